@@ -1,0 +1,10 @@
+package io.ringsql.adapter.result;
+
+import java.util.List;
+
+/**
+ * What a statement takes and gives, known without running it.
+ *
+ * @param columns empty unless the statement returns rows
+ */
+public record Signature(List<ValueType> parameters, List<ResultColumn> columns) {}

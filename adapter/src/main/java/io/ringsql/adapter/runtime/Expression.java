@@ -1,0 +1,18 @@
+package io.ringsql.adapter.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/** A compiled scalar expression. It holds no state, so all executions of a plan share it. */
+@FunctionalInterface
+public interface Expression {
+  /** The row to pass to an expression that refers to no column. */
+  @SuppressWarnings("MutablePublicArray") // It has no elements.
+  @Nullable Object[] NO_ROW = {};
+
+  @Nullable Object evaluate(@Nullable Object[] row, Execution execution);
+
+  /** Says whether a condition is true, rather than false or unknown. */
+  default boolean holds(@Nullable Object[] row, Execution execution) {
+    return Boolean.TRUE.equals(evaluate(row, execution));
+  }
+}

@@ -1,0 +1,55 @@
+package io.ringsql.adapter.runtime;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Bytes of heap that queries may hold. A query's pool draws on the process's. */
+public final class MemoryPool {
+  private static final MemoryPool PROCESS =
+      new MemoryPool(
+          null, Runtime.getRuntime().maxMemory() / 2, "half the heap, which all queries share");
+
+  private final @Nullable MemoryPool parent;
+  private final long capacity;
+  private final String limitName;
+  private final AtomicLong used = new AtomicLong();
+
+  private MemoryPool(@Nullable MemoryPool parent, long capacity, String limitName) {
+    this.parent = parent;
+    this.capacity = capacity;
+    this.limitName = limitName;
+  }
+
+  public static MemoryPool forQuery(long maxQueryMemory) {
+    return new MemoryPool(PROCESS, maxQueryMemory, "maxQueryMemory");
+  }
+
+  public void reserve(long bytes) {
+    try {
+      if (used.addAndGet(bytes) > capacity) {
+        throw SqlState.OUT_OF_MEMORY.error(
+            "The query needs more than %,d bytes of memory (%s). Narrow it, or add a LIMIT",
+            capacity, limitName);
+      }
+      if (parent != null) {
+        parent.reserve(bytes);
+      }
+    } catch (RingSqlException e) {
+      used.addAndGet(-bytes);
+      throw e;
+    }
+  }
+
+  public void release(long bytes) {
+    used.addAndGet(-bytes);
+    if (parent != null) {
+      parent.release(bytes);
+    }
+  }
+
+  public long used() {
+    return used.get();
+  }
+}

@@ -1,0 +1,19 @@
+package io.ringsql.storage;
+
+/** How many of a partition's replicas must answer a request. */
+public enum Consistency {
+  ONE,
+  QUORUM,
+  ALL,
+  LOCAL_ONE,
+  LOCAL_QUORUM;
+
+  /** Returns how many of {@code replicas} in one data centre must answer. */
+  public int required(int replicas) {
+    return switch (this) {
+      case ONE, LOCAL_ONE -> 1;
+      case QUORUM, LOCAL_QUORUM -> replicas / 2 + 1;
+      case ALL -> replicas;
+    };
+  }
+}

@@ -1,0 +1,50 @@
+package io.ringsql.storage;
+
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A partitioned wide-column store. One instance serves many threads.
+ *
+ * <p>Every failure is a {@link RingSqlException}. A request names its table by value. If that table
+ * has since been dropped, truncated or altered, the request fails with {@link
+ * SqlState#SCHEMA_CHANGED}, has had no effect, and {@link #schema()} then shows the change.
+ */
+public interface Store extends AutoCloseable {
+  /** Returns the newest schema that this client has seen, without any I/O. */
+  Schema schema();
+
+  /** Returns a schema that includes every change completed before this call, by any client. */
+  Schema refreshSchema(Duration timeout);
+
+  /** Applies a change, and returns once it is usable and {@link #schema()} shows it. */
+  void changeSchema(SchemaChange change, Duration timeout);
+
+  /** Says whether a read of {@code source} may carry {@code filter}. If not, the caller filters. */
+  boolean evaluates(Table table, Source source, Filter filter);
+
+  /** Opens a read. The timeout applies to each page. */
+  Pages read(ReadRequest request, RequestOptions options);
+
+  /**
+   * Writes the mutations, each atomically, and completes once all are durable at the consistency
+   * level. A failure says whether they may have been applied. The caller bounds what is in flight.
+   */
+  CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options);
+
+  /** Returns the view of nodes and placement, if this store has one. */
+  Optional<Admin> admin();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,40 @@
+package io.ringsql.storage;
+
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/**
+ * Everything that decides which store client a connection gets. Equal targets may share one.
+ *
+ * @param scheme the kind of store, such as {@code ring}
+ * @param location a folder, or {@code HOST[:PORT]} contact points separated by commas
+ * @param options credentials and the like, by lower-case name
+ */
+public record StoreTarget(String scheme, String location, Map<String, String> options) {
+  public StoreTarget {
+    options = Map.copyOf(options);
+  }
+
+  public StoreTarget(String scheme, String location) {
+    this(scheme, location, Map.of());
+  }
+
+  /** Opens a new client for this target, with the provider on the class path. */
+  public Store open(Duration timeout) {
+    for (StoreProvider provider :
+        ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())) {
+      if (provider.scheme().equals(scheme)) {
+        return provider.open(this, timeout);
+      }
+    }
+    throw SqlState.CANNOT_CONNECT.error("No store of kind '%s' is on the class path", scheme);
+  }
+
+  /** Leaves out the options, which may hold passwords. */
+  @Override
+  public String toString() {
+    return scheme + ":" + location;
+  }
+}

@@ -1,0 +1,31 @@
+package io.ringsql.storage.error;
+
+/** The sizes past which input is refused at once. */
+public enum Limit {
+  SQL_TEXT(4 << 20, "4 MiB of SQL text"),
+  NESTING(100, "100 levels of nesting"),
+  JOINED_TABLES(64, "64 joined tables"),
+  LISTED_KEYS(100_000, "100,000 listed keys"),
+  KEY_BYTES(65_535, "65,535 bytes for a key"),
+  VALUE_BYTES(8 << 20, "8 MiB for a value"),
+  MUTATION_BYTES(8 << 20, "8 MiB for one partition's atomic write"),
+  MESSAGE_BYTES(64 << 20, "64 MiB for a message");
+
+  private final int maximum;
+  private final String description;
+
+  Limit(int maximum, String description) {
+    this.maximum = maximum;
+    this.description = description;
+  }
+
+  public int maximum() {
+    return maximum;
+  }
+
+  public void check(long actual) {
+    if (actual > maximum) {
+      throw SqlState.LIMIT_EXCEEDED.error("Over the limit of %s: found %,d", description, actual);
+    }
+  }
+}

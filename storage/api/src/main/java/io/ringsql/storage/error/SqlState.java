@@ -1,0 +1,99 @@
+package io.ringsql.storage.error;
+
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Every SQLState that RingSQL reports. */
+public enum SqlState {
+  FULL_SCAN_FLAGGED("01R01"),
+  OPTION_NOT_KEPT("01R02"),
+
+  PARAMETER_NOT_SET("07001"),
+  NOT_A_QUERY("07005"),
+  NOT_AN_UPDATE("07003"),
+  INVALID_INDEX("07009"),
+
+  // Pools drop a connection on class 08 and on 0A000, so those mean only that it is lost.
+  CANNOT_CONNECT("08001"),
+  CONNECTION_CLOSED("08003"),
+  CONNECTION_LOST("08006"),
+  PROTOCOL_VIOLATION("08P01"),
+  UNSUPPORTED("0A001"),
+
+  MORE_THAN_ONE_ROW("21000"),
+  INVALID_DATA("22000"),
+  NUMBER_OUT_OF_RANGE("22003"),
+  INVALID_DATETIME("22007"),
+  DATETIME_OUT_OF_RANGE("22008"),
+  DIVISION_BY_ZERO("22012"),
+  INVALID_CAST("22018"),
+  INVALID_ARGUMENT("22023"),
+  MISSING_KEY("23502"),
+  INVALID_CURSOR_STATE("24000"),
+  INVALID_TRANSACTION_STATE("25000"),
+  READ_ONLY("25006"),
+  NO_SUCH_KEYSPACE("3F000"),
+
+  /** The statement had no effect, and may succeed against the new schema. */
+  SCHEMA_CHANGED("40001"),
+  /** The write may or may not have been applied. */
+  OUTCOME_UNKNOWN("40003"),
+
+  INVALID_STATEMENT("42000"),
+  SYNTAX_ERROR("42601"),
+  DUPLICATE_COLUMN("42701"),
+  NO_SUCH_COLUMN("42703"),
+  TYPE_MISMATCH("42804"),
+  NO_SUCH_FUNCTION("42883"),
+  NO_SUCH_TABLE("42P01"),
+  DUPLICATE_KEYSPACE("42P06"),
+  DUPLICATE_TABLE("42P07"),
+  INVALID_DEFINITION("42P16"),
+
+  OUT_OF_MEMORY("53200"),
+  OVERLOADED("53300"),
+  LIMIT_EXCEEDED("54000"),
+  TOO_COMPLEX("54001"),
+  FULL_SCAN_REJECTED("54R01"),
+  SCAN_BUDGET_EXCEEDED("54R02"),
+  /** The request is sound, but the store is in no state to take it. */
+  WRONG_STATE("55000"),
+  CANCELLED("57014"),
+  /** Too few replicas are up. Nothing was applied. */
+  UNAVAILABLE("57R01"),
+  IO_ERROR("58030"),
+
+  INVALID_PROPERTY("HY024"),
+  OBJECT_CLOSED("HY010"),
+  TIMEOUT("HYT00"),
+  INTERNAL("XX000"),
+  CORRUPT_DATA("XX001");
+
+  private final String code;
+
+  SqlState(String code) {
+    this.code = code;
+  }
+
+  public String code() {
+    return code;
+  }
+
+  /** Returns an error in this state, for the caller to throw. */
+  @SuppressWarnings("AnnotateFormatMethod") // This module depends on no annotations for it.
+  public RingSqlException error(String format, @Nullable Object... arguments) {
+    return new RingSqlException(this, String.format(Locale.ROOT, format, arguments), null);
+  }
+
+  /** Returns an error in this state that {@code cause} led to, for the caller to throw. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  public RingSqlException error(Throwable cause, String format, @Nullable Object... arguments) {
+    return new RingSqlException(this, String.format(Locale.ROOT, format, arguments), cause);
+  }
+
+  /** Returns the state with this code, or {@link #INTERNAL} for one that this version lacks. */
+  public static SqlState ofCode(String code) {
+    return Arrays.stream(values()).filter(s -> s.code.equals(code)).findFirst().orElse(INTERNAL);
+  }
+}

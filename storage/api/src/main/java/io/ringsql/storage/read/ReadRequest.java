@@ -1,0 +1,64 @@
+package io.ringsql.storage.read;
+
+import io.ringsql.storage.schema.Table;
+import java.util.List;
+
+/**
+ * What to read. Only live rows are returned, and limits count those that pass the filter.
+ *
+ * @param reversed whether each partition is read against its stored order
+ * @param selectors what each returned row holds, in order; none is enough to count rows
+ * @param partitionLimit the most rows to return from one partition
+ * @param limit the most rows to return
+ * @param pageRows the most rows in a page. A store also ends a page that grows large in bytes, or
+ *     that has examined many rows
+ */
+public record ReadRequest(
+    Table table,
+    Source source,
+    boolean reversed,
+    List<Selector> selectors,
+    Filter filter,
+    long partitionLimit,
+    long limit,
+    int pageRows) {
+  public static final long UNLIMITED = Long.MAX_VALUE;
+  public static final int DEFAULT_PAGE_ROWS = 5000;
+
+  /** Returns a request for every column of every row of {@code source}. */
+  public static ReadRequest of(Table table, Source source) {
+    List<Selector> all = table.columns().stream().map(Selector::value).toList();
+    return new ReadRequest(
+        table, source, false, all, Filter.ALL, UNLIMITED, UNLIMITED, DEFAULT_PAGE_ROWS);
+  }
+
+  public ReadRequest withSource(Source source) {
+    return new ReadRequest(
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+  }
+
+  public ReadRequest withReversed(boolean reversed) {
+    return new ReadRequest(
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+  }
+
+  public ReadRequest withSelectors(List<Selector> selectors) {
+    return new ReadRequest(
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+  }
+
+  public ReadRequest withFilter(Filter filter) {
+    return new ReadRequest(
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+  }
+
+  public ReadRequest withLimits(long partitionLimit, long limit) {
+    return new ReadRequest(
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+  }
+
+  public ReadRequest withPageRows(int pageRows) {
+    return new ReadRequest(
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+  }
+}

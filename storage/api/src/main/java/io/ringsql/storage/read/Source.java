@@ -1,0 +1,33 @@
+package io.ringsql.storage.read;
+
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.key.TokenRange;
+import java.util.List;
+
+/**
+ * Which rows a read looks at. Every list of slices is as {@link Slice#normalize} leaves it, and not
+ * empty.
+ *
+ * <p>One partition's rows come in clustering order. Rows of different partitions may come in any
+ * order, even interleaved, since they are read in parallel. A read with a limit is repeatable: the
+ * same data gives the same rows in the same order, and a lower limit gives a prefix of them.
+ */
+public sealed interface Source {
+  /** Some slices of one partition. */
+  record Partition(PartitionKey key, List<Slice> slices) {}
+
+  /** Named partitions, each listed once. */
+  record Partitions(List<Partition> partitions) implements Source {}
+
+  /** The same slices of every partition in some token ranges, which are in order and apart. */
+  record TokenRanges(List<TokenRange> ranges, List<Slice> slices) implements Source {}
+
+  static Source partition(PartitionKey key, Slice... slices) {
+    return new Partitions(List.of(new Partition(key, List.of(slices))));
+  }
+
+  static Source everything() {
+    return new TokenRanges(List.of(TokenRange.ALL), List.of(Slice.ALL));
+  }
+}

@@ -1,0 +1,109 @@
+package io.ringsql.storage.schema;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.DataType;
+import java.util.List;
+import java.util.Map;
+
+/** One DDL statement, as a deterministic function, so that every node reaches the same schema. */
+public sealed interface SchemaChange {
+  /** Returns the next schema, or the same one if there is nothing to do. A wrong change throws. */
+  Schema applyTo(Schema schema);
+
+  record CreateKeyspace(String name, Replication replication, boolean ifNotExists)
+      implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      if (!schema.keyspaces().containsKey(name)) {
+        return schema.with(new Keyspace(name, replication, Map.of()));
+      }
+      if (ifNotExists) {
+        return schema;
+      }
+      throw SqlState.DUPLICATE_KEYSPACE.error("Keyspace '%s' already exists", name);
+    }
+  }
+
+  record DropKeyspace(String name, boolean ifExists) implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      if (ifExists && !schema.keyspaces().containsKey(name)) {
+        return schema;
+      }
+      return schema.without(schema.keyspace(name).name());
+    }
+  }
+
+  record CreateTable(Table definition, boolean ifNotExists) implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      if (schema.findTable(definition.keyspace(), definition.name()).isEmpty()) {
+        return schema.with(definition.withId(schema.nextVersion()));
+      }
+      if (ifNotExists) {
+        return schema;
+      }
+      throw SqlState.DUPLICATE_TABLE.error("Table %s already exists", definition.qualifiedName());
+    }
+  }
+
+  record DropTable(String keyspace, String table, boolean ifExists) implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      if (ifExists && schema.findTable(keyspace, table).isEmpty()) {
+        return schema;
+      }
+      return schema.with(schema.keyspace(keyspace).without(schema.table(keyspace, table).name()));
+    }
+  }
+
+  record Truncate(String keyspace, String table) implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      return schema.with(schema.table(keyspace, table).withId(schema.nextVersion()));
+    }
+  }
+
+  /** A column's name and type, before a table gives it an id. */
+  record NewColumn(String name, DataType type) {}
+
+  record AddColumns(String keyspace, String table, List<NewColumn> columns, boolean ifNotExists)
+      implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      Table before = schema.table(keyspace, table);
+      Table after = before;
+      for (NewColumn column : columns) {
+        if (after.findColumn(column.name()).isEmpty()) {
+          after = after.withColumnAdded(column.name(), column.type());
+        } else if (!ifNotExists) {
+          throw SqlState.DUPLICATE_COLUMN.error(
+              "Table %s already has a column '%s'", before.qualifiedName(), column.name());
+        }
+      }
+      return after.equals(before) ? schema : schema.with(after);
+    }
+  }
+
+  record DropColumns(String keyspace, String table, List<String> columns, boolean ifExists)
+      implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      Table before = schema.table(keyspace, table);
+      Table after = before;
+      for (String name : columns) {
+        if (ifExists && after.findColumn(name).isEmpty()) {
+          continue;
+        }
+        Column column = after.column(name);
+        if (column.isKey()) {
+          throw SqlState.INVALID_DEFINITION.error(
+              "Column '%s' is in the primary key of %s, so it cannot be dropped",
+              name, before.qualifiedName());
+        }
+        after = after.withoutColumn(column);
+      }
+      return after.equals(before) ? schema : schema.with(after);
+    }
+  }
+}

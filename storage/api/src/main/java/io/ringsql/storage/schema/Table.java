@@ -1,0 +1,75 @@
+package io.ringsql.storage.schema;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.DataType;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A column family, shown as a table.
+ *
+ * @param id names the table's stored rows. TRUNCATE gives a new one, so old rows cannot return
+ * @param columns all columns, in the order in which {@code SELECT *} shows them
+ * @param partitionKey the columns that place a partition, in key order
+ * @param clustering the columns that sort a partition's rows, in key order
+ * @param nextColumnId the id for the next column that is added
+ * @param defaultTtl seconds that a written cell lives unless the write says otherwise; 0 is forever
+ */
+public record Table(
+    long id,
+    String keyspace,
+    String name,
+    List<Column> columns,
+    List<Column> partitionKey,
+    List<Column> clustering,
+    int nextColumnId,
+    int defaultTtl) {
+  public Table {
+    columns = List.copyOf(columns);
+    partitionKey = List.copyOf(partitionKey);
+    clustering = List.copyOf(clustering);
+  }
+
+  /** Starts a definition, which gets its id when {@link SchemaChange.CreateTable} applies it. */
+  public static TableBuilder builder(String keyspace, String name) {
+    return new TableBuilder(keyspace, name);
+  }
+
+  public String qualifiedName() {
+    return keyspace + "." + name;
+  }
+
+  /** Returns the partition key's columns, then the clustering columns. */
+  public List<Column> primaryKey() {
+    return Stream.concat(partitionKey.stream(), clustering.stream()).toList();
+  }
+
+  public Optional<Column> findColumn(String columnName) {
+    return columns.stream().filter(column -> column.name().equals(columnName)).findFirst();
+  }
+
+  public Column column(String columnName) {
+    return findColumn(columnName)
+        .orElseThrow(
+            () ->
+                SqlState.NO_SUCH_COLUMN.error(
+                    "Table %s has no column '%s'", qualifiedName(), columnName));
+  }
+
+  Table withId(long newId) {
+    return new Table(
+        newId, keyspace, name, columns, partitionKey, clustering, nextColumnId, defaultTtl);
+  }
+
+  Table withColumnAdded(String columnName, DataType type) {
+    Column added = new Column(nextColumnId, columnName, type, Column.Role.REGULAR, false);
+    List<Column> all = Stream.concat(columns.stream(), Stream.of(added)).toList();
+    return new Table(id, keyspace, name, all, partitionKey, clustering, added.id() + 1, defaultTtl);
+  }
+
+  Table withoutColumn(Column dropped) {
+    List<Column> rest = columns.stream().filter(column -> !column.equals(dropped)).toList();
+    return new Table(id, keyspace, name, rest, partitionKey, clustering, nextColumnId, defaultTtl);
+  }
+}

@@ -1,0 +1,114 @@
+package io.ringsql.storage.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Collects a table's definition, and checks it as a whole. */
+public final class TableBuilder {
+  private static final Set<DataType> UNHASHABLE =
+      Set.of(ScalarType.FLOAT, ScalarType.DOUBLE, ScalarType.DECIMAL);
+
+  private final String keyspace;
+  private final String name;
+  private final Map<String, DataType> types = new LinkedHashMap<>();
+  private final Set<String> descending = new HashSet<>();
+  private List<String> partitionKey = List.of();
+  private List<String> clustering = List.of();
+  private int defaultTtl;
+
+  TableBuilder(String keyspace, String name) {
+    this.keyspace = keyspace;
+    this.name = name;
+  }
+
+  public TableBuilder column(String columnName, DataType type) {
+    if (types.putIfAbsent(columnName, type) != null) {
+      throw SqlState.DUPLICATE_COLUMN.error("Column '%s' is defined twice", columnName);
+    }
+    return this;
+  }
+
+  public TableBuilder partitionKey(String... columnNames) {
+    partitionKey = List.of(columnNames);
+    return this;
+  }
+
+  public TableBuilder clustering(String... columnNames) {
+    clustering = List.of(columnNames);
+    return this;
+  }
+
+  /** Makes a clustering column sort from high to low. */
+  public TableBuilder descending(String columnName) {
+    descending.add(columnName);
+    return this;
+  }
+
+  public TableBuilder defaultTtl(int seconds) {
+    defaultTtl = seconds;
+    return this;
+  }
+
+  public Table build() {
+    checkKey();
+    Map<String, Column> columns = new LinkedHashMap<>();
+    types.forEach(
+        (column, type) ->
+            columns.put(
+                column,
+                new Column(
+                    columns.size(), column, type, role(column), descending.contains(column))));
+    return new Table(
+        0,
+        keyspace,
+        name,
+        List.copyOf(columns.values()),
+        partitionKey.stream().map(key -> requireNonNull(columns.get(key))).toList(),
+        clustering.stream().map(key -> requireNonNull(columns.get(key))).toList(),
+        columns.size(),
+        defaultTtl);
+  }
+
+  private Column.Role role(String column) {
+    if (partitionKey.contains(column)) {
+      return Column.Role.PARTITION_KEY;
+    }
+    return clustering.contains(column) ? Column.Role.CLUSTERING : Column.Role.REGULAR;
+  }
+
+  private void checkKey() {
+    if (partitionKey.isEmpty()) {
+      throw SqlState.INVALID_DEFINITION.error("Table %s needs a PRIMARY KEY", name);
+    }
+    Set<String> seen = new HashSet<>();
+    for (String key : Stream.concat(partitionKey.stream(), clustering.stream()).toList()) {
+      DataType type = types.get(key);
+      if (type == null) {
+        throw SqlState.NO_SUCH_COLUMN.error("The PRIMARY KEY names unknown column '%s'", key);
+      }
+      if (!seen.add(key)) {
+        throw SqlState.INVALID_DEFINITION.error("The PRIMARY KEY names column '%s' twice", key);
+      }
+      if (partitionKey.contains(key) && UNHASHABLE.contains(type)) {
+        throw SqlState.INVALID_DEFINITION.error(
+            "Column '%s' cannot be in the partition key: equal %s values can hash apart",
+            key, type.cqlName());
+      }
+    }
+    for (String column : descending) {
+      if (!clustering.contains(column)) {
+        throw SqlState.INVALID_DEFINITION.error(
+            "Column '%s' has a clustering order, but is not a clustering column", column);
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.ringsql.storage.type;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.UUID;
+
+/** The types that hold one value, each with the Java class of that value. */
+public enum ScalarType implements DataType {
+  TEXT(String.class),
+  ASCII(String.class),
+  TINYINT(Byte.class),
+  SMALLINT(Short.class),
+  INT(Integer.class),
+  BIGINT(Long.class),
+  /** Values have a scale of zero. */
+  VARINT(BigDecimal.class),
+  /** Values keep their scale, although 1.0 and 1.00 compare as equal. */
+  DECIMAL(BigDecimal.class),
+  FLOAT(Float.class),
+  DOUBLE(Double.class),
+  BOOLEAN(Boolean.class),
+  BLOB(Bytes.class),
+  /** Values are spelled as {@link InetText#canonical} does, and order by address bytes. */
+  INET(String.class),
+  DATE(LocalDate.class),
+  TIME(LocalTime.class),
+  /** Values are whole milliseconds. */
+  TIMESTAMP(Instant.class),
+  UUID(java.util.UUID.class),
+  /** Values are version 1 UUIDs. */
+  TIMEUUID(java.util.UUID.class);
+
+  private final Class<?> javaClass;
+
+  ScalarType(Class<?> javaClass) {
+    this.javaClass = javaClass;
+  }
+
+  public Class<?> javaClass() {
+    return javaClass;
+  }
+
+  @Override
+  public String cqlName() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public int compare(Object left, Object right) {
+    return switch (this) {
+      case TEXT, ASCII -> Orders.byCodePoint((String) left, (String) right);
+      case TINYINT, SMALLINT, INT, BIGINT ->
+          Long.compare(((Number) left).longValue(), ((Number) right).longValue());
+      case VARINT, DECIMAL -> ((BigDecimal) left).compareTo((BigDecimal) right);
+      case FLOAT, DOUBLE ->
+          Orders.byMagnitude(((Number) left).doubleValue(), ((Number) right).doubleValue());
+      case BOOLEAN -> Boolean.compare((Boolean) left, (Boolean) right);
+      case BLOB -> ((Bytes) left).compareTo((Bytes) right);
+      case INET -> Arrays.compareUnsigned(encode(left), encode(right));
+      case DATE -> ((LocalDate) left).compareTo((LocalDate) right);
+      case TIME -> ((LocalTime) left).compareTo((LocalTime) right);
+      case TIMESTAMP -> ((Instant) left).compareTo((Instant) right);
+      case UUID -> Orders.asUuid((java.util.UUID) left, (java.util.UUID) right);
+      case TIMEUUID -> Orders.asTimeUuid((java.util.UUID) left, (java.util.UUID) right);
+    };
+  }
+
+  @Override
+  public byte[] encode(Object value) {
+    return ScalarCodec.encode(this, value);
+  }
+
+  @Override
+  public Object decode(byte[] bytes, int offset, int length) {
+    return ScalarCodec.decode(this, bytes, offset, length);
+  }
+}

@@ -1,0 +1,37 @@
+package io.ringsql.storage.write;
+
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to a partition. In each cell the newest timestamp wins. On a tie a delete wins, and
+ * otherwise the same write wins in every cell.
+ */
+public sealed interface Change {
+  /** Returns the write timestamp, in microseconds since 1970. */
+  long timestamp();
+
+  /**
+   * Writes cells of one row.
+   *
+   * @param clustering a value for each clustering column
+   * @param columns regular columns, each named once
+   * @param values a value for each of {@code columns}; null deletes the cell
+   * @param marksRow whether the row then exists even without a live cell, as after an INSERT
+   * @param ttl seconds until what is written here expires; 0 is never. The table's default has
+   *     already been applied
+   */
+  record Put(
+      List<Object> clustering,
+      List<Column> columns,
+      List<@Nullable Object> values,
+      boolean marksRow,
+      long timestamp,
+      int ttl)
+      implements Change {}
+
+  /** Deletes a row, a range of rows or the whole partition, with one tombstone. */
+  record Delete(Slice slice, long timestamp) implements Change {}
+}

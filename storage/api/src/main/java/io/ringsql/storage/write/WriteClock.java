@@ -1,0 +1,42 @@
+package io.ringsql.storage.write;
+
+import io.ringsql.storage.error.SqlState;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Gives write timestamps that only rise, so that writes take effect in the order made. */
+public final class WriteClock {
+  /** The clock of all writes from this process. */
+  public static final WriteClock SYSTEM = new WriteClock(Clock.systemUTC());
+
+  /** A timestamp further ahead than this would leave its cell unwritable for too long. */
+  private static final Duration MOST_AHEAD = Duration.ofMinutes(10);
+
+  private final Clock clock;
+  private final AtomicLong latest = new AtomicLong(Long.MIN_VALUE);
+
+  public WriteClock(Clock clock) {
+    this.clock = clock;
+  }
+
+  /** Returns the time in microseconds, or one more than the last answer if that is later. */
+  public long next() {
+    return latest.accumulateAndGet(micros(clock.instant()), (last, now) -> Math.max(last + 1, now));
+  }
+
+  /** Refuses a timestamp that is too far ahead of {@code now}. */
+  public static void checkNotAhead(long timestamp, Instant now) {
+    if (timestamp > micros(now.plus(MOST_AHEAD))) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "Write timestamp %d is over %d minutes ahead of the store's clock, which reads %s."
+              + " Timestamps are in microseconds",
+          timestamp, MOST_AHEAD.toMinutes(), now);
+    }
+  }
+
+  private static long micros(Instant instant) {
+    return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+  }
+}
