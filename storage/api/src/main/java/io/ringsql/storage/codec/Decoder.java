@@ -1,0 +1,113 @@
+package io.ringsql.storage.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Reads what {@link Encoder} wrote. The bytes are not trusted: a length is checked against what is
+ * left before anything is allocated, and every fault is {@link SqlState#CORRUPT_DATA}.
+ */
+public final class Decoder {
+  private final byte[] bytes;
+  private int position;
+
+  public Decoder(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Returns the next byte, unsigned. */
+  public int readByte() {
+    return bytes[skip(1)] & 0xff;
+  }
+
+  public boolean readBoolean() {
+    return readByte() != 0;
+  }
+
+  public long readLong() {
+    int start = skip(Long.BYTES);
+    long value = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      value = (value << 8) | (bytes[start + i] & 0xff);
+    }
+    return value;
+  }
+
+  public long readVarLong() {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      int next = readByte();
+      value |= (long) (next & 0x7f) << shift;
+      if (next < 0x80) {
+        return value;
+      }
+    }
+    throw corrupt("a number never ends");
+  }
+
+  /** Reads a number from {@link Encoder#writeVarLong} that must fit a non-negative int. */
+  public int readVarInt() {
+    long value = readVarLong();
+    if (value < 0 || value > Integer.MAX_VALUE) {
+      throw corrupt("a number is out of range");
+    }
+    return (int) value;
+  }
+
+  public byte[] readBytes() {
+    int start = skip(readVarInt());
+    return Arrays.copyOfRange(bytes, start, position);
+  }
+
+  public String readString() {
+    int length = readVarInt();
+    return new String(bytes, skip(length), length, UTF_8);
+  }
+
+  public <T> List<T> readList(Supplier<T> reader) {
+    int count = readVarInt();
+    if (count > remaining()) {
+      throw corrupt("a list is cut short");
+    }
+    List<T> elements = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      elements.add(reader.get());
+    }
+    return elements;
+  }
+
+  /** Passes over {@code length} bytes, and returns the offset of the first. */
+  public int skip(int length) {
+    if (length < 0 || length > remaining()) {
+      throw corrupt("it is cut short");
+    }
+    position += length;
+    return position - length;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public int remaining() {
+    return bytes.length - position;
+  }
+
+  /** Fails if any byte is unread. */
+  public void expectEnd() {
+    if (remaining() != 0) {
+      throw corrupt("bytes follow its end");
+    }
+  }
+
+  /** Returns an error about the bytes just read, for the caller to throw. */
+  public RingSqlException corrupt(String fault) {
+    return SqlState.CORRUPT_DATA.error("Malformed data at byte %d: %s", position, fault);
+  }
+}
