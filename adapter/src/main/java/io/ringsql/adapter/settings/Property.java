@@ -1,0 +1,78 @@
+package io.ringsql.adapter.settings;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Every connection property. */
+public enum Property {
+  KEYSPACE("keyspace", null, "The keyspace in which unqualified tables are found"),
+  USER("user", null, "The user to sign in as"),
+  PASSWORD("password", null, "The user's password"),
+  TLS("tls", "false", "Whether to encrypt traffic to the store"),
+  TRUSTSTORE("truststore", null, "A file of the certificates that TLS trusts"),
+  TRUSTSTORE_PASSWORD("truststorePassword", null, "The truststore's password"),
+  DATACENTER("datacenter", null, "The local data centre; inferred by default"),
+  TIMEOUT("timeout", "10s", "How long one request to the store may take, such as 30s or 500ms"),
+  READ_ONLY("readOnly", "false", "Whether to refuse writes and DDL"),
+  CONSISTENCY("consistency", "QUORUM", "How many replicas must answer a request"),
+  FULL_SCAN("fullScan", "reject", "What happens to a query that would read a whole table"),
+  SCAN_TABLES("scanTables", null, "Tables that queries may scan, such as air.airports,dim.*"),
+  MAX_SCAN_ROWS("maxScanRows", null, "How many rows a scan may examine before it fails"),
+  MAX_QUERY_MEMORY("maxQueryMemory", null, "How much memory a query may hold, such as 256MB"),
+  PUSHDOWN("pushdown", "true", "Whether the store is given keys, filters and limits");
+
+  private final String key;
+  private final @Nullable String defaultValue;
+  private final String description;
+
+  Property(String key, @Nullable String defaultValue, String description) {
+    this.key = key;
+    this.defaultValue = defaultValue;
+    this.description = description;
+  }
+
+  /** Returns the property that has this key, in any letter case. */
+  public static Optional<Property> find(String key) {
+    return Arrays.stream(values()).filter(known -> known.key.equalsIgnoreCase(key)).findFirst();
+  }
+
+  public String key() {
+    return key;
+  }
+
+  public @Nullable String defaultValue() {
+    return defaultValue;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  /** Returns the values to choose from, or nothing if the value is free. */
+  public List<String> choices() {
+    return switch (this) {
+      case TLS, READ_ONLY, PUSHDOWN -> List.of("true", "false");
+      case CONSISTENCY -> Arrays.stream(Consistency.values()).map(Enum::name).toList();
+      case FULL_SCAN ->
+          Arrays.stream(ScanPolicy.values())
+              .map(policy -> policy.name().toLowerCase(Locale.ROOT))
+              .toList();
+      default -> List.of();
+    };
+  }
+
+  /** Says whether the value must never be shown. */
+  public boolean isSecret() {
+    return this == PASSWORD || this == TRUSTSTORE_PASSWORD;
+  }
+
+  RingSqlException badValue(String value, String expected) {
+    return SqlState.INVALID_PROPERTY.error("Bad value '%s' for %s: use %s", value, key, expected);
+  }
+}
