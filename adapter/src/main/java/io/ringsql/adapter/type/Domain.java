@@ -1,0 +1,143 @@
+package io.ringsql.adapter.type;
+
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.storage.type.ScalarType;
+import java.time.Duration;
+import java.time.Period;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** What a type's values are at run time. Two types of one scalar domain need no conversion. */
+public enum Domain {
+  NULL(null, Object.class),
+  BOOLEAN(ScalarType.BOOLEAN),
+  // The numbers are declared from narrowest to widest.
+  TINYINT(ScalarType.TINYINT),
+  SMALLINT(ScalarType.SMALLINT),
+  INT(ScalarType.INT),
+  BIGINT(ScalarType.BIGINT),
+  DECIMAL(ScalarType.DECIMAL),
+  FLOAT(ScalarType.FLOAT),
+  DOUBLE(ScalarType.DOUBLE),
+  TEXT(ScalarType.TEXT),
+  BLOB(ScalarType.BLOB),
+  INET(ScalarType.INET),
+  DATE(ScalarType.DATE),
+  TIME(ScalarType.TIME),
+  TIMESTAMP(ScalarType.TIMESTAMP),
+  UUID(ScalarType.UUID),
+  TIMEUUID(ScalarType.TIMEUUID),
+  /** An interval of years and months. */
+  PERIOD(null, Period.class),
+  /** An interval of days and time. */
+  DURATION(null, Duration.class),
+  /** An array or a multiset. */
+  LIST(null, List.class),
+  MAP(null, Map.class),
+  ROW(null, RowValue.class),
+  /** A keyword that is an operand, such as the LEADING in TRIM. */
+  SYMBOL(null, Enum.class),
+  /** One of Calcite's types that RingSQL has no values for. */
+  OTHER(null, Object.class);
+
+  private static final Set<Domain> INTEGERS = EnumSet.range(TINYINT, BIGINT);
+
+  private final @Nullable ScalarType stored;
+  private final Class<?> javaClass;
+
+  Domain(ScalarType stored) {
+    this(stored, stored.javaClass());
+  }
+
+  Domain(@Nullable ScalarType stored, Class<?> javaClass) {
+    this.stored = stored;
+    this.javaClass = javaClass;
+  }
+
+  public static Domain of(RelDataType type) {
+    SqlTypeName name = type.getSqlTypeName();
+    return switch (name) {
+      case NULL, UNKNOWN -> NULL;
+      case BOOLEAN -> BOOLEAN;
+      case TINYINT -> TINYINT;
+      case SMALLINT -> SMALLINT;
+      case INTEGER -> INT;
+      case BIGINT -> BIGINT;
+      case DECIMAL -> DECIMAL;
+      case REAL -> FLOAT;
+      case FLOAT, DOUBLE -> DOUBLE;
+      case CHAR, VARCHAR -> MarkedType.marks(type, ScalarType.INET) ? INET : TEXT;
+      case BINARY, VARBINARY -> BLOB;
+      case DATE -> DATE;
+      case TIME -> TIME;
+      case TIMESTAMP -> TIMESTAMP;
+      case UUID -> MarkedType.marks(type, ScalarType.TIMEUUID) ? TIMEUUID : UUID;
+      case ARRAY, MULTISET -> LIST;
+      case MAP -> MAP;
+      case ROW -> ROW;
+      case SYMBOL -> SYMBOL;
+      default -> {
+        if (SqlTypeName.YEAR_INTERVAL_TYPES.contains(name)) {
+          yield PERIOD;
+        }
+        yield SqlTypeName.DAY_INTERVAL_TYPES.contains(name) ? DURATION : OTHER;
+      }
+    };
+  }
+
+  /** Returns the column type that holds every value of this domain, if there is one. */
+  public @Nullable ScalarType stored() {
+    return stored;
+  }
+
+  public Class<?> javaClass() {
+    return javaClass;
+  }
+
+  public boolean isInteger() {
+    return INTEGERS.contains(this);
+  }
+
+  public boolean isExact() {
+    return isInteger() || this == DECIMAL;
+  }
+
+  public boolean isNumber() {
+    return isExact() || this == FLOAT || this == DOUBLE;
+  }
+
+  public boolean isInterval() {
+    return this == PERIOD || this == DURATION;
+  }
+
+  public boolean isScalar() {
+    return stored != null || isInterval();
+  }
+
+  /** Returns the scalar domain in which values of both are compared, or null if there is none. */
+  public @Nullable Domain common(Domain other) {
+    if (this == other || other == NULL) {
+      return this;
+    } else if (this == NULL) {
+      return other;
+    } else if (isExact() && other.isExact()) {
+      return compareTo(other) > 0 ? this : other;
+    } else if (isNumber() && other.isNumber()) {
+      return DOUBLE;
+    } else if (this == TEXT || other == TEXT) {
+      Domain typed = this == TEXT ? other : this;
+      return typed.isScalar() ? typed : null;
+    }
+    Set<Domain> both = EnumSet.of(this, other);
+    if (both.equals(EnumSet.of(DATE, TIMESTAMP))) {
+      return TIMESTAMP;
+    }
+    return both.equals(EnumSet.of(UUID, TIMEUUID)) ? UUID : null;
+  }
+}

@@ -1,0 +1,51 @@
+package io.ringsql.adapter.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringsql.storage.type.ScalarType;
+import java.nio.charset.Charset;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCollation;
+import org.apache.calcite.sql.type.BasicSqlType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** A column type that SQL has no name for. To Calcite it is the nearest standard type. */
+final class MarkedType extends BasicSqlType {
+  private final ScalarType mark;
+
+  MarkedType(SqlTypeName nearest, ScalarType mark, boolean nullable) {
+    super(RingTypeSystem.INSTANCE, nearest, nullable);
+    this.mark = mark;
+    computeDigest();
+  }
+
+  static boolean marks(RelDataType type, ScalarType mark) {
+    return type instanceof MarkedType marked && marked.mark == mark;
+  }
+
+  ScalarType mark() {
+    return mark;
+  }
+
+  @Override
+  public BasicSqlType createWithNullability(boolean nullable) {
+    return nullable == isNullable ? this : new MarkedType(typeName, mark, nullable);
+  }
+
+  @Override
+  public @Nullable Charset getCharset() {
+    return typeName == SqlTypeName.VARCHAR ? UTF_8 : null;
+  }
+
+  @Override
+  public @Nullable SqlCollation getCollation() {
+    return typeName == SqlTypeName.VARCHAR ? SqlCollation.IMPLICIT : null;
+  }
+
+  /** Calcite tells types apart by this text. The superclass asks for it before the mark is set. */
+  @Override
+  protected void generateTypeString(StringBuilder text, boolean withDetail) {
+    text.append(mark);
+  }
+}

@@ -1,0 +1,85 @@
+package io.ringsql.adapter.type;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.ScalarType;
+import java.time.Duration;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** The one order of each type. */
+public final class Orderings {
+  private Orderings() {}
+
+  /** Returns the order of a type's non-null values. Inside a collection or a row, null is high. */
+  public static Comparator<Object> of(RelDataType type) {
+    Domain domain = Domain.of(type);
+    ScalarType stored = domain.stored();
+    if (stored != null) {
+      return stored::compare;
+    }
+    return switch (domain) {
+      case NULL -> Comparator.comparing(Objects::isNull);
+      case PERIOD -> Comparator.comparingLong(value -> ((Period) value).toTotalMonths());
+      case DURATION -> Comparator.comparing(value -> (Duration) value);
+      case LIST -> {
+        Comparator<Object> element = of(requireNonNull(type.getComponentType()));
+        yield (left, right) -> inSequence((List<?>) left, (List<?>) right, i -> element);
+      }
+      case ROW -> {
+        List<Comparator<Object>> fields =
+            type.getFieldList().stream().map(field -> of(field.getType())).toList();
+        yield (left, right) ->
+            inSequence(((RowValue) left).fields(), ((RowValue) right).fields(), fields::get);
+      }
+      case MAP -> {
+        Comparator<Object> key = of(requireNonNull(type.getKeyType()));
+        Comparator<Object> value = of(requireNonNull(type.getValueType()));
+        yield (left, right) ->
+            inSequence(
+                keysAndValues(left, key), keysAndValues(right, key), i -> i % 2 == 0 ? key : value);
+      }
+      default -> throw SqlState.UNSUPPORTED.error("Values of type %s cannot be compared", type);
+    };
+  }
+
+  private static int inSequence(
+      List<? extends @Nullable Object> left,
+      List<? extends @Nullable Object> right,
+      IntFunction<Comparator<Object>> orders) {
+    for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
+      int order = nullsHigh(left.get(i), right.get(i), orders.apply(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(left.size(), right.size());
+  }
+
+  private static int nullsHigh(
+      @Nullable Object left, @Nullable Object right, Comparator<Object> order) {
+    return left == null || right == null
+        ? Boolean.compare(left == null, right == null)
+        : order.compare(left, right);
+  }
+
+  private static List<@Nullable Object> keysAndValues(Object map, Comparator<Object> keyOrder) {
+    List<Map.Entry<?, ?>> entries = new ArrayList<>(((Map<?, ?>) map).entrySet());
+    entries.sort((left, right) -> nullsHigh(left.getKey(), right.getKey(), keyOrder));
+    List<@Nullable Object> flat = new ArrayList<>();
+    for (Map.Entry<?, ?> entry : entries) {
+      flat.add(entry.getKey());
+      flat.add(entry.getValue());
+    }
+    return flat;
+  }
+}

@@ -1,0 +1,235 @@
+package io.ringsql.adapter.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.nio.charset.Charset;
+import java.sql.JDBCType;
+import java.time.Duration;
+import java.time.Period;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCollation;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.BasicSqlType;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Calcite's types, folding those that hold the same values into one. */
+public final class RingTypeFactory extends JavaTypeFactoryImpl {
+  private static final Map<Class<?>, Domain> DOMAINS_BY_CLASS =
+      Arrays.stream(Domain.values())
+          .filter(domain -> domain.isScalar() && domain != Domain.INET && domain != Domain.TIMEUUID)
+          .collect(Collectors.toUnmodifiableMap(Domain::javaClass, domain -> domain));
+
+  private final Map<SqlTypeName, RelDataType> plainTypes = new ConcurrentHashMap<>();
+
+  public RingTypeFactory() {
+    super(RingTypeSystem.INSTANCE);
+  }
+
+  /** Returns how a result column or a parameter of this type is described to a user. */
+  public static ValueType valueType(RelDataType type) {
+    ScalarType stored = storedType(type);
+    if (stored != null) {
+      return ValueType.of(stored);
+    }
+    Domain domain = Domain.of(type);
+    return switch (domain) {
+      case NULL -> new ValueType(JDBCType.NULL, "NULL", Object.class, null);
+      case PERIOD -> new ValueType(JDBCType.OTHER, "INTERVAL YEAR TO MONTH", Period.class, null);
+      case DURATION ->
+          new ValueType(JDBCType.OTHER, "INTERVAL DAY TO SECOND", Duration.class, null);
+      case LIST -> {
+        ValueType element = valueType(requireNonNull(type.getComponentType()));
+        yield new ValueType(JDBCType.ARRAY, element.name() + " ARRAY", List.class, element);
+      }
+      case MAP -> new ValueType(JDBCType.OTHER, "MAP", Map.class, null);
+      case ROW -> new ValueType(JDBCType.STRUCT, "ROW", RowValue.class, null);
+      default -> ValueType.ANY;
+    };
+  }
+
+  /** Returns the column type that this type stands for, if there is one. */
+  public static @Nullable ScalarType storedType(RelDataType type) {
+    return type instanceof MarkedType marked ? marked.mark() : Domain.of(type).stored();
+  }
+
+  public RelDataType columnType(DataType type, boolean nullable) {
+    ScalarType scalar = (ScalarType) type;
+    RelDataType result =
+        switch (scalar) {
+          case ASCII, INET -> new MarkedType(SqlTypeName.VARCHAR, scalar, nullable);
+          case VARINT -> new MarkedType(SqlTypeName.DECIMAL, scalar, nullable);
+          case TIMEUUID -> new MarkedType(SqlTypeName.UUID, scalar, nullable);
+          case TEXT -> createSqlType(SqlTypeName.VARCHAR);
+          case INT -> createSqlType(SqlTypeName.INTEGER);
+          case FLOAT -> createSqlType(SqlTypeName.REAL);
+          case BLOB -> createSqlType(SqlTypeName.VARBINARY);
+          case TINYINT, SMALLINT, BIGINT, DECIMAL, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP, UUID ->
+              createSqlType(SqlTypeName.valueOf(scalar.name()));
+        };
+    return createTypeWithNullability(result, nullable);
+  }
+
+  /** Returns the type of a scalar domain, or of NULL. */
+  public RelDataType typeFor(Domain domain, boolean nullable) {
+    RelDataType type =
+        switch (domain) {
+          case NULL -> createSqlType(SqlTypeName.NULL);
+          case PERIOD -> interval(TimeUnit.YEAR, TimeUnit.MONTH);
+          case DURATION -> interval(TimeUnit.DAY, TimeUnit.SECOND);
+          default -> columnType(requireNonNull(domain.stored()), nullable);
+        };
+    return createTypeWithNullability(type, nullable || domain == Domain.NULL);
+  }
+
+  /** Returns the nullable type of an argument, which depends only on the classes in it. */
+  public RelDataType typeOf(@Nullable Object value) {
+    RelDataType type;
+    if (value == null) {
+      type = createSqlType(SqlTypeName.NULL);
+    } else if (value instanceof List<?> list) {
+      type = createArrayType(commonTypeOf(list), -1);
+    } else if (value instanceof Map<?, ?> map) {
+      type = createMapType(commonTypeOf(map.keySet()), commonTypeOf(map.values()));
+    } else if (value instanceof RowValue row) {
+      type = createStructType(row.fields().stream().map(this::typeOf).toList(), row.names());
+    } else {
+      Domain domain = DOMAINS_BY_CLASS.get(value.getClass());
+      if (domain == null) {
+        throw SqlState.TYPE_MISMATCH.error("No SQL type holds a %s", value.getClass().getName());
+      }
+      type = typeFor(domain, true);
+    }
+    return createTypeWithNullability(type, true);
+  }
+
+  @Override
+  public RelDataType createSqlType(SqlTypeName name) {
+    return plainTypes.computeIfAbsent(canonicalName(name), this::plainType);
+  }
+
+  @Override
+  public RelDataType createSqlType(SqlTypeName name, int precision) {
+    return createSqlType(name);
+  }
+
+  @Override
+  public RelDataType createSqlType(SqlTypeName name, int precision, int scale) {
+    return createSqlType(name);
+  }
+
+  @Override
+  public Charset getDefaultCharset() {
+    return UTF_8;
+  }
+
+  @Override
+  public RelDataType createTypeWithCharsetAndCollation(
+      RelDataType type, Charset charset, SqlCollation collation) {
+    return type instanceof JavaType
+        ? super.createTypeWithCharsetAndCollation(type, charset, collation)
+        : type;
+  }
+
+  /** Returns the type that values of all these types are converted to when they meet. */
+  @Override
+  public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+    RelDataType common = types.get(0);
+    for (RelDataType type : types) {
+      common = common(common, type);
+      if (common == null) {
+        return null;
+      }
+    }
+    return common;
+  }
+
+  private @Nullable RelDataType common(RelDataType left, RelDataType right) {
+    if (left.equals(right)) {
+      return left;
+    }
+    Domain domain = Domain.of(left).common(Domain.of(right));
+    boolean nullable = left.isNullable() || right.isNullable();
+    if (domain == null) {
+      return null;
+    } else if (Domain.of(left) == Domain.NULL || Domain.of(right) == Domain.NULL) {
+      return createTypeWithNullability(Domain.of(left) == Domain.NULL ? right : left, true);
+    } else if (SqlTypeUtil.equalSansNullability(this, left, right)) {
+      return left.isNullable() ? left : right;
+    }
+    RelDataType common =
+        switch (domain) {
+          case LIST ->
+              leastRestrictiveArrayMultisetType(List.of(left, right), left.getSqlTypeName());
+          case MAP -> leastRestrictiveMapType(List.of(left, right), SqlTypeName.MAP);
+          case ROW -> leastRestrictiveStructuredType(List.of(left, right));
+          case SYMBOL, OTHER -> null;
+          default -> typeFor(domain, nullable);
+        };
+    return common == null ? null : createTypeWithNullability(common, nullable);
+  }
+
+  private RelDataType commonTypeOf(Collection<? extends @Nullable Object> values) {
+    RelDataType common = typeOf(null);
+    Class<?> previous = null;
+    for (Object value : values) {
+      if (value == null || value.getClass() == previous) {
+        continue;
+      }
+      previous = DOMAINS_BY_CLASS.containsKey(value.getClass()) ? value.getClass() : null;
+      RelDataType wider = common(common, typeOf(value));
+      if (wider == null) {
+        throw SqlState.TYPE_MISMATCH.error(
+            "A collection cannot hold both %s and %s",
+            valueType(common).name(), valueType(typeOf(value)).name());
+      }
+      common = wider;
+    }
+    return common;
+  }
+
+  private RelDataType interval(TimeUnit start, TimeUnit end) {
+    return createSqlIntervalType(new SqlIntervalQualifier(start, end, SqlParserPos.ZERO));
+  }
+
+  private RelDataType plainType(SqlTypeName name) {
+    RelDataType type = new BasicSqlType(typeSystem, name);
+    return switch (name) {
+      case VARCHAR -> super.createTypeWithCharsetAndCollation(type, UTF_8, SqlCollation.IMPLICIT);
+      // Calcite shares types by their text across the JVM, and its own defaults here are zero.
+      case TIME, TIMESTAMP ->
+          canonize(new BasicSqlType(typeSystem, name, typeSystem.getMaxPrecision(name)));
+      case NULL -> createTypeWithNullability(type, true);
+      default -> canonize(type);
+    };
+  }
+
+  private static SqlTypeName canonicalName(SqlTypeName name) {
+    return switch (name) {
+      case CHAR -> SqlTypeName.VARCHAR;
+      case BINARY -> SqlTypeName.VARBINARY;
+      case FLOAT -> SqlTypeName.REAL;
+      case TIME_WITH_LOCAL_TIME_ZONE, TIME_TZ -> SqlTypeName.TIME;
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE, TIMESTAMP_TZ -> SqlTypeName.TIMESTAMP;
+      default -> name;
+    };
+  }
+}
