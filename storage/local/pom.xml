@@ -19,5 +19,19 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-storage-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <version>${rocksdb.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-api</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

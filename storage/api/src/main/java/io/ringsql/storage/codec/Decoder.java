@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +18,11 @@ import java.util.function.Supplier;
  * left before anything is allocated, and every fault is {@link SqlState#CORRUPT_DATA}.
  */
 public final class Decoder {
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private final byte[] bytes;
   private int position;
 
@@ -30,13 +39,12 @@ public final class Decoder {
     return readByte() != 0;
   }
 
+  public int readInt() {
+    return (int) INT.get(bytes, skip(Integer.BYTES));
+  }
+
   public long readLong() {
-    int start = skip(Long.BYTES);
-    long value = 0;
-    for (int i = 0; i < Long.BYTES; i++) {
-      value = (value << 8) | (bytes[start + i] & 0xff);
-    }
-    return value;
+    return (long) LONG.get(bytes, skip(Long.BYTES));
   }
 
   public long readVarLong() {
@@ -58,6 +66,11 @@ public final class Decoder {
       throw corrupt("a number is out of range");
     }
     return (int) value;
+  }
+
+  /** Reads bytes whose length is known. */
+  public Bytes readRaw(int length) {
+    return Bytes.copyOf(bytes, skip(length), length);
   }
 
   public byte[] readBytes() {

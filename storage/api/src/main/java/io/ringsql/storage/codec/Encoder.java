@@ -30,6 +30,11 @@ public final class Encoder {
     return writeByte(value ? 1 : 0);
   }
 
+  /** Writes four bytes, the highest first. */
+  public Encoder writeInt(int value) {
+    return writeByte(value >>> 24).writeByte(value >>> 16).writeByte(value >>> 8).writeByte(value);
+  }
+
   /** Writes eight bytes, the highest first. */
   public Encoder writeLong(long value) {
     reserve(Long.BYTES);

@@ -1,0 +1,216 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.local.format.Deletion;
+import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.type.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Snapshot;
+
+/** Reads one batch from one snapshot. Where it stops depends on the data alone. */
+final class BatchReader implements AutoCloseable {
+  private static final int MOST_BYTES = 1 << 20;
+
+  private final Database.Handles handles;
+  private final Scan scan;
+  private final int maxRows;
+  private final Snapshot snapshot;
+  private final org.rocksdb.Slice lowerBound;
+  private final org.rocksdb.Slice upperBound;
+  private final ReadOptions options;
+  private final @Nullable RocksIterator deletionIterator;
+  private @Nullable RocksIterator rowIterator;
+
+  private final List<StoredRow> rows = new ArrayList<>();
+  private final Deletions deletions = new Deletions();
+
+  /** Rows read or skipped, and deletions read. */
+  private int entries;
+
+  private long bytes;
+
+  private BatchReader(Database.Handles handles, StoredDeletions stored, Scan scan, int maxRows) {
+    this.handles = handles;
+    this.scan = scan;
+    this.maxRows = maxRows;
+    // The bounds keep iterators out of a dropped table's remains, which can be slow to step over.
+    Span table = Keys.table(scan.table().id());
+    lowerBound = new org.rocksdb.Slice(table.start());
+    upperBound = new org.rocksdb.Slice(table.end());
+    snapshot = handles.rocks().getSnapshot();
+    options =
+        new ReadOptions()
+            .setSnapshot(snapshot)
+            .setIterateLowerBound(lowerBound)
+            .setIterateUpperBound(upperBound);
+    deletionIterator =
+        stored.mayExistIn(scan.table().id())
+            ? handles.rocks().newIterator(handles.deletions(), options)
+            : null;
+  }
+
+  static Batch read(
+      Database.Handles handles,
+      StoredDeletions stored,
+      Scan scan,
+      @Nullable Bytes position,
+      int maxRows)
+      throws RocksDBException {
+    List<Scan.Step> steps = scan.stepsFrom(position);
+    long tableId = scan.table().id();
+    if (position == null
+        && steps.size() == 1
+        && steps.get(0).singleRow()
+        && !stored.mayExistIn(tableId)) {
+      byte[] key = steps.get(0).span().start();
+      byte[] value = handles.rocks().get(handles.rows(), key);
+      // The table's first deletion may have landed together with the value just read.
+      if (!stored.mayExistIn(tableId)) {
+        List<StoredRow> row = value == null ? List.of() : List.of(new StoredRow(key, value));
+        return new Batch(row, new Deletions(), null);
+      }
+    }
+    try (BatchReader reader = new BatchReader(handles, stored, scan, maxRows)) {
+      byte[] end = reader.readSteps(steps, position == null ? null : position.toArray());
+      return new Batch(reader.rows, reader.deletions, end == null ? null : Bytes.copyOf(end));
+    }
+  }
+
+  /** Returns the position at which the batch became full, or null if it never did. */
+  private byte @Nullable [] readSteps(List<Scan.Step> steps, byte @Nullable [] position)
+      throws RocksDBException {
+    for (Scan.Step step : steps) {
+      Span span = position == null ? step.span() : scan.past(step.span(), position);
+      if (isFull()) {
+        return scan.entry(span);
+      }
+      // Deletions get an allowance of their own, or they could keep a batch from reaching a row.
+      List<Deletion> pieces = new ArrayList<>();
+      Span reached =
+          deletionIterator == null ? span : readDeletions(deletionIterator, span, pieces);
+      reached = step.singleRow() ? readRow(step, reached) : readRows(reached);
+      for (Deletion piece : pieces) {
+        deletions.add(piece.over(piece.span().intersection(reached)));
+        entries++;
+        bytes += piece.size();
+      }
+      if (!reached.equals(span)) {
+        return scan.exit(reached);
+      }
+    }
+    return null;
+  }
+
+  /** Adds pieces that overlap a span, and returns the part of it for which none is missing. */
+  private Span readDeletions(RocksIterator iterator, Span span, List<Deletion> pieces)
+      throws RocksDBException {
+    if (scan.reversed()) {
+      StoredDeletions.seekBelow(iterator, span.end());
+    } else {
+      StoredDeletions.seekNear(iterator, span.start());
+    }
+    long size = 0;
+    for (; iterator.isValid(); advance(iterator)) {
+      Deletion piece = StoredDeletions.current(iterator);
+      if (scan.compare(scan.entry(piece.span()), scan.exit(span)) >= 0) {
+        break;
+      }
+      if (pieces.size() >= maxRows || size >= MOST_BYTES) {
+        return scan.before(span, scan.entry(piece.span()));
+      }
+      if (!piece.span().intersection(span).isEmpty()) {
+        pieces.add(piece);
+        size += piece.size();
+      }
+    }
+    iterator.status();
+    return span;
+  }
+
+  private Span readRow(Scan.Step step, Span span) throws RocksDBException {
+    byte[] key = step.span().start();
+    byte[] value = span.contains(key) ? handles.rocks().get(handles.rows(), options, key) : null;
+    if (value != null) {
+      add(new StoredRow(key, value));
+    }
+    return span;
+  }
+
+  /** Adds rows of a span, and returns the part of it for which none is missing. */
+  private Span readRows(Span span) throws RocksDBException {
+    if (rowIterator == null) {
+      rowIterator = handles.rocks().newIterator(handles.rows(), options);
+    }
+    RocksIterator iterator = rowIterator;
+    byte[] exit = scan.exit(span);
+    seek(iterator, scan.entry(span));
+    while (iterator.isValid()) {
+      byte[] key = iterator.key();
+      if (!scan.isBefore(key, exit)) {
+        break;
+      }
+      if (isFull()) {
+        return scan.before(span, scan.entry(Span.startingWith(key)));
+      }
+      byte[] skipTo = scan.skipFrom(key);
+      if (skipTo == null) {
+        add(new StoredRow(key, iterator.value()));
+        advance(iterator);
+      } else {
+        entries++;
+        seek(iterator, skipTo);
+      }
+    }
+    iterator.status();
+    return span;
+  }
+
+  private void seek(RocksIterator iterator, byte[] position) {
+    if (scan.reversed()) {
+      StoredDeletions.seekBelow(iterator, position);
+    } else {
+      iterator.seek(position);
+    }
+  }
+
+  private void advance(RocksIterator iterator) {
+    if (scan.reversed()) {
+      iterator.prev();
+    } else {
+      iterator.next();
+    }
+  }
+
+  private void add(StoredRow row) {
+    rows.add(row);
+    entries++;
+    bytes += row.size();
+  }
+
+  private boolean isFull() {
+    return entries >= maxRows || bytes >= MOST_BYTES;
+  }
+
+  @Override
+  public void close() {
+    if (rowIterator != null) {
+      rowIterator.close();
+    }
+    if (deletionIterator != null) {
+      deletionIterator.close();
+    }
+    options.close();
+    lowerBound.close();
+    upperBound.close();
+    handles.rocks().releaseSnapshot(snapshot);
+  }
+}

@@ -1,0 +1,150 @@
+package io.ringsql.storage.local.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringsql.storage.error.SqlState;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.locks.StampedLock;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
+import org.rocksdb.WriteOptions;
+
+/**
+ * An open RocksDB. Touching it once closed would crash the JVM, so all use goes through {@link
+ * #use}, which closing waits for, and no iterator or snapshot outlives that call.
+ */
+final class Database implements AutoCloseable {
+  private static final long CACHE_BYTES = 256L << 20;
+  private static final int BLOCK_BYTES = 8 << 10;
+  private static final int BLOOM_BITS_PER_KEY = 10;
+
+  private final Path path;
+  private final StampedLock lock = new StampedLock();
+
+  /** In the order in which to close them. */
+  private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
+
+  private final Handles handles;
+  private boolean closed;
+
+  /** The database and its column families. */
+  record Handles(
+      RocksDB rocks,
+      ColumnFamilyHandle metadata,
+      ColumnFamilyHandle rows,
+      ColumnFamilyHandle deletions,
+      WriteOptions synced) {}
+
+  interface Action<T> {
+    T run(Handles handles) throws RocksDBException;
+  }
+
+  interface Task {
+    void run(Handles handles) throws RocksDBException;
+  }
+
+  Database(Path path) {
+    this.path = path;
+    RocksDB.loadLibrary();
+    try {
+      handles = open();
+    } catch (RocksDBException e) {
+      resources.forEach(AbstractNativeReference::close);
+      throw SqlState.CANNOT_CONNECT.error(e, "Cannot open %s: %s", path, e.getMessage());
+    }
+  }
+
+  void run(Task task) {
+    use(
+        open -> {
+          task.run(open);
+          return true;
+        });
+  }
+
+  <T> T use(Action<T> action) {
+    long stamp = lock.readLock();
+    try {
+      if (closed) {
+        throw SqlState.CONNECTION_CLOSED.error("The store in %s is closed", path.getParent());
+      }
+      return action.run(handles);
+    } catch (RocksDBException e) {
+      Status status = e.getStatus();
+      boolean corrupt = status != null && status.getCode() == Status.Code.Corruption;
+      throw (corrupt ? SqlState.CORRUPT_DATA : SqlState.IO_ERROR)
+          .error(e, "Storage failed in %s: %s", path, e.getMessage());
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  @Override
+  public void close() {
+    long stamp = lock.writeLock();
+    try {
+      closed = true;
+      resources.forEach(AbstractNativeReference::close);
+      resources.clear();
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  private Handles open() throws RocksDBException {
+    DBOptions options =
+        own(new DBOptions())
+            .setCreateIfMissing(true)
+            .setCreateMissingColumnFamilies(true)
+            // A rarely written family would otherwise keep gigabytes of log from being dropped.
+            .setMaxTotalWalSize(256L << 20)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setKeepLogFileNum(2);
+    BlockBasedTableConfig blocks =
+        new BlockBasedTableConfig()
+            .setBlockCache(own(new LRUCache(CACHE_BYTES)))
+            .setBlockSize(BLOCK_BYTES)
+            .setFilterPolicy(own(new BloomFilter(BLOOM_BITS_PER_KEY)));
+    // Each write first looks for its row, which is mostly absent, so memtables have a filter too.
+    ColumnFamilyOptions large =
+        family(blocks).setMemtablePrefixBloomSizeRatio(0.02).setMemtableWholeKeyFiltering(true);
+    ColumnFamilyOptions small =
+        family(blocks).setWriteBufferSize(8L << 20).setTargetFileSizeBase(2L << 20);
+    List<ColumnFamilyDescriptor> descriptors =
+        List.of(
+            new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, small),
+            new ColumnFamilyDescriptor("rows".getBytes(UTF_8), large),
+            new ColumnFamilyDescriptor("deletions".getBytes(UTF_8), small));
+    List<ColumnFamilyHandle> families = new ArrayList<>();
+    RocksDB rocks = own(RocksDB.open(options, path.toString(), descriptors, families));
+    families.forEach(resources::push);
+    WriteOptions synced = own(new WriteOptions()).setSync(true);
+    return new Handles(rocks, families.get(0), families.get(1), families.get(2), synced);
+  }
+
+  private ColumnFamilyOptions family(BlockBasedTableConfig blocks) {
+    return own(new ColumnFamilyOptions())
+        .setTableFormatConfig(blocks)
+        .setCompressionType(CompressionType.LZ4_COMPRESSION);
+  }
+
+  private <T extends AbstractNativeReference> T own(T resource) {
+    resources.push(resource);
+    return resource;
+  }
+}

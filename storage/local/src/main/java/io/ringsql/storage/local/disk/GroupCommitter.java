@@ -1,0 +1,145 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.local.replica.Update;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one thread that writes rows. It takes the updates that arrived during the last sync, merges
+ * them with what is stored, and commits them with one sync. Being alone, it needs no row locks.
+ */
+final class GroupCommitter implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
+
+  /** A group takes no further update once it is this large. */
+  private static final int GROUP_BYTES = 4 << 20;
+
+  private final Database database;
+  private final StoredDeletions deletions;
+  private final Thread thread = new Thread(this::run, "ringsql-commit");
+
+  // Guarded by this.
+  private final Queue<Pending> queue = new ArrayDeque<>();
+  private boolean closed;
+
+  private record Pending(Update update, long bytes, CompletableFuture<Void> durable) {}
+
+  GroupCommitter(Database database, StoredDeletions deletions) {
+    this.database = database;
+    this.deletions = deletions;
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  CompletableFuture<Void> submit(Update update) {
+    Pending pending = new Pending(update, update.size(), new CompletableFuture<>());
+    synchronized (this) {
+      if (closed) {
+        return CompletableFuture.failedFuture(
+            SqlState.CONNECTION_CLOSED.error("The store is closed. The write was not applied"));
+      }
+      queue.add(pending);
+      notifyAll();
+    }
+    return pending.durable;
+  }
+
+  /** Commits what was submitted, and waits for the thread to end. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+    }
+    boolean interrupted = false;
+    while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    for (List<Pending> group = nextGroup(); !group.isEmpty(); group = nextGroup()) {
+      commit(group);
+      try {
+        database.run(deletions::compactIfDue);
+      } catch (RingSqlException e) {
+        LOG.warn("Could not compact range tombstones", e);
+      }
+    }
+  }
+
+  /** Waits for updates. There are none only after the close. */
+  private synchronized List<Pending> nextGroup() {
+    while (queue.isEmpty() && !closed) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        LOG.debug("Only closing the store stops its writes", e);
+      }
+    }
+    List<Pending> group = new ArrayList<>();
+    for (long bytes = 0; bytes < GROUP_BYTES && !queue.isEmpty(); ) {
+      bytes += queue.element().bytes;
+      group.add(queue.remove());
+    }
+    return group;
+  }
+
+  private void commit(List<Pending> group) {
+    try {
+      database.run(handles -> write(handles, group));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      RingSqlException cause = RingSqlException.from(e);
+      RingSqlException failure =
+          cause.state().error(e, "%s. The write may have been applied", cause.getMessage());
+      group.forEach(pending -> pending.durable.completeExceptionally(failure));
+      return;
+    }
+    group.forEach(pending -> pending.durable.complete(null));
+  }
+
+  private void write(Database.Handles handles, List<Pending> group) throws RocksDBException {
+    Map<byte[], StoredRow> rows = new TreeMap<>(Keys::compare);
+    Deletions deleted = new Deletions();
+    for (Pending pending : group) {
+      pending.update.rows().forEach(row -> rows.merge(row.key(), row, StoredRow::merge));
+      pending.update.deletions().forEach(deleted::add);
+    }
+    try (WriteBatch batch = new WriteBatch()) {
+      for (StoredRow row : rows.values()) {
+        byte[] stored = handles.rocks().get(handles.rows(), row.key());
+        StoredRow merged = stored == null ? row : row.merge(new StoredRow(row.key(), stored));
+        // What can be read has been synced, so a write that changes nothing is already durable.
+        if (!Arrays.equals(stored, merged.value())) {
+          batch.put(handles.rows(), row.key(), merged.value());
+        }
+      }
+      deletions.merge(handles, deleted, batch);
+      if (batch.count() > 0) {
+        handles.rocks().write(handles.synced(), batch);
+      }
+    }
+  }
+}

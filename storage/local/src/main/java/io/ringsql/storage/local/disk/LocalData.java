@@ -1,0 +1,164 @@
+package io.ringsql.storage.local.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.type.Bytes;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/**
+ * One machine's rows, and a few named blobs of metadata. It knows no schema: its owner checks that
+ * a request's table is current, and for a read does so again afterwards, in case it was dropped.
+ *
+ * <p>Thread-safe. It keeps nothing open between calls, so an abandoned read costs nothing, and a
+ * call after {@link #close} just fails. Every method but {@link #apply} may block on the disk.
+ */
+public final class LocalData implements AutoCloseable {
+  private final DataFolder folder;
+  private final Database database;
+  private final StoredDeletions deletions;
+  private final GroupCommitter committer;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private LocalData(DataFolder folder) {
+    this.folder = folder;
+    database = new Database(folder.path().resolve("rocksdb"));
+    try {
+      deletions = new StoredDeletions(database.use(db -> tableIds(db, db.deletions())));
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+    committer = new GroupCommitter(database, deletions);
+  }
+
+  /**
+   * Opens a folder, or starts one that is missing or empty. It refuses one that is in use, of the
+   * other kind, of a newer format, or full of something else. Once it is open, the owner may keep
+   * files of its own there, under any name but {@code rocksdb} and {@code ringsql.*}.
+   */
+  public static LocalData open(Path folder, FolderKind kind) {
+    DataFolder claimed = DataFolder.claim(folder, kind);
+    try {
+      return new LocalData(claimed);
+    } catch (RuntimeException | LinkageError e) {
+      claimed.close();
+      throw e;
+    }
+  }
+
+  /** Returns the blob last stored under a name. */
+  public Optional<byte[]> metadata(String name) {
+    return database.use(
+        db -> Optional.ofNullable(db.rocks().get(db.metadata(), name.getBytes(UTF_8))));
+  }
+
+  /** Replaces a small blob atomically, and returns once it is synced. */
+  public void putMetadata(String name, byte[] blob) {
+    database.run(db -> db.rocks().put(db.metadata(), db.synced(), name.getBytes(UTF_8), blob));
+  }
+
+  /**
+   * Merges an update into the stored rows atomically, and completes once it is synced and readable.
+   * Updates in flight together share a sync, and the caller bounds how many those are. The future
+   * completes on the thread that does all writes, so what is chained to it must not block.
+   */
+  public CompletableFuture<Void> apply(Update update) {
+    return committer.submit(update);
+  }
+
+  /**
+   * Reads the next part of a scan, as of one moment.
+   *
+   * @param position where to start: a batch's end, a collector's position, or null for the start
+   * @param maxRows the most rows, live or not, to read; at least 1. A batch also ends at about 1
+   *     MiB
+   */
+  public Batch read(Scan scan, @Nullable Bytes position, int maxRows) {
+    if (maxRows < 1) {
+      throw SqlState.INVALID_ARGUMENT.error("A batch must have room for a row");
+    }
+    return database.use(db -> BatchReader.read(db, deletions, scan, position, maxRows));
+  }
+
+  /** Says whether any table of {@code schema} has a row or a tombstone here. */
+  public boolean holdsDataOf(Schema schema) {
+    Set<Long> stored = database.use(LocalData::tableIds);
+    return schema.tables().anyMatch(table -> stored.contains(table.id()));
+  }
+
+  /**
+   * Removes the data of dropped and truncated tables. Tables that are newer than {@code schema} are
+   * kept, so a stale schema does no harm. Call it after each schema change, and after opening.
+   */
+  public void dropTablesMissingFrom(Schema schema) {
+    database.run(
+        db -> {
+          Set<Long> stale = tableIds(db);
+          schema.tables().forEach(table -> stale.remove(table.id()));
+          for (long id : stale) {
+            if (id <= schema.version()) {
+              drop(db, Keys.table(id));
+            }
+          }
+        });
+  }
+
+  /** Finishes the writes and reads in progress, and frees the folder. */
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      committer.close();
+      database.close();
+      folder.close();
+    }
+  }
+
+  private static void drop(Database.Handles db, Span table) throws RocksDBException {
+    try (WriteBatch batch = new WriteBatch()) {
+      batch.deleteRange(db.rows(), table.start(), table.end());
+      batch.deleteRange(db.deletions(), table.start(), table.end());
+      db.rocks().write(db.synced(), batch);
+    }
+    // This frees most of a large table's space at once. Compaction gets to the rest.
+    db.rocks().deleteFilesInRanges(db.rows(), List.of(table.start(), table.end()), false);
+  }
+
+  private static Set<Long> tableIds(Database.Handles db) throws RocksDBException {
+    Set<Long> ids = tableIds(db, db.rows());
+    ids.addAll(tableIds(db, db.deletions()));
+    return ids;
+  }
+
+  private static Set<Long> tableIds(Database.Handles db, ColumnFamilyHandle family)
+      throws RocksDBException {
+    Set<Long> ids = new HashSet<>();
+    try (RocksIterator iterator = db.rocks().newIterator(family)) {
+      iterator.seekToFirst();
+      while (iterator.isValid()) {
+        long id = Keys.tableId(iterator.key());
+        ids.add(id);
+        iterator.seek(Keys.table(id).end());
+      }
+      iterator.status();
+    }
+    return ids;
+  }
+}

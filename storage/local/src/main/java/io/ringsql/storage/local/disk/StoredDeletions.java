@@ -1,0 +1,124 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.local.format.Deletion;
+import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.Span;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/**
+ * The column family of range tombstones. It holds the pieces of one {@link Deletions}, each under
+ * its start, so a single seek finds the one that covers a row.
+ */
+final class StoredDeletions {
+  /** Seeks step over removed pieces until a compaction, so one is forced after this many. */
+  private static final int MOST_REMOVED = 1000;
+
+  /** Reads of any other table skip this family. An id is added before its first deletion lands. */
+  private final Set<Long> tableIds = ConcurrentHashMap.newKeySet();
+
+  // Only the writing thread uses these.
+  private int removed;
+  private byte[] lastRemoved = {};
+
+  StoredDeletions(Collection<Long> tableIds) {
+    this.tableIds.addAll(tableIds);
+  }
+
+  boolean mayExistIn(long tableId) {
+    return tableIds.contains(tableId);
+  }
+
+  /** Returns the piece at a valid iterator. */
+  static Deletion current(RocksIterator iterator) {
+    Decoder in = new Decoder(iterator.value());
+    return new Deletion(new Span(iterator.key(), in.readBytes()), in.readLong());
+  }
+
+  /** Moves to the last piece that starts below {@code key}. */
+  static void seekBelow(RocksIterator iterator, byte[] key) {
+    iterator.seekForPrev(key);
+    if (iterator.isValid() && Arrays.equals(iterator.key(), key)) {
+      iterator.prev();
+    }
+  }
+
+  /** Moves to the last piece that starts below {@code key} or, if none does, to the first. */
+  static void seekNear(RocksIterator iterator, byte[] key) throws RocksDBException {
+    seekBelow(iterator, key);
+    if (!iterator.isValid()) {
+      iterator.status();
+      iterator.seek(key);
+    }
+  }
+
+  /** Adds to {@code batch} the writes that merge {@code added} into what is stored. */
+  void merge(Database.Handles handles, Deletions added, WriteBatch batch) throws RocksDBException {
+    if (added.pieces().isEmpty()) {
+      return;
+    }
+    Deletions before = neighbours(handles, added);
+    Deletions after = new Deletions();
+    before.pieces().forEach(after::add);
+    added.pieces().forEach(after::add);
+    for (Deletion piece : before.pieces()) {
+      if (!after.hasPieceAt(piece.span().start())) {
+        batch.delete(handles.deletions(), piece.span().start());
+        lastRemoved = piece.span().start();
+        removed++;
+      }
+    }
+    for (Deletion piece : after.pieces()) {
+      if (!before.has(piece)) {
+        tableIds.add(Keys.tableId(piece.span().start()));
+        Encoder value = new Encoder().writeBytes(piece.span().end()).writeLong(piece.timestamp());
+        batch.put(handles.deletions(), piece.span().start(), value.toArray());
+      }
+    }
+  }
+
+  /** Compacts the partition that last lost a piece, which tends to be one that loses many. */
+  void compactIfDue(Database.Handles handles) throws RocksDBException {
+    if (removed >= MOST_REMOVED) {
+      removed = 0;
+      Span partition = Span.startingWith(Keys.partitionOf(lastRemoved));
+      try (CompactRangeOptions options = new CompactRangeOptions()) {
+        options
+            .setExclusiveManualCompaction(false)
+            .setBottommostLevelCompaction(
+                CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
+        handles
+            .rocks()
+            .compactRange(handles.deletions(), partition.start(), partition.end(), options);
+      }
+    }
+  }
+
+  /** Returns the stored pieces that overlap or touch the added ones. */
+  private static Deletions neighbours(Database.Handles handles, Deletions added)
+      throws RocksDBException {
+    Deletions found = new Deletions();
+    try (RocksIterator iterator = handles.rocks().newIterator(handles.deletions())) {
+      for (Deletion deletion : added.pieces()) {
+        for (seekNear(iterator, deletion.span().start()); iterator.isValid(); iterator.next()) {
+          Deletion piece = current(iterator);
+          if (Keys.compare(piece.span().start(), deletion.span().end()) > 0) {
+            break;
+          }
+          found.add(piece);
+        }
+        iterator.status();
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,145 @@
+package io.ringsql.storage.local.format;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view of one stored row after another, which decodes a value only when it is asked for. Not
+ * thread-safe.
+ */
+public final class RowReader {
+  private static final byte[] NO_BYTES = {};
+
+  private final Table table;
+  private final long nowMillis;
+
+  /** The marker's slot and those of regular columns: a dropped column keeps no row alive. */
+  private final boolean[] keepsRowAlive;
+
+  private final boolean[] holdsClustering;
+
+  // By slot, where the current row's live cells are. A null stamp means that there is none.
+  private final @Nullable Stamp[] stamps;
+  private final int[] offsets;
+  private final int[] lengths;
+
+  /** By slot, a key column's place in its part of the key. */
+  private final int[] keyIndexes;
+
+  private byte[] key = NO_BYTES;
+  private byte[] value = NO_BYTES;
+  private byte[] partition = NO_BYTES;
+  private @Nullable List<Object> partitionValues;
+
+  /** Makes a reader for which cells expire as of {@code now}. */
+  public RowReader(Table table, Instant now) {
+    this.table = table;
+    this.nowMillis = now.toEpochMilli();
+    int slots = table.nextColumnId() + 1;
+    keepsRowAlive = new boolean[slots];
+    holdsClustering = new boolean[slots];
+    stamps = new Stamp[slots];
+    offsets = new int[slots];
+    lengths = new int[slots];
+    keyIndexes = new int[slots];
+    keepsRowAlive[Cell.MARKER] = true;
+    for (Column column : table.columns()) {
+      keepsRowAlive[Cell.slot(column)] = !column.isKey();
+    }
+    for (int i = 0; i < table.partitionKey().size(); i++) {
+      keyIndexes[Cell.slot(table.partitionKey().get(i))] = i;
+    }
+    for (int i = 0; i < table.clustering().size(); i++) {
+      keyIndexes[Cell.slot(table.clustering().get(i))] = i;
+      holdsClustering[Cell.slot(table.clustering().get(i))] = true;
+    }
+  }
+
+  /**
+   * Moves to a row, and says whether it is live.
+   *
+   * @param deletedAt the timestamp of the deletion that covers the row. The row's own tombstone has
+   *     already removed the cells that it covers
+   */
+  public boolean moveTo(StoredRow row, long deletedAt) {
+    key = row.key();
+    value = row.value();
+    if (partition.length == 0 || !Keys.startsWith(key, partition)) {
+      partition = Keys.partitionOf(key);
+      partitionValues = null;
+    }
+    Arrays.fill(stamps, null);
+    boolean rowIsLive = false;
+    Decoder in = new Decoder(value);
+    StoredRow.readHeader(in);
+    while (in.remaining() > 0) {
+      Stamp stamp = Stamp.read(in);
+      boolean live = stamp.isLive(deletedAt, nowMillis);
+      for (int cells = in.readVarInt(); cells > 0; cells--) {
+        int slot = in.readVarInt();
+        int length = in.readVarInt() - 1;
+        int offset = in.skip(Math.max(length, 0));
+        if (length >= 0 && slot < stamps.length && (live || holdsClustering[slot])) {
+          stamps[slot] = stamp;
+          offsets[slot] = offset;
+          lengths[slot] = length;
+          rowIsLive |= keepsRowAlive[slot];
+        }
+      }
+    }
+    return rowIsLive;
+  }
+
+  /** Returns the prefix that the keys of the current row's partition share. */
+  public byte[] partition() {
+    return partition;
+  }
+
+  public @Nullable Object value(Column column) {
+    return switch (column.role()) {
+      case PARTITION_KEY -> partitionValues().get(keyIndexes[Cell.slot(column)]);
+      case CLUSTERING -> ClusteringCodec.isKeptInCell(column) ? cell(column) : clustering(column);
+      case REGULAR -> cell(column);
+    };
+  }
+
+  public @Nullable Object select(Selector selector) {
+    Stamp stamp = stamps[Cell.slot(selector.column())];
+    return switch (selector.aspect()) {
+      case VALUE -> value(selector.column());
+      case WRITE_TIME -> stamp == null ? null : stamp.timestamp();
+      case TTL -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : secondsLeft(stamp);
+    };
+  }
+
+  private int secondsLeft(Stamp stamp) {
+    return (int) Math.min((stamp.expiresAt() - nowMillis + 999) / 1000, Integer.MAX_VALUE);
+  }
+
+  private @Nullable Object cell(Column column) {
+    int slot = Cell.slot(column);
+    return stamps[slot] == null ? null : column.type().decode(value, offsets[slot], lengths[slot]);
+  }
+
+  private Object clustering(Column column) {
+    int start = partition.length;
+    for (int i = 0; i < keyIndexes[Cell.slot(column)]; i++) {
+      start = ClusteringCodec.end(table.clustering().get(i), key, start);
+    }
+    return ClusteringCodec.decode(column, key, start, ClusteringCodec.end(column, key, start));
+  }
+
+  private List<Object> partitionValues() {
+    if (partitionValues == null) {
+      partitionValues = PartitionKey.decode(table, Keys.atPartitionKey(key).readBytes()).values();
+    }
+    return partitionValues;
+  }
+}

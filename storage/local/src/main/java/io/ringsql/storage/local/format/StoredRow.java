@@ -1,0 +1,123 @@
+package io.ringsql.storage.local.format;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row as a replica holds it, with its timestamps and tombstones. Equal contents have equal
+ * bytes. Its arrays are never changed.
+ */
+public final class StoredRow {
+  /** The deletion time of what was never deleted. It is below every write's timestamp. */
+  public static final long NOT_DELETED = Long.MIN_VALUE;
+
+  private static final int HAS_TOMBSTONE = 1;
+
+  private final byte[] key;
+  private final byte[] value;
+
+  public StoredRow(byte[] key, byte[] value) {
+    this.key = key;
+    this.value = value;
+  }
+
+  public static StoredRow tombstone(byte[] key, long timestamp) {
+    return new StoredRow(key, writeHeader(new Encoder(), timestamp).toArray());
+  }
+
+  /** Reads what {@link #write} wrote, and checks it, so that no bad row reaches the disk. */
+  public static StoredRow read(Decoder in) {
+    StoredRow row = new StoredRow(in.readBytes(), in.readBytes());
+    Keys.partitionOf(row.key);
+    row.mergeCellsInto(new HashMap<>());
+    return row;
+  }
+
+  public void write(Encoder out) {
+    out.writeBytes(key).writeBytes(value);
+  }
+
+  public byte[] key() {
+    return key;
+  }
+
+  public byte[] value() {
+    return value;
+  }
+
+  public int size() {
+    return key.length + value.length;
+  }
+
+  /** Merges two versions of one row. This is commutative, associative and idempotent. */
+  public StoredRow merge(StoredRow other) {
+    if (Arrays.equals(value, other.value)) {
+      return this;
+    }
+    Map<Integer, Cell> winners = new TreeMap<>();
+    long deletedAt = Math.max(mergeCellsInto(winners), other.mergeCellsInto(winners));
+    Map<Stamp, List<Cell>> writes = new TreeMap<>();
+    for (Cell cell : winners.values()) {
+      if (cell.stamp().timestamp() > deletedAt) {
+        writes.computeIfAbsent(cell.stamp(), stamp -> new ArrayList<>()).add(cell);
+      }
+    }
+    Encoder out = writeHeader(new Encoder(Math.max(value.length, other.value.length)), deletedAt);
+    writes.forEach((stamp, cells) -> stamp.write(out).writeList(cells, cell -> cell.write(out)));
+    return new StoredRow(key, out.toArray());
+  }
+
+  static Encoder writeHeader(Encoder out, long deletedAt) {
+    return deletedAt == NOT_DELETED
+        ? out.writeByte(0)
+        : out.writeByte(HAS_TOMBSTONE).writeLong(deletedAt);
+  }
+
+  /** Returns the timestamp of the row's own tombstone. */
+  static long readHeader(Decoder in) {
+    return switch (in.readByte()) {
+      case 0 -> NOT_DELETED;
+      case HAS_TOMBSTONE -> in.readLong();
+      default -> throw in.corrupt("a row has unknown flags");
+    };
+  }
+
+  /** Returns the timestamp of the row's own tombstone. */
+  private long mergeCellsInto(Map<Integer, Cell> winners) {
+    Decoder in = new Decoder(value);
+    long deletedAt = readHeader(in);
+    while (in.remaining() > 0) {
+      Stamp stamp = Stamp.read(in);
+      for (int cells = in.readVarInt(); cells > 0; cells--) {
+        Cell cell = Cell.read(in, stamp);
+        winners.merge(cell.slot(), cell, Cell::winner);
+      }
+    }
+    return deletedAt;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StoredRow that
+        && Arrays.equals(key, that.key)
+        && Arrays.equals(value, that.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Arrays.hashCode(key) + Arrays.hashCode(value);
+  }
+
+  @Override
+  public String toString() {
+    return HexFormat.of().formatHex(key) + "=" + HexFormat.of().formatHex(value);
+  }
+}

@@ -1,0 +1,112 @@
+package io.ringsql.storage.local.replica;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.local.format.Deletion;
+import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.type.Bytes;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a replica holds between two positions of a {@link Scan}: rows, live or not, and the
+ * deletions over them. Replicas with the same data give equal batches for equal arguments.
+ *
+ * <p>At a quorum, a coordinator reads its own batch and compares {@link #digest}s. If they differ
+ * it fetches the others, {@link #merge}s them, and sends each replica what is {@link #missingFrom}
+ * its batch. Only then does it hand the batch to a {@link RowCollector}.
+ */
+public final class Batch {
+  private final List<StoredRow> rows;
+  private final Deletions deletions;
+  private final @Nullable Bytes end;
+
+  /** Takes rows in the order of the scan. Nothing given here is changed afterwards. */
+  public Batch(List<StoredRow> rows, Deletions deletions, @Nullable Bytes end) {
+    this.rows = rows;
+    this.deletions = deletions;
+    this.end = end;
+  }
+
+  /**
+   * Merges what replicas read from one position of a scan. The result ends where the shortest does,
+   * since past that a replica has not had its say. This is commutative, associative and idempotent.
+   */
+  public static Batch merge(Scan scan, List<Batch> batches) {
+    byte[] end = null;
+    for (Batch batch : batches) {
+      if (batch.end != null && (end == null || scan.compare(batch.end.toArray(), end) < 0)) {
+        end = batch.end.toArray();
+      }
+    }
+    Map<byte[], StoredRow> rows = new TreeMap<>(scan::compare);
+    Deletions deletions = new Deletions();
+    for (Batch batch : batches) {
+      for (StoredRow row : batch.rows) {
+        if (end == null || scan.isBefore(row.key(), end)) {
+          rows.merge(row.key(), row, StoredRow::merge);
+        }
+      }
+      for (Deletion piece : batch.deletions.pieces()) {
+        deletions.add(end == null ? piece : piece.over(scan.before(piece.span(), end)));
+      }
+    }
+    return new Batch(List.copyOf(rows.values()), deletions, end == null ? null : Bytes.copyOf(end));
+  }
+
+  /** Returns the repair for the replica whose batch went into this merged one. It may be empty. */
+  public Update missingFrom(Batch replica) {
+    Set<StoredRow> held = new HashSet<>(replica.rows);
+    return new Update(
+        rows.stream().filter(row -> !held.contains(row)).toList(),
+        deletions.pieces().stream().filter(piece -> !replica.deletions.covers(piece)).toList());
+  }
+
+  /** Returns the position from which the scan goes on, or null if this batch finishes it. */
+  public @Nullable Bytes end() {
+    return end;
+  }
+
+  /** Returns a hash of everything in this batch, its end included. */
+  public Bytes digest() {
+    try {
+      return Bytes.copyOf(MessageDigest.getInstance("SHA-256").digest(encode()));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every JDK has SHA-256", e);
+    }
+  }
+
+  public byte[] encode() {
+    int size = 64;
+    for (StoredRow row : rows) {
+      size += row.size() + 4;
+    }
+    Encoder out = new Update(rows, List.copyOf(deletions.pieces())).write(new Encoder(size));
+    return out.writeBytes(end == null ? new byte[0] : end.toArray()).toArray();
+  }
+
+  public static Batch decode(byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    Update contents = Update.read(in);
+    byte[] end = in.readBytes();
+    in.expectEnd();
+    Deletions deletions = new Deletions();
+    contents.deletions().forEach(deletions::add);
+    return new Batch(contents.rows(), deletions, end.length == 0 ? null : Bytes.copyOf(end));
+  }
+
+  List<StoredRow> rows() {
+    return rows;
+  }
+
+  Deletions deletions() {
+    return deletions;
+  }
+}

@@ -1,0 +1,204 @@
+package io.ringsql.storage.local.replica;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.RowReader;
+import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.type.Bytes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a scan's batches into pages of result rows. It decides which rows are live, then filters,
+ * counts and selects them, so its batches must already be merged across replicas. One page is:
+ *
+ * <pre>{@code
+ * while (collector.wantsBatch()) {
+ *   collector.add(data.read(scan, collector.position(), collector.batchRows()));
+ * }
+ * Page page = collector.takePage();
+ * }</pre>
+ *
+ * <p>More pages follow until it {@link #isDone}. Between pages its whole state is {@link
+ * #progress()}, from which another collector, on any node, can go on. Not thread-safe.
+ */
+public final class RowCollector {
+  private static final int MOST_BATCH_ROWS = 5000;
+  private static final int MOST_PAGE_BYTES = 1 << 20;
+
+  /** Ends a page of which most rows are dead or filtered out, so that each takes bounded time. */
+  private static final int MOST_PAGE_WORK = 50_000;
+
+  private final ReadRequest request;
+  private final Scan scan;
+  private final RowReader reader;
+  private final Function<Column, @Nullable Object> columnValues;
+
+  private @Nullable Bytes position;
+  private boolean done;
+  private long returned;
+
+  /** The partition of the last row returned, and how many it has given. */
+  private byte[] partition = {};
+
+  private long returnedFromPartition;
+
+  private List<@Nullable Object[]> page = new ArrayList<>();
+  private long pageBytes;
+  private long pageExamined;
+  private int pageWork;
+
+  /**
+   * Starts a read, or goes on with one.
+   *
+   * @param scan the keys of the request's source, or a part of them
+   * @param now the time as of which cells have expired
+   * @param progress what {@link #progress()} gave for the same request, or null at the start
+   */
+  public RowCollector(ReadRequest request, Scan scan, Instant now, @Nullable Bytes progress) {
+    if (request.pageRows() < 1) {
+      throw SqlState.INVALID_ARGUMENT.error("A page must have room for a row");
+    }
+    this.request = request;
+    this.scan = scan;
+    this.reader = new RowReader(request.table(), now);
+    this.columnValues = reader::value;
+    if (progress != null) {
+      Decoder in = new Decoder(progress.toArray());
+      position = Bytes.copyOf(in.readBytes());
+      returned = in.readVarLong();
+      partition = in.readBytes();
+      returnedFromPartition = in.readVarLong();
+      in.expectEnd();
+    }
+    done = returned >= request.limit() || request.partitionLimit() <= 0;
+  }
+
+  /** Says whether the current page needs another batch. */
+  public boolean wantsBatch() {
+    return !done && !isPageFull() && pageWork < MOST_PAGE_WORK;
+  }
+
+  /** Returns the position from which to read the next batch; null is the start of the scan. */
+  public @Nullable Bytes position() {
+    return position;
+  }
+
+  /**
+   * Returns how many rows to ask for: just enough at first, and more each time that falls short.
+   */
+  public int batchRows() {
+    long missing = Math.min(request.pageRows() - page.size(), request.limit() - returned);
+    return (int) Math.min(Math.max(missing, pageWork - page.size()), MOST_BATCH_ROWS);
+  }
+
+  /** Takes as much as the page has room for from the batch that starts at {@link #position()}. */
+  public void add(Batch batch) {
+    pageWork += batchRows();
+    List<StoredRow> rows = batch.rows();
+    for (int i = 0; i < rows.size(); i++) {
+      StoredRow row = rows.get(i);
+      offer(row, batch.deletions().timestampAt(row.key()));
+      if (returned >= request.limit()) {
+        done = true;
+        return;
+      }
+      if (isPageFull() && i + 1 < rows.size()) {
+        advanceTo(scan.exit(Span.startingWith(row.key())));
+        return;
+      }
+    }
+    Bytes end = batch.end();
+    if (end == null) {
+      done = true;
+    } else {
+      advanceTo(end.toArray());
+    }
+  }
+
+  /** Returns the rows gathered since the last page. */
+  public Page takePage() {
+    Page taken = new Page(page, pageExamined);
+    page = new ArrayList<>();
+    pageBytes = 0;
+    pageExamined = 0;
+    pageWork = 0;
+    return taken;
+  }
+
+  /** Says whether the scan has ended or the limit is reached, so that no row is left to gather. */
+  public boolean isDone() {
+    return done;
+  }
+
+  /** Returns where the read stands after the page just taken, or null if it is done. */
+  public @Nullable Bytes progress() {
+    if (done) {
+      return null;
+    }
+    return Bytes.copyOf(
+        new Encoder()
+            .writeBytes(requireNonNull(position, "No page was taken").toArray())
+            .writeVarLong(returned)
+            .writeBytes(partition)
+            .writeVarLong(returnedFromPartition)
+            .toArray());
+  }
+
+  private void offer(StoredRow row, long deletedAt) {
+    if (isPartitionFull() && Keys.startsWith(row.key(), partition)) {
+      return;
+    }
+    if (!reader.moveTo(row, deletedAt)) {
+      return;
+    }
+    pageExamined++;
+    if (!request.filter().matches(columnValues)) {
+      return;
+    }
+    List<Selector> selectors = request.selectors();
+    @Nullable Object[] fields = new Object[selectors.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = reader.select(selectors.get(i));
+    }
+    page.add(fields);
+    pageBytes += row.size();
+    returned++;
+    if (!Arrays.equals(partition, reader.partition())) {
+      partition = reader.partition();
+      returnedFromPartition = 0;
+    }
+    returnedFromPartition++;
+  }
+
+  /** Moves on to a position, or further if the rest of its partition is not wanted. */
+  private void advanceTo(byte[] reached) {
+    byte[] next = reached;
+    if (isPartitionFull()) {
+      byte[] exit = scan.exit(Span.startingWith(partition));
+      next = scan.compare(exit, reached) > 0 ? exit : reached;
+    }
+    position = Bytes.copyOf(next);
+  }
+
+  private boolean isPartitionFull() {
+    return returnedFromPartition >= request.partitionLimit();
+  }
+
+  private boolean isPageFull() {
+    return page.size() >= request.pageRows() || pageBytes >= MOST_PAGE_BYTES;
+  }
+}

@@ -1,0 +1,68 @@
+package io.ringsql.storage.local.replica;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.local.format.Deletion;
+import io.ringsql.storage.local.format.MutationWriter;
+import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.write.Mutation;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes in their stored form. Applying one twice, or several in any order, leaves the same bytes.
+ *
+ * <p>A coordinator makes one from a client's mutations and sends that same one to every replica, so
+ * that all agree on when its cells expire. Read repair gets its own from {@link Batch#missingFrom}.
+ */
+public record Update(List<StoredRow> rows, List<Deletion> deletions) {
+  /**
+   * Checks and encodes mutations. It refuses an empty partition key, a timestamp too far ahead of
+   * {@code now}, and a key, value or mutation over its limit. TTLs start at {@code now}.
+   */
+  public static Update of(List<Mutation> mutations, Instant now) {
+    List<StoredRow> rows = new ArrayList<>();
+    List<Deletion> deletions = new ArrayList<>();
+    for (Mutation mutation : mutations) {
+      MutationWriter.write(mutation, now, rows, deletions);
+    }
+    return new Update(rows, deletions);
+  }
+
+  public static Update decode(byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    Update update = read(in);
+    in.expectEnd();
+    return update;
+  }
+
+  public byte[] encode() {
+    return write(new Encoder()).toArray();
+  }
+
+  public boolean isEmpty() {
+    return rows.isEmpty() && deletions.isEmpty();
+  }
+
+  /** Returns about the length of {@link #encode}. */
+  public long size() {
+    long size = 0;
+    for (StoredRow row : rows) {
+      size += row.size();
+    }
+    for (Deletion deletion : deletions) {
+      size += deletion.size();
+    }
+    return size;
+  }
+
+  static Update read(Decoder in) {
+    return new Update(in.readList(() -> StoredRow.read(in)), in.readList(() -> Deletion.read(in)));
+  }
+
+  Encoder write(Encoder out) {
+    return out.writeList(rows, row -> row.write(out))
+        .writeList(deletions, deletion -> deletion.write(out));
+  }
+}
