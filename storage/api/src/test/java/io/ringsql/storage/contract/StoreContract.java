@@ -1,0 +1,33 @@
+package io.ringsql.storage.contract;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.schema.SchemaChange;
+import org.junit.jupiter.api.AfterEach;
+
+/**
+ * What every {@link Store} promises. A store's test extends this class and says which store to use.
+ * Each test works in a keyspace of its own, so all may share one store.
+ */
+public abstract class StoreContract
+    implements SchemaContract, WriteContract, ReadContract, TypeContract, ModelContract {
+  private Sandbox sandbox;
+
+  /** Returns an open store, which the subclass closes. */
+  protected abstract Store store();
+
+  @Override
+  public final Sandbox sandbox() {
+    if (sandbox == null) {
+      sandbox = new Sandbox(store());
+    }
+    return sandbox;
+  }
+
+  @AfterEach
+  protected final void dropKeyspace() {
+    if (sandbox != null) {
+      sandbox.change(new SchemaChange.DropKeyspace(sandbox.keyspace(), false));
+      sandbox = null;
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.ringsql.storage.local.embedded;
+
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One user's handle on a folder. There is one replica, so every consistency level is the same. */
+public final class EmbeddedStore implements Store {
+  private final SharedFolder folder;
+  private final Clock clock;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private EmbeddedStore(SharedFolder folder, Clock clock) {
+    this.folder = folder;
+    this.clock = clock;
+  }
+
+  /** Opens a folder, or joins those in this process that have. Cells expire by {@code clock}. */
+  public static EmbeddedStore open(Path folder, Clock clock) {
+    return new EmbeddedStore(SharedFolder.acquire(folder), clock);
+  }
+
+  @Override
+  public Schema schema() {
+    return folder.schema();
+  }
+
+  @Override
+  public Schema refreshSchema(Duration timeout) {
+    checkOpen();
+    return folder.schema();
+  }
+
+  @Override
+  public void changeSchema(SchemaChange change, Duration timeout) {
+    checkOpen();
+    folder.changeSchema(change);
+  }
+
+  @Override
+  public boolean evaluates(Table table, Source source, Filter filter) {
+    return true;
+  }
+
+  @Override
+  public Pages read(ReadRequest request, RequestOptions options) {
+    checkOpen();
+    folder.schema().checkCurrent(request.table());
+    return new EmbeddedPages(folder, request, clock.instant(), options.timeout());
+  }
+
+  @Override
+  public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
+    try {
+      checkOpen();
+      Schema schema = folder.schema();
+      mutations.forEach(mutation -> schema.checkCurrent(mutation.table()));
+      return folder.data().apply(Update.of(mutations, clock.instant()));
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(RingSqlException.from(e));
+    }
+  }
+
+  @Override
+  public Optional<Admin> admin() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      folder.release();
+    }
+  }
+
+  private void checkOpen() {
+    if (closed.get()) {
+      throw SqlState.CONNECTION_CLOSED.error("The store is closed");
+    }
+  }
+}

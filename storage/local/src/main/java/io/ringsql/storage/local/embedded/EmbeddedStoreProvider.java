@@ -1,0 +1,44 @@
+package io.ringsql.storage.local.embedded;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreProvider;
+import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.error.SqlState;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Set;
+
+/** Opens the store whose location is a folder. */
+public final class EmbeddedStoreProvider implements StoreProvider {
+  /** Tools send these whatever the URL. The folder's permissions are what guards the data. */
+  private static final Set<String> IGNORED_OPTIONS = Set.of("user", "password");
+
+  @Override
+  public String scheme() {
+    return "embedded";
+  }
+
+  @Override
+  public Store open(StoreTarget target, Duration timeout) {
+    target
+        .options()
+        .forEach(
+            (name, value) -> {
+              boolean asksForNothing = name.equals("tls") && value.equals("false");
+              if (!IGNORED_OPTIONS.contains(name) && !asksForNothing) {
+                throw SqlState.INVALID_PROPERTY.error(
+                    "Property '%s' does not apply to an embedded store", name);
+              }
+            });
+    if (target.location().isBlank()) {
+      throw SqlState.CANNOT_CONNECT.error("An embedded store needs a folder");
+    }
+    try {
+      return EmbeddedStore.open(Path.of(target.location()), Clock.systemUTC());
+    } catch (InvalidPathException e) {
+      throw SqlState.CANNOT_CONNECT.error(e, "Not a folder name: %s", e.getMessage());
+    }
+  }
+}

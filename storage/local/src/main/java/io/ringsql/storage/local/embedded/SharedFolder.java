@@ -1,0 +1,78 @@
+package io.ringsql.storage.local.embedded;
+
+import io.ringsql.storage.codec.SchemaCodec;
+import io.ringsql.storage.local.disk.DataFolder;
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What all of this process's stores on one folder share: its data, schema and scan threads. */
+final class SharedFolder {
+  private static final String SCHEMA = "schema";
+
+  /** By real path. Its monitor also guards {@link #users}. */
+  private static final Map<Path, SharedFolder> OPEN = new HashMap<>();
+
+  private final Path path;
+  private final LocalData data;
+  private final ScanThreads scanThreads = new ScanThreads();
+  private volatile Schema schema;
+  private int users;
+
+  private SharedFolder(Path path) {
+    this.path = path;
+    data = LocalData.open(path, FolderKind.EMBEDDED);
+    try {
+      schema = data.metadata(SCHEMA).map(SchemaCodec::decodeSchema).orElseGet(Schema::initial);
+      data.dropTablesMissingFrom(schema);
+    } catch (RuntimeException e) {
+      data.close();
+      throw e;
+    }
+  }
+
+  /** Opens a folder unless it is open. Each call needs one {@link #release}. */
+  static SharedFolder acquire(Path folder) {
+    synchronized (OPEN) {
+      SharedFolder shared = OPEN.computeIfAbsent(DataFolder.realPath(folder), SharedFolder::new);
+      shared.users++;
+      return shared;
+    }
+  }
+
+  void release() {
+    synchronized (OPEN) {
+      if (--users == 0) {
+        OPEN.remove(path);
+        data.close();
+        scanThreads.close();
+      }
+    }
+  }
+
+  LocalData data() {
+    return data;
+  }
+
+  ScanThreads scanThreads() {
+    return scanThreads;
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  synchronized void changeSchema(SchemaChange change) {
+    Schema next = change.applyTo(schema);
+    if (next.version() != schema.version()) {
+      data.putMetadata(SCHEMA, SchemaCodec.encode(next));
+      // Published before any row goes, so that a read which misses rows also sees why.
+      schema = next;
+      data.dropTablesMissingFrom(next);
+    }
+  }
+}
