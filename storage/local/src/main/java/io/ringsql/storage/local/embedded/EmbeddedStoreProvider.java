@@ -22,16 +22,12 @@ public final class EmbeddedStoreProvider implements StoreProvider {
 
   @Override
   public Store open(StoreTarget target, Duration timeout) {
-    target
-        .options()
-        .forEach(
-            (name, value) -> {
-              boolean asksForNothing = name.equals("tls") && value.equals("false");
-              if (!IGNORED_OPTIONS.contains(name) && !asksForNothing) {
-                throw SqlState.INVALID_PROPERTY.error(
-                    "Property '%s' does not apply to an embedded store", name);
-              }
-            });
+    for (String name : target.options().keySet()) {
+      if (!IGNORED_OPTIONS.contains(name)) {
+        throw SqlState.INVALID_PROPERTY.error(
+            "Property '%s' does not apply to an embedded store", name);
+      }
+    }
     if (target.location().isBlank()) {
       throw SqlState.CANNOT_CONNECT.error("An embedded store needs a folder");
     }

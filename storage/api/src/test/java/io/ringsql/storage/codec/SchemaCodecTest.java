@@ -1,0 +1,90 @@
+package io.ringsql.storage.codec;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class SchemaCodecTest {
+  private static final Table TABLE =
+      Table.builder("größe", "t")
+          .column("v", ScalarType.DECIMAL)
+          .column("c", ScalarType.TIMEUUID)
+          .column("k2", ScalarType.TEXT)
+          .column("k1", ScalarType.INT)
+          .partitionKey("k1", "k2")
+          .clustering("c")
+          .descending("c")
+          .defaultTtl(300)
+          .build();
+  private static final List<SchemaChange> CHANGES =
+      List.of(
+          new SchemaChange.CreateKeyspace(
+              "größe", new Replication.PerDatacenter(Map.of("east", 2, "west", 3)), true),
+          new SchemaChange.CreateTable(TABLE, false),
+          new SchemaChange.AddColumns(
+              "größe", "t", List.of(new SchemaChange.NewColumn("w", ScalarType.BLOB)), true),
+          new SchemaChange.DropColumns("größe", "t", List.of("v"), false),
+          new SchemaChange.Truncate("größe", "t"),
+          new SchemaChange.DropTable("größe", "t", true),
+          new SchemaChange.DropKeyspace("größe", false));
+
+  @Test
+  void everyKindOfChangeAndItsSchemaReadBack() {
+    assertThat(CHANGES.stream().<Class<?>>map(Object::getClass))
+        .containsExactlyInAnyOrder(SchemaChange.class.getPermittedSubclasses());
+    Schema schema = Schema.initial();
+    for (SchemaChange change : CHANGES) {
+      schema = change.applyTo(schema);
+      assertThat(SchemaCodec.decodeChange(SchemaCodec.encode(change))).isEqualTo(change);
+      assertThat(SchemaCodec.decodeSchema(SchemaCodec.encode(schema))).isEqualTo(schema);
+    }
+  }
+
+  @Test
+  void storedLayoutStaysReadable() {
+    // Format, version, one keyspace: its name, simple replication of 3, no tables.
+    byte[] stored = HexFormat.of().parseHex("01" + "01" + "01" + "067075626c6963" + "0003" + "00");
+
+    assertThat(SchemaCodec.decodeSchema(stored)).isEqualTo(Schema.initial());
+  }
+
+  @Test
+  void bytesCutShortOrRunningOnAreRefused() {
+    byte[] bytes = SchemaCodec.encode(TABLE);
+    assertThat(SchemaCodec.decodeTable(bytes)).isEqualTo(TABLE);
+    for (int length = 0; length <= bytes.length + 1; length++) {
+      byte[] wrong = Arrays.copyOf(bytes, length);
+      if (length != bytes.length) {
+        assertFails(SqlState.CORRUPT_DATA, () -> SchemaCodec.decodeTable(wrong));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {Integer.MAX_VALUE, Long.MAX_VALUE, -1})
+  void hugeLengthIsRefusedWithoutAllocating(long length) {
+    byte[] bytes = new Encoder().writeByte(1).writeVarLong(1).writeVarLong(length).toArray();
+
+    assertFails(SqlState.CORRUPT_DATA, () -> SchemaCodec.decodeSchema(bytes));
+    assertFails(SqlState.CORRUPT_DATA, () -> SchemaCodec.decodeTable(bytes));
+  }
+
+  @Test
+  void newerFormatIsRefusedByName() {
+    assertFails(SqlState.UNSUPPORTED, () -> SchemaCodec.decodeSchema(new byte[] {9}))
+        .hasMessageContaining("format 9");
+  }
+}

@@ -1,0 +1,87 @@
+package io.ringsql.storage.type;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.RandomValues;
+import io.ringsql.storage.error.SqlState;
+import java.nio.ByteBuffer;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class ScalarTypeTest {
+  @ParameterizedTest
+  @EnumSource(ScalarType.class)
+  void valuesReadBackExactlyFromAnyOffset(ScalarType type) {
+    Random random = new Random(1);
+    for (int i = 0; i < 200; i++) {
+      Object value = RandomValues.of(type, random);
+      byte[] bytes = type.encode(value);
+      byte[] padded = ByteBuffer.allocate(bytes.length + 2).put((byte) 7).put(bytes).array();
+
+      assertThat(type.decode(padded, 1, bytes.length))
+          .isInstanceOf(type.javaClass())
+          .isEqualTo(value);
+    }
+  }
+
+  @Test
+  void textOrdersByCodePoint() {
+    assertRises(ScalarType.TEXT, "", "Z", "a", "a ", "é", "ｚ", "🚀");
+  }
+
+  @Test
+  void nanIsTheGreatestNumberAndTheZerosAreEqual() {
+    assertRises(
+        ScalarType.DOUBLE, Double.NEGATIVE_INFINITY, -0.0, Double.POSITIVE_INFINITY, Double.NaN);
+    assertThat(ScalarType.FLOAT.compare(-0.0f, 0.0f)).isZero();
+    assertThat(ScalarType.DOUBLE.compare(Double.NaN, Double.NaN)).isZero();
+  }
+
+  @Test
+  void timeUuidsOrderByTimeThenBySignedBytes() {
+    assertRises(
+        ScalarType.TIMEUUID,
+        UUID.fromString("ffffffff-0000-1000-8000-000000000080"),
+        UUID.fromString("ffffffff-0000-1000-8000-000000000001"),
+        UUID.fromString("00000000-0001-1000-8000-000000000000"));
+  }
+
+  @Test
+  void uuidsOrderByVersionFirst() {
+    assertRises(
+        ScalarType.UUID,
+        UUID.fromString("ffffffff-ffff-1fff-8000-000000000000"),
+        UUID.fromString("00000000-0000-4000-8000-000000000001"),
+        UUID.fromString("00000000-0000-4000-8000-000000000080"),
+        UUID.fromString("80000000-0000-4000-8000-000000000000"));
+  }
+
+  @Test
+  void blobsAndAddressesOrderAsUnsignedBytes() {
+    assertRises(ScalarType.BLOB, Bytes.copyOf(new byte[] {1}), Bytes.copyOf(new byte[] {-1}));
+    assertRises(ScalarType.INET, "9.0.0.1", "10.0.0.1", "200.0.0.1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"localhost", "1.2.3", "1.2.3.256", "::g", ""})
+  void onlyALiteralIsAnAddress(String text) {
+    assertFails(SqlState.INVALID_CAST, () -> InetText.canonical(text));
+  }
+
+  @Test
+  void bytesOfTheWrongLengthAreRefused() {
+    assertFails(SqlState.CORRUPT_DATA, () -> ScalarType.INT.decode(new byte[8], 0, 8));
+  }
+
+  private static void assertRises(ScalarType type, Object... values) {
+    for (int i = 1; i < values.length; i++) {
+      assertThat(type.compare(values[i - 1], values[i])).as("below %s", values[i]).isNegative();
+      assertThat(type.compare(values[i], values[i - 1])).as("below %s", values[i]).isPositive();
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package io.ringsql.storage.local.disk;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Mutation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class LocalDataTest {
+  @TempDir Path folder;
+
+  @Test
+  void folderOfTheOtherKindIsRefused() {
+    LocalData.open(folder.resolve("node"), FolderKind.NODE).close();
+    LocalData.open(folder.resolve("embedded"), FolderKind.EMBEDDED).close();
+
+    assertRefused(folder.resolve("node"), FolderKind.EMBEDDED, "belongs to a ring node");
+    assertRefused(folder.resolve("embedded"), FolderKind.NODE, "belongs to an embedded store");
+  }
+
+  @Test
+  void newerOrDamagedLabelIsRefused() throws IOException {
+    Files.writeString(folder.resolve("ringsql.format"), "format=2\nkind=NODE\n");
+    assertRefused(folder, FolderKind.NODE, "format 2, from a newer RingSQL");
+
+    Files.writeString(folder.resolve("ringsql.format"), "");
+    assertRefused(folder, FolderKind.NODE, "damaged");
+  }
+
+  @Test
+  void foreignFolderOrFileIsRefusedAndLeftAlone() throws IOException {
+    Path letter = Files.writeString(folder.resolve("letter.txt"), "Dear");
+
+    assertRefused(folder, FolderKind.EMBEDDED, "letter.txt");
+    assertRefused(letter, FolderKind.EMBEDDED, "is a file");
+    assertThat(folder.toFile().list()).containsExactly("letter.txt");
+  }
+
+  @Test
+  void folderIsHeldUntilClosedAndKeepsItsMetadata() {
+    try (LocalData data = LocalData.open(folder, FolderKind.NODE)) {
+      assertThat(data.metadata("id")).isEmpty();
+      data.putMetadata("id", new byte[] {4});
+      assertRefused(folder, FolderKind.NODE, "in use");
+    }
+    try (LocalData data = LocalData.open(folder, FolderKind.NODE)) {
+      assertThat(data.metadata("id").orElseThrow()).containsExactly(4);
+    }
+  }
+
+  @Test
+  void onlyTablesThatASchemaHasDroppedAreRemoved() {
+    Table definition =
+        Table.builder("public", "t")
+            .column("k", ScalarType.INT)
+            .column("c", ScalarType.INT)
+            .partitionKey("k")
+            .clustering("c")
+            .build();
+    Schema created = new SchemaChange.CreateTable(definition, false).applyTo(Schema.initial());
+    Table table = created.table("public", "t");
+    try (LocalData data = LocalData.open(folder, FolderKind.NODE)) {
+      List<Mutation> writes =
+          List.of(Sandbox.insert(table, 1, 1, 1), Sandbox.delete(table, 1, 2, Slice.ALL));
+      data.apply(Update.of(writes, Instant.EPOCH)).join();
+
+      data.dropTablesMissingFrom(Schema.initial());
+      data.dropTablesMissingFrom(created);
+      assertThat(data.holdsDataOf(created)).isTrue();
+
+      data.dropTablesMissingFrom(new SchemaChange.Truncate("public", "t").applyTo(created));
+      assertThat(data.holdsDataOf(created)).isFalse();
+    }
+  }
+
+  private static void assertRefused(Path path, FolderKind kind, String cause) {
+    assertFails(SqlState.CANNOT_CONNECT, () -> LocalData.open(path, kind))
+        .hasMessageContainingAll(path.getFileName().toString(), cause);
+  }
+}

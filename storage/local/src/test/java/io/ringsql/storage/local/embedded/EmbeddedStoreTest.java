@@ -1,0 +1,139 @@
+package io.ringsql.storage.local.embedded;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.contract.Sandbox.insert;
+import static io.ringsql.storage.contract.Sandbox.partition;
+import static io.ringsql.storage.contract.Sandbox.put;
+import static io.ringsql.storage.contract.Sandbox.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class EmbeddedStoreTest {
+  @TempDir Path folder;
+
+  @Test
+  void everySpellingOfAFolderSharesItsData() throws IOException {
+    Path real = folder.resolve("real");
+    try (Store first = openAt(real, 0);
+        Store linked = openAt(Files.createSymbolicLink(folder.resolve("link"), real), 0)) {
+      Sandbox box = new Sandbox(linked);
+      Table table = box.createEvents();
+      try (Store dotted = openAt(real.resolve("../real/."), 0)) {
+        dotted.write(List.of(insert(table, 1, "k", 1)), Sandbox.QUORUM).join();
+      }
+
+      assertThat(first.schema()).isEqualTo(linked.schema());
+      assertThat(box.readAll(table)).hasSize(1);
+    }
+  }
+
+  @Test
+  void cellsAndRowsExpireByTheClock() {
+    Table table;
+    try (Store store = openAt(folder, 0)) {
+      Sandbox box = new Sandbox(store);
+      table = box.createEvents();
+      box.write(put(table, true, 1, 10, "k", 1, "brief"), insert(table, 1, "k", 2, "hidden", 2));
+      box.write(put(table, false, 2, 10, "k", 2, "brief"));
+    }
+    ReadRequest request =
+        partition(table, "k")
+            .withSelectors(
+                List.of(
+                    Selector.value(table.column("c")),
+                    Selector.value(table.column("a")),
+                    new Selector(table.column("a"), Selector.Aspect.TTL)));
+
+    assertThat(readAt(request, 1)).containsExactly(row(1, "brief", 10), row(2, "brief", 10));
+    assertThat(readAt(request, 9999)).containsExactly(row(1, "brief", 1), row(2, "brief", 1));
+    assertThat(readAt(request, 10_000)).containsExactly(row(2, null, null));
+  }
+
+  @Test
+  void truncateFailsAReadInProgress() {
+    try (Store store = openAt(folder, 0)) {
+      Sandbox box = new Sandbox(store);
+      Pages pages = store.read(filled(box), Sandbox.QUORUM);
+      assertThat(pages.next()).isNotNull();
+
+      box.change(new SchemaChange.Truncate(box.keyspace(), "events"));
+
+      assertFails(SqlState.SCHEMA_CHANGED, () -> drain(pages));
+    }
+  }
+
+  @Test
+  void closingFinishesWritesFailsOpenReadsAndLeavesNoThread() {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    Store store = openAt(folder, 0);
+    ReadRequest request = filled(new Sandbox(store));
+    List<Pages> reads =
+        Stream.generate(() -> store.read(request, Sandbox.QUORUM)).limit(50).toList();
+    reads.forEach(Pages::next);
+    List<Mutation> late = List.of(insert(request.table(), 1, "late", 1));
+    CompletableFuture<Void> write = store.write(late, Sandbox.QUORUM);
+
+    store.close();
+    store.close();
+
+    assertThat(write).isCompleted();
+    assertThat(store.write(late, Sandbox.QUORUM)).isCompletedExceptionally();
+    reads.forEach(pages -> assertFails(SqlState.CONNECTION_CLOSED, () -> drain(pages)));
+    assertThat(Thread.getAllStackTraces().keySet()).isSubsetOf(before);
+    assertThat(readAt(partition(request.table(), "late"), 0)).hasSize(1);
+  }
+
+  @Test
+  void optionThatCannotBeHonouredIsRefused() {
+    StoreTarget target = new StoreTarget("embedded", folder.toString(), Map.of("tls", "true"));
+
+    assertFails(SqlState.INVALID_PROPERTY, () -> target.open(Sandbox.TIMEOUT))
+        .hasMessageContaining("tls");
+  }
+
+  private static ReadRequest filled(Sandbox box) {
+    Table table = box.createEvents();
+    box.write(IntStream.range(0, 500).mapToObj(i -> insert(table, 1, "p" + i, 1)).toList());
+    return ReadRequest.of(table, Source.everything()).withPageRows(5);
+  }
+
+  private static void drain(Pages pages) {
+    Stream.generate(pages::next).takeWhile(Objects::nonNull).forEach(page -> {});
+  }
+
+  private List<List<Object>> readAt(ReadRequest request, long millis) {
+    try (Store store = openAt(folder, millis)) {
+      return new Sandbox(store).read(request);
+    }
+  }
+
+  private static Store openAt(Path path, long millis) {
+    return EmbeddedStore.open(path, Clock.fixed(Instant.ofEpochMilli(millis), ZoneOffset.UTC));
+  }
+}
