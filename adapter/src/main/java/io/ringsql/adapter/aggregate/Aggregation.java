@@ -1,0 +1,19 @@
+package io.ringsql.adapter.aggregate;
+
+import io.ringsql.adapter.buffer.MemoryAccount;
+import io.ringsql.adapter.runtime.Cancellation;
+import java.util.List;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** A compiled call of an aggregate function, with its FILTER, DISTINCT and ordering. */
+@FunctionalInterface
+public interface Aggregation {
+  /** Starts with no rows. The accumulator counts itself, and what it keeps, in {@code memory}. */
+  Accumulator start(MemoryAccount memory, Cancellation cancellation);
+
+  /** Compiles a call over rows whose columns have the given types. */
+  static Aggregation compile(AggregateCall call, List<RelDataType> columnTypes) {
+    return new AggregationCompiler(call, columnTypes).compile();
+  }
+}

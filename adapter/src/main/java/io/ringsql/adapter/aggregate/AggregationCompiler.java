@@ -1,0 +1,172 @@
+package io.ringsql.adapter.aggregate;
+
+import com.google.common.primitives.Ints;
+import io.ringsql.adapter.buffer.RowOrder;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.Orderings;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Chooses the accumulator of one call, and wraps it in the call's clauses. */
+final class AggregationCompiler {
+  /** Enough for any one accumulator's own fields. */
+  private static final int ACCUMULATOR_BYTES = 64;
+
+  private static final Comparator<Object> ALL_TIE = Comparator.comparingInt(value -> 0);
+
+  private final AggregateCall call;
+  private final List<RelDataType> columnTypes;
+  private final int[] arguments;
+
+  AggregationCompiler(AggregateCall call, List<RelDataType> columnTypes) {
+    this.call = call;
+    this.columnTypes = columnTypes;
+    this.arguments = Ints.toArray(call.getArgList());
+  }
+
+  Aggregation compile() {
+    Aggregation function = isPercentile() ? percentile() : ordered(function());
+    Aggregation complete = filtered(distinct(function));
+    return (memory, cancellation) -> {
+      memory.reserve(ACCUMULATOR_BYTES);
+      return complete.start(memory, cancellation);
+    };
+  }
+
+  private Aggregation function() {
+    SqlKind kind = call.getAggregation().getKind();
+    return switch (kind) {
+      case COUNT, REGR_COUNT -> (memory, cancellation) -> new Count(arguments);
+      case SUM, SUM0, AVG -> sum(kind);
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> variance(kind);
+      case COVAR_POP, COVAR_SAMP, REGR_SXX, REGR_SYY -> moments(kind, arguments[0], arguments[1]);
+      case MIN, MAX -> extreme(arguments[0], kind == SqlKind.MAX);
+      case ARG_MIN, ARG_MAX -> extreme(arguments[1], kind == SqlKind.ARG_MAX);
+      case ANY_VALUE ->
+          (memory, cancellation) -> new Extreme(arguments[0], arguments[0], ALL_TIE, memory);
+      case SINGLE_VALUE -> (memory, cancellation) -> new SingleValue(arguments[0], memory);
+      case BIT_AND, BIT_OR, BIT_XOR ->
+          (memory, cancellation) -> new Bitwise(kind, arguments[0], memory);
+      case MODE -> {
+        Comparator<Object> order = Orderings.of(columnTypes.get(arguments[0]));
+        yield (memory, cancellation) -> new Mode(arguments[0], order, memory);
+      }
+      case LISTAGG, STRING_AGG -> {
+        boolean binary = Domain.of(call.getType()) == Domain.BLOB;
+        yield (memory, cancellation) -> new Concatenation(arguments, binary, memory);
+      }
+      case ARRAY_AGG -> elements(call.ignoreNulls() ? Elements.Kind.NON_NULL : Elements.Kind.ALL);
+      case COLLECT -> elements(Elements.Kind.NON_NULL);
+      case ARRAY_CONCAT_AGG, FUSION -> elements(Elements.Kind.FLATTENED);
+      case INTERSECTION -> (memory, cancellation) -> new Intersection(arguments[0], memory);
+      case JSON_ARRAYAGG, JSON_OBJECTAGG ->
+          JsonMembers.aggregation(call.getAggregation(), arguments);
+      default -> throw unsupported();
+    };
+  }
+
+  private Aggregation sum(SqlKind kind) {
+    Class<?> resultClass = resultClass();
+    return isExact(arguments[0])
+        ? (memory, cancellation) -> new ExactSum(kind, arguments[0], resultClass, memory)
+        : (memory, cancellation) -> new FloatSum(kind, arguments[0], resultClass);
+  }
+
+  private Aggregation variance(SqlKind kind) {
+    Class<?> resultClass = resultClass();
+    return isExact(arguments[0])
+        ? (memory, cancellation) -> new ExactVariance(kind, arguments[0], resultClass, memory)
+        : moments(kind, arguments[0], arguments[0]);
+  }
+
+  private Aggregation moments(SqlKind kind, int y, int x) {
+    Class<?> resultClass = resultClass();
+    return (memory, cancellation) -> new Moments(kind, y, x, resultClass);
+  }
+
+  private Aggregation extreme(int comparedColumn, boolean greatest) {
+    Comparator<Object> ascending = Orderings.of(columnTypes.get(comparedColumn));
+    Comparator<Object> order = greatest ? ascending.reversed() : ascending;
+    return (memory, cancellation) -> new Extreme(arguments[0], comparedColumn, order, memory);
+  }
+
+  private Aggregation elements(Elements.Kind kind) {
+    boolean nullIfNoRows = SqlTypeUtil.isArray(call.getType());
+    return (memory, cancellation) -> new Elements(kind, arguments[0], nullIfNoRows, memory);
+  }
+
+  private boolean isPercentile() {
+    return call.getAggregation().isPercentile();
+  }
+
+  private Aggregation percentile() {
+    if (call.getCollation().getFieldCollations().size() != 1) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "%s needs WITHIN GROUP (ORDER BY ...) with one key", call.getAggregation().getName());
+    }
+    RelFieldCollation key = call.getCollation().getFieldCollations().get(0);
+    Comparator<Object> ascending = Orderings.of(columnTypes.get(key.getFieldIndex()));
+    Percentile.Definition definition =
+        new Percentile.Definition(
+            arguments[0],
+            key.getFieldIndex(),
+            key.getDirection().isDescending() ? ascending.reversed() : ascending,
+            call.getAggregation().getKind() == SqlKind.PERCENTILE_CONT,
+            resultClass());
+    return (memory, cancellation) -> new Percentile(definition, memory, cancellation);
+  }
+
+  private Aggregation ordered(Aggregation function) {
+    if (call.getCollation().getFieldCollations().isEmpty()) {
+      return function;
+    }
+    RowOrder order = new RowOrder(call.getCollation().getFieldCollations(), columnTypes);
+    return (memory, cancellation) -> new InOrder(function, order, memory, cancellation);
+  }
+
+  private Aggregation distinct(Aggregation function) {
+    Aggregation ofValues =
+        call.isDistinct()
+            ? (memory, cancellation) ->
+                new Distinct(function.start(memory, cancellation), arguments, memory)
+            : function;
+    if (call.distinctKeys == null) {
+      return ofValues;
+    }
+    int[] keys = call.distinctKeys.toArray();
+    return (memory, cancellation) ->
+        new WithinDistinct(ofValues.start(memory, cancellation), keys, arguments, memory);
+  }
+
+  private Aggregation filtered(Aggregation function) {
+    return call.hasFilter()
+        ? (memory, cancellation) ->
+            new Filtered(function.start(memory, cancellation), call.filterArg)
+        : function;
+  }
+
+  private boolean isExact(int column) {
+    Domain domain = Domain.of(columnTypes.get(column));
+    if (!domain.isNumber() && domain != Domain.NULL) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s takes numbers, not %s", call.getAggregation().getName(), columnTypes.get(column));
+    }
+    return domain.isExact();
+  }
+
+  private Class<?> resultClass() {
+    return Domain.of(call.getType()).javaClass();
+  }
+
+  private RingSqlException unsupported() {
+    return SqlState.UNSUPPORTED.error(
+        "The aggregate function %s is not supported here", call.getAggregation().getName());
+  }
+}

@@ -1,0 +1,78 @@
+package io.ringsql.adapter.aggregate;
+
+import io.ringsql.adapter.buffer.MemoryAccount;
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Numbers;
+import java.math.BigDecimal;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** SUM or AVG of integers or decimals. Only the final result can overflow. */
+final class ExactSum implements MergingAccumulator {
+  private final SqlKind kind;
+  private final int column;
+  private final Class<?> resultClass;
+  private final MemoryAccount memory;
+  private long count;
+
+  // The sum is that of these two. Integers reach the second only when the first would overflow.
+  private long whole;
+  private @Nullable BigDecimal rest;
+
+  ExactSum(SqlKind kind, int column, Class<?> resultClass, MemoryAccount memory) {
+    this.kind = kind;
+    this.column = column;
+    this.resultClass = resultClass;
+    this.memory = memory;
+  }
+
+  @Override
+  public void add(@Nullable Object[] row) {
+    Object value = row[column];
+    if (value == null) {
+      return;
+    }
+    count++;
+    if (value instanceof BigDecimal decimal) {
+      addDecimal(decimal);
+    } else {
+      addWhole(((Number) value).longValue());
+    }
+  }
+
+  @Override
+  public void merge(MergingAccumulator later) {
+    ExactSum other = (ExactSum) later;
+    count += other.count;
+    addWhole(other.whole);
+    if (other.rest != null) {
+      addDecimal(other.rest);
+    }
+  }
+
+  private void addWhole(long value) {
+    long sum = whole + value;
+    boolean overflows = ((whole ^ sum) & (value ^ sum)) < 0;
+    if (overflows) {
+      addDecimal(BigDecimal.valueOf(whole));
+    }
+    whole = overflows ? value : sum;
+  }
+
+  private void addDecimal(BigDecimal value) {
+    BigDecimal sum = rest == null ? value : rest.add(value);
+    memory.replace(rest, sum);
+    rest = sum;
+  }
+
+  @Override
+  public @Nullable Object result() {
+    if (count == 0 && kind != SqlKind.SUM0) {
+      return null;
+    }
+    BigDecimal sum = rest == null ? BigDecimal.valueOf(whole) : rest.add(BigDecimal.valueOf(whole));
+    return Conversions.convert(
+        kind == SqlKind.AVG ? Numbers.divide(sum, BigDecimal.valueOf(count)) : Numbers.bounded(sum),
+        resultClass);
+  }
+}

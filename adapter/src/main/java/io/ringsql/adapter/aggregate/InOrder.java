@@ -1,0 +1,38 @@
+package io.ringsql.adapter.aggregate;
+
+import io.ringsql.adapter.buffer.MemoryAccount;
+import io.ringsql.adapter.buffer.RowOrder;
+import io.ringsql.adapter.runtime.Cancellation;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** WITHIN GROUP (ORDER BY ...): holds the rows, and feeds them to a function once all are in. */
+final class InOrder implements Accumulator {
+  private final List<@Nullable Object[]> rows = new ArrayList<>(1);
+  private final Aggregation function;
+  private final RowOrder order;
+  private final MemoryAccount memory;
+  private final Cancellation cancellation;
+
+  InOrder(Aggregation function, RowOrder order, MemoryAccount memory, Cancellation cancellation) {
+    this.function = function;
+    this.order = order;
+    this.memory = memory;
+    this.cancellation = cancellation;
+  }
+
+  @Override
+  public void add(@Nullable Object[] row) {
+    memory.reserveRow(row);
+    rows.add(row);
+  }
+
+  @Override
+  public @Nullable Object result() {
+    order.sort(rows, cancellation);
+    Accumulator accumulator = function.start(memory, cancellation);
+    rows.forEach(accumulator::add);
+    return accumulator.result();
+  }
+}
