@@ -213,6 +213,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
+                <!-- JavaCC writes deprecations without the annotation. -->
+                <arg>-Xlint:-dep-ann</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>

@@ -1,0 +1,217 @@
+<#-- The entry point, and every statement but DDL. Queries are Calcite's own productions. -->
+
+SqlStatement RingStatementEof() :
+{
+    final SqlStatement statement;
+}
+{
+    (
+        statement = RingExplain()
+    |   statement = RingDefinition()
+    |   LOOKAHEAD(1) statement = RingUse()
+    |   LOOKAHEAD(1) statement = RingShow()
+    |   statement = RingDescribe()
+    |   statement = RingQueryOrWrite()
+    )
+    <EOF>
+    { return statement; }
+}
+
+SqlStatement RingQueryOrWrite() :
+{
+    final SqlStatement statement;
+    final SqlNode query;
+}
+{
+    (
+        statement = RingInsert()
+    |   statement = RingUpdate()
+    |   statement = RingDelete()
+    |   query = RingQuery() { statement = new SqlStatement.Query(query); }
+    )
+    { return statement; }
+}
+
+SqlNode RingQuery() :
+{
+    SqlNode query;
+}
+{
+    query = Query(ExprContext.ACCEPT_QUERY)
+    query = OrderByLimitOpt(query)
+    { return query; }
+}
+
+SqlStatement RingExplain() :
+{
+    boolean analyze = false;
+    final SqlStatement statement;
+}
+{
+    <EXPLAIN>
+    [ <ANALYZE> { analyze = true; } | <PLAN> <FOR> ]
+    statement = RingQueryOrWrite()
+    { return new SqlStatement.Explain(statement, analyze); }
+}
+
+SqlStatement RingUse() :
+{
+    final String keyspace;
+}
+{
+    <USE> keyspace = Identifier()
+    { return new SqlStatement.Use(keyspace); }
+}
+
+SqlStatement RingShow() :
+{
+    String keyspace = null;
+}
+{
+    <SHOW>
+    (
+        <KEYSPACES> { return new SqlStatement.ShowKeyspaces(); }
+    |
+        <TABLES> [ ( <FROM> | <IN> ) keyspace = Identifier() ]
+        { return new SqlStatement.ShowTables(keyspace); }
+    )
+}
+
+SqlStatement RingDescribe() :
+{
+    final TableName table;
+}
+{
+    ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = RingTableName()
+    { return new SqlStatement.Describe(table); }
+}
+
+SqlStatement RingInsert() :
+{
+    final TableName table;
+    final List<String> columns = new ArrayList<String>();
+    final SqlNode source;
+    final boolean ifNotExists;
+    final Using using;
+}
+{
+    <INSERT> <INTO> table = RingTableName()
+    [
+        LOOKAHEAD(<LPAREN> Identifier() ( <COMMA> | <RPAREN> ))
+        RingNames(columns)
+    ]
+    source = RingQuery()
+    ifNotExists = RingIfNotExists()
+    using = RingUsing(Using.NOTHING)
+    { return new SqlStatement.Insert(table, columns, source, ifNotExists, using); }
+}
+
+SqlStatement RingUpdate() :
+{
+    final TableName table;
+    String alias = null;
+    final List<SqlStatement.Assignment> assignments = new ArrayList<SqlStatement.Assignment>();
+    SqlNode where = null;
+    Using using;
+}
+{
+    <UPDATE> table = RingTableName() [ [ <AS> ] alias = Identifier() ]
+    using = RingUsing(Using.NOTHING)
+    <SET> RingAssignment(assignments) ( <COMMA> RingAssignment(assignments) )*
+    [ where = Where() ]
+    using = RingUsing(using)
+    { return new SqlStatement.Update(table, alias, assignments, where, using); }
+}
+
+void RingAssignment(List<SqlStatement.Assignment> assignments) :
+{
+    final String column;
+    final SqlNode value;
+}
+{
+    column = Identifier() <EQ> value = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    { assignments.add(new SqlStatement.Assignment(column, value)); }
+}
+
+SqlStatement RingDelete() :
+{
+    final TableName table;
+    String alias = null;
+    SqlNode where = null;
+    Using using;
+}
+{
+    <DELETE> <FROM> table = RingTableName() [ [ <AS> ] alias = Identifier() ]
+    using = RingUsing(Using.NOTHING)
+    [ where = Where() using = RingUsing(using) ]
+    { return new SqlStatement.Delete(table, alias, where, using); }
+}
+
+/** CQL has USING before an UPDATE's SET and after an INSERT's VALUES. Both places work. */
+Using RingUsing(Using using) :
+{
+}
+{
+    [ <USING> using = RingUsingOption(using) ( <AND> using = RingUsingOption(using) )* ]
+    { return using; }
+}
+
+Using RingUsingOption(Using using) :
+{
+    final SqlNode value;
+}
+{
+    <TIMESTAMP> value = RingNumberOrParameter() { return using.withTimestamp(value); }
+|   <TTL> value = RingNumberOrParameter() { return using.withTtl(value); }
+}
+
+SqlNode RingNumberOrParameter() :
+{
+    final SqlNode value;
+}
+{
+    ( value = NumericLiteral() | value = DynamicParam() )
+    { return value; }
+}
+
+TableName RingTableName() :
+{
+    final String first;
+    final String second;
+}
+{
+    first = Identifier()
+    [ <DOT> second = Identifier() { return new TableName(first, second); } ]
+    { return new TableName(null, first); }
+}
+
+void RingNames(List<String> names) :
+{
+}
+{
+    <LPAREN> RingName(names) ( <COMMA> RingName(names) )* <RPAREN>
+}
+
+void RingName(List<String> names) :
+{
+    final String name;
+}
+{
+    name = Identifier() { names.add(name); }
+}
+
+boolean RingIfNotExists() :
+{
+}
+{
+    [ <IF> <NOT> <EXISTS> { return true; } ]
+    { return false; }
+}
+
+boolean RingIfExists() :
+{
+}
+{
+    [ <IF> <EXISTS> { return true; } ]
+    { return false; }
+}

@@ -1,0 +1,169 @@
+package io.ringsql.adapter.ddl;
+
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.statement.Definition;
+import io.ringsql.adapter.statement.Definition.ColumnSyntax;
+import io.ringsql.adapter.statement.TableName;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks one DDL statement, and notes what it says that will not be kept. */
+public final class DefinitionReader {
+  private static final Replication DEFAULT_REPLICATION = new Replication.Simple(3);
+  private static final String DEFAULT_TTL = "default_time_to_live";
+
+  /** CQL's table options. Any other name is a mistake, such as a misspelt time to live. */
+  private static final Set<String> TUNING_OPTIONS =
+      Set.of(
+          "additional_write_policy",
+          "allow_auto_snapshot",
+          "bloom_filter_fp_chance",
+          "caching",
+          "cdc",
+          "comment",
+          "compact storage",
+          "compaction",
+          "compression",
+          "crc_check_chance",
+          "dclocal_read_repair_chance",
+          "extensions",
+          "gc_grace_seconds",
+          "incremental_backups",
+          "max_index_interval",
+          "memtable",
+          "memtable_flush_period_in_ms",
+          "min_index_interval",
+          "read_repair",
+          "read_repair_chance",
+          "speculative_retry");
+
+  private final @Nullable String keyspace;
+  private final List<String> notKept = new ArrayList<>();
+
+  /** Unqualified table names belong to {@code keyspace}. */
+  public DefinitionReader(@Nullable String keyspace) {
+    this.keyspace = keyspace;
+  }
+
+  public SchemaChange read(Definition definition) {
+    if (definition instanceof Definition.CreateKeyspace create) {
+      return new SchemaChange.CreateKeyspace(
+          create.name(), replication(create.options()), create.ifNotExists());
+    }
+    if (definition instanceof Definition.DropKeyspace drop) {
+      return new SchemaChange.DropKeyspace(drop.name(), drop.ifExists());
+    }
+    if (definition instanceof Definition.CreateTable create) {
+      return new SchemaChange.CreateTable(table(create), create.ifNotExists());
+    }
+    if (definition instanceof Definition.DropTable drop) {
+      return new SchemaChange.DropTable(
+          keyspaceOf(drop.table()), drop.table().name(), drop.ifExists());
+    }
+    if (definition instanceof Definition.Truncate truncate) {
+      return new SchemaChange.Truncate(keyspaceOf(truncate.table()), truncate.table().name());
+    }
+    if (definition instanceof Definition.AddColumns add) {
+      List<SchemaChange.NewColumn> columns =
+          add.columns().stream()
+              .map(column -> new SchemaChange.NewColumn(column.name(), type(column, false)))
+              .toList();
+      return new SchemaChange.AddColumns(
+          keyspaceOf(add.table()), add.table().name(), columns, add.ifNotExists());
+    }
+    Definition.DropColumns drop = (Definition.DropColumns) definition;
+    return new SchemaChange.DropColumns(
+        keyspaceOf(drop.table()), drop.table().name(), drop.columns(), drop.ifExists());
+  }
+
+  /** Returns the warnings about the statement that was read. */
+  public List<Warning> warnings() {
+    return notKept.isEmpty()
+        ? List.of()
+        : List.of(
+            new Warning(
+                SqlState.OPTION_NOT_KEPT, "Accepted, but not kept: " + String.join(", ", notKept)));
+  }
+
+  private String keyspaceOf(TableName table) {
+    return table.keyspaceOr(keyspace);
+  }
+
+  private Replication replication(Map<String, Object> options) {
+    Replication replication = DEFAULT_REPLICATION;
+    for (Map.Entry<String, Object> option : options.entrySet()) {
+      if (option.getKey().equals("replication")) {
+        replication = ReplicationOption.read(option.getValue());
+      } else if (!option.getKey().equals("durable_writes")) {
+        throw SqlState.INVALID_DEFINITION.error("Unknown keyspace option '%s'", option.getKey());
+      } else if (!option.getValue().equals("true")) {
+        notKept.add(option.getKey());
+      }
+    }
+    return replication;
+  }
+
+  private Table table(Definition.CreateTable create) {
+    String name = create.table().name();
+    if (create.keys().size() != 1) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "Table %s needs exactly one PRIMARY KEY, whose first part places each row", name);
+    }
+    Definition.PrimaryKey key = create.keys().get(0);
+    TableBuilder table =
+        Table.builder(keyspaceOf(create.table()), name)
+            .partitionKey(key.partitionKey().toArray(String[]::new))
+            .clustering(key.clustering().toArray(String[]::new));
+    for (ColumnSyntax column : create.columns()) {
+      boolean isKey =
+          key.partitionKey().contains(column.name()) || key.clustering().contains(column.name());
+      table.column(column.name(), type(column, isKey));
+    }
+    for (int i = 0; i < create.order().size(); i++) {
+      Definition.Ordering ordering = create.order().get(i);
+      if (key.clustering().indexOf(ordering.column()) != i) {
+        throw SqlState.INVALID_DEFINITION.error(
+            "CLUSTERING ORDER BY must follow the clustering columns %s, but has '%s' in place %d",
+            key.clustering(), ordering.column(), i + 1);
+      }
+      if (ordering.descending()) {
+        table.descending(ordering.column());
+      }
+    }
+    create.options().forEach((option, value) -> applyOption(table, option, value));
+    return table.build();
+  }
+
+  private void applyOption(TableBuilder table, String option, Object value) {
+    if (option.equals(DEFAULT_TTL)) {
+      table.defaultTtl(TimeToLive.seconds(value));
+    } else if (TUNING_OPTIONS.contains(option)) {
+      notKept.add(option);
+    } else {
+      throw SqlState.INVALID_DEFINITION.error("Unknown table option '%s'", option);
+    }
+  }
+
+  private DataType type(ColumnSyntax column, boolean isKey) {
+    if (column.isStatic()) {
+      throw SqlState.UNSUPPORTED.error("Column '%s' cannot be STATIC here", column.name());
+    }
+    if (column.notNull() && !isKey) {
+      notKept.add("NOT NULL on " + column.name());
+    }
+    DataType type = ColumnTypes.resolve(column.type());
+    if (!column.type().sizes().isEmpty()) {
+      notKept.add("the size of " + column.name());
+    }
+    return type;
+  }
+}

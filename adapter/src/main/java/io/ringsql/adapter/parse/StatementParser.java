@@ -1,0 +1,94 @@
+package io.ringsql.adapter.parse;
+
+import io.ringsql.adapter.dialect.Dialect;
+import io.ringsql.adapter.parse.generated.ParseException;
+import io.ringsql.adapter.parse.generated.RingSqlParser;
+import io.ringsql.adapter.parse.generated.RingSqlParserConstants;
+import io.ringsql.adapter.parse.generated.Token;
+import io.ringsql.adapter.parse.generated.TokenMgrError;
+import io.ringsql.adapter.statement.SqlStatement;
+import io.ringsql.storage.error.SqlState;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
+import org.apache.calcite.util.SourceStringReader;
+
+/** Parses one statement, and words what is wrong with it. */
+public final class StatementParser {
+  private static final int LONGEST_NAME = 1024;
+  private static final int MOST_ALTERNATIVES_SHOWN = 8;
+  private static final int LONGEST_TOKEN_SHOWN = 40;
+
+  private StatementParser() {}
+
+  public static SqlStatement parse(String sql) {
+    if (sql.isBlank()) {
+      throw SqlState.SYNTAX_ERROR.error("The statement is empty");
+    }
+    RingSqlParser parser =
+        (RingSqlParser) RingSqlParser.FACTORY.getParser(new SourceStringReader(sql));
+    parser.setTabSize(1);
+    parser.setQuotedCasing(Casing.UNCHANGED);
+    parser.setUnquotedCasing(Casing.TO_LOWER);
+    parser.setIdentifierMaxLength(LONGEST_NAME);
+    parser.setConformance(Dialect.CONFORMANCE);
+    parser.switchTo(SqlAbstractParserImpl.LexicalState.DQID);
+    try {
+      return parser.RingStatementEof();
+    } catch (ParseException e) {
+      throw SqlState.SYNTAX_ERROR.error(e, "%s", describe(e, parser));
+    } catch (CalciteException | TokenMgrError e) {
+      throw SqlState.SYNTAX_ERROR.error(e, "Syntax error: %s", e.getMessage());
+    }
+  }
+
+  public static SqlNode parseQuery(String sql) {
+    if (parse(sql) instanceof SqlStatement.Query query) {
+      return query.query();
+    }
+    throw SqlState.NOT_A_QUERY.error("The statement is not a query");
+  }
+
+  private static String describe(ParseException error, RingSqlParser parser) {
+    if (error.currentToken == null) {
+      return "Syntax error: " + error.getMessage();
+    }
+    // With lookahead, the parser stops some tokens before the one that fits nothing.
+    int depth = Arrays.stream(error.expectedTokenSequences).mapToInt(s -> s.length).max().orElse(1);
+    Token found = error.currentToken;
+    for (int i = 0; i < depth && found.next != null; i++) {
+      found = found.next;
+    }
+    Set<String> expected = new TreeSet<>();
+    for (int[] sequence : error.expectedTokenSequences) {
+      if (sequence.length == depth) {
+        expected.add(error.tokenImage[sequence[depth - 1]]);
+      }
+    }
+    return "Syntax error at " + place(found) + advice(found, expected, parser);
+  }
+
+  private static String place(Token token) {
+    if (token.kind == RingSqlParserConstants.EOF) {
+      return "the end of the statement";
+    }
+    String shown = token.image.substring(0, Math.min(token.image.length(), LONGEST_TOKEN_SHOWN));
+    return "line " + token.beginLine + ", column " + token.beginColumn + ", near " + shown;
+  }
+
+  private static String advice(Token found, Set<String> expected, RingSqlParser parser) {
+    if (expected.contains("<IDENTIFIER>")
+        && parser.getMetadata().isReservedWord(found.image.toUpperCase(Locale.ROOT))) {
+      return ". If that is a name, put it in double quotes: it is a reserved word";
+    }
+    if (expected.isEmpty() || expected.size() > MOST_ALTERNATIVES_SHOWN) {
+      return "";
+    }
+    return ". Expected " + String.join(" or ", expected).replace("<EOF>", "the end");
+  }
+}

@@ -1,0 +1,169 @@
+package io.ringsql.adapter.shape;
+
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a statement's {@link Shape} in one pass over its text, which costs far less than parsing.
+ *
+ * <p>It need not know the whole grammar. A literal that it leaves in only costs a plan, and where
+ * it takes out one that had to stay, planning fails and the verbatim shape is planned instead.
+ */
+final class ShapeScanner {
+  private static final Pattern FULL_SCAN_HINT =
+      Pattern.compile("\\bFULL_SCAN\\b", Pattern.CASE_INSENSITIVE);
+  private static final String OPERATORS = "=<>+-*/%|";
+
+  /** What holds inside one pair of brackets. */
+  private record Scope(boolean takesLiterals, boolean holdsValues) {}
+
+  private final String sql;
+  private final boolean lifts;
+  private final Lexer lexer;
+  private final StringBuilder text;
+  private final List<Argument> arguments = new ArrayList<>();
+  private final Deque<Scope> outerScopes = new ArrayDeque<>();
+  private Scope scope = new Scope(false, true);
+  private @Nullable Keyword firstKeyword;
+  private @Nullable Keyword previousKeyword;
+  private boolean started;
+  private boolean ended;
+  private boolean valueMayFollow;
+  private boolean fullScanHint;
+  private int parameterCount;
+  private int copiedTo;
+
+  ShapeScanner(String sql, boolean lifts) {
+    Limit.SQL_TEXT.check(sql.length());
+    this.sql = sql;
+    this.lifts = lifts;
+    this.lexer = new Lexer(sql);
+    this.text = new StringBuilder(sql.length());
+  }
+
+  Shape scan() {
+    while (lexer.advance()) {
+      if (lexer.kind == Lexer.Kind.COMMENT) {
+        dropComment();
+      } else if (lexer.is(';')) {
+        ended = started;
+        replace(lexer.start, " ");
+      } else if (ended) {
+        throw SqlState.SYNTAX_ERROR.error(
+            "Only one statement can run at a time, but another starts on line %d",
+            lexer.lineAt(0, 1));
+      } else if (takeValue()) {
+        previousKeyword = null;
+        valueMayFollow = false;
+      } else {
+        follow();
+      }
+    }
+    text.append(sql, copiedTo, sql.length());
+    boolean returnsRows = firstKeyword != null && Keyword.START_QUERY.contains(firstKeyword);
+    return new Shape(text.toString(), arguments, parameterCount, fullScanHint, returnsRows);
+  }
+
+  private void dropComment() {
+    String comment = lexer.text();
+    fullScanHint |= comment.startsWith("/*+") && FULL_SCAN_HINT.matcher(comment).find();
+    replace(lexer.start, lifts ? " " : comment.replaceAll("[^\\r\\n]", " "));
+  }
+
+  /** Makes an argument of what starts at this token, if it can be one. */
+  private boolean takeValue() {
+    int start = lexer.start;
+    if (lexer.is('?')) {
+      arguments.add(new Argument.Parameter(parameterCount++));
+      return true;
+    }
+    boolean isList = previousKeyword == Keyword.IN && lexer.is('(');
+    if (!lifts || !scope.takesLiterals() || !(isList || valueMayFollow)) {
+      return false;
+    }
+    Argument argument = isList ? readList() : Literals.read(lexer);
+    if (argument == null) {
+      lexer.rewind(start);
+      lexer.advance();
+      return false;
+    }
+    arguments.add(argument);
+    replace(start, isList ? "(?)" : "?");
+    return true;
+  }
+
+  private @Nullable Argument readList() {
+    List<Argument> items = new ArrayList<>();
+    int parameters = parameterCount;
+    do {
+      lexer.advance();
+      Argument item = lexer.is('?') ? new Argument.Parameter(parameters++) : Literals.read(lexer);
+      if (item == null) {
+        return null;
+      }
+      items.add(item);
+    } while (lexer.advance() && lexer.is(','));
+    if (!lexer.is(')')) {
+      return null;
+    }
+    parameterCount = parameters;
+    return new Argument.InList(items);
+  }
+
+  /** Keeps track of the clause and the brackets that the next token is in. */
+  private void follow() {
+    Keyword keyword = lexer.kind == Lexer.Kind.WORD ? Keyword.at(lexer) : null;
+    if (!started && lexer.kind == Lexer.Kind.WORD) {
+      started = true;
+      firstKeyword = keyword;
+    }
+    if (keyword != null) {
+      enterClause(keyword);
+      valueMayFollow = Keyword.BEFORE_VALUE.contains(keyword);
+    } else if (lexer.is('(') || lexer.is('[')) {
+      outerScopes.push(scope);
+      Limit.NESTING.check(outerScopes.size());
+      valueMayFollow |= previousKeyword != null && Keyword.BEFORE_VALUES.contains(previousKeyword);
+      scope = new Scope(scope.takesLiterals(), valueMayFollow);
+    } else if (lexer.is(')') || lexer.is(']')) {
+      scope = outerScopes.isEmpty() ? scope : outerScopes.pop();
+      valueMayFollow = false;
+    } else if (lexer.is(',')) {
+      valueMayFollow = scope.holdsValues();
+    } else {
+      valueMayFollow = lexer.kind == Lexer.Kind.SYMBOL && OPERATORS.indexOf(lexer.firstChar()) >= 0;
+    }
+    previousKeyword = keyword;
+  }
+
+  private void enterClause(Keyword keyword) {
+    if (keyword == Keyword.FROM && previousKeyword == Keyword.DISTINCT) {
+      return;
+    }
+    if (Keyword.KEEP_LITERALS.contains(keyword)) {
+      scope = new Scope(false, false);
+    } else if (keyword == Keyword.VALUES && firstKeyword == Keyword.INSERT) {
+      scope = new Scope(outerScopes.isEmpty(), true);
+    } else if (Keyword.TAKE_LITERALS.contains(keyword) && takesArguments()) {
+      scope = new Scope(true, false);
+    }
+  }
+
+  private boolean takesArguments() {
+    return firstKeyword != null
+        && (Keyword.START_QUERY.contains(firstKeyword)
+            || Keyword.START_WRITE.contains(firstKeyword));
+  }
+
+  /** Puts {@code replacement} in place of the text from {@code start} to the end of this token. */
+  private void replace(int start, String replacement) {
+    text.append(sql, copiedTo, start).append(replacement);
+    copiedTo = lexer.end;
+  }
+}

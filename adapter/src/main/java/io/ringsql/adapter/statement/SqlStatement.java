@@ -1,0 +1,59 @@
+package io.ringsql.adapter.statement;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** One parsed statement. */
+public sealed interface SqlStatement
+    permits SqlStatement.Query,
+        SqlStatement.Insert,
+        SqlStatement.RowChange,
+        SqlStatement.Explain,
+        SqlStatement.Use,
+        SqlStatement.ShowKeyspaces,
+        SqlStatement.ShowTables,
+        SqlStatement.Describe,
+        Definition {
+
+  record Query(SqlNode query) implements SqlStatement {}
+
+  /** An INSERT. Without a column list, {@code columns} is empty. */
+  record Insert(
+      TableName table, List<String> columns, SqlNode source, boolean ifNotExists, Using using)
+      implements SqlStatement {}
+
+  /** A write to the rows that a condition picks. */
+  sealed interface RowChange extends SqlStatement {
+    TableName table();
+
+    @Nullable String alias();
+
+    @Nullable SqlNode where();
+
+    Using using();
+  }
+
+  record Update(
+      TableName table,
+      @Nullable String alias,
+      List<Assignment> assignments,
+      @Nullable SqlNode where,
+      Using using)
+      implements RowChange {}
+
+  record Assignment(String column, SqlNode value) {}
+
+  record Delete(TableName table, @Nullable String alias, @Nullable SqlNode where, Using using)
+      implements RowChange {}
+
+  record Explain(SqlStatement statement, boolean analyze) implements SqlStatement {}
+
+  record Use(String keyspace) implements SqlStatement {}
+
+  record ShowKeyspaces() implements SqlStatement {}
+
+  record ShowTables(@Nullable String keyspace) implements SqlStatement {}
+
+  record Describe(TableName table) implements SqlStatement {}
+}
