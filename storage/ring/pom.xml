@@ -19,5 +19,10 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-storage-api</artifactId>
     </dependency>
+    <!-- Buffers, NIO channels and frame decoding. The rest of netty-all would only add weight. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec</artifactId>
+    </dependency>
   </dependencies>
 </project>

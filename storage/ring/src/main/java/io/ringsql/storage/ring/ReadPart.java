@@ -1,0 +1,94 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Placement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A part of a read's source that one group of replicas holds, so one request can ask for it. */
+record ReadPart(Source source, List<Address> replicas) {
+  /** Each page's request repeats its part's keys, so there must not be too many. */
+  private static final int MOST_KEYS = 256;
+
+  /**
+   * Splits a source by its groups of replicas, in an order that depends only on the placement.
+   *
+   * @param wanted token ranges are cut further to make about this many parts
+   */
+  static List<ReadPart> split(Source source, Placement placement, int factor, int wanted) {
+    return source instanceof Source.Partitions listed
+        ? splitKeys(listed, placement, factor)
+        : splitRanges((Source.TokenRanges) source, placement, factor, wanted);
+  }
+
+  private static List<ReadPart> splitKeys(
+      Source.Partitions source, Placement placement, int factor) {
+    if (source.partitions().size() == 1) {
+      return List.of(ofKeys(source.partitions(), placement, factor));
+    }
+    Map<Integer, List<Source.Partition>> groups = new LinkedHashMap<>();
+    source.partitions().stream()
+        .sorted(Comparator.comparing(Source.Partition::key))
+        .forEachOrdered(
+            partition ->
+                groups
+                    .computeIfAbsent(
+                        placement.replicas(partition.key().token(), factor).group(),
+                        group -> new ArrayList<>())
+                    .add(partition));
+    List<ReadPart> parts = new ArrayList<>();
+    for (List<Source.Partition> group : groups.values()) {
+      for (int from = 0; from < group.size(); from += MOST_KEYS) {
+        int to = Math.min(group.size(), from + MOST_KEYS);
+        parts.add(ofKeys(group.subList(from, to), placement, factor));
+      }
+    }
+    return parts;
+  }
+
+  private static ReadPart ofKeys(List<Source.Partition> keys, Placement placement, int factor) {
+    long token = keys.get(0).key().token();
+    return new ReadPart(new Source.Partitions(keys), placement.replicas(token, factor).nodes());
+  }
+
+  private static List<ReadPart> splitRanges(
+      Source.TokenRanges source, Placement placement, int factor, int wanted) {
+    Map<Integer, List<TokenRange>> groups = new LinkedHashMap<>();
+    for (TokenRange range : source.ranges()) {
+      for (Placement.Segment segment : placement.segments(range, factor)) {
+        groups
+            .computeIfAbsent(segment.replicas().group(), group -> new ArrayList<>())
+            .add(segment.range());
+      }
+    }
+    List<ReadPart> parts = new ArrayList<>();
+    for (List<TokenRange> group : groups.values()) {
+      List<Address> replicas = placement.replicas(group.get(0).last(), factor).nodes();
+      for (List<TokenRange> piece : cut(group, (wanted + groups.size() - 1) / groups.size())) {
+        // The replicas take turns at coordinating.
+        List<Address> rotated = new ArrayList<>(replicas);
+        Collections.rotate(rotated, parts.size());
+        parts.add(new ReadPart(new Source.TokenRanges(piece, source.slices()), rotated));
+      }
+    }
+    return parts;
+  }
+
+  /** Cuts ranges into at most {@code count} runs of neighbours. */
+  private static List<List<TokenRange>> cut(List<TokenRange> ranges, int count) {
+    int cuts = (count + ranges.size() - 1) / ranges.size();
+    List<TokenRange> finer = ranges.stream().flatMap(range -> range.split(cuts).stream()).toList();
+    int run = (finer.size() + count - 1) / count;
+    List<List<TokenRange>> runs = new ArrayList<>();
+    for (int from = 0; from < finer.size(); from += run) {
+      runs.add(finer.subList(from, Math.min(finer.size(), from + run)));
+    }
+    return runs;
+  }
+}

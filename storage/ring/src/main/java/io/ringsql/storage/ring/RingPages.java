@@ -1,0 +1,227 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ReadCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.protocol.RowCodec;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Quorum;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read, as several parts that are paged side by side.
+ *
+ * <p>Each running part has one page on its way or waiting, still as bytes, which bounds memory.
+ * Without a limit, pages are taken as they arrive. With one, the parts are taken in order so that
+ * the read is repeatable, and more of them run at once as the earlier ones prove too short.
+ *
+ * <p>All decisions are made by the thread that pulls pages. Other threads only wake it.
+ */
+final class RingPages implements Pages {
+  private static final int MOST_RUNNING = 6;
+  private static final byte[] START = {};
+
+  /** A part, and how far it has been read. */
+  private static final class Cursor {
+    final ReadPart part;
+    final long epoch;
+    final byte[] position;
+
+    Cursor(ReadPart part, long epoch, byte[] position) {
+
+      this.part = part;
+      this.epoch = epoch;
+      this.position = position;
+    }
+  }
+
+  private record Fetch(Cursor cursor, CompletableFuture<Poll.Result> result) {}
+
+  private final RingView ring;
+  private final ReadRequest request;
+  private final RequestOptions options;
+  private final boolean ordered;
+  private final Deque<Cursor> waiting = new ArrayDeque<>(2);
+  private final List<Fetch> running = new ArrayList<>(MOST_RUNNING);
+  private final Set<Address> asked = new CopyOnWriteArraySet<>();
+
+  private long remaining;
+  private int width;
+  private boolean started;
+  private @Nullable RingSqlException failure;
+  private volatile @Nullable Thread reader;
+  private volatile boolean closed;
+
+  RingPages(RingView ring, ReadRequest request, RequestOptions options) {
+    this.ring = ring;
+    this.request = request;
+    this.options = options;
+    this.ordered = request.limit() != ReadRequest.UNLIMITED;
+    this.remaining = request.partitionLimit() <= 0 ? 0 : request.limit();
+    this.width = ordered ? 1 : MOST_RUNNING;
+    planAll();
+    launch();
+  }
+
+  @Override
+  public @Nullable Page next() {
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      while (remaining > 0 && !running.isEmpty()) {
+        Page page = take(awaitFetch());
+        if (page != null) {
+          return page;
+        }
+      }
+      return null;
+    } catch (RingSqlException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  @Override
+  public Set<String> nodesAsked() {
+    return asked.stream().map(Address::toString).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Nodes keep nothing between pages, so there is nothing to tell them. */
+  @Override
+  public void close() {
+    closed = true;
+    LockSupport.unpark(reader);
+  }
+
+  private void planAll() {
+    waiting.addAll(plan(request.source(), START, ordered ? 1 : MOST_RUNNING));
+  }
+
+  private List<Cursor> plan(Source source, byte[] position, int wantedParts) {
+    Metadata metadata = ring.metadata();
+    metadata.schema().checkCurrent(request.table());
+    int factor = metadata.factor(request.table().keyspace());
+    List<Cursor> cursors = new ArrayList<>();
+    for (ReadPart part : ReadPart.split(source, metadata.placement(), factor, wantedParts)) {
+      cursors.add(new Cursor(part, metadata.epoch(), position));
+    }
+    return cursors;
+  }
+
+  private void launch() {
+    while (remaining > 0 && running.size() < width && !waiting.isEmpty()) {
+      running.add(fetch(waiting.removeFirst()));
+    }
+  }
+
+  private Fetch fetch(Cursor cursor) {
+    byte[] query = ReadCodec.encode(request.withSource(cursor.part.source()));
+    Request read = new Request.Read(cursor.epoch, options.consistency(), query, cursor.position);
+    CompletableFuture<Poll.Result> result =
+        ring.askOne(cursor.part.replicas(), read, ring.deadline(options.timeout()));
+    var unused = result.thenRun(() -> LockSupport.unpark(reader));
+    return new Fetch(cursor, result);
+  }
+
+  /** Returns the index of a finished fetch whose turn it is. The transport ends each in time. */
+  private int awaitFetch() {
+    reader = Thread.currentThread();
+    try {
+      while (!closed && !Thread.currentThread().isInterrupted()) {
+        for (int i = 0; i < (ordered ? 1 : running.size()); i++) {
+          if (running.get(i).result.isDone()) {
+            return i;
+          }
+        }
+        LockSupport.park(this);
+      }
+      throw SqlState.CANCELLED.error("The read was cancelled");
+    } finally {
+      reader = null;
+    }
+  }
+
+  /** Returns a finished fetch's page, or null if its part had to be planned anew. */
+  private @Nullable Page take(int index) {
+    Fetch fetch = running.remove(index);
+    Poll.Result result = fetch.result.join();
+    Response answer = result.answer();
+    if (answer == null) {
+      checkMoved(fetch, result);
+    } else if (answer instanceof Response.Stale stale) {
+      ring.adopt(stale.metadata());
+    } else {
+      return advance(fetch.cursor, answer.as(Response.Rows.class));
+    }
+    replan(fetch);
+    return null;
+  }
+
+  private Page advance(Cursor cursor, Response.Rows rows) {
+    started = true;
+    asked.addAll(rows.asked());
+    int count = (int) Math.min(rows.count(), remaining);
+    if (ordered) {
+      remaining -= count;
+    }
+    if (rows.next().length == 0) {
+      width = Math.min(MOST_RUNNING, 2 * width);
+      launch();
+    } else if (remaining > 0) {
+      Cursor next = new Cursor(cursor.part, cursor.epoch, rows.next());
+      running.add(ordered ? 0 : running.size(), fetch(next));
+    }
+    return new Page(RowCodec.read(rows.fields(), request.selectors(), count), rows.examined());
+  }
+
+  /** No replica answered. Fails, unless newer metadata may name other replicas. */
+  private void checkMoved(Fetch fetch, Poll.Result result) {
+    if (result.timedOut()) {
+      throw RingView.noAnswer(result);
+    }
+    Optional<RingSqlException> unreachable =
+        RingView.await(ring.checkReachable(ring.deadline(options.timeout())));
+    if (unreachable.isPresent()) {
+      throw unreachable.get();
+    }
+    if (ring.metadata().epoch() == fetch.cursor.epoch) {
+      throw Quorum.unavailable(options.consistency(), fetch.cursor.part.replicas(), result);
+    }
+  }
+
+  /** Plans every unread part under the newest metadata, keeping their order and positions. */
+  private void replan(Fetch stale) {
+    List<Cursor> unread = new ArrayList<>(List.of(stale.cursor));
+    running.forEach(fetch -> unread.add(fetch.cursor));
+    unread.addAll(waiting);
+    running.clear();
+    waiting.clear();
+    if (started) {
+      unread.forEach(cursor -> waiting.addAll(plan(cursor.part.source(), cursor.position, 1)));
+    } else {
+      planAll();
+    }
+    launch();
+  }
+}

@@ -1,0 +1,166 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A ring, as one client sees it. */
+final class RingStore implements Store, Admin {
+  /** How long a silent node is waited for before its status is given as down. */
+  private static final Duration STATUS_PATIENCE = Duration.ofSeconds(3);
+
+  private final RingView ring;
+  private final Clock clock;
+  private final Runnable disconnect;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  RingStore(RingView ring, Clock clock, Runnable disconnect) {
+    this.ring = ring;
+    this.clock = clock;
+    this.disconnect = disconnect;
+  }
+
+  @Override
+  public Schema schema() {
+    return ring.metadata().schema();
+  }
+
+  /** A change completes only once most voters have it, so any majority includes one that does. */
+  @Override
+  public Schema refreshSchema(Duration timeout) {
+    checkOpen();
+    Deadline deadline = ring.deadline(timeout);
+    Membership asked;
+    do {
+      asked = ring.metadata().membership();
+      if (RingView.await(ring.survey(asked.voters(), asked.majority(), deadline))
+          .answers()
+          .isEmpty()) {
+        Optional<RingSqlException> unreachable = RingView.await(ring.checkReachable(deadline));
+        if (unreachable.isPresent()) {
+          throw unreachable.get();
+        }
+      }
+    } while (!ring.metadata().membership().voters().equals(asked.voters()));
+    return schema();
+  }
+
+  @Override
+  public void changeSchema(SchemaChange change, Duration timeout) {
+    checkOpen();
+    Request request = new Request.ChangeSchema(UUID.randomUUID(), change);
+    List<Address> members = ring.metadata().membership().addresses();
+    Poll.Result result = RingView.await(ring.askOne(members, request, ring.deadline(timeout)));
+    Response answer = result.answer();
+    boolean undecided =
+        answer == null
+            || (answer instanceof Response.Failure failure
+                && failure.state() == SqlState.UNAVAILABLE);
+    if (undecided && result.unanswered()) {
+      throw SqlState.OUTCOME_UNKNOWN.error(
+          "The schema change may or may not have been applied: %s", result.faults());
+    }
+    if (answer == null) {
+      throw RingView.noAnswer(result);
+    }
+    if (answer instanceof Response.Failure && !undecided) {
+      // The refusal may rest on a change that this client has not seen.
+      refreshSchema(timeout);
+    }
+    ring.adopt(answer.as(Response.Described.class).metadata());
+  }
+
+  @Override
+  public boolean evaluates(Table table, Source source, Filter filter) {
+    return true;
+  }
+
+  @Override
+  public Pages read(ReadRequest request, RequestOptions options) {
+    checkOpen();
+    return new RingPages(ring, request, options);
+  }
+
+  @Override
+  public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
+    try {
+      checkOpen();
+      return new RingWrite(ring, mutations, options, clock.instant()).start();
+    } catch (RingSqlException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  @Override
+  public Optional<Admin> admin() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public List<NodeStatus> nodes(Duration timeout) {
+    checkOpen();
+    List<Address> asked;
+    Poll.Result result;
+    do {
+      asked = ring.metadata().membership().addresses();
+      Deadline deadline = ring.deadline(timeout).atMost(STATUS_PATIENCE);
+      result = RingView.await(ring.survey(asked, asked.size(), deadline));
+    } while (!ring.metadata().membership().addresses().equals(asked));
+    Metadata metadata = ring.metadata();
+    Set<Address> up = result.answers().keySet();
+    return metadata.membership().members().stream()
+        .map(
+            member ->
+                new NodeStatus(
+                    member.address().toString(),
+                    up.contains(member.address()),
+                    member.capacity(),
+                    metadata.placement().share(member.address())))
+        .toList();
+  }
+
+  @Override
+  public List<String> replicas(String keyspace, long token) {
+    return ring.metadata().replicas(keyspace, token).nodes().stream()
+        .map(Address::toString)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      disconnect.run();
+    }
+  }
+
+  private void checkOpen() {
+    if (closed.get()) {
+      throw SqlState.CONNECTION_CLOSED.error("The connection to the ring is closed");
+    }
+  }
+}

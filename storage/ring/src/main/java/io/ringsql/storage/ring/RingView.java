@@ -1,0 +1,99 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Transport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
+
+/** What a client knows of its ring, and its way of asking nodes. Shared by all its threads. */
+final class RingView {
+  private final AtomicReference<Metadata> metadata;
+  private final Transport transport;
+  private final LongSupplier nanoClock;
+
+  RingView(Metadata first, Transport transport, LongSupplier nanoClock) {
+    this.metadata = new AtomicReference<>(first);
+    this.transport = transport;
+    this.nanoClock = nanoClock;
+  }
+
+  Metadata metadata() {
+    return metadata.get();
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  Deadline deadline(Duration timeout) {
+    return Deadline.after(timeout, nanoClock);
+  }
+
+  void adopt(Metadata offered) {
+    metadata.updateAndGet(known -> offered.epoch() > known.epoch() ? offered : known);
+  }
+
+  /** Asks the first of {@code nodes} that is up, and the others in turn if it fails or stalls. */
+  CompletableFuture<Poll.Result> askOne(List<Address> nodes, Request request, Deadline deadline) {
+    return new Poll(transport, Poll.upFirst(transport, nodes), request, deadline, answer -> true)
+        .askInTurn(1);
+  }
+
+  /** Asks nodes for newer metadata, as {@link Poll#survey} does, and adopts it. */
+  CompletableFuture<Poll.Result> survey(List<Address> nodes, int count, Deadline deadline) {
+    Request describe = new Request.Describe(metadata().epoch());
+    return new Poll(transport, nodes, describe, deadline, RingView::isDescription)
+        .survey(count)
+        .thenApply(
+            result -> {
+              for (Response answer : result.answers().values()) {
+                if (answer instanceof Response.Described described) {
+                  adopt(described.metadata());
+                }
+              }
+              return result;
+            });
+  }
+
+  private static boolean isDescription(Response answer) {
+    return !(answer instanceof Response.Failure);
+  }
+
+  /** Asks all members for newer metadata, and completes with an error if none can be reached. */
+  CompletableFuture<Optional<RingSqlException>> checkReachable(Deadline deadline) {
+    return survey(metadata().membership().addresses(), 1, deadline)
+        .thenApply(all -> all.answers().isEmpty() ? Optional.of(noAnswer(all)) : Optional.empty());
+  }
+
+  /** Returns the error for a request that was put to the whole ring in vain. */
+  static RingSqlException noAnswer(Poll.Result result) {
+    if (result.timedOut()) {
+      return SqlState.TIMEOUT.error("The request timed out: %s", result.faults());
+    }
+    return SqlState.CONNECTION_LOST.error(
+        "No node of the ring can be reached: %s", result.faults());
+  }
+
+  static <T> T await(CompletableFuture<T> future) {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      throw RingSqlException.from(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlState.CANCELLED.error(e, "Interrupted while waiting for the ring");
+    }
+  }
+}

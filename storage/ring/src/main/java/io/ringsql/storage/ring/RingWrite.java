@@ -1,0 +1,195 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Placement;
+import io.ringsql.storage.ring.protocol.MutationCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.Transport;
+import io.ringsql.storage.write.Mutation;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One call to write: its mutations in batches, each for one group of replicas.
+ *
+ * <p>It goes in rounds. Batches that a node turns back as stale are grouped anew under the newer
+ * metadata and sent again. An error says that nothing was applied only if that holds for them all.
+ */
+final class RingWrite {
+  /** A batch ends once it is this large, which keeps it far below the limit for a message. */
+  private static final int BATCH_BYTES = 1 << 20;
+
+  private static final class Batch {
+    final List<Address> replicas;
+    final List<Mutation> mutations = new ArrayList<>();
+    final Encoder bytes = new Encoder(256);
+
+    /** What the batch gains between nodes, where each row repeats its partition key. */
+    long keyBytes;
+
+    Batch(List<Address> replicas) {
+      this.replicas = replicas;
+    }
+  }
+
+  private final RingView ring;
+  private final List<Mutation> mutations;
+  private final Consistency consistency;
+  private final Instant now;
+  private final Deadline deadline;
+  private final CompletableFuture<Void> done = new CompletableFuture<>();
+
+  /** Rounds follow one another, and only the thread that ends one writes this. */
+  private volatile boolean mayHaveApplied;
+
+  RingWrite(RingView ring, List<Mutation> mutations, RequestOptions options, Instant now) {
+    this.now = now;
+    this.ring = ring;
+    this.mutations = List.copyOf(mutations);
+    this.consistency = options.consistency();
+    this.deadline = ring.deadline(options.timeout());
+  }
+
+  CompletableFuture<Void> start() {
+
+    var unused =
+        round(mutations)
+            .whenComplete(
+                (ignored, fault) -> {
+                  if (fault == null) {
+                    done.complete(null);
+                  } else {
+                    done.completeExceptionally(explain(RingSqlException.from(fault)));
+                  }
+                });
+    return done;
+  }
+
+  private CompletableFuture<Void> round(List<Mutation> unwritten) {
+    Metadata metadata = ring.metadata();
+    List<Batch> batches = group(unwritten, metadata);
+    if (batches.size() <= 1) {
+      return send(batches, metadata.epoch());
+    }
+    // A coordinator checks its own batch, but by then the others may have been applied.
+    unwritten.forEach(mutation -> MutationCheck.check(mutation, now));
+    return checkReplicas(batches).thenCompose(ready -> send(batches, metadata.epoch()));
+  }
+
+  private static List<Batch> group(List<Mutation> unwritten, Metadata metadata) {
+    List<Batch> batches = new ArrayList<>();
+    Map<Long, Batch> open = new HashMap<>();
+    for (Mutation mutation : unwritten) {
+      metadata.schema().checkCurrent(mutation.table());
+      Placement.Replicas replicas =
+          metadata.replicas(mutation.table().keyspace(), mutation.key().token());
+      // Groups are numbered anew for each replication factor.
+      long group = ((long) replicas.nodes().size() << Integer.SIZE) | replicas.group();
+      Batch batch = open.get(group);
+      if (batch == null || batch.bytes.size() + batch.keyBytes >= BATCH_BYTES) {
+        batch = new Batch(replicas.nodes());
+        open.put(group, batch);
+        batches.add(batch);
+      }
+      batch.mutations.add(mutation);
+      batch.keyBytes += (long) mutation.key().bytes().length * mutation.changes().size();
+      MutationCodec.write(batch.bytes, mutation);
+    }
+    return batches;
+  }
+
+  private CompletableFuture<Void> checkReplicas(List<Batch> batches) {
+    Transport transport = ring.transport();
+    List<CompletableFuture<Void>> checks = new ArrayList<>();
+    for (Batch batch : batches) {
+      if (!Quorum.isUp(transport, batch.replicas, consistency.required(batch.replicas.size()))) {
+        checks.add(Quorum.confirm(transport, batch.replicas, consistency, deadline));
+      }
+    }
+    return CompletableFuture.allOf(checks.toArray(CompletableFuture<?>[]::new))
+        .exceptionallyCompose(fault -> failAfterProbe(RingSqlException.from(fault)));
+  }
+
+  private CompletableFuture<Void> send(List<Batch> batches, long epoch) {
+    List<CompletableFuture<Poll.Result>> results = new ArrayList<>(batches.size());
+    for (Batch batch : batches) {
+      Request write = new Request.Write(epoch, consistency, batch.bytes.toArray());
+      results.add(ring.askOne(batch.replicas, write, deadline));
+    }
+    return CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
+        .thenCompose(all -> conclude(batches, results));
+  }
+
+  private CompletableFuture<Void> conclude(
+      List<Batch> batches, List<CompletableFuture<Poll.Result>> results) {
+    List<Mutation> turnedBack = new ArrayList<>();
+    RingSqlException refused = null;
+    RingSqlException unreached = null;
+    for (int i = 0; i < batches.size(); i++) {
+      Poll.Result result = results.get(i).join();
+      Response answer = result.answer();
+      boolean applied = result.unanswered();
+      if (answer == null) {
+        unreached =
+            result.timedOut() || applied
+                ? RingView.noAnswer(result)
+                : Quorum.unavailable(consistency, batches.get(i).replicas, result);
+      } else if (answer instanceof Response.Stale stale) {
+        ring.adopt(stale.metadata());
+        turnedBack.addAll(batches.get(i).mutations);
+        applied |= stale.partlyApplied();
+      } else if (answer instanceof Response.Failure failure) {
+        refused = failure.state().error("%s", failure.message());
+        applied |= failure.state() == SqlState.OUTCOME_UNKNOWN;
+      } else {
+        applied = true;
+      }
+      if (applied) {
+        mayHaveApplied = true;
+      }
+    }
+    if (refused != null) {
+      throw refused;
+    }
+    if (unreached != null) {
+      return failAfterProbe(unreached);
+    }
+    return turnedBack.isEmpty() ? CompletableFuture.completedFuture(null) : round(turnedBack);
+  }
+
+  /** Fails with {@code error}, or with a lost connection if no member at all can be reached. */
+  private CompletableFuture<Void> failAfterProbe(RingSqlException error) {
+    if (error.state() != SqlState.UNAVAILABLE || deadline.hasPassed()) {
+      return CompletableFuture.failedFuture(error);
+    }
+    return ring.checkReachable(deadline)
+        .thenCompose(unreachable -> CompletableFuture.failedFuture(unreachable.orElse(error)));
+  }
+
+  private RingSqlException explain(RingSqlException error) {
+    Metadata metadata = ring.metadata();
+    // What was written to a table that is now gone has had no effect.
+    boolean erased =
+        error.state() == SqlState.SCHEMA_CHANGED
+            && mutations.stream().noneMatch(mutation -> metadata.hasTable(mutation.table().id()));
+    if (!mayHaveApplied || erased || error.state() == SqlState.OUTCOME_UNKNOWN) {
+      return error;
+    }
+    return SqlState.OUTCOME_UNKNOWN.error(
+        error, "The write may have been applied, wholly or in part. %s", error.getMessage());
+  }
+}

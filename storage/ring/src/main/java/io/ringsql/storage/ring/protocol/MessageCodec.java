@@ -1,0 +1,191 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.codec.SchemaCodec;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Ids;
+import java.util.List;
+
+/** Requests and responses as bytes: one for the kind, then the fields in order. */
+public final class MessageCodec {
+  private static final int DESCRIBE = 0;
+  private static final int CHANGE_SCHEMA = 1;
+  private static final int READ = 2;
+  private static final int WRITE = 3;
+  private static final int REPLICA_READ = 4;
+  private static final int REPLICA_WRITE = 5;
+  private static final int CHECK_EMPTY = 6;
+  private static final int ANNOUNCE = 7;
+  private static final int PROPOSE = 8;
+  private static final int SEAT_VOTER = 9;
+
+  private static final int DONE = 0;
+  private static final int DESCRIBED = 1;
+  private static final int STALE = 2;
+  private static final int ROWS = 3;
+  private static final int ENTRIES = 4;
+  private static final int NOT_LEADER = 5;
+  private static final int FAILURE = 6;
+
+  /** Room for the small fields around a payload. */
+  private static final int SLACK = 64;
+
+  private static final List<Consistency> LEVELS = List.of(Consistency.values());
+
+  private MessageCodec() {}
+
+  public static byte[] encode(Request request) {
+    return checked(write(request));
+  }
+
+  public static byte[] encode(Response response) {
+    return checked(write(response));
+  }
+
+  public static Request decodeRequest(byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    Request request =
+        switch (in.readByte()) {
+          case DESCRIBE -> new Request.Describe(in.readVarLong());
+          case CHANGE_SCHEMA ->
+              new Request.ChangeSchema(Ids.read(in), SchemaCodec.decodeChange(in.readBytes()));
+          case READ ->
+              new Request.Read(
+                  in.readVarLong(), Fields.readOneOf(in, LEVELS), in.readBytes(), in.readBytes());
+          case WRITE ->
+              new Request.Write(in.readVarLong(), Fields.readOneOf(in, LEVELS), in.readBytes());
+          case REPLICA_READ ->
+              new Request.ReplicaRead(
+                  in.readVarLong(),
+                  in.readBytes(),
+                  in.readBytes(),
+                  in.readVarInt(),
+                  in.readBoolean());
+          case REPLICA_WRITE ->
+              new Request.ReplicaWrite(
+                  in.readVarLong(), in.readList(in::readVarLong), in.readBytes());
+          case CHECK_EMPTY -> new Request.CheckEmpty(in.readVarLong());
+          case ANNOUNCE -> new Request.Announce(Metadata.decode(in.readBytes()));
+          case PROPOSE -> new Request.Propose(in.readBytes());
+          case SEAT_VOTER -> new Request.SeatVoter(Address.read(in));
+          default -> throw in.corrupt("unknown kind of request");
+        };
+    in.expectEnd();
+    return request;
+  }
+
+  public static Response decodeResponse(byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    Response response =
+        switch (in.readByte()) {
+          case DONE -> new Response.Done();
+          case DESCRIBED -> new Response.Described(Metadata.decode(in.readBytes()));
+          case STALE -> new Response.Stale(Metadata.decode(in.readBytes()), in.readBoolean());
+          case ROWS ->
+              new Response.Rows(
+                  in.readVarInt(),
+                  in.readBytes(),
+                  in.readVarLong(),
+                  in.readBytes(),
+                  in.readList(() -> Address.read(in)));
+          case ENTRIES -> new Response.Entries(in.readBytes());
+          case NOT_LEADER -> new Response.NotLeader();
+          case FAILURE -> new Response.Failure(SqlState.ofCode(in.readString()), in.readString());
+          default -> throw in.corrupt("unknown kind of response");
+        };
+    in.expectEnd();
+    return response;
+  }
+
+  private static Encoder write(Request request) {
+    if (request instanceof Request.Read read) {
+      return start(READ, read.query().length)
+          .writeVarLong(read.epoch())
+          .writeVarLong(LEVELS.indexOf(read.consistency()))
+          .writeBytes(read.query())
+          .writeBytes(read.position());
+    }
+    if (request instanceof Request.Write write) {
+      return start(WRITE, write.mutations().length)
+          .writeVarLong(write.epoch())
+          .writeVarLong(LEVELS.indexOf(write.consistency()))
+          .writeBytes(write.mutations());
+    }
+    if (request instanceof Request.ReplicaRead read) {
+      return start(REPLICA_READ, read.query().length)
+          .writeVarLong(read.epoch())
+          .writeBytes(read.query())
+          .writeBytes(read.position())
+          .writeVarLong(read.budget())
+          .writeBoolean(read.digestOnly());
+    }
+    if (request instanceof Request.ReplicaWrite write) {
+      Encoder out = start(REPLICA_WRITE, write.entries().length);
+      return out.writeVarLong(write.epoch())
+          .writeList(write.tables(), out::writeVarLong)
+          .writeBytes(write.entries());
+    }
+    if (request instanceof Request.Describe describe) {
+      return start(DESCRIBE, 0).writeVarLong(describe.knownEpoch());
+    }
+    if (request instanceof Request.ChangeSchema change) {
+      return Ids.write(start(CHANGE_SCHEMA, 0), change.id())
+          .writeBytes(SchemaCodec.encode(change.change()));
+    }
+    if (request instanceof Request.CheckEmpty check) {
+      return start(CHECK_EMPTY, 0).writeVarLong(check.epoch());
+    }
+    if (request instanceof Request.Announce announce) {
+      return start(ANNOUNCE, 0).writeBytes(announce.metadata().encode());
+    }
+    if (request instanceof Request.Propose propose) {
+      return start(PROPOSE, 0).writeBytes(propose.command());
+    }
+    Encoder out = start(SEAT_VOTER, 0);
+    ((Request.SeatVoter) request).member().write(out);
+    return out;
+  }
+
+  private static Encoder write(Response response) {
+    if (response instanceof Response.Done) {
+      return start(DONE, 0);
+    }
+    if (response instanceof Response.Rows rows) {
+      Encoder out = start(ROWS, rows.fields().length + rows.next().length);
+      return out.writeVarLong(rows.count())
+          .writeBytes(rows.fields())
+          .writeVarLong(rows.examined())
+          .writeBytes(rows.next())
+          .writeList(rows.asked(), node -> node.write(out));
+    }
+    if (response instanceof Response.Entries entries) {
+      return start(ENTRIES, entries.bytes().length).writeBytes(entries.bytes());
+    }
+    if (response instanceof Response.Described described) {
+      return start(DESCRIBED, 0).writeBytes(described.metadata().encode());
+    }
+    if (response instanceof Response.Stale stale) {
+      return start(STALE, 0)
+          .writeBytes(stale.metadata().encode())
+          .writeBoolean(stale.partlyApplied());
+    }
+    if (response instanceof Response.Failure failure) {
+      return start(FAILURE, 0).writeString(failure.state().code()).writeString(failure.message());
+    }
+    return start(NOT_LEADER, 0);
+  }
+
+  private static Encoder start(int kind, int payloadBytes) {
+    return new Encoder(payloadBytes + SLACK).writeByte(kind);
+  }
+
+  private static byte[] checked(Encoder message) {
+    Limit.MESSAGE_BYTES.check(message.size());
+    return message.toArray();
+  }
+}

@@ -1,0 +1,69 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Mutations as bytes, one after another, which name tables and columns by id. */
+public final class MutationCodec {
+  private static final int PUT = 0;
+  private static final int DELETE = 1;
+
+  private MutationCodec() {}
+
+  public static void write(Encoder out, Mutation mutation) {
+    Table table = mutation.table();
+    out.writeVarLong(table.id()).writeBytes(mutation.key().bytes());
+    out.writeList(mutation.changes(), change -> write(out, table, change));
+  }
+
+  public static List<Mutation> decode(byte[] bytes, Metadata metadata) {
+    Decoder in = new Decoder(bytes);
+    List<Mutation> mutations = new ArrayList<>();
+    while (in.remaining() > 0) {
+      Table table = metadata.table(in.readVarLong());
+      PartitionKey key = PartitionKey.decode(table, in.readBytes());
+      mutations.add(new Mutation(table, key, in.readList(() -> readChange(in, bytes, table))));
+    }
+    return mutations;
+  }
+
+  private static void write(Encoder out, Table table, Change change) {
+    if (change instanceof Change.Put put) {
+      Fields.writePrefix(out.writeByte(PUT), table, put.clustering());
+      out.writeList(put.columns(), column -> out.writeVarLong(column.id()));
+      for (int i = 0; i < put.columns().size(); i++) {
+        Fields.writeNullable(out, put.columns().get(i).type(), put.values().get(i));
+      }
+      out.writeBoolean(put.marksRow()).writeLong(put.timestamp()).writeVarLong(put.ttl());
+    } else {
+      Fields.writeSlice(out.writeByte(DELETE), table, ((Change.Delete) change).slice());
+      out.writeLong(change.timestamp());
+    }
+  }
+
+  private static Change readChange(Decoder in, byte[] bytes, Table table) {
+    return switch (in.readByte()) {
+      case PUT -> {
+        List<Object> clustering = Fields.readPrefix(in, table);
+        List<Column> columns = in.readList(() -> Fields.readColumn(in, table));
+        List<@Nullable Object> values = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+          values.add(Fields.readNullable(in, bytes, column.type()));
+        }
+        yield new Change.Put(
+            clustering, columns, values, in.readBoolean(), in.readLong(), in.readVarInt());
+      }
+      case DELETE -> new Change.Delete(Fields.readSlice(in, table), in.readLong());
+      default -> throw in.corrupt("unknown kind of change");
+    };
+  }
+}

@@ -1,0 +1,150 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A read as bytes, which name its table and columns by id. */
+public final class ReadCodec {
+  private static final int PARTITIONS = 0;
+  private static final int TOKEN_RANGES = 1;
+
+  private static final int COMPARISON = 0;
+  private static final int IN = 1;
+  private static final int IS_NULL = 2;
+  private static final int AND = 3;
+  private static final int OR = 4;
+
+  /** Deeper than any filter that SQL within its limits gives, and shallow enough for the stack. */
+  private static final int MOST_DEPTH = 4 * Limit.NESTING.maximum();
+
+  private static final List<Selector.Aspect> ASPECTS = List.of(Selector.Aspect.values());
+  private static final List<Filter.Relation> RELATIONS = List.of(Filter.Relation.values());
+
+  private ReadCodec() {}
+
+  public static byte[] encode(ReadRequest request) {
+    Encoder out = new Encoder().writeVarLong(request.table().id());
+    write(out, request.table(), request.source());
+    out.writeBoolean(request.reversed());
+    out.writeList(
+        request.selectors(),
+        each -> out.writeVarLong(each.column().id()).writeVarLong(ASPECTS.indexOf(each.aspect())));
+    write(out, request.filter());
+    return out.writeVarLong(request.partitionLimit())
+        .writeVarLong(request.limit())
+        .writeVarLong(request.pageRows())
+        .toArray();
+  }
+
+  public static ReadRequest decode(byte[] bytes, Metadata metadata) {
+    Decoder in = new Decoder(bytes);
+    Table table = metadata.table(in.readVarLong());
+    ReadRequest request =
+        new ReadRequest(
+            table,
+            readSource(in, table),
+            in.readBoolean(),
+            in.readList(
+                () -> new Selector(Fields.readColumn(in, table), Fields.readOneOf(in, ASPECTS))),
+            readFilter(in, table, 0),
+            in.readVarLong(),
+            in.readVarLong(),
+            in.readVarInt());
+    in.expectEnd();
+    return request;
+  }
+
+  private static void write(Encoder out, Table table, Source source) {
+    Consumer<Slice> slice = each -> Fields.writeSlice(out, table, each);
+    if (source instanceof Source.Partitions listed) {
+      out.writeByte(PARTITIONS)
+          .writeList(
+              listed.partitions(),
+              each -> out.writeBytes(each.key().bytes()).writeList(each.slices(), slice));
+    } else {
+      Source.TokenRanges scan = (Source.TokenRanges) source;
+      out.writeByte(TOKEN_RANGES)
+          .writeList(scan.ranges(), range -> out.writeLong(range.after()).writeLong(range.last()))
+          .writeList(scan.slices(), slice);
+    }
+  }
+
+  private static Source readSource(Decoder in, Table table) {
+    Supplier<Slice> slice = () -> Fields.readSlice(in, table);
+    return switch (in.readByte()) {
+      case PARTITIONS ->
+          new Source.Partitions(
+              in.readList(
+                  () ->
+                      new Source.Partition(
+                          PartitionKey.decode(table, in.readBytes()), in.readList(slice))));
+      case TOKEN_RANGES ->
+          new Source.TokenRanges(in.readList(() -> readRange(in)), in.readList(slice));
+      default -> throw in.corrupt("unknown kind of source");
+    };
+  }
+
+  private static TokenRange readRange(Decoder in) {
+    long after = in.readLong();
+    long last = in.readLong();
+    if (after >= last) {
+      throw in.corrupt("a token range is empty");
+    }
+    return new TokenRange(after, last);
+  }
+
+  private static void write(Encoder out, Filter filter) {
+    if (filter instanceof Filter.And and) {
+      out.writeByte(AND).writeList(and.operands(), operand -> write(out, operand));
+    } else if (filter instanceof Filter.Or or) {
+      out.writeByte(OR).writeList(or.operands(), operand -> write(out, operand));
+    } else if (filter instanceof Filter.Comparison comparison) {
+      out.writeByte(COMPARISON).writeVarLong(comparison.column().id());
+      out.writeVarLong(RELATIONS.indexOf(comparison.relation()));
+      Fields.writeValue(out, comparison.column(), comparison.constant());
+    } else if (filter instanceof Filter.In in) {
+      out.writeByte(IN).writeVarLong(in.column().id());
+      out.writeList(in.constants(), constant -> Fields.writeValue(out, in.column(), constant));
+      out.writeBoolean(in.negated());
+    } else {
+      Filter.IsNull isNull = (Filter.IsNull) filter;
+      out.writeByte(IS_NULL).writeVarLong(isNull.column().id()).writeBoolean(isNull.negated());
+    }
+  }
+
+  private static Filter readFilter(Decoder in, Table table, int depth) {
+    if (depth > MOST_DEPTH) {
+      Limit.NESTING.check(depth);
+    }
+    return switch (in.readByte()) {
+      case AND -> new Filter.And(in.readList(() -> readFilter(in, table, depth + 1)));
+      case OR -> new Filter.Or(in.readList(() -> readFilter(in, table, depth + 1)));
+      case COMPARISON -> {
+        Column column = Fields.readColumn(in, table);
+        yield new Filter.Comparison(
+            column, Fields.readOneOf(in, RELATIONS), Fields.readValue(in, column));
+      }
+      case IN -> {
+        Column column = Fields.readColumn(in, table);
+        yield new Filter.In(
+            column, in.readList(() -> Fields.readValue(in, column)), in.readBoolean());
+      }
+      case IS_NULL -> new Filter.IsNull(Fields.readColumn(in, table), in.readBoolean());
+      default -> throw in.corrupt("unknown kind of filter");
+    };
+  }
+}

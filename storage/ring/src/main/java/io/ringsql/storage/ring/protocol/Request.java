@@ -1,0 +1,61 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.schema.SchemaChange;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A question for a node. Every request is safe to send twice.
+ *
+ * <p>A request's epoch is that of the sender's metadata. Parts that name tables stay bytes until
+ * the receiver has caught up to it.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are handed on, never copied or compared.
+public sealed interface Request {
+  /** Asks only for a sign of life. */
+  Request PING = new Describe(Long.MAX_VALUE);
+
+  /** Asks for the node's metadata, if it is newer than {@code knownEpoch}. */
+  record Describe(long knownEpoch) implements Request {}
+
+  /** Asks for a change of schema, which is applied once however often its id is sent. */
+  record ChangeSchema(UUID id, SchemaChange change) implements Request {}
+
+  /**
+   * Asks a replica to coordinate one page of a read.
+   *
+   * @param query from {@link ReadCodec}, with a source that one group of replicas holds
+   * @param position from the page before, or empty
+   */
+  record Read(long epoch, Consistency consistency, byte[] query, byte[] position)
+      implements Request {}
+
+  /**
+   * Asks a replica to coordinate a write.
+   *
+   * @param mutations from {@link MutationCodec}, all for one group of replicas
+   */
+  record Write(long epoch, Consistency consistency, byte[] mutations) implements Request {}
+
+  /** Between nodes: asks for about {@code budget} stored entries, or for their digest. */
+  record ReplicaRead(long epoch, byte[] query, byte[] position, int budget, boolean digestOnly)
+      implements Request {}
+
+  /** Between nodes: asks for entries of these tables to be merged and synced. */
+  record ReplicaWrite(long epoch, List<Long> tables, byte[] entries) implements Request {}
+
+  /** Between nodes: fails if the receiver holds rows, or is writing some. */
+  record CheckEmpty(long epoch) implements Request {}
+
+  /** Between nodes: hands over committed metadata. */
+  record Announce(Metadata metadata) implements Request {}
+
+  /** Between nodes: asks the leader to commit a command. */
+  record Propose(byte[] command) implements Request {}
+
+  /** Between nodes: asks the leader to give a member its vote. */
+  record SeatVoter(Address member) implements Request {}
+}

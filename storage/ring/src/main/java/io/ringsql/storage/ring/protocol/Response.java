@@ -1,0 +1,58 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import java.util.List;
+
+/** A node's answer to a {@link Request}. */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are handed on, never copied or compared.
+public sealed interface Response {
+  record Done() implements Response {}
+
+  record Described(Metadata metadata) implements Response {}
+
+  /**
+   * The request was made under older metadata than this, and should be made again.
+   *
+   * @param partlyApplied whether a write reached some replicas before that came to light
+   */
+  record Stale(Metadata metadata, boolean partlyApplied) implements Response {}
+
+  /**
+   * A page.
+   *
+   * @param fields the rows, from {@link RowCodec}
+   * @param next where to resume, or empty after the last page. Any replica can resume there, also
+   *     with only a part of the source
+   * @param asked the replicas that were consulted
+   */
+  record Rows(int count, byte[] fields, long examined, byte[] next, List<Address> asked)
+      implements Response {}
+
+  /** A replica's entries, or their digest. */
+  record Entries(byte[] bytes) implements Response {}
+
+  /** The receiver cannot commit anything just now. Another voter may. */
+  record NotLeader() implements Response {}
+
+  record Failure(SqlState state, String message) implements Response {
+    public static Failure of(Throwable thrown) {
+      RingSqlException error = RingSqlException.from(thrown);
+      return new Failure(error.state(), error.getMessage());
+    }
+  }
+
+  /** Returns this answer as the kind expected. A failure is thrown. */
+  default <R extends Response> R as(Class<R> kind) {
+    if (kind.isInstance(this)) {
+      return kind.cast(this);
+    }
+    if (this instanceof Failure failure) {
+      throw failure.state().error("%s", failure.message());
+    }
+    throw SqlState.INTERNAL.error(
+        "A node answered %s where %s was due", getClass().getSimpleName(), kind.getSimpleName());
+  }
+}

@@ -1,0 +1,74 @@
+package io.ringsql.storage.ring.socket;
+
+import io.netty.channel.DefaultEventLoop;
+import io.netty.channel.EventLoop;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The daemon threads that connections run on. None is left once this is closed. */
+public final class EventLoops implements AutoCloseable {
+  private final String name;
+  private final List<EventLoop> loops = new ArrayList<>();
+  private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger turn = new AtomicInteger();
+  private final ExecutorService resolver = Executors.newCachedThreadPool(this::newThread);
+
+  public EventLoops(String name, int count) {
+    this.name = name;
+    // A group hears of its loops' end on Netty's global executor, whose thread is no daemon and
+    // lingers. So the group is given stand-ins that never start, and the real loops stay here.
+    var unused =
+        new NioEventLoopGroup(count, (ThreadFactory) this::newThread) {
+          @Override
+          protected EventLoop newChild(Executor executor, Object... arguments) throws Exception {
+            loops.add(super.newChild(executor, arguments));
+            return new DefaultEventLoop(executor);
+          }
+        };
+  }
+
+  EventLoop next() {
+    return loops.get(Math.floorMod(turn.getAndIncrement(), loops.size()));
+  }
+
+  /** Returns where names are looked up, since that can block for seconds. */
+  Executor resolver() {
+    return resolver;
+  }
+
+  private Thread newThread(Runnable task) {
+    threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    Thread thread = new FastThreadLocalThread(task, name);
+    thread.setDaemon(true);
+    threads.add(thread);
+    return thread;
+  }
+
+  /** Closes every connection on these loops. */
+  @Override
+  public void close() {
+    resolver.shutdownNow();
+    for (EventLoop loop : loops) {
+      var unused = loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+    }
+    try {
+      for (Thread thread : threads) {
+        if (!thread.equals(Thread.currentThread())) {
+          thread.join(TimeUnit.SECONDS.toMillis(5));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.ringsql.storage.ring.transport;
+
+import java.time.Duration;
+import java.util.function.LongSupplier;
+
+/** The moment at which a request is given up, on the monotonic clock that it was made with. */
+public final class Deadline {
+  private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
+
+  private final LongSupplier nanoClock;
+  private final long end;
+
+  private Deadline(LongSupplier nanoClock, long nanos) {
+    this.nanoClock = nanoClock;
+    this.end = nanoClock.getAsLong() + nanos;
+  }
+
+  public static Deadline after(Duration timeout, LongSupplier nanoClock) {
+    return new Deadline(nanoClock, (timeout.compareTo(LONGEST) < 0 ? timeout : LONGEST).toNanos());
+  }
+
+  /** Returns this deadline, or one that is {@code longest} from now if that is sooner. */
+  public Deadline atMost(Duration longest) {
+    return new Deadline(nanoClock, Math.min(remainingNanos(), longest.toNanos()));
+  }
+
+  public long remainingNanos() {
+    return Math.max(0, end - nanoClock.getAsLong());
+  }
+
+  public boolean hasPassed() {
+    return remainingNanos() == 0;
+  }
+}
