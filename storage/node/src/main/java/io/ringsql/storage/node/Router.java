@@ -1,0 +1,99 @@
+package io.ringsql.storage.node;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.Proposal;
+import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.consensus.Voter;
+import io.ringsql.storage.node.membership.MetadataView;
+import io.ringsql.storage.node.replication.Coordinator;
+import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Service;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.SchemaChange;
+import java.util.concurrent.CompletableFuture;
+
+/** Hands each request to the part of the node that answers it. */
+final class Router implements Service {
+  private final MetadataView view;
+  private final Coordinator coordinator;
+  private final Replica replica;
+  private final Voter voter;
+  private final Proposer proposer;
+
+  Router(
+      MetadataView view, Coordinator coordinator, Replica replica, Voter voter, Proposer proposer) {
+    this.view = view;
+    this.coordinator = coordinator;
+    this.replica = replica;
+    this.voter = voter;
+    this.proposer = proposer;
+  }
+
+  @Override
+  public CompletableFuture<Response> serve(Request request, Deadline deadline) {
+    try {
+      return route(request, deadline);
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private CompletableFuture<Response> route(Request request, Deadline deadline) {
+    if (request instanceof Request.Read read) {
+      return coordinator.read(read, deadline);
+    }
+    if (request instanceof Request.Write write) {
+      return coordinator.write(write, deadline);
+    }
+    if (request instanceof Request.ChangeSchema change) {
+      return changeSchema(change, deadline);
+    }
+    if (request instanceof Request.Announce announce) {
+      return view.adopt(announce.metadata()).thenApply(adopted -> new Response.Done());
+    }
+    if (request instanceof Request.Propose propose) {
+      return voter.commit(propose.command()).thenCompose(this::adoptOutcome);
+    }
+    if (request instanceof Request.SeatVoter seat) {
+      return voter.seat(seat.member());
+    }
+    return replica.serve(request, deadline);
+  }
+
+  /** No epoch is given out before some node can describe it to those that are behind. */
+  private CompletableFuture<Response> adoptOutcome(Response outcome) {
+    return outcome instanceof Response.Described described
+        ? view.adopt(described.metadata()).thenApply(adopted -> outcome)
+        : CompletableFuture.completedFuture(outcome);
+  }
+
+  private CompletableFuture<Response> changeSchema(
+      Request.ChangeSchema request, Deadline deadline) {
+    if (request.change() instanceof SchemaChange.CreateKeyspace create) {
+      check(create.replication());
+    }
+    Proposal proposal = new Proposal(request.id(), new Command.ChangeSchema(request.change()));
+    return proposer
+        .propose(proposal, () -> view.current().membership(), deadline)
+        .thenCompose(
+            committed ->
+                proposer
+                    .announce(committed, deadline)
+                    .thenApply(announced -> new Response.Described(committed)));
+  }
+
+  private static void check(Replication replication) {
+    if (replication instanceof Replication.PerDatacenter spread && spread.factors().size() > 1) {
+      throw SqlState.UNSUPPORTED.error(
+          "A ring is one data centre, but the replication names %s", spread.factors().keySet());
+    }
+    if (replication.factor() < 1) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The replication factor must be at least 1, not %d", replication.factor());
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package io.ringsql.storage.node.consensus;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.MessageCodec;
+import io.ringsql.storage.ring.protocol.Response;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.ExitUtils;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+import org.jspecify.annotations.Nullable;
+
+/** This node's part in the Raft group. It has none until started, and none if it is no voter. */
+public final class Voter implements AutoCloseable {
+  private static final Response NOT_LEADER = new Response.NotLeader();
+
+  private final Address self;
+  private final Path folder;
+  private final Supplier<Metadata> known;
+  private final Consumer<Metadata> committed;
+  private final Executor workers;
+  private final ClientId client = ClientId.randomId();
+  private final AtomicLong calls = new AtomicLong();
+  private @Nullable RaftServer server;
+  private volatile RaftServer.@Nullable Division division;
+
+  private interface Submission {
+    CompletableFuture<RaftClientReply> submit(RaftServer server) throws IOException;
+  }
+
+  /**
+   * Prepares a voter.
+   *
+   * @param known gives the newest metadata that the node has
+   * @param committed hears of each value that the log yields, old ones again after a restart
+   */
+  public Voter(
+      Address self,
+      Path folder,
+      Supplier<Metadata> known,
+      Consumer<Metadata> committed,
+      Executor workers) {
+    this.self = self;
+    this.folder = folder;
+    this.known = known;
+    this.committed = committed;
+    this.workers = workers;
+  }
+
+  public static Address raftAddress(Address node) {
+    return new Address(node.host(), node.port() + 1);
+  }
+
+  /** Starts Raft if this node is among the voters. It does not wait for a leader. */
+  public synchronized void start() {
+    Metadata metadata = known.get();
+    int rank = metadata.membership().voters().indexOf(self);
+    if (rank < 0) {
+      return;
+    }
+    // The founder starts as the whole group and the rest outside it. The log has the say after.
+    List<RaftPeer> initial = rank == 0 ? List.of(peer(self)) : List.of();
+    RaftGroup group = RaftGroup.valueOf(RaftGroupId.valueOf(metadata.cluster()), initial);
+    // Otherwise Ratis ends the process when it cannot bind its port.
+    ExitUtils.disableSystemExit();
+    try {
+      server =
+          RaftServer.newBuilder()
+              .setServerId(peer(self).getId())
+              .setGroup(group)
+              .setOption(RaftStorage.StartupOption.RECOVER)
+              .setProperties(properties())
+              .setStateMachine(new Ledger(committed))
+              .build();
+      server.start();
+      division = server.getDivision(group.getGroupId());
+    } catch (IOException | RuntimeException e) {
+      throw SqlState.IO_ERROR.error(e, "Cannot start Raft on %s: %s", raftAddress(self), e);
+    }
+  }
+
+  /** Says whether this node is due a vote that it has not been given yet. */
+  public boolean lacksSeat() {
+    RaftServer.Division own = division;
+    return own != null && own.getRaftConf().getPeer(own.getId()) == null;
+  }
+
+  /** Commits a proposal, if this node leads, and answers with its outcome. */
+  public CompletableFuture<Response> commit(byte[] proposal) {
+    RaftServer.Division leader = division;
+    if (leader == null || !leader.getInfo().isLeaderReady()) {
+      return completedFuture(NOT_LEADER);
+    }
+    // What cannot be decoded must not reach the log, where it would stop every voter.
+    Proposal checked = Proposal.decode(proposal);
+    Metadata metadata = known.get();
+    if (metadata.epoch() > 1) {
+      return append(leader, checked);
+    }
+    return append(leader, Proposal.of(new Command.Found(metadata)))
+        .thenCompose(
+            founded ->
+                founded instanceof Response.Described
+                    ? append(leader, checked)
+                    : completedFuture(NOT_LEADER));
+  }
+
+  /** Adds a member to the group, if this node leads and no other is being added. */
+  public CompletableFuture<Response> seat(Address member) {
+    RaftServer.Division leader = division;
+    if (leader == null || !leader.getInfo().isLeaderReady()) {
+      return completedFuture(NOT_LEADER);
+    }
+    SetConfigurationRequest request =
+        new SetConfigurationRequest(
+            client,
+            leader.getId(),
+            leader.getMemberId().getGroupId(),
+            calls.incrementAndGet(),
+            SetConfigurationRequest.Arguments.newBuilder()
+                .setMode(SetConfigurationRequest.Mode.ADD)
+                .setServersInNewConf(List.of(peer(member)))
+                .build());
+    return submit(leader, raft -> raft.setConfigurationAsync(request))
+        .handle(
+            (reply, fault) ->
+                fault == null && reply.isSuccess() ? new Response.Done() : NOT_LEADER);
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    division = null;
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  private CompletableFuture<Response> append(RaftServer.Division leader, Proposal proposal) {
+    RaftClientRequest request =
+        RaftClientRequest.newBuilder()
+            .setClientId(client)
+            .setServerId(leader.getId())
+            .setGroupId(leader.getMemberId().getGroupId())
+            .setCallId(calls.incrementAndGet())
+            .setType(RaftClientRequest.writeRequestType())
+            .setMessage(Message.valueOf(ByteString.copyFrom(proposal.encode())))
+            .build();
+    return submit(leader, raft -> raft.submitClientRequestAsync(request))
+        .handle(
+            (reply, fault) ->
+                fault == null && reply.isSuccess()
+                    ? MessageCodec.decodeResponse(reply.getMessage().getContent().toByteArray())
+                    : new Response.Failure(
+                        SqlState.OUTCOME_UNKNOWN, "it lost the lead while committing"));
+  }
+
+  /** Ratis takes locks as it accepts a request, so that is not done on an event loop. */
+  private CompletableFuture<RaftClientReply> submit(
+      RaftServer.Division leader, Submission submission) {
+    return completedFuture(leader.getRaftServer())
+        .thenComposeAsync(
+            raft -> {
+              try {
+                return submission.submit(raft);
+              } catch (IOException e) {
+                return CompletableFuture.failedFuture(e);
+              }
+            },
+            workers);
+  }
+
+  private static RaftPeer peer(Address node) {
+    return RaftPeer.newBuilder()
+        .setId(node.toString().replaceAll("\\W", "_"))
+        .setAddress(raftAddress(node).toString())
+        .build();
+  }
+
+  private RaftProperties properties() {
+    RaftProperties properties = new RaftProperties();
+    RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toFile()));
+    GrpcConfigKeys.Server.setHost(properties, self.host());
+    GrpcConfigKeys.Server.setPort(properties, raftAddress(self).port());
+    GrpcConfigKeys.Server.setHeartbeatChannel(properties, false);
+    // A busy node is not deposed for a short pause, but a starting ring elects at once.
+    RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(1000));
+    RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(2000));
+    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(20));
+    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(200));
+    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(1000));
+    // A voter that returns is found within half a second, and so before it calls an election.
+    RaftServerConfigKeys.Log.Appender.setRetryPolicy(
+        properties, "10ms,5, 500ms," + Integer.MAX_VALUE / 2);
+    // By default Ratis shuts down for good after the process was paused for a minute.
+    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(10_000, TimeUnit.DAYS));
+    RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("64KB"));
+    return properties;
+  }
+
+  private static TimeDuration millis(long count) {
+    return TimeDuration.valueOf(count, TimeUnit.MILLISECONDS);
+  }
+}

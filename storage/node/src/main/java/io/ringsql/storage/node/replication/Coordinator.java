@@ -1,0 +1,175 @@
+package io.ringsql.storage.node.replication;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.node.membership.MetadataView;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.MutationCodec;
+import io.ringsql.storage.ring.protocol.ReadCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.Transport;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * Carries out clients' reads and writes on the replicas of their rows, of which this node is one. A
+ * request is taken only at exactly this node's epoch, so both sides agree on tables and placement.
+ */
+public final class Coordinator {
+  /** A larger write is encoded by a worker, so that it does not hold up an event loop. */
+  private static final int SMALL_WRITE_BYTES = 16 << 10;
+
+  private final Address self;
+  private final Replica replica;
+  private final MetadataView view;
+  private final Transport transport;
+  private final Clock clock;
+  private final Executor workers;
+  private final Executor afterPause;
+  private final LongAdder reads = new LongAdder();
+  private final LongAdder writes = new LongAdder();
+
+  /** Takes, as {@code afterPause}, an executor that runs each task a moment later. */
+  public Coordinator(
+      Address self,
+      Replica replica,
+      MetadataView view,
+      Transport transport,
+      Clock clock,
+      Executor workers,
+      Executor afterPause) {
+    this.self = self;
+    this.replica = replica;
+    this.view = view;
+    this.transport = new Shortcut(self, replica, transport);
+    this.clock = clock;
+    this.workers = workers;
+    this.afterPause = afterPause;
+  }
+
+  public long reads() {
+    return reads.sum();
+  }
+
+  public long writes() {
+    return writes.sum();
+  }
+
+  public CompletableFuture<Response> read(Request.Read read, Deadline deadline) {
+    return view.reach(read.epoch(), deadline)
+        .thenCompose(
+            metadata -> {
+              if (metadata.epoch() > read.epoch()) {
+                return completedFuture(new Response.Stale(metadata, false));
+              }
+              reads.increment();
+              ReadRequest request = ReadCodec.decode(read.query(), metadata);
+              List<Address> replicas =
+                  replicas(metadata, request.table(), anyToken(request.source()));
+              return completedFuture(clock.instant())
+                  .thenComposeAsync(
+                      now ->
+                          new PageRead(
+                                  self, replica, view, transport, read, request, replicas, now,
+                                  deadline)
+                              .run(),
+                      replica.executorFor(request));
+            });
+  }
+
+  public CompletableFuture<Response> write(Request.Write write, Deadline deadline) {
+    Executor executor = write.mutations().length <= SMALL_WRITE_BYTES ? Replica.AT_ONCE : workers;
+    return view.reach(write.epoch(), deadline)
+        .thenComposeAsync(metadata -> write(write, metadata, deadline), executor);
+  }
+
+  private CompletableFuture<Response> write(
+      Request.Write write, Metadata metadata, Deadline deadline) {
+    if (metadata.epoch() > write.epoch()) {
+      return completedFuture(new Response.Stale(metadata, false));
+    }
+    if (metadata.membership().joining() != null) {
+      if (deadline.hasPassed()) {
+        throw SqlState.UNAVAILABLE.error("Writes are paused while a node joins the ring");
+      }
+      return CompletableFuture.runAsync(() -> {}, afterPause)
+          .thenCompose(paused -> write(write, deadline));
+    }
+    writes.increment();
+    List<Mutation> mutations = MutationCodec.decode(write.mutations(), metadata);
+    Mutation first = mutations.get(0);
+    List<Address> replicas = replicas(metadata, first.table(), first.key().token());
+    Request forward = forward(write.epoch(), mutations);
+    Consistency consistency = write.consistency();
+    if (Quorum.isUp(transport, replicas, consistency.required(replicas.size()))) {
+      return replicate(forward, replicas, consistency, deadline);
+    }
+    return Quorum.confirm(transport, replicas, consistency, deadline)
+        .thenCompose(confirmed -> replicate(forward, replicas, consistency, deadline));
+  }
+
+  private Request forward(long epoch, List<Mutation> mutations) {
+    byte[] entries = Update.of(mutations, clock.instant()).encode();
+    Limit.MESSAGE_BYTES.check(entries.length);
+    List<Long> tables = new ArrayList<>(1);
+    for (Mutation mutation : mutations) {
+      if (!tables.contains(mutation.table().id())) {
+        tables.add(mutation.table().id());
+      }
+    }
+    return new Request.ReplicaWrite(epoch, tables, entries);
+  }
+
+  private CompletableFuture<Response> replicate(
+      Request write, List<Address> replicas, Consistency consistency, Deadline deadline) {
+    int required = consistency.required(replicas.size());
+    return new Poll(transport, replicas, write, deadline, Response.Done.class::isInstance)
+        .askAll(required)
+        .thenApply(
+            result -> {
+              if (result.answers().size() >= required) {
+                return new Response.Done();
+              }
+              Metadata newer = view.offerFrom(result);
+              if (newer != null) {
+                return new Response.Stale(newer, true);
+              }
+              throw SqlState.OUTCOME_UNKNOWN.error(
+                  "The write may have been applied, but not at %s, which needs %d of %d replicas"
+                      + " (%s)",
+                  consistency, required, replicas.size(), result.faults());
+            });
+  }
+
+  private List<Address> replicas(Metadata metadata, Table table, long token) {
+    List<Address> replicas = metadata.replicas(table.keyspace(), token).nodes();
+    if (!replicas.contains(self)) {
+      throw SqlState.INTERNAL.error("%s is no replica of token %d", self, token);
+    }
+    return replicas;
+  }
+
+  /** All of a request's source has the same replicas, so any token of it finds them. */
+  private static long anyToken(Source source) {
+    return source instanceof Source.Partitions listed
+        ? listed.partitions().get(0).key().token()
+        : ((Source.TokenRanges) source).ranges().get(0).last();
+  }
+}

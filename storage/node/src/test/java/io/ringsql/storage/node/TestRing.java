@@ -1,0 +1,123 @@
+package io.ringsql.storage.node;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A ring of real nodes in this process, on free loopback ports. */
+public final class TestRing implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  /** Ports are taken from below the range that the system hands to outgoing connections. */
+  private static final int FIRST_PORT = 20_000;
+
+  private static final int PORT_PAIRS = 5000;
+  private static final AtomicInteger NEXT_PAIR =
+      new AtomicInteger(new Random().nextInt(PORT_PAIRS));
+
+  private final Path folder;
+  private final List<NodeConfig> configs = new ArrayList<>();
+  private final Map<Integer, Node> running = new ConcurrentHashMap<>();
+
+  private TestRing(Path folder) {
+    this.folder = folder;
+  }
+
+  /** Starts {@code size} nodes, each with its data in a folder of its own under {@code folder}. */
+  public static TestRing start(Path folder, int size) {
+    TestRing ring = new TestRing(folder);
+    try {
+      for (int i = 0; i < size; i++) {
+        ring.add(NodeConfig.DEFAULT_CAPACITY);
+      }
+      return ring;
+    } catch (RuntimeException e) {
+      ring.close();
+      throw e;
+    }
+  }
+
+  /** Returns a loopback {@code HOST:PORT} whose port and the next are free. */
+  public static String freeAddress() {
+    for (int tries = 0; tries < PORT_PAIRS; tries++) {
+      int port = FIRST_PORT + 2 * (NEXT_PAIR.getAndIncrement() % PORT_PAIRS);
+      if (isFree(port) && isFree(port + 1)) {
+        return "127.0.0.1:" + port;
+      }
+    }
+    throw new IllegalStateException("No pair of loopback ports is free");
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return probe.isBound();
+    } catch (IOException inUse) {
+      return false;
+    }
+  }
+
+  /** Starts one more node, which joins through the first. */
+  public Node add(int capacity) {
+    int index = configs.size();
+    String seed = index == 0 ? null : address(0);
+    NodeConfig config =
+        new NodeConfig(folder.resolve("node" + index), freeAddress(), seed, capacity, false);
+    running.put(index, Node.start(config));
+    configs.add(config);
+    return node(index);
+  }
+
+  public int size() {
+    return configs.size();
+  }
+
+  /** Returns a node that is running. */
+  public Node node(int index) {
+    return requireNonNull(running.get(index), "The node is stopped");
+  }
+
+  public NodeConfig config(int index) {
+    return configs.get(index);
+  }
+
+  public String address(int index) {
+    return configs.get(index).listen();
+  }
+
+  /** Returns every node's address, separated by commas. */
+  public String location() {
+    return configs.stream().map(NodeConfig::listen).collect(joining(","));
+  }
+
+  /** Opens a new client, for the caller to close. */
+  public Store connect() {
+    return new StoreTarget("ring", location()).open(TIMEOUT);
+  }
+
+  public void stop(int index) {
+    running.remove(index).close();
+  }
+
+  /** Starts a stopped node again, as it was first started. */
+  public void restart(int index) {
+    running.put(index, Node.start(configs.get(index)));
+  }
+
+  @Override
+  public void close() {
+    List.copyOf(running.keySet()).parallelStream().forEach(this::stop);
+  }
+}
