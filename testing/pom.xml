@@ -18,5 +18,22 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-node</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-node</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
