@@ -120,6 +120,11 @@ public enum Domain {
     return stored != null || isInterval();
   }
 
+  /** Returns how many places wider a number of the other domain is. */
+  public int stepsTo(Domain wider) {
+    return EnumSet.range(this, compareTo(wider) < 0 ? wider : this).size() - 1;
+  }
+
   /** Returns the scalar domain in which values of both are compared, or null if there is none. */
   public @Nullable Domain common(Domain other) {
     if (this == other || other == NULL) {

@@ -10,7 +10,7 @@ import org.apache.calcite.sql.type.BasicSqlType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** A column type that SQL has no name for. To Calcite it is the nearest standard type. */
+/** A column type that standard SQL lacks. To Calcite it is the nearest standard type. */
 final class MarkedType extends BasicSqlType {
   private final ScalarType mark;
 
@@ -31,6 +31,17 @@ final class MarkedType extends BasicSqlType {
   @Override
   public BasicSqlType createWithNullability(boolean nullable) {
     return nullable == isNullable ? this : new MarkedType(typeName, mark, nullable);
+  }
+
+  @Override
+  public int getPrecision() {
+    return PRECISION_NOT_SPECIFIED;
+  }
+
+  /** Calcite rounds a decimal literal to the scale of its type, unless that has none. */
+  @Override
+  public int getScale() {
+    return SCALE_NOT_SPECIFIED;
   }
 
   @Override

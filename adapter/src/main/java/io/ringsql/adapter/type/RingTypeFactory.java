@@ -66,6 +66,11 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     };
   }
 
+  /** Returns what a message calls this type. */
+  public static String nameOf(RelDataType type) {
+    return Domain.of(type) == Domain.OTHER ? type.toString() : valueType(type).name();
+  }
+
   /** Returns the column type that this type stands for, if there is one. */
   public static @Nullable ScalarType storedType(RelDataType type) {
     return type instanceof MarkedType marked ? marked.mark() : Domain.of(type).stored();
@@ -162,6 +167,24 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     return common;
   }
 
+  /** Returns the type in which values of two types are compared, or fails if there is none. */
+  public RelDataType comparisonType(RelDataType left, RelDataType right) {
+    RelDataType common = common(left, right);
+    if (common == null) {
+      throw SqlState.TYPE_MISMATCH.error("Cannot compare %s with %s", nameOf(left), nameOf(right));
+    }
+    return common;
+  }
+
+  /** Returns the type that holds both results of {@code construct}, or fails if there is none. */
+  public RelDataType commonType(String construct, RelDataType left, RelDataType right) {
+    RelDataType common = common(left, right);
+    if (common == null) {
+      throw SqlState.TYPE_MISMATCH.error("%s cannot give both %s and %s", construct, nameOf(left), nameOf(right));
+    }
+    return common;
+  }
+
   private @Nullable RelDataType common(RelDataType left, RelDataType right) {
     if (left.equals(right)) {
       return left;
@@ -199,7 +222,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
       if (wider == null) {
         throw SqlState.TYPE_MISMATCH.error(
             "A collection cannot hold both %s and %s",
-            valueType(common).name(), valueType(typeOf(value)).name());
+            nameOf(common), nameOf(typeOf(value)));
       }
       common = wider;
     }
@@ -218,6 +241,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
       case TIME, TIMESTAMP ->
           canonize(new BasicSqlType(typeSystem, name, typeSystem.getMaxPrecision(name)));
       case NULL -> createTypeWithNullability(type, true);
+ case DECIMAL -> canonize(new MarkedType(name, ScalarType.DECIMAL, false));
       default -> canonize(type);
     };
   }

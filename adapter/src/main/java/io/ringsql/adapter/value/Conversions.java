@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +123,7 @@ public final class Conversions {
       String name,
       long minimum,
       long maximum,
-      java.util.function.LongFunction<Object> box) {
+      LongFunction<Object> box) {
     return number(
         type,
         name,

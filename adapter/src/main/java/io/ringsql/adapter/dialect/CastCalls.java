@@ -1,0 +1,165 @@
+package io.ringsql.adapter.dialect;
+
+import java.util.Arrays;
+import java.math.BigDecimal;
+import io.ringsql.adapter.type.Domain;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.type.ScalarType;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlMapTypeNameSpec;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.SqlRowTypeNameSpec;
+import io.ringsql.storage.error.SqlState;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.SqlTypeNameSpec;
+import org.apache.calcite.sql.SqlUnknownLiteral;
+import java.util.function.UnaryOperator;
+
+/** Turns CAST, {@code ::} and typed literals into a conversion, then a fit to any stated size. */
+final class CastCalls {
+  private static final Map<String, ScalarType> SYNONYMS =
+      Map.ofEntries(
+          Map.entry("BOOL", ScalarType.BOOLEAN),
+          Map.entry("BYTEA", ScalarType.BLOB),
+          Map.entry("DATETIME", ScalarType.TIMESTAMP),
+          Map.entry("FLOAT4", ScalarType.FLOAT),
+          Map.entry("FLOAT8", ScalarType.DOUBLE),
+          Map.entry("INT2", ScalarType.SMALLINT),
+          Map.entry("INT4", ScalarType.INT),
+          Map.entry("INT8", ScalarType.BIGINT),
+          Map.entry("STRING", ScalarType.TEXT),
+          Map.entry("TIMESTAMPTZ", ScalarType.TIMESTAMP));
+
+  private final RingTypeFactory types;
+
+  CastCalls(RingTypeFactory types) {
+    this.types = types;
+  }
+
+  /** Reads a literal such as {@code DATE '2024-02-03'} just as a cast reads its text. */
+  SqlNode typedLiteral(SqlUnknownLiteral literal) {
+    if (literal.tag.equals(IntervalLiterals.TAG)) {
+      return IntervalLiterals.parse(literal.getValue(), literal);
+    }
+    RelDataType type = named(literal.tag.replaceFirst(" WITH.*", ""), literal);
+    SqlParserPos position = literal.getParserPosition();
+    return new Construct("CAST AS " + type, RingTypeFactory.nameOf(type).toLowerCase(Locale.ROOT),
+            (builder, operands) -> builder.cast(operands.get(0), type, false))
+        .createCall(position, SqlLiteral.createCharString(literal.getValue(), position));
+  }
+
+  SqlNode cast(SqlCall call, UnaryOperator<SqlNode> normalizer) {
+    if (call.operandCount() > 2) {
+      throw Errors.at(call, SqlState.UNSUPPORTED.error("CAST with FORMAT is not supported; use TO_CHAR, TO_DATE or TO_TIMESTAMP"));
+    }
+    String intervalText = IntervalLiterals.textOf(call);
+    if (intervalText != null) {
+      return IntervalLiterals.parse(intervalText, call);
+    }
+    SqlNode operand = normalizer.apply(call.operand(0));
+    if (call.operand(1) instanceof SqlIntervalQualifier qualifier) {
+      return toInterval(call, operand, qualifier);
+    }
+    SqlTypeNameSpec spec = call.<SqlDataTypeSpec>operand(1).getTypeNameSpec();
+    RelDataType type = resolve(spec, call);
+    boolean safe = call.getKind() == SqlKind.SAFE_CAST;
+    List<Integer> size = size(spec, type, call);
+    return new Construct((safe ? "TRY_CAST AS " : "CAST AS ") + type + size, Labels.OF_OPERAND,
+            (builder, operands) -> fit(builder, builder.cast(operands.get(0), type, safe), size, safe))
+        .createCall(call.getParserPosition(), operand);
+  }
+
+  /** A number counts the qualifier's first unit. So does text that is only a number. */
+  SqlNode toInterval(SqlCall call, SqlNode operand, SqlIntervalQualifier qualifier) {
+    SqlParserPos position = call.getParserPosition();
+    RelDataType type = types.createSqlIntervalType(qualifier);
+    if (operand instanceof SqlCharStringLiteral text && text.getValueAs(String.class).matches("[-+\\d :.]+")) {
+      return SqlLiteral.createInterval(1, text.getValueAs(String.class), qualifier, position);
+    }
+    return new Construct("CAST AS " + type, "interval",
+            (builder, operands) -> {
+              RexNode value = operands.get(0);
+              if (Domain.of(value.getType()) == Domain.TEXT && qualifier.isSingleDatetimeField()) {
+                value = builder.cast(value, types.typeFor(Domain.DECIMAL, true), false);
+              }
+              // Going through the widest interval type drops what is finer than the qualifier.
+              RexNode exact = builder.cast(builder.cast(value, type, false), types.typeFor(Domain.of(type), true), false);
+              return builder.cast(exact, type, false);
+            })
+        .createCall(position, operand);
+  }
+
+  private static RexNode fit(RingRexBuilder builder, RexNode value, List<Integer> size, boolean safe) {
+    if (size.isEmpty()) {
+      return value;
+    }
+    RexNode length = builder.makeExactLiteral(BigDecimal.valueOf(size.get(0)));
+    return switch (Domain.of(value.getType())) {
+      case DECIMAL -> builder.apply(safe ? "TRY_FIT_DECIMAL" : "FIT_DECIMAL", value, length, builder.makeExactLiteral(BigDecimal.valueOf(size.get(1))));
+      case TIME, TIMESTAMP -> builder.apply("FIT_TIME", value, length);
+      default -> builder.apply("SUBSTRING", value, builder.makeExactLiteral(BigDecimal.ONE), length);
+    };
+  }
+
+  /** Returns the length or precision that a type name states, and for a decimal also the scale. */
+  private static List<Integer> size(SqlTypeNameSpec spec, RelDataType type, SqlCall call) {
+    if (!(spec instanceof SqlBasicTypeNameSpec basic) || basic.getPrecision() < 0) {
+      return List.of();
+    }
+    Domain domain = Domain.of(type);
+    if (basic.getPrecision() == 0 && domain != Domain.TIME && domain != Domain.TIMESTAMP) {
+      throw Errors.at(call, SqlState.INVALID_ARGUMENT.error("A length or precision must be at least 1"));
+    }
+    int scale = basic.getScale() == RelDataType.SCALE_NOT_SPECIFIED ? 0 : basic.getScale();
+    return domain == Domain.DECIMAL ? List.of(basic.getPrecision(), scale) : List.of(basic.getPrecision());
+  }
+
+  private RelDataType resolve(SqlTypeNameSpec spec, SqlNode where) {
+    String name = String.join(".", spec.getTypeName().names).toUpperCase(Locale.ROOT);
+    RelDataType type;
+    if (spec instanceof SqlCollectionTypeNameSpec collection) {
+      RelDataType element = resolve(collection.getElementTypeName(), where);
+      type = name.equals("ARRAY") ? types.createArrayType(element, -1) : types.createMultisetType(element, -1);
+    } else if (spec instanceof SqlMapTypeNameSpec map) {
+      type = types.createMapType(resolve(map.getKeyType().getTypeNameSpec(), where), resolve(map.getValType().getTypeNameSpec(), where));
+    } else if (spec instanceof SqlRowTypeNameSpec row) {
+      type = types.createStructType(
+          row.getFieldTypes().stream().map(field -> resolve(field.getTypeNameSpec(), where)).toList(),
+          SqlIdentifier.simpleNames(row.getFieldNames()));
+    } else if (spec instanceof SqlBasicTypeNameSpec && SqlTypeName.get(name) != null) {
+      type = types.createSqlType(SqlTypeName.valueOf(name));
+    } else {
+      type = named(name, where);
+    }
+    if (Domain.of(type) == Domain.OTHER) {
+      throw Errors.at(where, SqlState.UNSUPPORTED.error("The type %s is not supported", name));
+    }
+    return types.createTypeWithNullability(type, true);
+  }
+
+  private RelDataType named(String name, SqlNode where) {
+    if (name.equals(IntervalLiterals.TAG)) {
+      return types.typeFor(Domain.DURATION, true);
+    }
+    ScalarType type =
+        Arrays.stream(ScalarType.values()).filter(scalar -> scalar.name().equals(name)).findFirst().orElse(SYNONYMS.get(name));
+    if (type == null) {
+      throw Errors.at(where, SqlState.INVALID_STATEMENT.error("There is no type %s", name.toLowerCase(Locale.ROOT)));
+    }
+    return types.columnType(type, true);
+  }
+}

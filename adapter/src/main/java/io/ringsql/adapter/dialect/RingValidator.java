@@ -1,0 +1,186 @@
+package io.ringsql.adapter.dialect;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import io.ringsql.adapter.type.Domain;
+import java.util.EnumSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.ringsql.adapter.value.Numbers;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import io.ringsql.storage.error.SqlState;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+
+/** Calcite's validator, left to resolve names and scopes while RingSQL decides scalar types. */
+final class RingValidator extends SqlValidatorImpl {
+  private static final Set<SqlKind> QUANTIFIED = EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
+  private static final int NOT_A_PARAMETER = -1;
+  private static final SqlValidator.Config CONFIG =
+      SqlValidator.Config.DEFAULT
+          .withConformance(Dialect.CONFORMANCE)
+          .withIdentifierExpansion(true)
+          .withTypeCoercionFactory(NoCoercion::new);
+
+  private final RingRexBuilder rexBuilder;
+  private final Parameters parameters;
+
+  RingValidator(SqlValidatorCatalogReader catalog, RingRexBuilder rexBuilder, Parameters parameters) {
+    super(CalciteFunctions.INSTANCE, catalog, rexBuilder.types(), CONFIG);
+    this.rexBuilder = rexBuilder;
+    this.parameters = parameters;
+  }
+
+  /** Says whether a node compares a value with the rows of a subquery. */
+  static boolean isQuantified(SqlNode node) {
+    return node.isA(QUANTIFIED);
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlDynamicParam parameter) {
+      RelDataType type = parameters.settle(parameter.getIndex());
+      setValidatedNodeType(node, type);
+      return type;
+    } else if (isQuantified(node)) {
+      return deriveQuantifiedType(scope, (SqlCall) node);
+    }
+    return super.deriveType(scope, node);
+  }
+
+  RelDataType deriveConstructType(Construct construct, SqlValidatorScope scope, SqlCall call) {
+    SqlValidatorScope operandScope = scope.getOperandScope(call);
+    List<SqlNode> operands = call.getOperandList();
+    if (operands.stream().anyMatch(this::hasUnknownParameter)) {
+      inferParameters(construct.build(rexBuilder, call, standIns(operandScope, operands)));
+      operands.forEach(operand -> deriveType(operandScope, operand));
+    }
+    return construct.build(rexBuilder, call, standIns(operandScope, operands)).getType();
+  }
+
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlDynamicParam parameter) {
+      parameters.suggest(parameter.getIndex(), inferred);
+      deriveType(scope, node);
+    } else if (node instanceof SqlCall call && (call.getOperator() instanceof Construct || isQuantified(call))) {
+      for (SqlNode operand : call.getOperandList()) {
+        if (!hasUnknownParameter(operand)) {
+          inferUnknownTypes(unknownType, scope, operand);
+        }
+      }
+    } else {
+      super.inferUnknownTypes(inferred, scope, node);
+    }
+  }
+
+  /** A bare name such as {@code user} or {@code pi} is always a column. */
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
+    return null;
+  }
+
+  @Override
+  public void validateLiteral(SqlLiteral literal) {
+    if (literal.getTypeName() == SqlTypeName.DECIMAL) {
+      Errors.at(literal, () -> Numbers.bounded(literal.getValueAs(BigDecimal.class)));
+    } else {
+      super.validateLiteral(literal);
+    }
+  }
+
+  private RelDataType deriveQuantifiedType(SqlValidatorScope scope, SqlCall call) {
+    SqlNode left = call.operand(0);
+    List<SqlNode> values = left.getKind() == SqlKind.ROW ? ((SqlCall) left).getOperandList() : List.of(left);
+    List<RelDataTypeField> columns = deriveType(scope, call.operand(1)).getFieldList();
+    if (values.size() != columns.size()) {
+      throw Errors.at(call, SqlState.INVALID_STATEMENT.error(
+          "The subquery has %d columns, where %d are compared", columns.size(), values.size()));
+    }
+    boolean nullable = false;
+    for (int i = 0; i < values.size(); i++) {
+      RelDataType column = columns.get(i).getType();
+      if (values.get(i) instanceof SqlDynamicParam parameter) {
+        parameters.suggest(parameter.getIndex(), column);
+      }
+      RelDataType value = deriveType(scope, values.get(i));
+      nullable |= Errors.at(call, () -> rexBuilder.types().comparisonType(value, column)).isNullable();
+    }
+    deriveType(scope, left);
+    RelDataType type = rexBuilder.types().typeFor(Domain.BOOLEAN, nullable);
+    setValidatedNodeType(call, type);
+    return type;
+  }
+
+  private boolean hasUnknownParameter(SqlNode node) {
+    if (node.getKind() == SqlKind.ROW) {
+      return ((SqlCall) node).getOperandList().stream().anyMatch(this::hasUnknownParameter);
+    }
+    return node instanceof SqlDynamicParam parameter && parameters.known(parameter.getIndex()) == null;
+  }
+
+  /** Returns expressions that have only the types of the operands, and the shape of any row. */
+  private List<RexNode> standIns(SqlValidatorScope scope, List<SqlNode> operands) {
+    List<RexNode> standIns = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      if (operand.getKind() == SqlKind.ROW) {
+        standIns.add(rexBuilder.plainCall(SqlStdOperatorTable.ROW, standIns(scope, ((SqlCall) operand).getOperandList())));
+      } else if (operand instanceof SqlDynamicParam parameter && hasUnknownParameter(parameter)) {
+        standIns.add(rexBuilder.makeDynamicParam(rexBuilder.types().typeFor(Domain.NULL, true), parameter.getIndex()));
+      } else {
+        standIns.add(rexBuilder.makeDynamicParam(deriveType(scope, operand), NOT_A_PARAMETER));
+      }
+    }
+    return standIns;
+  }
+
+  /** A parameter of no type takes the type that the expression converts it to. */
+  private void inferParameters(RexNode built) {
+    if (built instanceof RexCall call) {
+      if (call.isA(SqlKind.CAST) && call.getOperands().get(0) instanceof RexDynamicParam parameter && parameter.getIndex() != NOT_A_PARAMETER) {
+        parameters.suggest(parameter.getIndex(), call.getType());
+      }
+      call.getOperands().forEach(this::inferParameters);
+    }
+  }
+
+  /** Adds no casts to the statement. They are added to its expressions, once all types are known. */
+  private static final class NoCoercion extends TypeCoercionImpl {
+    NoCoercion(RelDataTypeFactory types, SqlValidator validator) {
+      super(types, validator);
+    }
+
+    @Override
+    protected boolean coerceOperandType(@Nullable SqlValidatorScope scope, SqlCall call, int index, RelDataType type) {
+      return false;
+    }
+
+    @Override
+    public boolean rowTypeCoercion(@Nullable SqlValidatorScope scope, SqlNode query, int index, RelDataType type) {
+      return false;
+    }
+
+    @Override
+    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package io.ringsql.adapter.function;
+
+import java.time.temporal.JulianFields;
+import static io.ringsql.adapter.function.Type.TEXT;
+import static io.ringsql.adapter.function.Type.DATE;
+import static io.ringsql.adapter.function.Type.TIME;
+import static io.ringsql.adapter.function.Type.TIMESTAMP;
+import java.time.DateTimeException;
+import io.ringsql.adapter.value.Datetimes;
+import java.util.HashMap;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import io.ringsql.storage.error.RingSqlException;
+import java.util.Set;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.adapter.value.ValueText;
+
+import java.time.DayOfWeek;
+import java.time.Month;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalField;
+import java.time.temporal.WeekFields;
+
+/** PostgreSQL's templates for TO_CHAR, TO_DATE and TO_TIMESTAMP, as {@code java.time} formats. */
+final class DatetimePattern {
+  private static final Pattern ITEM =
+      Pattern.compile(
+          "\"(?<quoted>[^\"]*+)\"?|(?<compact>FM)?(?<field>IYYY|YYYY|YY|MONTH|MON|MM|MI|MS|US|DAY|DY|DDD|DD|"
+              + "HH24|HH12|HH|SSSS|SS|AM|PM|TZ|OF|IW|ID|WW|[DQWJ])(?<ordinal>TH)?|(?s:.)",
+          Pattern.CASE_INSENSITIVE);
+  private static final int LONGEST_NAME = 9;
+  private static final int LONGEST_TEMPLATE = 1000;
+  private static final PatternCache<DateTimeFormatter> WRITERS =
+      new PatternCache<>((template, options) -> new DatetimePattern(false).compile(template));
+  private static final PatternCache<DateTimeFormatter> READERS =
+      new PatternCache<>((template, options) -> new DatetimePattern(true).compile(template));
+
+  private final DateTimeFormatterBuilder format = new DateTimeFormatterBuilder().parseCaseInsensitive();
+  private final boolean forReading;
+
+  private DatetimePattern(boolean forReading) {
+    this.forReading = forReading;
+  }
+
+  static void define(Definitions library) {
+    library.add("TO_CHAR", TIMESTAMP, TEXT, TEXT, DatetimePattern::write);
+    library.add("TO_CHAR", TIME, TEXT, TEXT, (time, template) -> write(Instant.EPOCH.plusNanos(time.toNanoOfDay()), template));
+    library.add("DAYNAME", TIMESTAMP, TEXT, value -> write(value, "FMDay"));
+    library.add("MONTHNAME", TIMESTAMP, TEXT, value -> write(value, "FMMonth"));
+    library.add("TO_DATE", TEXT, TEXT, DATE, (text, template) -> read(text, template).toLocalDate());
+    library.add("TO_TIMESTAMP", TEXT, TEXT, TIMESTAMP, (text, template) -> Datetimes.timestamp(read(text, template)));
+  }
+
+  private static String write(Instant value, String template) {
+    return WRITERS.get(template, "").format(Datetimes.inUtc(value));
+  }
+
+  private static LocalDateTime read(String text, String template) {
+    try {
+      TemporalAccessor fields = READERS.get(template, "").parse(text.strip());
+      int hour = get(fields, ChronoField.HOUR_OF_DAY, get(fields, ChronoField.HOUR_OF_AMPM, 0));
+      return LocalDateTime.of(
+          get(fields, ChronoField.YEAR, 1),
+          get(fields, ChronoField.MONTH_OF_YEAR, 1),
+          get(fields, ChronoField.DAY_OF_MONTH, 1),
+          hour,
+          get(fields, ChronoField.MINUTE_OF_HOUR, 0),
+          get(fields, ChronoField.SECOND_OF_MINUTE, 0),
+          get(fields, ChronoField.NANO_OF_SECOND, 0));
+    } catch (DateTimeException e) {
+      throw SqlState.INVALID_DATETIME.error(e, "%s is not a valid %s", ValueText.excerpt(text), ValueText.excerpt(template));
+    }
+  }
+
+  private static int get(TemporalAccessor fields, ChronoField field, int absent) {
+    return fields.isSupported(field) ? fields.get(field) : absent;
+  }
+
+  private DateTimeFormatter compile(String template) {
+    if (template.length() > LONGEST_TEMPLATE) {
+      throw SqlState.LIMIT_EXCEEDED.error("Over the limit of %,d characters for a template", LONGEST_TEMPLATE);
+    }
+    Matcher item = ITEM.matcher(template);
+    while (item.find()) {
+      String field = item.group("field");
+      if (field == null) {
+        format.appendLiteral(Objects.requireNonNullElse(item.group("quoted"), item.group()));
+      } else if (item.group("ordinal") != null) {
+        throw unsupported(item.group());
+      } else {
+        // Fields that touch can be told apart only by their widths.
+        boolean touches = item.end() < template.length() && Character.isLetter(template.charAt(item.end()));
+        boolean follows = item.start() > 0 && Character.isLetterOrDigit(template.charAt(item.start() - 1));
+        append(field, forReading ? !touches && !follows : item.group("compact") != null);
+      }
+    }
+    return format.toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  private void append(String field, boolean compact) {
+    String name = field.toUpperCase(Locale.ROOT);
+    if (forReading && Set.of("IYYY", "IW", "ID", "WW", "W", "Q", "J", "D", "TZ", "OF").contains(name)) {
+      throw unsupported(field);
+    }
+    switch (name) {
+      case "YYYY" -> format.appendValue(ChronoField.YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
+      case "IYYY" -> format.appendValue(IsoFields.WEEK_BASED_YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
+      case "YY" -> format.appendValueReduced(ChronoField.YEAR, 2, 2, 1970);
+      case "Q" -> number(IsoFields.QUARTER_OF_YEAR, 1, compact);
+      case "MM" -> number(ChronoField.MONTH_OF_YEAR, 2, compact);
+      case "IW" -> number(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 2, compact);
+      case "WW" -> number(ChronoField.ALIGNED_WEEK_OF_YEAR, 2, compact);
+      case "W" -> number(ChronoField.ALIGNED_WEEK_OF_MONTH, 1, compact);
+      case "DDD" -> number(ChronoField.DAY_OF_YEAR, 3, compact);
+      case "DD" -> number(ChronoField.DAY_OF_MONTH, 2, compact);
+      case "D" -> number(WeekFields.SUNDAY_START.dayOfWeek(), 1, compact);
+      case "ID" -> number(ChronoField.DAY_OF_WEEK, 1, compact);
+      case "J" -> format.appendValue(JulianFields.JULIAN_DAY);
+      case "HH24" -> number(ChronoField.HOUR_OF_DAY, 2, compact);
+      case "HH", "HH12" -> number(ChronoField.CLOCK_HOUR_OF_AMPM, 2, compact);
+      case "MI" -> number(ChronoField.MINUTE_OF_HOUR, 2, compact);
+      case "SS" -> number(ChronoField.SECOND_OF_MINUTE, 2, compact);
+      case "SSSS" -> format.appendValue(ChronoField.SECOND_OF_DAY);
+      case "MS" -> format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : 3, 3, false);
+      case "US" -> format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : 6, 6, false);
+      case "MONTH", "MON" -> names(ChronoField.MONTH_OF_YEAR, Month.values(), field, name.equals("MON"), compact);
+      case "DAY", "DY" -> names(ChronoField.DAY_OF_WEEK, DayOfWeek.values(), field, name.equals("DY"), compact);
+      case "AM", "PM" -> format.appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, inCaseOf(field, "AM"), 1L, inCaseOf(field, "PM")));
+      case "TZ" -> format.appendLiteral(inCaseOf(field, "UTC"));
+      default -> format.appendLiteral("+00");
+    }
+  }
+
+  private void number(TemporalField field, int width, boolean compact) {
+    format.appendValue(field, compact ? 1 : width, width, SignStyle.NOT_NEGATIVE);
+  }
+
+  private void names(ChronoField field, Enum<?>[] values, String model, boolean abbreviated, boolean compact) {
+    Map<Long, String> names = new HashMap<>();
+    for (int i = 0; i < values.length; i++) {
+      String name = inCaseOf(model, values[i].name());
+      int padding = compact || forReading ? 0 : LONGEST_NAME - name.length();
+      names.put(i + 1L, abbreviated ? name.substring(0, 3) : name + " ".repeat(padding));
+    }
+    format.appendText(field, names);
+  }
+
+  private static String inCaseOf(String model, String upper) {
+    String lower = upper.toLowerCase(Locale.ROOT);
+    if (Character.isLowerCase(model.charAt(0))) {
+      return lower;
+    }
+    return Character.isLowerCase(model.charAt(1)) ? upper.charAt(0) + lower.substring(1) : upper;
+  }
+
+  private static RingSqlException unsupported(String item) {
+    return SqlState.UNSUPPORTED.error("The template pattern %s is not supported here", item);
+  }
+}

@@ -1,0 +1,40 @@
+package io.ringsql.adapter.function;
+
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+
+/** Finds routines by name. */
+public final class Library {
+  private static final Map<String, Routine> ROUTINES = defineAll();
+
+  private Library() {}
+
+  /** Returns the routine with this name, in any letter case, or null. */
+  public static @Nullable Routine find(String name) {
+    return ROUTINES.get(name.toUpperCase(Locale.ROOT));
+  }
+
+  public static Set<String> names() {
+    return ROUTINES.keySet();
+  }
+
+  private static Map<String, Routine> defineAll() {
+    Definitions library = new Definitions();
+    // Order breaks ties, as when an operand is a bare NULL.
+    Arithmetic.define(library);
+    MathFunctions.define(library);
+    TextFunctions.define(library);
+    BlobFunctions.define(library);
+    LikePattern.define(library);
+    RegularExpressions.define(library);
+    DatetimeArithmetic.define(library);
+    DatetimeFunctions.define(library);
+    DatetimePattern.define(library);
+    ConditionalFunctions.define(library);
+    CollectionFunctions.define(library);
+    ContextFunctions.define(library);
+    return library.routines();
+  }
+}

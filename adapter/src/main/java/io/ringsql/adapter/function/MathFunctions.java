@@ -1,0 +1,150 @@
+package io.ringsql.adapter.function;
+
+import static io.ringsql.adapter.function.Type.INT;
+import static io.ringsql.adapter.function.Type.BIGINT;
+import static io.ringsql.adapter.function.Type.DECIMAL;
+import static io.ringsql.adapter.function.Type.FLOAT;
+import static io.ringsql.adapter.function.Type.DOUBLE;
+import java.math.BigDecimal;
+import java.util.List;
+import java.math.MathContext;
+import org.jspecify.annotations.Nullable;
+import io.ringsql.adapter.value.Numbers;
+import java.math.RoundingMode;
+import io.ringsql.storage.error.SqlState;
+import java.util.concurrent.ThreadLocalRandom;
+import io.ringsql.adapter.value.ValueText;
+
+import java.util.function.DoubleUnaryOperator;
+
+/** Rounding, powers, logarithms and trigonometry. StrictMath gives every machine one answer. */
+final class MathFunctions {
+  private MathFunctions() {}
+
+  static void define(Definitions library) {
+    defineRounding(library);
+    library.add("ABS", DECIMAL, DECIMAL, BigDecimal::abs);
+    library.add("ABS", DOUBLE, DOUBLE, Math::abs);
+    library.add("ABS", FLOAT, FLOAT, Math::abs);
+    library.add("SIGN", DECIMAL, DECIMAL, a -> BigDecimal.valueOf(a.signum()));
+    library.add("SIGN", DOUBLE, DOUBLE, Math::signum);
+    library.add("DIV", DECIMAL, DECIMAL, DECIMAL, MathFunctions::wholeQuotient);
+    library.add("BITCOUNT", BIGINT, BIGINT, a -> (long) Long.bitCount(a));
+    library.add("PI", List.of(), DOUBLE, (values, execution) -> Math.PI);
+
+    library.add("POWER POW", BIGINT, BIGINT, DOUBLE, (a, b) -> power(a.doubleValue(), b.doubleValue()));
+    library.add("POWER POW", DECIMAL, BIGINT, DECIMAL, MathFunctions::exactPower);
+    library.add("POWER POW", DOUBLE, DOUBLE, DOUBLE, MathFunctions::power);
+    library.add("LOG", DOUBLE, DOUBLE, DOUBLE, MathFunctions::logarithm);
+    library.add("ATAN2", DOUBLE, DOUBLE, DOUBLE, StrictMath::atan2);
+    real(library, "SQRT", StrictMath::sqrt);
+    real(library, "CBRT", StrictMath::cbrt);
+    real(library, "EXP", StrictMath::exp);
+    real(library, "LN", a -> StrictMath.log(positive(a)));
+    real(library, "LOG", a -> StrictMath.log10(positive(a)));
+    real(library, "LOG10", a -> StrictMath.log10(positive(a)));
+    real(library, "DEGREES", StrictMath::toDegrees);
+    real(library, "RADIANS", StrictMath::toRadians);
+    real(library, "SIN", StrictMath::sin);
+    real(library, "COS", StrictMath::cos);
+    real(library, "TAN", StrictMath::tan);
+    real(library, "COT", a -> 1 / StrictMath.tan(a));
+    real(library, "ASIN", StrictMath::asin);
+    real(library, "ACOS", StrictMath::acos);
+    real(library, "ATAN", StrictMath::atan);
+    real(library, "SINH", StrictMath::sinh);
+    real(library, "COSH", StrictMath::cosh);
+    real(library, "TANH", StrictMath::tanh);
+
+    library.add("RAND RANDOM", List.of(), DOUBLE, (values, execution) -> ThreadLocalRandom.current().nextDouble());
+    library.add("RAND_INTEGER", INT, INT, bound -> ThreadLocalRandom.current().nextInt((int) positive(bound)));
+    library.markVolatile("RAND RANDOM RAND_INTEGER");
+  }
+
+  private static void defineRounding(Definitions library) {
+    library.add("FLOOR", DECIMAL, DECIMAL, a -> round(a, 0, RoundingMode.FLOOR));
+    library.add("FLOOR", DOUBLE, DOUBLE, Math::floor);
+    library.add("CEIL CEILING", DECIMAL, DECIMAL, a -> round(a, 0, RoundingMode.CEILING));
+    library.add("CEIL CEILING", DOUBLE, DOUBLE, Math::ceil);
+    library.add("ROUND", DOUBLE, DOUBLE, Math::rint);
+    library.add("TRUNC TRUNCATE", DOUBLE, DOUBLE, a -> a < 0 ? Math.ceil(a) : Math.floor(a));
+    defineRounding(library, "ROUND", RoundingMode.HALF_UP);
+    defineRounding(library, "TRUNC TRUNCATE", RoundingMode.DOWN);
+    library.add("FIT_DECIMAL", DECIMAL, INT, INT, DECIMAL, MathFunctions::fit);
+    library.add("TRY_FIT_DECIMAL", DECIMAL, INT, INT, DECIMAL, MathFunctions::tryToFit);
+  }
+
+  private static void defineRounding(Definitions library, String names, RoundingMode mode) {
+    library.add(names, DECIMAL, DECIMAL, a -> round(a, 0, mode));
+    library.add(names, DECIMAL, BIGINT, DECIMAL, (a, digits) -> round(a, digits, mode));
+    library.add(names, DOUBLE, BIGINT, DOUBLE,
+        (a, digits) -> Double.isFinite(a) ? Arithmetic.checked(round(Numbers.toDecimal(a), digits, mode).doubleValue(), a, a) : a);
+  }
+
+  private static BigDecimal round(BigDecimal value, long digits, RoundingMode mode) {
+    int scale = (int) Math.max(-Numbers.MAX_WHOLE_DIGITS - 1, Math.min(digits, Numbers.MAX_SCALE));
+    return Numbers.fitScale(Numbers.bounded(value).setScale(scale, mode));
+  }
+
+  private static @Nullable BigDecimal tryToFit(BigDecimal value, int precision, int scale) {
+    BigDecimal rounded = round(value, scale, RoundingMode.HALF_UP);
+    return rounded.signum() == 0 || rounded.precision() - rounded.scale() <= precision - scale ? rounded : null;
+  }
+
+  private static BigDecimal fit(BigDecimal value, int precision, int scale) {
+    BigDecimal fitted = tryToFit(value, precision, scale);
+    if (fitted == null) {
+      throw SqlState.NUMBER_OUT_OF_RANGE.error(
+          "%s is out of range for DECIMAL(%d, %d)", ValueText.excerpt(value), precision, scale);
+    }
+    return fitted;
+  }
+
+  private static BigDecimal wholeQuotient(BigDecimal dividend, BigDecimal divisor) {
+    if (divisor.signum() == 0) {
+      throw Numbers.divisionByZero();
+    }
+    return Numbers.bounded(Numbers.bounded(dividend).divide(Numbers.bounded(divisor), 0, RoundingMode.DOWN));
+  }
+
+  /** Exact while the result is of a sensible length, and rounded like a quotient past that. */
+  private static BigDecimal exactPower(BigDecimal base, long exponent) {
+    int count = Math.absExact(Math.toIntExact(exponent));
+    boolean exact = (long) Numbers.bounded(base).precision() * count <= Numbers.MAX_SCALE;
+    BigDecimal power = exact ? base.pow(count) : base.pow(count, new MathContext(Numbers.QUOTIENT_DIGITS));
+    return exponent < 0 ? Numbers.divide(BigDecimal.ONE, power) : Numbers.fitScale(power);
+  }
+
+  private static double power(double base, double exponent) {
+    double result = StrictMath.pow(base, exponent);
+    if ((base == 0 && exponent < 0) || (Double.isNaN(result) && base < 0 && Double.isFinite(exponent))) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "POWER is not defined for %s and %s", ValueText.format(base), ValueText.format(exponent));
+    }
+    return Arithmetic.checked(result, base, exponent);
+  }
+
+  private static double logarithm(double base, double value) {
+    double quotient = StrictMath.log(positive(value)) / Arithmetic.nonZero(StrictMath.log(positive(base)));
+    // Dividing logarithms can just miss a whole answer, as for base 10 and 1000.
+    return StrictMath.pow(base, Math.rint(quotient)) == value ? Math.rint(quotient) : quotient;
+  }
+
+  private static double positive(double value) {
+    if (value <= 0) {
+      throw SqlState.INVALID_ARGUMENT.error("The argument must be above zero, but is %s", ValueText.format(value));
+    }
+    return value;
+  }
+
+  private static void real(Definitions library, String name, DoubleUnaryOperator function) {
+    library.add(name, DOUBLE, DOUBLE,
+        argument -> {
+          double result = function.applyAsDouble(argument);
+          if (Double.isNaN(result) && !argument.isNaN()) {
+            throw SqlState.INVALID_ARGUMENT.error("%s is not defined for %s", name, ValueText.format(argument));
+          }
+          return Arithmetic.checked(result, argument, argument);
+        });
+  }
+}
