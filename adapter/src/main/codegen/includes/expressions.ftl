@@ -1,1 +1,58 @@
 <#-- Expressions as PostgreSQL writes them. -->
+
+/** Parses the "::type" of a cast. */
+void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
+{
+    final SqlDataTypeSpec type;
+}
+{
+    <INFIX_CAST> { checkNonQueryExpression(exprContext); }
+    (
+        <INTERVAL> { type = new SqlDataTypeSpec(intervalTypeName(), getPos()); }
+    |
+        type = DataType()
+    )
+    {
+        list.add(new SqlParserUtil.ToTreeListItem(SqlLibraryOperators.INFIX_CAST, s.pos()));
+        list.add(type);
+    }
+}
+
+/** Parses the type names that are keywords: BLOB, and INTERVAL with no qualifier. */
+SqlTypeNameSpec ExtraTypeName() :
+{
+}
+{
+    LOOKAHEAD({ getToken(1).kind == INTERVAL && getToken(2).kind == RPAREN })
+    <INTERVAL> { return intervalTypeName(); }
+|
+    <BLOB> { return new SqlUserDefinedTypeNameSpec("blob", getPos()); }
+}
+
+JAVACODE SqlTypeNameSpec intervalTypeName() {
+    return new SqlUserDefinedTypeNameSpec("interval", getPos());
+}
+
+/**
+ * Parses INTERVAL '7' DAY and INTERVAL '7 days'. The keyword and its text are one token, because
+ * Calcite's own rule comes first and would insist on a qualifier.
+ */
+SqlLiteral IntervalText() :
+{
+    final Span s;
+    final String text;
+    final SqlIntervalQualifier qualifier;
+}
+{
+    <INTERVAL_TEXT> {
+        s = span();
+        text = SqlParserUtil.parseString(token.image.substring(token.image.indexOf('\'')));
+    }
+    [
+        LOOKAHEAD(1)
+        qualifier = IntervalQualifier() {
+            return SqlParserUtil.parseIntervalLiteral(s.end(qualifier), 1, text, qualifier);
+        }
+    ]
+    { return SqlLiteral.createUnknown("INTERVAL", text, s.end(this)); }
+}

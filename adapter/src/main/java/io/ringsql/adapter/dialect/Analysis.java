@@ -1,9 +1,9 @@
 package io.ringsql.adapter.dialect;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A valid query as relational algebra.
@@ -12,4 +12,7 @@ import org.apache.calcite.rel.RelRoot;
  * @param fieldOrigins for each result column, the qualified name of the table column that it shows
  */
 public record Analysis(
-    RelRoot root, RelDataType rowType, List<@Nullable List<String>> fieldOrigins, List<RelDataType> parameterTypes) {}
+    RelRoot root,
+    RelDataType rowType,
+    List<@Nullable List<String>> fieldOrigins,
+    List<RelDataType> parameterTypes) {}

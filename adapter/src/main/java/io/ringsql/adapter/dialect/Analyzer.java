@@ -1,20 +1,19 @@
 package io.ringsql.adapter.dialect;
 
-import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.jdbc.CalciteSchema;
-import org.apache.calcite.plan.hep.HepPlanner;
+import io.ringsql.adapter.type.RingTypeFactory;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.rex.RexBuilder;
-import io.ringsql.adapter.type.RingTypeFactory;
-import org.apache.calcite.sql.SqlNode;
-
-import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** Validates one query and converts it to relational algebra. */
 public final class Analyzer {
@@ -23,7 +22,8 @@ public final class Analyzer {
 
   public Analyzer(RingTypeFactory types, CalciteSchema root, List<String> defaultSchemaPath) {
     this.types = types;
-    this.catalog = new CalciteCatalogReader(root, defaultSchemaPath, types, CalciteConnectionConfig.DEFAULT);
+    this.catalog =
+        new CalciteCatalogReader(root, defaultSchemaPath, types, CalciteConnectionConfig.DEFAULT);
   }
 
   /**
@@ -38,11 +38,14 @@ public final class Analyzer {
       Normalizer normalizer = new Normalizer(types, parameters);
       RingValidator validator = new RingValidator(catalog, rexBuilder, parameters);
       SqlNode validated = validator.validate(normalizer.normalize(query));
-      RelRoot root = new RingConverter(validator, catalog, cluster(rexBuilder), parameters).convertQuery(validated, false, true);
+      RelRoot root =
+          new RingConverter(validator, catalog, cluster(rexBuilder), parameters)
+              .convertQuery(validated, false, true);
       RelDataType rowType =
           types.createStructType(
               RelOptUtil.getFieldTypeList(root.validatedRowType),
-              Labels.of(validated, root.validatedRowType.getFieldNames(), normalizer.writtenAliases()));
+              Labels.of(
+                  validated, root.validatedRowType.getFieldNames(), normalizer.writtenAliases()));
       return new Analysis(root, rowType, validator.getFieldOrigins(validated), parameters.all());
     } catch (RuntimeException | AssertionError e) {
       throw Errors.translate(e);

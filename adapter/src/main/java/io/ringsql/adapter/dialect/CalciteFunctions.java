@@ -1,29 +1,28 @@
 package io.ringsql.adapter.dialect;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.fun.SqlBasicAggFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
-import org.apache.calcite.sql.validate.SqlNameMatcher;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.fun.SqlBasicAggFunction;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeTransforms;
-import java.util.stream.Stream;
-
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.util.Optionality;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that Calcite validates itself: aggregates, window functions and JSON. */
 final class CalciteFunctions implements SqlOperatorTable {
@@ -31,8 +30,10 @@ final class CalciteFunctions implements SqlOperatorTable {
 
   /** Calcite's own gives an integer for integers, and so loses the point between two of them. */
   private static final SqlAggFunction PERCENTILE_CONT =
-      SqlBasicAggFunction.create(SqlKind.PERCENTILE_CONT,
-              ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.UNIT_INTERVAL_NUMERIC_LITERAL)
+      SqlBasicAggFunction.create(
+              SqlKind.PERCENTILE_CONT,
+              ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+              OperandTypes.UNIT_INTERVAL_NUMERIC_LITERAL)
           .withFunctionType(SqlFunctionCategory.SYSTEM)
           .withGroupOrder(Optionality.MANDATORY)
           .withPercentile(true)
@@ -58,13 +59,19 @@ final class CalciteFunctions implements SqlOperatorTable {
   }
 
   @Override
-  public void lookupOperatorOverloads(SqlIdentifier name, @Nullable SqlFunctionCategory category, SqlSyntax syntax,
-      List<SqlOperator> found, SqlNameMatcher matcher) {
-    SqlOperator added = name.isSimple() ? ADDED.get(name.getSimple().toUpperCase(Locale.ROOT)) : null;
+  public void lookupOperatorOverloads(
+      SqlIdentifier name,
+      @Nullable SqlFunctionCategory category,
+      SqlSyntax syntax,
+      List<SqlOperator> found,
+      SqlNameMatcher matcher) {
+    SqlOperator added =
+        name.isSimple() ? ADDED.get(name.getSimple().toUpperCase(Locale.ROOT)) : null;
     if (added != null) {
       found.add(added);
     } else {
-      SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
+      SqlStdOperatorTable.instance()
+          .lookupOperatorOverloads(name, category, syntax, found, matcher);
     }
   }
 

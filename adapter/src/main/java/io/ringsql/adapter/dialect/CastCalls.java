@@ -1,15 +1,17 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.ScalarType;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.storage.type.ScalarType;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -21,13 +23,11 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlMapTypeNameSpec;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlRowTypeNameSpec;
-import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.SqlUnknownLiteral;
-import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Turns CAST, {@code ::} and typed literals into a conversion, then a fit to any stated size. */
 final class CastCalls {
@@ -57,14 +57,19 @@ final class CastCalls {
     }
     RelDataType type = named(literal.tag.replaceFirst(" WITH.*", ""), literal);
     SqlParserPos position = literal.getParserPosition();
-    return new Construct("CAST AS " + type, RingTypeFactory.nameOf(type).toLowerCase(Locale.ROOT),
+    return new Construct(
+            "CAST AS " + type,
+            RingTypeFactory.nameOf(type).toLowerCase(Locale.ROOT),
             (builder, operands) -> builder.cast(operands.get(0), type, false))
         .createCall(position, SqlLiteral.createCharString(literal.getValue(), position));
   }
 
   SqlNode cast(SqlCall call, UnaryOperator<SqlNode> normalizer) {
     if (call.operandCount() > 2) {
-      throw Errors.at(call, SqlState.UNSUPPORTED.error("CAST with FORMAT is not supported; use TO_CHAR, TO_DATE or TO_TIMESTAMP"));
+      throw Errors.at(
+          call,
+          SqlState.UNSUPPORTED.error(
+              "CAST with FORMAT is not supported; use TO_CHAR, TO_DATE or TO_TIMESTAMP"));
     }
     String intervalText = IntervalLiterals.textOf(call);
     if (intervalText != null) {
@@ -78,8 +83,11 @@ final class CastCalls {
     RelDataType type = resolve(spec, call);
     boolean safe = call.getKind() == SqlKind.SAFE_CAST;
     List<Integer> size = size(spec, type, call);
-    return new Construct((safe ? "TRY_CAST AS " : "CAST AS ") + type + size, Labels.OF_OPERAND,
-            (builder, operands) -> fit(builder, builder.cast(operands.get(0), type, safe), size, safe))
+    return new Construct(
+            (safe ? "TRY_CAST AS " : "CAST AS ") + type + size,
+            Labels.OF_OPERAND,
+            (builder, operands) ->
+                fit(builder, builder.cast(operands.get(0), type, safe), size, safe))
         .createCall(call.getParserPosition(), operand);
   }
 
@@ -87,31 +95,45 @@ final class CastCalls {
   SqlNode toInterval(SqlCall call, SqlNode operand, SqlIntervalQualifier qualifier) {
     SqlParserPos position = call.getParserPosition();
     RelDataType type = types.createSqlIntervalType(qualifier);
-    if (operand instanceof SqlCharStringLiteral text && text.getValueAs(String.class).matches("[-+\\d :.]+")) {
+    if (operand instanceof SqlCharStringLiteral text
+        && text.getValueAs(String.class).matches("[-+\\d :.]+")) {
       return SqlLiteral.createInterval(1, text.getValueAs(String.class), qualifier, position);
     }
-    return new Construct("CAST AS " + type, "interval",
+    return new Construct(
+            "CAST AS " + type,
+            "interval",
             (builder, operands) -> {
               RexNode value = operands.get(0);
               if (Domain.of(value.getType()) == Domain.TEXT && qualifier.isSingleDatetimeField()) {
                 value = builder.cast(value, types.typeFor(Domain.DECIMAL, true), false);
               }
               // Going through the widest interval type drops what is finer than the qualifier.
-              RexNode exact = builder.cast(builder.cast(value, type, false), types.typeFor(Domain.of(type), true), false);
+              RexNode exact =
+                  builder.cast(
+                      builder.cast(value, type, false),
+                      types.typeFor(Domain.of(type), true),
+                      false);
               return builder.cast(exact, type, false);
             })
         .createCall(position, operand);
   }
 
-  private static RexNode fit(RingRexBuilder builder, RexNode value, List<Integer> size, boolean safe) {
+  private static RexNode fit(
+      RingRexBuilder builder, RexNode value, List<Integer> size, boolean safe) {
     if (size.isEmpty()) {
       return value;
     }
     RexNode length = builder.makeExactLiteral(BigDecimal.valueOf(size.get(0)));
     return switch (Domain.of(value.getType())) {
-      case DECIMAL -> builder.apply(safe ? "TRY_FIT_DECIMAL" : "FIT_DECIMAL", value, length, builder.makeExactLiteral(BigDecimal.valueOf(size.get(1))));
+      case DECIMAL ->
+          builder.apply(
+              safe ? "TRY_FIT_DECIMAL" : "FIT_DECIMAL",
+              value,
+              length,
+              builder.makeExactLiteral(BigDecimal.valueOf(size.get(1))));
       case TIME, TIMESTAMP -> builder.apply("FIT_TIME", value, length);
-      default -> builder.apply("SUBSTRING", value, builder.makeExactLiteral(BigDecimal.ONE), length);
+      default ->
+          builder.apply("SUBSTRING", value, builder.makeExactLiteral(BigDecimal.ONE), length);
     };
   }
 
@@ -122,10 +144,13 @@ final class CastCalls {
     }
     Domain domain = Domain.of(type);
     if (basic.getPrecision() == 0 && domain != Domain.TIME && domain != Domain.TIMESTAMP) {
-      throw Errors.at(call, SqlState.INVALID_ARGUMENT.error("A length or precision must be at least 1"));
+      throw Errors.at(
+          call, SqlState.INVALID_ARGUMENT.error("A length or precision must be at least 1"));
     }
     int scale = basic.getScale() == RelDataType.SCALE_NOT_SPECIFIED ? 0 : basic.getScale();
-    return domain == Domain.DECIMAL ? List.of(basic.getPrecision(), scale) : List.of(basic.getPrecision());
+    return domain == Domain.DECIMAL
+        ? List.of(basic.getPrecision(), scale)
+        : List.of(basic.getPrecision());
   }
 
   private RelDataType resolve(SqlTypeNameSpec spec, SqlNode where) {
@@ -133,13 +158,22 @@ final class CastCalls {
     RelDataType type;
     if (spec instanceof SqlCollectionTypeNameSpec collection) {
       RelDataType element = resolve(collection.getElementTypeName(), where);
-      type = name.equals("ARRAY") ? types.createArrayType(element, -1) : types.createMultisetType(element, -1);
+      type =
+          name.equals("ARRAY")
+              ? types.createArrayType(element, -1)
+              : types.createMultisetType(element, -1);
     } else if (spec instanceof SqlMapTypeNameSpec map) {
-      type = types.createMapType(resolve(map.getKeyType().getTypeNameSpec(), where), resolve(map.getValType().getTypeNameSpec(), where));
+      type =
+          types.createMapType(
+              resolve(map.getKeyType().getTypeNameSpec(), where),
+              resolve(map.getValType().getTypeNameSpec(), where));
     } else if (spec instanceof SqlRowTypeNameSpec row) {
-      type = types.createStructType(
-          row.getFieldTypes().stream().map(field -> resolve(field.getTypeNameSpec(), where)).toList(),
-          SqlIdentifier.simpleNames(row.getFieldNames()));
+      type =
+          types.createStructType(
+              row.getFieldTypes().stream()
+                  .map(field -> resolve(field.getTypeNameSpec(), where))
+                  .toList(),
+              SqlIdentifier.simpleNames(row.getFieldNames()));
     } else if (spec instanceof SqlBasicTypeNameSpec && SqlTypeName.get(name) != null) {
       type = types.createSqlType(SqlTypeName.valueOf(name));
     } else {
@@ -156,9 +190,14 @@ final class CastCalls {
       return types.typeFor(Domain.DURATION, true);
     }
     ScalarType type =
-        Arrays.stream(ScalarType.values()).filter(scalar -> scalar.name().equals(name)).findFirst().orElse(SYNONYMS.get(name));
+        Arrays.stream(ScalarType.values())
+            .filter(scalar -> scalar.name().equals(name))
+            .findFirst()
+            .orElse(SYNONYMS.get(name));
     if (type == null) {
-      throw Errors.at(where, SqlState.INVALID_STATEMENT.error("There is no type %s", name.toLowerCase(Locale.ROOT)));
+      throw Errors.at(
+          where,
+          SqlState.INVALID_STATEMENT.error("There is no type %s", name.toLowerCase(Locale.ROOT)));
     }
     return types.columnType(type, true);
   }

@@ -1,34 +1,39 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.expression.RingOperators;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import io.ringsql.storage.error.Limit;
-import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import io.ringsql.adapter.expression.RingOperators;
-import io.ringsql.adapter.type.RingTypeFactory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
-import io.ringsql.storage.error.SqlState;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import static java.util.Objects.requireNonNull;
 
 /** Builds conditions out of the few forms that pushdown reads: comparisons, AND, OR and NOT. */
 final class Conditions {
   private Conditions() {}
 
   /** Compares scalars in their common type, and rows field by field. */
-  static RexNode compare(RingRexBuilder builder, SqlOperator operator, RexNode left, RexNode right) {
+  static RexNode compare(
+      RingRexBuilder builder, SqlOperator operator, RexNode left, RexNode right) {
     RelDataType type = builder.types().comparisonType(left.getType(), right.getType());
-    if (left.getType().isStruct() && right.getType().isStruct() && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))) {
+    if (left.getType().isStruct()
+        && right.getType().isStruct()
+        && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))) {
       return compareRows(builder, operator, fields(builder, left), fields(builder, right));
     }
-    return builder.plainCall(operator, List.of(builder.coerce(left, type), builder.coerce(right, type)));
+    return builder.plainCall(
+        operator, List.of(builder.coerce(left, type), builder.coerce(right, type)));
   }
 
   static RexNode and(RingRexBuilder builder, List<RexNode> operands) {
@@ -50,20 +55,28 @@ final class Conditions {
 
   /** A row IS NULL if all its fields are, and IS NOT NULL if none is. */
   static RexNode testNull(RingRexBuilder builder, SqlOperator operator, RexNode operand) {
-    List<RexNode> tested = operand.getType().isStruct() ? fields(builder, operand) : List.of(operand);
-    return and(builder, tested.stream().map(field -> builder.plainCall(operator, List.of(field))).toList());
+    List<RexNode> tested =
+        operand.getType().isStruct() ? fields(builder, operand) : List.of(operand);
+    return and(
+        builder,
+        tested.stream().map(field -> builder.plainCall(operator, List.of(field))).toList());
   }
 
   static RexNode between(RingRexBuilder builder, RexNode value, RexNode lower, RexNode upper) {
-    return and(builder, List.of(
-        compare(builder, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, value, lower),
-        compare(builder, SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, upper)));
+    return and(
+        builder,
+        List.of(
+            compare(builder, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, value, lower),
+            compare(builder, SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, upper)));
   }
 
   /** Compares a value with the items of a list, or with the elements of an array that is alone. */
-  static RexNode any(RingRexBuilder builder, SqlOperator operator, RexNode value, List<RexNode> items) {
+  static RexNode any(
+      RingRexBuilder builder, SqlOperator operator, RexNode value, List<RexNode> items) {
     boolean isIn = operator.getKind() == SqlKind.EQUALS;
-    if (items.size() == 1 && Domain.of(items.get(0).getType()) == Domain.LIST && Domain.of(value.getType()) != Domain.LIST) {
+    if (items.size() == 1
+        && Domain.of(items.get(0).getType()) == Domain.LIST
+        && Domain.of(value.getType()) != Domain.LIST) {
       if (!isIn) {
         throw SqlState.UNSUPPORTED.error("Only = ANY and <> ALL take an array");
       }
@@ -72,7 +85,8 @@ final class Conditions {
       // Each comparison would draw its own value.
       return inArray(builder, value, builder.apply("ARRAY", items.toArray(RexNode[]::new)));
     }
-    return or(builder, items.stream().map(item -> compare(builder, operator, value, item)).toList());
+    return or(
+        builder, items.stream().map(item -> compare(builder, operator, value, item)).toList());
   }
 
   /** The operands are pairs of a condition and a result, and then the result if none holds. */
@@ -86,7 +100,10 @@ final class Conditions {
             .orElseThrow();
     List<RexNode> converted = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
-      converted.add(isResult.test(i) ? builder.coerce(operands.get(i), type) : truth(builder, operands.get(i)));
+      converted.add(
+          isResult.test(i)
+              ? builder.coerce(operands.get(i), type)
+              : truth(builder, operands.get(i)));
     }
     return builder.makeCall(type, SqlStdOperatorTable.CASE, converted);
   }
@@ -95,11 +112,15 @@ final class Conditions {
   static RexNode overlaps(RingRexBuilder builder, RexNode first, RexNode second) {
     List<RexNode> a = period(builder, first);
     List<RexNode> b = period(builder, second);
-    return or(builder, List.of(
-        compare(builder, SqlStdOperatorTable.EQUALS, a.get(0), b.get(0)),
-        and(builder, List.of(
-            compare(builder, SqlStdOperatorTable.LESS_THAN, a.get(0), b.get(1)),
-            compare(builder, SqlStdOperatorTable.LESS_THAN, b.get(0), a.get(1))))));
+    return or(
+        builder,
+        List.of(
+            compare(builder, SqlStdOperatorTable.EQUALS, a.get(0), b.get(0)),
+            and(
+                builder,
+                List.of(
+                    compare(builder, SqlStdOperatorTable.LESS_THAN, a.get(0), b.get(1)),
+                    compare(builder, SqlStdOperatorTable.LESS_THAN, b.get(0), a.get(1))))));
   }
 
   private static List<RexNode> period(RingRexBuilder builder, RexNode row) {
@@ -108,32 +129,59 @@ final class Conditions {
     }
     RexNode start = fields(builder, row).get(0);
     RexNode endOrLength = fields(builder, row).get(1);
-    RexNode end = Domain.of(endOrLength.getType()).isInterval() ? builder.apply("+", start, endOrLength) : endOrLength;
+    RexNode end =
+        Domain.of(endOrLength.getType()).isInterval()
+            ? builder.apply("+", start, endOrLength)
+            : endOrLength;
     RexNode reversed = compare(builder, SqlStdOperatorTable.GREATER_THAN, start, end);
-    return List.of(builder.apply("LEAST", start, end), firstCase(builder, List.of(
-        reversed, start, builder.plainCall(SqlStdOperatorTable.IS_NULL, List.of(start)), start, end)));
+    return List.of(
+        builder.apply("LEAST", start, end),
+        firstCase(
+            builder,
+            List.of(
+                reversed,
+                start,
+                builder.plainCall(SqlStdOperatorTable.IS_NULL, List.of(start)),
+                start,
+                end)));
   }
 
   private static RexNode inArray(RingRexBuilder builder, RexNode value, RexNode array) {
     RingTypeFactory types = builder.types();
     RelDataType element = requireNonNull(array.getType().getComponentType());
     RelDataType type = types.comparisonType(value.getType(), element);
-    RexNode converted = builder.coerce(array, types.createArrayType(types.createTypeWithNullability(type, true), -1));
-    return builder.plainCall(RingOperators.IN_LIST, List.of(builder.coerce(value, type), converted));
+    RexNode converted =
+        builder.coerce(
+            array, types.createArrayType(types.createTypeWithNullability(type, true), -1));
+    return builder.plainCall(
+        RingOperators.IN_LIST, List.of(builder.coerce(value, type), converted));
   }
 
-  private static RexNode compareRows(RingRexBuilder builder, SqlOperator operator, List<RexNode> left, List<RexNode> right) {
+  private static RexNode compareRows(
+      RingRexBuilder builder, SqlOperator operator, List<RexNode> left, List<RexNode> right) {
     SqlKind kind = operator.getKind();
     if (!SqlKind.ORDER_COMPARISON.contains(kind)) {
-      List<RexNode> pairs = IntStream.range(0, left.size()).mapToObj(i -> compare(builder, operator, left.get(i), right.get(i))).toList();
-      return kind == SqlKind.EQUALS || kind == SqlKind.IS_NOT_DISTINCT_FROM ? and(builder, pairs) : or(builder, pairs);
+      List<RexNode> pairs =
+          IntStream.range(0, left.size())
+              .mapToObj(i -> compare(builder, operator, left.get(i), right.get(i)))
+              .toList();
+      return kind == SqlKind.EQUALS || kind == SqlKind.IS_NOT_DISTINCT_FROM
+          ? and(builder, pairs)
+          : or(builder, pairs);
     }
     Limit.NESTING.check(left.size());
-    SqlOperator strict = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL ? SqlStdOperatorTable.LESS_THAN : SqlStdOperatorTable.GREATER_THAN;
+    SqlOperator strict =
+        kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL
+            ? SqlStdOperatorTable.LESS_THAN
+            : SqlStdOperatorTable.GREATER_THAN;
     int last = left.size() - 1;
     RexNode rest = compare(builder, operator, left.get(last), right.get(last));
     for (int i = last - 1; i >= 0; i--) {
-      RexNode tied = and(builder, List.of(compare(builder, SqlStdOperatorTable.EQUALS, left.get(i), right.get(i)), rest));
+      RexNode tied =
+          and(
+              builder,
+              List.of(
+                  compare(builder, SqlStdOperatorTable.EQUALS, left.get(i), right.get(i)), rest));
       rest = or(builder, List.of(compare(builder, strict, left.get(i), right.get(i)), tied));
     }
     return rest;
@@ -143,17 +191,23 @@ final class Conditions {
     if (row.isA(SqlKind.ROW)) {
       return ((RexCall) row).getOperands();
     }
-    return IntStream.range(0, row.getType().getFieldCount()).mapToObj(i -> builder.makeFieldAccess(row, i)).toList();
+    return IntStream.range(0, row.getType().getFieldCount())
+        .mapToObj(i -> builder.makeFieldAccess(row, i))
+        .toList();
   }
 
-  private static RexNode connect(RingRexBuilder builder, SqlOperator operator, List<RexNode> operands) {
+  private static RexNode connect(
+      RingRexBuilder builder, SqlOperator operator, List<RexNode> operands) {
     List<RexNode> truths = operands.stream().map(operand -> truth(builder, operand)).toList();
-    return truths.size() == 1 ? truths.get(0) : builder.plainCall(operator, RexUtil.flatten(truths, operator));
+    return truths.size() == 1
+        ? truths.get(0)
+        : builder.plainCall(operator, RexUtil.flatten(truths, operator));
   }
 
   private static RexNode truth(RingRexBuilder builder, RexNode operand) {
     if (Domain.of(operand.getType()).common(Domain.BOOLEAN) != Domain.BOOLEAN) {
-      throw SqlState.TYPE_MISMATCH.error("A condition must be BOOLEAN, not %s", RingTypeFactory.nameOf(operand.getType()));
+      throw SqlState.TYPE_MISMATCH.error(
+          "A condition must be BOOLEAN, not %s", RingTypeFactory.nameOf(operand.getType()));
     }
     return builder.coerce(operand, builder.types().typeFor(Domain.BOOLEAN, true));
   }

@@ -1,13 +1,13 @@
 package io.ringsql.adapter.dialect;
 
 import java.util.List;
-import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
@@ -32,7 +32,13 @@ final class Construct extends SqlFunction {
    * @param label the name of a result column that it computes
    */
   Construct(String name, String label, Builder builder) {
-    super(name, SqlKind.OTHER_FUNCTION, null, null, OperandTypes.VARIADIC, SqlFunctionCategory.SYSTEM);
+    super(
+        name,
+        SqlKind.OTHER_FUNCTION,
+        null,
+        null,
+        OperandTypes.VARIADIC,
+        SqlFunctionCategory.SYSTEM);
     this.label = label;
     this.builder = builder;
   }

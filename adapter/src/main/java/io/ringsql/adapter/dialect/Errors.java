@@ -1,17 +1,16 @@
 package io.ringsql.adapter.dialect;
 
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import io.ringsql.storage.error.RingSqlException;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.validate.SqlValidatorException;
 import java.util.function.Supplier;
-
+import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorException;
 
 /** Gives errors their SQLState and their place in the statement. */
 final class Errors {
@@ -20,8 +19,10 @@ final class Errors {
       List.of(
           state("(Object|Table) '.*' not found", SqlState.NO_SUCH_TABLE),
           state("Column '.*' not found|Unknown (identifier|field)", SqlState.NO_SUCH_COLUMN),
-          state("No match found for function|Invalid number of arguments", SqlState.NO_SUCH_FUNCTION),
-          state("Cannot apply|Type mismatch|\\w+ clause must be a condition|Values .* compatible types|Column .* has incompatible types",
+          state(
+              "No match found for function|Invalid number of arguments", SqlState.NO_SUCH_FUNCTION),
+          state(
+              "Cannot apply|Type mismatch|\\w+ clause must be a condition|Values .* compatible types|Column .* has incompatible types",
               SqlState.TYPE_MISMATCH),
           state("Illegal interval literal|Interval field value", SqlState.INVALID_DATETIME),
           state("Numeric literal", SqlState.NUMBER_OUT_OF_RANGE),
@@ -40,7 +41,8 @@ final class Errors {
 
   static RingSqlException at(SqlNode node, RingSqlException error) {
     SqlParserPos position = node.getParserPosition();
-    return located(error.state(), error.getMessage(), position.getLineNum(), position.getColumnNum(), error);
+    return located(
+        error.state(), error.getMessage(), position.getLineNum(), position.getColumnNum(), error);
   }
 
   static RingSqlException translate(Throwable thrown) {
@@ -49,19 +51,24 @@ final class Errors {
         return known;
       } else if (cause instanceof CalciteContextException context && context.getCause() != null) {
         String message = String.valueOf(context.getCause().getMessage());
-        return located(stateOf(message), message, context.getPosLine(), context.getPosColumn(), thrown);
+        return located(
+            stateOf(message), message, context.getPosLine(), context.getPosColumn(), thrown);
       } else if (cause instanceof CalciteException || cause instanceof SqlValidatorException) {
         String message = String.valueOf(cause.getMessage());
         return stateOf(message).error(thrown, "%s", message);
       } else if (cause instanceof UnsupportedOperationException) {
-        return SqlState.UNSUPPORTED.error(thrown, "This statement is not supported: %s", cause.getMessage());
+        return SqlState.UNSUPPORTED.error(
+            thrown, "This statement is not supported: %s", cause.getMessage());
       }
     }
     return RingSqlException.from(thrown);
   }
 
-  private static RingSqlException located(SqlState state, String message, int line, int column, Throwable cause) {
-    return line <= 0 ? state.error(cause, "%s", message) : state.error(cause, "%s (line %d, column %d)", message, line, column);
+  private static RingSqlException located(
+      SqlState state, String message, int line, int column, Throwable cause) {
+    return line <= 0
+        ? state.error(cause, "%s", message)
+        : state.error(cause, "%s (line %d, column %d)", message, line, column);
   }
 
   private static SqlState stateOf(String message) {

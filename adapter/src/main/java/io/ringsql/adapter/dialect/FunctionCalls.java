@@ -1,49 +1,69 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.function.DatetimeField;
-import io.ringsql.adapter.type.Domain;
-import java.util.EnumSet;
 import io.ringsql.adapter.function.Library;
+import io.ringsql.adapter.function.Routine;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexNode;
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.function.Routine;
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlJdbcDataTypeName;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import io.ringsql.storage.error.SqlState;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
-import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Maps the many ways to write a function or an operator onto the routines of the library. */
 final class FunctionCalls {
   private static final Set<SqlKind> OPERATORS =
-      EnumSet.of(SqlKind.PLUS, SqlKind.MINUS, SqlKind.TIMES, SqlKind.DIVIDE, SqlKind.MOD, SqlKind.PLUS_PREFIX, SqlKind.MINUS_PREFIX,
-          SqlKind.ITEM, SqlKind.ARRAY_VALUE_CONSTRUCTOR, SqlKind.MAP_VALUE_CONSTRUCTOR, SqlKind.MULTISET_VALUE_CONSTRUCTOR);
+      EnumSet.of(
+          SqlKind.PLUS,
+          SqlKind.MINUS,
+          SqlKind.TIMES,
+          SqlKind.DIVIDE,
+          SqlKind.MOD,
+          SqlKind.PLUS_PREFIX,
+          SqlKind.MINUS_PREFIX,
+          SqlKind.ITEM,
+          SqlKind.ARRAY_VALUE_CONSTRUCTOR,
+          SqlKind.MAP_VALUE_CONSTRUCTOR,
+          SqlKind.MULTISET_VALUE_CONSTRUCTOR);
   private static final Pattern JDBC_ESCAPE = Pattern.compile("\\{FN (.*)}");
 
   /** Gives its first operand the type that it has in common with the second. */
   private static final Construct WIDEN =
-      new Construct("WIDEN", (builder, operands) -> builder.coerce(operands.get(0),
-          builder.types().commonType("A value and its default", operands.get(0).getType(), operands.get(1).getType())));
+      new Construct(
+          "WIDEN",
+          (builder, operands) ->
+              builder.coerce(
+                  operands.get(0),
+                  builder
+                      .types()
+                      .commonType(
+                          "A value and its default",
+                          operands.get(0).getType(),
+                          operands.get(1).getType())));
 
   private final CastCalls casts;
   private final UnaryOperator<SqlNode> normalizer;
@@ -62,9 +82,13 @@ final class FunctionCalls {
     return labelled(name, name, position, operands);
   }
 
-  private static SqlNode labelled(String name, String label, SqlParserPos position, List<SqlNode> operands) {
+  private static SqlNode labelled(
+      String name, String label, SqlParserPos position, List<SqlNode> operands) {
     Routine routine = requireNonNull(Library.find(name));
-    return new Construct(routine.getName(), label.toLowerCase(Locale.ROOT), (builder, inputs) -> builder.apply(routine, routine, inputs))
+    return new Construct(
+            routine.getName(),
+            label.toLowerCase(Locale.ROOT),
+            (builder, inputs) -> builder.apply(routine, routine, inputs))
         .createCall(position, operands);
   }
 
@@ -98,13 +122,19 @@ final class FunctionCalls {
   }
 
   /** Calls the routine that has a standard operator's name, keeping that operator in the plan. */
-  private static SqlNode shownAs(SqlOperator operator, SqlParserPos position, List<SqlNode> operands) {
+  private static SqlNode shownAs(
+      SqlOperator operator, SqlParserPos position, List<SqlNode> operands) {
     Routine routine = Library.find(operator.getName());
     if (routine == null) {
       throw SqlState.UNSUPPORTED.error("%s is not supported", operator.getName());
     }
-    String label = operator.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR ? "array" : Construct.NO_LABEL;
-    return new Construct(operator.getName(), label, (builder, inputs) -> builder.apply(routine, operator, inputs)).createCall(position, operands);
+    String label =
+        operator.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR ? "array" : Construct.NO_LABEL;
+    return new Construct(
+            operator.getName(),
+            label,
+            (builder, inputs) -> builder.apply(routine, operator, inputs))
+        .createCall(position, operands);
   }
 
   private @Nullable SqlNode predicate(String name, SqlCall call) {
@@ -118,13 +148,17 @@ final class FunctionCalls {
           case "RLIKE", "POSIX REGEX CASE SENSITIVE" -> matches(call, "c");
           case "POSIX REGEX CASE INSENSITIVE" -> matches(call, "i");
           case "IS EMPTY" -> labelled("IS_EMPTY", Construct.NO_LABEL, position, operands(call));
-          case "MEMBER OF" -> normalizer.apply(SqlStdOperatorTable.IN.createCall(position, call.operand(0), SqlNodeList.of(call.<SqlNode>operand(1))));
+          case "MEMBER OF" ->
+              normalizer.apply(
+                  SqlStdOperatorTable.IN.createCall(
+                      position, call.operand(0), SqlNodeList.of(call.<SqlNode>operand(1))));
           default -> null;
         };
     if (test == null || positive.equals(name)) {
       return test;
     }
-    return new Construct("NOT", (builder, inputs) -> Conditions.not(builder, inputs.get(0))).createCall(position, test);
+    return new Construct("NOT", (builder, inputs) -> Conditions.not(builder, inputs.get(0)))
+        .createCall(position, test);
   }
 
   private SqlNode matches(SqlCall call, String flags) {
@@ -134,16 +168,22 @@ final class FunctionCalls {
   }
 
   private @Nullable SqlNode function(String name, SqlFunction function, SqlCall call) {
-    boolean qualified = !function.getNameAsId().isSimple() && !function.getNameAsId().names.get(0).equals("pg_catalog");
+    boolean qualified =
+        !function.getNameAsId().isSimple()
+            && !function.getNameAsId().names.get(0).equals("pg_catalog");
     if (!qualified && (Library.find(name) != null || name.equals("TRIM"))) {
       if (call.getFunctionQuantifier() != null) {
-        throw Errors.at(call, SqlState.INVALID_STATEMENT.error("%s is not an aggregate, so it takes no DISTINCT or ALL", name));
+        throw Errors.at(
+            call,
+            SqlState.INVALID_STATEMENT.error(
+                "%s is not an aggregate, so it takes no DISTINCT or ALL", name));
       }
       return libraryFunction(name, call);
     } else if ((name.equals("LAG") || name.equals("LEAD")) && call.operandCount() == 3) {
       SqlParserPos position = call.getParserPosition();
       List<SqlNode> operands = operands(call);
-      return function.createCall(position,
+      return function.createCall(
+          position,
           WIDEN.createCall(position, operands.get(0), normalizer.apply(call.operand(2))),
           operands.get(1),
           WIDEN.createCall(position, operands.get(2), normalizer.apply(call.operand(0))));
@@ -168,16 +208,20 @@ final class FunctionCalls {
       return routine("BTRIM", position, operands);
     } else if (call.operandCount() > 0 && call.operand(0) instanceof SqlIntervalQualifier unit) {
       return withUnit(name, unit, position, operands);
-    } else if (name.equals("DATE_TRUNC") && operands.size() == 2 && call.operand(1) instanceof SqlIntervalQualifier) {
+    } else if (name.equals("DATE_TRUNC")
+        && operands.size() == 2
+        && call.operand(1) instanceof SqlIntervalQualifier) {
       return labelled("FLOOR", name, position, operands);
     } else if (operands.size() == 1 && name.matches("(CURRENT_|LOCAL)TIME(STAMP)?")) {
-      return labelled("FIT_TIME", name, position, List.of(routine(name, position, List.of()), operands.get(0)));
+      return labelled(
+          "FIT_TIME", name, position, List.of(routine(name, position, List.of()), operands.get(0)));
     }
     return routine(name, position, operands);
   }
 
   /** The unit decides whether EXTRACT has a fraction, and whether a date stays a date. */
-  private static SqlNode withUnit(String name, SqlIntervalQualifier unit, SqlParserPos position, List<SqlNode> operands) {
+  private static SqlNode withUnit(
+      String name, SqlIntervalQualifier unit, SqlParserPos position, List<SqlNode> operands) {
     DatetimeField field = field(unit);
     if (name.equals("EXTRACT") && field.isFractional()) {
       return labelled("EXTRACT_DECIMAL", name, position, operands);
@@ -191,32 +235,51 @@ final class FunctionCalls {
   private SqlNode difference(SqlCall call) {
     SqlIntervalQualifier qualifier = call.operand(2);
     Construct difference =
-        new Construct("DIFFERENCE " + qualifier,
+        new Construct(
+            "DIFFERENCE " + qualifier,
             (builder, operands) -> {
               RingTypeFactory types = builder.types();
               RexNode later = operands.get(0);
               RexNode earlier = operands.get(1);
               RexNode interval;
               if (qualifier.isYearMonth()) {
-                RexNode months = builder.apply("TIMESTAMPDIFF", builder.makeLiteral("month"), earlier, later);
-                interval = builder.cast(months, types.createSqlIntervalType(IntervalLiterals.MONTHS), false);
+                RexNode months =
+                    builder.apply("TIMESTAMPDIFF", builder.makeLiteral("month"), earlier, later);
+                interval =
+                    builder.cast(
+                        months, types.createSqlIntervalType(IntervalLiterals.MONTHS), false);
               } else {
                 boolean isDate = Domain.of(later.getType()) == Domain.DATE;
-                interval = builder.apply("-", isDate ? builder.coerce(later, types.typeFor(Domain.TIMESTAMP, true)) : later, earlier);
+                interval =
+                    builder.apply(
+                        "-",
+                        isDate
+                            ? builder.coerce(later, types.typeFor(Domain.TIMESTAMP, true))
+                            : later,
+                        earlier);
               }
               return builder.cast(interval, types.createSqlIntervalType(qualifier), false);
             });
-    return difference.createCall(call.getParserPosition(), normalizer.apply(call.operand(0)), normalizer.apply(call.operand(1)));
+    return difference.createCall(
+        call.getParserPosition(),
+        normalizer.apply(call.operand(0)),
+        normalizer.apply(call.operand(1)));
   }
 
   private SqlNode jdbcEscape(String name, SqlCall call) {
     SqlParserPos position = call.getParserPosition();
-    if (name.equals("CONVERT") && call.operandCount() == 2 && call.operand(1) instanceof SqlLiteral type) {
+    if (name.equals("CONVERT")
+        && call.operandCount() == 2
+        && call.operand(1) instanceof SqlLiteral type) {
       SqlNode target = type.getValueAs(SqlJdbcDataTypeName.class).createDataType(position);
-      return normalizer.apply(SqlStdOperatorTable.CAST.createCall(position, call.operand(0), target));
+      return normalizer.apply(
+          SqlStdOperatorTable.CAST.createCall(position, call.operand(0), target));
     } else if (name.equals("INSERT") && call.operandCount() == 4) {
       List<SqlNode> operands = operands(call);
-      return routine("OVERLAY", position, List.of(operands.get(0), operands.get(3), operands.get(1), operands.get(2)));
+      return routine(
+          "OVERLAY",
+          position,
+          List.of(operands.get(0), operands.get(3), operands.get(1), operands.get(2)));
     } else if (Library.find(name) == null) {
       throw noSuchFunction(call, name);
     }
@@ -228,10 +291,15 @@ final class FunctionCalls {
     List<SqlNode> operands = new ArrayList<>();
     for (SqlNode operand : call.getOperandList()) {
       if (operand instanceof SqlIntervalQualifier unit) {
-        operands.add(SqlLiteral.createCharString(field(unit).name().toLowerCase(Locale.ROOT), unit.getParserPosition()));
-      } else if (operand instanceof SqlNodeList || operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
+        operands.add(
+            SqlLiteral.createCharString(
+                field(unit).name().toLowerCase(Locale.ROOT), unit.getParserPosition()));
+      } else if (operand instanceof SqlNodeList
+          || operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
           || (operand instanceof SqlIdentifier name && name.isStar())) {
-        throw Errors.at(call, SqlState.INVALID_STATEMENT.error("%s takes only values", call.getOperator().getName()));
+        throw Errors.at(
+            call,
+            SqlState.INVALID_STATEMENT.error("%s takes only values", call.getOperator().getName()));
       } else {
         operands.add(normalizer.apply(operand));
       }

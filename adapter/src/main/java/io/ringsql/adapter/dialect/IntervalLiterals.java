@@ -1,9 +1,11 @@
 package io.ringsql.adapter.dialect;
 
-import java.time.Duration;
 import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -11,20 +13,21 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import io.ringsql.storage.error.SqlState;
 import org.apache.calcite.sql.SqlUnknownLiteral;
-import io.ringsql.adapter.value.ValueText;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
-import org.apache.calcite.avatica.util.TimeUnit;
-
-/** Turns an interval that names its units in its text, as {@code '7 days'} does, into SQL's form. */
+/**
+ * Turns an interval that names its units in its text, as {@code '7 days'} does, into SQL's form.
+ */
 final class IntervalLiterals {
   /** The parser's tag on such a literal, and the name of its type in a cast. */
   static final String TAG = "INTERVAL";
 
-  static final SqlIntervalQualifier MONTHS = new SqlIntervalQualifier(TimeUnit.MONTH, null, SqlParserPos.ZERO);
-  private static final SqlIntervalQualifier DAYS_TO_SECONDS = new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO);
+  static final SqlIntervalQualifier MONTHS =
+      new SqlIntervalQualifier(TimeUnit.MONTH, null, SqlParserPos.ZERO);
+  private static final SqlIntervalQualifier DAYS_TO_SECONDS =
+      new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO);
 
   private IntervalLiterals() {}
 
@@ -45,11 +48,16 @@ final class IntervalLiterals {
   static SqlNode parse(String text, SqlNode where) {
     Interval interval = Errors.at(where, () -> Interval.parse(text));
     if (isMixed(interval)) {
-      throw Errors.at(where, SqlState.UNSUPPORTED.error(
-          "An interval of both months and days can only be added or subtracted, as in t + INTERVAL %s", ValueText.excerpt(text)));
+      throw Errors.at(
+          where,
+          SqlState.UNSUPPORTED.error(
+              "An interval of both months and days can only be added or subtracted, as in t + INTERVAL %s",
+              ValueText.excerpt(text)));
     }
     SqlParserPos position = where.getParserPosition();
-    return interval.countsMonths() && interval.duration().isZero() ? months(interval, position) : duration(interval, position);
+    return interval.countsMonths() && interval.duration().isZero()
+        ? months(interval, position)
+        : duration(interval, position);
   }
 
   /** Rewrites {@code t + '1 month 2 days'} as two steps, or returns null for any other call. */
@@ -64,7 +72,8 @@ final class IntervalLiterals {
       return null;
     }
     SqlParserPos position = call.getParserPosition();
-    SqlNode moved = call.getOperator().createCall(position, call.operand(1 - side), months(interval, position));
+    SqlNode moved =
+        call.getOperator().createCall(position, call.operand(1 - side), months(interval, position));
     return call.getOperator().createCall(position, moved, duration(interval, position));
   }
 
@@ -74,13 +83,22 @@ final class IntervalLiterals {
 
   private static SqlNode months(Interval interval, SqlParserPos position) {
     long months = interval.months().toTotalMonths();
-    return SqlLiteral.createInterval(months < 0 ? -1 : 1, Long.toString(Math.abs(months)), MONTHS, position);
+    return SqlLiteral.createInterval(
+        months < 0 ? -1 : 1, Long.toString(Math.abs(months)), MONTHS, position);
   }
 
   private static SqlNode duration(Interval interval, SqlParserPos position) {
     Duration size = interval.duration().abs();
-    String text = String.format(Locale.ROOT, "%d %d:%d:%d.%03d",
-        size.toDays(), size.toHoursPart(), size.toMinutesPart(), size.toSecondsPart(), size.toMillisPart());
-    return SqlLiteral.createInterval(interval.duration().isNegative() ? -1 : 1, text, DAYS_TO_SECONDS, position);
+    String text =
+        String.format(
+            Locale.ROOT,
+            "%d %d:%d:%d.%03d",
+            size.toDays(),
+            size.toHoursPart(),
+            size.toMinutesPart(),
+            size.toSecondsPart(),
+            size.toMillisPart());
+    return SqlLiteral.createInterval(
+        interval.duration().isNegative() ? -1 : 1, text, DAYS_TO_SECONDS, position);
   }
 }

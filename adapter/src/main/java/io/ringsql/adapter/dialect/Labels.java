@@ -1,19 +1,20 @@
 package io.ringsql.adapter.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
-import static java.util.Objects.requireNonNull;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Names result columns as PostgreSQL does. */
 final class Labels {
@@ -45,7 +46,8 @@ final class Labels {
     if (query instanceof SqlSelect select) {
       List<SqlNode> items = select.getSelectList();
       // A set operation with ORDER BY is wrapped in a SELECT * that has no place in the text.
-      boolean wrapper = select.getParserPosition().equals(SqlParserPos.ZERO) && select.getFrom() != null;
+      boolean wrapper =
+          select.getParserPosition().equals(SqlParserPos.ZERO) && select.getFrom() != null;
       return wrapper ? selectItems(SqlUtil.stripAs(requireNonNull(select.getFrom()))) : items;
     } else if (query instanceof SqlWith with) {
       return selectItems(with.body);
@@ -62,11 +64,18 @@ final class Labels {
     } else if (!(item instanceof SqlCall call)) {
       return Construct.NO_LABEL;
     } else if (call.getOperator() instanceof Construct construct) {
-      return construct.label().equals(OF_OPERAND) ? labelOf(call.operand(0), name) : construct.label();
+      return construct.label().equals(OF_OPERAND)
+          ? labelOf(call.operand(0), name)
+          : construct.label();
     } else {
       return switch (call.getKind()) {
-        case OVER, FILTER, WITHIN_GROUP, WITHIN_DISTINCT, IGNORE_NULLS, RESPECT_NULLS -> labelOf(call.operand(0), name);
-        case SCALAR_QUERY -> selectItems(call.operand(0)).stream().findFirst().map(first -> labelOf(first, name)).orElse(Construct.NO_LABEL);
+        case OVER, FILTER, WITHIN_GROUP, WITHIN_DISTINCT, IGNORE_NULLS, RESPECT_NULLS ->
+            labelOf(call.operand(0), name);
+        case SCALAR_QUERY ->
+            selectItems(call.operand(0)).stream()
+                .findFirst()
+                .map(first -> labelOf(first, name))
+                .orElse(Construct.NO_LABEL);
         case AS -> labelOf(call.operand(1), name);
         case IN, NOT_IN, SOME, ALL -> Construct.NO_LABEL;
         default -> call.getOperator().getName().toLowerCase(Locale.ROOT);

@@ -1,21 +1,21 @@
 package io.ringsql.adapter.dialect;
-import com.google.common.collect.Lists;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.SqlState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import io.ringsql.adapter.type.Domain;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexNode;
-import io.ringsql.adapter.type.RingTypeFactory;
 import java.util.Set;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -24,14 +24,15 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.util.SqlShuttle;
-import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
-import static java.util.Objects.requireNonNull;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a parsed query, replacing each scalar operator with the {@link Construct} it means. */
 final class Normalizer extends SqlShuttle {
@@ -39,8 +40,18 @@ final class Normalizer extends SqlShuttle {
   private static final int DEEPEST = 1000;
 
   private static final Set<String> CONTEXT_VARIABLES =
-      Set.of("current_catalog", "current_date", "current_role", "current_schema", "current_time", "current_timestamp",
-          "current_user", "localtime", "localtimestamp", "session_user", "system_user");
+      Set.of(
+          "current_catalog",
+          "current_date",
+          "current_role",
+          "current_schema",
+          "current_time",
+          "current_timestamp",
+          "current_user",
+          "localtime",
+          "localtimestamp",
+          "session_user",
+          "system_user");
 
   private final RingTypeFactory types;
   private final Parameters parameters;
@@ -65,7 +76,9 @@ final class Normalizer extends SqlShuttle {
 
   @Override
   public SqlNode visit(SqlIdentifier name) {
-    if (name.isSimple() && !name.isComponentQuoted(0) && CONTEXT_VARIABLES.contains(name.getSimple())) {
+    if (name.isSimple()
+        && !name.isComponentQuoted(0)
+        && CONTEXT_VARIABLES.contains(name.getSimple())) {
       return FunctionCalls.routine(name.getSimple(), name.getParserPosition(), List.of());
     }
     return SqlNode.clone(name);
@@ -74,7 +87,9 @@ final class Normalizer extends SqlShuttle {
   @Override
   public SqlNode visit(SqlDynamicParam parameter) {
     RelDataType type = parameters.known(parameter.getIndex());
-    return type != null && Domain.of(type) == Domain.NULL ? SqlLiteral.createNull(parameter.getParserPosition()) : parameter;
+    return type != null && Domain.of(type) == Domain.NULL
+        ? SqlLiteral.createNull(parameter.getParserPosition())
+        : parameter;
   }
 
   @Override
@@ -93,7 +108,8 @@ final class Normalizer extends SqlShuttle {
   @Override
   public SqlNode visit(SqlCall call) {
     if (++depth > DEEPEST) {
-      throw Errors.at(call, SqlState.TOO_COMPLEX.error("Over the limit of %,d nested operators", DEEPEST));
+      throw Errors.at(
+          call, SqlState.TOO_COMPLEX.error("Over the limit of %,d nested operators", DEEPEST));
     }
     SqlNode normal = normalizeCall(call);
     depth--;
@@ -106,23 +122,50 @@ final class Normalizer extends SqlShuttle {
       case AND -> construct(call, chain(call), Conditions::and);
       case OR -> construct(call, chain(call), Conditions::or);
       case NOT, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          construct(call, call.getOperandList(), (builder, operands) -> Conditions.test(builder, operator, operands.get(0)));
+          construct(
+              call,
+              call.getOperandList(),
+              (builder, operands) -> Conditions.test(builder, operator, operands.get(0)));
       case IS_NULL, IS_NOT_NULL -> nullTest(call);
-      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
           comparison(call);
       case BETWEEN -> between(call, (SqlBetweenOperator) operator);
-      case IN, NOT_IN, SOME, ALL -> call.operand(1) instanceof SqlNodeList items ? quantified(call, items) : copy(call);
-      case OVERLAPS -> construct(call, call.getOperandList(), (builder, operands) -> Conditions.overlaps(builder, operands.get(0), operands.get(1)));
+      case IN, NOT_IN, SOME, ALL ->
+          call.operand(1) instanceof SqlNodeList items ? quantified(call, items) : copy(call);
+      case OVERLAPS ->
+          construct(
+              call,
+              call.getOperandList(),
+              (builder, operands) ->
+                  Conditions.overlaps(builder, operands.get(0), operands.get(1)));
       case CASE -> choice((SqlCase) call);
       case SELECT -> select((SqlSelect) copy(call));
       case ORDER_BY -> orderBy((SqlOrderBy) copy(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
       case AS -> {
-        call.getOperandList().stream().skip(1).forEach(alias -> writtenAliases.add(alias.toString()));
+        call.getOperandList().stream()
+            .skip(1)
+            .forEach(alias -> writtenAliases.add(alias.toString()));
         yield copy(call);
       }
-      case MATCH_RECOGNIZE, LAMBDA, NEXT_VALUE, CURRENT_VALUE, CURSOR, SNAPSHOT, EXTEND, MEASURE, DEFAULT ->
-          throw Errors.at(call, SqlState.UNSUPPORTED.error("%s is not supported here", call.getKind()));
+      case MATCH_RECOGNIZE,
+          LAMBDA,
+          NEXT_VALUE,
+          CURRENT_VALUE,
+          CURSOR,
+          SNAPSHOT,
+          EXTEND,
+          MEASURE,
+          DEFAULT ->
+          throw Errors.at(
+              call, SqlState.UNSUPPORTED.error("%s is not supported here", call.getKind()));
       default -> {
         SqlNode function = functions.normalize(call);
         yield function == null ? copy(call) : function;
@@ -131,7 +174,11 @@ final class Normalizer extends SqlShuttle {
   }
 
   private SqlCall copy(SqlCall call) {
-    return call.getOperator().createCall(call.getFunctionQuantifier(), call.getParserPosition(), normalizeAll(call.getOperandList()));
+    return call.getOperator()
+        .createCall(
+            call.getFunctionQuantifier(),
+            call.getParserPosition(),
+            normalizeAll(call.getOperandList()));
   }
 
   private List<@Nullable SqlNode> normalizeAll(List<? extends @Nullable SqlNode> nodes) {
@@ -143,7 +190,8 @@ final class Normalizer extends SqlShuttle {
   }
 
   private SqlNode construct(SqlCall call, List<SqlNode> operands, Construct.Builder builder) {
-    return new Construct(call.getOperator().getName(), builder).createCall(call.getParserPosition(), normalizeAll(operands));
+    return new Construct(call.getOperator().getName(), builder)
+        .createCall(call.getParserPosition(), normalizeAll(operands));
   }
 
   /** Lists the terms of a chain of AND or OR, which the parser nests as deep as it is long. */
@@ -162,21 +210,40 @@ final class Normalizer extends SqlShuttle {
   }
 
   private SqlNode nullTest(SqlCall call) {
-    SqlOperator standard = call.getKind() == SqlKind.IS_NULL ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
-    return construct(call, call.getOperandList(), (builder, operands) -> Conditions.testNull(builder, standard, operands.get(0)));
+    SqlOperator standard =
+        call.getKind() == SqlKind.IS_NULL
+            ? SqlStdOperatorTable.IS_NULL
+            : SqlStdOperatorTable.IS_NOT_NULL;
+    return construct(
+        call,
+        call.getOperandList(),
+        (builder, operands) -> Conditions.testNull(builder, standard, operands.get(0)));
   }
 
   private SqlNode comparison(SqlCall call) {
     SqlOperator standard = RelOptUtil.op(call.getKind(), call.getOperator());
-    return construct(call, call.getOperandList(), (builder, operands) -> Conditions.compare(builder, standard, operands.get(0), operands.get(1)));
+    return construct(
+        call,
+        call.getOperandList(),
+        (builder, operands) ->
+            Conditions.compare(builder, standard, operands.get(0), operands.get(1)));
   }
 
   private SqlNode between(SqlCall call, SqlBetweenOperator operator) {
-    return construct(call, call.getOperandList(),
+    return construct(
+        call,
+        call.getOperandList(),
         (builder, operands) -> {
-          RexNode within = Conditions.between(builder, operands.get(0), operands.get(1), operands.get(2));
+          RexNode within =
+              Conditions.between(builder, operands.get(0), operands.get(1), operands.get(2));
           if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-            within = Conditions.or(builder, List.of(within, Conditions.between(builder, operands.get(0), operands.get(2), operands.get(1))));
+            within =
+                Conditions.or(
+                    builder,
+                    List.of(
+                        within,
+                        Conditions.between(
+                            builder, operands.get(0), operands.get(2), operands.get(1))));
           }
           return operator.isNegated() ? Conditions.not(builder, within) : within;
         });
@@ -192,9 +259,13 @@ final class Normalizer extends SqlShuttle {
     SqlOperator operator = RelOptUtil.op(comparison, SqlStdOperatorTable.EQUALS);
     List<SqlNode> all = new ArrayList<>(items);
     all.add(0, call.operand(0));
-    return construct(call, all,
+    return construct(
+        call,
+        all,
         (builder, operands) -> {
-          RexNode any = Conditions.any(builder, operator, operands.get(0), operands.subList(1, operands.size()));
+          RexNode any =
+              Conditions.any(
+                  builder, operator, operands.get(0), operands.subList(1, operands.size()));
           return forAll ? Conditions.not(builder, any) : any;
         });
   }
@@ -213,17 +284,24 @@ final class Normalizer extends SqlShuttle {
       operands.add(0, subject);
       builder = (rexBuilder, parts) -> rexBuilder.apply("SWITCH", parts.toArray(RexNode[]::new));
     }
-    return new Construct(subject == null ? "CASE" : "SWITCH", "case", builder).createCall(call.getParserPosition(), normalizeAll(operands));
+    return new Construct(subject == null ? "CASE" : "SWITCH", "case", builder)
+        .createCall(call.getParserPosition(), normalizeAll(operands));
   }
 
-  /** The parser repeats the x of {@code CASE x WHEN} in each condition. It must be computed once. */
+  /**
+   * The parser repeats the x of {@code CASE x WHEN} in each condition. It must be computed once.
+   */
   private static @Nullable SqlNode sharedSubject(List<SqlNode> conditions) {
-    if (conditions.size() < 2 || !conditions.stream().allMatch(condition -> condition.getKind() == SqlKind.EQUALS)) {
+    if (conditions.size() < 2
+        || !conditions.stream().allMatch(condition -> condition.getKind() == SqlKind.EQUALS)) {
       return null;
     }
     SqlNode subject = ((SqlCall) conditions.get(0)).operand(0);
-    boolean shared = conditions.stream().allMatch(condition -> ((SqlCall) condition).operand(0) == subject);
-    return shared && subject instanceof SqlCall && subject.getKind() != SqlKind.ROW ? subject : null;
+    boolean shared =
+        conditions.stream().allMatch(condition -> ((SqlCall) condition).operand(0) == subject);
+    return shared && subject instanceof SqlCall && subject.getKind() != SqlKind.ROW
+        ? subject
+        : null;
   }
 
   private SqlNode select(SqlSelect select) {
@@ -235,7 +313,12 @@ final class Normalizer extends SqlShuttle {
   }
 
   private SqlNode orderBy(SqlOrderBy ordered) {
-    return new SqlOrderBy(ordered.getParserPosition(), ordered.query, ordered.orderList, rowCount(ordered.offset), rowCount(ordered.fetch));
+    return new SqlOrderBy(
+        ordered.getParserPosition(),
+        ordered.query,
+        ordered.orderList,
+        rowCount(ordered.offset),
+        rowCount(ordered.fetch));
   }
 
   /** Checks the operand of LIMIT or OFFSET. NULL is the same as leaving the clause out. */
@@ -244,7 +327,10 @@ final class Normalizer extends SqlShuttle {
       parameters.suggest(parameter.getIndex(), types.typeFor(Domain.BIGINT, true));
       RelDataType type = parameters.settle(parameter.getIndex());
       if (!Domain.of(type).isExact()) {
-        throw Errors.at(count, SqlState.TYPE_MISMATCH.error("LIMIT and OFFSET take an integer, not %s", RingTypeFactory.nameOf(type)));
+        throw Errors.at(
+            count,
+            SqlState.TYPE_MISMATCH.error(
+                "LIMIT and OFFSET take an integer, not %s", RingTypeFactory.nameOf(type)));
       }
     }
     return SqlUtil.isNullLiteral(count, false) ? null : count;

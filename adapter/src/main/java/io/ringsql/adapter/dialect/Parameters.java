@@ -1,13 +1,14 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.ArrayList;
-import io.ringsql.adapter.type.Domain;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
-import io.ringsql.adapter.type.RingTypeFactory;
 import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** The types of a statement's parameters: given by its arguments, or else inferred. */
 final class Parameters {

@@ -1,49 +1,49 @@
 package io.ringsql.adapter.dialect;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
 import io.ringsql.adapter.expression.Argument;
-import java.util.ArrayList;
 import io.ringsql.adapter.expression.Casts;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import com.google.common.collect.ImmutableList;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.prepare.Prepare;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql2rel.SqlRexConvertlet;
-import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import static java.util.Objects.requireNonNull;
-
-import org.apache.calcite.prepare.Prepare;
-import org.apache.calcite.rel.core.RepeatUnion;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's converter to relational algebra, with a cast wherever values of two types meet. */
 final class RingConverter extends SqlToRelConverter {
@@ -61,8 +61,13 @@ final class RingConverter extends SqlToRelConverter {
   private final Parameters parameters;
   private final Set<SqlNode> beingConverted = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  RingConverter(RingValidator validator, Prepare.CatalogReader catalog, RelOptCluster cluster, Parameters parameters) {
-    super(RingConverter::refuseView, validator, catalog, cluster, RingConverter::convertlet, CONFIG);
+  RingConverter(
+      RingValidator validator,
+      Prepare.CatalogReader catalog,
+      RelOptCluster cluster,
+      Parameters parameters) {
+    super(
+        RingConverter::refuseView, validator, catalog, cluster, RingConverter::convertlet, CONFIG);
     this.builder = (RingRexBuilder) cluster.getRexBuilder();
     this.parameters = parameters;
   }
@@ -72,8 +77,10 @@ final class RingConverter extends SqlToRelConverter {
   public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
     RelNode rel = convertQueryRecursive(query, top, null).rel;
     List<String> names = requireNonNull(validator).getValidatedNodeType(query).getFieldNames();
-    RelDataType rowType = typeFactory.createStructType(columnTypes(rel.getRowType()).subList(0, names.size()), names);
-    return RelRoot.of(rel, rowType, query.getKind()).withCollation(isOrdered(query) ? collation(rel) : RelCollations.EMPTY);
+    RelDataType rowType =
+        typeFactory.createStructType(columnTypes(rel.getRowType()).subList(0, names.size()), names);
+    return RelRoot.of(rel, rowType, query.getKind())
+        .withCollation(isOrdered(query) ? collation(rel) : RelCollations.EMPTY);
   }
 
   @Override
@@ -84,7 +91,10 @@ final class RingConverter extends SqlToRelConverter {
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
     if (node instanceof SqlCall call && call.getOperator() instanceof Construct construct) {
-      return construct.build(builder, call, call.getOperandList().stream().map(blackboard::convertExpression).toList());
+      return construct.build(
+          builder,
+          call,
+          call.getOperandList().stream().map(blackboard::convertExpression).toList());
     } else if (!RingValidator.isQuantified(node) || !beingConverted.add(node)) {
       return null;
     }
@@ -98,17 +108,26 @@ final class RingConverter extends SqlToRelConverter {
     RelNode rel = super.convertSetOp(call);
     if (rel instanceof SetOp) {
       List<RelDataType> types = columnTypes(rel.getRowType());
-      return Errors.at(call, () -> rel.copy(rel.getTraitSet(), rel.getInputs().stream().map(input -> conform(input, types)).toList()));
+      return Errors.at(
+          call,
+          () ->
+              rel.copy(
+                  rel.getTraitSet(),
+                  rel.getInputs().stream().map(input -> conform(input, types)).toList()));
     } else if (rel instanceof RepeatUnion union
-        && !Casts.isUnchanged(union.getIterativeRel().getRowType(), union.getSeedRel().getRowType())) {
-      throw Errors.at(call, SqlState.TYPE_MISMATCH.error(
-          "The recursive part of a query must give the types of its first part; add a CAST"));
+        && !Casts.isUnchanged(
+            union.getIterativeRel().getRowType(), union.getSeedRel().getRowType())) {
+      throw Errors.at(
+          call,
+          SqlState.TYPE_MISMATCH.error(
+              "The recursive part of a query must give the types of its first part; add a CAST"));
     }
     return rel;
   }
 
   @Override
-  protected void convertFrom(Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+  protected void convertFrom(
+      Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
     if (from != null && from.getKind() == SqlKind.VALUES) {
       blackboard.setRoot(convertRows((SqlCall) from, blackboard.scope, fieldNames), true);
     } else {
@@ -122,9 +141,13 @@ final class RingConverter extends SqlToRelConverter {
   }
 
   /** Calcite's own would round each decimal to its column's scale, and not convert the rest. */
-  private RelNode convertRows(SqlCall values, SqlValidatorScope scope, @Nullable List<String> givenNames) {
+  private RelNode convertRows(
+      SqlCall values, SqlValidatorScope scope, @Nullable List<String> givenNames) {
     RelDataType validated = requireNonNull(validator).getValidatedNodeType(values);
-    List<String> names = SqlValidatorUtil.uniquify(givenNames == null || givenNames.isEmpty() ? validated.getFieldNames() : givenNames, true);
+    List<String> names =
+        SqlValidatorUtil.uniquify(
+            givenNames == null || givenNames.isEmpty() ? validated.getFieldNames() : givenNames,
+            true);
     List<RelDataType> types = columnTypes(validated);
     Blackboard blackboard = createBlackboard(scope, null, false);
     List<List<RexNode>> rows = new ArrayList<>();
@@ -137,19 +160,27 @@ final class RingConverter extends SqlToRelConverter {
       rows.add(cells);
     }
     if (rows.stream().flatMap(List::stream).allMatch(RexLiteral.class::isInstance)) {
-      return LogicalValues.create(cluster, typeFactory.createStructType(types, names),
+      return LogicalValues.create(
+          cluster,
+          typeFactory.createStructType(types, names),
           rows.stream()
-              .map(row -> row.stream().map(RexLiteral.class::cast).collect(ImmutableList.toImmutableList()))
+              .map(
+                  row ->
+                      row.stream()
+                          .map(RexLiteral.class::cast)
+                          .collect(ImmutableList.toImmutableList()))
               .collect(ImmutableList.toImmutableList()));
     }
-    List<RelNode> inputs = rows.stream().map(row -> project(LogicalValues.createOneRow(cluster), row, names)).toList();
+    List<RelNode> inputs =
+        rows.stream().map(row -> project(LogicalValues.createOneRow(cluster), row, names)).toList();
     return inputs.size() == 1 ? inputs.get(0) : LogicalUnion.create(inputs, true);
   }
 
   /** Gives both sides of IN or SOME the same types, so that they can be hashed. */
   private RexNode conformSubQuery(RexCall call) {
     if (!(call instanceof RexSubQuery subQuery)) {
-      return call.clone(call.getType(), List.of(conformSubQuery((RexCall) call.getOperands().get(0))));
+      return call.clone(
+          call.getType(), List.of(conformSubQuery((RexCall) call.getOperands().get(0))));
     }
     List<RelDataType> types = new ArrayList<>();
     List<RexNode> operands = new ArrayList<>();
@@ -167,11 +198,17 @@ final class RingConverter extends SqlToRelConverter {
     for (int i = 0; i < types.size(); i++) {
       RexNode column = builder.makeInputRef(input, i);
       if (!(input instanceof Values)) {
-        builder.checkCoercion(input instanceof Project project ? project.getProjects().get(i) : column, types.get(i));
+        builder.checkCoercion(
+            input instanceof Project project ? project.getProjects().get(i) : column, types.get(i));
       }
-      columns.add(Casts.isUnchanged(column.getType(), types.get(i)) ? column : builder.cast(column, types.get(i), false));
+      columns.add(
+          Casts.isUnchanged(column.getType(), types.get(i))
+              ? column
+              : builder.cast(column, types.get(i), false));
     }
-    return RexUtil.isIdentity(columns, input.getRowType()) ? input : project(input, columns, input.getRowType().getFieldNames());
+    return RexUtil.isIdentity(columns, input.getRowType())
+        ? input
+        : project(input, columns, input.getRowType().getFieldNames());
   }
 
   private static RelNode project(RelNode input, List<RexNode> columns, List<String> names) {
@@ -189,12 +226,14 @@ final class RingConverter extends SqlToRelConverter {
   /** Calcite would expand AVG and its kin under OVER into sums, and cast the result. */
   private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
     if (call.getOperator() instanceof SqlAggFunction function) {
-      return (context, same) -> StandardConvertletTable.INSTANCE.convertAggregateFunction(context, function, same);
+      return (context, same) ->
+          StandardConvertletTable.INSTANCE.convertAggregateFunction(context, function, same);
     }
     return StandardConvertletTable.INSTANCE.get(call);
   }
 
-  private static RelRoot refuseView(RelDataType rowType, String query, List<String> schemaPath, @Nullable List<String> viewPath) {
+  private static RelRoot refuseView(
+      RelDataType rowType, String query, List<String> schemaPath, @Nullable List<String> viewPath) {
     throw SqlState.UNSUPPORTED.error("Views are not supported");
   }
 }

@@ -1,21 +1,28 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.ArrayList;
-import io.ringsql.adapter.function.Binding;
-import io.ringsql.adapter.expression.Casts;
-import io.ringsql.adapter.value.Datetimes;
-import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.expression.ExpressionCompiler;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
-import java.time.Instant;
-import io.ringsql.adapter.function.Library;
-import java.util.List;
+import io.ringsql.adapter.expression.Casts;
+import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.expression.Literals;
+import io.ringsql.adapter.function.Binding;
+import io.ringsql.adapter.function.Library;
+import io.ringsql.adapter.function.Routine;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.Datetimes;
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import org.apache.calcite.util.NlsString;
-import org.jspecify.annotations.Nullable;
-import io.ringsql.adapter.value.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
@@ -24,23 +31,16 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.function.Routine;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import io.ringsql.storage.error.SqlState;
 import org.apache.calcite.sql.type.SqlTypeName;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
-import io.ringsql.adapter.value.ValueText;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.calcite.util.DateString;
+import org.apache.calcite.util.NlsString;
 import org.apache.calcite.util.TimeString;
 import org.apache.calcite.util.TimestampString;
+import org.jspecify.annotations.Nullable;
 
 /** Builds row expressions by RingSQL's rules, also when it is Calcite that asks for one. */
 final class RingRexBuilder extends RexBuilder {
@@ -72,7 +72,8 @@ final class RingRexBuilder extends RexBuilder {
 
   /** A safe cast gives null where another fails. */
   RexNode cast(RexNode node, RelDataType type, boolean safe) {
-    RelDataType target = typeFactory.createTypeWithNullability(type, safe || node.getType().isNullable());
+    RelDataType target =
+        typeFactory.createTypeWithNullability(type, safe || node.getType().isNullable());
     return makeCast(SqlParserPos.ZERO, target, node, true, safe);
   }
 
@@ -97,23 +98,33 @@ final class RingRexBuilder extends RexBuilder {
   }
 
   @Override
-  public RexNode makeCall(SqlParserPos position, SqlOperator operator, List<? extends RexNode> operands) {
+  public RexNode makeCall(
+      SqlParserPos position, SqlOperator operator, List<? extends RexNode> operands) {
     if (SqlKind.BINARY_COMPARISON.contains(operator.getKind()) && operands.size() == 2) {
       return Conditions.compare(this, operator, operands.get(0), operands.get(1));
     }
     Routine routine = operator.isAggregator() ? null : Library.find(operator.getName());
-    return routine == null ? super.makeCall(position, operator, operands) : apply(routine, operator, operands);
+    return routine == null
+        ? super.makeCall(position, operator, operands)
+        : apply(routine, operator, operands);
   }
 
   @Override
-  public RexNode makeCast(SqlParserPos position, RelDataType type, RexNode node, boolean matchNullability, boolean safe, RexLiteral format) {
+  public RexNode makeCast(
+      SqlParserPos position,
+      RelDataType type,
+      RexNode node,
+      boolean matchNullability,
+      boolean safe,
+      RexLiteral format) {
     if (RexLiteral.isNullLiteral(node)) {
       return makeLiteral(null, type, SqlTypeName.NULL);
     } else if (node.getType().equals(type)) {
       return node;
     }
     UnaryOperator<Object> converter = Casts.converter(node.getType(), type);
-    RexNode folded = node instanceof RexLiteral literal && !safe ? fold(literal, converter, type) : null;
+    RexNode folded =
+        node instanceof RexLiteral literal && !safe ? fold(literal, converter, type) : null;
     if (folded != null && !(matchNullability && type.isNullable())) {
       return folded;
     }
@@ -122,15 +133,41 @@ final class RingRexBuilder extends RexBuilder {
 
   /** Calcite would guard SUM with a COUNT, but our SUM is already null for an empty frame. */
   @Override
-  public RexNode makeOver(SqlParserPos position, RelDataType type, SqlAggFunction function, List<RexNode> operands,
-      List<RexNode> partitionKeys, ImmutableList<RexFieldCollation> orderKeys, RexWindowBound lower, RexWindowBound upper,
-      RexWindowExclusion exclusion, boolean rows, boolean allowPartial, boolean nullWhenCountZero, boolean distinct, boolean ignoreNulls) {
-    return super.makeOver(position, type, function, operands, partitionKeys, orderKeys, lower, upper, exclusion, rows,
-        allowPartial, false, distinct, ignoreNulls);
+  public RexNode makeOver(
+      SqlParserPos position,
+      RelDataType type,
+      SqlAggFunction function,
+      List<RexNode> operands,
+      List<RexNode> partitionKeys,
+      ImmutableList<RexFieldCollation> orderKeys,
+      RexWindowBound lower,
+      RexWindowBound upper,
+      RexWindowExclusion exclusion,
+      boolean rows,
+      boolean allowPartial,
+      boolean nullWhenCountZero,
+      boolean distinct,
+      boolean ignoreNulls) {
+    return super.makeOver(
+        position,
+        type,
+        function,
+        operands,
+        partitionKeys,
+        orderKeys,
+        lower,
+        upper,
+        exclusion,
+        rows,
+        allowPartial,
+        false,
+        distinct,
+        ignoreNulls);
   }
 
   /** Text that is no value of the type fails at once. Any other cast fails only if it runs. */
-  private @Nullable RexLiteral fold(RexLiteral literal, UnaryOperator<Object> converter, RelDataType type) {
+  private @Nullable RexLiteral fold(
+      RexLiteral literal, UnaryOperator<Object> converter, RelDataType type) {
     Object value = requireNonNull(Literals.valueOf(literal));
     try {
       return literalOf(converter.apply(value), type);
@@ -145,7 +182,9 @@ final class RingRexBuilder extends RexBuilder {
   /** Returns null for a value that Calcite has no literal for. */
   private @Nullable RexLiteral literalOf(Object value, RelDataType type) {
     if (value instanceof Number number && Numbers.isFinite(number)) {
-      return Domain.of(type).isExact() ? makeExactLiteral(Numbers.toDecimal(number), type) : makeApproxLiteral(number.doubleValue(), type);
+      return Domain.of(type).isExact()
+          ? makeExactLiteral(Numbers.toDecimal(number), type)
+          : makeApproxLiteral(number.doubleValue(), type);
     } else if (value instanceof String text) {
       return makeLiteral(new NlsString(text, null, null), type, SqlTypeName.CHAR);
     } else if (value instanceof Boolean truth) {
@@ -156,8 +195,10 @@ final class RingRexBuilder extends RexBuilder {
       return makeLiteral(new TimeString(ValueText.format(value)), type, SqlTypeName.TIME);
     } else if (value instanceof LocalDate date && hasLiteral(date)) {
       return makeDateLiteral(new DateString(ValueText.format(date)));
-    } else if (value instanceof Instant instant && hasLiteral(Datetimes.inUtc(instant).toLocalDate())) {
-      return makeLiteral(new TimestampString(ValueText.format(instant)), type, SqlTypeName.TIMESTAMP);
+    } else if (value instanceof Instant instant
+        && hasLiteral(Datetimes.inUtc(instant).toLocalDate())) {
+      return makeLiteral(
+          new TimestampString(ValueText.format(instant)), type, SqlTypeName.TIMESTAMP);
     }
     return null;
   }

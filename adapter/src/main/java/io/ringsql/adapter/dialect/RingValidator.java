@@ -1,38 +1,38 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.storage.error.SqlState;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.ringsql.adapter.value.Numbers;
+import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import io.ringsql.storage.error.SqlState;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, left to resolve names and scopes while RingSQL decides scalar types. */
 final class RingValidator extends SqlValidatorImpl {
-  private static final Set<SqlKind> QUANTIFIED = EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
+  private static final Set<SqlKind> QUANTIFIED =
+      EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
   private static final int NOT_A_PARAMETER = -1;
   private static final SqlValidator.Config CONFIG =
       SqlValidator.Config.DEFAULT
@@ -43,7 +43,8 @@ final class RingValidator extends SqlValidatorImpl {
   private final RingRexBuilder rexBuilder;
   private final Parameters parameters;
 
-  RingValidator(SqlValidatorCatalogReader catalog, RingRexBuilder rexBuilder, Parameters parameters) {
+  RingValidator(
+      SqlValidatorCatalogReader catalog, RingRexBuilder rexBuilder, Parameters parameters) {
     super(CalciteFunctions.INSTANCE, catalog, rexBuilder.types(), CONFIG);
     this.rexBuilder = rexBuilder;
     this.parameters = parameters;
@@ -81,7 +82,8 @@ final class RingValidator extends SqlValidatorImpl {
     if (node instanceof SqlDynamicParam parameter) {
       parameters.suggest(parameter.getIndex(), inferred);
       deriveType(scope, node);
-    } else if (node instanceof SqlCall call && (call.getOperator() instanceof Construct || isQuantified(call))) {
+    } else if (node instanceof SqlCall call
+        && (call.getOperator() instanceof Construct || isQuantified(call))) {
       for (SqlNode operand : call.getOperandList()) {
         if (!hasUnknownParameter(operand)) {
           inferUnknownTypes(unknownType, scope, operand);
@@ -109,11 +111,14 @@ final class RingValidator extends SqlValidatorImpl {
 
   private RelDataType deriveQuantifiedType(SqlValidatorScope scope, SqlCall call) {
     SqlNode left = call.operand(0);
-    List<SqlNode> values = left.getKind() == SqlKind.ROW ? ((SqlCall) left).getOperandList() : List.of(left);
+    List<SqlNode> values =
+        left.getKind() == SqlKind.ROW ? ((SqlCall) left).getOperandList() : List.of(left);
     List<RelDataTypeField> columns = deriveType(scope, call.operand(1)).getFieldList();
     if (values.size() != columns.size()) {
-      throw Errors.at(call, SqlState.INVALID_STATEMENT.error(
-          "The subquery has %d columns, where %d are compared", columns.size(), values.size()));
+      throw Errors.at(
+          call,
+          SqlState.INVALID_STATEMENT.error(
+              "The subquery has %d columns, where %d are compared", columns.size(), values.size()));
     }
     boolean nullable = false;
     for (int i = 0; i < values.size(); i++) {
@@ -122,7 +127,8 @@ final class RingValidator extends SqlValidatorImpl {
         parameters.suggest(parameter.getIndex(), column);
       }
       RelDataType value = deriveType(scope, values.get(i));
-      nullable |= Errors.at(call, () -> rexBuilder.types().comparisonType(value, column)).isNullable();
+      nullable |=
+          Errors.at(call, () -> rexBuilder.types().comparisonType(value, column)).isNullable();
     }
     deriveType(scope, left);
     RelDataType type = rexBuilder.types().typeFor(Domain.BOOLEAN, nullable);
@@ -134,7 +140,8 @@ final class RingValidator extends SqlValidatorImpl {
     if (node.getKind() == SqlKind.ROW) {
       return ((SqlCall) node).getOperandList().stream().anyMatch(this::hasUnknownParameter);
     }
-    return node instanceof SqlDynamicParam parameter && parameters.known(parameter.getIndex()) == null;
+    return node instanceof SqlDynamicParam parameter
+        && parameters.known(parameter.getIndex()) == null;
   }
 
   /** Returns expressions that have only the types of the operands, and the shape of any row. */
@@ -142,9 +149,13 @@ final class RingValidator extends SqlValidatorImpl {
     List<RexNode> standIns = new ArrayList<>();
     for (SqlNode operand : operands) {
       if (operand.getKind() == SqlKind.ROW) {
-        standIns.add(rexBuilder.plainCall(SqlStdOperatorTable.ROW, standIns(scope, ((SqlCall) operand).getOperandList())));
+        standIns.add(
+            rexBuilder.plainCall(
+                SqlStdOperatorTable.ROW, standIns(scope, ((SqlCall) operand).getOperandList())));
       } else if (operand instanceof SqlDynamicParam parameter && hasUnknownParameter(parameter)) {
-        standIns.add(rexBuilder.makeDynamicParam(rexBuilder.types().typeFor(Domain.NULL, true), parameter.getIndex()));
+        standIns.add(
+            rexBuilder.makeDynamicParam(
+                rexBuilder.types().typeFor(Domain.NULL, true), parameter.getIndex()));
       } else {
         standIns.add(rexBuilder.makeDynamicParam(deriveType(scope, operand), NOT_A_PARAMETER));
       }
@@ -155,31 +166,38 @@ final class RingValidator extends SqlValidatorImpl {
   /** A parameter of no type takes the type that the expression converts it to. */
   private void inferParameters(RexNode built) {
     if (built instanceof RexCall call) {
-      if (call.isA(SqlKind.CAST) && call.getOperands().get(0) instanceof RexDynamicParam parameter && parameter.getIndex() != NOT_A_PARAMETER) {
+      if (call.isA(SqlKind.CAST)
+          && call.getOperands().get(0) instanceof RexDynamicParam parameter
+          && parameter.getIndex() != NOT_A_PARAMETER) {
         parameters.suggest(parameter.getIndex(), call.getType());
       }
       call.getOperands().forEach(this::inferParameters);
     }
   }
 
-  /** Adds no casts to the statement. They are added to its expressions, once all types are known. */
+  /**
+   * Adds no casts to the statement. They are added to its expressions, once all types are known.
+   */
   private static final class NoCoercion extends TypeCoercionImpl {
     NoCoercion(RelDataTypeFactory types, SqlValidator validator) {
       super(types, validator);
     }
 
     @Override
-    protected boolean coerceOperandType(@Nullable SqlValidatorScope scope, SqlCall call, int index, RelDataType type) {
+    protected boolean coerceOperandType(
+        @Nullable SqlValidatorScope scope, SqlCall call, int index, RelDataType type) {
       return false;
     }
 
     @Override
-    public boolean rowTypeCoercion(@Nullable SqlValidatorScope scope, SqlNode query, int index, RelDataType type) {
+    public boolean rowTypeCoercion(
+        @Nullable SqlValidatorScope scope, SqlNode query, int index, RelDataType type) {
       return false;
     }
 
     @Override
-    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
+    public @Nullable RelDataType commonTypeForBinaryComparison(
+        @Nullable RelDataType left, @Nullable RelDataType right) {
       return null;
     }
   }

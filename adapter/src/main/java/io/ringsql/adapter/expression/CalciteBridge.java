@@ -1,38 +1,37 @@
 package io.ringsql.adapter.expression;
-import java.time.temporal.TemporalAmount;
-import java.time.temporal.Temporal;
 
-import java.util.ArrayList;
-import io.ringsql.storage.type.Bytes;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.Bytes;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.DataContexts;
+import org.apache.calcite.linq4j.function.Function1;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexExecutorImpl;
 import org.apache.calcite.rex.RexNode;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.value.RowValue;
-import java.util.Set;
-import io.ringsql.storage.error.SqlState;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import java.util.UUID;
-import io.ringsql.adapter.value.ValueText;
-
-import org.apache.calcite.DataContext;
-import org.apache.calcite.DataContexts;
-import org.apache.calcite.linq4j.function.Function1;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the JSON functions on Calcite's own code. Each form of call is compiled to Java once in a
@@ -48,7 +47,9 @@ final class CalciteBridge {
 
   /** Returns the type of what {@link #compile} gives. RETURNING is left to our own casts. */
   static RelDataType resultType(RexCall call, RingTypeFactory types) {
-    return call.getOperator().equals(SqlStdOperatorTable.JSON_VALUE) ? types.typeFor(Domain.TEXT, true) : call.getType();
+    return call.getOperator().equals(SqlStdOperatorTable.JSON_VALUE)
+        ? types.typeFor(Domain.TEXT, true)
+        : call.getType();
   }
 
   static Expression compile(RexCall call, ExpressionCompiler compiler, RexBuilder rexBuilder) {
@@ -66,32 +67,45 @@ final class CalciteBridge {
         operands.add(operand);
         continue;
       }
-      RelDataType type = isPassedAsText(domain) ? types.typeFor(Domain.TEXT, true) : types.createTypeWithNullability(operand.getType(), true);
+      RelDataType type =
+          isPassedAsText(domain)
+              ? types.typeFor(Domain.TEXT, true)
+              : types.createTypeWithNullability(operand.getType(), true);
       if (domain == Domain.ROW) {
         type = types.createTypeWithNullability(types.createSqlType(SqlTypeName.ANY), true);
       }
       RexNode reference = rexBuilder.makeInputRef(type, inputs.size());
-      operands.add(isNestedJson(call, operand) ? rexBuilder.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, reference) : reference);
+      operands.add(
+          isNestedJson(call, operand)
+              ? rexBuilder.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, reference)
+              : reference);
       inputType.add("f" + inputs.size(), type);
       inputs.add(compiler.compile(operand));
     }
-    RexCall form = call.clone(types.createTypeWithNullability(resultType(call, types), true), operands);
+    RexCall form =
+        call.clone(types.createTypeWithNullability(resultType(call, types), true), operands);
     Function1<DataContext, @Nullable Object[]> code = generate(form, inputType.build(), rexBuilder);
     return (row, execution) -> run(name, code, inputs, row, execution);
   }
 
-  private static Function1<DataContext, @Nullable Object[]> generate(RexCall form, RelDataType inputType, RexBuilder rexBuilder) {
+  private static Function1<DataContext, @Nullable Object[]> generate(
+      RexCall form, RelDataType inputType, RexBuilder rexBuilder) {
     try {
       return COMPILED.get(
           form + " " + form.getType() + " " + inputType,
           key -> RexExecutorImpl.getExecutable(rexBuilder, List.of(form), inputType).getFunction());
     } catch (RuntimeException e) {
-      throw SqlState.UNSUPPORTED.error(e, "This form of %s is not supported", form.getOperator().getName());
+      throw SqlState.UNSUPPORTED.error(
+          e, "This form of %s is not supported", form.getOperator().getName());
     }
   }
 
-  private static @Nullable Object run(String name, Function1<DataContext, @Nullable Object[]> code, List<Expression> inputs,
-      @Nullable Object[] row, Execution execution) {
+  private static @Nullable Object run(
+      String name,
+      Function1<DataContext, @Nullable Object[]> code,
+      List<Expression> inputs,
+      @Nullable Object[] row,
+      Execution execution) {
     @Nullable Object[] arguments = new Object[inputs.size()];
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = forJson(inputs.get(i).evaluate(row, execution));
@@ -109,13 +123,15 @@ final class CalciteBridge {
   }
 
   private static boolean isNestedJson(RexCall outer, RexNode operand) {
-    return (outer.getOperator().equals(SqlStdOperatorTable.JSON_OBJECT) || outer.getOperator().equals(SqlStdOperatorTable.JSON_ARRAY))
+    return (outer.getOperator().equals(SqlStdOperatorTable.JSON_OBJECT)
+            || outer.getOperator().equals(SqlStdOperatorTable.JSON_ARRAY))
         && operand instanceof RexCall inner
         && MAKE_JSON.contains(inner.getOperator().getName());
   }
 
   private static boolean isPassedAsText(Domain domain) {
-    return domain == Domain.NULL || (domain.isScalar() && !domain.isNumber() && domain != Domain.BOOLEAN);
+    return domain == Domain.NULL
+        || (domain.isScalar() && !domain.isNumber() && domain != Domain.BOOLEAN);
   }
 
   /** JSON has numbers, booleans, text, arrays and objects. Every other value becomes its text. */

@@ -1,33 +1,33 @@
 package io.ringsql.adapter.expression;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collections;
-import io.ringsql.adapter.value.Conversions;
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.type.Domain;
-import java.time.Duration;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.Conversions;
 import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.ScalarType;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.ringsql.adapter.value.Numbers;
-import java.time.Period;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.value.RowValue;
-import io.ringsql.storage.type.ScalarType;
 import org.apache.calcite.sql.SqlIntervalQualifier;
-import io.ringsql.storage.error.SqlState;
-import java.util.function.UnaryOperator;
-import io.ringsql.adapter.value.ValueText;
-import static java.util.Objects.requireNonNull;
-
-import org.apache.calcite.avatica.util.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Which types convert to which, and how. */
 public final class Casts {
@@ -72,7 +72,8 @@ public final class Casts {
     List<RelDataType> sources = parts(from);
     List<RelDataType> targets = parts(to);
     return sources.size() == targets.size()
-        && IntStream.range(0, sources.size()).allMatch(i -> isUnchanged(sources.get(i), targets.get(i)));
+        && IntStream.range(0, sources.size())
+            .allMatch(i -> isUnchanged(sources.get(i), targets.get(i)));
   }
 
   private static List<RelDataType> parts(RelDataType type) {
@@ -99,21 +100,27 @@ public final class Casts {
       throw mismatch(from, to);
     }
     List<UnaryOperator<Object>> parts =
-        IntStream.range(0, sources.size()).mapToObj(i -> converter(sources.get(i), targets.get(i))).toList();
+        IntStream.range(0, sources.size())
+            .mapToObj(i -> converter(sources.get(i), targets.get(i)))
+            .toList();
     List<String> names = to.isStruct() ? to.getFieldNames() : List.of();
     return switch (Domain.of(to)) {
       case LIST -> value -> each((List<?>) value, i -> parts.get(0));
       case ROW -> value -> new RowValue(names, each(((RowValue) value).fields(), parts::get));
-      case MAP -> value -> {
-        Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-        ((Map<?, ?>) value).forEach((k, v) -> map.put(unlessNull(k, parts.get(0)), unlessNull(v, parts.get(1))));
-        return Collections.unmodifiableMap(map);
-      };
+      case MAP ->
+          value -> {
+            Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+            ((Map<?, ?>) value)
+                .forEach(
+                    (k, v) -> map.put(unlessNull(k, parts.get(0)), unlessNull(v, parts.get(1))));
+            return Collections.unmodifiableMap(map);
+          };
       default -> UnaryOperator.identity();
     };
   }
 
-  private static List<@Nullable Object> each(List<? extends @Nullable Object> values, IntFunction<UnaryOperator<Object>> converters) {
+  private static List<@Nullable Object> each(
+      List<? extends @Nullable Object> values, IntFunction<UnaryOperator<Object>> converters) {
     List<@Nullable Object> converted = new ArrayList<>(values.size());
     for (Object value : values) {
       converted.add(unlessNull(value, converters.apply(converted.size())));
@@ -121,7 +128,8 @@ public final class Casts {
     return Collections.unmodifiableList(converted);
   }
 
-  private static @Nullable Object unlessNull(@Nullable Object value, UnaryOperator<Object> converter) {
+  private static @Nullable Object unlessNull(
+      @Nullable Object value, UnaryOperator<Object> converter) {
     return value == null ? null : converter.apply(value);
   }
 
@@ -131,18 +139,22 @@ public final class Casts {
     if (last == TimeUnit.SECOND) {
       return UnaryOperator.identity();
     }
-    return value -> interval(size(value).subtract(size(value).remainder(last.multiplier)), Domain.of(to));
+    return value ->
+        interval(size(value).subtract(size(value).remainder(last.multiplier)), Domain.of(to));
   }
 
   /** Calcite measures its units in months or in milliseconds. */
   private static BigDecimal size(Object interval) {
     return interval instanceof Period period
         ? BigDecimal.valueOf(period.toTotalMonths())
-        : Numbers.fitScale(Interval.seconds((Duration) interval).movePointRight(3).stripTrailingZeros());
+        : Numbers.fitScale(
+            Interval.seconds((Duration) interval).movePointRight(3).stripTrailingZeros());
   }
 
   private static Object interval(BigDecimal size, Domain domain) {
-    return domain == Domain.PERIOD ? Interval.ofMonths(size) : Interval.ofSeconds(size.movePointLeft(3));
+    return domain == Domain.PERIOD
+        ? Interval.ofMonths(size)
+        : Interval.ofSeconds(size.movePointLeft(3));
   }
 
   private static TimeUnit lastUnit(RelDataType interval) {
@@ -154,6 +166,7 @@ public final class Casts {
   }
 
   private static RingSqlException mismatch(RelDataType from, RelDataType to) {
-    return SqlState.TYPE_MISMATCH.error("Cannot cast %s to %s", RingTypeFactory.nameOf(from), RingTypeFactory.nameOf(to));
+    return SqlState.TYPE_MISMATCH.error(
+        "Cannot cast %s to %s", RingTypeFactory.nameOf(from), RingTypeFactory.nameOf(to));
   }
 }

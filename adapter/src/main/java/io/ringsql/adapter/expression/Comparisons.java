@@ -1,23 +1,23 @@
 package io.ringsql.adapter.expression;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.BoundType;
+import com.google.common.collect.Range;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.type.Orderings;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.ringsql.adapter.runtime.Expression;
-import java.util.function.IntPredicate;
 import java.util.List;
-import io.ringsql.adapter.type.Orderings;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.sql.SqlKind;
-import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.BoundType;
-import com.google.common.collect.Range;
 import org.apache.calcite.util.Sarg;
 
 /** Compares values in the order of their type. */
@@ -36,7 +36,8 @@ final class Comparisons {
       return (row, execution) -> {
         Object a = left.evaluate(row, execution);
         Object b = right.evaluate(row, execution);
-        boolean distinct = a == null || b == null ? (a == null) != (b == null) : order.compare(a, b) != 0;
+        boolean distinct =
+            (a == null || b == null) ? (a == null) != (b == null) : order.compare(a, b) != 0;
         return distinct == (kind == SqlKind.IS_DISTINCT_FROM);
       };
     }
@@ -44,7 +45,7 @@ final class Comparisons {
     return (row, execution) -> {
       Object a = left.evaluate(row, execution);
       Object b = right.evaluate(row, execution);
-      return a == null || b == null ? null : Boolean.valueOf(accepts.test(order.compare(a, b)));
+      return (a == null || b == null) ? null : Boolean.valueOf(accepts.test(order.compare(a, b)));
     };
   }
 
@@ -55,22 +56,27 @@ final class Comparisons {
     Sarg<?> sarg = requireNonNull(literal.getValueAs(Sarg.class));
     RelDataType type = compiler.commonType(operand.getType(), literal.getType());
     UnaryOperator<Object> converter = Casts.converter(literal.getType(), type);
-    UnaryOperator<Object> reader = held -> converter.apply(Literals.valueOf(held, literal.getType()));
+    UnaryOperator<Object> reader =
+        held -> converter.apply(Literals.valueOf(held, literal.getType()));
     // All but some points: the gaps between the points depend on the order, but the points do not.
     boolean complemented = sarg.isComplementedPoints();
     List<Predicate<Object>> ranges = new ArrayList<>();
     for (Range<?> range : (complemented ? sarg.rangeSet.complement() : sarg.rangeSet).asRanges()) {
       ranges.add(within(range, reader, Orderings.of(type)));
     }
-    Boolean ifNull = sarg.nullAs == RexUnknownAs.UNKNOWN ? null : Boolean.valueOf(sarg.nullAs.toBoolean());
+    Boolean ifNull =
+        sarg.nullAs == RexUnknownAs.UNKNOWN ? null : Boolean.valueOf(sarg.nullAs.toBoolean());
     Expression input = compiler.compileAs(operand, type);
     return (row, execution) -> {
       Object value = input.evaluate(row, execution);
-      return value == null ? ifNull : Boolean.valueOf(ranges.stream().anyMatch(range -> range.test(value)) != complemented);
+      return value == null
+          ? ifNull
+          : Boolean.valueOf(ranges.stream().anyMatch(range -> range.test(value)) != complemented);
     };
   }
 
-  private static Predicate<Object> within(Range<?> range, UnaryOperator<Object> reader, Comparator<Object> order) {
+  private static Predicate<Object> within(
+      Range<?> range, UnaryOperator<Object> reader, Comparator<Object> order) {
     Predicate<Object> within = value -> true;
     if (range.hasLowerBound()) {
       Object lower = reader.apply(range.lowerEndpoint());

@@ -1,12 +1,17 @@
 package io.ringsql.adapter.expression;
 
-import java.util.ArrayList;
 import io.ringsql.adapter.function.Binding;
-import java.util.Collections;
-import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.function.Library;
+import io.ringsql.adapter.function.Routine;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -18,13 +23,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.function.Routine;
-import io.ringsql.adapter.value.RowValue;
 import org.apache.calcite.sql.SqlKind;
-import io.ringsql.storage.error.SqlState;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a row expression into something to evaluate. What cannot run fails here, not later. */
 public final class ExpressionCompiler {
@@ -58,8 +58,10 @@ public final class ExpressionCompiler {
     if (node instanceof RexFieldAccess access) {
       return dependsOnlyOn(access.getReferenceExpr(), variables);
     }
- if (!(node instanceof RexCall call)) { return node instanceof RexLiteral || variables.isInstance(node); }
- if (call instanceof RexSubQuery
+    if (!(node instanceof RexCall call)) {
+      return node instanceof RexLiteral || variables.isInstance(node);
+    }
+    if (call instanceof RexSubQuery
         || call instanceof RexOver
         || call.getOperator() instanceof CompiledByOperator
         || !call.getOperator().isDeterministic()) {
@@ -86,7 +88,10 @@ public final class ExpressionCompiler {
     } else if (node instanceof RexFieldAccess access) {
       Expression record = compile(access.getReferenceExpr());
       int index = access.getField().getIndex();
-      return (row, execution) -> record.evaluate(row, execution) instanceof RowValue value ? value.fields().get(index) : null;
+      return (row, execution) ->
+          record.evaluate(row, execution) instanceof RowValue value
+              ? value.fields().get(index)
+              : null;
     } else if (!(node instanceof RexCall call)) {
       throw SqlState.UNSUPPORTED.error("%s is not supported here", node.getKind());
     } else if (!withinConstant && isFixed(call)) {
@@ -125,9 +130,17 @@ public final class ExpressionCompiler {
       case AND -> Logic.and(compileAll(operands));
       case OR -> Logic.or(Membership.alternatives(operands, this));
       case NOT -> Logic.not(compile(operands.get(0)));
-      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> Logic.test(call.getKind(), compile(operands.get(0)));
-      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL,
-          IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> Comparisons.compile(call, this);
+      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+          Logic.test(call.getKind(), compile(operands.get(0)));
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
+          Comparisons.compile(call, this);
       case SEARCH -> Comparisons.search(call, this);
       case CASE -> compileCase(call);
       case CAST, SAFE_CAST -> compileCast(call);
@@ -140,7 +153,10 @@ public final class ExpressionCompiler {
     List<RexNode> operands = call.getOperands();
     List<Expression> parts = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
-      parts.add(RexUtil.isCasePredicate(call, i) ? compile(operands.get(i)) : compileAs(operands.get(i), call.getType()));
+      parts.add(
+          RexUtil.isCasePredicate(call, i)
+              ? compile(operands.get(i))
+              : compileAs(operands.get(i), call.getType()));
     }
     return Logic.firstCase(parts);
   }
@@ -175,7 +191,10 @@ public final class ExpressionCompiler {
   private Expression compileFunction(RexCall call) {
     Routine routine = Library.find(call.getOperator().getName());
     if (routine == null) {
-      return converted(CalciteBridge.compile(call, this, rexBuilder), CalciteBridge.resultType(call, types), call.getType());
+      return converted(
+          CalciteBridge.compile(call, this, rexBuilder),
+          CalciteBridge.resultType(call, types),
+          call.getType());
     }
     List<RexNode> operands = call.getOperands();
     Binding binding = routine.bind(types, RexUtil.types(operands));
@@ -201,6 +220,8 @@ public final class ExpressionCompiler {
   private static Expression once(Expression constant) {
     record Value(@Nullable Object value) {}
     return (row, execution) ->
-        execution.state(constant, Value.class, () -> new Value(constant.evaluate(row, execution))).value();
+        execution
+            .state(constant, Value.class, () -> new Value(constant.evaluate(row, execution)))
+            .value();
   }
 }

@@ -1,18 +1,18 @@
 package io.ringsql.adapter.expression;
 
-import java.math.BigDecimal;
-import io.ringsql.storage.type.Bytes;
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.value.Interval;
-import org.apache.calcite.util.NlsString;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexLiteral;
-import io.ringsql.storage.error.SqlState;
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Interval;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.Bytes;
+import java.math.BigDecimal;
 import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.util.NlsString;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of Calcite's literals. */
 public final class Literals {
@@ -20,7 +20,9 @@ public final class Literals {
 
   /** Returns a literal's value, in the class of its type. */
   public static @Nullable Object valueOf(RexLiteral literal) {
-    return literal.isNull() ? null : valueOf(requireNonNull(literal.getValueAs(Comparable.class)), literal.getType());
+    return literal.isNull()
+        ? null
+        : valueOf(requireNonNull(literal.getValueAs(Comparable.class)), literal.getType());
   }
 
   /** Converts from the form in which a literal of this type holds its value. */
@@ -32,7 +34,8 @@ public final class Literals {
       case DATE, TIME, TIMESTAMP -> Conversions.convert(held.toString(), domain.javaClass());
       case PERIOD -> Interval.ofMonths((BigDecimal) held);
       case DURATION -> Interval.ofSeconds(((BigDecimal) held).movePointLeft(3));
-      case LIST, MAP, ROW, OTHER -> throw SqlState.UNSUPPORTED.error("A literal of type %s is not supported", type);
+      case LIST, MAP, ROW, OTHER ->
+          throw SqlState.UNSUPPORTED.error("A literal of type %s is not supported", type);
       default -> Conversions.convert(held, domain.javaClass());
     };
   }

@@ -18,7 +18,8 @@ final class Logic {
   }
 
   static Expression not(Expression operand) {
-    return (row, execution) -> operand.evaluate(row, execution) instanceof Boolean truth ? Boolean.valueOf(!truth) : null;
+    return (row, execution) ->
+        operand.evaluate(row, execution) instanceof Boolean truth ? Boolean.valueOf(!truth) : null;
   }
 
   /** Returns one of the IS tests, which are never unknown. */
@@ -29,7 +30,8 @@ final class Logic {
           case IS_FALSE, IS_NOT_FALSE -> Boolean.FALSE;
           default -> null;
         };
-    boolean negated = kind == SqlKind.IS_NOT_NULL || kind == SqlKind.IS_NOT_TRUE || kind == SqlKind.IS_NOT_FALSE;
+    boolean negated =
+        kind == SqlKind.IS_NOT_NULL || kind == SqlKind.IS_NOT_TRUE || kind == SqlKind.IS_NOT_FALSE;
     return (row, execution) -> Objects.equals(wanted, operand.evaluate(row, execution)) != negated;
   }
 

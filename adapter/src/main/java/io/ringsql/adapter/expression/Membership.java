@@ -1,21 +1,18 @@
 package io.ringsql.adapter.expression;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.ringsql.adapter.value.Equality;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.value.Equality;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Answers IN through a hash set, whether the list is an array or is spelled out with OR. */
 final class Membership {
@@ -50,16 +47,17 @@ final class Membership {
           last.set.add(Collections.singletonList(Equality.key(element)));
         }
       }
-      return last.set.contains(Collections.singletonList(Equality.key(probe.evaluate(row, execution))));
+      return last.set.contains(
+          Collections.singletonList(Equality.key(probe.evaluate(row, execution))));
     };
   }
 
   /** Compiles the terms of an OR. Those that differ only in constants become one lookup. */
   static List<Expression> alternatives(List<RexNode> terms, ExpressionCompiler compiler) {
- if (terms.size() < FEWEST_TO_HASH) {
- return compiler.compileAll(terms);
- }
- List<List<Tuple>> groups = new ArrayList<>();
+    if (terms.size() < FEWEST_TO_HASH) {
+      return compiler.compileAll(terms);
+    }
+    List<List<Tuple>> groups = new ArrayList<>();
     Map<List<RexNode>, List<Tuple>> byProbes = new HashMap<>();
     for (RexNode term : terms) {
       Tuple tuple = tupleOf(term);
@@ -83,7 +81,7 @@ final class Membership {
       }
     }
     return alternatives;
- }
+  }
 
   /** Returns a tuple with no probes if the term has another form. */
   private static Tuple tupleOf(RexNode term) {
@@ -107,10 +105,13 @@ final class Membership {
   private static Expression lookup(List<Tuple> group, ExpressionCompiler compiler) {
     List<Expression> probes = compiler.compileAll(group.get(0).probes());
     ExpressionCompiler forConstants = compiler.forConstants();
-    List<List<Expression>> members = group.stream().map(tuple -> forConstants.compileAll(tuple.constants())).toList();
+    List<List<Expression>> members =
+        group.stream().map(tuple -> forConstants.compileAll(tuple.constants())).toList();
     return (row, execution) -> {
       TupleSet set =
-          execution.state(members, TupleSet.class,
+          execution.state(
+              members,
+              TupleSet.class,
               () -> {
                 TupleSet built = new TupleSet();
                 members.forEach(member -> built.add(keys(member, row, execution)));
@@ -120,7 +121,8 @@ final class Membership {
     };
   }
 
-  private static List<@Nullable Object> keys(List<Expression> inputs, @Nullable Object[] row, Execution execution) {
+  private static List<@Nullable Object> keys(
+      List<Expression> inputs, @Nullable Object[] row, Execution execution) {
     List<@Nullable Object> keys = new ArrayList<>(inputs.size());
     for (Expression input : inputs) {
       keys.add(Equality.key(input.evaluate(row, execution)));

@@ -1,18 +1,23 @@
 package io.ringsql.adapter.expression;
 
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 
 /** The operators that plans hold besides Calcite's and the library's. */
 public final class RingOperators {
   /** {@code IN_LIST(x, array)} is {@code x IN} the array's elements, which are of x's type. */
   public static final SqlOperator IN_LIST =
-      new SqlFunction("IN_LIST", SqlKind.OTHER_FUNCTION, ReturnTypes.BOOLEAN_FORCE_NULLABLE, null,
-          OperandTypes.ANY_ANY, SqlFunctionCategory.SYSTEM);
+      new SqlFunction(
+          "IN_LIST",
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.BOOLEAN_FORCE_NULLABLE,
+          null,
+          OperandTypes.ANY_ANY,
+          SqlFunctionCategory.SYSTEM);
 
   private RingOperators() {}
 }

@@ -2,8 +2,8 @@ package io.ringsql.adapter.expression;
 
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tuples of equality keys, with SQL's answer to whether another is among them. */
 final class TupleSet {
@@ -19,11 +19,13 @@ final class TupleSet {
     if (complete.contains(tuple)) {
       return true;
     }
-    boolean unknown = mayMatch(withNulls, tuple) || (tuple.contains(null) && mayMatch(complete, tuple));
+    boolean unknown =
+        mayMatch(withNulls, tuple) || (tuple.contains(null) && mayMatch(complete, tuple));
     return unknown ? null : Boolean.FALSE;
   }
 
-  private static boolean mayMatch(Set<List<@Nullable Object>> members, List<@Nullable Object> tuple) {
+  private static boolean mayMatch(
+      Set<List<@Nullable Object>> members, List<@Nullable Object> tuple) {
     for (List<@Nullable Object> member : members) {
       if (!differs(member, tuple)) {
         return true;

@@ -1,23 +1,24 @@
 package io.ringsql.adapter.function;
 
 import static io.ringsql.adapter.function.Type.DECIMAL;
-import static io.ringsql.adapter.function.Type.FLOAT;
 import static io.ringsql.adapter.function.Type.DOUBLE;
+import static io.ringsql.adapter.function.Type.FLOAT;
+
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.function.BinaryOperator;
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.type.Domain;
 import java.util.List;
-import io.ringsql.adapter.value.Numbers;
-
+import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 
 /** The operators on numbers. None wraps, and none drops a digit of an exact sum or product. */
 final class Arithmetic {
-  private static final List<Domain> INTEGERS = List.of(Domain.INT, Domain.BIGINT, Domain.SMALLINT, Domain.TINYINT);
+  private static final List<Domain> INTEGERS =
+      List.of(Domain.INT, Domain.BIGINT, Domain.SMALLINT, Domain.TINYINT);
 
   private Arithmetic() {}
 
@@ -88,26 +89,46 @@ final class Arithmetic {
 
   private static void onInteger(Definitions library, String names, LongUnaryOperator operator) {
     for (Domain domain : INTEGERS) {
-      library.add(names, new FixedOverload(List.of(domain), domain,
-          (values, execution) -> narrow(operator.applyAsLong(whole(values[0])), domain)));
+      library.add(
+          names,
+          new FixedOverload(
+              List.of(domain),
+              domain,
+              (values, execution) -> narrow(operator.applyAsLong(whole(values[0])), domain)));
     }
   }
 
   private static void onIntegers(Definitions library, String names, LongBinaryOperator operator) {
     for (Domain domain : INTEGERS) {
-      library.add(names, new FixedOverload(List.of(domain, domain), domain,
-          (values, execution) -> narrow(operator.applyAsLong(whole(values[0]), whole(values[1])), domain)));
+      library.add(
+          names,
+          new FixedOverload(
+              List.of(domain, domain),
+              domain,
+              (values, execution) ->
+                  narrow(operator.applyAsLong(whole(values[0]), whole(values[1])), domain)));
     }
   }
 
-  private static void onDecimals(Definitions library, String names, BinaryOperator<BigDecimal> operator) {
-    library.add(names, DECIMAL, DECIMAL, DECIMAL,
+  private static void onDecimals(
+      Definitions library, String names, BinaryOperator<BigDecimal> operator) {
+    library.add(
+        names,
+        DECIMAL,
+        DECIMAL,
+        DECIMAL,
         (a, b) -> Numbers.fitScale(operator.apply(Numbers.bounded(a), Numbers.bounded(b))));
   }
 
   private static void onFloats(Definitions library, String names, DoubleBinaryOperator operator) {
-    library.add(names, DOUBLE, DOUBLE, DOUBLE, (a, b) -> checked(operator.applyAsDouble(a, b), a, b));
-    library.add(names, FLOAT, FLOAT, FLOAT, (a, b) -> (float) checked((float) operator.applyAsDouble(a, b), a, b));
+    library.add(
+        names, DOUBLE, DOUBLE, DOUBLE, (a, b) -> checked(operator.applyAsDouble(a, b), a, b));
+    library.add(
+        names,
+        FLOAT,
+        FLOAT,
+        FLOAT,
+        (a, b) -> (float) checked((float) operator.applyAsDouble(a, b), a, b));
   }
 
   private static long whole(Object value) {

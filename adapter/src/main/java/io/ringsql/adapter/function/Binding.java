@@ -1,8 +1,8 @@
 package io.ringsql.adapter.function;
 
 import io.ringsql.adapter.runtime.Expression;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -12,4 +12,6 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param body makes the expression for one call, from its converted operands
  */
 public record Binding(
-    List<RelDataType> parameters, RelDataType result, Function<List<Expression>, Expression> body) {}
+    List<RelDataType> parameters,
+    RelDataType result,
+    Function<List<Expression>, Expression> body) {}

@@ -1,13 +1,13 @@
 package io.ringsql.adapter.function;
 
-import static io.ringsql.adapter.function.Type.INT;
 import static io.ringsql.adapter.function.Type.BIGINT;
-import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.BLOB;
-import io.ringsql.storage.type.Bytes;
-import java.util.function.Function;
+import static io.ringsql.adapter.function.Type.INT;
+import static io.ringsql.adapter.function.Type.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringsql.storage.type.Bytes;
+import java.util.function.Function;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.runtime.SqlFunctions;
 
@@ -18,18 +18,34 @@ final class BlobFunctions {
   static void define(Definitions library) {
     library.add("OCTET_LENGTH LENGTH", BLOB, INT, Bytes::length);
     library.add("||", BLOB, BLOB, BLOB, BlobFunctions::concatenate);
-    library.add("SUBSTRING SUBSTR", BLOB, BIGINT, BLOB, (bytes, start) -> between(bytes, start, Long.MAX_VALUE));
-    library.add("SUBSTRING SUBSTR", BLOB, BIGINT, BIGINT, BLOB,
+    library.add(
+        "SUBSTRING SUBSTR",
+        BLOB,
+        BIGINT,
+        BLOB,
+        (bytes, start) -> between(bytes, start, Long.MAX_VALUE));
+    library.add(
+        "SUBSTRING SUBSTR",
+        BLOB,
+        BIGINT,
+        BIGINT,
+        BLOB,
         (bytes, start, count) -> between(bytes, start, TextFunctions.end(start, count)));
-    library.add("POSITION", BLOB, BLOB, INT,
-        (part, bytes) -> com.google.common.primitives.Bytes.indexOf(bytes.toArray(), part.toArray()) + 1);
+    library.add(
+        "POSITION",
+        BLOB,
+        BLOB,
+        INT,
+        (part, bytes) ->
+            com.google.common.primitives.Bytes.indexOf(bytes.toArray(), part.toArray()) + 1);
     digest(library, "MD5", SqlFunctions::md5);
     digest(library, "SHA1", SqlFunctions::sha1);
     digest(library, "SHA256", SqlFunctions::sha256);
     digest(library, "SHA512", SqlFunctions::sha512);
   }
 
-  private static void digest(Definitions library, String name, Function<ByteString, String> hexDigest) {
+  private static void digest(
+      Definitions library, String name, Function<ByteString, String> hexDigest) {
     library.add(name, TEXT, TEXT, text -> hexDigest.apply(new ByteString(text.getBytes(UTF_8))));
     library.add(name, BLOB, TEXT, bytes -> hexDigest.apply(new ByteString(bytes.toArray())));
   }

@@ -2,29 +2,30 @@ package io.ringsql.adapter.function;
 
 import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.TEXT;
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.Orderings;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.Equality;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import io.ringsql.adapter.type.Domain;
 import java.util.EnumSet;
-import io.ringsql.adapter.value.Equality;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.ringsql.adapter.type.Orderings;
-import org.apache.calcite.rel.type.RelDataType;
-import io.ringsql.adapter.type.RingTypeFactory;
 import java.util.Set;
-import io.ringsql.storage.error.SqlState;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import io.ringsql.adapter.value.ValueText;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** Builds arrays, multisets and maps, and looks into them. Arrays count from one. */
 final class CollectionFunctions {
@@ -34,8 +35,14 @@ final class CollectionFunctions {
   private CollectionFunctions() {}
 
   static void define(Definitions library) {
-    library.add("ARRAY", (types, operands) -> bindList(types, operands, element -> types.createArrayType(element, -1)));
-    library.add("MULTISET", (types, operands) -> bindList(types, operands, element -> types.createMultisetType(element, -1)));
+    library.add(
+        "ARRAY",
+        (types, operands) ->
+            bindList(types, operands, element -> types.createArrayType(element, -1)));
+    library.add(
+        "MULTISET",
+        (types, operands) ->
+            bindList(types, operands, element -> types.createMultisetType(element, -1)));
     library.add("MAP", CollectionFunctions::bindMap);
     library.add("ITEM", CollectionFunctions::bindItem);
     library.add("||", CollectionFunctions::bindConcatenation);
@@ -46,17 +53,21 @@ final class CollectionFunctions {
     library.add("ARRAY_TO_STRING", CollectionFunctions::bindJoin);
   }
 
-  private static @Nullable Binding bindList(RingTypeFactory types, List<RelDataType> operands, UnaryOperator<RelDataType> listOf) {
+  private static @Nullable Binding bindList(
+      RingTypeFactory types, List<RelDataType> operands, UnaryOperator<RelDataType> listOf) {
     RelDataType element = commonType(types, operands);
     if (element == null) {
       return null;
     }
-    return new Binding(Collections.nCopies(operands.size(), element), listOf.apply(element),
-        inputs -> (row, execution) -> {
-          List<@Nullable Object> list = new ArrayList<>(inputs.size());
-          inputs.forEach(input -> list.add(input.evaluate(row, execution)));
-          return Collections.unmodifiableList(list);
-        });
+    return new Binding(
+        Collections.nCopies(operands.size(), element),
+        listOf.apply(element),
+        inputs ->
+            (row, execution) -> {
+              List<@Nullable Object> list = new ArrayList<>(inputs.size());
+              inputs.forEach(input -> list.add(input.evaluate(row, execution)));
+              return Collections.unmodifiableList(list);
+            });
   }
 
   private static @Nullable Binding bindMap(RingTypeFactory types, List<RelDataType> operands) {
@@ -69,17 +80,18 @@ final class CollectionFunctions {
     return new Binding(
         IntStream.range(0, operands.size()).mapToObj(i -> i % 2 == 0 ? key : value).toList(),
         types.createMapType(key, value),
-        inputs -> (row, execution) -> {
-          Map<Object, @Nullable Object> map = new TreeMap<>(order);
-          for (int i = 0; i < inputs.size(); i += 2) {
-            Object name = inputs.get(i).evaluate(row, execution);
-            if (name == null) {
-              throw SqlState.INVALID_ARGUMENT.error("A map's key cannot be null");
-            }
-            map.put(name, inputs.get(i + 1).evaluate(row, execution));
-          }
-          return Collections.unmodifiableMap(new LinkedHashMap<>(map));
-        });
+        inputs ->
+            (row, execution) -> {
+              Map<Object, @Nullable Object> map = new TreeMap<>(order);
+              for (int i = 0; i < inputs.size(); i += 2) {
+                Object name = inputs.get(i).evaluate(row, execution);
+                if (name == null) {
+                  throw SqlState.INVALID_ARGUMENT.error("A map's key cannot be null");
+                }
+                map.put(name, inputs.get(i + 1).evaluate(row, execution));
+              }
+              return Collections.unmodifiableMap(new LinkedHashMap<>(map));
+            });
   }
 
   private static @Nullable Binding bindItem(RingTypeFactory types, List<RelDataType> operands) {
@@ -89,7 +101,10 @@ final class CollectionFunctions {
     RelDataType collection = operands.get(0);
     Domain index = Domain.of(operands.get(1));
     if (Domain.of(collection) == Domain.LIST && index.common(Domain.BIGINT) == Domain.BIGINT) {
-      return strict(types, List.of(collection, types.typeFor(Domain.BIGINT, true)), requireNonNull(collection.getComponentType()),
+      return strict(
+          types,
+          List.of(collection, types.typeFor(Domain.BIGINT, true)),
+          requireNonNull(collection.getComponentType()),
           (values, execution) -> {
             List<?> list = (List<?>) values[0];
             long position = BIGINT.cast(values[1]);
@@ -99,9 +114,15 @@ final class CollectionFunctions {
       return null;
     }
     RelDataType value = requireNonNull(collection.getValueType());
-    RelDataType key = commonType(types, List.of(requireNonNull(collection.getKeyType()), operands.get(1)));
-    return key == null ? null : strict(types, List.of(types.createMapType(key, value), key), value,
-        (values, execution) -> lookUp((Map<?, ?>) values[0], values[1]));
+    RelDataType key =
+        commonType(types, List.of(requireNonNull(collection.getKeyType()), operands.get(1)));
+    return key == null
+        ? null
+        : strict(
+            types,
+            List.of(types.createMapType(key, value), key),
+            value,
+            (values, execution) -> lookUp((Map<?, ?>) values[0], values[1]));
   }
 
   private static @Nullable Object lookUp(Map<?, ?> map, Object key) {
@@ -114,30 +135,37 @@ final class CollectionFunctions {
     return null;
   }
 
-  private static @Nullable Binding bindConcatenation(RingTypeFactory types, List<RelDataType> operands) {
+  private static @Nullable Binding bindConcatenation(
+      RingTypeFactory types, List<RelDataType> operands) {
     RelDataType common = commonType(types, operands);
     if (common == null || Domain.of(common) != Domain.LIST) {
       return null;
     }
-    return new Binding(List.of(common, common), common,
-        inputs -> (row, execution) -> {
-          List<?> left = (List<?>) inputs.get(0).evaluate(row, execution);
-          List<?> right = (List<?>) inputs.get(1).evaluate(row, execution);
-          if (left == null || right == null) {
-            return left == null ? right : left;
-          }
-          TextFunctions.checkSize(((long) left.size() + right.size()) * BYTES_PER_ELEMENT);
-          List<@Nullable Object> both = new ArrayList<>(left);
-          both.addAll(right);
-          return Collections.unmodifiableList(both);
-        });
+    return new Binding(
+        List.of(common, common),
+        common,
+        inputs ->
+            (row, execution) -> {
+              List<?> left = (List<?>) inputs.get(0).evaluate(row, execution);
+              List<?> right = (List<?>) inputs.get(1).evaluate(row, execution);
+              if (left == null || right == null) {
+                return left == null ? right : left;
+              }
+              TextFunctions.checkSize(((long) left.size() + right.size()) * BYTES_PER_ELEMENT);
+              List<@Nullable Object> both = new ArrayList<>(left);
+              both.addAll(right);
+              return Collections.unmodifiableList(both);
+            });
   }
 
   private static @Nullable Binding bindElement(RingTypeFactory types, List<RelDataType> operands) {
     if (operands.size() != 1 || Domain.of(operands.get(0)) != Domain.LIST) {
       return null;
     }
-    return strict(types, operands, requireNonNull(operands.get(0).getComponentType()),
+    return strict(
+        types,
+        operands,
+        requireNonNull(operands.get(0).getComponentType()),
         (values, execution) -> {
           List<?> list = (List<?>) values[0];
           if (list.size() > 1) {
@@ -151,15 +179,26 @@ final class CollectionFunctions {
     if (operands.size() != 2 || !operands.stream().allMatch(CollectionFunctions::isText)) {
       return null;
     }
-    return strict(types, operands, types.createArrayType(types.typeFor(Domain.TEXT, true), -1),
-        (values, execution) -> values[0].equals("") ? List.of() : TextFunctions.split(TEXT.cast(values[0]), TEXT.cast(values[1])));
+    return strict(
+        types,
+        operands,
+        types.createArrayType(types.typeFor(Domain.TEXT, true), -1),
+        (values, execution) ->
+            values[0].equals("")
+                ? List.of()
+                : TextFunctions.split(TEXT.cast(values[0]), TEXT.cast(values[1])));
   }
 
   private static @Nullable Binding bindJoin(RingTypeFactory types, List<RelDataType> operands) {
-    if (operands.size() != 2 || Domain.of(operands.get(0)) != Domain.LIST || !isText(operands.get(1))) {
+    if (operands.size() != 2
+        || Domain.of(operands.get(0)) != Domain.LIST
+        || !isText(operands.get(1))) {
       return null;
     }
-    return strict(types, operands, types.typeFor(Domain.TEXT, true),
+    return strict(
+        types,
+        operands,
+        types.typeFor(Domain.TEXT, true),
         (values, execution) -> {
           StringJoiner text = new StringJoiner(TEXT.cast(values[1]));
           for (Object element : (List<?>) values[0]) {
@@ -176,12 +215,25 @@ final class CollectionFunctions {
     return (types, operands) ->
         operands.size() != 1 || !collections.contains(Domain.of(operands.get(0)))
             ? null
-            : strict(types, operands, types.typeFor(result, true),
-                (values, execution) -> ofSize.apply(values[0] instanceof Map<?, ?> map ? map.size() : ((List<?>) values[0]).size()));
+            : strict(
+                types,
+                operands,
+                types.typeFor(result, true),
+                (values, execution) ->
+                    ofSize.apply(
+                        values[0] instanceof Map<?, ?> map
+                            ? map.size()
+                            : ((List<?>) values[0]).size()));
   }
 
-  private static Binding strict(RingTypeFactory types, List<RelDataType> parameters, RelDataType result, FixedOverload.Body body) {
-    return new Binding(parameters, types.createTypeWithNullability(result, true),
+  private static Binding strict(
+      RingTypeFactory types,
+      List<RelDataType> parameters,
+      RelDataType result,
+      FixedOverload.Body body) {
+    return new Binding(
+        parameters,
+        types.createTypeWithNullability(result, true),
         inputs -> FixedOverload.strict(inputs, Domain.of(result), body));
   }
 
@@ -189,12 +241,16 @@ final class CollectionFunctions {
     return Domain.of(type) == Domain.TEXT || Domain.of(type) == Domain.NULL;
   }
 
-  private static @Nullable RelDataType commonType(RingTypeFactory types, List<RelDataType> operands) {
-    RelDataType common = operands.isEmpty() ? types.typeFor(Domain.NULL, true) : types.leastRestrictive(operands);
+  private static @Nullable RelDataType commonType(
+      RingTypeFactory types, List<RelDataType> operands) {
+    RelDataType common =
+        operands.isEmpty() ? types.typeFor(Domain.NULL, true) : types.leastRestrictive(operands);
     return common == null ? null : types.createTypeWithNullability(common, true);
   }
 
   private static List<RelDataType> everyOther(List<RelDataType> operands, int first) {
-    return IntStream.iterate(first, i -> i < operands.size(), i -> i + 2).mapToObj(operands::get).toList();
+    return IntStream.iterate(first, i -> i < operands.size(), i -> i + 2)
+        .mapToObj(operands::get)
+        .toList();
   }
 }

@@ -1,16 +1,15 @@
 package io.ringsql.adapter.function;
 
-import org.jspecify.annotations.Nullable;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.type.Orderings;
 import io.ringsql.adapter.type.RingTypeFactory;
 import java.util.ArrayList;
-
-import java.util.function.BiFunction;
 import java.util.Collections;
 import java.util.Comparator;
-import io.ringsql.adapter.runtime.Expression;
 import java.util.List;
-import io.ringsql.adapter.type.Orderings;
+import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that choose one of their operands, all of which take their common type. */
 final class ConditionalFunctions {
@@ -19,10 +18,13 @@ final class ConditionalFunctions {
   static void define(Definitions library) {
     library.add("COALESCE IFNULL NVL", ofCommonType((type, inputs) -> firstNotNull(inputs)));
     library.add("GREATEST", ofCommonType((type, inputs) -> highest(Orderings.of(type), inputs)));
-    library.add("LEAST", ofCommonType((type, inputs) -> highest(Orderings.of(type).reversed(), inputs)));
+    library.add(
+        "LEAST", ofCommonType((type, inputs) -> highest(Orderings.of(type).reversed(), inputs)));
     library.add("SWITCH", ConditionalFunctions::bindSwitch);
- Overload nullIf = ofCommonType((type, inputs) -> nullIf(Orderings.of(type), inputs.get(0), inputs.get(1)));
-    library.add("NULLIF", (types, operands) -> operands.size() == 2 ? nullIf.bind(types, operands) : null);
+    Overload nullIf =
+        ofCommonType((type, inputs) -> nullIf(Orderings.of(type), inputs.get(0), inputs.get(1)));
+    library.add(
+        "NULLIF", (types, operands) -> operands.size() == 2 ? nullIf.bind(types, operands) : null);
   }
 
   private static Overload ofCommonType(BiFunction<RelDataType, List<Expression>, Expression> body) {
@@ -101,7 +103,9 @@ final class ConditionalFunctions {
     return (row, execution) -> {
       Object value = first.evaluate(row, execution);
       Object unwanted = second.evaluate(row, execution);
-      return value != null && unwanted != null && order.compare(value, unwanted) == 0 ? null : value;
+      return value != null && unwanted != null && order.compare(value, unwanted) == 0
+          ? null
+          : value;
     };
   }
 }

@@ -1,27 +1,25 @@
 package io.ringsql.adapter.function;
 
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.util.HashMap;
 import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.math.BigDecimal;
+import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.ringsql.adapter.value.Numbers;
 import java.time.Period;
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.error.SqlState;
-import io.ringsql.adapter.value.ValueText;
-import java.time.ZoneOffset;
-
-import java.time.DayOfWeek;
-import java.time.temporal.TemporalUnit;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalUnit;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The fields and units of EXTRACT and DATE_TRUNC, numbered as PostgreSQL does. */
 public enum DatetimeField {
@@ -82,7 +80,7 @@ public enum DatetimeField {
 
   BigDecimal of(LocalDateTime time) {
     if (this == EPOCH) {
-      return of(Duration.ofSeconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano()));
+      return of(Duration.between(LocalDate.EPOCH.atStartOfDay(), time));
     } else if (unit != null && unit.isTimeBased()) {
       return of(time.toLocalTime());
     }
@@ -182,7 +180,16 @@ public enum DatetimeField {
       fields.put(field.name() + "S", field);
       fields.put("SQL_TSI_" + field.name(), field);
     }
-    fields.putAll(Map.of("DAYOFYEAR", DOY, "DAYOFWEEK", DOW, "FRAC_SECOND", NANOSECOND, "SQL_TSI_FRAC_SECOND", NANOSECOND));
+    fields.putAll(
+        Map.of(
+            "DAYOFYEAR",
+            DOY,
+            "DAYOFWEEK",
+            DOW,
+            "FRAC_SECOND",
+            NANOSECOND,
+            "SQL_TSI_FRAC_SECOND",
+            NANOSECOND));
     return Map.copyOf(fields);
   }
 }

@@ -1,33 +1,33 @@
 package io.ringsql.adapter.function;
 
-import com.google.common.math.LongMath;
-import static io.ringsql.adapter.function.Type.INT;
 import static io.ringsql.adapter.function.Type.BIGINT;
+import static io.ringsql.adapter.function.Type.DATE;
 import static io.ringsql.adapter.function.Type.DECIMAL;
 import static io.ringsql.adapter.function.Type.DOUBLE;
+import static io.ringsql.adapter.function.Type.DURATION;
+import static io.ringsql.adapter.function.Type.INT;
+import static io.ringsql.adapter.function.Type.PERIOD;
 import static io.ringsql.adapter.function.Type.TEXT;
-import static io.ringsql.adapter.function.Type.DATE;
 import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
-import static io.ringsql.adapter.function.Type.PERIOD;
-import static io.ringsql.adapter.function.Type.DURATION;
-import java.util.function.BiFunction;
+
+import com.google.common.math.LongMath;
+import io.ringsql.adapter.value.Datetimes;
+import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
-import io.ringsql.adapter.value.Datetimes;
 import java.time.Duration;
 import java.time.Instant;
-import io.ringsql.adapter.value.Interval;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import io.ringsql.adapter.value.Numbers;
-import io.ringsql.storage.error.SqlState;
-import io.ringsql.adapter.value.ValueText;
-
 import java.time.ZoneId;
 import java.time.temporal.TemporalAdjusters;
+import java.util.List;
+import java.util.function.BiFunction;
 
 /** Takes dates, times and timestamps apart and puts them together. A unit is passed as text. */
 final class DatetimeFunctions {
@@ -38,56 +38,155 @@ final class DatetimeFunctions {
     defineFields(library, TIME, DatetimeField::of);
     defineFields(library, DURATION, DatetimeField::of);
     defineFields(library, PERIOD, DatetimeField::of);
-    library.add("DAYOFWEEK", TIMESTAMP, BIGINT, value -> DatetimeField.DOW.of(Datetimes.inUtc(value)).longValue() + 1);
+    library.add(
+        "DAYOFWEEK",
+        TIMESTAMP,
+        BIGINT,
+        value -> DatetimeField.DOW.of(Datetimes.inUtc(value)).longValue() + 1);
 
     defineRounding(library, "FLOOR", DatetimeField::floor);
     defineRounding(library, "CEIL CEILING", DatetimeField::ceiling);
-    library.add("DATE_TRUNC", TEXT, TIMESTAMP, TIMESTAMP,
-        (unit, value) -> Datetimes.timestamp(DatetimeField.named(unit).floor(Datetimes.inUtc(value))));
+    library.add(
+        "DATE_TRUNC",
+        TEXT,
+        TIMESTAMP,
+        TIMESTAMP,
+        (unit, value) ->
+            Datetimes.timestamp(DatetimeField.named(unit).floor(Datetimes.inUtc(value))));
     library.add("DATE_BIN", DURATION, TIMESTAMP, TIMESTAMP, TIMESTAMP, DatetimeFunctions::bin);
-    library.add("FIT_TIME", TIMESTAMP, INT, TIMESTAMP,
-        (value, digits) -> Datetimes.timestamp(value.plusNanos(roundingStep(Datetimes.inUtc(value).toLocalTime(), digits))));
+    library.add(
+        "FIT_TIME",
+        TIMESTAMP,
+        INT,
+        TIMESTAMP,
+        (value, digits) ->
+            Datetimes.timestamp(
+                value.plusNanos(roundingStep(Datetimes.inUtc(value).toLocalTime(), digits))));
     library.add("FIT_TIME", TIME, INT, TIME, DatetimeFunctions::round);
 
     defineCounting(library);
     library.add("DATE", TIMESTAMP, DATE, DatetimeFunctions::dateOf);
-    library.add("LAST_DAY", TIMESTAMP, DATE, value -> dateOf(value).with(TemporalAdjusters.lastDayOfMonth()));
-    library.add("MAKE_DATE", INT, INT, INT, DATE, (year, month, day) -> Datetimes.date(LocalDate.of(year, month, day)));
+    library.add(
+        "LAST_DAY",
+        TIMESTAMP,
+        DATE,
+        value -> dateOf(value).with(TemporalAdjusters.lastDayOfMonth()));
+    library.add(
+        "MAKE_DATE",
+        INT,
+        INT,
+        INT,
+        DATE,
+        (year, month, day) -> Datetimes.date(LocalDate.of(year, month, day)));
     library.add("TO_TIMESTAMP", DECIMAL, TIMESTAMP, DatetimeFunctions::fromEpoch);
-    library.add("TO_TIMESTAMP", DOUBLE, TIMESTAMP, seconds -> fromEpoch(Numbers.toDecimal(seconds)));
-    library.add("TIMEZONE", TEXT, TIMESTAMP, TIMESTAMP,
+    library.add(
+        "TO_TIMESTAMP", DOUBLE, TIMESTAMP, seconds -> fromEpoch(Numbers.toDecimal(seconds)));
+    library.add(
+        "TIMEZONE",
+        TEXT,
+        TIMESTAMP,
+        TIMESTAMP,
         (zone, value) -> Datetimes.timestamp(LocalDateTime.ofInstant(value, zone(zone))));
   }
 
-  private static <T> void defineFields(Definitions library, Type<T> type, BiFunction<DatetimeField, T, BigDecimal> reader) {
-    library.add("EXTRACT", TEXT, type, BIGINT, (name, value) -> reader.apply(DatetimeField.named(name), value).longValue());
-    library.add("EXTRACT_DECIMAL", TEXT, type, DECIMAL, (name, value) -> reader.apply(DatetimeField.named(name), value));
-    library.add("DATE_PART", TEXT, type, DOUBLE, (name, value) -> reader.apply(DatetimeField.named(name), value).doubleValue());
-    for (String name : List.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DAYOFYEAR", "HOUR", "MINUTE", "SECOND")) {
+  private static <T> void defineFields(
+      Definitions library, Type<T> type, BiFunction<DatetimeField, T, BigDecimal> reader) {
+    library.add(
+        "EXTRACT",
+        TEXT,
+        type,
+        BIGINT,
+        (name, value) -> reader.apply(DatetimeField.named(name), value).longValue());
+    library.add(
+        "EXTRACT_DECIMAL",
+        TEXT,
+        type,
+        DECIMAL,
+        (name, value) -> reader.apply(DatetimeField.named(name), value));
+    library.add(
+        "DATE_PART",
+        TEXT,
+        type,
+        DOUBLE,
+        (name, value) -> reader.apply(DatetimeField.named(name), value).doubleValue());
+    for (String name :
+        List.of(
+            "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DAYOFYEAR", "HOUR", "MINUTE", "SECOND")) {
       DatetimeField field = DatetimeField.named(name);
       library.add(name, type, BIGINT, value -> reader.apply(field, value).longValue());
     }
-    library.add("DAYOFMONTH", type, BIGINT, value -> reader.apply(DatetimeField.DAY, value).longValue());
+    library.add(
+        "DAYOFMONTH", type, BIGINT, value -> reader.apply(DatetimeField.DAY, value).longValue());
   }
 
-  private static void defineRounding(Definitions library, String names, BiFunction<DatetimeField, LocalDateTime, LocalDateTime> rounding) {
-    library.add(names, TIMESTAMP, TEXT, TIMESTAMP,
-        (value, unit) -> Datetimes.timestamp(rounding.apply(DatetimeField.named(unit), Datetimes.inUtc(value))));
-    library.add(names, DATE, TEXT, DATE,
-        (value, unit) -> Datetimes.date(rounding.apply(DatetimeField.named(unit), value.atStartOfDay()).toLocalDate()));
-    library.add(names, TIME, TEXT, TIME,
-        (value, unit) -> rounding.apply(DatetimeField.named(unit), value.atDate(LocalDate.EPOCH)).toLocalTime());
+  private static void defineRounding(
+      Definitions library,
+      String names,
+      BiFunction<DatetimeField, LocalDateTime, LocalDateTime> rounding) {
+    library.add(
+        names,
+        TIMESTAMP,
+        TEXT,
+        TIMESTAMP,
+        (value, unit) ->
+            Datetimes.timestamp(rounding.apply(DatetimeField.named(unit), Datetimes.inUtc(value))));
+    library.add(
+        names,
+        DATE,
+        TEXT,
+        DATE,
+        (value, unit) ->
+            Datetimes.date(
+                rounding.apply(DatetimeField.named(unit), value.atStartOfDay()).toLocalDate()));
+    library.add(
+        names,
+        TIME,
+        TEXT,
+        TIME,
+        (value, unit) ->
+            rounding.apply(DatetimeField.named(unit), value.atDate(LocalDate.EPOCH)).toLocalTime());
   }
 
   private static void defineCounting(Definitions library) {
-    library.add("TIMESTAMPADD DATEADD", TEXT, BIGINT, TIMESTAMP, TIMESTAMP,
-        (unit, count, value) -> Datetimes.timestamp(Datetimes.inUtc(value).plus(count, DatetimeField.named(unit).unit())));
-    library.add("TIMESTAMPADD", TEXT, BIGINT, TIME, TIME, (unit, count, value) -> value.plus(count, DatetimeField.named(unit).unit()));
-    library.add("DATEADD", TEXT, BIGINT, DATE, DATE,
-        (unit, count, value) -> Datetimes.date(value.plus(count, DatetimeField.named(unit).unit())));
-    library.add("TIMESTAMPDIFF", TEXT, TIMESTAMP, TIMESTAMP, BIGINT,
-        (unit, from, to) -> Datetimes.inUtc(from).until(Datetimes.inUtc(to), DatetimeField.named(unit).unit()));
-    library.add("TIMESTAMPDIFF", TEXT, TIME, TIME, BIGINT, (unit, from, to) -> from.until(to, DatetimeField.named(unit).unit()));
+    library.add(
+        "TIMESTAMPADD DATEADD",
+        TEXT,
+        BIGINT,
+        TIMESTAMP,
+        TIMESTAMP,
+        (unit, count, value) ->
+            Datetimes.timestamp(
+                Datetimes.inUtc(value).plus(count, DatetimeField.named(unit).unit())));
+    library.add(
+        "TIMESTAMPADD",
+        TEXT,
+        BIGINT,
+        TIME,
+        TIME,
+        (unit, count, value) -> value.plus(count, DatetimeField.named(unit).unit()));
+    library.add(
+        "DATEADD",
+        TEXT,
+        BIGINT,
+        DATE,
+        DATE,
+        (unit, count, value) ->
+            Datetimes.date(value.plus(count, DatetimeField.named(unit).unit())));
+    library.add(
+        "TIMESTAMPDIFF",
+        TEXT,
+        TIMESTAMP,
+        TIMESTAMP,
+        BIGINT,
+        (unit, from, to) ->
+            Datetimes.inUtc(from).until(Datetimes.inUtc(to), DatetimeField.named(unit).unit()));
+    library.add(
+        "TIMESTAMPDIFF",
+        TEXT,
+        TIME,
+        TIME,
+        BIGINT,
+        (unit, from, to) -> from.until(to, DatetimeField.named(unit).unit()));
   }
 
   private static LocalDate dateOf(Instant value) {
@@ -102,7 +201,9 @@ final class DatetimeFunctions {
     if (stride.toMillis() <= 0) {
       throw SqlState.INVALID_ARGUMENT.error("DATE_BIN needs a stride of at least a millisecond");
     }
-    return Datetimes.timestamp(value.minusMillis(Math.floorMod(Duration.between(origin, value).toMillis(), stride.toMillis())));
+    return Datetimes.timestamp(
+        value.minusMillis(
+            Math.floorMod(Duration.between(origin, value).toMillis(), stride.toMillis())));
   }
 
   /** There is no 24:00:00 to round up to, so the end of the day is cut instead. */

@@ -1,26 +1,18 @@
 package io.ringsql.adapter.function;
 
-import java.time.temporal.JulianFields;
-import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.DATE;
+import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
-import java.time.DateTimeException;
+
 import io.ringsql.adapter.value.Datetimes;
-import java.util.HashMap;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import io.ringsql.storage.error.RingSqlException;
-import java.util.Set;
-import io.ringsql.storage.error.SqlState;
-import io.ringsql.adapter.value.ValueText;
-
-import java.time.DayOfWeek;
 import java.time.Month;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -28,9 +20,17 @@ import java.time.format.ResolverStyle;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
 import java.time.temporal.WeekFields;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** PostgreSQL's templates for TO_CHAR, TO_DATE and TO_TIMESTAMP, as {@code java.time} formats. */
 final class DatetimePattern {
@@ -46,7 +46,8 @@ final class DatetimePattern {
   private static final PatternCache<DateTimeFormatter> READERS =
       new PatternCache<>((template, options) -> new DatetimePattern(true).compile(template));
 
-  private final DateTimeFormatterBuilder format = new DateTimeFormatterBuilder().parseCaseInsensitive();
+  private final DateTimeFormatterBuilder format =
+      new DateTimeFormatterBuilder().parseCaseInsensitive();
   private final boolean forReading;
 
   private DatetimePattern(boolean forReading) {
@@ -55,11 +56,22 @@ final class DatetimePattern {
 
   static void define(Definitions library) {
     library.add("TO_CHAR", TIMESTAMP, TEXT, TEXT, DatetimePattern::write);
-    library.add("TO_CHAR", TIME, TEXT, TEXT, (time, template) -> write(Instant.EPOCH.plusNanos(time.toNanoOfDay()), template));
+    library.add(
+        "TO_CHAR",
+        TIME,
+        TEXT,
+        TEXT,
+        (time, template) -> write(Instant.EPOCH.plusNanos(time.toNanoOfDay()), template));
     library.add("DAYNAME", TIMESTAMP, TEXT, value -> write(value, "FMDay"));
     library.add("MONTHNAME", TIMESTAMP, TEXT, value -> write(value, "FMMonth"));
-    library.add("TO_DATE", TEXT, TEXT, DATE, (text, template) -> read(text, template).toLocalDate());
-    library.add("TO_TIMESTAMP", TEXT, TEXT, TIMESTAMP, (text, template) -> Datetimes.timestamp(read(text, template)));
+    library.add(
+        "TO_DATE", TEXT, TEXT, DATE, (text, template) -> read(text, template).toLocalDate());
+    library.add(
+        "TO_TIMESTAMP",
+        TEXT,
+        TEXT,
+        TIMESTAMP,
+        (text, template) -> Datetimes.timestamp(read(text, template)));
   }
 
   private static String write(Instant value, String template) {
@@ -79,7 +91,8 @@ final class DatetimePattern {
           get(fields, ChronoField.SECOND_OF_MINUTE, 0),
           get(fields, ChronoField.NANO_OF_SECOND, 0));
     } catch (DateTimeException e) {
-      throw SqlState.INVALID_DATETIME.error(e, "%s is not a valid %s", ValueText.excerpt(text), ValueText.excerpt(template));
+      throw SqlState.INVALID_DATETIME.error(
+          e, "%s is not a valid %s", ValueText.excerpt(text), ValueText.excerpt(template));
     }
   }
 
@@ -89,7 +102,8 @@ final class DatetimePattern {
 
   private DateTimeFormatter compile(String template) {
     if (template.length() > LONGEST_TEMPLATE) {
-      throw SqlState.LIMIT_EXCEEDED.error("Over the limit of %,d characters for a template", LONGEST_TEMPLATE);
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "Over the limit of %,d characters for a template", LONGEST_TEMPLATE);
     }
     Matcher item = ITEM.matcher(template);
     while (item.find()) {
@@ -100,8 +114,10 @@ final class DatetimePattern {
         throw unsupported(item.group());
       } else {
         // Fields that touch can be told apart only by their widths.
-        boolean touches = item.end() < template.length() && Character.isLetter(template.charAt(item.end()));
-        boolean follows = item.start() > 0 && Character.isLetterOrDigit(template.charAt(item.start() - 1));
+        boolean touches =
+            item.end() < template.length() && Character.isLetter(template.charAt(item.end()));
+        boolean follows =
+            item.start() > 0 && Character.isLetterOrDigit(template.charAt(item.start() - 1));
         append(field, forReading ? !touches && !follows : item.group("compact") != null);
       }
     }
@@ -110,12 +126,14 @@ final class DatetimePattern {
 
   private void append(String field, boolean compact) {
     String name = field.toUpperCase(Locale.ROOT);
-    if (forReading && Set.of("IYYY", "IW", "ID", "WW", "W", "Q", "J", "D", "TZ", "OF").contains(name)) {
+    if (forReading
+        && Set.of("IYYY", "IW", "ID", "WW", "W", "Q", "J", "D", "TZ", "OF").contains(name)) {
       throw unsupported(field);
     }
     switch (name) {
       case "YYYY" -> format.appendValue(ChronoField.YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
-      case "IYYY" -> format.appendValue(IsoFields.WEEK_BASED_YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
+      case "IYYY" ->
+          format.appendValue(IsoFields.WEEK_BASED_YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
       case "YY" -> format.appendValueReduced(ChronoField.YEAR, 2, 2, 1970);
       case "Q" -> number(IsoFields.QUARTER_OF_YEAR, 1, compact);
       case "MM" -> number(ChronoField.MONTH_OF_YEAR, 2, compact);
@@ -134,9 +152,14 @@ final class DatetimePattern {
       case "SSSS" -> format.appendValue(ChronoField.SECOND_OF_DAY);
       case "MS" -> format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : 3, 3, false);
       case "US" -> format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : 6, 6, false);
-      case "MONTH", "MON" -> names(ChronoField.MONTH_OF_YEAR, Month.values(), field, name.equals("MON"), compact);
-      case "DAY", "DY" -> names(ChronoField.DAY_OF_WEEK, DayOfWeek.values(), field, name.equals("DY"), compact);
-      case "AM", "PM" -> format.appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, inCaseOf(field, "AM"), 1L, inCaseOf(field, "PM")));
+      case "MONTH", "MON" ->
+          names(ChronoField.MONTH_OF_YEAR, Month.values(), field, name.equals("MON"), compact);
+      case "DAY", "DY" ->
+          names(ChronoField.DAY_OF_WEEK, DayOfWeek.values(), field, name.equals("DY"), compact);
+      case "AM", "PM" ->
+          format.appendText(
+              ChronoField.AMPM_OF_DAY,
+              Map.of(0L, inCaseOf(field, "AM"), 1L, inCaseOf(field, "PM")));
       case "TZ" -> format.appendLiteral(inCaseOf(field, "UTC"));
       default -> format.appendLiteral("+00");
     }
@@ -146,7 +169,8 @@ final class DatetimePattern {
     format.appendValue(field, compact ? 1 : width, width, SignStyle.NOT_NEGATIVE);
   }
 
-  private void names(ChronoField field, Enum<?>[] values, String model, boolean abbreviated, boolean compact) {
+  private void names(
+      ChronoField field, Enum<?>[] values, String model, boolean abbreviated, boolean compact) {
     Map<Long, String> names = new HashMap<>();
     for (int i = 0; i < values.length; i++) {
       String name = inCaseOf(model, values[i].name());

@@ -5,10 +5,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Collects the overloads that make up the library. A name may list synonyms, as in "CEIL CEILING". */
+/**
+ * Collects the overloads that make up the library. A name may list synonyms, as in "CEIL CEILING".
+ */
 final class Definitions {
   private final Map<String, List<Overload>> overloads = new HashMap<>();
   private final Set<String> volatileNames = new HashSet<>();
@@ -30,22 +32,33 @@ final class Definitions {
   }
 
   <A, B, R> void add(String names, Type<A> a, Type<B> b, Type<R> result, Binary<A, B, R> body) {
-    add(names, List.of(a, b), result, (values, execution) -> body.apply(a.cast(values[0]), b.cast(values[1])));
+    add(
+        names,
+        List.of(a, b),
+        result,
+        (values, execution) -> body.apply(a.cast(values[0]), b.cast(values[1])));
   }
 
-  <A, B, C, R> void add(String names, Type<A> a, Type<B> b, Type<C> c, Type<R> result, Ternary<A, B, C, R> body) {
-    add(names, List.of(a, b, c), result,
+  <A, B, C, R> void add(
+      String names, Type<A> a, Type<B> b, Type<C> c, Type<R> result, Ternary<A, B, C, R> body) {
+    add(
+        names,
+        List.of(a, b, c),
+        result,
         (values, execution) -> body.apply(a.cast(values[0]), b.cast(values[1]), c.cast(values[2])));
   }
 
   /** Adds an operator that takes its two operands in either order. */
-  <A, B, R> void addCommutative(String names, Type<A> a, Type<B> b, Type<R> result, Binary<A, B, R> body) {
+  <A, B, R> void addCommutative(
+      String names, Type<A> a, Type<B> b, Type<R> result, Binary<A, B, R> body) {
     add(names, a, b, result, body);
     add(names, b, a, result, (second, first) -> body.apply(first, second));
   }
 
   void add(String names, List<Type<?>> parameters, Type<?> result, FixedOverload.Body body) {
-    add(names, new FixedOverload(parameters.stream().map(Type::domain).toList(), result.domain(), body));
+    add(
+        names,
+        new FixedOverload(parameters.stream().map(Type::domain).toList(), result.domain(), body));
   }
 
   void add(String names, Overload overload) {
@@ -61,7 +74,8 @@ final class Definitions {
 
   Map<String, Routine> routines() {
     Map<String, Routine> routines = new HashMap<>();
-    overloads.forEach((name, all) -> routines.put(name, new Routine(name, all, !volatileNames.contains(name))));
+    overloads.forEach(
+        (name, all) -> routines.put(name, new Routine(name, all, !volatileNames.contains(name))));
     return Map.copyOf(routines);
   }
 

@@ -1,14 +1,14 @@
 package io.ringsql.adapter.function;
 
-import java.time.DateTimeException;
-import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
+import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.SqlState;
+import java.time.DateTimeException;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** An overload whose types are fixed, and whose result is null if any operand is. */
 record FixedOverload(List<Domain> parameters, Domain result, Body body) implements Overload {
@@ -37,8 +37,10 @@ record FixedOverload(List<Domain> parameters, Domain result, Body body) implemen
       try {
         return body.apply(arguments, execution);
       } catch (ArithmeticException | DateTimeException e) {
-        SqlState state = result.isNumber() ? SqlState.NUMBER_OUT_OF_RANGE : SqlState.DATETIME_OUT_OF_RANGE;
-        throw state.error(e, "The result is out of range for %s", result.isInterval() ? "INTERVAL" : result);
+        SqlState state =
+            result.isNumber() ? SqlState.NUMBER_OUT_OF_RANGE : SqlState.DATETIME_OUT_OF_RANGE;
+        throw state.error(
+            e, "The result is out of range for %s", result.isInterval() ? "INTERVAL" : result);
       }
     };
   }

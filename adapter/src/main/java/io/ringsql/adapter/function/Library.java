@@ -2,8 +2,8 @@ package io.ringsql.adapter.function;
 
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds routines by name. */
 public final class Library {

@@ -1,13 +1,14 @@
 package io.ringsql.adapter.function;
 
-import java.util.PrimitiveIterator;
 import static io.ringsql.adapter.function.Type.BOOLEAN;
 import static io.ringsql.adapter.function.Type.TEXT;
+
 import io.ringsql.adapter.runtime.Cancellation;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
 
 /** A LIKE pattern. Matching only ever returns to the last {@code %}, so it cannot blow up. */
 final class LikePattern {
@@ -31,15 +32,22 @@ final class LikePattern {
       } else if (characters.hasNext()) {
         parsed.add(fold(characters.nextInt()));
       } else {
-        throw SqlState.INVALID_ARGUMENT.error("The pattern %s ends with its escape character", ValueText.excerpt(pattern));
+        throw SqlState.INVALID_ARGUMENT.error(
+            "The pattern %s ends with its escape character", ValueText.excerpt(pattern));
       }
     }
     this.items = parsed.build().toArray();
   }
 
   static void define(Definitions library) {
-    define(library, "LIKE", new PatternCache<>((pattern, escape) -> new LikePattern(pattern, escape, false)));
-    define(library, "ILIKE", new PatternCache<>((pattern, escape) -> new LikePattern(pattern, escape, true)));
+    define(
+        library,
+        "LIKE",
+        new PatternCache<>((pattern, escape) -> new LikePattern(pattern, escape, false)));
+    define(
+        library,
+        "ILIKE",
+        new PatternCache<>((pattern, escape) -> new LikePattern(pattern, escape, true)));
   }
 
   private static void define(Definitions library, String name, PatternCache<LikePattern> patterns) {
@@ -55,7 +63,8 @@ final class LikePattern {
   /** Returns the code point of an ESCAPE clause, or a negative number if it is empty. */
   static int escapeCharacter(String escape) {
     if (escape.codePointCount(0, escape.length()) > 1) {
-      throw SqlState.INVALID_ARGUMENT.error("ESCAPE takes one character, not %s", ValueText.excerpt(escape));
+      throw SqlState.INVALID_ARGUMENT.error(
+          "ESCAPE takes one character, not %s", ValueText.excerpt(escape));
     }
     return escape.isEmpty() ? -1 : escape.codePointAt(0);
   }

@@ -1,21 +1,21 @@
 package io.ringsql.adapter.function;
 
-import static io.ringsql.adapter.function.Type.INT;
 import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.DECIMAL;
-import static io.ringsql.adapter.function.Type.FLOAT;
 import static io.ringsql.adapter.function.Type.DOUBLE;
-import java.math.BigDecimal;
-import java.util.List;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
-import io.ringsql.adapter.value.Numbers;
-import java.math.RoundingMode;
-import io.ringsql.storage.error.SqlState;
-import java.util.concurrent.ThreadLocalRandom;
-import io.ringsql.adapter.value.ValueText;
+import static io.ringsql.adapter.function.Type.FLOAT;
+import static io.ringsql.adapter.function.Type.INT;
 
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Rounding, powers, logarithms and trigonometry. StrictMath gives every machine one answer. */
 final class MathFunctions {
@@ -32,7 +32,8 @@ final class MathFunctions {
     library.add("BITCOUNT", BIGINT, BIGINT, a -> (long) Long.bitCount(a));
     library.add("PI", List.of(), DOUBLE, (values, execution) -> Math.PI);
 
-    library.add("POWER POW", BIGINT, BIGINT, DOUBLE, (a, b) -> power(a.doubleValue(), b.doubleValue()));
+    library.add(
+        "POWER POW", BIGINT, BIGINT, DOUBLE, (a, b) -> power(a.doubleValue(), b.doubleValue()));
     library.add("POWER POW", DECIMAL, BIGINT, DECIMAL, MathFunctions::exactPower);
     library.add("POWER POW", DOUBLE, DOUBLE, DOUBLE, MathFunctions::power);
     library.add("LOG", DOUBLE, DOUBLE, DOUBLE, MathFunctions::logarithm);
@@ -56,8 +57,16 @@ final class MathFunctions {
     real(library, "COSH", StrictMath::cosh);
     real(library, "TANH", StrictMath::tanh);
 
-    library.add("RAND RANDOM", List.of(), DOUBLE, (values, execution) -> ThreadLocalRandom.current().nextDouble());
-    library.add("RAND_INTEGER", INT, INT, bound -> ThreadLocalRandom.current().nextInt((int) positive(bound)));
+    library.add(
+        "RAND RANDOM",
+        List.of(),
+        DOUBLE,
+        (values, execution) -> ThreadLocalRandom.current().nextDouble());
+    library.add(
+        "RAND_INTEGER",
+        INT,
+        INT,
+        bound -> ThreadLocalRandom.current().nextInt((int) positive(bound)));
     library.markVolatile("RAND RANDOM RAND_INTEGER");
   }
 
@@ -77,8 +86,15 @@ final class MathFunctions {
   private static void defineRounding(Definitions library, String names, RoundingMode mode) {
     library.add(names, DECIMAL, DECIMAL, a -> round(a, 0, mode));
     library.add(names, DECIMAL, BIGINT, DECIMAL, (a, digits) -> round(a, digits, mode));
-    library.add(names, DOUBLE, BIGINT, DOUBLE,
-        (a, digits) -> Double.isFinite(a) ? Arithmetic.checked(round(Numbers.toDecimal(a), digits, mode).doubleValue(), a, a) : a);
+    library.add(
+        names,
+        DOUBLE,
+        BIGINT,
+        DOUBLE,
+        (a, digits) ->
+            Double.isFinite(a)
+                ? Arithmetic.checked(round(Numbers.toDecimal(a), digits, mode).doubleValue(), a, a)
+                : a);
   }
 
   private static BigDecimal round(BigDecimal value, long digits, RoundingMode mode) {
@@ -88,7 +104,9 @@ final class MathFunctions {
 
   private static @Nullable BigDecimal tryToFit(BigDecimal value, int precision, int scale) {
     BigDecimal rounded = round(value, scale, RoundingMode.HALF_UP);
-    return rounded.signum() == 0 || rounded.precision() - rounded.scale() <= precision - scale ? rounded : null;
+    return rounded.signum() == 0 || rounded.precision() - rounded.scale() <= precision - scale
+        ? rounded
+        : null;
   }
 
   private static BigDecimal fit(BigDecimal value, int precision, int scale) {
@@ -104,20 +122,23 @@ final class MathFunctions {
     if (divisor.signum() == 0) {
       throw Numbers.divisionByZero();
     }
-    return Numbers.bounded(Numbers.bounded(dividend).divide(Numbers.bounded(divisor), 0, RoundingMode.DOWN));
+    return Numbers.bounded(
+        Numbers.bounded(dividend).divide(Numbers.bounded(divisor), 0, RoundingMode.DOWN));
   }
 
   /** Exact while the result is of a sensible length, and rounded like a quotient past that. */
   private static BigDecimal exactPower(BigDecimal base, long exponent) {
     int count = Math.absExact(Math.toIntExact(exponent));
     boolean exact = (long) Numbers.bounded(base).precision() * count <= Numbers.MAX_SCALE;
-    BigDecimal power = exact ? base.pow(count) : base.pow(count, new MathContext(Numbers.QUOTIENT_DIGITS));
+    BigDecimal power =
+        exact ? base.pow(count) : base.pow(count, new MathContext(Numbers.QUOTIENT_DIGITS));
     return exponent < 0 ? Numbers.divide(BigDecimal.ONE, power) : Numbers.fitScale(power);
   }
 
   private static double power(double base, double exponent) {
     double result = StrictMath.pow(base, exponent);
-    if ((base == 0 && exponent < 0) || (Double.isNaN(result) && base < 0 && Double.isFinite(exponent))) {
+    if ((base == 0 && exponent < 0)
+        || (Double.isNaN(result) && base < 0 && Double.isFinite(exponent))) {
       throw SqlState.INVALID_ARGUMENT.error(
           "POWER is not defined for %s and %s", ValueText.format(base), ValueText.format(exponent));
     }
@@ -125,24 +146,30 @@ final class MathFunctions {
   }
 
   private static double logarithm(double base, double value) {
-    double quotient = StrictMath.log(positive(value)) / Arithmetic.nonZero(StrictMath.log(positive(base)));
+    double quotient =
+        StrictMath.log(positive(value)) / Arithmetic.nonZero(StrictMath.log(positive(base)));
     // Dividing logarithms can just miss a whole answer, as for base 10 and 1000.
     return StrictMath.pow(base, Math.rint(quotient)) == value ? Math.rint(quotient) : quotient;
   }
 
   private static double positive(double value) {
     if (value <= 0) {
-      throw SqlState.INVALID_ARGUMENT.error("The argument must be above zero, but is %s", ValueText.format(value));
+      throw SqlState.INVALID_ARGUMENT.error(
+          "The argument must be above zero, but is %s", ValueText.format(value));
     }
     return value;
   }
 
   private static void real(Definitions library, String name, DoubleUnaryOperator function) {
-    library.add(name, DOUBLE, DOUBLE,
+    library.add(
+        name,
+        DOUBLE,
+        DOUBLE,
         argument -> {
           double result = function.applyAsDouble(argument);
           if (Double.isNaN(result) && !argument.isNaN()) {
-            throw SqlState.INVALID_ARGUMENT.error("%s is not defined for %s", name, ValueText.format(argument));
+            throw SqlState.INVALID_ARGUMENT.error(
+                "%s is not defined for %s", name, ValueText.format(argument));
           }
           return Arithmetic.checked(result, argument, argument);
         });

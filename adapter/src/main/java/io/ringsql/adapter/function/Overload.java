@@ -1,9 +1,9 @@
 package io.ringsql.adapter.function;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
 import io.ringsql.adapter.type.RingTypeFactory;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** One way to call a routine. */
 interface Overload {

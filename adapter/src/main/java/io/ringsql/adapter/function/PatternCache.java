@@ -1,8 +1,8 @@
 package io.ringsql.adapter.function;
 
-import java.util.function.BiFunction;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.function.BiFunction;
 
 /** Compiled patterns, shared by all threads, so that a pattern is not compiled for each row. */
 final class PatternCache<T> {
@@ -13,7 +13,9 @@ final class PatternCache<T> {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(TOTAL_CHARACTERS)
-          .weigher((Key key, T value) -> key.pattern().length() + key.options().length() + ENTRY_OVERHEAD)
+          .weigher(
+              (Key key, T value) ->
+                  key.pattern().length() + key.options().length() + ENTRY_OVERHEAD)
           .build();
   private final BiFunction<String, String, T> compiler;
 
@@ -24,6 +26,7 @@ final class PatternCache<T> {
   }
 
   T get(String pattern, String options) {
-    return compiled.get(new Key(pattern, options), key -> compiler.apply(key.pattern(), key.options()));
+    return compiled.get(
+        new Key(pattern, options), key -> compiler.apply(key.pattern(), key.options()));
   }
 }

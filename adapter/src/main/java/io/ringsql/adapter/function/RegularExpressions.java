@@ -2,23 +2,24 @@ package io.ringsql.adapter.function;
 
 import static io.ringsql.adapter.function.Type.BOOLEAN;
 import static io.ringsql.adapter.function.Type.TEXT;
+
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.runtime.Execution;
-import java.util.function.Function;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.adapter.value.ValueText;
-
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** SIMILAR TO and the POSIX-style operators, on Java's engine with a bound on its backtracking. */
 final class RegularExpressions {
   private static final Pattern POSIX_CLASS = Pattern.compile("\\[:([a-z]+):]");
-  private static final PatternCache<Pattern> POSIX = new PatternCache<>(RegularExpressions::compile);
+  private static final PatternCache<Pattern> POSIX =
+      new PatternCache<>(RegularExpressions::compile);
   private static final PatternCache<Pattern> SIMILAR =
       new PatternCache<>((pattern, escape) -> compile(fromSimilar(pattern, escape), ""));
 
@@ -26,19 +27,38 @@ final class RegularExpressions {
 
   static void define(Definitions library) {
     FixedOverload.Body similar =
-        (values, execution) -> run(SIMILAR.get(text(values, 1), text(values, 2)), text(values, 0), execution, Matcher::matches);
+        (values, execution) ->
+            run(
+                SIMILAR.get(text(values, 1), text(values, 2)),
+                text(values, 0),
+                execution,
+                Matcher::matches);
     library.add("SIMILAR_TO", List.of(TEXT, TEXT), BOOLEAN, similar);
     library.add("SIMILAR_TO", List.of(TEXT, TEXT, TEXT), BOOLEAN, similar);
 
     FixedOverload.Body finds =
-        (values, execution) -> run(POSIX.get(text(values, 1), text(values, 2)), text(values, 0), execution, Matcher::find);
+        (values, execution) ->
+            run(
+                POSIX.get(text(values, 1), text(values, 2)),
+                text(values, 0),
+                execution,
+                Matcher::find);
     library.add("REGEXP_LIKE", List.of(TEXT, TEXT), BOOLEAN, finds);
     library.add("REGEXP_LIKE", List.of(TEXT, TEXT, TEXT), BOOLEAN, finds);
 
-    library.add("REGEXP_SUBSTR", List.of(TEXT, TEXT), TEXT, (values, execution) -> extract(values, execution, 0));
-    library.add("SUBSTRING", List.of(TEXT, TEXT), TEXT, (values, execution) -> extract(values, execution, 1));
+    library.add(
+        "REGEXP_SUBSTR",
+        List.of(TEXT, TEXT),
+        TEXT,
+        (values, execution) -> extract(values, execution, 0));
+    library.add(
+        "SUBSTRING",
+        List.of(TEXT, TEXT),
+        TEXT,
+        (values, execution) -> extract(values, execution, 1));
     library.add("REGEXP_REPLACE", List.of(TEXT, TEXT, TEXT), TEXT, RegularExpressions::replace);
-    library.add("REGEXP_REPLACE", List.of(TEXT, TEXT, TEXT, TEXT), TEXT, RegularExpressions::replace);
+    library.add(
+        "REGEXP_REPLACE", List.of(TEXT, TEXT, TEXT, TEXT), TEXT, RegularExpressions::replace);
   }
 
   private static String text(Object[] values, int index) {
@@ -46,14 +66,20 @@ final class RegularExpressions {
   }
 
   private static @Nullable Object extract(Object[] values, Execution execution, int group) {
-    return run(POSIX.get(text(values, 1), ""), text(values, 0), execution,
+    return run(
+        POSIX.get(text(values, 1), ""),
+        text(values, 0),
+        execution,
         matcher -> matcher.find() ? matcher.group(Math.min(group, matcher.groupCount())) : null);
   }
 
   private static @Nullable Object replace(Object[] values, Execution execution) {
     String text = text(values, 0);
     String flags = text(values, 3);
-    return run(POSIX.get(text(values, 1), flags.replace("g", "")), text, execution,
+    return run(
+        POSIX.get(text(values, 1), flags.replace("g", "")),
+        text,
+        execution,
         matcher -> {
           StringBuilder result = new StringBuilder();
           int copied = 0;
@@ -69,7 +95,10 @@ final class RegularExpressions {
   private static void substitute(String replacement, Matcher match, StringBuilder result) {
     for (int i = 0; i < replacement.length(); i++) {
       char c = replacement.charAt(i);
-      int escaped = c == '\\' && i + 1 < replacement.length() ? "&123456789\\".indexOf(replacement.charAt(i + 1)) : -1;
+      int escaped =
+          c == '\\' && i + 1 < replacement.length()
+              ? "&123456789\\".indexOf(replacement.charAt(i + 1))
+              : -1;
       if (escaped < 0 || replacement.charAt(++i) == '\\') {
         result.append(c);
       } else if (escaped <= match.groupCount() && match.group(escaped) != null) {
@@ -79,7 +108,11 @@ final class RegularExpressions {
     }
   }
 
-  private static @Nullable Object run(Pattern pattern, String text, Execution execution, Function<Matcher, @Nullable Object> search) {
+  private static @Nullable Object run(
+      Pattern pattern,
+      String text,
+      Execution execution,
+      Function<Matcher, @Nullable Object> search) {
     try {
       return search.apply(pattern.matcher(new MeteredText(text, execution.cancellation())));
     } catch (StackOverflowError e) {
@@ -89,19 +122,21 @@ final class RegularExpressions {
 
   private static Pattern compile(String pattern, String flags) {
     int options = Pattern.DOTALL | Pattern.UNIX_LINES | Pattern.UNICODE_CHARACTER_CLASS;
-    for (char flag : flags.toCharArray()) {
+    for (int flag : flags.codePoints().toArray()) {
       options =
           switch (flag) {
             case 'i' -> options | Pattern.CASE_INSENSITIVE;
             case 'c' -> options & ~Pattern.CASE_INSENSITIVE;
             case 'm', 'n' -> (options | Pattern.MULTILINE) & ~Pattern.DOTALL;
-            default -> throw SqlState.INVALID_ARGUMENT.error("Unknown regular expression flag '%s'", flag);
+            default ->
+                throw SqlState.INVALID_ARGUMENT.error("Unknown regular expression flag '%c'", flag);
           };
     }
     try {
       return Pattern.compile(POSIX_CLASS.matcher(pattern).replaceAll("\\\\p{Is$1}"), options);
     } catch (PatternSyntaxException e) {
-      throw SqlState.INVALID_ARGUMENT.error(e, "%s is not a valid pattern: %s", ValueText.excerpt(pattern), e.getDescription());
+      throw SqlState.INVALID_ARGUMENT.error(
+          e, "%s is not a valid pattern: %s", ValueText.excerpt(pattern), e.getDescription());
     }
   }
 
@@ -129,7 +164,8 @@ final class RegularExpressions {
   }
 
   private static RingSqlException tooComplex() {
-    return SqlState.TOO_COMPLEX.error("The regular expression needs too much backtracking for this text");
+    return SqlState.TOO_COMPLEX.error(
+        "The regular expression needs too much backtracking for this text");
   }
 
   /** Text that counts how often the engine reads it, and stops a search that has run away. */

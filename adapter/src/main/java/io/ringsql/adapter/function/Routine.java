@@ -1,13 +1,14 @@
 package io.ringsql.adapter.function;
 
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
-import io.ringsql.adapter.type.RingTypeFactory;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
-import io.ringsql.storage.error.SqlState;
-import static java.util.stream.Collectors.joining;
 
 /** A function or operator of the library, with all its overloads. */
 public final class Routine extends SqlFunction {

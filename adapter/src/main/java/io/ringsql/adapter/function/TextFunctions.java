@@ -1,27 +1,27 @@
 package io.ringsql.adapter.function;
 
-import com.google.common.base.Splitter;
-import com.google.common.math.LongMath;
+import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.BOOLEAN;
 import static io.ringsql.adapter.function.Type.INT;
-import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.TEXT;
-import io.ringsql.adapter.type.Domain;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.math.LongMath;
 import io.ringsql.adapter.runtime.Expression;
-import java.util.HashMap;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
-import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.storage.error.SqlState;
 import java.util.StringJoiner;
-import io.ringsql.adapter.value.ValueText;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.SqlFunctions;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of text. Lengths and positions count code points, from one. */
 final class TextFunctions {
@@ -50,30 +50,73 @@ final class TextFunctions {
     defineEnds(library, "BTRIM", true, true);
     library.add("LPAD", TEXT, BIGINT, TEXT, (text, length) -> pad(text, length, " ", true));
     library.add("RPAD", TEXT, BIGINT, TEXT, (text, length) -> pad(text, length, " ", false));
-    library.add("LPAD", TEXT, BIGINT, TEXT, TEXT, (text, length, fill) -> pad(text, length, fill, true));
-    library.add("RPAD", TEXT, BIGINT, TEXT, TEXT, (text, length, fill) -> pad(text, length, fill, false));
+    library.add(
+        "LPAD", TEXT, BIGINT, TEXT, TEXT, (text, length, fill) -> pad(text, length, fill, true));
+    library.add(
+        "RPAD", TEXT, BIGINT, TEXT, TEXT, (text, length, fill) -> pad(text, length, fill, false));
     library.add("||", TextFunctions::bindConcatenation);
     library.add("CONCAT", (types, operands) -> bindJoin(types, operands, false));
     library.add("CONCAT_WS", (types, operands) -> bindJoin(types, operands, true));
   }
 
   private static void defineParts(Definitions library) {
-    library.add("SUBSTRING SUBSTR", TEXT, BIGINT, TEXT, (text, start) -> between(text, start, Long.MAX_VALUE));
-    library.add("SUBSTRING SUBSTR", TEXT, BIGINT, BIGINT, TEXT, (text, start, count) -> between(text, start, end(start, count)));
-    library.add("LEFT", TEXT, BIGINT, TEXT, (text, count) -> between(text, 1, end(1, Math.max(0, count < 0 ? length(text) + count : count))));
-    library.add("RIGHT", TEXT, BIGINT, TEXT,
-        (text, count) -> between(text, count < 0 ? 1 - Math.max(count, -length(text)) : length(text) - count + 1, Long.MAX_VALUE));
+    library.add(
+        "SUBSTRING SUBSTR",
+        TEXT,
+        BIGINT,
+        TEXT,
+        (text, start) -> between(text, start, Long.MAX_VALUE));
+    library.add(
+        "SUBSTRING SUBSTR",
+        TEXT,
+        BIGINT,
+        BIGINT,
+        TEXT,
+        (text, start, count) -> between(text, start, end(start, count)));
+    library.add(
+        "LEFT",
+        TEXT,
+        BIGINT,
+        TEXT,
+        (text, count) ->
+            between(text, 1, end(1, Math.max(0, count < 0 ? length(text) + count : count))));
+    library.add(
+        "RIGHT",
+        TEXT,
+        BIGINT,
+        TEXT,
+        (text, count) ->
+            between(
+                text,
+                count < 0 ? 1 - Math.max(count, -length(text)) : length(text) - count + 1,
+                Long.MAX_VALUE));
     library.add("POSITION LOCATE", TEXT, TEXT, INT, (part, text) -> position(part, text, 1));
     library.add("POSITION LOCATE", TEXT, TEXT, BIGINT, INT, TextFunctions::position);
     library.add("STRPOS", TEXT, TEXT, INT, (text, part) -> position(part, text, 1));
-    library.add("OVERLAY", TEXT, TEXT, BIGINT, TEXT, (text, part, start) -> overlay(text, part, start, length(part)));
-    library.add("OVERLAY", List.of(TEXT, TEXT, BIGINT, BIGINT), TEXT,
-        (values, execution) -> overlay(TEXT.cast(values[0]), TEXT.cast(values[1]), BIGINT.cast(values[2]), BIGINT.cast(values[3])));
+    library.add(
+        "OVERLAY",
+        TEXT,
+        TEXT,
+        BIGINT,
+        TEXT,
+        (text, part, start) -> overlay(text, part, start, length(part)));
+    library.add(
+        "OVERLAY",
+        List.of(TEXT, TEXT, BIGINT, BIGINT),
+        TEXT,
+        (values, execution) ->
+            overlay(
+                TEXT.cast(values[0]),
+                TEXT.cast(values[1]),
+                BIGINT.cast(values[2]),
+                BIGINT.cast(values[3])));
   }
 
-  private static void defineEnds(Definitions library, String name, boolean leading, boolean trailing) {
+  private static void defineEnds(
+      Definitions library, String name, boolean leading, boolean trailing) {
     library.add(name, TEXT, TEXT, text -> trim(text, " ", leading, trailing));
-    library.add(name, TEXT, TEXT, TEXT, (text, unwanted) -> trim(text, unwanted, leading, trailing));
+    library.add(
+        name, TEXT, TEXT, TEXT, (text, unwanted) -> trim(text, unwanted, leading, trailing));
   }
 
   /** Refuses to build a value that no store would take, before it fills the heap. */
@@ -100,7 +143,9 @@ final class TextFunctions {
   private static String between(String text, long start, long end) {
     int from = (int) Math.min(Math.max(start, 1) - 1, length(text));
     int to = (int) Math.min(Math.max(end, 1) - 1, length(text));
-    return from >= to ? "" : text.substring(text.offsetByCodePoints(0, from), text.offsetByCodePoints(0, to));
+    return from >= to
+        ? ""
+        : text.substring(text.offsetByCodePoints(0, from), text.offsetByCodePoints(0, to));
   }
 
   private static int position(String part, String text, long start) {
@@ -113,7 +158,8 @@ final class TextFunctions {
 
   private static String overlay(String text, String part, long start, long count) {
     if (start < 1) {
-      throw SqlState.INVALID_ARGUMENT.error("OVERLAY counts positions from 1, but was given %d", start);
+      throw SqlState.INVALID_ARGUMENT.error(
+          "OVERLAY counts positions from 1, but was given %d", start);
     }
     checkSize((long) text.length() + part.length());
     return between(text, 1, start) + part + between(text, end(start, count), Long.MAX_VALUE);
@@ -137,7 +183,8 @@ final class TextFunctions {
     if (missing <= 0 || fill.isEmpty()) {
       return between(text, 1, length + 1);
     }
-    String padding = repeat(fill, missing / length(fill)) + between(fill, 1, missing % length(fill) + 1);
+    String padding =
+        repeat(fill, missing / length(fill)) + between(fill, 1, missing % length(fill) + 1);
     return before ? padding + text : text + padding;
   }
 
@@ -166,7 +213,8 @@ final class TextFunctions {
     int[] replacements = to.codePoints().toArray();
     Map<Integer, String> mapping = new HashMap<>();
     for (int i = 0; i < originals.length; i++) {
-      mapping.putIfAbsent(originals[i], i < replacements.length ? Character.toString(replacements[i]) : "");
+      mapping.putIfAbsent(
+          originals[i], i < replacements.length ? Character.toString(replacements[i]) : "");
     }
     StringBuilder result = new StringBuilder();
     text.codePoints().forEach(c -> result.append(mapping.getOrDefault(c, Character.toString(c))));
@@ -193,7 +241,8 @@ final class TextFunctions {
   }
 
   private static String character(long codePoint) {
-    boolean surrogate = codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE;
+    boolean surrogate =
+        codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE;
     if (codePoint < 0 || codePoint > Character.MAX_CODE_POINT || surrogate) {
       throw SqlState.INVALID_ARGUMENT.error("%d is not a Unicode character", codePoint);
     }
@@ -206,40 +255,54 @@ final class TextFunctions {
   }
 
   /** Text joins with any scalar, which is first written as text. */
-  private static @Nullable Binding bindConcatenation(RingTypeFactory types, List<RelDataType> operands) {
+  private static @Nullable Binding bindConcatenation(
+      RingTypeFactory types, List<RelDataType> operands) {
     List<Domain> domains = operands.stream().map(Domain::of).toList();
-    boolean anyText = domains.contains(Domain.TEXT) || domains.contains(Domain.INET) || domains.contains(Domain.NULL);
+    boolean anyText =
+        domains.contains(Domain.TEXT)
+            || domains.contains(Domain.INET)
+            || domains.contains(Domain.NULL);
     if (!anyText || domains.contains(Domain.BLOB) || domains.contains(Domain.LIST)) {
       return null;
     }
-    return new Binding(operands, types.typeFor(Domain.TEXT, true),
-        inputs -> FixedOverload.strict(inputs, Domain.TEXT, (values, execution) -> {
-          String left = ValueText.format(values[0]);
-          String right = ValueText.format(values[1]);
-          checkSize((long) left.length() + right.length());
-          return left + right;
-        }));
+    return new Binding(
+        operands,
+        types.typeFor(Domain.TEXT, true),
+        inputs ->
+            FixedOverload.strict(
+                inputs,
+                Domain.TEXT,
+                (values, execution) -> {
+                  String left = ValueText.format(values[0]);
+                  String right = ValueText.format(values[1]);
+                  checkSize((long) left.length() + right.length());
+                  return left + right;
+                }));
   }
 
   /** CONCAT and CONCAT_WS skip nulls. */
-  private static @Nullable Binding bindJoin(RingTypeFactory types, List<RelDataType> operands, boolean separated) {
+  private static @Nullable Binding bindJoin(
+      RingTypeFactory types, List<RelDataType> operands, boolean separated) {
     if (operands.size() < (separated ? 2 : 1)) {
       return null;
     }
-    return new Binding(operands, types.typeFor(Domain.TEXT, true),
-        inputs -> (row, execution) -> {
-          Object separator = separated ? inputs.get(0).evaluate(row, execution) : "";
-          if (separator == null) {
-            return null;
-          }
-          StringJoiner text = new StringJoiner(ValueText.format(separator));
-          for (Expression input : inputs.subList(separated ? 1 : 0, inputs.size())) {
-            Object value = input.evaluate(row, execution);
-            if (value != null) {
-              checkSize(text.add(ValueText.format(value)).length());
-            }
-          }
-          return text.toString();
-        });
+    return new Binding(
+        operands,
+        types.typeFor(Domain.TEXT, true),
+        inputs ->
+            (row, execution) -> {
+              Object separator = separated ? inputs.get(0).evaluate(row, execution) : "";
+              if (separator == null) {
+                return null;
+              }
+              StringJoiner text = new StringJoiner(ValueText.format(separator));
+              for (Expression input : inputs.subList(separated ? 1 : 0, inputs.size())) {
+                Object value = input.evaluate(row, execution);
+                if (value != null) {
+                  checkSize(text.add(ValueText.format(value)).length());
+                }
+              }
+              return text.toString();
+            });
   }
 }

@@ -1,16 +1,16 @@
 package io.ringsql.adapter.function;
 
-import java.math.BigDecimal;
-import io.ringsql.storage.type.Bytes;
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.storage.type.Bytes;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
 import java.time.Period;
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** A domain together with its Java class, so that the code of an overload is type-checked. */
 record Type<T>(Domain domain, Class<T> javaClass) {

@@ -180,7 +180,8 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
   public RelDataType commonType(String construct, RelDataType left, RelDataType right) {
     RelDataType common = common(left, right);
     if (common == null) {
-      throw SqlState.TYPE_MISMATCH.error("%s cannot give both %s and %s", construct, nameOf(left), nameOf(right));
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s cannot give both %s and %s", construct, nameOf(left), nameOf(right));
     }
     return common;
   }
@@ -221,8 +222,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
       RelDataType wider = common(common, typeOf(value));
       if (wider == null) {
         throw SqlState.TYPE_MISMATCH.error(
-            "A collection cannot hold both %s and %s",
-            nameOf(common), nameOf(typeOf(value)));
+            "A collection cannot hold both %s and %s", nameOf(common), nameOf(typeOf(value)));
       }
       common = wider;
     }
@@ -241,7 +241,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
       case TIME, TIMESTAMP ->
           canonize(new BasicSqlType(typeSystem, name, typeSystem.getMaxPrecision(name)));
       case NULL -> createTypeWithNullability(type, true);
- case DECIMAL -> canonize(new MarkedType(name, ScalarType.DECIMAL, false));
+      case DECIMAL -> canonize(new MarkedType(name, ScalarType.DECIMAL, false));
       default -> canonize(type);
     };
   }

@@ -119,11 +119,7 @@ public final class Conversions {
   }
 
   private static Map.Entry<Class<?>, Target> whole(
-      Class<?> type,
-      String name,
-      long minimum,
-      long maximum,
-      LongFunction<Object> box) {
+      Class<?> type, String name, long minimum, long maximum, LongFunction<Object> box) {
     return number(
         type,
         name,

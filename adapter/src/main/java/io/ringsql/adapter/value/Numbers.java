@@ -52,11 +52,11 @@ public final class Numbers {
 
   /** Returns a computed decimal with a scale from zero to {@link #MAX_SCALE}. */
   public static BigDecimal fitScale(BigDecimal value) {
+    if (wholeDigits(value) < -MAX_SCALE || (value.signum() == 0 && value.scale() < 0)) {
+      return BigDecimal.ZERO;
+    }
     if (wholeDigits(value) > MAX_WHOLE_DIGITS) {
       throw decimalOutOfRange();
-    }
-    if (wholeDigits(value) < -MAX_SCALE) {
-      return BigDecimal.ZERO;
     }
     return value.setScale(Math.max(0, Math.min(value.scale(), MAX_SCALE)), RoundingMode.HALF_UP);
   }
