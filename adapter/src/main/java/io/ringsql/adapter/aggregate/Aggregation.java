@@ -4,7 +4,7 @@ import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.runtime.Cancellation;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 
 /** A compiled call of an aggregate function, with its FILTER, DISTINCT and ordering. */
 @FunctionalInterface
@@ -12,8 +12,8 @@ public interface Aggregation {
   /** Starts with no rows. The accumulator counts itself, and what it keeps, in {@code memory}. */
   Accumulator start(MemoryAccount memory, Cancellation cancellation);
 
-  /** Compiles a call over rows whose columns have the given types. */
-  static Aggregation compile(AggregateCall call, List<RelDataType> columnTypes) {
-    return new AggregationCompiler(call, columnTypes).compile();
+  /** Compiles a call over rows that hold the values of {@code columns}. */
+  static Aggregation compile(AggregateCall call, List<RexNode> columns) {
+    return new AggregationCompiler(call, columns).compile();
   }
 }

@@ -11,6 +11,8 @@ import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -22,12 +24,14 @@ final class AggregationCompiler {
   private static final Comparator<Object> ALL_TIE = Comparator.comparingInt(value -> 0);
 
   private final AggregateCall call;
+  private final List<RexNode> columns;
   private final List<RelDataType> columnTypes;
   private final int[] arguments;
 
-  AggregationCompiler(AggregateCall call, List<RelDataType> columnTypes) {
+  AggregationCompiler(AggregateCall call, List<RexNode> columns) {
     this.call = call;
-    this.columnTypes = columnTypes;
+    this.columns = columns;
+    this.columnTypes = RexUtil.types(columns);
     this.arguments = Ints.toArray(call.getArgList());
   }
 
@@ -67,7 +71,7 @@ final class AggregationCompiler {
       case ARRAY_CONCAT_AGG, FUSION -> elements(Elements.Kind.FLATTENED);
       case INTERSECTION -> (memory, cancellation) -> new Intersection(arguments[0], memory);
       case JSON_ARRAYAGG, JSON_OBJECTAGG ->
-          JsonMembers.aggregation(call.getAggregation(), arguments);
+          JsonMembers.aggregation(call.getAggregation(), arguments, columns);
       default -> throw unsupported();
     };
   }

@@ -12,7 +12,7 @@ final class Concatenation implements Accumulator {
   private static final String DEFAULT_SEPARATOR = ",";
 
   /** Two bytes a char, in a builder that doubles as it grows, and once more in the result. */
-  private static final int BYTES_PER_CHAR = 6;
+  static final int BYTES_PER_CHAR = 6;
 
   private final int[] arguments;
   private final boolean binary;

@@ -15,9 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +55,13 @@ public final class HashAggregate implements BufferingOperator {
   }
 
   public HashAggregate(Aggregate aggregate, Operator input) {
-    List<RelDataType> columnTypes = RelOptUtil.getFieldTypeList(aggregate.getInput().getRowType());
+    List<RexNode> columns =
+        aggregate.getInput() instanceof Project project
+            ? project.getProjects()
+            : aggregate
+                .getCluster()
+                .getRexBuilder()
+                .identityProjects(aggregate.getInput().getRowType());
     this.input = input;
     this.sets =
         IntStream.range(0, aggregate.getGroupSets().size())
@@ -64,7 +70,7 @@ public final class HashAggregate implements BufferingOperator {
     this.aggregations =
         aggregate.getAggCallList().stream()
             .filter(call -> !GroupingSet.describesSet(call))
-            .map(call -> Aggregation.compile(call, columnTypes))
+            .map(call -> Aggregation.compile(call, columns))
             .toList();
   }
 

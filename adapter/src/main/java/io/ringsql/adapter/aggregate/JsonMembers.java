@@ -1,13 +1,14 @@
 package io.ringsql.adapter.aggregate;
 
-import io.ringsql.adapter.buffer.HeapSize;
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.JsonFunctions;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlJsonConstructorNullClause;
 import org.apache.calcite.sql.fun.SqlJsonArrayAggAggFunction;
@@ -16,29 +17,33 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON_ARRAYAGG, whose argument is a value, or JSON_OBJECTAGG, which has a key before it. */
 final class JsonMembers implements Accumulator {
-  /** Two bytes a char, as a member and once more in the result. */
-  private static final int COPIES = 2;
+  /** The functions whose text is JSON already, and so is nested rather than quoted. */
+  private static final Set<String> MAKE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY", "JSON_QUERY");
 
-  private final List<@Nullable Object> values = new ArrayList<>(0);
-  private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
+  private final StringBuilder members = new StringBuilder(0);
   private final int[] arguments;
   private final boolean keepsNulls;
+  private final boolean nests;
   private final MemoryAccount memory;
 
-  private JsonMembers(int[] arguments, boolean keepsNulls, MemoryAccount memory) {
+  private JsonMembers(int[] arguments, boolean keepsNulls, boolean nests, MemoryAccount memory) {
     this.arguments = arguments;
     this.keepsNulls = keepsNulls;
+    this.nests = nests;
     this.memory = memory;
-    memory.reserve(HeapSize.EMPTY_MAP);
+    memory.reserveValue("");
   }
 
-  static Aggregation aggregation(SqlAggFunction function, int[] arguments) {
+  static Aggregation aggregation(SqlAggFunction function, int[] arguments, List<RexNode> columns) {
     SqlJsonConstructorNullClause nulls =
         function instanceof SqlJsonArrayAggAggFunction array
             ? array.getNullClause()
             : ((SqlJsonObjectAggAggFunction) function).getNullClause();
     boolean keepsNulls = nulls == SqlJsonConstructorNullClause.NULL_ON_NULL;
-    return (memory, cancellation) -> new JsonMembers(arguments, keepsNulls, memory);
+    boolean nests =
+        columns.get(arguments[arguments.length - 1]) instanceof RexCall value
+            && MAKE_JSON.contains(value.getOperator().getName());
+    return (memory, cancellation) -> new JsonMembers(arguments, keepsNulls, nests, memory);
   }
 
   @Override
@@ -47,21 +52,33 @@ final class JsonMembers implements Accumulator {
     if (value == null && !keepsNulls) {
       return;
     }
-    memory.reserve(HeapSize.LIST_SLOT + COPIES * HeapSize.of(value));
-    if (arguments.length == 1) {
-      values.add(value);
-      return;
+    String member = nests && value instanceof String json ? json : toJson(value);
+    if (isObject()) {
+      Object key = row[arguments[0]];
+      if (key == null) {
+        throw SqlState.INVALID_ARGUMENT.error("A key of JSON_OBJECTAGG must not be null");
+      }
+      member = toJson(ValueText.format(key)) + ":" + member;
     }
-    Object key = row[arguments[0]];
-    if (key == null) {
-      throw SqlState.INVALID_ARGUMENT.error("A key of JSON_OBJECTAGG must not be null");
+    memory.reserve(Concatenation.BYTES_PER_CHAR * (member.length() + 1L));
+    members.append(members.isEmpty() ? "" : ",").append(member);
+  }
+
+  private static String toJson(@Nullable Object value) {
+    if (value instanceof JsonFunctions.JsonValueContext formatJson) {
+      return JsonFunctions.jsonize(formatJson);
     }
-    memory.reserveEntry(key);
-    members.put(ValueText.format(key), value);
+    // The text of a list is JSON.
+    String list = ValueText.format(Collections.singletonList(value));
+    return list.substring(1, list.length() - 1);
+  }
+
+  private boolean isObject() {
+    return arguments.length == 2;
   }
 
   @Override
   public Object result() {
-    return ValueText.format(arguments.length == 1 ? values : members);
+    return isObject() ? "{" + members + "}" : "[" + members + "]";
   }
 }

@@ -1,0 +1,22 @@
+package io.ringsql.adapter.join;
+
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.storage.error.SqlState;
+import org.apache.calcite.rel.core.AsofJoin;
+import org.apache.calcite.rel.core.Join;
+
+/** Chooses the operator for a join. */
+public final class Joins {
+  private Joins() {}
+
+  public static Operator compile(
+      Join join, Operator left, Operator right, ExpressionCompiler expressions) {
+    JoinCondition condition = JoinCondition.compile(join, expressions);
+    return switch (join.getJoinType()) {
+      case INNER, LEFT, RIGHT, FULL, SEMI, ANTI -> new HashJoin(join, left, right, condition);
+      case ASOF, LEFT_ASOF -> new NearestJoin((AsofJoin) join, left, right, condition, expressions);
+      default -> throw SqlState.UNSUPPORTED.error("A %s join is not supported", join.getJoinType());
+    };
+  }
+}
