@@ -1,0 +1,174 @@
+package io.ringsql.adapter.operator;
+
+import com.google.common.collect.Lists;
+import io.ringsql.adapter.aggregate.HashAggregate;
+import io.ringsql.adapter.buffer.Coercion;
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.join.Joins;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.adapter.runtime.Projection;
+import io.ringsql.adapter.runtime.Selection;
+import io.ringsql.adapter.window.WindowProjection;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Collect;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Match;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.Sample;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Snapshot;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.TableSpool;
+import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** Turns a tree of logical relational expressions into the operator that runs it. */
+public final class OperatorCompiler {
+  private final ExpressionCompiler expressions;
+
+  public OperatorCompiler(ExpressionCompiler expressions) {
+    this.expressions = expressions;
+  }
+
+  public ExpressionCompiler expressions() {
+    return expressions;
+  }
+
+  public Operator compile(RelNode rel) {
+    if (rel instanceof CompiledByRel own) {
+      return own.compile(this);
+    } else if (rel instanceof Project project) {
+      return project(project);
+    } else if (rel instanceof Filter filter) {
+      return new Selection(compile(filter.getInput()), expressions.compile(filter.getCondition()));
+    } else if (rel instanceof Values values) {
+      return values(values);
+    } else if (rel instanceof Sort sort) {
+      return sort(sort);
+    } else if (rel instanceof Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (rel instanceof Join join) {
+      return Joins.compile(join, compile(join.getLeft()), compile(join.getRight()), expressions);
+    } else if (rel instanceof SetOp setOp) {
+      return SetOperations.compile(
+          setOp, setOp.getInputs().stream().map(in -> compileAs(in, setOp.getRowType())).toList());
+    } else if (rel instanceof Uncollect uncollect) {
+      return new Unnest(uncollect, compile(uncollect.getInput()));
+    } else if (rel instanceof Collect collect) {
+      return new CollectRows(collect, compile(collect.getInput()));
+    } else if (rel instanceof Sample sample) {
+      return new Sampling(compile(sample.getInput()), sample.getSamplingParameters());
+    } else if (rel instanceof RepeatUnion union) {
+      return Recursion.compile(union, this);
+    } else if (rel instanceof TableSpool spool) {
+      // Spools appear only under a recursion, which fills its working table itself.
+      return compile(spool.getInput());
+    } else if (rel instanceof TableScan scan && WorkingTables.isReadBy(scan)) {
+      return WorkingTables.scan(scan);
+    } else if (rel instanceof TableFunctionScan function) {
+      return TimeWindows.compile(function, this);
+    }
+    throw SqlState.UNSUPPORTED.error("%s is not supported", sqlName(rel));
+  }
+
+  /** Compiles {@code rel} so that its rows have the column types of {@code rowType}. */
+  Operator compileAs(RelNode rel, RelDataType rowType) {
+    return conversion(rel.getRowType(), rowType, rel.getCluster().getRexBuilder())
+        .apply(compile(rel));
+  }
+
+  UnaryOperator<Operator> conversion(RelDataType from, RelDataType to, RexBuilder rexBuilder) {
+    return projection(
+        from,
+        to.getFieldList().stream()
+            .map(
+                field ->
+                    Coercion.to(
+                        field.getType(), RexInputRef.of(field.getIndex(), from), rexBuilder))
+            .toList());
+  }
+
+  private Operator project(Project project) {
+    Operator input = compile(project.getInput());
+    return project.containsOver()
+        ? WindowProjection.compile(project, input, expressions)
+        : projection(project.getInput().getRowType(), project.getProjects()).apply(input);
+  }
+
+  private UnaryOperator<Operator> projection(RelDataType inputType, List<RexNode> columns) {
+    if (RexUtil.isIdentity(columns, inputType)) {
+      return UnaryOperator.identity();
+    }
+    List<Expression> compiled = columns.stream().map(expressions::compile).toList();
+    return input -> new Projection(input, compiled);
+  }
+
+  private Operator values(Values values) {
+    RexBuilder rexBuilder = values.getCluster().getRexBuilder();
+    List<RelDataType> types = RelOptUtil.getFieldTypeList(values.getRowType());
+    List<Expression[]> tuples = new ArrayList<>();
+    for (List<RexLiteral> literals : values.getTuples()) {
+      Expression[] tuple = new Expression[literals.size()];
+      // A literal may have a narrower type than its column.
+      Arrays.setAll(
+          tuple, i -> expressions.compile(Coercion.to(types.get(i), literals.get(i), rexBuilder)));
+      tuples.add(tuple);
+    }
+    return execution ->
+        Cursor.of(
+            Lists.transform(
+                tuples, tuple -> Projection.evaluate(tuple, Expression.NO_ROW, execution)));
+  }
+
+  private Operator sort(Sort sort) {
+    Operator input = compile(sort.getInput());
+    RowLimit limit = RowLimit.compile(sort.offset, sort.fetch, expressions);
+    return limit.apply(
+        sort.getCollation().getFieldCollations().isEmpty()
+            ? input
+            : new Sorting(input, sort.getCollation(), sort.getRowType(), limit::end));
+  }
+
+  private Operator aggregate(Aggregate aggregate) {
+    Operator input = compile(aggregate.getInput());
+    boolean onlyRemovesDuplicates =
+        Aggregate.isSimple(aggregate)
+            && aggregate.getAggCallList().isEmpty()
+            && aggregate.getGroupCount() > 0;
+    if (!onlyRemovesDuplicates) {
+      return new HashAggregate(aggregate, input);
+    }
+    RelDataType inputType = aggregate.getInput().getRowType();
+    List<RexNode> keys =
+        aggregate.getGroupSet().asList().stream()
+            .<RexNode>map(column -> RexInputRef.of(column, inputType))
+            .toList();
+    return SetOperations.distinct(projection(inputType, keys).apply(input));
+  }
+
+  private static String sqlName(RelNode rel) {
+    if (rel instanceof Match) {
+      return "MATCH_RECOGNIZE";
+    }
+    return rel instanceof Snapshot ? "FOR SYSTEM_TIME AS OF" : rel.getRelTypeName();
+  }
+}
