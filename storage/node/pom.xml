@@ -68,6 +68,20 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <properties>
+            <!-- These tests mostly wait for nodes to start and stop, so classes run side by side. -->
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 4
+            </configurationParameters>
+          </properties>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

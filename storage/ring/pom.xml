@@ -24,5 +24,10 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-codec</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-api</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

@@ -5,12 +5,14 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.node.membership.Join;
+import io.ringsql.storage.node.membership.Upkeep;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.placement.TokenAllocator;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.socket.EventLoops;
+import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
@@ -59,7 +61,7 @@ final class Admission {
   }
 
   /** Returns this node's identity as a member, which is on disk by then. */
-  Identity admit() {
+  Identity admit(Listener listener) {
     Address seed = addresses.seed();
     Optional<Identity> known = Identity.load(data).flatMap(this::settled);
     if (known.isPresent()) {
@@ -68,7 +70,7 @@ final class Admission {
       }
       return known.get();
     }
-    return seed == null ? found() : join(seed);
+    return seed == null ? found(listener) : join(seed);
   }
 
   /** Says whether the node was admitted by joining just now. */
@@ -81,7 +83,7 @@ final class Admission {
       return Optional.of(stored);
     }
     Metadata ring = stored.metadata();
-    try (SocketTransport transport = new SocketTransport(loops, ring.cluster())) {
+    try (SocketTransport transport = SocketTransport.forClient(loops, ring.cluster())) {
       Optional<Identity> member = newJoin(transport, ring).settle(stored);
       if (member.isEmpty() && addresses.seed() == null) {
         throw SqlState.WRONG_STATE.error(
@@ -101,10 +103,16 @@ final class Admission {
     }
   }
 
-  private Identity found() {
+  /** A wiped member looks like a first node, but the rest of its ring keeps calling it. */
+  private Identity found(Listener listener) {
+    UUID cluster = UUID.randomUUID();
+    listener.accept(cluster);
+    if (listener.awaitOtherRing(Upkeep.INTERVAL.multipliedBy(3)).isPresent()) {
+      throw Join.notThatMember(addresses.listen());
+    }
     List<Long> tokens = TokenAllocator.allocate(List.of(), config.capacity());
     Member founder = new Member(UUID.randomUUID(), addresses.listen(), tokens);
-    Metadata ring = Metadata.founding(UUID.randomUUID(), founder);
+    Metadata ring = Metadata.founding(cluster, founder);
     return new Identity(founder.id(), founder.address(), ring).save(data);
   }
 
@@ -120,7 +128,7 @@ final class Admission {
     Metadata ring = described.metadata();
     joined = true;
     addresses.checkReachableFrom(ring.membership().addresses().get(0));
-    try (SocketTransport transport = new SocketTransport(loops, ring.cluster())) {
+    try (SocketTransport transport = SocketTransport.forClient(loops, ring.cluster())) {
       return newJoin(transport, ring).run(addresses.listen(), config.capacity());
     }
   }

@@ -23,6 +23,7 @@ import java.util.Deque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -60,11 +61,11 @@ public final class Node implements AutoCloseable {
     admission.checkFolder();
     Listener listener = own(new Listener(loops, address));
     addresses.checkRaftPortIsFree();
-    Identity identity = admission.admit();
+    Identity identity = admission.admit(listener);
     Metadata known = identity.metadata();
     warnOfOtherCapacity(known, config.capacity());
 
-    SocketTransport transport = own(new SocketTransport(loops, known.cluster()));
+    SocketTransport transport = own(SocketTransport.forMember(loops, known.cluster()));
     MetadataView view = new MetadataView(identity, data, transport, control);
     Proposer proposer = new Proposer(transport, afterPause);
     replica = new Replica(data, view, workers);
@@ -74,16 +75,20 @@ public final class Node implements AutoCloseable {
         own(new Voter(address, config.data().resolve("raft"), view::current, view::offer, workers));
     // Closed first, so that callers turn elsewhere before anything else stops working.
     parts.remove(listener);
-    own(listener).serve(known.cluster(), new Router(view, coordinator, replica, voter, proposer));
+    own(listener).accept(known.cluster());
+    listener.serve(new Router(view, coordinator, replica, voter, proposer));
 
-    Upkeep upkeep = new Upkeep(address, view, voter, proposer, System::nanoTime);
+    Upkeep upkeep = new Upkeep(address, view, voter, proposer, transport, System::nanoTime);
     voter.start();
     if (admission.hasJoined()) {
       upkeep.settleIn();
     } else {
       upkeep.catchUp();
     }
-    var unused = control.scheduleWithFixedDelay(upkeep::tick, 1, 1, TimeUnit.SECONDS);
+    long interval = Upkeep.INTERVAL.toMillis();
+    Future<?> ticks =
+        control.scheduleWithFixedDelay(upkeep::tick, interval, interval, TimeUnit.MILLISECONDS);
+    parts.push(() -> ticks.cancel(false));
   }
 
   /** Starts a node, and returns once it takes requests. */

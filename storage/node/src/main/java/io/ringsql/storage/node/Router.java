@@ -15,9 +15,13 @@ import io.ringsql.storage.ring.transport.Service;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Hands each request to the part of the node that answers it. */
 final class Router implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+
   private final MetadataView view;
   private final Coordinator coordinator;
   private final Replica replica;
@@ -36,10 +40,19 @@ final class Router implements Service {
   @Override
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     try {
-      return route(request, deadline);
+      return route(request, deadline).exceptionally(Router::failure);
     } catch (RuntimeException e) {
-      return CompletableFuture.failedFuture(e);
+      return CompletableFuture.completedFuture(failure(e));
     }
+  }
+
+  /** The caller hears of every failure. Those that point to a fault here are logged as well. */
+  private static Response failure(Throwable thrown) {
+    Response.Failure failure = Response.Failure.of(thrown);
+    if (failure.state() == SqlState.INTERNAL || failure.state() == SqlState.IO_ERROR) {
+      LOG.error("A request failed", thrown);
+    }
+    return failure;
   }
 
   private CompletableFuture<Response> route(Request request, Deadline deadline) {

@@ -1,24 +1,68 @@
 package io.ringsql.storage.node;
 
+import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.contract.Sandbox.QUORUM;
+import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
+import static io.ringsql.storage.contract.Sandbox.between;
+import static io.ringsql.storage.contract.Sandbox.delete;
+import static io.ringsql.storage.contract.Sandbox.insert;
+import static io.ringsql.storage.contract.Sandbox.partition;
+import static io.ringsql.storage.contract.Sandbox.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.Consistency;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Mutation;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** A ring of three nodes that all stay up. */
 class RingContractTest extends StoreContract {
   private static TestRing ring;
   private static Store store;
+  private static Backdoor backdoor;
 
   @BeforeAll
   static void start(@TempDir Path folder) {
     ring = TestRing.start(folder, 3);
     store = ring.connect();
+    backdoor = new Backdoor(ring);
   }
 
   @AfterAll
   static void stop() {
+    backdoor.close();
     store.close();
     ring.close();
   }
@@ -26,5 +70,183 @@ class RingContractTest extends StoreContract {
   @Override
   protected Store store() {
     return store;
+  }
+
+  @Test
+  void writeLargerThanAMessageIsSplit() {
+    Table table = sandbox().createEvents();
+    String value = "x".repeat(1 << 20);
+
+    sandbox()
+        .write(IntStream.range(0, 66).mapToObj(i -> insert(table, 1, "k" + i, i, value)).toList());
+
+    Events.assertHolds(sandbox(), table, 66);
+  }
+
+  @Test
+  void schemaChangeSentTwiceIsAppliedOnce() {
+    Request truncate =
+        new Request.ChangeSchema(
+            UUID.randomUUID(),
+            new SchemaChange.Truncate(sandbox().keyspace(), sandbox().createEvents().name()));
+    backdoor.ask(0, truncate).as(Response.Described.class);
+    store.refreshSchema(TIMEOUT);
+    Table table = sandbox().table("events");
+    sandbox().write(Events.inserts(table, 0, 5));
+
+    backdoor.ask(1, truncate).as(Response.Described.class);
+
+    Events.assertHolds(sandbox(), table, 5);
+  }
+
+  @Test
+  void staleClientGoesOnUnlessItsTableChanged() {
+    Sandbox box = sandbox();
+    Table table = box.createEvents();
+    box.write(Events.inserts(table, 0, 100));
+    try (Store other = ring.connect();
+        Pages scan =
+            store.read(ReadRequest.of(table, Source.everything()).withPageRows(2), QUORUM)) {
+      List<Object> seen = new ArrayList<>();
+      scan.next().rows().forEach(row -> seen.add(row[1]));
+      Table more = box.define("more").column("k", ScalarType.INT).partitionKey("k").build();
+      other.changeSchema(new SchemaChange.CreateTable(more, false), TIMEOUT);
+      for (Page page = scan.next(); page != null; page = scan.next()) {
+        page.rows().forEach(row -> seen.add(row[1]));
+      }
+      Events.assertCountsUpTo(seen, 100);
+
+      other.changeSchema(new SchemaChange.Truncate(box.keyspace(), "events"), TIMEOUT);
+      assertFails(SqlState.SCHEMA_CHANGED, () -> box.write(Events.inserts(table, 0, 1)));
+      assertThat(box.table("events").id()).isNotEqualTo(table.id());
+    }
+  }
+
+  @Test
+  void replicaTurnsBackAWriteToATruncatedTable() {
+    Table table = sandbox().createEvents();
+    long epoch = backdoor.metadata(0).epoch();
+    sandbox().change(new SchemaChange.Truncate(sandbox().keyspace(), "events"));
+
+    assertThat(backdoor.ask(0, Backdoor.replicaWrite(epoch, Events.inserts(table, 0, 1))))
+        .isInstanceOf(Response.Stale.class);
+  }
+
+  @Test
+  void networkTopologyStrategyTakesOneDataCentre() {
+    Function<Map<String, Integer>, SchemaChange> create =
+        factors ->
+            new SchemaChange.CreateKeyspace(
+                "spread", new Replication.PerDatacenter(factors), false);
+
+    assertFails(SqlState.UNSUPPORTED, () -> sandbox().change(create.apply(Map.of("a", 1, "b", 1))));
+    sandbox().change(create.apply(Map.of("a", 2)));
+    assertThat(store.admin().orElseThrow().replicas("spread", 0)).hasSize(2);
+  }
+
+  @Nested
+  class DivergedReplicas {
+    private final Table table = sandbox().createEvents();
+    private final ReadRequest all = partition(table, "k");
+
+    @Test
+    void staleReplicaDoesNotMatchAFilter() {
+      Events.write(store, Consistency.ALL, List.of(insert(table, 1, "k", 1, "old")));
+      backdoor.writeTo(1, List.of(insert(table, 2, "k", 1, "new")));
+      backdoor.writeTo(2, List.of(insert(table, 2, "k", 1, "new")));
+      ReadRequest old =
+          all.withFilter(new Filter.Comparison(table.column("a"), Filter.Relation.EQUAL, "old"));
+
+      assertThat(backdoor.readAt(0, Consistency.ONE, old)).hasSize(1);
+      assertThat(backdoor.readAt(0, Consistency.QUORUM, old)).isEmpty();
+    }
+
+    @Test
+    void filterSeesCellsFromDifferentReplicas() {
+      backdoor.writeTo(0, List.of(insert(table, 1, "k", 1, "old", 7)));
+      backdoor.writeTo(1, List.of(insert(table, 2, "k", 1, "new")));
+      Filter both =
+          new Filter.And(
+              List.of(
+                  new Filter.Comparison(table.column("a"), Filter.Relation.EQUAL, "new"),
+                  new Filter.Comparison(table.column("b"), Filter.Relation.EQUAL, 7)));
+
+      assertThat(backdoor.readAt(2, Consistency.ALL, all.withFilter(both)))
+          .containsExactly(row("k", 1, "new", 7));
+    }
+
+    @Test
+    void limitIsFilledAfterRowsThatOthersDeleted() {
+      Events.write(
+          store,
+          Consistency.ALL,
+          IntStream.range(0, 50).mapToObj(i -> insert(table, 1, "k", i)).toList());
+      for (int node : List.of(1, 2)) {
+        backdoor.writeTo(
+            node,
+            List.of(delete(table, 2, "k", between(0, 29)), delete(table, 2, "k", between(31, 31))));
+      }
+
+      assertThat(backdoor.readAt(0, Consistency.QUORUM, all.withLimits(ReadRequest.UNLIMITED, 3)))
+          .extracting(row -> row.get(1))
+          .containsExactly(30, 32, 33);
+    }
+
+    @Test
+    void quorumReadLeavesWhatItReturnedOnAQuorum() {
+      backdoor.writeTo(0, List.of(insert(table, 1, "k", 1, "only here")));
+
+      List<List<Object>> returned = backdoor.readAt(0, Consistency.QUORUM, all);
+
+      assertThat(returned).hasSize(1);
+      assertThat(Stream.of(1, 2).map(node -> backdoor.readAt(node, Consistency.ONE, all)))
+          .contains(returned);
+    }
+
+    @Test
+    void replicasThatAgreeSendOnlyADigest() {
+      Events.write(store, Consistency.ALL, List.of(insert(table, 1, "k", 1)));
+      List<RequestCounts> before = ring.requestCounts();
+
+      backdoor.readAt(0, Consistency.ALL, all);
+
+      for (int node = 0; node < 3; node++) {
+        RequestCounts after = ring.node(node).requestCounts();
+        assertThat(after.readsServed()).isEqualTo(before.get(node).readsServed() + 1);
+        assertThat(after.writesServed()).isEqualTo(before.get(node).writesServed());
+      }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void anyQuorumSeesWritesThatEachMissedOneReplica(int seed) {
+      Random random = new Random(seed);
+      SortedMap<Integer, String> model = new TreeMap<>();
+      List<List<Mutation>> held = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+      for (int time = 1; time <= 200; time++) {
+        int first = random.nextInt(80);
+        int last = first + random.nextInt(4);
+        Mutation mutation;
+        if (random.nextInt(4) == 0) {
+          model.subMap(first, last + 1).clear();
+          mutation = delete(table, time, "k", between(first, last));
+        } else {
+          model.put(first, "v" + time);
+          mutation = insert(table, time, "k", first, "v" + time);
+        }
+        int missed = random.nextInt(3);
+        held.get((missed + 1) % 3).add(mutation);
+        held.get((missed + 2) % 3).add(mutation);
+      }
+      IntStream.range(0, 3).forEach(node -> backdoor.writeTo(node, held.get(node)));
+      List<Object> expected = new ArrayList<>(model.values());
+      boolean reversed = seed % 2 == 0;
+      if (reversed) {
+        Collections.reverse(expected);
+      }
+
+      assertThat(sandbox().read(all.withReversed(reversed).withPageRows(seed), "a"))
+          .isEqualTo(expected);
+    }
   }
 }

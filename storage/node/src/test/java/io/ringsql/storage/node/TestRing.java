@@ -14,8 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** A ring of real nodes in this process, on free loopback ports. */
 public final class TestRing implements AutoCloseable {
@@ -116,8 +119,22 @@ public final class TestRing implements AutoCloseable {
     running.put(index, Node.start(configs.get(index)));
   }
 
+  public void restartStopped() {
+    IntStream.range(0, size()).filter(index -> !running.containsKey(index)).forEach(this::restart);
+  }
+
+  /** Returns the counts of all nodes, which must be running. */
+  public List<RequestCounts> requestCounts() {
+    return IntStream.range(0, size()).mapToObj(index -> node(index).requestCounts()).toList();
+  }
+
   @Override
   public void close() {
-    List.copyOf(running.keySet()).parallelStream().forEach(this::stop);
+    // Ratis takes about a second to stop, so all nodes do so at once.
+    Executor newThread = task -> new Thread(task).start();
+    List.copyOf(running.keySet()).stream()
+        .map(index -> CompletableFuture.runAsync(() -> stop(index), newThread))
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 }

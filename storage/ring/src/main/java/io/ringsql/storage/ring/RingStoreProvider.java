@@ -41,7 +41,7 @@ public final class RingStoreProvider implements StoreProvider {
     try {
       Deadline deadline = Deadline.after(timeout, System::nanoTime);
       Metadata metadata = newest(SocketTransport.discover(loops, contacts, deadline));
-      SocketTransport transport = new SocketTransport(loops, metadata.cluster());
+      SocketTransport transport = SocketTransport.forClient(loops, metadata.cluster());
       RingView ring = new RingView(metadata, transport, System::nanoTime);
       // Connects to the members now, so that the first request knows which are up.
       metadata.membership().addresses().forEach(transport::isUp);

@@ -16,6 +16,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.protocol.ClientId;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 /** This node's part in the Raft group. It has none until started, and none if it is no voter. */
 public final class Voter implements AutoCloseable {
   private static final Response NOT_LEADER = new Response.NotLeader();
+
+  /** Ratis's gRPC logs past SLF4J. The logger is held here, or it would forget its level. */
+  private static final Logger GRPC_LOG = Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
 
   private final Address self;
   private final Path folder;
@@ -88,6 +93,7 @@ public final class Voter implements AutoCloseable {
     RaftGroup group = RaftGroup.valueOf(RaftGroupId.valueOf(metadata.cluster()), initial);
     // Otherwise Ratis ends the process when it cannot bind its port.
     ExitUtils.disableSystemExit();
+    GRPC_LOG.setLevel(Level.SEVERE);
     try {
       server =
           RaftServer.newBuilder()

@@ -104,10 +104,7 @@ public final class Join {
 
   private void checkAdmits(Address address) {
     if (ring.membership().find(address).isPresent()) {
-      throw SqlState.WRONG_STATE.error(
-          "%s is already a member of this ring, but this data folder is not that member's. An empty"
-              + " node would answer for rows that it does not have. Start it with its own folder",
-          address);
+      throw notThatMember(address);
     }
     List<Address> members = ring.membership().addresses();
     Request check = new Request.CheckEmpty(ring.epoch());
@@ -125,6 +122,14 @@ public final class Join {
       throw SqlState.UNAVAILABLE.error(
           "Cannot join the ring while a member is down: %s", result.faults());
     }
+  }
+
+  /** Returns the refusal of an empty folder under a member's address. */
+  public static RingSqlException notThatMember(Address address) {
+    return SqlState.WRONG_STATE.error(
+        "%s is already a member of a running ring, but this data folder is not that member's. An"
+            + " empty node would answer for rows that it does not have. Start it with its own folder",
+        address);
   }
 
   private static boolean holdsRows(Response refusal) {

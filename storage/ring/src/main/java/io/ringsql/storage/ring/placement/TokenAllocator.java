@@ -1,92 +1,147 @@
 package io.ringsql.storage.ring.placement;
 
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
- * Chooses a new member's tokens so that every member's share stays proportional to its capacity.
+ * Chooses a new member's tokens so that what each member holds stays proportional to its capacity.
  *
- * <p>Each new virtual node takes one fair width from the member that has most per unit of capacity.
- * That member has more than a fair width per unit, so its widest range always has room.
+ * <p>Each token is the best of a few random ones. Evening out first replicas alone would leave some
+ * members with far more copies than others, so the common factors all have a say.
  */
 public final class TokenAllocator {
   public static final int MOST_CAPACITY = 4096;
 
-  /** Widths are counted in units of four tokens, so that the whole ring fits a long. */
-  private static final int UNIT_BITS = 2;
+  private static final int CANDIDATES = 32;
+  private static final int MOST_FACTOR = 3;
 
-  private static final long RING = 1L << (Long.SIZE - UNIT_BITS);
+  /** The index of the member at each token. The newcomer's is the highest. */
+  private final NavigableMap<Long, Integer> owners = new TreeMap<>();
 
-  private record Arc(long after, long width) {}
+  private final int newcomer;
+  private final int[] capacities;
 
-  private static final class Holder {
-    final int capacity;
-    final PriorityQueue<Arc> arcs =
-        new PriorityQueue<>(Comparator.comparingLong(Arc::width).reversed());
-    long total;
+  /** For each factor from 1, the fraction of all tokens of which each member holds a copy. */
+  private final double[][] held;
 
-    Holder(int capacity) {
-      this.capacity = capacity;
+  private TokenAllocator(List<Member> members) {
+    newcomer = members.size();
+    capacities = new int[newcomer + 1];
+    held = new double[Math.min(MOST_FACTOR, newcomer)][newcomer + 1];
+    for (int member = 0; member < newcomer; member++) {
+      capacities[member] = members.get(member).capacity();
+      for (long token : members.get(member).tokens()) {
+        owners.put(token, member);
+      }
     }
-
-    void add(Arc arc) {
-      arcs.add(arc);
-      total += arc.width;
-    }
-
-    Arc removeWidest() {
-      Arc widest = arcs.remove();
-      total -= widest.width;
-      return widest;
+    for (int factor = 1; factor <= held.length; factor++) {
+      for (long token : owners.keySet()) {
+        for (int member : replicas(token, factor)) {
+          held[factor - 1][member] += widthUpTo(token);
+        }
+      }
     }
   }
-
-  private TokenAllocator() {}
 
   /** Returns {@code capacity} tokens that no member has. The same members give the same tokens. */
   public static List<Long> allocate(List<Member> members, int capacity) {
-    long fairWidth = RING / (capacity + members.stream().mapToLong(Member::capacity).sum());
+    Random random = new Random(members.size());
     if (members.isEmpty()) {
-      return LongStream.range(0, capacity)
-          .mapToObj(i -> Long.MAX_VALUE - ((i * fairWidth) << UNIT_BITS))
-          .sorted()
-          .toList();
+      return random.longs().distinct().limit(capacity).sorted().boxed().toList();
     }
-    Collection<Holder> holders = holders(members);
-    List<Long> tokens = new ArrayList<>(capacity);
-    while (tokens.size() < capacity) {
-      Holder richest =
-          Collections.max(holders, Comparator.comparingLong(h -> h.total / h.capacity));
-      Arc widest = richest.removeWidest();
-      long width = Math.min(fairWidth, widest.width - 1);
-      long token = widest.after + (width << UNIT_BITS);
-      richest.add(new Arc(token, widest.width - width));
-      tokens.add(token);
-    }
-    return tokens.stream().sorted().toList();
+    TokenAllocator allocator = new TokenAllocator(members);
+    return Stream.generate(() -> allocator.addBestToken(random)).limit(capacity).sorted().toList();
   }
 
-  private static Collection<Holder> holders(List<Member> members) {
-    List<Holder> holders = new ArrayList<>();
-    TreeMap<Long, Holder> owners = new TreeMap<>();
-    for (Member member : members) {
-      Holder holder = new Holder(member.capacity());
-      holders.add(holder);
-      member.tokens().forEach(token -> owners.put(token, holder));
+  private long addBestToken(Random random) {
+    capacities[newcomer]++;
+    long best = 0;
+    double least = Double.POSITIVE_INFINITY;
+    for (int tried = 0; tried < CANDIDATES; ) {
+      long token = random.nextLong();
+      if (!owners.containsKey(token)) {
+        tried++;
+        double imbalance = imbalanceWith(token);
+        if (imbalance < least) {
+          least = imbalance;
+          best = token;
+        }
+      }
     }
-    long after = owners.lastKey();
-    for (Map.Entry<Long, Holder> owner : owners.entrySet()) {
-      long width = owners.size() == 1 ? RING : (owner.getKey() - after) >>> UNIT_BITS;
-      owner.getValue().add(new Arc(after, width));
-      after = owner.getKey();
+    for (int factor = 1; factor <= held.length; factor++) {
+      held[factor - 1] = heldWith(best, factor);
     }
-    return holders;
+    owners.put(best, newcomer);
+    return best;
+  }
+
+  /** Sums the squares of how far each member would be from its due, relative to that due. */
+  private double imbalanceWith(long token) {
+    double total = Arrays.stream(capacities).sum();
+    int largest = Arrays.stream(capacities).max().orElseThrow();
+    double imbalance = 0;
+    // No member can hold more than one copy of everything, so higher factors cannot be evened out.
+    for (int factor = 1; factor <= held.length && factor * largest <= total; factor++) {
+      double[] after = heldWith(token, factor);
+      for (int member = 0; member <= newcomer; member++) {
+        double due = factor * capacities[member] / total;
+        double error = after[member] - due;
+        imbalance += error * error / (due * factor * factor);
+      }
+    }
+    return imbalance;
+  }
+
+  /** The newcomer displaces the last replica of each range whose walk now meets its token. */
+  private double[] heldWith(long token, int factor) {
+    double[] after = held[factor - 1].clone();
+    Set<Integer> passed = new HashSet<>();
+    long end = token;
+    while (passed.size() < factor && !passed.contains(newcomer)) {
+      List<Integer> replicas = replicas(end, factor);
+      if (!replicas.contains(newcomer)) {
+        after[replicas.get(factor - 1)] -= widthUpTo(end);
+        after[newcomer] += widthUpTo(end);
+      }
+      Map.Entry<Long, Integer> previous = before(end);
+      passed.add(previous.getValue());
+      end = previous.getKey();
+    }
+    return after;
+  }
+
+  private List<Integer> replicas(long token, int factor) {
+    List<Integer> replicas = new ArrayList<>(factor);
+    Iterator<Integer> clockwise = owners.tailMap(token, true).values().iterator();
+    while (replicas.size() < factor) {
+      if (!clockwise.hasNext()) {
+        clockwise = owners.values().iterator();
+      }
+      Integer member = clockwise.next();
+      if (!replicas.contains(member)) {
+        replicas.add(member);
+      }
+    }
+    return replicas;
+  }
+
+  private Map.Entry<Long, Integer> before(long token) {
+    Map.Entry<Long, Integer> lower = owners.lowerEntry(token);
+    return lower == null ? owners.lastEntry() : lower;
+  }
+
+  /** Returns the fraction of the ring that lies between a token and the virtual node before it. */
+  private double widthUpTo(long token) {
+    double width = (token - before(token).getKey()) / 0x1p64;
+    return width > 0 ? width : width + 1;
   }
 }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** A node's end of a connection from a client or another node. */
 final class Caller extends Wire {
@@ -35,13 +36,16 @@ final class Caller extends Wire {
 
   private final UUID cluster;
   private final Service service;
+  private final Consumer<UUID> otherRing;
   private final Mailbox<Reply> replies;
   private boolean speaksProtocol;
 
-  Caller(Channel channel, EventLoop loop, UUID cluster, Service service) {
+  Caller(Channel channel, EventLoop loop, UUID cluster, Service service, Consumer<UUID> otherRing) {
+
     super(channel);
     this.cluster = cluster;
     this.service = service;
+    this.otherRing = otherRing;
     this.replies =
         new Mailbox<>(
             loop, reply -> append(reply.number, 0, reply.message), this::flush, dropped -> {});
@@ -61,10 +65,13 @@ final class Caller extends Wire {
 
   /** The caller is greeted in any case, since it words the error for its user. */
   @Override
-  void onGreeting(int version, UUID theirs) {
+  void onGreeting(int version, Greeting theirs) {
     speaksProtocol = true;
-    greet(cluster);
-    if (version != VERSION || !(theirs.equals(cluster) || theirs.equals(ANY_CLUSTER))) {
+    greet(new Greeting(cluster, true));
+    if (theirs.member() && !theirs.accepts(cluster)) {
+      otherRing.accept(theirs.cluster());
+    }
+    if (version != VERSION || !theirs.accepts(cluster)) {
       throw SqlState.PROTOCOL_VIOLATION.error("it is of another ring or protocol version");
     }
   }

@@ -10,15 +10,26 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.transport.Service;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A node's port. It is bound at once, and takes connections from {@link #serve} on. */
+/**
+ * A node's port. Connections wait until {@link #accept}, and their requests until {@link #serve}.
+ */
 public final class Listener implements AutoCloseable {
   private final EventLoops loops;
   private final Channel port = new NioServerSocketChannel();
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
+
+  private final CompletableFuture<Service> service = new CompletableFuture<>();
+  private final CompletableFuture<UUID> otherRing = new CompletableFuture<>();
+  private final AtomicBoolean accepting = new AtomicBoolean();
 
   public Listener(EventLoops loops, Address address) {
     this.loops = loops;
@@ -33,7 +44,13 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  public void serve(UUID cluster, Service service) {
+  /** Starts to greet callers as a node of this cluster, unless it has already. */
+  public void accept(UUID cluster) {
+    if (accepting.getAndSet(true)) {
+      return;
+    }
+    Service whenReady =
+        (request, deadline) -> service.thenCompose(ready -> ready.serve(request, deadline));
     port.pipeline()
         .addLast(
             new ChannelInboundHandlerAdapter() {
@@ -42,13 +59,29 @@ public final class Listener implements AutoCloseable {
                 Channel channel = (Channel) accepted;
                 EventLoop loop = loops.next();
                 connections.add(channel);
-                channel.pipeline().addLast(new Caller(channel, loop, cluster, service));
+                channel
+                    .pipeline()
+                    .addLast(new Caller(channel, loop, cluster, whenReady, otherRing::complete));
                 var unusedRegistration = loop.register(channel);
                 var unusedClose =
                     channel.closeFuture().addListener(closed -> connections.remove(channel));
               }
             });
     port.config().setAutoRead(true);
+  }
+
+  public void serve(Service ready) {
+    service.complete(ready);
+  }
+
+  /**
+   * Waits, and returns the id of any other ring whose members take this address for one of theirs.
+   */
+  public Optional<UUID> awaitOtherRing(Duration patience) {
+    return otherRing
+        .thenApply(Optional::of)
+        .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** Closes the port and its connections, so that callers turn to other nodes at once. */

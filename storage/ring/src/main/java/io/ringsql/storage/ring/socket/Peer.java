@@ -23,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,7 @@ final class Peer {
   private final Address address;
   private final EventLoop loop;
   private final Executor resolver;
-  private final UUID cluster;
+  private final Greeting greeting;
   private final Mailbox<Call> mailbox;
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
 
@@ -66,11 +65,11 @@ final class Peer {
   private long backlogBytes;
   private int lastNumber;
 
-  Peer(Address address, EventLoops loops, UUID cluster) {
+  Peer(Address address, EventLoops loops, Greeting greeting) {
     this.address = address;
     this.loop = loops.next();
     this.resolver = loops.resolver();
-    this.cluster = cluster;
+    this.greeting = greeting;
     this.mailbox = new Mailbox<>(loop, this::accept, this::flush, call -> call.fail(closing()));
   }
 
@@ -232,7 +231,7 @@ final class Peer {
               .addListener(
                   attempt -> {
                     if (attempt.isSuccess()) {
-                      greet(cluster);
+                      greet(greeting);
                     } else {
                       // Netty's wrapper only adds the address to its cause's message.
                       Throwable fault = attempt.cause();
@@ -275,14 +274,15 @@ final class Peer {
     }
 
     @Override
-    void onGreeting(int version, UUID theirs) {
+    void onGreeting(int version, Greeting theirs) {
       if (version != VERSION) {
         throw SqlState.PROTOCOL_VIOLATION.error(
             "it speaks version %d of the ring protocol, and this side version %d",
             version, VERSION);
       }
-      if (!cluster.equals(ANY_CLUSTER) && !cluster.equals(theirs)) {
-        throw SqlState.CANNOT_CONNECT.error("it belongs to ring %s, not to %s", theirs, cluster);
+      if (!greeting.accepts(theirs.cluster())) {
+        throw SqlState.CANNOT_CONNECT.error(
+            "it belongs to ring %s, not to %s", theirs.cluster(), greeting.cluster());
       }
       heard();
       calls.forEach((number, call) -> call.sendOn(this, number));

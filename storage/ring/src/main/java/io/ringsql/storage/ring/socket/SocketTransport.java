@@ -16,18 +16,29 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Keeps one multiplexed connection to each node that is asked for. */
 public final class SocketTransport implements Transport, AutoCloseable {
   private final EventLoops loops;
-  private final UUID cluster;
+  private final Greeting greeting;
   private final Map<Address, Peer> peers = new ConcurrentHashMap<>();
 
-  /** Makes a transport that talks only to the nodes of one cluster. */
-  public SocketTransport(EventLoops loops, UUID cluster) {
+  private volatile boolean closed;
+
+  private SocketTransport(EventLoops loops, Greeting greeting) {
     this.loops = loops;
-    this.cluster = cluster;
+    this.greeting = greeting;
+  }
+
+  /** Makes a transport that talks only to the nodes of one cluster, from outside it. */
+  public static SocketTransport forClient(EventLoops loops, UUID cluster) {
+    return new SocketTransport(loops, new Greeting(cluster, false));
+  }
+
+  /** Makes the transport from one node of a cluster to the others. */
+  public static SocketTransport forMember(EventLoops loops, UUID cluster) {
+    return new SocketTransport(loops, new Greeting(cluster, true));
   }
 
   /** Asks whichever nodes are at these addresses for the metadata of their rings. */
   public static Poll.Result discover(EventLoops loops, List<Address> nodes, Deadline deadline) {
-    try (SocketTransport any = new SocketTransport(loops, Wire.ANY_CLUSTER)) {
+    try (SocketTransport any = new SocketTransport(loops, Greeting.STRANGER)) {
       return new Poll(
               any, nodes, new Request.Describe(0), deadline, Response.Described.class::isInstance)
           .survey(1)
@@ -54,14 +65,20 @@ public final class SocketTransport implements Transport, AutoCloseable {
 
   private Peer peer(Address node) {
     Peer known = peers.get(node);
-    return known != null
-        ? known
-        : peers.computeIfAbsent(node, key -> new Peer(key, loops, cluster));
+    if (known != null) {
+      return known;
+    }
+    Peer added = peers.computeIfAbsent(node, key -> new Peer(key, loops, greeting));
+    if (closed) {
+      added.close();
+    }
+    return added;
   }
 
   /** Fails every call that is under way. */
   @Override
   public void close() {
+    closed = true;
     peers.values().forEach(Peer::close);
   }
 }

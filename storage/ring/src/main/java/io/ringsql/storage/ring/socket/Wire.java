@@ -17,15 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One end of a connection: the greeting, then frames.
  *
- * <p>A greeting is the magic line, the protocol version and a cluster id. A frame is its message's
- * length, its request's number, the milliseconds allowed for it, and the message.
+ * <p>A greeting is the magic line, the protocol version, a cluster id and whether a member sends
+ * it. A frame is its message's length, its request's number, the milliseconds allowed for it, and
+ * the message.
  */
 abstract class Wire extends ByteToMessageDecoder {
   static final int VERSION = 1;
   static final Duration GREETING_TIMEOUT = Duration.ofSeconds(5);
-
-  /** What a caller that does not yet know its ring's id greets with. */
-  static final UUID ANY_CLUSTER = new UUID(0, 0);
 
   /** The number of pings, and of a node's complaint about the connection itself. */
   static final int NO_CALL = 0;
@@ -33,7 +31,7 @@ abstract class Wire extends ByteToMessageDecoder {
   /** It is a whole line, so that a server of a text protocol rejects it without waiting. */
   private static final byte[] MAGIC = "RingSQL\n".getBytes(US_ASCII);
 
-  private static final int GREETING_BYTES = MAGIC.length + Integer.BYTES + 2 * Long.BYTES;
+  private static final int GREETING_BYTES = MAGIC.length + Integer.BYTES + 2 * Long.BYTES + 1;
   private static final int HEADER_BYTES = 3 * Integer.BYTES;
   private static final int BATCH_BYTES = 16 << 10;
 
@@ -46,7 +44,7 @@ abstract class Wire extends ByteToMessageDecoder {
     this.channel = channel;
   }
 
-  abstract void onGreeting(int version, UUID cluster);
+  abstract void onGreeting(int version, Greeting theirs);
 
   abstract void onFrame(int number, int millis, byte[] message);
 
@@ -61,12 +59,13 @@ abstract class Wire extends ByteToMessageDecoder {
     return greeted;
   }
 
-  final void greet(UUID cluster) {
+  final void greet(Greeting ours) {
     room(GREETING_BYTES)
         .writeBytes(MAGIC)
         .writeInt(VERSION)
-        .writeLong(cluster.getMostSignificantBits())
-        .writeLong(cluster.getLeastSignificantBits());
+        .writeLong(ours.cluster().getMostSignificantBits())
+        .writeLong(ours.cluster().getLeastSignificantBits())
+        .writeBoolean(ours.member());
     flush();
   }
 
@@ -118,7 +117,9 @@ abstract class Wire extends ByteToMessageDecoder {
       }
     }
     if (in.readableBytes() >= GREETING_BYTES) {
-      onGreeting(in.skipBytes(MAGIC.length).readInt(), new UUID(in.readLong(), in.readLong()));
+      onGreeting(
+          in.skipBytes(MAGIC.length).readInt(),
+          new Greeting(new UUID(in.readLong(), in.readLong()), in.readBoolean()));
       greeted = true;
     }
   }

@@ -1,0 +1,93 @@
+package io.ringsql.storage.node;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.Proposal;
+import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ReadCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.protocol.RowCodec;
+import io.ringsql.storage.ring.socket.EventLoops;
+import io.ringsql.storage.ring.socket.SocketTransport;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.write.Mutation;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Speaks to one node at a time, as only other nodes do, to set up and inspect what each holds. */
+final class Backdoor implements AutoCloseable {
+  private final TestRing ring;
+  private final EventLoops loops = new EventLoops("backdoor", 1);
+  private final SocketTransport transport;
+
+  Backdoor(TestRing ring) {
+    this.ring = ring;
+    List<Address> first = List.of(Address.parse(ring.address(0)));
+    Response answer = SocketTransport.discover(loops, first, deadline()).answer();
+    transport =
+        SocketTransport.forMember(loops, answer.as(Response.Described.class).metadata().cluster());
+  }
+
+  Response ask(int node, Request request) {
+    List<Address> one = List.of(Address.parse(ring.address(node)));
+    return new Poll(transport, one, request, deadline(), answer -> true).askAll(1).join().answer();
+  }
+
+  Metadata metadata(int node) {
+    return ask(node, new Request.Describe(0)).as(Response.Described.class).metadata();
+  }
+
+  /** Commits a command. The leader knows of it by then. */
+  Metadata commit(Command command) {
+    Proposer proposer =
+        new Proposer(transport, CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS));
+    return proposer.propose(Proposal.of(command), metadata(0)::membership, deadline()).join();
+  }
+
+  /** Writes to one replica, and not to the others. */
+  void writeTo(int node, List<Mutation> mutations) {
+    ask(node, replicaWrite(metadata(node).epoch(), mutations)).as(Response.Done.class);
+  }
+
+  static Request replicaWrite(long epoch, List<Mutation> mutations) {
+    List<Long> table = List.of(mutations.get(0).table().id());
+    return new Request.ReplicaWrite(epoch, table, Update.of(mutations, Instant.now()).encode());
+  }
+
+  /** Has one node coordinate a read of rows that it holds. */
+  List<List<Object>> readAt(int node, Consistency consistency, ReadRequest request) {
+    List<List<Object>> all = new ArrayList<>();
+    long epoch = metadata(node).epoch();
+    byte[] position = {};
+    do {
+      Response.Rows rows =
+          ask(node, new Request.Read(epoch, consistency, ReadCodec.encode(request), position))
+              .as(Response.Rows.class);
+      RowCodec.read(rows.fields(), request.selectors(), rows.count())
+          .forEach(row -> all.add(Arrays.asList(row)));
+      position = rows.next();
+    } while (position.length > 0);
+    return all;
+  }
+
+  private static Deadline deadline() {
+    return Deadline.after(Sandbox.TIMEOUT, System::nanoTime);
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+    loops.close();
+  }
+}

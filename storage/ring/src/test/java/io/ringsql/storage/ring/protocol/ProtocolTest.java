@@ -1,0 +1,170 @@
+package io.ringsql.storage.ring.protocol;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.contract.Sandbox.between;
+import static io.ringsql.storage.contract.Sandbox.delete;
+import static io.ringsql.storage.contract.Sandbox.key;
+import static io.ringsql.storage.contract.Sandbox.put;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Mutation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+class ProtocolTest {
+  private static final Address NODE = new Address("node", 7420);
+  private static final UUID ID = new UUID(-1, 2);
+  private static final byte[] BYTES = {1, 2, -3};
+  private static final SchemaChange CREATE =
+      new SchemaChange.CreateTable(
+          Table.builder("public", "events")
+              .column("k", ScalarType.TEXT)
+              .column("c", ScalarType.INT)
+              .column("a", ScalarType.TEXT)
+              .column("b", ScalarType.BIGINT)
+              .partitionKey("k")
+              .clustering("c")
+              .build(),
+          false);
+  private static final List<Member> MEMBERS = List.of(new Member(ID, NODE, List.of(-5L, 9L)));
+  private static final Metadata METADATA =
+      Metadata.founding(ID, MEMBERS.get(0))
+          .withSchema(CREATE.applyTo(Schema.initial()))
+          .withMembers(MEMBERS, ID);
+  private static final Table TABLE = METADATA.schema().table("public", "events");
+  private static final Column A = TABLE.column("a");
+
+  private static final List<Request> REQUESTS =
+      List.of(
+          Request.PING,
+          new Request.ChangeSchema(ID, CREATE),
+          new Request.Read(3, Consistency.ALL, BYTES, new byte[0]),
+          new Request.Write(3, Consistency.LOCAL_QUORUM, BYTES),
+          new Request.ReplicaRead(3, BYTES, new byte[] {7}, 500, true),
+          new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES),
+          new Request.CheckEmpty(3),
+          new Request.Announce(METADATA),
+          new Request.Propose(BYTES),
+          new Request.SeatVoter(NODE));
+
+  private static final List<Response> RESPONSES =
+      List.of(
+          new Response.Done(),
+          new Response.Described(METADATA),
+          new Response.Stale(METADATA, true),
+          new Response.Rows(2, BYTES, 9, new byte[] {7}, List.of(NODE)),
+          new Response.Entries(BYTES),
+          new Response.NotLeader(),
+          new Response.Failure(SqlState.UNAVAILABLE, "100% çöktü"));
+
+  private static final List<ReadRequest> READS =
+      List.of(
+          ReadRequest.of(TABLE, Source.everything()),
+          ReadRequest.of(TABLE, Source.partition(key(TABLE, "k"), between(1, 2), between(5, 7)))
+              .withReversed(true)
+              .withSelectors(List.of(new Selector(A, Selector.Aspect.TTL)))
+              .withLimits(2, 3)
+              .withPageRows(4)
+              .withFilter(
+                  new Filter.Or(
+                      List.of(
+                          new Filter.IsNull(A, true),
+                          new Filter.And(
+                              List.of(
+                                  new Filter.In(A, List.of("", "x"), true),
+                                  new Filter.Comparison(A, Filter.Relation.GREATER, "y")))))));
+
+  private static final List<Mutation> MUTATIONS =
+      List.of(put(TABLE, false, -7, 60, "k", 1, null, 5L), delete(TABLE, 8, "j", between(1, 2)));
+
+  @Test
+  void everyMessageReadsBack() {
+    assertThat(REQUESTS).hasSize(Request.class.getPermittedSubclasses().length);
+    assertThat(RESPONSES).hasSize(Response.class.getPermittedSubclasses().length);
+    assertThat(
+            REQUESTS.stream().map(MessageCodec::encode).map(MessageCodec::decodeRequest).toList())
+        .usingRecursiveComparison()
+        .isEqualTo(REQUESTS);
+    assertThat(
+            RESPONSES.stream().map(MessageCodec::encode).map(MessageCodec::decodeResponse).toList())
+        .usingRecursiveComparison()
+        .isEqualTo(RESPONSES);
+  }
+
+  @Test
+  void readsAndMutationsReadBack() {
+    assertThat(
+            READS.stream().map(ReadCodec::encode).map(bytes -> ReadCodec.decode(bytes, METADATA)))
+        .containsExactlyElementsOf(READS);
+    assertThat(MutationCodec.decode(mutationBytes(), METADATA)).isEqualTo(MUTATIONS);
+  }
+
+  @Test
+  void rowsKeepNullApartFromEmpty() {
+    List<Selector> selectors = List.of(Selector.value(A), Selector.value(A));
+    Encoder out = new Encoder();
+    RowCodec.write(out, selectors, new Object[] {null, ""});
+
+    assertThat(RowCodec.read(out.toArray(), selectors, 1)).containsExactly(new Object[] {null, ""});
+  }
+
+  @Test
+  void damagedBytesDecodeOrFailWithASqlState() {
+    Random random = new Random(1);
+    REQUESTS.forEach(
+        each -> damage(MessageCodec.encode(each), MessageCodec::decodeRequest, random));
+    RESPONSES.forEach(
+        each -> damage(MessageCodec.encode(each), MessageCodec::decodeResponse, random));
+    READS.forEach(
+        each -> damage(ReadCodec.encode(each), bytes -> ReadCodec.decode(bytes, METADATA), random));
+    damage(mutationBytes(), bytes -> MutationCodec.decode(bytes, METADATA), random);
+  }
+
+  @Test
+  void messageOverTheLimitIsRefused() {
+    Request huge = new Request.Propose(new byte[Limit.MESSAGE_BYTES.maximum()]);
+
+    assertFails(SqlState.LIMIT_EXCEEDED, () -> MessageCodec.encode(huge));
+  }
+
+  private static void damage(byte[] sound, Consumer<byte[]> decoder, Random random) {
+    assertFails(
+        SqlState.CORRUPT_DATA, () -> decoder.accept(Arrays.copyOf(sound, sound.length - 1)));
+    for (int i = 0; i < 300; i++) {
+      byte[] damaged = sound.clone();
+      damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+      try {
+        decoder.accept(damaged);
+      } catch (RingSqlException e) {
+        assertThat(e.state()).isNotEqualTo(SqlState.INTERNAL);
+      }
+    }
+  }
+
+  private static byte[] mutationBytes() {
+    Encoder out = new Encoder();
+    MUTATIONS.forEach(mutation -> MutationCodec.write(out, mutation));
+    return out.toArray();
+  }
+}
