@@ -20,22 +20,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param residual reads the left row's columns followed by the right row's; null if nothing is left
  */
-public record JoinCondition(JoinKey leftKey, JoinKey rightKey, @Nullable Expression residual) {
-  public static JoinCondition compile(Join join, ExpressionCompiler expressions) {
-    return compile(
-        join.getCondition(),
-        join.getLeft().getRowType().getFieldCount(),
-        join.getCluster().getRexBuilder(),
-        expressions);
-  }
-
-  public static JoinCondition compile(
-      RexNode condition, int leftWidth, RexBuilder rexBuilder, ExpressionCompiler expressions) {
+record JoinCondition(JoinKey leftKey, JoinKey rightKey, @Nullable Expression residual) {
+  static JoinCondition compile(Join join, ExpressionCompiler expressions) {
+    RexBuilder rexBuilder = join.getCluster().getRexBuilder();
+    int leftWidth = join.getLeft().getRowType().getFieldCount();
+    RexNode condition = RexUtil.pullFactors(rexBuilder, join.getCondition());
     List<Expression> left = new ArrayList<>();
     List<Expression> right = new ArrayList<>();
     BitSet nullMatches = new BitSet();
     List<RexNode> residual = new ArrayList<>();
-    for (RexNode conjunct : RelOptUtil.conjunctions(RexUtil.pullFactors(rexBuilder, condition))) {
+    for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
       Comparison equality = equality(conjunct, leftWidth, rexBuilder);
       if (equality != null) {
         nullMatches.set(left.size(), equality.kind() == SqlKind.IS_NOT_DISTINCT_FROM);

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the hash key of a row from one side of a join. */
-public final class JoinKey {
+final class JoinKey {
   private final Expression[] parts;
   private final BitSet nullMatches;
 
@@ -19,7 +19,7 @@ public final class JoinKey {
   }
 
   /** Returns null for a row that can match nothing. */
-  public @Nullable Object of(@Nullable Object[] row, Execution execution) {
+  @Nullable Object of(@Nullable Object[] row, Execution execution) {
     @Nullable Object[] values = new Object[parts.length];
     for (int i = 0; i < parts.length; i++) {
       values[i] = parts[i].evaluate(row, execution);

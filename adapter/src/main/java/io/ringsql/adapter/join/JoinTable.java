@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows by their key, from {@link JoinKey} or {@link RowKey}. A null key matches nothing. */
+/** Rows by their key, which {@link RowKey} makes. A null key matches nothing. */
 public final class JoinTable {
   private static final int EMPTY_LIST_BYTES = 48;
 

@@ -15,7 +15,6 @@ import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -35,6 +34,7 @@ import org.apache.calcite.rel.core.TableSpool;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -91,35 +91,27 @@ public final class OperatorCompiler {
   }
 
   /** Compiles {@code rel} so that its rows have the column types of {@code rowType}. */
-  Operator compileAs(RelNode rel, RelDataType rowType) {
-    return conversion(rel.getRowType(), rowType, rel.getCluster().getRexBuilder())
-        .apply(compile(rel));
-  }
-
-  UnaryOperator<Operator> conversion(RelDataType from, RelDataType to, RexBuilder rexBuilder) {
-    return projection(
-        from,
-        to.getFieldList().stream()
-            .map(
-                field ->
-                    Coercion.to(
-                        field.getType(), RexInputRef.of(field.getIndex(), from), rexBuilder))
-            .toList());
+  private Operator compileAs(RelNode rel, RelDataType rowType) {
+    RexBuilder rexBuilder = rel.getCluster().getRexBuilder();
+    List<RexNode> columns = new ArrayList<>();
+    for (RelDataTypeField field : rowType.getFieldList()) {
+      RexNode column = RexInputRef.of(field.getIndex(), rel.getRowType());
+      columns.add(Coercion.to(field.getType(), column, rexBuilder));
+    }
+    return projection(compile(rel), rel.getRowType(), columns);
   }
 
   private Operator project(Project project) {
     Operator input = compile(project.getInput());
     return project.containsOver()
         ? WindowProjection.compile(project, input, expressions)
-        : projection(project.getInput().getRowType(), project.getProjects()).apply(input);
+        : projection(input, project.getInput().getRowType(), project.getProjects());
   }
 
-  private UnaryOperator<Operator> projection(RelDataType inputType, List<RexNode> columns) {
-    if (RexUtil.isIdentity(columns, inputType)) {
-      return UnaryOperator.identity();
-    }
-    List<Expression> compiled = columns.stream().map(expressions::compile).toList();
-    return input -> new Projection(input, compiled);
+  private Operator projection(Operator input, RelDataType inputType, List<RexNode> columns) {
+    return RexUtil.isIdentity(columns, inputType)
+        ? input
+        : new Projection(input, columns.stream().map(expressions::compile).toList());
   }
 
   private Operator values(Values values) {
@@ -162,7 +154,7 @@ public final class OperatorCompiler {
         aggregate.getGroupSet().asList().stream()
             .<RexNode>map(column -> RexInputRef.of(column, inputType))
             .toList();
-    return SetOperations.distinct(projection(inputType, keys).apply(input));
+    return SetOperations.distinct(projection(input, inputType, keys));
   }
 
   private static String sqlName(RelNode rel) {

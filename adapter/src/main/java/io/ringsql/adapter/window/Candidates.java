@@ -2,7 +2,7 @@ package io.ringsql.adapter.window;
 
 import org.jspecify.annotations.Nullable;
 
-/** The values of one column that a function chooses among: all, or under IGNORE NULLS the rest. */
+/** The values of one column that a function chooses among: all, or only the non-null ones. */
 final class Candidates {
   private final Partition partition;
   private final int column;
