@@ -37,6 +37,11 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-local</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -24,4 +24,8 @@ public final class KeySet {
     memory.reserveEntry(key);
     return true;
   }
+
+  public boolean contains(Object key) {
+    return keys.contains(key);
+  }
 }

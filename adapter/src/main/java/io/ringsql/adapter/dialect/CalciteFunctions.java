@@ -1,5 +1,6 @@
 package io.ringsql.adapter.dialect;
 
+import io.ringsql.adapter.expression.CellFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +43,8 @@ final class CalciteFunctions implements SqlOperatorTable {
   private static final Map<String, SqlOperator> ADDED =
       Stream.of(
               PERCENTILE_CONT,
+              CellFunction.TTL,
+              CellFunction.WRITETIME,
               SqlLibraryOperators.ARRAY_AGG,
               SqlLibraryOperators.ARRAY_CONCAT_AGG,
               SqlLibraryOperators.BOOL_AND,

@@ -7,4 +7,6 @@ import java.util.List;
  *
  * @param columns empty unless the statement returns rows
  */
-public record Signature(List<ValueType> parameters, List<ResultColumn> columns) {}
+public record Signature(List<ValueType> parameters, List<ResultColumn> columns) {
+  public static final Signature NONE = new Signature(List.of(), List.of());
+}

@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Argument {
   @Nullable Object value(List<@Nullable Object> parameters);
 
+  /** Returns how many of the user's parameters this argument takes. */
+  default int parameterCount() {
+    if (this instanceof InList list) {
+      return list.items().stream().mapToInt(Argument::parameterCount).sum();
+    }
+    return this instanceof Parameter ? 1 : 0;
+  }
+
   record Literal(@Nullable Object constant) implements Argument {
     @Override
     public @Nullable Object value(List<@Nullable Object> parameters) {

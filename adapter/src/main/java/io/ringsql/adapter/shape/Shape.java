@@ -1,6 +1,7 @@
 package io.ringsql.adapter.shape;
 
 import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,14 +31,14 @@ public record Shape(
   }
 
   /** Returns a value for each {@code ?} of {@link #text}, given one for each of the user's. */
-  public @Nullable Object[] bind(List<@Nullable Object> parameters) {
+  public List<@Nullable Object> bind(List<@Nullable Object> parameters) {
     if (parameters.size() != parameterCount) {
       throw SqlState.PARAMETER_NOT_SET.error(
           "The statement has %d parameters, but %d are set", parameterCount, parameters.size());
     }
-    @Nullable Object[] values = new Object[arguments.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = arguments.get(i).value(parameters);
+    List<@Nullable Object> values = new ArrayList<>(arguments.size());
+    for (Argument argument : arguments) {
+      values.add(argument.value(parameters));
     }
     return values;
   }

@@ -1,0 +1,14 @@
+package io.ringsql.adapter.access;
+
+/** How much of a table one access reads. The guard stops only {@link #FULL_SCAN}. */
+public enum AccessKind {
+  /** No row can match, so nothing is read. */
+  EMPTY,
+  /** The condition lists the partitions. */
+  PARTITIONS,
+  /** The partitions are named by values that the query finds as it runs. */
+  LOOKUP,
+  /** A small limit stops the scan. */
+  PREVIEW,
+  FULL_SCAN
+}

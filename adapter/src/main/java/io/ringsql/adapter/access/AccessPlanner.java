@@ -1,0 +1,166 @@
+package io.ringsql.adapter.access;
+
+import io.ringsql.adapter.access.Condition.Approximation;
+import io.ringsql.adapter.algebra.ColumnOrder;
+import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+
+/** Chooses, for each execution, the {@link Access} for one {@link TableRead} of a plan. */
+public final class AccessPlanner {
+  /** The highest limit, offset included, that makes a scan a preview. */
+  private static final long PREVIEW_ROWS = 10_000;
+
+  private final Table table;
+  private final List<Selector> output;
+  private final List<Selector> outputAndTested;
+  private final List<ColumnOrder> order;
+  private final List<Conjunct> conjuncts = new ArrayList<>();
+  private final Set<Column> listedColumns = new HashSet<>();
+  private final boolean deferred;
+
+  public AccessPlanner(TableRead read, ExpressionCompiler expressions) {
+    this.table = read.table();
+    this.output = read.selectors();
+    this.order = read.order();
+    List<Selector> fetched = new ArrayList<>(output);
+    ConditionReader reader = new ConditionReader(table, expressions);
+    for (RexNode conjunct : read.conjuncts()) {
+      Condition condition = reader.read(conjunct, false);
+      Expression test = expressions.compile(overFetchedRow(conjunct, fetched));
+      conjuncts.add(new Conjunct(conjunct, test, condition));
+      listedColumns.addAll(condition.listedColumns());
+    }
+    this.outputAndTested = List.copyOf(fetched);
+    this.deferred = read.conjuncts().stream().anyMatch(Dependence::usesOuterValues);
+  }
+
+  /** Says whether the access depends on values that are found only while the query runs. */
+  public boolean isDeferred() {
+    return deferred;
+  }
+
+  /**
+   * Plans an access without reading anything, which is what the guard judges.
+   *
+   * @param wanted how many rows the query will take at most
+   */
+  public Access foresee(Store store, Execution execution, long wanted) {
+    return plan(store, new Condition.Values(execution, false), wanted);
+  }
+
+  /** Plans a deferred access, now that its outer values are there. It may run subqueries. */
+  public Access resolve(Store store, Execution execution, long wanted) {
+    return plan(store, new Condition.Values(execution, true), wanted);
+  }
+
+  private Access plan(Store store, Condition.Values values, long wanted) {
+    if (wanted == 0) {
+      return Access.EMPTY;
+    }
+    List<Approximation> parts = new ArrayList<>(conjuncts.size());
+    List<Filter> filters = new ArrayList<>(conjuncts.size());
+    for (Conjunct conjunct : conjuncts) {
+      Approximation part = conjunct.condition().bind(values);
+      if (part.filter().equals(Filter.NONE)) {
+        return Access.EMPTY;
+      }
+      parts.add(part);
+      filters.add(part.filter());
+    }
+    Region region = Region.of(new Filter.And(filters));
+    Coverage coverage = new Coverage(table, region);
+    if (coverage.isEmpty()) {
+      return Access.EMPTY;
+    }
+    List<Column> missingKey = coverage.missingKey();
+    if (deferred && !values.running() && !missingKey.isEmpty()) {
+      missingKey = missingKey.stream().filter(column -> !listedColumns.contains(column)).toList();
+      if (missingKey.isEmpty()) {
+        return Access.LOOKUP;
+      }
+    }
+    List<Filter> pushed = new ArrayList<>();
+    List<Conjunct> leftover = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Filter filter = parts.get(i).filter();
+      boolean settled = coverage.settles(filter);
+      boolean pushable = !settled && store.evaluates(table, coverage.source(), filter);
+      if (pushable) {
+        pushed.add(filter);
+      }
+      if (!parts.get(i).exact() || !(settled || pushable)) {
+        leftover.add(conjuncts.get(i));
+      }
+    }
+    return access(coverage.source(), region, Filters.and(pushed), leftover, missingKey, wanted);
+  }
+
+  private Access access(
+      Source source,
+      Region region,
+      Filter filter,
+      List<Conjunct> leftover,
+      List<Column> missingKey,
+      long wanted) {
+    StoredOrder direction = StoredOrder.giving(order, table, region);
+    boolean onePartition =
+        source instanceof Source.Partitions keys && keys.partitions().size() == 1;
+    boolean ordered = order.isEmpty() || (onePartition && direction != StoredOrder.NEITHER);
+    long limit = leftover.isEmpty() ? wanted : ReadRequest.UNLIMITED;
+    ReadRequest request =
+        new ReadRequest(
+            table,
+            source,
+            direction == StoredOrder.BACKWARDS,
+            leftover.isEmpty() ? output : outputAndTested,
+            filter,
+            // The first rows of all partitions are among the first rows of each.
+            ordered || direction == StoredOrder.NEITHER ? ReadRequest.UNLIMITED : limit,
+            ordered ? limit : ReadRequest.UNLIMITED,
+            ReadRequest.DEFAULT_PAGE_ROWS);
+    return new Access(kind(request), request, leftover, ordered, missingKey);
+  }
+
+  private static AccessKind kind(ReadRequest request) {
+    if (request.source() instanceof Source.Partitions) {
+      return AccessKind.PARTITIONS;
+    }
+    boolean takesEveryRow =
+        request.source().equals(Source.everything()) && request.filter().equals(Filter.ALL);
+    return takesEveryRow && request.limit() <= PREVIEW_ROWS
+        ? AccessKind.PREVIEW
+        : AccessKind.FULL_SCAN;
+  }
+
+  /** Points a conjunct at the fetched row, and adds to that row the columns which it lacks. */
+  private RexNode overFetchedRow(RexNode conjunct, List<Selector> fetched) {
+    return conjunct.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef reference) {
+            Selector selector = Selector.value(table.columns().get(reference.getIndex()));
+            if (!fetched.contains(selector)) {
+              fetched.add(selector);
+            }
+            return new RexInputRef(fetched.indexOf(selector), reference.getType());
+          }
+        });
+  }
+}

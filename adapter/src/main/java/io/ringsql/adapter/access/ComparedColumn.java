@@ -1,0 +1,145 @@
+package io.ringsql.adapter.access;
+
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Filter.Relation;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that is compared in a type at least as wide as its own. It restates a comparison with a
+ * constant of the column's type: on an INT column, {@code > 1.5} is {@code >= 2}. Each method
+ * returns null where no filter says exactly the same.
+ *
+ * @param comparedAs the type that the comparison and its operand have
+ */
+record ComparedColumn(Column column, DataType comparedAs) {
+  /** From here on, one double stands for several integers. */
+  private static final double INEXACT_INTEGERS = 0x1p53;
+
+  /** Returns what {@code node} is, if it is a column under casts that keep its values apart. */
+  static @Nullable ComparedColumn of(RexNode node, Table table) {
+    if (node instanceof RexInputRef reference) {
+      Column column = table.columns().get(reference.getIndex());
+      return new ComparedColumn(column, column.type());
+    }
+    if (!node.isA(SqlKind.CAST) || ((RexCall) node).getOperands().size() != 1) {
+      return null;
+    }
+    RexNode operand = ((RexCall) node).getOperands().get(0);
+    ComparedColumn inner = of(operand, table);
+    ScalarType target = Domain.of(node.getType()).stored();
+    if (inner == null || target == null || !Widening.holds(operand.getType(), node.getType())) {
+      return null;
+    }
+    return new ComparedColumn(inner.column, target);
+  }
+
+  @Nullable Filter filter(Relation relation, @Nullable Object value) {
+    if (value == null) {
+      return Filter.NONE;
+    }
+    boolean isEquality = relation == Relation.EQUAL || relation == Relation.NOT_EQUAL;
+    if (isAmbiguous(value) || (!isEquality && !sharesOrder())) {
+      return null;
+    }
+    Object nearest = nearest(value);
+    if (nearest == null) {
+      if (isEquality) {
+        return everyValueIf(relation == Relation.NOT_EQUAL);
+      }
+      return isInteger() ? everyValueIf(relation.holds(isNegative(value) ? 1 : -1)) : null;
+    }
+    int offset = offset(nearest, value);
+    if (offset == 0) {
+      return new Filter.Comparison(column, relation, nearest);
+    }
+    if (isEquality) {
+      return everyValueIf(relation == Relation.NOT_EQUAL);
+    }
+    // No value of the column lies between the two, so only the nearest itself needs deciding.
+    boolean included = relation.holds(offset);
+    Relation below = included ? Relation.LESS_OR_EQUAL : Relation.LESS;
+    Relation above = included ? Relation.GREATER_OR_EQUAL : Relation.GREATER;
+    return new Filter.Comparison(column, relation.holds(-1) ? below : above, nearest);
+  }
+
+  @Nullable Filter samenessFilter(@Nullable Object value, boolean negated) {
+    if (value == null) {
+      return new Filter.IsNull(column, negated);
+    }
+    Filter filter = filter(negated ? Relation.NOT_EQUAL : Relation.EQUAL, value);
+    return negated && filter != null
+        ? Filters.or(List.of(filter, new Filter.IsNull(column, false)))
+        : filter;
+  }
+
+  @Nullable Filter inFilter(List<?> values, boolean negated) {
+    if (values.isEmpty()) {
+      return negated ? Filter.ALL : Filter.NONE;
+    }
+    List<Object> constants = new ArrayList<>(values.size());
+    for (Object value : values) {
+      if (value == null) {
+        if (negated) {
+          return Filter.NONE;
+        }
+      } else if (isAmbiguous(value)) {
+        return null;
+      } else {
+        Object nearest = nearest(value);
+        if (nearest != null && offset(nearest, value) == 0) {
+          constants.add(nearest);
+        }
+      }
+    }
+    return Filters.in(column, constants, negated);
+  }
+
+  /** Returns a value of the column's type next to {@code value}, or null if it is out of range. */
+  private @Nullable Object nearest(Object value) {
+    try {
+      return Conversions.toStored(value, column.type());
+    } catch (RingSqlException outOfRange) {
+      return null;
+    }
+  }
+
+  private int offset(Object nearest, Object value) {
+    return comparedAs.compare(Conversions.convert(nearest, value.getClass()), value);
+  }
+
+  private Filter everyValueIf(boolean matches) {
+    return matches ? new Filter.IsNull(column, true) : Filter.NONE;
+  }
+
+  private boolean isAmbiguous(Object value) {
+    return value instanceof Double number
+        && (column.type() == ScalarType.DECIMAL
+            || ((column.type() == ScalarType.BIGINT || column.type() == ScalarType.VARINT)
+                && !(Math.abs(number) < INEXACT_INTEGERS)));
+  }
+
+  private boolean sharesOrder() {
+    return (column.type() == ScalarType.TIMEUUID) == (comparedAs == ScalarType.TIMEUUID);
+  }
+
+  private boolean isInteger() {
+    return Widening.INTEGERS.contains(column.type());
+  }
+
+  private static boolean isNegative(Object number) {
+    return ((Number) number).doubleValue() < 0;
+  }
+}

@@ -1,0 +1,154 @@
+package io.ringsql.adapter.access;
+
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Filter.Relation;
+import io.ringsql.storage.schema.Column;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition as far as a store's filter can follow it, with NOT pushed into the leaves and with
+ * expressions where the filter will have constants.
+ */
+sealed interface Condition {
+  /** Returns a filter that keeps at least the rows for which this condition is true. */
+  Approximation bind(Values values);
+
+  /** Returns the columns for which this condition, whatever its values, lists what they can be. */
+  default Set<Column> listedColumns() {
+    return Set.of();
+  }
+
+  /** A filter, and whether it keeps no other rows than its condition does. */
+  record Approximation(Filter filter, boolean exact) {
+    static final Approximation UNKNOWN = new Approximation(Filter.ALL, false);
+
+    static Approximation of(@Nullable Filter filter) {
+      return filter == null ? UNKNOWN : new Approximation(filter, true);
+    }
+  }
+
+  /**
+   * An expression that does not depend on the row.
+   *
+   * @param deferred whether it needs a subquery's result or an outer query's row
+   */
+  record Operand(Expression expression, boolean deferred) {}
+
+  /**
+   * Where operands get their values.
+   *
+   * @param running false while the guard looks at the plan, when nothing may be read yet
+   */
+  record Values(Execution execution, boolean running) {
+    Approximation with(Operand operand, Function<@Nullable Object, @Nullable Filter> toFilter) {
+      return operand.deferred() && !running
+          ? Approximation.UNKNOWN
+          : Approximation.of(
+              toFilter.apply(operand.expression().evaluate(Expression.NO_ROW, execution)));
+    }
+  }
+
+  /** Anything that only the adapter can evaluate. */
+  record Opaque() implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return Approximation.UNKNOWN;
+    }
+  }
+
+  /** True for every row if {@code operand} is {@code expected}, and otherwise for none. */
+  record Constant(Operand operand, boolean expected) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(operand, v -> Objects.equals(v, expected) ? Filter.ALL : Filter.NONE);
+    }
+  }
+
+  /** A condition that needs no values. */
+  record Fixed(Filter filter) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return Approximation.of(filter);
+    }
+  }
+
+  record Comparison(ComparedColumn column, Relation relation, Operand operand)
+      implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(operand, value -> column.filter(relation, value));
+    }
+
+    @Override
+    public Set<Column> listedColumns() {
+      return relation == Relation.EQUAL ? Set.of(column.column()) : Set.of();
+    }
+  }
+
+  /** IS NOT DISTINCT FROM, or its opposite. */
+  record Sameness(ComparedColumn column, Operand operand, boolean negated) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(operand, value -> column.samenessFilter(value, negated));
+    }
+
+    @Override
+    public Set<Column> listedColumns() {
+      return negated ? Set.of() : Set.of(column.column());
+    }
+  }
+
+  record InList(ComparedColumn column, Operand list, boolean negated) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(
+          list, items -> items == null ? Filter.NONE : column.inFilter((List<?>) items, negated));
+    }
+
+    @Override
+    public Set<Column> listedColumns() {
+      return negated ? Set.of() : Set.of(column.column());
+    }
+  }
+
+  /** AND if {@code conjunction}, and otherwise OR. */
+  record Junction(boolean conjunction, List<Condition> operands) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      Filter decisive = conjunction ? Filter.NONE : Filter.ALL;
+      List<Filter> filters = new ArrayList<>(operands.size());
+      boolean exact = true;
+      for (Condition operand : operands) {
+        Approximation part = operand.bind(values);
+        if (part.exact() && part.filter().equals(decisive)) {
+          return part;
+        }
+        filters.add(part.filter());
+        exact &= part.exact();
+      }
+      Filter whole = conjunction ? Filters.and(filters) : Filters.or(filters);
+      return new Approximation(whole, exact || whole.equals(Filter.NONE));
+    }
+
+    @Override
+    public Set<Column> listedColumns() {
+      Set<Column> listed = new HashSet<>(operands.get(0).listedColumns());
+      for (Condition operand : operands) {
+        if (conjunction) {
+          listed.addAll(operand.listedColumns());
+        } else {
+          listed.retainAll(operand.listedColumns());
+        }
+      }
+      return listed;
+    }
+  }
+}

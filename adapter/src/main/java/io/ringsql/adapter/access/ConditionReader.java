@@ -1,0 +1,121 @@
+package io.ringsql.adapter.access;
+
+import io.ringsql.adapter.access.Condition.Operand;
+import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.expression.RingOperators;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Filter.Relation;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the {@link Condition} in an expression over a table's columns. */
+final class ConditionReader {
+  private static final Condition OPAQUE = new Condition.Opaque();
+
+  private final Table table;
+  private final ExpressionCompiler expressions;
+
+  ConditionReader(Table table, ExpressionCompiler expressions) {
+    this.table = table;
+    this.expressions = expressions;
+  }
+
+  /** Returns the condition that {@code node} is true or, if {@code negated}, that it is false. */
+  Condition read(RexNode node, boolean negated) {
+    if (node.isA(SqlKind.AND) || node.isA(SqlKind.OR)) {
+      List<Condition> operands =
+          ((RexCall) node).getOperands().stream().map(each -> read(each, negated)).toList();
+      return new Condition.Junction(node.isA(SqlKind.AND) != negated, operands);
+    }
+    Operand constant = operand(node);
+    if (constant != null) {
+      return new Condition.Constant(constant, !negated);
+    }
+    if (node instanceof RexInputRef flag) {
+      Column column = table.columns().get(flag.getIndex());
+      return new Condition.Fixed(new Filter.Comparison(column, Relation.EQUAL, !negated));
+    }
+    return node instanceof RexCall call ? readCall(call, negated) : OPAQUE;
+  }
+
+  private Condition readCall(RexCall call, boolean negated) {
+    List<RexNode> operands = call.getOperands();
+    if (call.getOperator().equals(RingOperators.IN_LIST)) {
+      return against(
+          operands.get(0), operands.get(1), (c, o) -> new Condition.InList(c, o, negated));
+    }
+    return switch (call.getKind()) {
+      case NOT -> read(operands.get(0), !negated);
+      case IS_TRUE, IS_FALSE ->
+          negated ? OPAQUE : read(operands.get(0), call.isA(SqlKind.IS_FALSE));
+      case IS_NULL, IS_NOT_NULL -> {
+        ComparedColumn column = ComparedColumn.of(operands.get(0), table);
+        boolean notNull = call.isA(SqlKind.IS_NOT_NULL) != negated;
+        yield column == null
+            ? OPAQUE
+            : new Condition.Fixed(new Filter.IsNull(column.column(), notNull));
+      }
+      case IS_NOT_DISTINCT_FROM, IS_DISTINCT_FROM -> {
+        boolean distinct = call.isA(SqlKind.IS_DISTINCT_FROM) != negated;
+        int side = columnSide(operands);
+        yield against(
+            operands.get(side),
+            operands.get(1 - side),
+            (column, operand) -> new Condition.Sameness(column, operand, distinct));
+      }
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL -> {
+        int side = columnSide(operands);
+        SqlKind kind = side == 0 ? call.getKind() : call.getKind().reverse();
+        Relation relation = relation(negated ? kind.negateNullSafe() : kind);
+        yield against(
+            operands.get(side),
+            operands.get(1 - side),
+            (column, operand) -> new Condition.Comparison(column, relation, operand));
+      }
+      default -> OPAQUE;
+    };
+  }
+
+  private int columnSide(List<RexNode> operands) {
+    return ComparedColumn.of(operands.get(0), table) != null ? 0 : 1;
+  }
+
+  private Condition against(
+      RexNode columnNode, RexNode valueNode, BiFunction<ComparedColumn, Operand, Condition> make) {
+    ComparedColumn column = ComparedColumn.of(columnNode, table);
+    Operand operand = column == null ? null : operand(valueNode);
+    return column == null || operand == null ? OPAQUE : make.apply(column, operand);
+  }
+
+  private @Nullable Operand operand(RexNode node) {
+    Dependence dependence = Dependence.of(node);
+    return dependence == Dependence.ROW
+        ? null
+        : new Operand(expressions.compile(node), dependence == Dependence.OUTER_VALUES);
+  }
+
+  private static Relation relation(SqlKind kind) {
+    return switch (kind) {
+      case EQUALS -> Relation.EQUAL;
+      case NOT_EQUALS -> Relation.NOT_EQUAL;
+      case LESS_THAN -> Relation.LESS;
+      case LESS_THAN_OR_EQUAL -> Relation.LESS_OR_EQUAL;
+      case GREATER_THAN -> Relation.GREATER;
+      case GREATER_THAN_OR_EQUAL -> Relation.GREATER_OR_EQUAL;
+      default -> throw new IllegalArgumentException(kind + " is not a comparison");
+    };
+  }
+}

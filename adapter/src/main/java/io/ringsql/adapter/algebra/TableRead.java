@@ -1,0 +1,136 @@
+package io.ringsql.adapter.algebra;
+
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.List;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.jspecify.annotations.Nullable;
+
+/** A read of a stored table, with all that the planner's rules have pushed into it. */
+public final class TableRead extends AbstractRelNode {
+  private final Table table;
+  private final List<Selector> selectors;
+  private final List<RexNode> conjuncts;
+  private final RelCollation collation;
+
+  /** Reads every column of every row. */
+  public TableRead(RelOptCluster cluster, Table table) {
+    this(
+        cluster,
+        table,
+        table.columns().stream().map(Selector::value).toList(),
+        List.of(),
+        RelCollations.EMPTY);
+  }
+
+  private TableRead(
+      RelOptCluster cluster,
+      Table table,
+      List<Selector> selectors,
+      List<RexNode> conjuncts,
+      RelCollation collation) {
+    super(cluster, cluster.traitSetOf(Convention.NONE));
+    this.table = table;
+    this.selectors = List.copyOf(selectors);
+    this.conjuncts = List.copyOf(conjuncts);
+    this.collation = collation;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** Returns what each field of the result holds. */
+  public List<Selector> selectors() {
+    return selectors;
+  }
+
+  /** Returns the conditions on the rows. They refer to the table's columns, not to the result's. */
+  public List<RexNode> conjuncts() {
+    return conjuncts;
+  }
+
+  /** Returns the order of the result, by its fields. */
+  public RelCollation collation() {
+    return collation;
+  }
+
+  public List<ColumnOrder> order() {
+    return collation.getFieldCollations().stream()
+        .map(
+            key ->
+                new ColumnOrder(
+                    selectors.get(key.getFieldIndex()).column(), key.getDirection().isDescending()))
+        .toList();
+  }
+
+  /** Returns the column whose value a field of the result is, if it is one's. */
+  public @Nullable Column columnAt(int field) {
+    Selector selector = selectors.get(field);
+    return selector.aspect() == Selector.Aspect.VALUE ? selector.column() : null;
+  }
+
+  /** Changes the result's fields. That must come before any order, which refers to them. */
+  public TableRead withSelectors(List<Selector> newSelectors) {
+    return new TableRead(getCluster(), table, newSelectors, conjuncts, collation);
+  }
+
+  public TableRead withConjuncts(List<RexNode> newConjuncts) {
+    return new TableRead(getCluster(), table, selectors, newConjuncts, collation);
+  }
+
+  public TableRead withCollation(RelCollation newCollation) {
+    return new TableRead(getCluster(), table, selectors, conjuncts, newCollation);
+  }
+
+  /** Returns the type of rows that hold these fields. */
+  public static RelDataType rowType(RelDataTypeFactory types, List<Selector> selectors) {
+    RelDataTypeFactory.Builder row = types.builder();
+    for (Selector selector : selectors) {
+      boolean nullable = !selector.column().isKey();
+      row.add(nameOf(selector), ((RingTypeFactory) types).columnType(selector.type(), nullable));
+    }
+    return row.build();
+  }
+
+  private static String nameOf(Selector selector) {
+    String column = selector.column().name();
+    return switch (selector.aspect()) {
+      case VALUE -> column;
+      case WRITE_TIME -> "writetime(" + column + ")";
+      case TTL -> "ttl(" + column + ")";
+    };
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    return rowType(getCluster().getTypeFactory(), selectors);
+  }
+
+  @Override
+  public RelNode accept(RexShuttle shuttle) {
+    List<RexNode> changed = shuttle.apply(conjuncts);
+    return changed.equals(conjuncts) ? this : withConjuncts(changed);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer)
+        .item("table", List.of(table.keyspace(), table.name()))
+        .item("fields", getRowType().getFieldNames())
+        .item("conjuncts", conjuncts)
+        .item("order", collation);
+  }
+}

@@ -1,0 +1,64 @@
+package io.ringsql.adapter.catalog;
+
+import com.google.common.collect.Maps;
+import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import java.util.Map;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.impl.AbstractTable;
+
+/** Shows each keyspace as a schema, whose tables become {@link TableRead}s in a plan. */
+public final class Catalog {
+  private Catalog() {}
+
+  public static CalciteSchema of(Schema schema) {
+    CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+    schema.keyspaces().forEach((name, keyspace) -> root.add(name, new KeyspaceSchema(keyspace)));
+    return root;
+  }
+
+  private static final class KeyspaceSchema extends AbstractSchema {
+    private final Keyspace keyspace;
+
+    KeyspaceSchema(Keyspace keyspace) {
+      this.keyspace = keyspace;
+    }
+
+    @Override
+    protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
+      return Maps.transformValues(keyspace.tables(), StoredTable::new);
+    }
+  }
+
+  private static final class StoredTable extends AbstractTable implements TranslatableTable {
+    private final Table table;
+
+    StoredTable(Table table) {
+      this.table = table;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      return TableRead.rowType(types, table.columns().stream().map(Selector::value).toList());
+    }
+
+    @Override
+    public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable self) {
+      // Nested WITH queries can expand without end, and this is where such work can be stopped.
+      if (Thread.currentThread().isInterrupted()) {
+        throw SqlState.CANCELLED.error("Planning was stopped");
+      }
+      return new TableRead(context.getCluster(), table);
+    }
+  }
+}

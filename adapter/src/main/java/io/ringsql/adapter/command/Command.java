@@ -1,0 +1,25 @@
+package io.ringsql.adapter.command;
+
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.storage.error.SqlState;
+import java.util.List;
+
+/** A planned statement. It is immutable, so connections share it through the plan cache. */
+public interface Command {
+  /** Returns the statement's columns, and a type for each argument of its shape that has one. */
+  Signature signature();
+
+  /** Says whether the statement changes rows or the schema. */
+  default boolean writes() {
+    return false;
+  }
+
+  Result execute(Invocation invocation);
+
+  /** Describes the plan without running it, so the guard has no say. */
+  default List<String> explain(Invocation invocation) {
+    throw SqlState.UNSUPPORTED.error("This statement has no plan to explain");
+  }
+}

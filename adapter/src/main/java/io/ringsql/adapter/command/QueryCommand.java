@@ -1,0 +1,28 @@
+package io.ringsql.adapter.command;
+
+import io.ringsql.adapter.explain.Explanation;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import java.util.List;
+
+/** A SELECT. */
+public record QueryCommand(QueryPlan plan) implements Command {
+  @Override
+  public Signature signature() {
+    return plan.signature();
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    QueryRun run = new QueryRun(plan, invocation, false);
+    return new Result.Rows(signature().columns(), run.open(), run.warnings());
+  }
+
+  @Override
+  public List<String> explain(Invocation invocation) {
+    return Explanation.of(plan.root(), new QueryRun(plan, invocation, false).execution(), false);
+  }
+}

@@ -1,0 +1,27 @@
+package io.ringsql.adapter.command;
+
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.storage.schema.SchemaChange;
+import java.util.List;
+
+/** A DDL statement. */
+public record SchemaCommand(SchemaChange change, List<Warning> warnings) implements Command {
+  @Override
+  public Signature signature() {
+    return Signature.NONE;
+  }
+
+  @Override
+  public boolean writes() {
+    return true;
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    invocation.store().changeSchema(change, invocation.settings().timeout());
+    return new Result.Count(0, warnings);
+  }
+}

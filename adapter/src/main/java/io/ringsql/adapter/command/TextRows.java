@@ -1,0 +1,31 @@
+package io.ringsql.adapter.command;
+
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.ResultColumn;
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.storage.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Small results whose columns are all text. */
+final class TextRows {
+  private TextRows() {}
+
+  static List<ResultColumn> columns(String... labels) {
+    return Arrays.stream(labels)
+        .map(label -> new ResultColumn(label, ValueType.of(ScalarType.TEXT), false, null))
+        .toList();
+  }
+
+  static Result result(
+      List<ResultColumn> columns, Stream<List<String>> rows, List<Warning> warnings) {
+    List<@Nullable Object[]> all = new ArrayList<>();
+    rows.forEach(row -> all.add(row.toArray()));
+    return new Result.Rows(columns, Cursor.of(all), warnings);
+  }
+}

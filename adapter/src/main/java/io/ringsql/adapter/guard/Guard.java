@@ -1,0 +1,103 @@
+package io.ringsql.adapter.guard;
+
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.adapter.access.Access;
+import io.ringsql.adapter.access.AccessKind;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.settings.ScanPolicy;
+import io.ringsql.adapter.settings.Settings;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Judges the accesses of one execution, and collects its warnings. */
+public final class Guard {
+  private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
+
+  private final Settings settings;
+  private final boolean hinted;
+  private final boolean changesRows;
+  private final List<Warning> warnings = new ArrayList<>(0);
+
+  /**
+   * Guards one execution.
+   *
+   * @param hinted whether the statement has the {@code FULL_SCAN} hint
+   * @param changesRows whether it is an UPDATE or DELETE, which only that hint lets scan
+   */
+  public Guard(Settings settings, boolean hinted, boolean changesRows) {
+    this.settings = settings;
+    this.hinted = hinted;
+    this.changesRows = changesRows;
+  }
+
+  /** Lets an access pass, perhaps with a warning, or throws. */
+  public void check(Table table, Access access) {
+    if (access.kind() != AccessKind.FULL_SCAN) {
+      return;
+    }
+    boolean allowed =
+        !changesRows
+            && (settings.fullScan() == ScanPolicy.ALLOW
+                || settings.scanTables().allows(table.keyspace(), table.name()));
+    if (allowed && !hinted) {
+      return;
+    }
+    if (!hinted && (changesRows || settings.fullScan() == ScanPolicy.REJECT)) {
+      throw SqlState.FULL_SCAN_REJECTED.error(
+          "Full scan of %s rejected: %s. %s", table.qualifiedName(), cause(access), waysOut(table));
+    }
+    Warning warning =
+        new Warning(
+            SqlState.FULL_SCAN_FLAGGED,
+            "Full scan of " + table.qualifiedName() + ": " + cause(access));
+    if (!warnings.contains(warning)) {
+      warnings.add(warning);
+    }
+  }
+
+  /** Logs the flagged scans, once the whole statement has passed. */
+  public void logFlagged() {
+    // A quoted name can hold a line break, which would forge a log line.
+    warnings.forEach(warning -> LOG.warn("{}", warning.message().replaceAll("\\p{Cntrl}", " ")));
+  }
+
+  /** Fails a scan that has examined more rows than the connection allows. */
+  public void checkBudget(Table table, long rowsExamined) {
+    if (rowsExamined > settings.maxScanRows()) {
+      throw SqlState.SCAN_BUDGET_EXCEEDED.error(
+          "The scan of %s was stopped after examining more than %,d rows (maxScanRows)",
+          table.qualifiedName(), settings.maxScanRows());
+    }
+  }
+
+  public List<Warning> warnings() {
+    return warnings;
+  }
+
+  private String cause(Access access) {
+    if (!settings.pushdown()) {
+      return "pushdown is off";
+    }
+    String columns = access.missingKey().stream().map(Column::name).collect(joining(", "));
+    return "the statement gives no values for the partition key column"
+        + (access.missingKey().size() == 1 ? " " : "s ")
+        + columns;
+  }
+
+  private String waysOut(Table table) {
+    if (changesRows) {
+      return "Name the key with = or IN, or allow this one statement with the hint"
+          + " /*+ FULL_SCAN */. No setting lets an UPDATE or DELETE scan";
+    }
+    return "Name the key with = or IN, or CREATE INDEX on the column that you filter by."
+        + " To scan anyway, write SELECT /*+ FULL_SCAN */, or connect with fullScan=warn or"
+        + " scanTables="
+        + table.qualifiedName();
+  }
+}

@@ -1,0 +1,107 @@
+package io.ringsql.adapter.plan;
+
+import io.ringsql.adapter.catalog.Catalog;
+import io.ringsql.adapter.dialect.Analysis;
+import io.ringsql.adapter.dialect.Analyzer;
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.operator.OperatorCompiler;
+import io.ringsql.adapter.read.ReadBinder;
+import io.ringsql.adapter.result.ResultColumn;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.rule.Optimizer;
+import io.ringsql.adapter.statement.TableName;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the queries of one statement, for one schema and one set of argument types. */
+public final class QueryPlanner {
+  private final RingTypeFactory types = new RingTypeFactory();
+  private final Schema schema;
+  private final @Nullable String keyspace;
+  private final boolean pushdown;
+  private final List<@Nullable RelDataType> argumentTypes = new ArrayList<>();
+
+  /** The arguments matter only for their types. One may be {@link ArgumentTypes#UNKNOWN}. */
+  public QueryPlanner(
+      Schema schema,
+      @Nullable String keyspace,
+      boolean pushdown,
+      List<@Nullable Object> arguments) {
+    this.schema = schema;
+    this.keyspace = keyspace;
+    this.pushdown = pushdown;
+    for (Object argument : arguments) {
+      argumentTypes.add(ArgumentTypes.UNKNOWN.equals(argument) ? null : types.typeOf(argument));
+    }
+  }
+
+  public Table resolve(TableName table) {
+    return table.resolve(schema, keyspace);
+  }
+
+  public QueryPlan plan(SqlNode query) {
+    return plan(analyze(query));
+  }
+
+  public Analysis analyze(SqlNode query) {
+    query.accept(new JoinCounter());
+    List<String> path = keyspace == null ? List.of() : List.of(keyspace);
+    return new Analyzer(types, Catalog.of(schema), path).analyze(query, argumentTypes);
+  }
+
+  public QueryPlan plan(Analysis analysis) {
+    Optimizer optimizer = new Optimizer(pushdown, argumentTypes.size());
+    RelNode optimized = optimizer.optimize(analysis.root().project());
+    ExpressionCompiler expressions = new ExpressionCompiler(optimized.getCluster().getRexBuilder());
+    ReadBinder binder = new ReadBinder(expressions, pushdown);
+    RelNode root = binder.bind(optimized);
+    return new QueryPlan(
+        new Signature(
+            analysis.parameterTypes().stream().map(RingTypeFactory::valueType).toList(),
+            columns(analysis)),
+        root,
+        new OperatorCompiler(expressions).compile(root),
+        binder.reads(),
+        optimizer.variableCount());
+  }
+
+  private List<ResultColumn> columns(Analysis analysis) {
+    List<ResultColumn> columns = new ArrayList<>();
+    for (RelDataTypeField field : analysis.rowType().getFieldList()) {
+      List<String> path = analysis.fieldOrigins().get(field.getIndex());
+      boolean stored = path != null && path.size() == 3;
+      columns.add(
+          new ResultColumn(
+              field.getName(),
+              RingTypeFactory.valueType(field.getType()),
+              field.getType().isNullable(),
+              stored ? new ResultColumn.Origin(path.get(0), path.get(1), path.get(2)) : null));
+    }
+    return List.copyOf(columns);
+  }
+
+  /** Refuses too many tables in one FROM, before validation spends its time on them. */
+  private static final class JoinCounter extends SqlBasicVisitor<@Nullable Void> {
+    @Override
+    public @Nullable Void visit(SqlCall call) {
+      Limit.JOINED_TABLES.check(tables(call));
+      return super.visit(call);
+    }
+
+    private static int tables(SqlNode from) {
+      return from instanceof SqlJoin join ? tables(join.getLeft()) + tables(join.getRight()) : 1;
+    }
+  }
+}

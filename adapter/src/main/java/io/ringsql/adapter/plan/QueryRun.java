@@ -1,0 +1,62 @@
+package io.ringsql.adapter.plan;
+
+import io.ringsql.adapter.guard.Guard;
+import io.ringsql.adapter.read.BoundRead;
+import io.ringsql.adapter.read.ReadContext;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.MemoryPool;
+import io.ringsql.adapter.settings.Settings;
+import java.time.Instant;
+import java.util.List;
+
+/** One execution of a {@link QueryPlan}. Its rows can be had only past the guard. */
+public final class QueryRun {
+  private final QueryPlan plan;
+  private final Execution execution;
+  private final Guard guard;
+  private final long maxRows;
+
+  /** Prepares a run. One that {@code changesRows} picks the rows of an UPDATE or DELETE. */
+  public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows) {
+    Settings settings = invocation.settings();
+    Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+    this.plan = plan;
+    this.maxRows = invocation.maxRows();
+    this.guard = new Guard(settings, invocation.fullScanHint(), changesRows);
+    this.execution =
+        new Execution(
+            invocation.arguments().toArray(new Object[plan.variableCount()]),
+            new Execution.Environment(now, invocation.keyspace(), settings.user()),
+            MemoryPool.forQuery(settings.maxQueryMemory()),
+            invocation.cancellation());
+    new ReadContext(invocation.store(), invocation.options(), guard, invocation.pageRows(), maxRows)
+        .attachTo(execution);
+  }
+
+  public Execution execution() {
+    return execution;
+  }
+
+  public List<Warning> warnings() {
+    return guard.warnings();
+  }
+
+  /** Has the guard judge every access. Nothing is read. */
+  public void checkAccesses() {
+    for (BoundRead bound : plan.reads()) {
+      guard.check(bound.read().table(), bound.in(execution).access());
+    }
+  }
+
+  /**
+   * Passes the guard, and reads up to the first row. So most failures come from here, while a
+   * statement can still be planned again.
+   */
+  public Cursor open() {
+    checkAccesses();
+    guard.logFlagged();
+    return new ResultCursor(plan.operator(), execution, maxRows);
+  }
+}

@@ -1,0 +1,79 @@
+package io.ringsql.adapter.read;
+
+import io.ringsql.adapter.access.Access;
+import io.ringsql.adapter.access.AccessKind;
+import io.ringsql.adapter.access.AccessPlanner;
+import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.operator.CompiledByRel;
+import io.ringsql.adapter.operator.OperatorCompiler;
+import io.ringsql.adapter.operator.Sorting;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.storage.read.ReadRequest;
+import java.util.List;
+import org.apache.calcite.rel.AbstractRelNode;
+
+/** A {@link TableRead} that is ready to run. It is its own operator. */
+public final class BoundRead extends AbstractRelNode implements CompiledByRel, Operator {
+  private final TableRead read;
+  private final Demand demand;
+  private final AccessPlanner planner;
+
+  BoundRead(TableRead read, Demand demand, ExpressionCompiler expressions) {
+    super(read.getCluster(), read.getTraitSet());
+    this.read = read;
+    this.demand = demand;
+    this.planner = new AccessPlanner(read, expressions);
+    this.rowType = read.getRowType();
+  }
+
+  public TableRead read() {
+    return read;
+  }
+
+  /** Returns this read's part in an execution, with its access decided and nothing read for it. */
+  public ReadRun in(Execution execution) {
+    return execution.state(
+        this,
+        ReadRun.class,
+        () -> {
+          ReadContext context = ReadContext.of(execution);
+          long wanted = demand.rows(execution);
+          return new ReadRun(context, wanted, planner.foresee(context.store(), execution, wanted));
+        });
+  }
+
+  @Override
+  public Operator compile(OperatorCompiler compiler) {
+    return this;
+  }
+
+  @Override
+  public Cursor open(Execution execution) {
+    ReadRun run = in(execution);
+    Access access = planner.isDeferred() ? resolve(run, execution) : run.access();
+    ReadRequest request = access.request();
+    if (request == null) {
+      return Cursor.of(List.of());
+    }
+    int width = read.selectors().size();
+    Operator rows = same -> new PageCursor(run, access, request, width, same);
+    return access.ordered()
+        ? rows.open(execution)
+        : new Sorting(rows, read.collation(), getRowType(), same -> run.wanted()).open(execution);
+  }
+
+  /** A lookup's value can turn out to name no single key, and then the guard has its say again. */
+  private Access resolve(ReadRun run, Execution execution) {
+    if (run.access().kind() == AccessKind.EMPTY) {
+      return run.access();
+    }
+    Access access = planner.resolve(run.context().store(), execution, run.wanted());
+    if (run.access().kind() != AccessKind.FULL_SCAN) {
+      run.context().guard().check(read.table(), access);
+    }
+    return access;
+  }
+}

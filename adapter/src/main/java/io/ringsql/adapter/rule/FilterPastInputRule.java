@@ -1,0 +1,110 @@
+package io.ringsql.adapter.rule;
+
+import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.LateralJoin;
+import io.ringsql.adapter.algebra.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves a filter's conjuncts below a node with one input, where that cannot change the answer.
+ * Unlike Calcite's rules for these nodes, it moves a condition on a window's partition columns, and
+ * keeps {@code RAND()} and {@code UUID()} from being evaluated twice.
+ */
+final class FilterPastInputRule extends Rewrite<Filter> {
+  FilterPastInputRule() {
+    super(Filter.class);
+  }
+
+  @Override
+  @Nullable RelNode rewrite(Filter filter, RelNode input, RelBuilder builder) {
+    List<RexNode> moved = new ArrayList<>();
+    List<RexNode> kept = new ArrayList<>();
+    for (RexNode conjunct : RelOptUtil.conjunctions(filter.getCondition())) {
+      RexNode below = Dependence.isVolatile(conjunct) ? null : below(input, conjunct);
+      if (below != null) {
+        moved.add(below);
+      } else {
+        kept.add(conjunct);
+      }
+    }
+    if (moved.isEmpty()) {
+      return null;
+    }
+    RelNode narrowed = filtered(input.getInput(0), moved);
+    return filtered(input.copy(input.getTraitSet(), List.of(narrowed)), kept);
+  }
+
+  /** Returns {@code conjunct} over the input of {@code node}, or null if it must stay above. */
+  private static @Nullable RexNode below(RelNode node, RexNode conjunct) {
+    ImmutableBitSet fields = RelOptUtil.InputFinder.bits(conjunct);
+    if (node instanceof Project project) {
+      RexNode below = RelOptUtil.pushPastProject(conjunct, project);
+      return Dependence.isVolatile(below) || !keepsWholeWindows(below, project) ? null : below;
+    }
+    if (node instanceof Aggregate aggregate) {
+      return belowAggregate(aggregate, conjunct, fields);
+    }
+    if (node instanceof Sort sort) {
+      return sort.fetch == null && sort.offset == null ? conjunct : null;
+    }
+    if (node instanceof LateralJoin lateral) {
+      return fields.length() <= lateral.getInput().getRowType().getFieldCount() ? conjunct : null;
+    }
+    return null;
+  }
+
+  private static boolean keepsWholeWindows(RexNode conjunct, Project project) {
+    if (!project.containsOver()) {
+      return true;
+    }
+    ImmutableBitSet columns = RelOptUtil.InputFinder.bits(conjunct);
+    Predicate<RexNode> isSplit =
+        node ->
+            node instanceof RexOver over
+                && !columns.asList().stream().allMatch(column -> partitionsBy(over, column));
+    return !RexOver.containsOver(conjunct)
+        && project.getProjects().stream().noneMatch(each -> Trees.contains(each, isSplit));
+  }
+
+  private static boolean partitionsBy(RexOver over, int column) {
+    return over.getWindow().partitionKeys.stream()
+        .anyMatch(key -> key instanceof RexInputRef reference && reference.getIndex() == column);
+  }
+
+  /** A grouping set without the conjunct's columns, such as a total, needs every row. */
+  private static @Nullable RexNode belowAggregate(
+      Aggregate aggregate, RexNode conjunct, ImmutableBitSet fields) {
+    if (fields.length() > aggregate.getGroupCount()) {
+      return null;
+    }
+    RexNode below =
+        conjunct.accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitInputRef(RexInputRef field) {
+                int column = aggregate.getGroupSet().nth(field.getIndex());
+                return RexInputRef.of(column, aggregate.getInput().getRowType());
+              }
+            });
+    ImmutableBitSet columns = RelOptUtil.InputFinder.bits(below);
+    return aggregate.getGroupSets().stream()
+            .allMatch(set -> !set.isEmpty() && set.contains(columns))
+        ? below
+        : null;
+  }
+}

@@ -1,0 +1,77 @@
+package io.ringsql.adapter.rule;
+
+import io.ringsql.adapter.dialect.Dialect;
+import java.util.List;
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.rules.FilterJoinRule;
+import org.apache.calcite.rel.rules.FilterMergeRule;
+import org.apache.calcite.rel.rules.FilterSetOpTransposeRule;
+import org.apache.calcite.rel.rules.ProjectRemoveRule;
+
+/** Runs the rules and passes over one statement, in their order. */
+public final class Optimizer {
+  private static final List<RelOptRule> MOVE_FILTERS =
+      List.of(
+          configured(FilterMergeRule.Config.DEFAULT),
+          configured(FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig.DEFAULT),
+          configured(FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig.DEFAULT),
+          configured(FilterSetOpTransposeRule.Config.DEFAULT),
+          new FilterPastInputRule());
+
+  private final boolean pushdown;
+  private final SubqueryLifter subqueries;
+
+  /**
+   * Plans one statement.
+   *
+   * @param pushdown whether reads may be given anything to do
+   * @param argumentCount how many variables the statement's arguments take up
+   */
+  public Optimizer(boolean pushdown, int argumentCount) {
+    this.pushdown = pushdown;
+    this.subqueries = new SubqueryLifter(argumentCount, this::optimizeLifted);
+  }
+
+  public RelNode optimize(RelNode query) {
+    return optimizeLifted(subqueries.lift(query));
+  }
+
+  /** Returns how many variables an execution needs, for arguments and for correlated values. */
+  public int variableCount() {
+    return subqueries.variableCount();
+  }
+
+  private RelNode optimizeLifted(RelNode lifted) {
+    RelNode plan = CellFunctions.select(lifted);
+    plan = CorrelatedFilters.hash(plan, pushdown);
+    plan = JoinOrder.apply(run(plan, MOVE_FILTERS));
+    if (!pushdown) {
+      return plan;
+    }
+    plan = run(plan, List.of(new FilterIntoReadRule()));
+    plan = new ColumnPruning(Dialect.relBuilder().create(plan.getCluster(), null)).trim(plan);
+    return run(plan, List.of(configured(ProjectRemoveRule.Config.DEFAULT), new SortIntoReadRule()));
+  }
+
+  private static RelNode run(RelNode plan, List<RelOptRule> rules) {
+    HepProgram program =
+        HepProgram.builder()
+            .addMatchOrder(HepMatchOrder.DEPTH_FIRST)
+            .addRuleCollection(rules)
+            .build();
+    // Equal subtrees must stay apart, since each gets its own limit and its own line in EXPLAIN.
+    HepPlanner planner = new HepPlanner(program, null, true, null, RelOptCostImpl.FACTORY);
+    planner.setRoot(plan);
+    return planner.findBestExp();
+  }
+
+  private static RelOptRule configured(RelRule.Config rule) {
+    return rule.withRelBuilderFactory(Dialect.relBuilder()).toRule();
+  }
+}

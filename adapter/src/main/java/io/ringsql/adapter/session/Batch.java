@@ -1,0 +1,106 @@
+package io.ringsql.adapter.session;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.session.PreparedSql.Planned;
+import io.ringsql.adapter.write.InsertValues;
+import io.ringsql.adapter.write.RowWrite;
+import io.ringsql.adapter.write.WritePipeline;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a JDBC batch. Inserts that read nothing share requests, and the rest go one by one.
+ */
+final class Batch {
+  private final Session session;
+  private final PreparedSql statement;
+  private final List<List<@Nullable Object>> entries;
+  private final Request request;
+  private final List<Long> counts = new ArrayList<>();
+  private final List<Warning> warnings = new ArrayList<>();
+
+  Batch(
+      Session session,
+      PreparedSql statement,
+      List<List<@Nullable Object>> entries,
+      Request request) {
+    this.session = session;
+    this.statement = statement;
+    this.entries = entries;
+    this.request = request;
+  }
+
+  BatchResult run() {
+    int replans = 0;
+    while (counts.size() < entries.size()) {
+      try {
+        runSome();
+      } catch (RingSqlException e) {
+        if (e.state() != SqlState.SCHEMA_CHANGED || ++replans == PreparedSql.MOST_ATTEMPTS) {
+          return new BatchResult(counts, warnings, e);
+        }
+      }
+    }
+    return new BatchResult(counts, warnings, null);
+  }
+
+  private void runSome() {
+    if (statement.returnsRows()) {
+      throw SqlState.NOT_AN_UPDATE.error("A batch cannot hold a statement that returns rows");
+    }
+    List<@Nullable Object> entry = entries.get(counts.size());
+    Planned planned = statement.plan(entry);
+    if (planned.command() instanceof InsertValues insert && insert.readsNothing()) {
+      session.beginWrite();
+      insertMany(insert, new WritePipeline(insert.table(), statement.invocation(planned, request)));
+    } else {
+      Result.Count result = (Result.Count) statement.execute(entry, request);
+      counts.add(result.count());
+      result.warnings().stream().filter(w -> !warnings.contains(w)).forEach(warnings::add);
+    }
+  }
+
+  private void insertMany(InsertValues first, WritePipeline pipeline) {
+    try {
+      RingSqlException badEntry = queueEntries(first.table(), pipeline);
+      pipeline.finish();
+      if (badEntry != null) {
+        throw badEntry;
+      }
+    } catch (RingSqlException e) {
+      pipeline.settle();
+      throw pipeline.othersMayBeApplied()
+          ? SqlState.OUTCOME_UNKNOWN.error(
+              e, "%s. Later entries of the batch may have been applied", e.getMessage())
+          : e;
+    } finally {
+      counts.addAll(Collections.nCopies((int) pipeline.applied(), (long) first.rowCount()));
+    }
+  }
+
+  /** Queues entries while the table stays the same, and returns what is wrong with one, if any. */
+  private @Nullable RingSqlException queueEntries(Table table, WritePipeline pipeline) {
+    for (List<@Nullable Object> entry : entries.subList(counts.size(), entries.size())) {
+      List<RowWrite> rows;
+      try {
+        Planned planned = statement.plan(entry);
+        InsertValues insert = (InsertValues) planned.command();
+        if (!insert.table().equals(table)) {
+          return null;
+        }
+        rows = insert.rows(statement.invocation(planned, request), warnings);
+      } catch (RingSqlException e) {
+        return e;
+      }
+      pipeline.add(rows);
+    }
+    return null;
+  }
+}

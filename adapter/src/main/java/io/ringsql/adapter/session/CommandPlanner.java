@@ -1,0 +1,43 @@
+package io.ringsql.adapter.session;
+
+import io.ringsql.adapter.command.Command;
+import io.ringsql.adapter.command.ExplainCommand;
+import io.ringsql.adapter.command.QueryCommand;
+import io.ringsql.adapter.command.SchemaCommand;
+import io.ringsql.adapter.command.SchemaListing;
+import io.ringsql.adapter.command.UseCommand;
+import io.ringsql.adapter.ddl.DefinitionReader;
+import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.statement.Definition;
+import io.ringsql.adapter.statement.SqlStatement;
+import io.ringsql.adapter.write.WritePlanner;
+import org.jspecify.annotations.Nullable;
+
+/** Hands each kind of statement to its planner. */
+final class CommandPlanner {
+  private CommandPlanner() {}
+
+  static Command plan(SqlStatement statement, QueryPlanner queries, @Nullable String keyspace) {
+    if (statement instanceof SqlStatement.Query query) {
+      return new QueryCommand(queries.plan(query.query()));
+    } else if (statement instanceof SqlStatement.Insert insert) {
+      return new WritePlanner(queries).insert(insert);
+    } else if (statement instanceof SqlStatement.Update update) {
+      return new WritePlanner(queries).update(update);
+    } else if (statement instanceof SqlStatement.Delete delete) {
+      return new WritePlanner(queries).delete(delete);
+    } else if (statement instanceof SqlStatement.Explain explain) {
+      return new ExplainCommand(plan(explain.statement(), queries, keyspace), explain.analyze());
+    } else if (statement instanceof SqlStatement.Use use) {
+      return new UseCommand(use.keyspace());
+    } else if (statement instanceof SqlStatement.ShowKeyspaces) {
+      return SchemaListing.keyspaces();
+    } else if (statement instanceof SqlStatement.ShowTables show) {
+      return SchemaListing.tables(show.keyspace());
+    } else if (statement instanceof SqlStatement.Describe describe) {
+      return SchemaListing.columns(describe.table());
+    }
+    DefinitionReader reader = new DefinitionReader(keyspace);
+    return new SchemaCommand(reader.read((Definition) statement), reader.warnings());
+  }
+}

@@ -1,0 +1,60 @@
+package io.ringsql.adapter.session;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One store client and its plan cache, shared by all open sessions with the same target. */
+final class Database {
+  private static final Map<StoreTarget, Database> OPEN = new HashMap<>();
+
+  private final StoreTarget target;
+  private final PlanCache plans = new PlanCache();
+
+  /** Guarded by {@link #OPEN}. */
+  private int users;
+
+  /** Guarded by this, so that a slow connection to one target holds up no other. */
+  private @Nullable Store store;
+
+  private Database(StoreTarget target) {
+    this.target = target;
+  }
+
+  /** Returns the target's database, which the caller must {@link #release}. */
+  static Database acquire(StoreTarget target) {
+    synchronized (OPEN) {
+      Database database = OPEN.computeIfAbsent(target, Database::new);
+      database.users++;
+      return database;
+    }
+  }
+
+  synchronized Store store(Duration timeout) {
+    if (store == null) {
+      store = target.open(timeout);
+    }
+    return store;
+  }
+
+  PlanCache plans() {
+    return plans;
+  }
+
+  void release() {
+    synchronized (OPEN) {
+      if (--users > 0) {
+        return;
+      }
+      OPEN.remove(target);
+    }
+    synchronized (this) {
+      if (store != null) {
+        store.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.ringsql.adapter.session;
+
+import io.ringsql.adapter.command.Command;
+import io.ringsql.adapter.command.UseCommand;
+import io.ringsql.adapter.plan.ArgumentTypes;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.shape.Argument;
+import io.ringsql.adapter.shape.Shape;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of one session, which can be run many times and follows changes to the schema. */
+public final class PreparedSql {
+  /** Each further attempt needs another change to the same table in between. */
+  static final int MOST_ATTEMPTS = 5;
+
+  /** A plan, and the arguments for one execution of it. */
+  record Planned(Command command, Shape shape, List<@Nullable Object> arguments) {}
+
+  private final Session session;
+  private final String sql;
+  private final Shape shape;
+
+  PreparedSql(Session session, String sql) {
+    this.session = session;
+    this.sql = sql;
+    this.shape = Shape.of(sql);
+  }
+
+  public int parameterCount() {
+    return shape.parameterCount();
+  }
+
+  public boolean returnsRows() {
+    return shape.returnsRows();
+  }
+
+  /** Plans the statement without running it. Its parameters' types are inferred. */
+  public Signature describe() {
+    Planned planned = plan(PreparedSql::withUnknownParameters);
+    Signature signature = planned.command().signature();
+    List<ValueType> parameters = new ArrayList<>();
+    List<Argument> arguments = planned.shape().arguments();
+    for (int i = 0; i < arguments.size(); i++) {
+      ValueType type =
+          i < signature.parameters().size() ? signature.parameters().get(i) : ValueType.ANY;
+      parameters.addAll(Collections.nCopies(arguments.get(i).parameterCount(), type));
+    }
+    return new Signature(parameters, signature.columns());
+  }
+
+  public Result execute(List<@Nullable Object> parameters, Request request) {
+    for (int attempt = 1; ; attempt++) {
+      Planned planned = plan(parameters);
+      Command command = planned.command();
+      if (command instanceof UseCommand use) {
+        session.use(use.keyspace());
+      } else if (command.writes()) {
+        session.beginWrite();
+      }
+      try {
+        return command.execute(invocation(planned, request));
+      } catch (RingSqlException e) {
+        if (e.state() != SqlState.SCHEMA_CHANGED || attempt == MOST_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Runs a write once for each list of parameters, in order, and stops at the first failure. */
+  public BatchResult executeBatch(List<List<@Nullable Object>> entries, Request request) {
+    return new Batch(session, this, entries, request).run();
+  }
+
+  Planned plan(List<@Nullable Object> parameters) {
+    return plan(each -> each.bind(parameters));
+  }
+
+  Invocation invocation(Planned planned, Request request) {
+    return new Invocation(
+        session.store(),
+        session.settings(),
+        session.keyspace(),
+        planned.arguments(),
+        shape.fullScanHint(),
+        request.maxRows() == 0 ? ReadRequest.UNLIMITED : request.maxRows(),
+        request.pageRows() == 0 ? ReadRequest.DEFAULT_PAGE_ROWS : request.pageRows(),
+        request.cancellation());
+  }
+
+  /**
+   * A failure to plan can have two harmless causes: a schema that is out of date, and a literal
+   * that had to stay in the text. Without both, the error is the user's, at its true line and
+   * column.
+   */
+  private Planned plan(Function<Shape, List<@Nullable Object>> arguments) {
+    Schema schema = session.store().schema();
+    try {
+      return plan(shape, arguments, schema);
+    } catch (RingSqlException e) {
+      if (e.state() == SqlState.TOO_COMPLEX || e.state() == SqlState.CANCELLED) {
+        throw e;
+      }
+      boolean mayBeStale = e.state() != SqlState.SYNTAX_ERROR;
+      Schema newest = mayBeStale ? session.schema() : schema;
+      if (newest.version() != schema.version()) {
+        return plan(arguments);
+      }
+      Shape verbatim = Shape.verbatim(sql);
+      if (verbatim.equals(shape)) {
+        throw e;
+      }
+      return plan(verbatim, arguments, schema);
+    }
+  }
+
+  private Planned plan(
+      Shape chosen, Function<Shape, List<@Nullable Object>> binding, Schema schema) {
+    List<@Nullable Object> arguments = binding.apply(chosen);
+    boolean pushdown = session.settings().pushdown();
+    Command command =
+        session.plans().get(chosen.text(), arguments, schema, session.keyspace(), pushdown);
+    return new Planned(command, chosen, arguments);
+  }
+
+  private static List<@Nullable Object> withUnknownParameters(Shape shape) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Argument argument : shape.arguments()) {
+      values.add(argument.parameterCount() > 0 ? ArgumentTypes.UNKNOWN : argument.value(List.of()));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,124 @@
+package io.ringsql.adapter.session;
+
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.settings.Settings;
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's state. Its statements may run on several threads. */
+public final class Session implements AutoCloseable {
+  private final Store store;
+  private final PlanCache plans;
+  private final Settings settings;
+  private final Runnable onClose;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile @Nullable String keyspace;
+  private volatile boolean readOnly;
+  private volatile boolean written;
+
+  private Session(Store store, PlanCache plans, Settings settings, Runnable onClose) {
+    this.store = store;
+    this.plans = plans;
+    this.settings = settings;
+    this.onClose = onClose;
+    String wanted = settings.keyspace();
+    if (wanted != null) {
+      use(wanted);
+    } else if (store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE)) {
+      keyspace = Schema.DEFAULT_KEYSPACE;
+    }
+  }
+
+  public static Session open(ConnectionUrl url) {
+    Database database = Database.acquire(url.target());
+    try {
+      Store store = database.store(url.settings().timeout());
+      return new Session(store, database.plans(), url.settings(), database::release);
+    } catch (RuntimeException e) {
+      database.release();
+      throw e;
+    }
+  }
+
+  /** Opens a session, with a plan cache of its own, on a store that the caller will close. */
+  public static Session on(Store store, Settings settings) {
+    return new Session(store, new PlanCache(), settings, () -> {});
+  }
+
+  /** Finds a statement's shape. It is planned when it is first described or run. */
+  public PreparedSql prepare(String sql) {
+    return new PreparedSql(this, sql);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public @Nullable String keyspace() {
+    return keyspace;
+  }
+
+  public void use(String name) {
+    boolean known = store.schema().keyspaces().containsKey(name);
+    keyspace = known ? name : schema().keyspace(name).name();
+  }
+
+  public boolean isReadOnly() {
+    return readOnly || settings.readOnly();
+  }
+
+  /** The {@code readOnly} property stands whatever is set here, since pools reset this flag. */
+  public void setReadOnly(boolean readOnly) {
+    this.readOnly = readOnly;
+  }
+
+  /** Asks the store for its newest schema. */
+  public Schema schema() {
+    return store.refreshSchema(settings.timeout());
+  }
+
+  public Optional<Admin> admin() {
+    return store.admin();
+  }
+
+  /** Returns how many plans the sessions that share this one's cache have had to make. */
+  public long plansMade() {
+    return plans.plansMade();
+  }
+
+  /** Says whether a write was attempted since {@link #forgetWrites}. */
+  public boolean hasWritten() {
+    return written;
+  }
+
+  public void forgetWrites() {
+    written = false;
+  }
+
+  Store store() {
+    return store;
+  }
+
+  PlanCache plans() {
+    return plans;
+  }
+
+  void beginWrite() {
+    if (isReadOnly()) {
+      throw SqlState.READ_ONLY.error("The connection is read-only");
+    }
+    written = true;
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      onClose.run();
+    }
+  }
+}

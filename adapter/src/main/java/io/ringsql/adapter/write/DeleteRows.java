@@ -1,0 +1,101 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.adapter.access.Access;
+import io.ringsql.adapter.algebra.Trees;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.read.BoundRead;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.statement.Using;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.write.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.jspecify.annotations.Nullable;
+
+/** A DELETE. Its query gives each row's primary key. */
+final class DeleteRows extends WriteCommand {
+  private final QueryPlan query;
+
+  DeleteRows(RowLayout layout, Using using, QueryPlan query) {
+    super("Delete from", layout, using, query);
+    this.query = query;
+  }
+
+  @Override
+  public Signature signature() {
+    return new Signature(query.signature().parameters(), List.of());
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    QueryRun run = new QueryRun(query, invocation.forAllRows(), true);
+    long timestamp = stamp.timestamp(invocation);
+    WritePipeline pipeline = new WritePipeline(table(), invocation);
+    List<Source.Partition> whole = wholeSlices(run);
+    long count =
+        whole != null
+            ? deleteSlices(run, whole, timestamp, pipeline)
+            : RowStream.write(
+                run,
+                UnaryOperator.identity(),
+                typesOf(layout.columns()),
+                query.readsOf(table()) > 1,
+                row ->
+                    List.of(
+                        tombstone(
+                            layout.partitionKey(row), Slice.of(layout.clustering(row)), timestamp)),
+                pipeline);
+    return new Result.Count(count, run.warnings());
+  }
+
+  /** Returns the slices that the statement names, if it means every row in them. */
+  private @Nullable List<Source.Partition> wholeSlices(QueryRun run) {
+    boolean onlyReads =
+        Trees.nodes(query.root())
+            .allMatch(node -> node instanceof BoundRead || node instanceof LogicalProject);
+    if (!onlyReads || query.reads().size() != 1) {
+      return null;
+    }
+    Access access = query.reads().get(0).in(run.execution()).access();
+    ReadRequest request = access.request();
+    return request != null
+            && request.source() instanceof Source.Partitions listed
+            && request.filter().equals(Filter.ALL)
+            && access.leftover().isEmpty()
+        ? listed.partitions()
+        : null;
+  }
+
+  private long deleteSlices(
+      QueryRun run, List<Source.Partition> partitions, long timestamp, WritePipeline pipeline) {
+    long count = 0;
+    try (Cursor rows = run.open()) {
+      while (rows.next() != null) {
+        count++;
+      }
+    }
+    List<RowWrite> tombstones = new ArrayList<>();
+    for (Source.Partition partition : partitions) {
+      partition
+          .slices()
+          .forEach(slice -> tombstones.add(tombstone(partition.key(), slice, timestamp)));
+    }
+    pipeline.add(tombstones);
+    pipeline.finish();
+    return count;
+  }
+
+  private static RowWrite tombstone(PartitionKey key, Slice slice, long timestamp) {
+    return RowWrite.of(key, new Change.Delete(slice, timestamp));
+  }
+}

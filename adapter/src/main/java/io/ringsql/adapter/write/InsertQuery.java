@@ -1,0 +1,38 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.statement.Using;
+import java.util.List;
+
+/** INSERT ... SELECT, which streams. */
+final class InsertQuery extends WriteCommand {
+  private final QueryPlan query;
+
+  InsertQuery(RowLayout layout, Using using, QueryPlan query) {
+    super("Insert into", layout, using, query);
+    this.query = query;
+  }
+
+  @Override
+  public Signature signature() {
+    return new Signature(query.signature().parameters(), List.of());
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    QueryRun run = new QueryRun(query, invocation.forAllRows(), false);
+    long count =
+        RowStream.write(
+            run,
+            layout::convert,
+            typesOf(layout.columns()),
+            query.readsOf(table()) > 0,
+            row -> List.of(insertion(row, invocation)),
+            new WritePipeline(table(), invocation));
+    return new Result.Count(count, run.warnings());
+  }
+}

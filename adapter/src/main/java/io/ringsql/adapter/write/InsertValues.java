@@ -1,0 +1,80 @@
+package io.ringsql.adapter.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.statement.Using;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** INSERT ... VALUES. All its rows are checked before any is written. */
+public final class InsertValues extends WriteCommand {
+  private final Cells cells;
+  private final @Nullable QueryPlan computed;
+  private final Signature signature;
+
+  /** The cells are those of all rows in turn, and {@code computed} has one row, or is null. */
+  InsertValues(RowLayout layout, Using using, Cells cells, @Nullable QueryPlan computed) {
+    super("Insert into", layout, using, computed);
+    this.cells = cells;
+    this.computed = computed;
+    this.signature = cells.signature(computed == null ? Signature.NONE : computed.signature());
+  }
+
+  @Override
+  public Signature signature() {
+    return signature;
+  }
+
+  /** Says whether no value comes from a table, so that earlier writes need not land first. */
+  public boolean readsNothing() {
+    return computed == null || computed.reads().isEmpty();
+  }
+
+  /** Returns how many rows the statement writes. */
+  public int rowCount() {
+    return cells.size() / layout.columns().size();
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    List<Warning> warnings = new ArrayList<>(0);
+    WritePipeline pipeline = new WritePipeline(table(), invocation);
+    pipeline.add(rows(invocation, warnings));
+    pipeline.finish();
+    return new Result.Count(rowCount(), warnings);
+  }
+
+  /** Returns the checked rows, and adds to {@code warnings} any about finding their values. */
+  public List<RowWrite> rows(Invocation invocation, List<Warning> warnings) {
+    @Nullable Object[] computedRow = compute(invocation, warnings);
+    List<RowWrite> rows = new ArrayList<>(rowCount());
+    @Nullable Object[] row = new Object[layout.columns().size()];
+    for (int first = 0; first < cells.size(); first += row.length) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] = cells.value(first + i, invocation.arguments(), computedRow);
+      }
+      rows.add(insertion(layout.convert(row), invocation));
+    }
+    return rows;
+  }
+
+  private @Nullable Object[] compute(Invocation invocation, List<Warning> warnings) {
+    if (computed == null) {
+      return Expression.NO_ROW;
+    }
+    QueryRun run = new QueryRun(computed, invocation.forAllRows(), false);
+    try (Cursor values = run.open()) {
+      warnings.addAll(run.warnings());
+      return requireNonNull(values.next());
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.ringsql.adapter.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a statement's rows give values for, and the checks on those values. */
+final class RowLayout {
+  private final Table table;
+  private final List<Column> columns;
+  private final int[] partitionKey;
+  private final int[] clustering;
+  private final int[] regular;
+  private final List<Column> regularColumns;
+
+  RowLayout(Table table, List<Column> columns) {
+    Set<Column> seen = new HashSet<>();
+    for (Column column : columns) {
+      if (!seen.add(column)) {
+        throw SqlState.DUPLICATE_COLUMN.error("Column '%s' is written twice", column.name());
+      }
+    }
+    this.table = table;
+    this.columns = columns;
+    this.regularColumns = columns.stream().filter(column -> !column.isKey()).toList();
+    this.partitionKey = positions(table.partitionKey());
+    this.clustering = positions(table.clustering());
+    this.regular = positions(regularColumns);
+  }
+
+  Table table() {
+    return table;
+  }
+
+  List<Column> columns() {
+    return columns;
+  }
+
+  List<Column> regularColumns() {
+    return regularColumns;
+  }
+
+  /** Converts the first values of a row to their columns' types. Any after them are kept. */
+  @Nullable Object[] convert(@Nullable Object[] row) {
+    @Nullable Object[] converted = row.clone();
+    for (int i = 0; i < columns.size(); i++) {
+      converted[i] = convert(row[i], columns.get(i));
+    }
+    return converted;
+  }
+
+  PartitionKey partitionKey(@Nullable Object[] row) {
+    PartitionKey key = PartitionKey.of(table, keyValues(row, partitionKey));
+    if (key.isEmpty()) {
+      throw SqlState.INVALID_DATA.error(
+          "Partition key column '%s' cannot be empty", table.partitionKey().get(0).name());
+    }
+    return key;
+  }
+
+  List<Object> clustering(@Nullable Object[] row) {
+    return keyValues(row, clustering);
+  }
+
+  List<@Nullable Object> regularValues(@Nullable Object[] row) {
+    @Nullable Object[] values = new Object[regular.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = row[regular[i]];
+    }
+    return Arrays.asList(values);
+  }
+
+  private static List<Object> keyValues(@Nullable Object[] row, int[] positions) {
+    Object[] values = new Object[positions.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = requireNonNull(row[positions[i]]);
+    }
+    return List.of(values);
+  }
+
+  private static @Nullable Object convert(@Nullable Object value, Column column) {
+    if (value == null) {
+      if (column.isKey()) {
+        throw SqlState.MISSING_KEY.error("Primary key column '%s' cannot be null", column.name());
+      }
+      return null;
+    }
+    try {
+      return Conversions.toStored(value, column.type());
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "Column '%s': %s", column.name(), e.getMessage());
+    }
+  }
+
+  private int[] positions(List<Column> wanted) {
+    for (Column column : wanted) {
+      if (!columns.contains(column)) {
+        throw SqlState.MISSING_KEY.error(
+            "A row of %s needs a value for primary key column '%s'",
+            table.qualifiedName(), column.name());
+      }
+    }
+    return wanted.stream().mapToInt(columns::indexOf).toArray();
+  }
+}

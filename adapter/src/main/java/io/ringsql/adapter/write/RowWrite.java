@@ -1,0 +1,45 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.write.Change;
+import java.math.BigDecimal;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One checked change, on its way to the store.
+ *
+ * @param bytes about how much it adds to a request
+ */
+public record RowWrite(PartitionKey key, Change change, long bytes) {
+  private static final int OVERHEAD_BYTES = 16;
+
+  static RowWrite of(PartitionKey key, Change change) {
+    long bytes = OVERHEAD_BYTES + sizeOf(key.values());
+    if (change instanceof Change.Put put) {
+      bytes += sizeOf(put.clustering()) + sizeOf(put.values());
+    } else {
+      Slice slice = ((Change.Delete) change).slice();
+      bytes += sizeOf(slice.start().prefix()) + sizeOf(slice.end().prefix());
+    }
+    return new RowWrite(key, change, bytes);
+  }
+
+  /** An upper bound, so that a group of writes stays well within a store's limits. */
+  private static long sizeOf(Collection<? extends @Nullable Object> values) {
+    long bytes = 0;
+    for (Object value : values) {
+      bytes += OVERHEAD_BYTES;
+      if (value instanceof String text) {
+        bytes += 3L * text.length();
+      } else if (value instanceof Bytes blob) {
+        bytes += blob.length();
+      } else if (value instanceof BigDecimal decimal) {
+        bytes += decimal.precision();
+      }
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,66 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.adapter.command.Command;
+import io.ringsql.adapter.command.QueryCommand;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.statement.Using;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.write.Change;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What INSERT, UPDATE and DELETE have in common. */
+abstract class WriteCommand implements Command {
+  private final String verb;
+  private final @Nullable QueryPlan query;
+  final RowLayout layout;
+  final Stamp stamp;
+
+  WriteCommand(String verb, RowLayout layout, Using using, @Nullable QueryPlan query) {
+    this.verb = verb;
+    this.layout = layout;
+    this.stamp = Stamp.of(using);
+    this.query = query;
+  }
+
+  public final Table table() {
+    return layout.table();
+  }
+
+  @Override
+  public final boolean writes() {
+    return true;
+  }
+
+  @Override
+  public final List<String> explain(Invocation invocation) {
+    List<String> lines = new ArrayList<>(List.of(verb + " " + table().qualifiedName()));
+    if (query != null) {
+      new QueryCommand(query)
+          .explain(invocation.forAllRows())
+          .forEach(line -> lines.add("  " + line));
+    }
+    return lines;
+  }
+
+  /** Returns what an INSERT writes for a converted row. */
+  final RowWrite insertion(@Nullable Object[] row, Invocation invocation) {
+    return RowWrite.of(
+        layout.partitionKey(row),
+        new Change.Put(
+            layout.clustering(row),
+            layout.regularColumns(),
+            layout.regularValues(row),
+            true,
+            stamp.timestamp(invocation),
+            stamp.ttl(invocation).orElse(table().defaultTtl())));
+  }
+
+  static List<DataType> typesOf(List<Column> columns) {
+    return columns.stream().map(Column::type).toList();
+  }
+}

@@ -1,0 +1,155 @@
+package io.ringsql.adapter.write;
+
+import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+
+import io.ringsql.adapter.command.Command;
+import io.ringsql.adapter.dialect.Analysis;
+import io.ringsql.adapter.expression.CellFunction;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.statement.SqlStatement;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/** Plans INSERT, UPDATE and DELETE. Whatever they read or compute is planned as a query. */
+public final class WritePlanner {
+  private final QueryPlanner queries;
+
+  public WritePlanner(QueryPlanner queries) {
+    this.queries = queries;
+  }
+
+  /** Returns the arguments that go straight to a column, so that any type fits the same plan. */
+  public static BitSet untypedArguments(SqlStatement statement) {
+    Stream<SqlNode> values = Stream.empty();
+    if (statement instanceof SqlStatement.Insert insert) {
+      values = rowsOf(insert.source()).stream().flatMap(List::stream);
+    } else if (statement instanceof SqlStatement.Update update) {
+      values = update.assignments().stream().map(SqlStatement.Assignment::value);
+    }
+    BitSet untyped = new BitSet();
+    values
+        .filter(SqlDynamicParam.class::isInstance)
+        .forEach(argument -> untyped.set(((SqlDynamicParam) argument).getIndex()));
+    return untyped;
+  }
+
+  public Command insert(SqlStatement.Insert insert) {
+    Table table = queries.resolve(insert.table());
+    if (insert.ifNotExists()) {
+      throw RefusedWrite.refusal();
+    }
+    List<Column> columns =
+        insert.columns().isEmpty()
+            ? table.columns()
+            : insert.columns().stream().map(table::column).toList();
+    RowLayout layout = new RowLayout(table, columns);
+    List<List<SqlNode>> rows = rowsOf(insert.source());
+    if (rows.isEmpty()) {
+      QueryPlan query = queries.plan(insert.source());
+      checkWidth(query.signature().columns().size(), columns);
+      return new InsertQuery(layout, insert.using(), query);
+    }
+    List<SqlNode> computed = new ArrayList<>();
+    Cells cells = new Cells(computed);
+    for (List<SqlNode> row : rows) {
+      checkWidth(row.size(), columns);
+      for (int i = 0; i < row.size(); i++) {
+        cells.add(row.get(i), columns.get(i));
+      }
+    }
+    QueryPlan query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
+    return new InsertValues(layout, insert.using(), cells, query);
+  }
+
+  public Command update(SqlStatement.Update update) {
+    Table table = queries.resolve(update.table());
+    List<Column> columns = new ArrayList<>(table.primaryKey());
+    List<SqlNode> selectList = keyColumns(table);
+    for (SqlStatement.Assignment assignment : update.assignments()) {
+      Column column = table.column(assignment.column());
+      if (column.isKey()) {
+        throw SqlState.INVALID_STATEMENT.error(
+            "Column '%s' is in the primary key, so UPDATE cannot change it."
+                + " Insert the new row and delete the old one",
+            column.name());
+      }
+      columns.add(column);
+      selectList.add(CellFunction.TTL.createCall(ZERO, name(column.name())));
+      selectList.add(CellFunction.WRITETIME.createCall(ZERO, name(column.name())));
+    }
+    Cells cells = new Cells(selectList);
+    update.assignments().forEach(each -> cells.add(each.value(), table.column(each.column())));
+    RowLayout layout = new RowLayout(table, columns);
+    Analysis analysis = analyze(update, table, selectList);
+    return StoredValueUse.in(analysis.root().rel, table)
+        ? new RefusedWrite("Update", layout, update.using(), queries.plan(analysis))
+        : new UpdateRows(layout, update.using(), cells, queries.plan(analysis));
+  }
+
+  public Command delete(SqlStatement.Delete delete) {
+    if (delete.using().ttl() != null) {
+      throw SqlState.INVALID_STATEMENT.error("DELETE takes USING TIMESTAMP, but no TTL");
+    }
+    Table table = queries.resolve(delete.table());
+    RowLayout layout = new RowLayout(table, table.primaryKey());
+    Analysis analysis = analyze(delete, table, keyColumns(table));
+    return StoredValueUse.in(analysis.root().rel, table)
+        ? new RefusedWrite("Delete from", layout, delete.using(), queries.plan(analysis))
+        : new DeleteRows(layout, delete.using(), queries.plan(analysis));
+  }
+
+  private Analysis analyze(SqlStatement.RowChange change, Table table, List<SqlNode> selectList) {
+    SqlNode from = new SqlIdentifier(List.of(table.keyspace(), table.name()), ZERO);
+    String alias = change.alias();
+    if (alias != null) {
+      from = SqlStdOperatorTable.AS.createCall(ZERO, from, name(alias));
+    }
+    return queries.analyze(select(selectList, from, change.where()));
+  }
+
+  /** Returns the rows of a VALUES list, or none for any other query. */
+  private static List<List<SqlNode>> rowsOf(SqlNode source) {
+    return source.getKind() == SqlKind.VALUES
+        ? ((SqlCall) source)
+            .getOperandList().stream().map(r -> ((SqlCall) r).getOperandList()).toList()
+        : List.of();
+  }
+
+  private static void checkWidth(int values, List<Column> columns) {
+    if (values != columns.size()) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "INSERT gives %d values for the %d columns %s",
+          values, columns.size(), columns.stream().map(Column::name).toList());
+    }
+  }
+
+  private static List<SqlNode> keyColumns(Table table) {
+    return new ArrayList<>(table.primaryKey().stream().map(key -> name(key.name())).toList());
+  }
+
+  private static SqlNode name(String name) {
+    return new SqlIdentifier(name, ZERO.withQuoting(true));
+  }
+
+  private static SqlNode select(
+      List<SqlNode> list, @Nullable SqlNode from, @Nullable SqlNode where) {
+    SqlNodeList fields = new SqlNodeList(list, ZERO);
+    return new SqlSelect(
+        ZERO, null, fields, from, where, null, null, null, null, null, null, null, null);
+  }
+}

@@ -1,0 +1,111 @@
+package io.ringsql.adapter.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.error.SqlState;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SubqueryTest extends SessionFixture {
+  @BeforeEach
+  void createTables() {
+    session = connect("fullScan=allow");
+    run("CREATE TABLE o (k INT PRIMARY KEY, x INT)");
+    run("CREATE TABLE i (p INT, c INT, y INT, PRIMARY KEY (p, c))");
+    run("INSERT INTO o VALUES (1, 10), (2, 20), (3, NULL)");
+    run("INSERT INTO i VALUES (1, 1, 10), (1, 2, NULL), (2, 1, 15), (2, 2, 30)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          (SELECT COUNT(*) FROM i WHERE p = k)                          => 2 / 2 / 0
+          (SELECT COUNT(*) FROM i WHERE y = x)                          => 1 / 0 / 0
+          (SELECT COUNT(*) FROM i WHERE y IS NOT DISTINCT FROM x)       => 1 / 0 / 1
+          (SELECT MIN(y) FROM i WHERE y > x)                            => 15 / 30 / NULL
+          (SELECT MAX(y) + k FROM i)                                    => 31 / 32 / 33
+          (SELECT y FROM i WHERE p = k ORDER BY c DESC LIMIT 1)         => NULL / 30 / NULL
+          x IN (SELECT y FROM i)                                        => true / NULL / NULL
+          x NOT IN (SELECT y FROM i WHERE p = k)                        => false / true / true
+          x IN (SELECT y * 1.0 FROM i WHERE c = 1)                      => true / false / NULL
+          (k, x) IN (SELECT p, y FROM i)                                => true / false / false
+          (1, x) IN (SELECT p, y FROM i)                                => true / NULL / NULL
+          x > ALL (SELECT y FROM i WHERE c = 1)                         => false / true / NULL
+          x > ALL (SELECT y FROM i WHERE p = 9)                         => true / true / true
+          x < ANY (SELECT y FROM i WHERE p = 1)                         => NULL / NULL / NULL
+          x <> ANY (SELECT y FROM i WHERE p = k)                        => NULL / true / false
+          EXISTS (SELECT 1 FROM i WHERE y > x AND p = 2 AND c = k)      => true / true / false
+          UNIQUE (SELECT p FROM i WHERE c <= k)                         => true / false / false
+          ARRAY(SELECT c FROM i WHERE p = k ORDER BY c DESC)            => [2,1] / [2,1] / []
+          (SELECT SUM((SELECT COUNT(*) FROM i b WHERE b.p = o.k AND b.c <= a.c)) FROM i a) => 6 / 6 / 0
+          (SELECT COUNT(*) FROM i a JOIN i b ON a.p = b.p AND b.y = o.x) => 2 / 0 / 0
+          (WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < k) SELECT MAX(n) FROM r) => 1 / 2 / 3
+          """)
+  void givesAValueForEachOuterRow(String subquery, String values) {
+    assertThat(rows("SELECT " + subquery + " FROM o ORDER BY k").replace(", ", ","))
+        .isEqualTo(values);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT p FROM i GROUP BY p HAVING EXISTS (SELECT 1 FROM o WHERE k = p AND x = 20) => 2
+          SELECT c, (SELECT x FROM o WHERE k = c) FROM i GROUP BY c ORDER BY c => 1|10 / 2|20
+          SELECT k, c FROM o JOIN i ON p = k AND y = (SELECT MAX(y) FROM i m WHERE m.p = o.k) ORDER BY k => 1|1 / 2|2
+          SELECT k, c FROM o LEFT JOIN i ON EXISTS (SELECT 1 FROM o m WHERE m.k = o.k AND m.x = i.y) ORDER BY k => 1|1 / 2|NULL / 3|NULL
+          SELECT k FROM o ORDER BY (SELECT SUM(y) FROM i WHERE p = k) DESC => 3 / 2 / 1
+          SELECT k, y FROM o, LATERAL (SELECT y FROM i WHERE p = k AND c = 1) l WHERE k > 1 => 2|15
+          SELECT k, y FROM o LEFT JOIN LATERAL (SELECT y FROM i WHERE p = k) l ON y > x ORDER BY k => 1|NULL / 2|30 / 3|NULL
+          SELECT n FROM o, UNNEST(ARRAY[k, x]) AS u(n) WHERE k = 2 => 2 / 20
+          SELECT a.k FROM o a, o b WHERE a.k = b.k AND EXISTS (SELECT 1 FROM i WHERE p = a.k AND y > b.x) => 2
+          SELECT * FROM (SELECT k + 1 AS j FROM o) s WHERE EXISTS (SELECT 1 FROM i WHERE p = j) => 2
+          """)
+  void takesOuterValuesFromAnyClause(String query, String expected) {
+    assertThat(rows(query)).isEqualTo(expected);
+  }
+
+  @Test
+  void aValueSubqueryMayHaveOnlyOneRow() {
+    assertFails(
+        SqlState.MORE_THAN_ONE_ROW,
+        "more than one row",
+        () -> rows("SELECT (SELECT y FROM i WHERE p = k) FROM o"));
+  }
+
+  @Test
+  void aCorrelatedSubqueryReadsItsTableOnceOrByKey() {
+    assertThat(rows("EXPLAIN ANALYZE SELECT (SELECT COUNT(*) FROM i WHERE y = x) FROM o"))
+        .contains("rows read: 4,");
+    assertThat(rows("EXPLAIN ANALYZE SELECT (SELECT COUNT(*) FROM i WHERE p = k) FROM o"))
+        .contains("Read public.i kind=LOOKUP", "partitions asked: 3", "rows read: 4,");
+  }
+
+  @Test
+  void aFalseConditionEmptiesEveryReadBelowIt() {
+    String plan =
+        rows(
+            "EXPLAIN SELECT * FROM (SELECT (SELECT MAX(y) FROM i), COUNT(*) FROM o) s"
+                + " CROSS JOIN o LEFT JOIN i ON y = x WHERE 1 = 0");
+
+    assertThat(plan).contains("kind=EMPTY").doesNotContain("FULL_SCAN");
+  }
+
+  @Test
+  void aFilterIsNotMovedWhereItWouldChangeTheAnswer() {
+    assertThat(rows("SELECT * FROM (SELECT COUNT(*) FROM i GROUP BY ROLLUP (p)) s WHERE 1 = 0"))
+        .isEmpty();
+    assertThat(
+            rows("SELECT n FROM (SELECT c, COUNT(*) OVER (PARTITION BY p) n FROM i) s WHERE c = 1"))
+        .isEqualTo("2 / 2");
+    assertThat(rows("SELECT COUNT(*) FROM (SELECT UUID() AS u FROM i) s WHERE u = u"))
+        .isEqualTo("4");
+  }
+}
