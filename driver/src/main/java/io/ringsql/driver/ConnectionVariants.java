@@ -1,0 +1,260 @@
+package io.ringsql.driver;
+
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.error.Unwrappable;
+import io.ringsql.driver.error.Warnings;
+import io.ringsql.storage.error.SqlState;
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.ShardingKey;
+import java.sql.Statement;
+import java.sql.Struct;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The methods of {@link Connection} that ask for more than RingSQL has. Where JDBC lets a driver
+ * give less and warn, they do that, and otherwise they refuse.
+ */
+abstract class ConnectionVariants extends Unwrappable implements Connection {
+  private final Warnings warnings = new Warnings();
+
+  final void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw SqlErrors.connectionClosed();
+    }
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warnings.chain();
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+    warnings.clear();
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency) throws SQLException {
+    noteResultKind(type, concurrency);
+    return createStatement();
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+    setHoldability(holdability);
+    return createStatement(type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency)
+      throws SQLException {
+    noteResultKind(type, concurrency);
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    setHoldability(holdability);
+    return prepareStatement(sql, type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public int getHoldability() throws SQLException {
+    checkOpen();
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public void setHoldability(int holdability) throws SQLException {
+    checkOpen();
+    if (holdability != ResultSet.HOLD_CURSORS_OVER_COMMIT) {
+      warn("Result sets always stay open after a commit");
+    }
+  }
+
+  @Override
+  public int getTransactionIsolation() throws SQLException {
+    checkOpen();
+    return TRANSACTION_NONE;
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
+    if (level != TRANSACTION_NONE) {
+      warn("There are no transactions, so the isolation level stays TRANSACTION_NONE");
+    }
+  }
+
+  @Override
+  public @Nullable String getCatalog() throws SQLException {
+    checkOpen();
+    return null;
+  }
+
+  /** JDBC has a driver without catalogs ignore this. */
+  @Override
+  public void setCatalog(String catalog) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public Map<String, Class<?>> getTypeMap() throws SQLException {
+    checkOpen();
+    return new HashMap<>();
+  }
+
+  @Override
+  public void setTypeMap(@Nullable Map<String, Class<?>> typeMap) throws SQLException {
+    checkOpen();
+    if (typeMap != null && !typeMap.isEmpty()) {
+      throw SqlErrors.unsupported("A type map");
+    }
+  }
+
+  @Override
+  public Properties getClientInfo() throws SQLException {
+    checkOpen();
+    return new Properties();
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) throws SQLException {
+    checkOpen();
+    return null;
+  }
+
+  @Override
+  public void setClientInfo(String name, String value) {
+    warn("Client info is not kept");
+  }
+
+  @Override
+  public void setClientInfo(Properties properties) {
+    warn("Client info is not kept");
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql) throws SQLException {
+    throw SqlErrors.unsupported("A stored procedure");
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+    throw SqlErrors.unsupported("A stored procedure");
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    throw SqlErrors.unsupported("A stored procedure");
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    throw SqlErrors.unsupported("A savepoint");
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    throw SqlErrors.unsupported("A savepoint");
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    throw SqlErrors.unsupported("A savepoint");
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    throw SqlErrors.unsupported("A savepoint");
+  }
+
+  @Override
+  public Blob createBlob() throws SQLException {
+    throw SqlErrors.unsupported("Creating a Blob");
+  }
+
+  @Override
+  public Clob createClob() throws SQLException {
+    throw SqlErrors.unsupported("Creating a Clob");
+  }
+
+  @Override
+  public NClob createNClob() throws SQLException {
+    throw SqlErrors.unsupported("The type NCLOB");
+  }
+
+  @Override
+  public SQLXML createSQLXML() throws SQLException {
+    throw SqlErrors.unsupported("The type XML");
+  }
+
+  @Override
+  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+    throw SqlErrors.unsupported("Creating a Struct");
+  }
+
+  @Override
+  public void setShardingKey(ShardingKey key) throws SQLException {
+    throw SqlErrors.unsupported("A sharding key");
+  }
+
+  @Override
+  public void setShardingKey(ShardingKey key, ShardingKey superKey) throws SQLException {
+    throw SqlErrors.unsupported("A sharding key");
+  }
+
+  @Override
+  public boolean setShardingKeyIfValid(ShardingKey key, int seconds) throws SQLException {
+    throw SqlErrors.unsupported("A sharding key");
+  }
+
+  @Override
+  public boolean setShardingKeyIfValid(ShardingKey key, ShardingKey superKey, int seconds)
+      throws SQLException {
+    throw SqlErrors.unsupported("A sharding key");
+  }
+
+  private void noteResultKind(int type, int concurrency) {
+    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      warn("Result sets are always forward-only and read-only");
+    }
+  }
+
+  private void warn(String message) {
+    warnings.add(new Warning(SqlState.OPTION_NOT_KEPT, message));
+  }
+}

@@ -1,0 +1,199 @@
+package io.ringsql.driver;
+
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.meta.RingMeta;
+import io.ringsql.driver.metadata.RingDatabaseMetaData;
+import io.ringsql.driver.result.RingArray;
+import io.ringsql.storage.type.ScalarType;
+import java.sql.Array;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** A connection. Its state lives in the {@link RingMeta}, under this connection's handle. */
+public final class RingConnection extends ConnectionVariants {
+  private final ConnectionUrl url;
+  private final RingMeta meta;
+  private final Meta.ConnectionHandle handle =
+      new Meta.ConnectionHandle(UUID.randomUUID().toString());
+
+  private volatile int networkTimeoutMillis;
+  private volatile boolean closed;
+
+  RingConnection(ConnectionUrl url, RingMeta meta) {
+    this.url = url;
+    this.meta = meta;
+    meta.openConnection(handle, Map.of());
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    return SqlErrors.call(() -> new RingStatement(this, meta, meta.createStatement(handle)));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(@Nullable String sql) throws SQLException {
+    if (sql == null) {
+      throw SqlErrors.invalidArgument("The SQL is null");
+    }
+    Meta.StatementHandle statement = SqlErrors.call(() -> meta.createStatement(handle));
+    try {
+      return new RingPreparedStatement(this, meta, statement, sql);
+    } catch (RuntimeException e) {
+      meta.closeStatement(statement);
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
+  public String nativeSQL(String sql) throws SQLException {
+    checkOpen();
+    return sql;
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new RingDatabaseMetaData(this, url, meta, handle);
+  }
+
+  @Override
+  public Array createArrayOf(@Nullable String typeName, @Nullable Object @Nullable [] elements)
+      throws SQLException {
+    checkOpen();
+    if (typeName == null || !(Arguments.of(elements) instanceof List<?> values)) {
+      throw SqlErrors.invalidArgument("An array needs a type name and elements");
+    }
+    ScalarType type = scalarType(typeName);
+    List<@Nullable Object> stored = new ArrayList<>();
+    for (Object value : values) {
+      stored.add(value == null ? null : SqlErrors.call(() -> Conversions.toStored(value, type)));
+    }
+    return new RingArray(ValueType.of(type), stored);
+  }
+
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    return sync(new ConnectionPropertiesImpl()).isAutoCommit();
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    sync(new ConnectionPropertiesImpl().setAutoCommit(autoCommit));
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    return sync(new ConnectionPropertiesImpl()).isReadOnly();
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    sync(new ConnectionPropertiesImpl().setReadOnly(readOnly));
+  }
+
+  @Override
+  public @Nullable String getSchema() throws SQLException {
+    return sync(new ConnectionPropertiesImpl()).getSchema();
+  }
+
+  @Override
+  public void setSchema(@Nullable String keyspace) throws SQLException {
+    sync(new ConnectionPropertiesImpl().setSchema(keyspace));
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    SqlErrors.run(() -> meta.commit(handle));
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    SqlErrors.run(() -> meta.rollback(handle));
+  }
+
+  @Override
+  public int getNetworkTimeout() throws SQLException {
+    checkOpen();
+    return networkTimeoutMillis;
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative(milliseconds, "network timeout");
+    networkTimeoutMillis = milliseconds;
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    SqlErrors.checkNotNegative(seconds, "timeout");
+    // The store's own timeout may be longer than the caller's, so another thread does the waiting.
+    FutureTask<Boolean> ping = new FutureTask<>(() -> meta.ping(handle), true);
+    Thread pinger = new Thread(ping, "ringsql-ping");
+    pinger.setDaemon(true);
+    pinger.start();
+    try {
+      return ping.get(seconds == 0 ? Long.MAX_VALUE : seconds, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void abort(@Nullable Executor executor) throws SQLException {
+    if (executor == null) {
+      throw SqlErrors.invalidArgument("The executor is null");
+    }
+    closed = true;
+    SqlErrors.run(() -> executor.execute(() -> meta.closeConnection(handle)));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    closed = true;
+    SqlErrors.run(() -> meta.closeConnection(handle));
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  private Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) throws SQLException {
+    return SqlErrors.call(() -> meta.connectionSync(handle, wanted));
+  }
+
+  /** Finds a type by its name in CQL or in JDBC. */
+  private static ScalarType scalarType(String name) throws SQLException {
+    return Arrays.stream(ScalarType.values())
+        .filter(type -> type.name().equalsIgnoreCase(name))
+        .findFirst()
+        .or(
+            () ->
+                Arrays.stream(ScalarType.values())
+                    .filter(type -> ValueType.of(type).jdbcType().name().equalsIgnoreCase(name))
+                    .findFirst())
+        .orElseThrow(() -> SqlErrors.unsupported("An array of " + name));
+  }
+}

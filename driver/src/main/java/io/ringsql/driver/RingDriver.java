@@ -1,0 +1,117 @@
+package io.ringsql.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.settings.Property;
+import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.meta.Product;
+import io.ringsql.driver.meta.RingMeta;
+import io.ringsql.storage.error.SqlState;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The driver for {@code jdbc:ringsql:} URLs. It registers itself once its class is loaded. */
+public final class RingDriver implements Driver {
+  static {
+    try {
+      DriverManager.registerDriver(new RingDriver());
+    } catch (SQLException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  private final ScheduledExecutorService timer = newTimer();
+
+  @Override
+  public @Nullable Connection connect(@Nullable String url, @Nullable Properties properties)
+      throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    return SqlErrors.call(
+        () -> {
+          ConnectionUrl parsed =
+              ConnectionUrl.parse(
+                  requireNonNull(url), Objects.requireNonNullElseGet(properties, Properties::new));
+          return new RingConnection(parsed, new RingMeta(ignored -> Session.open(parsed), timer));
+        });
+  }
+
+  @Override
+  public boolean acceptsURL(@Nullable String url) throws SQLException {
+    if (url == null) {
+      throw SqlErrors.of(SqlState.CANNOT_CONNECT, "The URL is null");
+    }
+    return ConnectionUrl.accepts(url);
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(
+      @Nullable String url, @Nullable Properties properties) {
+    return Arrays.stream(Property.values())
+        .map(property -> describe(property, properties))
+        .toArray(DriverPropertyInfo[]::new);
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return Product.MAJOR_VERSION;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return Product.MINOR_VERSION;
+  }
+
+  /** Compliance would need transactions. */
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw SqlErrors.unsupported("Logging through java.util.logging");
+  }
+
+  private static DriverPropertyInfo describe(Property property, @Nullable Properties given) {
+    String value =
+        given == null || property.isSecret()
+            ? property.defaultValue()
+            : given.getProperty(property.key(), property.defaultValue());
+    DriverPropertyInfo info = new DriverPropertyInfo(property.key(), value);
+    info.description = property.description();
+    info.choices = property.choices().isEmpty() ? null : property.choices().toArray(String[]::new);
+    return info;
+  }
+
+  /** Returns a timer that has a thread only while some statement has a time limit running. */
+  private static ScheduledExecutorService newTimer() {
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(1, task -> daemon("ringsql-timeouts", task));
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    return timer;
+  }
+
+  private static Thread daemon(String name, Runnable task) {
+    Thread thread = new Thread(task, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,324 @@
+package io.ringsql.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.error.Warnings;
+import io.ringsql.driver.meta.Limits;
+import io.ringsql.driver.meta.OpenStatement;
+import io.ringsql.driver.meta.RingMeta;
+import io.ringsql.driver.result.RingResultSet;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is given its SQL at each execution, and the base of one that is prepared. */
+public class RingStatement extends StatementOptions {
+  private static final long NO_COUNT = -1;
+
+  private final RingConnection connection;
+  private final RingMeta meta;
+  private final Meta.StatementHandle handle;
+  private final Warnings warnings = new Warnings();
+  private final List<String> batch = new ArrayList<>();
+  final OpenStatement statement;
+
+  private @Nullable RingResultSet resultSet;
+  private long updateCount = NO_COUNT;
+
+  /** What the method that was called can hand back. */
+  enum Expected {
+    ROWS,
+    COUNT,
+    EITHER
+  }
+
+  RingStatement(RingConnection connection, RingMeta meta, Meta.StatementHandle handle) {
+    this.connection = connection;
+    this.meta = meta;
+    this.handle = handle;
+    this.statement = meta.statement(handle);
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    load(sql);
+    return run(List.of(), Expected.EITHER);
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    load(sql);
+    return query(List.of());
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    load(sql);
+    return update(List.of());
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return saturated(executeLargeUpdate(sql));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    checkTakes(sql);
+    batch.add(sql);
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    return runBatch(limits -> statement.executeAll(batch, limits));
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    return Arrays.stream(executeLargeBatch()).mapToInt(StatementOptions::saturated).toArray();
+  }
+
+  /** Fails unless this kind of statement may be given {@code sql}. */
+  void checkTakes(@Nullable String sql) throws SQLException {
+    checkOpen();
+    if (sql == null) {
+      throw SqlErrors.invalidArgument("The SQL is null");
+    }
+  }
+
+  final ResultSet query(List<@Nullable Object> arguments) throws SQLException {
+    run(arguments, Expected.ROWS);
+    return requireNonNull(resultSet);
+  }
+
+  final long update(List<@Nullable Object> arguments) throws SQLException {
+    run(arguments, Expected.COUNT);
+    return updateCount;
+  }
+
+  /**
+   * Says whether there are rows. The wrong kind of statement is refused before it does anything.
+   */
+  final boolean run(List<@Nullable Object> arguments, Expected expected) throws SQLException {
+    reset();
+    Result result;
+    try {
+      checkKind(expected);
+      result = statement.execute(arguments, limits(connection.getNetworkTimeout()));
+    } catch (RuntimeException e) {
+      throw SqlErrors.of(e);
+    }
+    result.warnings().forEach(warnings::add);
+    if (result instanceof Result.Rows rows) {
+      resultSet = new RingResultSet(rows.columns(), rows.cursor(), this, getFetchSize());
+      return true;
+    }
+    updateCount = ((Result.Count) result).count();
+    return false;
+  }
+
+  final long[] runBatch(Function<Limits, BatchResult> work) throws SQLException {
+    reset();
+    BatchResult result;
+    try {
+      result = work.apply(limits(connection.getNetworkTimeout()));
+    } catch (RuntimeException e) {
+      result = new BatchResult(List.of(), List.of(), RingSqlException.from(e));
+    }
+    clearBatch();
+    result.warnings().forEach(warnings::add);
+    long[] counts = result.counts().stream().mapToLong(Long::longValue).toArray();
+    if (result.failure() == null) {
+      return counts;
+    }
+    SQLException cause = SqlErrors.of(result.failure());
+    String message = "Batch entry " + (counts.length + 1) + " failed: " + cause.getMessage();
+    BatchUpdateException failure =
+        new BatchUpdateException(message, cause.getSQLState(), 0, counts, cause);
+    failure.setNextException(cause);
+    throw failure;
+  }
+
+  private void load(String sql) throws SQLException {
+    checkTakes(sql);
+    reset();
+    SqlErrors.run(() -> statement.prepare(sql));
+  }
+
+  private void checkKind(Expected expected) {
+    if (expected == Expected.ROWS && !statement.returnsRows()) {
+      // A query with a misspelled first word should be reported as the syntax error that it is.
+      statement.describe();
+      throw SqlState.NOT_A_QUERY.error(
+          "The statement returns no rows: use executeUpdate or execute");
+    } else if (expected == Expected.COUNT && statement.returnsRows()) {
+      throw SqlState.NOT_AN_UPDATE.error("The statement returns rows: use executeQuery or execute");
+    }
+  }
+
+  private void reset() throws SQLException {
+    checkOpen();
+    warnings.clear();
+    dropResult();
+  }
+
+  private void dropResult() throws SQLException {
+    RingResultSet previous = resultSet;
+    resultSet = null;
+    updateCount = NO_COUNT;
+    if (previous != null) {
+      previous.discard();
+    }
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
+    return resultSet;
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    checkOpen();
+    return updateCount;
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    return saturated(getLargeUpdateCount());
+  }
+
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    return getMoreResults(CLOSE_CURRENT_RESULT);
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    checkOpen();
+    if (current == KEEP_CURRENT_RESULT) {
+      throw SqlErrors.unsupported("Keeping several results open");
+    }
+    dropResult();
+    return false;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warnings.chain();
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+    warnings.clear();
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    checkOpen();
+    return connection;
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    checkOpen();
+    SqlErrors.run(statement::cancel);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try {
+      dropResult();
+    } finally {
+      SqlErrors.run(() -> meta.closeStatement(handle));
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return statement.isClosed();
+  }
+
+  @Override
+  final void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw connection.isClosed()
+          ? SqlErrors.connectionClosed()
+          : SqlErrors.of(SqlState.OBJECT_CLOSED, "The statement is closed");
+    }
+  }
+
+  // No key is ever generated, so a request for generated keys changes nothing.
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    return RingResultSet.of(List.of(), List.of());
+  }
+
+  @Override
+  public boolean execute(String sql, int generatedKeys) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public boolean execute(String sql, int[] keyColumns) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+}

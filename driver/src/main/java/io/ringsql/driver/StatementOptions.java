@@ -1,0 +1,178 @@
+package io.ringsql.driver;
+
+import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.error.Unwrappable;
+import io.ringsql.driver.meta.Limits;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** The options of a statement, which hold for all its executions. */
+abstract class StatementOptions extends Unwrappable implements Statement {
+  private static final Pattern QUOTED_NAME = Pattern.compile("\"(?:[^\"]|\"\")++\"");
+
+  private long maxRows;
+  private int fetchSize;
+  private int queryTimeoutSeconds;
+  private int fetchDirection = ResultSet.FETCH_FORWARD;
+  private boolean poolable = this instanceof PreparedStatement;
+  private boolean closeOnCompletion;
+
+  abstract void checkOpen() throws SQLException;
+
+  final Limits limits(int networkTimeoutMillis) {
+    return new Limits(
+        maxRows, fetchSize, TimeUnit.SECONDS.toMillis(queryTimeoutSeconds), networkTimeoutMillis);
+  }
+
+  static int saturated(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public int getMaxRows() throws SQLException {
+    return saturated(getLargeMaxRows());
+  }
+
+  @Override
+  public void setMaxRows(int rows) throws SQLException {
+    setLargeMaxRows(rows);
+  }
+
+  @Override
+  public long getLargeMaxRows() throws SQLException {
+    checkOpen();
+    return maxRows;
+  }
+
+  @Override
+  public void setLargeMaxRows(long rows) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative(rows, "maximum number of rows");
+    maxRows = rows;
+  }
+
+  @Override
+  public int getFetchSize() throws SQLException {
+    checkOpen();
+    return fetchSize;
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative(rows, "fetch size");
+    fetchSize = rows;
+  }
+
+  @Override
+  public int getQueryTimeout() throws SQLException {
+    checkOpen();
+    return queryTimeoutSeconds;
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative(seconds, "query timeout");
+    queryTimeoutSeconds = seconds;
+  }
+
+  @Override
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
+    return fetchDirection;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    if (direction < ResultSet.FETCH_FORWARD || direction > ResultSet.FETCH_UNKNOWN) {
+      throw SqlErrors.invalidArgument(direction + " is not a fetch direction");
+    }
+    fetchDirection = direction;
+  }
+
+  @Override
+  public int getMaxFieldSize() throws SQLException {
+    checkOpen();
+    return 0;
+  }
+
+  @Override
+  public void setMaxFieldSize(int bytes) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative(bytes, "maximum field size");
+    if (bytes > 0) {
+      throw SqlErrors.unsupported("Cutting values short");
+    }
+  }
+
+  @Override
+  public boolean isPoolable() throws SQLException {
+    checkOpen();
+    return poolable;
+  }
+
+  @Override
+  public void setPoolable(boolean wanted) throws SQLException {
+    checkOpen();
+    poolable = wanted;
+  }
+
+  @Override
+  public boolean isCloseOnCompletion() throws SQLException {
+    checkOpen();
+    return closeOnCompletion;
+  }
+
+  @Override
+  public void closeOnCompletion() throws SQLException {
+    checkOpen();
+    closeOnCompletion = true;
+  }
+
+  /** Escapes are part of the grammar, so there is no separate step to turn off. */
+  @Override
+  public void setEscapeProcessing(boolean enabled) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public void setCursorName(String name) throws SQLException {
+    checkOpen();
+    throw SqlErrors.unsupported("A named cursor");
+  }
+
+  @Override
+  public String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
+    if (name.isEmpty()) {
+      throw SqlErrors.invalidArgument("A name cannot be empty");
+    }
+    boolean quoted = QUOTED_NAME.matcher(name).matches();
+    return quoted || (!alwaysQuote && isSimpleIdentifier(name))
+        ? name
+        : "\"" + name.replace("\"", "\"\"") + "\"";
+  }
+
+  @Override
+  public int getResultSetType() throws SQLException {
+    checkOpen();
+    return ResultSet.TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getResultSetConcurrency() throws SQLException {
+    checkOpen();
+    return ResultSet.CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getResultSetHoldability() throws SQLException {
+    checkOpen();
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+}

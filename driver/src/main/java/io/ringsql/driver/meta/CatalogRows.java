@@ -1,0 +1,153 @@
+package io.ringsql.driver.meta;
+
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.sql.DatabaseMetaData;
+import java.sql.JDBCType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of the catalog's results, with their fields in the order that JDBC lays down. */
+final class CatalogRows {
+  static final String TABLE_TYPE = "TABLE";
+
+  private static final int DECIMAL_RADIX = 10;
+
+  private CatalogRows() {}
+
+  static List<@Nullable Object> row(@Nullable Object... fields) {
+    return Arrays.<@Nullable Object>asList(fields);
+  }
+
+  static List<@Nullable Object> table(Table table) {
+    return row(
+        null, table.keyspace(), table.name(), TABLE_TYPE, null, null, null, null, null, null);
+  }
+
+  static List<@Nullable Object> column(Table table, Column column) {
+    ValueType type = ValueType.of(column.type());
+    TypeTraits traits = TypeTraits.of(type);
+    return row(
+        /* TABLE_CAT */ null,
+        table.keyspace(),
+        table.name(),
+        column.name(),
+        type.jdbcType().getVendorTypeNumber(),
+        type.name(),
+        /* COLUMN_SIZE */ traits.precision(),
+        /* BUFFER_LENGTH */ null,
+        /* DECIMAL_DIGITS */ type.jdbcType() == JDBCType.DECIMAL ? null : traits.scale(),
+        /* NUM_PREC_RADIX */ traits.numeric() ? DECIMAL_RADIX : null,
+        column.isKey() ? DatabaseMetaData.columnNoNulls : DatabaseMetaData.columnNullable,
+        remark(table, column),
+        /* COLUMN_DEF */ null,
+        /* SQL_DATA_TYPE */ null,
+        /* SQL_DATETIME_SUB */ null,
+        /* CHAR_OCTET_LENGTH */ type.jdbcType() == JDBCType.VARCHAR ? traits.precision() : null,
+        /* ORDINAL_POSITION */ table.columns().indexOf(column) + 1,
+        /* IS_NULLABLE */ column.isKey() ? "NO" : "YES",
+        /* SCOPE_CATALOG */ null,
+        /* SCOPE_SCHEMA */ null,
+        /* SCOPE_TABLE */ null,
+        /* SOURCE_DATA_TYPE */ null,
+        /* IS_AUTOINCREMENT */ "NO",
+        /* IS_GENERATEDCOLUMN */ "NO");
+  }
+
+  static List<@Nullable Object> primaryKey(Table table, Column column) {
+    return row(
+        null,
+        table.keyspace(),
+        table.name(),
+        column.name(),
+        keyPosition(table, column),
+        keyName(table));
+  }
+
+  /** Shows the primary key as the table's unique index, which is where many tools look for it. */
+  static List<@Nullable Object> keyIndex(Table table, Column column) {
+    String direction = column.descending() ? "D" : "A";
+    return row(
+        /* TABLE_CAT */ null,
+        table.keyspace(),
+        table.name(),
+        /* NON_UNIQUE */ false,
+        /* INDEX_QUALIFIER */ null,
+        keyName(table),
+        DatabaseMetaData.tableIndexClustered,
+        keyPosition(table, column),
+        column.name(),
+        column.role() == Column.Role.CLUSTERING ? direction : null,
+        /* CARDINALITY */ 0L,
+        /* PAGES */ 0L,
+        /* FILTER_CONDITION */ null);
+  }
+
+  static List<@Nullable Object> rowIdentifier(Column column) {
+    ValueType type = ValueType.of(column.type());
+    TypeTraits traits = TypeTraits.of(type);
+    return row(
+        (short) DatabaseMetaData.bestRowSession,
+        column.name(),
+        type.jdbcType().getVendorTypeNumber(),
+        type.name(),
+        /* COLUMN_SIZE */ traits.precision(),
+        /* BUFFER_LENGTH */ null,
+        (short) traits.scale(),
+        (short) DatabaseMetaData.bestRowNotPseudo);
+  }
+
+  static List<@Nullable Object> type(ValueType type) {
+    TypeTraits traits = TypeTraits.of(type);
+    boolean text = type.jdbcType() == JDBCType.VARCHAR;
+    String prefix =
+        switch (type.jdbcType()) {
+          case VARCHAR, OTHER -> "'";
+          case VARBINARY -> "X'";
+          case DATE, TIME, TIMESTAMP -> type.name() + " '";
+          default -> null;
+        };
+    return row(
+        type.name(),
+        type.jdbcType().getVendorTypeNumber(),
+        traits.precision(),
+        prefix,
+        /* LITERAL_SUFFIX */ prefix == null ? null : "'",
+        /* CREATE_PARAMS */ null,
+        (short) DatabaseMetaData.typeNullable,
+        /* CASE_SENSITIVE */ text,
+        (short) (text ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
+        /* UNSIGNED_ATTRIBUTE */ false,
+        /* FIXED_PREC_SCALE */ false,
+        /* AUTO_INCREMENT */ false,
+        /* LOCAL_TYPE_NAME */ null,
+        /* MINIMUM_SCALE */ (short) 0,
+        /* MAXIMUM_SCALE */ type.name().equals("DECIMAL")
+            ? Short.MAX_VALUE
+            : (short) traits.scale(),
+        /* SQL_DATA_TYPE */ null,
+        /* SQL_DATETIME_SUB */ null,
+        /* NUM_PREC_RADIX */ traits.numeric() ? DECIMAL_RADIX : null);
+  }
+
+  private static @Nullable String remark(Table table, Column column) {
+    return switch (column.role()) {
+      case PARTITION_KEY -> "partition key " + (table.partitionKey().indexOf(column) + 1);
+      case CLUSTERING ->
+          "clustering column "
+              + (table.clustering().indexOf(column) + 1)
+              + (column.descending() ? ", descending" : "");
+      case REGULAR -> null;
+    };
+  }
+
+  private static short keyPosition(Table table, Column column) {
+    return (short) (table.primaryKey().indexOf(column) + 1);
+  }
+
+  private static String keyName(Table table) {
+    return table.name() + "_pkey";
+  }
+}

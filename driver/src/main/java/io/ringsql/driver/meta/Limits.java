@@ -1,0 +1,16 @@
+package io.ringsql.driver.meta;
+
+/**
+ * What a caller allows one execution. Zero always means that there is no limit.
+ *
+ * @param pageRows how many rows to ask of the store at a time
+ * @param totalMillis how long the caller may be kept waiting in all, by the execution and its rows
+ * @param callMillis how long the caller may be kept waiting by any one call
+ */
+public record Limits(long maxRows, int pageRows, long totalMillis, long callMillis) {
+  static final Limits NONE = new Limits(0, 0, 0, 0);
+
+  boolean isTimed() {
+    return totalMillis > 0 || callMillis > 0;
+  }
+}

@@ -1,0 +1,142 @@
+package io.ringsql.driver.meta;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.session.PreparedSql;
+import io.ringsql.adapter.session.Request;
+import io.ringsql.adapter.session.Session;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a statement handle stands for. Its methods carry what Avatica's protocol cannot: exact
+ * values, warnings, limits and cancellation. One thread uses it, but any may cancel or close it.
+ */
+public final class OpenStatement {
+  private final Session session;
+  private final ScheduledExecutorService timer;
+
+  private @Nullable PreparedSql prepared;
+  private volatile @Nullable Run latest;
+  private volatile boolean closed;
+
+  OpenStatement(Session session, ScheduledExecutorService timer) {
+    this.session = session;
+    this.timer = timer;
+  }
+
+  /** Makes {@code sql} the statement that the other methods describe and run. */
+  public void prepare(String sql) {
+    prepared = session.prepare(sql);
+  }
+
+  public boolean returnsRows() {
+    return prepared().returnsRows();
+  }
+
+  /** Plans the statement without running it. */
+  public Signature describe() {
+    return prepared().describe();
+  }
+
+  /** Runs the statement, having closed the rows of its previous execution. */
+  public Result execute(List<@Nullable Object> arguments, Limits limits) {
+    PreparedSql sql = prepared();
+    checkArguments(sql, arguments.size());
+    return start(limits).execute(sql, arguments);
+  }
+
+  /** Runs the statement once for each row of arguments. */
+  public BatchResult executeBatch(List<List<@Nullable Object>> argumentRows, Limits limits) {
+    PreparedSql sql = prepared();
+    checkUpdate(sql);
+    argumentRows.forEach(arguments -> checkArguments(sql, arguments.size()));
+    return start(limits).executeBatch(request -> sql.executeBatch(argumentRows, request));
+  }
+
+  /** Runs the statements in turn, up to the first that fails. */
+  public BatchResult executeAll(List<String> statements, Limits limits) {
+    return start(limits).executeBatch(request -> executeAll(statements, request));
+  }
+
+  private BatchResult executeAll(List<String> statements, Request request) {
+    List<Long> counts = new ArrayList<>(statements.size());
+    List<Warning> warnings = new ArrayList<>();
+    try {
+      for (String text : statements) {
+        request.cancellation().check();
+        PreparedSql sql = session.prepare(text);
+        checkUpdate(sql);
+        checkArguments(sql, 0);
+        Result.Count result = (Result.Count) sql.execute(List.of(), request);
+        counts.add(result.count());
+        warnings.addAll(result.warnings());
+      }
+      return new BatchResult(counts, warnings, null);
+    } catch (RuntimeException e) {
+      return new BatchResult(counts, warnings, RingSqlException.from(e));
+    }
+  }
+
+  /** Stops the latest execution if it is still at work. The next one is not affected. */
+  public void cancel() {
+    Run run = latest;
+    if (run != null) {
+      run.cancel();
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  void close() {
+    closed = true;
+    closeLatest();
+  }
+
+  private Run start(Limits limits) {
+    closeLatest();
+    Run run = new Run(limits, timer);
+    latest = run;
+    // Read after the write above, so that a close on another thread cannot be missed.
+    if (closed) {
+      run.close();
+    }
+    return run;
+  }
+
+  private void closeLatest() {
+    Run run = latest;
+    if (run != null) {
+      run.close();
+    }
+  }
+
+  private PreparedSql prepared() {
+    if (prepared == null) {
+      throw SqlState.WRONG_STATE.error("The statement has not been prepared");
+    }
+    return prepared;
+  }
+
+  private static void checkUpdate(PreparedSql sql) {
+    if (sql.returnsRows()) {
+      throw SqlState.NOT_AN_UPDATE.error("A batch cannot hold a statement that returns rows");
+    }
+  }
+
+  private static void checkArguments(PreparedSql sql, int given) {
+    if (given != sql.parameterCount()) {
+      throw SqlState.PARAMETER_NOT_SET.error(
+          "The statement has %d parameters (?), but was given %d values",
+          sql.parameterCount(), given);
+    }
+  }
+}

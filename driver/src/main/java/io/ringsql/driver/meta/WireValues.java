@@ -1,0 +1,151 @@
+package io.ringsql.driver.meta;
+
+import io.ringsql.adapter.result.ResultColumn;
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.Bytes;
+import java.sql.JDBCType;
+import java.sql.ResultSetMetaData;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.AvaticaParameter;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.ColumnMetaData.Rep;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.remote.TypedValue;
+import org.apache.calcite.avatica.util.ByteString;
+import org.jspecify.annotations.Nullable;
+
+/** Types and values as Avatica's frames carry them. A type that they lack travels as text. */
+final class WireValues {
+  private static final long NANOS_PER_MILLI = 1_000_000;
+
+  private WireValues() {}
+
+  static Meta.Signature signature(
+      String sql, List<ValueType> parameters, List<ResultColumn> columns) {
+    return Meta.Signature.create(
+        IntStream.range(0, columns.size()).mapToObj(i -> column(i, columns.get(i))).toList(),
+        sql,
+        IntStream.range(0, parameters.size())
+            .mapToObj(i -> parameter(i, parameters.get(i)))
+            .toList(),
+        Meta.CursorFactory.LIST,
+        columns.isEmpty() ? Meta.StatementType.OTHER_DML : Meta.StatementType.SELECT);
+  }
+
+  static List<@Nullable Object> row(@Nullable Object[] values) {
+    List<@Nullable Object> row = new ArrayList<>(values.length);
+    for (Object value : values) {
+      row.add(value == null ? null : toWire(value));
+    }
+    return row;
+  }
+
+  static List<@Nullable Object> arguments(List<@Nullable TypedValue> values) {
+    List<@Nullable Object> arguments = new ArrayList<>(values.size());
+    for (TypedValue value : values) {
+      if (value == null) {
+        throw SqlState.PARAMETER_NOT_SET.error("Parameter %d is not set", arguments.size() + 1);
+      }
+      arguments.add(value.value == null ? null : fromWire(value.type, value.toLocal()));
+    }
+    return arguments;
+  }
+
+  private static Object toWire(Object value) {
+    if (value instanceof Number || value instanceof String || value instanceof Boolean) {
+      return value;
+    } else if (value instanceof Instant instant) {
+      return instant.toEpochMilli();
+    } else if (value instanceof LocalDate date) {
+      return Math.toIntExact(date.toEpochDay());
+    } else if (value instanceof LocalTime time) {
+      return (int) (time.toNanoOfDay() / NANOS_PER_MILLI);
+    } else if (value instanceof Bytes bytes) {
+      return bytes.toArray();
+    }
+    return ValueText.format(value);
+  }
+
+  private static Object fromWire(Rep form, Object value) {
+    return switch (form) {
+      case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> Instant.ofEpochMilli(((Number) value).longValue());
+      case JAVA_SQL_DATE -> LocalDate.ofEpochDay(((Number) value).longValue());
+      case JAVA_SQL_TIME ->
+          LocalTime.MIDNIGHT.plusNanos(((Number) value).longValue() * NANOS_PER_MILLI);
+      case BYTE_STRING -> Bytes.copyOf(((ByteString) value).getBytes());
+      case CHARACTER, PRIMITIVE_CHAR -> value.toString();
+      default -> {
+        if (value instanceof Number || value instanceof String || value instanceof Boolean) {
+          yield value;
+        }
+        throw SqlState.UNSUPPORTED.error("A parameter of Avatica type %s is not supported", form);
+      }
+    };
+  }
+
+  private static ColumnMetaData column(int index, ResultColumn column) {
+    TypeTraits traits = TypeTraits.of(column.type());
+    ColumnMetaData.AvaticaType type = type(column.type());
+    ResultColumn.Origin origin = column.origin();
+    return new ColumnMetaData(
+        index,
+        /* autoIncrement= */ false,
+        /* caseSensitive= */ type.id == Types.VARCHAR,
+        /* searchable= */ true,
+        /* currency= */ false,
+        column.nullable() ? ResultSetMetaData.columnNullable : ResultSetMetaData.columnNoNulls,
+        /* signed= */ traits.numeric(),
+        traits.displaySize(),
+        column.label(),
+        origin == null ? column.label() : origin.column(),
+        origin == null ? "" : origin.keyspace(),
+        traits.precision(),
+        traits.scale(),
+        origin == null ? "" : origin.table(),
+        /* catalogName= */ "",
+        type,
+        /* readOnly= */ origin == null,
+        /* writable= */ origin != null,
+        /* definitelyWritable= */ false,
+        type.columnClassName());
+  }
+
+  private static AvaticaParameter parameter(int index, ValueType parameter) {
+    TypeTraits traits = TypeTraits.of(parameter);
+    ColumnMetaData.AvaticaType type = type(parameter);
+    return new AvaticaParameter(
+        traits.numeric(),
+        traits.precision(),
+        traits.scale(),
+        type.id,
+        type.name,
+        type.columnClassName(),
+        "?" + index);
+  }
+
+  private static ColumnMetaData.AvaticaType type(ValueType type) {
+    Rep form =
+        switch (type.jdbcType()) {
+          case BOOLEAN -> Rep.BOOLEAN;
+          case TINYINT -> Rep.BYTE;
+          case SMALLINT -> Rep.SHORT;
+          case INTEGER, DATE, TIME -> Rep.INTEGER;
+          case BIGINT, TIMESTAMP -> Rep.LONG;
+          case REAL -> Rep.FLOAT;
+          case DOUBLE -> Rep.DOUBLE;
+          case DECIMAL -> Rep.NUMBER;
+          case VARBINARY -> Rep.BYTE_STRING;
+          default -> Rep.STRING;
+        };
+    JDBCType shown = form == Rep.STRING ? JDBCType.VARCHAR : type.jdbcType();
+    return ColumnMetaData.scalar(shown.getVendorTypeNumber(), shown.getName(), form);
+  }
+}

@@ -1,0 +1,138 @@
+package io.ringsql.driver.result;
+
+import io.ringsql.adapter.result.ResultColumn;
+import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.error.Unwrappable;
+import io.ringsql.driver.meta.TypeTraits;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import java.util.Optional;
+
+/** Describes a result's columns. */
+public final class RingResultSetMetaData extends Unwrappable implements ResultSetMetaData {
+  private final List<ResultColumn> columns;
+
+  public RingResultSetMetaData(List<ResultColumn> columns) {
+    this.columns = columns;
+  }
+
+  @Override
+  public int getColumnCount() {
+    return columns.size();
+  }
+
+  @Override
+  public String getColumnLabel(int column) throws SQLException {
+    return column(column).label();
+  }
+
+  @Override
+  public String getColumnName(int column) throws SQLException {
+    return stored(column).map(ResultColumn.Origin::column).orElse(getColumnLabel(column));
+  }
+
+  @Override
+  public String getTableName(int column) throws SQLException {
+    return stored(column).map(ResultColumn.Origin::table).orElse("");
+  }
+
+  @Override
+  public String getSchemaName(int column) throws SQLException {
+    return stored(column).map(ResultColumn.Origin::keyspace).orElse("");
+  }
+
+  @Override
+  public String getCatalogName(int column) {
+    return "";
+  }
+
+  @Override
+  public int getColumnType(int column) throws SQLException {
+    return column(column).type().jdbcType().getVendorTypeNumber();
+  }
+
+  @Override
+  public String getColumnTypeName(int column) throws SQLException {
+    return column(column).type().name();
+  }
+
+  @Override
+  public String getColumnClassName(int column) throws SQLException {
+    return traits(column).objectClass().getName();
+  }
+
+  @Override
+  public int getPrecision(int column) throws SQLException {
+    return traits(column).precision();
+  }
+
+  @Override
+  public int getScale(int column) throws SQLException {
+    return traits(column).scale();
+  }
+
+  @Override
+  public int getColumnDisplaySize(int column) throws SQLException {
+    return traits(column).displaySize();
+  }
+
+  @Override
+  public int isNullable(int column) throws SQLException {
+    return column(column).nullable() ? columnNullable : columnNoNulls;
+  }
+
+  @Override
+  public boolean isSigned(int column) throws SQLException {
+    return traits(column).numeric();
+  }
+
+  @Override
+  public boolean isCaseSensitive(int column) throws SQLException {
+    return getColumnType(column) == Types.VARCHAR;
+  }
+
+  @Override
+  public boolean isSearchable(int column) {
+    return true;
+  }
+
+  @Override
+  public boolean isCurrency(int column) {
+    return false;
+  }
+
+  @Override
+  public boolean isAutoIncrement(int column) {
+    return false;
+  }
+
+  @Override
+  public boolean isReadOnly(int column) throws SQLException {
+    return !isWritable(column);
+  }
+
+  @Override
+  public boolean isWritable(int column) throws SQLException {
+    return stored(column).isPresent();
+  }
+
+  @Override
+  public boolean isDefinitelyWritable(int column) {
+    return false;
+  }
+
+  private ResultColumn column(int column) throws SQLException {
+    SqlErrors.checkIndex(column, columns.size(), "column");
+    return columns.get(column - 1);
+  }
+
+  private Optional<ResultColumn.Origin> stored(int column) throws SQLException {
+    return Optional.ofNullable(column(column).origin());
+  }
+
+  private TypeTraits traits(int column) throws SQLException {
+    return TypeTraits.of(column(column).type());
+  }
+}

@@ -1,0 +1,31 @@
+package io.ringsql.driver.result;
+
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.value.RowValue;
+import io.ringsql.adapter.value.ValueText;
+import java.sql.Struct;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A ROW value, as {@code getObject} gives it. */
+public record RingStruct(RowValue row) implements Struct {
+  @Override
+  public String getSQLTypeName() {
+    return "ROW";
+  }
+
+  @Override
+  public @Nullable Object[] getAttributes() {
+    return row.fields().stream().map(field -> JdbcValues.toObject(field, ValueType.ANY)).toArray();
+  }
+
+  @Override
+  public @Nullable Object[] getAttributes(Map<String, Class<?>> typeMap) {
+    return getAttributes();
+  }
+
+  @Override
+  public String toString() {
+    return ValueText.format(row);
+  }
+}

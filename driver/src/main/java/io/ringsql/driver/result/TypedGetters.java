@@ -1,0 +1,246 @@
+package io.ringsql.driver.result;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.driver.error.SqlErrors;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.net.URL;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Date;
+import java.sql.NClob;
+import java.sql.Ref;
+import java.sql.RowId;
+import java.sql.SQLException;
+import java.sql.SQLXML;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Calendar;
+import java.util.Map;
+import java.util.Objects;
+import javax.sql.rowset.serial.SerialBlob;
+import javax.sql.rowset.serial.SerialClob;
+import org.jspecify.annotations.Nullable;
+
+/** The getters that take an index, in terms of the current row's values. */
+abstract class TypedGetters extends LabelGetters {
+  /** Returns a value of the current row, and notes whether it was null. */
+  abstract @Nullable Object value(int column) throws SQLException;
+
+  abstract ValueType type(int column);
+
+  @Override
+  public @Nullable Object getObject(int column) throws SQLException {
+    Object value = value(column);
+    try {
+      return JdbcValues.toObject(value, type(column));
+    } catch (RuntimeException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
+  public @Nullable Object getObject(int column, Map<String, Class<?>> typeMap) throws SQLException {
+    return getObject(column);
+  }
+
+  @Override
+  public <T> @Nullable T getObject(int column, @Nullable Class<T> type) throws SQLException {
+    if (type == null) {
+      throw SqlErrors.invalidArgument("The class to convert to is null");
+    }
+    Object value = value(column);
+    try {
+      return value == null
+          ? null
+          : type.cast(
+              value.getClass() == type ? value : JdbcValues.convert(value, type(column), type));
+    } catch (RuntimeException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
+  public @Nullable String getString(int column) throws SQLException {
+    Object value = value(column);
+    try {
+      return value == null ? null : ValueText.format(value);
+    } catch (RuntimeException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
+  public boolean getBoolean(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Boolean.class), false);
+  }
+
+  @Override
+  public byte getByte(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Byte.class), (byte) 0);
+  }
+
+  @Override
+  public short getShort(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Short.class), (short) 0);
+  }
+
+  @Override
+  public int getInt(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Integer.class), 0);
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    return value(column) instanceof Integer narrow
+        ? narrow.longValue()
+        : Objects.requireNonNullElse(getObject(column, Long.class), 0L);
+  }
+
+  @Override
+  public float getFloat(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Float.class), 0f);
+  }
+
+  @Override
+  public double getDouble(int column) throws SQLException {
+    return Objects.requireNonNullElse(getObject(column, Double.class), 0d);
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+    return getObject(column, BigDecimal.class);
+  }
+
+  @Deprecated
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException {
+    BigDecimal value = getBigDecimal(column);
+    return value == null ? null : SqlErrors.call(() -> value.setScale(scale, RoundingMode.HALF_UP));
+  }
+
+  @Override
+  public byte @Nullable [] getBytes(int column) throws SQLException {
+    return getObject(column, byte[].class);
+  }
+
+  @Override
+  public @Nullable Date getDate(int column) throws SQLException {
+    return getDate(column, null);
+  }
+
+  @Override
+  public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
+    LocalDate date = getObject(column, LocalDate.class);
+    return date == null ? null : WallClock.toDate(date, calendar);
+  }
+
+  @Override
+  public @Nullable Time getTime(int column) throws SQLException {
+    return getTime(column, null);
+  }
+
+  @Override
+  public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+    LocalTime time = getObject(column, LocalTime.class);
+    return time == null ? null : WallClock.toTime(time, calendar);
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(int column) throws SQLException {
+    return getObject(column, Timestamp.class);
+  }
+
+  /** A timestamp is an instant, which no calendar changes. */
+  @Override
+  public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
+      throws SQLException {
+    return getTimestamp(column);
+  }
+
+  @Override
+  public @Nullable Array getArray(int column) throws SQLException {
+    return getObject(column, Array.class);
+  }
+
+  @Override
+  public @Nullable String getNString(int column) throws SQLException {
+    return getString(column);
+  }
+
+  @Override
+  public @Nullable Reader getCharacterStream(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new StringReader(text);
+  }
+
+  @Override
+  public @Nullable Reader getNCharacterStream(int column) throws SQLException {
+    return getCharacterStream(column);
+  }
+
+  @Override
+  public @Nullable InputStream getAsciiStream(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new ByteArrayInputStream(text.getBytes(US_ASCII));
+  }
+
+  @Override
+  public @Nullable InputStream getBinaryStream(int column) throws SQLException {
+    byte[] bytes = getBytes(column);
+    return bytes == null ? null : new ByteArrayInputStream(bytes);
+  }
+
+  @Override
+  public @Nullable Blob getBlob(int column) throws SQLException {
+    byte[] bytes = getBytes(column);
+    return bytes == null ? null : new SerialBlob(bytes);
+  }
+
+  @Override
+  public @Nullable Clob getClob(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new SerialClob(text.toCharArray());
+  }
+
+  @Deprecated
+  @Override
+  public InputStream getUnicodeStream(int column) throws SQLException {
+    throw SqlErrors.unsupported("getUnicodeStream");
+  }
+
+  @Override
+  public NClob getNClob(int column) throws SQLException {
+    throw SqlErrors.unsupported("The type NCLOB");
+  }
+
+  @Override
+  public Ref getRef(int column) throws SQLException {
+    throw SqlErrors.unsupported("The type REF");
+  }
+
+  @Override
+  public RowId getRowId(int column) throws SQLException {
+    throw SqlErrors.unsupported("The type ROWID");
+  }
+
+  @Override
+  public SQLXML getSQLXML(int column) throws SQLException {
+    throw SqlErrors.unsupported("The type XML");
+  }
+
+  @Override
+  public URL getURL(int column) throws SQLException {
+    throw SqlErrors.unsupported("The type DATALINK");
+  }
+}
