@@ -18,5 +18,10 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-driver</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
