@@ -1,0 +1,33 @@
+package io.ringsql.server.command;
+
+import io.ringsql.adapter.session.Session;
+import io.ringsql.server.output.Console;
+import io.ringsql.server.ring.RingReport;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "locate", description = "Show a partition key's token, and the nodes that hold it.")
+final class LocateCommand extends Subcommand {
+  @Mixin StoreArgument store = new StoreArgument();
+
+  @Parameters(index = "1", paramLabel = "TABLE", description = "TABLE or KEYSPACE.TABLE")
+  String table = "";
+
+  @Parameters(
+      index = "2..*",
+      arity = "1..*",
+      paramLabel = "KEY",
+      description = "A value for each column of the partition key, without SQL's quotes.")
+  List<String> key = new ArrayList<>();
+
+  @Override
+  void run(Console console) {
+    try (Session session = store.open()) {
+      new RingReport(session, console.out())
+          .printLocation(StoreArgument.table(session, table), key);
+    }
+  }
+}

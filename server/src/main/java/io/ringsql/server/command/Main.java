@@ -1,0 +1,113 @@
+package io.ringsql.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.server.output.Console;
+import io.ringsql.server.output.TableWriter;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The entry point. A failure is one message on standard error, and a status other than zero. */
+@Command(
+    name = "ringsql",
+    description = "SQL on a partitioned wide-column store.",
+    subcommands = {
+      DemoCommand.class,
+      SqlCommand.class,
+      NodeCommand.class,
+      ImportCommand.class,
+      StatusCommand.class,
+      LocateCommand.class
+    })
+public final class Main {
+  private static final Pattern PASSWORD = Pattern.compile("(?i)(password=)[^&\\s]*");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    // Only a node keeps a log. Other commands report what matters themselves.
+    boolean logs = args.length > 0 && args[0].equals("node");
+    System.getProperties()
+        .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", logs ? "warn" : "off");
+    System.exit(run(new Console(writer(FileDescriptor.out), writer(FileDescriptor.err)), args));
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public static int run(Console console, String... args) {
+    CommandLine command =
+        new CommandLine(new Main())
+            .setOut(console.out())
+            .setErr(console.err())
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((error, given) -> misused(error, console))
+            .setExecutionExceptionHandler((error, failed, parsed) -> failed(error, console));
+    try {
+      checkDecoded(args);
+      if (args.length == 0) {
+        command.usage(console.err());
+        return CommandLine.ExitCode.USAGE;
+      }
+      return command.execute(args);
+    } catch (RingSqlException e) {
+      return failed(e, console);
+    } catch (OutOfMemoryError e) {
+      return failed(
+          SqlState.OUT_OF_MEMORY.error("Out of memory: give Java more, as in JAVA_OPTS=-Xmx4g"),
+          console);
+    } finally {
+      console.out().flush();
+      console.err().flush();
+    }
+  }
+
+  /** Java puts this character in place of bytes that the locale cannot read. */
+  private static void checkDecoded(String[] args) {
+    if (Arrays.stream(args).anyMatch(argument -> argument.contains("\uFFFD"))) {
+      throw SqlState.INVALID_DATA.error(
+          "An argument is not text in this locale's encoding: try LC_ALL=C.UTF-8");
+    }
+  }
+
+  private static int misused(CommandLine.ParameterException error, Console console) {
+    String message = PASSWORD.matcher(String.valueOf(error.getMessage())).replaceAll("$1***");
+    console.remark(
+        message + ". See: " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private static int failed(Exception thrown, Console console) {
+    RingSqlException error =
+        thrown instanceof IOException
+            ? SqlState.IO_ERROR.error("%s", thrown)
+            : RingSqlException.from(thrown);
+    String message =
+        error
+            .getMessage()
+            .lines()
+            .map(TableWriter::visible)
+            .collect(joining(System.lineSeparator()));
+    console.remark("Error " + error.state().code() + ": " + message);
+    return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  /** Bypasses {@code System.out}, which would hide a failure to write. */
+  private static PrintWriter writer(FileDescriptor descriptor) {
+    return new PrintWriter(new FileOutputStream(descriptor), /* autoFlush= */ false, UTF_8);
+  }
+}

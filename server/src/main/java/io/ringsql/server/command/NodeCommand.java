@@ -1,0 +1,53 @@
+package io.ringsql.server.command;
+
+import io.ringsql.server.output.Console;
+import io.ringsql.storage.node.Node;
+import io.ringsql.storage.node.NodeConfig;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "node", description = "Run a storage node, until it is sent SIGTERM or SIGINT.")
+final class NodeCommand extends Subcommand {
+  @Option(
+      names = "--data",
+      required = true,
+      paramLabel = "DIR",
+      description = "Where the node keeps its data.")
+  Path data = Path.of("");
+
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      description = "Its address. Raft takes the next port. Default: ${DEFAULT-VALUE}")
+  String listen = "127.0.0.1:7420";
+
+  @Option(
+      names = "--join",
+      paramLabel = "HOST:PORT",
+      description = "Any member of the ring to join. Without it, a new node starts a new ring.")
+  @Nullable String join;
+
+  @Option(
+      names = "--capacity",
+      paramLabel = "N",
+      description = "Its number of virtual nodes, which sets its share. Default: ${DEFAULT-VALUE}")
+  int capacity = NodeConfig.DEFAULT_CAPACITY;
+
+  @Option(
+      names = "--insecure",
+      description = "Allow an address other than loopback, with no encryption and no sign-in.")
+  boolean insecure;
+
+  @Override
+  void run(Console console) throws InterruptedException {
+    Node node = Node.start(new NodeConfig(data, listen, join, capacity, insecure));
+    Runtime.getRuntime().addShutdownHook(new Thread(node::close, "ringsql-stop"));
+    console.out().println("ready " + node.address());
+    console.out().flush();
+    // Only a signal ends the process, and the hook then closes the node.
+    new CountDownLatch(1).await();
+  }
+}

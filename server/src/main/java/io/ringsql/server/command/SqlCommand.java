@@ -1,0 +1,87 @@
+package io.ringsql.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.server.output.Console;
+import io.ringsql.server.output.Format;
+import io.ringsql.server.sql.ScriptRunner;
+import io.ringsql.server.sql.Shell;
+import io.ringsql.storage.error.SqlState;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.apache.commons.io.function.IOSupplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sql",
+    description = "Open the shell, or run SQL from -e, -f or standard input up to its first error.")
+final class SqlCommand extends Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}")
+  String url = "jdbc:ringsql:embedded:ringsql-data";
+
+  @Option(names = "-e", paramLabel = "SQL", description = "Statements to run, after any file's.")
+  List<String> statements = new ArrayList<>();
+
+  @Option(names = "-f", paramLabel = "FILE", description = "A script to run, in UTF-8.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      description = "How a script's results are written. Default: table")
+  Format format = Format.TABLE;
+
+  private record Script(String source, String text) {}
+
+  @Override
+  void run(Console console) throws IOException, SQLException {
+    // DriverManager's own message for a URL that no driver takes would quote it, password and all.
+    ConnectionUrl.parse(url, new Properties());
+    List<Script> scripts = scripts();
+    try (Connection connection = DriverManager.getConnection(url)) {
+      if (scripts.isEmpty()) {
+        Shell.run(url);
+      }
+      ScriptRunner runner = new ScriptRunner(connection, format, console);
+      scripts.forEach(script -> runner.runScript(script.source(), script.text()));
+    }
+  }
+
+  /** Reads every script before any runs, so that a missing file changes nothing. */
+  private List<Script> scripts() {
+    List<Script> scripts = new ArrayList<>();
+    for (Path file : files) {
+      scripts.add(read(file.toString(), () -> Files.readAllBytes(file)));
+    }
+    statements.forEach(sql -> scripts.add(new Script("-e", sql)));
+    if (scripts.isEmpty() && !Shell.isAtTerminal()) {
+      scripts.add(read("standard input", System.in::readAllBytes));
+    }
+    return scripts;
+  }
+
+  private static Script read(String source, IOSupplier<byte[]> bytes) {
+    try {
+      return new Script(source, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.get())).toString());
+    } catch (CharacterCodingException e) {
+      throw SqlState.INVALID_DATA.error(e, "%s is not UTF-8 text: save it as UTF-8", source);
+    } catch (NoSuchFileException e) {
+      throw SqlState.IO_ERROR.error(e, "%s does not exist", source);
+    } catch (IOException e) {
+      throw SqlState.IO_ERROR.error(e, "Cannot read %s: %s", source, e);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.ringsql.server.command;
+
+import io.ringsql.adapter.session.Session;
+import io.ringsql.server.output.Console;
+import io.ringsql.server.ring.RingReport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "status", description = "Show a ring's nodes, and each one's share of the tokens.")
+final class StatusCommand extends Subcommand {
+  @Mixin StoreArgument store = new StoreArgument();
+
+  @Override
+  void run(Console console) {
+    try (Session session = store.open()) {
+      new RingReport(session, console.out()).printNodes();
+    }
+  }
+}

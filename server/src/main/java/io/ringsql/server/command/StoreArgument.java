@@ -1,0 +1,41 @@
+package io.ringsql.server.command;
+
+import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.settings.Names;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Parameters;
+
+/** The URL that a command takes first, and the tables that are named after it. */
+final class StoreArgument {
+  private static final String NAME = "\"(?:[^\"]|\"\")++\"|[^\".]++";
+  private static final Pattern TABLE = Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
+
+  @Parameters(
+      index = "0",
+      paramLabel = "URL",
+      description = "Such as jdbc:ringsql:ring://127.0.0.1:7420")
+  String url = "";
+
+  Session open() {
+    return Session.open(ConnectionUrl.parse(url, new Properties()));
+  }
+
+  /** Finds {@code [keyspace.]table}, whose names fold to lower case unless they are quoted. */
+  static Table table(Session session, String name) {
+    Matcher parts = TABLE.matcher(name);
+    if (!parts.matches()) {
+      throw SqlState.NO_SUCH_TABLE.error(
+          "'%s' is not a table's name: write TABLE or KEYSPACE.TABLE", name);
+    }
+    String keyspace = parts.group(1) == null ? session.keyspace() : Names.fold(parts.group(1));
+    if (keyspace == null) {
+      throw SqlState.NO_SUCH_KEYSPACE.error("No keyspace is in use: write KEYSPACE.%s", name);
+    }
+    return session.schema().table(keyspace, Names.fold(parts.group(2)));
+  }
+}

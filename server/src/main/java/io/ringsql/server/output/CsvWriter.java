@@ -1,0 +1,48 @@
+package io.ringsql.server.output;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Writes CSV in which an empty field is NULL and {@code ""} is empty text. */
+final class CsvWriter implements RowWriter {
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]|^\\s|\\s\\z|^\\z");
+  private static final Pattern FORMULA = Pattern.compile("'*+[=+\\-@\t\r]");
+
+  private final List<Heading> headings;
+  private final PrintWriter out;
+
+  CsvWriter(List<Heading> headings, PrintWriter out) {
+    this.headings = headings;
+    this.out = out;
+    out.println(
+        headings.stream().map(heading -> field(inert(heading.label()))).collect(joining(",")));
+  }
+
+  @Override
+  public void write(List<@Nullable String> cells) {
+    StringJoiner line = new StringJoiner(",");
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = cells.get(i);
+      boolean text = headings.get(i).kind() == Heading.Kind.TEXT;
+      line.add(cell == null ? "" : field(text ? inert(cell) : cell));
+    }
+    out.println(line);
+  }
+
+  @Override
+  public void finish() {}
+
+  /** Puts an apostrophe before what a spreadsheet would run, in a way that can be undone. */
+  private static String inert(String text) {
+    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+  }
+
+  private static String field(String text) {
+    return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+  }
+}

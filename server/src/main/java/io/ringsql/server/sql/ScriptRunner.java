@@ -1,0 +1,57 @@
+package io.ringsql.server.sql;
+
+import io.ringsql.adapter.shape.Script;
+import io.ringsql.server.output.Console;
+import io.ringsql.server.output.Format;
+import io.ringsql.storage.error.RingSqlException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+
+/** Runs statements in turn and prints their results and warnings, up to the first error. */
+public final class ScriptRunner {
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  private final Connection connection;
+  private final Format format;
+  private final Console console;
+
+  public ScriptRunner(Connection connection, Format format, Console console) {
+    this.connection = connection;
+    this.format = format;
+    this.console = console;
+  }
+
+  /** Runs a script. An error names {@code source} and the line on which its statement starts. */
+  public void runScript(String source, String script) {
+    String text = script.startsWith(BYTE_ORDER_MARK) ? script.substring(1) : script;
+    for (Script.Statement statement : Script.split(text)) {
+      try {
+        run(statement.sql());
+      } catch (SQLException e) {
+        throw RingSqlException.from(e)
+            .state()
+            .error(e, "%s, line %d: %s", source, statement.line(), e.getMessage());
+      }
+    }
+  }
+
+  public void run(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      boolean hasRows = statement.execute(sql);
+      for (SQLWarning warning = statement.getWarnings();
+          warning != null;
+          warning = warning.getNextWarning()) {
+        console.remark("Warning " + warning.getSQLState() + ": " + warning.getMessage());
+      }
+      if (hasRows) {
+        format.write(statement.getResultSet(), console);
+      } else if (format == Format.TABLE) {
+        long count = statement.getLargeUpdateCount();
+        console.out().println(count == 0 ? "OK" : "OK, " + Console.rows(count));
+      }
+      console.checkOutput();
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.ringsql.server.sql;
+
+import io.ringsql.driver.RingDriver;
+import java.io.IOException;
+import sqlline.SqlLine;
+
+/** The interactive shell, which is SQLLine. */
+public final class Shell {
+  private Shell() {}
+
+  /** Returns whether a person is at the keyboard and the screen. */
+  @SuppressWarnings("SystemConsoleNull") // The property rules out what that check warns of.
+  public static boolean isAtTerminal() {
+    // JDK 22 to 24 otherwise give a console even when there is no terminal.
+    System.setProperty("jdk.console", "java.base");
+    return System.console() != null;
+  }
+
+  /** Returns when the user leaves the shell. */
+  public static void run(String url) throws IOException {
+    String[] arguments = {
+      "-ac",
+      ShellSettings.class.getName(),
+      "-d",
+      RingDriver.class.getName(),
+      "-u",
+      url,
+      "-n",
+      "",
+      "-p",
+      ""
+    };
+    new SqlLine().begin(arguments, null, /* saveHistory= */ true);
+  }
+}

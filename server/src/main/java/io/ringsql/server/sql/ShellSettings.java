@@ -1,0 +1,28 @@
+package io.ringsql.server.sql;
+
+import io.ringsql.driver.meta.Product;
+import sqlline.Application;
+import sqlline.BuiltInProperty;
+import sqlline.SqlLine;
+import sqlline.SqlLineOpts;
+
+/** Fits SQLLine to RingSQL. SQLLine makes this class by its name. */
+public final class ShellSettings extends Application {
+  @Override
+  public String getInfoMessage() {
+    return Product.NAME
+        + " "
+        + Product.VERSION
+        + ". End a statement with ; and leave with !quit. !tables lists the tables, and !help the rest.";
+  }
+
+  @Override
+  public SqlLineOpts getOpts(SqlLine shell) {
+    SqlLineOpts options = super.getOpts(shell);
+    options.set(BuiltInProperty.PROMPT, "ringsql> ");
+    options.set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
+    options.set(BuiltInProperty.NULL_VALUE, "NULL");
+    options.set(BuiltInProperty.INCREMENTAL, false);
+    return options;
+  }
+}

@@ -1,0 +1,122 @@
+package io.ringsql.server.command;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ImportCommandTest extends CommandTest {
+  private static final String SELECT = "SELECT k, c, v, d FROM t WHERE k = 'a'";
+
+  @BeforeEach
+  void createTable() {
+    sql("table", "CREATE TABLE t (k TEXT, c INT, v TEXT, d DATE, PRIMARY KEY (k, c))");
+  }
+
+  private Outcome load(String name, byte[] content, String... options) throws IOException {
+    Path file = Files.write(folder.resolve(name), content);
+    return run(
+        Stream.concat(Stream.of("import", url(), "Public.T", file.toString()), Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "k,c,v,d\na,1,\"é,\n\",2024-01-02\na,2,\"\",\na,3,,\n",
+        "\uFEFF\"K\", C ,v,d\r\n\r\na,1,\"é,\n\",2024-01-02 00:00:00\r\n,,,\r\na,2,\"\",\"\"\r\na,3,,",
+        "d,v,c,k\n2024-01-02,\"é,\n\",1,a\n,\"\",2,a\n,,3,a\n\n"
+      })
+  void aFileLoadsHoweverItWasSaved(String content) throws IOException {
+    assertThat(load("in.csv", content.getBytes(UTF_8)).out())
+        .containsExactly("Loaded 3 rows into public.t");
+
+    assertThat(sql("csv", SELECT))
+        .containsExactly("k,c,v,d", "a,1,\"é,", "\",2024-01-02", "a,2,\"\",", "a,3,,");
+  }
+
+  @Test
+  void aCompressedFileOfSeveralBatchesLoadsUnlessItIsCutShort() throws IOException {
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(compressed)) {
+      gzip.write(
+          IntStream.rangeClosed(1, 25_000)
+              .mapToObj(c -> "a," + c)
+              .collect(joining("\n", "k,c\n", ""))
+              .getBytes(UTF_8));
+    }
+    String total = "SELECT COUNT(*) AS n, MAX(c) AS most FROM t WHERE k = 'a'";
+
+    assertFails(
+        load("in.csv.gz", Arrays.copyOf(compressed.toByteArray(), compressed.size() - 20)),
+        "Cannot read");
+    assertThat(sql("csv", total)).containsExactly("n,most", "0,");
+
+    assertThat(load("in.csv.gz", compressed.toByteArray()).status()).isZero();
+    assertThat(sql("csv", total)).containsExactly("n,most", "25000,25000");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          k,c,v/a,1,"x/y"/a,two,z      | line 4, column c: 'two'
+          k,c/a,1/a,1.5                | line 3, column c: '1.5'
+          k,c/a,1/a,3000000000         | line 3, column c: 3000000000
+          k,c/a,1/a,                   | line 3, column c: the field is empty
+          k,c/a,1/"",2                 | line 3, column k: a partition key cannot be empty
+          k,c,d/a,1,03.04.2024         | line 2, column d: '03.04.2024'
+          k,c,d/a,1,2024-01-02 10:00   | has a time of day
+          k,c/a,1/a,2,3                | line 3: the header names 2 columns, but this row has 3
+          k,c/a,1/"a,2                 | line 3: a quoted field is not closed
+          k,c/a,1/a,2/a,01             | line 4: the primary key ('a', 1) is also on line 2
+          k;c/a;1                      | separated by commas
+          k,v/a,x                      | lacks the key column c
+          k,c,C/a,1,2                  | column c twice
+          k,c,v/a,1,é                  | not UTF-8
+          /                            | is empty
+          """)
+  void aBadFileLoadsNothingAndSaysWhy(String lines, String cause) throws IOException {
+    assertFails(
+        load("in.csv", lines.replace('/', '\n').getBytes(ISO_8859_1)),
+        "in.csv",
+        cause,
+        "Nothing was loaded");
+
+    assertThat(sql("csv", SELECT)).containsExactly("k,c,v,d");
+  }
+
+  @Test
+  void aValueOverTheLimitLoadsNothing() throws IOException {
+    assertFails(
+        load("in.csv", ("k,c,v\na,1,x\na,2," + "x".repeat(9 << 20)).getBytes(UTF_8)),
+        "line 3",
+        "8 MiB",
+        "Nothing was loaded");
+  }
+
+  @Test
+  void theLastRowOfAKeyWinsOnRequest() throws IOException {
+    assertThat(load("in.csv", "k,c,v\na,1,z\na,1,last\n".getBytes(UTF_8), "--last-wins").status())
+        .isZero();
+
+    assertThat(sql("csv", SELECT)).containsExactly("k,c,v,d", "a,1,last,");
+  }
+}
