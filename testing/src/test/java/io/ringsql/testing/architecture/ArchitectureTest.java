@@ -1,0 +1,101 @@
+package io.ringsql.testing.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final String LOCAL = "io.ringsql.storage.local..";
+  private static final String RING = "io.ringsql.storage.ring..";
+  private static final String NODE = "io.ringsql.storage.node..";
+  private static final DescribedPredicate<JavaClass> API =
+      JavaClass.Predicates.resideInAPackage("io.ringsql.storage..")
+          .and(JavaClass.Predicates.resideOutsideOfPackages(LOCAL, RING, NODE));
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("-tests.jar"))
+          .importPackages("io.ringsql");
+
+  @Test
+  void modulesDependOnlyDownwards() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("api")
+        .definedBy(API)
+        .layer("local")
+        .definedBy(LOCAL)
+        .layer("ring")
+        .definedBy(RING)
+        .layer("node")
+        .definedBy(NODE)
+        .layer("adapter")
+        .definedBy("io.ringsql.adapter..")
+        .layer("driver")
+        .definedBy("io.ringsql.driver..")
+        .layer("samples")
+        .definedBy("io.ringsql.samples..")
+        .layer("server")
+        .definedBy("io.ringsql.server..")
+        .whereLayer("api")
+        .mayNotAccessAnyLayer()
+        .whereLayer("local")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("ring")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("node")
+        .mayOnlyAccessLayers("api", "local", "ring")
+        .whereLayer("adapter")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("driver")
+        .mayOnlyAccessLayers("api", "adapter")
+        .whereLayer("samples")
+        .mayOnlyAccessLayers("driver")
+        .whereLayer("server")
+        .mayOnlyAccessLayers("api", "node", "adapter", "driver", "samples")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theStoreInterfaceNeedsOnlyTheJdk() {
+    noClasses()
+        .that(API)
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages("java..", "org.jspecify..", "io.ringsql.storage..")
+        .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.rocksdb.., " + LOCAL,
+    "org.apache.ratis.., " + NODE,
+    "io.netty.., io.ringsql.storage..",
+    "org.apache.calcite.(rel|rex|sql|plan).., io.ringsql.adapter..",
+    "picocli.., io.ringsql.server.command.."
+  })
+  void aLibraryStaysWithItsOwner(String library, String owner) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(owner)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(CLASSES);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("io.ringsql.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+}

@@ -1,0 +1,85 @@
+package io.ringsql.testing.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.server.command.Main;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Runs the command in processes of its own, and ends those that are left. */
+final class Commands implements AutoCloseable {
+  private final Path folder;
+  private final List<Process> processes = new ArrayList<>();
+
+  /** A process, and the files that take what it prints. */
+  record Started(Process process, Path out, Path err) {
+    /** Waits for a node to take requests. */
+    Started ready() throws IOException, InterruptedException {
+      while (!Files.readString(out).startsWith("ready ")) {
+        assertThat(process.waitFor(20, TimeUnit.MILLISECONDS)).as(Files.readString(err)).isFalse();
+      }
+      return this;
+    }
+  }
+
+  Commands(Path folder) {
+    this.folder = folder;
+  }
+
+  Path temporaryFolder() throws IOException {
+    return Files.createDirectories(folder.resolve("tmp"));
+  }
+
+  Started start(String... args) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // These processes are short-lived, so the optimizing compiler would only slow them.
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m"));
+    command.add("-Djava.io.tmpdir=" + temporaryFolder());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of(args));
+    Path out = folder.resolve(processes.size() + ".out");
+    Path err = folder.resolve(processes.size() + ".err");
+    Process process =
+        new ProcessBuilder(command)
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+    processes.add(process);
+    process.getOutputStream().close();
+    return new Started(process, out, err);
+  }
+
+  /** Returns loopback addresses whose ports, and the Raft ports after them, are free. */
+  static List<String> freeAddresses(int count) {
+    List<String> addresses = new ArrayList<>();
+    // Below the ports that the system hands to outgoing connections, which could take one of ours.
+    for (int port = 20_000 + 2 * (int) (ProcessHandle.current().pid() % 5_000);
+        addresses.size() < count;
+        port += 2) {
+      if (isFree(port) && isFree(port + 1)) {
+        addresses.add("127.0.0.1:" + port);
+      }
+    }
+    return addresses;
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.isBound();
+    } catch (IOException taken) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+}
