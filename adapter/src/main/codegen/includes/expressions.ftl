@@ -1,5 +1,23 @@
 <#-- Expressions as PostgreSQL writes them. -->
 
+/** Parses AND or OR and the start of the next term, in place of Calcite's rule for operators. */
+void AndOr(List<Object> list, ExprContext exprContext, Span s) :
+{
+    final SqlOperator operator;
+}
+{
+    (
+        <AND> { operator = SqlStdOperatorTable.AND; }
+    |
+        <OR> { operator = SqlStdOperatorTable.OR; }
+    )
+    {
+        checkNonQueryExpression(exprContext);
+        Connective.append(list, operator, getPos());
+    }
+    AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
+}
+
 /** Parses the "::type" of a cast. */
 void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
 {

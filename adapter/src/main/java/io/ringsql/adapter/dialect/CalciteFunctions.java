@@ -30,7 +30,7 @@ final class CalciteFunctions implements SqlOperatorTable {
   static final CalciteFunctions INSTANCE = new CalciteFunctions();
 
   /** Calcite's own gives an integer for integers, and so loses the point between two of them. */
-  private static final SqlAggFunction PERCENTILE_CONT =
+  static final SqlAggFunction PERCENTILE_CONT =
       SqlBasicAggFunction.create(
               SqlKind.PERCENTILE_CONT,
               ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),

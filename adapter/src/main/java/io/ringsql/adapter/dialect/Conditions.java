@@ -2,6 +2,7 @@ package io.ringsql.adapter.dialect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.expression.RingOperators;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
@@ -26,7 +27,7 @@ final class Conditions {
   /** Compares scalars in their common type, and rows field by field. */
   static RexNode compare(
       RingRexBuilder builder, SqlOperator operator, RexNode left, RexNode right) {
-    RelDataType type = builder.types().comparisonType(left.getType(), right.getType());
+    RelDataType type = comparisonType(builder, left, right, right.getType());
     if (left.getType().isStruct()
         && right.getType().isStruct()
         && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))) {
@@ -149,12 +150,24 @@ final class Conditions {
   private static RexNode inArray(RingRexBuilder builder, RexNode value, RexNode array) {
     RingTypeFactory types = builder.types();
     RelDataType element = requireNonNull(array.getType().getComponentType());
-    RelDataType type = types.comparisonType(value.getType(), element);
+    RelDataType type = comparisonType(builder, value, array, element);
     RexNode converted =
         builder.coerce(
             array, types.createArrayType(types.createTypeWithNullability(type, true), -1));
     return builder.plainCall(
         RingOperators.IN_LIST, List.of(builder.coerce(value, type), converted));
+  }
+
+  /** A UUID constant is all that JDBC can pass for a time UUID, so beside one it counts as one. */
+  private static RelDataType comparisonType(
+      RingRexBuilder builder, RexNode left, RexNode right, RelDataType rightType) {
+    RelDataType common = builder.types().comparisonType(left.getType(), rightType);
+    if (Domain.of(common) == Domain.UUID
+        && ExpressionCompiler.isConstant(left) != ExpressionCompiler.isConstant(right)) {
+      RelDataType varying = ExpressionCompiler.isConstant(left) ? rightType : left.getType();
+      return Domain.of(varying) == Domain.TIMEUUID ? varying : common;
+    }
+    return common;
   }
 
   private static RexNode compareRows(

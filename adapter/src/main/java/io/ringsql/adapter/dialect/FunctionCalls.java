@@ -107,7 +107,7 @@ final class FunctionCalls {
       return difference(call);
     } else if (operator instanceof SqlFunction function) {
       return function(name, function, call);
-    } else if (call.isA(OPERATORS) || Set.of("||", "&", "^").contains(name)) {
+    } else if (call.isA(OPERATORS) || Set.of("||", "&", "^", "<<").contains(name)) {
       return operator(call);
     }
     return predicate(name, call);
@@ -144,21 +144,29 @@ final class FunctionCalls {
         switch (positive) {
           case "LIKE" -> shownAs(SqlStdOperatorTable.LIKE, position, operands(call));
           case "ILIKE" -> shownAs(SqlLibraryOperators.ILIKE, position, operands(call));
-          case "SIMILAR TO" -> labelled("SIMILAR_TO", Construct.NO_LABEL, position, operands(call));
+
           case "RLIKE", "POSIX REGEX CASE SENSITIVE" -> matches(call, "c");
           case "POSIX REGEX CASE INSENSITIVE" -> matches(call, "i");
-          case "IS EMPTY" -> labelled("IS_EMPTY", Construct.NO_LABEL, position, operands(call));
+
           case "MEMBER OF" ->
               normalizer.apply(
                   SqlStdOperatorTable.IN.createCall(
                       position, call.operand(0), SqlNodeList.of(call.<SqlNode>operand(1))));
-          default -> null;
+          default -> withoutSpaces(positive, call);
         };
     if (test == null || positive.equals(name)) {
       return test;
     }
     return new Construct("NOT", (builder, inputs) -> Conditions.not(builder, inputs.get(0)))
         .createCall(position, test);
+  }
+
+  /** An operator of several words, such as SIMILAR TO, is the routine named by joining them. */
+  private @Nullable SqlNode withoutSpaces(String words, SqlCall call) {
+    String name = words.replace(' ', '_');
+    return name.equals(words) || Library.find(name) == null
+        ? null
+        : labelled(name, Construct.NO_LABEL, call.getParserPosition(), operands(call));
   }
 
   private SqlNode matches(SqlCall call, String flags) {
@@ -171,7 +179,7 @@ final class FunctionCalls {
     boolean qualified =
         !function.getNameAsId().isSimple()
             && !function.getNameAsId().names.get(0).equals("pg_catalog");
-    if (!qualified && (Library.find(name) != null || name.equals("TRIM"))) {
+    if (!qualified && (Library.find(name) != null || name.matches("TRIM|TRANSLATE3"))) {
       if (call.getFunctionQuantifier() != null) {
         throw Errors.at(
             call,
@@ -187,6 +195,8 @@ final class FunctionCalls {
           WIDEN.createCall(position, operands.get(0), normalizer.apply(call.operand(2))),
           operands.get(1),
           WIDEN.createCall(position, operands.get(2), normalizer.apply(call.operand(0))));
+    } else if (function.getKind() == SqlKind.PERCENTILE_CONT) {
+      return CalciteFunctions.PERCENTILE_CONT.createCall(call.getParserPosition(), operands(call));
     } else if (qualified || CalciteFunctions.INSTANCE.find(function.getNameAsId()) == null) {
       throw noSuchFunction(call, String.join(".", function.getNameAsId().names));
     }
@@ -204,6 +214,8 @@ final class FunctionCalls {
             case BOTH -> "BTRIM";
           };
       return routine(routine, position, List.of(operands.get(2), operands.get(1)));
+    } else if (name.equals("TRANSLATE3")) {
+      return routine("TRANSLATE", position, operands);
     } else if (name.equals("TRIM")) {
       return routine("BTRIM", position, operands);
     } else if (call.operandCount() > 0 && call.operand(0) instanceof SqlIntervalQualifier unit) {

@@ -163,7 +163,10 @@ final class Normalizer extends SqlShuttle {
           SNAPSHOT,
           EXTEND,
           MEASURE,
-          DEFAULT ->
+          DEFAULT,
+          CONVERT,
+          CONVERT_ORACLE,
+          TRANSLATE ->
           throw Errors.at(
               call, SqlState.UNSUPPORTED.error("%s is not supported here", call.getKind()));
       default -> {
@@ -309,6 +312,7 @@ final class Normalizer extends SqlShuttle {
     select.setFetch(rowCount(select.getFetch()));
     // Hints belong to the statement, and mean nothing to Calcite.
     select.setHints(null);
+    Labels.nameFunctionColumns(select.getSelectList());
     return select;
   }
 

@@ -114,15 +114,8 @@ final class RingConverter extends SqlToRelConverter {
               rel.copy(
                   rel.getTraitSet(),
                   rel.getInputs().stream().map(input -> conform(input, types)).toList()));
-    } else if (rel instanceof RepeatUnion union
-        && !Casts.isUnchanged(
-            union.getIterativeRel().getRowType(), union.getSeedRel().getRowType())) {
-      throw Errors.at(
-          call,
-          SqlState.TYPE_MISMATCH.error(
-              "The recursive part of a query must give the types of its first part; add a CAST"));
     }
-    return rel;
+    return rel instanceof RepeatUnion union ? Errors.at(call, () -> conformRecursion(union)) : rel;
   }
 
   @Override
@@ -174,6 +167,19 @@ final class RingConverter extends SqlToRelConverter {
     List<RelNode> inputs =
         rows.stream().map(row -> project(LogicalValues.createOneRow(cluster), row, names)).toList();
     return inputs.size() == 1 ? inputs.get(0) : LogicalUnion.create(inputs, true);
+  }
+
+  /** Each round of a recursion reads the last one's rows as if the first part had made them. */
+  private RelNode conformRecursion(RepeatUnion union) {
+    RelDataType seedType = union.getSeedRel().getRowType();
+    if (!Casts.isUnchanged(union.getRowType(), seedType)) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "The recursive part of a query gives wider types than its first part; add a CAST there");
+    }
+    RelNode spool = union.getIterativeRel();
+    RelNode round =
+        spool.copy(spool.getTraitSet(), List.of(conform(spool.getInput(0), columnTypes(seedType))));
+    return union.copy(union.getTraitSet(), List.of(union.getSeedRel(), round));
   }
 
   /** Gives both sides of IN or SOME the same types, so that they can be hashed. */

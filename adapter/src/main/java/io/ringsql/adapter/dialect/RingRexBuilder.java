@@ -110,6 +110,14 @@ final class RingRexBuilder extends RexBuilder {
   }
 
   @Override
+  public RelDataType deriveReturnType(SqlOperator operator, List<? extends RexNode> operands) {
+    Routine routine = operator.isAggregator() ? null : Library.find(operator.getName());
+    return routine == null
+        ? super.deriveReturnType(operator, operands)
+        : routine.bind(types(), RexUtil.types(operands)).result();
+  }
+
+  @Override
   public RexNode makeCast(
       SqlParserPos position,
       RelDataType type,
@@ -148,9 +156,14 @@ final class RingRexBuilder extends RexBuilder {
       boolean nullWhenCountZero,
       boolean distinct,
       boolean ignoreNulls) {
+    // Calcite overlooks that EXCLUDE can empty a frame.
+    boolean nullable =
+        type.isNullable()
+            || (exclusion != RexWindowExclusion.EXCLUDE_NO_OTHER
+                && function.getKind() != SqlKind.COUNT);
     return super.makeOver(
         position,
-        type,
+        typeFactory.createTypeWithNullability(type, nullable),
         function,
         operands,
         partitionKeys,

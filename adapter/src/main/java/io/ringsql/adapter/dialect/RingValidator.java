@@ -1,5 +1,7 @@
 package io.ringsql.adapter.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.storage.error.SqlState;
@@ -20,12 +22,17 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 final class RingValidator extends SqlValidatorImpl {
   private static final Set<SqlKind> QUANTIFIED =
       EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
+  private static final Set<SqlKind> ORDER_MODIFIERS =
+      EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
   private static final int NOT_A_PARAMETER = -1;
   private static final SqlValidator.Config CONFIG =
       SqlValidator.Config.DEFAULT
@@ -89,8 +98,32 @@ final class RingValidator extends SqlValidatorImpl {
           inferUnknownTypes(unknownType, scope, operand);
         }
       }
+      if (call.getOperandList().stream().anyMatch(this::hasUnknownParameter)) {
+        deriveType(scope, call);
+      }
     } else {
       super.inferUnknownTypes(inferred, scope, node);
+    }
+  }
+
+  /** Only a name alone in ORDER BY means a result column. In an expression, a real column wins. */
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SqlNodeList items = select.getOrderList();
+    if (items != null) {
+      items.replaceAll(
+          item -> isBareName(item) ? item : qualifyColumns(item, getWhereScope(select)));
+    }
+    super.validateOrderList(select);
+  }
+
+  /** A recursive query takes its types from its first part, but the rest may give nulls. */
+  @Override
+  protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType targetRowType) {
+    super.validateNamespace(namespace, targetRowType);
+    if (namespace.getNode() instanceof SqlWithItemTableRef) {
+      RelDataType nullable = typeFactory.createTypeWithNullability(namespace.getRowType(), true);
+      namespace.setType(typeFactory.createTypeWithNullability(nullable, false));
     }
   }
 
@@ -134,6 +167,42 @@ final class RingValidator extends SqlValidatorImpl {
     RelDataType type = rexBuilder.types().typeFor(Domain.BOOLEAN, nullable);
     setValidatedNodeType(call, type);
     return type;
+  }
+
+  private static boolean isBareName(SqlNode item) {
+    return item.isA(ORDER_MODIFIERS)
+        ? isBareName(((SqlCall) item).operand(0))
+        : item instanceof SqlIdentifier;
+  }
+
+  private static SqlNode qualifyColumns(SqlNode expression, SqlValidatorScope scope) {
+    SqlShuttle qualifier =
+        new SqlShuttle() {
+          @Override
+          public SqlNode visit(SqlIdentifier name) {
+            boolean isColumn =
+                name.isSimple()
+                    && scope
+                            .findQualifyingTableNames(
+                                name.getSimple(),
+                                name,
+                                scope.getValidator().getCatalogReader().nameMatcher())
+                            .size()
+                        == 1;
+            return isColumn ? scope.fullyQualify(name).identifier : name;
+          }
+
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
+              return call;
+            }
+            CallCopyingArgHandler operands = new CallCopyingArgHandler(call, false);
+            call.getOperator().acceptCall(this, call, true, operands);
+            return operands.result();
+          }
+        };
+    return requireNonNull(expression.accept(qualifier));
   }
 
   private boolean hasUnknownParameter(SqlNode node) {

@@ -31,6 +31,7 @@ final class Arithmetic {
     onIntegers(library, "& BITAND", (a, b) -> a & b);
     onIntegers(library, "BITOR", (a, b) -> a | b);
     onIntegers(library, "^ BITXOR", (a, b) -> a ^ b);
+    onIntegers(library, "<< LEFTSHIFT", Arithmetic::shiftLeft);
     onInteger(library, "BITNOT", a -> ~a);
     onInteger(library, "-", Math::negateExact);
     onInteger(library, "+ FLOOR CEIL CEILING ROUND TRUNC TRUNCATE", a -> a);
@@ -76,6 +77,13 @@ final class Arithmetic {
       throw Numbers.divisionByZero();
     }
     return divisor;
+  }
+
+  private static long shiftLeft(long value, long places) {
+    if (places < 0 || places >= Long.SIZE || (value << places) >> places != value) {
+      throw new ArithmeticException("overflow");
+    }
+    return value << places;
   }
 
   private static BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {

@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +34,8 @@ final class CollectionFunctions {
   private CollectionFunctions() {}
 
   static void define(Definitions library) {
-    library.add(
-        "ARRAY",
-        (types, operands) ->
-            bindList(types, operands, element -> types.createArrayType(element, -1)));
-    library.add(
-        "MULTISET",
-        (types, operands) ->
-            bindList(types, operands, element -> types.createMultisetType(element, -1)));
+    library.add("ARRAY", (types, operands) -> bindList(types, operands, false));
+    library.add("MULTISET", (types, operands) -> bindList(types, operands, true));
     library.add("MAP", CollectionFunctions::bindMap);
     library.add("ITEM", CollectionFunctions::bindItem);
     library.add("||", CollectionFunctions::bindConcatenation);
@@ -54,18 +47,22 @@ final class CollectionFunctions {
   }
 
   private static @Nullable Binding bindList(
-      RingTypeFactory types, List<RelDataType> operands, UnaryOperator<RelDataType> listOf) {
+      RingTypeFactory types, List<RelDataType> operands, boolean isMultiset) {
     RelDataType element = commonType(types, operands);
     if (element == null) {
       return null;
     }
+    Comparator<@Nullable Object> order = isMultiset ? Orderings.nullsHigh(element) : null;
     return new Binding(
         Collections.nCopies(operands.size(), element),
-        listOf.apply(element),
+        isMultiset ? types.createMultisetType(element, -1) : types.createArrayType(element, -1),
         inputs ->
             (row, execution) -> {
               List<@Nullable Object> list = new ArrayList<>(inputs.size());
               inputs.forEach(input -> list.add(input.evaluate(row, execution)));
+              if (order != null) {
+                list.sort(order);
+              }
               return Collections.unmodifiableList(list);
             });
   }
@@ -151,7 +148,7 @@ final class CollectionFunctions {
               if (left == null || right == null) {
                 return left == null ? right : left;
               }
-              TextFunctions.checkSize(((long) left.size() + right.size()) * BYTES_PER_ELEMENT);
+              checkSize((long) left.size() + right.size());
               List<@Nullable Object> both = new ArrayList<>(left);
               both.addAll(right);
               return Collections.unmodifiableList(both);
@@ -226,7 +223,7 @@ final class CollectionFunctions {
                             : ((List<?>) values[0]).size()));
   }
 
-  private static Binding strict(
+  static Binding strict(
       RingTypeFactory types,
       List<RelDataType> parameters,
       RelDataType result,
@@ -235,6 +232,10 @@ final class CollectionFunctions {
         parameters,
         types.createTypeWithNullability(result, true),
         inputs -> FixedOverload.strict(inputs, Domain.of(result), body));
+  }
+
+  static void checkSize(long elements) {
+    TextFunctions.checkSize(elements * BYTES_PER_ELEMENT);
   }
 
   private static boolean isText(RelDataType type) {

@@ -34,6 +34,7 @@ public final class Library {
     DatetimePattern.define(library);
     ConditionalFunctions.define(library);
     CollectionFunctions.define(library);
+    MultisetFunctions.define(library);
     ContextFunctions.define(library);
     return library.routines();
   }

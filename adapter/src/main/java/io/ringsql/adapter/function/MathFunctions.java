@@ -56,6 +56,20 @@ final class MathFunctions {
     real(library, "SINH", StrictMath::sinh);
     real(library, "COSH", StrictMath::cosh);
     real(library, "TANH", StrictMath::tanh);
+    real(library, "SEC", a -> 1 / StrictMath.cos(a));
+    real(library, "CSC", a -> 1 / StrictMath.sin(a));
+    real(library, "COTH", a -> 1 / StrictMath.tanh(a));
+    real(library, "SECH", a -> 1 / StrictMath.cosh(a));
+    real(library, "CSCH", a -> 1 / StrictMath.sinh(a));
+    real(library, "ASINH", MathFunctions::inverseSinh);
+    real(library, "ACOSH", a -> inverseSinh(StrictMath.sqrt(a - 1) * StrictMath.sqrt(a + 1)));
+    real(library, "ATANH", a -> (StrictMath.log1p(a) - StrictMath.log1p(-a)) / 2);
+    real(library, "SIND", MathFunctions::sineOfDegrees);
+    real(library, "COSD", a -> sineOfDegrees(a % 360 + 90));
+    real(library, "TAND", a -> sineOfDegrees(a) / sineOfDegrees(a % 360 + 90));
+    real(library, "ASIND", a -> inDegrees(StrictMath.asin(a)));
+    real(library, "ACOSD", a -> inDegrees(StrictMath.acos(a)));
+    real(library, "ATAND", a -> inDegrees(StrictMath.atan(a)));
 
     library.add(
         "RAND RANDOM",
@@ -150,6 +164,28 @@ final class MathFunctions {
         StrictMath.log(positive(value)) / Arithmetic.nonZero(StrictMath.log(positive(base)));
     // Dividing logarithms can just miss a whole answer, as for base 10 and 1000.
     return StrictMath.pow(base, Math.rint(quotient)) == value ? Math.rint(quotient) : quotient;
+  }
+
+  private static double inverseSinh(double value) {
+    double size = Math.abs(value);
+    return Math.copySign(
+        StrictMath.log1p(size + size * (size / (1 + StrictMath.hypot(1, size)))), value);
+  }
+
+  /** Exact where the sine is a multiple of a half, which radians would miss. */
+  private static double sineOfDegrees(double degrees) {
+    double turn = degrees % 360;
+    double sine =
+        StrictMath.sin(StrictMath.toRadians(Math.abs(turn) % 180 > 90 ? 180 - turn : turn));
+    boolean isHalves = turn % 30 == 0 && (turn % 60 != 0 || turn % 180 == 0);
+    return isHalves ? Math.round(2 * sine) / 2.0 : sine;
+  }
+
+  private static double inDegrees(double radians) {
+    double degrees = StrictMath.toDegrees(radians);
+    return Math.abs(degrees - Math.rint(degrees)) <= 2 * Math.ulp(degrees)
+        ? Math.rint(degrees)
+        : degrees;
   }
 
   private static double positive(double value) {

@@ -36,11 +36,13 @@ final class TextFunctions {
     library.add("REVERSE", TEXT, TEXT, text -> new StringBuilder(text).reverse().toString());
     library.add("ASCII", TEXT, INT, text -> text.isEmpty() ? 0 : text.codePointAt(0));
     library.add("CHR CHAR", BIGINT, TEXT, TextFunctions::character);
-    library.add("SOUNDEX", TEXT, TEXT, TextFunctions::soundex);
+    library.add("SOUNDEX", TEXT, TEXT, text -> SqlFunctions.soundex(letters(text)));
+    library.add(
+        "DIFFERENCE", TEXT, TEXT, INT, (a, b) -> SqlFunctions.difference(letters(a), letters(b)));
     library.add("STARTS_WITH", TEXT, TEXT, BOOLEAN, String::startsWith);
     library.add("ENDS_WITH", TEXT, TEXT, BOOLEAN, String::endsWith);
     library.add("REPLACE", TEXT, TEXT, TEXT, TEXT, TextFunctions::replace);
-    library.add("TRANSLATE TRANSLATE3", TEXT, TEXT, TEXT, TEXT, TextFunctions::translate);
+    library.add("TRANSLATE", TEXT, TEXT, TEXT, TEXT, TextFunctions::translate);
     library.add("SPLIT_PART", TEXT, TEXT, BIGINT, TEXT, TextFunctions::splitPart);
     library.add("REPEAT", TEXT, BIGINT, TEXT, TextFunctions::repeat);
     library.add("SPACE", BIGINT, TEXT, count -> repeat(" ", count));
@@ -250,8 +252,8 @@ final class TextFunctions {
   }
 
   /** Soundex has codes only for English letters. */
-  private static String soundex(String text) {
-    return SqlFunctions.soundex(text.replaceAll("[^A-Za-z]", ""));
+  private static String letters(String text) {
+    return text.replaceAll("[^A-Za-z]", "");
   }
 
   /** Text joins with any scalar, which is first written as text. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** The one order of each type. */
@@ -32,7 +33,13 @@ public final class Orderings {
       case PERIOD -> Comparator.comparingLong(value -> ((Period) value).toTotalMonths());
       case DURATION -> Comparator.comparing(value -> (Duration) value);
       case LIST -> {
-        Comparator<Object> element = of(requireNonNull(type.getComponentType()));
+        RelDataType elementType = requireNonNull(type.getComponentType());
+        Comparator<Object> element = of(elementType);
+        if (type.getSqlTypeName() == SqlTypeName.MULTISET) {
+          Comparator<@Nullable Object> order = nullsHigh(elementType);
+          yield (left, right) ->
+              inSequence(sorted(left, order), sorted(right, order), i -> element);
+        }
         yield (left, right) -> inSequence((List<?>) left, (List<?>) right, i -> element);
       }
       case ROW -> {
@@ -50,6 +57,19 @@ public final class Orderings {
       }
       default -> throw SqlState.UNSUPPORTED.error("Values of type %s cannot be compared", type);
     };
+  }
+
+  /** Returns the order of all of a type's values, with null after the rest. */
+  public static Comparator<@Nullable Object> nullsHigh(RelDataType type) {
+    Comparator<Object> order = of(type);
+    return (left, right) -> nullsHigh(left, right, order);
+  }
+
+  private static List<@Nullable Object> sorted(
+      Object multiset, Comparator<@Nullable Object> order) {
+    List<@Nullable Object> elements = new ArrayList<>((List<?>) multiset);
+    elements.sort(order);
+    return elements;
   }
 
   private static int inSequence(
