@@ -117,18 +117,19 @@ public final class OperatorCompiler {
   private Operator values(Values values) {
     RexBuilder rexBuilder = values.getCluster().getRexBuilder();
     List<RelDataType> types = RelOptUtil.getFieldTypeList(values.getRowType());
-    List<Expression[]> tuples = new ArrayList<>();
+    List<List<Expression>> tuples = new ArrayList<>();
     for (List<RexLiteral> literals : values.getTuples()) {
-      Expression[] tuple = new Expression[literals.size()];
-      // A literal may have a narrower type than its column.
-      Arrays.setAll(
-          tuple, i -> expressions.compile(Coercion.to(types.get(i), literals.get(i), rexBuilder)));
+      List<Expression> tuple = new ArrayList<>();
+      for (RexLiteral literal : literals) {
+        // A literal may have a narrower type than its column.
+        tuple.add(expressions.compile(Coercion.to(types.get(tuple.size()), literal, rexBuilder)));
+      }
       tuples.add(tuple);
     }
     return execution ->
         Cursor.of(
             Lists.transform(
-                tuples, tuple -> Projection.evaluate(tuple, Expression.NO_ROW, execution)));
+                tuples, tuple -> Expression.evaluateAll(tuple, Expression.NO_ROW, execution)));
   }
 
   private Operator sort(Sort sort) {

@@ -6,21 +6,11 @@ import org.jspecify.annotations.Nullable;
 /** Computes one row from each row of its input. */
 public final class Projection implements Operator {
   private final Operator input;
-  private final Expression[] columns;
+  private final List<Expression> columns;
 
   public Projection(Operator input, List<Expression> columns) {
     this.input = input;
-    this.columns = columns.toArray(Expression[]::new);
-  }
-
-  /** Returns a new row with the value of each of {@code columns}. */
-  public static @Nullable Object[] evaluate(
-      Expression[] columns, @Nullable Object[] row, Execution execution) {
-    @Nullable Object[] values = new Object[columns.length];
-    for (int i = 0; i < columns.length; i++) {
-      values[i] = columns[i].evaluate(row, execution);
-    }
-    return values;
+    this.columns = List.copyOf(columns);
   }
 
   @Override
@@ -30,7 +20,7 @@ public final class Projection implements Operator {
       @Override
       public @Nullable Object @Nullable [] next() {
         @Nullable Object[] row = rows.next();
-        return row == null ? null : evaluate(columns, row, execution);
+        return row == null ? null : Expression.evaluateAll(columns, row, execution);
       }
 
       @Override

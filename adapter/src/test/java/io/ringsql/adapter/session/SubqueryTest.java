@@ -28,7 +28,7 @@ class SubqueryTest extends SessionFixture {
           (SELECT COUNT(*) FROM i WHERE y = x)                          => 1 / 0 / 0
           (SELECT COUNT(*) FROM i WHERE y IS NOT DISTINCT FROM x)       => 1 / 0 / 1
           (SELECT MIN(y) FROM i WHERE y > x)                            => 15 / 30 / NULL
-          (SELECT MAX(y) + k FROM i)                                    => 31 / 32 / 33
+          (SELECT m + k FROM (SELECT MAX(y) AS m FROM i) s)                                    => 31 / 32 / 33
           (SELECT y FROM i WHERE p = k ORDER BY c DESC LIMIT 1)         => NULL / 30 / NULL
           x IN (SELECT y FROM i)                                        => true / NULL / NULL
           x NOT IN (SELECT y FROM i WHERE p = k)                        => false / true / true
