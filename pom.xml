@@ -29,6 +29,7 @@
     <module>samples</module>
     <module>server</module>
     <module>testing</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -13,7 +13,6 @@ import io.ringsql.adapter.runtime.Selection;
 import io.ringsql.adapter.window.WindowProjection;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
