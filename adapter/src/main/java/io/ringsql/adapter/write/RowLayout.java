@@ -62,7 +62,7 @@ final class RowLayout {
   PartitionKey partitionKey(@Nullable Object[] row) {
     PartitionKey key = PartitionKey.of(table, keyValues(row, partitionKey));
     if (key.isEmpty()) {
-      throw SqlState.INVALID_DATA.error(
+      throw SqlState.MISSING_KEY.error(
           "Partition key column '%s' cannot be empty", table.partitionKey().get(0).name());
     }
     return key;
