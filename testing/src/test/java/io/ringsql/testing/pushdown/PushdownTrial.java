@@ -1,0 +1,120 @@
+package io.ringsql.testing.pushdown;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.testing.pushdown.RandomTable.Field;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * Sends the same random statements through two connections, one with pushdown and one without, and
+ * compares their answers. Each has a keyspace of its own, so updates and deletes are compared too.
+ */
+public final class PushdownTrial {
+  private static final int STATEMENTS = 20;
+
+  private final int seed;
+  private final Random random;
+  private final RandomTable table;
+  private final Connection pushed;
+  private final Connection unpushed;
+
+  public PushdownTrial(int seed, Connection pushed, Connection unpushed) {
+    this.seed = seed;
+    // The first numbers from neighbouring seeds are alike.
+    this.random = new Random(seed * 0x9e3779b97f4a7c15L);
+    this.table = new RandomTable(seed, random);
+    this.pushed = pushed;
+    this.unpushed = unpushed;
+  }
+
+  public void run() {
+    compare(table.create(), true);
+    compare(table.insert(30), true);
+    assertThat(compareContents()).isNotEmpty();
+    for (int i = 1; i <= STATEMENTS; i++) {
+      if (i % 7 == 0) {
+        compare(change(), true);
+        compareContents();
+        compare(table.insert(5), true);
+      } else if (random.nextBoolean()) {
+        compare(select(someColumns()), false);
+      } else {
+        compare(sorted(), true);
+      }
+    }
+  }
+
+  /** Its condition is on the key alone, since any other would make the write conditional. */
+  private Sql change() {
+    if (random.nextBoolean()) {
+      return where(new Sql().add("DELETE /*+ FULL_SCAN */ FROM t"), table.primaryKey());
+    }
+    Field column = table.regular().get(random.nextInt(table.regular().size()));
+    Sql sql = new Sql().add("UPDATE /*+ FULL_SCAN */ t SET " + column.name() + " = ");
+    return where(sql.literal(table.storable(column)), table.primaryKey());
+  }
+
+  /** Selects only what it sorts by, so that rows which tie look the same. */
+  private Sql sorted() {
+    List<Field> clustering = table.clustering();
+    List<Field> keys =
+        clustering.isEmpty() || random.nextInt(4) == 0
+            ? someColumns()
+            : clustering.subList(0, 1 + random.nextInt(clustering.size()));
+    boolean reversed = random.nextBoolean();
+    Sql sql = select(keys);
+    sql.add(" ORDER BY ")
+        .list(
+            keys,
+            ", ",
+            key -> {
+              boolean descending = key.descending() ^ reversed ^ (random.nextInt(8) == 0);
+              sql.add(key.name() + (descending ? " DESC" : ""));
+            });
+    if (random.nextInt(4) > 0) {
+      sql.add(" LIMIT " + (1 + random.nextInt(4)) + (random.nextInt(3) == 0 ? " OFFSET 1" : ""));
+    }
+    return sql;
+  }
+
+  private Sql select(List<Field> columns) {
+    return where(
+        new Sql().add("SELECT " + RandomTable.names(columns) + " FROM t"), table.columns());
+  }
+
+  private Sql where(Sql sql, List<Field> usable) {
+    new RandomCondition(table, usable, random, sql.add(" WHERE ")).write();
+    return sql;
+  }
+
+  private List<Field> someColumns() {
+    List<Field> columns = new ArrayList<>(table.columns());
+    Collections.shuffle(columns, random);
+    return columns.subList(0, 1 + random.nextInt(columns.size()));
+  }
+
+  private List<String> compareContents() {
+    return compare(new Sql().add("SELECT * FROM t"), false);
+  }
+
+  private List<String> compare(Sql sql, boolean ordered) {
+    String context = "Seed " + seed + "\n" + table.create() + "\n" + sql + "\n";
+    try {
+      List<String> expected = sql.run(unpushed, 0);
+      List<String> actual = sql.run(pushed, random.nextInt(3));
+      if (ordered) {
+        assertThat(actual).as("%s", context).isEqualTo(expected);
+      } else {
+        assertThat(actual).as("%s", context).containsExactlyInAnyOrderElementsOf(expected);
+      }
+      return actual;
+    } catch (SQLException e) {
+      throw new AssertionError(context + e, e);
+    }
+  }
+}
