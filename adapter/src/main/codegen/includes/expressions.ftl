@@ -36,6 +36,14 @@ void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
     }
 }
 
+/** Parses CURRENT_SCHEMA with the parentheses that PostgreSQL allows after it. */
+SqlNode CurrentSchemaCall() :
+{
+}
+{
+    <CURRENT_SCHEMA> <LPAREN> <RPAREN> { return new SqlIdentifier("current_schema", getPos()); }
+}
+
 /** Parses the type names that are keywords: BLOB, and INTERVAL with no qualifier. */
 SqlTypeNameSpec ExtraTypeName() :
 {

@@ -56,6 +56,8 @@ public final class Analyzer {
     HepPlanner planner = new HepPlanner(HepProgram.builder().build());
     // With no executor set, Calcite would fold constants with its own.
     planner.setExecutor((builder, constants, reduced) -> reduced.addAll(constants));
-    return RelOptCluster.create(planner, rexBuilder);
+    RelOptCluster cluster = RelOptCluster.create(planner, rexBuilder);
+    cluster.setMetadataQuerySupplier(CautiousMetadata::new);
+    return cluster;
   }
 }

@@ -14,6 +14,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -33,8 +34,14 @@ final class Conditions {
         && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))) {
       return compareRows(builder, operator, fields(builder, left), fields(builder, right));
     }
-    return builder.plainCall(
-        operator, List.of(builder.coerce(left, type), builder.coerce(right, type)));
+    RexNode comparison =
+        builder.plainCall(
+            operator, List.of(builder.coerce(left, type), builder.coerce(right, type)));
+    // Calcite's metadata refuses a plan that compares with NULL.
+    boolean isUnknown =
+        comparison.getType().isNullable()
+            && (RexLiteral.isNullLiteral(left) || RexLiteral.isNullLiteral(right));
+    return isUnknown ? builder.makeNullLiteral(comparison.getType()) : comparison;
   }
 
   static RexNode and(RingRexBuilder builder, List<RexNode> operands) {

@@ -43,7 +43,6 @@ final class FunctionCalls {
           SqlKind.TIMES,
           SqlKind.DIVIDE,
           SqlKind.MOD,
-          SqlKind.PLUS_PREFIX,
           SqlKind.MINUS_PREFIX,
           SqlKind.ITEM,
           SqlKind.ARRAY_VALUE_CONSTRUCTOR,
@@ -105,9 +104,12 @@ final class FunctionCalls {
       return casts.toInterval(call, normalizer.apply(call.operand(0)), call.operand(1));
     } else if (operator.equals(SqlStdOperatorTable.MINUS_DATE)) {
       return difference(call);
+    } else if (name.equals("^")) {
+      // PostgreSQL reads it as a power and Calcite as exclusive or, so either would surprise.
+      throw Errors.at(call, SqlState.UNSUPPORTED.error("^ is not supported; use POWER or BITXOR"));
     } else if (operator instanceof SqlFunction function) {
       return function(name, function, call);
-    } else if (call.isA(OPERATORS) || Set.of("||", "&", "^", "<<").contains(name)) {
+    } else if (call.isA(OPERATORS) || Set.of("||", "&", "<<").contains(name)) {
       return operator(call);
     }
     return predicate(name, call);
@@ -118,7 +120,10 @@ final class FunctionCalls {
     if (split != null) {
       return normalizer.apply(split);
     }
-    return shownAs(call.getOperator(), call.getParserPosition(), operands(call));
+    SqlNode sum = IntervalLiterals.sumWithCast(call, normalizer);
+    return sum != null
+        ? sum
+        : shownAs(call.getOperator(), call.getParserPosition(), operands(call));
   }
 
   /** Calls the routine that has a standard operator's name, keeping that operator in the plan. */

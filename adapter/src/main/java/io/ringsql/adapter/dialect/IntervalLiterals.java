@@ -1,11 +1,14 @@
 package io.ringsql.adapter.dialect;
 
+import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -35,14 +38,53 @@ final class IntervalLiterals {
   static @Nullable String textOf(SqlNode node) {
     if (node instanceof SqlUnknownLiteral literal && literal.tag.equals(TAG)) {
       return literal.getValue();
-    } else if (node instanceof SqlCall call
-        && call.getKind() == SqlKind.CAST
-        && call.operand(0) instanceof SqlCharStringLiteral text
-        && call.operand(1) instanceof SqlDataTypeSpec type
-        && type.getTypeName().toString().equalsIgnoreCase(TAG)) {
-      return text.getValueAs(String.class);
     }
-    return null;
+    return isCast(node) && ((SqlCall) node).operand(0) instanceof SqlCharStringLiteral text
+        ? text.getValueAs(String.class)
+        : null;
+  }
+
+  /** Says whether a node is a cast to INTERVAL with no qualifier. */
+  private static boolean isCast(SqlNode node) {
+    return node.getKind() == SqlKind.CAST
+        && ((SqlCall) node).operand(1) instanceof SqlDataTypeSpec type
+        && type.getTypeName().toString().equalsIgnoreCase(TAG);
+  }
+
+  /**
+   * Normalizes {@code t + x::interval}, where only the value of x tells whether it counts months.
+   * Returns null for any other call.
+   */
+  static @Nullable SqlNode sumWithCast(SqlCall call, UnaryOperator<SqlNode> normalizer) {
+    if (!isSum(call) || !isCast(call.operand(1)) || textOf(call.operand(1)) != null) {
+      return null;
+    }
+    String routine = call.getKind() + "_INTERVAL";
+    Construct.Builder sum =
+        (builder, operands) -> {
+          RexNode start = operands.get(0);
+          RexNode length = operands.get(1);
+          Domain from = Domain.of(start.getType());
+          Domain by = Domain.of(length.getType());
+          if ((from == Domain.DATE || from == Domain.TIMESTAMP)
+              && by.common(Domain.TEXT) == Domain.TEXT) {
+            return builder.apply(routine, start, length);
+          }
+          RexNode interval =
+              by.isInterval()
+                  ? length
+                  : builder.cast(length, builder.types().typeFor(Domain.DURATION, true), false);
+          return builder.makeCall(call.getOperator(), start, interval);
+        };
+    return new Construct(routine, sum)
+        .createCall(
+            call.getParserPosition(),
+            normalizer.apply(call.operand(0)),
+            normalizer.apply(call.<SqlCall>operand(1).operand(0)));
+  }
+
+  private static boolean isSum(SqlCall call) {
+    return call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS;
   }
 
   static SqlNode parse(String text, SqlNode where) {
@@ -62,7 +104,7 @@ final class IntervalLiterals {
 
   /** Rewrites {@code t + '1 month 2 days'} as two steps, or returns null for any other call. */
   static @Nullable SqlNode splitSum(SqlCall call) {
-    if (call.getKind() != SqlKind.PLUS && call.getKind() != SqlKind.MINUS) {
+    if (!isSum(call)) {
       return null;
     }
     int side = call.getKind() == SqlKind.PLUS && textOf(call.operand(1)) == null ? 0 : 1;

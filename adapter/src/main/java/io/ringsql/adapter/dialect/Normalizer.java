@@ -126,6 +126,8 @@ final class Normalizer extends SqlShuttle {
               call,
               call.getOperandList(),
               (builder, operands) -> Conditions.test(builder, operator, operands.get(0)));
+      case PLUS_PREFIX ->
+          construct(call, call.getOperandList(), (builder, operands) -> operands.get(0));
       case IS_NULL, IS_NOT_NULL -> nullTest(call);
       case EQUALS,
           NOT_EQUALS,

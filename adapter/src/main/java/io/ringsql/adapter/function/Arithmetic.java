@@ -30,11 +30,11 @@ final class Arithmetic {
     onIntegers(library, "% MOD", (a, b) -> a % nonZero(b));
     onIntegers(library, "& BITAND", (a, b) -> a & b);
     onIntegers(library, "BITOR", (a, b) -> a | b);
-    onIntegers(library, "^ BITXOR", (a, b) -> a ^ b);
+    onIntegers(library, "BITXOR", (a, b) -> a ^ b);
     onIntegers(library, "<< LEFTSHIFT", Arithmetic::shiftLeft);
     onInteger(library, "BITNOT", a -> ~a);
     onInteger(library, "-", Math::negateExact);
-    onInteger(library, "+ FLOOR CEIL CEILING ROUND TRUNC TRUNCATE", a -> a);
+    onInteger(library, "FLOOR CEIL CEILING ROUND TRUNC TRUNCATE", a -> a);
     onInteger(library, "ABS", Math::absExact);
     onInteger(library, "SIGN", Long::signum);
 
@@ -44,7 +44,6 @@ final class Arithmetic {
     onDecimals(library, "/", Numbers::divide);
     onDecimals(library, "% MOD", Arithmetic::remainder);
     library.add("-", DECIMAL, DECIMAL, BigDecimal::negate);
-    library.add("+", DECIMAL, DECIMAL, a -> a);
 
     onFloats(library, "+", (a, b) -> a + b);
     onFloats(library, "-", (a, b) -> a - b);
@@ -53,8 +52,6 @@ final class Arithmetic {
     onFloats(library, "% MOD", (a, b) -> a % nonZero(b));
     library.add("-", DOUBLE, DOUBLE, a -> -a);
     library.add("-", FLOAT, FLOAT, a -> -a);
-    library.add("+", DOUBLE, DOUBLE, a -> a);
-    library.add("+", FLOAT, FLOAT, a -> a);
   }
 
   /** Returns a result, unless finite operands made it infinite. */

@@ -7,6 +7,7 @@ import static io.ringsql.adapter.function.Type.DOUBLE;
 import static io.ringsql.adapter.function.Type.DURATION;
 import static io.ringsql.adapter.function.Type.INT;
 import static io.ringsql.adapter.function.Type.PERIOD;
+import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
 
@@ -17,6 +18,7 @@ import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.Numbers;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -61,9 +63,25 @@ final class DatetimeArithmetic {
     library.add("-", TIME, TIME, DURATION, (a, b) -> Duration.between(b, a));
     library.add("-", TIME, DURATION, TIME, LocalTime::minus);
 
+    library.add(
+        "PLUS_INTERVAL", TIMESTAMP, TEXT, TIMESTAMP, (a, text) -> move(a, Interval.parse(text), 1));
+    library.add(
+        "MINUS_INTERVAL",
+        TIMESTAMP,
+        TEXT,
+        TIMESTAMP,
+        (a, text) -> move(a, Interval.parse(text), -1));
+
     defineInterval(library, DURATION, Interval::seconds, Interval::ofSeconds);
     defineInterval(
         library, PERIOD, period -> BigDecimal.valueOf(period.toTotalMonths()), Interval::ofMonths);
+  }
+
+  private static Instant move(Instant start, Interval interval, int sign) {
+    return Datetimes.timestamp(
+        Datetimes.inUtc(start)
+            .plus(interval.months().multipliedBy(sign))
+            .plus(interval.duration().multipliedBy(sign)));
   }
 
   /** An interval computes as the number of its smallest unit. */
@@ -74,7 +92,7 @@ final class DatetimeArithmetic {
       Function<BigDecimal, T> make) {
     library.add("+", type, type, type, (a, b) -> make.apply(size.apply(a).add(size.apply(b))));
     library.add("-", type, type, type, (a, b) -> make.apply(size.apply(a).subtract(size.apply(b))));
-    library.add("+", type, type, a -> a);
+
     library.add("-", type, type, a -> make.apply(size.apply(a).negate()));
     library.add("ABS", type, type, a -> make.apply(size.apply(a).abs()));
     library.addCommutative(

@@ -49,7 +49,8 @@ class AnalyzerTest {
       SELECT sum(i) AS i FROM t GROUP BY s ORDER BY sum(i) DESC | i BIGINT
       SELECT i + 1 AS k FROM t GROUP BY k ORDER BY -k | k INT
       SELECT count(*), i FROM t GROUP BY 2 UNION SELECT 1.5, '2' ORDER BY 1 | count DECIMAL, i INT
-      SELECT NULL AS k UNION ALL SELECT id FROM t | k TIMEUUID
+      SELECT DISTINCT i FROM t GROUP BY i HAVING i BETWEEN NULL AND NULL | i INT
+          SELECT NULL AS k UNION ALL SELECT id FROM t | k TIMEUUID
       SELECT i FROM t JOIN (SELECT d AS i FROM t) c USING (i) | i DECIMAL
       VALUES (1, NULL), (2e0, 'a') | column1 DOUBLE, column2 TEXT
       """)
@@ -155,6 +156,14 @@ class AnalyzerTest {
     assertThat(values.getTuples())
         .map(row -> Literals.valueOf(row.get(0)))
         .containsExactly(new BigDecimal("1"), new BigDecimal("2.550"), new BigDecimal("3"));
+  }
+
+  @Test
+  void doesNotTakeLiteralsOfDifferentScalesForDistinct() {
+    assertThat(
+            RelOptUtil.toString(
+                analyze("SELECT DISTINCT k FROM (VALUES 1.0, 1.00) v(k)").root().rel))
+        .contains("Aggregate");
   }
 
   @Test
