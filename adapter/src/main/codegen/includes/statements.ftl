@@ -37,7 +37,10 @@ SqlNode RingQuery() :
     SqlNode query;
 }
 {
-    query = Query(ExprContext.ACCEPT_QUERY)
+    (
+        LOOKAHEAD(<LPAREN>) query = QueryOrExpr(ExprContext.ACCEPT_QUERY)
+    |   query = Query(ExprContext.ACCEPT_QUERY)
+    )
     query = OrderByLimitOpt(query)
     { return query; }
 }

@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
@@ -23,6 +25,14 @@ public final class StatementParser {
   private static final int LONGEST_NAME = 1024;
   private static final int MOST_ALTERNATIVES_SHOWN = 8;
   private static final int LONGEST_TOKEN_SHOWN = 40;
+
+  /** How statements start that are right in other databases, and so are no syntax errors. */
+  private static final Pattern UNSUPPORTED =
+      Pattern.compile(
+          "\\s*(MERGE|UPSERT|CALL|SET|GRANT|REVOKE|BEGIN|START|COMMIT|ROLLBACK|ALTER\\s+KEYSPACE"
+              + "|(CREATE|ALTER|DROP)\\s+(INDEX|(MATERIALIZED\\s+)?VIEW|TYPE|FUNCTION|ROLE|USER|SEQUENCE"
+              + "|TRIGGER))\\b",
+          Pattern.CASE_INSENSITIVE);
 
   private StatementParser() {}
 
@@ -41,6 +51,11 @@ public final class StatementParser {
     try {
       return parser.RingStatementEof();
     } catch (ParseException e) {
+      Matcher unsupported = UNSUPPORTED.matcher(sql);
+      if (unsupported.lookingAt()) {
+        throw SqlState.UNSUPPORTED.error(
+            e, "%s is not supported", unsupported.group(1).toUpperCase(Locale.ROOT));
+      }
       throw SqlState.SYNTAX_ERROR.error(e, "%s", describe(e, parser));
     } catch (CalciteException | TokenMgrError e) {
       throw SqlState.SYNTAX_ERROR.error(e, "Syntax error: %s", e.getMessage());

@@ -2,21 +2,24 @@ package io.ringsql.adapter.rule;
 
 import io.ringsql.adapter.algebra.Probe;
 import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.dialect.Dialect;
 import io.ringsql.storage.read.Selector;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexPermuteInputsShuttle;
 import org.apache.calcite.sql2rel.RelFieldTrimmer;
-import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Drops the fields that nothing uses, down to the reads. Calcite calls it by reflection. */
 public final class ColumnPruning extends RelFieldTrimmer {
-  ColumnPruning(RelBuilder builder) {
-    super(null, builder);
+  /** Its builder leaves merging projections to {@link MergeProjectsRule}. */
+  ColumnPruning(RelOptCluster cluster) {
+    super(
+        null, Dialect.relBuilder().create(cluster, null).transform(config -> config.withBloat(-1)));
   }
 
   public TrimResult trimFields(

@@ -9,7 +9,6 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a read the conditions on its columns. Each execution decides what the store takes. */
@@ -19,7 +18,7 @@ final class FilterIntoReadRule extends Rewrite<Filter> {
   }
 
   @Override
-  @Nullable RelNode rewrite(Filter filter, RelNode input, RelBuilder builder) {
+  @Nullable RelNode rewrite(Filter filter, RelNode input) {
     if (!(input instanceof TableRead read)) {
       return null;
     }

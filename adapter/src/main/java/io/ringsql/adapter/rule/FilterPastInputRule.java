@@ -16,7 +16,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class FilterPastInputRule extends Rewrite<Filter> {
   }
 
   @Override
-  @Nullable RelNode rewrite(Filter filter, RelNode input, RelBuilder builder) {
+  @Nullable RelNode rewrite(Filter filter, RelNode input) {
     List<RexNode> moved = new ArrayList<>();
     List<RexNode> kept = new ArrayList<>();
     for (RexNode conjunct : RelOptUtil.conjunctions(filter.getCondition())) {

@@ -55,8 +55,13 @@ public final class Optimizer {
       return plan;
     }
     plan = run(plan, List.of(new FilterIntoReadRule()));
-    plan = new ColumnPruning(Dialect.relBuilder().create(plan.getCluster(), null)).trim(plan);
-    return run(plan, List.of(configured(ProjectRemoveRule.Config.DEFAULT), new SortIntoReadRule()));
+    plan = new ColumnPruning(plan.getCluster()).trim(plan);
+    return run(
+        plan,
+        List.of(
+            new MergeProjectsRule(),
+            configured(ProjectRemoveRule.Config.DEFAULT),
+            new SortIntoReadRule()));
   }
 
   private static RelNode run(RelNode plan, List<RelOptRule> rules) {

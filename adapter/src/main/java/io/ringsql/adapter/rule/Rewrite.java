@@ -8,7 +8,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A rule that looks at one node and its first input. */
@@ -19,12 +18,12 @@ abstract class Rewrite<R extends RelNode> extends RelOptRule {
   }
 
   /** Returns what replaces {@code node}, or null to leave it. */
-  abstract @Nullable RelNode rewrite(R node, RelNode input, RelBuilder builder);
+  abstract @Nullable RelNode rewrite(R node, RelNode input);
 
   @Override
   public final void onMatch(RelOptRuleCall call) {
     R node = call.rel(0);
-    RelNode replacement = rewrite(node, inputOf(node), call.builder());
+    RelNode replacement = rewrite(node, inputOf(node));
     if (replacement != null) {
       call.transformTo(replacement);
     }

@@ -11,7 +11,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ final class SortIntoReadRule extends Rewrite<Sort> {
   }
 
   @Override
-  @Nullable RelNode rewrite(Sort sort, RelNode input, RelBuilder builder) {
+  @Nullable RelNode rewrite(Sort sort, RelNode input) {
     Project project = input instanceof Project plain && !plain.containsOver() ? plain : null;
     RelNode source = project == null ? input : inputOf(project);
     if (!(source instanceof TableRead read) || sort.getCollation().getKeys().isEmpty()) {

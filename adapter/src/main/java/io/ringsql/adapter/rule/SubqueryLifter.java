@@ -96,6 +96,11 @@ final class SubqueryLifter {
         yield call(
             SqlStdOperatorTable.SCALAR_QUERY, collected, subquery.getType(), compared, owner);
       }
+      case EXISTS -> {
+        RelNode noColumns =
+            LogicalProject.create(subquery.rel, List.of(), List.of(), List.of(), Set.of());
+        yield call(subquery.getOperator(), noColumns, subquery.getType(), compared, owner);
+      }
       default -> call(subquery.getOperator(), subquery.rel, subquery.getType(), compared, owner);
     };
   }

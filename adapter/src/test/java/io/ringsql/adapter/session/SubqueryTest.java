@@ -73,6 +73,12 @@ class SubqueryTest extends SessionFixture {
   }
 
   @Test
+  void aRandomValueIsDrawnOnceForARow() {
+    assertThat(rows("SELECT u = u FROM (SELECT UUID() AS u, y FROM i) s LIMIT 1"))
+        .isEqualTo("true");
+  }
+
+  @Test
   void aValueSubqueryMayHaveOnlyOneRow() {
     assertFails(
         SqlState.MORE_THAN_ONE_ROW,
