@@ -95,6 +95,7 @@ class StatementTest extends EmbeddedTest {
   void aWarningLastsUntilTheNextExecution() throws SQLException {
     statement.execute("SELECT /*+ FULL_SCAN */ * FROM t");
     assertThat(statement.getWarnings().getSQLState()).isEqualTo("01R01");
+    assertThat((Throwable) statement.getWarnings()).isSameAs(statement.getWarnings());
 
     statement.execute("SELECT * FROM t WHERE k = 1");
     assertThat((Throwable) statement.getWarnings()).isNull();

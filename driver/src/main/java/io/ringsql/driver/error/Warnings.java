@@ -9,29 +9,37 @@ import org.jspecify.annotations.Nullable;
 /** The warnings of a connection or a statement. One that repeats is kept once. */
 public final class Warnings {
   private Set<Warning> reported = Set.of();
+  private @Nullable SQLWarning chain;
 
   public void add(Warning warning) {
     if (reported.isEmpty()) {
       reported = new LinkedHashSet<>();
     }
-    reported.add(warning);
+    if (reported.add(warning)) {
+      chain = null;
+    }
   }
 
   public void clear() {
     reported = Set.of();
+    chain = null;
   }
 
-  /** Builds the chain only now, since each link costs a stack trace and few callers ask. */
+  /**
+   * Builds the chain on demand, since each link costs a stack trace. It is then kept, since tools
+   * tell a warning that they have already shown by its identity.
+   */
   public @Nullable SQLWarning chain() {
-    SQLWarning first = null;
-    for (Warning warning : reported) {
-      SQLWarning next = new SQLWarning(warning.message(), warning.state().code());
-      if (first == null) {
-        first = next;
-      } else {
-        first.setNextWarning(next);
+    if (chain == null) {
+      for (Warning warning : reported) {
+        SQLWarning link = new SQLWarning(warning.message(), warning.state().code());
+        if (chain == null) {
+          chain = link;
+        } else {
+          chain.setNextWarning(link);
+        }
       }
     }
-    return first;
+    return chain;
   }
 }

@@ -2,6 +2,8 @@ package io.ringsql.server.sql;
 
 import io.ringsql.driver.RingDriver;
 import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.TimeZone;
 import sqlline.SqlLine;
 
 /** The interactive shell, which is SQLLine. */
@@ -18,6 +20,8 @@ public final class Shell {
 
   /** Returns when the user leaves the shell. */
   public static void run(String url) throws IOException {
+    // SQLLine prints a timestamp in the default zone, and RingSQL's literals are in UTC.
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     String[] arguments = {
       "-ac",
       ShellSettings.class.getName(),

@@ -23,6 +23,12 @@ public final class ShellSettings extends Application {
     options.set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
     options.set(BuiltInProperty.NULL_VALUE, "NULL");
     options.set(BuiltInProperty.INCREMENTAL, false);
+    options.set(BuiltInProperty.ESCAPE_OUTPUT, true);
+    options.set(BuiltInProperty.TIME_FORMAT, "HH:mm:ss.SSS");
+    // A wide row wraps. By default its last columns would be cut off without a word.
+    options.set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
+    // Otherwise a bracket inside typed text gains a partner that nobody typed.
+    options.set(BuiltInProperty.AUTO_PAIRING, false);
     return options;
   }
 }
