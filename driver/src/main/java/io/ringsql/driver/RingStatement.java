@@ -240,9 +240,9 @@ public class RingStatement extends StatementOptions {
     return connection;
   }
 
+  /** Another thread cannot know whether the statement has just been closed, so that is no error. */
   @Override
   public void cancel() throws SQLException {
-    checkOpen();
     SqlErrors.run(statement::cancel);
   }
 

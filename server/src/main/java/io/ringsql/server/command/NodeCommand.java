@@ -3,6 +3,9 @@ package io.ringsql.server.command;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "node", description = "Run a storage node, until it is sent SIGTERM or SIGINT.")
 final class NodeCommand extends Subcommand {
+  private static final Duration WAIT_FOR_SEED = Duration.ofSeconds(5);
+  private static final long RETRY_MILLIS = 250;
+
   @Option(
       names = "--data",
       required = true,
@@ -43,11 +49,26 @@ final class NodeCommand extends Subcommand {
 
   @Override
   void run(Console console) throws InterruptedException {
-    Node node = Node.start(new NodeConfig(data, listen, join, capacity, insecure));
+    Node node = start(new NodeConfig(data, listen, join, capacity, insecure));
     Runtime.getRuntime().addShutdownHook(new Thread(node::close, "ringsql-stop"));
     console.out().println("ready " + node.address());
     console.out().flush();
     // Only a signal ends the process, and the hook then closes the node.
     new CountDownLatch(1).await();
+  }
+
+  /** Nodes are often started together, so the one to be joined is given a moment to come up. */
+  private static Node start(NodeConfig config) throws InterruptedException {
+    long deadline = System.nanoTime() + WAIT_FOR_SEED.toNanos();
+    while (true) {
+      try {
+        return Node.start(config);
+      } catch (RingSqlException e) {
+        if (e.state() != SqlState.CANNOT_CONNECT || config.join() == null || System.nanoTime() - deadline > 0) {
+          throw e;
+        }
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
   }
 }

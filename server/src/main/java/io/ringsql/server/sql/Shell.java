@@ -4,6 +4,10 @@ import io.ringsql.driver.RingDriver;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.TimeZone;
+import java.io.InputStream;
+import org.jline.reader.History;
+import org.jline.reader.LineReader;
+import org.jline.reader.impl.DefaultParser;
 import sqlline.SqlLine;
 
 /** The interactive shell, which is SQLLine. */
@@ -34,6 +38,16 @@ public final class Shell {
       "-p",
       ""
     };
-    new SqlLine().begin(arguments, null, /* saveHistory= */ true);
+    new StandardQuoting().begin(arguments, null, /* saveHistory= */ true);
+  }
+
+  /** In SQL a backslash escapes nothing, so the quote after one still ends its text. */
+  private static final class StandardQuoting extends SqlLine {
+    @Override
+    public LineReader getConsoleReader(InputStream input, History history) throws IOException {
+      LineReader reader = super.getConsoleReader(input, history);
+      ((DefaultParser) reader.getParser()).setEscapeChars(new char[0]);
+      return reader;
+    }
   }
 }

@@ -28,7 +28,7 @@ public final class ShellSettings extends Application {
     // A wide row wraps. By default its last columns would be cut off without a word.
     options.set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
     // Otherwise a bracket inside typed text gains a partner that nobody typed.
-    options.set(BuiltInProperty.AUTO_PAIRING, false);
+    options.setAutoPairing("false");
     return options;
   }
 }

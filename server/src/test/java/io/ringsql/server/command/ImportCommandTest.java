@@ -40,6 +40,7 @@ class ImportCommandTest extends CommandTest {
       strings = {
         "k,c,v,d\na,1,\"é,\n\",2024-01-02\na,2,\"\",\na,3,,\n",
         "\uFEFF\"K\", C ,v,d\r\n\r\na,1,\"é,\n\",2024-01-02 00:00:00\r\n,,,\r\na,2,\"\",\"\"\r\na,3,,",
+        "k, c, v, d\n a , 1, \"é,\n\", 2024-01-02\n  \na, 2, \"\", \na, 3, , \n",
         "d,v,c,k\n2024-01-02,\"é,\n\",1,a\n,\"\",2,a\n,,3,a\n\n"
       })
   void aFileLoadsHoweverItWasSaved(String content) throws IOException {
@@ -101,6 +102,13 @@ class ImportCommandTest extends CommandTest {
         "Nothing was loaded");
 
     assertThat(sql("csv", SELECT)).containsExactly("k,c,v,d");
+  }
+
+  @Test
+  void quotedSpacesAreKept() throws IOException {
+    assertThat(load("in.csv", "k,c,v\na,1,\" x \"\n".getBytes(UTF_8)).status()).isZero();
+
+    assertThat(sql("csv", SELECT)).containsExactly("k,c,v,d", "a,1,\" x \",");
   }
 
   @Test
