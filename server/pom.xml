@@ -51,7 +51,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
-      <optional>true</optional>
     </dependency>
   </dependencies>
 

@@ -1,12 +1,12 @@
 package io.ringsql.server.command;
 
 import io.ringsql.server.output.Console;
-import io.ringsql.storage.node.Node;
-import io.ringsql.storage.node.NodeConfig;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import java.time.Duration;
+import io.ringsql.storage.node.Node;
+import io.ringsql.storage.node.NodeConfig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -64,7 +64,9 @@ final class NodeCommand extends Subcommand {
       try {
         return Node.start(config);
       } catch (RingSqlException e) {
-        if (e.state() != SqlState.CANNOT_CONNECT || config.join() == null || System.nanoTime() - deadline > 0) {
+        if (e.state() != SqlState.CANNOT_CONNECT
+            || config.join() == null
+            || System.nanoTime() - deadline > 0) {
           throw e;
         }
         Thread.sleep(RETRY_MILLIS);

@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class CsvRecords implements AutoCloseable {
   /** This quote mode is what makes the parser tell {@code ""} from an empty field. */
   private static final CSVFormat FORMAT =
-      CSVFormat.RFC4180.builder().setIgnoreSurroundingSpaces(true).setQuoteMode(QuoteMode.ALL_NON_NULL).get();
+      CSVFormat.RFC4180
+          .builder()
+          .setIgnoreSurroundingSpaces(true)
+          .setQuoteMode(QuoteMode.ALL_NON_NULL)
+          .get();
 
   private final CsvSource source;
   private final CSVParser parser;

@@ -2,9 +2,9 @@ package io.ringsql.server.sql;
 
 import io.ringsql.driver.RingDriver;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.ZoneOffset;
 import java.util.TimeZone;
-import java.io.InputStream;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultParser;
