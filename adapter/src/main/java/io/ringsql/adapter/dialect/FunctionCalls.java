@@ -202,6 +202,8 @@ final class FunctionCalls {
           WIDEN.createCall(position, operands.get(2), normalizer.apply(call.operand(0))));
     } else if (function.getKind() == SqlKind.PERCENTILE_CONT) {
       return CalciteFunctions.PERCENTILE_CONT.createCall(call.getParserPosition(), operands(call));
+    } else if (function.isAggregator()) {
+      return null;
     } else if (qualified || CalciteFunctions.INSTANCE.find(function.getNameAsId()) == null) {
       throw noSuchFunction(call, String.join(".", function.getNameAsId().names));
     }

@@ -15,6 +15,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -148,6 +149,7 @@ final class Normalizer extends SqlShuttle {
               (builder, operands) ->
                   Conditions.overlaps(builder, operands.get(0), operands.get(1)));
       case CASE -> choice((SqlCase) call);
+      case JOIN -> call instanceof SqlAsofJoin join ? asofJoin(join) : copy(call);
       case SELECT -> select((SqlSelect) copy(call));
       case ORDER_BY -> orderBy((SqlOrderBy) copy(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
@@ -176,6 +178,14 @@ final class Normalizer extends SqlShuttle {
         yield function == null ? copy(call) : function;
       }
     };
+  }
+
+  /** Calcite accepts only its own comparisons of bare columns here, so they stay as written. */
+  private SqlCall asofJoin(SqlAsofJoin join) {
+    SqlAsofJoin copy = (SqlAsofJoin) join.clone(join.getParserPosition());
+    copy.setLeft(normalize(join.getLeft()));
+    copy.setRight(normalize(join.getRight()));
+    return copy;
   }
 
   private SqlCall copy(SqlCall call) {

@@ -8,7 +8,6 @@ import io.ringsql.adapter.parse.generated.Token;
 import io.ringsql.adapter.parse.generated.TokenMgrError;
 import io.ringsql.adapter.statement.SqlStatement;
 import io.ringsql.storage.error.SqlState;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -73,16 +72,30 @@ public final class StatementParser {
     if (error.currentToken == null) {
       return "Syntax error: " + error.getMessage();
     }
-    // With lookahead, the parser stops some tokens before the one that fits nothing.
-    int depth = Arrays.stream(error.expectedTokenSequences).mapToInt(s -> s.length).max().orElse(1);
-    Token found = error.currentToken;
-    for (int i = 0; i < depth && found.next != null; i++) {
-      found = found.next;
+    Token first = error.currentToken.next;
+    if (error.currentToken.image == null && first.kind == RingSqlParserConstants.IDENTIFIER) {
+      return "Syntax error at " + place(first) + ", which starts no statement";
     }
+    // With lookahead, the parser stops some tokens before the one that fits nothing.
+    Token found = first;
+    int mostMatched = 0;
     Set<String> expected = new TreeSet<>();
     for (int[] sequence : error.expectedTokenSequences) {
-      if (sequence.length == depth) {
-        expected.add(error.tokenImage[sequence[depth - 1]]);
+      Token token = first;
+      int matched = 0;
+      while (matched < sequence.length - 1
+          && token.kind == sequence[matched]
+          && token.next != null) {
+        token = token.next;
+        matched++;
+      }
+      if (matched > mostMatched) {
+        found = token;
+        mostMatched = matched;
+        expected.clear();
+      }
+      if (matched == mostMatched) {
+        expected.add(error.tokenImage[sequence[matched]]);
       }
     }
     return "Syntax error at " + place(found) + advice(found, expected, parser);

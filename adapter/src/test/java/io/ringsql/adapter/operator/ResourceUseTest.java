@@ -40,6 +40,7 @@ class ResourceUseTest {
         "SELECT RANK() OVER (ORDER BY n) FROM big",
         "SELECT ARRAY_AGG(n) OVER (ORDER BY n) FROM big WHERE n < 200",
         "SELECT * FROM big a JOIN big b USING (n)",
+        "SELECT * FROM tiny a ASOF JOIN big b MATCH_CONDITION a.n < b.n ON a.n = b.n",
         "SELECT n FROM tiny EXCEPT SELECT n FROM big",
         "WITH RECURSIVE t(n) AS (VALUES (1) UNION SELECT n + 1 FROM t) SELECT COUNT(*) FROM t",
         "WITH RECURSIVE t(n) AS (VALUES (1) UNION ALL SELECT t.n FROM t, tiny) SELECT MAX(n) FROM t"

@@ -42,3 +42,20 @@ dee
 
 SELECT a.x FROM (VALUES (0e0)) a(x) JOIN (VALUES (CAST('-0' AS DOUBLE))) b(x) ON a.x = b.x;
 0
+
+SELECT e.id, c.id FROM emp e ASOF JOIN clicks c
+MATCH_CONDITION e.id >= c.id ON e.dept = c.visitor;
+1 | 1
+2 | 1
+3 | 3
+4 | 2
+5 | 5
+
+SELECT e.id, c.id FROM emp e LEFT ASOF JOIN clicks c
+MATCH_CONDITION c.id > e.id ON e.dept = c.visitor;
+1 | 3
+2 | 3
+3 | 4
+4 | 5
+5 | NULL
+6 | NULL
