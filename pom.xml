@@ -116,6 +116,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Calcite's dependencies would settle on 3.1, which is too old for its Commons Text. -->
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.22.0</version>
+      </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
