@@ -20,11 +20,13 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.tools.RelBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -164,6 +166,14 @@ class AnalyzerTest {
             RelOptUtil.toString(
                 analyze("SELECT DISTINCT k FROM (VALUES 1.0, 1.00) v(k)").root().rel))
         .contains("Aggregate");
+  }
+
+  @Test
+  void keepsAVolatileCallSingleWhenARuleProjectsItTwice() {
+    RelNode drawn = analyze("SELECT UUID() FROM t").root().rel;
+    RelBuilder rule = Dialect.relBuilder().create(drawn.getCluster(), null).push(drawn);
+    assertThat(RelOptUtil.toString(rule.project(rule.field(0), rule.field(0)).build()))
+        .containsOnlyOnce("UUID()");
   }
 
   @Test
