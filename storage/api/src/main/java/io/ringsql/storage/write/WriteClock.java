@@ -27,7 +27,7 @@ public final class WriteClock {
   }
 
   /** Refuses a timestamp that is too far ahead of {@code now}. */
-  public static void checkNotAhead(long timestamp, Instant now) {
+  static void checkNotAhead(long timestamp, Instant now) {
     if (timestamp > micros(now.plus(MOST_AHEAD))) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Write timestamp %d is over %d minutes ahead of the store's clock, which reads %s."

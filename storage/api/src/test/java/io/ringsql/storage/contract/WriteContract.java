@@ -16,6 +16,7 @@ import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.WriteClock;
 import java.util.List;
@@ -149,6 +150,33 @@ public interface WriteContract {
             SqlState.LIMIT_EXCEEDED,
             () -> box.write(afterGood.apply(insert(table, 1, "k", 2, "x".repeat(4 << 20)))))
         .hasMessageContaining("atomic write");
+    assertThat(box.readAll(table)).isEmpty();
+  }
+
+  @Test
+  default void badMutationStopsTheWritesToOtherPartitions() {
+    Sandbox box = sandbox();
+    Table table = box.createEvents();
+    // These are too large to travel together.
+    List<Mutation> good =
+        IntStream.range(0, 3)
+            .mapToObj(i -> insert(table, 1, "k" + i, 1, "x".repeat(1 << 20)))
+            .toList();
+    Function<Mutation, List<Mutation>> afterGood =
+        bad -> Stream.concat(good.stream(), Stream.of(bad)).toList();
+    Change noClustering = new Change.Put(List.of(), List.of(), List.of(), true, 1, 0);
+    Mutation partialKey = new Mutation(table, key(table, "k"), List.of(noClustering));
+
+    assertFails(
+            SqlState.INVALID_ARGUMENT,
+            () -> box.write(afterGood.apply(insert(table, Long.MIN_VALUE, "k", 1))))
+        .hasMessageContaining("out of range");
+    assertFails(
+            SqlState.INVALID_ARGUMENT,
+            () -> box.write(afterGood.apply(put(table, true, 1, -1, "k", 1))))
+        .hasMessageContaining("negative");
+    assertFails(SqlState.MISSING_KEY, () -> box.write(afterGood.apply(partialKey)))
+        .hasMessageContaining("each clustering column");
     assertThat(box.readAll(table)).isEmpty();
   }
 

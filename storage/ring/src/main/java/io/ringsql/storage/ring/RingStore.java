@@ -20,8 +20,10 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.MutationCheck;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -110,7 +112,10 @@ final class RingStore implements Store, Admin {
   public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
     try {
       checkOpen();
-      return new RingWrite(ring, mutations, options, clock.instant()).start();
+      // A coordinator checks its own batch, but by then the others may have been applied.
+      Instant now = clock.instant();
+      mutations.forEach(mutation -> MutationCheck.check(mutation, now));
+      return new RingWrite(ring, mutations, options).start();
     } catch (RingSqlException e) {
       return CompletableFuture.failedFuture(e);
     }

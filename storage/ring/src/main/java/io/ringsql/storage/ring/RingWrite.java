@@ -16,7 +16,6 @@ import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.write.Mutation;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,15 +48,13 @@ final class RingWrite {
   private final RingView ring;
   private final List<Mutation> mutations;
   private final Consistency consistency;
-  private final Instant now;
   private final Deadline deadline;
   private final CompletableFuture<Void> done = new CompletableFuture<>();
 
   /** Rounds follow one another, and only the thread that ends one writes this. */
   private volatile boolean mayHaveApplied;
 
-  RingWrite(RingView ring, List<Mutation> mutations, RequestOptions options, Instant now) {
-    this.now = now;
+  RingWrite(RingView ring, List<Mutation> mutations, RequestOptions options) {
     this.ring = ring;
     this.mutations = List.copyOf(mutations);
     this.consistency = options.consistency();
@@ -85,8 +82,6 @@ final class RingWrite {
     if (batches.size() <= 1) {
       return send(batches, metadata.epoch());
     }
-    // A coordinator checks its own batch, but by then the others may have been applied.
-    unwritten.forEach(mutation -> MutationCheck.check(mutation, now));
     return checkReplicas(batches).thenCompose(ready -> send(batches, metadata.epoch()));
   }
 

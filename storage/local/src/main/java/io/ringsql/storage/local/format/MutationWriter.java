@@ -1,14 +1,11 @@
 package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Encoder;
-import io.ringsql.storage.error.Limit;
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
-import io.ringsql.storage.write.WriteClock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,34 +13,25 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one mutation's changes against the limits, and turns them into their stored form. */
+/** Turns the changes of one checked mutation into their stored form. */
 public final class MutationWriter {
   private static final byte[] EMPTY = {};
 
   private final Table table;
   private final byte[] partition;
-  private final int partitionKeyBytes;
   private final Instant now;
-  private long mutationBytes;
 
   private MutationWriter(Mutation mutation, Instant now) {
     this.table = mutation.table();
     this.partition = Keys.partition(table.id(), mutation.key());
-    this.partitionKeyBytes = mutation.key().bytes().length;
     this.now = now;
   }
 
   /** Adds a mutation's changes to {@code rows} and {@code deletions}. TTLs start at {@code now}. */
   public static void write(
       Mutation mutation, Instant now, List<StoredRow> rows, List<Deletion> deletions) {
-    if (mutation.key().isEmpty()) {
-      throw SqlState.MISSING_KEY.error(
-          "The partition key '%s' of %s cannot be empty",
-          mutation.table().partitionKey().get(0).name(), mutation.table().qualifiedName());
-    }
     MutationWriter writer = new MutationWriter(mutation, now);
     for (Change change : mutation.changes()) {
-      writer.checkTimestamp(change.timestamp());
       if (change instanceof Change.Put put) {
         writer.put(put, rows);
       } else {
@@ -54,25 +42,15 @@ public final class MutationWriter {
 
   private void delete(Change.Delete delete, List<StoredRow> rows, List<Deletion> deletions) {
     Slice slice = delete.slice();
-    countKey(slice.start().prefix());
     Span span = Keys.slice(table, partition, slice);
     if (slice.isSingleRow(table)) {
       rows.add(StoredRow.tombstone(span.start(), delete.timestamp()));
     } else if (!span.isEmpty()) {
-      countKey(slice.end().prefix());
       deletions.add(new Deletion(span, delete.timestamp()));
     }
   }
 
   private void put(Change.Put put, List<StoredRow> rows) {
-    if (put.clustering().size() != table.clustering().size()) {
-      throw SqlState.MISSING_KEY.error(
-          "A write to %s needs a value for each clustering column", table.qualifiedName());
-    }
-    if (put.ttl() < 0) {
-      throw SqlState.INVALID_ARGUMENT.error("A TTL cannot be negative: %d", put.ttl());
-    }
-    countKey(put.clustering());
     if (!put.marksRow() && put.columns().isEmpty()) {
       return;
     }
@@ -103,35 +81,9 @@ public final class MutationWriter {
     }
     for (Field field : fields) {
       byte[] bytes = field.value == null ? null : field.column.type().encode(field.value);
-      if (bytes != null) {
-        Limit.VALUE_BYTES.check(bytes.length);
-        count(bytes.length);
-      }
       Cell.write(out, Cell.slot(field.column), bytes);
     }
     return out.toArray();
-  }
-
-  private void checkTimestamp(long timestamp) {
-    WriteClock.checkNotAhead(timestamp, now);
-    if (timestamp == StoredRow.NOT_DELETED) {
-      throw SqlState.INVALID_ARGUMENT.error("Write timestamp %d is out of range", timestamp);
-    }
-  }
-
-  /** Every row repeats the partition key, so it counts each time. */
-  private void countKey(List<Object> clustering) {
-    long bytes = 0;
-    for (int i = 0; i < clustering.size(); i++) {
-      bytes += table.clustering().get(i).type().encode(clustering.get(i)).length;
-    }
-    Limit.KEY_BYTES.check(bytes);
-    count(partitionKeyBytes + bytes);
-  }
-
-  private void count(long bytes) {
-    mutationBytes += bytes;
-    Limit.MUTATION_BYTES.check(mutationBytes);
   }
 
   private record Field(Column column, @Nullable Object value) {}

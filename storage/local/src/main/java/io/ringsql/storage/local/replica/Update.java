@@ -6,6 +6,7 @@ import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.MutationWriter;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,14 +18,12 @@ import java.util.List;
  * that all agree on when its cells expire. Read repair gets its own from {@link Batch#missingFrom}.
  */
 public record Update(List<StoredRow> rows, List<Deletion> deletions) {
-  /**
-   * Checks and encodes mutations. It refuses an empty partition key, a timestamp too far ahead of
-   * {@code now}, and a key, value or mutation over its limit. TTLs start at {@code now}.
-   */
+  /** Encodes mutations, if all pass {@link MutationCheck}. TTLs start at {@code now}. */
   public static Update of(List<Mutation> mutations, Instant now) {
     List<StoredRow> rows = new ArrayList<>();
     List<Deletion> deletions = new ArrayList<>();
     for (Mutation mutation : mutations) {
+      MutationCheck.check(mutation, now);
       MutationWriter.write(mutation, now, rows, deletions);
     }
     return new Update(rows, deletions);

@@ -1,0 +1,82 @@
+package io.ringsql.storage.write;
+
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Table;
+import java.time.Instant;
+import java.util.List;
+
+/** The rules for a mutation, which every store checks for a whole write before it applies any. */
+public final class MutationCheck {
+  private MutationCheck() {}
+
+  /**
+   * Refuses an empty or partial key, a negative TTL, a timestamp out of range or too far ahead of
+   * {@code now}, and a key, value or mutation over its limit.
+   */
+  public static void check(Mutation mutation, Instant now) {
+    Table table = mutation.table();
+    if (mutation.key().isEmpty()) {
+      throw SqlState.MISSING_KEY.error(
+          "The partition key '%s' of %s cannot be empty",
+          table.partitionKey().get(0).name(), table.qualifiedName());
+    }
+    int partitionKeyBytes = mutation.key().bytes().length;
+    long bytes = 0;
+    for (Change change : mutation.changes()) {
+      checkTimestamp(change.timestamp(), now);
+      // Every stored row repeats the partition key, so it counts each time.
+      bytes += partitionKeyBytes;
+      bytes +=
+          change instanceof Change.Put put
+              ? checkPut(table, put)
+              : checkSlice(table, ((Change.Delete) change).slice());
+      Limit.MUTATION_BYTES.check(bytes);
+    }
+  }
+
+  private static void checkTimestamp(long timestamp, Instant now) {
+    WriteClock.checkNotAhead(timestamp, now);
+    // Stores keep the least long to mean "never deleted".
+    if (timestamp == Long.MIN_VALUE) {
+      throw SqlState.INVALID_ARGUMENT.error("Write timestamp %d is out of range", timestamp);
+    }
+  }
+
+  /** Returns the bytes of the clustering values and cells. */
+  private static long checkPut(Table table, Change.Put put) {
+    if (put.clustering().size() != table.clustering().size()) {
+      throw SqlState.MISSING_KEY.error(
+          "A write to %s needs a value for each clustering column", table.qualifiedName());
+    }
+    if (put.ttl() < 0) {
+      throw SqlState.INVALID_ARGUMENT.error("A TTL cannot be negative: %d", put.ttl());
+    }
+    long bytes = checkClustering(table, put.clustering());
+    for (int i = 0; i < put.columns().size(); i++) {
+      Object value = put.values().get(i);
+      int length = value == null ? 0 : put.columns().get(i).type().encode(value).length;
+      Limit.VALUE_BYTES.check(length);
+      bytes += length;
+    }
+    return bytes;
+  }
+
+  /** Returns the bytes of the longer bound. */
+  private static long checkSlice(Table table, Slice slice) {
+    return Math.max(
+        checkClustering(table, slice.start().prefix()),
+        checkClustering(table, slice.end().prefix()));
+  }
+
+  /** Returns the bytes of the values. */
+  private static long checkClustering(Table table, List<Object> clustering) {
+    long bytes = 0;
+    for (int i = 0; i < clustering.size(); i++) {
+      bytes += table.clustering().get(i).type().encode(clustering.get(i)).length;
+    }
+    Limit.KEY_BYTES.check(bytes);
+    return bytes;
+  }
+}
