@@ -3,8 +3,11 @@ package io.ringsql.server.command;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Names;
+import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,8 +24,14 @@ final class StoreArgument {
       description = "Such as jdbc:ringsql:ring://127.0.0.1:7420")
   String url = "";
 
+  /** Opens a store that exists. A mistyped folder is not made into an empty one. */
   Session open() {
-    return Session.open(ConnectionUrl.parse(url, new Properties()));
+    ConnectionUrl parsed = ConnectionUrl.parse(url, new Properties());
+    StoreTarget target = parsed.target();
+    if (target.scheme().equals("embedded") && Files.notExists(Path.of(target.location()))) {
+      throw SqlState.CANNOT_CONNECT.error("Data folder %s does not exist", target.location());
+    }
+    return Session.open(parsed);
   }
 
   /** Finds {@code [keyspace.]table}, whose names fold to lower case unless they are quoted. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.adapter.value.ValueText;
-import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
@@ -13,7 +12,11 @@ import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.MutationCheck;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -27,12 +30,10 @@ import org.jspecify.annotations.Nullable;
 final class TableRows implements AutoCloseable {
   private static final int PLAIN_DATE_LENGTH = "2001-01-08".length();
 
-  /** No row of fewer characters can be over a size limit, so only longer ones are measured. */
-  private static final int SURELY_SMALL = Limit.KEY_BYTES.maximum() / 4;
-
   private final Table table;
   private final CsvRecords records;
   private final List<Column> columns;
+  private final List<Column> regularColumns;
   private final int[] keyFields;
   private long charactersRead;
 
@@ -50,6 +51,7 @@ final class TableRows implements AutoCloseable {
       records.close();
       throw e;
     }
+    this.regularColumns = columns.stream().filter(column -> !column.isKey()).toList();
     this.keyFields = table.primaryKey().stream().mapToInt(columns::indexOf).toArray();
   }
 
@@ -77,7 +79,6 @@ final class TableRows implements AutoCloseable {
           "%s: the header names %d columns, but this row has %d",
           records.place(), columns.size(), fields.length);
     }
-    long rowStart = charactersRead;
     List<@Nullable Object> row = new ArrayList<>(fields.length);
     for (int i = 0; i < fields.length; i++) {
       try {
@@ -87,9 +88,7 @@ final class TableRows implements AutoCloseable {
             .error(e, "%s, column %s: %s", records.place(), columns.get(i).name(), e.getMessage());
       }
     }
-    if (charactersRead - rowStart > SURELY_SMALL) {
-      checkSize(row);
-    }
+    checkStorable(row);
     return row;
   }
 
@@ -100,6 +99,10 @@ final class TableRows implements AutoCloseable {
       Object value = requireNonNull(row.get(field));
       if (value instanceof BigDecimal decimal && columns.get(field).type() == ScalarType.DECIMAL) {
         value = decimal.stripTrailingZeros();
+      } else if (value instanceof Double number && number == 0) {
+        value = 0.0;
+      } else if (value instanceof Float number && number == 0) {
+        value = 0.0f;
       }
       key.add(value);
     }
@@ -120,11 +123,6 @@ final class TableRows implements AutoCloseable {
     }
     charactersRead += field.length();
     Object value = Conversions.toStored(field, column.type());
-    if (field.length() <= "0x".length()
-        && table.partitionKey().equals(List.of(column))
-        && column.type().encode(value).length == 0) {
-      throw SqlState.MISSING_KEY.error("a partition key cannot be empty");
-    }
     boolean longDate = value instanceof LocalDate && field.length() > PLAIN_DATE_LENGTH;
     if (longDate && !Conversions.convert(field, LocalTime.class).equals(LocalTime.MIDNIGHT)) {
       throw SqlState.INVALID_DATETIME.error(
@@ -140,17 +138,23 @@ final class TableRows implements AutoCloseable {
     return type == ScalarType.TEXT || type == ScalarType.ASCII || type == ScalarType.BLOB;
   }
 
-  private void checkSize(List<@Nullable Object> row) {
-    try {
-      PartitionKey.of(table, key(row).subList(0, table.partitionKey().size()));
-      long total = 0;
-      for (int i = 0; i < row.size(); i++) {
-        Object value = row.get(i);
-        int bytes = value == null ? 0 : columns.get(i).type().encode(value).length;
-        (columns.get(i).isKey() ? Limit.KEY_BYTES : Limit.VALUE_BYTES).check(bytes);
-        total += bytes;
+  /** Puts a row to the store's own check, so that the load cannot stop at it. */
+  private void checkStorable(List<@Nullable Object> row) {
+    List<Object> key = new ArrayList<>(keyFields.length);
+    for (int field : keyFields) {
+      key.add(requireNonNull(row.get(field)));
+    }
+    List<@Nullable Object> values = new ArrayList<>(regularColumns.size());
+    for (int i = 0; i < row.size(); i++) {
+      if (!columns.get(i).isKey()) {
+        values.add(row.get(i));
       }
-      Limit.MUTATION_BYTES.check(total);
+    }
+    int split = table.partitionKey().size();
+    Change put = new Change.Put(key.subList(split, key.size()), regularColumns, values, true, 0, 0);
+    try {
+      PartitionKey partition = PartitionKey.of(table, key.subList(0, split));
+      MutationCheck.check(new Mutation(table, partition, List.of(put)), Instant.EPOCH);
     } catch (RingSqlException e) {
       throw e.state().error(e, "%s: %s", records.place(), e.getMessage());
     }

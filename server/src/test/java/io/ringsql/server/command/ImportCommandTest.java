@@ -82,7 +82,7 @@ class ImportCommandTest extends CommandTest {
           k,c/a,1/a,1.5                | line 3, column c: '1.5'
           k,c/a,1/a,3000000000         | line 3, column c: 3000000000
           k,c/a,1/a,                   | line 3, column c: the field is empty
-          k,c/a,1/"",2                 | line 3, column k: a partition key cannot be empty
+          k,c/a,1/"",2                 | line 3: The partition key 'k' of public.t cannot be empty
           k,c,d/a,1,03.04.2024         | line 2, column d: '03.04.2024'
           k,c,d/a,1,2024-01-02 10:00   | has a time of day
           k,c/a,1/a,2,3                | line 3: the header names 2 columns, but this row has 3
@@ -118,6 +118,37 @@ class ImportCommandTest extends CommandTest {
         "line 3",
         "8 MiB",
         "Nothing was loaded");
+  }
+
+  @Test
+  void clusteringValuesThatAreTooLongTogetherLoadNothing() throws IOException {
+    sql("table", "DROP TABLE t; CREATE TABLE t (k INT, a TEXT, b TEXT, PRIMARY KEY (k, a, b))");
+    String half = "x".repeat(40_000);
+
+    assertFails(
+        load("in.csv", ("k,a,b\n1,a,b\n2," + half + "," + half).getBytes(UTF_8)),
+        "line 3",
+        "65,535 bytes for a key",
+        "Nothing was loaded");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"FLOAT", "REAL", "DOUBLE", "DECIMAL"})
+  void bothZerosAreOneKey(String type) throws IOException {
+    sql("table", "DROP TABLE t; CREATE TABLE t (k INT, c " + type + ", PRIMARY KEY (k, c))");
+
+    assertFails(load("in.csv", "k,c\n1,0\n1,-0.0\n".getBytes(UTF_8)), "is also on line 2");
+  }
+
+  @Test
+  void aMistypedFolderIsNotCreated() throws IOException {
+    Path file = Files.writeString(folder.resolve("in.csv"), "k,c\na,1\n");
+    Path typo = folder.resolve("stroe");
+    String url = "jdbc:ringsql:embedded:" + typo;
+
+    assertFails(run("import", url, "t", file.toString()), "stroe does not exist");
+    assertFails(run("status", url), "stroe does not exist");
+    assertThat(typo).doesNotExist();
   }
 
   @Test

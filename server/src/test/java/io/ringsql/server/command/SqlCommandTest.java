@@ -82,6 +82,7 @@ class SqlCommandTest extends CommandTest {
     assertFails(
         run("sql", url(), "-f", folder.resolve("none.sql").toString()), "none.sql does not exist");
     assertFails(run("sql", url(), "--format", "xml"), "xml", "--help");
+    sql("csv", "SELECT 1");
     assertFails(run("status", url()), "no nodes");
     assertFails(run("sql", url(), "-e", "SELECT '\uFFFD'"), "locale");
     assertThat(run("sql", "jdbc:other://h?password=hunter2", "-e", "SELECT 1").err())
