@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +48,16 @@ public final class CsvImport {
     } catch (RuntimeException thrown) {
       RingSqlException e = RingSqlException.from(thrown);
       throw e.state()
-          .error(
-              e,
-              "%s. The first %,d rows were loaded, and later ones may have been. It is safe to import the file again",
-              e.getMessage(),
-              loaded);
+          .error(e, "%s. %s. It is safe to import the file again", e.getMessage(), progress());
     }
     return loaded;
+  }
+
+  private String progress() {
+    return loaded == 0
+        ? "No row is known to have been loaded"
+        : String.format(
+            Locale.ROOT, "The first %,d rows were loaded, and later ones may have been", loaded);
   }
 
   private void check(boolean lastWins) {

@@ -1,7 +1,9 @@
 package io.ringsql.server.output;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.ringsql.storage.error.SqlState;
 import java.io.PrintWriter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -16,6 +18,15 @@ final class JsonWriter implements RowWriter {
   private boolean empty = true;
 
   JsonWriter(List<Heading> headings, PrintWriter out) {
+    // Of two members with one name, most readers keep only the last.
+    Set<String> labels = new HashSet<>();
+    for (Heading heading : headings) {
+      if (!labels.add(heading.label())) {
+        throw SqlState.DUPLICATE_COLUMN.error(
+            "Two columns are named '%s', which a JSON object cannot hold: rename one with AS",
+            heading.label());
+      }
+    }
     this.headings = headings;
     this.out = out;
   }

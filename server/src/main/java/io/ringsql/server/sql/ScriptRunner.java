@@ -29,7 +29,7 @@ public final class ScriptRunner {
     for (Script.Statement statement : Script.split(text)) {
       try {
         run(statement.sql());
-      } catch (SQLException e) {
+      } catch (SQLException | RingSqlException e) {
         throw RingSqlException.from(e)
             .state()
             .error(e, "%s, line %d: %s", source, statement.line(), e.getMessage());

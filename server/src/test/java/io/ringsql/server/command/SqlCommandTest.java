@@ -57,6 +57,14 @@ class SqlCommandTest extends CommandTest {
   }
 
   @Test
+  void jsonRefusesTwoColumnsOfOneName() {
+    Outcome outcome = run("sql", url(), "--format", "json", "-e", "SELECT 1 AS a, 2 AS a");
+
+    assertFails(outcome, "line 1", "named 'a'", "AS");
+    assertThat(outcome.out()).isEmpty();
+  }
+
+  @Test
   void aScriptStopsAtItsFirstErrorAndNamesTheLine() throws IOException {
     Path script =
         Files.writeString(
