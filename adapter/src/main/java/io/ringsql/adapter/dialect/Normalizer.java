@@ -32,6 +32,7 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
@@ -151,6 +152,7 @@ final class Normalizer extends SqlShuttle {
       case CASE -> choice((SqlCase) call);
       case JOIN -> call instanceof SqlAsofJoin join ? asofJoin(join) : copy(call);
       case SELECT -> select((SqlSelect) copy(call));
+      case EXPLICIT_TABLE -> everyRow(call);
       case ORDER_BY -> orderBy((SqlOrderBy) copy(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
       case AS -> {
@@ -326,6 +328,15 @@ final class Normalizer extends SqlShuttle {
     select.setHints(null);
     Labels.nameFunctionColumns(select.getSelectList());
     return select;
+  }
+
+  /** Spells out {@code TABLE t}, which Calcite cannot do below an ORDER BY or a LIMIT. */
+  private SqlNode everyRow(SqlCall table) {
+    SqlParserPos position = table.getParserPosition();
+    SqlNodeList star = SqlNodeList.of(SqlIdentifier.star(position));
+    SqlNode from = normalize(table.operand(0));
+    return new SqlSelect(
+        position, null, star, from, null, null, null, null, null, null, null, null, null);
   }
 
   private SqlNode orderBy(SqlOrderBy ordered) {

@@ -3,6 +3,8 @@ package io.ringsql.adapter.dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.expression.Argument;
 import io.ringsql.adapter.expression.Casts;
 import io.ringsql.storage.error.SqlState;
@@ -38,6 +40,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
@@ -60,6 +63,7 @@ final class RingConverter extends SqlToRelConverter {
   private final RingRexBuilder builder;
   private final Parameters parameters;
   private final Set<SqlNode> beingConverted = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<SqlNode> usedWithItems = Collections.newSetFromMap(new IdentityHashMap<>());
 
   RingConverter(
       RingValidator validator,
@@ -125,6 +129,21 @@ final class RingConverter extends SqlToRelConverter {
       blackboard.setRoot(convertRows((SqlCall) from, blackboard.scope, fieldNames), true);
     } else {
       super.convertFrom(blackboard, from, fieldNames);
+    }
+    if (from instanceof SqlWithItem item && !usedWithItems.add(item)) {
+      checkRepeatable(item, requireNonNull(blackboard.root));
+    }
+  }
+
+  /** Each use of a WITH query runs it anew, so all must be sure to get the same rows. */
+  private static void checkRepeatable(SqlWithItem item, RelNode rows) {
+    if (Trees.nodes(rows)
+        .flatMap(node -> Trees.callsAndParameters(node).stream())
+        .anyMatch(Dependence::isVolatile)) {
+      throw Errors.at(
+          item.name,
+          SqlState.UNSUPPORTED.error(
+              "The WITH query '%s' draws random values, so it can be used only once", item.name));
     }
   }
 

@@ -16,15 +16,20 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -34,6 +39,7 @@ import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, left to resolve names and scopes while RingSQL decides scalar types. */
@@ -114,7 +120,65 @@ final class RingValidator extends SqlValidatorImpl {
       items.replaceAll(
           item -> isBareName(item) ? item : qualifyColumns(item, getWhereScope(select)));
     }
-    super.validateOrderList(select);
+    // Calcite would not find a window or a filtered aggregate among the DISTINCT columns.
+    boolean sortsDistinctColumns =
+        items != null
+            && select.isDistinct()
+            && items.stream().allMatch(item -> isSelected(withoutDirection(item), select));
+    if (!sortsDistinctColumns) {
+      super.validateOrderList(select);
+    }
+  }
+
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+    super.validateSelect(select, targetRowType);
+    if (select.getFrom() instanceof SqlJoin join) {
+      new MergedColumns(this, join).spellOutConditions();
+    }
+    OuterAggregates.refuse(select);
+  }
+
+  /** Calcite drops the frame of a window that builds on a named one. */
+  @Override
+  public SqlWindow resolveWindow(SqlNode windowOrName, SqlValidatorScope scope) {
+    SqlWindow written =
+        windowOrName instanceof SqlIdentifier name
+            ? getWindowByName(name, scope)
+            : (SqlWindow) windowOrName;
+    SqlWindow resolved = super.resolveWindow(written, scope);
+    if (written.getRefName() == null) {
+      return resolved;
+    }
+    SqlParserPos position = written.getParserPosition();
+    return SqlWindow.create(
+        written.getDeclName(),
+        null,
+        resolved.getPartitionList(),
+        resolved.getOrderList(),
+        SqlLiteral.createBoolean(written.isRows(), position),
+        written.getLowerBound(),
+        written.getUpperBound(),
+        SqlLiteral.createBoolean(written.isAllowPartial(), position),
+        written.getExclude(),
+        position);
+  }
+
+  /** This is the first clause to be validated after FROM. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    if (select.getFrom() instanceof SqlJoin join) {
+      new MergedColumns(this, join).resolveIn(select);
+    }
+    super.validateWhereClause(select);
+  }
+
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    if (join.getConditionType() == JoinConditionType.ON) {
+      new MergedColumns(this, join).resolveInCondition();
+    }
+    super.validateJoin(join, scope);
   }
 
   /** A recursive query takes its types from its first part, but the rest may give nulls. */
@@ -169,10 +233,20 @@ final class RingValidator extends SqlValidatorImpl {
     return type;
   }
 
+  static SqlNode withoutDirection(SqlNode orderItem) {
+    return orderItem.isA(ORDER_MODIFIERS)
+        ? withoutDirection(((SqlCall) orderItem).operand(0))
+        : orderItem;
+  }
+
+  private boolean isSelected(SqlNode orderItem, SqlSelect select) {
+    SqlNode expanded = expandOrderExpr(select, orderItem);
+    return select.getSelectList().stream()
+        .anyMatch(item -> SqlUtil.stripAs(item).equalsDeep(expanded, Litmus.IGNORE));
+  }
+
   private static boolean isBareName(SqlNode item) {
-    return item.isA(ORDER_MODIFIERS)
-        ? isBareName(((SqlCall) item).operand(0))
-        : item instanceof SqlIdentifier;
+    return withoutDirection(item) instanceof SqlIdentifier;
   }
 
   private static SqlNode qualifyColumns(SqlNode expression, SqlValidatorScope scope) {

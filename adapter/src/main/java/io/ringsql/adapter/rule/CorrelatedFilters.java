@@ -9,11 +9,7 @@ import io.ringsql.adapter.algebra.Variable;
 import io.ringsql.adapter.expression.RingOperators;
 import io.ringsql.storage.schema.Column;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -66,28 +62,35 @@ final class CorrelatedFilters {
 
   /** Says whether the filter gives a read its whole partition key, and outer values narrow it. */
   private static boolean namesKey(Filter filter) {
-    Map<TableRead, Set<Column>> listed = new HashMap<>();
-    Set<TableRead> narrowed = new HashSet<>();
-    for (RexNode conjunct : RelOptUtil.conjunctions(filter.getCondition())) {
-      boolean isList =
-          conjunct.isA(SqlKind.EQUALS)
-              || conjunct.isA(SqlKind.OR)
-              || (conjunct instanceof RexCall call && call.op.equals(RingOperators.IN_LIST));
-      ImmutableBitSet fields = RelOptUtil.InputFinder.bits(conjunct);
-      Origin origin =
-          fields.cardinality() == 1 ? Origin.of(filter.getInput(), fields.nth(0)) : null;
-      if (origin != null && origin.column().isKey()) {
-        if (isList) {
-          listed.computeIfAbsent(origin.read(), read -> new HashSet<>()).add(origin.column());
-        }
-        if (hasVariable(conjunct)) {
-          narrowed.add(origin.read());
-        }
-      }
-    }
-    return narrowed.stream()
+    RexNode condition = filter.getCondition();
+    return RelOptUtil.conjunctions(condition).stream()
+        .filter(CorrelatedFilters::hasVariable)
+        .flatMap(conjunct -> RelOptUtil.InputFinder.bits(conjunct).asList().stream())
+        .map(field -> Origin.of(filter.getInput(), field))
+        .filter(origin -> origin != null && origin.column().isKey())
+        .map(Origin::read)
         .anyMatch(
-            read -> listed.getOrDefault(read, Set.of()).containsAll(read.table().partitionKey()));
+            read ->
+                read.table().partitionKey().stream()
+                    .allMatch(key -> lists(condition, filter.getInput(), read, key)));
+  }
+
+  /** Says whether a condition holds only for some listed values of a read's column. */
+  private static boolean lists(RexNode condition, RelNode input, TableRead read, Column key) {
+    if (!(condition instanceof RexCall call)) {
+      return false;
+    } else if (call.isA(SqlKind.AND)) {
+      return call.getOperands().stream().anyMatch(term -> lists(term, input, read, key));
+    } else if (call.isA(SqlKind.OR)) {
+      return call.getOperands().stream().allMatch(term -> lists(term, input, read, key));
+    }
+    boolean isList =
+        call.isA(SqlKind.EQUALS)
+            || call.isA(SqlKind.IS_NOT_DISTINCT_FROM)
+            || call.op.equals(RingOperators.IN_LIST);
+    ImmutableBitSet fields = RelOptUtil.InputFinder.bits(call);
+    Origin origin = isList && fields.cardinality() == 1 ? Origin.of(input, fields.nth(0)) : null;
+    return origin != null && origin.read().equals(read) && origin.column().equals(key);
   }
 
   /** A {@code TableScan} is a recursion's working table, which changes with each step. */

@@ -97,9 +97,12 @@ final class SubqueryLifter {
             SqlStdOperatorTable.SCALAR_QUERY, collected, subquery.getType(), compared, owner);
       }
       case EXISTS -> {
-        RelNode noColumns =
-            LogicalProject.create(subquery.rel, List.of(), List.of(), List.of(), Set.of());
-        yield call(subquery.getOperator(), noColumns, subquery.getType(), compared, owner);
+        // No column is needed, but Calcite cannot prune below a projection of none.
+        RexNode constant = owner.getCluster().getRexBuilder().makeLiteral(true);
+        RelNode marks =
+            LogicalProject.create(
+                subquery.rel, List.of(), List.of(constant), List.of("found"), Set.of());
+        yield call(subquery.getOperator(), marks, subquery.getType(), compared, owner);
       }
       default -> call(subquery.getOperator(), subquery.rel, subquery.getType(), compared, owner);
     };

@@ -72,6 +72,50 @@ class SubqueryTest extends SessionFixture {
     assertThat(rows(query)).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          SELECT k FROM o WHERE EXISTS (SELECT COUNT(*) FROM i WHERE 1 = 0) ORDER BY k => 1 / 2 / 3
+          SELECT k FROM o WHERE EXISTS (SELECT 1 FROM i WHERE p = k OFFSET 1) ORDER BY k => 1 / 2
+          SELECT k FROM o WHERE NOT EXISTS (SELECT * FROM i WHERE y = x) ORDER BY k => 2 / 3
+          """)
+  void existsNeedsNoColumn(String query, String expected) {
+    assertThat(rows(query)).isEqualTo(expected);
+  }
+
+  @Test
+  void outerValuesMayNameKeysInAnyForm() {
+    session = connect("");
+
+    assertThat(
+            rows(
+                "SELECT (SELECT COUNT(*) FROM i WHERE (p, c) IN ((k, 1), (k + 1, 2))),"
+                    + " (SELECT MAX(y) FROM i WHERE p IS NOT DISTINCT FROM k) FROM o WHERE k = 1"))
+        .isEqualTo("2|10");
+  }
+
+  @Test
+  void anAggregateOfOnlyOuterColumnsIsRefused() {
+    assertFails(
+        SqlState.UNSUPPORTED,
+        "only columns of an outer query",
+        () -> rows("SELECT (SELECT MAX(x) FROM i) FROM o"));
+    assertThat(rows("SELECT (SELECT MAX(x + c) FROM i) FROM o WHERE k = 1")).isEqualTo("12");
+    assertThat(rows("SELECT (SELECT SUM(x) OVER () FROM i LIMIT 1) FROM o WHERE k = 1"))
+        .isEqualTo("40");
+  }
+
+  @Test
+  void aRandomWithQueryCannotBeUsedTwice() {
+    String with = "WITH w AS (SELECT UUID() AS u) ";
+
+    assertThat(rows(with + "SELECT u = u FROM w")).isEqualTo("true");
+    assertFails(
+        SqlState.UNSUPPORTED, "only once", () -> rows(with + "SELECT a.u = b.u FROM w a, w b"));
+  }
+
   @Test
   void aRandomValueIsDrawnOnceForARow() {
     assertThat(rows("SELECT u = u FROM (SELECT UUID() AS u, y FROM i) s LIMIT 1"))
