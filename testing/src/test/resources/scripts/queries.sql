@@ -106,3 +106,7 @@ SELECT team FROM player EXCEPT ALL SELECT id FROM team ORDER BY 1;
 WITH RECURSIVE doubling (n) AS (SELECT goals FROM player WHERE id = 2 UNION ALL SELECT n * 2 FROM doubling WHERE n < 10)
 SELECT SUM(n) FROM doubling;
 > 30
+
+# A grouping key that is named twice is refused
+SELECT team, COUNT(*) FROM player WHERE id = 2 GROUP BY CUBE (team, team);
+!error 0A001 twice

@@ -152,6 +152,7 @@ final class Normalizer extends SqlShuttle {
       case CASE -> choice((SqlCase) call);
       case JOIN -> call instanceof SqlAsofJoin join ? asofJoin(join) : copy(call);
       case SELECT -> select((SqlSelect) copy(call));
+      case ROLLUP, CUBE -> withDistinctKeys(copy(call));
       case EXPLICIT_TABLE -> everyRow(call);
       case ORDER_BY -> orderBy((SqlOrderBy) copy(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
@@ -188,6 +189,16 @@ final class Normalizer extends SqlShuttle {
     copy.setLeft(normalize(join.getLeft()));
     copy.setRight(normalize(join.getRight()));
     return copy;
+  }
+
+  /** A repeated key should repeat grouping sets and their rows, but Calcite drops them. */
+  private static SqlCall withDistinctKeys(SqlCall grouping) {
+    List<SqlNode> keys = grouping.getOperandList();
+    if (keys.stream().map(SqlNode::toString).distinct().count() < keys.size()) {
+      throw Errors.at(
+          grouping, SqlState.UNSUPPORTED.error("%s cannot name a key twice", grouping.getKind()));
+    }
+    return grouping;
   }
 
   private SqlCall copy(SqlCall call) {

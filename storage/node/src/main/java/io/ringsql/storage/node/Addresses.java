@@ -15,15 +15,15 @@ record Addresses(Address listen, @Nullable Address seed) {
   static Addresses of(NodeConfig config) {
     Address listen = Address.parse(config.listen());
     InetAddress host = resolve(listen);
+    if (host.isAnyLocalAddress()) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "Cannot listen on %s: name the one address at which clients and nodes reach this node",
+          listen);
+    }
     if (!host.isLoopbackAddress() && !config.insecure()) {
       throw SqlState.INVALID_PROPERTY.error(
           "%s is not a loopback address. A node has no TLS and no users, so anyone who can reach"
               + " it can read and change its data. Give --insecure to listen there anyway",
-          listen);
-    }
-    if (host.isAnyLocalAddress()) {
-      throw SqlState.INVALID_PROPERTY.error(
-          "Cannot listen on %s: name the one address at which clients and nodes reach this node",
           listen);
     }
     if (listen.port() == 65_535) {

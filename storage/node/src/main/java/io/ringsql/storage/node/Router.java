@@ -1,5 +1,6 @@
 package io.ringsql.storage.node;
 
+import io.ringsql.storage.Consistency;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Proposal;
@@ -8,10 +9,12 @@ import io.ringsql.storage.node.consensus.Voter;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.node.replication.Coordinator;
 import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Service;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import java.util.concurrent.CompletableFuture;
@@ -89,14 +92,38 @@ final class Router implements Service {
     if (request.change() instanceof SchemaChange.CreateKeyspace create) {
       check(create.replication());
     }
+    int mayMiss = mayMiss(request.change());
     Proposal proposal = new Proposal(request.id(), new Command.ChangeSchema(request.change()));
     return proposer
         .propose(proposal, () -> view.current().membership(), deadline)
         .thenCompose(
             committed ->
                 proposer
-                    .announce(committed, deadline)
+                    .announce(committed, mayMiss, deadline)
                     .thenApply(announced -> new Response.Described(committed)));
+  }
+
+  /**
+   * Once a table's rows are gone, too few of its replicas to make a quorum may be unaware of that.
+   * Otherwise they would acknowledge a stale client's writes, which no read could find.
+   */
+  private int mayMiss(SchemaChange change) {
+    String name = "";
+    if (change instanceof SchemaChange.Truncate truncate) {
+      name = truncate.keyspace();
+    } else if (change instanceof SchemaChange.DropTable drop) {
+      name = drop.keyspace();
+    } else if (change instanceof SchemaChange.DropKeyspace drop) {
+      name = drop.name();
+    }
+    Metadata metadata = view.current();
+    Keyspace keyspace = metadata.schema().keyspaces().get(name);
+    if (keyspace == null) {
+      return Integer.MAX_VALUE;
+    }
+    int replicas =
+        Math.min(keyspace.replication().factor(), metadata.membership().members().size());
+    return Consistency.QUORUM.required(replicas) - 1;
   }
 
   private static void check(Replication replication) {

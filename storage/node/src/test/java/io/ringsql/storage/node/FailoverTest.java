@@ -4,6 +4,7 @@ import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.QUORUM;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Consistency;
@@ -16,8 +17,10 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -78,6 +81,21 @@ class FailoverTest {
     assertThat(store.admin().orElseThrow().nodes(TIMEOUT))
         .extracting(Admin.NodeStatus::up)
         .containsExactly(true, false, true);
+  }
+
+  @Test
+  void truncateIsNotConfirmedWhileAQuorumCouldStillTakeWritesForTheOldRows() {
+    Table soleCopy =
+        Table.builder("single", "t").column("k", ScalarType.INT).partitionKey("k").build();
+    store.changeSchema(
+        new SchemaChange.CreateKeyspace("single", new Replication.Simple(1), false), TIMEOUT);
+    store.changeSchema(new SchemaChange.CreateTable(soleCopy, false), TIMEOUT);
+    ring.stop(2);
+
+    store.changeSchema(new SchemaChange.Truncate(table.keyspace(), table.name()), TIMEOUT);
+    assertThatThrownBy(() -> store.changeSchema(new SchemaChange.Truncate("single", "t"), TIMEOUT))
+        .hasMessageContaining("was committed")
+        .hasMessageContaining(ring.address(2));
   }
 
   @Test

@@ -193,7 +193,10 @@ class JoinTest {
     }
     assertRefused(SqlState.CANNOT_CONNECT, config("new", address, nobody), nobody);
     assertRefused(SqlState.INVALID_PROPERTY, config("new", address, address), "itself");
-    assertRefused(SqlState.INVALID_PROPERTY, config("new", "0.0.0.0:" + port, seed), "--insecure");
+    assertRefused(SqlState.INVALID_PROPERTY, config("new", "0.0.0.0:" + port, seed), "one address");
+    // An address set aside for documentation. It is refused before any socket is opened.
+    assertRefused(
+        SqlState.INVALID_PROPERTY, config("new", "192.0.2.1:" + port, seed), "--insecure");
     assertRefused(SqlState.CANNOT_CONNECT, config("node0", address, seed), "in use");
     assertRefused(
         SqlState.INVALID_PROPERTY,

@@ -51,22 +51,27 @@ public final class Proposer {
             });
   }
 
-  /** Hands metadata to every member that is up. It fails unless most voters then have it. */
-  public CompletableFuture<Void> announce(Metadata metadata, Deadline deadline) {
+  /**
+   * Hands metadata to every member that is up. It fails unless most voters then have it, and all
+   * members but {@code mayMiss}.
+   */
+  public CompletableFuture<Void> announce(Metadata metadata, int mayMiss, Deadline deadline) {
     Membership ring = metadata.membership();
     Request announce = new Request.Announce(metadata);
     List<Address> followers = new ArrayList<>(ring.addresses());
     followers.removeAll(ring.voters());
     Predicate<Response> adopted = Response.Done.class::isInstance;
     return new Poll(transport, ring.voters(), announce, deadline, adopted)
-        .survey(ring.majority())
+        .survey(Math.max(ring.majority(), ring.voters().size() - mayMiss))
         .thenAcceptBoth(
-            new Poll(transport, followers, announce, deadline, adopted).survey(0),
+            new Poll(transport, followers, announce, deadline, adopted)
+                .survey(Math.max(0, followers.size() - mayMiss)),
             (voters, rest) -> {
-              if (voters.answers().size() < ring.majority()) {
+              int missed = ring.members().size() - voters.answers().size() - rest.answers().size();
+              if (voters.answers().size() < ring.majority() || missed > mayMiss) {
                 throw SqlState.OUTCOME_UNKNOWN.error(
                     "The change was committed, but may not show until more nodes are up (%s)",
-                    voters.faults());
+                    (voters.failures().isEmpty() ? rest : voters).faults());
               }
             });
   }

@@ -72,7 +72,7 @@ public final class Upkeep {
   public void settleIn() {
     Deadline deadline = Deadline.after(CHORE_TIMEOUT, nanoClock);
     proposer
-        .announce(view.current(), deadline)
+        .announce(view.current(), Integer.MAX_VALUE, deadline)
         .thenCompose(announced -> takeSeat(deadline))
         .exceptionally(
             fault -> {
