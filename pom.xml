@@ -24,6 +24,7 @@
     <module>storage/local</module>
     <module>storage/ring</module>
     <module>storage/node</module>
+    <module>storage/cassandra</module>
     <module>adapter</module>
     <module>driver</module>
     <module>samples</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>io.ringsql</groupId>
         <artifactId>ringsql-storage-node</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ringsql</groupId>
+        <artifactId>ringsql-storage-cassandra</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

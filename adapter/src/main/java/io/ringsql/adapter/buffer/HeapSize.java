@@ -1,7 +1,7 @@
 package io.ringsql.adapter.buffer;
 
-import io.ringsql.adapter.value.RowValue;
 import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.type.RowValue;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;

@@ -10,6 +10,7 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,10 @@ public final class DefinitionReader {
     if (definition instanceof Definition.AddColumns add) {
       List<SchemaChange.NewColumn> columns =
           add.columns().stream()
-              .map(column -> new SchemaChange.NewColumn(column.name(), type(column, false)))
+              .map(
+                  column ->
+                      new SchemaChange.NewColumn(
+                          column.name(), type(column, false), column.isStatic()))
               .toList();
       return new SchemaChange.AddColumns(
           keyspaceOf(add.table()), add.table().name(), columns, add.ifNotExists());
@@ -127,6 +131,9 @@ public final class DefinitionReader {
       boolean isKey =
           key.partitionKey().contains(column.name()) || key.clustering().contains(column.name());
       table.column(column.name(), type(column, isKey));
+      if (column.isStatic()) {
+        table.makeStatic(column.name());
+      }
     }
     for (int i = 0; i < create.order().size(); i++) {
       Definition.Ordering ordering = create.order().get(i);
@@ -154,14 +161,12 @@ public final class DefinitionReader {
   }
 
   private DataType type(ColumnSyntax column, boolean isKey) {
-    if (column.isStatic()) {
-      throw SqlState.UNSUPPORTED.error("Column '%s' cannot be STATIC here", column.name());
-    }
+
     if (column.notNull() && !isKey) {
       notKept.add("NOT NULL on " + column.name());
     }
     DataType type = ColumnTypes.resolve(column.type());
-    if (!column.type().sizes().isEmpty()) {
+    if (type instanceof ScalarType && !column.type().sizes().isEmpty()) {
       notKept.add("the size of " + column.name());
     }
     return type;

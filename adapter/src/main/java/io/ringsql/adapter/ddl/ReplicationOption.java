@@ -31,7 +31,10 @@ final class ReplicationOption {
     Integer factor = factors.remove(FACTOR);
     boolean namesDatacenters = strategy.equals("NetworkTopologyStrategy") && !factors.isEmpty();
     if (factor != null && factors.isEmpty()) {
-      return new Replication.Simple(factor);
+      // Cassandra gives each data centre this factor. A ring is one data centre.
+      return strategy.equals("SimpleStrategy")
+          ? new Replication.Simple(factor)
+          : new Replication.PerDatacenter(Map.of(FACTOR, factor));
     }
     if (factor == null && namesDatacenters) {
       return new Replication.PerDatacenter(factors);

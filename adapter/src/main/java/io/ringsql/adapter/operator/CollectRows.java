@@ -9,7 +9,7 @@ import io.ringsql.adapter.buffer.RowBuffer;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Operator;
-import io.ringsql.adapter.value.RowValue;
+import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.value.RowValue;
+import io.ringsql.storage.type.RowValue;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.ringsql.adapter.type;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.value.RowValue;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Duration;
 import java.time.Period;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.RowValue;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import java.nio.charset.Charset;
 import java.sql.JDBCType;

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.value;
 
+import io.ringsql.storage.type.RowValue;
 import java.math.BigDecimal;
 import java.time.Period;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.ringsql.adapter.value;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.type.RowValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -139,6 +139,7 @@ final class CatalogRows {
           "clustering column "
               + (table.clustering().indexOf(column) + 1)
               + (column.descending() ? ", descending" : "");
+      case STATIC -> "static";
       case REGULAR -> null;
     };
   }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.RowValue;
 import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.type.RowValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,8 +1,8 @@
 package io.ringsql.driver.result;
 
 import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.RowValue;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.type.RowValue;
 import java.sql.Struct;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -27,8 +27,11 @@ public interface Store extends AutoCloseable {
   /** Returns a schema that includes every change completed before this call, by any client. */
   Schema refreshSchema(Duration timeout);
 
-  /** Applies a change, and returns once it is usable and {@link #schema()} shows it. */
-  void changeSchema(SchemaChange change, Duration timeout);
+  /**
+   * Applies a change, and returns the store's warnings once it is usable and {@link #schema()}
+   * shows it.
+   */
+  List<String> changeSchema(SchemaChange change, Duration timeout);
 
   /** Says whether a read of {@code source} may carry {@code filter}. If not, the caller filters. */
   boolean evaluates(Table table, Source source, Filter filter);

@@ -7,7 +7,6 @@ import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.type.DataType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,24 +147,24 @@ public final class SchemaCodec {
         in.readList(() -> readOneOf(in, columns)),
         in.readList(() -> readOneOf(in, columns)),
         in.readVarInt(),
-        in.readVarInt());
+        in.readVarInt(),
+        Table.Kind.TABLE,
+        false);
   }
 
   private static void write(Encoder out, Column column) {
-    out.writeVarLong(column.id())
-        .writeString(column.name())
-        .writeString(column.type().cqlName())
+    TypeCodec.write(out.writeVarLong(column.id()).writeString(column.name()), column.type())
         .writeVarLong(ROLES.indexOf(column.role()))
         .writeBoolean(column.descending());
   }
 
   private static Column readColumn(Decoder in) {
     return new Column(
-        in.readVarInt(), in.readString(), readType(in), readOneOf(in, ROLES), in.readBoolean());
-  }
-
-  private static DataType readType(Decoder in) {
-    return DataType.ofCqlName(in.readString());
+        in.readVarInt(),
+        in.readString(),
+        TypeCodec.read(in),
+        readOneOf(in, ROLES),
+        in.readBoolean());
   }
 
   private static <T> T readOneOf(Decoder in, List<T> choices) {
@@ -198,8 +197,7 @@ public final class SchemaCodec {
     if (change instanceof SchemaChange.AddColumns add) {
       out.writeByte(ADD_COLUMNS).writeString(add.keyspace()).writeString(add.table());
       out.writeList(
-          add.columns(),
-          column -> out.writeString(column.name()).writeString(column.type().cqlName()));
+          add.columns(), column -> TypeCodec.write(out.writeString(column.name()), column.type()));
       return out.writeBoolean(add.ifNotExists());
     }
     SchemaChange.DropColumns drop = (SchemaChange.DropColumns) change;
@@ -220,7 +218,7 @@ public final class SchemaCodec {
           new SchemaChange.AddColumns(
               in.readString(),
               in.readString(),
-              in.readList(() -> new SchemaChange.NewColumn(in.readString(), readType(in))),
+              in.readList(() -> new SchemaChange.NewColumn(in.readString(), TypeCodec.read(in))),
               in.readBoolean());
       case DROP_COLUMNS ->
           new SchemaChange.DropColumns(

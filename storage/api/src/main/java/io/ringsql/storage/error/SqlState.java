@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every SQLState that RingSQL reports. */
 public enum SqlState {
+  STORE_WARNING("01000"),
   FULL_SCAN_FLAGGED("01R01"),
   OPTION_NOT_KEPT("01R02"),
 
@@ -33,6 +34,7 @@ public enum SqlState {
   INVALID_CURSOR_STATE("24000"),
   INVALID_TRANSACTION_STATE("25000"),
   READ_ONLY("25006"),
+  INVALID_CREDENTIALS("28000"),
   NO_SUCH_KEYSPACE("3F000"),
 
   /** The statement had no effect, and may succeed against the new schema. */
@@ -41,6 +43,7 @@ public enum SqlState {
   OUTCOME_UNKNOWN("40003"),
 
   INVALID_STATEMENT("42000"),
+  NOT_PERMITTED("42501"),
   SYNTAX_ERROR("42601"),
   DUPLICATE_COLUMN("42701"),
   NO_SUCH_COLUMN("42703"),

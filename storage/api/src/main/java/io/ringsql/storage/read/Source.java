@@ -9,6 +9,8 @@ import java.util.List;
  * Which rows a read looks at. Every list of slices is as {@link Slice#normalize} leaves it, and not
  * empty.
  *
+ * <p>A row with a null clustering value lies only in slices whose bounds end before that column.
+ *
  * <p>One partition's rows come in clustering order. Rows of different partitions may come in any
  * order, even interleaved, since they are read in parallel. A read with a limit is repeatable: the
  * same data gives the same rows in the same order, and a lower limit gives a prefix of them.

@@ -14,11 +14,13 @@ public record Column(int id, String name, DataType type, Role role, boolean desc
   public enum Role {
     PARTITION_KEY,
     CLUSTERING,
-    REGULAR
+    REGULAR,
+    /** Has one cell for a whole partition, which each of its rows shows. Only on Cassandra. */
+    STATIC
   }
 
   public boolean isKey() {
-    return role != Role.REGULAR;
+    return role == Role.PARTITION_KEY || role == Role.CLUSTERING;
   }
 
   /** Compares two of this column's values in the order in which a partition stores them. */

@@ -65,7 +65,11 @@ public sealed interface SchemaChange {
   }
 
   /** A column's name and type, before a table gives it an id. */
-  record NewColumn(String name, DataType type) {}
+  record NewColumn(String name, DataType type, boolean isStatic) {
+    public NewColumn(String name, DataType type) {
+      this(name, type, false);
+    }
+  }
 
   record AddColumns(String keyspace, String table, List<NewColumn> columns, boolean ifNotExists)
       implements SchemaChange {

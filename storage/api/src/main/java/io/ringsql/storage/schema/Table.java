@@ -15,6 +15,8 @@ import java.util.stream.Stream;
  * @param clustering the columns that sort a partition's rows, in key order
  * @param nextColumnId the id for the next column that is added
  * @param defaultTtl seconds that a written cell lives unless the write says otherwise; 0 is forever
+ * @param nullableKeys whether a key column can read as null. On Cassandra, a partition with only
+ *     static cells is a row without clustering values, and a value of no bytes reads as null
  */
 public record Table(
     long id,
@@ -24,7 +26,18 @@ public record Table(
     List<Column> partitionKey,
     List<Column> clustering,
     int nextColumnId,
-    int defaultTtl) {
+    int defaultTtl,
+    Kind kind,
+    boolean nullableKeys) {
+  /** Whose table this is. */
+  public enum Kind {
+    TABLE,
+    /** A materialized view, which is read-only. */
+    VIEW,
+    /** One of the store's own. */
+    SYSTEM
+  }
+
   public Table {
     columns = List.copyOf(columns);
     partitionKey = List.copyOf(partitionKey);
@@ -59,17 +72,46 @@ public record Table(
 
   Table withId(long newId) {
     return new Table(
-        newId, keyspace, name, columns, partitionKey, clustering, nextColumnId, defaultTtl);
+        newId,
+        keyspace,
+        name,
+        columns,
+        partitionKey,
+        clustering,
+        nextColumnId,
+        defaultTtl,
+        kind,
+        nullableKeys);
   }
 
   Table withColumnAdded(String columnName, DataType type) {
     Column added = new Column(nextColumnId, columnName, type, Column.Role.REGULAR, false);
     List<Column> all = Stream.concat(columns.stream(), Stream.of(added)).toList();
-    return new Table(id, keyspace, name, all, partitionKey, clustering, added.id() + 1, defaultTtl);
+    return new Table(
+        id,
+        keyspace,
+        name,
+        all,
+        partitionKey,
+        clustering,
+        added.id() + 1,
+        defaultTtl,
+        kind,
+        nullableKeys);
   }
 
   Table withoutColumn(Column dropped) {
     List<Column> rest = columns.stream().filter(column -> !column.equals(dropped)).toList();
-    return new Table(id, keyspace, name, rest, partitionKey, clustering, nextColumnId, defaultTtl);
+    return new Table(
+        id,
+        keyspace,
+        name,
+        rest,
+        partitionKey,
+        clustering,
+        nextColumnId,
+        defaultTtl,
+        kind,
+        nullableKeys);
   }
 }

@@ -21,6 +21,7 @@ public final class TableBuilder {
   private final String name;
   private final Map<String, DataType> types = new LinkedHashMap<>();
   private final Set<String> descending = new HashSet<>();
+  private final Set<String> statics = new HashSet<>();
   private List<String> partitionKey = List.of();
   private List<String> clustering = List.of();
   private int defaultTtl;
@@ -53,6 +54,11 @@ public final class TableBuilder {
     return this;
   }
 
+  public TableBuilder makeStatic(String columnName) {
+    statics.add(columnName);
+    return this;
+  }
+
   public TableBuilder defaultTtl(int seconds) {
     defaultTtl = seconds;
     return this;
@@ -75,14 +81,23 @@ public final class TableBuilder {
         partitionKey.stream().map(key -> requireNonNull(columns.get(key))).toList(),
         clustering.stream().map(key -> requireNonNull(columns.get(key))).toList(),
         columns.size(),
-        defaultTtl);
+        defaultTtl,
+        Table.Kind.TABLE,
+        false);
+  }
+
+  private static boolean hashesApart(DataType type) {
+    return UNHASHABLE.contains(type) || type.parts().stream().anyMatch(TableBuilder::hashesApart);
   }
 
   private Column.Role role(String column) {
     if (partitionKey.contains(column)) {
       return Column.Role.PARTITION_KEY;
     }
-    return clustering.contains(column) ? Column.Role.CLUSTERING : Column.Role.REGULAR;
+    if (clustering.contains(column)) {
+      return Column.Role.CLUSTERING;
+    }
+    return statics.contains(column) ? Column.Role.STATIC : Column.Role.REGULAR;
   }
 
   private void checkKey() {
@@ -98,7 +113,14 @@ public final class TableBuilder {
       if (!seen.add(key)) {
         throw SqlState.INVALID_DEFINITION.error("The PRIMARY KEY names column '%s' twice", key);
       }
-      if (partitionKey.contains(key) && UNHASHABLE.contains(type)) {
+      if (statics.contains(key)) {
+        throw SqlState.INVALID_DEFINITION.error("Key column '%s' cannot be STATIC", key);
+      }
+      if (type.isMultiCell()) {
+        throw SqlState.INVALID_DEFINITION.error(
+            "Key column '%s' must be frozen<%s>", key, type.cqlName());
+      }
+      if (partitionKey.contains(key) && hashesApart(type)) {
         throw SqlState.INVALID_DEFINITION.error(
             "Column '%s' cannot be in the partition key: equal %s values can hash apart",
             key, type.cqlName());

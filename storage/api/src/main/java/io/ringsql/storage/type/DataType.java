@@ -1,9 +1,10 @@
 package io.ringsql.storage.type;
 
-import io.ringsql.storage.error.SqlState;
+import java.util.List;
 
 /** A column's type. Its values are immutable, and null stands for no value. */
-public sealed interface DataType permits ScalarType {
+public sealed interface DataType
+    permits ScalarType, SequenceType, MapType, StructType, ForeignType {
   /** Returns the type as CQL writes it. */
   String cqlName();
 
@@ -16,13 +17,16 @@ public sealed interface DataType permits ScalarType {
   /** Reads the value that {@link #encode} wrote. */
   Object decode(byte[] bytes, int offset, int length);
 
-  /** Returns the type whose {@link #cqlName} this is. */
-  static DataType ofCqlName(String name) {
-    for (ScalarType type : ScalarType.values()) {
-      if (type.cqlName().equals(name)) {
-        return type;
-      }
-    }
-    throw SqlState.UNSUPPORTED.error("Unknown type %s", name);
+  /** Returns the types that this one is made of. */
+  default List<DataType> parts() {
+    return List.of();
+  }
+
+  /**
+   * Says whether this is a collection or user type that is not frozen. Cassandra keeps its parts in
+   * cells of their own, so it cannot be in a key, and an empty one is the same as null.
+   */
+  default boolean isMultiCell() {
+    return false;
   }
 }

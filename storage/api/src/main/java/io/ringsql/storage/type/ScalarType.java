@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The types that hold one value, each with the Java class of that value. */
@@ -38,6 +39,11 @@ public enum ScalarType implements DataType {
 
   ScalarType(Class<?> javaClass) {
     this.javaClass = javaClass;
+  }
+
+  /** Returns the type that CQL calls {@code name}. */
+  public static Optional<ScalarType> named(String name) {
+    return Arrays.stream(values()).filter(type -> type.cqlName().equals(name)).findFirst();
   }
 
   public Class<?> javaClass() {

@@ -16,9 +16,10 @@ public sealed interface Change {
   /**
    * Writes cells of one row.
    *
-   * @param clustering a value for each clustering column
-   * @param columns regular columns, each named once
-   * @param values a value for each of {@code columns}; null deletes the cell
+   * @param clustering a value for each clustering column, or none if all {@code columns} are static
+   * @param columns columns outside the key, each named once
+   * @param values a value for each of {@code columns}; null deletes the cell. A counter's is added
+   *     to it, so that write is never retried, and has no timestamp or time to live
    * @param marksRow whether the row then exists even without a live cell, as after an INSERT
    * @param ttl seconds until what is written here expires; 0 is never. The table's default has
    *     already been applied

@@ -3,6 +3,7 @@ package io.ringsql.storage.write;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +47,11 @@ public final class MutationCheck {
 
   /** Returns the bytes of the clustering values and cells. */
   private static long checkPut(Table table, Change.Put put) {
-    if (put.clustering().size() != table.clustering().size()) {
+    boolean onlyStatic =
+        put.clustering().isEmpty()
+            && !put.columns().isEmpty()
+            && put.columns().stream().allMatch(column -> column.role() == Column.Role.STATIC);
+    if (!onlyStatic && put.clustering().size() != table.clustering().size()) {
       throw SqlState.MISSING_KEY.error(
           "A write to %s needs a value for each clustering column", table.qualifiedName());
     }

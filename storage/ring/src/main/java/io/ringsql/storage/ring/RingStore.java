@@ -16,6 +16,7 @@ import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.schema.PortableSchema;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -73,8 +74,9 @@ final class RingStore implements Store, Admin {
   }
 
   @Override
-  public void changeSchema(SchemaChange change, Duration timeout) {
+  public List<String> changeSchema(SchemaChange change, Duration timeout) {
     checkOpen();
+    PortableSchema.check(change);
     Request request = new Request.ChangeSchema(UUID.randomUUID(), change);
     List<Address> members = ring.metadata().membership().addresses();
     Poll.Result result = RingView.await(ring.askOne(members, request, ring.deadline(timeout)));
@@ -95,6 +97,7 @@ final class RingStore implements Store, Admin {
       refreshSchema(timeout);
     }
     ring.adopt(answer.as(Response.Described.class).metadata());
+    return List.of();
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.PortableSchema;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -50,9 +51,11 @@ public final class EmbeddedStore implements Store {
   }
 
   @Override
-  public void changeSchema(SchemaChange change, Duration timeout) {
+  public List<String> changeSchema(SchemaChange change, Duration timeout) {
     checkOpen();
+    PortableSchema.check(change);
     folder.changeSchema(change);
+    return List.of();
   }
 
   @Override

@@ -106,7 +106,7 @@ public final class RowReader {
     return switch (column.role()) {
       case PARTITION_KEY -> partitionValues().get(keyIndexes[Cell.slot(column)]);
       case CLUSTERING -> ClusteringCodec.isKeptInCell(column) ? cell(column) : clustering(column);
-      case REGULAR -> cell(column);
+      case REGULAR, STATIC -> cell(column);
     };
   }
 

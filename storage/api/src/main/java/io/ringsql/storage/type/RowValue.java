@@ -1,4 +1,4 @@
-package io.ringsql.adapter.value;
+package io.ringsql.storage.type;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,60 @@
+package io.ringsql.storage.type;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tuple or a user type, which only Cassandra stores. Its values are {@link RowValue}s.
+ *
+ * @param name a user type's name in the table's keyspace; null for a tuple. In DDL, a user type has
+ *     only its name
+ */
+public record StructType(
+    @Nullable String name, List<String> fieldNames, List<DataType> parts, boolean frozen)
+    implements DataType {
+
+  /** A tuple's fields are named {@code f1}, {@code f2} and so on. */
+  public static StructType tuple(List<DataType> fields) {
+    List<String> names = IntStream.rangeClosed(1, fields.size()).mapToObj(i -> "f" + i).toList();
+    return new StructType(null, names, fields, true);
+  }
+
+  @Override
+  public String cqlName() {
+    if (name == null) {
+      return Parts.name("tuple", parts, true);
+    }
+    String quoted = '"' + name.replace("\"", "\"\"") + '"';
+    return frozen ? "frozen<" + quoted + ">" : quoted;
+  }
+
+  @Override
+  public boolean isMultiCell() {
+    return !frozen;
+  }
+
+  @Override
+  public int compare(Object left, Object right) {
+    return Parts.compare(((RowValue) left).fields(), ((RowValue) right).fields(), parts::get);
+  }
+
+  @Override
+  public byte[] encode(Object value) {
+    return Parts.encode(Parts.NO_COUNT, ((RowValue) value).fields(), parts::get);
+  }
+
+  /** A value that was written before its type gained a field ends early. */
+  @Override
+  public Object decode(byte[] bytes, int offset, int length) {
+    ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
+    List<@Nullable Object> fields = new ArrayList<>(parts.size());
+    for (DataType field : parts) {
+      fields.add(in.hasRemaining() ? Parts.decodeOne(in, field) : null);
+    }
+    return new RowValue(fieldNames, Collections.unmodifiableList(fields));
+  }
+}
