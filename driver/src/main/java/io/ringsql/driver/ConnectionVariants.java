@@ -4,7 +4,10 @@ import io.ringsql.adapter.result.Warning;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.driver.error.Warnings;
+import io.ringsql.driver.result.RingStruct;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.RowValue;
+import io.ringsql.storage.type.StructType;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
@@ -19,7 +22,9 @@ import java.sql.Savepoint;
 import java.sql.ShardingKey;
 import java.sql.Statement;
 import java.sql.Struct;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -223,8 +228,15 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
   }
 
   @Override
-  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
-    throw SqlErrors.unsupported("Creating a Struct");
+  public Struct createStruct(String typeName, @Nullable Object @Nullable [] attributes)
+      throws SQLException {
+    checkOpen();
+    if (!(Arguments.of(attributes) instanceof List<?> fields)) {
+      throw SqlErrors.invalidArgument("A struct needs attributes");
+    }
+    return new RingStruct(
+        new RowValue(
+            StructType.positionalNames(fields.size()), new ArrayList<@Nullable Object>(fields)));
   }
 
   @Override

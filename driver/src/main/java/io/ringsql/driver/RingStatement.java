@@ -127,7 +127,7 @@ public class RingStatement extends StatementOptions {
     } catch (RuntimeException e) {
       throw SqlErrors.of(e);
     }
-    result.warnings().forEach(warnings::add);
+    warnings.follow(result.warnings());
     if (result instanceof Result.Rows rows) {
       resultSet = new RingResultSet(rows.columns(), rows.cursor(), this, getFetchSize());
       return true;
@@ -145,7 +145,7 @@ public class RingStatement extends StatementOptions {
       result = new BatchResult(List.of(), List.of(), RingSqlException.from(e));
     }
     clearBatch();
-    result.warnings().forEach(warnings::add);
+    warnings.follow(result.warnings());
     long[] counts = result.counts().stream().mapToLong(Long::longValue).toArray();
     if (result.failure() == null) {
       return counts;

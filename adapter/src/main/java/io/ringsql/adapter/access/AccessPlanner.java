@@ -84,7 +84,7 @@ public final class AccessPlanner {
       parts.add(part);
       filters.add(part.filter());
     }
-    Region region = Region.of(new Filter.And(filters));
+    Region region = Region.of(new Filter.And(filters), table);
     Coverage coverage = new Coverage(table, region);
     if (coverage.isEmpty()) {
       return Access.EMPTY;

@@ -8,9 +8,13 @@ import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -32,7 +36,9 @@ record ComparedColumn(Column column, DataType comparedAs) {
   static @Nullable ComparedColumn of(RexNode node, Table table) {
     if (node instanceof RexInputRef reference) {
       Column column = table.columns().get(reference.getIndex());
-      return new ComparedColumn(column, column.type());
+      DataType type = column.type();
+      return new ComparedColumn(
+          column, type instanceof ForeignType foreign ? foreign.shownAs() : type);
     }
     if (!node.isA(SqlKind.CAST) || ((RexCall) node).getOperands().size() != 1) {
       return null;
@@ -117,7 +123,11 @@ record ComparedColumn(Column column, DataType comparedAs) {
   }
 
   private int offset(Object nearest, Object value) {
-    return comparedAs.compare(Conversions.convert(nearest, value.getClass()), value);
+    return comparedAs.compare(
+        comparedAs instanceof ScalarType scalar
+            ? Conversions.convert(nearest, scalar.javaClass())
+            : nearest,
+        value);
   }
 
   private Filter everyValueIf(boolean matches) {
@@ -125,14 +135,30 @@ record ComparedColumn(Column column, DataType comparedAs) {
   }
 
   private boolean isAmbiguous(Object value) {
+    if (!column.type().parts().isEmpty()) {
+      return holdsNull(value);
+    }
     return value instanceof Double number
         && (column.type() == ScalarType.DECIMAL
             || ((column.type() == ScalarType.BIGINT || column.type() == ScalarType.VARINT)
                 && !(Math.abs(number) < INEXACT_INTEGERS)));
   }
 
+  /** In a nested value, SQL puts a null part last and a store puts it first. */
   private boolean sharesOrder() {
-    return (column.type() == ScalarType.TIMEUUID) == (comparedAs == ScalarType.TIMEUUID);
+    return column.type() instanceof ScalarType
+        && (column.type() == ScalarType.TIMEUUID) == (comparedAs == ScalarType.TIMEUUID);
+  }
+
+  private static boolean holdsNull(@Nullable Object value) {
+    if (value instanceof RowValue row) {
+      return holdsNull(row.fields());
+    }
+    Collection<?> parts =
+        value instanceof Map<?, ?> map
+            ? map.values()
+            : value instanceof List<?> list ? list : List.of();
+    return value == null || parts.stream().anyMatch(ComparedColumn::holdsNull);
   }
 
   private boolean isInteger() {

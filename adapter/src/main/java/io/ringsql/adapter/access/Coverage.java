@@ -139,6 +139,12 @@ final class Coverage {
       prefixCount *= points.size();
       last = null;
     }
+    if (last != null
+        && table.nullableKeys()
+        && (region.boxes().size() > 1 || last.isEverything())) {
+      // Ranges that join into a whole prefix would take in the rows whose value is null.
+      slicesAreTight = false;
+    }
     for (int i = leading.size() + 1; i < clustering.size(); i++) {
       slicesAreTight &= !box.containsKey(clustering.get(i));
     }

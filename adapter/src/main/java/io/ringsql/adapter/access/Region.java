@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,20 +22,23 @@ import org.jspecify.annotations.Nullable;
 record Region(List<Map<Column, ValueSet>> boxes, boolean tight) {
   private static final Region EVERYWHERE = new Region(List.of(Map.of()), true);
 
-  static Region of(Filter filter) {
+  static Region of(Filter filter, Table table) {
     if (filter instanceof Filter.And and) {
       Region region = EVERYWHERE;
       for (Filter operand : and.operands()) {
-        region = region.intersect(of(operand));
+        region = region.intersect(of(operand, table));
       }
       return region;
     }
     if (filter instanceof Filter.Or or) {
-      return union(or.operands().stream().map(Region::of).toList());
+      return union(or.operands().stream().map(operand -> of(operand, table)).toList());
     }
     Filter.Leaf leaf = (Filter.Leaf) filter;
     if (!leaf.column().isKey()) {
       return EVERYWHERE;
+    }
+    if (leaf instanceof Filter.IsNull test && !test.negated() && table.nullableKeys()) {
+      return new Region(EVERYWHERE.boxes, false);
     }
     ValueSet values = ValueSet.of(leaf);
     return new Region(values.isEmpty() ? List.of() : List.of(Map.of(leaf.column(), values)), true);

@@ -3,6 +3,7 @@ package io.ringsql.adapter.access;
 import io.ringsql.adapter.algebra.ColumnOrder;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
 import java.util.List;
 
 /** Whether reading each partition forwards or backwards gives the order that a query wants. */
@@ -25,14 +26,14 @@ enum StoredOrder {
         break;
       }
       Column column = order.column();
-      if (column.equals(varying.get(matched))) {
+      if (column.equals(varying.get(matched)) && column.type() instanceof ScalarType) {
         StoredOrder needed = order.descending() == column.descending() ? FORWARDS : BACKWARDS;
         if (direction != null && direction != needed) {
           return NEITHER;
         }
         direction = needed;
         matched++;
-      } else if (!column.isKey() || varying.indexOf(column) > matched) {
+      } else if (!column.isKey() || varying.indexOf(column) >= matched) {
         return NEITHER;
       }
     }

@@ -89,6 +89,10 @@ final class ValueSet {
     return ranges.isEmpty();
   }
 
+  boolean isEverything() {
+    return ranges.complement().isEmpty();
+  }
+
   int rangeCount() {
     return ranges.asRanges().size();
   }

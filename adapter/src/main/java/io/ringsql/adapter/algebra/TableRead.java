@@ -96,10 +96,11 @@ public final class TableRead extends AbstractRelNode {
   }
 
   /** Returns the type of rows that hold these fields. */
-  public static RelDataType rowType(RelDataTypeFactory types, List<Selector> selectors) {
+  public static RelDataType rowType(
+      RelDataTypeFactory types, Table table, List<Selector> selectors) {
     RelDataTypeFactory.Builder row = types.builder();
     for (Selector selector : selectors) {
-      boolean nullable = !selector.column().isKey();
+      boolean nullable = table.nullableKeys() || !selector.column().isKey();
       row.add(nameOf(selector), ((RingTypeFactory) types).columnType(selector.type(), nullable));
     }
     return row.build();
@@ -116,7 +117,7 @@ public final class TableRead extends AbstractRelNode {
 
   @Override
   protected RelDataType deriveRowType() {
-    return rowType(getCluster().getTypeFactory(), selectors);
+    return rowType(getCluster().getTypeFactory(), table, selectors);
   }
 
   @Override

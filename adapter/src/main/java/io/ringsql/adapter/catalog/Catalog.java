@@ -49,7 +49,8 @@ public final class Catalog {
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory types) {
-      return TableRead.rowType(types, table.columns().stream().map(Selector::value).toList());
+      return TableRead.rowType(
+          types, table, table.columns().stream().map(Selector::value).toList());
     }
 
     @Override

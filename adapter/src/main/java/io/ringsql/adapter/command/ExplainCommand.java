@@ -47,7 +47,7 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
     String time = Explanation.milliseconds(Duration.ofNanos(System.nanoTime() - start));
     List<String> lines = new ArrayList<>(Explanation.of(plan.root(), run.execution(), true));
     lines.add("Returned " + count + (count == 1 ? " row in " : " rows in ") + time);
-    return rows(lines, run.warnings());
+    return rows(lines, invocation.warnings());
   }
 
   /** The caller's limit on rows is the explained query's. Half a plan would mislead. */

@@ -21,7 +21,11 @@ public record SchemaCommand(SchemaChange change, List<Warning> warnings) impleme
 
   @Override
   public Result execute(Invocation invocation) {
-    invocation.store().changeSchema(change, invocation.settings().timeout());
-    return new Result.Count(0, warnings);
+    warnings.forEach(invocation.warningLog()::add);
+    invocation
+        .store()
+        .changeSchema(change, invocation.settings().timeout())
+        .forEach(invocation.warningLog()::addFromStore);
+    return new Result.Count(0, invocation.warnings());
   }
 }

@@ -61,7 +61,8 @@ public final class SchemaListing implements Command {
           "clustering "
               + (table.clustering().indexOf(column) + 1)
               + (column.descending() ? " DESC" : " ASC");
-      default -> "";
+      case STATIC -> "static";
+      case REGULAR -> "";
     };
   }
 

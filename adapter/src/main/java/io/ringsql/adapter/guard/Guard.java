@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.ringsql.adapter.access.Access;
 import io.ringsql.adapter.access.AccessKind;
 import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.settings.ScanPolicy;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.storage.error.SqlState;
@@ -22,7 +23,8 @@ public final class Guard {
   private final Settings settings;
   private final boolean hinted;
   private final boolean changesRows;
-  private final List<Warning> warnings = new ArrayList<>(0);
+  private final WarningLog warnings;
+  private final List<Warning> flagged = new ArrayList<>(0);
 
   /**
    * Guards one execution.
@@ -30,7 +32,8 @@ public final class Guard {
    * @param hinted whether the statement has the {@code FULL_SCAN} hint
    * @param changesRows whether it is an UPDATE or DELETE, which only that hint lets scan
    */
-  public Guard(Settings settings, boolean hinted, boolean changesRows) {
+  public Guard(Settings settings, boolean hinted, boolean changesRows, WarningLog warnings) {
+    this.warnings = warnings;
     this.settings = settings;
     this.hinted = hinted;
     this.changesRows = changesRows;
@@ -52,19 +55,21 @@ public final class Guard {
       throw SqlState.FULL_SCAN_REJECTED.error(
           "Full scan of %s rejected: %s. %s", table.qualifiedName(), cause(access), waysOut(table));
     }
-    Warning warning =
+    flagged.add(
         new Warning(
             SqlState.FULL_SCAN_FLAGGED,
-            "Full scan of " + table.qualifiedName() + ": " + cause(access));
-    if (!warnings.contains(warning)) {
-      warnings.add(warning);
-    }
+            "Full scan of " + table.qualifiedName() + ": " + cause(access)));
   }
 
-  /** Logs the flagged scans, once the whole statement has passed. */
-  public void logFlagged() {
-    // A quoted name can hold a line break, which would forge a log line.
-    warnings.forEach(warning -> LOG.warn("{}", warning.message().replaceAll("\\p{Cntrl}", " ")));
+  /** Warns of and logs the flagged scans, once the whole statement has passed. */
+  public void reportFlagged() {
+    for (Warning warning : flagged) {
+      if (warnings.add(warning)) {
+        // A quoted name can hold a line break, which would forge a log line.
+        LOG.warn("{}", warning.message().replaceAll("\\p{Cntrl}", " "));
+      }
+    }
+    flagged.clear();
   }
 
   /** Fails a scan that has examined more rows than the connection allows. */
@@ -74,10 +79,6 @@ public final class Guard {
           "The scan of %s was stopped after examining more than %,d rows (maxScanRows)",
           table.qualifiedName(), settings.maxScanRows());
     }
-  }
-
-  public List<Warning> warnings() {
-    return warnings;
   }
 
   private String cause(Access access) {

@@ -1,5 +1,7 @@
 package io.ringsql.adapter.plan;
 
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.storage.RequestOptions;
@@ -22,10 +24,16 @@ public record Invocation(
     boolean fullScanHint,
     long maxRows,
     int pageRows,
-    Cancellation cancellation) {
+    Cancellation cancellation,
+    WarningLog warningLog) {
 
   public RequestOptions options() {
-    return new RequestOptions(settings.consistency(), settings.timeout());
+    return new RequestOptions(settings.consistency(), settings.timeout(), warningLog::addFromStore);
+  }
+
+  /** Returns the warnings so far, in a list that grows while a result is read. */
+  public List<Warning> warnings() {
+    return warningLog.all();
   }
 
   /** A write takes every row of its query, whatever the caller's limit on results. */
@@ -38,6 +46,7 @@ public record Invocation(
         fullScanHint,
         ReadRequest.UNLIMITED,
         pageRows,
-        cancellation);
+        cancellation,
+        warningLog);
   }
 }

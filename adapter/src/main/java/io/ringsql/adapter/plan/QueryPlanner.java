@@ -8,10 +8,12 @@ import io.ringsql.adapter.operator.OperatorCompiler;
 import io.ringsql.adapter.read.ReadBinder;
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.rule.Optimizer;
 import io.ringsql.adapter.statement.TableName;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
 
@@ -81,13 +84,29 @@ public final class QueryPlanner {
     List<ResultColumn> columns = new ArrayList<>();
     for (RelDataTypeField field : analysis.rowType().getFieldList()) {
       List<String> path = analysis.fieldOrigins().get(field.getIndex());
-      boolean stored = path != null && path.size() == 3;
+      Column stored =
+          path == null || path.size() != 3
+              ? null
+              : schema
+                  .findTable(path.get(0), path.get(1))
+                  .flatMap(table -> table.findColumn(path.get(2)))
+                  .orElse(null);
+      RelDataType type = field.getType();
+      // Calcite has one type for lists, sets and vectors, so a stored column gives its own.
+      boolean unchanged =
+          stored != null
+              && SqlTypeUtil.equalSansNullability(
+                  types, type, types.columnType(stored.type(), true));
       columns.add(
           new ResultColumn(
               field.getName(),
-              RingTypeFactory.valueType(field.getType()),
-              field.getType().isNullable(),
-              stored ? new ResultColumn.Origin(path.get(0), path.get(1), path.get(2)) : null));
+              stored != null && unchanged
+                  ? ValueType.of(stored.type())
+                  : RingTypeFactory.valueType(type),
+              type.isNullable(),
+              path == null || stored == null
+                  ? null
+                  : new ResultColumn.Origin(path.get(0), path.get(1), path.get(2))));
     }
     return List.copyOf(columns);
   }

@@ -3,13 +3,11 @@ package io.ringsql.adapter.plan;
 import io.ringsql.adapter.guard.Guard;
 import io.ringsql.adapter.read.BoundRead;
 import io.ringsql.adapter.read.ReadContext;
-import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.MemoryPool;
 import io.ringsql.adapter.settings.Settings;
 import java.time.Instant;
-import java.util.List;
 
 /** One execution of a {@link QueryPlan}. Its rows can be had only past the guard. */
 public final class QueryRun {
@@ -24,7 +22,8 @@ public final class QueryRun {
     Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
     this.plan = plan;
     this.maxRows = invocation.maxRows();
-    this.guard = new Guard(settings, invocation.fullScanHint(), changesRows);
+    this.guard =
+        new Guard(settings, invocation.fullScanHint(), changesRows, invocation.warningLog());
     this.execution =
         new Execution(
             invocation.arguments().toArray(new Object[plan.variableCount()]),
@@ -37,10 +36,6 @@ public final class QueryRun {
 
   public Execution execution() {
     return execution;
-  }
-
-  public List<Warning> warnings() {
-    return guard.warnings();
   }
 
   /** Has the guard judge every access. Nothing is read. */
@@ -56,7 +51,7 @@ public final class QueryRun {
    */
   public Cursor open() {
     checkAccesses();
-    guard.logFlagged();
+    guard.reportFlagged();
     return new ResultCursor(plan.operator(), execution, maxRows);
   }
 }

@@ -1,8 +1,17 @@
 package io.ringsql.adapter.result;
 
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.MapType;
+import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.SequenceType;
+import io.ringsql.storage.type.StructType;
 import java.sql.JDBCType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +28,20 @@ public record ValueType(
   public static final ValueType ANY = new ValueType(JDBCType.OTHER, "ANY", Object.class, null);
 
   public static ValueType of(DataType type) {
+    String name = type.cqlName().toUpperCase(Locale.ROOT);
+    if (type instanceof ForeignType foreign) {
+      ScalarType shown = foreign.shownAs();
+      return new ValueType(jdbcType(shown), name, shown.javaClass(), null);
+    } else if (type instanceof SequenceType sequence) {
+      return new ValueType(JDBCType.ARRAY, name, List.class, of(sequence.element()));
+    } else if (type instanceof MapType) {
+      return new ValueType(JDBCType.OTHER, name, Map.class, null);
+    } else if (type instanceof StructType struct) {
+      return new ValueType(
+          JDBCType.STRUCT, Objects.requireNonNullElse(struct.name(), name), RowValue.class, null);
+    }
     ScalarType scalar = (ScalarType) type;
-    return new ValueType(jdbcType(scalar), scalar.name(), scalar.javaClass(), null);
+    return new ValueType(jdbcType(scalar), name, scalar.javaClass(), null);
   }
 
   private static JDBCType jdbcType(ScalarType type) {

@@ -2,7 +2,7 @@ package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.session.PreparedSql.Planned;
 import io.ringsql.adapter.write.InsertValues;
 import io.ringsql.adapter.write.RowWrite;
@@ -24,7 +24,7 @@ final class Batch {
   private final List<List<@Nullable Object>> entries;
   private final Request request;
   private final List<Long> counts = new ArrayList<>();
-  private final List<Warning> warnings = new ArrayList<>();
+  private final WarningLog warnings = new WarningLog();
 
   Batch(
       Session session,
@@ -44,11 +44,11 @@ final class Batch {
         runSome();
       } catch (RingSqlException e) {
         if (e.state() != SqlState.SCHEMA_CHANGED || ++replans == PreparedSql.MOST_ATTEMPTS) {
-          return new BatchResult(counts, warnings, e);
+          return new BatchResult(counts, warnings.all(), e);
         }
       }
     }
-    return new BatchResult(counts, warnings, null);
+    return new BatchResult(counts, warnings.all(), null);
   }
 
   private void runSome() {
@@ -59,11 +59,11 @@ final class Batch {
     Planned planned = statement.plan(entry);
     if (planned.command() instanceof InsertValues insert && insert.readsNothing()) {
       session.beginWrite();
-      insertMany(insert, new WritePipeline(insert.table(), statement.invocation(planned, request)));
+      insertMany(
+          insert,
+          new WritePipeline(insert.table(), statement.invocation(planned, request, warnings)));
     } else {
-      Result.Count result = (Result.Count) statement.execute(entry, request);
-      counts.add(result.count());
-      result.warnings().stream().filter(w -> !warnings.contains(w)).forEach(warnings::add);
+      counts.add(((Result.Count) statement.execute(entry, request, warnings)).count());
     }
   }
 
@@ -95,7 +95,7 @@ final class Batch {
         if (!insert.table().equals(table)) {
           return null;
         }
-        rows = insert.rows(statement.invocation(planned, request), warnings);
+        rows = insert.rows(statement.invocation(planned, request, warnings));
       } catch (RingSqlException e) {
         return e;
       }

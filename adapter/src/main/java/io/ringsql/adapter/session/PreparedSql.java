@@ -8,6 +8,7 @@ import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.shape.Argument;
 import io.ringsql.adapter.shape.Shape;
 import io.ringsql.storage.error.RingSqlException;
@@ -61,6 +62,10 @@ public final class PreparedSql {
   }
 
   public Result execute(List<@Nullable Object> parameters, Request request) {
+    return execute(parameters, request, new WarningLog());
+  }
+
+  Result execute(List<@Nullable Object> parameters, Request request, WarningLog warnings) {
     for (int attempt = 1; ; attempt++) {
       Planned planned = plan(parameters);
       Command command = planned.command();
@@ -70,7 +75,7 @@ public final class PreparedSql {
         session.beginWrite();
       }
       try {
-        return command.execute(invocation(planned, request));
+        return command.execute(invocation(planned, request, warnings));
       } catch (RingSqlException e) {
         if (e.state() != SqlState.SCHEMA_CHANGED || attempt == MOST_ATTEMPTS) {
           throw e;
@@ -88,7 +93,7 @@ public final class PreparedSql {
     return plan(each -> each.bind(parameters));
   }
 
-  Invocation invocation(Planned planned, Request request) {
+  Invocation invocation(Planned planned, Request request, WarningLog warnings) {
     return new Invocation(
         session.store(),
         session.settings(),
@@ -97,7 +102,8 @@ public final class PreparedSql {
         shape.fullScanHint(),
         request.maxRows() == 0 ? ReadRequest.UNLIMITED : request.maxRows(),
         request.pageRows() == 0 ? ReadRequest.DEFAULT_PAGE_ROWS : request.pageRows(),
-        request.cancellation());
+        request.cancellation(),
+        warnings);
   }
 
   /**

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.StructType;
 import java.nio.charset.Charset;
 import java.sql.JDBCType;
 import java.time.Duration;
@@ -22,6 +25,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -77,7 +81,15 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
   }
 
   public RelDataType columnType(DataType type, boolean nullable) {
-    ScalarType scalar = (ScalarType) type;
+    if (type instanceof ForeignType foreign) {
+      return columnType(foreign.shownAs(), nullable);
+    }
+    return type instanceof ScalarType scalar
+        ? scalarType(scalar, nullable)
+        : enforceTypeWithNullability(nestedType(type), nullable);
+  }
+
+  private RelDataType scalarType(ScalarType scalar, boolean nullable) {
     RelDataType result =
         switch (scalar) {
           case ASCII, INET -> new MarkedType(SqlTypeName.VARCHAR, scalar, nullable);
@@ -91,6 +103,17 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
               createSqlType(SqlTypeName.valueOf(scalar.name()));
         };
     return createTypeWithNullability(result, nullable);
+  }
+
+  /** Parts are nullable as those of arguments are, so that comparing the two needs no cast. */
+  private RelDataType nestedType(DataType type) {
+    List<RelDataType> parts = type.parts().stream().map(part -> columnType(part, true)).toList();
+    if (type instanceof StructType struct) {
+      return createStructType(StructKind.FULLY_QUALIFIED, parts, struct.fieldNames());
+    }
+    return type instanceof MapType
+        ? createMapType(parts.get(0), parts.get(1))
+        : createArrayType(parts.get(0), -1);
   }
 
   /** Returns the type of a scalar domain, or of NULL. */

@@ -6,6 +6,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.InetText;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
@@ -58,7 +59,15 @@ public final class Conversions {
 
   /** Returns a value as a column of this type holds it, or fails if it does not fit. */
   public static Object toStored(Object value, DataType type) {
-    ScalarType scalar = (ScalarType) type;
+    if (type instanceof ForeignType foreign) {
+      return toStored(value, foreign.shownAs());
+    }
+    return type instanceof ScalarType scalar
+        ? toScalar(value, scalar)
+        : NestedValues.toStored(value, type);
+  }
+
+  private static Object toScalar(Object value, ScalarType scalar) {
     if (!isAssignable(value, scalar)) {
       throw SqlState.TYPE_MISMATCH.error(
           "%s cannot be stored as %s", ValueText.excerpt(value), scalar);

@@ -1,26 +1,19 @@
 package io.ringsql.adapter.write;
 
-import io.ringsql.adapter.access.Access;
-import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
-import io.ringsql.adapter.read.BoundRead;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.statement.Using;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.read.Filter;
-import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.write.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.rel.logical.LogicalProject;
-import org.jspecify.annotations.Nullable;
 
 /** A DELETE. Its query gives each row's primary key. */
 final class DeleteRows extends WriteCommand {
@@ -41,7 +34,7 @@ final class DeleteRows extends WriteCommand {
     QueryRun run = new QueryRun(query, invocation.forAllRows(), true);
     long timestamp = stamp.timestamp(invocation);
     WritePipeline pipeline = new WritePipeline(table(), invocation);
-    List<Source.Partition> whole = wholeSlices(run);
+    List<Source.Partition> whole = NamedSlices.of(query, run);
     long count =
         whole != null
             ? deleteSlices(run, whole, timestamp, pipeline)
@@ -55,25 +48,7 @@ final class DeleteRows extends WriteCommand {
                         tombstone(
                             layout.partitionKey(row), Slice.of(layout.clustering(row)), timestamp)),
                 pipeline);
-    return new Result.Count(count, run.warnings());
-  }
-
-  /** Returns the slices that the statement names, if it means every row in them. */
-  private @Nullable List<Source.Partition> wholeSlices(QueryRun run) {
-    boolean onlyReads =
-        Trees.nodes(query.root())
-            .allMatch(node -> node instanceof BoundRead || node instanceof LogicalProject);
-    if (!onlyReads || query.reads().size() != 1) {
-      return null;
-    }
-    Access access = query.reads().get(0).in(run.execution()).access();
-    ReadRequest request = access.request();
-    return request != null
-            && request.source() instanceof Source.Partitions listed
-            && request.filter().equals(Filter.ALL)
-            && access.leftover().isEmpty()
-        ? listed.partitions()
-        : null;
+    return new Result.Count(count, invocation.warnings());
   }
 
   private long deleteSlices(

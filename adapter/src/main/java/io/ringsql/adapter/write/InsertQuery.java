@@ -33,6 +33,6 @@ final class InsertQuery extends WriteCommand {
             query.readsOf(table()) > 0,
             row -> List.of(insertion(row, invocation)),
             new WritePipeline(table(), invocation));
-    return new Result.Count(count, run.warnings());
+    return new Result.Count(count, invocation.warnings());
   }
 }

@@ -1,15 +1,9 @@
 package io.ringsql.adapter.write;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.Warning;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.statement.Using;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,16 +40,16 @@ public final class InsertValues extends WriteCommand {
 
   @Override
   public Result execute(Invocation invocation) {
-    List<Warning> warnings = new ArrayList<>(0);
+
     WritePipeline pipeline = new WritePipeline(table(), invocation);
-    pipeline.add(rows(invocation, warnings));
+    pipeline.add(rows(invocation));
     pipeline.finish();
-    return new Result.Count(rowCount(), warnings);
+    return new Result.Count(rowCount(), invocation.warnings());
   }
 
-  /** Returns the checked rows, and adds to {@code warnings} any about finding their values. */
-  public List<RowWrite> rows(Invocation invocation, List<Warning> warnings) {
-    @Nullable Object[] computedRow = compute(invocation, warnings);
+  /** Returns the checked rows. */
+  public List<RowWrite> rows(Invocation invocation) {
+    @Nullable Object[] computedRow = onlyRow(computed, invocation);
     List<RowWrite> rows = new ArrayList<>(rowCount());
     @Nullable Object[] row = new Object[layout.columns().size()];
     for (int first = 0; first < cells.size(); first += row.length) {
@@ -65,16 +59,5 @@ public final class InsertValues extends WriteCommand {
       rows.add(insertion(layout.convert(row), invocation));
     }
     return rows;
-  }
-
-  private @Nullable Object[] compute(Invocation invocation, List<Warning> warnings) {
-    if (computed == null) {
-      return Expression.NO_ROW;
-    }
-    QueryRun run = new QueryRun(computed, invocation.forAllRows(), false);
-    try (Cursor values = run.open()) {
-      warnings.addAll(run.warnings());
-      return requireNonNull(values.next());
-    }
   }
 }

@@ -1,7 +1,5 @@
 package io.ringsql.adapter.write;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -11,6 +9,7 @@ import io.ringsql.storage.schema.Table;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,8 @@ final class RowLayout {
   private final int[] partitionKey;
   private final int[] clustering;
   private final int[] regular;
+  private final boolean allStatic;
+  private final boolean hasStatics;
   private final List<Column> regularColumns;
 
   RowLayout(Table table, List<Column> columns) {
@@ -34,7 +35,13 @@ final class RowLayout {
     this.columns = columns;
     this.regularColumns = columns.stream().filter(column -> !column.isKey()).toList();
     this.partitionKey = positions(table.partitionKey());
-    this.clustering = positions(table.clustering());
+    this.allStatic =
+        !regularColumns.isEmpty()
+            && regularColumns.stream().allMatch(column -> column.role() == Column.Role.STATIC);
+    boolean namesNoRow = allStatic && table.clustering().stream().noneMatch(columns::contains);
+    this.clustering = positions(namesNoRow ? List.of() : table.clustering());
+    this.hasStatics =
+        table.columns().stream().anyMatch(column -> column.role() == Column.Role.STATIC);
     this.regular = positions(regularColumns);
   }
 
@@ -48,6 +55,15 @@ final class RowLayout {
 
   List<Column> regularColumns() {
     return regularColumns;
+  }
+
+  boolean hasStatics() {
+    return hasStatics;
+  }
+
+  /** Says whether only static columns are written, which belong to a partition and to no row. */
+  boolean isAllStatic() {
+    return allStatic;
   }
 
   /** Converts the first values of a row to their columns' types. Any after them are kept. */
@@ -68,8 +84,10 @@ final class RowLayout {
     return key;
   }
 
+  /** Returns no values for the row that stands for a partition with only static cells. */
   List<Object> clustering(@Nullable Object[] row) {
-    return keyValues(row, clustering);
+    boolean staticRow = hasStatics && Arrays.stream(clustering).allMatch(i -> row[i] == null);
+    return staticRow ? List.of() : keyValues(row, clustering);
   }
 
   List<@Nullable Object> regularValues(@Nullable Object[] row) {
@@ -80,23 +98,28 @@ final class RowLayout {
     return Arrays.asList(values);
   }
 
-  private static List<Object> keyValues(@Nullable Object[] row, int[] positions) {
+  private List<Object> keyValues(@Nullable Object[] row, int[] positions) {
     Object[] values = new Object[positions.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = requireNonNull(row[positions[i]]);
+      Object value = row[positions[i]];
+      if (value == null) {
+        throw SqlState.MISSING_KEY.error(
+            "Primary key column '%s' cannot be null", columns.get(positions[i]).name());
+      }
+      values[i] = value;
     }
     return List.of(values);
   }
 
   private static @Nullable Object convert(@Nullable Object value, Column column) {
     if (value == null) {
-      if (column.isKey()) {
-        throw SqlState.MISSING_KEY.error("Primary key column '%s' cannot be null", column.name());
-      }
+
       return null;
     }
     try {
-      return Conversions.toStored(value, column.type());
+      Object stored = Conversions.toStored(value, column.type());
+      boolean empty = stored.equals(List.of()) || stored.equals(Map.of());
+      return empty && column.type().isMultiCell() ? null : stored;
     } catch (RingSqlException e) {
       throw e.state().error(e, "Column '%s': %s", column.name(), e.getMessage());
     }

@@ -3,9 +3,12 @@ package io.ringsql.adapter.write;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.write.Change;
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,12 @@ public record RowWrite(PartitionKey key, Change change, long bytes) {
         bytes += blob.length();
       } else if (value instanceof BigDecimal decimal) {
         bytes += decimal.precision();
+      } else if (value instanceof List<?> list) {
+        bytes += sizeOf(list);
+      } else if (value instanceof Map<?, ?> map) {
+        bytes += sizeOf(map.keySet()) + sizeOf(map.values());
+      } else if (value instanceof RowValue row) {
+        bytes += sizeOf(row.fields());
       }
     }
     return bytes;

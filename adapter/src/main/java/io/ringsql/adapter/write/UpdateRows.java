@@ -59,7 +59,7 @@ final class UpdateRows extends WriteCommand {
             query.readsOf(table()) > 1,
             row -> writes(row, timestamp),
             new WritePipeline(table(), invocation));
-    return new Result.Count(count, run.warnings());
+    return new Result.Count(count, invocation.warnings());
   }
 
   /** Returns the key, the new values, and the time to live of each. */

@@ -1,9 +1,14 @@
 package io.ringsql.adapter.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.command.Command;
 import io.ringsql.adapter.command.QueryCommand;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.statement.Using;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
@@ -62,5 +67,15 @@ abstract class WriteCommand implements Command {
 
   static List<DataType> typesOf(List<Column> columns) {
     return columns.stream().map(Column::type).toList();
+  }
+
+  /** Runs a query that computes values, if there is one. */
+  static @Nullable Object[] onlyRow(@Nullable QueryPlan computed, Invocation invocation) {
+    if (computed == null) {
+      return Expression.NO_ROW;
+    }
+    try (Cursor values = new QueryRun(computed, invocation.forAllRows(), false).open()) {
+      return requireNonNull(values.next());
+    }
   }
 }

@@ -8,9 +8,12 @@ import io.ringsql.adapter.expression.CellFunction;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.statement.SqlStatement;
+import io.ringsql.adapter.statement.TableName;
+import io.ringsql.adapter.statement.Using;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ForeignType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -49,7 +52,7 @@ public final class WritePlanner {
   }
 
   public Command insert(SqlStatement.Insert insert) {
-    Table table = queries.resolve(insert.table());
+    Table table = writable(insert.table());
     if (insert.ifNotExists()) {
       throw RefusedWrite.refusal();
     }
@@ -57,6 +60,11 @@ public final class WritePlanner {
         insert.columns().isEmpty()
             ? table.columns()
             : insert.columns().stream().map(table::column).toList();
+    if (table.columns().stream().anyMatch(WritePlanner::isCounter)) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "%s holds counters, so it takes UPDATE ... SET n = n + 1, and no INSERT",
+          table.qualifiedName());
+    }
     RowLayout layout = new RowLayout(table, columns);
     List<List<SqlNode>> rows = rowsOf(insert.source());
     if (rows.isEmpty()) {
@@ -77,7 +85,7 @@ public final class WritePlanner {
   }
 
   public Command update(SqlStatement.Update update) {
-    Table table = queries.resolve(update.table());
+    Table table = writable(update.table());
     List<Column> columns = new ArrayList<>(table.primaryKey());
     List<SqlNode> selectList = keyColumns(table);
     for (SqlStatement.Assignment assignment : update.assignments()) {
@@ -92,10 +100,13 @@ public final class WritePlanner {
       selectList.add(CellFunction.TTL.createCall(ZERO, name(column.name())));
       selectList.add(CellFunction.WRITETIME.createCall(ZERO, name(column.name())));
     }
+    RowLayout layout = new RowLayout(table, columns);
+    if (columns.stream().anyMatch(WritePlanner::isCounter)) {
+      return counters(update, layout);
+    }
     Cells cells = new Cells(selectList);
     update.assignments().forEach(each -> cells.add(each.value(), table.column(each.column())));
-    RowLayout layout = new RowLayout(table, columns);
-    Analysis analysis = analyze(update, table, selectList);
+    Analysis analysis = analyze(update, layout, selectList);
     return StoredValueUse.in(analysis.root().rel, table)
         ? new RefusedWrite("Update", layout, update.using(), queries.plan(analysis))
         : new UpdateRows(layout, update.using(), cells, queries.plan(analysis));
@@ -105,21 +116,60 @@ public final class WritePlanner {
     if (delete.using().ttl() != null) {
       throw SqlState.INVALID_STATEMENT.error("DELETE takes USING TIMESTAMP, but no TTL");
     }
-    Table table = queries.resolve(delete.table());
+    Table table = writable(delete.table());
     RowLayout layout = new RowLayout(table, table.primaryKey());
-    Analysis analysis = analyze(delete, table, keyColumns(table));
+    Analysis analysis = analyze(delete, layout, keyColumns(table));
     return StoredValueUse.in(analysis.root().rel, table)
         ? new RefusedWrite("Delete from", layout, delete.using(), queries.plan(analysis))
         : new DeleteRows(layout, delete.using(), queries.plan(analysis));
   }
 
-  private Analysis analyze(SqlStatement.RowChange change, Table table, List<SqlNode> selectList) {
+  private Command counters(SqlStatement.Update update, RowLayout layout) {
+    Table table = layout.table();
+    Analysis keys = analyze(update, layout, keyColumns(table));
+    if (!update.using().equals(Using.NOTHING) || StoredValueUse.in(keys.root().rel, table)) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "An update of counters takes no USING, and conditions only on the primary key");
+    }
+    List<SqlNode> computed = new ArrayList<>();
+    Cells amounts = new Cells(computed);
+    update
+        .assignments()
+        .forEach(each -> amounts.add(CounterUpdate.amount(each), table.column(each.column())));
+    QueryPlan query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
+    return new CounterUpdate(layout, queries.plan(keys), amounts, query);
+  }
+
+  private static boolean isCounter(Column column) {
+    return column.type().equals(ForeignType.COUNTER);
+  }
+
+  private Table writable(TableName name) {
+    Table table = queries.resolve(name);
+    if (table.kind() == Table.Kind.VIEW) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "%s is a materialized view, so it is read-only. Write to its base table",
+          table.qualifiedName());
+    }
+    return table;
+  }
+
+  private Analysis analyze(
+      SqlStatement.RowChange change, RowLayout layout, List<SqlNode> selectList) {
+    Table table = layout.table();
     SqlNode from = new SqlIdentifier(List.of(table.keyspace(), table.name()), ZERO);
     String alias = change.alias();
     if (alias != null) {
       from = SqlStdOperatorTable.AS.createCall(ZERO, from, name(alias));
     }
-    return queries.analyze(select(selectList, from, change.where()));
+    SqlNode where = change.where();
+    if (change instanceof SqlStatement.Update && layout.hasStatics() && !layout.isAllStatic()) {
+      // A partition with only static cells shows as a row, but has none to update.
+      SqlNode isRow =
+          SqlStdOperatorTable.IS_NOT_NULL.createCall(ZERO, name(table.clustering().get(0).name()));
+      where = where == null ? isRow : SqlStdOperatorTable.AND.createCall(ZERO, where, isRow);
+    }
+    return queries.analyze(select(selectList, from, where));
   }
 
   /** Returns the rows of a VALUES list, or none for any other query. */

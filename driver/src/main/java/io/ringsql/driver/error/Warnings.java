@@ -3,6 +3,7 @@ package io.ringsql.driver.error;
 import io.ringsql.adapter.result.Warning;
 import java.sql.SQLWarning;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class Warnings {
   private Set<Warning> reported = Set.of();
   private @Nullable SQLWarning chain;
+  private List<Warning> followed = List.of();
+  private int taken;
+
+  /** Takes in an execution's warnings, also those that come while its rows are read. */
+  public void follow(List<Warning> growing) {
+    followed = growing;
+    taken = 0;
+  }
 
   public void add(Warning warning) {
     if (reported.isEmpty()) {
@@ -21,6 +30,7 @@ public final class Warnings {
   }
 
   public void clear() {
+    taken = followed.size();
     reported = Set.of();
     chain = null;
   }
@@ -30,6 +40,9 @@ public final class Warnings {
    * tell a warning that they have already shown by its identity.
    */
   public @Nullable SQLWarning chain() {
+    while (taken < followed.size()) {
+      add(followed.get(taken++));
+    }
     if (chain == null) {
       for (Warning warning : reported) {
         SQLWarning link = new SQLWarning(warning.message(), warning.state().code());

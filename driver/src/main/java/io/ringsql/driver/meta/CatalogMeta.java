@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.MetaImpl;
@@ -60,7 +61,13 @@ abstract class CatalogMeta extends MetaImpl {
 
   @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
-    return result(handle, MetaTableType.class, Stream.of(CatalogRows.row(CatalogRows.TABLE_TYPE)));
+    return result(
+        handle,
+        MetaTableType.class,
+        Arrays.stream(Table.Kind.values())
+            .map(CatalogRows::tableType)
+            .sorted()
+            .map(CatalogRows::row));
   }
 
   @Override
@@ -70,13 +77,14 @@ abstract class CatalogMeta extends MetaImpl {
       Pat keyspaces,
       Pat tables,
       @Nullable List<String> types) {
-    boolean wanted = types == null || types.contains(CatalogRows.TABLE_TYPE);
+    Function<Table, String> type = table -> CatalogRows.tableType(table.kind());
     return result(
         handle,
         MetaTable.class,
-        wanted
-            ? matching(handle, catalog, keyspaces, tables).map(CatalogRows::table)
-            : Stream.empty());
+        matching(handle, catalog, keyspaces, tables)
+            .filter(table -> types == null || types.contains(type.apply(table)))
+            .sorted(Comparator.comparing(type))
+            .map(CatalogRows::table));
   }
 
   @Override

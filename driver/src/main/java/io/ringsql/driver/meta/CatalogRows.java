@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of the catalog's results, with their fields in the order that JDBC lays down. */
 final class CatalogRows {
-  static final String TABLE_TYPE = "TABLE";
 
   private static final int DECIMAL_RADIX = 10;
 
@@ -21,9 +20,26 @@ final class CatalogRows {
     return Arrays.<@Nullable Object>asList(fields);
   }
 
+  static String tableType(Table.Kind kind) {
+    return switch (kind) {
+      case TABLE -> "TABLE";
+      case VIEW -> "VIEW";
+      case SYSTEM -> "SYSTEM TABLE";
+    };
+  }
+
   static List<@Nullable Object> table(Table table) {
     return row(
-        null, table.keyspace(), table.name(), TABLE_TYPE, null, null, null, null, null, null);
+        null,
+        table.keyspace(),
+        table.name(),
+        tableType(table.kind()),
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 
   static List<@Nullable Object> column(Table table, Column column) {

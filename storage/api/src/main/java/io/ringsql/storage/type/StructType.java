@@ -17,10 +17,13 @@ public record StructType(
     @Nullable String name, List<String> fieldNames, List<DataType> parts, boolean frozen)
     implements DataType {
 
-  /** A tuple's fields are named {@code f1}, {@code f2} and so on. */
   public static StructType tuple(List<DataType> fields) {
-    List<String> names = IntStream.rangeClosed(1, fields.size()).mapToObj(i -> "f" + i).toList();
-    return new StructType(null, names, fields, true);
+    return new StructType(null, positionalNames(fields.size()), fields, true);
+  }
+
+  /** Returns the names of a tuple's fields: {@code f1}, {@code f2} and so on. */
+  public static List<String> positionalNames(int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(i -> "f" + i).toList();
   }
 
   @Override

@@ -1,13 +1,17 @@
 package io.ringsql.storage.local.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -27,30 +31,53 @@ final class ClusteringCodec {
    * tell 1.0 from 1.00, or -0.0 from 0.0.
    */
   static boolean isKeptInCell(Column column) {
-    return switch (type(column)) {
+    if (!(column.type() instanceof ScalarType type)) {
+      return true;
+    }
+    return switch (type) {
       case VARINT, DECIMAL, FLOAT, DOUBLE -> true;
       default -> false;
     };
   }
 
   static byte[] encode(Column column, Object value) {
-    ScalarType type = type(column);
-    byte[] bytes =
-        switch (type) {
-          case TEXT, ASCII, BLOB, INET -> terminated(type.encode(value));
-          case BOOLEAN, DATE -> type.encode(value);
-          case TINYINT, SMALLINT, INT, BIGINT, TIME, TIMESTAMP -> flipSign(type.encode(value));
-          case FLOAT, DOUBLE -> floating(((Number) value).doubleValue());
-          case VARINT, DECIMAL -> decimal((BigDecimal) value);
-          case UUID, TIMEUUID -> uuid(type, (UUID) value);
-        };
+    byte[] bytes = ascending(column.type(), value);
     return column.descending() ? invert(bytes) : bytes;
+  }
+
+  private static byte[] ascending(DataType type, Object value) {
+    return type instanceof ScalarType one ? scalar(one, value) : collection(type, value);
+  }
+
+  private static byte[] scalar(ScalarType type, Object value) {
+    return switch (type) {
+      case TEXT, ASCII, BLOB, INET -> terminated(type.encode(value));
+      case BOOLEAN, DATE -> type.encode(value);
+      case TINYINT, SMALLINT, INT, BIGINT, TIME, TIMESTAMP -> flipSign(type.encode(value));
+      case FLOAT, DOUBLE -> floating(((Number) value).doubleValue());
+      case VARINT, DECIMAL -> decimal((BigDecimal) value);
+      case UUID, TIMEUUID -> uuid(type, (UUID) value);
+    };
+  }
+
+  /** No part's bytes are a prefix of another's, so one after another they sort as a list does. */
+  private static byte[] collection(DataType type, Object value) {
+    List<?> parts = type instanceof MapType map ? map.keysAndValues(value) : (List<?>) value;
+    List<DataType> types = type.parts();
+    Encoder out = new Encoder();
+    for (int i = 0; i < parts.size(); i++) {
+      out.writeRaw(ascending(types.get(i % types.size()), requireNonNull(parts.get(i))));
+    }
+    return terminated(out.toArray());
   }
 
   /** Returns the offset just past the value that starts at {@code start}. */
   static int end(Column column, byte[] key, int start) {
     byte zero = (byte) (column.descending() ? 0xff : 0);
-    return switch (type(column)) {
+    if (!(column.type() instanceof ScalarType type)) {
+      return terminatedEnd(key, start, zero);
+    }
+    return switch (type) {
       case BOOLEAN, TINYINT -> start + 1;
       case SMALLINT -> start + 2;
       case INT, DATE -> start + 4;
@@ -68,7 +95,7 @@ final class ClusteringCodec {
 
   /** Reads a value that is not {@linkplain #isKeptInCell kept in a cell}. */
   static Object decode(Column column, byte[] key, int start, int end) {
-    ScalarType type = type(column);
+    ScalarType type = (ScalarType) column.type();
     byte[] bytes = Arrays.copyOfRange(key, start, end);
     if (column.descending()) {
       invert(bytes);
@@ -82,10 +109,6 @@ final class ClusteringCodec {
       case FLOAT, DOUBLE, VARINT, DECIMAL ->
           throw new IllegalArgumentException(column.name() + " is read from its cell");
     };
-  }
-
-  private static ScalarType type(Column column) {
-    return (ScalarType) column.type();
   }
 
   /** Follows each zero byte with a one, and ends with two zeros. */
