@@ -30,6 +30,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-cassandra</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-cassandra</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

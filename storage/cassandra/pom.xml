@@ -20,9 +20,70 @@
       <artifactId>ringsql-storage-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.cassandra</groupId>
+      <artifactId>java-driver-core</artifactId>
+      <version>4.19.4</version>
+      <exclusions>
+        <!-- Native calls for the clock and the process id. The driver falls back on the JDK's. -->
+        <exclusion>
+          <groupId>com.github.jnr</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-api</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Writes down the class path of the server that tests start. As a plugin's dependency,
+           Cassandra gets its own versions of everything, and stays off the tests' class path. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.cassandra</groupId>
+            <artifactId>cassandra-all</artifactId>
+            <version>5.0.9</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <echo file="${project.build.testOutputDirectory}/cassandra.classpath"
+                      encoding="UTF-8" message="${toString:maven.plugin.classpath}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- Other modules' tests start Cassandra with the fixture in this jar. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,199 @@
+package io.ringsql.storage.cassandra;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** A real Cassandra cluster on loopback. Its nodes are processes, which end with this JVM. */
+public final class TestCassandra implements AutoCloseable {
+  public static final String DATACENTER = "datacenter1";
+
+  /** The name and the password of the user that a {@link #secured} node starts with. */
+  public static final String SUPERUSER = "cassandra";
+
+  private static final String LISTENING = "Startup complete";
+
+  private static TestCassandra shared;
+
+  private final List<CassandraProcess> nodes = new CopyOnWriteArrayList<>();
+  private final Path folder;
+  private final int port;
+  private final int storagePort;
+  private CqlSession session;
+
+  private TestCassandra() throws IOException {
+    folder = Files.createTempDirectory("cassandra");
+    InetAddress loopback = InetAddress.getByName(address(0));
+    try (ServerSocket clients = new ServerSocket(0, 1, loopback);
+        ServerSocket peers = new ServerSocket(0, 1, loopback)) {
+      port = clients.getLocalPort();
+      storagePort = peers.getLocalPort();
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(this::discard));
+  }
+
+  /** The one plain node that this JVM's tests share. Do not close it. */
+  public static synchronized TestCassandra shared() {
+    if (shared == null) {
+      shared = cluster(1);
+    }
+    return shared;
+  }
+
+  /** Nodes on 127.0.0.1, 127.0.0.2 and so on. */
+  public static TestCassandra cluster(int size) {
+    return start(size, Map.of(), LISTENING);
+  }
+
+  /** One node with this partitioner, such as {@code RandomPartitioner}. */
+  public static TestCassandra partitionedBy(String partitioner) {
+    return start(1, Map.of("partitioner", "org.apache.cassandra.dht." + partitioner), LISTENING);
+  }
+
+  /** One node that demands a password, and TLS with the key in this PKCS #12 store. */
+  public static TestCassandra secured(Path keystore, String keystorePassword) {
+    String tls =
+        "{enabled: true, optional: false, store_type: PKCS12, keystore: '%s', keystore_password: '%s'}"
+            .formatted(keystore, keystorePassword);
+    return start(
+        1,
+        Map.of("authenticator", "PasswordAuthenticator", "client_encryption_options", tls),
+        LISTENING,
+        "Created default superuser role");
+  }
+
+  private static TestCassandra start(int size, Map<String, Object> extras, String... logLines) {
+    try {
+      TestCassandra cassandra = new TestCassandra();
+      for (int index = 0; index < size; index++) {
+        Map<String, Object> settings = cassandra.settings(index);
+        settings.putAll(extras);
+        CassandraProcess node =
+            new CassandraProcess(cassandra.folder.resolve("node" + index), settings);
+        cassandra.nodes.add(node);
+        for (String line : logLines) {
+          node.awaitLogLine(line);
+        }
+      }
+      return cassandra;
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException("Cassandra did not start", e);
+    }
+  }
+
+  /** The first node's HOST:PORT. */
+  public String location() {
+    return address(0) + ":" + port;
+  }
+
+  /** The plain driver, with no password or TLS. It keeps no schema metadata. Do not close it. */
+  public synchronized CqlSession session() {
+    if (session == null) {
+      Duration patience = Duration.ofMinutes(1);
+      DriverConfigLoader options =
+          DriverConfigLoader.programmaticBuilder()
+              .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, patience)
+              .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, patience)
+              .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, patience)
+              .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
+              .withBoolean(DefaultDriverOption.NETTY_DAEMON, true)
+              .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+              .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+              .build();
+      session =
+          CqlSession.builder()
+              .addContactPoint(new InetSocketAddress(address(0), port))
+              .withLocalDatacenter(DATACENTER)
+              .withConfigLoader(options)
+              .build();
+    }
+    return session;
+  }
+
+  /** Creates a keyspace with a replica on every node, and returns its name. */
+  public String newKeyspace() {
+    String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+    session()
+        .execute(
+            "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %s}"
+                .formatted(name, nodes.size()));
+    return name;
+  }
+
+  /** Ends a node as a power cut would. The first node is number 0. */
+  public void kill(int node) {
+    nodes.get(node).kill();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (session != null) {
+      session.close();
+    }
+    discard();
+  }
+
+  private void discard() {
+    nodes.forEach(CassandraProcess::kill);
+    if (Files.exists(folder)) {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private Map<String, Object> settings(int node) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put("cluster_name", folder.getFileName());
+    settings.put("partitioner", "org.apache.cassandra.dht.Murmur3Partitioner");
+    settings.put("endpoint_snitch", "SimpleSnitch");
+    settings.put("num_tokens", 16);
+    settings.put("listen_address", address(node));
+    settings.put("rpc_address", address(node));
+    settings.put("native_transport_port", port);
+    settings.put("storage_port", storagePort);
+    settings.put(
+        "seed_provider",
+        "[{class_name: org.apache.cassandra.locator.SimpleSeedProvider, parameters: [{seeds: '%s:%s'}]}]"
+            .formatted(address(0), storagePort));
+    settings.put("materialized_views_enabled", true);
+
+    // The data is thrown away, and a new node has none to fetch.
+    settings.put("auto_bootstrap", false);
+    settings.put("auto_snapshot", false);
+    settings.put("commitlog_sync", "periodic");
+    settings.put("commitlog_sync_period", "10s");
+
+    // By default each table takes a megabyte of heap at its first write.
+    settings.put("memtable_allocation_type", "unslabbed_heap_buffers");
+
+    // A busy machine is not a failure.
+    for (String request : List.of("read", "range", "write", "counter_write")) {
+      settings.put(request + "_request_timeout", "20s");
+    }
+    return settings;
+  }
+
+  private static String address(int node) {
+    return "127.0.0." + (node + 1);
+  }
+}
