@@ -1,0 +1,50 @@
+package io.ringsql.adapter.mount;
+
+import com.google.common.base.Suppliers;
+import io.ringsql.adapter.settings.ConnectionUrl;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.SchemaVersion;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.impl.AbstractSchema;
+
+/** A keyspace as a Calcite schema. */
+public final class MountedKeyspace extends AbstractSchema {
+  private final Supplier<Map<String, Table>> tables;
+
+  private MountedKeyspace(Supplier<Map<String, Table>> tables) {
+    this.tables = tables;
+  }
+
+  /**
+   * Mounts the URL's keyspace, and fails now if it cannot be read.
+   *
+   * @param closer closes sessions. Its delay is how long an idle store stays open
+   */
+  public static MountedKeyspace open(ConnectionUrl url, Executor closer) {
+    Sessions sessions = new Sessions(url, closer);
+    sessions.tables();
+    return new MountedKeyspace(
+        () -> {
+          Map<String, Table> tables = new TreeMap<>();
+          sessions
+              .tables()
+              .forEach(each -> tables.put(each.name(), new MountedTable(sessions, each)));
+          return tables;
+        });
+  }
+
+  @Override
+  protected Map<String, Table> getTableMap() {
+    return tables.get();
+  }
+
+  /** Calcite takes a snapshot for each statement, whether or not it uses this schema. */
+  @Override
+  public Schema snapshot(SchemaVersion version) {
+    return new MountedKeyspace(Suppliers.memoize(tables::get));
+  }
+}

@@ -1,0 +1,114 @@
+package io.ringsql.adapter.mount;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Reads restrictions out of Calcite's conditions and relations. */
+final class Restrictions {
+  private Restrictions() {}
+
+  static Restriction of(RexNode condition, RexBuilder builder) {
+    if (RexUtil.isConstant(condition)) {
+      return condition.isAlwaysTrue() ? Restriction.none() : new Restriction.Constant(condition);
+    }
+    if (!(condition instanceof RexCall call)) {
+      return comparison(condition, SqlKind.EQUALS, builder.makeLiteral(true));
+    }
+    List<RexNode> operands = call.getOperands();
+    return switch (call.getKind()) {
+      case AND -> Restriction.all(operands.stream().map(operand -> of(operand, builder)));
+      case OR -> Restriction.any(operands.stream().map(operand -> of(operand, builder)));
+      case SEARCH -> of(RexUtil.expandSearch(builder, null, call), builder);
+      case NOT -> comparison(operands.get(0), SqlKind.EQUALS, builder.makeLiteral(false));
+      case EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          comparison(operands.get(0), call.getKind(), operands.get(1))
+              .and(comparison(operands.get(1), call.getKind().reverse(), operands.get(0)));
+      default -> Restriction.none();
+    };
+  }
+
+  /**
+   * Returns what is known of a relation's values other than nulls. Calcite turns a long IN list
+   * into a join with VALUES, or with a union of one-row projections if it has parameters.
+   */
+  static Restriction known(RelNode relation) {
+    if (relation instanceof Values values) {
+      return Restriction.any(values.getTuples().stream().map(Restrictions::ofRow));
+    } else if (relation instanceof Union) {
+      return Restriction.any(relation.getInputs().stream().map(Restrictions::known));
+    } else if (relation instanceof Filter filter) {
+      return of(filter.getCondition(), filter.getCluster().getRexBuilder())
+          .and(known(filter.getInput()));
+    } else if (relation instanceof Project project) {
+      List<Integer> sources = project.getProjects().stream().map(Restrictions::field).toList();
+      return ofRow(project.getProjects()).and(known(project.getInput()).remap(sources::indexOf));
+    } else if (relation instanceof Aggregate aggregate && groupsPlainly(aggregate)) {
+      return known(aggregate.getInput()).remap(aggregate.getGroupSet().asList()::indexOf);
+    }
+    return Restriction.none();
+  }
+
+  static boolean groupsPlainly(Aggregate aggregate) {
+    return Aggregate.isSimple(aggregate) && aggregate.getGroupCount() > 0;
+  }
+
+  /** Returns the field that an expression is, under any casts that change no value. */
+  static int field(RexNode expression) {
+    if (expression instanceof RexInputRef reference) {
+      return reference.getIndex();
+    }
+    if (expression.isA(SqlKind.CAST)) {
+      RexNode operand = ((RexCall) expression).getOperands().get(0);
+      if (alike(operand, expression) && keepsValues(operand.getType(), expression.getType())) {
+        return field(operand);
+      }
+    }
+    return Restriction.NO_FIELD;
+  }
+
+  /** Says whether Calcite compares two expressions without a conversion that could round. */
+  static boolean alike(RexNode left, RexNode right) {
+    RelDataType one = left.getType();
+    RelDataType other = right.getType();
+    return one.getSqlTypeName() == other.getSqlTypeName()
+        || (SqlTypeUtil.isExactNumeric(one) && SqlTypeUtil.isExactNumeric(other))
+        || (SqlTypeUtil.isCharacter(one) && SqlTypeUtil.isCharacter(other))
+        || (SqlTypeUtil.isBinary(one) && SqlTypeUtil.isBinary(other));
+  }
+
+  /** A cast to an exact number fails if the number is too large, so only its scale matters. */
+  private static boolean keepsValues(RelDataType from, RelDataType to) {
+    if (SqlTypeUtil.isExactNumeric(from)) {
+      return to.getScale() >= from.getScale();
+    }
+    return from.getSqlTypeName() == to.getSqlTypeName() && from.getPrecision() == to.getPrecision();
+  }
+
+  private static Restriction ofRow(List<? extends RexNode> row) {
+    return Restriction.all(
+        IntStream.range(0, row.size())
+            .filter(i -> RexUtil.isConstant(row.get(i)))
+            .mapToObj(i -> new Restriction.Comparison(i, SqlKind.EQUALS, row.get(i))));
+  }
+
+  private static Restriction comparison(RexNode subject, SqlKind operator, RexNode value) {
+    int field = field(subject);
+    return field != Restriction.NO_FIELD && RexUtil.isConstant(value) && alike(subject, value)
+        ? new Restriction.Comparison(field, operator, value)
+        : Restriction.none();
+  }
+}
