@@ -10,6 +10,7 @@ import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.ValueText;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rex.RexCall;
@@ -19,6 +20,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
@@ -81,8 +83,33 @@ record ExpressionText(List<String> fields, Execution execution) {
       case BINARY -> some(operands, this::operand, " " + name + " ");
       case PREFIX -> name + " " + operand(operands.get(0));
       case POSTFIX -> operand(operands.get(0)) + " " + name;
-      default -> name + "(" + ofAll(operands) + ")" + (call instanceof RexOver ? " OVER ()" : "");
+      default ->
+          name
+              + "("
+              + ofAll(operands)
+              + ")"
+              + (call instanceof RexOver over ? window(over.getWindow()) : "");
     };
+  }
+
+  private String window(RexWindow window) {
+    StringJoiner text = new StringJoiner(" ", " OVER (", ")");
+    if (!window.partitionKeys.isEmpty()) {
+      text.add("PARTITION BY " + ofAll(window.partitionKeys));
+    }
+    if (!window.orderKeys.isEmpty()) {
+      text.add(
+          window.orderKeys.stream()
+              .map(key -> of(key.left) + (key.getDirection().isDescending() ? " DESC" : ""))
+              .collect(joining(", ", "ORDER BY ", "")));
+      text.add(
+          (window.isRows() ? "ROWS" : "RANGE")
+              + " BETWEEN "
+              + window.getLowerBound()
+              + " AND "
+              + window.getUpperBound());
+    }
+    return text.toString();
   }
 
   private String operand(RexNode node) {

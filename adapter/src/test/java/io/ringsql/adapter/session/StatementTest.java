@@ -66,6 +66,17 @@ class StatementTest extends SessionFixture {
   }
 
   @Test
+  void explainShowsAWindow() {
+    run("CREATE TABLE t (k INT PRIMARY KEY, v INT)");
+
+    assertThat(
+            rows(
+                "EXPLAIN SELECT SUM(k) OVER (PARTITION BY v ORDER BY k DESC ROWS 2 PRECEDING) FROM t"))
+        .contains(
+            "SUM(k) OVER (PARTITION BY v ORDER BY k DESC ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)");
+  }
+
+  @Test
   void aQueryMayStartWithABracket() {
     assertThat(rows("(SELECT 2) UNION (SELECT 1) ORDER BY 1")).isEqualTo("1 / 2");
   }
