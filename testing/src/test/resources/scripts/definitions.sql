@@ -43,9 +43,20 @@ SELECT * FROM draft WHERE id = 1;
 ALTER TABLE draft DROP size;
 SELECT * FROM draft WHERE id = 1;
 > 1 | NULL
-ALTER TABLE draft ADD size INT;
+ALTER TABLE draft ADD size TEXT;
 SELECT * FROM draft WHERE id = 1;
 > 1 | NULL | NULL
+
+# A dropped column's name can take another type, except on Cassandra
+ALTER TABLE draft DROP size;
+ALTER TABLE draft ADD size INT;
+!except cassandra
+SELECT * FROM draft WHERE id = 1;
+!except cassandra
+> 1 | NULL | NULL
+ALTER TABLE draft ADD size INT;
+!only cassandra
+!error 42P16 size dropped
 
 # TRUNCATE empties a table
 TRUNCATE draft;

@@ -41,7 +41,13 @@ SELECT item FROM sale WHERE shop = ?;
 !bind null
 !plan EMPTY
 SELECT item FROM sale WHERE shop = NULL;
+
+# No key is null, except on Cassandra, where one of no bytes reads as null
 SELECT item FROM sale WHERE shop IS NULL;
+!except cassandra
+SELECT item FROM sale WHERE shop IS NULL;
+!only cassandra
+!error 54R01
 
 # Lists give each row once
 SELECT qty FROM sale WHERE shop IN (12, NULL, 11, 12) ORDER BY qty;

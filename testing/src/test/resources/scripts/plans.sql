@@ -6,6 +6,10 @@ INSERT INTO probe (rig, depth, heat) VALUES
 # A plan shows what the store takes, and what is left over
 EXPLAIN SELECT depth FROM probe WHERE rig = 1 AND depth > 10 AND heat <> 9 AND MOD(heat, 2) = 0;
 !shows keys: rig = 1 | slices: depth > 10 | store filter: heat <> 9 | leftover filter: MOD(heat, 2) = 0
+!except cassandra
+EXPLAIN SELECT depth FROM probe WHERE rig = 1 AND depth > 10 AND heat <> 9 AND MOD(heat, 2) = 0;
+!shows keys: rig = 1 | slices: depth > 10 | leftover filter: heat <> 9 AND MOD(heat, 2) = 0
+!only cassandra
 EXPLAIN SELECT heat FROM probe WHERE rig IN (?, ?);
 !bind int 1 | int 2
 !shows kind=PARTITIONS | columns: heat
@@ -14,9 +18,13 @@ EXPLAIN SELECT heat FROM probe WHERE rig IN (?, ?);
 EXPLAIN ANALYZE SELECT heat FROM probe WHERE rig = 1 AND depth BETWEEN 20 AND 30;
 !shows partitions asked: 1 | rows read: 2, of which 2 left the store | time:
 
-# Rows that fail a filter stay in the store
+# Rows that fail a filter stay in the store, except on Cassandra
 EXPLAIN ANALYZE SELECT depth FROM probe WHERE rig = 1 AND heat = 8;
 !shows rows read: 4, of which 2 left the store
+!except cassandra
+EXPLAIN ANALYZE SELECT depth FROM probe WHERE rig = 1 AND heat = 8;
+!shows rows read: 4, of which 4 left the store
+!only cassandra
 
 # The last row of a partition is found without a sort
 EXPLAIN ANALYZE SELECT heat FROM probe WHERE rig = 1 ORDER BY depth DESC LIMIT 1;

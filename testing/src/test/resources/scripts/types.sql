@@ -31,8 +31,14 @@ CREATE TABLE ledger (book INT, amount DECIMAL, note TEXT, PRIMARY KEY (book, amo
 INSERT INTO ledger VALUES (1, 98765432109876543210987.001, 'big'), (1, 2.5, 'first'), (1, -0.10, 'small');
 INSERT INTO ledger VALUES (1, 2.500, 'second');
 SELECT amount, note FROM ledger WHERE book = 1;
+!except cassandra
 > -0.10 | small
 > 2.500 | second
+> 98765432109876543210987.001 | big
+SELECT amount, note FROM ledger WHERE book = 1;
+!only cassandra
+> -0.10 | small
+> 2.5 | second
 > 98765432109876543210987.001 | big
 SELECT SUM(amount) FROM ledger WHERE book = 1;
 > 98765432109876543210989.401

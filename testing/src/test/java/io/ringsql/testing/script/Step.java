@@ -30,11 +30,15 @@ import java.util.regex.Pattern;
  * !count N                 its update count
  * !warning STATE           it warns so. Without this it must not warn
  * !error STATE WORD...     it fails so, with each word in the message
+ * !only STORE              it runs on this store alone, named as in its URL
+ * !except STORE            it runs on every store but this
  * </pre>
  */
 public record Step(String place, String sql, List<String> rows, Map<String, String> directives) {
   private static final Set<String> DIRECTIVES =
-      Set.of("bind", "maxrows", "plan", "shows", "rows", "count", "warning", "error");
+      Set.of(
+          "bind", "maxrows", "plan", "shows", "rows", "count", "warning", "error", "only",
+          "except");
   private static final Pattern ACCESS = Pattern.compile("\\bRead \\S+ kind=(\\w+)");
 
   private record Outcome(List<String> rows, int count, Set<String> warnings) {}
@@ -43,6 +47,9 @@ public record Step(String place, String sql, List<String> rows, Map<String, Stri
   public void verify(Connection connection, int fetchSize) {
     try {
       assertThat(directives.keySet()).as("directives").isSubsetOf(DIRECTIVES);
+      if (!appliesTo(connection.getMetaData().getURL().split(":", -1)[2])) {
+        return;
+      }
       if (directives.containsKey("plan")) {
         verifyPlan(connection);
       }
@@ -54,6 +61,11 @@ public record Step(String place, String sql, List<String> rows, Map<String, Stri
     } catch (SQLException | AssertionError e) {
       throw new AssertionError(place + "\n" + sql + "\n" + e, e);
     }
+  }
+
+  private boolean appliesTo(String store) {
+    return directives.getOrDefault("only", store).equals(store)
+        && !store.equals(directives.get("except"));
   }
 
   private void verifyPlan(Connection connection) throws SQLException {

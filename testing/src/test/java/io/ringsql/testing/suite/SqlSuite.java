@@ -39,6 +39,10 @@ abstract class SqlSuite {
 
   abstract String url();
 
+  int replicationFactor() {
+    return 3;
+  }
+
   @BeforeEach
   final void open() throws SQLException {
     keptOpen = DriverManager.getConnection(url());
@@ -99,9 +103,8 @@ abstract class SqlSuite {
     String name = "test_" + UUID.randomUUID().toString().replace("-", "");
     try (Statement statement = keptOpen.createStatement()) {
       statement.execute(
-          "CREATE KEYSPACE "
-              + name
-              + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
+          "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %s}"
+              .formatted(name, replicationFactor()));
     }
     return name;
   }

@@ -1,5 +1,7 @@
 package io.ringsql.storage.cassandra;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
@@ -11,12 +13,14 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** A real Cassandra cluster on loopback. Its nodes are processes, which end with this JVM. */
@@ -90,9 +94,20 @@ public final class TestCassandra implements AutoCloseable {
           node.awaitLogLine(line);
         }
       }
+      cassandra.awaitGossip();
       return cassandra;
     } catch (IOException | InterruptedException e) {
       throw new IllegalStateException("Cassandra did not start", e);
+    }
+  }
+
+  private void awaitGossip() throws IOException, InterruptedException {
+    for (int node = 0; node < nodes.size(); node++) {
+      for (int peer = 0; peer < nodes.size(); peer++) {
+        if (peer != node) {
+          nodes.get(node).awaitLogLine(address(peer) + ":" + storagePort + " is now UP");
+        }
+      }
     }
   }
 
@@ -132,7 +147,17 @@ public final class TestCassandra implements AutoCloseable {
         .execute(
             "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %s}"
                 .formatted(name, nodes.size()));
+    awaitSchemaAgreement();
     return name;
+  }
+
+  /** Returns once all nodes have the same definitions, which {@link #session} does not wait for. */
+  public void awaitSchemaAgreement() {
+    Instant deadline = Instant.now().plus(Duration.ofMinutes(1));
+    while (!session().checkSchemaAgreement()) {
+      assertThat(Instant.now()).as("the time to agree on the schema").isBefore(deadline);
+      LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+    }
   }
 
   /** Ends a node as a power cut would. The first node is number 0. */
