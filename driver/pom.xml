@@ -33,6 +33,11 @@
       <artifactId>ringsql-storage-ring</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-cassandra</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Keeps the single jar quiet. A project that depends on this module picks its own logger. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -17,9 +17,10 @@ class ArchitectureTest {
   private static final String LOCAL = "io.ringsql.storage.local..";
   private static final String RING = "io.ringsql.storage.ring..";
   private static final String NODE = "io.ringsql.storage.node..";
+  private static final String CASSANDRA = "io.ringsql.storage.cassandra..";
   private static final DescribedPredicate<JavaClass> API =
       JavaClass.Predicates.resideInAPackage("io.ringsql.storage..")
-          .and(JavaClass.Predicates.resideOutsideOfPackages(LOCAL, RING, NODE));
+          .and(JavaClass.Predicates.resideOutsideOfPackages(LOCAL, RING, NODE, CASSANDRA));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -39,6 +40,8 @@ class ArchitectureTest {
         .definedBy(RING)
         .layer("node")
         .definedBy(NODE)
+        .layer("cassandra")
+        .definedBy(CASSANDRA)
         .layer("adapter")
         .definedBy("io.ringsql.adapter..")
         .layer("driver")
@@ -55,6 +58,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("api")
         .whereLayer("node")
         .mayOnlyAccessLayers("api", "local", "ring")
+        .whereLayer("cassandra")
+        .mayOnlyAccessLayers("api")
         .whereLayer("adapter")
         .mayOnlyAccessLayers("api")
         .whereLayer("driver")
@@ -80,6 +85,7 @@ class ArchitectureTest {
   @CsvSource({
     "org.rocksdb.., " + LOCAL,
     "org.apache.ratis.., " + NODE,
+    "com.datastax.., " + CASSANDRA,
     "io.netty.., io.ringsql.storage..",
     "org.apache.calcite.(rel|rex|sql|plan).., io.ringsql.adapter..",
     "picocli.., io.ringsql.server.command.."

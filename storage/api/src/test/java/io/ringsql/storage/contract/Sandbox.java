@@ -38,8 +38,12 @@ public final class Sandbox {
   private final String keyspace = "test_" + UUID.randomUUID().toString().replace("-", "");
 
   public Sandbox(Store store) {
+    this(store, 3);
+  }
+
+  public Sandbox(Store store, int factor) {
     this.store = store;
-    change(new SchemaChange.CreateKeyspace(keyspace, new Replication.Simple(3), false));
+    change(new SchemaChange.CreateKeyspace(keyspace, new Replication.Simple(factor), false));
   }
 
   public Store store() {

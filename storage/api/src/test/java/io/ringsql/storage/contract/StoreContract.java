@@ -15,10 +15,15 @@ public abstract class StoreContract
   /** Returns an open store, which the subclass closes. */
   protected abstract Store store();
 
+  /** Returns the factor of each test's keyspace. The store must be able to give it a quorum. */
+  protected int replicationFactor() {
+    return 3;
+  }
+
   @Override
   public final Sandbox sandbox() {
     if (sandbox == null) {
-      sandbox = new Sandbox(store());
+      sandbox = new Sandbox(store(), replicationFactor());
     }
     return sandbox;
   }

@@ -1,0 +1,102 @@
+package io.ringsql.storage.cassandra;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.read.Reader;
+import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Sessions;
+import io.ringsql.storage.cassandra.session.Topology;
+import io.ringsql.storage.cassandra.write.MutationRun;
+import io.ringsql.storage.cassandra.write.SchemaChanger;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** A store on one session of the Java driver, which it owns. */
+final class CassandraStore implements Store {
+  private final CqlSession session;
+  private final Clock clock;
+  private final Catalog catalog;
+  private final Topology topology;
+  private final Requests requests;
+  private final Reader reader;
+  private final SchemaChanger schemaChanger;
+
+  CassandraStore(CqlSession session, Clock clock) {
+    this.session = session;
+    this.clock = clock;
+    this.catalog = new Catalog(session);
+    this.topology = new Topology(session);
+    this.requests = new Requests(session, catalog);
+    this.reader = new Reader(requests, catalog, topology);
+    this.schemaChanger = new SchemaChanger(session, catalog);
+  }
+
+  @Override
+  public Schema schema() {
+    return catalog.schema();
+  }
+
+  @Override
+  public Schema refreshSchema(Duration timeout) {
+    requests.checkOpen();
+    return Await.result(catalog.refresh(), timeout);
+  }
+
+  @Override
+  public List<String> changeSchema(SchemaChange change, Duration timeout) {
+    requests.checkOpen();
+    return schemaChanger.apply(change, timeout);
+  }
+
+  /**
+   * Takes no filter. Cassandra would not say how many rows it examined, could time out before it
+   * had filled a page, and would answer from any index, whose idea of equality may not be ours.
+   */
+  @Override
+  public boolean evaluates(Table table, Source source, Filter filter) {
+    return filter.equals(Filter.ALL);
+  }
+
+  @Override
+  public Pages read(ReadRequest request, RequestOptions options) {
+    requests.checkOpen();
+    return reader.read(request, options);
+  }
+
+  @Override
+  public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
+    try {
+      requests.checkOpen();
+      return MutationRun.start(requests, schema(), mutations, options, clock.instant());
+    } catch (RingSqlException refused) {
+      return CompletableFuture.failedFuture(refused);
+    }
+  }
+
+  @Override
+  public Optional<Admin> admin() {
+    return Optional.of(topology);
+  }
+
+  @Override
+  public void close() {
+    requests.refuseMore();
+    Sessions.close(session);
+  }
+}

@@ -1,0 +1,70 @@
+package io.ringsql.storage.cassandra.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The order in which a table's columns were declared. {@code SELECT *} and an INSERT without a
+ * column list depend on it and Cassandra forgets it, so where the two differ it is kept in the
+ * table's comment, as in {@code [ringsql columns: id,name,age]}.
+ */
+public final class DeclaredOrder {
+  private static final String NAME = "(?:[\\w.*+-]|%[0-9A-F]{2})++";
+  private static final Pattern NOTE =
+      Pattern.compile(" ?\\[ringsql columns: (" + NAME + "(?:," + NAME + ")*+)]");
+
+  private DeclaredOrder() {}
+
+  /** Returns {@code comment} with the note that a table of these columns needs, and no other. */
+  public static String note(Table table, List<Column> columns, String comment) {
+    String own = NOTE.matcher(comment).replaceAll("");
+    if (columns.equals(asCassandraShows(table.primaryKey(), columns))) {
+      return own;
+    }
+    return columns.stream()
+        .map(column -> URLEncoder.encode(column.name(), UTF_8))
+        .collect(joining(",", own + (own.isEmpty() ? "" : " ") + "[ringsql columns: ", "]"));
+  }
+
+  /** Puts the columns that the comment lists first, and the others after them. */
+  static List<Column> restore(List<Column> primaryKey, List<Column> columns, String comment) {
+    Map<String, Column> rest = new LinkedHashMap<>();
+    asCassandraShows(primaryKey, columns).forEach(column -> rest.put(column.name(), column));
+    List<Column> ordered = new ArrayList<>(columns.size());
+    Matcher note = NOTE.matcher(comment);
+    if (note.find()) {
+      for (String name : note.group(1).split(",", -1)) {
+        Column listed = rest.remove(URLDecoder.decode(name, UTF_8));
+        if (listed != null) {
+          ordered.add(listed);
+        }
+      }
+    }
+    ordered.addAll(rest.values());
+    return ordered;
+  }
+
+  /** The key, then the static columns by name, then the regular ones by name. */
+  private static List<Column> asCassandraShows(List<Column> primaryKey, List<Column> columns) {
+    Comparator<Column> order =
+        Comparator.comparing((Column column) -> column.role() != Column.Role.STATIC)
+            .thenComparing(Column::name, ScalarType.TEXT::compare);
+    return Stream.concat(
+            primaryKey.stream(), columns.stream().filter(column -> !column.isKey()).sorted(order))
+        .toList();
+  }
+}

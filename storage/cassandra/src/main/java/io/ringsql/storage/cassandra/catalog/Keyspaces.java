@@ -1,0 +1,104 @@
+package io.ringsql.storage.cassandra.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The Java driver's description of a keyspace as RingSQL's. */
+final class Keyspaces {
+  /** By name, since a user may well call a keyspace {@code system_logs}. */
+  private static final Set<String> SYSTEM =
+      Set.of("system", "system_auth", "system_distributed", "system_schema", "system_traces");
+
+  private static final CqlIdentifier COMMENT = CqlIdentifier.fromInternal("comment");
+  private static final CqlIdentifier DEFAULT_TTL =
+      CqlIdentifier.fromInternal("default_time_to_live");
+
+  private Keyspaces() {}
+
+  static Keyspace of(KeyspaceMetadata keyspace) {
+    String name = keyspace.getName().asInternal();
+    Table.Kind kind =
+        keyspace.isVirtual() || SYSTEM.contains(name) ? Table.Kind.SYSTEM : Table.Kind.TABLE;
+    Map<String, Table> tables = new HashMap<>();
+    keyspace.getTables().forEach((id, table) -> tables.put(id.asInternal(), table(table, kind)));
+    keyspace
+        .getViews()
+        .forEach((id, view) -> tables.put(id.asInternal(), table(view, Table.Kind.VIEW)));
+    return new Keyspace(name, replication(keyspace.getReplication()), tables);
+  }
+
+  static String comment(RelationMetadata table) {
+    return table.getOptions().get(COMMENT) instanceof String text ? text : "";
+  }
+
+  private static Replication replication(Map<String, String> options) {
+    if (!options.getOrDefault("class", "").endsWith("NetworkTopologyStrategy")) {
+      return new Replication.Simple(factor(options.getOrDefault("replication_factor", "1")));
+    }
+    Map<String, Integer> factors = new HashMap<>();
+    options.forEach(
+        (datacenter, factor) -> {
+          if (!datacenter.equals("class")) {
+            factors.put(datacenter, factor(factor));
+          }
+        });
+    return new Replication.PerDatacenter(factors);
+  }
+
+  /** In {@code 3/1}, one of the three replicas is transient. */
+  private static int factor(String text) {
+    return Integer.parseInt(text.split("/", -1)[0].strip());
+  }
+
+  private static Table table(RelationMetadata table, Table.Kind kind) {
+    Map<CqlIdentifier, Column> columns = new HashMap<>();
+    for (ColumnMetadata column : table.getColumns().values()) {
+      columns.put(column.getName(), column(table, column, columns.size()));
+    }
+    Function<ColumnMetadata, Column> ours = column -> requireNonNull(columns.get(column.getName()));
+    List<Column> primaryKey = table.getPrimaryKey().stream().map(ours).toList();
+    int partitionEnd = table.getPartitionKey().size();
+    return new Table(
+        table
+            .getId()
+            .map(id -> id.getMostSignificantBits() ^ id.getLeastSignificantBits())
+            .orElse(0L),
+        table.getKeyspace().asInternal(),
+        table.getName().asInternal(),
+        DeclaredOrder.restore(primaryKey, List.copyOf(columns.values()), comment(table)),
+        primaryKey.subList(0, partitionEnd),
+        primaryKey.subList(partitionEnd, primaryKey.size()),
+        columns.size(),
+        table.getOptions().get(DEFAULT_TTL) instanceof Integer seconds ? seconds : 0,
+        kind,
+        true);
+  }
+
+  private static Column column(RelationMetadata table, ColumnMetadata column, int id) {
+    ClusteringOrder order = table.getClusteringColumns().get(column);
+    Column.Role role;
+    if (table.getPartitionKey().contains(column)) {
+      role = Column.Role.PARTITION_KEY;
+    } else if (order != null) {
+      role = Column.Role.CLUSTERING;
+    } else {
+      role = column.isStatic() ? Column.Role.STATIC : Column.Role.REGULAR;
+    }
+    String name = column.getName().asInternal();
+    return new Column(id, name, CqlTypes.of(column.getType()), role, order == ClusteringOrder.DESC);
+  }
+}

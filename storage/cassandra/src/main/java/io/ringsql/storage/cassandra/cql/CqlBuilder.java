@@ -1,0 +1,91 @@
+package io.ringsql.storage.cassandra.cql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one statement. Names are always quoted, and values always bound. */
+final class CqlBuilder {
+  private final StringBuilder text = new StringBuilder(128);
+  private final List<@Nullable ByteBuffer> values = new ArrayList<>();
+  private boolean restricted;
+
+  static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  static String qualified(String keyspace, String table) {
+    return quote(keyspace) + "." + quote(table);
+  }
+
+  static String names(List<Column> columns) {
+    return columns.stream().map(column -> quote(column.name())).collect(joining(", "));
+  }
+
+  CqlBuilder add(String words) {
+    text.append(words);
+    return this;
+  }
+
+  CqlBuilder name(Column column) {
+    return add(quote(column.name()));
+  }
+
+  /** The id keeps every cache of prepared statements from mistaking a table for its namesake. */
+  CqlBuilder table(Table table) {
+    return add(qualified(table.keyspace(), table.name()))
+        .add(" /* ")
+        .add(Long.toHexString(table.id()))
+        .add(" */");
+  }
+
+  /** Starts the WHERE clause, or its next condition. */
+  CqlBuilder where() {
+    add(restricted ? " AND " : " WHERE ");
+    restricted = true;
+    return this;
+  }
+
+  /** Requires the leading {@code columns} to equal {@code key}. */
+  CqlBuilder whereEqual(List<Column> columns, List<ByteBuffer> key) {
+    for (int i = 0; i < key.size(); i++) {
+      where().name(columns.get(i)).add(" = ").value(columns.get(i).type(), key.get(i));
+    }
+    return this;
+  }
+
+  /**
+   * Adds a marker that states its type. The Java driver prepares a statement again unasked, so
+   * without that a table made anew with other types would take these bytes as its own.
+   */
+  CqlBuilder value(DataType type, @Nullable ByteBuffer bytes) {
+    if (!WireValues.holdsForeign(type)) {
+      add("(").add(Definitions.typeName(type)).add(")");
+    }
+    return marker(bytes);
+  }
+
+  CqlBuilder marker(@Nullable ByteBuffer bytes) {
+    values.add(bytes);
+    return add("?");
+  }
+
+  CqlBuilder marker(long number) {
+    return marker(WireValues.encode(ScalarType.BIGINT, number));
+  }
+
+  CqlBuilder marker(int number) {
+    return marker(WireValues.encode(ScalarType.INT, number));
+  }
+
+  Cql build() {
+    return new Cql(text.toString(), values);
+  }
+}

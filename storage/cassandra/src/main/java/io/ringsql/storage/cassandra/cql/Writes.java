@@ -1,0 +1,124 @@
+package io.ringsql.storage.cassandra.cql;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.SequenceType;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that make one mutation.
+ *
+ * @param counters whether they change a table of counters
+ * @param idempotent whether to apply them twice is the same as to apply them once
+ */
+public record Writes(List<Cql> statements, boolean counters, boolean idempotent) {
+  /** The native protocol counts a batch's statements in two bytes. */
+  private static final int MOST_STATEMENTS = 65_535;
+
+  public static Writes of(Mutation mutation) {
+    Table table = mutation.table();
+    boolean counters =
+        table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER));
+    boolean idempotent = !counters;
+    List<ByteBuffer> key = WireValues.encode(table.partitionKey(), mutation.key().values());
+    List<Cql> statements = new ArrayList<>(mutation.changes().size());
+    List<Change> changes = mutation.changes();
+    for (int i = 0; i < changes.size(); i++) {
+      if (changes.get(i) instanceof Change.Put put) {
+        idempotent &= !writesList(put);
+        if (put.marksRow()) {
+          statements.add(insert(table, key, put));
+        } else if (!put.columns().isEmpty()) {
+          statements.add(update(table, key, put, counters));
+        }
+      } else if (changes.get(i) instanceof Change.Delete delete) {
+        for (Restriction rows : Restriction.covering(table, List.of(delete.slice()))) {
+          statements.add(delete(table, key, rows, delete.timestamp(), counters));
+        }
+      }
+    }
+    if (statements.size() > MOST_STATEMENTS) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "Over Cassandra's limit of %,d changes in one partition's atomic write: found %,d",
+          MOST_STATEMENTS, statements.size());
+    }
+    return new Writes(statements, counters, idempotent);
+  }
+
+  /** The server names a list's cells anew each time, so a repeat would double the elements. */
+  private static boolean writesList(Change.Put put) {
+    for (int i = 0; i < put.columns().size(); i++) {
+      if (put.columns().get(i).type() instanceof SequenceType.ListOf list
+          && list.isMultiCell()
+          && put.values().get(i) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Cql insert(Table table, List<ByteBuffer> key, Change.Put put) {
+    List<Column> columns = new ArrayList<>(table.partitionKey());
+    columns.addAll(table.clustering().subList(0, put.clustering().size()));
+    columns.addAll(put.columns());
+    List<@Nullable ByteBuffer> values = new ArrayList<>(key);
+    values.addAll(WireValues.encode(table.clustering(), put.clustering()));
+    for (int i = 0; i < put.columns().size(); i++) {
+      values.add(cell(put, i));
+    }
+    CqlBuilder cql = new CqlBuilder().add("INSERT INTO ").table(table);
+    cql.add(" (").add(CqlBuilder.names(columns)).add(") VALUES (");
+    for (int i = 0; i < columns.size(); i++) {
+      cql.add(i == 0 ? "" : ", ").value(columns.get(i).type(), values.get(i));
+    }
+    return using(cql.add(")"), put).build();
+  }
+
+  private static Cql update(Table table, List<ByteBuffer> key, Change.Put put, boolean counters) {
+    CqlBuilder cql = new CqlBuilder().add("UPDATE ").table(table);
+    if (!counters) {
+      using(cql, put);
+    }
+    for (int i = 0; i < put.columns().size(); i++) {
+      Column column = put.columns().get(i);
+      cql.add(i == 0 ? " SET " : ", ").name(column).add(" = ");
+      if (counters) {
+        cql.name(column).add(" + ");
+      }
+      cql.value(column.type(), cell(put, i));
+    }
+    cql.whereEqual(table.partitionKey(), key);
+    // CQL refuses to name a row when only the partition's cells change.
+    if (put.columns().stream().anyMatch(column -> column.role() != Column.Role.STATIC)) {
+      cql.whereEqual(table.clustering(), WireValues.encode(table.clustering(), put.clustering()));
+    }
+    return cql.build();
+  }
+
+  private static Cql delete(
+      Table table, List<ByteBuffer> key, Restriction rows, long timestamp, boolean counters) {
+    CqlBuilder cql = new CqlBuilder().add("DELETE FROM ").table(table);
+    if (!counters) {
+      cql.add(" USING TIMESTAMP ").marker(timestamp);
+    }
+    rows.addTo(cql.whereEqual(table.partitionKey(), key), table);
+    return cql.build();
+  }
+
+  /** A TTL of 0 is always stated, since without one the table's default would apply. */
+  private static CqlBuilder using(CqlBuilder cql, Change.Put put) {
+    return cql.add(" USING TIMESTAMP ").marker(put.timestamp()).add(" AND TTL ").marker(put.ttl());
+  }
+
+  private static @Nullable ByteBuffer cell(Change.Put put, int position) {
+    Object value = put.values().get(position);
+    return value == null ? null : WireValues.encode(put.columns().get(position).type(), value);
+  }
+}

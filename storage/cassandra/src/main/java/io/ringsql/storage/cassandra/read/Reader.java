@@ -1,0 +1,144 @@
+package io.ringsql.storage.cassandra.read;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.cql.KeyConstants;
+import io.ringsql.storage.cassandra.cql.Restriction;
+import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.Recent;
+import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Topology;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Table;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a read into its first steps, and sends their queries. For any thread. */
+public final class Reader {
+  private static final int MOST_PARTITIONS_AT_ONCE = 32;
+  private static final int MOST_RANGES_AT_ONCE = 8;
+  private static final int MOST_REMEMBERED_SIZES = 1000;
+
+  private final Requests requests;
+  private final Catalog catalog;
+  private final Topology topology;
+  private final Recent<String, RowSize> rowSizes = new Recent<>(MOST_REMEMBERED_SIZES);
+
+  public Reader(Requests requests, Catalog catalog, Topology topology) {
+    this.requests = requests;
+    this.catalog = catalog;
+    this.topology = topology;
+  }
+
+  public Pages read(ReadRequest request, RequestOptions options) {
+    Table table = request.table();
+    catalog.schema().checkCurrent(table);
+    if (!request.filter().equals(Filter.ALL)) {
+      throw SqlState.UNSUPPORTED.error("Cassandra is sent no filters");
+    }
+    Selection selection = new Selection(table, request.selectors());
+    List<Step> steps = new ArrayList<>();
+    int mostAtOnce = MOST_RANGES_AT_ONCE;
+    if (request.source() instanceof Source.Partitions named) {
+      mostAtOnce = MOST_PARTITIONS_AT_ONCE;
+      named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
+    } else if (request.source() instanceof Source.TokenRanges ranges) {
+      addSteps(request, selection, ranges, steps);
+    }
+    if (request.partitionLimit() == 0) {
+      steps.clear();
+    }
+    return new StepPages(
+        this, request, options, selection, rowSize(table, selection), steps, mostAtOnce);
+  }
+
+  CompletableFuture<AsyncResultSet> send(
+      Table table, Step.Query query, int rows, @Nullable Node node, RequestOptions options) {
+    return requests
+        .bind(table, List.of(query.cql()), options)
+        .thenCompose(
+            bound -> {
+              BoundStatement page =
+                  bound.get(0).setPageSize(rows).setPagingState(query.pagingState()).setNode(node);
+              if (query.token().isPresent()) {
+                page = page.setRoutingToken(topology.token(query.token().getAsLong()));
+              }
+              return requests.send(table, page, true, options);
+            });
+  }
+
+  /** Fails if the cluster's newest schema has {@code table} otherwise. */
+  void checkUnchanged(Table table, Duration timeout) {
+    Await.result(catalog.refresh(), timeout).checkCurrent(table);
+  }
+
+  private static void addSteps(
+      ReadRequest request, Selection selection, Source.Partition partition, List<Step> steps) {
+    if (!partition.key().isEmpty()) {
+      for (List<ByteBuffer> key :
+          KeyConstants.equalTo(request.table().partitionKey(), partition.key().values())) {
+        steps.addAll(PartitionStep.first(request, selection, key, partition.slices()));
+      }
+    }
+  }
+
+  private void addSteps(
+      ReadRequest request, Selection selection, Source.TokenRanges source, List<Step> steps) {
+    Table table = request.table();
+    List<Restriction> parts = Restriction.covering(table, source.slices());
+    if (parts.isEmpty()) {
+      return;
+    }
+    // Several statements would not give a partition's rows in order. And in a scan Cassandra
+    // answers from any index on a clustering column, whose idea of equality may not be ours.
+    boolean pushes = parts.size() == 1 && !catalog.hasIndex(table);
+    Scan scan =
+        new Scan(
+            request,
+            selection,
+            source.slices(),
+            pushes ? parts.get(0) : Restriction.NONE,
+            topology);
+    boolean splits = request.limit() == ReadRequest.UNLIMITED;
+    for (TokenRange tokens : source.ranges()) {
+      if (table.kind() == Table.Kind.SYSTEM) {
+        steps.add(systemStep(scan, tokens));
+      } else if (splits || scan.isReversed()) {
+        steps.add(new ProbeStep(scan, tokens, splits));
+      } else {
+        steps.add(new RangeStep(scan, tokens));
+      }
+    }
+  }
+
+  /** Virtual tables, and some others of the system's, are not placed by Murmur3 tokens. */
+  private static Step systemStep(Scan scan, TokenRange tokens) {
+    if (!tokens.equals(TokenRange.ALL)) {
+      throw SqlState.UNSUPPORTED.error(
+          "System table %s cannot be read by token", scan.request().table().qualifiedName());
+    }
+    return scan.isReversed() ? new KeysStep(scan, tokens, null) : new RangeStep(scan, tokens);
+  }
+
+  private RowSize rowSize(Table table, Selection selection) {
+    String key = table.id() + table.qualifiedName() + selection.terms();
+    RowSize size = rowSizes.get(key);
+    if (size == null) {
+      size = new RowSize();
+      rowSizes.put(key, size);
+    }
+    return size;
+  }
+}

@@ -1,0 +1,152 @@
+package io.ringsql.storage.cassandra.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.Row;
+import io.ringsql.storage.cassandra.catalog.CqlTypes;
+import io.ringsql.storage.cassandra.cql.Selects;
+import io.ringsql.storage.cassandra.cql.WireValues;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.SequenceType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a read selects in CQL, and how a row of that becomes one field for each selector. */
+final class Selection {
+  private static final DataType WRITE_TIMES = new SequenceType.ListOf(ScalarType.BIGINT, true);
+  private static final DataType TTLS = new SequenceType.ListOf(ScalarType.INT, true);
+
+  private interface Field {
+    @Nullable Object read(Row row);
+  }
+
+  private final Table table;
+  private final List<Selector> terms = new ArrayList<>();
+  private final Field[] fields;
+  private final String text;
+
+  Selection(Table table, List<Selector> selectors) {
+    this.table = table;
+    this.fields = selectors.stream().map(this::field).toArray(Field[]::new);
+    // CQL needs a term, and restricts clustering columns only if some term belongs to the row.
+    if (terms.stream().map(Selector::column).noneMatch(Selection::belongsToRow)) {
+      List<Column> key = table.clustering().isEmpty() ? table.partitionKey() : table.clustering();
+      position(Selector.value(key.get(0)));
+    }
+    this.text = terms.stream().map(Selects::term).collect(joining(", "));
+  }
+
+  String terms() {
+    return text;
+  }
+
+  /** Returns the same terms, followed by the primary key and, where it has one, its token. */
+  String termsWithKey() {
+    StringJoiner all = new StringJoiner(", ").add(text);
+    table.primaryKey().forEach(column -> all.add(Selects.term(Selector.value(column))));
+    return (table.kind() == Table.Kind.SYSTEM ? all : all.add(Selects.token(table))).toString();
+  }
+
+  @Nullable Object[] decode(Row row) {
+    @Nullable Object[] values = new Object[fields.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = fields[i].read(row);
+    }
+    return values;
+  }
+
+  /** Says whether an answer's columns have the types that {@link #decode} takes them for. */
+  boolean fits(ColumnDefinitions columns) {
+    for (int i = 0; i < terms.size(); i++) {
+      Selector term = terms.get(i);
+      if (term.aspect() == Selector.Aspect.VALUE
+          && !CqlTypes.matches(columns.get(i).getType(), term.type())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the partition key of a row of {@link #termsWithKey}. */
+  List<ByteBuffer> partitionKey(Row row) {
+    return bytes(row, terms.size(), table.partitionKey().size());
+  }
+
+  /** Returns the clustering values of a row of {@link #termsWithKey}, up to the first null. */
+  List<Object> clustering(Row row) {
+    List<Object> values = new ArrayList<>();
+    int position = terms.size() + table.partitionKey().size();
+    for (Column column : table.clustering()) {
+      Object value = WireValues.decode(column.type(), row.getBytesUnsafe(position++));
+      if (value == null) {
+        break;
+      }
+      values.add(value);
+    }
+    return values;
+  }
+
+  /** Returns the token of a row of {@link #termsWithKey}. */
+  static long token(Row row) {
+    return row.getLong(row.size() - 1);
+  }
+
+  static List<ByteBuffer> bytes(Row row, int first, int count) {
+    return IntStream.range(first, first + count).mapToObj(row::getBytesUnsafe).toList();
+  }
+
+  private static boolean belongsToRow(Column column) {
+    return column.role() == Column.Role.CLUSTERING || column.role() == Column.Role.REGULAR;
+  }
+
+  private Field field(Selector selector) {
+    Column column = selector.column();
+    boolean value = selector.aspect() == Selector.Aspect.VALUE;
+    if (!value && column.type().equals(ForeignType.COUNTER)) {
+      return row -> null;
+    } else if (value || !column.type().isMultiCell()) {
+      return term(selector, selector.type());
+    }
+    // Of a value in several cells, Cassandra gives a list with an entry for each.
+    Field times = term(new Selector(column, Selector.Aspect.WRITE_TIME), WRITE_TIMES);
+    if (selector.aspect() == Selector.Aspect.WRITE_TIME) {
+      return row -> present(times.read(row)).max(ScalarType.BIGINT::compare).orElse(null);
+    }
+    Field ttls = term(selector, TTLS);
+    return row -> {
+      List<Object> expiring = present(ttls.read(row)).toList();
+      boolean endless = expiring.size() < present(times.read(row)).count();
+      return endless ? null : expiring.stream().max(ScalarType.INT::compare).orElse(null);
+    };
+  }
+
+  private Field term(Selector selector, DataType type) {
+    int position = position(selector);
+    return row -> WireValues.decode(type, row.getBytesUnsafe(position));
+  }
+
+  private int position(Selector selector) {
+    if (!terms.contains(selector)) {
+      terms.add(selector);
+    }
+    return terms.indexOf(selector);
+  }
+
+  private static Stream<Object> present(@Nullable Object list) {
+    return list instanceof List<?> entries
+        ? entries.stream().filter(Objects::nonNull).map(Object.class::cast)
+        : Stream.empty();
+  }
+}

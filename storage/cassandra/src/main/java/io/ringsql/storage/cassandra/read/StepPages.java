@@ -1,0 +1,209 @@
+package io.ringsql.storage.cassandra.read;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.session.Topology;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a read's steps, a few at a time, on the thread that pulls its pages. A step's successors
+ * start as soon as its answer is taken, so they are under way while its rows are used.
+ *
+ * <p>Each answer is taken once, and says where its query goes on. So a request that the driver
+ * sends again to another node can neither lose rows nor repeat them.
+ */
+final class StepPages implements Pages {
+  private static final int BYTES_IN_FLIGHT = 8 * RowSize.PAGE_BYTES;
+
+  private record Running(Step step, CompletableFuture<AsyncResultSet> answer) {}
+
+  private final Reader reader;
+  private final ReadRequest request;
+  private final RequestOptions options;
+  private final Selection selection;
+  private final RowSize rowSize;
+  private final int mostAtOnce;
+  private final Deque<Step> waiting;
+  private final Deque<Running> running = new ArrayDeque<>();
+  private final Set<String> nodesAsked = ConcurrentHashMap.newKeySet();
+
+  private List<Row> unread = List.of();
+  private long examined;
+  private long wanted;
+  private int largestAnswer;
+
+  /** Each node has system tables of its own, so a read of one stays with the first to answer. */
+  private @Nullable Node onlyNode;
+
+  private @Nullable RingSqlException failure;
+  private volatile @Nullable CompletableFuture<AsyncResultSet> awaited;
+  private volatile boolean closed;
+
+  StepPages(
+      Reader reader,
+      ReadRequest request,
+      RequestOptions options,
+      Selection selection,
+      RowSize rowSize,
+      List<Step> steps,
+      int mostAtOnce) {
+    this.reader = reader;
+    this.request = request;
+    this.options = options;
+    this.selection = selection;
+    this.rowSize = rowSize;
+    this.mostAtOnce = mostAtOnce;
+    this.waiting = new ArrayDeque<>(steps);
+    this.wanted = request.limit();
+    schedule(List.of());
+  }
+
+  @Override
+  public @Nullable Page next() {
+    if (failure != null) {
+      throw failure;
+    } else if (unread.isEmpty() && running.isEmpty()) {
+      return null;
+    }
+    try {
+      checkOpen();
+      if (unread.isEmpty()) {
+        take(running.remove());
+      }
+      return page();
+    } catch (RingSqlException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  @Override
+  public Set<String> nodesAsked() {
+    return new TreeSet<>(nodesAsked);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    CompletableFuture<AsyncResultSet> answer = awaited;
+    if (answer != null && !answer.isDone()) {
+      answer.completeExceptionally(cancelled());
+    }
+  }
+
+  private Page page() {
+    int count = Math.min(unread.size(), rowsInPage());
+    List<@Nullable Object[]> rows = new ArrayList<>(count);
+    for (Row row : unread.subList(0, count)) {
+      rows.add(selection.decode(row));
+    }
+    unread = count == unread.size() ? List.of() : unread.subList(count, unread.size());
+    Page page = new Page(rows, examined);
+    examined = 0;
+    return page;
+  }
+
+  private void take(Running oldest) {
+    AsyncResultSet answer;
+    try {
+      awaited = oldest.answer();
+      checkOpen();
+      answer = Await.result(oldest.answer(), options.timeout());
+    } catch (RingSqlException e) {
+      Step instead = e.state() == SqlState.TIMEOUT ? oldest.step().afterTimeout() : null;
+      if (instead == null) {
+        throw e;
+      }
+      schedule(List.of(instead));
+      return;
+    }
+    List<Row> rows = new ArrayList<>(answer.remaining());
+    answer.currentPage().forEach(rows::add);
+    ExecutionInfo run = answer.getExecutionInfo();
+    noteNode(run.getCoordinator());
+    if (!(oldest.step() instanceof KeysStep)) {
+      if (!selection.fits(answer.getColumnDefinitions())) {
+        reader.checkUnchanged(request.table(), options.timeout());
+      }
+      rowSize.observe(rows.size(), run.getResponseSizeInBytes());
+      largestAnswer = Math.max(largestAnswer, run.getResponseSizeInBytes());
+    }
+
+    Step.Progress progress = oldest.step().advance(rows, run.getPagingState());
+    unread = progress.rows().subList(0, (int) Math.min(wanted, progress.rows().size()));
+    examined = progress.examined() - (progress.rows().size() - (long) unread.size());
+    wanted -= unread.size();
+    schedule(progress.next());
+  }
+
+  /**
+   * Under a limit, a step's successors come before all else, which makes the read repeatable.
+   * Otherwise they queue behind the steps that are running, so that all of those advance.
+   */
+  private void schedule(List<Step> successors) {
+    if (wanted == 0) {
+      running.clear();
+      return;
+    }
+    for (int i = successors.size() - 1; i >= 0; i--) {
+      if (request.limit() == ReadRequest.UNLIMITED) {
+        waiting.addFirst(successors.get(i));
+      } else {
+        running.addFirst(start(successors.get(i)));
+      }
+    }
+    int answerBytes = largestAnswer == 0 ? RowSize.PAGE_BYTES : largestAnswer;
+    int atOnce = Math.max(1, Math.min(mostAtOnce, BYTES_IN_FLIGHT / answerBytes));
+    while (running.size() < atOnce && !waiting.isEmpty()) {
+      running.add(start(waiting.remove()));
+    }
+  }
+
+  private Running start(Step step) {
+    Step.Query query = step.query();
+    long useful = query.exact() ? Math.min(wanted, query.mostRows()) : query.mostRows();
+    int rows = (int) Math.min(useful, rowsInPage());
+    return new Running(step, reader.send(request.table(), query, rows, onlyNode, options));
+  }
+
+  private int rowsInPage() {
+    return Math.min(request.pageRows(), rowSize.rowsInPage());
+  }
+
+  private void noteNode(@Nullable Node coordinator) {
+    if (coordinator != null) {
+      nodesAsked.add(Topology.address(coordinator));
+      if (onlyNode == null && request.table().kind() == Table.Kind.SYSTEM) {
+        onlyNode = coordinator;
+      }
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw cancelled();
+    }
+  }
+
+  private static RingSqlException cancelled() {
+    return SqlState.CANCELLED.error("The read was closed");
+  }
+}

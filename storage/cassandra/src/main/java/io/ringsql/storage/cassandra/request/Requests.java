@@ -1,0 +1,145 @@
+package io.ringsql.storage.cassandra.request;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.cql.Cql;
+import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/**
+ * Sends statements about tables. Nothing here blocks, so it may be called on the driver's threads.
+ * Its futures fail with the driver's exceptions, or with RingSQL's where nothing was applied.
+ */
+public final class Requests {
+  private static final int MOST_PREPARED = 1000;
+
+  private final CqlSession session;
+  private final Catalog catalog;
+  private final Recent<String, CompletableFuture<PreparedStatement>> prepared =
+      new Recent<>(MOST_PREPARED);
+  private volatile boolean closed;
+
+  public Requests(CqlSession session, Catalog catalog) {
+    this.session = session;
+    this.catalog = catalog;
+  }
+
+  /** Returns the statements with their values bound, once each is prepared. */
+  public CompletableFuture<List<BoundStatement>> bind(
+      Table table, List<Cql> statements, RequestOptions options) {
+    Map<String, CompletableFuture<PreparedStatement>> byText = new HashMap<>();
+    for (Cql cql : statements) {
+      byText.computeIfAbsent(cql.text(), text -> prepare(table, text, options));
+    }
+    return CompletableFuture.allOf(byText.values().toArray(CompletableFuture<?>[]::new))
+        .thenApply(
+            ready ->
+                statements.stream()
+                    .map(cql -> bind(requireNonNull(byText.get(cql.text())).join(), cql))
+                    .toList());
+  }
+
+  /** Sends a statement. One that is idempotent goes to another node if the first is lost. */
+  public CompletableFuture<AsyncResultSet> send(
+      Table table, Statement<?> statement, boolean idempotent, RequestOptions options) {
+    Statement<?> complete =
+        statement
+            .setConsistencyLevel(level(table, options.consistency()))
+            .setTimeout(options.timeout())
+            .setIdempotent(idempotent);
+    return about(table, () -> session.executeAsync(complete))
+        .thenApply(
+            answer -> {
+              answer.getExecutionInfo().getWarnings().forEach(options.warnings());
+              return answer;
+            });
+  }
+
+  public void checkOpen() {
+    if (closed) {
+      throw SqlState.CONNECTION_CLOSED.error("The connection to Cassandra is closed");
+    }
+  }
+
+  public void refuseMore() {
+    closed = true;
+  }
+
+  private CompletableFuture<PreparedStatement> prepare(
+      Table table, String text, RequestOptions options) {
+    CompletableFuture<PreparedStatement> known = prepared.get(text);
+    if (known == null || known.isCompletedExceptionally()) {
+      SimpleStatement statement = SimpleStatement.newInstance(text).setTimeout(options.timeout());
+      known =
+          about(table, () -> session.prepareAsync(statement))
+              .exceptionallyCompose(
+                  failure -> CompletableFuture.failedFuture(Failures.of(failure)));
+      prepared.put(text, known);
+    }
+    return known;
+  }
+
+  private static BoundStatement bind(PreparedStatement statement, Cql cql) {
+    BoundStatementBuilder bound = statement.boundStatementBuilder();
+    for (int i = 0; i < cql.values().size(); i++) {
+      bound = bound.setBytesUnsafe(i, cql.values().get(i));
+    }
+    return bound.build();
+  }
+
+  /** Cassandra refuses a statement on a table that has changed as it does any other wrong one. */
+  private <T> CompletableFuture<T> about(Table table, Supplier<CompletionStage<T>> request) {
+    try {
+      checkOpen();
+      catalog.schema().checkCurrent(table);
+    } catch (RingSqlException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+    return request
+        .get()
+        .toCompletableFuture()
+        .exceptionallyCompose(
+            failure -> {
+              if (!Failures.isRefusal(failure) || Failures.mayHaveApplied(failure)) {
+                return CompletableFuture.failedFuture(failure);
+              }
+              return catalog
+                  .refresh()
+                  .exceptionally(unreadable -> catalog.schema())
+                  .thenAccept(schema -> schema.checkCurrent(table))
+                  .thenCompose(unchanged -> CompletableFuture.failedFuture(failure));
+            });
+  }
+
+  /** System keyspaces have factors that take no account of the cluster's size. */
+  private static ConsistencyLevel level(Table table, Consistency consistency) {
+    if (table.kind() == Table.Kind.SYSTEM) {
+      return ConsistencyLevel.ONE;
+    }
+    return switch (consistency) {
+      case ONE -> ConsistencyLevel.ONE;
+      case LOCAL_ONE -> ConsistencyLevel.LOCAL_ONE;
+      case QUORUM, LOCAL_QUORUM -> ConsistencyLevel.LOCAL_QUORUM;
+      case ALL -> ConsistencyLevel.ALL;
+    };
+  }
+}

@@ -1,0 +1,52 @@
+package io.ringsql.storage.cassandra.session;
+
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.config.OptionsMap;
+import com.datastax.oss.driver.api.core.config.TypedDriverOption;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** The Java driver's settings. None comes from the host application's files or properties. */
+final class DriverSettings {
+  private static final Duration LONGEST_CONNECT = Duration.ofSeconds(5);
+  private static final Duration METADATA_TIMEOUT = Duration.ofSeconds(30);
+  private static final int IO_THREADS =
+      Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
+
+  private DriverSettings() {}
+
+  static DriverConfigLoader forTimeout(Duration timeout) {
+    OptionsMap options = OptionsMap.driverDefaults();
+    options.put(TypedDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy");
+    options.put(
+        TypedDriverOption.CONNECTION_CONNECT_TIMEOUT,
+        Collections.min(List.of(timeout, LONGEST_CONNECT)));
+    options.put(TypedDriverOption.RECONNECTION_MAX_DELAY, Duration.ofSeconds(5));
+    // Each read and write bounds its own requests, and many of them share a connection.
+    options.put(TypedDriverOption.CONNECTION_MAX_REQUESTS, 16_384);
+    options.put(TypedDriverOption.CONNECTION_MAX_ORPHAN_REQUESTS, 4096);
+    // Writes state their own timestamps. The default generator would load native code.
+    options.put(TypedDriverOption.TIMESTAMP_GENERATOR_CLASS, "ServerSideTimestampGenerator");
+
+    // An empty list leaves no keyspace out. The default window would add a second to each DDL.
+    options.put(TypedDriverOption.METADATA_SCHEMA_REFRESHED_KEYSPACES, List.of());
+    options.put(TypedDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(1));
+    options.put(TypedDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, METADATA_TIMEOUT);
+    options.put(TypedDriverOption.CONTROL_CONNECTION_AGREEMENT_INTERVAL, Duration.ofMillis(20));
+
+    // A node learns a statement when it first needs it, so that a silent one holds up no other.
+    options.put(TypedDriverOption.PREPARE_ON_ALL_NODES, false);
+    options.put(TypedDriverOption.REPREPARE_ENABLED, false);
+    options.put(TypedDriverOption.PREPARED_CACHE_WEAK_VALUES, true);
+
+    options.put(TypedDriverOption.REQUEST_LOG_WARNINGS, false);
+    options.put(TypedDriverOption.SESSION_LEAK_THRESHOLD, 0);
+    options.put(TypedDriverOption.MONITOR_REPORTING_ENABLED, false);
+    options.put(TypedDriverOption.NETTY_DAEMON, true);
+    options.put(TypedDriverOption.NETTY_IO_SIZE, IO_THREADS);
+    options.put(TypedDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0);
+    options.put(TypedDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0);
+    return DriverConfigLoader.fromMap(options);
+  }
+}

@@ -1,0 +1,156 @@
+package io.ringsql.storage.cassandra.write;
+
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.cassandra.cql.Writes;
+import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.MutationCheck;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends some mutations, a bounded number at a time. Each answer starts the next, on the driver's
+ * thread. After a failure no more are sent, and the run ends once those in flight have.
+ */
+public final class MutationRun {
+  private static final int MOST_IN_FLIGHT = 64;
+
+  private record Unit(Table table, Writes writes) {}
+
+  private final Requests requests;
+  private final RequestOptions options;
+  private final Queue<Unit> unsent;
+  private final CompletableFuture<Void> done = new CompletableFuture<>();
+
+  // Guarded by this.
+  private int inFlight;
+  private boolean someApplied;
+  private @Nullable RingSqlException failure;
+
+  private MutationRun(Requests requests, RequestOptions options, Queue<Unit> unsent) {
+    this.requests = requests;
+    this.options = options;
+    this.unsent = unsent;
+  }
+
+  /** Checks and encodes every mutation, which may throw, and only then starts to send them. */
+  public static CompletableFuture<Void> start(
+      Requests requests,
+      Schema schema,
+      List<Mutation> mutations,
+      RequestOptions options,
+      Instant now) {
+    Queue<Unit> units = new ArrayDeque<>(mutations.size());
+    for (Mutation mutation : mutations) {
+      schema.checkCurrent(mutation.table());
+      checkWritable(mutation.table());
+      MutationCheck.check(mutation, now);
+      Writes writes = Writes.of(mutation);
+      if (!writes.statements().isEmpty()) {
+        units.add(new Unit(mutation.table(), writes));
+      }
+    }
+    if (units.isEmpty()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    MutationRun run = new MutationRun(requests, options, units);
+    for (int i = Math.min(MOST_IN_FLIGHT, units.size()); i > 0; i--) {
+      run.sendNext();
+    }
+    return run.done;
+  }
+
+  static void checkWritable(Table table) {
+    if (table.kind() != Table.Kind.TABLE) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "%s is a %s, which is read-only",
+          table.qualifiedName(),
+          table.kind() == Table.Kind.VIEW ? "materialized view" : "system table");
+    }
+  }
+
+  private void sendNext() {
+    Unit unit = claim();
+    if (unit != null) {
+      Writes writes = unit.writes();
+      requests
+          .bind(unit.table(), writes.statements(), options)
+          .thenCompose(
+              bound ->
+                  requests.send(unit.table(), atomic(bound, writes), writes.idempotent(), options))
+          .handle((answer, thrown) -> settle(thrown))
+          .thenAccept(
+              last -> {
+                if (last) {
+                  finish();
+                } else {
+                  sendNext();
+                }
+              })
+          .exceptionally(
+              fault -> {
+                done.completeExceptionally(Failures.ofWrite(fault));
+                return null;
+              });
+    }
+  }
+
+  /** A batch within one partition is atomic without a log, and no batch size limit applies. */
+  private static Statement<?> atomic(List<BoundStatement> statements, Writes writes) {
+    if (statements.size() == 1) {
+      return statements.get(0);
+    }
+    BatchType type = writes.counters() ? BatchType.COUNTER : BatchType.UNLOGGED;
+    return BatchStatement.newInstance(type).addAll(statements);
+  }
+
+  private synchronized @Nullable Unit claim() {
+    Unit unit = unsent.poll();
+    inFlight += unit == null ? 0 : 1;
+    return unit;
+  }
+
+  /** Notes how a mutation ended, and says whether it was the last. */
+  private synchronized boolean settle(@Nullable Throwable thrown) {
+    inFlight--;
+    if (thrown == null) {
+      someApplied = true;
+    } else {
+      unsent.clear();
+      if (failure == null || failure.state() != SqlState.OUTCOME_UNKNOWN) {
+        failure = Failures.ofWrite(thrown);
+      }
+    }
+    return inFlight == 0 && unsent.isEmpty();
+  }
+
+  private void finish() {
+    RingSqlException outcome = outcome();
+    if (outcome == null) {
+      done.complete(null);
+    } else {
+      done.completeExceptionally(outcome);
+    }
+  }
+
+  private synchronized @Nullable RingSqlException outcome() {
+    if (failure != null && someApplied && failure.state() != SqlState.OUTCOME_UNKNOWN) {
+      return SqlState.OUTCOME_UNKNOWN.error(
+          failure, "%s. The write was applied to some of its partitions", failure.getMessage());
+    }
+    return failure;
+  }
+}

@@ -1,0 +1,130 @@
+package io.ringsql.storage.cassandra.write;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.catalog.DeclaredOrder;
+import io.ringsql.storage.cassandra.cql.Definitions;
+import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Applies DDL. A change is first tried on the newest schema, which gives it the errors that it has
+ * on every store, and settles {@code IF [NOT] EXISTS}.
+ */
+public final class SchemaChanger {
+  private final CqlSession session;
+  private final Catalog catalog;
+
+  public SchemaChanger(CqlSession session, Catalog catalog) {
+    this.session = session;
+    this.catalog = catalog;
+  }
+
+  /** Returns the warnings. Changes go one at a time, since Cassandra does not order them. */
+  public synchronized List<String> apply(SchemaChange change, Duration timeout) {
+    Schema before = Await.result(catalog.refresh(), timeout);
+    if (changesNothing(change, before)) {
+      return List.of();
+    }
+    Set<String> warnings = new LinkedHashSet<>();
+    for (String statement : statements(change, before)) {
+      try {
+        ExecutionInfo run =
+            session
+                .execute(SimpleStatement.newInstance(statement).setTimeout(timeout))
+                .getExecutionInfo();
+        warnings.addAll(run.getWarnings());
+        // The driver has waited for the nodes to agree, and has read the new schema.
+        if (!run.isSchemaInAgreement()) {
+          warnings.add("The change is made, but not every Cassandra node has it yet");
+        }
+      } catch (DriverException e) {
+        // Another client may have come between.
+        if (Failures.isRefusal(e)
+            && changesNothing(change, Await.result(catalog.refresh(), timeout))) {
+          break;
+        }
+        RingSqlException failure = Failures.ofWrite(e);
+        throw failure.state() == SqlState.INVALID_STATEMENT
+            ? SqlState.INVALID_DEFINITION.error(e, "%s", failure.getMessage())
+            : failure;
+      }
+    }
+    return List.copyOf(warnings);
+  }
+
+  private static boolean changesNothing(SchemaChange change, Schema schema) {
+    return change.applyTo(schema).version() == schema.version();
+  }
+
+  private List<String> statements(SchemaChange change, Schema schema) {
+    if (change instanceof SchemaChange.CreateKeyspace create) {
+      return List.of(Definitions.createKeyspace(create.name(), create.replication()));
+    } else if (change instanceof SchemaChange.DropKeyspace drop) {
+      return List.of(Definitions.dropKeyspace(drop.name()));
+    } else if (change instanceof SchemaChange.CreateTable create) {
+      Table table = create.definition();
+      return List.of(
+          Definitions.createTable(table, DeclaredOrder.note(table, table.columns(), "")));
+    } else if (change instanceof SchemaChange.DropTable drop) {
+      writable(schema, drop.keyspace(), drop.table());
+      return List.of(Definitions.dropTable(drop.keyspace(), drop.table()));
+    } else if (change instanceof SchemaChange.Truncate truncate) {
+      writable(schema, truncate.keyspace(), truncate.table());
+      return List.of(Definitions.truncate(truncate.keyspace(), truncate.table()));
+    } else if (change instanceof SchemaChange.AddColumns add) {
+      return addColumns(writable(schema, add.keyspace(), add.table()), add.columns());
+    }
+    SchemaChange.DropColumns drop = (SchemaChange.DropColumns) change;
+    return dropColumns(writable(schema, drop.keyspace(), drop.table()), drop.columns());
+  }
+
+  /** The order is noted first, so that no client sees the new columns out of place. */
+  private List<String> addColumns(Table table, List<SchemaChange.NewColumn> wanted) {
+    List<Column> columns = new ArrayList<>(table.columns());
+    List<SchemaChange.NewColumn> added = new ArrayList<>();
+    for (SchemaChange.NewColumn column : wanted) {
+      if (columns.stream().noneMatch(other -> other.name().equals(column.name()))) {
+        Column.Role role = column.isStatic() ? Column.Role.STATIC : Column.Role.REGULAR;
+        columns.add(new Column(columns.size(), column.name(), column.type(), role, false));
+        added.add(column);
+      }
+    }
+    return Stream.concat(noteOrder(table, columns), Stream.of(Definitions.addColumns(table, added)))
+        .toList();
+  }
+
+  private List<String> dropColumns(Table table, List<String> names) {
+    List<Column> dropped = table.columns().stream().filter(c -> names.contains(c.name())).toList();
+    List<Column> kept = table.columns().stream().filter(c -> !dropped.contains(c)).toList();
+    return Stream.concat(Stream.of(Definitions.dropColumns(table, dropped)), noteOrder(table, kept))
+        .toList();
+  }
+
+  private Stream<String> noteOrder(Table table, List<Column> columns) {
+    String comment = catalog.comment(table);
+    String noted = DeclaredOrder.note(table, columns, comment);
+    return noted.equals(comment) ? Stream.empty() : Stream.of(Definitions.setComment(table, noted));
+  }
+
+  private static Table writable(Schema schema, String keyspace, String name) {
+    Table table = schema.table(keyspace, name);
+    MutationRun.checkWritable(table);
+    return table;
+  }
+}

@@ -1,0 +1,5 @@
+/** Mutations and schema changes, and what to say when one fails. */
+@NullMarked
+package io.ringsql.storage.cassandra.write;
+
+import org.jspecify.annotations.NullMarked;
