@@ -13,6 +13,10 @@
   <artifactId>ringsql-testing</artifactId>
   <description>Suites that span modules</description>
 
+  <properties>
+    <excludedGroups>cluster</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ringsql</groupId>
@@ -41,10 +45,26 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-api</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Adds the tests that need three Cassandra nodes, on 127.0.0.1 to 127.0.0.3. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,160 @@
+package io.ringsql.testing.cassandra;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.cassandra.TestCassandra;
+import io.ringsql.testing.script.TextRows;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Columns and values that only Cassandra's own clients can make. */
+final class CassandraColumnsTest {
+  private static TwoClients clients;
+  private static Connection unpushed;
+
+  @BeforeAll
+  static void fill() throws SQLException {
+    clients =
+        new TwoClients(
+            TestCassandra.shared(),
+            "CREATE TABLE team (k int, c int, s text STATIC, v int, PRIMARY KEY (k, c))",
+            "INSERT INTO team (k, c, s, v) VALUES (1, 1, 'full', 10)",
+            "INSERT INTO team (k, c) VALUES (1, 2)",
+            "INSERT INTO team (k, s) VALUES (2, 'bare')",
+            "CREATE TABLE hits (k int, c int, n counter, m counter, PRIMARY KEY (k, c))",
+            "CREATE TABLE hollow (k int, c int, n bigint, t timestamp, u uuid, PRIMARY KEY (k, c))",
+            "INSERT INTO hollow (k, c, n) VALUES (1, -5, 1)",
+            "INSERT INTO hollow (k, c, n) VALUES (1, 5, 2)",
+            "INSERT INTO hollow (k, c, n) VALUES (1, blobAsInt(0x), 3)",
+            """
+            INSERT INTO hollow (k, c, n, t, u)
+            VALUES (1, 7, blobAsBigint(0x), blobAsTimestamp(0x), blobAsUuid(0x))\
+            """,
+            "CREATE TABLE zeros (k int, c double, PRIMARY KEY (k, c))",
+            "INSERT INTO zeros (k, c) VALUES (1, 0.0)",
+            "INSERT INTO zeros (k, c) VALUES (1, blobAsDouble(0x8000000000000000))",
+            """
+            CREATE TABLE "Odd_Table" ("select" int, "Two Words" text, "a""b; --" int, "İ" int,
+              PRIMARY KEY ("select", "Two Words"))\
+            """);
+    unpushed =
+        DriverManager.getConnection(
+            TwoClients.url(TestCassandra.shared())
+                + "/"
+                + clients.keyspace()
+                + "?pushdown=false&fullScan=allow");
+  }
+
+  @AfterAll
+  static void close() throws SQLException {
+    unpushed.close();
+    clients.close();
+  }
+
+  @Test
+  void aStaticValueShowsInEveryRowAndAloneMakesOne() throws SQLException {
+    assertThat(clients.query("SELECT k, c, s, v FROM team WHERE k IN (1, 2) ORDER BY k, c"))
+        .containsExactly("1 | 1 | full | 10", "1 | 2 | full | NULL", "2 | NULL | bare | NULL");
+  }
+
+  @Test
+  void aStaticValueIsWrittenWithoutARow() throws SQLException {
+    clients.update("INSERT INTO team (k, s) VALUES (3, 'new')");
+    assertThat(clients.cqlJson("c, s FROM team WHERE k = 3"))
+        .containsExactly("{\"c\": null, \"s\": \"new\"}");
+
+    clients.update("UPDATE team SET s = 'newer' WHERE k = 3");
+    clients.update("INSERT INTO team (k, c) VALUES (3, 1)");
+    assertThat(clients.cqlJson("c, s FROM team WHERE k = 3"))
+        .containsExactly("{\"c\": 1, \"s\": \"newer\"}");
+
+    clients.update("DELETE FROM team WHERE k = 3 AND c = 1");
+    assertThat(clients.query("SELECT c, s FROM team WHERE k = 3")).containsExactly("NULL | newer");
+
+    assertThat(clients.update("DELETE FROM team WHERE k = 3")).isEqualTo(1);
+    assertThat(clients.cql("SELECT * FROM team WHERE k = 3")).isEmpty();
+  }
+
+  @Test
+  void aCounterIsAddedTo() throws SQLException {
+    clients.cql("UPDATE hits SET n = n + 40 WHERE k = 1 AND c = 1");
+
+    assertThat(clients.update("UPDATE hits SET n = n + 1 WHERE k = 1 AND c = 1")).isEqualTo(1);
+    clients.update("UPDATE hits SET n = n + ?, m = m - 2 WHERE k = 1 AND c = ?", 5, 2);
+    assertThat(clients.update("UPDATE hits SET n = n + 1 WHERE k = 1")).isEqualTo(2);
+
+    assertThat(clients.cqlJson("n, m FROM hits WHERE k = 1"))
+        .containsExactly("{\"n\": 42, \"m\": null}", "{\"n\": 6, \"m\": -2}");
+    assertThat(clients.query("SELECT SUM(n), MIN(m) FROM hits WHERE k = 1 AND n > 5"))
+        .containsExactly("48 | -2");
+    assertThat(clients.update("DELETE FROM hits WHERE k = 1 AND c = 2")).isEqualTo(1);
+    assertThat(clients.cqlJson("c FROM hits WHERE k = 1")).containsExactly("{\"c\": 1}");
+  }
+
+  @Test
+  void aCounterCannotBeSet() {
+    clients.assertRefused("UPDATE hits SET n = 1 WHERE k = 2 AND c = 1", "42000", "counter");
+    clients.assertRefused("INSERT INTO hits (k, c, n) VALUES (2, 1, 1)", "42000", "counter");
+    assertThat(clients.cql("SELECT * FROM hits WHERE k = 2")).isEmpty();
+  }
+
+  @Test
+  void aZeroLengthValueIsNull() throws SQLException {
+    assertThat(clients.query("SELECT n, t, u FROM hollow WHERE k = 1 AND c = 7"))
+        .containsExactly("NULL | NULL | NULL");
+    assertThat(clients.query("SELECT n FROM hollow WHERE k = 1 AND c IS NULL"))
+        .containsExactly("3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT COUNT(*) FROM team WHERE k = 2",
+        "SELECT s FROM team WHERE k = 1",
+        "SELECT v FROM team WHERE k = 2",
+        "SELECT s FROM team WHERE k IN (1, 2) AND c IS NULL",
+        "SELECT s FROM team WHERE k IN (1, 2) AND c IS NOT NULL",
+        "SELECT s FROM team WHERE k IN (1, 2) AND c < 2",
+        "SELECT c FROM team WHERE k IN (1, 2) AND s = 'bare'",
+        "SELECT s FROM team WHERE k = 2 ORDER BY c DESC LIMIT 1",
+        "SELECT DISTINCT k FROM team WHERE k IN (1, 2) ORDER BY k",
+        "SELECT n FROM hollow WHERE k = 1 AND c < 0",
+        "SELECT n FROM hollow WHERE k = 1 AND c < 6 LIMIT 1",
+        "SELECT n FROM hollow WHERE k = 1 AND c <> 5",
+        "SELECT c FROM hollow WHERE k = 1 AND n < 2",
+        "SELECT MIN(c), COUNT(n) FROM hollow WHERE k = 1",
+        "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c = 0",
+        "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c >= 0",
+        "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c < 0"
+      })
+  void pushdownKeepsTheAnswer(String query) throws SQLException {
+    try (Statement statement = unpushed.createStatement()) {
+      List<String> expected = TextRows.of(statement.executeQuery(query));
+
+      assertThat(clients.query(query)).isNotEmpty().isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void namesThatNeedQuotesWork() throws SQLException {
+    String key = " WHERE \"select\" = 1 AND \"Two Words\" = 'it''s'";
+    clients.update(
+        "INSERT INTO \"Odd_Table\" (\"select\", \"Two Words\", \"İ\") VALUES (1, 'it''s', 2)");
+    clients.update("UPDATE \"Odd_Table\" SET \"a\"\"b; --\" = 3" + key);
+
+    String query = "SELECT \"İ\", \"a\"\"b; --\" FROM \"Odd_Table\"" + key;
+    assertThat(clients.query(query)).containsExactly("2 | 3");
+    assertThat(clients.cql(query)).extracting(row -> row.getInt(1)).containsExactly(3);
+
+    clients.update("DELETE FROM \"Odd_Table\"" + key);
+    assertThat(clients.cql(query)).isEmpty();
+  }
+}
