@@ -44,6 +44,7 @@ final class DriverSettings {
     options.put(TypedDriverOption.SESSION_LEAK_THRESHOLD, 0);
     options.put(TypedDriverOption.MONITOR_REPORTING_ENABLED, false);
     options.put(TypedDriverOption.NETTY_DAEMON, true);
+    options.put(TypedDriverOption.NETTY_ADMIN_SIZE, 1);
     options.put(TypedDriverOption.NETTY_IO_SIZE, IO_THREADS);
     options.put(TypedDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0);
     options.put(TypedDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0);

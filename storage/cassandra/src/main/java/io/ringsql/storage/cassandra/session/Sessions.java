@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
 import java.net.InetSocketAddress;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
@@ -43,10 +45,8 @@ public final class Sessions {
       checkPartitioner(session, timeout);
       return session;
     } catch (ExecutionException | TimeoutException | InterruptedException | RuntimeException e) {
-      opening
-          .thenAccept(CqlSession::forceCloseAsync)
-          .exceptionally(neverOpened -> null)
-          .getNow(null);
+      // A session that opens too late is closed then.
+      var unused = opening.thenCompose(Sessions::startClosing);
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
@@ -56,13 +56,23 @@ public final class Sessions {
 
   /** Gives the requests in flight a moment to finish, then fails them. */
   public static void close(CqlSession session) {
-    session
-        .closeAsync()
-        .toCompletableFuture()
-        .copy()
+    startClosing(session)
         .orTimeout(CLOSING_TIME.toMillis(), TimeUnit.MILLISECONDS)
         .exceptionallyCompose(late -> session.forceCloseAsync())
         .join();
+  }
+
+  /**
+   * Closes on the driver's own thread. From any other, the driver may call on that thread once it
+   * has ended, of which Netty prints a stack trace.
+   */
+  private static CompletableFuture<Void> startClosing(CqlSession session) {
+    if (session.isClosed()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    Executor own =
+        ((InternalDriverContext) session.getContext()).getNettyOptions().adminEventExecutorGroup();
+    return CompletableFuture.supplyAsync(session::closeAsync, own).thenCompose(closing -> closing);
   }
 
   private static CqlSessionBuilder builder(StoreTarget target, Duration timeout) {

@@ -86,25 +86,22 @@ public final class MutationRun {
     Unit unit = claim();
     if (unit != null) {
       Writes writes = unit.writes();
-      requests
-          .bind(unit.table(), writes.statements(), options)
-          .thenCompose(
-              bound ->
-                  requests.send(unit.table(), atomic(bound, writes), writes.idempotent(), options))
-          .handle((answer, thrown) -> settle(thrown))
-          .thenAccept(
-              last -> {
-                if (last) {
-                  finish();
-                } else {
-                  sendNext();
-                }
-              })
-          .exceptionally(
-              fault -> {
-                done.completeExceptionally(Failures.ofWrite(fault));
-                return null;
-              });
+      var unused =
+          requests
+              .bind(unit.table(), writes.statements(), options)
+              .thenCompose(
+                  bound ->
+                      requests.send(
+                          unit.table(), atomic(bound, writes), writes.idempotent(), options))
+              .whenComplete((answer, thrown) -> onAnswer(thrown));
+    }
+  }
+
+  private void onAnswer(@Nullable Throwable thrown) {
+    if (settle(thrown)) {
+      finish();
+    } else {
+      sendNext();
     }
   }
 
