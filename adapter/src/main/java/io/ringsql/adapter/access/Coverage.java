@@ -68,7 +68,7 @@ final class Coverage {
     List<List<Object>> key = new ArrayList<>(table.partitionKey().size());
     for (Column column : table.partitionKey()) {
       ValueSet set = box.get(column);
-      List<Object> values = set == null ? null : set.listed();
+      List<Object> values = set == null || column.type().hashesApart() ? null : set.listed();
       if (values != null) {
         key.add(values);
       } else if (!missingKey.contains(column)) {

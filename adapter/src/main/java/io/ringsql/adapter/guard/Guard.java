@@ -85,6 +85,13 @@ public final class Guard {
     if (!settings.pushdown()) {
       return "pushdown is off";
     }
+    for (Column column : access.missingKey()) {
+      if (column.type().hashesApart()) {
+        return "partition key column "
+            + column.name()
+            + " cannot be looked up, since its equal values, such as 1.0 and 1.00, hash apart";
+      }
+    }
     String columns = access.missingKey().stream().map(Column::name).collect(joining(", "));
     return "the statement gives no values for the partition key column"
         + (access.missingKey().size() == 1 ? " " : "s ")

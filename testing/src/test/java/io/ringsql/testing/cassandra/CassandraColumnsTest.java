@@ -38,6 +38,9 @@ final class CassandraColumnsTest {
             INSERT INTO hollow (k, c, n, t, u)
             VALUES (1, 7, blobAsBigint(0x), blobAsTimestamp(0x), blobAsUuid(0x))\
             """,
+            "CREATE TABLE prices (k decimal PRIMARY KEY)",
+            "INSERT INTO prices (k) VALUES (1.0)",
+            "INSERT INTO prices (k) VALUES (1.00)",
             "CREATE TABLE zeros (k int, c double, PRIMARY KEY (k, c))",
             "INSERT INTO zeros (k, c) VALUES (1, 0.0)",
             "INSERT INTO zeros (k, c) VALUES (1, blobAsDouble(0x8000000000000000))",
@@ -104,6 +107,13 @@ final class CassandraColumnsTest {
     clients.assertRefused("UPDATE hits SET n = 1 WHERE k = 2 AND c = 1", "42000", "counter");
     clients.assertRefused("INSERT INTO hits (k, c, n) VALUES (2, 1, 1)", "42000", "counter");
     assertThat(clients.cql("SELECT * FROM hits WHERE k = 2")).isEmpty();
+  }
+
+  @Test
+  void aDecimalPartitionKeyIsFoundOnlyByAScan() throws SQLException {
+    clients.assertRefused("DELETE FROM prices WHERE k = 1", "54R01", "hash apart");
+    assertThat(clients.query("SELECT /*+ FULL_SCAN */ COUNT(*) FROM prices WHERE k = 1"))
+        .containsExactly("2");
   }
 
   @Test

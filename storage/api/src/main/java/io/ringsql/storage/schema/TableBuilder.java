@@ -14,8 +14,6 @@ import java.util.stream.Stream;
 
 /** Collects a table's definition, and checks it as a whole. */
 public final class TableBuilder {
-  private static final Set<DataType> UNHASHABLE =
-      Set.of(ScalarType.FLOAT, ScalarType.DOUBLE, ScalarType.DECIMAL);
 
   private final String keyspace;
   private final String name;
@@ -86,8 +84,9 @@ public final class TableBuilder {
         false);
   }
 
+  /** A float has two zeros, and many spellings of NaN. */
   private static boolean hashesApart(DataType type) {
-    return UNHASHABLE.contains(type) || type.parts().stream().anyMatch(TableBuilder::hashesApart);
+    return type.hashesApart() || type == ScalarType.FLOAT || type == ScalarType.DOUBLE;
   }
 
   private Column.Role role(String column) {

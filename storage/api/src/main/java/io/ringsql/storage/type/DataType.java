@@ -23,6 +23,18 @@ public sealed interface DataType
   }
 
   /**
+   * Says whether equal values can have too many spellings to ask a store for each, as 1.0 and 1.00
+   * do. Such a partition key can be found only by a scan.
+   */
+  default boolean hashesApart() {
+    return this == ScalarType.DECIMAL
+        || parts().stream()
+            .anyMatch(
+                part ->
+                    part.hashesApart() || part == ScalarType.FLOAT || part == ScalarType.DOUBLE);
+  }
+
+  /**
    * Says whether this is a collection or user type that is not frozen. Cassandra keeps its parts in
    * cells of their own, so it cannot be in a key, and an empty one is the same as null.
    */
