@@ -21,6 +21,7 @@ import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import com.datastax.oss.driver.api.core.servererrors.WriteTimeoutException;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
@@ -165,6 +166,8 @@ public final class Failures {
   private static String describe(Throwable failure) {
     if (failure instanceof TimeoutException) {
       return "no answer in time";
+    } else if (failure instanceof NotSslRecordException) {
+      return "it does not use TLS on this port";
     } else if (failure instanceof SSLException) {
       return "TLS failed: " + failure.getMessage();
     }

@@ -56,10 +56,14 @@ public final class Sessions {
 
   /** Gives the requests in flight a moment to finish, then fails them. */
   public static void close(CqlSession session) {
-    startClosing(session)
-        .orTimeout(CLOSING_TIME.toMillis(), TimeUnit.MILLISECONDS)
-        .exceptionallyCompose(late -> session.forceCloseAsync())
-        .join();
+    try {
+      startClosing(session).get(CLOSING_TIME.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      session.forceCloseAsync().toCompletableFuture().join();
+    } catch (InterruptedException e) {
+      session.forceCloseAsync().toCompletableFuture().join();
+      Thread.currentThread().interrupt();
+    }
   }
 
   /**
