@@ -10,10 +10,13 @@ import io.ringsql.adapter.statement.Using;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.write.Change;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A DELETE. Its query gives each row's primary key. */
 final class DeleteRows extends WriteCommand {
@@ -43,12 +46,26 @@ final class DeleteRows extends WriteCommand {
                 UnaryOperator.identity(),
                 typesOf(layout.columns()),
                 query.readsOf(table()) > 1,
-                row ->
-                    List.of(
-                        tombstone(
-                            layout.partitionKey(row), Slice.of(layout.clustering(row)), timestamp)),
+                row -> List.of(deletion(row, timestamp)),
                 pipeline);
     return new Result.Count(count, invocation.warnings());
+  }
+
+  /**
+   * The row of a partition's static cells goes by clearing them, which spares any row that another
+   * client has just added. Counters cannot be cleared, so there the partition goes.
+   */
+  private RowWrite deletion(@Nullable Object[] row, long timestamp) {
+    PartitionKey key = layout.partitionKey(row);
+    List<Object> clustering = layout.clustering(row);
+    if (clustering.size() < table().clustering().size()) {
+      List<Column> statics = table().columns().stream().filter(RowLayout::isStatic).toList();
+      if (statics.stream().noneMatch(WritePlanner::isCounter)) {
+        List<@Nullable Object> nulls = Collections.nCopies(statics.size(), null);
+        return RowWrite.of(key, new Change.Put(clustering, statics, nulls, false, timestamp, 0));
+      }
+    }
+    return tombstone(key, Slice.of(clustering), timestamp);
   }
 
   private long deleteSlices(

@@ -36,12 +36,10 @@ final class RowLayout {
     this.regularColumns = columns.stream().filter(column -> !column.isKey()).toList();
     this.partitionKey = positions(table.partitionKey());
     this.allStatic =
-        !regularColumns.isEmpty()
-            && regularColumns.stream().allMatch(column -> column.role() == Column.Role.STATIC);
+        !regularColumns.isEmpty() && regularColumns.stream().allMatch(RowLayout::isStatic);
     boolean namesNoRow = allStatic && table.clustering().stream().noneMatch(columns::contains);
     this.clustering = positions(namesNoRow ? List.of() : table.clustering());
-    this.hasStatics =
-        table.columns().stream().anyMatch(column -> column.role() == Column.Role.STATIC);
+    this.hasStatics = table.columns().stream().anyMatch(RowLayout::isStatic);
     this.regular = positions(regularColumns);
   }
 
@@ -90,10 +88,23 @@ final class RowLayout {
     return staticRow ? List.of() : keyValues(row, clustering);
   }
 
-  List<@Nullable Object> regularValues(@Nullable Object[] row) {
-    @Nullable Object[] values = new Object[regular.length];
+  /** Returns the columns that a row without clustering values writes. Any others must be null. */
+  List<Column> columnsOfStaticRow(@Nullable Object[] row) {
+    List<Column> given =
+        regularColumns.stream().filter(column -> row[columns.indexOf(column)] != null).toList();
+    boolean namesClustering = clustering.length > 0;
+    if (namesClustering && (given.isEmpty() || !given.stream().allMatch(RowLayout::isStatic))) {
+      throw nullKey(table.clustering().get(0));
+    }
+    return regularColumns.stream().filter(RowLayout::isStatic).toList();
+  }
+
+  /** Returns the values of {@code wanted}, which are some or all of the regular columns. */
+  List<@Nullable Object> values(@Nullable Object[] row, List<Column> wanted) {
+    int[] positions = wanted.size() == regular.length ? regular : positions(wanted);
+    @Nullable Object[] values = new Object[positions.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = row[regular[i]];
+      values[i] = row[positions[i]];
     }
     return Arrays.asList(values);
   }
@@ -103,17 +114,23 @@ final class RowLayout {
     for (int i = 0; i < values.length; i++) {
       Object value = row[positions[i]];
       if (value == null) {
-        throw SqlState.MISSING_KEY.error(
-            "Primary key column '%s' cannot be null", columns.get(positions[i]).name());
+        throw nullKey(columns.get(positions[i]));
       }
       values[i] = value;
     }
     return List.of(values);
   }
 
+  private static RingSqlException nullKey(Column column) {
+    return SqlState.MISSING_KEY.error("Primary key column '%s' cannot be null", column.name());
+  }
+
+  static boolean isStatic(Column column) {
+    return column.role() == Column.Role.STATIC;
+  }
+
   private static @Nullable Object convert(@Nullable Object value, Column column) {
     if (value == null) {
-
       return null;
     }
     try {

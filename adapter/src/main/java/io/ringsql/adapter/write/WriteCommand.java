@@ -10,6 +10,7 @@ import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.statement.Using;
+import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
@@ -54,12 +55,18 @@ abstract class WriteCommand implements Command {
 
   /** Returns what an INSERT writes for a converted row. */
   final RowWrite insertion(@Nullable Object[] row, Invocation invocation) {
+    PartitionKey key = layout.partitionKey(row);
+    List<Object> clustering = layout.clustering(row);
+    List<Column> columns =
+        clustering.size() == table().clustering().size()
+            ? layout.regularColumns()
+            : layout.columnsOfStaticRow(row);
     return RowWrite.of(
-        layout.partitionKey(row),
+        key,
         new Change.Put(
-            layout.clustering(row),
-            layout.regularColumns(),
-            layout.regularValues(row),
+            clustering,
+            columns,
+            layout.values(row, columns),
             true,
             stamp.timestamp(invocation),
             stamp.ttl(invocation).orElse(table().defaultTtl())));

@@ -140,7 +140,7 @@ public final class WritePlanner {
     return new CounterUpdate(layout, queries.plan(keys), amounts, query);
   }
 
-  private static boolean isCounter(Column column) {
+  static boolean isCounter(Column column) {
     return column.type().equals(ForeignType.COUNTER);
   }
 
