@@ -25,14 +25,22 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 final class Conditions {
   private Conditions() {}
 
-  /** Compares scalars in their common type, and rows field by field. */
+  /**
+   * Compares values in their common type, and a row constructor field by field, unless it meets a
+   * column. As in PostgreSQL, a column's row is one value, and so it can be looked up as a key.
+   */
   static RexNode compare(
       RingRexBuilder builder, SqlOperator operator, RexNode left, RexNode right) {
     RelDataType type = comparisonType(builder, left, right, right.getType());
     if (left.getType().isStruct()
         && right.getType().isStruct()
         && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))) {
-      return compareRows(builder, operator, fields(builder, left), fields(builder, right));
+      if (!left.isA(SqlKind.INPUT_REF) && !right.isA(SqlKind.INPUT_REF)) {
+        return compareRows(builder, operator, fields(builder, left), fields(builder, right));
+      }
+      // The first type names the fields, and a column that is cast to other names is no key.
+      type =
+          left.isA(SqlKind.INPUT_REF) ? type : comparisonType(builder, right, left, left.getType());
     }
     RexNode comparison =
         builder.plainCall(

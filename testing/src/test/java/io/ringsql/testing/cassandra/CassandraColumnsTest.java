@@ -29,6 +29,14 @@ final class CassandraColumnsTest {
             "INSERT INTO team (k, c, s, v) VALUES (1, 1, 'full', 10)",
             "INSERT INTO team (k, c) VALUES (1, 2)",
             "INSERT INTO team (k, s) VALUES (2, 'bare')",
+            "CREATE TYPE place (city text, zip bigint)",
+            """
+            CREATE TABLE trips (k frozen<tuple<int, text>>, c frozen<place>, v int,
+              PRIMARY KEY (k, c))\
+            """,
+            "INSERT INTO trips (k, c, v) VALUES ((1, 'a'), {city: 'Oslo', zip: 1}, 1)",
+            "INSERT INTO trips (k, c, v) VALUES ((1, 'a'), {zip: 2}, 2)",
+            "INSERT INTO trips (k, c, v) VALUES ((2, 'b'), {city: 'Rome', zip: 3}, 3)",
             "CREATE TABLE hits (k int, c int, n counter, m counter, PRIMARY KEY (k, c))",
             "CREATE TABLE hollow (k int, c int, n bigint, t timestamp, u uuid, PRIMARY KEY (k, c))",
             "INSERT INTO hollow (k, c, n) VALUES (1, -5, 1)",
@@ -84,6 +92,42 @@ final class CassandraColumnsTest {
 
     assertThat(clients.update("DELETE FROM team WHERE k = 3")).isEqualTo(1);
     assertThat(clients.cql("SELECT * FROM team WHERE k = 3")).isEmpty();
+  }
+
+  @Test
+  void theRowOfAStaticValueIsWrittenAsItIsRead() throws SQLException {
+    clients.update("INSERT INTO team SELECT k + 10, c, s, v FROM team WHERE k IN (1, 2)");
+
+    assertThat(clients.query("SELECT * FROM team WHERE k IN (11, 12) ORDER BY k, c"))
+        .containsExactly("11 | 1 | full | 10", "11 | 2 | full | NULL", "12 | NULL | bare | NULL");
+    clients.assertRefused("INSERT INTO team VALUES (13, NULL, 's', 1)", "23502", "'c'");
+    clients.assertRefused("INSERT INTO team VALUES (13, NULL, NULL, NULL)", "23502", "'c'");
+    assertThat(clients.cql("SELECT * FROM team WHERE k = 13")).isEmpty();
+  }
+
+  @Test
+  void deletingTheRowOfAStaticValueSparesARowThatArrivesLate() throws SQLException {
+    clients.cql("INSERT INTO team (k, s) VALUES (20, 'bare')");
+
+    assertThat(clients.update("DELETE FROM team WHERE k = 20 AND c IS NULL")).isEqualTo(1);
+    clients.cql("INSERT INTO team (k, c) VALUES (20, 1) USING TIMESTAMP 1");
+
+    assertThat(clients.query("SELECT c, s FROM team WHERE k = 20")).containsExactly("1 | NULL");
+  }
+
+  @Test
+  void aTupleOrAUserTypeIsLookedUpAsAKey() throws SQLException {
+    assertThat(clients.query("SELECT v FROM trips WHERE k = (1, 'a') ORDER BY c"))
+        .containsExactly("1", "2");
+    assertThat(clients.query("SELECT v FROM trips WHERE ROW(1, 'a') = k AND c = ('Oslo', 1)"))
+        .containsExactly("1");
+    assertThat(clients.query("SELECT v FROM trips WHERE k = (1, 'a') AND c = (NULL, 2)"))
+        .containsExactly("2");
+    assertThat(clients.query("SELECT v FROM trips WHERE k IN ((2, 'b'), (9, 'z'))"))
+        .containsExactly("3");
+
+    assertThat(clients.update("DELETE FROM trips WHERE k = (?, ?)", 2, "b")).isEqualTo(1);
+    assertThat(clients.cql("SELECT * FROM trips WHERE k = (2, 'b')")).isEmpty();
   }
 
   @Test
