@@ -171,6 +171,7 @@ public record ConnectionUrl(StoreTarget target, Settings settings, String displa
   private static RingSqlException malformed() {
     return SqlState.CANNOT_CONNECT.error(
         "Malformed URL. Use jdbc:ringsql:embedded:DIR or"
-            + " jdbc:ringsql:ring://HOST:PORT[,HOST:PORT][/KEYSPACE], with properties as ?a=1&b=2");
+            + " jdbc:ringsql:ring://HOST:PORT[,HOST:PORT][/KEYSPACE], or the same with cassandra for ring,"
+            + " with properties as ?a=1&b=2");
   }
 }

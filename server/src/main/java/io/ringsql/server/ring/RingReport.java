@@ -30,7 +30,7 @@ public final class RingReport {
             .orElseThrow(
                 () ->
                     SqlState.UNSUPPORTED.error(
-                        "This store has no nodes: give a jdbc:ringsql:ring:// URL"));
+                        "This store has no nodes: give the URL of a ring or of Cassandra"));
     this.timeout = session.settings().timeout();
     this.out = out;
   }

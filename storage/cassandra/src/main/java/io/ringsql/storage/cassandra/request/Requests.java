@@ -18,6 +18,7 @@ import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,8 @@ public final class Requests {
             .setConsistencyLevel(level(table, options.consistency()))
             .setTimeout(options.timeout())
             .setIdempotent(idempotent);
-    return about(table, () -> session.executeAsync(complete))
+    long deadline = System.nanoTime() + options.timeout().toNanos();
+    return about(table, () -> execute(complete, idempotent, deadline))
         .thenApply(
             answer -> {
               answer.getExecutionInfo().getWarnings().forEach(options.warnings());
@@ -82,6 +84,26 @@ public final class Requests {
 
   public void refuseMore() {
     closed = true;
+  }
+
+  /**
+   * A coordinator gives up on busy replicas sooner than the caller does, so what is idempotent is
+   * sent again while there is time. The first failure stands, since it says whether a write may
+   * have landed.
+   */
+  private CompletionStage<AsyncResultSet> execute(
+      Statement<?> statement, boolean idempotent, long deadline) {
+    return session
+        .executeAsync(statement)
+        .exceptionallyCompose(
+            failure -> {
+              Duration left = Duration.ofNanos(deadline - System.nanoTime());
+              if (!idempotent || !Failures.isReplicaTimeout(failure) || left.toMillis() <= 0) {
+                return CompletableFuture.failedFuture(failure);
+              }
+              return execute(statement.setTimeout(left), true, deadline)
+                  .exceptionallyCompose(again -> CompletableFuture.failedFuture(failure));
+            });
   }
 
   private CompletableFuture<PreparedStatement> prepare(

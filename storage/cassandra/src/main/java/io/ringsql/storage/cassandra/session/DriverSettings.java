@@ -22,6 +22,8 @@ final class DriverSettings {
     options.put(
         TypedDriverOption.CONNECTION_CONNECT_TIMEOUT,
         Collections.min(List.of(timeout, LONGEST_CONNECT)));
+    // Statements carry their own timeout, but teaching one to another node goes by this.
+    options.put(TypedDriverOption.REQUEST_TIMEOUT, METADATA_TIMEOUT);
     options.put(TypedDriverOption.RECONNECTION_MAX_DELAY, Duration.ofSeconds(5));
     // Each read and write bounds its own requests, and many of them share a connection.
     options.put(TypedDriverOption.CONNECTION_MAX_REQUESTS, 16_384);

@@ -51,6 +51,12 @@ public final class Failures {
     return unwrap(thrown) instanceof QueryValidationException;
   }
 
+  /** Says whether a coordinator stopped waiting for its replicas. */
+  public static boolean isReplicaTimeout(Throwable thrown) {
+    Throwable failure = unwrap(thrown);
+    return failure instanceof ReadTimeoutException || failure instanceof WriteTimeoutException;
+  }
+
   /** Explains the failure of a request that changes nothing. */
   public static RingSqlException of(Throwable thrown) {
     Throwable failure = unwrap(thrown);
