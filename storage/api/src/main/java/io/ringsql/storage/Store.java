@@ -1,5 +1,6 @@
 package io.ringsql.storage;
 
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
@@ -7,6 +8,7 @@ import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import java.time.Duration;
 import java.util.List;
@@ -44,6 +46,14 @@ public interface Store extends AutoCloseable {
    * level. A failure says whether they may have been applied. The caller bounds what is in flight.
    */
   CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options);
+
+  /**
+   * Applies a write if its row is as it expects, and says whether it did. If that cannot be known,
+   * it fails as {@link SqlState#OUTCOME_UNKNOWN}.
+   */
+  default boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
+    throw SqlState.UNSUPPORTED.error("This store has no conditional writes");
+  }
 
   /** Returns the view of nodes and placement, if this store has one. */
   Optional<Admin> admin();

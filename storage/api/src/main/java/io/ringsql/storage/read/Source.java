@@ -3,6 +3,7 @@ package io.ringsql.storage.read;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.schema.Index;
 import java.util.List;
 
 /**
@@ -24,6 +25,13 @@ public sealed interface Source {
 
   /** The same slices of every partition in some token ranges, which are in order and apart. */
   record TokenRanges(List<TokenRange> ranges, List<Slice> slices) implements Source {}
+
+  /**
+   * The rows whose indexed column has one of some distinct values. Each comes once, in no order,
+   * and only if its merged, live value is one of them. If the index is gone, the read fails as
+   * {@link SqlState#SCHEMA_CHANGED}.
+   */
+  record Indexed(Index index, List<Object> values) implements Source {}
 
   static Source partition(PartitionKey key, Slice... slices) {
     return new Partitions(List.of(new Partition(key, List.of(slices))));

@@ -2,6 +2,7 @@ package io.ringsql.storage.schema;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
 import java.util.List;
 import java.util.Map;
 
@@ -105,9 +106,60 @@ public sealed interface SchemaChange {
               "Column '%s' is in the primary key of %s, so it cannot be dropped",
               name, before.qualifiedName());
         }
+        for (Index index : schema.keyspace(keyspace).indexesOf(table)) {
+          if (index.column().equals(name)) {
+            throw SqlState.INVALID_DEFINITION.error(
+                "Column '%s' has the index %s. Drop that first", name, index.name());
+          }
+        }
         after = after.withoutColumn(column);
       }
       return after.equals(before) ? schema : schema.with(after);
+    }
+  }
+
+  /** Returns once the index covers the rows that exist. Writes go on meanwhile. */
+  record CreateIndex(String keyspace, String name, String table, String column, boolean ifNotExists)
+      implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      Table indexed = schema.table(keyspace, table);
+      Column target = indexed.column(column);
+      Keyspace owner = schema.keyspace(keyspace);
+      for (Index index : owner.indexes().values()) {
+        if (index.name().equals(name)
+            || (index.table().equals(table) && index.column().equals(column))) {
+          if (ifNotExists) {
+            return schema;
+          }
+          throw SqlState.DUPLICATE_TABLE.error(
+              "Index %s on %s (%s) already exists", index.name(), index.table(), index.column());
+        }
+      }
+      if (indexed.partitionKey().equals(List.of(target))) {
+        throw SqlState.INVALID_DEFINITION.error(
+            "Column '%s' is the partition key, so it needs no index", column);
+      }
+      if (!(target.type() instanceof ScalarType)) {
+        throw SqlState.UNSUPPORTED.error(
+            "Column '%s' of type %s cannot have an index", column, target.type().cqlName());
+      }
+      return schema.with(owner.with(new Index(schema.nextVersion(), name, table, column)));
+    }
+  }
+
+  record DropIndex(String keyspace, String name, boolean ifExists) implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      Keyspace owner = schema.keyspaces().get(keyspace);
+      Index index = owner == null ? null : owner.indexes().get(name);
+      if (index != null) {
+        return schema.with(schema.keyspace(keyspace).withoutIndexes(List.of(index)));
+      }
+      if (ifExists) {
+        return schema;
+      }
+      throw SqlState.NO_SUCH_TABLE.error("Index %s.%s does not exist", keyspace, name);
     }
   }
 }

@@ -26,6 +26,11 @@ public final class WriteClock {
     return latest.accumulateAndGet(micros(clock.instant()), (last, now) -> Math.max(last + 1, now));
   }
 
+  /** Makes every later answer higher than {@code timestamp}, which was given out elsewhere. */
+  public void observe(long timestamp) {
+    latest.accumulateAndGet(timestamp, Math::max);
+  }
+
   /** Refuses a timestamp that is too far ahead of {@code now}. */
   static void checkNotAhead(long timestamp, Instant now) {
     if (timestamp > micros(now.plus(MOST_AHEAD))) {

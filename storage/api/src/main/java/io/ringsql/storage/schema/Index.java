@@ -1,0 +1,9 @@
+package io.ringsql.storage.schema;
+
+/**
+ * Finds a table's rows by the value of one column. It belongs to the keyspace rather than to the
+ * {@link Table} value, so making or dropping one disturbs no statement that is running.
+ *
+ * @param id names the index's stored entries, and is never given out twice
+ */
+public record Index(long id, String name, String table, String column) {}
