@@ -7,7 +7,13 @@ Definition RingDefinition() :
 }
 {
     (
-        <CREATE> ( definition = RingCreateKeyspace() | definition = RingCreateTable() )
+        <CREATE>
+        (
+            definition = RingCreateKeyspace()
+        |   definition = RingCreateTable()
+        |   definition = RingCreateColumnFamily()
+        |   definition = RingCreateIndex()
+        )
     |   <DROP> definition = RingDrop()
     |   <ALTER> <TABLE> table = RingTableName()
         ( definition = RingAddColumns(table) | definition = RingDropColumns(table) )
@@ -45,6 +51,47 @@ Definition RingCreateTable() :
     <RPAREN>
     [ <WITH> RingTableOption(order, given) ( <AND> RingTableOption(order, given) )* ]
     { return new Definition.CreateTable(table, columns, keys, order, given, ifNotExists); }
+}
+
+<#-- A column family is a table whose column names and key are fixed. -->
+Definition RingCreateColumnFamily() :
+{
+    final boolean ifNotExists;
+    final TableName table;
+    final TypeSyntax key;
+    TypeSyntax superName = null;
+    final TypeSyntax name;
+    final TypeSyntax value;
+    final List<Definition.Ordering> order = new ArrayList<Definition.Ordering>();
+    final Map<String, Object> given = new LinkedHashMap<String, Object>();
+}
+{
+    <COLUMN> <FAMILY> ifNotExists = RingIfNotExists() table = RingTableName()
+    <LPAREN>
+    <KEY> key = RingType() <COMMA>
+    [ <SUPER> superName = RingType() <COMMA> ]
+    <NAME> name = RingType() <COMMA>
+    <VALUE> value = RingType()
+    <RPAREN>
+    [ <WITH> RingTableOption(order, given) ( <AND> RingTableOption(order, given) )* ]
+    { return new FamilySyntax(key, superName, name, value).asTable(table, order, given, ifNotExists); }
+}
+
+Definition RingCreateIndex() :
+{
+    final boolean ifNotExists;
+    String name = null;
+    final TableName table;
+    final List<String> columns = new ArrayList<String>();
+    String kind = null;
+    Map<String, String> given = new LinkedHashMap<String, String>();
+}
+{
+    [ <CUSTOM> ] <INDEX> ifNotExists = RingIfNotExists() [ name = Identifier() ]
+    <ON> table = RingTableName() RingNames(columns)
+    [ <USING> kind = RingOptionText() ]
+    [ <WITH> <OPTIONS> <EQ> given = RingOptionMap() ]
+    { return new Definition.CreateIndex(name, table, columns, kind, given, ifNotExists); }
 }
 
 void RingTableElement(List<Definition.ColumnSyntax> columns, List<Definition.PrimaryKey> keys) :
@@ -199,13 +246,17 @@ Definition RingDrop() :
     final boolean ifExists;
     final String keyspace;
     final TableName table;
+    final TableName index;
 }
 {
     ( <KEYSPACE> | <SCHEMA> ) ifExists = RingIfExists() keyspace = Identifier()
     { return new Definition.DropKeyspace(keyspace, ifExists); }
 |
-    <TABLE> ifExists = RingIfExists() table = RingTableName()
+    ( <TABLE> | <COLUMN> <FAMILY> ) ifExists = RingIfExists() table = RingTableName()
     { return new Definition.DropTable(table, ifExists); }
+|
+    <INDEX> ifExists = RingIfExists() index = RingTableName()
+    { return new Definition.DropIndex(index, ifExists); }
 }
 
 Definition RingAddColumns(TableName table) :

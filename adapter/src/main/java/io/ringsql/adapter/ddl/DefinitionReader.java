@@ -14,13 +14,19 @@ import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one DDL statement, and notes what it says that will not be kept. */
 public final class DefinitionReader {
   private static final Replication DEFAULT_REPLICATION = new Replication.Simple(3);
   private static final String DEFAULT_TTL = "default_time_to_live";
+
+  /** CQL's names for the one kind of index that is made. */
+  private static final Pattern STORAGE_ATTACHED =
+      Pattern.compile("(?i)sai|(org\\.apache\\.cassandra\\.index\\.sai\\.)?StorageAttachedIndex");
 
   /** CQL's table options. Any other name is a mistake, such as a misspelt time to live. */
   private static final Set<String> TUNING_OPTIONS =
@@ -83,6 +89,13 @@ public final class DefinitionReader {
               .toList();
       return new SchemaChange.AddColumns(
           keyspaceOf(add.table()), add.table().name(), columns, add.ifNotExists());
+    }
+    if (definition instanceof Definition.CreateIndex create) {
+      return index(create);
+    }
+    if (definition instanceof Definition.DropIndex drop) {
+      return new SchemaChange.DropIndex(
+          keyspaceOf(drop.index()), drop.index().name(), drop.ifExists());
     }
     Definition.DropColumns drop = (Definition.DropColumns) definition;
     return new SchemaChange.DropColumns(
@@ -150,6 +163,23 @@ public final class DefinitionReader {
     return table.build();
   }
 
+  private SchemaChange index(Definition.CreateIndex create) {
+    if (create.columns().size() != 1) {
+      throw SqlState.UNSUPPORTED.error(
+          "An index is on one column, not on %s. Index the most selective of them",
+          create.columns());
+    }
+    if (create.kind() != null && !STORAGE_ATTACHED.matcher(create.kind()).matches()) {
+      notKept.add("USING '" + create.kind() + "'");
+    }
+    notKept.addAll(create.options().keySet());
+    String table = create.table().name();
+    String column = create.columns().get(0);
+    String name = Objects.requireNonNullElse(create.name(), table + "_" + column + "_idx");
+    return new SchemaChange.CreateIndex(
+        keyspaceOf(create.table()), name, table, column, create.ifNotExists());
+  }
+
   private void applyOption(TableBuilder table, String option, Object value) {
     if (option.equals(DEFAULT_TTL)) {
       table.defaultTtl(TimeToLive.seconds(value));
@@ -161,7 +191,6 @@ public final class DefinitionReader {
   }
 
   private DataType type(ColumnSyntax column, boolean isKey) {
-
     if (column.notNull() && !isKey) {
       notKept.add("NOT NULL on " + column.name());
     }

@@ -31,6 +31,8 @@ public final class Library {
     CollectionFunctions.define(library);
     MultisetFunctions.define(library);
     ContextFunctions.define(library);
+    TimeUuidFunctions.define(library);
+    TokenFunction.define(library);
     return library.routines();
   }
 }

@@ -26,6 +26,7 @@ record Type<T>(Domain domain, Class<T> javaClass) {
   static final Type<LocalTime> TIME = new Type<>(Domain.TIME, LocalTime.class);
   static final Type<Instant> TIMESTAMP = new Type<>(Domain.TIMESTAMP, Instant.class);
   static final Type<java.util.UUID> UUID = new Type<>(Domain.UUID, java.util.UUID.class);
+  static final Type<java.util.UUID> TIMEUUID = new Type<>(Domain.TIMEUUID, java.util.UUID.class);
   static final Type<Period> PERIOD = new Type<>(Domain.PERIOD, Period.class);
   static final Type<Duration> DURATION = new Type<>(Domain.DURATION, Duration.class);
 

@@ -29,7 +29,8 @@ public final class StatementParser {
   private static final Pattern UNSUPPORTED =
       Pattern.compile(
           "\\s*(MERGE|UPSERT|CALL|SET|GRANT|REVOKE|BEGIN|START|COMMIT|ROLLBACK|ALTER\\s+KEYSPACE"
-              + "|(CREATE|ALTER|DROP)\\s+(INDEX|(MATERIALIZED\\s+)?VIEW|TYPE|FUNCTION|ROLE|USER|SEQUENCE"
+              + "|ALTER\\s+INDEX|CREATE\\s+UNIQUE\\s+INDEX"
+              + "|(CREATE|ALTER|DROP)\\s+((MATERIALIZED\\s+)?VIEW|TYPE|FUNCTION|ROLE|USER|SEQUENCE"
               + "|TRIGGER))\\b",
           Pattern.CASE_INSENSITIVE);
 

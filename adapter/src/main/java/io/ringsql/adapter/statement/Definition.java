@@ -2,6 +2,7 @@ package io.ringsql.adapter.statement;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A DDL statement as written. An option's value is text, or a map of text to text. */
 public sealed interface Definition extends SqlStatement {
@@ -28,6 +29,19 @@ public sealed interface Definition extends SqlStatement {
 
   record DropColumns(TableName table, List<String> columns, boolean ifExists)
       implements Definition {}
+
+  /** {@code kind} is the class that CQL names after {@code USING}. */
+  record CreateIndex(
+      @Nullable String name,
+      TableName table,
+      List<String> columns,
+      @Nullable String kind,
+      Map<String, String> options,
+      boolean ifNotExists)
+      implements Definition {}
+
+  /** An index is named within its keyspace, as a table is. */
+  record DropIndex(TableName index, boolean ifExists) implements Definition {}
 
   record ColumnSyntax(String name, TypeSyntax type, boolean isStatic, boolean notNull) {}
 
