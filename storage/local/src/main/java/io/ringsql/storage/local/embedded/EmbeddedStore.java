@@ -14,6 +14,7 @@ import io.ringsql.storage.schema.PortableSchema;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -80,6 +81,14 @@ public final class EmbeddedStore implements Store {
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(RingSqlException.from(e));
     }
+  }
+
+  @Override
+  public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
+    checkOpen();
+    return folder
+        .conditionalWriter()
+        .compareAndSet(write, folder::schema, clock, options.timeout());
   }
 
   @Override

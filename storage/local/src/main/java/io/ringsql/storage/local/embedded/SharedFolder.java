@@ -20,12 +20,14 @@ final class SharedFolder {
   private final Path path;
   private final LocalData data;
   private final ScanThreads scanThreads = new ScanThreads();
+  private final ConditionalWriter conditionalWriter;
   private volatile Schema schema;
   private int users;
 
   private SharedFolder(Path path) {
     this.path = path;
     data = LocalData.open(path, FolderKind.EMBEDDED);
+    conditionalWriter = new ConditionalWriter(data);
     try {
       schema = data.metadata(SCHEMA).map(SchemaCodec::decodeSchema).orElseGet(Schema::initial);
       data.dropTablesMissingFrom(schema);
@@ -56,6 +58,10 @@ final class SharedFolder {
 
   LocalData data() {
     return data;
+  }
+
+  ConditionalWriter conditionalWriter() {
+    return conditionalWriter;
   }
 
   ScanThreads scanThreads() {

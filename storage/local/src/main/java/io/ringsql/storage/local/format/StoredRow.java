@@ -57,6 +57,15 @@ public final class StoredRow {
     return key.length + value.length;
   }
 
+  /** Returns the highest timestamp of the row's cells, marker and tombstone, live or not. */
+  public long latestTimestamp() {
+    Map<Integer, Cell> cells = new HashMap<>();
+    long deletedAt = mergeCellsInto(cells);
+    return cells.values().stream()
+        .mapToLong(cell -> cell.stamp().timestamp())
+        .reduce(deletedAt, Math::max);
+  }
+
   /** Merges two versions of one row. This is commutative, associative and idempotent. */
   public StoredRow merge(StoredRow other) {
     if (Arrays.equals(value, other.value)) {

@@ -2,6 +2,7 @@ package io.ringsql.storage.local.embedded;
 
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.contract.ConditionalContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
 import java.nio.file.Path;
@@ -9,7 +10,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
-final class EmbeddedStoreContractTest extends StoreContract {
+final class EmbeddedStoreContractTest extends StoreContract implements ConditionalContract {
   private static Store store;
 
   @BeforeAll
