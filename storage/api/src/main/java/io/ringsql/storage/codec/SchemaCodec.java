@@ -2,6 +2,7 @@ package io.ringsql.storage.codec;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
@@ -17,7 +18,10 @@ import java.util.function.Function;
  * kept on disk, so a code or a layout here never changes its meaning.
  */
 public final class SchemaCodec {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
+
+  /** The first format in which a keyspace lists its indexes. */
+  private static final int WITH_INDEXES = 2;
 
   private static final int SIMPLE = 0;
   private static final int PER_DATACENTER = 1;
@@ -29,6 +33,8 @@ public final class SchemaCodec {
   private static final int TRUNCATE = 4;
   private static final int ADD_COLUMNS = 5;
   private static final int DROP_COLUMNS = 6;
+  private static final int CREATE_INDEX = 7;
+  private static final int DROP_INDEX = 8;
 
   /** A role's code is its place in this list. */
   private static final List<Column.Role> ROLES =
@@ -50,7 +56,7 @@ public final class SchemaCodec {
   }
 
   public static Schema decodeSchema(byte[] bytes) {
-    return decode(bytes, in -> new Schema(in.readVarLong(), readKeyspaces(in)));
+    return decode(bytes, in -> new Schema(in.readVarLong(), readKeyspaces(in, bytes[0])));
   }
 
   public static Table decodeTable(byte[] bytes) {
@@ -68,9 +74,9 @@ public final class SchemaCodec {
   private static <T> T decode(byte[] bytes, Function<Decoder, T> reader) {
     Decoder in = new Decoder(bytes);
     int version = in.readByte();
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw SqlState.UNSUPPORTED.error(
-          "The schema has format %d, but this version of RingSQL reads format %d",
+          "The schema has format %d, but this version of RingSQL reads formats 1 to %d",
           version, VERSION);
     }
     T value = reader.apply(in);
@@ -80,18 +86,29 @@ public final class SchemaCodec {
 
   private static void write(Encoder out, Keyspace keyspace) {
     write(out.writeString(keyspace.name()), keyspace.replication())
-        .writeList(keyspace.tables().values(), table -> write(out, table));
+        .writeList(keyspace.tables().values(), table -> write(out, table))
+        .writeList(keyspace.indexes().values(), index -> write(out, index));
   }
 
-  private static Map<String, Keyspace> readKeyspaces(Decoder in) {
-    return byName(in.readList(() -> readKeyspace(in)), Keyspace::name);
+  private static Map<String, Keyspace> readKeyspaces(Decoder in, int version) {
+    return byName(in.readList(() -> readKeyspace(in, version)), Keyspace::name);
   }
 
-  private static Keyspace readKeyspace(Decoder in) {
+  private static Keyspace readKeyspace(Decoder in, int version) {
     return new Keyspace(
         in.readString(),
         readReplication(in),
-        byName(in.readList(() -> readTable(in)), Table::name));
+        byName(in.readList(() -> readTable(in)), Table::name),
+        version < WITH_INDEXES ? Map.of() : byName(in.readList(() -> readIndex(in)), Index::name));
+  }
+
+  private static void write(Encoder out, Index index) {
+    out.writeVarLong(index.id()).writeString(index.name());
+    out.writeString(index.table()).writeString(index.column());
+  }
+
+  private static Index readIndex(Decoder in) {
+    return new Index(in.readVarLong(), in.readString(), in.readString(), in.readString());
   }
 
   private static <T> Map<String, T> byName(List<T> values, Function<T, String> name) {
@@ -200,6 +217,15 @@ public final class SchemaCodec {
           add.columns(), column -> TypeCodec.write(out.writeString(column.name()), column.type()));
       return out.writeBoolean(add.ifNotExists());
     }
+    if (change instanceof SchemaChange.CreateIndex create) {
+      out.writeByte(CREATE_INDEX).writeString(create.keyspace()).writeString(create.name());
+      out.writeString(create.table()).writeString(create.column());
+      return out.writeBoolean(create.ifNotExists());
+    }
+    if (change instanceof SchemaChange.DropIndex drop) {
+      out.writeByte(DROP_INDEX).writeString(drop.keyspace()).writeString(drop.name());
+      return out.writeBoolean(drop.ifExists());
+    }
     SchemaChange.DropColumns drop = (SchemaChange.DropColumns) change;
     out.writeByte(DROP_COLUMNS).writeString(drop.keyspace()).writeString(drop.table());
     return out.writeList(drop.columns(), out::writeString).writeBoolean(drop.ifExists());
@@ -223,6 +249,11 @@ public final class SchemaCodec {
       case DROP_COLUMNS ->
           new SchemaChange.DropColumns(
               in.readString(), in.readString(), in.readList(in::readString), in.readBoolean());
+      case CREATE_INDEX ->
+          new SchemaChange.CreateIndex(
+              in.readString(), in.readString(), in.readString(), in.readString(), in.readBoolean());
+      case DROP_INDEX ->
+          new SchemaChange.DropIndex(in.readString(), in.readString(), in.readBoolean());
       default -> throw in.corrupt("unknown kind of schema change");
     };
   }

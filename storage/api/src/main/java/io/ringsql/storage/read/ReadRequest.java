@@ -1,5 +1,7 @@
 package io.ringsql.storage.read;
 
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
 
@@ -30,6 +32,16 @@ public record ReadRequest(
     List<Selector> all = table.columns().stream().map(Selector::value).toList();
     return new ReadRequest(
         table, source, false, all, Filter.ALL, UNLIMITED, UNLIMITED, DEFAULT_PAGE_ROWS);
+  }
+
+  /** Fails unless the table, and the index if one is read, are still as {@code schema} has them. */
+  public void checkCurrentIn(Schema schema) {
+    schema.checkCurrent(table);
+    if (source instanceof Source.Indexed indexed
+        && !schema.keyspace(table.keyspace()).indexesOf(table.name()).contains(indexed.index())) {
+      throw SqlState.SCHEMA_CHANGED.error(
+          "Index %s.%s was dropped while in use", table.keyspace(), indexed.index().name());
+    }
   }
 
   public ReadRequest withSource(Source source) {

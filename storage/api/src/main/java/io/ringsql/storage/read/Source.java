@@ -30,8 +30,14 @@ public sealed interface Source {
    * The rows whose indexed column has one of some distinct values. Each comes once, in no order,
    * and only if its merged, live value is one of them. If the index is gone, the read fails as
    * {@link SqlState#SCHEMA_CHANGED}.
+   *
+   * @param ranges where to look. A caller asks for all; the ring narrows this for each replica
    */
-  record Indexed(Index index, List<Object> values) implements Source {}
+  record Indexed(Index index, List<Object> values, List<TokenRange> ranges) implements Source {
+    public Indexed(Index index, List<Object> values) {
+      this(index, values, List.of(TokenRange.ALL));
+    }
+  }
 
   static Source partition(PartitionKey key, Slice... slices) {
     return new Partitions(List.of(new Partition(key, List.of(slices))));

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
 import io.ringsql.storage.error.SqlState;
@@ -48,7 +49,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A ring of three nodes that all stay up. */
-class RingContractTest extends StoreContract {
+class RingContractTest extends StoreContract implements IndexContract {
   private static TestRing ring;
   private static Store store;
   private static Backdoor backdoor;
@@ -130,6 +131,44 @@ class RingContractTest extends StoreContract {
 
     assertThat(backdoor.ask(0, Backdoor.replicaWrite(epoch, Events.inserts(table, 0, 1))))
         .isInstanceOf(Response.Stale.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 100})
+  void indexCandidatesAreCheckedAgainstEveryReplicaAndRepaired(int pageRows) {
+    Table table = sandbox().createEvents();
+    createIndex(table, "a");
+    for (int node = 0; node < 3; node++) {
+      backdoor.writeTo(
+          node,
+          IntStream.range(0, 6)
+              .mapToObj(c -> insert(table, 1, "k", c, c == 5 ? "y" : "x"))
+              .toList());
+    }
+    backdoor.writeTo(
+        1,
+        List.of(
+            insert(table, 2, "k", 0, "y"),
+            Sandbox.delete(table, 2, "k", Sandbox.between(1, 1)),
+            insert(table, 2, "k", 5, "x")));
+    backdoor.writeTo(
+        2,
+        List.of(
+            Sandbox.delete(table, 2, "k", Sandbox.between(2, 3)), insert(table, 2, "k", 6, "x")));
+    ReadRequest request = indexed(table, "a", "x").withPageRows(pageRows);
+    assertThat(backdoor.readAt(0, Consistency.ONE, request))
+        .extracting(row -> row.get(1))
+        .containsExactly(0, 1, 2, 3, 4);
+
+    assertThat(backdoor.readAt(0, Consistency.ALL, request))
+        .extracting(row -> row.get(1))
+        .containsExactly(4, 5, 6);
+
+    for (int node = 0; node < 3; node++) {
+      assertThat(backdoor.readAt(node, Consistency.ONE, request))
+          .extracting(row -> row.get(1))
+          .containsExactly(4, 5, 6);
+    }
   }
 
   @Test

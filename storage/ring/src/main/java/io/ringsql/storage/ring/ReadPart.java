@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** A part of a read's source that one group of replicas holds, so one request can ask for it. */
 record ReadPart(Source source, List<Address> replicas) {
@@ -22,9 +23,24 @@ record ReadPart(Source source, List<Address> replicas) {
    * @param wanted token ranges are cut further to make about this many parts
    */
   static List<ReadPart> split(Source source, Placement placement, int factor, int wanted) {
-    return source instanceof Source.Partitions listed
-        ? splitKeys(listed, placement, factor)
-        : splitRanges((Source.TokenRanges) source, placement, factor, wanted);
+    if (source instanceof Source.Partitions listed) {
+      return splitKeys(listed, placement, factor);
+    }
+    if (source instanceof Source.Indexed indexed) {
+      return splitRanges(
+          indexed.ranges(),
+          ranges -> new Source.Indexed(indexed.index(), indexed.values(), ranges),
+          placement,
+          factor,
+          1);
+    }
+    Source.TokenRanges scan = (Source.TokenRanges) source;
+    return splitRanges(
+        scan.ranges(),
+        ranges -> new Source.TokenRanges(ranges, scan.slices()),
+        placement,
+        factor,
+        wanted);
   }
 
   private static List<ReadPart> splitKeys(
@@ -58,9 +74,13 @@ record ReadPart(Source source, List<Address> replicas) {
   }
 
   private static List<ReadPart> splitRanges(
-      Source.TokenRanges source, Placement placement, int factor, int wanted) {
+      List<TokenRange> ranges,
+      Function<List<TokenRange>, Source> narrowed,
+      Placement placement,
+      int factor,
+      int wanted) {
     Map<Integer, List<TokenRange>> groups = new LinkedHashMap<>();
-    for (TokenRange range : source.ranges()) {
+    for (TokenRange range : ranges) {
       for (Placement.Segment segment : placement.segments(range, factor)) {
         groups
             .computeIfAbsent(segment.replicas().group(), group -> new ArrayList<>())
@@ -74,7 +94,7 @@ record ReadPart(Source source, List<Address> replicas) {
         // The replicas take turns at coordinating.
         List<Address> rotated = new ArrayList<>(replicas);
         Collections.rotate(rotated, parts.size());
-        parts.add(new ReadPart(new Source.TokenRanges(piece, source.slices()), rotated));
+        parts.add(new ReadPart(narrowed.apply(piece), rotated));
       }
     }
     return parts;

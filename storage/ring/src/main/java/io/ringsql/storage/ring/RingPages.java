@@ -120,7 +120,7 @@ final class RingPages implements Pages {
 
   private List<Cursor> plan(Source source, byte[] position, int wantedParts) {
     Metadata metadata = ring.metadata();
-    metadata.schema().checkCurrent(request.table());
+    request.checkCurrentIn(metadata.schema());
     int factor = metadata.factor(request.table().keyspace());
     List<Cursor> cursors = new ArrayList<>();
     for (ReadPart part : ReadPart.split(source, metadata.placement(), factor, wantedParts)) {

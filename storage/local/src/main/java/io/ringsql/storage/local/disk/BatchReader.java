@@ -2,6 +2,7 @@ package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.IndexKeys;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.format.StoredRow;
@@ -80,12 +81,38 @@ final class BatchReader implements AutoCloseable {
       }
     }
     try (BatchReader reader = new BatchReader(handles, stored, scan, maxRows)) {
-      byte[] end = reader.readSteps(steps, position == null ? null : position.toArray());
+      byte[] end = reader.readFrom(steps, position == null ? null : position.toArray());
       return new Batch(reader.rows, reader.deletions, end == null ? null : Bytes.copyOf(end));
     }
   }
 
   /** Returns the position at which the batch became full, or null if it never did. */
+  private byte @Nullable [] readFrom(List<Scan.Step> steps, byte @Nullable [] position)
+      throws RocksDBException {
+    Scan.Lookup lookup = scan.lookup();
+    if (lookup == null || !isFilled(lookup.index())) {
+      return readSteps(steps, position);
+    }
+    try (Candidates candidates = new Candidates(handles, snapshot, lookup)) {
+      for (Scan.Step step : steps) {
+        Span span = position == null ? step.span() : scan.past(step.span(), position);
+        for (byte[] key = candidates.firstIn(span); key != null; key = candidates.firstIn(span)) {
+          Span row = Span.startingWith(key);
+          byte[] end = readSteps(List.of(new Scan.Step(row, true)), null);
+          if (end != null) {
+            return end;
+          }
+          span = span.from(row.end());
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean isFilled(IndexKeys index) throws RocksDBException {
+    return handles.rocks().get(handles.indexes(), options, index.prefix().toArray()) != null;
+  }
+
   private byte @Nullable [] readSteps(List<Scan.Step> steps, byte @Nullable [] position)
       throws RocksDBException {
     for (Scan.Step step : steps) {
@@ -191,7 +218,9 @@ final class BatchReader implements AutoCloseable {
   }
 
   private void add(StoredRow row) {
-    rows.add(row);
+    if (scan.isCandidate(row)) {
+      rows.add(row);
+    }
     entries++;
     bytes += row.size();
   }

@@ -48,6 +48,7 @@ final class Database implements AutoCloseable {
       ColumnFamilyHandle metadata,
       ColumnFamilyHandle rows,
       ColumnFamilyHandle deletions,
+      ColumnFamilyHandle indexes,
       WriteOptions synced) {}
 
   interface Action<T> {
@@ -129,12 +130,14 @@ final class Database implements AutoCloseable {
         List.of(
             new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, small),
             new ColumnFamilyDescriptor("rows".getBytes(UTF_8), large),
-            new ColumnFamilyDescriptor("deletions".getBytes(UTF_8), small));
+            new ColumnFamilyDescriptor("deletions".getBytes(UTF_8), small),
+            new ColumnFamilyDescriptor("indexes".getBytes(UTF_8), family(blocks)));
     List<ColumnFamilyHandle> families = new ArrayList<>();
     RocksDB rocks = own(RocksDB.open(options, path.toString(), descriptors, families));
     families.forEach(resources::push);
     WriteOptions synced = own(new WriteOptions()).setSync(true);
-    return new Handles(rocks, families.get(0), families.get(1), families.get(2), synced);
+    return new Handles(
+        rocks, families.get(0), families.get(1), families.get(2), families.get(3), synced);
   }
 
   private ColumnFamilyOptions family(BlockBasedTableConfig blocks) {

@@ -6,6 +6,7 @@ import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.slf4j.Logger;
@@ -22,6 +24,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The one thread that writes rows. It takes the updates that arrived during the last sync, merges
  * them with what is stored, and commits them with one sync. Being alone, it needs no row locks.
+ * Between commits it fills new indexes.
  */
 final class GroupCommitter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
@@ -31,6 +34,7 @@ final class GroupCommitter implements AutoCloseable {
 
   private final Database database;
   private final StoredDeletions deletions;
+  private final StoredIndexes indexes = new StoredIndexes();
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
   // Guarded by this.
@@ -59,6 +63,16 @@ final class GroupCommitter implements AutoCloseable {
     return pending.durable;
   }
 
+  /** Keeps up a schema's indexes from now on, fills the new ones, and removes all others. */
+  synchronized void follow(Schema schema) {
+    indexes.follow(schema);
+    notifyAll();
+  }
+
+  CompletableFuture<Void> indexesSettled() {
+    return indexes.settled();
+  }
+
   /** Commits what was submitted, and waits for the thread to end. */
   @Override
   public void close() {
@@ -80,19 +94,32 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private void run() {
-    for (List<Pending> group = nextGroup(); !group.isEmpty(); group = nextGroup()) {
+    for (List<Pending> group = nextGroup(); group != null; group = nextGroup()) {
       commit(group);
+      if (indexes.hasWork()) {
+        tendIndexes();
+      }
       try {
         database.run(deletions::compactIfDue);
       } catch (RingSqlException e) {
         LOG.warn("Could not compact range tombstones", e);
       }
     }
+    indexes.abandon(SqlState.CONNECTION_CLOSED.error("The store is closed"));
   }
 
-  /** Waits for updates. There are none only after the close. */
-  private synchronized List<Pending> nextGroup() {
-    while (queue.isEmpty() && !closed) {
+  private void tendIndexes() {
+    try {
+      database.run(indexes::step);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.warn("Could not fill or remove an index. Reads of an unfilled one scan its table", e);
+      indexes.abandon(RingSqlException.from(e));
+    }
+  }
+
+  /** Waits for updates, or for work on indexes. Returns null once closed and drained. */
+  private synchronized @Nullable List<Pending> nextGroup() {
+    while (queue.isEmpty() && !closed && !indexes.hasWork()) {
       try {
         wait();
       } catch (InterruptedException e) {
@@ -104,7 +131,7 @@ final class GroupCommitter implements AutoCloseable {
       bytes += queue.element().bytes;
       group.add(queue.remove());
     }
-    return group;
+    return group.isEmpty() && closed ? null : group;
   }
 
   private void commit(List<Pending> group) {
@@ -130,10 +157,12 @@ final class GroupCommitter implements AutoCloseable {
     try (WriteBatch batch = new WriteBatch()) {
       for (StoredRow row : rows.values()) {
         byte[] stored = handles.rocks().get(handles.rows(), row.key());
-        StoredRow merged = stored == null ? row : row.merge(new StoredRow(row.key(), stored));
+        StoredRow before = stored == null ? null : new StoredRow(row.key(), stored);
+        StoredRow merged = before == null ? row : row.merge(before);
         // What can be read has been synced, so a write that changes nothing is already durable.
         if (!Arrays.equals(stored, merged.value())) {
           batch.put(handles.rows(), row.key(), merged.value());
+          indexes.update(handles, before, merged, batch);
         }
       }
       deletions.merge(handles, deleted, batch);

@@ -24,7 +24,7 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 
 /**
- * One machine's rows, and a few named blobs of metadata. It knows no schema: its owner checks that
+ * One machine's rows, and a few named blobs of metadata. It stores no schema: its owner checks that
  * a request's table is current, and for a read does so again afterwards, in case it was dropped.
  *
  * <p>Thread-safe. It keeps nothing open between calls, so an abandoned read costs nothing, and a
@@ -105,10 +105,13 @@ public final class LocalData implements AutoCloseable {
   }
 
   /**
-   * Removes the data of dropped and truncated tables. Tables that are newer than {@code schema} are
-   * kept, so a stale schema does no harm. Call it after each schema change, and after opening.
+   * Removes the data of dropped and truncated tables, and starts to fill new indexes and to remove
+   * dropped ones. What is newer than {@code schema} is kept, so a stale schema does no harm. Call
+   * it after each schema change, and between opening and the first write, which the indexes would
+   * miss.
    */
-  public void dropTablesMissingFrom(Schema schema) {
+  public void conformTo(Schema schema) {
+    committer.follow(schema);
     database.run(
         db -> {
           Set<Long> stale = tableIds(db);
@@ -119,6 +122,11 @@ public final class LocalData implements AutoCloseable {
             }
           }
         });
+  }
+
+  /** Completes once every index is filled. Until its index is, a read scans for its rows. */
+  public CompletableFuture<Void> indexesFilled() {
+    return committer.indexesSettled();
   }
 
   /** Finishes the writes and reads in progress, and frees the folder. */

@@ -123,7 +123,7 @@ final class EmbeddedPages implements Pages {
       collector.add(folder.data().read(scan, collector.position(), collector.batchRows()));
     }
     // Had the table lost its rows meanwhile, the read would seem to have reached their end.
-    folder.schema().checkCurrent(request.table());
+    request.checkCurrentIn(folder.schema());
     return collector.takePage();
   }
 

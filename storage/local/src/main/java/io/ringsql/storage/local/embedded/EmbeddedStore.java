@@ -56,7 +56,7 @@ public final class EmbeddedStore implements Store {
     checkOpen();
     PortableSchema.check(change);
     folder.changeSchema(change);
-    return List.of();
+    return change instanceof SchemaChange.CreateIndex ? folder.awaitIndexes(timeout) : List.of();
   }
 
   @Override
@@ -67,7 +67,7 @@ public final class EmbeddedStore implements Store {
   @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     checkOpen();
-    folder.schema().checkCurrent(request.table());
+    request.checkCurrentIn(folder.schema());
     return new EmbeddedPages(folder, request, clock.instant(), options.timeout());
   }
 

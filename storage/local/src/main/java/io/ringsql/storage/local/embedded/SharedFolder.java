@@ -1,18 +1,26 @@
 package io.ringsql.storage.local.embedded;
 
 import io.ringsql.storage.codec.SchemaCodec;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** What all of this process's stores on one folder share: its data, schema and scan threads. */
 final class SharedFolder {
   private static final String SCHEMA = "schema";
+  private static final String STILL_FILLING =
+      "The index is still being filled. Until it is, reads of it scan the table";
 
   /** By real path. Its monitor also guards {@link #users}. */
   private static final Map<Path, SharedFolder> OPEN = new HashMap<>();
@@ -30,7 +38,7 @@ final class SharedFolder {
     conditionalWriter = new ConditionalWriter(data);
     try {
       schema = data.metadata(SCHEMA).map(SchemaCodec::decodeSchema).orElseGet(Schema::initial);
-      data.dropTablesMissingFrom(schema);
+      data.conformTo(schema);
     } catch (RuntimeException e) {
       data.close();
       throw e;
@@ -72,13 +80,28 @@ final class SharedFolder {
     return schema;
   }
 
+  /** Waits for indexes to be filled. Reads are right without that, so giving up only warns. */
+  List<String> awaitIndexes(Duration timeout) {
+    try {
+      data.indexesFilled().get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+      return List.of();
+    } catch (ExecutionException e) {
+      throw RingSqlException.from(e);
+    } catch (TimeoutException e) {
+      return List.of(STILL_FILLING);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return List.of(STILL_FILLING);
+    }
+  }
+
   synchronized void changeSchema(SchemaChange change) {
     Schema next = change.applyTo(schema);
     if (next.version() != schema.version()) {
       data.putMetadata(SCHEMA, SchemaCodec.encode(next));
       // Published before any row goes, so that a read which misses rows also sees why.
       schema = next;
-      data.dropTablesMissingFrom(next);
+      data.conformTo(next);
     }
   }
 }

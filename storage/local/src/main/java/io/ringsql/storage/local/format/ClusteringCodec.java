@@ -45,7 +45,7 @@ final class ClusteringCodec {
     return column.descending() ? invert(bytes) : bytes;
   }
 
-  private static byte[] ascending(DataType type, Object value) {
+  static byte[] ascending(DataType type, Object value) {
     return type instanceof ScalarType one ? scalar(one, value) : collection(type, value);
   }
 

@@ -84,6 +84,13 @@ public final class StoredRow {
     return new StoredRow(key, out.toArray());
   }
 
+  /** Says whether any cell has a value, expired or not. */
+  boolean hasValue() {
+    Map<Integer, Cell> cells = new HashMap<>();
+    mergeCellsInto(cells);
+    return cells.values().stream().anyMatch(cell -> cell.value() != null);
+  }
+
   static Encoder writeHeader(Encoder out, long deletedAt) {
     return deletedAt == NOT_DELETED
         ? out.writeByte(0)

@@ -2,15 +2,26 @@ package io.ringsql.storage.local.replica;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.key.Bound;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +78,33 @@ public final class Batch {
     return new Update(
         rows.stream().filter(row -> !held.contains(row)).toList(),
         deletions.pieces().stream().filter(piece -> !replica.deletions.covers(piece)).toList());
+  }
+
+  /** Names the rows of this batch of candidates, so that each replica can be asked for its own. */
+  public Source.Partitions rowsAsSource(Table table) {
+    RowReader reader = new RowReader(table, Instant.EPOCH);
+    Map<PartitionKey, List<Slice>> slices = new LinkedHashMap<>();
+    for (StoredRow row : rows) {
+      reader.moveTo(row, StoredRow.NOT_DELETED);
+      List<Object> clustering = values(reader, table.clustering());
+      slices
+          .computeIfAbsent(
+              PartitionKey.of(table, values(reader, table.partitionKey())),
+              key -> new ArrayList<>())
+          .add(new Slice(Bound.before(clustering), Bound.after(clustering)));
+    }
+    List<Source.Partition> partitions = new ArrayList<>();
+    slices.forEach((key, named) -> partitions.add(new Source.Partition(key, named)));
+    return new Source.Partitions(partitions);
+  }
+
+  /** Takes this as a reading of {@link #rowsAsSource}, and returns it as a part of their scan. */
+  public Batch inPlaceOf(Batch candidates) {
+    return end == null ? new Batch(rows, deletions, candidates.end) : this;
+  }
+
+  private static List<Object> values(RowReader reader, List<Column> key) {
+    return key.stream().map(column -> Objects.requireNonNull(reader.value(column))).toList();
   }
 
   /** Returns the position from which the scan goes on, or null if this batch finishes it. */

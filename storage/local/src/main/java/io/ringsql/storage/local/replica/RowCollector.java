@@ -9,9 +9,11 @@ import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.type.Bytes;
 import java.time.Instant;
@@ -44,6 +46,7 @@ public final class RowCollector {
 
   private final ReadRequest request;
   private final Scan scan;
+  private final Filter filter;
   private final RowReader reader;
   private final Function<Column, @Nullable Object> columnValues;
 
@@ -74,6 +77,7 @@ public final class RowCollector {
     }
     this.request = request;
     this.scan = scan;
+    this.filter = filterOf(request);
     this.reader = new RowReader(request.table(), now);
     this.columnValues = reader::value;
     if (progress != null) {
@@ -158,6 +162,16 @@ public final class RowCollector {
             .toArray());
   }
 
+  /** An index gives only candidates, whose merged, live value may be another. */
+  private static Filter filterOf(ReadRequest request) {
+    if (!(request.source() instanceof Source.Indexed indexed)) {
+      return request.filter();
+    }
+    Column column = request.table().column(indexed.index().column());
+    return new Filter.And(
+        List.of(new Filter.In(column, indexed.values(), false), request.filter()));
+  }
+
   private void offer(StoredRow row, long deletedAt) {
     if (isPartitionFull() && Keys.startsWith(row.key(), partition)) {
       return;
@@ -166,7 +180,7 @@ public final class RowCollector {
       return;
     }
     pageExamined++;
-    if (!request.filter().matches(columnValues)) {
+    if (!filter.matches(columnValues)) {
       return;
     }
     List<Selector> selectors = request.selectors();

@@ -1,22 +1,29 @@
 package io.ringsql.storage.local.replica;
 
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.local.format.IndexKeys;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that a read visits, in the order in which it does: by token, partition key and
  * clustering values or, reversed, against all three. Making one sorts its partitions, so keep it
  * for all of a read's batches. Immutable.
+ *
+ * <p>A read of an index visits token ranges, forwards, and wants only the rows of its {@link
+ * Lookup}.
  *
  * <p>A <em>position</em> is a place between keys, which means the same on every replica.
  */
@@ -25,6 +32,7 @@ public final class Scan {
   private final boolean reversed;
   private final List<Step> steps;
   private final List<Slice> slices;
+  private final @Nullable Lookup lookup;
 
   /**
    * Keys that lie together.
@@ -33,14 +41,26 @@ public final class Scan {
    */
   public record Step(Span span, boolean singleRow) {}
 
-  private Scan(Table table, boolean reversed, List<Step> steps, List<Slice> slices) {
+  /** The rows that an index lists, or will once it is filled, under some terms. */
+  public record Lookup(IndexKeys index, Set<Bytes> terms) {}
+
+  private Scan(
+      Table table,
+      boolean reversed,
+      List<Step> steps,
+      List<Slice> slices,
+      @Nullable Lookup lookup) {
     this.table = table;
     this.reversed = reversed;
     this.steps = steps;
     this.slices = slices;
+    this.lookup = lookup;
   }
 
   public static Scan of(Table table, Source source, boolean reversed) {
+    if (source instanceof Source.Indexed indexed) {
+      return ofIndex(table, indexed);
+    }
     List<Step> steps = new ArrayList<>();
     List<Slice> slices = List.of();
     if (source instanceof Source.TokenRanges tokens) {
@@ -55,13 +75,33 @@ public final class Scan {
       }
     }
     steps.removeIf(step -> step.span.isEmpty());
-    Scan scan = new Scan(table, reversed, steps, slices);
+    Scan scan = new Scan(table, reversed, steps, slices, null);
     steps.sort((left, right) -> scan.compare(left.span.start(), right.span.start()));
     return scan;
   }
 
   public static Scan of(ReadRequest request) {
     return of(request.table(), request.source(), request.reversed());
+  }
+
+  private static Scan ofIndex(Table table, Source.Indexed source) {
+    IndexKeys index = new IndexKeys(table, source.index());
+    Set<Bytes> terms = source.values().stream().map(index::term).collect(Collectors.toSet());
+    List<Step> steps =
+        source.ranges().stream()
+            .map(range -> new Step(Keys.tokens(table.id(), range), false))
+            .toList();
+    return new Scan(table, false, steps, List.of(), new Lookup(index, terms));
+  }
+
+  /** Returns null unless this is a read of an index. */
+  public @Nullable Lookup lookup() {
+    return lookup;
+  }
+
+  /** Says whether a row that lies in a step belongs in a batch. */
+  public boolean isCandidate(StoredRow row) {
+    return lookup == null || lookup.terms.contains(lookup.index.termOf(row));
   }
 
   public Table table() {

@@ -78,11 +78,11 @@ final class LocalDataTest {
           List.of(Sandbox.insert(table, 1, 1, 1), Sandbox.delete(table, 1, 2, Slice.ALL));
       data.apply(Update.of(writes, Instant.EPOCH)).join();
 
-      data.dropTablesMissingFrom(Schema.initial());
-      data.dropTablesMissingFrom(created);
+      data.conformTo(Schema.initial());
+      data.conformTo(created);
       assertThat(data.holdsDataOf(created)).isTrue();
 
-      data.dropTablesMissingFrom(new SchemaChange.Truncate("public", "t").applyTo(created));
+      data.conformTo(new SchemaChange.Truncate("public", "t").applyTo(created));
       assertThat(data.holdsDataOf(created)).isFalse();
     }
   }

@@ -3,6 +3,7 @@ package io.ringsql.storage.local.embedded;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.ConditionalContract;
+import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
 import java.nio.file.Path;
@@ -10,7 +11,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
-final class EmbeddedStoreContractTest extends StoreContract implements ConditionalContract {
+final class EmbeddedStoreContractTest extends StoreContract
+    implements ConditionalContract, IndexContract {
   private static Store store;
 
   @BeforeAll

@@ -35,7 +35,7 @@ public final class MetadataView {
     this.transport = transport;
     this.control = control;
     this.current = identity.metadata();
-    data.dropTablesMissingFrom(current.schema());
+    data.conformTo(current.schema());
   }
 
   public Metadata current() {
@@ -117,7 +117,7 @@ public final class MetadataView {
     if (offered.epoch() > current.epoch()) {
       identity.with(offered).save(data);
       current = offered;
-      data.dropTablesMissingFrom(offered.schema());
+      data.conformTo(offered.schema());
     }
     return current;
   }

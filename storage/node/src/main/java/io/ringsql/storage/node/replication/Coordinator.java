@@ -168,6 +168,9 @@ public final class Coordinator {
 
   /** All of a request's source has the same replicas, so any token of it finds them. */
   private static long anyToken(Source source) {
+    if (source instanceof Source.Indexed indexed) {
+      return indexed.ranges().get(0).last();
+    }
     return source instanceof Source.Partitions listed
         ? listed.partitions().get(0).key().token()
         : ((Source.TokenRanges) source).ranges().get(0).last();

@@ -11,8 +11,10 @@ import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.protocol.RowCodec;
@@ -37,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  * <p>This node reads each batch and asks enough other replicas for its digest. Those that differ
  * send theirs, and all are merged and repaired before a row is filtered or counted. So a stale row
  * cannot match, and no later quorum can miss what this one returned.
+ *
+ * <p>A batch from an index holds only candidates, and a replica that leaves a row out may have a
+ * newer version of it. So when such batches differ, all their rows are read again by key.
  *
  * <p>Its steps run one after another, though on different threads.
  */
@@ -110,13 +115,13 @@ final class PageRead {
   }
 
   private CompletableFuture<Poll.Result> ask(List<Address> nodes, int count, boolean digestOnly) {
+    return ask(nodes, count, read.query(), toArray(collector.position()), digestOnly);
+  }
+
+  private CompletableFuture<Poll.Result> ask(
+      List<Address> nodes, int count, byte[] query, byte[] position, boolean digestOnly) {
     Request question =
-        new Request.ReplicaRead(
-            read.epoch(),
-            read.query(),
-            toArray(collector.position()),
-            collector.batchRows(),
-            digestOnly);
+        new Request.ReplicaRead(read.epoch(), query, position, collector.batchRows(), digestOnly);
     return new Poll(transport, nodes, question, deadline, Response.Entries.class::isInstance)
         .askInTurn(count);
   }
@@ -154,6 +159,31 @@ final class PageRead {
   }
 
   private CompletableFuture<Response> reconcile(Map<Address, Batch> held, Poll.Result batches) {
+    Batch merged = merge(held, batches);
+    return scan.lookup() == null ? repairAll(held, merged) : readByKey(merged);
+  }
+
+  private CompletableFuture<Response> readByKey(Batch candidates) {
+    Source.Partitions rows = candidates.rowsAsSource(request.table());
+    if (rows.partitions().isEmpty()) {
+      collector.add(candidates);
+      return run();
+    }
+    ReadRequest byKey = ReadRequest.of(request.table(), rows);
+    CompletableFuture<Poll.Result> theirs =
+        ask(others(), witnesses, ReadCodec.encode(byKey), NO_POSITION, false);
+    Map<Address, Batch> held = new LinkedHashMap<>();
+    held.put(self, replica.read(Scan.of(byKey), null, collector.batchRows()));
+    return theirs.thenComposeAsync(
+        batches ->
+            batches.answers().size() < witnesses
+                ? completedFuture(giveUp(batches))
+                : repairAll(held, merge(held, batches).inPlaceOf(candidates)),
+        executor);
+  }
+
+  /** Adds the batches that were sent to those held, and merges them all. */
+  private Batch merge(Map<Address, Batch> held, Poll.Result batches) {
     batches
         .answers()
         .forEach(
@@ -161,7 +191,10 @@ final class PageRead {
               noteAsked(node);
               held.put(node, Batch.decode(answer.as(Response.Entries.class).bytes()));
             });
-    Batch merged = Batch.merge(scan, List.copyOf(held.values()));
+    return Batch.merge(scan, List.copyOf(held.values()));
+  }
+
+  private CompletableFuture<Response> repairAll(Map<Address, Batch> held, Batch merged) {
     List<CompletableFuture<Poll.Result>> repairs = new ArrayList<>();
     held.forEach(
         (node, batch) -> {

@@ -12,6 +12,7 @@ import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 public final class ReadCodec {
   private static final int PARTITIONS = 0;
   private static final int TOKEN_RANGES = 1;
+  private static final int INDEXED = 2;
 
   private static final int COMPARISON = 0;
   private static final int IN = 1;
@@ -56,7 +58,7 @@ public final class ReadCodec {
     ReadRequest request =
         new ReadRequest(
             table,
-            readSource(in, table),
+            readSource(in, table, metadata),
             in.readBoolean(),
             in.readList(
                 () -> new Selector(Fields.readColumn(in, table), Fields.readOneOf(in, ASPECTS))),
@@ -75,15 +77,21 @@ public final class ReadCodec {
           .writeList(
               listed.partitions(),
               each -> out.writeBytes(each.key().bytes()).writeList(each.slices(), slice));
+    } else if (source instanceof Source.Indexed indexed) {
+      Column column = table.column(indexed.index().column());
+      out.writeByte(INDEXED)
+          .writeVarLong(indexed.index().id())
+          .writeList(indexed.values(), value -> Fields.writeValue(out, column, value))
+          .writeList(indexed.ranges(), range -> write(out, range));
     } else {
       Source.TokenRanges scan = (Source.TokenRanges) source;
       out.writeByte(TOKEN_RANGES)
-          .writeList(scan.ranges(), range -> out.writeLong(range.after()).writeLong(range.last()))
+          .writeList(scan.ranges(), range -> write(out, range))
           .writeList(scan.slices(), slice);
     }
   }
 
-  private static Source readSource(Decoder in, Table table) {
+  private static Source readSource(Decoder in, Table table, Metadata metadata) {
     Supplier<Slice> slice = () -> Fields.readSlice(in, table);
     return switch (in.readByte()) {
       case PARTITIONS ->
@@ -94,8 +102,25 @@ public final class ReadCodec {
                           PartitionKey.decode(table, in.readBytes()), in.readList(slice))));
       case TOKEN_RANGES ->
           new Source.TokenRanges(in.readList(() -> readRange(in)), in.readList(slice));
+      case INDEXED -> readIndexed(in, table, metadata);
       default -> throw in.corrupt("unknown kind of source");
     };
+  }
+
+  private static Source readIndexed(Decoder in, Table table, Metadata metadata) {
+    long id = in.readVarLong();
+    Index index =
+        metadata.schema().keyspace(table.keyspace()).indexesOf(table.name()).stream()
+            .filter(each -> each.id() == id)
+            .findFirst()
+            .orElseThrow(() -> in.corrupt("unknown index"));
+    Column column = table.column(index.column());
+    return new Source.Indexed(
+        index, in.readList(() -> Fields.readValue(in, column)), in.readList(() -> readRange(in)));
+  }
+
+  private static void write(Encoder out, TokenRange range) {
+    out.writeLong(range.after()).writeLong(range.last());
   }
 
   private static TokenRange readRange(Decoder in) {

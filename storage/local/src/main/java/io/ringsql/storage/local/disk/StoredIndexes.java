@@ -1,0 +1,187 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.local.format.IndexKeys;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.format.StoredRow;
+import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.type.Bytes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * The column family of index entries. Only the thread that writes rows changes it, and that thread
+ * fills a new index a step at a time between commits, so a fill cannot race with a write.
+ *
+ * <p>The last step stores a mark. An index that lacks it is not read, and is filled again after a
+ * restart.
+ */
+final class StoredIndexes {
+  private static final int STEP_ROWS = 1000;
+  private static final int STEP_BYTES = 1 << 20;
+  private static final byte[] EMPTY = {};
+
+  /** The indexes of one version of the schema. */
+  private record Goal(
+      long version,
+      Map<Bytes, IndexKeys> byPrefix,
+      Map<Long, List<IndexKeys>> byTable,
+      CompletableFuture<Void> reached) {}
+
+  private volatile Goal goal =
+      new Goal(0, Map.of(), Map.of(), CompletableFuture.completedFuture(null));
+
+  // Only the writing thread uses these.
+  private long sweptVersion;
+
+  /** By the prefix of each unfilled index, the key of the next row to list. */
+  private final Map<Bytes, byte[]> fills = new LinkedHashMap<>();
+
+  /** Has later writes keep up the indexes of a schema, unless a newer one is known. */
+  synchronized void follow(Schema schema) {
+    Goal before = goal;
+    if (schema.version() <= before.version) {
+      return;
+    }
+    Map<Bytes, IndexKeys> byPrefix = new HashMap<>();
+    Map<Long, List<IndexKeys>> byTable = new HashMap<>();
+    for (Keyspace keyspace : schema.keyspaces().values()) {
+      for (Index index : keyspace.indexes().values()) {
+        IndexKeys keys = new IndexKeys(schema.table(keyspace.name(), index.table()), index);
+        byPrefix.put(keys.prefix(), keys);
+        byTable.computeIfAbsent(keys.tableId(), id -> new ArrayList<>()).add(keys);
+      }
+    }
+    CompletableFuture<Void> reached =
+        before.reached.isDone() ? new CompletableFuture<>() : before.reached;
+    goal = new Goal(schema.version(), byPrefix, byTable, reached);
+  }
+
+  /** Completes when no index is left to fill or remove. */
+  CompletableFuture<Void> settled() {
+    return goal.reached.copy();
+  }
+
+  boolean hasWork() {
+    return !goal.reached.isDone();
+  }
+
+  /** Stops filling until the next schema or the next start. */
+  synchronized void abandon(RingSqlException cause) {
+    goal.reached.completeExceptionally(cause);
+  }
+
+  /** Adds to {@code batch} what a change of a row does to the entries of its table's indexes. */
+  void update(
+      Database.Handles handles, @Nullable StoredRow before, StoredRow after, WriteBatch batch)
+      throws RocksDBException {
+    for (IndexKeys index : goal.byTable.getOrDefault(Keys.tableId(after.key()), List.of())) {
+      Bytes old = before == null ? null : index.termOf(before);
+      Bytes term = index.termOf(after);
+      if (!Objects.equals(old, term)) {
+        if (old != null) {
+          batch.delete(handles.indexes(), IndexKeys.entry(old.toArray(), after.key()));
+        }
+        list(handles, term, after, batch);
+      }
+    }
+  }
+
+  /** Does a bounded part of what is left to do. */
+  void step(Database.Handles handles) throws RocksDBException {
+    Goal current = goal;
+    if (current.version != sweptVersion) {
+      removeOthers(handles, current);
+      planFills(handles, current);
+      sweptVersion = current.version;
+    }
+    if (fills.isEmpty()) {
+      finish(current);
+    } else {
+      Map.Entry<Bytes, byte[]> next = fills.entrySet().iterator().next();
+      fill(handles, Objects.requireNonNull(current.byPrefix.get(next.getKey())), next.getValue());
+    }
+  }
+
+  private synchronized void finish(Goal done) {
+    if (done.version == goal.version) {
+      done.reached.complete(null);
+    }
+  }
+
+  /** An index loses its mark and its entries at once, so no snapshot has one without the other. */
+  private static void removeOthers(Database.Handles handles, Goal kept) throws RocksDBException {
+    try (RocksIterator iterator = handles.rocks().newIterator(handles.indexes())) {
+      iterator.seekToFirst();
+      while (iterator.isValid()) {
+        Bytes prefix = IndexKeys.prefixOf(iterator.key());
+        Span span = Span.startingWith(prefix.toArray());
+        if (!kept.byPrefix.containsKey(prefix)) {
+          handles.rocks().deleteRange(handles.indexes(), span.start(), span.end());
+        }
+        iterator.seek(span.end());
+      }
+      iterator.status();
+    }
+  }
+
+  private void planFills(Database.Handles handles, Goal wanted) throws RocksDBException {
+    fills.keySet().retainAll(wanted.byPrefix.keySet());
+    for (IndexKeys index : wanted.byPrefix.values()) {
+      if (handles.rocks().get(handles.indexes(), index.prefix().toArray()) == null) {
+        fills.putIfAbsent(index.prefix(), Keys.table(index.tableId()).start());
+      }
+    }
+  }
+
+  /** Steps need no sync: the log keeps their order, so the mark cannot outlive one of them. */
+  private void fill(Database.Handles handles, IndexKeys index, byte[] from)
+      throws RocksDBException {
+    try (org.rocksdb.Slice end = new org.rocksdb.Slice(Keys.table(index.tableId()).end());
+        ReadOptions options = new ReadOptions();
+        RocksIterator rows =
+            handles.rocks().newIterator(handles.rows(), options.setIterateUpperBound(end));
+        WriteOptions unsynced = new WriteOptions();
+        WriteBatch batch = new WriteBatch()) {
+      long bytes = 0;
+      rows.seek(from);
+      for (int count = 0; rows.isValid() && count < STEP_ROWS && bytes < STEP_BYTES; count++) {
+        StoredRow row = new StoredRow(rows.key(), rows.value());
+        list(handles, index.termOf(row), row, batch);
+        bytes += row.size();
+        rows.next();
+      }
+      rows.status();
+      if (rows.isValid()) {
+        handles.rocks().write(unsynced, batch);
+        fills.put(index.prefix(), rows.key());
+      } else {
+        batch.put(handles.indexes(), index.prefix().toArray(), EMPTY);
+        handles.rocks().write(handles.synced(), batch);
+        fills.remove(index.prefix());
+      }
+    }
+  }
+
+  private static void list(
+      Database.Handles handles, @Nullable Bytes term, StoredRow row, WriteBatch batch)
+      throws RocksDBException {
+    if (term != null) {
+      batch.put(handles.indexes(), IndexKeys.entry(term.toArray(), row.key()), EMPTY);
+    }
+  }
+}
