@@ -10,6 +10,7 @@ import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Sessions;
 import io.ringsql.storage.cassandra.session.Topology;
+import io.ringsql.storage.cassandra.write.CompareAndSet;
 import io.ringsql.storage.cassandra.write.MutationRun;
 import io.ringsql.storage.cassandra.write.SchemaChanger;
 import io.ringsql.storage.error.RingSqlException;
@@ -20,6 +21,7 @@ import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import java.time.Clock;
 import java.time.Duration;
@@ -87,6 +89,12 @@ final class CassandraStore implements Store {
     } catch (RingSqlException refused) {
       return CompletableFuture.failedFuture(refused);
     }
+  }
+
+  @Override
+  public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
+    requests.checkOpen();
+    return CompareAndSet.run(requests, clock, write, options);
   }
 
   @Override

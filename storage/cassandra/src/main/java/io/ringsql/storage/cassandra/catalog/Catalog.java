@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
@@ -41,6 +42,13 @@ public final class Catalog {
 
   public boolean hasIndex(Table table) {
     return metadata(table).filter(found -> !found.getIndexes().isEmpty()).isPresent();
+  }
+
+  /** Says whether a column has an index, even one that the schema leaves out. */
+  public boolean hasIndex(Table table, Column column) {
+    return metadata(table).stream()
+        .flatMap(found -> found.getIndexes().values().stream())
+        .anyMatch(index -> Indexes.targets(index, column));
   }
 
   private Optional<TableMetadata> metadata(Table table) {

@@ -7,7 +7,9 @@ import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Table;
@@ -34,11 +36,16 @@ final class Keyspaces {
     Table.Kind kind =
         keyspace.isVirtual() || SYSTEM.contains(name) ? Table.Kind.SYSTEM : Table.Kind.TABLE;
     Map<String, Table> tables = new HashMap<>();
-    keyspace.getTables().forEach((id, table) -> tables.put(id.asInternal(), table(table, kind)));
+    Map<String, Index> indexes = new HashMap<>();
+    for (TableMetadata source : keyspace.getTables().values()) {
+      Table table = table(source, kind);
+      tables.put(table.name(), table);
+      Indexes.of(source, table).forEach(index -> indexes.put(index.name(), index));
+    }
     keyspace
         .getViews()
         .forEach((id, view) -> tables.put(id.asInternal(), table(view, Table.Kind.VIEW)));
-    return new Keyspace(name, replication(keyspace.getReplication()), tables);
+    return new Keyspace(name, replication(keyspace.getReplication()), tables, indexes);
   }
 
   static String comment(RelationMetadata table) {

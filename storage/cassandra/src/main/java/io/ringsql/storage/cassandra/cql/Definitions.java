@@ -74,6 +74,15 @@ public final class Definitions {
     return alter(table) + " DROP (" + names(columns) + ")";
   }
 
+  public static String createIndex(Table table, String name, Column column) {
+    return "CREATE CUSTOM INDEX %s ON %s (%s) USING 'StorageAttachedIndex'"
+        .formatted(quote(name), qualified(table.keyspace(), table.name()), quote(column.name()));
+  }
+
+  public static String dropIndex(String keyspace, String name) {
+    return "DROP INDEX " + qualified(keyspace, name);
+  }
+
   public static String setComment(Table table, String comment) {
     return alter(table) + " WITH comment = " + literal(comment);
   }

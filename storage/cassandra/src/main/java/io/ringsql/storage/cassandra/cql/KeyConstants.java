@@ -21,7 +21,7 @@ public final class KeyConstants {
   private static final char LAST_ASCII = 0x7f;
 
   /** The types of which Cassandra accepts a value of no bytes, which sorts first and reads null. */
-  private static final Set<DataType> EMPTY_IS_NULL =
+  static final Set<DataType> EMPTY_IS_NULL =
       Set.of(
           ScalarType.INT,
           ScalarType.BIGINT,
@@ -35,7 +35,7 @@ public final class KeyConstants {
           ScalarType.UUID,
           ScalarType.TIMEUUID);
 
-  private static final UUID LEAST_TIME_UUID = new UUID(0x1000L, 0x8080808080808080L);
+  static final UUID LEAST_TIME_UUID = new UUID(0x1000L, 0x8080808080808080L);
 
   /** One end of a range of a column's values. */
   record End(ByteBuffer value, boolean inclusive) {}

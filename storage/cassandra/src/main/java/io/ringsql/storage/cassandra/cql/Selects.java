@@ -4,8 +4,10 @@ import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.UUID;
 
 /** SELECT statements. None has a LIMIT, since the size of the page that is asked for does that. */
 public final class Selects {
@@ -48,6 +50,25 @@ public final class Selects {
   public static Cql partitionKeys(Table table, TokenRange tokens) {
     String terms = "DISTINCT " + CqlBuilder.names(table.partitionKey());
     return within(select(table, terms), table, tokens).build();
+  }
+
+  public static Cql indexed(Table table, String terms, Column column, ByteBuffer value) {
+    return select(table, terms).whereEqual(List.of(column), List.of(value)).build();
+  }
+
+  /** Returns a read that fails until the index on {@code column} can be used. */
+  public static Cql indexProbe(Table table, Column column) {
+    return indexed(table, token(table), column, anyValue((ScalarType) column.type()));
+  }
+
+  private static ByteBuffer anyValue(ScalarType type) {
+    return switch (type) {
+      case UUID, TIMEUUID -> WireValues.encode(type, KeyConstants.LEAST_TIME_UUID);
+      case TEXT, ASCII, BLOB, BOOLEAN, TINYINT, VARINT -> ByteBuffer.allocate(Byte.BYTES);
+      case SMALLINT -> ByteBuffer.allocate(Short.BYTES);
+      case INT, FLOAT, DATE, INET -> ByteBuffer.allocate(Integer.BYTES);
+      case BIGINT, DOUBLE, DECIMAL, TIME, TIMESTAMP -> ByteBuffer.allocate(Long.BYTES);
+    };
   }
 
   private static CqlBuilder select(Table table, String terms) {

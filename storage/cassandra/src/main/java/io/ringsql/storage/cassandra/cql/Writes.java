@@ -24,8 +24,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
 
   public static Writes of(Mutation mutation) {
     Table table = mutation.table();
-    boolean counters =
-        table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER));
+    boolean counters = hasCounters(table);
     boolean idempotent = !counters;
     List<ByteBuffer> key = WireValues.encode(table.partitionKey(), mutation.key().values());
     List<Cql> statements = new ArrayList<>(mutation.changes().size());
@@ -52,6 +51,10 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
     return new Writes(statements, counters, idempotent);
   }
 
+  public static boolean hasCounters(Table table) {
+    return table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER));
+  }
+
   /** The server names a list's cells anew each time, so a repeat would double the elements. */
   private static boolean writesList(Change.Put put) {
     for (int i = 0; i < put.columns().size(); i++) {
@@ -65,12 +68,19 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
   }
 
   private static Cql insert(Table table, List<ByteBuffer> key, Change.Put put) {
+    List<ByteBuffer> clustering = WireValues.encode(table.clustering(), put.clustering());
+    return using(insertInto(table, key, clustering, put, put.columns().size()), put).build();
+  }
+
+  /** Starts an INSERT of a key and of the first {@code cells} cells of {@code put}. */
+  static CqlBuilder insertInto(
+      Table table, List<ByteBuffer> key, List<ByteBuffer> clustering, Change.Put put, int cells) {
     List<Column> columns = new ArrayList<>(table.partitionKey());
-    columns.addAll(table.clustering().subList(0, put.clustering().size()));
-    columns.addAll(put.columns());
+    columns.addAll(table.clustering().subList(0, clustering.size()));
+    columns.addAll(put.columns().subList(0, cells));
     List<@Nullable ByteBuffer> values = new ArrayList<>(key);
-    values.addAll(WireValues.encode(table.clustering(), put.clustering()));
-    for (int i = 0; i < put.columns().size(); i++) {
+    values.addAll(clustering);
+    for (int i = 0; i < cells; i++) {
       values.add(cell(put, i));
     }
     CqlBuilder cql = new CqlBuilder().add("INSERT INTO ").table(table);
@@ -78,14 +88,11 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
     for (int i = 0; i < columns.size(); i++) {
       cql.add(i == 0 ? "" : ", ").value(columns.get(i).type(), values.get(i));
     }
-    return using(cql.add(")"), put).build();
+    return cql.add(")");
   }
 
-  private static Cql update(Table table, List<ByteBuffer> key, Change.Put put, boolean counters) {
-    CqlBuilder cql = new CqlBuilder().add("UPDATE ").table(table);
-    if (!counters) {
-      using(cql, put);
-    }
+  /** Adds the SET clause. */
+  static void set(CqlBuilder cql, Change.Put put, boolean counters) {
     for (int i = 0; i < put.columns().size(); i++) {
       Column column = put.columns().get(i);
       cql.add(i == 0 ? " SET " : ", ").name(column).add(" = ");
@@ -94,6 +101,14 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
       }
       cql.value(column.type(), cell(put, i));
     }
+  }
+
+  private static Cql update(Table table, List<ByteBuffer> key, Change.Put put, boolean counters) {
+    CqlBuilder cql = new CqlBuilder().add("UPDATE ").table(table);
+    if (!counters) {
+      using(cql, put);
+    }
+    set(cql, put, counters);
     cql.whereEqual(table.partitionKey(), key);
     // CQL refuses to name a row when only the partition's cells change.
     if (put.columns().stream().anyMatch(column -> column.role() != Column.Role.STATIC)) {

@@ -17,6 +17,7 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -56,6 +57,9 @@ public final class Reader {
       named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
     } else if (request.source() instanceof Source.TokenRanges ranges) {
       addSteps(request, selection, ranges, steps);
+    } else if (request.source() instanceof Source.Indexed indexed) {
+      checkIndex(request);
+      steps.addAll(IndexLookup.steps(request, selection, indexed));
     }
     if (request.partitionLimit() == 0) {
       steps.clear();
@@ -77,6 +81,17 @@ public final class Reader {
               }
               return requests.send(table, page, true, options);
             });
+  }
+
+  /** Fails if {@code request} goes through an index that the known schema no longer has. */
+  void checkIndex(ReadRequest request) {
+    if (request.source() instanceof Source.Indexed source) {
+      Keyspace keyspace = catalog.schema().keyspaces().get(request.table().keyspace());
+      if (keyspace == null || !keyspace.indexes().containsValue(source.index())) {
+        throw SqlState.SCHEMA_CHANGED.error(
+            "Index %s was dropped while in use", source.index().name());
+      }
+    }
   }
 
   /** Fails if the cluster's newest schema has {@code table} otherwise. */

@@ -59,6 +59,11 @@ final class Selection {
     return (table.kind() == Table.Kind.SYSTEM ? all : all.add(Selects.token(table))).toString();
   }
 
+  /** Returns {@link #termsWithKey}, followed by one more column. */
+  String termsWithKeyAnd(Column last) {
+    return termsWithKey() + ", " + Selects.term(Selector.value(last));
+  }
+
   @Nullable Object[] decode(Row row) {
     @Nullable Object[] values = new Object[fields.length];
     for (int i = 0; i < values.length; i++) {
@@ -82,6 +87,15 @@ final class Selection {
   /** Returns the partition key of a row of {@link #termsWithKey}. */
   List<ByteBuffer> partitionKey(Row row) {
     return bytes(row, terms.size(), table.partitionKey().size());
+  }
+
+  /** Returns a copy of the primary key of a row of {@link #termsWithKey}, which pins no page. */
+  List<ByteBuffer> primaryKey(Row row) {
+    return IntStream.range(terms.size(), terms.size() + table.primaryKey().size())
+        .mapToObj(row::getBytesUnsafe)
+        .filter(Objects::nonNull)
+        .map(part -> ByteBuffer.allocate(part.remaining()).put(part.duplicate()).flip())
+        .toList();
   }
 
   /** Returns the clustering values of a row of {@link #termsWithKey}, up to the first null. */

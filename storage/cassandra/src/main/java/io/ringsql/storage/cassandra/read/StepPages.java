@@ -130,6 +130,7 @@ final class StepPages implements Pages {
     } catch (RingSqlException e) {
       Step instead = e.state() == SqlState.TIMEOUT ? oldest.step().afterTimeout() : null;
       if (instead == null) {
+        reader.checkIndex(request);
         throw e;
       }
       schedule(List.of(instead));

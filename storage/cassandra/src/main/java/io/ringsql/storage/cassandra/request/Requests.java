@@ -62,9 +62,36 @@ public final class Requests {
   /** Sends a statement. One that is idempotent goes to another node if the first is lost. */
   public CompletableFuture<AsyncResultSet> send(
       Table table, Statement<?> statement, boolean idempotent, RequestOptions options) {
+    return sendAt(level(table, options.consistency()), table, statement, idempotent, options);
+  }
+
+  /** Sends a read that sees every lightweight transaction before it. */
+  public CompletableFuture<AsyncResultSet> readSerially(
+      Table table, Statement<?> statement, RequestOptions options) {
+    return sendAt(ConsistencyLevel.LOCAL_SERIAL, table, statement, true, options);
+  }
+
+  /** Asks for a time UUID of now, from a node that would coordinate {@code statement}. */
+  public CompletableFuture<AsyncResultSet> askTime(
+      BoundStatement statement, RequestOptions options) {
+    SimpleStatement question =
+        SimpleStatement.newInstance("SELECT now() FROM system.local WHERE key = 'local'")
+            .setRoutingKeyspace(statement.getRoutingKeyspace())
+            .setRoutingKey(statement.getRoutingKey())
+            .setTimeout(options.timeout())
+            .setIdempotent(true);
+    return session.executeAsync(question).toCompletableFuture();
+  }
+
+  private CompletableFuture<AsyncResultSet> sendAt(
+      ConsistencyLevel level,
+      Table table,
+      Statement<?> statement,
+      boolean idempotent,
+      RequestOptions options) {
     Statement<?> complete =
         statement
-            .setConsistencyLevel(level(table, options.consistency()))
+            .setConsistencyLevel(level)
             .setTimeout(options.timeout())
             .setIdempotent(idempotent);
     long deadline = System.nanoTime() + options.timeout().toNanos();

@@ -37,6 +37,7 @@ import javax.net.ssl.SSLException;
 /** The Java driver's failures as RingSQL's. */
 public final class Failures {
   private static final int READ_TOO_MANY_TOMBSTONES = 1;
+  private static final int INDEX_NOT_AVAILABLE = 6;
 
   private Failures() {}
 
@@ -55,6 +56,12 @@ public final class Failures {
   public static boolean isReplicaTimeout(Throwable thrown) {
     Throwable failure = unwrap(thrown);
     return failure instanceof ReadTimeoutException || failure instanceof WriteTimeoutException;
+  }
+
+  /** Says whether a read failed because a replica has yet to build its index. */
+  public static boolean isIndexNotReady(Throwable thrown) {
+    return unwrap(thrown) instanceof ReadFailureException read
+        && read.getReasonMap().containsValue(INDEX_NOT_AVAILABLE);
   }
 
   /** Explains the failure of a request that changes nothing. */
@@ -81,6 +88,9 @@ public final class Failures {
         && read.getReasonMap().containsValue(READ_TOO_MANY_TOMBSTONES)) {
       return SqlState.LIMIT_EXCEEDED.error(
           read, "The read met more tombstones than Cassandra's tombstone_failure_threshold allows");
+    } else if (isIndexNotReady(failure)) {
+      return SqlState.UNAVAILABLE.error(
+          failure, "The read needs an index that Cassandra has not finished building");
     }
     SqlState state = state(failure);
     return state == SqlState.INTERNAL
@@ -90,11 +100,23 @@ public final class Failures {
 
   /** Explains a failed write, which is {@link SqlState#OUTCOME_UNKNOWN} unless it did nothing. */
   public static RingSqlException ofWrite(Throwable thrown) {
-    RingSqlException failure = of(thrown);
-    return mayHaveApplied(thrown)
-        ? SqlState.OUTCOME_UNKNOWN.error(
-            failure, "%s. The write may or may not have been applied", failure.getMessage())
-        : failure;
+    return mayHaveApplied(thrown) ? unknownOutcome(of(thrown)) : of(thrown);
+  }
+
+  /** Explains a failed transaction, which can lack replicas for its commit once it is decided. */
+  public static RingSqlException ofTransaction(Throwable thrown) {
+    boolean uncommitted =
+        attempts(unwrap(thrown))
+            .anyMatch(
+                attempt ->
+                    attempt instanceof UnavailableException few
+                        && !few.getConsistencyLevel().isSerial());
+    return uncommitted ? unknownOutcome(of(thrown)) : ofWrite(thrown);
+  }
+
+  private static RingSqlException unknownOutcome(RingSqlException failure) {
+    return SqlState.OUTCOME_UNKNOWN.error(
+        failure, "%s. The write may or may not have been applied", failure.getMessage());
   }
 
   /** Says whether any attempt at a failed write, not just the last, may have reached a replica. */

@@ -92,7 +92,10 @@ public final class MutationRun {
               .thenCompose(
                   bound ->
                       requests.send(
-                          unit.table(), atomic(bound, writes), writes.idempotent(), options))
+                          unit.table(),
+                          atomic(bound, writes.counters()),
+                          writes.idempotent(),
+                          options))
               .whenComplete((answer, thrown) -> onAnswer(thrown));
     }
   }
@@ -106,11 +109,11 @@ public final class MutationRun {
   }
 
   /** A batch within one partition is atomic without a log, and no batch size limit applies. */
-  private static Statement<?> atomic(List<BoundStatement> statements, Writes writes) {
+  static Statement<?> atomic(List<BoundStatement> statements, boolean counters) {
     if (statements.size() == 1) {
       return statements.get(0);
     }
-    BatchType type = writes.counters() ? BatchType.COUNTER : BatchType.UNLOGGED;
+    BatchType type = counters ? BatchType.COUNTER : BatchType.UNLOGGED;
     return BatchStatement.newInstance(type).addAll(statements);
   }
 

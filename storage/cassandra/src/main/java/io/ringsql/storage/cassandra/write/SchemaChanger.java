@@ -12,6 +12,7 @@ import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -35,8 +36,23 @@ public final class SchemaChanger {
     this.catalog = catalog;
   }
 
-  /** Returns the warnings. Changes go one at a time, since Cassandra does not order them. */
-  public synchronized List<String> apply(SchemaChange change, Duration timeout) {
+  /** Returns the warnings, once what the change made can be used. */
+  public List<String> apply(SchemaChange change, Duration timeout) {
+    List<String> warnings = send(change, timeout);
+    if (change instanceof SchemaChange.CreateIndex create) {
+      Schema schema = catalog.schema();
+      Table table = schema.table(create.keyspace(), create.table());
+      for (Index index : schema.keyspace(create.keyspace()).indexesOf(create.table())) {
+        if (index.column().equals(create.column())) {
+          new IndexBuild(session, table, index, timeout).await();
+        }
+      }
+    }
+    return warnings;
+  }
+
+  /** Changes go one at a time, since Cassandra does not order them. */
+  private synchronized List<String> send(SchemaChange change, Duration timeout) {
     Schema before = Await.result(catalog.refresh(), timeout);
     if (changesNothing(change, before)) {
       return List.of();
@@ -89,6 +105,16 @@ public final class SchemaChanger {
       return List.of(Definitions.truncate(truncate.keyspace(), truncate.table()));
     } else if (change instanceof SchemaChange.AddColumns add) {
       return addColumns(writable(schema, add.keyspace(), add.table()), add.columns());
+    } else if (change instanceof SchemaChange.CreateIndex create) {
+      Table table = writable(schema, create.keyspace(), create.table());
+      Column column = table.column(create.column());
+      if (catalog.hasIndex(table, column)) {
+        throw SqlState.DUPLICATE_TABLE.error(
+            "Column '%s' already has an index, of a kind that RingSQL cannot use", column.name());
+      }
+      return List.of(Definitions.createIndex(table, create.name(), column));
+    } else if (change instanceof SchemaChange.DropIndex drop) {
+      return List.of(Definitions.dropIndex(drop.keyspace(), drop.name()));
     }
     SchemaChange.DropColumns drop = (SchemaChange.DropColumns) change;
     return dropColumns(writable(schema, drop.keyspace(), drop.table()), drop.columns());
