@@ -4,12 +4,14 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.node.conditional.Arbiter;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.consensus.Voter;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.node.membership.Upkeep;
 import io.ringsql.storage.node.replication.Coordinator;
+import io.ringsql.storage.node.replication.QuorumRows;
 import io.ringsql.storage.node.replication.Replica;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -17,7 +19,9 @@ import io.ringsql.storage.ring.placement.TokenAllocator;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
+import io.ringsql.storage.ring.transport.Deadline;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Executor;
@@ -35,6 +39,7 @@ public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final long PAUSE_MILLIS = 25;
+  private static final Duration SWEEP_TIMEOUT = Duration.ofSeconds(5);
 
   private final Address address;
   private final Replica replica;
@@ -73,10 +78,12 @@ public final class Node implements AutoCloseable {
         new Coordinator(address, replica, view, transport, Clock.systemUTC(), workers, afterPause);
     Voter voter =
         own(new Voter(address, config.data().resolve("raft"), view::current, view::offer, workers));
+    QuorumRows rows = new QuorumRows(address, replica, view, transport);
+    Arbiter arbiter = new Arbiter(voter, view, rows, Clock.systemUTC(), workers);
     // Closed first, so that callers turn elsewhere before anything else stops working.
     parts.remove(listener);
     own(listener).accept(known.cluster());
-    listener.serve(new Router(view, coordinator, replica, voter, proposer));
+    listener.serve(new Router(view, coordinator, replica, voter, proposer, arbiter));
 
     Upkeep upkeep = new Upkeep(address, view, voter, proposer, transport, System::nanoTime);
     voter.start();
@@ -85,10 +92,8 @@ public final class Node implements AutoCloseable {
     } else {
       upkeep.catchUp();
     }
-    long interval = Upkeep.INTERVAL.toMillis();
-    Future<?> ticks =
-        control.scheduleWithFixedDelay(upkeep::tick, interval, interval, TimeUnit.MILLISECONDS);
-    parts.push(() -> ticks.cancel(false));
+    repeat(control, upkeep::tick);
+    repeat(control, () -> arbiter.tick(Deadline.after(SWEEP_TIMEOUT, System::nanoTime)));
   }
 
   /** Starts a node, and returns once it takes requests. */
@@ -128,6 +133,13 @@ public final class Node implements AutoCloseable {
     if (capacity != wanted && wanted != NodeConfig.DEFAULT_CAPACITY) {
       LOG.warn("{} keeps the capacity of {} that it joined with", address, capacity);
     }
+  }
+
+  private void repeat(ScheduledExecutorService control, Runnable tick) {
+    long interval = Upkeep.INTERVAL.toMillis();
+    Future<?> ticks =
+        control.scheduleWithFixedDelay(tick, interval, interval, TimeUnit.MILLISECONDS);
+    parts.push(() -> ticks.cancel(false));
   }
 
   private <T extends AutoCloseable> T own(T part) {

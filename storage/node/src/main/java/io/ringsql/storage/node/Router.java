@@ -2,6 +2,7 @@ package io.ringsql.storage.node;
 
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.node.conditional.Arbiter;
 import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
@@ -30,14 +31,21 @@ final class Router implements Service {
   private final Replica replica;
   private final Voter voter;
   private final Proposer proposer;
+  private final Arbiter arbiter;
 
   Router(
-      MetadataView view, Coordinator coordinator, Replica replica, Voter voter, Proposer proposer) {
+      MetadataView view,
+      Coordinator coordinator,
+      Replica replica,
+      Voter voter,
+      Proposer proposer,
+      Arbiter arbiter) {
     this.view = view;
     this.coordinator = coordinator;
     this.replica = replica;
     this.voter = voter;
     this.proposer = proposer;
+    this.arbiter = arbiter;
   }
 
   @Override
@@ -64,6 +72,13 @@ final class Router implements Service {
     }
     if (request instanceof Request.Write write) {
       return coordinator.write(write, deadline);
+    }
+    if (request instanceof Request.CompareAndSet conditional) {
+      return arbiter.compareAndSet(conditional, deadline);
+    }
+    if (request instanceof Request.FindLeader) {
+      return CompletableFuture.completedFuture(
+          voter.leadingTerm().isPresent() ? new Response.Done() : new Response.NotLeader());
     }
     if (request instanceof Request.ChangeSchema change) {
       return changeSchema(change, deadline);

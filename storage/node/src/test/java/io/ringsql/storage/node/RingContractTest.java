@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.ConditionalContract;
 import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
@@ -49,7 +50,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A ring of three nodes that all stay up. */
-class RingContractTest extends StoreContract implements IndexContract {
+class RingContractTest extends StoreContract implements ConditionalContract, IndexContract {
   private static TestRing ring;
   private static Store store;
   private static Backdoor backdoor;

@@ -20,6 +20,7 @@ import io.ringsql.storage.schema.PortableSchema;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
 import java.time.Clock;
@@ -38,12 +39,14 @@ final class RingStore implements Store, Admin {
   private static final Duration STATUS_PATIENCE = Duration.ofSeconds(3);
 
   private final RingView ring;
+  private final LeaderClient leader;
   private final Clock clock;
   private final Runnable disconnect;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   RingStore(RingView ring, Clock clock, Runnable disconnect) {
     this.ring = ring;
+    this.leader = new LeaderClient(ring);
     this.clock = clock;
     this.disconnect = disconnect;
   }
@@ -122,6 +125,12 @@ final class RingStore implements Store, Admin {
     } catch (RingSqlException e) {
       return CompletableFuture.failedFuture(e);
     }
+  }
+
+  @Override
+  public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
+    checkOpen();
+    return leader.compareAndSet(write, options.timeout());
   }
 
   @Override

@@ -19,26 +19,31 @@ import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies committed proposals, on Ratis's one thread for that. It keeps nothing on disk: a restart
- * replays the log.
+ * Applies committed proposals and journal entries, on Ratis's one thread for that. It keeps nothing
+ * on disk: a restart replays the log.
  */
 final class Ledger extends BaseStateMachine {
   /** Far more proposals than can be committed while one is being retried. */
   private static final int REMEMBERED = 10_000;
 
   private final Consumer<Metadata> committed;
+  private final Journal journal;
   private final Map<UUID, Response> outcomes = new LinkedHashMap<>();
   private @Nullable Metadata metadata;
 
-  Ledger(Consumer<Metadata> committed) {
+  Ledger(Consumer<Metadata> committed, Journal journal) {
+    this.journal = journal;
     this.committed = committed;
   }
 
   @Override
   public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
     LogEntryProto entry = transaction.getLogEntry();
+    byte[] bytes = entry.getStateMachineLogEntry().getLogData().toByteArray();
     Response response =
-        apply(Proposal.decode(entry.getStateMachineLogEntry().getLogData().toByteArray()));
+        Journal.isEntry(bytes)
+            ? journal.apply(bytes, entry.getTerm())
+            : apply(Proposal.decode(bytes));
     updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
     // Only the leader has a caller to answer.
     return CompletableFuture.completedFuture(

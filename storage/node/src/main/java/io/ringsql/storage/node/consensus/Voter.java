@@ -10,6 +10,7 @@ import io.ringsql.storage.ring.protocol.Response;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,8 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.proto.RaftProtos.RoleInfoProto;
+import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -41,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 public final class Voter implements AutoCloseable {
   private static final Response NOT_LEADER = new Response.NotLeader();
 
+  /** A little longer than the time between heartbeats. */
+  private static final long QUIET_MILLIS = 600;
+
   /** Ratis's gRPC logs past SLF4J. The logger is held here, or it would forget its level. */
   private static final Logger GRPC_LOG = Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
 
@@ -49,6 +55,7 @@ public final class Voter implements AutoCloseable {
   private final Supplier<Metadata> known;
   private final Consumer<Metadata> committed;
   private final Executor workers;
+  private final Journal journal = new Journal();
   private final ClientId client = ClientId.randomId();
   private final AtomicLong calls = new AtomicLong();
   private @Nullable RaftServer server;
@@ -101,7 +108,7 @@ public final class Voter implements AutoCloseable {
               .setGroup(group)
               .setOption(RaftStorage.StartupOption.RECOVER)
               .setProperties(properties())
-              .setStateMachine(new Ledger(committed))
+              .setStateMachine(new Ledger(committed, journal))
               .build();
       server.start();
       division = server.getDivision(group.getGroupId());
@@ -126,14 +133,51 @@ public final class Voter implements AutoCloseable {
     Proposal checked = Proposal.decode(proposal);
     Metadata metadata = known.get();
     if (metadata.epoch() > 1) {
-      return append(leader, checked);
+      return append(leader, checked.encode());
     }
-    return append(leader, Proposal.of(new Command.Found(metadata)))
+    return append(leader, Proposal.of(new Command.Found(metadata)).encode())
         .thenCompose(
             founded ->
                 founded instanceof Response.Described
-                    ? append(leader, checked)
+                    ? append(leader, checked.encode())
                     : completedFuture(NOT_LEADER));
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  /** Returns the current term if this node seems to lead. Only {@link #log} can prove it. */
+  public OptionalLong leadingTerm() {
+    RaftServer.Division own = division;
+    return own != null && own.getInfo().isLeaderReady()
+        ? OptionalLong.of(own.getInfo().getCurrentTerm())
+        : OptionalLong.empty();
+  }
+
+  /** Says whether this node leads, and most voters have answered it within about a heartbeat. */
+  public boolean hearsFromMost() {
+    RaftServer.Division own = division;
+    if (own == null) {
+      return false;
+    }
+    RoleInfoProto role = own.getInfo().getRoleInfoProto();
+    List<ServerRpcProto> followers = role.getLeaderInfo().getFollowerInfoList();
+    long heard =
+        followers.stream().filter(peer -> peer.getLastRpcElapsedTimeMs() < QUIET_MILLIS).count();
+    return role.hasLeaderInfo() && 2 * (heard + 1) > followers.size() + 1;
+  }
+
+  /**
+   * Commits writes to the journal, if this node still leads in {@code term}. If it answers that it
+   * is not the leader, they are certain never to take effect.
+   */
+  public CompletableFuture<Response> log(long term, List<LoggedWrite> writes) {
+    RaftServer.Division leader = division;
+    if (leader == null || !leadingTerm().equals(OptionalLong.of(term))) {
+      return completedFuture(NOT_LEADER);
+    }
+    return append(leader, journal.entry(term, writes));
   }
 
   /** Adds a member to the group, if this node leads and no other is being added. */
@@ -166,7 +210,7 @@ public final class Voter implements AutoCloseable {
     }
   }
 
-  private CompletableFuture<Response> append(RaftServer.Division leader, Proposal proposal) {
+  private CompletableFuture<Response> append(RaftServer.Division leader, byte[] entry) {
     RaftClientRequest request =
         RaftClientRequest.newBuilder()
             .setClientId(client)
@@ -174,7 +218,7 @@ public final class Voter implements AutoCloseable {
             .setGroupId(leader.getMemberId().getGroupId())
             .setCallId(calls.incrementAndGet())
             .setType(RaftClientRequest.writeRequestType())
-            .setMessage(Message.valueOf(ByteString.copyFrom(proposal.encode())))
+            .setMessage(Message.valueOf(ByteString.copyFrom(entry)))
             .build();
     return submit(leader, raft -> raft.submitClientRequestAsync(request))
         .handle(
@@ -225,6 +269,12 @@ public final class Voter implements AutoCloseable {
     // By default Ratis shuts down for good after the process was paused for a minute.
     RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(10_000, TimeUnit.DAYS));
     RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("64KB"));
+    // An entry must have room for the largest mutation, and the write buffer for an entry.
+    RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf("9MB"));
+    RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf("10MB"));
+    // Of the entries that were applied, only the latest segments stay in memory.
+    RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("10MB"));
+    RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
     return properties;
   }
 

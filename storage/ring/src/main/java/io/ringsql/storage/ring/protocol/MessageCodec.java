@@ -10,6 +10,7 @@ import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Requests and responses as bytes: one for the kind, then the fields in order. */
 public final class MessageCodec {
@@ -23,6 +24,8 @@ public final class MessageCodec {
   private static final int ANNOUNCE = 7;
   private static final int PROPOSE = 8;
   private static final int SEAT_VOTER = 9;
+  private static final int FIND_LEADER = 10;
+  private static final int COMPARE_AND_SET = 11;
 
   private static final int DONE = 0;
   private static final int DESCRIBED = 1;
@@ -31,6 +34,7 @@ public final class MessageCodec {
   private static final int ENTRIES = 4;
   private static final int NOT_LEADER = 5;
   private static final int FAILURE = 6;
+  private static final int DECIDED = 7;
 
   /** Room for the small fields around a payload. */
   private static final int SLACK = 64;
@@ -73,6 +77,8 @@ public final class MessageCodec {
           case ANNOUNCE -> new Request.Announce(Metadata.decode(in.readBytes()));
           case PROPOSE -> new Request.Propose(in.readBytes());
           case SEAT_VOTER -> new Request.SeatVoter(Address.read(in));
+          case FIND_LEADER -> new Request.FindLeader();
+          case COMPARE_AND_SET -> new Request.CompareAndSet(in.readVarLong(), in.readBytes());
           default -> throw in.corrupt("unknown kind of request");
         };
     in.expectEnd();
@@ -96,6 +102,9 @@ public final class MessageCodec {
           case ENTRIES -> new Response.Entries(in.readBytes());
           case NOT_LEADER -> new Response.NotLeader();
           case FAILURE -> new Response.Failure(SqlState.ofCode(in.readString()), in.readString());
+          case DECIDED ->
+              new Response.Decided(
+                  in.readBoolean() ? OptionalLong.of(in.readLong()) : OptionalLong.empty());
           default -> throw in.corrupt("unknown kind of response");
         };
     in.expectEnd();
@@ -129,6 +138,14 @@ public final class MessageCodec {
       return out.writeVarLong(write.epoch())
           .writeList(write.tables(), out::writeVarLong)
           .writeBytes(write.entries());
+    }
+    if (request instanceof Request.CompareAndSet conditional) {
+      return start(COMPARE_AND_SET, conditional.write().length)
+          .writeVarLong(conditional.epoch())
+          .writeBytes(conditional.write());
+    }
+    if (request instanceof Request.FindLeader) {
+      return start(FIND_LEADER, 0);
     }
     if (request instanceof Request.Describe describe) {
       return start(DESCRIBE, 0).writeVarLong(describe.knownEpoch());
@@ -165,6 +182,11 @@ public final class MessageCodec {
     }
     if (response instanceof Response.Entries entries) {
       return start(ENTRIES, entries.bytes().length).writeBytes(entries.bytes());
+    }
+    if (response instanceof Response.Decided decided) {
+      Encoder out = start(DECIDED, 0).writeBoolean(decided.timestamp().isPresent());
+      decided.timestamp().ifPresent(out::writeLong);
+      return out;
     }
     if (response instanceof Response.Described described) {
       return start(DESCRIBED, 0).writeBytes(described.metadata().encode());

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A question for a node. Every request is safe to send twice.
+ * A question for a node. Every request but {@link CompareAndSet} is safe to send twice.
  *
  * <p>A request's epoch is that of the sender's metadata. Parts that name tables stay bytes until
  * the receiver has caught up to it.
@@ -39,6 +39,16 @@ public sealed interface Request {
    * @param mutations from {@link MutationCodec}, all for one group of replicas
    */
   record Write(long epoch, Consistency consistency, byte[] mutations) implements Request {}
+
+  /** Asks whether the receiver leads the voters. */
+  record FindLeader() implements Request {}
+
+  /**
+   * Asks the leader to decide a conditional write.
+   *
+   * @param write from {@link ConditionalCodec}
+   */
+  record CompareAndSet(long epoch, byte[] write) implements Request {}
 
   /** Between nodes: asks for about {@code budget} stored entries, or for their digest. */
   record ReplicaRead(long epoch, byte[] query, byte[] position, int budget, boolean digestOnly)

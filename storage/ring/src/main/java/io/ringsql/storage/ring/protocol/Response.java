@@ -5,6 +5,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** A node's answer to a {@link Request}. */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are handed on, never copied or compared.
@@ -33,6 +34,9 @@ public sealed interface Response {
 
   /** A replica's entries, or their digest. */
   record Entries(byte[] bytes) implements Response {}
+
+  /** A conditional write was applied with this timestamp or, without one, was not. */
+  record Decided(OptionalLong timestamp) implements Response {}
 
   /** The receiver cannot commit anything just now. Another voter may. */
   record NotLeader() implements Response {}

@@ -27,6 +27,7 @@ import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -63,6 +64,8 @@ class ProtocolTest {
           new Request.Write(3, Consistency.LOCAL_QUORUM, BYTES),
           new Request.ReplicaRead(3, BYTES, new byte[] {7}, 500, true),
           new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES),
+          new Request.FindLeader(),
+          new Request.CompareAndSet(3, BYTES),
           new Request.CheckEmpty(3),
           new Request.Announce(METADATA),
           new Request.Propose(BYTES),
@@ -75,6 +78,7 @@ class ProtocolTest {
           new Response.Stale(METADATA, true),
           new Response.Rows(2, BYTES, 9, new byte[] {7}, List.of(NODE)),
           new Response.Entries(BYTES),
+          new Response.Decided(OptionalLong.of(-7)),
           new Response.NotLeader(),
           new Response.Failure(SqlState.UNAVAILABLE, "100% çöktü"));
 

@@ -1,0 +1,75 @@
+package io.ringsql.storage.node.consensus;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.ring.placement.Ids;
+import io.ringsql.storage.ring.protocol.Response;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * The conditional writes that are in the Raft log, but not known to be on a quorum of replicas.
+ * Each entry also names earlier writes that have got there, so replaying the log holds no more in
+ * memory than was once in flight. Thread-safe.
+ */
+public final class Journal {
+  /** The first byte of this class's log entries. A {@link Proposal} starts with another. */
+  private static final int FORMAT = 2;
+
+  private final Map<UUID, LoggedWrite> unfinished = new LinkedHashMap<>();
+
+  /** Writes that this node has finished, of which the log does not say so yet. */
+  private final Set<UUID> unreported = new HashSet<>();
+
+  public synchronized List<LoggedWrite> unfinished() {
+    return List.copyOf(unfinished.values());
+  }
+
+  /** Notes that a write needs no more work. The next entry tells the other voters. */
+  public synchronized void finish(LoggedWrite write) {
+    if (unfinished.remove(write.id()) != null) {
+      unreported.add(write.id());
+    }
+  }
+
+  public synchronized boolean hasUnreported() {
+    return !unreported.isEmpty();
+  }
+
+  static boolean isEntry(byte[] bytes) {
+    return bytes[0] == FORMAT;
+  }
+
+  /** Returns a log entry for writes whose rows were read by the leader of {@code term}. */
+  synchronized byte[] entry(long term, List<LoggedWrite> writes) {
+    Encoder out = new Encoder().writeByte(FORMAT).writeVarLong(term);
+    return out.writeList(List.copyOf(unreported), id -> Ids.write(out, id))
+        .writeList(writes, write -> write.write(out))
+        .toArray();
+  }
+
+  /**
+   * Applies a committed entry. Its writes are void unless it was logged in the term of their reads,
+   * for in between another leader may have changed the rows.
+   */
+  synchronized Response apply(byte[] entry, long loggedTerm) {
+    Decoder in = new Decoder(entry);
+    in.skip(1);
+    long readTerm = in.readVarLong();
+    for (UUID finished : in.readList(() -> Ids.read(in))) {
+      unfinished.remove(finished);
+      unreported.remove(finished);
+    }
+    List<LoggedWrite> writes = in.readList(() -> LoggedWrite.read(in));
+    in.expectEnd();
+    if (readTerm != loggedTerm) {
+      return new Response.NotLeader();
+    }
+    writes.forEach(write -> unfinished.put(write.id(), write));
+    return new Response.Done();
+  }
+}

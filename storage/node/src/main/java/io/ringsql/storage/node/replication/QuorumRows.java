@@ -1,0 +1,111 @@
+package io.ringsql.storage.node.replication;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.node.membership.MetadataView;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ReadCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.Transport;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads and writes single rows in their stored form, at QUORUM, from any node. */
+public final class QuorumRows {
+  private static final Consistency QUORUM = Consistency.QUORUM;
+  private static final Batch NOTHING = new Batch(List.of(), new Deletions(), null);
+
+  private final MetadataView view;
+  private final Transport transport;
+
+  public QuorumRows(Address self, Replica replica, MetadataView view, Transport transport) {
+    this.view = view;
+    this.transport = new Shortcut(self, replica, transport);
+  }
+
+  /** Reads a row, and repairs it first if need be, so that no later quorum sees an older one. */
+  public CompletableFuture<Batch> read(
+      Metadata metadata, ReadRequest row, long token, Deadline deadline) {
+    List<Address> replicas = metadata.replicas(row.table().keyspace(), token).nodes();
+    int required = QUORUM.required(replicas.size());
+    Request read =
+        new Request.ReplicaRead(metadata.epoch(), ReadCodec.encode(row), new byte[0], 1, false);
+    List<Address> ordered = Poll.upFirst(transport, replicas);
+    return new Poll(transport, ordered, read, deadline, Response.Entries.class::isInstance)
+        .askInTurn(required)
+        .thenCompose(
+            result -> {
+              if (result.answers().size() < required) {
+                return catchUp(result, replicas)
+                    .thenApply(
+                        newer -> {
+                          throw SqlState.SCHEMA_CHANGED.error("The ring changed during a read");
+                        });
+              }
+              List<Batch> held =
+                  result.answers().values().stream()
+                      .map(answer -> Batch.decode(answer.as(Response.Entries.class).bytes()))
+                      .toList();
+              Batch merged = Batch.merge(Scan.of(row), held);
+              if (held.stream().allMatch(batch -> merged.missingFrom(batch).isEmpty())) {
+                return completedFuture(merged);
+              }
+              return write(row.table().id(), token, merged.missingFrom(NOTHING).encode(), deadline)
+                  .thenApply(repaired -> merged);
+            });
+  }
+
+  /** Completes once a quorum has synced an update, or its table is gone. */
+  public CompletableFuture<Void> write(long table, long token, byte[] update, Deadline deadline) {
+    Metadata metadata = view.current();
+    if (!metadata.hasTable(table)) {
+      return completedFuture(null);
+    }
+    if (metadata.membership().joining() != null) {
+      return CompletableFuture.failedFuture(
+          SqlState.UNAVAILABLE.error("Writes are paused while a node joins the ring"));
+    }
+    List<Address> replicas = metadata.replicas(metadata.table(table).keyspace(), token).nodes();
+    int required = QUORUM.required(replicas.size());
+    Request write = new Request.ReplicaWrite(metadata.epoch(), List.of(table), update);
+    return new Poll(transport, replicas, write, deadline, Response.Done.class::isInstance)
+        .askAll(required)
+        .thenCompose(
+            result ->
+                result.answers().size() >= required
+                    ? completedFuture(null)
+                    : catchUp(result, replicas)
+                        .thenCompose(newer -> write(table, token, update, deadline)));
+  }
+
+  /** Says whether most voters are up, this node included if it is one. */
+  public CompletableFuture<Boolean> reachesMostVoters(Membership ring, Deadline deadline) {
+    if (Quorum.isUp(transport, ring.voters(), ring.majority())) {
+      return completedFuture(true);
+    }
+    return new Poll(transport, ring.voters(), Request.PING, deadline, answer -> true)
+        .askAll(ring.majority())
+        .thenApply(up -> up.answers().size() >= ring.majority());
+  }
+
+  /** Adopts the metadata for which a poll fell short. If there is none, replicas are down. */
+  private CompletableFuture<Metadata> catchUp(Poll.Result result, List<Address> replicas) {
+    Metadata newer = view.offerFrom(result);
+    if (newer == null) {
+      throw Quorum.unavailable(QUORUM, replicas, result);
+    }
+    return view.adopt(newer);
+  }
+}

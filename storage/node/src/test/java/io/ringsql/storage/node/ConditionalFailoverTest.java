@@ -1,0 +1,155 @@
+package io.ringsql.storage.node;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.contract.ConditionalContract.increment;
+import static io.ringsql.storage.contract.Sandbox.QUORUM;
+import static io.ringsql.storage.contract.Sandbox.insert;
+import static io.ringsql.storage.contract.Sandbox.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.node.consensus.LoggedWrite;
+import io.ringsql.storage.node.consensus.Voter;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.write.ConditionalWrite;
+import io.ringsql.storage.write.Mutation;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Conditional writes on a ring of three nodes, of which some go away. */
+class ConditionalFailoverTest {
+  private static TestRing ring;
+
+  private final Store store = ring.connect();
+  private final Sandbox box = new Sandbox(store);
+  private final Table table = box.createEvents();
+
+  @BeforeAll
+  static void start(@TempDir Path folder) {
+    ring = TestRing.start(folder, 3);
+  }
+
+  @AfterAll
+  static void stop() {
+    ring.close();
+  }
+
+  @AfterEach
+  void recover() {
+    store.close();
+    ring.restartStopped();
+  }
+
+  @Test
+  void incrementsOutliveTheLeader() {
+    box.write(insert(table, 1, "k", 1, "count", 0));
+    int count = 0;
+    for (int round = 0; round < 2; round++) {
+      assertThat(increment(box, table)).isEqualTo(++count);
+      ring.stop(leader());
+      assertThat(increment(box, table)).isEqualTo(++count);
+      ring.restartStopped();
+    }
+    assertThat(box.readAll(table)).containsExactly(row("k", 1, "count", 4));
+  }
+
+  @Test
+  void withoutMostNodesNothingIsApplied() {
+    assertThat(insertIfAbsent(1, "before")).isTrue();
+    int leader = leader();
+    ring.stop((leader + 1) % 3);
+    ring.stop((leader + 2) % 3);
+    assertFails(SqlState.UNAVAILABLE, () -> insertIfAbsent(2, "refused"));
+    ring.restartStopped();
+    // This would first finish the refused write, had that been logged.
+    assertThat(insertIfAbsent(1, "again")).isFalse();
+    assertThat(box.readAll(table)).containsExactly(row("k", 1, "before", null));
+  }
+
+  @Test
+  void theLargestWriteFitsInTheLog() {
+    String large = "x".repeat((8 << 20) - 100);
+    assertThat(insertIfAbsent(1, large)).isTrue();
+    assertThat(large.equals(box.readAll(table).get(0).get(2))).isTrue();
+  }
+
+  @Test
+  void aNewLeaderFinishesWhatWasOnlyLogged(@TempDir Path folder) throws Exception {
+    try (TestRing alone = TestRing.start(folder, 1)) {
+      Table events;
+      Metadata metadata;
+      try (Store client = alone.connect();
+          Backdoor backdoor = new Backdoor(alone)) {
+        events = new Sandbox(client).createEvents();
+        metadata = backdoor.metadata(0);
+      }
+      alone.stop(0);
+      logWithoutWriting(alone.config(0), metadata, insert(events, 1, "k", 1, "logged", 5));
+      alone.restart(0);
+      try (Store client = alone.connect()) {
+        Map<Column, Object> logged = Map.of(events.column("b"), 5);
+        ConditionalWrite next =
+            new ConditionalWrite(insert(events, 0, "k", 1, "next", 6), List.of(1), logged, 0);
+        assertThat(client.compareAndSet(next, QUORUM)).isTrue();
+      }
+    }
+  }
+
+  /** Leaves a stopped node's log as a crash between logging and writing would. */
+  private static void logWithoutWriting(NodeConfig node, Metadata metadata, Mutation mutation)
+      throws Exception {
+    Bytes update = Bytes.copyOf(Update.of(List.of(mutation), Instant.now()).encode());
+    LoggedWrite write =
+        new LoggedWrite(
+            UUID.randomUUID(),
+            metadata.epoch(),
+            mutation.table().id(),
+            mutation.key().token(),
+            update);
+    Address self = Address.parse(node.listen());
+    try (Voter voter =
+        new Voter(self, node.data().resolve("raft"), () -> metadata, old -> {}, Runnable::run)) {
+      voter.start();
+      Deadline deadline = Deadline.after(Sandbox.TIMEOUT, System::nanoTime);
+      while (voter.leadingTerm().isEmpty() && !deadline.hasPassed()) {
+        Thread.sleep(10);
+      }
+      assertThat(voter.log(voter.leadingTerm().orElseThrow(), List.of(write)).join())
+          .isEqualTo(new Response.Done());
+    }
+  }
+
+  private boolean insertIfAbsent(int clustering, String value) {
+    Mutation mutation = insert(table, 0, "k", clustering, value);
+    return store.compareAndSet(
+        new ConditionalWrite(mutation, List.of(clustering), null, 0), QUORUM);
+  }
+
+  private static int leader() {
+    try (Backdoor backdoor = new Backdoor(ring)) {
+      return IntStream.range(0, ring.size())
+          .filter(node -> backdoor.ask(node, new Request.FindLeader()) instanceof Response.Done)
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+}

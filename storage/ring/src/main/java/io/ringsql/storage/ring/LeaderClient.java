@@ -1,0 +1,125 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ConditionalCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.write.ConditionalWrite;
+import io.ringsql.storage.write.WriteClock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes conditional writes to the Raft leader. One is sent again only when it is certain not to
+ * have been logged, since a second try would be compared with the outcome of the first.
+ */
+final class LeaderClient {
+  private static final Duration PAUSE = Duration.ofMillis(25);
+
+  private final RingView ring;
+
+  /** The node that last decided a write. */
+  private volatile @Nullable Address leader;
+
+  LeaderClient(RingView ring) {
+    this.ring = ring;
+  }
+
+  boolean compareAndSet(ConditionalWrite write, Duration timeout) {
+    Deadline deadline = ring.deadline(timeout);
+    byte[] encoded = ConditionalCodec.encode(write);
+    // A write that is sent in the last moment could only end with its outcome unknown.
+    while (deadline.remainingNanos()
+        > Math.min(PAUSE.toNanos(), TimeUnit.NANOSECONDS.convert(timeout) / 2)) {
+      Metadata metadata = ring.metadata();
+      metadata.schema().checkCurrent(write.mutation().table());
+      Address node = leader;
+      if (node == null || !ring.transport().isUp(node)) {
+        node = findLeader(metadata.membership(), deadline);
+      }
+      Response answer =
+          node == null
+              ? null
+              : send(node, new Request.CompareAndSet(metadata.epoch(), encoded), deadline);
+      if (answer instanceof Response.Stale stale) {
+        ring.adopt(stale.metadata());
+      } else if (answer == null || answer instanceof Response.NotLeader) {
+        leader = null;
+        LockSupport.parkNanos(PAUSE.toNanos());
+      } else {
+        OptionalLong timestamp = answer.as(Response.Decided.class).timestamp();
+        leader = node;
+        timestamp.ifPresent(WriteClock.SYSTEM::observe);
+        return timestamp.isPresent();
+      }
+    }
+    throw SqlState.UNAVAILABLE.error(
+        "The conditional write was not applied: %s",
+        ring.metadata().membership().joining() == null
+            ? "the ring had no leader in time"
+            : "writes are paused while a node joins the ring");
+  }
+
+  /** Returns the voter that leads, or null if there may yet be one. */
+  private @Nullable Address findLeader(Membership membership, Deadline deadline) {
+    List<Address> voters = membership.voters();
+    Request question = new Request.FindLeader();
+    Poll.Result result =
+        RingView.await(
+            new Poll(ring.transport(), voters, question, deadline, Response.Done.class::isInstance)
+                .survey(0));
+    if (voters.size() - result.failures().size() >= membership.majority()) {
+      if (result.answers().isEmpty()) {
+        // The leader may be a voter that joined after this client last heard of the ring.
+        RingView.await(ring.survey(voters, 0, deadline));
+      }
+      return result.answers().keySet().stream().findFirst().orElse(null);
+    }
+    Optional<RingSqlException> unreachable = RingView.await(ring.checkReachable(deadline));
+    if (unreachable.isPresent() && !deadline.hasPassed()) {
+      throw unreachable.get();
+    }
+    if (!ring.metadata().membership().voters().equals(voters)) {
+      return null;
+    }
+    throw SqlState.UNAVAILABLE.error(
+        "The conditional write was not applied: it needs %d of the ring's %d voters to be up (%s)",
+        membership.majority(), voters.size(), result.faults());
+  }
+
+  /** Returns the node's answer, or null if the request never reached it. */
+  private @Nullable Response send(Address node, Request request, Deadline deadline) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw SqlState.CANCELLED.error("Interrupted before the conditional write was sent");
+    }
+    CompletableFuture<Poll.Result> asked = ring.askOne(List.of(node), request, deadline);
+    Poll.Result result;
+    try {
+      result = RingView.await(asked);
+    } catch (RingSqlException interrupted) {
+      throw outcomeUnknown(interrupted.getMessage());
+    }
+    if (result.unanswered()) {
+      leader = null;
+      throw outcomeUnknown(result.faults());
+    }
+    return result.answer();
+  }
+
+  private static RingSqlException outcomeUnknown(String cause) {
+    return SqlState.OUTCOME_UNKNOWN.error(
+        "The conditional write may or may not have been applied: %s", cause);
+  }
+}
