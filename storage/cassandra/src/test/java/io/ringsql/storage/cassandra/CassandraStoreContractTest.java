@@ -1,5 +1,6 @@
 package io.ringsql.storage.cassandra;
 
+import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.between;
 import static io.ringsql.storage.contract.Sandbox.insert;
 import static io.ringsql.storage.contract.Sandbox.partition;
@@ -8,19 +9,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.contract.ConditionalContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.ConditionalWrite;
+import io.ringsql.storage.write.Mutation;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class CassandraStoreContractTest extends StoreContract {
+class CassandraStoreContractTest extends StoreContract implements ConditionalContract {
   private static Store store;
 
   @BeforeAll
@@ -84,5 +93,68 @@ class CassandraStoreContractTest extends StoreContract {
       assertThat(box.read(partition(table, 1, new Slice(Bound.FIRST, Bound.before(row(zero))))))
           .isEmpty();
     }
+  }
+
+  /** Cassandra cannot be told a stamp, so a cell is waited out if it is near, or else refused. */
+  @Test
+  @Override
+  public void isNotHiddenByACellFromTheFuture() {
+    Sandbox box = sandbox();
+    Table table = box.createEvents();
+    box.write(
+        insert(table, ahead(500), "near", 1, "ahead"),
+        insert(table, ahead(300_000), "far", 1, "ahead"));
+    assertThat(set(table, "near", Map.of(), 0)).isTrue();
+    assertFails(SqlState.WRONG_STATE, () -> set(table, "far", Map.of(), 0));
+    assertThat(box.read(partition(table, "near"), "a")).containsExactly("set");
+    assertThat(box.read(partition(table, "far"), "a")).containsExactly("ahead");
+  }
+
+  /** CQL does not show a tombstone's timestamp, so only one that the caller made is waited out. */
+  @Test
+  @Override
+  public void isNotHiddenByATombstoneFromTheFuture() {
+    Sandbox box = sandbox();
+    Table table = box.createEvents();
+    long deleted = ahead(500);
+    box.write(Sandbox.delete(table, deleted, "k", Slice.ALL));
+    assertThat(set(table, "k", null, deleted)).isTrue();
+    assertThat(box.read(partition(table, "k"), "a")).containsExactly("set");
+  }
+
+  @Test
+  @Override
+  public void isStampedAfterWhatTheCallerHasSeen() {
+    Sandbox box = sandbox();
+    Table table = box.createEvents();
+    assertFails(SqlState.WRONG_STATE, () -> set(table, "k", null, ahead(300_000)));
+    long after = ahead(500);
+    assertThat(set(table, "k", null, after)).isTrue();
+    box.write(Sandbox.delete(table, after, "k", Slice.ALL));
+    assertThat(box.read(partition(table, "k"), "a")).containsExactly("set");
+  }
+
+  /** A truncated table is still the same one on Cassandra, so this one is dropped. */
+  @Test
+  @Override
+  public void refusesToChangeMoreThanItsRowOrAStaleTable() {
+    Table table = sandbox().createEvents();
+    for (Mutation stray :
+        List.of(insert(table, 0, "k", 2, "a"), Sandbox.delete(table, 0, "k", Slice.ALL))) {
+      ConditionalWrite write = new ConditionalWrite(stray, List.of(1), Map.of(), 0);
+      assertFails(SqlState.INVALID_ARGUMENT, () -> store.compareAndSet(write, Sandbox.QUORUM));
+    }
+    sandbox().change(new SchemaChange.DropTable(table.keyspace(), table.name(), false));
+    assertFails(SqlState.SCHEMA_CHANGED, () -> set(table, "k", null, 0));
+  }
+
+  private static boolean set(Table table, String key, Map<Column, Object> expected, long after) {
+    Mutation change = insert(table, 0, key, 1, "set");
+    return store.compareAndSet(
+        new ConditionalWrite(change, List.of(1), expected, after), Sandbox.QUORUM);
+  }
+
+  private static long ahead(long millis) {
+    return Instant.now().plusMillis(millis).toEpochMilli() * 1000;
   }
 }

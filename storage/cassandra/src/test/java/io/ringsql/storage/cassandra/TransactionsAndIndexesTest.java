@@ -31,10 +31,6 @@ import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -84,11 +80,7 @@ class TransactionsAndIndexesTest {
   }
 
   private static boolean swap(String key, Map<Column, Object> expected, Change... changes) {
-    return swapAfter(WriteClock.SYSTEM.next(), key, expected, changes);
-  }
-
-  private static boolean swapAfter(
-      long after, String key, Map<Column, Object> expected, Change... changes) {
+    long after = WriteClock.SYSTEM.next();
     Mutation mutation = new Mutation(cells, key(cells, key), List.of(changes));
     return store.compareAndSet(new ConditionalWrite(mutation, List.of(1), expected, after), QUORUM);
   }
@@ -182,42 +174,6 @@ class TransactionsAndIndexesTest {
       assertThat(swap("loop", is("a", i), set("a", -i - 1))).isTrue();
       assertThat(read("loop", "a")).containsExactly(-i - 1);
     }
-  }
-
-  @Test
-  void cellFromTheFutureIsWaitedOutOrRefused() {
-    long soon = WriteClock.SYSTEM.next() + 500_000;
-    cql("UPDATE ks.cells USING TIMESTAMP " + soon + " SET a = 1 WHERE k = 'ahead' AND c = 1");
-    assertThat(swapAfter(soon, "ahead", is("a", 1), set("a", 2))).isTrue();
-    assertFails(
-        SqlState.WRONG_STATE,
-        () -> swapAfter(soon + 300_000_000, "ahead", is("a", 2), set("a", 3)));
-    assertThat(read("ahead", "a")).containsExactly(2);
-  }
-
-  @Test
-  void concurrentIncrementsAreNotLost() throws Exception {
-    assertThat(swap("count", null, set("a", 0))).isTrue();
-    Callable<Integer> increments =
-        () -> {
-          int applied = 0;
-          for (int i = 0; i < 40; i++) {
-            int seen = (Integer) read("count", "a").get(0);
-            applied += swap("count", is("a", seen), set("a", seen + 1)) ? 1 : 0;
-          }
-          return applied;
-        };
-    ExecutorService threads = Executors.newFixedThreadPool(8);
-    int total = 0;
-    try {
-      for (Future<Integer> applied : threads.invokeAll(Collections.nCopies(8, increments))) {
-        total += applied.get();
-      }
-    } finally {
-      threads.shutdown();
-    }
-    assertThat(total).isPositive();
-    assertThat(read("count", "a")).containsExactly(total);
   }
 
   @Test

@@ -1,6 +1,9 @@
 package io.ringsql.storage.cassandra.cql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
@@ -10,7 +13,10 @@ import io.ringsql.storage.write.Mutation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -30,16 +36,25 @@ public final class Transactions {
     this.key = WireValues.encode(table.partitionKey(), mutation.key().values());
     this.clustering = WireValues.encode(table.clustering(), write.clustering());
     for (Change change : mutation.changes()) {
-      if (change instanceof Change.Put put) {
+      if (!staysInRow(change, write.clustering())) {
+        throw SqlState.INVALID_ARGUMENT.error("A conditional write changes only the row it names");
+      } else if (change instanceof Change.Put put) {
         puts.add(put);
       }
     }
     // A statement that sets only static cells cannot name the row, so it is the last choice.
     puts.sort(Comparator.comparing(put -> !anyRegular(put.columns().stream())));
     this.deletes = puts.size() < mutation.changes().size();
-    if (deletes && (!puts.isEmpty() || !namesRow())) {
-      throw SqlState.UNSUPPORTED.error("A conditional delete removes one row, and does no more");
+    if (deletes && !puts.isEmpty()) {
+      throw SqlState.INVALID_ARGUMENT.error("A conditional write either sets or deletes its row");
     }
+  }
+
+  private boolean staysInRow(Change change, List<Object> row) {
+    if (change instanceof Change.Put put) {
+      return put.clustering().isEmpty() || put.clustering().equals(row);
+    }
+    return namesRow() && ((Change.Delete) change).slice().equals(Slice.of(row));
   }
 
   /** Returns the columns whose live cells would show that the row exists. */
@@ -61,6 +76,28 @@ public final class Transactions {
   public Cql select() {
     CqlBuilder cql = new CqlBuilder().add("SELECT ").add(CqlBuilder.names(table.columns()));
     return where(cql.add(" FROM ").table(table), true).add(" LIMIT 1").build();
+  }
+
+  /** Returns a read of when the cells to be compared or replaced were written, if there are any. */
+  public Optional<Cql> selectWriteTimes(Set<Column> compared) {
+    Stream<Column> replaced = deletes ? witnesses().stream() : written();
+    Set<Column> wanted = new HashSet<>(compared);
+    replaced.forEach(wanted::add);
+    if (wanted.isEmpty()) {
+      return Optional.empty();
+    }
+    String terms =
+        table.columns().stream()
+            .filter(wanted::contains)
+            .map(Transactions::writeTime)
+            .collect(joining(", "));
+    CqlBuilder cql = new CqlBuilder().add("SELECT ").add(terms).add(" FROM ").table(table);
+    return Optional.of(where(cql, anyRegular(wanted.stream())).add(" LIMIT 1").build());
+  }
+
+  private static String writeTime(Column column) {
+    String function = column.type().isMultiCell() ? "maxwritetime" : "writetime";
+    return function + "(" + CqlBuilder.quote(column.name()) + ")";
   }
 
   public List<Cql> ifAbsent() {

@@ -17,7 +17,6 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -45,7 +44,7 @@ public final class Reader {
 
   public Pages read(ReadRequest request, RequestOptions options) {
     Table table = request.table();
-    catalog.schema().checkCurrent(table);
+    checkCurrent(request);
     if (!request.filter().equals(Filter.ALL)) {
       throw SqlState.UNSUPPORTED.error("Cassandra is sent no filters");
     }
@@ -58,7 +57,6 @@ public final class Reader {
     } else if (request.source() instanceof Source.TokenRanges ranges) {
       addSteps(request, selection, ranges, steps);
     } else if (request.source() instanceof Source.Indexed indexed) {
-      checkIndex(request);
       steps.addAll(IndexLookup.steps(request, selection, indexed));
     }
     if (request.partitionLimit() == 0) {
@@ -83,15 +81,9 @@ public final class Reader {
             });
   }
 
-  /** Fails if {@code request} goes through an index that the known schema no longer has. */
-  void checkIndex(ReadRequest request) {
-    if (request.source() instanceof Source.Indexed source) {
-      Keyspace keyspace = catalog.schema().keyspaces().get(request.table().keyspace());
-      if (keyspace == null || !keyspace.indexes().containsValue(source.index())) {
-        throw SqlState.SCHEMA_CHANGED.error(
-            "Index %s was dropped while in use", source.index().name());
-      }
-    }
+  /** Fails if the known schema no longer has what {@code request} reads. */
+  void checkCurrent(ReadRequest request) {
+    request.checkCurrentIn(catalog.schema());
   }
 
   /** Fails if the cluster's newest schema has {@code table} otherwise. */

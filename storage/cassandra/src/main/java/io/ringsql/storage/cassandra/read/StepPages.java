@@ -130,7 +130,7 @@ final class StepPages implements Pages {
     } catch (RingSqlException e) {
       Step instead = e.state() == SqlState.TIMEOUT ? oldest.step().afterTimeout() : null;
       if (instead == null) {
-        reader.checkIndex(request);
+        reader.checkCurrent(request);
         throw e;
       }
       schedule(List.of(instead));

@@ -25,8 +25,11 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One conditional write, made as a lightweight transaction on the caller's thread. */
@@ -136,8 +139,9 @@ public final class CompareAndSet {
    */
   private boolean propose(List<Cql> transaction) {
     List<BoundStatement> bound = bind(transaction);
+    long after = Math.max(write.after(), latestWriteTime());
     NodeClock coordinator = NodeClock.read(requests, clock, bound.get(0), options);
-    coordinator.awaitPast(write.after());
+    coordinator.awaitPast(after);
     Statement<?> statement =
         MutationRun.atomic(bound, false)
             .setSerialConsistencyLevel(ConsistencyLevel.LOCAL_SERIAL)
@@ -155,6 +159,21 @@ public final class CompareAndSet {
     } finally {
       WriteClock.SYSTEM.observe(coordinator.latestStamp());
     }
+  }
+
+  /**
+   * A ballot takes no account of the cells that are there, and a later one would hide the write.
+   */
+  private long latestWriteTime() {
+    Map<Column, @Nullable Object> expected = write.expected();
+    Optional<Cql> select =
+        statements.selectWriteTimes(expected == null ? Set.of() : expected.keySet());
+    if (select.isEmpty()) {
+      return 0;
+    }
+    BoundStatement read = bind(List.of(select.get())).get(0);
+    Row row = Await.result(requests.send(table, read, true, options), options.timeout()).one();
+    return row == null ? 0 : IntStream.range(0, row.size()).mapToLong(row::getLong).max().orElse(0);
   }
 
   private List<BoundStatement> bind(List<Cql> cql) {
