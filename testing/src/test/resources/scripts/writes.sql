@@ -86,15 +86,14 @@ INSERT INTO label VALUES ('fine'), ('');
 !error 23502 name empty
 SELECT name FROM label WHERE name = 'fine';
 
-# Writes that depend on stored values are refused
-UPDATE stock SET qty = qty + 1 WHERE bin = 2 AND slot = 1;
-!error 0A001
-UPDATE stock SET qty = 0 WHERE bin = 2 AND slot = 1 AND part = 'iron';
-!error 0A001
-INSERT INTO stock VALUES (2, 1, 'tin', 0) IF NOT EXISTS;
-!error 0A001
-SELECT part, qty FROM stock WHERE bin = 2;
-> iron | 4
+# At ZERO, a read still comes after the connection's own inserts
+!with consistency=ZERO
+INSERT INTO stock VALUES (70, 1, 'cam', 1), (70, 2, 'cam', 2);
+!count 2
+INSERT INTO stock VALUES (70, 1, 'rod', 5);
+SELECT part, qty FROM stock WHERE bin = 70;
+> rod | 5
+> cam | 2
 
 # A write may ask for every replica
 !with consistency=ALL

@@ -20,5 +20,6 @@ public record Access(
     boolean ordered,
     List<Column> missingKey) {
   static final Access EMPTY = new Access(AccessKind.EMPTY, null, List.of(), true, List.of());
+  static final Access INDEX = new Access(AccessKind.INDEX, null, List.of(), true, List.of());
   static final Access LOOKUP = new Access(AccessKind.LOOKUP, null, List.of(), true, List.of());
 }

@@ -8,6 +8,8 @@ public enum AccessKind {
   PARTITIONS,
   /** The partitions are named by values that the query finds as it runs. */
   LOOKUP,
+  /** An index finds the rows. */
+  INDEX,
   /** A small limit stops the scan. */
   PREVIEW,
   FULL_SCAN

@@ -3,6 +3,7 @@ package io.ringsql.adapter.access;
 import io.ringsql.adapter.access.Condition.Approximation;
 import io.ringsql.adapter.algebra.ColumnOrder;
 import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.LookupKeys;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.runtime.Execution;
@@ -13,6 +14,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,7 +35,9 @@ public final class AccessPlanner {
   private final List<ColumnOrder> order;
   private final List<Conjunct> conjuncts = new ArrayList<>();
   private final Set<Column> listedColumns = new HashSet<>();
+  private final List<Index> indexes;
   private final boolean deferred;
+  private final boolean firstRowSuffices;
 
   public AccessPlanner(TableRead read, ExpressionCompiler expressions) {
     this.table = read.table();
@@ -47,6 +51,11 @@ public final class AccessPlanner {
       conjuncts.add(new Conjunct(conjunct, test, condition));
       listedColumns.addAll(condition.listedColumns());
     }
+    this.indexes = read.indexes();
+    this.firstRowSuffices =
+        read.conjuncts().stream()
+            .map(LookupKeys::of)
+            .anyMatch(keys -> keys != null && keys.firstRowSuffices());
     this.outputAndTested = List.copyOf(fetched);
     this.deferred = read.conjuncts().stream().anyMatch(Dependence::usesOuterValues);
   }
@@ -90,18 +99,33 @@ public final class AccessPlanner {
       return Access.EMPTY;
     }
     List<Column> missingKey = coverage.missingKey();
-    if (deferred && !values.running() && !missingKey.isEmpty()) {
-      missingKey = missingKey.stream().filter(column -> !listedColumns.contains(column)).toList();
+    boolean awaitsValues = deferred && !values.running() && !missingKey.isEmpty();
+    if (awaitsValues) {
+      missingKey =
+          missingKey.stream()
+              .filter(column -> !listedColumns.contains(column) || column.type().hashesApart())
+              .toList();
       if (missingKey.isEmpty()) {
         return Access.LOOKUP;
       }
     }
+    Source indexed = missingKey.isEmpty() ? null : IndexChoice.among(indexes, filters);
+    if (indexed == null
+        && awaitsValues
+        && indexes.stream()
+            .anyMatch(index -> listedColumns.contains(table.column(index.column())))) {
+      return Access.INDEX;
+    }
+    Source source = indexed == null ? coverage.source() : indexed;
     List<Filter> pushed = new ArrayList<>();
     List<Conjunct> leftover = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
+      if (conjuncts.get(i).condition() instanceof Condition.AnyOfBatch) {
+        continue;
+      }
       Filter filter = parts.get(i).filter();
-      boolean settled = coverage.settles(filter);
-      boolean pushable = !settled && store.evaluates(table, coverage.source(), filter);
+      boolean settled = filter.equals(Filter.ALL) || (indexed == null && coverage.settles(filter));
+      boolean pushable = !settled && store.evaluates(table, source, filter);
       if (pushable) {
         pushed.add(filter);
       }
@@ -109,7 +133,7 @@ public final class AccessPlanner {
         leftover.add(conjuncts.get(i));
       }
     }
-    return access(coverage.source(), region, Filters.and(pushed), leftover, missingKey, wanted);
+    return access(source, region, Filters.and(pushed), leftover, missingKey, wanted);
   }
 
   private Access access(
@@ -119,11 +143,20 @@ public final class AccessPlanner {
       List<Conjunct> leftover,
       List<Column> missingKey,
       long wanted) {
-    StoredOrder direction = StoredOrder.giving(order, table, region);
+    StoredOrder direction =
+        source instanceof Source.Indexed
+            ? StoredOrder.NEITHER
+            : StoredOrder.giving(order, table, region);
     boolean onePartition =
         source instanceof Source.Partitions keys && keys.partitions().size() == 1;
     boolean ordered = order.isEmpty() || (onePartition && direction != StoredOrder.NEITHER);
     long limit = leftover.isEmpty() ? wanted : ReadRequest.UNLIMITED;
+    // The first rows of all partitions are among the first rows of each.
+    long partitionLimit =
+        ordered || direction == StoredOrder.NEITHER ? ReadRequest.UNLIMITED : limit;
+    if (firstRowSuffices && leftover.isEmpty() && source instanceof Source.Partitions) {
+      partitionLimit = 1;
+    }
     ReadRequest request =
         new ReadRequest(
             table,
@@ -131,8 +164,7 @@ public final class AccessPlanner {
             direction == StoredOrder.BACKWARDS,
             leftover.isEmpty() ? output : outputAndTested,
             filter,
-            // The first rows of all partitions are among the first rows of each.
-            ordered || direction == StoredOrder.NEITHER ? ReadRequest.UNLIMITED : limit,
+            partitionLimit,
             ordered ? limit : ReadRequest.UNLIMITED,
             ReadRequest.DEFAULT_PAGE_ROWS);
     return new Access(kind(request), request, leftover, ordered, missingKey);
@@ -141,6 +173,9 @@ public final class AccessPlanner {
   private static AccessKind kind(ReadRequest request) {
     if (request.source() instanceof Source.Partitions) {
       return AccessKind.PARTITIONS;
+    }
+    if (request.source() instanceof Source.Indexed) {
+      return AccessKind.INDEX;
     }
     boolean takesEveryRow =
         request.source().equals(Source.everything()) && request.filter().equals(Filter.ALL);

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.access;
 
+import io.ringsql.adapter.algebra.Widening;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.error.RingSqlException;

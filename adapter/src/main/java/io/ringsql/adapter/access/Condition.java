@@ -1,5 +1,8 @@
 package io.ringsql.adapter.access;
 
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.algebra.LookupKeys;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.storage.read.Filter;
@@ -116,6 +119,30 @@ sealed interface Condition {
     @Override
     public Set<Column> listedColumns() {
       return negated ? Set.of() : Set.of(column.column());
+    }
+  }
+
+  /** Holds if {@code each} does for any item of a lookup join's current batch. */
+  record AnyOfBatch(Condition each, LookupKeys keys) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      if (!values.running()) {
+        return Approximation.UNKNOWN;
+      }
+      Execution execution = values.execution();
+      List<Filter> filters = new ArrayList<>();
+      for (Object item : (List<?>) requireNonNull(execution.variable(keys.batchVariable()))) {
+        for (int i = 0; i < keys.variables().size(); i++) {
+          execution.setVariable(keys.variables().get(i).getIndex(), ((List<?>) item).get(i));
+        }
+        filters.add(each.bind(values).filter());
+      }
+      return new Approximation(Filters.or(filters), false);
+    }
+
+    @Override
+    public Set<Column> listedColumns() {
+      return each.listedColumns();
     }
   }
 

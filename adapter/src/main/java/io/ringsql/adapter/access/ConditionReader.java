@@ -2,6 +2,7 @@ package io.ringsql.adapter.access;
 
 import io.ringsql.adapter.access.Condition.Operand;
 import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.LookupKeys;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.expression.RingOperators;
 import io.ringsql.storage.read.Filter;
@@ -48,6 +49,9 @@ final class ConditionReader {
 
   private Condition readCall(RexCall call, boolean negated) {
     List<RexNode> operands = call.getOperands();
+    if (call.getOperator() instanceof LookupKeys keys) {
+      return new Condition.AnyOfBatch(read(operands.get(0), false), keys);
+    }
     if (call.getOperator().equals(RingOperators.IN_LIST)) {
       return against(
           operands.get(0), operands.get(1), (c, o) -> new Condition.InList(c, o, negated));

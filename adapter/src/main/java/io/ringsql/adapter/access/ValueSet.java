@@ -3,6 +3,7 @@ package io.ringsql.adapter.access;
 import com.google.common.collect.BoundType;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
+import io.ringsql.adapter.algebra.Widening;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.key.Bound;

@@ -3,6 +3,7 @@ package io.ringsql.adapter.algebra;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
 import org.apache.calcite.plan.Convention;
@@ -21,15 +22,17 @@ import org.jspecify.annotations.Nullable;
 /** A read of a stored table, with all that the planner's rules have pushed into it. */
 public final class TableRead extends AbstractRelNode {
   private final Table table;
+  private final List<Index> indexes;
   private final List<Selector> selectors;
   private final List<RexNode> conjuncts;
   private final RelCollation collation;
 
   /** Reads every column of every row. */
-  public TableRead(RelOptCluster cluster, Table table) {
+  public TableRead(RelOptCluster cluster, Table table, List<Index> indexes) {
     this(
         cluster,
         table,
+        indexes,
         table.columns().stream().map(Selector::value).toList(),
         List.of(),
         RelCollations.EMPTY);
@@ -38,11 +41,13 @@ public final class TableRead extends AbstractRelNode {
   private TableRead(
       RelOptCluster cluster,
       Table table,
+      List<Index> indexes,
       List<Selector> selectors,
       List<RexNode> conjuncts,
       RelCollation collation) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
     this.table = table;
+    this.indexes = indexes;
     this.selectors = List.copyOf(selectors);
     this.conjuncts = List.copyOf(conjuncts);
     this.collation = collation;
@@ -50,6 +55,10 @@ public final class TableRead extends AbstractRelNode {
 
   public Table table() {
     return table;
+  }
+
+  public List<Index> indexes() {
+    return indexes;
   }
 
   /** Returns what each field of the result holds. */
@@ -84,15 +93,15 @@ public final class TableRead extends AbstractRelNode {
 
   /** Changes the result's fields. That must come before any order, which refers to them. */
   public TableRead withSelectors(List<Selector> newSelectors) {
-    return new TableRead(getCluster(), table, newSelectors, conjuncts, collation);
+    return new TableRead(getCluster(), table, indexes, newSelectors, conjuncts, collation);
   }
 
   public TableRead withConjuncts(List<RexNode> newConjuncts) {
-    return new TableRead(getCluster(), table, selectors, newConjuncts, collation);
+    return new TableRead(getCluster(), table, indexes, selectors, newConjuncts, collation);
   }
 
   public TableRead withCollation(RelCollation newCollation) {
-    return new TableRead(getCluster(), table, selectors, conjuncts, newCollation);
+    return new TableRead(getCluster(), table, indexes, selectors, conjuncts, newCollation);
   }
 
   /** Returns the type of rows that hold these fields. */

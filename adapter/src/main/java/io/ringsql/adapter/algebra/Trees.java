@@ -2,6 +2,7 @@ package io.ringsql.adapter.algebra;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -9,6 +10,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 
@@ -68,5 +70,16 @@ public final class Trees {
           }
         });
     return found;
+  }
+
+  /** Replaces each reference to an input's field. */
+  public static RexNode replaceFields(RexNode node, Function<RexInputRef, RexNode> change) {
+    return node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef field) {
+            return change.apply(field);
+          }
+        });
   }
 }

@@ -4,9 +4,11 @@ import com.google.common.collect.Maps;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import java.util.List;
 import java.util.Map;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptTable;
@@ -36,15 +38,18 @@ public final class Catalog {
 
     @Override
     protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
-      return Maps.transformValues(keyspace.tables(), StoredTable::new);
+      return Maps.transformValues(
+          keyspace.tables(), table -> new StoredTable(table, keyspace.indexesOf(table.name())));
     }
   }
 
   private static final class StoredTable extends AbstractTable implements TranslatableTable {
     private final Table table;
+    private final List<Index> indexes;
 
-    StoredTable(Table table) {
+    StoredTable(Table table, List<Index> indexes) {
       this.table = table;
+      this.indexes = indexes;
     }
 
     @Override
@@ -59,7 +64,7 @@ public final class Catalog {
       if (Thread.currentThread().isInterrupted()) {
         throw SqlState.CANCELLED.error("Planning was stopped");
       }
-      return new TableRead(context.getCluster(), table);
+      return new TableRead(context.getCluster(), table, indexes);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.ringsql.adapter.explain;
 import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.algebra.LateralJoin;
+import io.ringsql.adapter.algebra.LookupJoin;
 import io.ringsql.adapter.algebra.Probe;
 import io.ringsql.adapter.algebra.Subquery;
 import io.ringsql.adapter.algebra.Trees;
@@ -79,7 +80,10 @@ public final class Explanation {
     } else if (rel instanceof Probe probe) {
       return "Read once, then find " + text.of(probe.condition());
     } else if (rel instanceof Join join) {
-      return "Join " + join.getJoinType() + " ON " + text.of(join.getCondition());
+      return (join instanceof LookupJoin ? "Lookup join " : "Join ")
+          + join.getJoinType()
+          + " ON "
+          + text.of(join.getCondition());
     } else if (rel instanceof LateralJoin join) {
       return "Join " + (join.keepsUnmatched() ? "LEFT " : "") + text.of(join.call());
     } else if (rel instanceof Aggregate aggregate) {

@@ -2,6 +2,7 @@ package io.ringsql.adapter.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.algebra.LookupKeys;
 import io.ringsql.adapter.algebra.Subquery;
 import io.ringsql.adapter.algebra.Variable;
 import io.ringsql.adapter.expression.Literals;
@@ -76,6 +77,8 @@ record ExpressionText(List<String> fields, Execution execution) {
       return (ofAll(subquery.compared(call)) + " " + use + "subquery " + subquery.number()).strip();
     } else if (call.getOperator().equals(RingOperators.IN_LIST)) {
       return operand(operands.get(0)) + " IN " + of(operands.get(1));
+    } else if (LookupKeys.of(call) != null) {
+      return of(operands.get(0));
     } else if (call.isA(SqlKind.CAST)) {
       return operand(operands.get(0)) + "::" + RingTypeFactory.valueType(call.getType()).name();
     }

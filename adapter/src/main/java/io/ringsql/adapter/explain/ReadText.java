@@ -48,7 +48,7 @@ final class ReadText {
       add("store filter", request.filter().equals(Filter.ALL) ? "" : filter(request.filter()));
       add("leftover filter", conjunction(access.leftover().stream().map(Conjunct::source)));
       addOrderAndLimits(request, access.ordered());
-    } else if (access.kind() == AccessKind.LOOKUP) {
+    } else if (access.kind() != AccessKind.EMPTY) {
       add("keys", conjunction(read.conjuncts().stream()));
       add("columns", String.join(", ", read.getRowType().getFieldNames()));
     }
@@ -71,6 +71,15 @@ final class ReadText {
       boolean isOne = listed.partitions().size() == 1;
       add("keys", names(table.partitionKey()) + (isOne ? " = " + keys : " IN (" + keys + ")"));
       slices = listed.partitions().stream().flatMap(partition -> partition.slices().stream());
+    } else if (source instanceof Source.Indexed indexed) {
+      add(
+          "index",
+          indexed.index().name()
+              + ", "
+              + indexed.index().column()
+              + " IN "
+              + ExpressionText.value(indexed.values()));
+      return;
     } else {
       slices = ((Source.TokenRanges) source).slices().stream();
     }

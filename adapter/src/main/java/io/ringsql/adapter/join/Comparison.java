@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * A comparison between the two sides of a join. Its operands have one type, and each refers to the
  * columns of its own side's rows.
  */
-record Comparison(RexNode left, SqlKind kind, RexNode right) {
+public record Comparison(RexNode left, SqlKind kind, RexNode right) {
   /** Returns null unless {@code condition} compares a value of one side with one of the other. */
-  static @Nullable Comparison of(RexNode condition, int leftWidth, RexBuilder rexBuilder) {
+  public static @Nullable Comparison of(RexNode condition, int leftWidth, RexBuilder rexBuilder) {
     if (!(condition instanceof RexCall call)
         || !call.isA(SqlKind.BINARY_COMPARISON)
         || !RexUtil.isDeterministic(call)) {

@@ -20,11 +20,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param residual reads the left row's columns followed by the right row's; null if nothing is left
  */
-record JoinCondition(JoinKey leftKey, JoinKey rightKey, @Nullable Expression residual) {
+public record JoinCondition(JoinKey leftKey, JoinKey rightKey, @Nullable Expression residual) {
   static JoinCondition compile(Join join, ExpressionCompiler expressions) {
-    RexBuilder rexBuilder = join.getCluster().getRexBuilder();
-    int leftWidth = join.getLeft().getRowType().getFieldCount();
-    RexNode condition = RexUtil.pullFactors(rexBuilder, join.getCondition());
+    return compile(
+        join.getCondition(),
+        join.getLeft().getRowType().getFieldCount(),
+        join.getCluster().getRexBuilder(),
+        expressions);
+  }
+
+  public static JoinCondition compile(
+      RexNode whole, int leftWidth, RexBuilder rexBuilder, ExpressionCompiler expressions) {
+    RexNode condition = RexUtil.pullFactors(rexBuilder, whole);
     List<Expression> left = new ArrayList<>();
     List<Expression> right = new ArrayList<>();
     BitSet nullMatches = new BitSet();

@@ -4,9 +4,12 @@ import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.settings.Settings;
+import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.read.ReadRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Invocation(
     Store store,
     Settings settings,
+    Consistency consistency,
     @Nullable String keyspace,
     List<@Nullable Object> arguments,
     boolean fullScanHint,
@@ -28,7 +32,7 @@ public record Invocation(
     WarningLog warningLog) {
 
   public RequestOptions options() {
-    return new RequestOptions(settings.consistency(), settings.timeout(), warningLog::addFromStore);
+    return new RequestOptions(consistency, settings.timeout(), warningLog::addFromStore);
   }
 
   /** Returns the warnings so far, in a list that grows while a result is read. */
@@ -38,11 +42,28 @@ public record Invocation(
 
   /** A write takes every row of its query, whatever the caller's limit on results. */
   public Invocation forAllRows() {
+    return with(consistency, arguments);
+  }
+
+  /** A conditional write must see the latest of its kind, which a single replica may lack. */
+  public Invocation atLeastQuorum() {
+    return with(consistency == Consistency.ALL ? consistency : Consistency.QUORUM, arguments);
+  }
+
+  /** Returns this with more arguments after the statement's own. */
+  public Invocation followedBy(@Nullable Object[] values) {
+    List<@Nullable Object> all = new ArrayList<>(arguments);
+    all.addAll(Arrays.asList(values));
+    return with(consistency, all);
+  }
+
+  private Invocation with(Consistency level, List<@Nullable Object> values) {
     return new Invocation(
         store,
         settings,
+        level,
         keyspace,
-        arguments,
+        values,
         fullScanHint,
         ReadRequest.UNLIMITED,
         pageRows,

@@ -10,6 +10,8 @@ import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.rule.Optimizer;
+import io.ringsql.adapter.settings.ScanTables;
+import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.statement.TableName;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.Limit;
@@ -22,8 +24,10 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
@@ -34,17 +38,19 @@ public final class QueryPlanner {
   private final Schema schema;
   private final @Nullable String keyspace;
   private final boolean pushdown;
+  private final ScanTables scanTables;
   private final List<@Nullable RelDataType> argumentTypes = new ArrayList<>();
 
   /** The arguments matter only for their types. One may be {@link ArgumentTypes#UNKNOWN}. */
   public QueryPlanner(
       Schema schema,
       @Nullable String keyspace,
-      boolean pushdown,
+      Settings settings,
       List<@Nullable Object> arguments) {
+    this.scanTables = settings.scanTables();
     this.schema = schema;
     this.keyspace = keyspace;
-    this.pushdown = pushdown;
+    this.pushdown = settings.pushdown();
     for (Object argument : arguments) {
       argumentTypes.add(ArgumentTypes.UNKNOWN.equals(argument) ? null : types.typeOf(argument));
     }
@@ -52,6 +58,12 @@ public final class QueryPlanner {
 
   public Table resolve(TableName table) {
     return table.resolve(schema, keyspace);
+  }
+
+  /** Adds an argument of a column's type after all others, for the queries planned from now on. */
+  public SqlNode addArgument(Column column) {
+    argumentTypes.add(types.columnType(column.type(), true));
+    return new SqlDynamicParam(argumentTypes.size() - 1, SqlParserPos.ZERO);
   }
 
   public QueryPlan plan(SqlNode query) {
@@ -65,7 +77,7 @@ public final class QueryPlanner {
   }
 
   public QueryPlan plan(Analysis analysis) {
-    Optimizer optimizer = new Optimizer(pushdown, argumentTypes.size());
+    Optimizer optimizer = new Optimizer(pushdown, scanTables, argumentTypes.size());
     RelNode optimized = optimizer.optimize(analysis.root().project());
     ExpressionCompiler expressions = new ExpressionCompiler(optimized.getCluster().getRexBuilder());
     ReadBinder binder = new ReadBinder(expressions, pushdown);

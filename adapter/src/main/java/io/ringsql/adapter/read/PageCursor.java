@@ -70,7 +70,7 @@ final class PageCursor implements Cursor {
         close();
       } else {
         run.countPage(page);
-        if (access.kind() == AccessKind.FULL_SCAN) {
+        if (access.kind() == AccessKind.FULL_SCAN || access.kind() == AccessKind.INDEX) {
           run.context().guard().checkBudget(request.table(), run.rowsExamined());
         }
         rows = page.rows();

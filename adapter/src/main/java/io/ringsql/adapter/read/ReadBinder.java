@@ -2,6 +2,7 @@ package io.ringsql.adapter.read;
 
 import io.ringsql.adapter.algebra.Dependence;
 import io.ringsql.adapter.algebra.LateralJoin;
+import io.ringsql.adapter.algebra.LookupJoin;
 import io.ringsql.adapter.algebra.Subquery;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.algebra.Trees;
@@ -59,6 +60,12 @@ public final class ReadBinder {
       BoundRead bound = new BoundRead(read, pushdown ? wanted : Demand.UNLIMITED, expressions);
       reads.add(bound);
       return bound;
+    }
+    if (node instanceof LookupJoin join && join.getJoinType() == JoinRelType.LEFT) {
+      // Each left row gives at least one row, so a limit holds for that side too.
+      return join.copy(
+          join.getTraitSet(),
+          List.of(bind(join.getLeft(), wanted), bind(join.getRight(), wanted.allOrNothing())));
     }
     Demand below = below(node, wanted);
     return Trees.mapInputs(node, input -> bind(input, below));

@@ -1,134 +1,112 @@
 package io.ringsql.adapter.rule;
 
-import io.ringsql.adapter.algebra.TableRead;
-import io.ringsql.adapter.algebra.Trees;
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.algebra.Origin;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.Iterator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.logical.LogicalProject;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Orders a run of inner joins so that each table meets one that it has a condition with. There are
- * no statistics to search by, so the order is greedy, and otherwise the written one.
+ * Orders a run of inner joins. There are no statistics, so it tries each input as the first and
+ * goes on greedily, and keeps the order with the fewest scans.
  */
 final class JoinOrder {
   /** One input of the run, and the fields that it has among all of theirs. */
-  private record Side(RelNode rel, ImmutableBitSet fields) {}
+  record Side(RelNode rel, ImmutableBitSet fields) {}
 
-  private record Link(RexNode condition, ImmutableBitSet fields) {}
+  /** One of the run's conditions, as it bears on one side. */
+  private record Link(ImmutableBitSet needs, boolean isEquality, Set<Origin> lists) {}
 
-  private final List<Side> waiting = new ArrayList<>();
-  private final List<Link> links = new ArrayList<>();
-  private final List<Integer> placedFields = new ArrayList<>();
+  private record Step(Side side, int cost, int connection) {}
 
-  private JoinOrder() {}
+  private record Route(List<Side> sides, long cost) {}
 
-  static RelNode apply(RelNode rel) {
-    if (!isInner(rel)) {
-      return Trees.mapInputs(rel, JoinOrder::apply);
-    }
-    JoinOrder order = new JoinOrder();
-    order.collect(rel, 0);
-    return order.build(rel.getRowType());
-  }
+  private final ReadCost costs;
+  private final Map<Side, List<Link>> links = new LinkedHashMap<>();
+  private final Map<List<Object>, Integer> knownCosts = new HashMap<>();
 
-  private static boolean isInner(RelNode rel) {
-    return rel instanceof Join join && join.getJoinType() == JoinRelType.INNER;
-  }
-
-  private void collect(RelNode rel, int offset) {
-    if (!isInner(rel)) {
-      int width = rel.getRowType().getFieldCount();
-      waiting.add(new Side(apply(rel), ImmutableBitSet.range(offset, offset + width)));
-      return;
-    }
-    Join join = (Join) rel;
-    collect(join.getLeft(), offset);
-    collect(join.getRight(), offset + join.getLeft().getRowType().getFieldCount());
-    for (RexNode conjunct : RelOptUtil.conjunctions(RexUtil.shift(join.getCondition(), offset))) {
-      links.add(new Link(conjunct, RelOptUtil.InputFinder.bits(conjunct)));
-    }
-  }
-
-  private RelNode build(RelDataType rowType) {
-    RelNode joined = place(next()).rel();
-    RexBuilder rexBuilder = joined.getCluster().getRexBuilder();
-    while (!waiting.isEmpty()) {
-      RelNode right = place(next()).rel();
-      ImmutableBitSet available = ImmutableBitSet.of(placedFields);
-      List<RexNode> conditions = new ArrayList<>();
-      for (Iterator<Link> open = links.iterator(); open.hasNext(); ) {
-        Link link = open.next();
-        if (available.contains(link.fields())) {
-          conditions.add(overPlacedFields(link.condition()));
-          open.remove();
+  private JoinOrder(List<Side> sides, List<RexNode> conditions, ReadCost costs) {
+    this.costs = costs;
+    sides.forEach(side -> links.put(side, new ArrayList<>()));
+    for (RexNode condition : conditions) {
+      ImmutableBitSet fields = RelOptUtil.InputFinder.bits(condition);
+      for (Side side : sides) {
+        if (fields.intersects(side.fields())) {
+          Set<Origin> lists =
+              Lookups.canCarry(condition)
+                  ? KeyListing.in(condition, side.rel(), side.fields().nth(0))
+                  : Set.of();
+          linksOf(side)
+              .add(new Link(fields.except(side.fields()), condition.isA(SqlKind.EQUALS), lists));
         }
       }
-      RexNode condition = RexUtil.composeConjunction(rexBuilder, conditions);
-      joined = LogicalJoin.create(joined, right, List.of(), condition, Set.of(), JoinRelType.INNER);
     }
-    List<RexNode> fields = new ArrayList<>();
-    for (int field = 0; field < rowType.getFieldCount(); field++) {
-      fields.add(overPlacedFields(RexInputRef.of(field, rowType)));
+  }
+
+  static List<Side> of(List<Side> sides, List<RexNode> conditions, ReadCost costs) {
+    JoinOrder order = new JoinOrder(sides, conditions, costs);
+    // A cross product can supply the two halves of a key, but is otherwise the worst choice.
+    return Stream.of(false, true)
+        .flatMap(crossing -> sides.stream().map(first -> order.routeFrom(first, crossing)))
+        .min(Comparator.comparingLong(Route::cost))
+        .orElseThrow()
+        .sides();
+  }
+
+  private Route routeFrom(Side first, boolean crossing) {
+    Comparator<Step> byConnection = Comparator.comparingInt(step -> -step.connection());
+    Comparator<Step> byCost = Comparator.comparingInt(Step::cost);
+    Comparator<Step> best =
+        crossing
+            ? byCost.thenComparing(byConnection)
+            : Comparator.comparing((Step step) -> step.connection() == 0)
+                .thenComparing(byCost)
+                .thenComparing(byConnection);
+    List<Side> waiting = new ArrayList<>(links.keySet());
+    List<Side> route = new ArrayList<>();
+    ImmutableBitSet available = ImmutableBitSet.of();
+    long cost = 0;
+    while (!waiting.isEmpty()) {
+      ImmutableBitSet known = available;
+      Step step =
+          route.isEmpty()
+              ? step(first, known)
+              : waiting.stream().map(side -> step(side, known)).min(best).orElseThrow();
+      boolean isCrossProduct = !route.isEmpty() && step.connection() == 0;
+      cost += step.cost() + (isCrossProduct ? ReadCost.ALLOWED_SCAN : 0);
+      waiting.remove(step.side());
+      route.add(step.side());
+      available = available.union(step.side().fields());
     }
-    return LogicalProject.create(joined, List.of(), fields, rowType, Set.of());
+    return new Route(route, cost);
   }
 
-  private Side next() {
-    return Collections.max(
-        waiting, Comparator.comparingInt(this::connection).thenComparing(JoinOrder::isFiltered));
-  }
-
-  private Side place(Side side) {
-    waiting.remove(side);
-    side.fields().forEach(placedFields::add);
-    return side;
-  }
-
-  /** Rates the best condition that joining {@code side} next would let us apply. */
-  private int connection(Side side) {
-    ImmutableBitSet available = side.fields().union(ImmutableBitSet.of(placedFields));
-    int best = 0;
-    for (Link link : links) {
-      if (available.contains(link.fields()) && link.fields().intersects(side.fields())) {
-        best = Math.max(best, link.condition().isA(SqlKind.EQUALS) ? 2 : 1);
+  private Step step(Side side, ImmutableBitSet available) {
+    Set<Origin> given = new HashSet<>();
+    int connection = 0;
+    for (Link link : linksOf(side)) {
+      if (available.contains(link.needs())) {
+        given.addAll(link.lists());
+        connection = Math.max(connection, link.isEquality() ? 2 : 1);
       }
     }
-    return best;
+    int cost = knownCosts.computeIfAbsent(List.of(side, given), key -> costs.of(side.rel(), given));
+    return new Step(side, cost, connection);
   }
 
-  private static boolean isFiltered(Side side) {
-    return Trees.nodes(side.rel())
-        .anyMatch(
-            node ->
-                node instanceof Filter
-                    || (node instanceof TableRead read && !read.conjuncts().isEmpty()));
-  }
-
-  private RexNode overPlacedFields(RexNode node) {
-    return node.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitInputRef(RexInputRef field) {
-            return new RexInputRef(placedFields.indexOf(field.getIndex()), field.getType());
-          }
-        });
+  private List<Link> linksOf(Side side) {
+    return requireNonNull(links.get(side));
   }
 }

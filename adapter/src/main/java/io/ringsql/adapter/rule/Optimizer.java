@@ -1,6 +1,7 @@
 package io.ringsql.adapter.rule;
 
 import io.ringsql.adapter.dialect.Dialect;
+import io.ringsql.adapter.settings.ScanTables;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;
@@ -25,43 +26,53 @@ public final class Optimizer {
           new FilterPastInputRule());
 
   private final boolean pushdown;
+  private final Variables variables;
   private final SubqueryLifter subqueries;
+  private final JoinPlanner joins;
 
   /**
    * Plans one statement.
    *
    * @param pushdown whether reads may be given anything to do
+   * @param scanTables where a join must scan some table, these are preferred
    * @param argumentCount how many variables the statement's arguments take up
    */
-  public Optimizer(boolean pushdown, int argumentCount) {
+  public Optimizer(boolean pushdown, ScanTables scanTables, int argumentCount) {
     this.pushdown = pushdown;
-    this.subqueries = new SubqueryLifter(argumentCount, this::optimizeLifted);
+    this.variables = new Variables(argumentCount);
+    this.subqueries = new SubqueryLifter(variables, this::optimizeLifted);
+    ReadCost costs = new ReadCost(scanTables);
+    this.joins =
+        new JoinPlanner(costs, pushdown ? new Lookups(costs, variables, this::pushFilters) : null);
   }
 
   public RelNode optimize(RelNode query) {
     return optimizeLifted(subqueries.lift(query));
   }
 
-  /** Returns how many variables an execution needs, for arguments and for correlated values. */
+  /** Returns how many variables an execution needs, for arguments and for other rows' values. */
   public int variableCount() {
-    return subqueries.variableCount();
+    return variables.count();
   }
 
   private RelNode optimizeLifted(RelNode lifted) {
     RelNode plan = CellFunctions.select(lifted);
     plan = CorrelatedFilters.hash(plan, pushdown);
-    plan = JoinOrder.apply(run(plan, MOVE_FILTERS));
     if (!pushdown) {
-      return plan;
+      return joins.plan(run(plan, MOVE_FILTERS));
     }
-    plan = run(plan, List.of(new FilterIntoReadRule()));
-    plan = new ColumnPruning(plan.getCluster()).trim(plan);
+    plan = pushFilters(Equalities.follow(plan));
+    plan = joins.plan(new ColumnPruning(plan.getCluster()).trim(plan));
     return run(
         plan,
         List.of(
             new MergeProjectsRule(),
             configured(ProjectRemoveRule.Config.DEFAULT),
             new SortIntoReadRule()));
+  }
+
+  private RelNode pushFilters(RelNode plan) {
+    return run(run(plan, MOVE_FILTERS), List.of(new FilterIntoReadRule()));
   }
 
   private static RelNode run(RelNode plan, List<RelOptRule> rules) {

@@ -41,20 +41,16 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  */
 final class SubqueryLifter {
   private final UnaryOperator<RelNode> planBody;
-  private int variableCount;
+  private final Variables allVariables;
   private int subqueryCount;
 
-  SubqueryLifter(int argumentCount, UnaryOperator<RelNode> planBody) {
-    this.variableCount = argumentCount;
+  SubqueryLifter(Variables allVariables, UnaryOperator<RelNode> planBody) {
+    this.allVariables = allVariables;
     this.planBody = planBody;
   }
 
-  int variableCount() {
-    return variableCount;
-  }
-
   RelNode lift(RelNode query) {
-    RelNode lifted = liftWithin(query);
+    RelNode lifted = liftWithin(SemiJoins.convert(query));
     replaceOuterColumns(
         lifted,
         column -> {
@@ -115,7 +111,8 @@ final class SubqueryLifter {
     Map<RexFieldAccess, Variable> variables = new LinkedHashMap<>();
     RelNode closed =
         replaceOuterColumns(
-            liftWithin(body), column -> variables.computeIfAbsent(column, this::newVariable));
+            liftWithin(SemiJoins.convert(body)),
+            column -> variables.computeIfAbsent(column, this::newVariable));
     List<RexNode> operands = new ArrayList<>(compared);
     for (RexFieldAccess column : variables.keySet()) {
       CorrelationId row = ((RexCorrelVariable) column.getReferenceExpr()).id;
@@ -130,7 +127,7 @@ final class SubqueryLifter {
   }
 
   private Variable newVariable(RexFieldAccess column) {
-    return new Variable(column.getType(), variableCount++, column.getField().getName());
+    return new Variable(column.getType(), allVariables.nextIndex(), column.getField().getName());
   }
 
   private static RexNode inputField(RelNode owner, int index) {

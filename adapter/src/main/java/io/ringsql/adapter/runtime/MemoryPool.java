@@ -52,4 +52,9 @@ public final class MemoryPool {
   public long used() {
     return used.get();
   }
+
+  /** Returns the most that could ever be reserved. */
+  public long capacity() {
+    return parent == null ? capacity : Math.min(capacity, parent.capacity());
+  }
 }

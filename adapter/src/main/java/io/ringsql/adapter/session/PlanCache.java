@@ -7,6 +7,8 @@ import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.PlanningThread;
 import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.settings.ScanTables;
+import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.statement.SqlStatement;
 import io.ringsql.adapter.write.WritePlanner;
 import io.ringsql.storage.schema.Schema;
@@ -29,7 +31,8 @@ final class PlanCache {
       List<Object> argumentTypes,
       @Nullable String keyspace,
       long schemaVersion,
-      boolean pushdown) {}
+      boolean pushdown,
+      ScanTables scanTables) {}
 
   private final Cache<Key, Command> commands = bounded(Key::text);
   private final Cache<String, BitSet> untypedArguments = bounded(text -> text);
@@ -52,9 +55,16 @@ final class PlanCache {
       List<@Nullable Object> arguments,
       Schema schema,
       @Nullable String keyspace,
-      boolean pushdown) {
+      Settings settings) {
     Function<BitSet, Key> keyWith =
-        untyped -> new Key(text, types(arguments, untyped), keyspace, schema.version(), pushdown);
+        untyped ->
+            new Key(
+                text,
+                types(arguments, untyped),
+                keyspace,
+                schema.version(),
+                settings.pushdown(),
+                settings.scanTables());
     BitSet known = untypedArguments.getIfPresent(text);
     Command cached = known == null ? null : commands.getIfPresent(keyWith.apply(known));
     if (cached != null) {
@@ -65,7 +75,7 @@ final class PlanCache {
         () -> {
           SqlStatement statement = StatementParser.parse(text);
           BitSet untyped = WritePlanner.untypedArguments(statement);
-          QueryPlanner queries = new QueryPlanner(schema, keyspace, pushdown, arguments);
+          QueryPlanner queries = new QueryPlanner(schema, keyspace, settings, arguments);
           Command command = CommandPlanner.plan(statement, queries, keyspace);
           plansMade.increment();
           untypedArguments.put(text, untyped);

@@ -9,8 +9,10 @@ import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.result.WarningLog;
+import io.ringsql.adapter.settings.ConsistencyLevel;
 import io.ringsql.adapter.shape.Argument;
 import io.ringsql.adapter.shape.Shape;
+import io.ringsql.adapter.write.InsertValues;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
@@ -18,6 +20,7 @@ import io.ringsql.storage.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +69,7 @@ public final class PreparedSql {
   }
 
   Result execute(List<@Nullable Object> parameters, Request request, WarningLog warnings) {
+    session.pending().raiseFailure();
     for (int attempt = 1; ; attempt++) {
       Planned planned = plan(parameters);
       Command command = planned.command();
@@ -74,10 +78,24 @@ public final class PreparedSql {
       } else if (command.writes()) {
         session.beginWrite();
       }
+      Invocation invocation = invocation(planned, request, warnings);
+      if (level(request) == ConsistencyLevel.ZERO
+          && command instanceof InsertValues insert
+          && insert.readsNothing()) {
+        session.pending().send(insert.table(), insert.rows(invocation), invocation);
+        return new Result.Count(insert.rowCount(), warnings.all());
+      }
+      session.pending().drain();
+      long version = session.store().schema().version();
       try {
-        return command.execute(invocation(planned, request, warnings));
+        return command.execute(invocation);
       } catch (RingSqlException e) {
-        if (e.state() != SqlState.SCHEMA_CHANGED || attempt == MOST_ATTEMPTS) {
+        // Another client may have made the index that a rejected statement needs.
+        boolean stale =
+            e.state() == SqlState.SCHEMA_CHANGED
+                || (e.state() == SqlState.FULL_SCAN_REJECTED
+                    && session.schema().version() != version);
+        if (!stale || attempt == MOST_ATTEMPTS) {
           throw e;
         }
       }
@@ -86,7 +104,12 @@ public final class PreparedSql {
 
   /** Runs a write once for each list of parameters, in order, and stops at the first failure. */
   public BatchResult executeBatch(List<List<@Nullable Object>> entries, Request request) {
+    session.pending().drain();
     return new Batch(session, this, entries, request).run();
+  }
+
+  private ConsistencyLevel level(Request request) {
+    return Objects.requireNonNullElse(request.consistency(), session.settings().consistency());
   }
 
   Planned plan(List<@Nullable Object> parameters) {
@@ -97,6 +120,7 @@ public final class PreparedSql {
     return new Invocation(
         session.store(),
         session.settings(),
+        level(request).forStore(),
         session.keyspace(),
         planned.arguments(),
         shape.fullScanHint(),
@@ -135,9 +159,11 @@ public final class PreparedSql {
   private Planned plan(
       Shape chosen, Function<Shape, List<@Nullable Object>> binding, Schema schema) {
     List<@Nullable Object> arguments = binding.apply(chosen);
-    boolean pushdown = session.settings().pushdown();
+
     Command command =
-        session.plans().get(chosen.text(), arguments, schema, session.keyspace(), pushdown);
+        session
+            .plans()
+            .get(chosen.text(), arguments, schema, session.keyspace(), session.settings());
     return new Planned(command, chosen, arguments);
   }
 

@@ -2,6 +2,7 @@ package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.write.PendingWrites;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
@@ -16,6 +17,7 @@ public final class Session implements AutoCloseable {
   private final PlanCache plans;
   private final Settings settings;
   private final Runnable onClose;
+  private final PendingWrites pending = new PendingWrites();
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile @Nullable String keyspace;
   private volatile boolean readOnly;
@@ -104,6 +106,10 @@ public final class Session implements AutoCloseable {
     return store;
   }
 
+  PendingWrites pending() {
+    return pending;
+  }
+
   PlanCache plans() {
     return plans;
   }
@@ -118,7 +124,11 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      onClose.run();
+      try {
+        pending.drain();
+      } finally {
+        onClose.run();
+      }
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.ringsql.adapter.settings;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.Arrays;
@@ -58,7 +57,7 @@ public enum Property {
   public List<String> choices() {
     return switch (this) {
       case TLS, READ_ONLY, PUSHDOWN -> List.of("true", "false");
-      case CONSISTENCY -> Arrays.stream(Consistency.values()).map(Enum::name).toList();
+      case CONSISTENCY -> Arrays.stream(ConsistencyLevel.values()).map(Enum::name).toList();
       case FULL_SCAN ->
           Arrays.stream(ScanPolicy.values())
               .map(policy -> policy.name().toLowerCase(Locale.ROOT))

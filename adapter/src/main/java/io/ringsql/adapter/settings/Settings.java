@@ -1,7 +1,5 @@
 package io.ringsql.adapter.settings;
 
-import io.ringsql.storage.Consistency;
-import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,7 @@ public record Settings(
     @Nullable String user,
     Duration timeout,
     boolean readOnly,
-    Consistency consistency,
+    ConsistencyLevel consistency,
     ScanPolicy fullScan,
     ScanTables scanTables,
     long maxScanRows,
@@ -28,10 +26,6 @@ public record Settings(
   public static final Settings DEFAULTS = of(new PropertyValues(Map.of()));
 
   static Settings of(PropertyValues values) {
-    if ("ZERO".equalsIgnoreCase(values.text(Property.CONSISTENCY))) {
-      throw SqlState.UNSUPPORTED.error(
-          "consistency=ZERO is not supported: the lowest level is ONE");
-    }
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
     return new Settings(
@@ -39,7 +33,7 @@ public record Settings(
         values.text(Property.USER),
         values.duration(Property.TIMEOUT),
         values.flag(Property.READ_ONLY),
-        values.choice(Property.CONSISTENCY, Consistency.class),
+        values.choice(Property.CONSISTENCY, ConsistencyLevel.class),
         values.choice(Property.FULL_SCAN, ScanPolicy.class),
         scanTables == null ? ScanTables.NONE : ScanTables.parse(scanTables),
         values.countLimit(Property.MAX_SCAN_ROWS),

@@ -55,7 +55,7 @@ final class DeleteRows extends WriteCommand {
    * The row of a partition's static cells goes by clearing them, which spares any row that another
    * client has just added. Counters cannot be cleared, so there the partition goes.
    */
-  private RowWrite deletion(@Nullable Object[] row, long timestamp) {
+  RowWrite deletion(@Nullable Object[] row, long timestamp) {
     PartitionKey key = layout.partitionKey(row);
     List<Object> clustering = layout.clustering(row);
     if (clustering.size() < table().clustering().size()) {

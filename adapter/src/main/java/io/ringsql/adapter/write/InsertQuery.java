@@ -5,15 +5,16 @@ import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.statement.Using;
 import java.util.List;
 
 /** INSERT ... SELECT, which streams. */
-final class InsertQuery extends WriteCommand {
+final class InsertQuery extends Insertion {
   private final QueryPlan query;
 
   InsertQuery(RowLayout layout, Using using, QueryPlan query) {
-    super("Insert into", layout, using, query);
+    super(layout, using, query);
     this.query = query;
   }
 
@@ -34,5 +35,11 @@ final class InsertQuery extends WriteCommand {
             row -> List.of(insertion(row, invocation)),
             new WritePipeline(table(), invocation));
     return new Result.Count(count, invocation.warnings());
+  }
+
+  @Override
+  Cursor allRows(Invocation invocation) {
+    Cursor rows = new QueryRun(query, invocation.forAllRows(), false).open();
+    return Spool.of(RowStream.converted(rows, layout::convert), typesOf(layout.columns()));
   }
 }

@@ -4,20 +4,21 @@ import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.statement.Using;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT ... VALUES. All its rows are checked before any is written. */
-public final class InsertValues extends WriteCommand {
+public final class InsertValues extends Insertion {
   private final Cells cells;
   private final @Nullable QueryPlan computed;
   private final Signature signature;
 
   /** The cells are those of all rows in turn, and {@code computed} has one row, or is null. */
   InsertValues(RowLayout layout, Using using, Cells cells, @Nullable QueryPlan computed) {
-    super("Insert into", layout, using, computed);
+    super(layout, using, computed);
     this.cells = cells;
     this.computed = computed;
     this.signature = cells.signature(computed == null ? Signature.NONE : computed.signature());
@@ -49,14 +50,28 @@ public final class InsertValues extends WriteCommand {
 
   /** Returns the checked rows. */
   public List<RowWrite> rows(Invocation invocation) {
+    List<RowWrite> writes = new ArrayList<>(rowCount());
+    converted(invocation).forEach(row -> writes.add(insertion(row, invocation)));
+    return writes;
+  }
+
+  @Override
+  Cursor allRows(Invocation invocation) {
+    List<@Nullable Object[]> rows = converted(invocation);
+    // Making a row's write checks its key.
+    rows.forEach(row -> insertion(row, invocation));
+    return Cursor.of(rows);
+  }
+
+  private List<@Nullable Object[]> converted(Invocation invocation) {
     @Nullable Object[] computedRow = onlyRow(computed, invocation);
-    List<RowWrite> rows = new ArrayList<>(rowCount());
+    List<@Nullable Object[]> rows = new ArrayList<>(rowCount());
     @Nullable Object[] row = new Object[layout.columns().size()];
     for (int first = 0; first < cells.size(); first += row.length) {
       for (int i = 0; i < row.length; i++) {
         row[i] = cells.value(first + i, invocation.arguments(), computedRow);
       }
-      rows.add(insertion(layout.convert(row), invocation));
+      rows.add(layout.convert(row));
     }
     return rows;
   }

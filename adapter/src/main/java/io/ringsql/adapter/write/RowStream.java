@@ -35,7 +35,7 @@ final class RowStream {
     }
   }
 
-  private static Cursor converted(Cursor rows, UnaryOperator<@Nullable Object[]> convert) {
+  static Cursor converted(Cursor rows, UnaryOperator<@Nullable Object[]> convert) {
     return new Cursor() {
       @Override
       public @Nullable Object @Nullable [] next() {

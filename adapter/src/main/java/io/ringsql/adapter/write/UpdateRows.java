@@ -62,6 +62,11 @@ final class UpdateRows extends WriteCommand {
     return new Result.Count(count, invocation.warnings());
   }
 
+  /** Returns the writes for one row of the query, which the store will stamp. */
+  List<RowWrite> edit(@Nullable Object[] found, Invocation invocation) {
+    return writes(assigned(found, invocation, stamp.ttl(invocation)), 0);
+  }
+
   /** Returns the key, the new values, and the time to live of each. */
   private @Nullable Object[] assigned(
       @Nullable Object[] found, Invocation invocation, OptionalInt givenTtl) {

@@ -52,10 +52,15 @@ public final class WritePlanner {
   }
 
   public Command insert(SqlStatement.Insert insert) {
-    Table table = writable(insert.table());
-    if (insert.ifNotExists()) {
-      throw RefusedWrite.refusal();
+    if (!insert.ifNotExists()) {
+      return plainInsert(insert);
     }
+    refuseTimestamp(insert.using());
+    return new ConditionalInsert(plainInsert(insert));
+  }
+
+  private Insertion plainInsert(SqlStatement.Insert insert) {
+    Table table = writable(insert.table());
     List<Column> columns =
         insert.columns().isEmpty()
             ? table.columns()
@@ -104,12 +109,18 @@ public final class WritePlanner {
     if (columns.stream().anyMatch(WritePlanner::isCounter)) {
       return counters(update, layout);
     }
+    int firstComputed = selectList.size();
     Cells cells = new Cells(selectList);
     update.assignments().forEach(each -> cells.add(each.value(), table.column(each.column())));
-    Analysis analysis = analyze(update, layout, selectList);
-    return StoredValueUse.in(analysis.root().rel, table)
-        ? new RefusedWrite("Update", layout, update.using(), queries.plan(analysis))
-        : new UpdateRows(layout, update.using(), cells, queries.plan(analysis));
+    UpdateRows plain =
+        new UpdateRows(
+            layout, update.using(), cells, queries.plan(analyze(update, layout, selectList)));
+    List<SqlNode> inputs = keyColumns(table);
+    inputs.addAll(selectList.subList(firstComputed, selectList.size()));
+    List<Column> compared = StoredValueUse.in(analyze(update, layout, inputs).root().rel, table);
+    return compared.isEmpty()
+        ? plain
+        : conditional(update, plain, selectList, compared, plain::edit);
   }
 
   public Command delete(SqlStatement.Delete delete) {
@@ -119,15 +130,69 @@ public final class WritePlanner {
     Table table = writable(delete.table());
     RowLayout layout = new RowLayout(table, table.primaryKey());
     Analysis analysis = analyze(delete, layout, keyColumns(table));
-    return StoredValueUse.in(analysis.root().rel, table)
-        ? new RefusedWrite("Delete from", layout, delete.using(), queries.plan(analysis))
-        : new DeleteRows(layout, delete.using(), queries.plan(analysis));
+    DeleteRows plain = new DeleteRows(layout, delete.using(), queries.plan(analysis));
+    List<Column> compared = StoredValueUse.in(analysis.root().rel, table);
+    return compared.isEmpty()
+        ? plain
+        : conditional(
+            delete,
+            plain,
+            keyColumns(table),
+            compared,
+            (row, invocation) -> List.of(plain.deletion(row, 0)));
+  }
+
+  /** Makes a compare-and-set of a write whose query has {@code selectList}. */
+  private Command conditional(
+      SqlStatement.RowChange change,
+      WriteCommand plain,
+      List<SqlNode> selectList,
+      List<Column> compared,
+      ConditionalChange.Edit edit) {
+    refuseTimestamp(change.using());
+    RowLayout layout = plain.layout;
+    Table table = layout.table();
+    if (compared.stream().anyMatch(WritePlanner::isCounter)) {
+      throw SqlState.INVALID_STATEMENT.error("A write cannot depend on the value of a counter");
+    }
+    QueryPlan keys = queries.plan(analyze(change, layout, keyColumns(table)));
+    List<Column> stamped =
+        Stream.concat(compared.stream(), layout.regularColumns().stream()).distinct().toList();
+    List<SqlNode> fields = new ArrayList<>(selectList);
+    stamped.forEach(
+        column -> fields.add(CellFunction.WRITETIME.createCall(ZERO, name(column.name()))));
+    compared.forEach(column -> fields.add(name(column.name())));
+    SqlNode where = change.where();
+    for (Column key : table.primaryKey()) {
+      SqlNode same =
+          SqlStdOperatorTable.IS_NOT_DISTINCT_FROM.createCall(
+              ZERO, name(key.name()), queries.addArgument(key));
+      where = where == null ? same : SqlStdOperatorTable.AND.createCall(ZERO, same, where);
+    }
+    QueryPlan oneRow = queries.plan(analyze(change, layout, fields, where));
+    return new ConditionalChange(
+        change instanceof SqlStatement.Update
+            ? "Conditionally update"
+            : "Conditionally delete from",
+        layout,
+        keys,
+        new ConditionalChange.Reread(oneRow, compared, stamped.size()),
+        edit,
+        plain.signature());
+  }
+
+  private static void refuseTimestamp(Using using) {
+    if (using.timestamp() != null) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "A write with IF NOT EXISTS, or that depends on stored values, cannot have USING TIMESTAMP: the store picks a time after what it read");
+    }
   }
 
   private Command counters(SqlStatement.Update update, RowLayout layout) {
     Table table = layout.table();
     Analysis keys = analyze(update, layout, keyColumns(table));
-    if (!update.using().equals(Using.NOTHING) || StoredValueUse.in(keys.root().rel, table)) {
+    if (!update.using().equals(Using.NOTHING)
+        || !StoredValueUse.in(keys.root().rel, table).isEmpty()) {
       throw SqlState.INVALID_STATEMENT.error(
           "An update of counters takes no USING, and conditions only on the primary key");
     }
@@ -156,13 +221,21 @@ public final class WritePlanner {
 
   private Analysis analyze(
       SqlStatement.RowChange change, RowLayout layout, List<SqlNode> selectList) {
+    return analyze(change, layout, selectList, change.where());
+  }
+
+  private Analysis analyze(
+      SqlStatement.RowChange change,
+      RowLayout layout,
+      List<SqlNode> selectList,
+      @Nullable SqlNode condition) {
     Table table = layout.table();
     SqlNode from = new SqlIdentifier(List.of(table.keyspace(), table.name()), ZERO);
     String alias = change.alias();
     if (alias != null) {
       from = SqlStdOperatorTable.AS.createCall(ZERO, from, name(alias));
     }
-    SqlNode where = change.where();
+    SqlNode where = condition;
     if (change instanceof SqlStatement.Update && layout.hasStatics() && !layout.isAllStatic()) {
       // A partition with only static cells shows as a row, but has none to update.
       SqlNode isRow =

@@ -3,7 +3,6 @@ package io.ringsql.adapter.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.RingSqlException;
 import java.nio.file.Path;
@@ -29,7 +28,7 @@ class ConnectionUrlTest {
                 null,
                 Duration.ofSeconds(10),
                 false,
-                Consistency.QUORUM,
+                ConsistencyLevel.QUORUM,
                 ScanPolicy.REJECT,
                 ScanTables.NONE,
                 Long.MAX_VALUE,
@@ -57,7 +56,7 @@ class ConnectionUrlTest {
                 "ann",
                 Duration.ofMillis(500),
                 true,
-                Consistency.LOCAL_ONE,
+                ConsistencyLevel.LOCAL_ONE,
                 ScanPolicy.WARN,
                 ScanTables.NONE,
                 7,
@@ -108,7 +107,6 @@ class ConnectionUrlTest {
     "ring://a?maxScanRows=-1, HY024, maxScanRows",
     "ring://a?maxQueryMemory=999999999999999999GB, HY024, maxQueryMemory",
     "ring://a?scanTables=airports, HY024, keyspace.table",
-    "ring://a?consistency=zero, 0A001, ZERO",
     "ring://, 08001, Malformed",
     "embedded:, 08001, Malformed",
     "ring://ann:hunter2@a, 08001, Malformed",

@@ -1,0 +1,72 @@
+package io.ringsql.adapter.algebra;
+
+import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.join.BatchedLookup;
+import io.ringsql.adapter.join.JoinCondition;
+import io.ringsql.adapter.join.LookupCache;
+import io.ringsql.adapter.operator.CompiledByRel;
+import io.ringsql.adapter.operator.OperatorCompiler;
+import io.ringsql.adapter.runtime.Operator;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+
+/** A join that reads its right side only where the left side's rows point, in batches. */
+public final class LookupJoin extends Join implements CompiledByRel {
+  /**
+   * What the right side is asked for.
+   *
+   * @param condition the part of the join's condition that {@link LookupKeys} took to the read
+   * @param leftFields the fields that give its variables their values
+   */
+  public record Lookup(RexNode condition, List<Integer> leftFields, int batchVariable) {}
+
+  private final Lookup lookup;
+
+  public LookupJoin(
+      RelNode left, RelNode right, RexNode condition, JoinRelType type, Lookup lookup) {
+    super(
+        left.getCluster(),
+        left.getCluster().traitSetOf(Convention.NONE),
+        List.of(),
+        left,
+        right,
+        condition,
+        Set.of(),
+        type);
+    this.lookup = lookup;
+  }
+
+  @Override
+  public Join copy(
+      RelTraitSet traits,
+      RexNode condition,
+      RelNode left,
+      RelNode right,
+      JoinRelType type,
+      boolean semiJoinDone) {
+    return new LookupJoin(left, right, condition, type, lookup);
+  }
+
+  @Override
+  public Operator compile(OperatorCompiler compiler) {
+    ExpressionCompiler expressions = compiler.expressions();
+    int leftWidth = left.getRowType().getFieldCount();
+    return new BatchedLookup(
+        compiler.compile(left),
+        new LookupCache.Source(
+            compiler.compile(right),
+            JoinCondition.compile(
+                lookup.condition(), leftWidth, getCluster().getRexBuilder(), expressions),
+            lookup.leftFields(),
+            lookup.batchVariable()),
+        expressions.compile(condition),
+        joinType,
+        leftWidth + right.getRowType().getFieldCount());
+  }
+}

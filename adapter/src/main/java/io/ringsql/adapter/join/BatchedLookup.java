@@ -1,0 +1,104 @@
+package io.ringsql.adapter.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.buffer.BufferingOperator;
+import io.ringsql.adapter.buffer.HeapSize;
+import io.ringsql.adapter.buffer.MemoryAccount;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.runtime.Operator;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.jspecify.annotations.Nullable;
+
+/** An inner, left, semi or anti join that streams its left side, and keeps that side's order. */
+public record BatchedLookup(
+    Operator left, LookupCache.Source right, Expression condition, JoinRelType type, int pairWidth)
+    implements BufferingOperator {
+  /** Left rows wait for their batch, also when all their keys are known already. */
+  private static final long MOST_WAITING_BYTES = 256 << 10;
+
+  @Override
+  public Cursor open(Execution execution, MemoryAccount memory) {
+    return new Rows(left.open(execution), new LookupCache(right, execution, memory), execution);
+  }
+
+  private final class Rows implements Cursor {
+    private final Cursor leftRows;
+    private final LookupCache cache;
+    private final Execution execution;
+    private final Deque<@Nullable Object[]> waiting = new ArrayDeque<>();
+    private @Nullable Object @Nullable [] current;
+    private Iterator<@Nullable Object[]> candidates = Collections.emptyIterator();
+    private boolean matched;
+
+    Rows(Cursor leftRows, LookupCache cache, Execution execution) {
+      this.leftRows = leftRows;
+      this.cache = cache;
+      this.execution = execution;
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() {
+      while (current != null || advance()) {
+        @Nullable Object[] row = requireNonNull(current);
+        while (candidates.hasNext() && (type.projectsRight() || !matched)) {
+          execution.cancellation().check();
+          @Nullable Object[] pair = Arrays.copyOf(row, pairWidth);
+          System.arraycopy(candidates.next(), 0, pair, row.length, pairWidth - row.length);
+          if (condition.holds(pair, execution)) {
+            matched = true;
+            if (type.projectsRight()) {
+              return pair;
+            }
+          }
+        }
+        current = null;
+        if (type == (matched ? JoinRelType.SEMI : JoinRelType.ANTI)) {
+          return row;
+        } else if (type == JoinRelType.LEFT && !matched) {
+          return Arrays.copyOf(row, pairWidth);
+        }
+      }
+      return null;
+    }
+
+    private boolean advance() {
+      if (waiting.isEmpty()) {
+        fillBatch();
+      }
+      @Nullable Object[] row = waiting.poll();
+      if (row == null) {
+        return false;
+      }
+      current = row;
+      candidates = cache.candidates(row).iterator();
+      matched = false;
+      return true;
+    }
+
+    private void fillBatch() {
+      cache.forgetIfFull();
+      long bytes = 0;
+      for (@Nullable Object[] row = leftRows.next(); row != null; row = leftRows.next()) {
+        waiting.add(row);
+        bytes += HeapSize.ofRow(row);
+        if (!cache.want(row) || bytes > MOST_WAITING_BYTES) {
+          break;
+        }
+      }
+      cache.fetchWanted();
+    }
+
+    @Override
+    public void close() {
+      leftRows.close();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.ringsql.adapter.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.buffer.MemoryAccount;
+import io.ringsql.adapter.buffer.RowBuffer;
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.Operator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The right rows that each left row of a lookup join can match. Each key is fetched once. */
+public final class LookupCache {
+  private static final int FIRST_BATCH_KEYS = 16;
+  private static final int MOST_BATCH_KEYS = 1024;
+  private static final long MOST_BYTES = 64 << 20;
+
+  /**
+   * Where right rows come from.
+   *
+   * @param rows gives at least the rows that match the batch which is in {@code batchVariable}
+   * @param keys pairs them with left rows
+   * @param leftFields all that decides which rows a left row can match
+   */
+  public record Source(
+      Operator rows, JoinCondition keys, List<Integer> leftFields, int batchVariable) {}
+
+  private final Source source;
+  private final Execution execution;
+  private final MemoryAccount memory;
+  private final long budget;
+  private final Map<List<@Nullable Object>, List<@Nullable Object[]>> fetched = new HashMap<>();
+  private final Map<List<@Nullable Object>, @Nullable Object[]> wanted = new LinkedHashMap<>();
+  private int batchKeys = FIRST_BATCH_KEYS;
+
+  LookupCache(Source source, Execution execution, MemoryAccount memory) {
+    this.source = source;
+    this.execution = execution;
+    this.memory = memory;
+    this.budget = Math.min(MOST_BYTES, execution.memory().capacity() / 8);
+  }
+
+  /** Starts a batch. Reading a key again is better than running out of memory. */
+  void forgetIfFull() {
+    if (memory.used() > budget) {
+      fetched.clear();
+      memory.releaseAll();
+    }
+  }
+
+  /** Adds a left row to the batch, and says whether there is room for more. */
+  boolean want(@Nullable Object[] left) {
+    List<@Nullable Object> values = valuesOf(left);
+    if (!fetched.containsKey(values)) {
+      wanted.putIfAbsent(values, left);
+    }
+    return wanted.size() < batchKeys;
+  }
+
+  void fetchWanted() {
+    if (wanted.isEmpty()) {
+      return;
+    }
+    long before = memory.used();
+    JoinTable table = new JoinTable(memory);
+    execution.setVariable(source.batchVariable(), List.copyOf(wanted.keySet()));
+    RowBuffer.drain(
+        source.rows(),
+        execution,
+        row -> {
+          memory.reserveRow(row);
+          table.add(source.keys().rightKey().of(row, execution), row);
+        });
+    wanted.forEach(
+        (values, left) -> {
+          memory.reserveEntry(values);
+          fetched.put(values, table.matches(source.keys().leftKey().of(left, execution)));
+        });
+    wanted.clear();
+    // Batches grow while partitions are small, and shrink when they are large.
+    boolean small = memory.used() - before < budget / 4;
+    batchKeys = small ? Math.min(MOST_BATCH_KEYS, batchKeys * 2) : Math.max(1, batchKeys / 2);
+  }
+
+  List<@Nullable Object[]> candidates(@Nullable Object[] left) {
+    return requireNonNull(fetched.get(valuesOf(left)));
+  }
+
+  private List<@Nullable Object> valuesOf(@Nullable Object[] left) {
+    List<@Nullable Object> values = new ArrayList<>(source.leftFields().size());
+    source.leftFields().forEach(field -> values.add(left[field]));
+    return values;
+  }
+}

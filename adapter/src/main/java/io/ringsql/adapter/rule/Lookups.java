@@ -1,0 +1,115 @@
+package io.ringsql.adapter.rule;
+
+import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.LookupJoin;
+import io.ringsql.adapter.algebra.LookupKeys;
+import io.ringsql.adapter.algebra.Origin;
+import io.ringsql.adapter.algebra.Subquery;
+import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.algebra.Trees;
+import io.ringsql.adapter.algebra.Variable;
+import io.ringsql.storage.schema.Column;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a join a {@link LookupJoin} where its left side gives the key of a read on its right. */
+final class Lookups {
+  private final ReadCost costs;
+  private final Variables variables;
+  private final UnaryOperator<RelNode> pushFilters;
+
+  Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushFilters) {
+    this.costs = costs;
+    this.variables = variables;
+    this.pushFilters = pushFilters;
+  }
+
+  /** Says whether a join's condition gives the same answer in a read as it does in the join. */
+  static boolean canCarry(RexNode condition) {
+    return !Dependence.isVolatile(condition)
+        && !Trees.contains(condition, part -> Subquery.of(part) != null);
+  }
+
+  /** Returns null if the right side needs no lookup, or can have none. */
+  @Nullable LookupJoin tryJoin(RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+    int leftWidth = left.getRowType().getFieldCount();
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
+    int best = costs.of(right, Set.of());
+    List<RexNode> carried = List.of();
+    for (TableRead read :
+        ReadCost.isKeyed(best) ? List.<TableRead>of() : ReadCost.reads(right).toList()) {
+      List<RexNode> onRead =
+          conjuncts.stream().filter(each -> narrows(each, read, right, leftWidth)).toList();
+      Set<Origin> given = new HashSet<>();
+      onRead.forEach(each -> given.addAll(KeyListing.in(each, right, leftWidth)));
+      int cost = costs.ofRead(read, given);
+      if (ReadCost.isKeyed(cost) && cost < best) {
+        best = cost;
+        carried = onRead;
+      }
+    }
+    if (carried.isEmpty()) {
+      return null;
+    }
+    boolean firstRowSuffices =
+        !type.projectsRight() && namesOnlyPartitions(conjuncts, right, leftWidth);
+    RexBuilder rexBuilder = left.getCluster().getRexBuilder();
+    RexNode narrowing = RexUtil.composeConjunction(rexBuilder, carried);
+    Map<Integer, Variable> fromLeft = new LinkedHashMap<>();
+    RexNode overRight =
+        Trees.replaceFields(
+            narrowing,
+            field ->
+                field.getIndex() >= leftWidth
+                    ? new RexInputRef(field.getIndex() - leftWidth, field.getType())
+                    : fromLeft.computeIfAbsent(
+                        field.getIndex(),
+                        i -> variables.next(left.getRowType().getFieldList().get(i))));
+    LookupKeys keys =
+        new LookupKeys(variables.nextIndex(), List.copyOf(fromLeft.values()), firstRowSuffices);
+    RexNode call = rexBuilder.makeCall(narrowing.getType(), keys, List.of(overRight));
+    return new LookupJoin(
+        left,
+        pushFilters.apply(LogicalFilter.create(right, call)),
+        condition,
+        type,
+        new LookupJoin.Lookup(narrowing, List.copyOf(fromLeft.keySet()), keys.batchVariable()));
+  }
+
+  /** Says whether a conjunct compares the left side with only key or indexed columns of a read. */
+  private static boolean narrows(RexNode conjunct, TableRead read, RelNode right, int leftWidth) {
+    List<Integer> fields = RelOptUtil.InputFinder.bits(conjunct).asList();
+    List<Integer> rightFields = fields.stream().filter(field -> field >= leftWidth).toList();
+    return canCarry(conjunct)
+        && !rightFields.isEmpty()
+        && rightFields.size() < fields.size()
+        && rightFields.stream()
+            .map(field -> Origin.of(right, field - leftWidth))
+            .allMatch(origin -> origin != null && origin.read().equals(read) && origin.findsRows());
+  }
+
+  private static boolean namesOnlyPartitions(
+      List<RexNode> conjuncts, RelNode right, int leftWidth) {
+    return Trees.nodes(right)
+            .allMatch(node -> node instanceof TableRead || node instanceof LogicalProject)
+        && RelOptUtil.InputFinder.bits(conjuncts, null).asList().stream()
+            .filter(field -> field >= leftWidth)
+            .map(field -> Origin.of(right, field - leftWidth))
+            .allMatch(
+                origin -> origin != null && origin.column().role() == Column.Role.PARTITION_KEY);
+  }
+}

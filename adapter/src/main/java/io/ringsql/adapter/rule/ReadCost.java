@@ -1,0 +1,64 @@
+package io.ringsql.adapter.rule;
+
+import io.ringsql.adapter.algebra.Origin;
+import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.algebra.Trees;
+import io.ringsql.adapter.settings.ScanTables;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Rates reads by the kind of access that they can expect. Lower is better. */
+record ReadCost(ScanTables scanTables) {
+  /** From here up, a read will be a scan. */
+  static final int ALLOWED_SCAN = 200;
+
+  private static final int ROWS = 0;
+  private static final int PARTITIONS = 1;
+  private static final int INDEX = 2;
+
+  /** A range or an optional filter on the key, which each execution decides. */
+  private static final int PERHAPS_KEYED = 70;
+
+  private static final int SCAN = 20_000;
+
+  /** Says whether a cost is that of a read which is sure to be no scan. */
+  static boolean isKeyed(int cost) {
+    return cost <= INDEX;
+  }
+
+  /** Rates a plan by its best read, from which its other reads may be looked up. */
+  int of(RelNode plan, Set<Origin> given) {
+    return reads(plan).mapToInt(read -> ofRead(read, given)).min().orElse(ROWS);
+  }
+
+  static Stream<TableRead> reads(RelNode plan) {
+    return Trees.nodes(plan).filter(TableRead.class::isInstance).map(TableRead.class::cast);
+  }
+
+  int ofRead(TableRead read, Set<Origin> given) {
+    Table table = read.table();
+    Set<Origin> own = KeyListing.own(read);
+    Predicate<Column> listed =
+        column ->
+            own.contains(new Origin(read, column)) || given.contains(new Origin(read, column));
+    if (table.partitionKey().stream().allMatch(listed.and(key -> !key.type().hashesApart()))) {
+      return table.clustering().stream().allMatch(listed) ? ROWS : PARTITIONS;
+    }
+    if (read.indexes().stream().anyMatch(index -> listed.test(table.column(index.column())))) {
+      return INDEX;
+    }
+    ImmutableBitSet tested = RelOptUtil.InputFinder.bits(read.conjuncts(), null);
+    if (table.partitionKey().stream().allMatch(key -> tested.get(table.columns().indexOf(key)))) {
+      return PERHAPS_KEYED;
+    }
+    int scan = scanTables.allows(table.keyspace(), table.name()) ? ALLOWED_SCAN : SCAN;
+    // A filtered scan gives fewer rows to look others up by.
+    return read.conjuncts().isEmpty() ? scan + 10 : scan;
+  }
+}

@@ -1,0 +1,75 @@
+package io.ringsql.adapter.write;
+
+import com.google.common.util.concurrent.Striped;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.ConditionalWrite;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.WriteClock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a conditional statement's rows one at a time, and counts those that were applied. */
+final class CompareAndSet {
+  /** Threads of one process take turns at a partition, rather than undo each other's attempts. */
+  private static final Striped<Lock> TURNS = Striped.lazyWeakLock(1024);
+
+  private final Table table;
+  private final Invocation invocation;
+  private long applied;
+
+  CompareAndSet(Table table, Invocation invocation) {
+    this.table = table;
+    this.invocation = invocation;
+  }
+
+  /** Hands each row to {@code step}, which says whether it changed it. */
+  long forEach(Cursor rows, RowLayout layout, Predicate<@Nullable Object[]> step) {
+    try (rows) {
+      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        Lock turn = TURNS.get(layout.partitionKey(row));
+        turn.lock();
+        try {
+          invocation.cancellation().check();
+          applied += step.test(row) ? 1 : 0;
+        } finally {
+          turn.unlock();
+        }
+      }
+      return applied;
+    } catch (RingSqlException e) {
+      if (applied == 0) {
+        throw e;
+      }
+      SqlState state = e.state() == SqlState.SCHEMA_CHANGED ? SqlState.OUTCOME_UNKNOWN : e.state();
+      throw state.error(e, "%s. %,d rows were applied before that", e.getMessage(), applied);
+    }
+  }
+
+  /**
+   * Writes one row if it is as expected.
+   *
+   * @param seen the latest timestamp among the cells that were read
+   */
+  boolean attempt(
+      List<RowWrite> writes,
+      List<Object> clustering,
+      @Nullable Map<Column, @Nullable Object> expected,
+      long seen) {
+    List<Change> changes = writes.stream().map(RowWrite::change).toList();
+    Mutation mutation = new Mutation(table, writes.get(0).key(), changes);
+    long after = Math.max(seen, WriteClock.SYSTEM.next());
+    return invocation
+        .store()
+        .compareAndSet(
+            new ConditionalWrite(mutation, clustering, expected, after), invocation.options());
+  }
+}

@@ -1,0 +1,46 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.adapter.command.Command;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import java.util.List;
+
+/** INSERT ... IF NOT EXISTS. All its rows are checked first, and each then stands alone. */
+final class ConditionalInsert implements Command {
+  private final Insertion insert;
+
+  ConditionalInsert(Insertion insert) {
+    this.insert = insert;
+  }
+
+  @Override
+  public Signature signature() {
+    return insert.signature();
+  }
+
+  @Override
+  public boolean writes() {
+    return true;
+  }
+
+  @Override
+  public List<String> explain(Invocation invocation) {
+    return insert.explain(invocation);
+  }
+
+  @Override
+  public Result execute(Invocation caller) {
+    Invocation invocation = caller.atLeastQuorum();
+    RowLayout layout = insert.layout;
+    CompareAndSet writer = new CompareAndSet(insert.table(), invocation);
+    long count =
+        writer.forEach(
+            insert.allRows(invocation),
+            layout,
+            row ->
+                writer.attempt(
+                    List.of(insert.insertion(row, invocation)), layout.clustering(row), null, 0));
+    return new Result.Count(count, invocation.warnings());
+  }
+}
