@@ -3,6 +3,7 @@ package io.ringsql.driver;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.driver.metadata.RingDatabaseMetaData;
@@ -53,6 +54,10 @@ public final class RingConnection extends ConnectionVariants {
     if (sql == null) {
       throw SqlErrors.invalidArgument("The SQL is null");
     }
+    return prepare(sql);
+  }
+
+  RingPreparedStatement prepare(String sql) throws SQLException {
     Meta.StatementHandle statement = SqlErrors.call(() -> meta.createStatement(handle));
     try {
       return new RingPreparedStatement(this, meta, statement, sql);
@@ -178,6 +183,14 @@ public final class RingConnection extends ConnectionVariants {
   @Override
   public boolean isClosed() {
     return closed;
+  }
+
+  @Override
+  protected Map<Class<?>, Object> extensions() {
+    Placement placement =
+        (keyspace, token) -> SqlErrors.call(() -> meta.replicas(handle, keyspace, token));
+    return Map.of(
+        ColumnFamilies.class, new SqlColumnFamilies(this, null), Placement.class, placement);
   }
 
   private Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) throws SQLException {

@@ -7,6 +7,7 @@ import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.settings.ConsistencyLevel;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ public final class OpenStatement {
   private final ScheduledExecutorService timer;
 
   private @Nullable PreparedSql prepared;
+  private @Nullable ConsistencyLevel consistency;
   private volatile @Nullable Run latest;
   private volatile boolean closed;
 
@@ -34,6 +36,11 @@ public final class OpenStatement {
   /** Makes {@code sql} the statement that the other methods describe and run. */
   public void prepare(String sql) {
     prepared = session.prepare(sql);
+  }
+
+  /** Null, as at first, is the connection's level. */
+  public void setConsistency(@Nullable ConsistencyLevel consistency) {
+    this.consistency = consistency;
   }
 
   public boolean returnsRows() {
@@ -103,7 +110,7 @@ public final class OpenStatement {
 
   private Run start(Limits limits) {
     closeLatest();
-    Run run = new Run(limits, timer);
+    Run run = new Run(limits, consistency, timer);
     latest = run;
     // Read after the write above, so that a close on another thread cannot be missed.
     if (closed) {

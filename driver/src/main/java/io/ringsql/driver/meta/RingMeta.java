@@ -2,9 +2,11 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.session.Session;
+import io.ringsql.storage.Admin;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
@@ -51,6 +53,11 @@ public final class RingMeta extends CatalogMeta {
   /** Returns once the store has answered, and fails if it cannot. */
   public void ping(ConnectionHandle handle) {
     open(handle.id).session().schema();
+  }
+
+  public List<String> replicas(ConnectionHandle handle, String keyspace, long token) {
+    Optional<Admin> ring = open(handle.id).session().admin();
+    return ring.map(admin -> admin.replicas(keyspace, token)).orElse(List.of());
   }
 
   @Override

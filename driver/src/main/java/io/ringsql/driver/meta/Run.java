@@ -6,6 +6,7 @@ import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Request;
+import io.ringsql.adapter.settings.ConsistencyLevel;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
@@ -30,9 +31,9 @@ final class Run implements Cursor {
   private @Nullable RingSqlException failure;
   private boolean closed;
 
-  Run(Limits limits, ScheduledExecutorService timer) {
+  Run(Limits limits, @Nullable ConsistencyLevel consistency, ScheduledExecutorService timer) {
     Cancellation cancellation = new Cancellation();
-    this.request = new Request(limits.maxRows(), limits.pageRows(), cancellation);
+    this.request = new Request(limits.maxRows(), limits.pageRows(), cancellation, consistency);
     this.watchdog = limits.isTimed() ? new Watchdog(timer, limits, cancellation) : null;
   }
 

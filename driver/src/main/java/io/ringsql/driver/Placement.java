@@ -1,0 +1,13 @@
+package io.ringsql.driver;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** Says where partitions are. Get one from {@code connection.unwrap(Placement.class)}. */
+public interface Placement {
+  /**
+   * Returns {@code HOST:PORT} of each node that holds the partitions with this {@code TOKEN}. It is
+   * empty for an embedded store, which has no nodes.
+   */
+  List<String> replicas(String keyspace, long token) throws SQLException;
+}

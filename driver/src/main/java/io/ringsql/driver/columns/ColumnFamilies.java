@@ -1,0 +1,41 @@
+package io.ringsql.driver.columns;
+
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads and writes the tables that {@code CREATE COLUMN FAMILY} makes. Get one from {@code
+ * connection.unwrap(ColumnFamilies.class)}; it shares that connection's keyspace, settings and
+ * lifetime, and any thread may use it.
+ *
+ * <p>Keys, names and values are whatever {@code PreparedStatement.setObject} takes.
+ */
+public interface ColumnFamilies {
+  /** Returns these families at another level than the connection's. This object is unchanged. */
+  ColumnFamilies at(Consistency level);
+
+  void insert(Object key, ColumnPath path, Object value) throws SQLException;
+
+  /** Of two writes to a column, the one with the higher timestamp, in microseconds, wins. */
+  void insert(Object key, ColumnPath path, Object value, long timestamp) throws SQLException;
+
+  Optional<Column> get(Object key, ColumnPath path) throws SQLException;
+
+  /**
+   * Returns the parent's columns in a range. Where the parent is a row of super columns, the range
+   * picks and counts those, and all the columns of each are returned.
+   */
+  List<Column> getSlice(Object key, ColumnParent parent, SliceRange range) throws SQLException;
+
+  /** Reads each key's slice in turn. The map has every key, in the order given. */
+  <K> Map<K, List<Column>> multigetSlice(Collection<K> keys, ColumnParent parent, SliceRange range)
+      throws SQLException;
+
+  void remove(Object key, ColumnPath path) throws SQLException;
+
+  /** Removes a super column, or a whole row. */
+  void remove(Object key, ColumnParent parent) throws SQLException;
+}

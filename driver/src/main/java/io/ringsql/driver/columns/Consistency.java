@@ -1,0 +1,12 @@
+package io.ringsql.driver.columns;
+
+/** How many replicas must answer. These are the values of the {@code consistency} property. */
+public enum Consistency {
+  /** A write returns before any replica has it, so it can be lost. */
+  ZERO,
+  ONE,
+  QUORUM,
+  ALL,
+  LOCAL_ONE,
+  LOCAL_QUORUM
+}
