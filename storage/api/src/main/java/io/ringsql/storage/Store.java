@@ -51,9 +51,7 @@ public interface Store extends AutoCloseable {
    * Applies a write if its row is as it expects, and says whether it did. If that cannot be known,
    * it fails as {@link SqlState#OUTCOME_UNKNOWN}.
    */
-  default boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
-    throw SqlState.UNSUPPORTED.error("This store has no conditional writes");
-  }
+  boolean compareAndSet(ConditionalWrite write, RequestOptions options);
 
   /** Returns the view of nodes and placement, if this store has one. */
   Optional<Admin> admin();

@@ -1,0 +1,51 @@
+# Tables
+CREATE TABLE seat (show INT, place INT, holder TEXT, price INT, PRIMARY KEY (show, place));
+
+# IF NOT EXISTS counts the rows that were new
+INSERT INTO seat VALUES (1, 1, 'ann', 10), (1, 2, NULL, 20) IF NOT EXISTS;
+!count 2
+INSERT INTO seat VALUES (1, 1, 'bo', 99), (1, 3, NULL, 30) IF NOT EXISTS;
+!count 1
+SELECT place, holder, price FROM seat WHERE show = 1;
+> 1 | ann | 10
+> 2 | NULL | 20
+> 3 | NULL | 30
+
+# A new value can use the old one
+UPDATE seat SET price = price * 2 + place WHERE show = 1 AND place < 3;
+!count 2
+SELECT price FROM seat WHERE show = 1;
+> 21
+> 42
+> 30
+
+# A condition on a plain column has one winner
+UPDATE seat SET holder = 'cy' WHERE show = 1 AND place = 2 AND holder IS NULL;
+!count 1
+UPDATE seat SET holder = 'di' WHERE show = 1 AND place = 2 AND holder IS NULL;
+!count 0
+UPDATE seat SET holder = 'di' WHERE show = 1 AND place = 9 AND holder IS NULL;
+!count 0
+DELETE FROM seat WHERE show = 1 AND holder <> 'cy';
+!count 1
+SELECT place, holder FROM seat WHERE show = 1;
+> 2 | cy
+> 3 | NULL
+
+# Plain and conditional writes take effect in the order made
+INSERT INTO seat VALUES (2, 1, 'ed', 1);
+UPDATE seat SET price = price + 1 WHERE show = 2;
+UPDATE seat SET holder = 'flo', price = 7 WHERE show = 2;
+UPDATE seat SET price = price + 1 WHERE show = 2;
+SELECT holder, price FROM seat WHERE show = 2;
+> flo | 8
+
+# The store picks the timestamp, and a bad value changes nothing
+INSERT INTO seat VALUES (3, 1, 'gus', 1) IF NOT EXISTS USING TIMESTAMP 5;
+!error 42000 TIMESTAMP
+UPDATE seat USING TIMESTAMP 5 SET price = price + 1 WHERE show = 2;
+!error 42000 TIMESTAMP
+UPDATE seat SET price = price * 2000000000 WHERE show = 2;
+!error 22003
+SELECT price FROM seat WHERE show IN (2, 3);
+> 8
