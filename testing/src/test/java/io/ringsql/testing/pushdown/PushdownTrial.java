@@ -16,6 +16,13 @@ import java.util.Random;
  */
 public final class PushdownTrial {
   private static final int STATEMENTS = 20;
+  private static final int JOINS = 6;
+  private static final List<String> JOIN_FORMS =
+      List.of(
+          "JOIN t b ON ",
+          "LEFT JOIN t b ON ",
+          "WHERE EXISTS (SELECT 1 FROM t b WHERE ",
+          "WHERE NOT EXISTS (SELECT 1 FROM t b WHERE ");
 
   private final int seed;
   private final Random random;
@@ -47,9 +54,31 @@ public final class PushdownTrial {
         compare(sorted(), true);
       }
     }
+    for (int i = 0; i < JOINS; i++) {
+      compare(joined(), false);
+    }
   }
 
-  /** Its condition is on the key alone, since any other would make the write conditional. */
+  /** Joins some of the table's rows to all of it, by its partition key and perhaps more. */
+  private Sql joined() {
+    Sql sql = new Sql().add("WITH a AS (SELECT * FROM t");
+    where(sql, table.columns()).add(") SELECT * FROM a ");
+    int form = random.nextInt(JOIN_FORMS.size());
+    sql.add(JOIN_FORMS.get(form))
+        .list(
+            table.partitionKey(),
+            " AND ",
+            key -> sql.add("b." + key.name() + " = a." + key.name()));
+    for (Field column : someColumns()) {
+      if (random.nextInt(3) == 0) {
+        String relation = List.of(" = ", " < ", " >= ", " <> ").get(random.nextInt(4));
+        sql.add(" AND b." + column.name() + relation + "a." + column.name());
+      }
+    }
+    return sql.add(JOIN_FORMS.get(form).contains("EXISTS") ? ")" : "");
+  }
+
+  /** Its condition is on the key alone, which keeps it a plain write. */
   private Sql change() {
     if (random.nextBoolean()) {
       return where(new Sql().add("DELETE /*+ FULL_SCAN */ FROM t"), table.primaryKey());
