@@ -5,6 +5,7 @@ import io.ringsql.adapter.algebra.ColumnOrder;
 import io.ringsql.adapter.algebra.Dependence;
 import io.ringsql.adapter.algebra.LookupKeys;
 import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 
 /** Chooses, for each execution, the {@link Access} for one {@link TableRead} of a plan. */
 public final class AccessPlanner {
@@ -186,16 +186,14 @@ public final class AccessPlanner {
 
   /** Points a conjunct at the fetched row, and adds to that row the columns which it lacks. */
   private RexNode overFetchedRow(RexNode conjunct, List<Selector> fetched) {
-    return conjunct.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitInputRef(RexInputRef reference) {
-            Selector selector = Selector.value(table.columns().get(reference.getIndex()));
-            if (!fetched.contains(selector)) {
-              fetched.add(selector);
-            }
-            return new RexInputRef(fetched.indexOf(selector), reference.getType());
+    return Trees.replaceFields(
+        conjunct,
+        reference -> {
+          Selector selector = Selector.value(table.columns().get(reference.getIndex()));
+          if (!fetched.contains(selector)) {
+            fetched.add(selector);
           }
+          return new RexInputRef(fetched.indexOf(selector), reference.getType());
         });
   }
 }

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.rule;
 
 import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.algebra.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -8,7 +9,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a read the conditions on its columns. Each execution decides what the store takes. */
@@ -43,13 +43,11 @@ final class FilterIntoReadRule extends Rewrite<Filter> {
   }
 
   private static RexNode overTableColumns(RexNode conjunct, TableRead read) {
-    return conjunct.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitInputRef(RexInputRef field) {
-            int column = read.table().columns().indexOf(read.columnAt(field.getIndex()));
-            return new RexInputRef(column, field.getType());
-          }
+    return Trees.replaceFields(
+        conjunct,
+        field -> {
+          int column = read.table().columns().indexOf(read.columnAt(field.getIndex()));
+          return new RexInputRef(column, field.getType());
         });
   }
 }

@@ -15,7 +15,6 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -92,13 +91,11 @@ final class FilterPastInputRule extends Rewrite<Filter> {
       return null;
     }
     RexNode below =
-        conjunct.accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitInputRef(RexInputRef field) {
-                int column = aggregate.getGroupSet().nth(field.getIndex());
-                return RexInputRef.of(column, aggregate.getInput().getRowType());
-              }
+        Trees.replaceFields(
+            conjunct,
+            field -> {
+              int column = aggregate.getGroupSet().nth(field.getIndex());
+              return RexInputRef.of(column, aggregate.getInput().getRowType());
             });
     ImmutableBitSet columns = RelOptUtil.InputFinder.bits(below);
     return aggregate.getGroupSets().stream()
