@@ -13,9 +13,10 @@ import java.util.Random;
 /**
  * Sends the same random statements through two connections, one with pushdown and one without, and
  * compares their answers. Each has a keyspace of its own, so updates and deletes are compared too.
+ * Only the one with pushdown has indexes.
  */
 public final class PushdownTrial {
-  private static final int STATEMENTS = 20;
+  private static final int STATEMENTS = 25;
   private static final int JOINS = 6;
   private static final List<String> JOIN_FORMS =
       List.of(
@@ -39,15 +40,27 @@ public final class PushdownTrial {
     this.unpushed = unpushed;
   }
 
-  public void run() {
+  /** Fills the table. Some of its cells and rows expire a second later, so fill many at once. */
+  public void fill() {
     compare(table.create(), true);
+    createIndex(table.indexed().get(0));
     compare(table.insert(30), true);
     assertThat(compareContents()).isNotEmpty();
+    compare(update(" USING TTL 1", table.primaryKey()), true);
+    compare(table.insert(8).add(" USING TTL 1"), true);
+    compare(new Sql().add("CREATE TABLE timer (k INT PRIMARY KEY)"), true);
+    compare(new Sql().add("INSERT INTO timer VALUES (1) USING TTL 1"), true);
+  }
+
+  public void run() throws SQLException, InterruptedException {
+    awaitExpiry();
+    createIndex(table.indexed().get(1));
+    compareContents();
     for (int i = 1; i <= STATEMENTS; i++) {
-      if (i % 7 == 0) {
+      if (i % 5 == 0) {
         compare(change(), true);
         compareContents();
-        compare(table.insert(5), true);
+        compare(table.insert(5).add(random.nextBoolean() ? " USING TTL 3600" : ""), true);
       } else if (random.nextBoolean()) {
         compare(select(someColumns()), false);
       } else {
@@ -56,6 +69,29 @@ public final class PushdownTrial {
     }
     for (int i = 0; i < JOINS; i++) {
       compare(joined(), false);
+    }
+  }
+
+  private void createIndex(Field column) {
+    String name = column.name();
+    Sql lookup =
+        new Sql()
+            .add("EXPLAIN SELECT * FROM t WHERE " + name + " = ")
+            .literal(column.domain().stored().get(0));
+    try {
+      new Sql().add("CREATE INDEX ON t (" + name + ")").run(pushed, 0);
+      assertThat(String.join("\n", lookup.run(pushed, 0)))
+          .as("%s", context(lookup))
+          .contains("INDEX");
+    } catch (SQLException e) {
+      throw new AssertionError(context(lookup) + e, e);
+    }
+  }
+
+  /** The timer's row was the last short-lived write, on the connection that is written to last. */
+  private void awaitExpiry() throws SQLException, InterruptedException {
+    while (!new Sql().add("SELECT k FROM timer WHERE k = 1").run(pushed, 0).isEmpty()) {
+      Thread.sleep(50);
     }
   }
 
@@ -78,14 +114,18 @@ public final class PushdownTrial {
     return sql.add(JOIN_FORMS.get(form).contains("EXISTS") ? ")" : "");
   }
 
-  /** Its condition is on the key alone, which keeps it a plain write. */
+  /** A condition on the key alone makes a plain write, and any other a conditional one. */
   private Sql change() {
-    if (random.nextBoolean()) {
-      return where(new Sql().add("DELETE /*+ FULL_SCAN */ FROM t"), table.primaryKey());
-    }
+    List<Field> usable = random.nextBoolean() ? table.primaryKey() : table.columns();
+    return random.nextBoolean()
+        ? where(new Sql().add("DELETE /*+ FULL_SCAN */ FROM t"), usable)
+        : update("", usable);
+  }
+
+  private Sql update(String using, List<Field> usable) {
     Field column = table.regular().get(random.nextInt(table.regular().size()));
-    Sql sql = new Sql().add("UPDATE /*+ FULL_SCAN */ t SET " + column.name() + " = ");
-    return where(sql.literal(table.storable(column)), table.primaryKey());
+    Sql sql = new Sql().add("UPDATE /*+ FULL_SCAN */ t" + using + " SET " + column.name() + " = ");
+    return where(sql.literal(table.storable(column)), usable);
   }
 
   /** Selects only what it sorts by, so that rows which tie look the same. */
@@ -132,7 +172,7 @@ public final class PushdownTrial {
   }
 
   private List<String> compare(Sql sql, boolean ordered) {
-    String context = "Seed " + seed + "\n" + table.create() + "\n" + sql + "\n";
+    String context = context(sql);
     try {
       List<String> expected = sql.run(unpushed, 0);
       List<String> actual = sql.run(pushed, random.nextInt(3));
@@ -145,5 +185,10 @@ public final class PushdownTrial {
     } catch (SQLException e) {
       throw new AssertionError(context + e, e);
     }
+  }
+
+  private String context(Sql sql) {
+    return "Seed %s\n%s\nIndexes on %s\n%s\n"
+        .formatted(seed, table.create(), RandomTable.names(table.indexed()), sql);
   }
 }

@@ -24,7 +24,7 @@ final class RandomCondition {
 
   void write() {
     aim = table.someRow();
-    switch (random.nextInt(6)) {
+    switch (random.nextInt(8)) {
       case 0 -> any(2);
       case 1 -> {
         keyed();
@@ -32,7 +32,18 @@ final class RandomCondition {
         aim = table.someRow();
         keyed();
       }
+      case 2, 3 -> indexed();
       default -> keyed();
+    }
+  }
+
+  /** Gives values for an indexed column, then perhaps anything else. */
+  private void indexed() {
+    List<Field> candidates = table.indexed().stream().filter(usable::contains).toList();
+    pin(pick(candidates.isEmpty() ? usable : candidates));
+    if (random.nextBoolean()) {
+      sql.add(" AND ");
+      any(2);
     }
   }
 

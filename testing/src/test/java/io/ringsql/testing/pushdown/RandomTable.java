@@ -3,6 +3,7 @@ package io.ringsql.testing.pushdown;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
@@ -14,6 +15,7 @@ final class RandomTable {
   private final List<Field> columns = new ArrayList<>();
   private final int partitionEnd;
   private final int keyEnd;
+  private final List<Field> indexed;
   private final List<List<Object>> rows = new ArrayList<>();
 
   /** The columns take turns among the types, so a few tables in a row have every one. */
@@ -31,6 +33,11 @@ final class RandomTable {
         columns.add(new Field(index, role + index, domain, random.nextBoolean()));
       }
     }
+    // Cassandra indexes neither a blob nor a whole partition key.
+    List<Field> indexable = new ArrayList<>(columns.subList(partitionEnd == 1 ? 1 : 0, keyEnd + 3));
+    indexable.removeIf(column -> column.domain.type().equals("BLOB"));
+    Collections.shuffle(indexable, random);
+    indexed = indexable.subList(0, 2);
   }
 
   List<Field> columns() {
@@ -51,6 +58,10 @@ final class RandomTable {
 
   List<Field> regular() {
     return columns.subList(keyEnd, columns.size());
+  }
+
+  List<Field> indexed() {
+    return indexed;
   }
 
   List<Object> someRow() {

@@ -13,18 +13,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -34,8 +40,14 @@ abstract class SqlSuite {
   /** {@code -Dseeds=1000} searches further. */
   private static final int SEEDS = Integer.getInteger("seeds", 10);
 
-  /** Keeps the store's client and its plan cache alive from one connection to the next. */
-  private Connection keptOpen;
+  private static final int INCREMENTS = Integer.getInteger("increments", 20);
+
+  private static final String INCREMENT = "UPDATE t SET n = n + 1 WHERE k = 1";
+
+  /**
+   * The first keeps the store's client and its plan cache alive from one connection to the next.
+   */
+  private final List<Connection> keptOpen = new ArrayList<>();
 
   abstract String url();
 
@@ -45,12 +57,14 @@ abstract class SqlSuite {
 
   @BeforeEach
   final void open() throws SQLException {
-    keptOpen = DriverManager.getConnection(url());
+    keepOpen(DriverManager.getConnection(url()));
   }
 
   @AfterEach
   final void close() throws SQLException {
-    keptOpen.close();
+    for (Connection connection : keptOpen) {
+      connection.close();
+    }
   }
 
   @TestFactory
@@ -64,17 +78,72 @@ abstract class SqlSuite {
   }
 
   @TestFactory
-  final Stream<DynamicNode> pushdownNeverChangesAnAnswer() {
-    return IntStream.range(0, SEEDS)
-        .mapToObj(seed -> dynamicTest("seed " + seed, () -> trial(seed)));
+  final List<DynamicNode> pushdownNeverChangesAnAnswer() throws SQLException {
+    List<DynamicNode> trials = new ArrayList<>();
+    for (int seed = 0; seed < SEEDS; seed++) {
+      PushdownTrial trial =
+          new PushdownTrial(
+              seed,
+              keepOpen(connect(newKeyspace(), Map.of("fullScan", "allow"))),
+              keepOpen(connect(newKeyspace(), Map.of("fullScan", "allow", "pushdown", "false"))));
+      trial.fill();
+      trials.add(dynamicTest("seed " + seed, trial::run));
+    }
+    return trials;
   }
 
-  private void trial(int seed) throws SQLException {
-    try (Connection pushed = connect(newKeyspace(), Map.of("fullScan", "allow"));
-        Connection unpushed =
-            connect(newKeyspace(), Map.of("fullScan", "allow", "pushdown", "false"))) {
-      new PushdownTrial(seed, pushed, unpushed).run();
+  @Test
+  final void concurrentIncrementsAllCount() throws Exception {
+    String keyspace = newKeyspace();
+    Statement statement = withCounter(keyspace);
+    Callable<Integer> incrementer =
+        () -> {
+          try (Connection connection = connect(keyspace, Map.of());
+              Statement own = connection.createStatement()) {
+            int applied = 0;
+            for (int i = 0; i < INCREMENTS; i++) {
+              applied += own.executeUpdate(INCREMENT);
+            }
+            return applied;
+          }
+        };
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      for (Future<Integer> applied : threads.invokeAll(Collections.nCopies(8, incrementer))) {
+        assertThat(applied.get()).isEqualTo(INCREMENTS);
+      }
+    } finally {
+      threads.shutdownNow();
     }
+    assertThat(counter(statement)).isEqualTo(8 * INCREMENTS);
+  }
+
+  @Test
+  final void plainAndConditionalWritesTakeEffectInOrder() throws SQLException {
+    Statement statement = withCounter(newKeyspace());
+    for (int i = 0; i < INCREMENTS; i++) {
+      statement.execute("INSERT INTO t VALUES (1, " + 10 * i + ")");
+      assertThat(statement.executeUpdate(INCREMENT)).isOne();
+      assertThat(counter(statement)).isEqualTo(10 * i + 1);
+    }
+  }
+
+  private Statement withCounter(String keyspace) throws SQLException {
+    Statement statement = keepOpen(connect(keyspace, Map.of())).createStatement();
+    statement.execute("CREATE TABLE t (k INT PRIMARY KEY, n INT)");
+    statement.execute("INSERT INTO t VALUES (1, 0)");
+    return statement;
+  }
+
+  private static int counter(Statement statement) throws SQLException {
+    ResultSet row = statement.executeQuery("SELECT n FROM t WHERE k = 1");
+    assertThat(row.next()).isTrue();
+    return row.getInt(1);
+  }
+
+  private Connection keepOpen(Connection connection) {
+    keptOpen.add(connection);
+    return connection;
   }
 
   private List<DynamicNode> corpus(int fetchSize)
@@ -101,7 +170,7 @@ abstract class SqlSuite {
 
   private String newKeyspace() throws SQLException {
     String name = "test_" + UUID.randomUUID().toString().replace("-", "");
-    try (Statement statement = keptOpen.createStatement()) {
+    try (Statement statement = keptOpen.get(0).createStatement()) {
       statement.execute(
           "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %s}"
               .formatted(name, replicationFactor()));
