@@ -21,11 +21,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each call as a statement with parameters, so that it does just what SQL would. */
 final class SqlColumnFamilies implements ColumnFamilies {
   private static final String SUPER_NAME = "super_name";
+
+  /** Its threads end when idle, so there is nothing to close. */
+  private static final ConcurrentReads READS =
+      new ConcurrentReads(Executors.newCachedThreadPool(SqlColumnFamilies::readerThread));
 
   private final RingConnection connection;
   private final @Nullable ConsistencyLevel consistency;
@@ -88,13 +93,7 @@ final class SqlColumnFamilies implements ColumnFamilies {
   @Override
   public <K> Map<K, List<Column>> multigetSlice(
       Collection<K> keys, ColumnParent parent, SliceRange range) throws SQLException {
-    Map<K, List<Column>> slices = new LinkedHashMap<>();
-    for (K key : keys) {
-      if (!slices.containsKey(key)) {
-        slices.put(key, getSlice(key, parent, range));
-      }
-    }
-    return slices;
+    return READS.all(present(keys, "collection of keys"), key -> getSlice(key, parent, range));
   }
 
   @Override
@@ -219,6 +218,12 @@ final class SqlColumnFamilies implements ColumnFamilies {
 
   private static String table(ColumnParent parent) throws SQLException {
     return '"' + present(parent.family(), "family's name").replace("\"", "\"\"") + '"';
+  }
+
+  private static Thread readerThread(Runnable work) {
+    Thread thread = new Thread(work, "ringsql-multiget");
+    thread.setDaemon(true);
+    return thread;
   }
 
   private static <T> T present(@Nullable T value, String what) throws SQLException {

@@ -9,8 +9,10 @@ import io.ringsql.driver.columns.Consistency;
 import io.ringsql.driver.columns.SliceRange;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +83,20 @@ class ColumnFamiliesTest extends EmbeddedTest {
         families.multigetSlice(List.of("ida", "nobody", "bo"), LAPS, SliceRange.first(2));
     assertThat(slices.keySet()).containsExactly("ida", "nobody", "bo");
     assertThat(slices.values()).map(List::size).containsExactly(2, 0, 1);
+  }
+
+  @Test
+  void aMultigetOfManyKeysFollowsWritesAtZero() throws SQLException {
+    List<String> keys = IntStream.range(0, 100).mapToObj(i -> "runner " + i).toList();
+    for (String key : keys) {
+      families.at(Consistency.ZERO).insert(key, LAPS.column(1), key);
+    }
+    assertThat(families.multigetSlice(keys, LAPS, SliceRange.last(1)).values())
+        .map(slice -> slice.get(0).value())
+        .containsExactlyElementsOf(keys);
+    assertFails(
+        "22023",
+        () -> families.multigetSlice(Arrays.asList("ida", null), LAPS, SliceRange.last(1)));
   }
 
   @Test

@@ -30,7 +30,7 @@ public interface ColumnFamilies {
    */
   List<Column> getSlice(Object key, ColumnParent parent, SliceRange range) throws SQLException;
 
-  /** Reads each key's slice in turn. The map has every key, in the order given. */
+  /** Reads each key's slice, several keys at once. The map has every key, in the order given. */
   <K> Map<K, List<Column>> multigetSlice(Collection<K> keys, ColumnParent parent, SliceRange range)
       throws SQLException;
 
