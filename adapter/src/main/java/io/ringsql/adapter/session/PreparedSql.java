@@ -82,7 +82,7 @@ public final class PreparedSql {
       if (level(request) == ConsistencyLevel.ZERO
           && command instanceof InsertValues insert
           && insert.readsNothing()) {
-        session.pending().send(insert.table(), insert.rows(invocation), invocation);
+        session.pending().send(insert, invocation);
         return new Result.Count(insert.rowCount(), warnings.all());
       }
       session.pending().drain();

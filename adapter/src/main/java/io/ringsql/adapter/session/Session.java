@@ -125,7 +125,7 @@ public final class Session implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try {
-        pending.drain();
+        pending.close();
       } finally {
         onClose.run();
       }

@@ -1,21 +1,18 @@
 package io.ringsql.adapter.write;
 
 import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.write.Change;
-import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's inserts at consistency ZERO, which nobody waits for. Any thread may use it. */
@@ -24,28 +21,28 @@ public final class PendingWrites {
   private static final int MOST_WRITES = 1024;
 
   private final Semaphore room = new Semaphore(MOST_BYTES, true);
-  private final AtomicReference<@Nullable RingSqlException> failure = new AtomicReference<>();
 
-  /** Sends rows, and waits only if too much is in flight already. */
-  public void send(Table table, List<RowWrite> rows, Invocation invocation) {
-    Map<PartitionKey, List<Change>> partitions = new LinkedHashMap<>();
-    long bytes = 0;
-    for (RowWrite row : rows) {
-      partitions.computeIfAbsent(row.key(), key -> new ArrayList<>(1)).add(row.change());
-      bytes += row.bytes();
-    }
-    List<Mutation> mutations = new ArrayList<>(partitions.size());
-    partitions.forEach((key, changes) -> mutations.add(new Mutation(table, key, changes)));
-    mutations.forEach(mutation -> MutationCheck.check(mutation, Instant.now()));
-    int share = (int) Math.min(MOST_BYTES, Math.max(bytes, MOST_BYTES / MOST_WRITES));
+  /** Keeps resends off the store's own threads. Its one thread exists only while there are any. */
+  private final Executor resender =
+      new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+
+  // Both are guarded by this, and cover the failures that have not been raised.
+  private @Nullable RingSqlException firstFailure;
+  private long failures;
+
+  /** Sends an insert's rows, and waits only if too much is in flight already. */
+  public void send(InsertValues insert, Invocation invocation) {
+    WriteGroup group = new WriteGroup();
+    group.add(insert.rows(invocation));
+    group.mutationsOf(insert.table()).forEach(each -> MutationCheck.check(each, Instant.now()));
+    int share = (int) Math.min(MOST_BYTES, Math.max(group.bytes(), MOST_BYTES / MOST_WRITES));
     room.acquireUninterruptibly(share);
     var unused =
-        CompletableFuture.completedFuture(mutations)
-            .thenCompose(all -> invocation.store().write(all, invocation.options()))
+        write(group, insert.table(), insert.layout, invocation)
             .whenComplete(
                 (done, thrown) -> {
                   if (thrown != null) {
-                    failure.compareAndSet(null, RingSqlException.from(thrown));
+                    noteFailure(RingSqlException.from(thrown));
                   }
                   room.release(share);
                 });
@@ -53,21 +50,72 @@ public final class PendingWrites {
 
   /** Waits until nothing is in flight, which the store's timeout bounds, and raises any failure. */
   public void drain() {
+    awaitAll();
+    raiseFailure("This call did nothing");
+  }
+
+  /** Drains for a connection that closes whether or not this throws. */
+  public void close() {
+    awaitAll();
+    raiseFailure("The connection is closed");
+  }
+
+  /** Drains if a write has failed, so that one error covers all that were in flight with it. */
+  public void raiseFailure() {
+    if (hasFailed()) {
+      drain();
+    }
+  }
+
+  private synchronized boolean hasFailed() {
+    return failures > 0;
+  }
+
+  private synchronized void raiseFailure(String outcome) {
+    RingSqlException first = firstFailure;
+    if (first == null) {
+      return;
+    }
+    String which = failures == 1 ? "an earlier insert" : failures + " earlier inserts";
+    firstFailure = null;
+    failures = 0;
+    throw SqlState.OUTCOME_UNKNOWN.error(
+        first, "%s, but %s at consistency ZERO failed: %s", outcome, which, first.getMessage());
+  }
+
+  private synchronized void noteFailure(RingSqlException failure) {
+    if (failures++ == 0) {
+      firstFailure = failure;
+    }
+  }
+
+  private void awaitAll() {
     if (room.availablePermits() < MOST_BYTES) {
       room.acquireUninterruptibly(MOST_BYTES);
       room.release(MOST_BYTES);
     }
-    raiseFailure();
   }
 
-  /** Throws, once, if a write has failed since the last call. */
-  public void raiseFailure() {
-    RingSqlException first = failure.get() == null ? null : failure.getAndSet(null);
-    if (first != null) {
-      throw SqlState.OUTCOME_UNKNOWN.error(
-          first,
-          "An earlier write at consistency ZERO failed, so this call did nothing: %s",
-          first.getMessage());
-    }
+  /**
+   * The statement has returned, so it cannot be planned again if another client has changed the
+   * table. Rows that still fit are sent again.
+   */
+  private CompletableFuture<Void> write(
+      WriteGroup group, Table table, RowLayout layout, Invocation invocation) {
+    Store store = invocation.store();
+    return CompletableFuture.completedFuture(group.mutationsOf(table))
+        .thenCompose(mutations -> store.write(mutations, invocation.options()))
+        .exceptionallyCompose(
+            thrown -> {
+              Table current =
+                  store.schema().findTable(table.keyspace(), table.name()).orElse(table);
+              if (RingSqlException.from(thrown).state() != SqlState.SCHEMA_CHANGED
+                  || current.equals(table)
+                  || !layout.fits(current)) {
+                return CompletableFuture.failedFuture(thrown);
+              }
+              return CompletableFuture.completedFuture(current)
+                  .thenComposeAsync(later -> write(group, later, layout, invocation), resender);
+            });
   }
 }

@@ -55,6 +55,13 @@ final class RowLayout {
     return regularColumns;
   }
 
+  /** Says whether rows of this layout mean the same in a later version of the table. */
+  boolean fits(Table later) {
+    return later.columns().containsAll(columns)
+        && later.primaryKey().equals(table.primaryKey())
+        && later.defaultTtl() == table.defaultTtl();
+  }
+
   boolean hasStatics() {
     return hasStatics;
   }

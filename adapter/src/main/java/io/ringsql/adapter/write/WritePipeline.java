@@ -3,16 +3,10 @@ package io.ringsql.adapter.write;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.write.Change;
-import io.ringsql.storage.write.Mutation;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -26,13 +20,12 @@ public final class WritePipeline {
   private static final long GROUP_BYTES = 512 << 10;
   private static final int MOST_GROUPS_IN_FLIGHT = 4;
 
-  private record Group(CompletableFuture<Void> done, long units) {}
+  private record Sent(CompletableFuture<Void> done, long units) {}
 
   private final Table table;
   private final Invocation invocation;
-  private final Deque<Group> inFlight = new ArrayDeque<>(MOST_GROUPS_IN_FLIGHT);
-  private Map<PartitionKey, List<Change>> waiting = new LinkedHashMap<>();
-  private long waitingBytes;
+  private final Deque<Sent> inFlight = new ArrayDeque<>(MOST_GROUPS_IN_FLIGHT);
+  private WriteGroup waiting = new WriteGroup();
   private long waitingUnits;
   private long applied;
   private boolean othersMayBeApplied;
@@ -44,17 +37,10 @@ public final class WritePipeline {
 
   /** Queues a unit of writes. Those of it for one partition are applied together or not at all. */
   public void add(List<RowWrite> unit) {
-    long bytes = 0;
-    for (RowWrite write : unit) {
-      bytes += write.bytes();
-    }
-    if (waitingBytes + bytes > GROUP_BYTES) {
+    if (waiting.bytes() + WriteGroup.bytesOf(unit) > GROUP_BYTES) {
       send();
     }
-    for (RowWrite write : unit) {
-      waiting.computeIfAbsent(write.key(), key -> new ArrayList<>(1)).add(write.change());
-    }
-    waitingBytes += bytes;
+    waiting.add(unit);
     waitingUnits++;
   }
 
@@ -110,17 +96,14 @@ public final class WritePipeline {
       awaitOldest();
     }
     invocation.cancellation().check();
-    List<Mutation> mutations = new ArrayList<>(waiting.size());
-    waiting.forEach((key, changes) -> mutations.add(new Mutation(table, key, changes)));
     CompletableFuture<Void> done;
     try {
-      done = invocation.store().write(mutations, invocation.options());
+      done = invocation.store().write(waiting.mutationsOf(table), invocation.options());
     } catch (RingSqlException refused) {
       done = CompletableFuture.failedFuture(refused);
     }
-    inFlight.add(new Group(done, waitingUnits));
-    waiting = new LinkedHashMap<>();
-    waitingBytes = 0;
+    inFlight.add(new Sent(done, waitingUnits));
+    waiting = new WriteGroup();
     waitingUnits = 0;
   }
 
@@ -143,7 +126,7 @@ public final class WritePipeline {
   }
 
   private @Nullable RingSqlException settleOldest(boolean leading) {
-    Group group = inFlight.remove();
+    Sent group = inFlight.remove();
     try {
       group.done().join();
       applied += leading ? group.units() : 0;
