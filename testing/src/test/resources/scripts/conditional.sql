@@ -40,6 +40,31 @@ UPDATE seat SET price = price + 1 WHERE show = 2;
 SELECT holder, price FROM seat WHERE show = 2;
 > flo | 8
 
+# A subquery sees none of its own statement's writes
+INSERT INTO seat (show, place, price) VALUES (4, 1, 10), (4, 2, 10);
+UPDATE seat SET price = price + (SELECT SUM(price) FROM seat WHERE show = 4) WHERE show = 4;
+SELECT price FROM seat WHERE show = 4;
+> 30
+> 30
+INSERT INTO seat (show, place, price) VALUES (6, 1, 1), (6, 2, 2), (6, 3, 3);
+DELETE FROM seat WHERE show = 6 AND price < (SELECT COUNT(*) FROM seat WHERE show = 6);
+!count 2
+
+# A bad value in a later row leaves the earlier ones alone
+INSERT INTO seat (show, place, price) VALUES (7, 1, 1), (7, 2, 2147483647);
+UPDATE seat SET price = price + 1 WHERE show = 7;
+!error 22003
+SELECT price FROM seat WHERE show = 7 AND place = 1;
+> 1
+
+# Values of any type can be compared
+CREATE TABLE kit (id INT PRIMARY KEY, sizes LIST<INT>, tags SET<TEXT>, cost DECIMAL, mass DOUBLE);
+INSERT INTO kit VALUES (1, ARRAY[2, 1], ARRAY['b', 'a'], 1.50, CAST('NaN' AS DOUBLE));
+UPDATE kit SET sizes = sizes || ARRAY[CARDINALITY(tags)], cost = cost * 2, mass = mass + 1 WHERE id = 1;
+!count 1
+SELECT sizes, cost FROM kit WHERE id = 1;
+> [2,1,2] | 3.00
+
 # The store picks the timestamp, and a bad value changes nothing
 INSERT INTO seat VALUES (3, 1, 'gus', 1) IF NOT EXISTS USING TIMESTAMP 5;
 !error 42000 TIMESTAMP

@@ -14,13 +14,18 @@ import io.ringsql.storage.write.WriteClock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a conditional statement's rows one at a time, and counts those that were applied. */
 final class CompareAndSet {
   /** Threads of one process take turns at a partition, rather than undo each other's attempts. */
   private static final Striped<Lock> TURNS = Striped.lazyWeakLock(1024);
+
+  /** Tries to change one row, and says whether it did. */
+  interface Step {
+    /** Runs in the partition's turn, for which it has {@code waited} if another thread had it. */
+    boolean apply(@Nullable Object[] row, boolean waited);
+  }
 
   private final Table table;
   private final Invocation invocation;
@@ -31,15 +36,17 @@ final class CompareAndSet {
     this.invocation = invocation;
   }
 
-  /** Hands each row to {@code step}, which says whether it changed it. */
-  long forEach(Cursor rows, RowLayout layout, Predicate<@Nullable Object[]> step) {
+  long forEach(Cursor rows, RowLayout layout, Step step) {
     try (rows) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         Lock turn = TURNS.get(layout.partitionKey(row));
-        turn.lock();
+        boolean waited = !turn.tryLock();
+        if (waited) {
+          turn.lock();
+        }
         try {
           invocation.cancellation().check();
-          applied += step.test(row) ? 1 : 0;
+          applied += step.apply(row, waited) ? 1 : 0;
         } finally {
           turn.unlock();
         }

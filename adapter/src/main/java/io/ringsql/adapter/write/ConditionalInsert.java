@@ -38,7 +38,7 @@ final class ConditionalInsert implements Command {
         writer.forEach(
             insert.allRows(invocation),
             layout,
-            row ->
+            (row, waited) ->
                 writer.attempt(
                     List.of(insert.insertion(row, invocation)), layout.clustering(row), null, 0));
     return new Result.Count(count, invocation.warnings());

@@ -11,6 +11,7 @@ import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.write.Change;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +20,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A DELETE. Its query gives each row's primary key. */
-final class DeleteRows extends WriteCommand {
+final class DeleteRows extends WriteCommand implements RowEdit {
   private final QueryPlan query;
 
   DeleteRows(RowLayout layout, Using using, QueryPlan query) {
@@ -43,19 +44,34 @@ final class DeleteRows extends WriteCommand {
             ? deleteSlices(run, whole, timestamp, pipeline)
             : RowStream.write(
                 run,
-                UnaryOperator.identity(),
-                typesOf(layout.columns()),
+                editor(invocation),
+                editTypes(),
                 query.readsOf(table()) > 1,
-                row -> List.of(deletion(row, timestamp)),
+                row -> writes(row, timestamp),
                 pipeline);
     return new Result.Count(count, invocation.warnings());
+  }
+
+  @Override
+  public UnaryOperator<@Nullable Object[]> editor(Invocation invocation) {
+    return UnaryOperator.identity();
+  }
+
+  @Override
+  public List<DataType> editTypes() {
+    return typesOf(layout.columns());
+  }
+
+  @Override
+  public List<RowWrite> writes(@Nullable Object[] row, long timestamp) {
+    return List.of(deletion(row, timestamp));
   }
 
   /**
    * The row of a partition's static cells goes by clearing them, which spares any row that another
    * client has just added. Counters cannot be cleared, so there the partition goes.
    */
-  RowWrite deletion(@Nullable Object[] row, long timestamp) {
+  private RowWrite deletion(@Nullable Object[] row, long timestamp) {
     PartitionKey key = layout.partitionKey(row);
     List<Object> clustering = layout.clustering(row);
     if (clustering.size() < table().clustering().size()) {

@@ -21,13 +21,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An UPDATE. Its query gives each row's primary key, then for each assigned column the cell's time
  * to live and write time, then the values that had to be computed.
  */
-final class UpdateRows extends WriteCommand {
+final class UpdateRows extends WriteCommand implements RowEdit {
   private final QueryPlan query;
   private final Cells cells;
   private final int keyWidth;
@@ -48,23 +49,28 @@ final class UpdateRows extends WriteCommand {
   public Result execute(Invocation invocation) {
     QueryRun run = new QueryRun(query, invocation.forAllRows(), true);
     long timestamp = stamp.timestamp(invocation);
-    OptionalInt givenTtl = stamp.ttl(invocation);
-    List<DataType> types = new ArrayList<>(typesOf(layout.columns()));
-    types.addAll(Collections.nCopies(cells.size(), ScalarType.INT));
     long count =
         RowStream.write(
             run,
-            found -> assigned(found, invocation, givenTtl),
-            types,
+            editor(invocation),
+            editTypes(),
             query.readsOf(table()) > 1,
             row -> writes(row, timestamp),
             new WritePipeline(table(), invocation));
     return new Result.Count(count, invocation.warnings());
   }
 
-  /** Returns the writes for one row of the query, which the store will stamp. */
-  List<RowWrite> edit(@Nullable Object[] found, Invocation invocation) {
-    return writes(assigned(found, invocation, stamp.ttl(invocation)), 0);
+  @Override
+  public UnaryOperator<@Nullable Object[]> editor(Invocation invocation) {
+    OptionalInt givenTtl = stamp.ttl(invocation);
+    return found -> assigned(found, invocation, givenTtl);
+  }
+
+  @Override
+  public List<DataType> editTypes() {
+    List<DataType> types = new ArrayList<>(typesOf(layout.columns()));
+    types.addAll(Collections.nCopies(cells.size(), ScalarType.INT));
+    return types;
   }
 
   /** Returns the key, the new values, and the time to live of each. */
@@ -82,7 +88,8 @@ final class UpdateRows extends WriteCommand {
   }
 
   /** A change has one time to live, so cells that differ in theirs need one each. */
-  private List<RowWrite> writes(@Nullable Object[] row, long timestamp) {
+  @Override
+  public List<RowWrite> writes(@Nullable Object[] row, long timestamp) {
     Map<Integer, List<Integer>> cellsByTtl = new TreeMap<>();
     for (int i = 0; i < cells.size(); i++) {
       Integer ttl = (Integer) requireNonNull(row[keyWidth + cells.size() + i]);

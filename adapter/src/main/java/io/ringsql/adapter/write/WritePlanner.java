@@ -118,9 +118,7 @@ public final class WritePlanner {
     List<SqlNode> inputs = keyColumns(table);
     inputs.addAll(selectList.subList(firstComputed, selectList.size()));
     List<Column> compared = StoredValueUse.in(analyze(update, layout, inputs).root().rel, table);
-    return compared.isEmpty()
-        ? plain
-        : conditional(update, plain, selectList, compared, plain::edit);
+    return compared.isEmpty() ? plain : conditional(update, plain, selectList, compared);
   }
 
   public Command delete(SqlStatement.Delete delete) {
@@ -132,36 +130,25 @@ public final class WritePlanner {
     Analysis analysis = analyze(delete, layout, keyColumns(table));
     DeleteRows plain = new DeleteRows(layout, delete.using(), queries.plan(analysis));
     List<Column> compared = StoredValueUse.in(analysis.root().rel, table);
-    return compared.isEmpty()
-        ? plain
-        : conditional(
-            delete,
-            plain,
-            keyColumns(table),
-            compared,
-            (row, invocation) -> List.of(plain.deletion(row, 0)));
+    return compared.isEmpty() ? plain : conditional(delete, plain, keyColumns(table), compared);
   }
 
   /** Makes a compare-and-set of a write whose query has {@code selectList}. */
-  private Command conditional(
-      SqlStatement.RowChange change,
-      WriteCommand plain,
-      List<SqlNode> selectList,
-      List<Column> compared,
-      ConditionalChange.Edit edit) {
+  private <C extends WriteCommand & RowEdit> Command conditional(
+      SqlStatement.RowChange change, C plain, List<SqlNode> selectList, List<Column> compared) {
     refuseTimestamp(change.using());
     RowLayout layout = plain.layout;
     Table table = layout.table();
     if (compared.stream().anyMatch(WritePlanner::isCounter)) {
       throw SqlState.INVALID_STATEMENT.error("A write cannot depend on the value of a counter");
     }
-    QueryPlan keys = queries.plan(analyze(change, layout, keyColumns(table)));
     List<Column> stamped =
         Stream.concat(compared.stream(), layout.regularColumns().stream()).distinct().toList();
     List<SqlNode> fields = new ArrayList<>(selectList);
     stamped.forEach(
         column -> fields.add(CellFunction.WRITETIME.createCall(ZERO, name(column.name()))));
     compared.forEach(column -> fields.add(name(column.name())));
+    QueryPlan allRows = queries.plan(analyze(change, layout, fields));
     SqlNode where = change.where();
     for (Column key : table.primaryKey()) {
       SqlNode same =
@@ -175,9 +162,8 @@ public final class WritePlanner {
             ? "Conditionally update"
             : "Conditionally delete from",
         layout,
-        keys,
-        new ConditionalChange.Reread(oneRow, compared, stamped.size()),
-        edit,
+        new ConditionalChange.Reads(allRows, oneRow, stamped.size(), compared),
+        plain,
         plain.signature());
   }
 

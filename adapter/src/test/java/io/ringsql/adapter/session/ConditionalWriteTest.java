@@ -1,0 +1,74 @@
+package io.ringsql.adapter.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.write.ConditionalWrite;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ConditionalWriteTest extends SessionFixture {
+  /** Another client runs one of these just before each attempt. */
+  private final Queue<String> rivals = new ArrayDeque<>();
+
+  private int reads;
+
+  @BeforeEach
+  void createTable() {
+    run("CREATE TABLE t (k INT, c INT, n INT, PRIMARY KEY (k, c))");
+    run("INSERT INTO t VALUES (1, 1, 10), (1, 2, 20)");
+    Session other = session;
+    RelayStore contested =
+        new RelayStore(other.store()) {
+          @Override
+          public Pages read(ReadRequest request, RequestOptions options) {
+            reads++;
+            return super.read(request, options);
+          }
+
+          @Override
+          public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
+            if (!rivals.isEmpty()) {
+              other.prepare(rivals.remove()).execute(List.of(), request());
+            }
+            return super.compareAndSet(write, options);
+          }
+        };
+    session = Session.on(contested, other.settings());
+  }
+
+  @Test
+  void withoutARivalAStatementReadsOnce() {
+    assertThat(count("UPDATE t SET n = n + 1 WHERE k = 1 AND c = 1")).isEqualTo(1);
+    assertThat(count("UPDATE t SET n = n + 1 WHERE k = 1")).isEqualTo(2);
+    assertThat(count("DELETE FROM t WHERE k = 1 AND n = 21")).isEqualTo(1);
+    assertThat(reads).isEqualTo(3);
+    assertThat(rows("SELECT c, n FROM t WHERE k = 1")).isEqualTo("1|12");
+  }
+
+  @Test
+  void aRowThatChangedIsWorkedOutAgain() {
+    rivals.addAll(List.of("INSERT INTO t VALUES (1, 1, 50)", "INSERT INTO t VALUES (1, 1, 70)"));
+    assertThat(count("UPDATE t SET n = n + 1 WHERE k = 1")).isEqualTo(2);
+    assertThat(rows("SELECT n FROM t WHERE k = 1")).isEqualTo("71 / 21");
+  }
+
+  @Test
+  void aRowThatNoLongerMatchesIsSpared() {
+    rivals.add("INSERT INTO t VALUES (1, 2, 99)");
+    assertThat(count("DELETE FROM t WHERE k = 1 AND n < 50")).isEqualTo(1);
+    assertThat(rows("SELECT c, n FROM t WHERE k = 1")).isEqualTo("2|99");
+  }
+
+  @Test
+  void aDeletedRowIsNotBroughtBack() {
+    rivals.add("DELETE FROM t WHERE k = 1");
+    assertThat(count("UPDATE t SET n = n + 1 WHERE k = 1")).isZero();
+    assertThat(rows("SELECT c FROM t WHERE k = 1")).isEmpty();
+  }
+}
