@@ -3,6 +3,7 @@ package io.ringsql.adapter.algebra;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.join.BatchedLookup;
 import io.ringsql.adapter.join.JoinCondition;
+import io.ringsql.adapter.join.Joins;
 import io.ringsql.adapter.join.LookupCache;
 import io.ringsql.adapter.operator.CompiledByRel;
 import io.ringsql.adapter.operator.OperatorCompiler;
@@ -57,16 +58,19 @@ public final class LookupJoin extends Join implements CompiledByRel {
   public Operator compile(OperatorCompiler compiler) {
     ExpressionCompiler expressions = compiler.expressions();
     int leftWidth = left.getRowType().getFieldCount();
+    Operator leftRows = compiler.compile(left);
+    Operator rightRows = compiler.compile(right);
     return new BatchedLookup(
-        compiler.compile(left),
+        leftRows,
         new LookupCache.Source(
-            compiler.compile(right),
+            rightRows,
             JoinCondition.compile(
                 lookup.condition(), leftWidth, getCluster().getRexBuilder(), expressions),
             lookup.leftFields(),
             lookup.batchVariable()),
         expressions.compile(condition),
         joinType,
-        leftWidth + right.getRowType().getFieldCount());
+        leftWidth + right.getRowType().getFieldCount(),
+        Joins.hashingAgainst(this, rightRows, expressions));
   }
 }

@@ -10,16 +10,29 @@ import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.runtime.Operator;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
-/** An inner, left, semi or anti join that streams its left side, and keeps that side's order. */
+/**
+ * An inner, left, semi or anti join that streams its left side, and keeps that side's order unless
+ * a batch matches more rows than it can hold.
+ *
+ * @param hashJoin joins the given left rows while the right side streams past them
+ */
 public record BatchedLookup(
-    Operator left, LookupCache.Source right, Expression condition, JoinRelType type, int pairWidth)
+    Operator left,
+    LookupCache.Source right,
+    Expression condition,
+    JoinRelType type,
+    int pairWidth,
+    UnaryOperator<Operator> hashJoin)
     implements BufferingOperator {
   /** Left rows wait for their batch, also when all their keys are known already. */
   private static final long MOST_WAITING_BYTES = 256 << 10;
@@ -37,6 +50,7 @@ public record BatchedLookup(
     private @Nullable Object @Nullable [] current;
     private Iterator<@Nullable Object[]> candidates = Collections.emptyIterator();
     private boolean matched;
+    private @Nullable Cursor streamed;
 
     Rows(Cursor leftRows, LookupCache cache, Execution execution) {
       this.leftRows = leftRows;
@@ -46,6 +60,19 @@ public record BatchedLookup(
 
     @Override
     public @Nullable Object @Nullable [] next() {
+      while (true) {
+        @Nullable Object[] row = streamed == null ? nextFromCache() : streamed.next();
+        if (row != null) {
+          return row;
+        }
+        closeStreamed();
+        if (!startBatch()) {
+          return null;
+        }
+      }
+    }
+
+    private @Nullable Object @Nullable [] nextFromCache() {
       while (current != null || advance()) {
         @Nullable Object[] row = requireNonNull(current);
         while (candidates.hasNext() && (type.projectsRight() || !matched)) {
@@ -70,9 +97,6 @@ public record BatchedLookup(
     }
 
     private boolean advance() {
-      if (waiting.isEmpty()) {
-        fillBatch();
-      }
       @Nullable Object[] row = waiting.poll();
       if (row == null) {
         return false;
@@ -83,7 +107,7 @@ public record BatchedLookup(
       return true;
     }
 
-    private void fillBatch() {
+    private boolean startBatch() {
       cache.forgetIfFull();
       long bytes = 0;
       for (@Nullable Object[] row = leftRows.next(); row != null; row = leftRows.next()) {
@@ -93,12 +117,28 @@ public record BatchedLookup(
           break;
         }
       }
-      cache.fetchWanted();
+      if (cache.fetchWanted()) {
+        return !waiting.isEmpty();
+      }
+      List<@Nullable Object[]> batch = new ArrayList<>(waiting);
+      waiting.clear();
+      cache.aimAt(batch);
+      streamed = hashJoin.apply(ignored -> Cursor.of(batch)).open(execution);
+      return true;
+    }
+
+    private void closeStreamed() {
+      if (streamed != null) {
+        streamed.close();
+        streamed = null;
+      }
     }
 
     @Override
     public void close() {
-      leftRows.close();
+      try (leftRows) {
+        closeStreamed();
+      }
     }
   }
 }

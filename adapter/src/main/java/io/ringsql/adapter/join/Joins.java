@@ -3,12 +3,20 @@ package io.ringsql.adapter.join;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.runtime.Operator;
 import io.ringsql.storage.error.SqlState;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.core.AsofJoin;
 import org.apache.calcite.rel.core.Join;
 
 /** Chooses the operator for a join. */
 public final class Joins {
   private Joins() {}
+
+  /** Returns what makes a hash join of {@code right} with any left rows. */
+  public static UnaryOperator<Operator> hashingAgainst(
+      Join join, Operator right, ExpressionCompiler expressions) {
+    JoinCondition condition = JoinCondition.compile(join, expressions);
+    return left -> new HashJoin(join, left, right, condition);
+  }
 
   public static Operator compile(
       Join join, Operator left, Operator right, ExpressionCompiler expressions) {

@@ -2,10 +2,13 @@ package io.ringsql.adapter.join;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.buffer.HeapSize;
 import io.ringsql.adapter.buffer.MemoryAccount;
-import io.ringsql.adapter.buffer.RowBuffer;
+import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +39,7 @@ public final class LookupCache {
   private final Map<List<@Nullable Object>, List<@Nullable Object[]>> fetched = new HashMap<>();
   private final Map<List<@Nullable Object>, @Nullable Object[]> wanted = new LinkedHashMap<>();
   private int batchKeys = FIRST_BATCH_KEYS;
+  private int mostBatchKeys = MOST_BATCH_KEYS;
 
   LookupCache(Source source, Execution execution, MemoryAccount memory) {
     this.source = source;
@@ -47,9 +51,13 @@ public final class LookupCache {
   /** Starts a batch. Reading a key again is better than running out of memory. */
   void forgetIfFull() {
     if (memory.used() > budget) {
-      fetched.clear();
-      memory.releaseAll();
+      forget();
     }
+  }
+
+  private void forget() {
+    fetched.clear();
+    memory.releaseAll();
   }
 
   /** Adds a left row to the batch, and says whether there is room for more. */
@@ -61,29 +69,58 @@ public final class LookupCache {
     return wanted.size() < batchKeys;
   }
 
-  void fetchWanted() {
-    if (wanted.isEmpty()) {
-      return;
+  /** Reads the batch. Returns false, and then holds nothing, if it has too many rows to hold. */
+  boolean fetchWanted() {
+    while (!wanted.isEmpty()) {
+      List<List<@Nullable Object>> keys = wanted.keySet().stream().limit(batchKeys).toList();
+      try {
+        if (!fetch(keys)) {
+          wanted.clear();
+          forget();
+          return false;
+        }
+      } catch (RingSqlException e) {
+        // The read's own lists multiply the batch's keys, maybe past what one read may list.
+        if (e.state() != SqlState.LIMIT_EXCEEDED || keys.size() == 1) {
+          throw e;
+        }
+        mostBatchKeys = keys.size() / 2;
+        batchKeys = mostBatchKeys;
+      }
     }
+    return true;
+  }
+
+  private boolean fetch(List<List<@Nullable Object>> keys) {
     long before = memory.used();
     JoinTable table = new JoinTable(memory);
-    execution.setVariable(source.batchVariable(), List.copyOf(wanted.keySet()));
-    RowBuffer.drain(
-        source.rows(),
-        execution,
-        row -> {
-          memory.reserveRow(row);
-          table.add(source.keys().rightKey().of(row, execution), row);
-        });
-    wanted.forEach(
-        (values, left) -> {
-          memory.reserveEntry(values);
-          fetched.put(values, table.matches(source.keys().leftKey().of(left, execution)));
-        });
-    wanted.clear();
+    execution.setVariable(source.batchVariable(), keys);
+    try (Cursor rows = source.rows().open(execution)) {
+      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        execution.cancellation().check();
+        if (memory.used() + HeapSize.ofRow(row) > 2 * budget) {
+          batchKeys = Math.max(1, batchKeys / 2);
+          return false;
+        }
+        memory.reserveRow(row);
+        table.add(source.keys().rightKey().of(row, execution), row);
+      }
+    }
+    for (List<@Nullable Object> values : keys) {
+      @Nullable Object[] left = requireNonNull(wanted.remove(values));
+      memory.reserveEntry(values);
+      fetched.put(values, table.matches(source.keys().leftKey().of(left, execution)));
+    }
     // Batches grow while partitions are small, and shrink when they are large.
     boolean small = memory.used() - before < budget / 4;
-    batchKeys = small ? Math.min(MOST_BATCH_KEYS, batchKeys * 2) : Math.max(1, batchKeys / 2);
+    batchKeys = small ? Math.min(mostBatchKeys, batchKeys * 2) : Math.max(1, batchKeys / 2);
+    return true;
+  }
+
+  /** Points the source at what these left rows can match, for a caller that reads it itself. */
+  void aimAt(List<@Nullable Object[]> leftRows) {
+    execution.setVariable(
+        source.batchVariable(), leftRows.stream().map(this::valuesOf).distinct().toList());
   }
 
   List<@Nullable Object[]> candidates(@Nullable Object[] left) {
