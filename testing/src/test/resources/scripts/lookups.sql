@@ -84,6 +84,67 @@ SELECT line FROM cart WHERE id = 1 AND sku NOT IN (SELECT sku FROM item);
 SELECT a.units, b.units FROM shelf a JOIN shelf b ON a.sku = b.sku AND a.day = b.day WHERE a.sku = 10 AND b.day = 2;
 !plan PARTITIONS PARTITIONS
 > 7 | 7
+SELECT c.line, s.units FROM cart c JOIN shelf s ON s.sku = c.sku JOIN price p ON p.sku = s.sku AND p.day = s.day
+WHERE c.id = 1 AND c.line < 3 ORDER BY 1, 2;
+> 1 | 7
+> 1 | 8
+> 2 | 9
+
+# Each branch of an OR may name the keys
+SELECT c.line FROM cart c, item i
+WHERE (c.id = 1 AND i.sku = c.sku AND i.name = 'pad') OR (c.id = 2 AND i.sku = c.sku AND c.line = 1);
+!plan PARTITIONS LOOKUP
+> 2
+
+# A short range may give the rest of a key
+SELECT c.line, SUM(s.units) FROM cart c JOIN shelf s ON s.sku = c.sku WHERE c.id = 1 AND s.day BETWEEN 2 AND 9
+GROUP BY c.line ORDER BY 1;
+> 1 | 7
+> 2 | 6
+> 3 | 7
+
+# A lookup reaches into each branch of a set operation
+SELECT c.line, u.label FROM cart c
+JOIN (SELECT sku, name AS label FROM item UNION ALL SELECT sku, 'priced' FROM price WHERE day = 2) u ON u.sku = c.sku
+WHERE c.id = 1 AND c.line < 3 ORDER BY 1, 2;
+!plan PARTITIONS LOOKUP LOOKUP
+> 1 | pen
+> 1 | priced
+> 2 | pad
+SELECT line FROM cart WHERE id = 1 AND sku IN (SELECT sku FROM item EXCEPT SELECT sku FROM price WHERE day = 2);
+> 2
+SELECT (SELECT COUNT(*) FROM (SELECT sku FROM item UNION ALL SELECT sku FROM price) u WHERE u.sku = c.sku)
+FROM cart c WHERE id = 1 AND line = 1;
+> 4
+
+# A lookup reaches through windows of its key, and no others
+SELECT c.line, p.cents FROM cart c
+JOIN (SELECT sku, day, cents, ROW_NUMBER() OVER (PARTITION BY sku ORDER BY day DESC) AS n FROM price) p
+ON p.sku = c.sku AND p.day <= c.day AND p.n = 1 WHERE c.id = 1 ORDER BY 1;
+> 2 | 300
+> 3 | 120
+SELECT p.n FROM cart c JOIN (SELECT sku, COUNT(*) OVER () AS n FROM price) p ON p.sku = c.sku WHERE c.id = 1;
+!error 54R01 price
+
+# A table that has its key does not hide a neighbour that needs one
+SELECT c.line, m.city FROM item i LEFT JOIN maker m ON m.name = i.maker AND m.name = 'mill' JOIN cart c ON c.sku = i.sku
+WHERE c.id = 1 ORDER BY 1;
+> 1 | NULL
+> 2 | Turku
+> 3 | NULL
+SELECT name FROM item WHERE maker IN (SELECT name FROM maker WHERE name = 'mill') AND sku IN (SELECT sku FROM cart WHERE id = 1);
+> pad
+
+# Subqueries may each give part of a key, and may test more than the key
+SELECT units FROM shelf WHERE sku IN (SELECT sku FROM cart WHERE id = 1) AND day IN (SELECT day FROM cart WHERE id = 1 AND line > 1)
+ORDER BY 1;
+> 8
+> 9
+SELECT cents FROM price p WHERE EXISTS (SELECT 1 FROM cart c WHERE c.id = 1 AND c.sku = p.sku AND c.day > p.day) ORDER BY 1;
+> 100
+> 110
+SELECT line FROM cart WHERE id = 1 AND sku NOT IN (SELECT DISTINCT sku FROM price);
+> 5
 
 # A join that gives no key is a scan
 SELECT COUNT(*) FROM cart c JOIN price p ON p.cents = c.sku WHERE c.id = 1;

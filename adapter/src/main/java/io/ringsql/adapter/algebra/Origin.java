@@ -1,29 +1,36 @@
 package io.ringsql.adapter.algebra;
 
 import io.ringsql.storage.schema.Column;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
-import org.jspecify.annotations.Nullable;
 
-/** The stored column that a field shows unchanged, and whose read a condition on it can reach. */
+/** A stored column that a field shows unchanged, and whose read a condition on it can reach. */
 public record Origin(TableRead read, Column column) {
-  public static @Nullable Origin of(RelNode rel, int field) {
+  /** Returns a field's origins. It has one at most, or one for each branch of a set operation. */
+  public static List<Origin> of(RelNode rel, int field) {
     if (rel instanceof TableRead read) {
       Column column = read.columnAt(field);
-      return column == null ? null : new Origin(read, column);
+      return column == null ? List.of() : List.of(new Origin(read, column));
     }
-    if (rel instanceof Project project && !project.containsOver()) {
+    if (rel instanceof Project project) {
       return Widening.strip(project.getProjects().get(field)) instanceof RexInputRef below
+              && Windows.arePartitionedBy(project, below.getIndex())
           ? of(project.getInput(), below.getIndex())
-          : null;
+          : List.of();
     }
-    if (rel instanceof Filter filter) {
-      return of(filter.getInput(), field);
+    if (rel instanceof Filter
+        || (rel instanceof Sort sort && sort.fetch == null && sort.offset == null)
+        || (rel instanceof LateralJoin && field < rel.getInput(0).getRowType().getFieldCount())) {
+      return of(rel.getInput(0), field);
     }
     if (rel instanceof Aggregate aggregate
         && Aggregate.isSimple(aggregate)
@@ -34,11 +41,28 @@ public record Origin(TableRead read, Column column) {
       int leftWidth = join.getLeft().getRowType().getFieldCount();
       JoinRelType type = join.getJoinType();
       if (field < leftWidth) {
-        return type.generatesNullsOnLeft() ? null : of(join.getLeft(), field);
+        return type.generatesNullsOnLeft() ? List.of() : of(join.getLeft(), field);
       }
-      return type.canPushRightFromAbove() ? of(join.getRight(), field - leftWidth) : null;
+      return type.canPushRightFromAbove() ? of(join.getRight(), field - leftWidth) : List.of();
     }
-    return null;
+    return rel instanceof SetOp operation ? ofBranches(operation, field) : List.of();
+  }
+
+  /** A condition that misses one branch's table would leave that to be read again and again. */
+  private static List<Origin> ofBranches(SetOp operation, int field) {
+    List<Origin> origins = new ArrayList<>();
+    for (RelNode branch : operation.getInputs()) {
+      List<Origin> ofBranch = of(branch, field);
+      if (ofBranch.isEmpty() && Trees.nodes(branch).anyMatch(TableRead.class::isInstance)) {
+        return List.of();
+      }
+      origins.addAll(ofBranch);
+    }
+    return origins;
+  }
+
+  public boolean isWholePartitionKey() {
+    return read.table().partitionKey().equals(List.of(column));
   }
 
   /** Says whether values of this column can narrow its read, as a key's or an index's do. */

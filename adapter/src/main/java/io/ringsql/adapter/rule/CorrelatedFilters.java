@@ -67,12 +67,17 @@ final class CorrelatedFilters {
         .filter(CorrelatedFilters::hasVariable)
         .flatMap(conjunct -> RelOptUtil.InputFinder.bits(conjunct).asList().stream())
         .map(field -> Origin.of(filter.getInput(), field))
-        .filter(origin -> origin != null && origin.column().isKey())
-        .map(Origin::read)
         .anyMatch(
-            read ->
-                read.table().partitionKey().stream()
-                    .allMatch(key -> lists(condition, filter.getInput(), read, key)));
+            origins ->
+                !origins.isEmpty()
+                    && origins.stream().allMatch(origin -> isInListedKey(origin, filter)));
+  }
+
+  private static boolean isInListedKey(Origin origin, Filter filter) {
+    TableRead read = origin.read();
+    return origin.column().isKey()
+        && read.table().partitionKey().stream()
+            .allMatch(key -> lists(filter.getCondition(), filter.getInput(), read, key));
   }
 
   /** Says whether a condition holds only for some listed values of a read's column. */
@@ -89,8 +94,9 @@ final class CorrelatedFilters {
             || call.isA(SqlKind.IS_NOT_DISTINCT_FROM)
             || call.op.equals(RingOperators.IN_LIST);
     ImmutableBitSet fields = RelOptUtil.InputFinder.bits(call);
-    Origin origin = isList && fields.cardinality() == 1 ? Origin.of(input, fields.nth(0)) : null;
-    return origin != null && origin.read().equals(read) && origin.column().equals(key);
+    return isList
+        && fields.cardinality() == 1
+        && Origin.of(input, fields.nth(0)).contains(new Origin(read, key));
   }
 
   /** A {@code TableScan} is a recursion's working table, which changes with each step. */

@@ -3,9 +3,9 @@ package io.ringsql.adapter.rule;
 import io.ringsql.adapter.algebra.Dependence;
 import io.ringsql.adapter.algebra.LateralJoin;
 import io.ringsql.adapter.algebra.Trees;
+import io.ringsql.adapter.algebra.Windows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -70,18 +70,9 @@ final class FilterPastInputRule extends Rewrite<Filter> {
     if (!project.containsOver()) {
       return true;
     }
-    ImmutableBitSet columns = RelOptUtil.InputFinder.bits(conjunct);
-    Predicate<RexNode> isSplit =
-        node ->
-            node instanceof RexOver over
-                && !columns.asList().stream().allMatch(column -> partitionsBy(over, column));
     return !RexOver.containsOver(conjunct)
-        && project.getProjects().stream().noneMatch(each -> Trees.contains(each, isSplit));
-  }
-
-  private static boolean partitionsBy(RexOver over, int column) {
-    return over.getWindow().partitionKeys.stream()
-        .anyMatch(key -> key instanceof RexInputRef reference && reference.getIndex() == column);
+        && RelOptUtil.InputFinder.bits(conjunct).asList().stream()
+            .allMatch(field -> Windows.arePartitionedBy(project, field));
   }
 
   /** A grouping set without the conjunct's columns, such as a total, needs every row. */

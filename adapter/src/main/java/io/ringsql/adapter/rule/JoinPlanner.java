@@ -3,11 +3,16 @@ package io.ringsql.adapter.rule;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.algebra.LookupJoin;
+import io.ringsql.adapter.algebra.Origin;
 import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.dialect.Dialect;
 import io.ringsql.adapter.join.Comparison;
 import io.ringsql.adapter.rule.JoinOrder.Side;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
@@ -67,6 +72,10 @@ final class JoinPlanner {
     List<Side> sides = new ArrayList<>();
     List<RexNode> conditions = new ArrayList<>();
     collect(top, 0, sides, conditions);
+    if (lookups != null) {
+      // No sooner, since Calcite's rules drop equalities that others imply.
+      conditions.addAll(Equalities.pastPartsOfKeys(conditions, top));
+    }
     RexBuilder rexBuilder = top.getCluster().getRexBuilder();
     List<Integer> placed = new ArrayList<>();
     RelNode joined = null;
@@ -98,33 +107,64 @@ final class JoinPlanner {
     }
   }
 
-  /** Where the subquery gives the outer table's key, its distinct values drive an inner join. */
-  private RelNode semi(Join join) {
-    RelNode left = join.getLeft();
-    int alone = costs.of(left, Set.of());
-    boolean givesKey =
-        !ReadCost.isKeyed(alone)
-            && ReadCost.isKeyed(costs.of(left, KeyListing.in(join.getCondition(), left, 0)));
-    RelNode inner = givesKey && lookups != null ? asInnerJoin(join) : null;
-    return inner != null
-        ? plan(inner)
-        : join(plan(left), join.getRight(), join.getCondition(), JoinRelType.SEMI);
+  /** Where subqueries give the outer table's key, their distinct values drive an inner join. */
+  private RelNode semi(Join top) {
+    Deque<Join> stack = new ArrayDeque<>();
+    RelNode outer = top;
+    Set<Origin> given = new HashSet<>();
+    // Each of several subqueries may give one part of the key.
+    while (outer instanceof LogicalJoin join
+        && join.getJoinType() == JoinRelType.SEMI
+        && !ReadCost.isKeyed(costs.of(join.getLeft(), Set.of()))) {
+      stack.push(join);
+      outer = join.getLeft();
+      List<RexNode> equalities = equalities(join);
+      if (equalities.isEmpty()) {
+        break;
+      }
+      equalities.forEach(each -> given.addAll(KeyListing.in(each, join.getLeft(), 0)));
+      if (ReadCost.reads(outer).anyMatch(read -> costs.savesScan(read, given))) {
+        return drivenBySubqueries(outer, stack);
+      }
+    }
+    return join(plan(top.getLeft()), top.getRight(), top.getCondition(), JoinRelType.SEMI);
   }
 
-  private static @Nullable RelNode asInnerJoin(Join semi) {
-    RexBuilder rexBuilder = semi.getCluster().getRexBuilder();
-    int leftWidth = width(semi.getLeft());
+  private RelNode drivenBySubqueries(RelNode outer, Collection<Join> semiJoins) {
+    RelNode inner = outer;
+    for (Join semi : semiJoins) {
+      inner = joinDistinctValues(inner, semi);
+    }
+    RelNode planned =
+        plan(withFields(inner, ImmutableBitSet.range(width(outer)).asList(), outer.getRowType()));
+    for (Join semi : semiJoins) {
+      boolean hasMoreToTest =
+          equalities(semi).size() < RelOptUtil.conjunctions(semi.getCondition()).size();
+      if (hasMoreToTest) {
+        planned = join(planned, semi.getRight(), semi.getCondition(), JoinRelType.SEMI);
+      }
+    }
+    return planned;
+  }
+
+  /** Returns the conjuncts that equate a value of one side with one of the other. */
+  private static List<RexNode> equalities(Join join) {
+    return RelOptUtil.conjunctions(join.getCondition()).stream()
+        .filter(each -> each.isA(SqlKind.EQUALS) && sides(each, join) != null)
+        .toList();
+  }
+
+  private static @Nullable Comparison sides(RexNode conjunct, Join join) {
+    return Comparison.of(conjunct, width(join.getLeft()), join.getCluster().getRexBuilder());
+  }
+
+  /** The first fields of {@code left} are those of the semi join's own left side. */
+  private static RelNode joinDistinctValues(RelNode left, Join semi) {
     List<RexNode> values = new ArrayList<>();
     List<RexNode> equalities = new ArrayList<>();
-    for (RexNode conjunct : RelOptUtil.conjunctions(semi.getCondition())) {
-      Comparison sides =
-          conjunct.isA(SqlKind.EQUALS)
-              ? Comparison.of((RexCall) conjunct, leftWidth, rexBuilder)
-              : null;
-      if (sides == null) {
-        return null;
-      }
-      RexNode value = new RexInputRef(leftWidth + values.size(), sides.right().getType());
+    for (RexNode conjunct : equalities(semi)) {
+      Comparison sides = requireNonNull(sides(conjunct, semi));
+      RexNode value = new RexInputRef(width(left) + values.size(), sides.right().getType());
       values.add(sides.right());
       equalities.add(((RexCall) conjunct).clone(conjunct.getType(), List.of(sides.left(), value)));
     }
@@ -134,11 +174,8 @@ final class JoinPlanner {
     RelNode distinct =
         LogicalAggregate.create(
             projected, List.of(), ImmutableBitSet.range(values.size()), null, List.of());
-    RexNode condition = RexUtil.composeConjunction(rexBuilder, equalities);
-    RelNode inner =
-        LogicalJoin.create(
-            semi.getLeft(), distinct, List.of(), condition, Set.of(), JoinRelType.INNER);
-    return withFields(inner, ImmutableBitSet.range(leftWidth).asList(), semi.getRowType());
+    RexNode condition = RexUtil.composeConjunction(semi.getCluster().getRexBuilder(), equalities);
+    return LogicalJoin.create(left, distinct, List.of(), condition, Set.of(), JoinRelType.INNER);
   }
 
   /** Projects a join whose fields are those of {@code rowType} in the order {@code placed}. */

@@ -7,6 +7,8 @@ import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.algebra.Widening;
 import io.ringsql.adapter.expression.RingOperators;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.type.ScalarType;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,15 +20,14 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the stored columns for which a condition lists the values that they can have. */
 final class KeyListing {
   private final ImmutableBitSet fields;
-  private final IntFunction<@Nullable Origin> origins;
+  private final IntFunction<List<Origin>> origins;
 
   /** Any field outside {@code fields} counts as a known value. */
-  private KeyListing(ImmutableBitSet fields, IntFunction<@Nullable Origin> origins) {
+  private KeyListing(ImmutableBitSet fields, IntFunction<List<Origin>> origins) {
     this.fields = fields;
     this.origins = origins;
   }
@@ -45,10 +46,36 @@ final class KeyListing {
     List<Column> columns = read.table().columns();
     KeyListing listing =
         new KeyListing(
-            ImmutableBitSet.range(columns.size()), i -> new Origin(read, columns.get(i)));
+            ImmutableBitSet.range(columns.size()), i -> List.of(new Origin(read, columns.get(i))));
     Set<Origin> listed = new HashSet<>();
     read.conjuncts().forEach(conjunct -> listed.addAll(listing.listed(conjunct)));
     return listed;
+  }
+
+  /** Says whether a read bounds whole numbers or dates at both ends, as it does time buckets. */
+  static boolean hasCountableRange(TableRead read, Column column) {
+    int field = read.table().columns().indexOf(column);
+    Set<SqlKind> bounds = EnumSet.noneOf(SqlKind.class);
+    for (RexNode conjunct : read.conjuncts()) {
+      if (conjunct instanceof RexCall call && call.isA(SqlKind.ORDER_COMPARISON)) {
+        RexNode first = call.getOperands().get(0);
+        RexNode second = call.getOperands().get(1);
+        if (compares(first, field, second)) {
+          bounds.add(call.getKind());
+        } else if (compares(second, field, first)) {
+          bounds.add(call.getKind().reverse());
+        }
+      }
+    }
+    return (Widening.INTEGERS.contains(column.type()) || column.type() == ScalarType.DATE)
+        && (bounds.contains(SqlKind.GREATER_THAN) || bounds.contains(SqlKind.GREATER_THAN_OR_EQUAL))
+        && (bounds.contains(SqlKind.LESS_THAN) || bounds.contains(SqlKind.LESS_THAN_OR_EQUAL));
+  }
+
+  private static boolean compares(RexNode column, int field, RexNode value) {
+    return Widening.strip(column) instanceof RexInputRef reference
+        && reference.getIndex() == field
+        && Dependence.of(value) == Dependence.NOTHING;
   }
 
   private Set<Origin> listed(RexNode condition) {
@@ -76,10 +103,7 @@ final class KeyListing {
         && fields.get(field.getIndex())
         && !RelOptUtil.InputFinder.bits(value).intersects(fields)
         && !Dependence.isVolatile(value)) {
-      Origin origin = origins.apply(field.getIndex());
-      if (origin != null) {
-        listed.add(origin);
-      }
+      listed.addAll(origins.apply(field.getIndex()));
     }
   }
 }

@@ -48,20 +48,7 @@ final class Lookups {
   @Nullable LookupJoin tryJoin(RelNode left, RelNode right, RexNode condition, JoinRelType type) {
     int leftWidth = left.getRowType().getFieldCount();
     List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
-    int best = costs.of(right, Set.of());
-    List<RexNode> carried = List.of();
-    for (TableRead read :
-        ReadCost.isKeyed(best) ? List.<TableRead>of() : ReadCost.reads(right).toList()) {
-      List<RexNode> onRead =
-          conjuncts.stream().filter(each -> narrows(each, read, right, leftWidth)).toList();
-      Set<Origin> given = new HashSet<>();
-      onRead.forEach(each -> given.addAll(KeyListing.in(each, right, leftWidth)));
-      int cost = costs.ofRead(read, given);
-      if (ReadCost.isKeyed(cost) && cost < best) {
-        best = cost;
-        carried = onRead;
-      }
-    }
+    List<RexNode> carried = bestToCarry(conjuncts, right, leftWidth);
     if (carried.isEmpty()) {
       return null;
     }
@@ -90,6 +77,26 @@ final class Lookups {
         new LookupJoin.Lookup(narrowing, List.copyOf(fromLeft.keySet()), keys.batchVariable()));
   }
 
+  /** Picks the read of the right side to look up, and returns the conjuncts that narrow it. */
+  private List<RexNode> bestToCarry(List<RexNode> conjuncts, RelNode right, int leftWidth) {
+    if (ReadCost.isKeyed(costs.of(right, Set.of()))) {
+      return List.of();
+    }
+    List<RexNode> carried = List.of();
+    int best = Integer.MAX_VALUE;
+    for (TableRead read : ReadCost.reads(right).toList()) {
+      List<RexNode> onRead =
+          conjuncts.stream().filter(each -> narrows(each, read, right, leftWidth)).toList();
+      Set<Origin> given = new HashSet<>();
+      onRead.forEach(each -> given.addAll(KeyListing.in(each, right, leftWidth)));
+      if (costs.savesScan(read, given) && costs.of(right, given) < best) {
+        best = costs.of(right, given);
+        carried = onRead;
+      }
+    }
+    return carried;
+  }
+
   /** Says whether a conjunct compares the left side with only key or indexed columns of a read. */
   private static boolean narrows(RexNode conjunct, TableRead read, RelNode right, int leftWidth) {
     List<Integer> fields = RelOptUtil.InputFinder.bits(conjunct).asList();
@@ -99,17 +106,25 @@ final class Lookups {
         && rightFields.size() < fields.size()
         && rightFields.stream()
             .map(field -> Origin.of(right, field - leftWidth))
-            .allMatch(origin -> origin != null && origin.read().equals(read) && origin.findsRows());
+            .allMatch(
+                origins ->
+                    origins.stream().anyMatch(origin -> origin.read().equals(read))
+                        && origins.stream().allMatch(Origin::findsRows));
   }
 
   private static boolean namesOnlyPartitions(
       List<RexNode> conjuncts, RelNode right, int leftWidth) {
     return Trees.nodes(right)
-            .allMatch(node -> node instanceof TableRead || node instanceof LogicalProject)
+            .allMatch(
+                node ->
+                    node instanceof TableRead
+                        || (node instanceof LogicalProject project && !project.containsOver()))
         && RelOptUtil.InputFinder.bits(conjuncts, null).asList().stream()
             .filter(field -> field >= leftWidth)
             .map(field -> Origin.of(right, field - leftWidth))
             .allMatch(
-                origin -> origin != null && origin.column().role() == Column.Role.PARTITION_KEY);
+                origins ->
+                    origins.stream()
+                        .anyMatch(origin -> origin.column().role() == Column.Role.PARTITION_KEY));
   }
 }

@@ -40,7 +40,9 @@ public final class Optimizer {
   public Optimizer(boolean pushdown, ScanTables scanTables, int argumentCount) {
     this.pushdown = pushdown;
     this.variables = new Variables(argumentCount);
-    this.subqueries = new SubqueryLifter(variables, this::optimizeLifted);
+    this.subqueries =
+        new SubqueryLifter(
+            variables, pushdown ? SemiJoins::convert : query -> query, this::optimizeLifted);
     ReadCost costs = new ReadCost(scanTables);
     this.joins =
         new JoinPlanner(costs, pushdown ? new Lookups(costs, variables, this::pushFilters) : null);

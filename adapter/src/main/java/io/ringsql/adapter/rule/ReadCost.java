@@ -6,11 +6,15 @@ import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.settings.ScanTables;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Rates reads by the kind of access that they can expect. Lower is better. */
@@ -32,16 +36,50 @@ record ReadCost(ScanTables scanTables) {
     return cost <= INDEX;
   }
 
-  /** Rates a plan by its best read, from which its other reads may be looked up. */
+  /** Rates a plan by the worst of its reads that no other one gives keys to. */
   int of(RelNode plan, Set<Origin> given) {
-    return reads(plan).mapToInt(read -> ofRead(read, given)).min().orElse(ROWS);
+    if (plan instanceof TableRead read) {
+      return ofRead(read, given);
+    } else if (plan instanceof Join join) {
+      return ofJoin(join, given);
+    }
+    return plan.getInputs().stream().mapToInt(input -> of(input, given)).max().orElse(ROWS);
+  }
+
+  private int ofJoin(Join join, Set<Origin> given) {
+    int left = of(join.getLeft(), given);
+    int right = of(join.getRight(), given);
+    JoinRelType type = join.getJoinType();
+    RexNode condition = join.getCondition();
+    int leftWidth = join.getLeft().getRowType().getFieldCount();
+    // What ties the two sides of a comma together is usually in a join further up.
+    boolean isComma = type == JoinRelType.INNER && condition.isAlwaysTrue();
+    boolean cheaperSideLeads =
+        left < right
+            ? !type.generatesNullsOnLeft() && givesKey(condition, join.getRight(), leftWidth, given)
+            : !type.generatesNullsOnRight()
+                && type != JoinRelType.ANTI
+                && givesKey(condition, join.getLeft(), 0, given);
+    return isComma || cheaperSideLeads ? Math.min(left, right) : Math.max(left, right);
+  }
+
+  private boolean givesKey(RexNode condition, RelNode side, int offset, Set<Origin> given) {
+    Set<Origin> more = new HashSet<>(given);
+    more.addAll(KeyListing.in(condition, side, offset));
+    return reads(side)
+        .anyMatch(read -> !isKeyed(ofRead(read, given)) && isKeyed(ofRead(read, more)));
+  }
+
+  /** Says whether {@code given} spares a read the scan that it would be without. */
+  boolean savesScan(TableRead read, Set<Origin> given) {
+    return isKeyed(ofRead(read, given)) && !isKeyed(ofRead(read, Set.of()));
   }
 
   static Stream<TableRead> reads(RelNode plan) {
     return Trees.nodes(plan).filter(TableRead.class::isInstance).map(TableRead.class::cast);
   }
 
-  int ofRead(TableRead read, Set<Origin> given) {
+  private int ofRead(TableRead read, Set<Origin> given) {
     Table table = read.table();
     Set<Origin> own = KeyListing.own(read);
     Predicate<Column> listed =
@@ -49,6 +87,14 @@ record ReadCost(ScanTables scanTables) {
             own.contains(new Origin(read, column)) || given.contains(new Origin(read, column));
     if (table.partitionKey().stream().allMatch(listed.and(key -> !key.type().hashesApart()))) {
       return table.clustering().stream().allMatch(listed) ? ROWS : PARTITIONS;
+    }
+    if (table.partitionKey().stream().anyMatch(key -> given.contains(new Origin(read, key)))
+        && table.partitionKey().stream()
+            .allMatch(
+                key ->
+                    !key.type().hashesApart()
+                        && (listed.test(key) || KeyListing.hasCountableRange(read, key)))) {
+      return PARTITIONS;
     }
     if (read.indexes().stream().anyMatch(index -> listed.test(table.column(index.column())))) {
       return INDEX;

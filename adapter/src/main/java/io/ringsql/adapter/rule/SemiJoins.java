@@ -2,7 +2,6 @@ package io.ringsql.adapter.rule;
 
 import io.ringsql.adapter.algebra.Dependence;
 import io.ringsql.adapter.algebra.Origin;
-import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.storage.schema.Column;
 import java.util.ArrayList;
@@ -10,9 +9,11 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -97,19 +98,23 @@ final class SemiJoins {
     }
     RexNode condition = RexUtil.composeConjunction(rexBuilder, conditions);
     boolean isNotIn = negated && subquery.isA(SqlKind.IN);
+    boolean testsNull =
+        isNotIn && subquery.getOperands().stream().anyMatch(each -> each.getType().isNullable());
     if (!RelOptUtil.getVariablesUsed(right).isEmpty()
         || Trees.contains(condition, RexSubQuery.class::isInstance)
         || Dependence.isVolatile(condition)
-        || (isNotIn && (correlated || !isWholeKey(right)))
+        || (isNotIn && !neverNull(values, right))
+        || (testsNull && (correlated || values.size() > 1))
         || !(givesKey(condition, right, leftWidth)
             || (!negated && givesKey(condition, input, 0)))) {
       return false;
     }
-    if (isNotIn) {
+    if (testsNull) {
       // No key is null, but a null is "not in" only what is empty.
       RexNode isValue =
           rexBuilder.makeCall(SqlStdOperatorTable.IS_NOT_NULL, subquery.getOperands().get(0));
-      RexNode isEmpty = rexBuilder.makeCall(SqlStdOperatorTable.NOT, RexSubQuery.exists(right));
+      RexNode isEmpty =
+          rexBuilder.makeCall(SqlStdOperatorTable.NOT, RexSubQuery.exists(withDuplicates(right)));
       kept.add(rexBuilder.makeCall(SqlStdOperatorTable.OR, isValue, isEmpty));
     }
     JoinRelType type = negated ? JoinRelType.ANTI : JoinRelType.SEMI;
@@ -149,14 +154,25 @@ final class SemiJoins {
         .anyMatch(origin -> origin.findsRows() && origin.column().role() != Column.Role.CLUSTERING);
   }
 
-  /**
-   * Says whether a subquery just lists a table's partition keys, so that one row shows it has any.
-   */
-  private static boolean isWholeKey(RelNode subquery) {
-    if (!(subquery instanceof Project project && project.getInput() instanceof TableRead read)) {
-      return false;
-    }
-    Origin origin = project.getProjects().size() == 1 ? Origin.of(project, 0) : null;
-    return origin != null && read.table().partitionKey().equals(List.of(origin.column()));
+  private static boolean neverNull(List<RexNode> values, RelNode subquery) {
+    return values.stream()
+        .allMatch(value -> !value.getType().isNullable() || isWholeKey(value, subquery));
+  }
+
+  /** A partition key of one column has a value, even in a table whose other keys may have none. */
+  private static boolean isWholeKey(RexNode value, RelNode subquery) {
+    return value instanceof RexInputRef field
+        && Trees.nodes(subquery).noneMatch(SetOp.class::isInstance)
+        && Origin.of(subquery, field.getIndex()).stream().anyMatch(Origin::isWholePartitionKey);
+  }
+
+  /** Strips what cannot change whether there are rows, so that the first row read can tell. */
+  private static RelNode withDuplicates(RelNode subquery) {
+    boolean keepsSomeRow =
+        subquery instanceof Project
+            || (subquery instanceof Aggregate aggregate
+                && Aggregate.isSimple(aggregate)
+                && aggregate.getGroupCount() > 0);
+    return keepsSomeRow ? withDuplicates(subquery.getInput(0)) : subquery;
   }
 }

@@ -40,17 +40,21 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  * its own. What the body takes from outer rows becomes the call's operands.
  */
 final class SubqueryLifter {
+  private final UnaryOperator<RelNode> makeJoins;
   private final UnaryOperator<RelNode> planBody;
   private final Variables allVariables;
   private int subqueryCount;
 
-  SubqueryLifter(Variables allVariables, UnaryOperator<RelNode> planBody) {
+  /** The subqueries that {@code makeJoins} turns into joins are not lifted. */
+  SubqueryLifter(
+      Variables allVariables, UnaryOperator<RelNode> makeJoins, UnaryOperator<RelNode> planBody) {
+    this.makeJoins = makeJoins;
     this.allVariables = allVariables;
     this.planBody = planBody;
   }
 
   RelNode lift(RelNode query) {
-    RelNode lifted = liftWithin(SemiJoins.convert(query));
+    RelNode lifted = liftWithin(makeJoins.apply(query));
     replaceOuterColumns(
         lifted,
         column -> {
@@ -111,7 +115,7 @@ final class SubqueryLifter {
     Map<RexFieldAccess, Variable> variables = new LinkedHashMap<>();
     RelNode closed =
         replaceOuterColumns(
-            liftWithin(SemiJoins.convert(body)),
+            liftWithin(makeJoins.apply(body)),
             column -> variables.computeIfAbsent(column, this::newVariable));
     List<RexNode> operands = new ArrayList<>(compared);
     for (RexFieldAccess column : variables.keySet()) {
