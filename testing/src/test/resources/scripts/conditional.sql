@@ -50,6 +50,16 @@ INSERT INTO seat (show, place, price) VALUES (6, 1, 1), (6, 2, 2), (6, 3, 3);
 DELETE FROM seat WHERE show = 6 AND price < (SELECT COUNT(*) FROM seat WHERE show = 6);
 !count 2
 
+# A row that is tried again has no window to look through
+UPDATE seat SET price = SUM(price) OVER () WHERE show = 1;
+!error 42000 window
+
+# EXPLAIN tells a conditional write from a plain one
+EXPLAIN INSERT INTO seat (show, place) VALUES (1, 1) IF NOT EXISTS;
+!shows Conditionally insert into
+EXPLAIN UPDATE seat SET price = price + 1 WHERE show = 1;
+!shows Conditionally update
+
 # A bad value in a later row leaves the earlier ones alone
 INSERT INTO seat (show, place, price) VALUES (7, 1, 1), (7, 2, 2147483647);
 UPDATE seat SET price = price + 1 WHERE show = 7;

@@ -4,6 +4,7 @@ import io.ringsql.adapter.command.Command;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
+import java.util.ArrayList;
 import java.util.List;
 
 /** INSERT ... IF NOT EXISTS. All its rows are checked first, and each then stands alone. */
@@ -26,7 +27,9 @@ final class ConditionalInsert implements Command {
 
   @Override
   public List<String> explain(Invocation invocation) {
-    return insert.explain(invocation);
+    List<String> lines = new ArrayList<>(insert.explain(invocation));
+    lines.set(0, "Conditionally insert into " + insert.table().qualifiedName());
+    return lines;
   }
 
   @Override

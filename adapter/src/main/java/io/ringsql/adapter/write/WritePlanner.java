@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -117,7 +119,12 @@ public final class WritePlanner {
             layout, update.using(), cells, queries.plan(analyze(update, layout, selectList)));
     List<SqlNode> inputs = keyColumns(table);
     inputs.addAll(selectList.subList(firstComputed, selectList.size()));
-    List<Column> compared = StoredValueUse.in(analyze(update, layout, inputs).root().rel, table);
+    RelNode assigned = analyze(update, layout, inputs).root().rel;
+    if (assigned instanceof Project values && values.containsOver()) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "UPDATE changes each row alone, so SET takes a window function only in a subquery");
+    }
+    List<Column> compared = StoredValueUse.in(assigned, table);
     return compared.isEmpty() ? plain : conditional(update, plain, selectList, compared);
   }
 
