@@ -119,7 +119,8 @@ final class JoinPlanner {
       stack.push(join);
       outer = join.getLeft();
       List<RexNode> equalities = equalities(join);
-      if (equalities.isEmpty()) {
+      // A subquery that tests more is planned twice, which must not double again at each level.
+      if (equalities.isEmpty() || (testsMore(join) && hasSemiJoin(join.getRight()))) {
         break;
       }
       equalities.forEach(each -> given.addAll(KeyListing.in(each, join.getLeft(), 0)));
@@ -138,13 +139,19 @@ final class JoinPlanner {
     RelNode planned =
         plan(withFields(inner, ImmutableBitSet.range(width(outer)).asList(), outer.getRowType()));
     for (Join semi : semiJoins) {
-      boolean hasMoreToTest =
-          equalities(semi).size() < RelOptUtil.conjunctions(semi.getCondition()).size();
-      if (hasMoreToTest) {
+      if (testsMore(semi)) {
         planned = join(planned, semi.getRight(), semi.getCondition(), JoinRelType.SEMI);
       }
     }
     return planned;
+  }
+
+  private static boolean testsMore(Join semi) {
+    return equalities(semi).size() < RelOptUtil.conjunctions(semi.getCondition()).size();
+  }
+
+  private static boolean hasSemiJoin(RelNode rel) {
+    return Trees.nodes(rel).anyMatch(node -> node instanceof Join join && join.isSemiJoin());
   }
 
   /** Returns the conjuncts that equate a value of one side with one of the other. */

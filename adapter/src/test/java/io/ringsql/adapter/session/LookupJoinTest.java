@@ -40,6 +40,21 @@ class LookupJoinTest extends SessionFixture {
   }
 
   @Test
+  void plansDeeplyNestedSubqueriesThatTestMoreThanTheKey() {
+    run("CREATE TABLE t (k INT PRIMARY KEY, v INT)");
+    run("INSERT INTO t VALUES (1, 1), (2, 1), (3, 3)");
+    session = connect("fullScan=allow");
+    String query = "SELECT k FROM t WHERE k IN (1, 2)";
+    for (int level = 0; level < 20; level++) {
+      query =
+          "SELECT k FROM t WHERE EXISTS (SELECT 1 FROM (%s) x WHERE x.k = t.k AND x.k <= t.v)"
+              .formatted(query);
+    }
+
+    assertThat(rows(query)).isEqualTo("1");
+  }
+
+  @Test
   void looksUpForNotInWhereNoNullCanMatter() {
     run("CREATE TABLE line (id INT, n INT, PRIMARY KEY (id, n))");
     run("CREATE TABLE done (id INT, n INT, state INT, PRIMARY KEY ((id, n)))");
