@@ -24,6 +24,11 @@
       <version>${avatica.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.5</version>
+    </dependency>
+    <dependency>
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-storage-local</artifactId>
       <scope>runtime</scope>

@@ -3,7 +3,7 @@ package io.ringsql.driver;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ringsql.driver.error.SqlErrors;
-import io.ringsql.driver.meta.RingMeta;
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.result.WallClock;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -27,15 +27,14 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.Calendar;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** The setters of {@link PreparedStatement}, in terms of one that takes a RingSQL value. */
 abstract class ParameterSetters extends RingStatement implements PreparedStatement {
   private static final long TO_THE_END = -1;
 
-  ParameterSetters(RingConnection connection, RingMeta meta, Meta.StatementHandle handle) {
-    super(connection, meta, handle);
+  ParameterSetters(RingConnection connection, StatementLink statement) {
+    super(connection, statement);
   }
 
   abstract void bind(int parameter, @Nullable Object value) throws SQLException;

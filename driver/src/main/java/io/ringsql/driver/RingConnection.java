@@ -5,6 +5,8 @@ import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.driver.metadata.RingDatabaseMetaData;
 import io.ringsql.driver.result.RingArray;
@@ -18,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
@@ -28,25 +29,21 @@ import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** A connection. Its state lives in the {@link RingMeta}, under this connection's handle. */
+/** A connection. Its state lives at the other end of its link. */
 public final class RingConnection extends ConnectionVariants {
   private final ConnectionUrl url;
-  private final RingMeta meta;
-  private final Meta.ConnectionHandle handle =
-      new Meta.ConnectionHandle(UUID.randomUUID().toString());
-
+  private final ConnectionLink link;
   private volatile int networkTimeoutMillis;
   private volatile boolean closed;
 
-  RingConnection(ConnectionUrl url, RingMeta meta) {
+  RingConnection(ConnectionUrl url, ConnectionLink link) {
     this.url = url;
-    this.meta = meta;
-    meta.openConnection(handle, Map.of());
+    this.link = link;
   }
 
   @Override
   public Statement createStatement() throws SQLException {
-    return SqlErrors.call(() -> new RingStatement(this, meta, meta.createStatement(handle)));
+    return SqlErrors.call(() -> new RingStatement(this, link.createStatement()));
   }
 
   @Override
@@ -58,11 +55,11 @@ public final class RingConnection extends ConnectionVariants {
   }
 
   RingPreparedStatement prepare(String sql) throws SQLException {
-    Meta.StatementHandle statement = SqlErrors.call(() -> meta.createStatement(handle));
+    StatementLink statement = SqlErrors.call(link::createStatement);
     try {
-      return new RingPreparedStatement(this, meta, statement, sql);
+      return new RingPreparedStatement(this, statement, sql);
     } catch (RuntimeException e) {
-      meta.closeStatement(statement);
+      statement.close();
       throw SqlErrors.of(e);
     }
   }
@@ -76,7 +73,7 @@ public final class RingConnection extends ConnectionVariants {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     checkOpen();
-    return new RingDatabaseMetaData(this, url, meta, handle);
+    return new RingDatabaseMetaData(this, url, RingMeta.of(link), new Meta.ConnectionHandle(""));
   }
 
   @Override
@@ -126,12 +123,12 @@ public final class RingConnection extends ConnectionVariants {
 
   @Override
   public void commit() throws SQLException {
-    SqlErrors.run(() -> meta.commit(handle));
+    SqlErrors.run(link::commit);
   }
 
   @Override
   public void rollback() throws SQLException {
-    SqlErrors.run(() -> meta.rollback(handle));
+    SqlErrors.run(link::rollback);
   }
 
   @Override
@@ -151,7 +148,7 @@ public final class RingConnection extends ConnectionVariants {
   public boolean isValid(int seconds) throws SQLException {
     SqlErrors.checkNotNegative(seconds, "timeout");
     // The store's own timeout may be longer than the caller's, so another thread does the waiting.
-    FutureTask<Boolean> ping = new FutureTask<>(() -> meta.ping(handle), true);
+    FutureTask<Boolean> ping = new FutureTask<>(link::schema, true);
     Thread pinger = new Thread(ping, "ringsql-ping");
     pinger.setDaemon(true);
     pinger.start();
@@ -171,13 +168,13 @@ public final class RingConnection extends ConnectionVariants {
       throw SqlErrors.invalidArgument("The executor is null");
     }
     closed = true;
-    SqlErrors.run(() -> executor.execute(() -> meta.closeConnection(handle)));
+    SqlErrors.run(() -> executor.execute(link::close));
   }
 
   @Override
   public void close() throws SQLException {
     closed = true;
-    SqlErrors.run(() -> meta.closeConnection(handle));
+    SqlErrors.run(link::close);
   }
 
   @Override
@@ -187,14 +184,13 @@ public final class RingConnection extends ConnectionVariants {
 
   @Override
   protected Map<Class<?>, Object> extensions() {
-    Placement placement =
-        (keyspace, token) -> SqlErrors.call(() -> meta.replicas(handle, keyspace, token));
+    Placement placement = (keyspace, token) -> SqlErrors.call(() -> link.replicas(keyspace, token));
     return Map.of(
         ColumnFamilies.class, new SqlColumnFamilies(this, null), Placement.class, placement);
   }
 
   private Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) throws SQLException {
-    return SqlErrors.call(() -> meta.connectionSync(handle, wanted));
+    return SqlErrors.call(() -> link.sync(wanted));
   }
 
   /** Finds a type by its name in CQL or in JDBC. */

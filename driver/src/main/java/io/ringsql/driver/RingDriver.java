@@ -6,8 +6,8 @@ import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Property;
 import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.driver.meta.OpenConnection;
 import io.ringsql.driver.meta.Product;
-import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.storage.error.SqlState;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -47,7 +47,7 @@ public final class RingDriver implements Driver {
           ConnectionUrl parsed =
               ConnectionUrl.parse(
                   requireNonNull(url), Objects.requireNonNullElseGet(properties, Properties::new));
-          return new RingConnection(parsed, new RingMeta(ignored -> Session.open(parsed), timer));
+          return new RingConnection(parsed, new OpenConnection(Session.open(parsed), timer));
         });
   }
 

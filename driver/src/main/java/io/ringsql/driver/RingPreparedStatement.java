@@ -3,7 +3,7 @@ package io.ringsql.driver;
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.driver.error.SqlErrors;
-import io.ringsql.driver.meta.RingMeta;
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.result.RingResultSetMetaData;
 import io.ringsql.storage.error.SqlState;
 import java.sql.ParameterMetaData;
@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A statement whose SQL is checked and planned once, and run with arguments. */
@@ -24,9 +23,8 @@ public final class RingPreparedStatement extends ParameterSetters {
   private final @Nullable Object[] slots;
   private List<List<@Nullable Object>> argumentRows = new ArrayList<>();
 
-  RingPreparedStatement(
-      RingConnection connection, RingMeta meta, Meta.StatementHandle handle, String sql) {
-    super(connection, meta, handle);
+  RingPreparedStatement(RingConnection connection, StatementLink statement, String sql) {
+    super(connection, statement);
     statement.prepare(sql);
     slots = new Object[statement.describe().parameters().size()];
     Arrays.fill(slots, UNSET);

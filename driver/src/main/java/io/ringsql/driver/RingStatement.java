@@ -6,9 +6,8 @@ import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Warnings;
-import io.ringsql.driver.meta.Limits;
-import io.ringsql.driver.meta.OpenStatement;
-import io.ringsql.driver.meta.RingMeta;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.result.RingResultSet;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is given its SQL at each execution, and the base of one that is prepared. */
@@ -29,11 +27,10 @@ public class RingStatement extends StatementOptions {
   private static final long NO_COUNT = -1;
 
   private final RingConnection connection;
-  private final RingMeta meta;
-  private final Meta.StatementHandle handle;
+
   private final Warnings warnings = new Warnings();
   private final List<String> batch = new ArrayList<>();
-  final OpenStatement statement;
+  final StatementLink statement;
 
   private @Nullable RingResultSet resultSet;
   private long updateCount = NO_COUNT;
@@ -45,11 +42,9 @@ public class RingStatement extends StatementOptions {
     EITHER
   }
 
-  RingStatement(RingConnection connection, RingMeta meta, Meta.StatementHandle handle) {
+  RingStatement(RingConnection connection, StatementLink statement) {
     this.connection = connection;
-    this.meta = meta;
-    this.handle = handle;
-    this.statement = meta.statement(handle);
+    this.statement = statement;
   }
 
   @Override
@@ -251,7 +246,7 @@ public class RingStatement extends StatementOptions {
     try {
       dropResult();
     } finally {
-      SqlErrors.run(() -> meta.closeStatement(handle));
+      SqlErrors.run(statement::close);
     }
   }
 

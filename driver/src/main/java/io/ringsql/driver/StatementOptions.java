@@ -2,7 +2,7 @@ package io.ringsql.driver;
 
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
-import io.ringsql.driver.meta.Limits;
+import io.ringsql.driver.link.Limits;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -35,7 +35,7 @@ public final class Guard {
   public Guard(Settings settings, boolean hinted, boolean changesRows, WarningLog warnings) {
     this.warnings = warnings;
     this.settings = settings;
-    this.hinted = hinted;
+    this.hinted = hinted && !settings.scansForbidden();
     this.changesRows = changesRows;
   }
 
@@ -99,6 +99,11 @@ public final class Guard {
   }
 
   private String waysOut(Table table) {
+    if (settings.scansForbidden()) {
+      return "Name the key with = or IN, or CREATE INDEX on the column that you filter by."
+          + " This server enforces its guard, so neither the FULL_SCAN hint nor fullScan allows a scan."
+          + " Its operator can list the table in scanTables";
+    }
     if (changesRows) {
       return "Name the key with = or IN, or allow this one statement with the hint"
           + " /*+ FULL_SCAN */. No setting lets an UPDATE or DELETE scan";

@@ -24,8 +24,13 @@ import java.util.regex.Pattern;
  * A JDBC URL together with its properties. No error quotes a part that may be a password.
  *
  * @param displayUrl the URL without its passwords
+ * @param sessionProperties what was given for the settings, which is what a server is sent
  */
-public record ConnectionUrl(StoreTarget target, Settings settings, String displayUrl) {
+public record ConnectionUrl(
+    StoreTarget target,
+    Settings settings,
+    String displayUrl,
+    Map<Property, String> sessionProperties) {
   private static final String PREFIX = "jdbc:ringsql:";
   private static final String EMBEDDED = "embedded:";
   private static final String HOST = "(?:[\\w.-]++|\\[[\\w:.%]++])(?::[0-9]++)?";
@@ -75,7 +80,9 @@ public record ConnectionUrl(StoreTarget target, Settings settings, String displa
 
     PropertyValues values = new PropertyValues(given);
     StoreTarget target = new StoreTarget(scheme, location, storeOptions(values));
-    return new ConnectionUrl(target, Settings.of(values), PREFIX + address + shown);
+    Settings settings = Settings.of(values, false);
+    given.entrySet().removeIf(entry -> !entry.getKey().isOfSession() || entry.getValue().isEmpty());
+    return new ConnectionUrl(target, settings, PREFIX + address + shown, Map.copyOf(given));
   }
 
   private static Map<Property, String> known(Properties properties) {
@@ -171,7 +178,7 @@ public record ConnectionUrl(StoreTarget target, Settings settings, String displa
   private static RingSqlException malformed() {
     return SqlState.CANNOT_CONNECT.error(
         "Malformed URL. Use jdbc:ringsql:embedded:DIR or"
-            + " jdbc:ringsql:ring://HOST:PORT[,HOST:PORT][/KEYSPACE], or the same with cassandra for ring,"
+            + " jdbc:ringsql:ring://HOST:PORT[,HOST:PORT][/KEYSPACE], or the same with cassandra or avatica for ring,"
             + " with properties as ?a=1&b=2");
   }
 }

@@ -66,6 +66,14 @@ public enum Property {
     };
   }
 
+  /** Says whether this governs a connection's statements, as opposed to how it reaches a store. */
+  boolean isOfSession() {
+    return switch (this) {
+      case USER, PASSWORD, TLS, TRUSTSTORE, TRUSTSTORE_PASSWORD, DATACENTER -> false;
+      default -> true;
+    };
+  }
+
   /** Says whether the value must never be shown. */
   public boolean isSecret() {
     return this == PASSWORD || this == TRUSTSTORE_PASSWORD;

@@ -26,6 +26,12 @@ public record ScanTables(Set<Entry> entries) {
         || entries.contains(new Entry(keyspace, null));
   }
 
+  boolean includes(ScanTables other) {
+    return other.entries.stream()
+        .allMatch(
+            entry -> entries.contains(entry) || entries.contains(new Entry(entry.keyspace, null)));
+  }
+
   /** Reads a list such as {@code air.airports,dim.*}. Names fold to lower case unless quoted. */
   static ScanTables parse(String list) {
     Set<Entry> entries = new HashSet<>();

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout how long one request to the store may take
  * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxQueryMemory bytes that a query may hold; {@link Long#MAX_VALUE} for no limit
+ * @param scansForbidden whether a server enforces {@code fullScan=reject}, against hints too
  */
 public record Settings(
     @Nullable String keyspace,
@@ -22,10 +23,11 @@ public record Settings(
     ScanTables scanTables,
     long maxScanRows,
     long maxQueryMemory,
-    boolean pushdown) {
-  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()));
+    boolean pushdown,
+    boolean scansForbidden) {
+  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), false);
 
-  static Settings of(PropertyValues values) {
+  static Settings of(PropertyValues values, boolean scansForbidden) {
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
     return new Settings(
@@ -38,6 +40,7 @@ public record Settings(
         scanTables == null ? ScanTables.NONE : ScanTables.parse(scanTables),
         values.countLimit(Property.MAX_SCAN_ROWS),
         values.byteLimit(Property.MAX_QUERY_MEMORY),
-        values.flag(Property.PUSHDOWN));
+        values.flag(Property.PUSHDOWN),
+        scansForbidden);
   }
 }

@@ -33,7 +33,8 @@ class ConnectionUrlTest {
                 ScanTables.NONE,
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
-                true));
+                true,
+                false));
   }
 
   @Test
@@ -61,6 +62,7 @@ class ConnectionUrlTest {
                 ScanTables.NONE,
                 7,
                 2 << 20,
+                false,
                 false));
     assertThat(url.toString()).doesNotContain("password", "a+b");
   }

@@ -25,7 +25,7 @@ abstract class CatalogMeta extends MetaImpl {
     super(null);
   }
 
-  abstract OpenConnection open(String connectionId);
+  abstract FramedConnection open(String connectionId);
 
   @Override
   public Map<DatabaseProperty, Object> getDatabaseProperties(ConnectionHandle handle) {
@@ -190,7 +190,7 @@ abstract class CatalogMeta extends MetaImpl {
   /** There are no catalogs, so to name one is to find nothing. */
   private Stream<Keyspace> keyspaces(ConnectionHandle handle, @Nullable String catalog) {
     return catalog == null || catalog.isEmpty()
-        ? open(handle.id).session().schema().keyspaces().values().stream()
+        ? open(handle.id).link().schema().keyspaces().values().stream()
         : Stream.empty();
   }
 

@@ -1,6 +1,9 @@
 package io.ringsql.driver.meta;
 
+import io.ringsql.adapter.buffer.HeapSize;
+import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,28 +12,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a result into Avatica's frames. Only the last one can be empty. */
 final class FrameReader {
-  private static final int DEFAULT_ROWS = 1_000;
-  private static final int MOST_ROWS = 10_000;
 
   private final Cursor rows;
+  private final List<ResultColumn> columns;
+  private final FrameLimit limit;
   private @Nullable Object @Nullable [] upcoming;
   private long position;
 
-  FrameReader(Cursor rows) {
+  FrameReader(Cursor rows, List<ResultColumn> columns, FrameLimit limit) {
     this.rows = rows;
+    this.columns = columns;
+    this.limit = limit;
     this.upcoming = rows.next();
   }
 
-  /** Returns the next frame. Clients send a size of zero or less to leave it to the server. */
   Meta.Frame read(long offset, int size) {
     if (offset != position) {
       throw SqlState.INVALID_CURSOR_STATE.error(
           "Rows from %,d were asked for, but the cursor is at %,d", offset, position);
     }
-    int wanted = size <= 0 ? DEFAULT_ROWS : Math.min(size, MOST_ROWS);
+    int wanted = limit.rowsFor(size);
+    long bytes = 0;
     List<Object> frame = new ArrayList<>();
-    while (upcoming != null && frame.size() < wanted) {
-      frame.add(WireValues.row(upcoming));
+    while (upcoming != null && frame.size() < wanted && bytes < limit.bytes()) {
+      frame.add(WireValues.row(upcoming, columns));
+      bytes += HeapSize.ofRow(upcoming);
       position++;
       upcoming = rows.next();
     }

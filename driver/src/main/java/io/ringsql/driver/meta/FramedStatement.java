@@ -2,6 +2,9 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
+import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.apache.calcite.avatica.Meta;
@@ -9,14 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement as Avatica's protocol drives it: described by a signature, and read in frames. */
 final class FramedStatement {
-  private final OpenStatement statement;
+  private final StatementLink statement;
 
+  private final FrameLimit frameLimit;
   private String sql = "";
   private Limits limits = Limits.NONE;
   private @Nullable FrameReader frames;
 
-  FramedStatement(OpenStatement statement) {
+  FramedStatement(StatementLink statement, FrameLimit frameLimit) {
     this.statement = statement;
+    this.frameLimit = frameLimit;
+  }
+
+  StatementLink link() {
+    return statement;
   }
 
   synchronized Meta.Signature prepare(String text, long maxRows) {
@@ -37,7 +46,7 @@ final class FramedStatement {
     Result result = statement.execute(arguments, limits);
     Meta.MetaResultSet outcome;
     if (result instanceof Result.Rows rows) {
-      frames = new FrameReader(rows.cursor());
+      frames = new FrameReader(rows.cursor(), rows.columns(), frameLimit);
       Meta.Signature signature = WireValues.signature(sql, List.of(), rows.columns());
       outcome =
           Meta.MetaResultSet.create(

@@ -8,58 +8,61 @@ import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a statement handle stands for. Its methods carry what Avatica's protocol cannot: exact
- * values, warnings, limits and cancellation. One thread uses it, but any may cancel or close it.
- */
-public final class OpenStatement {
+/** A statement that runs in this process. */
+final class OpenStatement implements StatementLink {
   private final Session session;
   private final ScheduledExecutorService timer;
+  private final Consumer<OpenStatement> onClose;
 
   private @Nullable PreparedSql prepared;
   private @Nullable ConsistencyLevel consistency;
   private volatile @Nullable Run latest;
   private volatile boolean closed;
 
-  OpenStatement(Session session, ScheduledExecutorService timer) {
+  OpenStatement(Session session, ScheduledExecutorService timer, Consumer<OpenStatement> onClose) {
+    this.onClose = onClose;
     this.session = session;
     this.timer = timer;
   }
 
-  /** Makes {@code sql} the statement that the other methods describe and run. */
+  @Override
   public void prepare(String sql) {
     prepared = session.prepare(sql);
   }
 
-  /** Null, as at first, is the connection's level. */
+  @Override
   public void setConsistency(@Nullable ConsistencyLevel consistency) {
     this.consistency = consistency;
   }
 
+  @Override
   public boolean returnsRows() {
     return prepared().returnsRows();
   }
 
-  /** Plans the statement without running it. */
+  @Override
   public Signature describe() {
     return prepared().describe();
   }
 
-  /** Runs the statement, having closed the rows of its previous execution. */
+  @Override
   public Result execute(List<@Nullable Object> arguments, Limits limits) {
     PreparedSql sql = prepared();
     checkArguments(sql, arguments.size());
     return start(limits).execute(sql, arguments);
   }
 
-  /** Runs the statement once for each row of arguments. */
+  @Override
   public BatchResult executeBatch(List<List<@Nullable Object>> argumentRows, Limits limits) {
     PreparedSql sql = prepared();
     checkUpdate(sql);
@@ -67,7 +70,7 @@ public final class OpenStatement {
     return start(limits).executeBatch(request -> sql.executeBatch(argumentRows, request));
   }
 
-  /** Runs the statements in turn, up to the first that fails. */
+  @Override
   public BatchResult executeAll(List<String> statements, Limits limits) {
     return start(limits).executeBatch(request -> executeAll(statements, request));
   }
@@ -91,7 +94,7 @@ public final class OpenStatement {
     }
   }
 
-  /** Stops the latest execution if it is still at work. The next one is not affected. */
+  @Override
   public void cancel() {
     Run run = latest;
     if (run != null) {
@@ -99,12 +102,15 @@ public final class OpenStatement {
     }
   }
 
+  @Override
   public boolean isClosed() {
     return closed;
   }
 
-  void close() {
+  @Override
+  public void close() {
     closed = true;
+    onClose.accept(this);
     closeLatest();
   }
 

@@ -1,95 +1,81 @@
 package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.session.Session;
-import io.ringsql.storage.Admin;
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Function;
 import org.apache.calcite.avatica.QueryState;
+import org.apache.calcite.avatica.proto.Requests;
+import org.apache.calcite.avatica.remote.ProtobufMeta;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * RingSQL as an Avatica {@code Meta}, for any number of connections and threads.
  *
- * <p>Avatica's clients run statements through {@link #execute} and {@link #fetch}, in frames. The
- * JDBC classes in this process run the same statements through {@link #statement}, and so keep what
- * frames would lose.
+ * <p>Avatica's clients run statements through {@link #execute} and {@link #fetch}, in frames. Our
+ * JDBC classes ask only the catalog here. They run statements on the links underneath, and so keep
+ * what frames would lose.
  */
-public final class RingMeta extends CatalogMeta {
-  private final Function<Map<String, String>, Session> sessions;
-  private final ScheduledExecutorService timer;
-  private final Map<String, OpenConnection> connections = new ConcurrentHashMap<>();
+public final class RingMeta extends CatalogMeta implements ProtobufMeta {
+  private final Connections connections;
 
-  /**
-   * Makes a Meta with no connections.
-   *
-   * @param sessions opens a session, given the properties that a client sent
-   * @param timer enforces statements' time limits
-   */
-  public RingMeta(Function<Map<String, String>, Session> sessions, ScheduledExecutorService timer) {
-    this.sessions = sessions;
-    this.timer = timer;
+  public RingMeta(Connections connections) {
+    this.connections = connections;
+  }
+
+  /** Returns a Meta for which every connection handle means {@code link}. */
+  public static RingMeta of(ConnectionLink link) {
+    FramedConnection only = new FramedConnection(link, FrameLimit.DEFAULT);
+    return new RingMeta(
+        new Connections() {
+          @Override
+          public void open(String id, Map<String, String> properties) {}
+
+          @Override
+          public FramedConnection find(String id) {
+            return only;
+          }
+
+          @Override
+          public void close(String id) {
+            link.close();
+          }
+        });
   }
 
   @Override
-  OpenConnection open(String connectionId) {
-    OpenConnection open = connections.get(connectionId);
-    if (open == null) {
-      throw OpenConnection.closedError();
-    }
-    return open;
-  }
-
-  public OpenStatement statement(StatementHandle handle) {
-    return open(handle.connectionId).statement(handle.id);
-  }
-
-  /** Returns once the store has answered, and fails if it cannot. */
-  public void ping(ConnectionHandle handle) {
-    open(handle.id).session().schema();
-  }
-
-  public List<String> replicas(ConnectionHandle handle, String keyspace, long token) {
-    Optional<Admin> ring = open(handle.id).session().admin();
-    return ring.map(admin -> admin.replicas(keyspace, token)).orElse(List.of());
+  FramedConnection open(String connectionId) {
+    return connections.find(connectionId);
   }
 
   @Override
   public void openConnection(ConnectionHandle handle, @Nullable Map<String, String> properties) {
-    Session session = sessions.apply(properties == null ? Map.of() : properties);
-    if (connections.putIfAbsent(handle.id, new OpenConnection(session, timer)) != null) {
-      session.close();
-      throw SqlState.CANNOT_CONNECT.error("A connection with this id is already open");
-    }
+    connections.open(handle.id, properties == null ? Map.of() : properties);
   }
 
   @Override
   public void closeConnection(ConnectionHandle handle) {
-    OpenConnection open = connections.remove(handle.id);
-    if (open != null) {
-      open.close();
-    }
+    connections.close(handle.id);
   }
 
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
-    return open(handle.id).sync(wanted);
+    return open(handle.id).link().sync(wanted);
   }
 
   @Override
   public void commit(ConnectionHandle handle) {
-    open(handle.id).commit();
+    open(handle.id).link().commit();
   }
 
   @Override
   public void rollback(ConnectionHandle handle) {
-    open(handle.id).rollback();
+    open(handle.id).link().rollback();
   }
 
   @Override
@@ -99,10 +85,7 @@ public final class RingMeta extends CatalogMeta {
 
   @Override
   public void closeStatement(StatementHandle handle) {
-    OpenConnection open = connections.get(handle.connectionId);
-    if (open != null) {
-      open.closeStatement(handle.id);
-    }
+    open(handle.connectionId).closeStatement(handle.id);
   }
 
   @Override
@@ -158,7 +141,7 @@ public final class RingMeta extends CatalogMeta {
   @Override
   public ExecuteBatchResult prepareAndExecuteBatch(
       StatementHandle handle, List<String> statements) {
-    return counts(statement(handle).executeAll(statements, Limits.NONE));
+    return counts(framed(handle).link().executeAll(statements, Limits.NONE));
   }
 
   @Override
@@ -166,7 +149,19 @@ public final class RingMeta extends CatalogMeta {
       StatementHandle handle, List<List<@Nullable TypedValue>> argumentRows) {
     List<List<@Nullable Object>> arguments =
         argumentRows.stream().map(WireValues::arguments).toList();
-    return counts(statement(handle).executeBatch(arguments, Limits.NONE));
+    return counts(framed(handle).link().executeBatch(arguments, Limits.NONE));
+  }
+
+  @Override
+  public ExecuteBatchResult executeBatchProtobuf(
+      StatementHandle handle, List<Requests.UpdateBatch> entries) {
+    List<List<@Nullable TypedValue>> argumentRows = new ArrayList<>(entries.size());
+    for (Requests.UpdateBatch entry : entries) {
+      argumentRows.add(
+          new ArrayList<>(
+              entry.getParameterValuesList().stream().map(TypedValue::fromProto).toList()));
+    }
+    return executeBatch(handle, argumentRows);
   }
 
   /** Refuses, since a second run of a query need not give the rows that the first one had left. */
@@ -176,7 +171,7 @@ public final class RingMeta extends CatalogMeta {
   }
 
   private FramedStatement framed(StatementHandle handle) {
-    return open(handle.connectionId).framed(handle.id);
+    return open(handle.connectionId).statement(handle.id);
   }
 
   private static ExecuteBatchResult counts(BatchResult batch) {

@@ -7,6 +7,7 @@ import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;

@@ -1,5 +1,7 @@
 package io.ringsql.driver.meta;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.ValueText;
@@ -40,10 +42,15 @@ final class WireValues {
         columns.isEmpty() ? Meta.StatementType.OTHER_DML : Meta.StatementType.SELECT);
   }
 
-  static List<@Nullable Object> row(@Nullable Object[] values) {
+  static List<@Nullable Object> row(@Nullable Object[] values, List<ResultColumn> columns) {
     List<@Nullable Object> row = new ArrayList<>(values.length);
-    for (Object value : values) {
-      row.add(value == null ? null : toWire(value));
+    for (int i = 0; i < values.length; i++) {
+      Object value = values[i];
+      if (value instanceof List<?> elements && travelsAsArray(columns.get(i).type())) {
+        row.add(elements.stream().map(WireValues::toWire).toList());
+      } else {
+        row.add(toWire(value));
+      }
     }
     return row;
   }
@@ -54,13 +61,25 @@ final class WireValues {
       if (value == null) {
         throw SqlState.PARAMETER_NOT_SET.error("Parameter %d is not set", arguments.size() + 1);
       }
-      arguments.add(value.value == null ? null : fromWire(value.type, value.toLocal()));
+      arguments.add(fromWire(value));
     }
     return arguments;
   }
 
-  private static Object toWire(Object value) {
-    if (value instanceof Number || value instanceof String || value instanceof Boolean) {
+  /** Avatica's clients read only flat arrays, and not those of binary strings. */
+  private static boolean travelsAsArray(ValueType type) {
+    ValueType element = type.element();
+    return element != null && element.element() == null && element.jdbcType() != JDBCType.VARBINARY;
+  }
+
+  private static @Nullable Object toWire(@Nullable Object value) {
+    if (value instanceof Float real) {
+      // The Python and Go clients misread a float. Through text, 0.1 stays 0.1.
+      return Double.valueOf(real.toString());
+    } else if (value == null
+        || value instanceof Number
+        || value instanceof String
+        || value instanceof Boolean) {
       return value;
     } else if (value instanceof Instant instant) {
       return instant.toEpochMilli();
@@ -72,6 +91,18 @@ final class WireValues {
       return bytes.toArray();
     }
     return ValueText.format(value);
+  }
+
+  private static @Nullable Object fromWire(TypedValue value) {
+    if (value.type == Rep.ARRAY && value.value instanceof List<?> elements) {
+      List<@Nullable Object> array = new ArrayList<>(elements.size());
+      for (Object element : elements) {
+        array.add(
+            element == null ? null : fromWire(TypedValue.ofSerial(value.componentType, element)));
+      }
+      return array;
+    }
+    return value.value == null ? null : fromWire(value.type, value.toLocal());
   }
 
   private static Object fromWire(Rep form, Object value) {
@@ -132,6 +163,10 @@ final class WireValues {
   }
 
   private static ColumnMetaData.AvaticaType type(ValueType type) {
+    if (travelsAsArray(type)) {
+      ColumnMetaData.AvaticaType element = type(requireNonNull(type.element()));
+      return ColumnMetaData.array(element, element.name + " ARRAY", Rep.ARRAY);
+    }
     Rep form =
         switch (type.jdbcType()) {
           case BOOLEAN -> Rep.BOOLEAN;
@@ -139,13 +174,17 @@ final class WireValues {
           case SMALLINT -> Rep.SHORT;
           case INTEGER, DATE, TIME -> Rep.INTEGER;
           case BIGINT, TIMESTAMP -> Rep.LONG;
-          case REAL -> Rep.FLOAT;
-          case DOUBLE -> Rep.DOUBLE;
+          case REAL, DOUBLE -> Rep.DOUBLE;
           case DECIMAL -> Rep.NUMBER;
           case VARBINARY -> Rep.BYTE_STRING;
           default -> Rep.STRING;
         };
-    JDBCType shown = form == Rep.STRING ? JDBCType.VARCHAR : type.jdbcType();
+    JDBCType shown =
+        switch (form) {
+          case STRING -> JDBCType.VARCHAR;
+          case DOUBLE -> JDBCType.DOUBLE;
+          default -> type.jdbcType();
+        };
     return ColumnMetaData.scalar(shown.getVendorTypeNumber(), shown.getName(), form);
   }
 }

@@ -1,4 +1,4 @@
-package io.ringsql.driver.meta;
+package io.ringsql.driver.link;
 
 /**
  * What a caller allows one execution. Zero always means that there is no limit.
@@ -8,9 +8,9 @@ package io.ringsql.driver.meta;
  * @param callMillis how long the caller may be kept waiting by any one call
  */
 public record Limits(long maxRows, int pageRows, long totalMillis, long callMillis) {
-  static final Limits NONE = new Limits(0, 0, 0, 0);
+  public static final Limits NONE = new Limits(0, 0, 0, 0);
 
-  boolean isTimed() {
+  public boolean isTimed() {
     return totalMillis > 0 || callMillis > 0;
   }
 }

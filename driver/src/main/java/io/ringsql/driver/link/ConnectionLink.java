@@ -1,0 +1,36 @@
+package io.ringsql.driver.link;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import java.util.List;
+import org.apache.calcite.avatica.Meta;
+
+/** A connection to the SQL layer, in this process or on a server. Any thread may use it. */
+public interface ConnectionLink extends AutoCloseable {
+  StatementLink createStatement();
+
+  /** Applies the properties that are set in {@code wanted}, and returns all as they now are. */
+  Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted);
+
+  void commit();
+
+  /**
+   * Fails once for the writes that it cannot undo, so that a pool can then reuse the connection.
+   */
+  void rollback();
+
+  /** Asks the store for its newest schema, and so shows that it answers. */
+  Schema schema();
+
+  /** Returns the nodes that hold a token's partitions; none if the store has no nodes. */
+  List<String> replicas(String keyspace, long token);
+
+  /** Closes the statements too. It may be called twice. */
+  @Override
+  void close();
+
+  static RingSqlException closedError() {
+    return SqlState.CONNECTION_CLOSED.error("The connection is closed");
+  }
+}

@@ -1,0 +1,48 @@
+package io.ringsql.driver.link;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement, with what Avatica's protocol cannot carry: exact values, warnings, limits and
+ * cancellation. One thread uses it, but any may cancel or close it.
+ */
+public interface StatementLink extends AutoCloseable {
+  /** Makes {@code sql} the statement that the other methods describe and run. */
+  void prepare(String sql);
+
+  /** Null, as at first, is the connection's level. */
+  void setConsistency(@Nullable ConsistencyLevel consistency);
+
+  boolean returnsRows();
+
+  /** Plans the statement without running it. */
+  Signature describe();
+
+  /** Runs the statement, having closed the rows of its previous execution. */
+  Result execute(List<@Nullable Object> arguments, Limits limits);
+
+  /** Runs the statement once for each row of arguments. */
+  BatchResult executeBatch(List<List<@Nullable Object>> argumentRows, Limits limits);
+
+  /** Runs the statements in turn, up to the first that fails. */
+  BatchResult executeAll(List<String> statements, Limits limits);
+
+  /** Stops the latest execution if it is still at work. The next one is not affected. */
+  void cancel();
+
+  boolean isClosed();
+
+  @Override
+  void close();
+
+  static RingSqlException closedError() {
+    return SqlState.OBJECT_CLOSED.error("The statement is closed");
+  }
+}
