@@ -2,6 +2,7 @@ package io.ringsql.adapter.function;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds routines by name. */
@@ -13,6 +14,10 @@ public final class Library {
   /** Returns the routine with this name, in any letter case, or null. */
   public static @Nullable Routine find(String name) {
     return ROUTINES.get(name.toUpperCase(Locale.ROOT));
+  }
+
+  static Set<String> names() {
+    return ROUTINES.keySet();
   }
 
   private static Map<String, Routine> defineAll() {
