@@ -2,6 +2,8 @@ package io.ringsql.adapter.catalog;
 
 import com.google.common.collect.Maps;
 import io.ringsql.adapter.algebra.TableRead;
+import io.ringsql.adapter.builtin.BuiltInRead;
+import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Index;
@@ -11,6 +13,7 @@ import io.ringsql.storage.schema.Table;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
@@ -19,7 +22,7 @@ import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 
-/** Shows each keyspace as a schema, whose tables become {@link TableRead}s in a plan. */
+/** Shows each keyspace as a schema, whose stored tables become {@link TableRead}s in a plan. */
 public final class Catalog {
   private Catalog() {}
 
@@ -39,15 +42,15 @@ public final class Catalog {
     @Override
     protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
       return Maps.transformValues(
-          keyspace.tables(), table -> new StoredTable(table, keyspace.indexesOf(table.name())));
+          keyspace.tables(), table -> new CatalogTable(table, keyspace.indexesOf(table.name())));
     }
   }
 
-  private static final class StoredTable extends AbstractTable implements TranslatableTable {
+  private static final class CatalogTable extends AbstractTable implements TranslatableTable {
     private final Table table;
     private final List<Index> indexes;
 
-    StoredTable(Table table, List<Index> indexes) {
+    CatalogTable(Table table, List<Index> indexes) {
       this.table = table;
       this.indexes = indexes;
     }
@@ -64,7 +67,10 @@ public final class Catalog {
       if (Thread.currentThread().isInterrupted()) {
         throw SqlState.CANCELLED.error("Planning was stopped");
       }
-      return new TableRead(context.getCluster(), table, indexes);
+      RelOptCluster cluster = context.getCluster();
+      return BuiltIns.find(table)
+          .<RelNode>map(builtIn -> new BuiltInRead(cluster, builtIn, self.getRowType()))
+          .orElseGet(() -> new TableRead(cluster, table, indexes));
     }
   }
 }

@@ -4,7 +4,9 @@ import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A planned statement. It is immutable, so connections share it through the plan cache. */
 public interface Command {
@@ -14,6 +16,11 @@ public interface Command {
   /** Says whether the statement changes rows or the schema. */
   default boolean writes() {
     return false;
+  }
+
+  /** Returns the table whose rows the statement changes, if there is one. */
+  default @Nullable Table table() {
+    return null;
   }
 
   Result execute(Invocation invocation);

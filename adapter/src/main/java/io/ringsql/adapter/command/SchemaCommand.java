@@ -1,10 +1,13 @@
 package io.ringsql.adapter.command;
 
+import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.Warning;
+import io.ringsql.storage.Store;
 import io.ringsql.storage.schema.SchemaChange;
+import java.time.Duration;
 import java.util.List;
 
 /** A DDL statement. */
@@ -21,11 +24,11 @@ public record SchemaCommand(SchemaChange change, List<Warning> warnings) impleme
 
   @Override
   public Result execute(Invocation invocation) {
+    Store store = invocation.store();
+    Duration timeout = invocation.settings().timeout();
+    BuiltIns.checkAllowed(change, () -> store.refreshSchema(timeout));
     warnings.forEach(invocation.warningLog()::add);
-    invocation
-        .store()
-        .changeSchema(change, invocation.settings().timeout())
-        .forEach(invocation.warningLog()::addFromStore);
+    store.changeSchema(change, timeout).forEach(invocation.warningLog()::addFromStore);
     return new Result.Count(0, invocation.warnings());
   }
 }

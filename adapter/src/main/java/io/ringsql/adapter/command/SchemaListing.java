@@ -1,5 +1,6 @@
 package io.ringsql.adapter.command;
 
+import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ResultColumn;
@@ -73,7 +74,8 @@ public final class SchemaListing implements Command {
 
   @Override
   public Result execute(Invocation invocation) {
-    Schema schema = invocation.store().refreshSchema(invocation.settings().timeout());
+    Schema schema =
+        BuiltIns.over(invocation.store().refreshSchema(invocation.settings().timeout()));
     Stream<List<String>> all = rows.apply(schema, invocation.keyspace());
     return TextRows.result(columns, all.limit(invocation.maxRows()), List.of());
   }

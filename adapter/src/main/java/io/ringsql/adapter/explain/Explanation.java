@@ -7,6 +7,7 @@ import io.ringsql.adapter.algebra.LookupJoin;
 import io.ringsql.adapter.algebra.Probe;
 import io.ringsql.adapter.algebra.Subquery;
 import io.ringsql.adapter.algebra.Trees;
+import io.ringsql.adapter.builtin.BuiltInRead;
 import io.ringsql.adapter.read.BoundRead;
 import io.ringsql.adapter.runtime.Execution;
 import java.time.Duration;
@@ -92,6 +93,8 @@ public final class Explanation {
       return sort(sort, fields, text);
     } else if (rel instanceof SetOp operation) {
       return operation.kind + (operation.all ? " ALL" : "");
+    } else if (rel instanceof BuiltInRead read) {
+      return "Built-in table " + read.tableName();
     } else if (rel instanceof Values values) {
       return "Values rows=" + values.getTuples().size();
     }

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.plan;
 
+import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.runtime.Cancellation;
@@ -29,15 +30,19 @@ public record Invocation(
     long maxRows,
     int pageRows,
     Cancellation cancellation,
-    WarningLog warningLog) {
+    Trace trace) {
+
+  public WarningLog warningLog() {
+    return trace.warnings();
+  }
 
   public RequestOptions options() {
-    return new RequestOptions(consistency, settings.timeout(), warningLog::addFromStore);
+    return new RequestOptions(consistency, settings.timeout(), warningLog()::addFromStore);
   }
 
   /** Returns the warnings so far, in a list that grows while a result is read. */
   public List<Warning> warnings() {
-    return warningLog.all();
+    return warningLog().all();
   }
 
   /** A write takes every row of its query, whatever the caller's limit on results. */
@@ -68,6 +73,6 @@ public record Invocation(
         ReadRequest.UNLIMITED,
         pageRows,
         cancellation,
-        warningLog);
+        trace);
   }
 }

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.plan;
 
+import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.adapter.catalog.Catalog;
 import io.ringsql.adapter.dialect.Analysis;
 import io.ringsql.adapter.dialect.Analyzer;
@@ -48,7 +49,7 @@ public final class QueryPlanner {
       Settings settings,
       List<@Nullable Object> arguments) {
     this.scanTables = settings.scanTables();
-    this.schema = schema;
+    this.schema = BuiltIns.over(schema);
     this.keyspace = keyspace;
     this.pushdown = settings.pushdown();
     for (Object argument : arguments) {

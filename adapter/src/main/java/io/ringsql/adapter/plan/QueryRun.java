@@ -13,7 +13,7 @@ import java.time.Instant;
 public final class QueryRun {
   private final QueryPlan plan;
   private final Execution execution;
-  private final Guard guard;
+  private final ReadContext reads;
   private final long maxRows;
 
   /** Prepares a run. One that {@code changesRows} picks the rows of an UPDATE or DELETE. */
@@ -22,7 +22,7 @@ public final class QueryRun {
     Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
     this.plan = plan;
     this.maxRows = invocation.maxRows();
-    this.guard =
+    Guard guard =
         new Guard(settings, invocation.fullScanHint(), changesRows, invocation.warningLog());
     this.execution =
         new Execution(
@@ -30,8 +30,15 @@ public final class QueryRun {
             new Execution.Environment(now, invocation.keyspace(), settings.user()),
             MemoryPool.forQuery(settings.maxQueryMemory()),
             invocation.cancellation());
-    new ReadContext(invocation.store(), invocation.options(), guard, invocation.pageRows(), maxRows)
-        .attachTo(execution);
+    this.reads =
+        new ReadContext(
+            invocation.store(),
+            invocation.options(),
+            guard,
+            invocation.trace(),
+            invocation.pageRows(),
+            maxRows);
+    reads.attachTo(execution);
   }
 
   public Execution execution() {
@@ -41,7 +48,7 @@ public final class QueryRun {
   /** Has the guard judge every access. Nothing is read. */
   public void checkAccesses() {
     for (BoundRead bound : plan.reads()) {
-      guard.check(bound.read().table(), bound.in(execution).access());
+      reads.admit(bound.read().table(), bound.in(execution).access());
     }
   }
 
@@ -51,7 +58,7 @@ public final class QueryRun {
    */
   public Cursor open() {
     checkAccesses();
-    guard.reportFlagged();
+    reads.guard().reportFlagged();
     return new ResultCursor(plan.operator(), execution, maxRows);
   }
 }

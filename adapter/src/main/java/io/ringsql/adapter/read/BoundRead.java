@@ -72,7 +72,7 @@ public final class BoundRead extends AbstractRelNode implements CompiledByRel, O
     }
     Access access = planner.resolve(run.context().store(), execution, run.wanted());
     if (run.access().kind() != AccessKind.FULL_SCAN) {
-      run.context().guard().check(read.table(), access);
+      run.context().admit(read.table(), access);
       run.context().guard().reportFlagged();
     }
     return access;

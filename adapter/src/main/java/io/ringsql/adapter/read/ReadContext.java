@@ -1,9 +1,12 @@
 package io.ringsql.adapter.read;
 
+import io.ringsql.adapter.access.Access;
 import io.ringsql.adapter.guard.Guard;
+import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.schema.Table;
 
 /**
  * What the reads of one execution share.
@@ -11,12 +14,18 @@ import io.ringsql.storage.Store;
  * @param maxRows the most rows that the caller takes of the whole query
  */
 public record ReadContext(
-    Store store, RequestOptions options, Guard guard, int pageRows, long maxRows) {
+    Store store, RequestOptions options, Guard guard, Trace trace, int pageRows, long maxRows) {
   public void attachTo(Execution execution) {
     execution.state(ReadContext.class, ReadContext.class, () -> this);
   }
 
-  static ReadContext of(Execution execution) {
+  /** Notes an access, and has the guard judge it. */
+  public void admit(Table table, Access access) {
+    trace.noteRead(table, access.kind());
+    guard.check(table, access);
+  }
+
+  public static ReadContext of(Execution execution) {
     return execution.state(
         ReadContext.class,
         ReadContext.class,

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.session;
 
+import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.session.PreparedSql.Planned;
 import io.ringsql.adapter.write.InsertValues;
 import io.ringsql.adapter.write.RowWrite;
@@ -23,18 +23,20 @@ final class Batch {
   private final PreparedSql statement;
   private final List<List<@Nullable Object>> entries;
   private final Request request;
+  private final Trace trace;
   private final List<Long> counts = new ArrayList<>();
-  private final WarningLog warnings = new WarningLog();
 
   Batch(
       Session session,
       PreparedSql statement,
       List<List<@Nullable Object>> entries,
-      Request request) {
+      Request request,
+      Trace trace) {
     this.session = session;
     this.statement = statement;
     this.entries = entries;
     this.request = request;
+    this.trace = trace;
   }
 
   BatchResult run() {
@@ -44,11 +46,11 @@ final class Batch {
         runSome();
       } catch (RingSqlException e) {
         if (e.state() != SqlState.SCHEMA_CHANGED || ++replans == PreparedSql.MOST_ATTEMPTS) {
-          return new BatchResult(counts, warnings.all(), e);
+          return new BatchResult(counts, trace.warnings().all(), e);
         }
       }
     }
-    return new BatchResult(counts, warnings.all(), null);
+    return new BatchResult(counts, trace.warnings().all(), null);
   }
 
   private void runSome() {
@@ -58,12 +60,12 @@ final class Batch {
     List<@Nullable Object> entry = entries.get(counts.size());
     Planned planned = statement.plan(entry);
     if (planned.command() instanceof InsertValues insert && insert.readsNothing()) {
+      trace.noteWritten(insert.table());
       session.beginWrite();
       insertMany(
-          insert,
-          new WritePipeline(insert.table(), statement.invocation(planned, request, warnings)));
+          insert, new WritePipeline(insert.table(), statement.invocation(planned, request, trace)));
     } else {
-      counts.add(((Result.Count) statement.execute(entry, request, warnings)).count());
+      counts.add(((Result.Count) statement.execute(entry, request, trace)).count());
     }
   }
 
@@ -95,7 +97,7 @@ final class Batch {
         if (!insert.table().equals(table)) {
           return null;
         }
-        rows = insert.rows(statement.invocation(planned, request, warnings));
+        rows = insert.rows(statement.invocation(planned, request, trace));
       } catch (RingSqlException e) {
         return e;
       }

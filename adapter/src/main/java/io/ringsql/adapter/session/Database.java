@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session;
 
+import io.ringsql.adapter.history.History;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
 import java.time.Duration;
@@ -7,12 +8,13 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One store client and its plan cache, shared by all open sessions with the same target. */
+/** One store client, plan cache and history, shared by all open sessions with one target. */
 final class Database {
   private static final Map<StoreTarget, Database> OPEN = new HashMap<>();
 
   private final StoreTarget target;
   private final PlanCache plans = new PlanCache();
+  private final History history = new History();
 
   /** Guarded by {@link #OPEN}. */
   private int users;
@@ -42,6 +44,10 @@ final class Database {
 
   PlanCache plans() {
     return plans;
+  }
+
+  History history() {
+    return history;
   }
 
   void release() {

@@ -2,13 +2,13 @@ package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.command.Command;
 import io.ringsql.adapter.command.UseCommand;
+import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.settings.ConsistencyLevel;
 import io.ringsql.adapter.shape.Argument;
 import io.ringsql.adapter.shape.Shape;
@@ -52,7 +52,7 @@ public final class PreparedSql {
 
   /** Plans the statement without running it. Its parameters' types are inferred. */
   public Signature describe() {
-    Planned planned = plan(PreparedSql::withUnknownParameters);
+    Planned planned = session.recordingFailure(sql, () -> plan(PreparedSql::withUnknownParameters));
     Signature signature = planned.command().signature();
     List<ValueType> parameters = new ArrayList<>();
     List<Argument> arguments = planned.shape().arguments();
@@ -65,25 +65,33 @@ public final class PreparedSql {
   }
 
   public Result execute(List<@Nullable Object> parameters, Request request) {
-    return execute(parameters, request, new WarningLog());
+    Trace trace = session.startTrace(sql);
+    try {
+      return trace.finishWith(execute(parameters, request, trace));
+    } catch (RuntimeException | Error e) {
+      trace.finish(0, e);
+      throw e;
+    }
   }
 
-  Result execute(List<@Nullable Object> parameters, Request request, WarningLog warnings) {
+  Result execute(List<@Nullable Object> parameters, Request request, Trace trace) {
     session.pending().raiseFailure();
+    int earlierReads = trace.readCount();
     for (int attempt = 1; ; attempt++) {
       Planned planned = plan(parameters);
       Command command = planned.command();
+      trace.noteWritten(command.table());
       if (command instanceof UseCommand use) {
         session.use(use.keyspace());
       } else if (command.writes()) {
         session.beginWrite();
       }
-      Invocation invocation = invocation(planned, request, warnings);
+      Invocation invocation = invocation(planned, request, trace);
       if (level(request) == ConsistencyLevel.ZERO
           && command instanceof InsertValues insert
           && insert.readsNothing()) {
         session.pending().send(insert, invocation);
-        return new Result.Count(insert.rowCount(), warnings.all());
+        return new Result.Count(insert.rowCount(), invocation.warnings());
       }
       session.pending().drain();
       long version = session.store().schema().version();
@@ -98,14 +106,23 @@ public final class PreparedSql {
         if (!stale || attempt == MOST_ATTEMPTS) {
           throw e;
         }
+        trace.keepFirstReads(earlierReads);
       }
     }
   }
 
   /** Runs a write once for each list of parameters, in order, and stops at the first failure. */
   public BatchResult executeBatch(List<List<@Nullable Object>> entries, Request request) {
-    session.pending().drain();
-    return new Batch(session, this, entries, request).run();
+    Trace trace = session.startTrace(sql);
+    try {
+      session.pending().drain();
+      BatchResult result = new Batch(session, this, entries, request, trace).run();
+      trace.finish(result.counts().stream().mapToLong(Long::longValue).sum(), result.failure());
+      return result;
+    } catch (RuntimeException | Error e) {
+      trace.finish(0, e);
+      throw e;
+    }
   }
 
   private ConsistencyLevel level(Request request) {
@@ -116,7 +133,7 @@ public final class PreparedSql {
     return plan(each -> each.bind(parameters));
   }
 
-  Invocation invocation(Planned planned, Request request, WarningLog warnings) {
+  Invocation invocation(Planned planned, Request request, Trace trace) {
     return new Invocation(
         session.store(),
         session.settings(),
@@ -127,7 +144,7 @@ public final class PreparedSql {
         request.maxRows() == 0 ? ReadRequest.UNLIMITED : request.maxRows(),
         request.pageRows() == 0 ? ReadRequest.DEFAULT_PAGE_ROWS : request.pageRows(),
         request.cancellation(),
-        warnings);
+        trace);
   }
 
   /**

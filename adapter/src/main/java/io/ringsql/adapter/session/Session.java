@@ -1,5 +1,10 @@
 package io.ringsql.adapter.session;
 
+import io.ringsql.adapter.builtin.BuiltIns;
+import io.ringsql.adapter.history.FinishedStatement;
+import io.ringsql.adapter.history.History;
+import io.ringsql.adapter.history.Recorder;
+import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.write.PendingWrites;
@@ -7,14 +12,19 @@ import io.ringsql.storage.Admin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
+import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's state. Its statements may run on several threads. */
 public final class Session implements AutoCloseable {
   private final Store store;
   private final PlanCache plans;
+  private final History history;
+  private final Recorder recorder;
   private final Settings settings;
   private final Runnable onClose;
   private final PendingWrites pending = new PendingWrites();
@@ -23,7 +33,8 @@ public final class Session implements AutoCloseable {
   private volatile boolean readOnly;
   private volatile boolean written;
 
-  private Session(Store store, PlanCache plans, Settings settings, Runnable onClose) {
+  private Session(
+      Store store, PlanCache plans, History history, Settings settings, Runnable onClose) {
     this.store = store;
     this.plans = plans;
     this.settings = settings;
@@ -34,27 +45,44 @@ public final class Session implements AutoCloseable {
     } else if (store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE)) {
       keyspace = Schema.DEFAULT_KEYSPACE;
     }
+    // Last, since a session that fails to open is never closed.
+    this.history = history;
+    this.recorder = new Recorder(history.join(settings.user()), Clock.systemUTC());
   }
 
   public static Session open(ConnectionUrl url) {
     Database database = Database.acquire(url.target());
     try {
       Store store = database.store(url.settings().timeout());
-      return new Session(store, database.plans(), url.settings(), database::release);
+      return new Session(
+          store, database.plans(), database.history(), url.settings(), database::release);
     } catch (RuntimeException e) {
       database.release();
       throw e;
     }
   }
 
-  /** Opens a session, with a plan cache of its own, on a store that the caller will close. */
+  /** Opens a session, with its own plans and history, on a store that the caller will close. */
   public static Session on(Store store, Settings settings) {
-    return new Session(store, new PlanCache(), settings, () -> {});
+    return new Session(store, new PlanCache(), new History(), settings, () -> {});
   }
 
   /** Finds a statement's shape. It is planned when it is first described or run. */
   public PreparedSql prepare(String sql) {
-    return new PreparedSql(this, sql);
+    return recordingFailure(sql, () -> new PreparedSql(this, sql));
+  }
+
+  /**
+   * Has {@code observer} told once of each of this session's statements, on the thread that ends
+   * it. A batch is one statement, and a query ends when its rows end, fail or are closed.
+   */
+  public void observe(Consumer<FinishedStatement> observer) {
+    recorder.observe(observer);
+  }
+
+  /** Waits for the inserts at consistency ZERO that are in flight, and raises any failure. */
+  public void awaitWrites() {
+    pending.drain();
   }
 
   public Settings settings() {
@@ -79,9 +107,9 @@ public final class Session implements AutoCloseable {
     this.readOnly = readOnly;
   }
 
-  /** Asks the store for its newest schema. */
+  /** Asks the store for its newest schema, and adds the built-in tables. */
   public Schema schema() {
-    return store.refreshSchema(settings.timeout());
+    return BuiltIns.over(store.refreshSchema(settings.timeout()));
   }
 
   public Optional<Admin> admin() {
@@ -114,6 +142,21 @@ public final class Session implements AutoCloseable {
     return plans;
   }
 
+  Trace startTrace(String sql) {
+    return recorder.start(sql, keyspace);
+  }
+
+  /** Takes a step that comes before any execution, and so ends the statement only if it fails. */
+  <T> T recordingFailure(String sql, Supplier<T> step) {
+    Trace trace = startTrace(sql);
+    try {
+      return step.get();
+    } catch (RuntimeException | Error e) {
+      trace.finish(0, e);
+      throw e;
+    }
+  }
+
   void beginWrite() {
     if (isReadOnly()) {
       throw SqlState.READ_ONLY.error("The connection is read-only");
@@ -127,6 +170,7 @@ public final class Session implements AutoCloseable {
       try {
         pending.close();
       } finally {
+        history.leave(recorder.history());
         onClose.run();
       }
     }

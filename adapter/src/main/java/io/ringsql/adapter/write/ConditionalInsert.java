@@ -4,6 +4,7 @@ import io.ringsql.adapter.command.Command;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
+import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,6 +24,11 @@ final class ConditionalInsert implements Command {
   @Override
   public boolean writes() {
     return true;
+  }
+
+  @Override
+  public Table table() {
+    return insert.table();
   }
 
   @Override

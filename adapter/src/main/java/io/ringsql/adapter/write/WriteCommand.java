@@ -33,6 +33,7 @@ abstract class WriteCommand implements Command {
     this.query = query;
   }
 
+  @Override
   public final Table table() {
     return layout.table();
   }

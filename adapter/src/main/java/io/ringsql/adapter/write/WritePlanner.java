@@ -2,6 +2,7 @@ package io.ringsql.adapter.write;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
+import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.adapter.command.Command;
 import io.ringsql.adapter.dialect.Analysis;
 import io.ringsql.adapter.expression.CellFunction;
@@ -204,6 +205,7 @@ public final class WritePlanner {
 
   private Table writable(TableName name) {
     Table table = queries.resolve(name);
+    BuiltIns.checkWritable(table);
     if (table.kind() == Table.Kind.VIEW) {
       throw SqlState.INVALID_STATEMENT.error(
           "%s is a materialized view, so it is read-only. Write to its base table",

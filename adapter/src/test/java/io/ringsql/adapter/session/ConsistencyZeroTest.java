@@ -8,6 +8,7 @@ import io.ringsql.storage.write.Mutation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -105,6 +106,23 @@ class ConsistencyZeroTest extends SessionFixture {
         "Disk full",
         () -> session.prepare(INSERT).executeBatch(List.of(Arrays.asList(2, "b")), request()));
     assertThat(rows(COUNT)).isEqualTo("0");
+  }
+
+  @Test
+  void awaitingWritesWaitsAndRaisesAFailure() {
+    run(INSERT, 1, "a");
+    FutureTask<Void> awaiting = blocked(session::awaitWrites);
+    failHeldWrites();
+    assertFails(
+        SqlState.OUTCOME_UNKNOWN,
+        "Disk full",
+        () -> {
+          try {
+            awaiting.get();
+          } catch (ExecutionException e) {
+            throw e.getCause();
+          }
+        });
   }
 
   @Test

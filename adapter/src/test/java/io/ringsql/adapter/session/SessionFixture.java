@@ -42,7 +42,11 @@ abstract class SessionFixture {
 
   Session connect(String properties) {
     String url = "jdbc:ringsql:embedded:" + folder + (properties.isEmpty() ? "" : "?" + properties);
-    Session opened = Session.open(ConnectionUrl.parse(url, new Properties()));
+    return connect(ConnectionUrl.parse(url, new Properties()));
+  }
+
+  Session connect(ConnectionUrl url) {
+    Session opened = Session.open(url);
     sessions.add(opened);
     return opened;
   }
