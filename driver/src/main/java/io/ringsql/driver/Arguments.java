@@ -8,6 +8,8 @@ import io.ringsql.driver.result.WallClock;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.type.RowValue;
+import io.ringsql.storage.type.StructType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -19,6 +21,7 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.SQLException;
+import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Types;
 import java.time.Duration;
@@ -149,6 +152,10 @@ final class Arguments {
       return read(blob.getBinaryStream(), -1);
     } else if (value instanceof Clob clob) {
       return read(clob.getCharacterStream(), -1);
+    } else if (value instanceof InputStream stream) {
+      return read(stream, -1);
+    } else if (value instanceof Reader reader) {
+      return read(reader, -1);
     }
     return convertNested(value, depth + 1);
   }
@@ -158,6 +165,8 @@ final class Arguments {
       return array.elements();
     } else if (value instanceof RingStruct struct) {
       return struct.row();
+    } else if (value instanceof Struct struct) {
+      return row(struct.getAttributes(), depth);
     } else if (value instanceof Array array) {
       return convert(array.getArray(), depth);
     } else if (value instanceof Collection<?> collection) {
@@ -178,6 +187,14 @@ final class Arguments {
     throw SqlState.TYPE_MISMATCH.error("A %s cannot be a parameter", value.getClass().getName());
   }
 
+  private static RowValue row(@Nullable Object[] attributes, int depth) throws SQLException {
+    List<@Nullable Object> fields = new ArrayList<>();
+    for (Object attribute : attributes) {
+      fields.add(convert(attribute, depth));
+    }
+    return new RowValue(StructType.positionalNames(fields.size()), fields);
+  }
+
   private static Class<?> classOf(int sqlType) {
     return switch (sqlType) {
       case Types.CHAR,
@@ -186,7 +203,8 @@ final class Arguments {
           Types.NCHAR,
           Types.NVARCHAR,
           Types.LONGNVARCHAR,
-          Types.CLOB ->
+          Types.CLOB,
+          Types.NCLOB ->
           String.class;
       case Types.BIT, Types.BOOLEAN -> Boolean.class;
       case Types.TINYINT -> Byte.class;

@@ -4,6 +4,8 @@ import io.ringsql.adapter.result.Warning;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.driver.error.Warnings;
+import io.ringsql.driver.result.RingBlob;
+import io.ringsql.driver.result.RingClob;
 import io.ringsql.driver.result.RingStruct;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.RowValue;
@@ -15,6 +17,7 @@ import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +108,11 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
   @Override
   public void setHoldability(int holdability) throws SQLException {
     checkOpen();
+    SqlErrors.checkOneOf(
+        holdability,
+        "a holdability",
+        ResultSet.HOLD_CURSORS_OVER_COMMIT,
+        ResultSet.CLOSE_CURSORS_AT_COMMIT);
     if (holdability != ResultSet.HOLD_CURSORS_OVER_COMMIT) {
       warn("Result sets always stay open after a commit");
     }
@@ -118,6 +127,14 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     checkOpen();
+    SqlErrors.checkOneOf(
+        level,
+        "an isolation level",
+        TRANSACTION_NONE,
+        TRANSACTION_READ_UNCOMMITTED,
+        TRANSACTION_READ_COMMITTED,
+        TRANSACTION_REPEATABLE_READ,
+        TRANSACTION_SERIALIZABLE);
     if (level != TRANSACTION_NONE) {
       warn("There are no transactions, so the isolation level stays TRANSACTION_NONE");
     }
@@ -162,13 +179,13 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
   }
 
   @Override
-  public void setClientInfo(String name, String value) {
-    warn("Client info is not kept");
+  public void setClientInfo(String name, String value) throws SQLClientInfoException {
+    ignoreClientInfo();
   }
 
   @Override
-  public void setClientInfo(Properties properties) {
-    warn("Client info is not kept");
+  public void setClientInfo(Properties properties) throws SQLClientInfoException {
+    ignoreClientInfo();
   }
 
   @Override
@@ -209,17 +226,19 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
 
   @Override
   public Blob createBlob() throws SQLException {
-    throw SqlErrors.unsupported("Creating a Blob");
+    checkOpen();
+    return new RingBlob(new byte[0]);
   }
 
   @Override
   public Clob createClob() throws SQLException {
-    throw SqlErrors.unsupported("Creating a Clob");
+    return createNClob();
   }
 
   @Override
   public NClob createNClob() throws SQLException {
-    throw SqlErrors.unsupported("The type NCLOB");
+    checkOpen();
+    return new RingClob("");
   }
 
   @Override
@@ -228,13 +247,14 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
   }
 
   @Override
-  public Struct createStruct(String typeName, @Nullable Object @Nullable [] attributes)
+  public Struct createStruct(@Nullable String typeName, @Nullable Object @Nullable [] attributes)
       throws SQLException {
     checkOpen();
     if (!(Arguments.of(attributes) instanceof List<?> fields)) {
       throw SqlErrors.invalidArgument("A struct needs attributes");
     }
     return new RingStruct(
+        Objects.requireNonNullElse(typeName, "ROW"),
         new RowValue(
             StructType.positionalNames(fields.size()), new ArrayList<@Nullable Object>(fields)));
   }
@@ -260,10 +280,27 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
     throw SqlErrors.unsupported("A sharding key");
   }
 
-  private void noteResultKind(int type, int concurrency) {
+  private void noteResultKind(int type, int concurrency) throws SQLException {
+    SqlErrors.checkOneOf(
+        type,
+        "a result set type",
+        ResultSet.TYPE_FORWARD_ONLY,
+        ResultSet.TYPE_SCROLL_INSENSITIVE,
+        ResultSet.TYPE_SCROLL_SENSITIVE);
+    SqlErrors.checkOneOf(
+        concurrency, "a concurrency", ResultSet.CONCUR_READ_ONLY, ResultSet.CONCUR_UPDATABLE);
     if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
       warn("Result sets are always forward-only and read-only");
     }
+  }
+
+  private void ignoreClientInfo() throws SQLClientInfoException {
+    try {
+      checkOpen();
+    } catch (SQLException e) {
+      throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+    }
+    warn("Client info is not kept");
   }
 
   private void warn(String message) {

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.link.StatementLink;
+import io.ringsql.driver.result.Decimals;
 import io.ringsql.driver.result.WallClock;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
@@ -153,12 +153,18 @@ abstract class ParameterSetters extends RingStatement implements PreparedStateme
   @Override
   public void setObject(int parameter, @Nullable Object value, int sqlType, int scaleOrLength)
       throws SQLException {
-    Object argument = Arguments.of(value, sqlType);
+    Object content = value;
+    if (value instanceof InputStream stream) {
+      content = Arguments.read(stream, scaleOrLength);
+    } else if (value instanceof Reader reader) {
+      content = Arguments.read(reader, scaleOrLength);
+    }
+    Object argument = Arguments.of(content, sqlType);
     boolean scaled = sqlType == Types.DECIMAL || sqlType == Types.NUMERIC;
     bind(
         parameter,
         scaled && argument instanceof BigDecimal decimal
-            ? SqlErrors.call(() -> decimal.setScale(scaleOrLength, RoundingMode.HALF_UP))
+            ? Decimals.round(decimal, scaleOrLength)
             : argument);
   }
 

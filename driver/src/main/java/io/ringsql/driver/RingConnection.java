@@ -17,8 +17,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -43,6 +43,7 @@ public final class RingConnection extends ConnectionVariants {
 
   @Override
   public Statement createStatement() throws SQLException {
+    checkOpen();
     return SqlErrors.call(() -> new RingStatement(this, link.createStatement()));
   }
 
@@ -55,6 +56,7 @@ public final class RingConnection extends ConnectionVariants {
   }
 
   RingPreparedStatement prepare(String sql) throws SQLException {
+    checkOpen();
     StatementLink statement = SqlErrors.call(link::createStatement);
     try {
       return new RingPreparedStatement(this, statement, sql);
@@ -147,6 +149,9 @@ public final class RingConnection extends ConnectionVariants {
   @Override
   public boolean isValid(int seconds) throws SQLException {
     SqlErrors.checkNotNegative(seconds, "timeout");
+    if (closed) {
+      return false;
+    }
     // The store's own timeout may be longer than the caller's, so another thread does the waiting.
     FutureTask<Boolean> ping = new FutureTask<>(link::schema, true);
     Thread pinger = new Thread(ping, "ringsql-ping");
@@ -193,16 +198,22 @@ public final class RingConnection extends ConnectionVariants {
     return SqlErrors.call(() -> link.sync(wanted));
   }
 
-  /** Finds a type by its name in CQL or in JDBC. */
+  /** Finds a type by any name that CAST takes. */
   private static ScalarType scalarType(String name) throws SQLException {
-    return Arrays.stream(ScalarType.values())
-        .filter(type -> type.name().equalsIgnoreCase(name))
-        .findFirst()
-        .or(
-            () ->
-                Arrays.stream(ScalarType.values())
-                    .filter(type -> ValueType.of(type).jdbcType().name().equalsIgnoreCase(name))
-                    .findFirst())
-        .orElseThrow(() -> SqlErrors.unsupported("An array of " + name));
+    return switch (name.toUpperCase(Locale.ROOT)) {
+      case "VARCHAR", "CHAR" -> ScalarType.TEXT;
+      case "INT2" -> ScalarType.SMALLINT;
+      case "INTEGER", "INT4" -> ScalarType.INT;
+      case "INT8" -> ScalarType.BIGINT;
+      case "NUMERIC" -> ScalarType.DECIMAL;
+      case "REAL", "FLOAT4" -> ScalarType.FLOAT;
+      case "FLOAT8" -> ScalarType.DOUBLE;
+      case "BOOL" -> ScalarType.BOOLEAN;
+      case "VARBINARY", "BYTEA" -> ScalarType.BLOB;
+      case "TIMESTAMPTZ" -> ScalarType.TIMESTAMP;
+      default ->
+          ScalarType.named(name.toLowerCase(Locale.ROOT))
+              .orElseThrow(() -> SqlErrors.unsupported("An array of " + name));
+    };
   }
 }

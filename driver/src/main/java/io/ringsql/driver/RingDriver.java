@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Property;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.OpenConnection;
 import io.ringsql.driver.meta.Product;
@@ -15,7 +14,6 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ScheduledExecutorService;
@@ -60,11 +58,12 @@ public final class RingDriver implements Driver {
   }
 
   @Override
-  public DriverPropertyInfo[] getPropertyInfo(
-      @Nullable String url, @Nullable Properties properties) {
-    return Arrays.stream(Property.values())
-        .map(property -> describe(property, properties))
-        .toArray(DriverPropertyInfo[]::new);
+  public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties properties)
+      throws SQLException {
+    return SqlErrors.call(
+        () ->
+            PropertyDescriptions.of(
+                url, Objects.requireNonNullElseGet(properties, Properties::new)));
   }
 
   @Override
@@ -86,17 +85,6 @@ public final class RingDriver implements Driver {
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {
     throw SqlErrors.unsupported("Logging through java.util.logging");
-  }
-
-  private static DriverPropertyInfo describe(Property property, @Nullable Properties given) {
-    String value =
-        given == null || property.isSecret()
-            ? property.defaultValue()
-            : given.getProperty(property.key(), property.defaultValue());
-    DriverPropertyInfo info = new DriverPropertyInfo(property.key(), value);
-    info.description = property.description();
-    info.choices = property.choices().isEmpty() ? null : property.choices().toArray(String[]::new);
-    return info;
   }
 
   /** Returns a timer that has a thread only while some statement has a time limit running. */

@@ -52,17 +52,23 @@ public final class RingParameterMetaData extends Unwrappable implements Paramete
   }
 
   @Override
-  public int isNullable(int parameter) {
+  public int isNullable(int parameter) throws SQLException {
+    check(parameter);
     return parameterNullableUnknown;
   }
 
   @Override
-  public int getParameterMode(int parameter) {
+  public int getParameterMode(int parameter) throws SQLException {
+    check(parameter);
     return parameterModeIn;
   }
 
   private ValueType type(int parameter) throws SQLException {
-    SqlErrors.checkIndex(parameter, parameters.size(), "parameter");
+    check(parameter);
     return parameters.get(parameter - 1);
+  }
+
+  private void check(int parameter) throws SQLException {
+    SqlErrors.checkIndex(parameter, parameters.size(), "parameter");
   }
 }

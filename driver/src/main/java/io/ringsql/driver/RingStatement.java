@@ -210,6 +210,12 @@ public class RingStatement extends StatementOptions {
   @Override
   public boolean getMoreResults(int current) throws SQLException {
     checkOpen();
+    SqlErrors.checkOneOf(
+        current,
+        "a way to close results",
+        CLOSE_CURRENT_RESULT,
+        KEEP_CURRENT_RESULT,
+        CLOSE_ALL_RESULTS);
     if (current == KEEP_CURRENT_RESULT) {
       throw SqlErrors.unsupported("Keeping several results open");
     }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The options of a statement, which hold for all its executions. */
 abstract class StatementOptions extends Unwrappable implements Statement {
@@ -90,9 +91,12 @@ abstract class StatementOptions extends Unwrappable implements Statement {
   @Override
   public void setFetchDirection(int direction) throws SQLException {
     checkOpen();
-    if (direction < ResultSet.FETCH_FORWARD || direction > ResultSet.FETCH_UNKNOWN) {
-      throw SqlErrors.invalidArgument(direction + " is not a fetch direction");
-    }
+    SqlErrors.checkOneOf(
+        direction,
+        "a fetch direction",
+        ResultSet.FETCH_FORWARD,
+        ResultSet.FETCH_REVERSE,
+        ResultSet.FETCH_UNKNOWN);
     fetchDirection = direction;
   }
 
@@ -148,8 +152,24 @@ abstract class StatementOptions extends Unwrappable implements Statement {
   }
 
   @Override
-  public String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
-    if (name.isEmpty()) {
+  public String enquoteLiteral(@Nullable String text) throws SQLException {
+    return "'" + SqlErrors.notNull(text, "text").replace("'", "''") + "'";
+  }
+
+  /** A plain literal holds any Unicode, whereas one that starts with N is read as Latin-1. */
+  @Override
+  public String enquoteNCharLiteral(@Nullable String text) throws SQLException {
+    return enquoteLiteral(text);
+  }
+
+  @Override
+  public boolean isSimpleIdentifier(@Nullable String name) throws SQLException {
+    return Statement.super.isSimpleIdentifier(SqlErrors.notNull(name, "name"));
+  }
+
+  @Override
+  public String enquoteIdentifier(@Nullable String name, boolean alwaysQuote) throws SQLException {
+    if (name == null || name.isEmpty()) {
       throw SqlErrors.invalidArgument("A name cannot be empty");
     }
     boolean quoted = QUOTED_NAME.matcher(name).matches();

@@ -7,6 +7,8 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 
 class ConnectionTest extends EmbeddedTest {
@@ -102,14 +104,55 @@ class ConnectionTest extends EmbeddedTest {
   }
 
   @Test
-  void propertiesAreDescribed() {
-    assertThat(new RingDriver().getPropertyInfo(url(), null))
-        .filteredOn(info -> info.name.equals("fullScan"))
-        .singleElement()
-        .satisfies(
-            info -> {
-              assertThat(info.value).isEqualTo("reject");
-              assertThat(info.choices).containsExactly("reject", "warn", "allow");
-            });
+  void propertiesAreDescribedEvenBeforeThereIsAUrl() throws SQLException {
+    for (String url : new String[] {url(), null, "", "jdbc:ringsql:ring://{host}:{port}"}) {
+      assertThat(new RingDriver().getPropertyInfo(url, null))
+          .filteredOn(info -> info.name.equals("fullScan"))
+          .singleElement()
+          .satisfies(
+              info -> {
+                assertThat(info.value).isEqualTo("reject");
+                assertThat(info.choices).containsExactly("reject", "warn", "allow");
+              });
+    }
+  }
+
+  @Test
+  void propertiesShowWhatAConnectionWouldGetButNoPassword() throws SQLException {
+    Properties given = new Properties();
+    given.putAll(
+        Map.of("FULLSCAN", "allow", "Timeout", "3s", "user", "ann", "truststorePassword", "x"));
+    String url = "jdbc:ringsql:cassandra://127.0.0.1/air?fullscan=warn&tls=true&password=x";
+
+    assertThat(new RingDriver().getPropertyInfo(url, given))
+        .extracting(info -> info.name + "=" + info.value)
+        .contains(
+            "keyspace=air",
+            "fullScan=warn",
+            "timeout=3s",
+            "user=ann",
+            "tls=true",
+            "pushdown=true",
+            "password=null",
+            "truststorePassword=null");
+    assertFails("HY024", () -> new RingDriver().getPropertyInfo(url + "&timeout=soon", given));
+  }
+
+  @Test
+  void aNumberThatIsNoConstantOfJdbcIsRefused() {
+    assertFails("22023", () -> connection.createStatement(0, ResultSet.CONCUR_READ_ONLY));
+    assertFails("22023", () -> connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, 0));
+    assertFails("22023", () -> connection.setHoldability(0));
+    assertFails("22023", () -> connection.setTransactionIsolation(3));
+    assertFails("22023", () -> statement.getMoreResults(0));
+  }
+
+  @Test
+  void anAbortedConnectionIsClosedBeforeItsExecutorRuns() throws SQLException {
+    connection.abort(task -> {});
+
+    assertThat(connection.isValid(0)).isFalse();
+    assertFails("08003", connection::createStatement);
+    assertFails("08003", () -> connection.setClientInfo("ApplicationName", "tool"));
   }
 }

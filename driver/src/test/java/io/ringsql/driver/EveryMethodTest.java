@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
@@ -15,9 +17,12 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,27 +37,23 @@ class EveryMethodTest extends EmbeddedTest {
   private static final String SELECT = "SELECT ARRAY[c], v FROM t WHERE k = ?";
 
   @ParameterizedTest
-  @ValueSource(ints = {-1, 0, 1, 2})
+  @ValueSource(ints = {Integer.MIN_VALUE, -1, 0, 1, 2, Integer.MAX_VALUE})
   void noUncheckedExceptionEscapes(int number) throws Exception {
     fill(2);
-    Map<Class<?>, Callable<Object>> subjects =
-        Map.of(
-            Driver.class,
-            RingDriver::new,
-            Connection.class,
-            () -> DriverManager.getConnection(url()),
-            Statement.class,
-            connection::createStatement,
-            PreparedStatement.class,
-            this::prepared,
-            ParameterMetaData.class,
-            () -> prepared().getParameterMetaData(),
-            ResultSet.class,
-            this::row,
-            ResultSetMetaData.class,
-            () -> row().getMetaData(),
-            Array.class,
-            () -> row().getArray(1));
+    Map<Class<?>, Callable<Object>> subjects = new HashMap<>();
+    subjects.put(Driver.class, RingDriver::new);
+    subjects.put(DataSource.class, this::dataSource);
+    subjects.put(Connection.class, () -> DriverManager.getConnection(url()));
+    subjects.put(DatabaseMetaData.class, connection::getMetaData);
+    subjects.put(Statement.class, connection::createStatement);
+    subjects.put(PreparedStatement.class, this::prepared);
+    subjects.put(ParameterMetaData.class, () -> prepared().getParameterMetaData());
+    subjects.put(ResultSet.class, this::row);
+    subjects.put(ResultSetMetaData.class, () -> row().getMetaData());
+    subjects.put(Array.class, () -> row().getArray(1));
+    subjects.put(Blob.class, () -> row().getBlob(2));
+    subjects.put(Clob.class, () -> row().getClob(2));
+    subjects.put(Struct.class, () -> connection.createStruct("pair", new Object[] {1, null}));
 
     for (Map.Entry<Class<?>, Callable<Object>> subject : subjects.entrySet()) {
       for (Method method : subject.getKey().getMethods()) {
@@ -79,13 +80,12 @@ class EveryMethodTest extends EmbeddedTest {
   }
 
   private static void assertAnswersOrHasState(Object target, Method method, int number)
-      throws IllegalAccessException {
-    // JDBC lays down that these throw NullPointerException for null.
-    if (number != WITH_TEXT && method.getName().matches("enquote.*|isSimpleIdentifier")) {
-      return;
-    }
+      throws IllegalAccessException, SQLException {
     try {
-      method.invoke(target, arguments(method, number));
+      if (method.invoke(target, arguments(method, number)) instanceof Connection opened
+          && target instanceof DataSource) {
+        opened.close();
+      }
     } catch (InvocationTargetException e) {
       assertThat(e.getCause()).as(method.toString()).isInstanceOf(SQLException.class);
       assertThat(((SQLException) e.getCause()).getSQLState())
@@ -115,6 +115,12 @@ class EveryMethodTest extends EmbeddedTest {
     return Arrays.stream(method.getParameterTypes())
         .map(type -> type == String.class && number == WITH_TEXT ? "v" : values.get(type))
         .toArray();
+  }
+
+  private DataSource dataSource() {
+    RingDataSource source = new RingDataSource();
+    source.setUrl(url());
+    return source;
   }
 
   private PreparedStatement prepared() throws SQLException {

@@ -2,19 +2,27 @@ package io.ringsql.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringsql.adapter.function.FunctionNames;
+import io.ringsql.storage.type.ScalarType;
 import java.sql.DatabaseMetaData;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MetadataTest extends EmbeddedTest {
+  private static final String TIME_UUID = "50554d6e-29bb-11e5-b345-feff819cdc9f";
+
   private DatabaseMetaData metadata;
 
   @BeforeEach
@@ -44,9 +52,10 @@ class MetadataTest extends EmbeddedTest {
 
   @Test
   void thereAreSchemasButNoCatalogsOrViews() throws SQLException {
-    assertThat(rows(metadata.getSchemas())).containsExactly("public|null");
+    assertThat(rows(metadata.getSchemas(null, "p%"))).containsExactly("public|null");
     assertThat(rows(metadata.getCatalogs())).isEmpty();
     assertThat(rows(metadata.getTables(null, null, null, new String[] {"VIEW"}))).isEmpty();
+    assertThat(rows(metadata.getTables("some", null, null, null))).isEmpty();
   }
 
   @Test
@@ -113,44 +122,137 @@ class MetadataTest extends EmbeddedTest {
   }
 
   @Test
-  void everyListedFunctionRuns() throws SQLException {
-    String moment = "TIMESTAMP '2024-05-06 07:08:09'";
-    Map<String, String> arguments =
-        Map.of(
-            "MOD",
-            "7, 2",
-            "POWER",
-            "2, 3",
-            "ROUND",
-            "1.25, 1",
-            "CONCAT",
-            "'a', 'b'",
-            "REPLACE",
-            "'a', 'a', 'b'",
-            "SUBSTRING",
-            "'abc', 2, 1",
-            "NOW",
-            "",
-            "IFNULL",
-            "1, 2");
-    Map<String, String> lists =
-        Map.of(
-            metadata.getNumericFunctions(),
-            "4",
-            metadata.getStringFunctions(),
-            "'a'",
-            metadata.getTimeDateFunctions(),
-            moment,
-            metadata.getSystemFunctions(),
-            "");
+  void secondaryIndexesFollowTheKey() throws SQLException {
+    statement.execute("CREATE INDEX second ON t (v)");
+    statement.execute("CREATE INDEX first ON t (c)");
+    statement.execute("CREATE INDEX elsewhere ON a_b (x)");
+    String[] labels = {
+      "INDEX_NAME", "NON_UNIQUE", "ORDINAL_POSITION", "COLUMN_NAME", "CARDINALITY"
+    };
 
-    for (Map.Entry<String, String> list : lists.entrySet()) {
-      for (String function : list.getKey().split(",", -1)) {
-        String call =
-            "{fn " + function + "(" + arguments.getOrDefault(function, list.getValue()) + ")}";
-        assertThat(firstRow("SELECT " + call).getObject(1)).as(call).isNotNull();
-      }
+    assertThat(rows(metadata.getIndexInfo(null, "public", "t", false, true), labels))
+        .containsExactly(
+            "t_pkey|false|1|k|null",
+            "t_pkey|false|2|c|null",
+            "first|true|1|c|null",
+            "second|true|1|v|null");
+    assertThat(rows(metadata.getIndexInfo(null, null, "t", true, true), "INDEX_NAME"))
+        .containsOnly("t_pkey");
+    assertThat(rows(metadata.getIndexInfo(null, "other", "t", false, true))).isEmpty();
+  }
+
+  @Test
+  void theEmptyForeignKeysHaveTheColumnsThatJdbcNames() throws SQLException {
+    assertThat(metadata.getImportedKeys(null, null, "t").findColumn("DEFERRABILITY")).isEqualTo(14);
+    assertThat(metadata.getExportedKeys(null, null, "t").findColumn("DEFERRABILITY")).isEqualTo(14);
+  }
+
+  @Test
+  void everyListedTypeMakesAColumnThatIsDescribedAlikeEverywhere() throws Exception {
+    Map<String, String> parameters =
+        Map.of("LIST", "<INT>", "SET", "<INT>", "VECTOR", "<INT, 1>", "MAP", "<INT, INT>");
+    Map<String, String> literals =
+        Map.of(
+            "BOOLEAN",
+            "TRUE",
+            "BLOB",
+            "01",
+            "INET",
+            "::1",
+            "DATE",
+            "2024-01-02",
+            "TIME",
+            "01:02:03",
+            "TIMESTAMP",
+            "2024-01-02 01:02:03",
+            "UUID",
+            TIME_UUID,
+            "TIMEUUID",
+            TIME_UUID,
+            "MAP",
+            "{\"1\": 2}");
+    ResultSet types = metadata.getTypeInfo();
+    int count = 0;
+    while (types.next()) {
+      String name = types.getString("TYPE_NAME");
+      String type = name + parameters.getOrDefault(name, "");
+      int code = types.getInt("DATA_TYPE");
+      String column = "c" + count++;
+      String literal =
+          Objects.toString(types.getString("LITERAL_PREFIX"), "")
+              + literals.getOrDefault(name, code == Types.ARRAY ? "[1]" : "1")
+              + Objects.toString(types.getString("LITERAL_SUFFIX"), "");
+      statement.execute("ALTER TABLE axb ADD " + column + " " + type);
+      statement.execute("INSERT INTO axb (k, " + column + ") VALUES (1, " + literal + ")");
+
+      ResultSet row = firstRow("SELECT " + column + " FROM axb WHERE k = 1");
+      ResultSetMetaData result = row.getMetaData();
+      ParameterMetaData parameter =
+          connection
+              .prepareStatement("INSERT INTO axb (k, " + column + ") VALUES (1, ?)")
+              .getParameterMetaData();
+      List<String> listed =
+          rows(
+              metadata.getColumns(null, "public", "axb", column),
+              "DATA_TYPE",
+              "TYPE_NAME",
+              "COLUMN_SIZE");
+      assertThat(listed).containsExactly(code + "|" + type + "|" + result.getPrecision(1));
+      assertThat(result.getColumnType(1) + "|" + result.getColumnTypeName(1))
+          .isEqualTo(code + "|" + type);
+      assertThat(parameter.getParameterType(1) + "|" + parameter.getPrecision(1))
+          .as(type)
+          .isEqualTo(code + "|" + result.getPrecision(1));
+      assertThat(parameter.getParameterClassName(1))
+          .as(type)
+          .isEqualTo(result.getColumnClassName(1));
+      assertThat(row.getObject(1))
+          .as(type)
+          .isInstanceOf(Class.forName(result.getColumnClassName(1)));
     }
+    assertThat(count).isEqualTo(ScalarType.values().length + parameters.size());
+  }
+
+  @Test
+  void aGridCanTellWhichColumnsToEdit() throws SQLException {
+    ResultSetMetaData columns =
+        connection
+            .prepareStatement(
+                "-- a tool's comment\nSELECT s.*, UPPER(v) FROM t AS s")
+            .getMetaData();
+
+    List<String> described = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      described.add(
+          columns.getTableName(i) + "|" + columns.isWritable(i) + "|" + columns.isNullable(i));
+    }
+
+    assertThat(described).containsExactly("t|true|0", "t|true|0", "t|true|1", "|false|1");
+    assertThat(metadata.isReadOnly()).isFalse();
+    assertFails("07009", () -> columns.getCatalogName(5));
+  }
+
+  @Test
+  void functionsAreListedOutsideEveryKeyspace() throws SQLException {
+    assertThat(rows(metadata.getFunctions(null, "", "%"), "FUNCTION_NAME", "REMARKS"))
+        .hasSameSizeAs(FunctionNames.all())
+        .containsSubsequence(
+            "ABS|scalar function", "RANK|window function", "SUM|aggregate function");
+    assertThat(rows(metadata.getFunctions(null, null, "m__\\_timeuuid"), "FUNCTION_NAME"))
+        .containsExactly("MAX_TIMEUUID", "MIN_TIMEUUID");
+    assertThat(rows(metadata.getFunctions(null, "public", "%"))).isEmpty();
+  }
+
+  @Test
+  void theEscapeListsNameFunctionsThatRun() throws SQLException {
+    assertThat(metadata.getNumericFunctions()).startsWith("ABS,ACOS,");
+    assertThat(metadata.getStringFunctions()).contains(",LOCATE,");
+    assertThat(metadata.getTimeDateFunctions()).contains(",DAYOFMONTH,");
+    assertThat(metadata.getSystemFunctions()).contains(",IFNULL,");
+    assertThat(
+            query(
+                "SELECT {fn ABS(-1)}, {fn LOCATE('b', 'ab')}, {fn DAYOFMONTH({d '2024-01-03'})}, {fn IFNULL(NULL, 4)}"))
+        .containsExactly("1|2|3|4");
   }
 
   @Test

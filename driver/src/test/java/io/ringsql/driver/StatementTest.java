@@ -200,6 +200,31 @@ class StatementTest extends EmbeddedTest {
   }
 
   @Test
+  void quotedTextAndNamesStayAsTheyAre() throws SQLException {
+    String text = "İ😀 ' \" \\ --";
+
+    ResultSet row =
+        firstRow(
+            "SELECT "
+                + statement.enquoteLiteral(text)
+                + ", "
+                + statement.enquoteNCharLiteral(text)
+                + " AS "
+                + statement.enquoteIdentifier(text, false));
+
+    assertThat(List.of(row.getString(1), row.getString(text))).containsExactly(text, text);
+  }
+
+  @Test
+  void aCancelAfterTheLastRowHarmsNothing() throws SQLException {
+    assertThat(query("SELECT v FROM t WHERE 1 <> 1 LIMIT 0")).isEmpty();
+
+    statement.cancel();
+
+    assertThat(query("SELECT 1")).containsExactly("1");
+  }
+
+  @Test
   void closeOnCompletionWaitsForTheCallerToCloseAResult() throws SQLException {
     statement.closeOnCompletion();
     statement.execute("SELECT 1");

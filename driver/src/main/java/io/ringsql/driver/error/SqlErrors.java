@@ -12,6 +12,7 @@ import java.sql.SQLRecoverableException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientException;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,20 @@ public final class SqlErrors {
 
   public static SQLException connectionClosed() {
     return of(SqlState.CONNECTION_CLOSED, "The connection is closed");
+  }
+
+  public static <T> T notNull(@Nullable T argument, String name) throws SQLException {
+    if (argument == null) {
+      throw invalidArgument("The " + name + " is null");
+    }
+    return argument;
+  }
+
+  /** Checks that an argument is among the constants that JDBC has for it. */
+  public static void checkOneOf(int argument, String kind, int... constants) throws SQLException {
+    if (Arrays.stream(constants).noneMatch(constant -> constant == argument)) {
+      throw invalidArgument(argument + " is not " + kind);
+    }
   }
 
   public static void checkNotNegative(long value, String name) throws SQLException {

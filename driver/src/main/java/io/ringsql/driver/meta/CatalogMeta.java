@@ -1,13 +1,14 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.function.FunctionNames;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.type.ScalarType;
+import java.sql.Types;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -16,8 +17,9 @@ import org.apache.calcite.avatica.MetaImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of {@link RingMeta} that describes keyspaces, tables and types. Avatica supplies each
- * result's columns, and the empty results for what RingSQL does not have, such as foreign keys.
+ * The part of {@link RingMeta} that describes keyspaces, tables, types and functions. Avatica
+ * supplies each result's columns, and the empty results for what RingSQL does not have, such as
+ * foreign keys.
  */
 abstract class CatalogMeta extends MetaImpl {
   CatalogMeta() {
@@ -29,18 +31,7 @@ abstract class CatalogMeta extends MetaImpl {
 
   @Override
   public Map<DatabaseProperty, Object> getDatabaseProperties(ConnectionHandle handle) {
-    return Map.of(
-        DatabaseProperty.GET_DATABASE_PRODUCT_NAME, Product.NAME,
-        DatabaseProperty.GET_DATABASE_PRODUCT_VERSION, Product.VERSION,
-        DatabaseProperty.GET_DATABASE_MAJOR_VERSION, Product.MAJOR_VERSION,
-        DatabaseProperty.GET_DATABASE_MINOR_VERSION, Product.MINOR_VERSION,
-        DatabaseProperty.GET_S_Q_L_KEYWORDS,
-            "CLUSTERING,FAMILY,ILIKE,KEYSPACE,KEYSPACES,LIMIT,OFFSET,TTL",
-        DatabaseProperty.GET_NUMERIC_FUNCTIONS,
-            "ABS,CEILING,EXP,FLOOR,LOG10,MOD,POWER,ROUND,SIGN,SQRT",
-        DatabaseProperty.GET_STRING_FUNCTIONS, "CONCAT,LCASE,LENGTH,REPLACE,SUBSTRING,UCASE",
-        DatabaseProperty.GET_TIME_DATE_FUNCTIONS, "HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,YEAR",
-        DatabaseProperty.GET_SYSTEM_FUNCTIONS, "IFNULL");
+    return DatabaseProperties.ALL;
   }
 
   @Override
@@ -111,7 +102,8 @@ abstract class CatalogMeta extends MetaImpl {
     return result(
         handle,
         MetaPrimaryKey.class,
-        named(handle, catalog, keyspace, name)
+        named(handle, catalog, keyspace)
+            .flatMap(owner -> named(owner, name))
             .flatMap(
                 table ->
                     table.primaryKey().stream()
@@ -127,12 +119,20 @@ abstract class CatalogMeta extends MetaImpl {
       @Nullable String name,
       boolean unique,
       boolean approximate) {
-    return result(
-        handle,
-        MetaIndexInfo.class,
-        named(handle, catalog, keyspace, name)
+    List<Keyspace> owners = named(handle, catalog, keyspace).toList();
+    Stream<List<@Nullable Object>> keys =
+        owners.stream()
+            .flatMap(owner -> named(owner, name))
             .flatMap(
-                table -> table.primaryKey().stream().map(key -> CatalogRows.keyIndex(table, key))));
+                table -> table.primaryKey().stream().map(key -> CatalogRows.keyIndex(table, key)));
+    Stream<List<@Nullable Object>> secondary =
+        owners.stream()
+            .flatMap(
+                owner ->
+                    owner.indexes().values().stream()
+                        .filter(index -> name == null || name.equals(index.table()))
+                        .map(index -> CatalogRows.secondaryIndex(owner.name(), index)));
+    return result(handle, MetaIndexInfo.class, unique ? keys : Stream.concat(keys, secondary));
   }
 
   @Override
@@ -146,23 +146,58 @@ abstract class CatalogMeta extends MetaImpl {
     return result(
         handle,
         MetaBestRowIdentifier.class,
-        named(handle, catalog, keyspace, name)
+        named(handle, catalog, keyspace)
+            .flatMap(owner -> named(owner, name))
             .flatMap(table -> table.primaryKey().stream().map(CatalogRows::rowIdentifier)));
   }
 
   @Override
   public MetaResultSet getTypeInfo(ConnectionHandle handle) {
-    // Tools take the first type of each JDBC code as the closest, so DECIMAL must precede VARINT.
-    Comparator<ValueType> closestFirst =
-        Comparator.<ValueType>comparingInt(type -> type.jdbcType().getVendorTypeNumber())
-            .thenComparing(type -> !type.name().equals(type.jdbcType().name()));
+    return result(handle, MetaTypeInfo.class, TypeRows.builtIn());
+  }
+
+  @Override
+  public MetaResultSet getUDTs(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      Pat keyspaces,
+      Pat names,
+      int @Nullable [] types) {
+    boolean wanted = types == null || Arrays.stream(types).anyMatch(type -> type == Types.STRUCT);
     return result(
         handle,
-        MetaTypeInfo.class,
-        Arrays.stream(ScalarType.values())
-            .map(ValueType::of)
-            .sorted(closestFirst)
-            .map(CatalogRows::type));
+        MetaUdt.class,
+        wanted
+            ? userTypes(handle, catalog, keyspaces, names).map(TypeRows::userType)
+            : Stream.empty());
+  }
+
+  @Override
+  public MetaResultSet getAttributes(
+      ConnectionHandle handle, @Nullable String catalog, Pat keyspaces, Pat names, Pat attributes) {
+    return result(
+        handle,
+        MetaAttribute.class,
+        userTypes(handle, catalog, keyspaces, names)
+            .flatMap(
+                type ->
+                    type.definition().fieldNames().stream()
+                        .filter(field -> NamePattern.matches(attributes.s, field))
+                        .map(field -> TypeRows.attribute(type, field))));
+  }
+
+  /** Functions are built in, and so belong to no keyspace. */
+  @Override
+  public MetaResultSet getFunctions(
+      ConnectionHandle handle, @Nullable String catalog, Pat keyspaces, Pat names) {
+    boolean anywhere = isNoCatalog(catalog) && NamePattern.matches(keyspaces.s, "");
+    String pattern = names.s == null ? null : names.s.toUpperCase(Locale.ROOT);
+    return result(
+        handle,
+        MetaFunction.class,
+        FunctionNames.all().stream()
+            .filter(function -> anywhere && NamePattern.matches(pattern, function.name()))
+            .map(CatalogRows::function));
   }
 
   /** Makes the base class's empty results. Avatica's protocol carries none of those. */
@@ -184,12 +219,30 @@ abstract class CatalogMeta extends MetaImpl {
   }
 
   private static Signature signature(List<ColumnMetaData> columns) {
-    return Signature.create(columns, "", List.of(), CursorFactory.LIST, StatementType.SELECT);
+    return Signature.create(
+        columns.stream().map(CatalogMeta::corrected).toList(),
+        "",
+        List.of(),
+        CursorFactory.LIST,
+        StatementType.SELECT);
+  }
+
+  /** Avatica misspells one of JDBC's columns, and has no way to say that a size is unknown. */
+  private static ColumnMetaData corrected(ColumnMetaData column) {
+    return switch (column.label) {
+      case "DEFERABILITY" -> columnMetaData("DEFERRABILITY", column.ordinal, short.class, false);
+      case "CARDINALITY", "PAGES" -> columnMetaData(column.label, column.ordinal, Long.class, true);
+      default -> column;
+    };
   }
 
   /** There are no catalogs, so to name one is to find nothing. */
+  private static boolean isNoCatalog(@Nullable String catalog) {
+    return catalog == null || catalog.isEmpty();
+  }
+
   private Stream<Keyspace> keyspaces(ConnectionHandle handle, @Nullable String catalog) {
-    return catalog == null || catalog.isEmpty()
+    return isNoCatalog(catalog)
         ? open(handle.id).link().schema().keyspaces().values().stream()
         : Stream.empty();
   }
@@ -202,13 +255,22 @@ abstract class CatalogMeta extends MetaImpl {
         .filter(table -> NamePattern.matches(tables.s, table.name()));
   }
 
-  private Stream<Table> named(
-      ConnectionHandle handle,
-      @Nullable String catalog,
-      @Nullable String keyspace,
-      @Nullable String name) {
-    return matching(handle, catalog, Pat.of(null), Pat.of(null))
-        .filter(table -> keyspace == null || keyspace.equals(table.keyspace()))
+  private Stream<TypeRows.UserType> userTypes(
+      ConnectionHandle handle, @Nullable String catalog, Pat keyspaces, Pat names) {
+    return keyspaces(handle, catalog)
+        .filter(keyspace -> NamePattern.matches(keyspaces.s, keyspace.name()))
+        .flatMap(TypeRows::userTypes)
+        .filter(type -> NamePattern.matches(names.s, type.name()));
+  }
+
+  private Stream<Keyspace> named(
+      ConnectionHandle handle, @Nullable String catalog, @Nullable String name) {
+    return keyspaces(handle, catalog)
+        .filter(keyspace -> name == null || name.equals(keyspace.name()));
+  }
+
+  private static Stream<Table> named(Keyspace keyspace, @Nullable String name) {
+    return keyspace.tables().values().stream()
         .filter(table -> name == null || name.equals(table.name()));
   }
 }

@@ -1,12 +1,15 @@
 package io.ringsql.driver.meta;
 
+import io.ringsql.adapter.function.FunctionNames;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the catalog's results, with their fields in the order that JDBC lays down. */
@@ -54,14 +57,14 @@ final class CatalogRows {
         type.name(),
         /* COLUMN_SIZE */ traits.precision(),
         /* BUFFER_LENGTH */ null,
-        /* DECIMAL_DIGITS */ type.jdbcType() == JDBCType.DECIMAL ? null : traits.scale(),
-        /* NUM_PREC_RADIX */ traits.numeric() ? DECIMAL_RADIX : null,
+        decimalDigits(type),
+        radix(type),
         column.isKey() ? DatabaseMetaData.columnNoNulls : DatabaseMetaData.columnNullable,
         remark(table, column),
         /* COLUMN_DEF */ null,
         /* SQL_DATA_TYPE */ null,
         /* SQL_DATETIME_SUB */ null,
-        /* CHAR_OCTET_LENGTH */ type.jdbcType() == JDBCType.VARCHAR ? traits.precision() : null,
+        octetLength(type),
         /* ORDINAL_POSITION */ table.columns().indexOf(column) + 1,
         /* IS_NULLABLE */ column.isKey() ? "NO" : "YES",
         /* SCOPE_CATALOG */ null,
@@ -96,14 +99,32 @@ final class CatalogRows {
         keyPosition(table, column),
         column.name(),
         column.role() == Column.Role.CLUSTERING ? direction : null,
-        /* CARDINALITY */ 0L,
-        /* PAGES */ 0L,
+        /* CARDINALITY */ null,
+        /* PAGES */ null,
+        /* FILTER_CONDITION */ null);
+  }
+
+  static List<@Nullable Object> secondaryIndex(String keyspace, Index index) {
+    return row(
+        /* TABLE_CAT */ null,
+        keyspace,
+        index.table(),
+        /* NON_UNIQUE */ true,
+        /* INDEX_QUALIFIER */ null,
+        index.name(),
+        DatabaseMetaData.tableIndexOther,
+        /* ORDINAL_POSITION */ (short) 1,
+        index.column(),
+        /* ASC_OR_DESC */ null,
+        /* CARDINALITY */ null,
+        /* PAGES */ null,
         /* FILTER_CONDITION */ null);
   }
 
   static List<@Nullable Object> rowIdentifier(Column column) {
     ValueType type = ValueType.of(column.type());
     TypeTraits traits = TypeTraits.of(type);
+    Integer digits = decimalDigits(type);
     return row(
         (short) DatabaseMetaData.bestRowSession,
         column.name(),
@@ -111,41 +132,34 @@ final class CatalogRows {
         type.name(),
         /* COLUMN_SIZE */ traits.precision(),
         /* BUFFER_LENGTH */ null,
-        (short) traits.scale(),
+        digits == null ? null : digits.shortValue(),
         (short) DatabaseMetaData.bestRowNotPseudo);
   }
 
-  static List<@Nullable Object> type(ValueType type) {
-    TypeTraits traits = TypeTraits.of(type);
-    boolean text = type.jdbcType() == JDBCType.VARCHAR;
-    String prefix =
-        switch (type.jdbcType()) {
-          case VARCHAR, OTHER -> "'";
-          case VARBINARY -> "X'";
-          case DATE, TIME, TIMESTAMP -> type.name() + " '";
-          default -> null;
-        };
+  static List<@Nullable Object> function(FunctionNames.Entry function) {
     return row(
-        type.name(),
-        type.jdbcType().getVendorTypeNumber(),
-        traits.precision(),
-        prefix,
-        /* LITERAL_SUFFIX */ prefix == null ? null : "'",
-        /* CREATE_PARAMS */ null,
-        (short) DatabaseMetaData.typeNullable,
-        /* CASE_SENSITIVE */ text,
-        (short) (text ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
-        /* UNSIGNED_ATTRIBUTE */ false,
-        /* FIXED_PREC_SCALE */ false,
-        /* AUTO_INCREMENT */ false,
-        /* LOCAL_TYPE_NAME */ null,
-        /* MINIMUM_SCALE */ (short) 0,
-        /* MAXIMUM_SCALE */ type.name().equals("DECIMAL")
-            ? Short.MAX_VALUE
-            : (short) traits.scale(),
-        /* SQL_DATA_TYPE */ null,
-        /* SQL_DATETIME_SUB */ null,
-        /* NUM_PREC_RADIX */ traits.numeric() ? DECIMAL_RADIX : null);
+        /* FUNCTION_CAT */ null,
+        /* FUNCTION_SCHEM */ null,
+        function.name(),
+        /* REMARKS */ function.kind().name().toLowerCase(Locale.ROOT) + " function",
+        (short) DatabaseMetaData.functionNoTable,
+        /* SPECIFIC_NAME */ function.name());
+  }
+
+  /** Returns the digits after the point, where all of a type's values have the same number. */
+  static @Nullable Integer decimalDigits(ValueType type) {
+    return switch (type.jdbcType()) {
+      case TINYINT, SMALLINT, INTEGER, BIGINT, TIME, TIMESTAMP -> TypeTraits.of(type).scale();
+      default -> type.name().equals("VARINT") ? 0 : null;
+    };
+  }
+
+  static @Nullable Integer radix(ValueType type) {
+    return TypeTraits.of(type).numeric() ? DECIMAL_RADIX : null;
+  }
+
+  static @Nullable Integer octetLength(ValueType type) {
+    return type.jdbcType() == JDBCType.VARCHAR ? TypeTraits.of(type).precision() : null;
   }
 
   private static @Nullable String remark(Table table, Column column) {

@@ -17,6 +17,9 @@ public record TypeTraits(
   /** A DECIMAL column has no precision or scale of its own, which JDBC reports as zero. */
   private static final int UNBOUNDED = 0;
 
+  /** Eight groups of four digits, and the colons between them. */
+  private static final int LONGEST_ADDRESS = 39;
+
   public static TypeTraits of(ValueType type) {
     int longest = Limit.VALUE_BYTES.maximum();
     return switch (type.jdbcType()) {
@@ -34,10 +37,14 @@ public record TypeTraits(
       case TIMESTAMP -> new TypeTraits(23, 3, 23, false, java.sql.Timestamp.class);
       case ARRAY -> new TypeTraits(UNBOUNDED, 0, longest, false, java.sql.Array.class);
       case STRUCT -> new TypeTraits(UNBOUNDED, 0, longest, false, java.sql.Struct.class);
-      default -> {
-        int length = type.javaClass() == UUID.class ? 36 : longest;
-        yield new TypeTraits(length, 0, length, false, type.javaClass());
+      case VARCHAR -> {
+        int length = type.name().equals("INET") ? LONGEST_ADDRESS : longest;
+        yield new TypeTraits(length, 0, length, false, String.class);
       }
+      default ->
+          type.javaClass() == UUID.class
+              ? new TypeTraits(36, 0, 36, false, UUID.class)
+              : new TypeTraits(UNBOUNDED, 0, longest, false, type.javaClass());
     };
   }
 }

@@ -6,8 +6,13 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 
-/** The fixed answers about the driver, its results and transactions. A limit of 0 means none. */
+/**
+ * The fixed answers about the driver, its results and transactions. A limit of 0 means that there
+ * is none, or that it depends on the store.
+ */
 abstract class DriverFeatures extends SqlFeatures {
+  private static final int LONGEST_NAME = 1024;
+
   @Override
   public String getDriverName() {
     return Product.DRIVER_NAME;
@@ -75,7 +80,7 @@ abstract class DriverFeatures extends SqlFeatures {
 
   @Override
   public int getMaxColumnNameLength() {
-    return 0;
+    return LONGEST_NAME;
   }
 
   @Override
@@ -85,7 +90,7 @@ abstract class DriverFeatures extends SqlFeatures {
 
   @Override
   public int getMaxColumnsInIndex() {
-    return 0;
+    return 1;
   }
 
   @Override
@@ -300,7 +305,7 @@ abstract class DriverFeatures extends SqlFeatures {
 
   @Override
   public int getJDBCMinorVersion() {
-    return 2;
+    return 3;
   }
 
   @Override

@@ -87,7 +87,7 @@ abstract class SqlFeatures extends Unwrappable implements DatabaseMetaData {
 
   @Override
   public String getExtraNameCharacters() {
-    return "";
+    return "$";
   }
 
   @Override
@@ -112,12 +112,12 @@ abstract class SqlFeatures extends Unwrappable implements DatabaseMetaData {
 
   @Override
   public boolean supportsConvert() {
-    return false;
+    return true;
   }
 
   @Override
   public boolean supportsConvert(int fromType, int toType) {
-    return false;
+    return Convertible.converts(fromType, toType);
   }
 
   @Override
@@ -180,9 +180,10 @@ abstract class SqlFeatures extends Unwrappable implements DatabaseMetaData {
     return false;
   }
 
+  /** That level includes views, privileges and transactions. */
   @Override
   public boolean supportsANSI92EntryLevelSQL() {
-    return true;
+    return false;
   }
 
   @Override
@@ -257,7 +258,7 @@ abstract class SqlFeatures extends Unwrappable implements DatabaseMetaData {
 
   @Override
   public boolean supportsSchemasInIndexDefinitions() {
-    return false;
+    return true;
   }
 
   @Override

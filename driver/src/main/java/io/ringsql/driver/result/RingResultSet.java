@@ -159,7 +159,7 @@ public final class RingResultSet extends TypedGetters {
     return statement;
   }
 
-  /** Warnings are all known before the first row, and are on the statement. */
+  /** Warnings are on the statement. */
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
@@ -218,24 +218,28 @@ public final class RingResultSet extends TypedGetters {
   }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
     return FETCH_FORWARD;
   }
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
     if (direction != FETCH_FORWARD) {
       throw forwardOnly();
     }
   }
 
   @Override
-  public int getType() {
+  public int getType() throws SQLException {
+    checkOpen();
     return TYPE_FORWARD_ONLY;
   }
 
   @Override
-  public int getHoldability() {
+  public int getHoldability() throws SQLException {
+    checkOpen();
     return HOLD_CURSORS_OVER_COMMIT;
   }
 

@@ -44,7 +44,8 @@ public final class RingResultSetMetaData extends Unwrappable implements ResultSe
   }
 
   @Override
-  public String getCatalogName(int column) {
+  public String getCatalogName(int column) throws SQLException {
+    check(column);
     return "";
   }
 
@@ -94,17 +95,20 @@ public final class RingResultSetMetaData extends Unwrappable implements ResultSe
   }
 
   @Override
-  public boolean isSearchable(int column) {
+  public boolean isSearchable(int column) throws SQLException {
+    check(column);
     return true;
   }
 
   @Override
-  public boolean isCurrency(int column) {
+  public boolean isCurrency(int column) throws SQLException {
+    check(column);
     return false;
   }
 
   @Override
-  public boolean isAutoIncrement(int column) {
+  public boolean isAutoIncrement(int column) throws SQLException {
+    check(column);
     return false;
   }
 
@@ -119,12 +123,13 @@ public final class RingResultSetMetaData extends Unwrappable implements ResultSe
   }
 
   @Override
-  public boolean isDefinitelyWritable(int column) {
+  public boolean isDefinitelyWritable(int column) throws SQLException {
+    check(column);
     return false;
   }
 
   private ResultColumn column(int column) throws SQLException {
-    SqlErrors.checkIndex(column, columns.size(), "column");
+    check(column);
     return columns.get(column - 1);
   }
 
@@ -134,5 +139,9 @@ public final class RingResultSetMetaData extends Unwrappable implements ResultSe
 
   private TypeTraits traits(int column) throws SQLException {
     return TypeTraits.of(column(column).type());
+  }
+
+  private void check(int column) throws SQLException {
+    SqlErrors.checkIndex(column, columns.size(), "column");
   }
 }

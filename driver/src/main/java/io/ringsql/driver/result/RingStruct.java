@@ -8,10 +8,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A ROW value, as {@code getObject} gives it. */
-public record RingStruct(RowValue row) implements Struct {
+public record RingStruct(String typeName, RowValue row) implements Struct {
   @Override
   public String getSQLTypeName() {
-    return "ROW";
+    return typeName;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.ringsql.driver.result;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.driver.error.SqlErrors;
@@ -10,7 +8,6 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
@@ -28,8 +25,6 @@ import java.time.LocalTime;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.Objects;
-import javax.sql.rowset.serial.SerialBlob;
-import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The getters that take an index, in terms of the current row's values. */
@@ -56,15 +51,15 @@ abstract class TypedGetters extends LabelGetters {
 
   @Override
   public <T> @Nullable T getObject(int column, @Nullable Class<T> type) throws SQLException {
-    if (type == null) {
-      throw SqlErrors.invalidArgument("The class to convert to is null");
-    }
+    Class<T> target = SqlErrors.notNull(type, "class to convert to");
     Object value = value(column);
     try {
-      return value == null
-          ? null
-          : type.cast(
-              value.getClass() == type ? value : JdbcValues.convert(value, type(column), type));
+      if (value == null) {
+        return null;
+      }
+      return value.getClass() == target
+          ? target.cast(value)
+          : JdbcValues.convert(value, type(column), target);
     } catch (RuntimeException e) {
       throw SqlErrors.of(e);
     }
@@ -126,7 +121,7 @@ abstract class TypedGetters extends LabelGetters {
   @Override
   public @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException {
     BigDecimal value = getBigDecimal(column);
-    return value == null ? null : SqlErrors.call(() -> value.setScale(scale, RoundingMode.HALF_UP));
+    return value == null ? null : Decimals.round(value, scale);
   }
 
   @Override
@@ -191,8 +186,8 @@ abstract class TypedGetters extends LabelGetters {
 
   @Override
   public @Nullable InputStream getAsciiStream(int column) throws SQLException {
-    String text = getString(column);
-    return text == null ? null : new ByteArrayInputStream(text.getBytes(US_ASCII));
+    Clob text = getClob(column);
+    return text == null ? null : text.getAsciiStream();
   }
 
   @Override
@@ -203,25 +198,23 @@ abstract class TypedGetters extends LabelGetters {
 
   @Override
   public @Nullable Blob getBlob(int column) throws SQLException {
-    byte[] bytes = getBytes(column);
-    return bytes == null ? null : new SerialBlob(bytes);
+    return getObject(column, Blob.class);
   }
 
   @Override
   public @Nullable Clob getClob(int column) throws SQLException {
-    String text = getString(column);
-    return text == null ? null : new SerialClob(text.toCharArray());
+    return getNClob(column);
+  }
+
+  @Override
+  public @Nullable NClob getNClob(int column) throws SQLException {
+    return getObject(column, NClob.class);
   }
 
   @Deprecated
   @Override
   public InputStream getUnicodeStream(int column) throws SQLException {
     throw SqlErrors.unsupported("getUnicodeStream");
-  }
-
-  @Override
-  public NClob getNClob(int column) throws SQLException {
-    throw SqlErrors.unsupported("The type NCLOB");
   }
 
   @Override

@@ -1,7 +1,9 @@
 package io.ringsql.driver.result;
 
+import io.ringsql.storage.error.SqlState;
 import java.sql.Date;
 import java.sql.Time;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Calendar;
@@ -24,10 +26,15 @@ public final class WallClock {
     Calendar shown = blank(zone);
     shown.setTime(date);
     int year = shown.get(Calendar.YEAR);
-    return LocalDate.of(
-        shown.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
-        shown.get(Calendar.MONTH) + 1,
-        shown.get(Calendar.DAY_OF_MONTH));
+    try {
+      return LocalDate.of(
+          shown.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+          shown.get(Calendar.MONTH) + 1,
+          shown.get(Calendar.DAY_OF_MONTH));
+    } catch (DateTimeException e) {
+      throw SqlState.DATETIME_OUT_OF_RANGE.error(
+          e, "%s is a day only in the Julian calendar", date);
+    }
   }
 
   public static LocalTime toLocalTime(Time time, @Nullable Calendar zone) {

@@ -1,0 +1,140 @@
+package io.ringsql.driver.meta;
+
+import static io.ringsql.driver.meta.CatalogRows.row;
+
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.value.Numbers;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.StructType;
+import java.sql.DatabaseMetaData;
+import java.sql.JDBCType;
+import java.sql.Struct;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog's rows about types, with their fields in the order that JDBC lays down. */
+final class TypeRows {
+  /** What follows a collection's name, in angle brackets. */
+  private static final Map<String, String> PARAMETERS =
+      Map.of(
+          "LIST", "element type",
+          "SET", "element type",
+          "VECTOR", "element type,dimension",
+          "MAP", "key type,value type");
+
+  /** Cassandra's named type, in the keyspace that has it. */
+  record UserType(String keyspace, String name, StructType definition) {}
+
+  private TypeRows() {}
+
+  /** Tools take the first type of each JDBC code as the closest, so DECIMAL precedes VARINT. */
+  static Stream<List<@Nullable Object>> builtIn() {
+    Stream<ValueType> collections =
+        Stream.concat(
+            Stream.of("LIST", "SET", "VECTOR")
+                .map(name -> new ValueType(JDBCType.ARRAY, name, List.class, null)),
+            Stream.of(new ValueType(JDBCType.OTHER, "MAP", Map.class, null)));
+    return Stream.concat(Arrays.stream(ScalarType.values()).map(ValueType::of), collections)
+        .sorted(
+            Comparator.<ValueType>comparingInt(type -> type.jdbcType().getVendorTypeNumber())
+                .thenComparing(type -> !type.name().equals(type.jdbcType().name())))
+        .map(TypeRows::describe);
+  }
+
+  /** Returns them by name. A schema holds only those that some column uses, at any depth. */
+  static Stream<UserType> userTypes(Keyspace keyspace) {
+    Map<String, UserType> found = new TreeMap<>();
+    keyspace.tables().values().stream()
+        .flatMap(table -> table.columns().stream())
+        .forEach(column -> collect(keyspace.name(), column.type(), found));
+    return found.values().stream();
+  }
+
+  static List<@Nullable Object> userType(UserType type) {
+    return row(
+        /* TYPE_CAT */ null,
+        type.keyspace(),
+        type.name(),
+        Struct.class.getName(),
+        Types.STRUCT,
+        /* REMARKS */ null,
+        /* BASE_TYPE */ null);
+  }
+
+  static List<@Nullable Object> attribute(UserType owner, String field) {
+    int index = owner.definition().fieldNames().indexOf(field);
+    ValueType type = ValueType.of(owner.definition().parts().get(index));
+    TypeTraits traits = TypeTraits.of(type);
+    return row(
+        /* TYPE_CAT */ null,
+        owner.keyspace(),
+        owner.name(),
+        field,
+        type.jdbcType().getVendorTypeNumber(),
+        type.name(),
+        /* ATTR_SIZE */ traits.precision(),
+        CatalogRows.decimalDigits(type),
+        CatalogRows.radix(type),
+        (int) DatabaseMetaData.attributeNullable,
+        /* REMARKS */ null,
+        /* ATTR_DEF */ null,
+        /* SQL_DATA_TYPE */ null,
+        /* SQL_DATETIME_SUB */ null,
+        CatalogRows.octetLength(type),
+        /* ORDINAL_POSITION */ index + 1,
+        /* IS_NULLABLE */ "YES",
+        /* SCOPE_CATALOG */ null,
+        /* SCOPE_SCHEMA */ null,
+        /* SCOPE_TABLE */ null,
+        /* SOURCE_DATA_TYPE */ null);
+  }
+
+  private static void collect(String keyspace, DataType type, Map<String, UserType> found) {
+    if (type instanceof StructType struct && struct.name() != null) {
+      found.put(struct.name(), new UserType(keyspace, struct.name(), struct));
+    }
+    type.parts().forEach(part -> collect(keyspace, part, found));
+  }
+
+  private static List<@Nullable Object> describe(ValueType type) {
+    TypeTraits traits = TypeTraits.of(type);
+    boolean text = type.jdbcType() == JDBCType.VARCHAR;
+    int maximumScale = type.name().equals("DECIMAL") ? Numbers.MAX_SCALE : traits.scale();
+    String prefix =
+        switch (type.jdbcType()) {
+          case VARCHAR, OTHER, ARRAY -> "'";
+          case VARBINARY -> "X'";
+          case DATE, TIME, TIMESTAMP -> type.name() + " '";
+          default -> null;
+        };
+    return row(
+        type.name(),
+        type.jdbcType().getVendorTypeNumber(),
+        /* PRECISION */ type.jdbcType() == JDBCType.DECIMAL
+            ? Numbers.MAX_WHOLE_DIGITS + maximumScale
+            : traits.precision(),
+        prefix,
+        /* LITERAL_SUFFIX */ prefix == null ? null : "'",
+        /* CREATE_PARAMS */ PARAMETERS.get(type.name()),
+        (short) DatabaseMetaData.typeNullable,
+        /* CASE_SENSITIVE */ text,
+        (short) (text ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
+        /* UNSIGNED_ATTRIBUTE */ false,
+        /* FIXED_PREC_SCALE */ false,
+        /* AUTO_INCREMENT */ false,
+        /* LOCAL_TYPE_NAME */ null,
+        /* MINIMUM_SCALE */ (short) 0,
+        (short) maximumScale,
+        /* SQL_DATA_TYPE */ null,
+        /* SQL_DATETIME_SUB */ null,
+        CatalogRows.radix(type));
+  }
+}
