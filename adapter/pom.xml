@@ -93,7 +93,7 @@
             </goals>
             <configuration>
               <cfgFile>${project.basedir}/src/main/codegen/config.fmpp</cfgFile>
-              <templateDirectory>${project.build.directory}/calcite/codegen/templates</templateDirectory>
+              <templateDirectory>${project.basedir}/src/main/codegen/templates</templateDirectory>
               <outputDirectory>${project.build.directory}/grammar</outputDirectory>
             </configuration>
           </execution>

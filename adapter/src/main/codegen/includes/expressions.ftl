@@ -36,6 +36,17 @@ void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
     }
 }
 
+void AtTimeZone(List<Object> list, ExprContext exprContext, Span s) :
+{
+}
+{
+    <AT> <TIME> <ZONE> {
+        checkNonQueryExpression(exprContext);
+        list.add(new SqlParserUtil.ToTreeListItem(DatetimeCalls.AT_TIME_ZONE, getPos()));
+    }
+    AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
+}
+
 /** Parses CURRENT_SCHEMA with the parentheses that PostgreSQL allows after it. */
 SqlNode CurrentSchemaCall() :
 {

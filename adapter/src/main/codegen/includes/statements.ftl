@@ -123,17 +123,45 @@ SqlStatement RingUpdate() :
     <SET> RingAssignment(assignments) ( <COMMA> RingAssignment(assignments) )*
     [ where = Where() ]
     using = RingUsing(using)
+    RingRefuseIf()
     { return new SqlStatement.Update(table, alias, assignments, where, using); }
 }
 
 void RingAssignment(List<SqlStatement.Assignment> assignments) :
 {
-    final String column;
+    final List<String> columns = new ArrayList<String>();
+    final List<SqlNode> values = new ArrayList<SqlNode>();
+}
+{
+    (
+        RingName(columns) <EQ> RingAssignedValue(values)
+    |
+        RingNames(columns) <EQ> [ <ROW> ]
+        <LPAREN> RingAssignedValue(values) ( <COMMA> RingAssignedValue(values) )* <RPAREN>
+    )
+    { assignments.addAll(SqlStatement.Assignment.pairs(columns, values)); }
+}
+
+void RingAssignedValue(List<SqlNode> values) :
+{
     final SqlNode value;
 }
 {
-    column = Identifier() <EQ> value = Expression(ExprContext.ACCEPT_SUB_QUERY)
-    { assignments.add(new SqlStatement.Assignment(column, value)); }
+    ( value = Default() | value = Expression(ExprContext.ACCEPT_SUB_QUERY) )
+    { values.add(value); }
+}
+
+/** CQL's conditions get an error that says how SQL writes them. */
+void RingRefuseIf() :
+{
+}
+{
+    [
+        <IF> {
+            throw SqlState.SYNTAX_ERROR.error("UPDATE and DELETE take no IF. Put the condition in"
+                + " WHERE, as in WHERE id = 1 AND n = 4. IF EXISTS is implied");
+        }
+    ]
 }
 
 SqlStatement RingDelete() :
@@ -147,6 +175,7 @@ SqlStatement RingDelete() :
     <DELETE> <FROM> table = RingTableName() [ [ <AS> ] alias = Identifier() ]
     using = RingUsing(Using.NOTHING)
     [ where = Where() using = RingUsing(using) ]
+    RingRefuseIf()
     { return new SqlStatement.Delete(table, alias, where, using); }
 }
 

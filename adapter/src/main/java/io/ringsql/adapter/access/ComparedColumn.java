@@ -1,5 +1,8 @@
 package io.ringsql.adapter.access;
 
+import io.ringsql.storage.error.Limit;
+import com.google.common.math.LongMath;
+import java.util.stream.LongStream;
 import io.ringsql.adapter.algebra.Widening;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Conversions;
@@ -57,6 +60,14 @@ record ComparedColumn(Column column, DataType comparedAs) {
     if (value == null) {
       return Filter.NONE;
     }
+    List<Object> equals = bigintsEqualTo(value);
+    if (!equals.isEmpty()) {
+      return switch (relation) {
+        case EQUAL, NOT_EQUAL -> Filters.in(column, equals, relation == Relation.NOT_EQUAL);
+        case LESS, GREATER_OR_EQUAL -> new Filter.Comparison(column, relation, equals.get(0));
+        default -> new Filter.Comparison(column, relation, equals.get(equals.size() - 1));
+      };
+    }
     boolean isEquality = relation == Relation.EQUAL || relation == Relation.NOT_EQUAL;
     if (isAmbiguous(value) || (!isEquality && !sharesOrder())) {
       return null;
@@ -105,13 +116,33 @@ record ComparedColumn(Column column, DataType comparedAs) {
       } else if (isAmbiguous(value)) {
         return null;
       } else {
-        Object nearest = nearest(value);
+        List<Object> equals = bigintsEqualTo(value);
+        Object nearest = equals.isEmpty() ? nearest(value) : null;
         if (nearest != null && offset(nearest, value) == 0) {
           constants.add(nearest);
+        }
+        constants.addAll(equals);
+        // Each large double adds hundreds of keys.
+        if (!equals.isEmpty() && constants.size() > Limit.LISTED_KEYS.maximum()) {
+          return null;
         }
       }
     }
     return Filters.in(column, constants, negated);
+  }
+
+  /** If the value is a double that stands for several BIGINTs of the column, lists them in order. */
+  private List<Object> bigintsEqualTo(Object value) {
+    if (column.type() != ScalarType.BIGINT
+        || !(value instanceof Double number && Math.abs(number) >= INEXACT_INTEGERS && Math.abs(number) <= 0x1p63)) {
+      return List.of();
+    }
+    long middle = number.longValue();
+    long reach = (long) Math.ulp(number);
+    return LongStream.rangeClosed(LongMath.saturatedSubtract(middle, reach), LongMath.saturatedAdd(middle, reach))
+        .filter(integer -> (double) integer == number)
+        .<Object>mapToObj(Long::valueOf)
+        .toList();
   }
 
   /** Returns a value of the column's type next to {@code value}, or null if it is out of range. */
@@ -141,8 +172,7 @@ record ComparedColumn(Column column, DataType comparedAs) {
     }
     return value instanceof Double number
         && (column.type() == ScalarType.DECIMAL
-            || ((column.type() == ScalarType.BIGINT || column.type() == ScalarType.VARINT)
-                && !(Math.abs(number) < INEXACT_INTEGERS)));
+            || (column.type() == ScalarType.VARINT && Math.abs(number) >= INEXACT_INTEGERS));
   }
 
   /** In a nested value, SQL puts a null part last and a store puts it first. */

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.aggregate;
 
+import com.google.common.base.Enums;
 import com.google.common.primitives.Ints;
 import io.ringsql.adapter.buffer.RowOrder;
 import io.ringsql.adapter.type.Domain;
@@ -72,7 +73,7 @@ final class AggregationCompiler {
       case INTERSECTION -> (memory, cancellation) -> new Intersection(arguments[0], memory);
       case JSON_ARRAYAGG, JSON_OBJECTAGG ->
           JsonMembers.aggregation(call.getAggregation(), arguments, columns);
-      default -> throw unsupported();
+      default -> regression();
     };
   }
 
@@ -93,6 +94,12 @@ final class AggregationCompiler {
   private Aggregation moments(SqlKind kind, int y, int x) {
     Class<?> resultClass = resultClass();
     return (memory, cancellation) -> new Moments(kind, y, x, resultClass);
+  }
+
+  private Aggregation regression() {
+    Regression.Statistic statistic =
+        Enums.getIfPresent(Regression.Statistic.class, call.getAggregation().getName()).toJavaUtil().orElseThrow(this::unsupported);
+    return (memory, cancellation) -> new Regression(statistic, arguments[0], arguments[1]);
   }
 
   private Aggregation extreme(int comparedColumn, boolean greatest) {

@@ -43,6 +43,13 @@ final class CalciteFunctions implements SqlOperatorTable {
   private static final Map<String, SqlOperator> ADDED =
       Stream.of(
               PERCENTILE_CONT,
+              regression("CORR"),
+              regression("REGR_AVGX"),
+              regression("REGR_AVGY"),
+              regression("REGR_INTERCEPT"),
+              regression("REGR_R2"),
+              regression("REGR_SLOPE"),
+              regression("REGR_SXY"),
               CellFunction.TTL,
               CellFunction.WRITETIME,
               SqlLibraryOperators.ARRAY_AGG,
@@ -53,6 +60,10 @@ final class CalciteFunctions implements SqlOperatorTable {
           .collect(Collectors.toUnmodifiableMap(SqlOperator::getName, function -> function));
 
   private CalciteFunctions() {}
+
+  private static SqlAggFunction regression(String name) {
+    return SqlBasicAggFunction.create(name, SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC_NUMERIC);
+  }
 
   /** Returns a function of this name, or null. */
   @Nullable SqlOperator find(SqlIdentifier name) {

@@ -65,10 +65,12 @@ final class FunctionCalls {
                           operands.get(1).getType())));
 
   private final CastCalls casts;
+  private final DatetimeCalls datetimes;
   private final UnaryOperator<SqlNode> normalizer;
 
   FunctionCalls(CastCalls casts, UnaryOperator<SqlNode> normalizer) {
     this.casts = casts;
+    this.datetimes = new DatetimeCalls(normalizer);
     this.normalizer = normalizer;
   }
 
@@ -95,6 +97,10 @@ final class FunctionCalls {
   @Nullable SqlNode normalize(SqlCall call) {
     SqlOperator operator = call.getOperator();
     String name = operator.getName().toUpperCase(Locale.ROOT);
+    SqlNode datetime = datetimes.normalize(name, call);
+    if (datetime != null) {
+      return datetime;
+    }
     Matcher escape = JDBC_ESCAPE.matcher(name);
     if (escape.matches()) {
       return jdbcEscape(escape.group(1), call);
@@ -299,10 +305,30 @@ final class FunctionCalls {
           "OVERLAY",
           position,
           List.of(operands.get(0), operands.get(3), operands.get(1), operands.get(2)));
+    } else if (name.matches("(CHAR_|CHARACTER_)?LENGTH") && call.operandCount() > 0) {
+      return escapedLength(name, call);
+    } else if (name.equals("SUBSTRING") && call.operandCount() == 4 && isWord(call.operand(3), "characters")) {
+      return routine(name, position, operands(call).subList(0, 3));
     } else if (Library.find(name) == null) {
       throw noSuchFunction(call, name);
     }
     return libraryFunction(name.equals("LOG") ? "LN" : name, call);
+  }
+
+  /** JDBC's lengths can name their unit, and its LENGTH leaves out trailing blanks. */
+  private SqlNode escapedLength(String name, SqlCall call) {
+    SqlParserPos position = call.getParserPosition();
+    List<SqlNode> operands = operands(call);
+    boolean inOctets = operands.size() == 2 && isWord(operands.get(1), "octets");
+    if (inOctets || (operands.size() == 2 && isWord(operands.get(1), "characters"))) {
+      operands.remove(1);
+    }
+    return labelled(inOctets ? "OCTET_LENGTH" : name, name, position,
+        name.equals("LENGTH") ? List.of(routine("WITHOUT_PADDING", position, operands)) : operands);
+  }
+
+  private static boolean isWord(SqlNode node, String word) {
+    return node instanceof SqlIdentifier name && name.names.equals(List.of(word));
   }
 
   /** Normalizes a call's operands. A unit of time becomes its name, as text. */
@@ -326,7 +352,7 @@ final class FunctionCalls {
     return operands;
   }
 
-  private static DatetimeField field(SqlIntervalQualifier unit) {
+  static DatetimeField field(SqlIntervalQualifier unit) {
     String name = unit.timeFrameName == null ? unit.getStartUnit().name() : unit.timeFrameName;
     return Errors.at(unit, () -> DatetimeField.named(name));
   }

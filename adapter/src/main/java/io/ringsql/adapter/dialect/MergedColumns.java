@@ -1,5 +1,8 @@
 package io.ringsql.adapter.dialect;
 
+import java.util.Set;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.type.Domain;
@@ -49,6 +52,9 @@ final class MergedColumns extends SqlShuttle {
   }
 
   void resolveIn(SqlSelect select) {
+    if (select.getSelectList().stream().anyMatch(MergedColumns::isBareStar) && needsOwnStar(select)) {
+      expandStars(select.getSelectList());
+    }
     select.getSelectList().replaceAll(this::resolveKeepingName);
     select.setWhere(resolve(select.getWhere()));
     select.setGroupBy((SqlNodeList) resolve(select.getGroup()));
@@ -59,6 +65,43 @@ final class MergedColumns extends SqlShuttle {
     if (order != null) {
       order.replaceAll(item -> namesResult(item, select) ? item : requireNonNull(resolve(item)));
     }
+  }
+
+  /**
+   * Calcite's star makes each merged column a COALESCE, which neither matches GROUP BY nor names a
+   * key. But only its star can give an outer query two columns of one name.
+   */
+  private boolean needsOwnStar(SqlSelect select) {
+    List<String> names = columnNames(from);
+    boolean namesDiffer = select.getSelectList().size() == 1 && Set.copyOf(names).size() == names.size();
+    return (namesDiffer || select.getGroup() != null) && names.stream().anyMatch(name -> isMerged(from, name));
+  }
+
+  private void expandStars(SqlNodeList items) {
+    for (int i = items.size() - 1; i >= 0; i--) {
+      if (isBareStar(items.get(i))) {
+        SqlParserPos position = items.remove(i).getParserPosition();
+        Multiset<String> seen = HashMultiset.create();
+        List<SqlNode> columns = new ArrayList<>();
+        for (String name : columnNames(from)) {
+          SqlNode column = meanings(from, new SqlIdentifier(name, position)).get(seen.add(name, 1));
+          columns.add(column instanceof SqlCall ? SqlValidatorUtil.addAlias(column, name) : column);
+        }
+        items.addAll(i, columns);
+      }
+    }
+  }
+
+  /** Lists the names that a star stands for: of a join, first those that it merges. */
+  private List<String> columnNames(SqlNode source) {
+    if (!(source instanceof SqlJoin join)) {
+      SqlNode only = tables(source).findFirst().orElseThrow();
+      return requireNonNull(validator.getNamespace(only)).getRowType().getFieldNames();
+    }
+    List<String> merged = Objects.requireNonNullElse(validator.usingNames(join), List.of());
+    Stream<String> others =
+        Stream.of(join.getLeft(), join.getRight()).flatMap(side -> columnNames(side).stream()).filter(name -> !merged.contains(name));
+    return Stream.concat(merged.stream(), others).toList();
   }
 
   /** Turns each merging join into one with ON. Any star must have been expanded by now. */

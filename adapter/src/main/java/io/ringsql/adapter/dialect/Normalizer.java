@@ -154,7 +154,8 @@ final class Normalizer extends SqlShuttle {
       case SELECT -> select((SqlSelect) copy(call));
       case ROLLUP, CUBE -> withDistinctKeys(copy(call));
       case EXPLICIT_TABLE -> everyRow(call);
-      case ORDER_BY -> orderBy((SqlOrderBy) copy(call));
+      case ORDER_BY -> orderBy(RankedRows.gather((SqlOrderBy) copy(call)));
+      case WITHIN_GROUP -> copy(AggregateCalls.withPlainMode(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
       case AS -> {
         call.getOperandList().stream()

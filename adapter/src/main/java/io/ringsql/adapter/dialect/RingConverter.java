@@ -1,5 +1,8 @@
 package io.ringsql.adapter.dialect;
 
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -133,6 +136,40 @@ final class RingConverter extends SqlToRelConverter {
     if (from instanceof SqlWithItem item && !usedWithItems.add(item)) {
       checkRepeatable(item, requireNonNull(blackboard.root));
     }
+  }
+
+  @Override
+  protected void gatherOrderExprs(
+      Blackboard blackboard, SqlSelect select, @Nullable SqlNodeList items, List<SqlNode> extraKeys, List<RelFieldCollation> order) {
+    SqlNodeList keys =
+        items == null ? null : new SqlNodeList(items.stream().filter(item -> !RankedRows.isMark(item)).toList(), items.getParserPosition());
+    super.gatherOrderExprs(blackboard, select, keys, extraKeys, order);
+  }
+
+  @Override
+  protected void convertOrder(
+      SqlSelect select, Blackboard blackboard, RelCollation collation, List<SqlNode> extraKeys, @Nullable SqlNode offset, @Nullable SqlNode fetch) {
+    SqlNodeList items = select.getOrderList();
+    if (items == null || items.stream().noneMatch(RankedRows::isMark)) {
+      super.convertOrder(select, blackboard, collation, extraKeys, offset, fetch);
+      return;
+    }
+    // Unlike the collation, this list keeps a key that is repeated.
+    List<RelFieldCollation> keys = new ArrayList<>();
+    gatherOrderExprs(blackboard, select, items, new ArrayList<>(extraKeys), keys);
+    int distinctOn = RankedRows.indexOf(RankedRows.Mark.DISTINCT_ON, items);
+    int sortKeys = keys.size() - (distinctOn < 0 ? 0 : items.size() - distinctOn - 1);
+    List<RelFieldCollation> order = keys.subList(0, sortKeys);
+    RelNode rows = requireNonNull(blackboard.root);
+    if (distinctOn >= 0) {
+      rows = RankedRows.firstOfEach(rows, keys.subList(sortKeys, keys.size()), order);
+    }
+    boolean withTies = RankedRows.indexOf(RankedRows.Mark.WITH_TIES, items) >= 0;
+    if (withTies && fetch != null) {
+      rows = RankedRows.firstWithTies(rows, order, offset == null ? null : convertExpression(offset), convertExpression(fetch));
+    }
+    blackboard.setRoot(rows, false);
+    super.convertOrder(select, blackboard, collation, extraKeys, offset, withTies ? null : fetch);
   }
 
   /** Each use of a WITH query runs it anew, so all must be sure to get the same rows. */

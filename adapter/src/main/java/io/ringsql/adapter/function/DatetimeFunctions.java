@@ -1,5 +1,11 @@
 package io.ringsql.adapter.function;
 
+import com.google.common.collect.Maps;
+import java.util.Locale;
+import java.util.Map;
+import java.time.temporal.ChronoUnit;
+import java.time.Period;
+import java.time.YearMonth;
 import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.DATE;
 import static io.ringsql.adapter.function.Type.DECIMAL;
@@ -31,6 +37,10 @@ import java.util.function.BiFunction;
 
 /** Takes dates, times and timestamps apart and puts them together. A unit is passed as text. */
 final class DatetimeFunctions {
+  /** The names of zones, by their upper case. */
+  private static final Map<String, String> ZONES =
+      Maps.uniqueIndex(ZoneId.getAvailableZoneIds(), name -> name.toUpperCase(Locale.ROOT));
+
   private DatetimeFunctions() {}
 
   static void define(Definitions library) {
@@ -78,6 +88,11 @@ final class DatetimeFunctions {
         INT,
         DATE,
         (year, month, day) -> Datetimes.date(LocalDate.of(year, month, day)));
+    library.add(
+        "MAKE_TIMESTAMP",
+        List.of(INT, INT, INT, INT, INT, DOUBLE),
+        TIMESTAMP,
+        (values, execution) -> makeTimestamp(values));
     library.add("TO_TIMESTAMP", DECIMAL, TIMESTAMP, DatetimeFunctions::fromEpoch);
     library.add(
         "TO_TIMESTAMP", DOUBLE, TIMESTAMP, seconds -> fromEpoch(Numbers.toDecimal(seconds)));
@@ -148,6 +163,9 @@ final class DatetimeFunctions {
   }
 
   private static void defineCounting(Definitions library) {
+    library.add("DATEDIFF", TEXT, TIMESTAMP, TIMESTAMP, BIGINT, (unit, from, to) -> boundaries(DatetimeField.named(unit), from, to));
+    library.add("DATEDIFF", TIMESTAMP, TIMESTAMP, BIGINT, (to, from) -> boundaries(DatetimeField.DAY, from, to));
+    library.add("AGE_PART", TEXT, TIMESTAMP, TIMESTAMP, DECIMAL, (field, end, start) -> partOfAge(DatetimeField.named(field), end, start));
     library.add(
         "TIMESTAMPADD DATEADD",
         TEXT,
@@ -189,6 +207,39 @@ final class DatetimeFunctions {
         (unit, from, to) -> from.until(to, DatetimeField.named(unit).unit()));
   }
 
+  /** DATEDIFF counts the boundaries that lie between two times, where TIMESTAMPDIFF measures. */
+  private static long boundaries(DatetimeField unit, Instant from, Instant to) {
+    return unit.floor(Datetimes.inUtc(from)).until(unit.floor(Datetimes.inUtc(to)), unit.unit());
+  }
+
+  /** Subtracts field by field. A borrowed month is as long as that of the earlier time. */
+  private static BigDecimal partOfAge(DatetimeField field, Instant end, Instant start) {
+    if (end.isBefore(start)) {
+      return partOfAge(field, start, end).negate();
+    }
+    LocalDateTime later = Datetimes.inUtc(end);
+    LocalDateTime earlier = Datetimes.inUtc(start);
+    long months = YearMonth.from(earlier).until(YearMonth.from(later), ChronoUnit.MONTHS);
+    Duration rest =
+        Duration.between(earlier.toLocalTime(), later.toLocalTime()).plusDays(later.getDayOfMonth() - earlier.getDayOfMonth());
+    if (rest.isNegative()) {
+      rest = rest.plusDays(earlier.toLocalDate().lengthOfMonth());
+      months--;
+    }
+    BigDecimal ofMonths = field.of(Period.ofMonths(Math.toIntExact(months)));
+    return field == DatetimeField.QUARTER ? ofMonths : ofMonths.add(field.of(rest));
+  }
+
+  private static Instant makeTimestamp(Object[] fields) {
+    double seconds = DOUBLE.cast(fields[5]);
+    if (!(seconds >= 0 && seconds <= 60)) {
+      throw SqlState.DATETIME_OUT_OF_RANGE.error("A minute has no second %s", ValueText.format(seconds));
+    }
+    LocalDateTime minute =
+        LocalDateTime.of(INT.cast(fields[0]), INT.cast(fields[1]), INT.cast(fields[2]), INT.cast(fields[3]), INT.cast(fields[4]));
+    return Datetimes.timestamp(minute.plus(Interval.ofSeconds(Numbers.toDecimal(seconds))));
+  }
+
   private static LocalDate dateOf(Instant value) {
     return Datetimes.date(Datetimes.inUtc(value).toLocalDate());
   }
@@ -226,7 +277,7 @@ final class DatetimeFunctions {
 
   private static ZoneId zone(String name) {
     try {
-      return ZoneId.of(name);
+      return ZoneId.of(ZONES.getOrDefault(name.toUpperCase(Locale.ROOT), name));
     } catch (DateTimeException e) {
       throw SqlState.INVALID_ARGUMENT.error(e, "%s is not a time zone", ValueText.excerpt(name));
     }

@@ -32,6 +32,7 @@ public final class Library {
     DatetimeArithmetic.define(library);
     DatetimeFunctions.define(library);
     DatetimePattern.define(library);
+    NumberPattern.define(library);
     ConditionalFunctions.define(library);
     CollectionFunctions.define(library);
     MultisetFunctions.define(library);

@@ -1,5 +1,8 @@
 package io.ringsql.adapter.function;
 
+import io.ringsql.adapter.runtime.Execution;
+import com.google.common.math.LongMath;
+import java.util.SplittableRandom;
 import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.DECIMAL;
 import static io.ringsql.adapter.function.Type.DOUBLE;
@@ -30,6 +33,9 @@ final class MathFunctions {
     library.add("SIGN", DOUBLE, DOUBLE, Math::signum);
     library.add("DIV", DECIMAL, DECIMAL, DECIMAL, MathFunctions::wholeQuotient);
     library.add("BITCOUNT", BIGINT, BIGINT, a -> (long) Long.bitCount(a));
+    library.add("WIDTH_BUCKET", List.of(DECIMAL, DECIMAL, DECIMAL, INT), INT, MathFunctions::bucket);
+    library.add("WIDTH_BUCKET", List.of(DOUBLE, DOUBLE, DOUBLE, INT), INT, MathFunctions::bucket);
+    library.add("LAST_RANK", BIGINT, BIGINT, BIGINT, MathFunctions::lastRank);
     library.add("PI", List.of(), DOUBLE, (values, execution) -> Math.PI);
 
     library.add(
@@ -81,6 +87,7 @@ final class MathFunctions {
         INT,
         INT,
         bound -> ThreadLocalRandom.current().nextInt((int) positive(bound)));
+    library.add("RAND", BIGINT, DOUBLE, seed -> new SplittableRandom(seed).nextDouble());
     library.markVolatile("RAND RANDOM RAND_INTEGER");
   }
 
@@ -130,6 +137,30 @@ final class MathFunctions {
           "%s is out of range for DECIMAL(%d, %d)", ValueText.excerpt(value), precision, scale);
     }
     return fitted;
+  }
+
+  /** Numbers equal buckets from 1. What lies before them is in 0, and what lies after in one more. */
+  private static int bucket(Object[] values, Execution execution) {
+    BigDecimal start = exact(values[1]);
+    BigDecimal width = exact(values[2]).subtract(start);
+    BigDecimal count = exact(values[3]);
+    if (width.signum() == 0 || count.signum() <= 0) {
+      throw SqlState.INVALID_ARGUMENT.error("WIDTH_BUCKET needs bounds that differ, and at least one bucket");
+    }
+    BigDecimal before = exact(values[0]).subtract(start).multiply(count).divide(width, 0, RoundingMode.FLOOR);
+    return before.signum() < 0 ? 0 : before.min(count).add(BigDecimal.ONE).intValueExact();
+  }
+
+  private static BigDecimal exact(Object number) {
+    return Numbers.bounded(Numbers.toDecimal((Number) number));
+  }
+
+  /** Returns the highest rank that FETCH WITH TIES keeps. */
+  private static long lastRank(long offset, long count) {
+    if (count < 0) {
+      throw SqlState.INVALID_ARGUMENT.error("FETCH cannot be negative, but is %d", count);
+    }
+    return count == 0 ? 0 : LongMath.saturatedAdd(offset, count);
   }
 
   private static BigDecimal wholeQuotient(BigDecimal dividend, BigDecimal divisor) {

@@ -50,6 +50,8 @@ final class TextFunctions {
     defineEnds(library, "LTRIM", true, false);
     defineEnds(library, "RTRIM", false, true);
     defineEnds(library, "BTRIM", true, true);
+    library.add("WITHOUT_PADDING", TEXT, TEXT, text -> trim(text, " ", false, true));
+    library.add("WITHOUT_PADDING", Type.BLOB, Type.BLOB, bytes -> bytes);
     library.add("LPAD", TEXT, BIGINT, TEXT, (text, length) -> pad(text, length, " ", true));
     library.add("RPAD", TEXT, BIGINT, TEXT, (text, length) -> pad(text, length, " ", false));
     library.add(

@@ -143,7 +143,8 @@ final class ShapeScanner {
   }
 
   private void enterClause(Keyword keyword) {
-    if (keyword == Keyword.FROM && previousKeyword == Keyword.DISTINCT) {
+    // Neither IS DISTINCT FROM nor DISTINCT ON starts a clause.
+    if ((keyword == Keyword.FROM || keyword == Keyword.ON) && previousKeyword == Keyword.DISTINCT) {
       return;
     }
     if (Keyword.KEEP_LITERALS.contains(keyword)) {

@@ -1,5 +1,7 @@
 package io.ringsql.adapter.statement;
 
+import java.util.stream.IntStream;
+import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,18 @@ public sealed interface SqlStatement
       Using using)
       implements RowChange {}
 
-  record Assignment(String column, SqlNode value) {}
+  record Assignment(String column, SqlNode value) {
+    /** Reads {@code SET (a, b) = (1, 2)}. */
+    public static List<Assignment> pairs(List<String> columns, List<SqlNode> values) {
+      if (columns.size() != values.size()) {
+        throw SqlState.INVALID_STATEMENT.error(
+            "SET gives %d values for the %d columns %s", values.size(), columns.size(), columns);
+      }
+      return IntStream.range(0, columns.size())
+          .mapToObj(i -> new Assignment(columns.get(i), values.get(i)))
+          .toList();
+    }
+  }
 
   record Delete(TableName table, @Nullable String alias, @Nullable SqlNode where, Using using)
       implements RowChange {}

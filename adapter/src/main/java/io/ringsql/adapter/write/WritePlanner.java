@@ -1,5 +1,6 @@
 package io.ringsql.adapter.write;
 
+import io.ringsql.adapter.dialect.AggregateCalls;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
 import io.ringsql.adapter.builtin.BuiltIns;
@@ -103,6 +104,10 @@ public final class WritePlanner {
             "Column '%s' is in the primary key, so UPDATE cannot change it."
                 + " Insert the new row and delete the old one",
             column.name());
+      }
+      if (AggregateCalls.occurIn(assignment.value())) {
+        throw SqlState.INVALID_STATEMENT.error(
+            "UPDATE changes each row alone, so SET takes an aggregate only in a subquery");
       }
       columns.add(column);
       selectList.add(CellFunction.TTL.createCall(ZERO, name(column.name())));

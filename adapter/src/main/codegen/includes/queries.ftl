@@ -1,0 +1,82 @@
+<#-- The parts of queries that templates/Parser.jj puts into Calcite's productions. -->
+
+SqlNodeList RingDistinctOn() :
+{
+    final Span s;
+    final SqlNodeList keys;
+}
+{
+    <DISTINCT> <ON> { s = span(); }
+    <LPAREN> keys = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+    { return RankedRows.distinctOn(keys); }
+}
+
+/** Parses what follows FETCH FIRST. */
+SqlNode RingFetchCount() :
+{
+    SqlNode count = SqlLiteral.createExactNumeric("1", getPos());
+}
+{
+    [ count = UnsignedNumericLiteralOrParam() ]
+    ( <ROW> | <ROWS> )
+    (
+        <ONLY> { return count; }
+    |   <WITH> <TIES> { return RankedRows.withTies(count); }
+    )
+}
+
+JAVACODE SqlNode joinAsQuery(SqlNode table) {
+    if (!(table instanceof SqlJoin)) {
+        return table;
+    }
+    final SqlParserPos position = table.getParserPosition();
+    return new SqlSelect(position, null, SqlNodeList.of(SqlIdentifier.star(position)), table,
+        null, null, null, null, null, null, null, null, null);
+}
+
+SqlNode RingJoinEscape() :
+{
+    final SqlNode join;
+}
+{
+    <LBRACE_OJ> join = FromClause() <RBRACE> { return join; }
+}
+
+void RingLimitEscape(SqlNode[] offsetFetch) :
+{
+}
+{
+    <LBRACE_LIMIT> offsetFetch[1] = UnsignedNumericLiteralOrParam()
+    [ <OFFSET> offsetFetch[0] = UnsignedNumericLiteralOrParam() ]
+    <RBRACE>
+}
+
+SqlNode RingLikeEscape() :
+{
+    final SqlNode character;
+}
+{
+    (
+        <ESCAPE> character = Expression3(ExprContext.ACCEPT_SUB_QUERY)
+    |   <LBRACE_ESCAPE> character = Expression3(ExprContext.ACCEPT_SUB_QUERY) <RBRACE>
+    )
+    { return character; }
+}
+
+/** Parses the escape of a function that has a syntax of its own, which is the same without it. */
+SqlNode RingSyntaxEscape() :
+{
+    final SqlNode call;
+}
+{
+    <LBRACE_FN> call = AtomicRowExpression() <RBRACE> { return call; }
+}
+
+SqlLiteral RingJdbcTypeSynonym() :
+{
+    final String name;
+}
+{
+    ( ( <CLOB> | <NCHAR> | <NCLOB> ) { name = token.image; } | name = Identifier() )
+    { return JdbcTypeNames.synonym(name).symbol(getPos()); }
+}
