@@ -1,11 +1,10 @@
 package io.ringsql.adapter.access;
 
-import io.ringsql.storage.error.Limit;
 import com.google.common.math.LongMath;
-import java.util.stream.LongStream;
 import io.ringsql.adapter.algebra.Widening;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -131,15 +131,20 @@ record ComparedColumn(Column column, DataType comparedAs) {
     return Filters.in(column, constants, negated);
   }
 
-  /** If the value is a double that stands for several BIGINTs of the column, lists them in order. */
+  /**
+   * If the value is a double that stands for several BIGINTs of the column, lists them in order.
+   */
   private List<Object> bigintsEqualTo(Object value) {
     if (column.type() != ScalarType.BIGINT
-        || !(value instanceof Double number && Math.abs(number) >= INEXACT_INTEGERS && Math.abs(number) <= 0x1p63)) {
+        || !(value instanceof Double number
+            && Math.abs(number) >= INEXACT_INTEGERS
+            && Math.abs(number) <= 0x1p63)) {
       return List.of();
     }
     long middle = number.longValue();
     long reach = (long) Math.ulp(number);
-    return LongStream.rangeClosed(LongMath.saturatedSubtract(middle, reach), LongMath.saturatedAdd(middle, reach))
+    return LongStream.rangeClosed(
+            LongMath.saturatedSubtract(middle, reach), LongMath.saturatedAdd(middle, reach))
         .filter(integer -> (double) integer == number)
         .<Object>mapToObj(Long::valueOf)
         .toList();

@@ -122,6 +122,45 @@ sealed interface Condition {
     }
   }
 
+  /**
+   * Holds if the columns' lists have their values at one position.
+   *
+   * @param complete false if the tuples have other parts, which are compared with expressions
+   */
+  record InTuples(List<InList> columns, boolean complete) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      List<List<?>> lists = new ArrayList<>();
+      for (InList each : columns) {
+        lists.add(
+            (List<?>)
+                requireNonNull(
+                    each.list().expression().evaluate(Expression.NO_ROW, values.execution())));
+      }
+      List<Filter> tuples = new ArrayList<>();
+      boolean exact = complete;
+      for (int position = 0; position < lists.get(0).size(); position++) {
+        List<Filter> parts = new ArrayList<>(columns.size());
+        for (int i = 0; i < columns.size(); i++) {
+          Approximation part =
+              Approximation.of(
+                  columns.get(i).column().filter(Relation.EQUAL, lists.get(i).get(position)));
+          parts.add(part.filter());
+          exact &= part.exact();
+        }
+        tuples.add(Filters.and(parts));
+      }
+      return new Approximation(Filters.or(tuples), exact);
+    }
+
+    @Override
+    public Set<Column> listedColumns() {
+      Set<Column> listed = new HashSet<>();
+      columns.forEach(each -> listed.addAll(each.listedColumns()));
+      return listed;
+    }
+  }
+
   /** Holds if {@code each} does for any item of a lookup join's current batch. */
   record AnyOfBatch(Condition each, LookupKeys keys) implements Condition {
     @Override

@@ -9,6 +9,7 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexCall;
@@ -56,6 +57,9 @@ final class ConditionReader {
       return against(
           operands.get(0), operands.get(1), (c, o) -> new Condition.InList(c, o, negated));
     }
+    if (call.getOperator().equals(RingOperators.IN_TUPLES) && !negated) {
+      return inTuples(operands);
+    }
     return switch (call.getKind()) {
       case NOT -> read(operands.get(0), !negated);
       case IS_TRUE, IS_FALSE ->
@@ -91,6 +95,21 @@ final class ConditionReader {
       }
       default -> OPAQUE;
     };
+  }
+
+  private Condition inTuples(List<RexNode> operands) {
+    List<Condition.InList> columns = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i += 2) {
+      Condition part =
+          against(
+              operands.get(i), operands.get(i + 1), (c, o) -> new Condition.InList(c, o, false));
+      if (part instanceof Condition.InList column) {
+        columns.add(column);
+      }
+    }
+    return columns.isEmpty()
+        ? OPAQUE
+        : new Condition.InTuples(columns, 2 * columns.size() == operands.size());
   }
 
   private int columnSide(List<RexNode> operands) {

@@ -22,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 record Region(List<Map<Column, ValueSet>> boxes, boolean tight) {
   private static final Region EVERYWHERE = new Region(List.of(Map.of()), true);
 
+  /**
+   * A union that bounds no one column narrows little, yet multiplies the boxes. Each tuple of a NOT
+   * IN is one, so they would double with each.
+   */
+  private static final int MOST_LOOSE_PAIRS = 256;
+
   static Region of(Filter filter, Table table) {
     if (filter instanceof Filter.And and) {
       Region region = EVERYWHERE;
@@ -76,6 +82,9 @@ record Region(List<Map<Column, ValueSet>> boxes, boolean tight) {
       return other.intersect(this);
     }
     long pairs = (long) boxes.size() * other.boxes.size();
+    if (other.boxes.size() > 1 && pairs > MOST_LOOSE_PAIRS && other.hull().isEmpty()) {
+      return new Region(boxes, false);
+    }
     if (other.boxes.size() > 1 && pairs > Limit.LISTED_KEYS.maximum()) {
       return intersect(new Region(List.of(other.hull()), false));
     }

@@ -98,7 +98,9 @@ final class AggregationCompiler {
 
   private Aggregation regression() {
     Regression.Statistic statistic =
-        Enums.getIfPresent(Regression.Statistic.class, call.getAggregation().getName()).toJavaUtil().orElseThrow(this::unsupported);
+        Enums.getIfPresent(Regression.Statistic.class, call.getAggregation().getName())
+            .toJavaUtil()
+            .orElseThrow(this::unsupported);
     return (memory, cancellation) -> new Regression(statistic, arguments[0], arguments[1]);
   }
 

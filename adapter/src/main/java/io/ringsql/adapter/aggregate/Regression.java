@@ -80,7 +80,8 @@ final class Regression implements MergingAccumulator {
       case REGR_SLOPE -> isVertical ? null : products / xSquares;
       case REGR_INTERCEPT -> isVertical ? null : yMean - xMean * (products / xSquares);
       case REGR_R2 -> isVertical ? null : ySquares == 0 ? 1 : explainedShare();
-      case CORR -> isVertical || ySquares == 0 ? null : Math.signum(products) * Math.sqrt(explainedShare());
+      case CORR ->
+          isVertical || ySquares == 0 ? null : Math.signum(products) * Math.sqrt(explainedShare());
     };
   }
 

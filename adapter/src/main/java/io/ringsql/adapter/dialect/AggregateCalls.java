@@ -18,13 +18,19 @@ public final class AggregateCalls {
     if (expression instanceof SqlNodeList list) {
       return list.stream().anyMatch(AggregateCalls::occurIn);
     }
-    if (!(expression instanceof SqlCall call) || call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.OVER) {
+    if (!(expression instanceof SqlCall call)
+        || call.isA(SqlKind.QUERY)
+        || call.getKind() == SqlKind.OVER) {
       return false;
     }
     SqlOperator operator =
-        call.getOperator() instanceof SqlFunction function ? CalciteFunctions.INSTANCE.find(function.getNameAsId()) : null;
+        call.getOperator() instanceof SqlFunction function
+            ? CalciteFunctions.INSTANCE.find(function.getNameAsId())
+            : null;
     return (operator != null && operator.isAggregator())
-        || call.getOperandList().stream().filter(Objects::nonNull).anyMatch(AggregateCalls::occurIn);
+        || call.getOperandList().stream()
+            .filter(Objects::nonNull)
+            .anyMatch(AggregateCalls::occurIn);
   }
 
   /** Turns {@code MODE() WITHIN GROUP (ORDER BY x)} into {@code MODE(x)}. */
@@ -36,6 +42,8 @@ public final class AggregateCalls {
             && aggregate.operandCount() == 0
             && keys.size() == 1
             && RingValidator.withoutDirection(keys.get(0)).getKind() == keys.get(0).getKind();
-    return isPlainMode ? SqlStdOperatorTable.MODE.createCall(withinGroup.getParserPosition(), keys.get(0)) : withinGroup;
+    return isPlainMode
+        ? SqlStdOperatorTable.MODE.createCall(withinGroup.getParserPosition(), keys.get(0))
+        : withinGroup;
   }
 }

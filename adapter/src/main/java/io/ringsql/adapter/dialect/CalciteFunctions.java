@@ -62,7 +62,11 @@ final class CalciteFunctions implements SqlOperatorTable {
   private CalciteFunctions() {}
 
   private static SqlAggFunction regression(String name) {
-    return SqlBasicAggFunction.create(name, SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC_NUMERIC);
+    return SqlBasicAggFunction.create(
+        name,
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+        OperandTypes.NUMERIC_NUMERIC);
   }
 
   /** Returns a function of this name, or null. */

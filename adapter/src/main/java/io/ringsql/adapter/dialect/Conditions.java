@@ -14,6 +14,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -103,6 +104,27 @@ final class Conditions {
     }
     return or(
         builder, items.stream().map(item -> compare(builder, operator, value, item)).toList());
+  }
+
+  /**
+   * Looks for a row among tuples that are given as an array for each column. Parameters that are
+   * not set yet make no arrays, and the failure has their types inferred from the verbatim text.
+   */
+  static RexNode inTuples(RingRexBuilder builder, RexNode row, List<RexNode> arrays) {
+    if (!row.isA(SqlKind.ROW)
+        || row.getType().getFieldCount() != arrays.size()
+        || !arrays.stream()
+            .allMatch(
+                array ->
+                    array instanceof RexDynamicParam
+                        && Domain.of(array.getType()) == Domain.LIST)) {
+      throw SqlState.TYPE_MISMATCH.error("The listed tuples do not fit what is looked for");
+    }
+    List<RexNode> pairs = new ArrayList<>();
+    for (RexNode field : fields(builder, row)) {
+      pairs.addAll(((RexCall) inArray(builder, field, arrays.get(pairs.size() / 2))).getOperands());
+    }
+    return builder.plainCall(RingOperators.IN_TUPLES, pairs);
   }
 
   /** The operands are pairs of a condition and a result, and then the result if none holds. */

@@ -43,7 +43,9 @@ public final class DatetimeCalls {
       case "AT TIME ZONE" -> atTimeZone(call);
       case "DATEADD", "DATEDIFF" -> call.operandCount() == 3 ? counting(name, call) : null;
       case "EXTRACT", "DATE_PART" ->
-          call.operandCount() == 2 && call.operand(1) instanceof SqlCall age && age.getOperator().getName().equalsIgnoreCase("AGE")
+          call.operandCount() == 2
+                  && call.operand(1) instanceof SqlCall age
+                  && age.getOperator().getName().equalsIgnoreCase("AGE")
               ? partOfAge(name, call, age)
               : null;
       case "AGE" ->
@@ -66,7 +68,10 @@ public final class DatetimeCalls {
           SqlState.UNSUPPORTED.error(
               "AT TIME ZONE goes from UTC to a zone, so it cannot take what is already in one"));
     }
-    return FunctionCalls.routine("TIMEZONE", call.getParserPosition(), List.of(normalizer.apply(call.operand(1)), normalizer.apply(call.operand(0))));
+    return FunctionCalls.routine(
+        "TIMEZONE",
+        call.getParserPosition(),
+        List.of(normalizer.apply(call.operand(1)), normalizer.apply(call.operand(0))));
   }
 
   private static boolean isShifted(SqlNode node) {
@@ -74,11 +79,14 @@ public final class DatetimeCalls {
       return false;
     }
     return (call.getOperator().equals(AT_TIME_ZONE) && !isUtc(call.operand(1)))
-        || call.getOperandList().stream().filter(Objects::nonNull).anyMatch(DatetimeCalls::isShifted);
+        || call.getOperandList().stream()
+            .filter(Objects::nonNull)
+            .anyMatch(DatetimeCalls::isShifted);
   }
 
   private static boolean isUtc(SqlNode zone) {
-    return zone instanceof SqlCharStringLiteral name && UTC_NAMES.contains(name.getValueAs(String.class).toUpperCase(Locale.ROOT));
+    return zone instanceof SqlCharStringLiteral name
+        && UTC_NAMES.contains(name.getValueAs(String.class).toUpperCase(Locale.ROOT));
   }
 
   /** The unit is a bare word or text. */
@@ -94,12 +102,19 @@ public final class DatetimeCalls {
     }
     if (name.equals("DATEADD")) {
       return normalizer.apply(
-          SqlStdOperatorTable.TIMESTAMP_ADD.createCall(position, new SqlIntervalQualifier(unit, position), call.operand(1), call.operand(2)));
+          SqlStdOperatorTable.TIMESTAMP_ADD.createCall(
+              position,
+              new SqlIntervalQualifier(unit, position),
+              call.operand(1),
+              call.operand(2)));
     }
     return FunctionCalls.routine(
         name,
         position,
-        List.of(SqlLiteral.createCharString(unit, position), normalizer.apply(call.operand(1)), normalizer.apply(call.operand(2))));
+        List.of(
+            SqlLiteral.createCharString(unit, position),
+            normalizer.apply(call.operand(1)),
+            normalizer.apply(call.operand(2))));
   }
 
   private SqlNode partOfAge(String name, SqlCall call, SqlCall age) {
@@ -122,7 +137,10 @@ public final class DatetimeCalls {
             name + " AGE",
             name.toLowerCase(Locale.ROOT),
             (builder, inputs) ->
-                builder.cast(builder.apply("AGE_PART", inputs.toArray(RexNode[]::new)), builder.types().typeFor(result, true), false))
+                builder.cast(
+                    builder.apply("AGE_PART", inputs.toArray(RexNode[]::new)),
+                    builder.types().typeFor(result, true),
+                    false))
         .createCall(position, operands);
   }
 }

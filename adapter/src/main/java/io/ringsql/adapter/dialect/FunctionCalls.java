@@ -307,7 +307,9 @@ final class FunctionCalls {
           List.of(operands.get(0), operands.get(3), operands.get(1), operands.get(2)));
     } else if (name.matches("(CHAR_|CHARACTER_)?LENGTH") && call.operandCount() > 0) {
       return escapedLength(name, call);
-    } else if (name.equals("SUBSTRING") && call.operandCount() == 4 && isWord(call.operand(3), "characters")) {
+    } else if (name.equals("SUBSTRING")
+        && call.operandCount() == 4
+        && isWord(call.operand(3), "characters")) {
       return routine(name, position, operands(call).subList(0, 3));
     } else if (Library.find(name) == null) {
       throw noSuchFunction(call, name);
@@ -323,7 +325,10 @@ final class FunctionCalls {
     if (inOctets || (operands.size() == 2 && isWord(operands.get(1), "characters"))) {
       operands.remove(1);
     }
-    return labelled(inOctets ? "OCTET_LENGTH" : name, name, position,
+    return labelled(
+        inOctets ? "OCTET_LENGTH" : name,
+        name,
+        position,
         name.equals("LENGTH") ? List.of(routine("WITHOUT_PADDING", position, operands)) : operands);
   }
 

@@ -12,7 +12,16 @@ public final class JdbcTypeNames {
     return switch (name.toUpperCase(Locale.ROOT).replaceFirst("^SQL_", "")) {
       case "BIT" -> SqlJdbcDataTypeName.SQL_BOOLEAN;
       case "BLOB", "LONGVARBINARY" -> SqlJdbcDataTypeName.SQL_VARBINARY;
-      case "CLOB", "LONGNVARCHAR", "LONGVARCHAR", "NCHAR", "NCLOB", "NVARCHAR", "WCHAR", "WLONGVARCHAR", "WVARCHAR" -> SqlJdbcDataTypeName.SQL_VARCHAR;
+      case "CLOB",
+          "LONGNVARCHAR",
+          "LONGVARCHAR",
+          "NCHAR",
+          "NCLOB",
+          "NVARCHAR",
+          "WCHAR",
+          "WLONGVARCHAR",
+          "WVARCHAR" ->
+          SqlJdbcDataTypeName.SQL_VARCHAR;
       case "TYPE_DATE" -> SqlJdbcDataTypeName.SQL_DATE;
       case "TYPE_TIME" -> SqlJdbcDataTypeName.SQL_TIME;
       case "TYPE_TIMESTAMP" -> SqlJdbcDataTypeName.SQL_TIMESTAMP;

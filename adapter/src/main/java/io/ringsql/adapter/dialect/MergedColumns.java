@@ -1,15 +1,15 @@
 package io.ringsql.adapter.dialect;
 
-import java.util.Set;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexNode;
@@ -52,7 +52,8 @@ final class MergedColumns extends SqlShuttle {
   }
 
   void resolveIn(SqlSelect select) {
-    if (select.getSelectList().stream().anyMatch(MergedColumns::isBareStar) && needsOwnStar(select)) {
+    if (select.getSelectList().stream().anyMatch(MergedColumns::isBareStar)
+        && needsOwnStar(select)) {
       expandStars(select.getSelectList());
     }
     select.getSelectList().replaceAll(this::resolveKeepingName);
@@ -73,8 +74,10 @@ final class MergedColumns extends SqlShuttle {
    */
   private boolean needsOwnStar(SqlSelect select) {
     List<String> names = columnNames(from);
-    boolean namesDiffer = select.getSelectList().size() == 1 && Set.copyOf(names).size() == names.size();
-    return (namesDiffer || select.getGroup() != null) && names.stream().anyMatch(name -> isMerged(from, name));
+    boolean namesDiffer =
+        select.getSelectList().size() == 1 && Set.copyOf(names).size() == names.size();
+    return (namesDiffer || select.getGroup() != null)
+        && names.stream().anyMatch(name -> isMerged(from, name));
   }
 
   private void expandStars(SqlNodeList items) {
@@ -100,7 +103,9 @@ final class MergedColumns extends SqlShuttle {
     }
     List<String> merged = Objects.requireNonNullElse(validator.usingNames(join), List.of());
     Stream<String> others =
-        Stream.of(join.getLeft(), join.getRight()).flatMap(side -> columnNames(side).stream()).filter(name -> !merged.contains(name));
+        Stream.of(join.getLeft(), join.getRight())
+            .flatMap(side -> columnNames(side).stream())
+            .filter(name -> !merged.contains(name));
     return Stream.concat(merged.stream(), others).toList();
   }
 

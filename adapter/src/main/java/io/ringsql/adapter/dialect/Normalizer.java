@@ -3,6 +3,7 @@ package io.ringsql.adapter.dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import io.ringsql.adapter.shape.Shape;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.SqlState;
@@ -286,15 +287,24 @@ final class Normalizer extends SqlShuttle {
       comparison = forAll ? quantifier.comparisonKind.negateNullSafe() : quantifier.comparisonKind;
     }
     SqlOperator operator = RelOptUtil.op(comparison, SqlStdOperatorTable.EQUALS);
-    List<SqlNode> all = new ArrayList<>(items);
+    SqlCall columns =
+        comparison == SqlKind.EQUALS
+                && items.size() == 1
+                && items.get(0) instanceof SqlCall only
+                && only.getOperator().getName().equals(Shape.TUPLE_COLUMNS)
+            ? only
+            : null;
+    List<SqlNode> all = new ArrayList<>(columns == null ? items : columns.getOperandList());
     all.add(0, call.operand(0));
     return construct(
         call,
         all,
         (builder, operands) -> {
+          List<RexNode> listed = operands.subList(1, operands.size());
           RexNode any =
-              Conditions.any(
-                  builder, operator, operands.get(0), operands.subList(1, operands.size()));
+              columns == null
+                  ? Conditions.any(builder, operator, operands.get(0), listed)
+                  : Conditions.inTuples(builder, operands.get(0), listed);
           return forAll ? Conditions.not(builder, any) : any;
         });
   }

@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * DISTINCT ON and FETCH WITH TIES, which keep rows by their rank under ORDER BY. Calcite's syntax
- * tree has no place for them, so they travel in the ORDER BY list, where their names resolve as they
- * should: {@code [WITH_TIES] sort keys [DISTINCT_ON keys]}.
+ * tree has no place for them, so they travel in the ORDER BY list, where their names resolve as
+ * they should: {@code [WITH_TIES] sort keys [DISTINCT_ON keys]}.
  */
 public final class RankedRows {
   enum Mark {
@@ -47,7 +47,8 @@ public final class RankedRows {
 
   /** Returns the ORDER BY list of a SELECT DISTINCT ON, before its own ORDER BY is added. */
   public static SqlNodeList distinctOn(SqlNodeList keys) {
-    SqlNodeList items = SqlNodeList.of(SqlLiteral.createSymbol(Mark.DISTINCT_ON, keys.getParserPosition()));
+    SqlNodeList items =
+        SqlNodeList.of(SqlLiteral.createSymbol(Mark.DISTINCT_ON, keys.getParserPosition()));
     items.addAll(keys);
     return items;
   }
@@ -96,20 +97,31 @@ public final class RankedRows {
   }
 
   /** Keeps the first row, under {@code order}, of those that have the same {@code keys}. */
-  static RelNode firstOfEach(RelNode rows, List<RelFieldCollation> keys, List<RelFieldCollation> order) {
+  static RelNode firstOfEach(
+      RelNode rows, List<RelFieldCollation> keys, List<RelFieldCollation> order) {
     RexNode one = rows.getCluster().getRexBuilder().makeBigintLiteral(BigDecimal.ONE);
     return upTo(one, rows, SqlStdOperatorTable.ROW_NUMBER, keys, order);
   }
 
   /** Keeps the first {@code offset + count} rows, and those that tie with the last of them. */
-  static RelNode firstWithTies(RelNode rows, List<RelFieldCollation> order, @Nullable RexNode offset, RexNode count) {
+  static RelNode firstWithTies(
+      RelNode rows, List<RelFieldCollation> order, @Nullable RexNode offset, RexNode count) {
     RingRexBuilder builder = (RingRexBuilder) rows.getCluster().getRexBuilder();
     RexNode skipped = offset == null ? builder.makeBigintLiteral(BigDecimal.ZERO) : offset;
-    return upTo(builder.apply("LAST_RANK", skipped, count), rows, SqlStdOperatorTable.RANK, List.of(), order);
+    return upTo(
+        builder.apply("LAST_RANK", skipped, count),
+        rows,
+        SqlStdOperatorTable.RANK,
+        List.of(),
+        order);
   }
 
   private static RelNode upTo(
-      RexNode last, RelNode rows, SqlAggFunction ranking, List<RelFieldCollation> keys, List<RelFieldCollation> order) {
+      RexNode last,
+      RelNode rows,
+      SqlAggFunction ranking,
+      List<RelFieldCollation> keys,
+      List<RelFieldCollation> order) {
     RingRexBuilder builder = (RingRexBuilder) rows.getCluster().getRexBuilder();
     List<RexNode> columns = List.copyOf(builder.identityProjects(rows.getRowType()));
     RelDataType type = builder.types().typeFor(Domain.BIGINT, false);
@@ -132,12 +144,19 @@ public final class RankedRows {
             /* ignoreNulls= */ false));
     RelNode ranked = LogicalProject.create(rows, List.of(), widened, (List<String>) null, Set.of());
     RexNode rank = builder.makeInputRef(ranked, columns.size());
-    RelNode kept = LogicalFilter.create(ranked, Conditions.compare(builder, SqlStdOperatorTable.LESS_THAN_OR_EQUAL, rank, last));
+    RelNode kept =
+        LogicalFilter.create(
+            ranked,
+            Conditions.compare(builder, SqlStdOperatorTable.LESS_THAN_OR_EQUAL, rank, last));
     return LogicalProject.create(kept, List.of(), columns, rows.getRowType(), Set.of());
   }
 
   private static Set<SqlKind> direction(RelFieldCollation key) {
-    Set<SqlKind> flags = EnumSet.of(key.nullDirection == RelFieldCollation.NullDirection.FIRST ? SqlKind.NULLS_FIRST : SqlKind.NULLS_LAST);
+    Set<SqlKind> flags =
+        EnumSet.of(
+            key.nullDirection == RelFieldCollation.NullDirection.FIRST
+                ? SqlKind.NULLS_FIRST
+                : SqlKind.NULLS_LAST);
     if (key.direction.isDescending()) {
       flags.add(SqlKind.DESCENDING);
     }

@@ -1,8 +1,5 @@
 package io.ringsql.adapter.dialect;
 
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -21,6 +18,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Project;
@@ -43,6 +41,8 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -140,15 +140,28 @@ final class RingConverter extends SqlToRelConverter {
 
   @Override
   protected void gatherOrderExprs(
-      Blackboard blackboard, SqlSelect select, @Nullable SqlNodeList items, List<SqlNode> extraKeys, List<RelFieldCollation> order) {
+      Blackboard blackboard,
+      SqlSelect select,
+      @Nullable SqlNodeList items,
+      List<SqlNode> extraKeys,
+      List<RelFieldCollation> order) {
     SqlNodeList keys =
-        items == null ? null : new SqlNodeList(items.stream().filter(item -> !RankedRows.isMark(item)).toList(), items.getParserPosition());
+        items == null
+            ? null
+            : new SqlNodeList(
+                items.stream().filter(item -> !RankedRows.isMark(item)).toList(),
+                items.getParserPosition());
     super.gatherOrderExprs(blackboard, select, keys, extraKeys, order);
   }
 
   @Override
   protected void convertOrder(
-      SqlSelect select, Blackboard blackboard, RelCollation collation, List<SqlNode> extraKeys, @Nullable SqlNode offset, @Nullable SqlNode fetch) {
+      SqlSelect select,
+      Blackboard blackboard,
+      RelCollation collation,
+      List<SqlNode> extraKeys,
+      @Nullable SqlNode offset,
+      @Nullable SqlNode fetch) {
     SqlNodeList items = select.getOrderList();
     if (items == null || items.stream().noneMatch(RankedRows::isMark)) {
       super.convertOrder(select, blackboard, collation, extraKeys, offset, fetch);
@@ -166,7 +179,12 @@ final class RingConverter extends SqlToRelConverter {
     }
     boolean withTies = RankedRows.indexOf(RankedRows.Mark.WITH_TIES, items) >= 0;
     if (withTies && fetch != null) {
-      rows = RankedRows.firstWithTies(rows, order, offset == null ? null : convertExpression(offset), convertExpression(fetch));
+      rows =
+          RankedRows.firstWithTies(
+              rows,
+              order,
+              offset == null ? null : convertExpression(offset),
+              convertExpression(fetch));
     }
     blackboard.setRoot(rows, false);
     super.convertOrder(select, blackboard, collation, extraKeys, offset, withTies ? null : fetch);

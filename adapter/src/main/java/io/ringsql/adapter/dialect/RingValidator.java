@@ -124,7 +124,9 @@ final class RingValidator extends SqlValidatorImpl {
     boolean sortsDistinctColumns =
         items != null
             && select.isDistinct()
-            && items.stream().allMatch(item -> RankedRows.isMark(item) || isSelected(withoutDirection(item), select));
+            && items.stream()
+                .allMatch(
+                    item -> RankedRows.isMark(item) || isSelected(withoutDirection(item), select));
     if (!sortsDistinctColumns) {
       super.validateOrderList(select);
     }

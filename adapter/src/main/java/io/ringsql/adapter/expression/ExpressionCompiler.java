@@ -124,6 +124,8 @@ public final class ExpressionCompiler {
       return operator.compile(call, this);
     } else if (call.getOperator().equals(RingOperators.IN_LIST)) {
       return Membership.inList(call, this);
+    } else if (call.getOperator().equals(RingOperators.IN_TUPLES)) {
+      return Membership.inTuples(call, this);
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {

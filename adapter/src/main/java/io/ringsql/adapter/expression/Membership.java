@@ -1,5 +1,8 @@
 package io.ringsql.adapter.expression;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.value.Equality;
@@ -50,6 +53,37 @@ final class Membership {
       return last.set.contains(
           Collections.singletonList(Equality.key(probe.evaluate(row, execution))));
     };
+  }
+
+  /** The arrays are arguments of the statement, so one set serves the whole execution. */
+  static Expression inTuples(RexCall call, ExpressionCompiler compiler) {
+    List<List<Expression>> pairs = Lists.partition(compiler.compileAll(call.getOperands()), 2);
+    List<Expression> probes = pairs.stream().map(pair -> pair.get(0)).toList();
+    return (row, execution) ->
+        execution
+            .state(
+                pairs,
+                TupleSet.class,
+                () ->
+                    zip(
+                        pairs.stream()
+                            .<List<?>>map(
+                                pair ->
+                                    (List<?>) requireNonNull(pair.get(1).evaluate(row, execution)))
+                            .toList()))
+            .contains(keys(probes, row, execution));
+  }
+
+  private static TupleSet zip(List<List<?>> columns) {
+    TupleSet set = new TupleSet();
+    for (int i = 0; i < columns.get(0).size(); i++) {
+      List<@Nullable Object> tuple = new ArrayList<>(columns.size());
+      for (List<?> column : columns) {
+        tuple.add(Equality.key(column.get(i)));
+      }
+      set.add(tuple);
+    }
+    return set;
   }
 
   /** Compiles the terms of an OR. Those that differ only in constants become one lookup. */

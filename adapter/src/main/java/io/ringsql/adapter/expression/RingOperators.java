@@ -19,5 +19,17 @@ public final class RingOperators {
           OperandTypes.ANY_ANY,
           SqlFunctionCategory.SYSTEM);
 
+  /**
+   * {@code IN_TUPLES(x, xs, y, ys, ...)} says whether the arrays have x, y, ... at one position.
+   */
+  public static final SqlOperator IN_TUPLES =
+      new SqlFunction(
+          "IN_TUPLES",
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.BOOLEAN_FORCE_NULLABLE,
+          null,
+          OperandTypes.VARIADIC,
+          SqlFunctionCategory.SYSTEM);
+
   private RingOperators() {}
 }

@@ -1,11 +1,5 @@
 package io.ringsql.adapter.function;
 
-import com.google.common.collect.Maps;
-import java.util.Locale;
-import java.util.Map;
-import java.time.temporal.ChronoUnit;
-import java.time.Period;
-import java.time.YearMonth;
 import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.DATE;
 import static io.ringsql.adapter.function.Type.DECIMAL;
@@ -17,6 +11,7 @@ import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
 
+import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import io.ringsql.adapter.value.Datetimes;
 import io.ringsql.adapter.value.Interval;
@@ -30,9 +25,14 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Period;
+import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiFunction;
 
 /** Takes dates, times and timestamps apart and puts them together. A unit is passed as text. */
@@ -163,9 +163,26 @@ final class DatetimeFunctions {
   }
 
   private static void defineCounting(Definitions library) {
-    library.add("DATEDIFF", TEXT, TIMESTAMP, TIMESTAMP, BIGINT, (unit, from, to) -> boundaries(DatetimeField.named(unit), from, to));
-    library.add("DATEDIFF", TIMESTAMP, TIMESTAMP, BIGINT, (to, from) -> boundaries(DatetimeField.DAY, from, to));
-    library.add("AGE_PART", TEXT, TIMESTAMP, TIMESTAMP, DECIMAL, (field, end, start) -> partOfAge(DatetimeField.named(field), end, start));
+    library.add(
+        "DATEDIFF",
+        TEXT,
+        TIMESTAMP,
+        TIMESTAMP,
+        BIGINT,
+        (unit, from, to) -> boundaries(DatetimeField.named(unit), from, to));
+    library.add(
+        "DATEDIFF",
+        TIMESTAMP,
+        TIMESTAMP,
+        BIGINT,
+        (to, from) -> boundaries(DatetimeField.DAY, from, to));
+    library.add(
+        "AGE_PART",
+        TEXT,
+        TIMESTAMP,
+        TIMESTAMP,
+        DECIMAL,
+        (field, end, start) -> partOfAge(DatetimeField.named(field), end, start));
     library.add(
         "TIMESTAMPADD DATEADD",
         TEXT,
@@ -221,7 +238,8 @@ final class DatetimeFunctions {
     LocalDateTime earlier = Datetimes.inUtc(start);
     long months = YearMonth.from(earlier).until(YearMonth.from(later), ChronoUnit.MONTHS);
     Duration rest =
-        Duration.between(earlier.toLocalTime(), later.toLocalTime()).plusDays(later.getDayOfMonth() - earlier.getDayOfMonth());
+        Duration.between(earlier.toLocalTime(), later.toLocalTime())
+            .plusDays(later.getDayOfMonth() - earlier.getDayOfMonth());
     if (rest.isNegative()) {
       rest = rest.plusDays(earlier.toLocalDate().lengthOfMonth());
       months--;
@@ -233,10 +251,16 @@ final class DatetimeFunctions {
   private static Instant makeTimestamp(Object[] fields) {
     double seconds = DOUBLE.cast(fields[5]);
     if (!(seconds >= 0 && seconds <= 60)) {
-      throw SqlState.DATETIME_OUT_OF_RANGE.error("A minute has no second %s", ValueText.format(seconds));
+      throw SqlState.DATETIME_OUT_OF_RANGE.error(
+          "A minute has no second %s", ValueText.format(seconds));
     }
     LocalDateTime minute =
-        LocalDateTime.of(INT.cast(fields[0]), INT.cast(fields[1]), INT.cast(fields[2]), INT.cast(fields[3]), INT.cast(fields[4]));
+        LocalDateTime.of(
+            INT.cast(fields[0]),
+            INT.cast(fields[1]),
+            INT.cast(fields[2]),
+            INT.cast(fields[3]),
+            INT.cast(fields[4]));
     return Datetimes.timestamp(minute.plus(Interval.ofSeconds(Numbers.toDecimal(seconds))));
   }
 

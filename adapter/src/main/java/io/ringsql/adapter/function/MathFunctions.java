@@ -1,14 +1,13 @@
 package io.ringsql.adapter.function;
 
-import io.ringsql.adapter.runtime.Execution;
-import com.google.common.math.LongMath;
-import java.util.SplittableRandom;
 import static io.ringsql.adapter.function.Type.BIGINT;
 import static io.ringsql.adapter.function.Type.DECIMAL;
 import static io.ringsql.adapter.function.Type.DOUBLE;
 import static io.ringsql.adapter.function.Type.FLOAT;
 import static io.ringsql.adapter.function.Type.INT;
 
+import com.google.common.math.LongMath;
+import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
@@ -16,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,8 @@ final class MathFunctions {
     library.add("SIGN", DOUBLE, DOUBLE, Math::signum);
     library.add("DIV", DECIMAL, DECIMAL, DECIMAL, MathFunctions::wholeQuotient);
     library.add("BITCOUNT", BIGINT, BIGINT, a -> (long) Long.bitCount(a));
-    library.add("WIDTH_BUCKET", List.of(DECIMAL, DECIMAL, DECIMAL, INT), INT, MathFunctions::bucket);
+    library.add(
+        "WIDTH_BUCKET", List.of(DECIMAL, DECIMAL, DECIMAL, INT), INT, MathFunctions::bucket);
     library.add("WIDTH_BUCKET", List.of(DOUBLE, DOUBLE, DOUBLE, INT), INT, MathFunctions::bucket);
     library.add("LAST_RANK", BIGINT, BIGINT, BIGINT, MathFunctions::lastRank);
     library.add("PI", List.of(), DOUBLE, (values, execution) -> Math.PI);
@@ -139,15 +140,19 @@ final class MathFunctions {
     return fitted;
   }
 
-  /** Numbers equal buckets from 1. What lies before them is in 0, and what lies after in one more. */
+  /**
+   * Numbers equal buckets from 1. What lies before them is in 0, and what lies after in one more.
+   */
   private static int bucket(Object[] values, Execution execution) {
     BigDecimal start = exact(values[1]);
     BigDecimal width = exact(values[2]).subtract(start);
     BigDecimal count = exact(values[3]);
     if (width.signum() == 0 || count.signum() <= 0) {
-      throw SqlState.INVALID_ARGUMENT.error("WIDTH_BUCKET needs bounds that differ, and at least one bucket");
+      throw SqlState.INVALID_ARGUMENT.error(
+          "WIDTH_BUCKET needs bounds that differ, and at least one bucket");
     }
-    BigDecimal before = exact(values[0]).subtract(start).multiply(count).divide(width, 0, RoundingMode.FLOOR);
+    BigDecimal before =
+        exact(values[0]).subtract(start).multiply(count).divide(width, 0, RoundingMode.FLOOR);
     return before.signum() < 0 ? 0 : before.min(count).add(BigDecimal.ONE).intValueExact();
   }
 

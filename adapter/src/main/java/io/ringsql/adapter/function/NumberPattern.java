@@ -23,7 +23,13 @@ import java.util.regex.Pattern;
  * @param fraction the point and the places after it, or nothing
  */
 record NumberPattern(
-    boolean compact, String prefix, String leadingSign, String whole, String fraction, String trailingSign, String suffix) {
+    boolean compact,
+    String prefix,
+    String leadingSign,
+    String whole,
+    String fraction,
+    String trailingSign,
+    String suffix) {
   private static final int LONGEST_TEMPLATE = 1000;
   private static final String TEXT_AROUND = "(?:\"[^\"]*+\"|[^\\p{Alnum}\".,])*+";
   private static final Pattern TEMPLATE =
@@ -31,13 +37,25 @@ record NumberPattern(
           "(?<compact>FM)?(?<prefix>%1$s)(?<alsoCompact>FM)?(?<leading>S|MI)?(?<whole>(?:[90][90,G]*+)?)(?<fraction>(?:[.D][90]++)?)(?<trailing>S|MI|PR)?(?<suffix>%1$s)"
               .formatted(TEXT_AROUND),
           Pattern.CASE_INSENSITIVE);
-  private static final PatternCache<NumberPattern> PATTERNS = new PatternCache<>((template, options) -> compile(template));
+  private static final PatternCache<NumberPattern> PATTERNS =
+      new PatternCache<>((template, options) -> compile(template));
 
   static void define(Definitions library) {
-    library.add("TO_CHAR", DECIMAL, TEXT, TEXT, (value, template) -> PATTERNS.get(template, "").write(value));
     library.add(
-        "TO_CHAR", DOUBLE, TEXT, TEXT,
-        (value, template) -> Double.isFinite(value) ? PATTERNS.get(template, "").write(Numbers.toDecimal(value)) : ValueText.format(value));
+        "TO_CHAR",
+        DECIMAL,
+        TEXT,
+        TEXT,
+        (value, template) -> PATTERNS.get(template, "").write(value));
+    library.add(
+        "TO_CHAR",
+        DOUBLE,
+        TEXT,
+        TEXT,
+        (value, template) ->
+            Double.isFinite(value)
+                ? PATTERNS.get(template, "").write(Numbers.toDecimal(value))
+                : ValueText.format(value));
   }
 
   private static NumberPattern compile(String template) {
@@ -46,7 +64,8 @@ record NumberPattern(
         || !parts.matches()
         || (parts.group("whole") + parts.group("fraction")).isEmpty()
         || (parts.group("leading") != null && parts.group("trailing") != null)) {
-      throw SqlState.UNSUPPORTED.error("The template %s is not supported for a number", ValueText.excerpt(template));
+      throw SqlState.UNSUPPORTED.error(
+          "The template %s is not supported for a number", ValueText.excerpt(template));
     }
     return new NumberPattern(
         parts.group("compact") != null || parts.group("alsoCompact") != null,
@@ -63,7 +82,8 @@ record NumberPattern(
   }
 
   private String write(BigDecimal value) {
-    BigDecimal rounded = Numbers.bounded(value).setScale(Math.max(0, fraction.length() - 1), RoundingMode.HALF_UP);
+    BigDecimal rounded =
+        Numbers.bounded(value).setScale(Math.max(0, fraction.length() - 1), RoundingMode.HALF_UP);
     String digits = digits(rounded.abs());
     String number = digits.stripLeading();
     String padding = compact ? "" : " ".repeat(digits.length() - number.length());
@@ -92,7 +112,10 @@ record NumberPattern(
       decimals = decimals.substring(0, decimals.length() - 1);
     }
     // A lone zero before the point is left out, unless no other digit would show.
-    String units = plain.startsWith("0") && (decimals.length() > 1 || whole.isEmpty()) ? "" : plain.substring(0, point);
+    String units =
+        plain.startsWith("0") && (decimals.length() > 1 || whole.isEmpty())
+            ? ""
+            : plain.substring(0, point);
     int places = CharMatcher.isNot(',').countIn(whole);
     if (units.length() > places) {
       return CharMatcher.anyOf("90").replaceFrom(whole + fraction, '#');

@@ -7,6 +7,7 @@ import static io.ringsql.adapter.function.Type.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.type.Domain;
@@ -14,6 +15,7 @@ import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
+import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -136,8 +138,29 @@ final class TextFunctions {
     return LongMath.saturatedAdd(start, count);
   }
 
+  /** The parts are cut out only when they are read, since a short one is mostly overhead. */
   static List<String> split(String text, String separator) {
-    return separator.isEmpty() ? List.of(text) : Splitter.on(separator).splitToList(text);
+    if (separator.isEmpty()) {
+      return List.of(text);
+    }
+    int count = Iterables.size(Splitter.on(separator).split(text));
+    CollectionFunctions.checkSize(count);
+    int[] starts = new int[count + 1];
+    for (int i = 1; i < count; i++) {
+      starts[i] = text.indexOf(separator, starts[i - 1]) + separator.length();
+    }
+    starts[count] = text.length() + separator.length();
+    return new AbstractList<>() {
+      @Override
+      public String get(int index) {
+        return text.substring(starts[index], starts[index + 1] - separator.length());
+      }
+
+      @Override
+      public int size() {
+        return count;
+      }
+    };
   }
 
   private static int length(String text) {
@@ -229,9 +252,10 @@ final class TextFunctions {
     if (position == 0) {
       throw SqlState.INVALID_ARGUMENT.error("SPLIT_PART counts fields from 1, or back from -1");
     }
-    List<String> parts = split(text, separator);
-    long index = position > 0 ? position - 1 : parts.size() + position;
-    return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
+    Iterable<String> parts =
+        separator.isEmpty() ? List.of(text) : Splitter.on(separator).split(text);
+    long index = position > 0 ? position - 1 : Iterables.size(parts) + position;
+    return index >= 0 && index <= text.length() ? Iterables.get(parts, (int) index, "") : "";
   }
 
   private static String capitalize(String text) {

@@ -92,8 +92,10 @@ final class KeyListing {
     } else if (call.isA(SqlKind.EQUALS) || call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       add(operands.get(0), operands.get(1), listed);
       add(operands.get(1), operands.get(0), listed);
-    } else if (call.op.equals(RingOperators.IN_LIST)) {
-      add(operands.get(0), operands.get(1), listed);
+    } else if (call.op.equals(RingOperators.IN_LIST) || call.op.equals(RingOperators.IN_TUPLES)) {
+      for (int i = 0; i < operands.size(); i += 2) {
+        add(operands.get(i), operands.get(i + 1), listed);
+      }
     }
     return listed;
   }

@@ -20,6 +20,11 @@ public record Shape(
     boolean fullScanHint,
     boolean returnsRows) {
 
+  /**
+   * The function that stands for a list of tuples in {@link #text}, given a list for each column.
+   */
+  public static final String TUPLE_COLUMNS = "$tuples";
+
   /** Takes out the literals in conditions, written values and limits, and makes lists one value. */
   public static Shape of(String sql) {
     return new ShapeScanner(sql, true).scan();

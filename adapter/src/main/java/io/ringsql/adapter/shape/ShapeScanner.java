@@ -20,6 +20,9 @@ final class ShapeScanner {
       Pattern.compile("\\bFULL_SCAN\\b", Pattern.CASE_INSENSITIVE);
   private static final String OPERATORS = "=<>+-*/%|";
 
+  /** A shorter list plans quickly as it is, and more rules can make use of it. */
+  private static final int FEWEST_TUPLES_TO_TAKE = 1000;
+
   /** What holds inside one pair of brackets. */
   private record Scope(boolean takesLiterals, boolean holdsValues) {}
 
@@ -87,6 +90,9 @@ final class ShapeScanner {
     if (!lifts || !scope.takesLiterals() || !(isList || valueMayFollow)) {
       return false;
     }
+    if (isList && lexer.peek() == '(') {
+      return takeTuples();
+    }
     Argument argument = isList ? readList() : Literals.read(lexer);
     if (argument == null) {
       lexer.rewind(start);
@@ -98,7 +104,42 @@ final class ShapeScanner {
     return true;
   }
 
-  private @Nullable Argument readList() {
+  /** Makes one argument of each column of a long list of tuples. */
+  private boolean takeTuples() {
+    int start = lexer.start;
+    int parametersBefore = parameterCount;
+    List<Argument.InList> tuples = readTuples();
+    if (tuples.size() < FEWEST_TUPLES_TO_TAKE) {
+      parameterCount = parametersBefore;
+      lexer.rewind(start);
+      lexer.advance();
+      return false;
+    }
+    int width = tuples.get(0).items().size();
+    for (int i = 0; i < width; i++) {
+      int column = i;
+      arguments.add(
+          new Argument.InList(tuples.stream().map(tuple -> tuple.items().get(column)).toList()));
+    }
+    replace(start, "(\"" + Shape.TUPLE_COLUMNS + "\"(?" + ", ?".repeat(width - 1) + "))");
+    return true;
+  }
+
+  /** Returns no tuples unless all have one width and hold only literals and parameters. */
+  private List<Argument.InList> readTuples() {
+    List<Argument.InList> tuples = new ArrayList<>();
+    do {
+      Argument.InList tuple = lexer.advance() && lexer.is('(') ? readList() : null;
+      if (tuple == null
+          || (!tuples.isEmpty() && tuple.items().size() != tuples.get(0).items().size())) {
+        return List.of();
+      }
+      tuples.add(tuple);
+    } while (lexer.advance() && lexer.is(','));
+    return lexer.is(')') ? tuples : List.of();
+  }
+
+  private Argument.@Nullable InList readList() {
     List<Argument> items = new ArrayList<>();
     int parameters = parameterCount;
     do {

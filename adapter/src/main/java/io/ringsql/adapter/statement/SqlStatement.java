@@ -1,8 +1,8 @@
 package io.ringsql.adapter.statement;
 
-import java.util.stream.IntStream;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 

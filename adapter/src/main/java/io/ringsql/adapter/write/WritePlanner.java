@@ -1,10 +1,10 @@
 package io.ringsql.adapter.write;
 
-import io.ringsql.adapter.dialect.AggregateCalls;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
 import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.adapter.command.Command;
+import io.ringsql.adapter.dialect.AggregateCalls;
 import io.ringsql.adapter.dialect.Analysis;
 import io.ringsql.adapter.expression.CellFunction;
 import io.ringsql.adapter.plan.QueryPlan;

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringsql.adapter.function.FunctionNames;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -37,26 +38,66 @@ class FunctionNamesTest extends SessionFixture {
           .flatMap(line -> Stream.of(line.split("; ", -1)))
           .toList();
 
-  /** Each function takes at least one of these. */
-  private static final List<String> ARGUMENTS =
-      List.of(
-          "(n)", "(s)", "(t)", "()", "(n, n)", "(s, s)", "(s, n)", "(s, s, s)", "(TRUE)", "(0)",
-          "(ARRAY[1])", "(MULTISET[1])", "(n, n, n)", "(s, s, n)", "(t, t)", "(t, s)", "('day', t)",
-          "(DAY, n, t)", "(DAY, t, t)", "(DAY FROM t)", "(s IN s)", "(s PLACING s FROM 1)",
-          "(s VALUE n)", "('{}', '$')", "('UTC', t)", "('2024', 'YYYY')", "(ARRAY[s], s)",
-          "(n, 0, 2, 2)", "(n, n, n, n, n, n)", "(INTERVAL '1' DAY, t, t)",
-          "(0.5) WITHIN GROUP (ORDER BY n)");
+  /** Functions, then what they are called with. Any other takes one number. */
+  private static final String ARGUMENTS =
+      """
+      CURRENT_CATALOG CURRENT_DATE CURRENT_ROLE CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP:
+      CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER SYSTEM_USER:
+      CUME_DIST CURDATE CURTIME DATABASE DENSE_RANK GEN_RANDOM_UUID NOW PERCENT_RANK PI: ()
+      RANDOM RANK ROW_NUMBER TIMEUUID USER UUID: ()
+      ASCII BTRIM CHARACTER_LENGTH CHAR_LENGTH INITCAP LCASE LENGTH LISTAGG LOWER LTRIM MD5: (s)
+      OCTET_LENGTH REVERSE RTRIM SHA1 SHA256 SHA512 SOUNDEX TRIM UCASE UPPER: (s)
+      DATE DAY DAYNAME DAYOFMONTH DAYOFWEEK DAYOFYEAR HOUR LAST_DAY MAX_TIMEUUID MINUTE: (t)
+      MIN_TIMEUUID MONTH MONTHNAME QUARTER SECOND WEEK YEAR: (t)
+      ARG_MAX ARG_MIN ATAN2 BITAND BITOR BITXOR CORR COVAR_POP COVAR_SAMP DIV IFNULL MOD: (n, 1)
+      NTH_VALUE NULLIF NVL POW POWER REGR_AVGX REGR_AVGY REGR_COUNT REGR_INTERCEPT REGR_R2: (n, 1)
+      LEFTSHIFT REGR_SLOPE REGR_SXX REGR_SXY REGR_SYY: (n, 1)
+      CONCAT_WS DIFFERENCE ENDS_WITH LOCATE REGEXP_LIKE REGEXP_SUBSTR STARTS_WITH: (s, 'a')
+      STRING_AGG STRING_TO_ARRAY STRPOS: (s, 'a')
+      LEFT LPAD REPEAT RIGHT RPAD SUBSTR SUBSTRING: (s, n)
+      REGEXP_REPLACE REPLACE TRANSLATE: (s, s, s)
+      BOOL_AND BOOL_OR EVERY: (TRUE)
+      ARRAY_CONCAT_AGG CARDINALITY: (ARRAY[1])
+      ELEMENT FUSION INTERSECTION: (MULTISET[1])
+      DATEADD TIMESTAMPADD: (DAY, n, t)
+      DATEDIFF TIMESTAMPDIFF: (DAY, t, t)
+      DATE_PART DATE_TRUNC: ('day', t)
+      JSON_OBJECT JSON_OBJECTAGG: ('a' VALUE n)
+      JSON_EXISTS JSON_QUERY JSON_VALUE: ('{}', '$')
+      PERCENTILE_CONT PERCENTILE_DISC: (0.5) WITHIN GROUP (ORDER BY n)
+      ARRAY_TO_STRING: (ARRAY[s], s)
+      ATANH: (0)
+      DATE_BIN: (INTERVAL '1' DAY, t, t)
+      EXTRACT: (DAY FROM t)
+      MAKE_DATE: (n, n, n)
+      MAKE_TIMESTAMP: (n, n, n, n, n, n)
+      NTILE: (2)
+      OVERLAY: (s PLACING s FROM 1)
+      POSITION: (s IN s)
+      SPLIT_PART: (s, s, n)
+      TIMEZONE: ('UTC', t)
+      TO_CHAR: (t, 'YYYY')
+      TO_DATE: ('2024', 'YYYY')
+      WIDTH_BUCKET: (n, 0, 2, 2)
+      """;
 
   @Test
   void everyListedEscapeGivesItsAnswer() {
     List<String> listed =
-        Stream.of(FunctionNames.numericEscapes(), FunctionNames.stringEscapes(), FunctionNames.timeDateEscapes(), FunctionNames.systemEscapes())
+        Stream.of(
+                FunctionNames.numericEscapes(),
+                FunctionNames.stringEscapes(),
+                FunctionNames.timeDateEscapes(),
+                FunctionNames.systemEscapes())
             .flatMap(List::stream)
             .toList();
-    assertThat(ESCAPES.stream().map(check -> check.substring(0, check.indexOf('(')))).containsExactlyInAnyOrderElementsOf(listed);
+    assertThat(ESCAPES.stream().map(check -> check.substring(0, check.indexOf('('))))
+        .containsExactlyInAnyOrderElementsOf(listed);
     for (String check : ESCAPES) {
       String escaped = "{fn " + check.replaceFirst("\\) (?=[=<>I])", ")} ");
-      assertThat(rows("SELECT " + escaped + " FROM (VALUES ({ts '2024-02-02 03:04:05'})) v (t)")).as(escaped).isEqualTo("true");
+      assertThat(rows("SELECT " + escaped + " FROM (VALUES ({ts '2024-02-02 03:04:05'})) v (t)"))
+          .as(escaped)
+          .isEqualTo("true");
     }
   }
 
@@ -64,23 +105,21 @@ class FunctionNamesTest extends SessionFixture {
   void everyListedFunctionRuns() {
     run("CREATE TABLE v (k INT PRIMARY KEY, n INT, s TEXT, t TIMESTAMP)");
     run("INSERT INTO v VALUES (1, 1, 'a', '2024-02-02')");
-    List<String> failing = new ArrayList<>();
+    Map<String, String> arguments = new HashMap<>();
+    for (String line : ARGUMENTS.lines().toList()) {
+      String[] halves = line.split(":", 2);
+      Stream.of(halves[0].split(" ", -1)).forEach(name -> arguments.put(name, halves[1]));
+    }
+    List<String> failures = new ArrayList<>();
     for (FunctionNames.Entry function : FunctionNames.all()) {
-      String name = function.name().toLowerCase(Locale.ROOT);
+      String call = function.name() + arguments.getOrDefault(function.name(), "(n)");
       String window = function.kind() == FunctionNames.Kind.WINDOW ? " OVER (ORDER BY n)" : "";
-      if (ARGUMENTS.stream().noneMatch(arguments -> runs(name + arguments + window)) && !runs(name)) {
-        failing.add(name);
+      try {
+        rows("SELECT " + call + window + " FROM v WHERE k = 1");
+      } catch (RingSqlException e) {
+        failures.add(call + ": " + e.getMessage());
       }
     }
-    assertThat(failing).isEmpty();
-  }
-
-  private boolean runs(String call) {
-    try {
-      rows("SELECT " + call + " FROM v WHERE k = 1");
-      return true;
-    } catch (RingSqlException unsuitable) {
-      return false;
-    }
+    assertThat(failures).isEmpty();
   }
 }
