@@ -93,6 +93,10 @@ USING (page) GROUP BY page, title ORDER BY page;
 SELECT * FROM (VALUES (1), (1)) a (k) FULL JOIN (VALUES (2)) b (k) USING (k) GROUP BY k ORDER BY k;
 > 1
 > 2
+SELECT * FROM (VALUES (1)) a (k) JOIN (VALUES (1)) b (k) USING (k), UNNEST(ARRAY[7]);
+> 1 | 7
+SELECT k FROM (VALUES (1)) a (k) JOIN (VALUES (1)) b (k) USING (k), UNNEST(ARRAY[7]);
+> 1
 
 # Trend lines use the rows that have both values
 SELECT ROUND(CORR(seconds, id)::numeric, 6), ROUND(REGR_SLOPE(seconds, id)::numeric, 6),

@@ -329,7 +329,9 @@ final class FunctionCalls {
         inOctets ? "OCTET_LENGTH" : name,
         name,
         position,
-        name.equals("LENGTH") ? List.of(routine("WITHOUT_PADDING", position, operands)) : operands);
+        name.equals("LENGTH") && operands.size() == 1
+            ? List.of(routine("WITHOUT_PADDING", position, operands))
+            : operands);
   }
 
   private static boolean isWord(SqlNode node, String word) {

@@ -73,6 +73,9 @@ final class MergedColumns extends SqlShuttle {
    * key. But only its star can give an outer query two columns of one name.
    */
   private boolean needsOwnStar(SqlSelect select) {
+    if (tables(from).anyMatch(table -> SqlValidatorUtil.alias(table) == null)) {
+      return false;
+    }
     List<String> names = columnNames(from);
     boolean namesDiffer =
         select.getSelectList().size() == 1 && Set.copyOf(names).size() == names.size();
@@ -219,8 +222,8 @@ final class MergedColumns extends SqlShuttle {
   private List<SqlNode> meanings(SqlNode source, SqlIdentifier name) {
     if (!(source instanceof SqlJoin join)) {
       SqlNode only = tables(source).findFirst().orElseThrow();
-      String table = requireNonNull(SqlValidatorUtil.alias(only));
-      return column(only, name) != null
+      String table = SqlValidatorUtil.alias(only);
+      return table != null && column(only, name) != null
           ? List.of(new SqlIdentifier(List.of(table, name.getSimple()), name.getParserPosition()))
           : List.of();
     }

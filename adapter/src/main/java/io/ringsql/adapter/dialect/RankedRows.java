@@ -107,9 +107,11 @@ public final class RankedRows {
   static RelNode firstWithTies(
       RelNode rows, List<RelFieldCollation> order, @Nullable RexNode offset, RexNode count) {
     RingRexBuilder builder = (RingRexBuilder) rows.getCluster().getRexBuilder();
+    RelDataType bigint = builder.types().typeFor(Domain.BIGINT, true);
     RexNode skipped = offset == null ? builder.makeBigintLiteral(BigDecimal.ZERO) : offset;
     return upTo(
-        builder.apply("LAST_RANK", skipped, count),
+        builder.apply(
+            "LAST_RANK", builder.cast(skipped, bigint, false), builder.cast(count, bigint, false)),
         rows,
         SqlStdOperatorTable.RANK,
         List.of(),
