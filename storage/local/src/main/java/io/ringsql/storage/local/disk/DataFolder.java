@@ -5,6 +5,7 @@ import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The sole right to use a folder whose format and kind have been checked. */
@@ -23,17 +23,23 @@ public final class DataFolder implements AutoCloseable {
   private static final String LABEL_DRAFT = LABEL + ".new";
   private static final String LOCK = "ringsql.lock";
 
-  /** What an interrupted first open, or the root of a new file system, has in it. */
-  private static final Set<String> HARMLESS = Set.of(LOCK, LABEL_DRAFT, "lost+found", ".DS_Store");
+  /**
+   * Closing any channel to {@link #LOCK} would drop the process's lock on it, so only the holder of
+   * this file opens one. The JVM tracks its holder across class loaders, as no static field could.
+   */
+  private static final String GATE = "ringsql.gate";
 
-  /** Closing any channel to a file drops the process's lock on it, so a second is never opened. */
-  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+  /** What an interrupted first open, or the root of a new file system, has in it. */
+  private static final Set<String> HARMLESS =
+      Set.of(GATE, LOCK, LABEL_DRAFT, "lost+found", ".DS_Store");
 
   private final Path path;
-  private final FileChannel lock;
+  private final FileLock gate;
+  private final FileLock lock;
 
-  private DataFolder(Path path, FileChannel lock) {
+  private DataFolder(Path path, FileLock gate, FileLock lock) {
     this.path = path;
+    this.gate = gate;
     this.lock = lock;
   }
 
@@ -54,17 +60,21 @@ public final class DataFolder implements AutoCloseable {
 
   static DataFolder claim(Path folder, FolderKind kind) {
     Path path = realPath(folder);
-    if (!HELD.add(path)) {
-      throw SqlState.CANNOT_CONNECT.error("Data folder %s is already in use in this process", path);
-    }
     try {
-      return lock(path, kind);
-    } catch (IOException | OverlappingFileLockException e) {
-      HELD.remove(path);
+      // Checked before any file is made, so that a refused folder is left as it was.
+      isLabelled(path, kind);
+      FileLock gate = lock(path, GATE, /* shared= */ true);
+      try {
+        return new DataFolder(path, gate, lockAndLabel(path, kind));
+      } catch (IOException | RuntimeException e) {
+        gate.channel().close();
+        throw e;
+      }
+    } catch (OverlappingFileLockException e) {
+      throw SqlState.CANNOT_CONNECT.error(
+          e, "Data folder %s is already in use in this process", path);
+    } catch (IOException e) {
       throw cannotOpen(path, e);
-    } catch (RuntimeException e) {
-      HELD.remove(path);
-      throw e;
     }
   }
 
@@ -75,29 +85,44 @@ public final class DataFolder implements AutoCloseable {
   @Override
   public void close() {
     try {
-      lock.close();
+      try {
+        lock.channel().close();
+      } finally {
+        gate.channel().close();
+      }
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Cannot unlock data folder %s: %s", path, e);
-    } finally {
-      HELD.remove(path);
     }
   }
 
-  private static DataFolder lock(Path path, FolderKind kind) throws IOException {
-    // Checked before the lock file is made, so that a refused folder is left as it was.
-    isLabelled(path, kind);
-    FileChannel lock =
-        FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  private static FileLock lockAndLabel(Path path, FolderKind kind) throws IOException {
+    FileLock lock = lock(path, LOCK, /* shared= */ false);
     try {
-      if (lock.tryLock() == null) {
-        throw SqlState.CANNOT_CONNECT.error("Data folder %s is in use by another process", path);
-      }
       if (!isLabelled(path, kind)) {
         writeLabel(path, kind);
       }
-      return new DataFolder(path, lock);
+      return lock;
     } catch (IOException | RuntimeException e) {
-      lock.close();
+      lock.channel().close();
+      throw e;
+    }
+  }
+
+  private static FileLock lock(Path path, String file, boolean shared) throws IOException {
+    FileChannel channel =
+        FileChannel.open(
+            path.resolve(file),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE);
+    try {
+      FileLock lock = channel.tryLock(0, Long.MAX_VALUE, shared);
+      if (lock == null) {
+        throw SqlState.CANNOT_CONNECT.error("Data folder %s is in use by another process", path);
+      }
+      return lock;
+    } catch (IOException | RuntimeException e) {
+      channel.close();
       throw e;
     }
   }

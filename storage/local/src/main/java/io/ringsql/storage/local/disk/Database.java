@@ -61,7 +61,7 @@ final class Database implements AutoCloseable {
 
   Database(Path path) {
     this.path = path;
-    RocksDB.loadLibrary();
+    NativeLibrary.load();
     try {
       handles = open();
     } catch (RocksDBException e) {
