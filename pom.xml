@@ -44,6 +44,9 @@
     <ratis.version>3.3.0</ratis.version>
     <rocksdb.version>11.8.1</rocksdb.version>
 
+    <!-- No answer may depend on the JVM's zone, locale or charset, so tests run in odd ones. -->
+    <argLine>-Xmx1g -Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1</argLine>
+
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -170,6 +173,10 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.6</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
@@ -188,10 +195,6 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
-          <configuration>
-            <!-- No answer may depend on the JVM's zone, locale or charset, so tests run in odd ones. -->
-            <argLine>-Xmx1g -Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1</argLine>
-          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

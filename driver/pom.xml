@@ -43,12 +43,16 @@
       <artifactId>ringsql-storage-cassandra</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- Keeps the single jar quiet. A project that depends on this module picks its own logger. -->
+    <!-- For the single jar. A project that depends on this module picks its own logger. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
-      <optional>true</optional>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -59,6 +63,14 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.slf4j:slf4j-jdk14</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -83,7 +95,132 @@
                 <configuration>
                   <outputFile>${project.build.directory}/ringsql-jdbc.jar</outputFile>
                   <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <!-- Annotations, and the distributed transactions of a pool in Calcite. -->
+                    <excludes>
+                      <exclude>com.google.errorprone:*</exclude>
+                      <exclude>com.google.j2objc:*</exclude>
+                      <exclude>jakarta.transaction:*</exclude>
+                      <exclude>org.checkerframework:*</exclude>
+                      <exclude>org.jspecify:*</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <!-- Three libraries keep their names. RocksDB's are in its native code, Avatica
+                       sends its own over the wire, and programs that mount a keyspace use Calcite's. -->
+                  <relocations>
+                    <relocation>
+                      <pattern>com.codahale</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.codahale</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.datastax</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.datastax</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.fasterxml</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.fasterxml</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.github.benmanes</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.github.benmanes</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.google</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.google</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.jayway</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.jayway</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.typesafe</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.typesafe</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.yahoo</pattern>
+                      <shadedPattern>io.ringsql.shaded.com.yahoo</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>io.netty</pattern>
+                      <shadedPattern>io.ringsql.shaded.io.netty</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>net.minidev</pattern>
+                      <shadedPattern>io.ringsql.shaded.net.minidev</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.HdrHistogram</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.HdrHistogram</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apache.commons</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.apache.commons</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apache.hc</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.apache.hc</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apiguardian</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.apiguardian</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.codehaus</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.codehaus</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.joou</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.joou</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.json</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.json</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.locationtech</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.locationtech</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.objectweb</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.objectweb</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.pentaho</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.pentaho</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.publicsuffix</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.publicsuffix</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.reactivestreams</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.reactivestreams</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.slf4j</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.slf4j</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.yaml</pattern>
+                      <shadedPattern>io.ringsql.shaded.org.yaml</shadedPattern>
+                    </relocation>
+                    <!-- The system property by which a host picks the provider for its own SLF4J. -->
+                    <relocation>
+                      <pattern>slf4j.provider</pattern>
+                      <shadedPattern>io.ringsql.shaded.slf4j.provider</shadedPattern>
+                    </relocation>
+                    <!-- The field through which Netty gets sun.misc.Unsafe, whose use makes JDK 24 and
+                         later print a warning. Not finding it, Netty uses the JDK's public API. -->
+                    <relocation>
+                      <pattern>theUnsafe</pattern>
+                      <shadedPattern>noSuchField</shadedPattern>
+                    </relocation>
+                  </relocations>
                   <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                      <resource>META-INF/services/io.ringsql.shaded.org.slf4j.spi.SLF4JServiceProvider</resource>
+                      <file>${project.basedir}/src/jar/logging-provider.txt</file>
+                    </transformer>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                       <projectName>RingSQL</projectName>
@@ -94,9 +231,6 @@
                     </transformer>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                       <resource>META-INF/LICENSE.txt</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/io.netty.versions.properties</resource>
                     </transformer>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
                   </transformers>
@@ -109,7 +243,19 @@
                         <exclude>META-INF/*.RSA</exclude>
                         <exclude>META-INF/*.SF</exclude>
                         <exclude>META-INF/DEPENDENCIES</exclude>
+                        <exclude>META-INF/INDEX.LIST</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/io.netty.versions.properties</exclude>
+                        <exclude>META-INF/native-image/**</exclude>
+                        <exclude>META-INF/proguard/**</exclude>
+                        <exclude>META-INF/services/org.slf4j.*</exclude>
+                        <exclude>META-INF/services/reactor.*</exclude>
+                        <exclude>META-INF/versions/**</exclude>
+                        <exclude>**/*.proto</exclude>
+                        <exclude>*.spec</exclude>
+                        <exclude>codegen/**</exclude>
+                        <!-- The Cassandra driver is set up in code, and a host would read this as its own. -->
+                        <exclude>reference.conf</exclude>
                       </excludes>
                     </filter>
                     <!-- Leaves Linux on x86-64 and Arm, macOS and Windows. -->
@@ -120,6 +266,15 @@
                         <exclude>librocksdbjni-linux-ppc64le*</exclude>
                         <exclude>librocksdbjni-linux-riscv64*</exclude>
                         <exclude>librocksdbjni-linux-s390x*</exclude>
+                      </excludes>
+                    </filter>
+                    <!-- Protobuf and the Cassandra driver's Guava get sun.misc.Unsafe through these
+                         classes, and can do without it too. -->
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>com/datastax/**/AbstractFuture$UnsafeAtomicHelper$1.class</exclude>
+                        <exclude>com/google/protobuf/UnsafeUtil$1.class</exclude>
                       </excludes>
                     </filter>
                     <!-- A tool that loads the jar should find one driver in it. -->

@@ -93,9 +93,88 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.0.11</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>us.fatehi</groupId>
+      <artifactId>schemacrawler</artifactId>
+      <version>17.9.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
+    <!-- The tests named *IT, which need the single jar. -Dquick leaves out both. -->
+    <profile>
+      <id>single-jar</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <single.jar>${project.basedir}/../driver/target/ringsql-jdbc.jar</single.jar>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <failIfNoTests>true</failIfNoTests>
+              <systemPropertyVariables>
+                <single.jar>${single.jar}</single.jar>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <!-- These start the stores here, and the jar in a JVM of its own. -->
+              <execution>
+                <id>jar</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/jar/*IT.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <!-- These have the jar on their class path, in place of our modules and Calcite. -->
+              <execution>
+                <id>clients</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/clients/*IT.java</include>
+                  </includes>
+                  <summaryFile>${project.build.directory}/failsafe-reports/clients-summary.xml</summaryFile>
+                  <additionalClasspathElements>${single.jar}</additionalClasspathElements>
+                  <classpathDependencyExcludes>
+                    <exclude>io.ringsql:*</exclude>
+                    <exclude>org.apache.calcite:*</exclude>
+                    <exclude>org.apache.calcite.avatica:*</exclude>
+                    <exclude>org.rocksdb:*</exclude>
+                  </classpathDependencyExcludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds the tests that need three Cassandra nodes, on 127.0.0.1 to 127.0.0.3. -->
     <profile>
       <id>cluster</id>

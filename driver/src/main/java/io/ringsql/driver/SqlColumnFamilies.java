@@ -21,16 +21,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each call as a statement with parameters, so that it does just what SQL would. */
 final class SqlColumnFamilies implements ColumnFamilies {
   private static final String SUPER_NAME = "super_name";
 
-  /** Its threads end when idle, so there is nothing to close. */
+  /** Its threads end after an idle second, so there is nothing to close. */
   private static final ConcurrentReads READS =
-      new ConcurrentReads(Executors.newCachedThreadPool(SqlColumnFamilies::readerThread));
+      new ConcurrentReads(
+          new ThreadPoolExecutor(
+              0,
+              Integer.MAX_VALUE,
+              1,
+              TimeUnit.SECONDS,
+              new SynchronousQueue<>(),
+              SqlColumnFamilies::readerThread));
 
   private final RingConnection connection;
   private final @Nullable ConsistencyLevel consistency;

@@ -1,0 +1,43 @@
+package io.ringsql.testing.jar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+
+/** What is in the jar cannot clash with what its host has. */
+class ContentsIT {
+  private static final String SERVICES = "META-INF/services/";
+
+  @Test
+  void everyLibraryButCalciteAndRocksDbIsRelocated() throws IOException {
+    assertThat(files())
+        .filteredOn(name -> !name.matches("(io/ringsql|org/apache/calcite|org/rocksdb)/.*"))
+        .filteredOn(name -> name.endsWith(".class") || !name.matches("(META-INF|assets)/.*"))
+        .isNotEmpty()
+        .allMatch(name -> name.startsWith("librocksdbjni-"));
+  }
+
+  @Test
+  void itsHostFindsOneServiceInItWhichIsOurDriver() throws IOException {
+    assertThat(files())
+        .filteredOn(name -> name.startsWith(SERVICES) && !name.startsWith(SERVICES + "io.ringsql."))
+        .containsExactly(SERVICES + "java.sql.Driver");
+    try (ZipFile jar = new ZipFile(IsolatedJar.PATH.toFile())) {
+      byte[] drivers =
+          jar.getInputStream(jar.getEntry(SERVICES + "java.sql.Driver")).readAllBytes();
+      assertThat(new String(drivers, UTF_8).lines())
+          .containsExactly("io.ringsql.driver.RingDriver");
+    }
+  }
+
+  private static List<String> files() throws IOException {
+    try (ZipFile jar = new ZipFile(IsolatedJar.PATH.toFile())) {
+      return jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
+    }
+  }
+}
