@@ -18,6 +18,13 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-driver</artifactId>
     </dependency>
+    <!-- For one sample, so the modules that use the sample data do not inherit it. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -217,8 +217,7 @@ class MetadataTest extends EmbeddedTest {
   void aGridCanTellWhichColumnsToEdit() throws SQLException {
     ResultSetMetaData columns =
         connection
-            .prepareStatement(
-                "-- a tool's comment\nSELECT s.*, UPPER(v) FROM t AS s")
+            .prepareStatement("-- a tool's comment\nSELECT s.*, UPPER(v) FROM t AS s")
             .getMetaData();
 
     List<String> described = new ArrayList<>();
