@@ -111,6 +111,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Calcite and the Cassandra driver bring parts of different versions, which do not fit. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.20.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-bom</artifactId>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>ringsql-server</artifactId>
-  <description>The ringsql command</description>
+  <description>The Avatica server and the ringsql command</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,15 @@
     <dependency>
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-storage-node</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

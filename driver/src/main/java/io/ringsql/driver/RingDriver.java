@@ -7,6 +7,7 @@ import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.OpenConnection;
 import io.ringsql.driver.meta.Product;
+import io.ringsql.driver.remote.RemoteConnection;
 import io.ringsql.storage.error.SqlState;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -45,7 +46,12 @@ public final class RingDriver implements Driver {
           ConnectionUrl parsed =
               ConnectionUrl.parse(
                   requireNonNull(url), Objects.requireNonNullElseGet(properties, Properties::new));
-          return new RingConnection(parsed, new OpenConnection(Session.open(parsed), timer));
+          boolean remote = parsed.target().scheme().equals(RemoteConnection.SCHEME);
+          return new RingConnection(
+              parsed,
+              remote
+                  ? new RemoteConnection(parsed)
+                  : new OpenConnection(Session.open(parsed), timer));
         });
   }
 

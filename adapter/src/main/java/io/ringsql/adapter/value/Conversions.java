@@ -238,7 +238,8 @@ public final class Conversions {
     return interval.months();
   }
 
-  private static String wellFormed(String text) {
+  /** Refuses text that has no UTF-8 form. */
+  public static String wellFormed(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))) {
         if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {

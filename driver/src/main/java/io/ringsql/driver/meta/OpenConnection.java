@@ -53,7 +53,8 @@ public final class OpenConnection implements ConnectionLink {
 
   @Override
   public void commit() {
-    session().forgetWrites();
+    session().awaitWrites();
+    session.forgetWrites();
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.ColumnMetaData;
@@ -97,8 +98,13 @@ final class WireValues {
     if (value.type == Rep.ARRAY && value.value instanceof List<?> elements) {
       List<@Nullable Object> array = new ArrayList<>(elements.size());
       for (Object element : elements) {
+        // Protobuf gives each element a type of its own, and JSON gives one for all.
         array.add(
-            element == null ? null : fromWire(TypedValue.ofSerial(value.componentType, element)));
+            fromWire(
+                element instanceof TypedValue typed
+                    ? typed
+                    : TypedValue.ofSerial(
+                        Objects.requireNonNullElse(value.componentType, Rep.OBJECT), element)));
       }
       return array;
     }

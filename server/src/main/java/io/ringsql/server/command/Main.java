@@ -12,6 +12,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,6 +27,8 @@ import picocli.CommandLine.Option;
       DemoCommand.class,
       SqlCommand.class,
       NodeCommand.class,
+      ServeCommand.class,
+      UserCommand.class,
       ImportCommand.class,
       StatusCommand.class,
       LocateCommand.class
@@ -40,10 +44,17 @@ public final class Main {
   boolean help;
 
   public static void main(String[] args) {
-    // Only a node keeps a log. Other commands report what matters themselves.
-    boolean logs = args.length > 0 && args[0].equals("node");
-    System.getProperties()
-        .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", logs ? "warn" : "off");
+    // Only nodes and servers keep a log. Other commands report what matters themselves.
+    boolean logs = args.length > 0 && List.of("node", "serve").contains(args[0]);
+    Map.of(
+            "defaultLogLevel", logs ? "warn" : "off",
+            "showDateTime", "true",
+            "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+            // The server logs each scan itself, with its user and statement.
+            "log.io.ringsql.adapter.guard", "off")
+        .forEach(
+            (name, value) ->
+                System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
     System.exit(run(new Console(writer(FileDescriptor.out), writer(FileDescriptor.err)), args));
   }
 

@@ -7,7 +7,6 @@ import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -50,11 +49,7 @@ final class NodeCommand extends Subcommand {
   @Override
   void run(Console console) throws InterruptedException {
     Node node = start(new NodeConfig(data, listen, join, capacity, insecure));
-    Runtime.getRuntime().addShutdownHook(new Thread(node::close, "ringsql-stop"));
-    console.out().println("ready " + node.address());
-    console.out().flush();
-    // Only a signal ends the process, and the hook then closes the node.
-    new CountDownLatch(1).await();
+    runUntilSignal(console, node.address().toString(), node::close);
   }
 
   /** Nodes are often started together, so the one to be joined is given a moment to come up. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.server.output.Console;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -22,5 +23,16 @@ abstract class Subcommand implements Callable<Integer> {
     run(console);
     console.checkOutput();
     return 0;
+  }
+
+  /**
+   * Says that a service is ready. Only a signal then ends the process, and has it stopped first.
+   */
+  static void runUntilSignal(Console console, String address, Runnable stop)
+      throws InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(stop, "ringsql-stop"));
+    console.out().println("ready " + address);
+    console.out().flush();
+    new CountDownLatch(1).await();
   }
 }

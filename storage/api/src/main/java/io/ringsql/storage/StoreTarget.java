@@ -29,7 +29,9 @@ public record StoreTarget(String scheme, String location, Map<String, String> op
         return provider.open(this, timeout);
       }
     }
-    throw SqlState.CANNOT_CONNECT.error("No store of kind '%s' is on the class path", scheme);
+    throw SqlState.CANNOT_CONNECT.error(
+        "This needs a store's URL (embedded, ring or cassandra), and '%s' is not a store on the class path",
+        scheme);
   }
 
   /** Leaves out the options, which may hold passwords. */

@@ -77,7 +77,7 @@ class ArchitectureTest {
         .that(API)
         .should()
         .dependOnClassesThat()
-        .resideOutsideOfPackages("java..", "org.jspecify..", "io.ringsql.storage..")
+        .resideOutsideOfPackages("java..", "javax..", "org.jspecify..", "io.ringsql.storage..")
         .check(CLASSES);
   }
 
@@ -86,7 +86,7 @@ class ArchitectureTest {
     "org.rocksdb.., " + LOCAL,
     "org.apache.ratis.., " + NODE,
     "com.datastax.., " + CASSANDRA,
-    "io.netty.., io.ringsql.storage..",
+    "io.netty.., io.ringsql.(storage|server)..",
     "org.apache.calcite.(rel|rex|sql|plan).., io.ringsql.adapter..",
     "picocli.., io.ringsql.server.command.."
   })

@@ -18,10 +18,15 @@ import java.util.function.Function;
  * kept on disk, so a code or a layout here never changes its meaning.
  */
 public final class SchemaCodec {
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   /** The first format in which a keyspace lists its indexes. */
   private static final int WITH_INDEXES = 2;
+
+  /**
+   * The first format in which a table has a kind, as Cassandra's do when a server describes them.
+   */
+  private static final int WITH_KINDS = 3;
 
   private static final int SIMPLE = 0;
   private static final int PER_DATACENTER = 1;
@@ -38,7 +43,14 @@ public final class SchemaCodec {
 
   /** A role's code is its place in this list. */
   private static final List<Column.Role> ROLES =
-      List.of(Column.Role.PARTITION_KEY, Column.Role.CLUSTERING, Column.Role.REGULAR);
+      List.of(
+          Column.Role.PARTITION_KEY,
+          Column.Role.CLUSTERING,
+          Column.Role.REGULAR,
+          Column.Role.STATIC);
+
+  private static final List<Table.Kind> KINDS =
+      List.of(Table.Kind.TABLE, Table.Kind.VIEW, Table.Kind.SYSTEM);
 
   private SchemaCodec() {}
 
@@ -60,11 +72,11 @@ public final class SchemaCodec {
   }
 
   public static Table decodeTable(byte[] bytes) {
-    return decode(bytes, SchemaCodec::readTable);
+    return decode(bytes, in -> readTable(in, bytes[0]));
   }
 
   public static SchemaChange decodeChange(byte[] bytes) {
-    return decode(bytes, SchemaCodec::readChange);
+    return decode(bytes, in -> readChange(in, bytes[0]));
   }
 
   private static Encoder versioned() {
@@ -98,7 +110,7 @@ public final class SchemaCodec {
     return new Keyspace(
         in.readString(),
         readReplication(in),
-        byName(in.readList(() -> readTable(in)), Table::name),
+        byName(in.readList(() -> readTable(in, version)), Table::name),
         version < WITH_INDEXES ? Map.of() : byName(in.readList(() -> readIndex(in)), Index::name));
   }
 
@@ -148,10 +160,12 @@ public final class SchemaCodec {
         .writeList(table.partitionKey(), key -> out.writeVarLong(table.columns().indexOf(key)))
         .writeList(table.clustering(), key -> out.writeVarLong(table.columns().indexOf(key)))
         .writeVarLong(table.nextColumnId())
-        .writeVarLong(table.defaultTtl());
+        .writeVarLong(table.defaultTtl())
+        .writeVarLong(KINDS.indexOf(table.kind()))
+        .writeBoolean(table.nullableKeys());
   }
 
-  private static Table readTable(Decoder in) {
+  private static Table readTable(Decoder in, int version) {
     long id = in.readVarLong();
     String keyspace = in.readString();
     String name = in.readString();
@@ -165,8 +179,8 @@ public final class SchemaCodec {
         in.readList(() -> readOneOf(in, columns)),
         in.readVarInt(),
         in.readVarInt(),
-        Table.Kind.TABLE,
-        false);
+        version < WITH_KINDS ? Table.Kind.TABLE : readOneOf(in, KINDS),
+        version >= WITH_KINDS && in.readBoolean());
   }
 
   private static void write(Encoder out, Column column) {
@@ -231,12 +245,12 @@ public final class SchemaCodec {
     return out.writeList(drop.columns(), out::writeString).writeBoolean(drop.ifExists());
   }
 
-  private static SchemaChange readChange(Decoder in) {
+  private static SchemaChange readChange(Decoder in, int version) {
     return switch (in.readByte()) {
       case CREATE_KEYSPACE ->
           new SchemaChange.CreateKeyspace(in.readString(), readReplication(in), in.readBoolean());
       case DROP_KEYSPACE -> new SchemaChange.DropKeyspace(in.readString(), in.readBoolean());
-      case CREATE_TABLE -> new SchemaChange.CreateTable(readTable(in), in.readBoolean());
+      case CREATE_TABLE -> new SchemaChange.CreateTable(readTable(in, version), in.readBoolean());
       case DROP_TABLE ->
           new SchemaChange.DropTable(in.readString(), in.readString(), in.readBoolean());
       case TRUNCATE -> new SchemaChange.Truncate(in.readString(), in.readString());

@@ -2,9 +2,12 @@ package io.ringsql.storage.codec;
 
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
+import io.ringsql.storage.type.StructType;
+import java.util.Objects;
 
 /** A column's type as bytes: a scalar's CQL name, or a collection's kind followed by its parts. */
 final class TypeCodec {
@@ -20,6 +23,14 @@ final class TypeCodec {
     } else if (type instanceof MapType map) {
       return write(write(out.writeString("map"), map.key()), map.value())
           .writeBoolean(map.frozen());
+    } else if (type instanceof StructType struct) {
+      return out.writeString("struct")
+          .writeString(Objects.requireNonNullElse(struct.name(), ""))
+          .writeList(struct.fieldNames(), out::writeString)
+          .writeList(struct.parts(), part -> write(out, part))
+          .writeBoolean(struct.frozen());
+    } else if (type instanceof ForeignType foreign) {
+      return write(out.writeString("foreign").writeString(foreign.cqlName()), foreign.shownAs());
     }
     return out.writeString(((ScalarType) type).cqlName());
   }
@@ -36,7 +47,20 @@ final class TypeCodec {
       case "set" -> new SequenceType.SetOf(read(in, depth + 1), in.readBoolean());
       case "vector" -> new SequenceType.VectorOf(read(in, depth + 1), in.readVarInt());
       case "map" -> new MapType(read(in, depth + 1), read(in, depth + 1), in.readBoolean());
-      default -> ScalarType.named(name).orElseThrow(() -> in.corrupt("a type is unknown"));
+      case "struct" -> {
+        String structName = in.readString();
+        yield new StructType(
+            structName.isEmpty() ? null : structName,
+            in.readList(in::readString),
+            in.readList(() -> read(in, depth + 1)),
+            in.readBoolean());
+      }
+      case "foreign" -> new ForeignType(in.readString(), scalar(in, in.readString()));
+      default -> scalar(in, name);
     };
+  }
+
+  private static ScalarType scalar(Decoder in, String name) {
+    return ScalarType.named(name).orElseThrow(() -> in.corrupt("a type is unknown"));
   }
 }

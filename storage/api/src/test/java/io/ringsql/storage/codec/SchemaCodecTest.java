@@ -4,11 +4,14 @@ import static io.ringsql.storage.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.StructType;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -61,6 +64,58 @@ final class SchemaCodecTest {
     byte[] stored = HexFormat.of().parseHex("01" + "01" + "01" + "067075626c6963" + "0003" + "00");
 
     assertThat(SchemaCodec.decodeSchema(stored)).isEqualTo(Schema.initial());
+  }
+
+  @Test
+  void aTableOfFormatTwoStaysReadable() {
+    // Id, keyspace, name, one int column, it as the key, no clustering, the next id, no TTL.
+    byte[] stored =
+        HexFormat.of()
+            .parseHex(
+                "02"
+                    + "00"
+                    + "0161"
+                    + "0174"
+                    + "0100016b03696e740000"
+                    + "0100"
+                    + "00"
+                    + "01"
+                    + "00");
+
+    assertThat(SchemaCodec.decodeTable(stored))
+        .isEqualTo(Table.builder("a", "t").column("k", ScalarType.INT).partitionKey("k").build());
+  }
+
+  @Test
+  void whatOnlyCassandraHasReadsBack() {
+    Column key =
+        new Column(
+            0,
+            "k",
+            StructType.tuple(List.of(ForeignType.DURATION)),
+            Column.Role.PARTITION_KEY,
+            false);
+    Column shared =
+        new Column(
+            1,
+            "s",
+            new StructType("point", List.of("x"), List.of(ScalarType.INT), false),
+            Column.Role.STATIC,
+            false);
+    Table view =
+        new Table(
+            -1,
+            "a",
+            "t",
+            List.of(key, shared),
+            List.of(key),
+            List.of(),
+            2,
+            0,
+            Table.Kind.VIEW,
+            true);
+
+    assertThat(SchemaCodec.decodeTable(SchemaCodec.encode(view))).isEqualTo(view);
   }
 
   @Test

@@ -5,9 +5,11 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.security.Tls;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -99,8 +101,14 @@ public final class Sessions {
     }
     String truststore = options.get("truststore");
     if (Boolean.parseBoolean(options.get("tls"))) {
+      // A certificate must name the host as dialled: a reverse lookup would let DNS choose that
+      // name.
       return builder.withSslEngineFactory(
-          Tls.engines(truststore, options.get("truststorepassword")));
+          new ProgrammaticSslEngineFactory(
+              Tls.forClient(options),
+              null,
+              /* requireHostnameValidation= */ true,
+              /* allowDnsReverseLookupSan= */ false));
     } else if (truststore != null) {
       throw SqlState.INVALID_PROPERTY.error("A truststore is used only with tls=true");
     }

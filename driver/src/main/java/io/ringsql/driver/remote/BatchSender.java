@@ -1,0 +1,62 @@
+package io.ringsql.driver.remote;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.RingSqlException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Sends a batch in parts, in order, so that a batch of any size stays under the server's limits.
+ */
+final class BatchSender {
+  private static final int PART_BYTES = 512 << 10;
+
+  private BatchSender() {}
+
+  /**
+   * Sends parts up to the first failure.
+   *
+   * @param header starts a part's request, to which a count and that many entries are added
+   */
+  static <T> BatchResult send(
+      List<T> entries,
+      BiConsumer<Encoder, T> writer,
+      Supplier<Encoder> header,
+      Function<Encoder, Decoder> sender) {
+    List<Long> counts = new ArrayList<>(entries.size());
+    List<Warning> warnings = new ArrayList<>();
+    RingSqlException failure = null;
+    while (failure == null && counts.size() < entries.size()) {
+      Encoder part = new Encoder();
+      int end = counts.size();
+      try {
+        while (end < entries.size() && part.size() < PART_BYTES) {
+          Encoder entry = new Encoder();
+          writer.accept(entry, entries.get(end));
+          part.writeRaw(entry.toArray());
+          end++;
+        }
+      } catch (RingSqlException unfit) {
+        // The entries before it are still sent, so that the counts point at it.
+        failure = unfit;
+      }
+      try {
+        Encoder request = header.get().writeVarLong(end - counts.size()).writeRaw(part.toArray());
+        BatchResult result = Fields.readBatchResult(sender.apply(request));
+        counts.addAll(result.counts());
+        warnings.addAll(result.warnings());
+        failure = result.failure() == null ? failure : result.failure();
+      } catch (RingSqlException e) {
+        failure = e;
+      }
+    }
+    return new BatchResult(counts, warnings, failure);
+  }
+}

@@ -1,0 +1,140 @@
+package io.ringsql.driver.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.codec.SchemaCodec;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** A connection whose session is on a server. */
+public final class RemoteConnection implements ConnectionLink {
+  public static final String SCHEME = "avatica";
+
+  /** Lets the server's own timeout, whose error says more, come before the client's. */
+  static final Duration GRACE = Duration.ofSeconds(5);
+
+  private final Exchange exchange;
+  private final Duration patience;
+  private final AtomicLong executions = new AtomicLong();
+  private volatile @Nullable Schema schema;
+
+  /**
+   * Pools and frameworks ask for the state all the time. Null once a statement may have changed it.
+   */
+  private volatile Meta.@Nullable ConnectionProperties state;
+
+  public RemoteConnection(ConnectionUrl url) {
+    exchange = new Exchange(url.target(), url.settings().timeout());
+    patience = url.settings().timeout().plus(GRACE);
+    Encoder request = exchange.request(Operation.OPEN);
+    request.writeList(
+        url.sessionProperties().entrySet(),
+        property -> request.writeString(property.getKey().key()).writeString(property.getValue()));
+    try {
+      send(request);
+    } catch (RingSqlException e) {
+      exchange.close();
+      throw e.state() == SqlState.CONNECTION_LOST
+          ? SqlState.CANNOT_CONNECT.error(
+              e,
+              "%s. Check that ringsql serve listens there, and that tls=true is set if and only if it has TLS",
+              e.getMessage())
+          : e;
+    }
+  }
+
+  @Override
+  public StatementLink createStatement() {
+    checkOpen();
+    return new RemoteStatement(this, exchange);
+  }
+
+  @Override
+  public Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+    checkOpen();
+    Meta.ConnectionProperties known = state;
+    if (known == null || !wanted.isEmpty()) {
+      Encoder request = exchange.request(Operation.SYNC);
+      Fields.writeState(request, wanted);
+      known = Fields.readState(send(request));
+      state = known;
+    }
+    return known;
+  }
+
+  @Override
+  public void commit() {
+    send(exchange.request(Operation.COMMIT));
+  }
+
+  @Override
+  public void rollback() {
+    send(exchange.request(Operation.ROLLBACK));
+  }
+
+  @Override
+  public Schema schema() {
+    Schema known = schema;
+    Decoder answer =
+        send(exchange.request(Operation.SCHEMA).writeLong(known == null ? -1 : known.version()));
+    if (answer.readBoolean()) {
+      known = SchemaCodec.decodeSchema(answer.readBytes());
+      schema = known;
+    }
+    return requireNonNull(known);
+  }
+
+  @Override
+  public List<String> replicas(String keyspace, long token) {
+    Decoder answer =
+        send(exchange.request(Operation.REPLICAS).writeString(keyspace).writeLong(token));
+    return answer.readList(answer::readString);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (exchange.isClosed()) {
+      return;
+    }
+    try (exchange) {
+      send(exchange.request(Operation.CLOSE));
+    } catch (RingSqlException e) {
+      // A server that is gone has nothing to close. Other failures are those of pending writes.
+      if (!e.state().code().startsWith("08")) {
+        throw e;
+      }
+    }
+  }
+
+  /** Sends a request that the server answers in a bounded time. */
+  Decoder send(Encoder request) {
+    return exchange.send(request, patience, false);
+  }
+
+  long nextExecution() {
+    return executions.incrementAndGet();
+  }
+
+  void forgetState() {
+    state = null;
+  }
+
+  private void checkOpen() {
+    if (exchange.isClosed()) {
+      throw ConnectionLink.closedError();
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package io.ringsql.driver.remote;
+
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.ResultColumn;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.Frame;
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution on a server, and the cursor over its rows. Any thread may cancel it. A failure is
+ * raised again by every later read, so that a result never looks complete when it is not.
+ */
+final class RemoteRun implements Cursor {
+  private final RemoteConnection connection;
+  private final Exchange exchange;
+  private final Limits limits;
+  private final long number;
+  private final Cancellation cancellation = new Cancellation();
+  private final List<Warning> warnings = new ArrayList<>();
+
+  /** Whether the server may be holding or working on something for this run. */
+  private final AtomicBoolean held = new AtomicBoolean();
+
+  private long updateMillis;
+  private int width;
+  private Frame frame = new Frame(List.of(), true, null);
+  private int position;
+
+  RemoteRun(RemoteConnection connection, Exchange exchange, Limits limits) {
+    this.connection = connection;
+    this.exchange = exchange;
+    this.limits = limits;
+    this.number = connection.nextExecution();
+  }
+
+  /** Starts a request. The parts of a batch share one time limit. */
+  Encoder request(Operation operation, @Nullable ConsistencyLevel consistency) {
+    long total = limits.totalMillis() == 0 ? 0 : Math.max(1, limits.totalMillis() - updateMillis);
+    Encoder request = exchange.request(operation).writeVarLong(number);
+    Fields.writeLimits(
+        request, new Limits(limits.maxRows(), limits.pageRows(), total, limits.callMillis()));
+    Fields.writeChoice(request, consistency);
+    return request;
+  }
+
+  Decoder update(Encoder request) {
+    long start = System.nanoTime();
+    try {
+      Decoder answer = send(request, true);
+      held.set(false);
+      return answer;
+    } finally {
+      connection.forgetState();
+      updateMillis += TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+    }
+  }
+
+  Result.Rows query(Encoder request) {
+    Decoder answer = send(request, false);
+    List<ResultColumn> columns = Fields.readColumns(answer);
+    width = columns.size();
+    take(answer);
+    return new Result.Rows(columns, this, warnings);
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    while (position == frame.rows().size()) {
+      if (frame.failure() != null) {
+        throw frame.failure();
+      } else if (frame.last()) {
+        return null;
+      }
+      try {
+        take(send(exchange.request(Operation.FETCH).writeVarLong(number), false));
+      } catch (RingSqlException e) {
+        frame = new Frame(frame.rows(), true, e);
+      }
+    }
+    cancellation.check();
+    return frame.rows().get(position++);
+  }
+
+  void cancel() {
+    cancellation.cancel();
+    release();
+  }
+
+  @Override
+  public void close() {
+    cancel();
+  }
+
+  private void take(Decoder answer) {
+    frame = Frame.read(answer, width);
+    position = 0;
+    warnings.addAll(Fields.readWarnings(answer));
+    if (frame.last()) {
+      held.set(false);
+    }
+  }
+
+  private Decoder send(Encoder request, boolean mayWrite) {
+    cancellation.check();
+    held.set(true);
+    try {
+      // A cancel that came just before the line above had nothing to abandon.
+      cancellation.check();
+      return exchange.send(request, patience(), mayWrite);
+    } catch (RingSqlException e) {
+      // The server ends a run that it fails. After a lost answer it may still be at work.
+      if (e.state() != SqlState.CONNECTION_LOST) {
+        held.set(false);
+      }
+      throw e;
+    }
+  }
+
+  private Duration patience() {
+    return LongStream.of(limits.totalMillis(), limits.callMillis())
+        .filter(millis -> millis > 0)
+        .mapToObj(millis -> RemoteConnection.GRACE.plusMillis(millis))
+        .min(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
+  }
+
+  private void release() {
+    if (held.getAndSet(false)) {
+      try {
+        connection.send(exchange.request(Operation.ABANDON).writeVarLong(number));
+      } catch (RingSqlException e) {
+        // What cannot be reached now expires on the server.
+        if (!e.state().code().startsWith("08")) {
+          throw e;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package io.ringsql.driver.remote;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.shape.Shape;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.driver.wire.Values;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that the server is sent anew with each execution, which takes one round trip. */
+final class RemoteStatement implements StatementLink {
+  /** Planning has its own limit of ten seconds, which the server may reach twice. */
+  private static final Duration PLANNING_PATIENCE = Duration.ofSeconds(60);
+
+  private final RemoteConnection connection;
+  private final Exchange exchange;
+  private String sql = "";
+  private boolean returnsRows;
+  private @Nullable ConsistencyLevel consistency;
+  private volatile @Nullable RemoteRun latest;
+  private volatile boolean closed;
+
+  RemoteStatement(RemoteConnection connection, Exchange exchange) {
+    this.connection = connection;
+    this.exchange = exchange;
+  }
+
+  @Override
+  public void prepare(String sql) {
+    this.returnsRows = Shape.of(sql).returnsRows();
+    this.sql = sql;
+  }
+
+  @Override
+  public void setConsistency(@Nullable ConsistencyLevel consistency) {
+    this.consistency = consistency;
+  }
+
+  @Override
+  public boolean returnsRows() {
+    return returnsRows;
+  }
+
+  @Override
+  public Signature describe() {
+    Encoder request = exchange.request(Operation.DESCRIBE);
+    Values.writeText(request, sql);
+    return Fields.readSignature(exchange.send(request, PLANNING_PATIENCE, false));
+  }
+
+  @Override
+  public Result execute(List<@Nullable Object> arguments, Limits limits) {
+    RemoteRun run = start(limits);
+    Encoder request = run.request(Operation.EXECUTE, consistency);
+    Values.writeText(request, sql);
+    Values.writeAll(request, arguments);
+    if (returnsRows) {
+      return run.query(request);
+    }
+    Decoder answer = run.update(request);
+    return new Result.Count(answer.readVarLong(), Fields.readWarnings(answer));
+  }
+
+  @Override
+  public BatchResult executeBatch(List<List<@Nullable Object>> argumentRows, Limits limits) {
+    RemoteRun run = start(limits);
+    return BatchSender.send(
+        argumentRows,
+        Values::writeAll,
+        () -> {
+          Encoder request = run.request(Operation.EXECUTE_BATCH, consistency);
+          Values.writeText(request, sql);
+          return request;
+        },
+        run::update);
+  }
+
+  @Override
+  public BatchResult executeAll(List<String> statements, Limits limits) {
+    RemoteRun run = start(limits);
+    return BatchSender.send(
+        statements,
+        Values::writeText,
+        () -> run.request(Operation.EXECUTE_ALL, consistency),
+        run::update);
+  }
+
+  @Override
+  public void cancel() {
+    RemoteRun run = latest;
+    if (run != null) {
+      run.cancel();
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed || exchange.isClosed();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    cancel();
+  }
+
+  private RemoteRun start(Limits limits) {
+    cancel();
+    RemoteRun run = new RemoteRun(connection, exchange, limits);
+    latest = run;
+    // Read after the write above, so that a close on another thread cannot be missed.
+    if (closed) {
+      throw StatementLink.closedError();
+    }
+    return run;
+  }
+}

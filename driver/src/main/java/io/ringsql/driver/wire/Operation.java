@@ -1,0 +1,37 @@
+package io.ringsql.driver.wire;
+
+/**
+ * What a request asks for. Statements live in the client, which numbers their executions; the
+ * server keeps only those that are at work or have rows left.
+ */
+public enum Operation {
+  /** Takes the properties. */
+  OPEN,
+  CLOSE,
+  /** Takes the wanted state, and gives the actual one. */
+  SYNC,
+  COMMIT,
+  ROLLBACK,
+  /** Takes the version that the client has, and gives the schema if it is another. */
+  SCHEMA,
+  /** Takes a keyspace and a token, and gives addresses. */
+  REPLICAS,
+  /** Takes SQL, and gives its signature. */
+  DESCRIBE,
+  /** Takes a number, limits, a level, SQL and arguments. Gives a count, or columns and a frame. */
+  EXECUTE,
+  /** Takes a number, limits, a level, SQL and rows of arguments. Gives a batch's outcome. */
+  EXECUTE_BATCH,
+  /** Takes a number, limits, a level and statements. Gives a batch's outcome. */
+  EXECUTE_ALL,
+  /** Takes a number, and gives that execution's next frame. */
+  FETCH,
+  /** Takes a number, and stops that execution even if it has yet to arrive. */
+  ABANDON;
+
+  /** Where requests go. The number changes with any change to the messages. */
+  public static final String PATH = "/ringsql/1";
+
+  /** The header that gives a refusal's SQLState. The body is then its message. */
+  public static final String STATE_HEADER = "SQL-State";
+}

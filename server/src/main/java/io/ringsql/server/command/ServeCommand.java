@@ -1,0 +1,87 @@
+package io.ringsql.server.command;
+
+import io.ringsql.adapter.settings.ClientPolicy;
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.server.output.Console;
+import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.QueryServer;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.util.Properties;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "serve",
+    description = "Run the Avatica server in front of a store, until it is sent SIGTERM or SIGINT.")
+final class ServeCommand extends Subcommand {
+  @Parameters(
+      paramLabel = "URL",
+      description = "The store. Its properties are the clients' defaults.")
+  String url = "";
+
+  @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: ${DEFAULT-VALUE}")
+  String listen = "127.0.0.1:" + QueryServer.DEFAULT_PORT;
+
+  @Option(
+      names = "--enforce",
+      description = "Make the URL's properties ceilings, which no client property or hint loosens.")
+  boolean enforce;
+
+  @Mixin ProtectionOptions protection = new ProtectionOptions();
+
+  @Option(names = "--max-connections", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}")
+  int connections = Caps.DEFAULT.connections();
+
+  @Option(
+      names = "--max-cursors",
+      paramLabel = "N",
+      description =
+          "Queries that may be running or have rows left. Default: one for each 8 MiB of heap")
+  int cursors = Caps.DEFAULT.cursors();
+
+  @Option(
+      names = "--max-frame-rows",
+      paramLabel = "N",
+      description = "Rows sent at a time. Default: ${DEFAULT-VALUE}")
+  int frameRows = Caps.DEFAULT.frame().rows();
+
+  @Option(
+      names = "--connection-idle",
+      paramLabel = "SECONDS",
+      description = "How long an unused connection lasts. Default: ${DEFAULT-VALUE}")
+  int connectionIdle = (int) Caps.DEFAULT.connectionIdle().toSeconds();
+
+  @Option(
+      names = "--cursor-idle",
+      paramLabel = "SECONDS",
+      description = "How long an unread result lasts. Default: ${DEFAULT-VALUE}")
+  int cursorIdle = (int) Caps.DEFAULT.cursorIdle().toSeconds();
+
+  @Override
+  void run(Console console) throws InterruptedException {
+    ConnectionUrl served = ConnectionUrl.parse(url, new Properties());
+    Caps caps =
+        new Caps(
+            bounded("--max-connections", connections),
+            bounded("--max-cursors", cursors),
+            new FrameLimit(bounded("--max-frame-rows", frameRows), Caps.DEFAULT.frame().bytes()),
+            Duration.ofSeconds(bounded("--connection-idle", connectionIdle)),
+            Duration.ofSeconds(bounded("--cursor-idle", cursorIdle)),
+            Caps.DEFAULT.stopGrace());
+    QueryServer server =
+        new QueryServer(new ClientPolicy(served, enforce), listen, protection.load(), caps);
+    runUntilSignal(console, server.address(), server::close);
+  }
+
+  private static int bounded(String option, int value) {
+    if (value < 1 || value > 1_000_000) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "%s takes a number from 1 to 1,000,000, not %d", option, value);
+    }
+    return value;
+  }
+}

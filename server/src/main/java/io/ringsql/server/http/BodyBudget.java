@@ -1,0 +1,38 @@
+package io.ringsql.server.http;
+
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import java.util.concurrent.Semaphore;
+
+/** Keeps the large requests that are being read or answered from filling the heap together. */
+final class BodyBudget {
+  /** A body up to this size is always taken, since there is at most one on each socket. */
+  static final int SMALL = 16 << 10;
+
+  /** A decoded body can be many times its size, so bodies get only this share of the heap. */
+  private static final int HEAP_SHARE = 24;
+
+  private final int capacity =
+      (int) Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, Integer.MAX_VALUE);
+  private final Semaphore free = new Semaphore(capacity);
+
+  void checkFits(long length) {
+    Limit.MESSAGE_BYTES.check(length);
+    if (length > capacity) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "Over the limit of %,d bytes for a request, which the server's heap sets: found %,d",
+          capacity, length);
+    }
+  }
+
+  void reserve(int length) {
+    if (!free.tryAcquire(length)) {
+      throw SqlState.OVERLOADED.error(
+          "The server is busy with other large requests. This one was not run");
+    }
+  }
+
+  void release(int length) {
+    free.release(length);
+  }
+}

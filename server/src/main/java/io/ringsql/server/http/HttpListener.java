@@ -1,0 +1,130 @@
+package io.ringsql.server.http;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpServerExpectContinueHandler;
+import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.security.Protection;
+import io.ringsql.storage.security.Tls;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves a site on one port. A socket has at most one worker thread, so its cap bounds those too.
+ */
+public final class HttpListener implements AutoCloseable {
+  private final EventLoopGroup loops;
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(new DefaultThreadFactory("ringsql-request", true));
+  private final BodyBudget budget = new BodyBudget();
+  private final Semaphore sockets;
+  private final @Nullable SSLContext tls;
+  private final Site site;
+  private final Channel port;
+  private final String address;
+
+  /** Starts listening on {@code HOST[:PORT]}. Port 0 is any that is free. */
+  public HttpListener(
+      String listen, int defaultPort, Protection protection, int mostSockets, Site site) {
+    InetSocketAddress local = resolve(listen, defaultPort);
+    protection.checkSufficesFor(local.getAddress());
+    this.site = site;
+    this.sockets = new Semaphore(mostSockets);
+    this.tls = protection.keys() == null ? null : Tls.context(protection.keys(), null);
+    int loopCount = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    this.loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("ringsql-http", true));
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(NioServerSocketChannel.class)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childHandler(
+                new ChannelInitializer<SocketChannel>() {
+                  @Override
+                  protected void initChannel(SocketChannel socket) {
+                    accept(socket);
+                  }
+                })
+            .bind(local)
+            .awaitUninterruptibly();
+    this.port = bound.channel();
+    if (!bound.isSuccess()) {
+      close();
+      throw SqlState.IO_ERROR.error(
+          bound.cause(), "Cannot listen on %s: %s", listen, bound.cause().getMessage());
+    }
+    int number = ((InetSocketAddress) port.localAddress()).getPort();
+    this.address = HostAndPort.fromParts(local.getAddress().getHostAddress(), number).toString();
+  }
+
+  /** Returns where it listens, as {@code HOST:PORT}. */
+  public String address() {
+    return address;
+  }
+
+  private void accept(SocketChannel socket) {
+    if (!sockets.tryAcquire()) {
+      Future<?> unused = socket.close();
+      return;
+    }
+    socket.closeFuture().addListener(closed -> sockets.release());
+    if (tls != null) {
+      SSLEngine engine = tls.createSSLEngine();
+      engine.setUseClientMode(false);
+      socket.pipeline().addLast(new SslHandler(engine));
+    }
+    socket
+        .pipeline()
+        .addLast(
+            new HttpServerCodec(),
+            new HttpServerKeepAliveHandler(),
+            new HttpServerExpectContinueHandler(),
+            new Conversation(site, budget, workers));
+  }
+
+  private static InetSocketAddress resolve(String listen, int defaultPort) {
+    try {
+      HostAndPort parts = HostAndPort.fromString(listen).requireBracketsForIPv6();
+      return new InetSocketAddress(
+          InetAddress.getByName(parts.getHost()), parts.getPortOrDefault(defaultPort));
+    } catch (IllegalArgumentException | UnknownHostException e) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "Cannot listen on '%s': expected a known HOST[:PORT]", listen);
+    }
+  }
+
+  /** Gives the answers that are being made a moment to reach their clients. */
+  @Override
+  public void close() {
+    if (port.isOpen()) {
+      port.close().awaitUninterruptibly();
+    }
+    workers.shutdown();
+    boolean unused =
+        Uninterruptibles.awaitTerminationUninterruptibly(workers, Duration.ofSeconds(2));
+    loops.shutdownGracefully(100, 2000, TimeUnit.MILLISECONDS).awaitUninterruptibly();
+  }
+}

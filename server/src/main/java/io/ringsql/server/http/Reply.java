@@ -1,0 +1,48 @@
+package io.ringsql.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.HashMap;
+import java.util.Map;
+
+/** An answer to a request. */
+@SuppressWarnings(
+    "ArrayRecordComponent") // A reply is made, sent and dropped, so a copy would only cost.
+public record Reply(int status, Map<String, String> headers, byte[] body) {
+  public static final String TEXT = "text/plain; charset=utf-8";
+  public static final String BINARY = "application/octet-stream";
+
+  public static Reply of(int status, String type, byte[] body) {
+    return new Reply(status, Map.of("Content-Type", type), body);
+  }
+
+  public static Reply text(int status, String text) {
+    return of(status, TEXT, text.getBytes(UTF_8));
+  }
+
+  /** Never answers 503, on which Avatica's own client would send the request again without end. */
+  public static Reply refusal(RingSqlException error) {
+    return refusal(
+        switch (error.state()) {
+          case INVALID_CREDENTIALS -> 401;
+          case NOT_PERMITTED -> 403;
+          case OVERLOADED -> 429;
+          case INTERNAL, IO_ERROR -> 500;
+          default -> 400;
+        },
+        error);
+  }
+
+  static Reply refusal(int status, RingSqlException error) {
+    Map<String, String> headers = new HashMap<>();
+    headers.put("Content-Type", TEXT);
+    headers.put(Operation.STATE_HEADER, error.state().code());
+    if (error.state() == SqlState.INVALID_CREDENTIALS) {
+      headers.put("WWW-Authenticate", "Basic realm=\"RingSQL\", charset=\"UTF-8\"");
+    }
+    return new Reply(status, headers, error.getMessage().getBytes(UTF_8));
+  }
+}

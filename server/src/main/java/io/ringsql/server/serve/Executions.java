@@ -1,0 +1,167 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.Frame;
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.driver.wire.Values;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One connection's executions in our extension, by the numbers that its client gave them. */
+final class Executions {
+  private static final int MOST_EARLY = 64;
+
+  /** A result with rows left. */
+  private static final class Unfinished {
+    final Result.Rows result;
+    final int frameRows;
+    int warningsSent;
+
+    Unfinished(Result.Rows result, int frameRows) {
+      this.result = result;
+      this.frameRows = frameRows;
+    }
+  }
+
+  private final ConnectionLink connection;
+  private final FrameLimit frameLimit;
+  private final Map<Long, StatementLink> statements = new HashMap<>();
+  private final Map<Long, Unfinished> results = new HashMap<>();
+
+  /** A cancel travels on a socket of its own, and so can overtake its execution. */
+  private final Deque<Long> abandonedEarly = new ArrayDeque<>();
+
+  Executions(ConnectionLink connection, FrameLimit frameLimit) {
+    this.connection = connection;
+    this.frameLimit = frameLimit;
+  }
+
+  /** Runs one of the three kinds of execution, and writes its answer. */
+  void execute(Operation kind, Decoder in, Encoder out) {
+    long number = in.readVarLong();
+    Limits asked = Fields.readLimits(in);
+    int frameRows = frameLimit.rowsFor(asked.pageRows());
+    Limits limits =
+        new Limits(
+            asked.maxRows(),
+            asked.pageRows() == 0 ? 0 : frameRows,
+            asked.totalMillis(),
+            asked.callMillis());
+    ConsistencyLevel consistency = Fields.readOptionalChoice(in, ConsistencyLevel.class);
+    StatementLink statement = begin(number);
+    boolean finished = true;
+    try {
+      statement.setConsistency(consistency);
+      if (kind == Operation.EXECUTE_ALL) {
+        Fields.writeBatchResult(out, statement.executeAll(in.readList(in::readString), limits));
+        return;
+      }
+      statement.prepare(in.readString());
+      if (kind == Operation.EXECUTE_BATCH) {
+        Fields.writeBatchResult(
+            out, statement.executeBatch(in.readList(() -> Values.readAll(in)), limits));
+        return;
+      }
+      Result result = statement.execute(Values.readAll(in), limits);
+      if (result instanceof Result.Rows rows) {
+        Fields.writeColumns(out, rows.columns());
+        Unfinished unfinished = new Unfinished(rows, frameRows);
+        finished = writeFrame(unfinished, out) || !keep(number, unfinished);
+      } else {
+        Fields.writeWarnings(out.writeVarLong(((Result.Count) result).count()), result.warnings());
+      }
+    } finally {
+      if (finished) {
+        end(number);
+      }
+    }
+  }
+
+  void fetch(long number, Encoder out) {
+    Unfinished unfinished = find(number);
+    boolean finished = true;
+    try {
+      finished = writeFrame(unfinished, out);
+    } finally {
+      if (finished) {
+        end(number);
+      }
+    }
+  }
+
+  void abandon(long number) {
+    synchronized (this) {
+      if (!statements.containsKey(number)) {
+        abandonedEarly.addLast(number);
+        if (abandonedEarly.size() > MOST_EARLY) {
+          abandonedEarly.removeFirst();
+        }
+      }
+    }
+    end(number);
+  }
+
+  private boolean writeFrame(Unfinished unfinished, Encoder out) {
+    synchronized (unfinished) {
+      boolean last =
+          Frame.write(out, unfinished.result.cursor(), unfinished.frameRows, frameLimit.bytes());
+      List<Warning> warnings = List.copyOf(unfinished.result.warnings());
+      Fields.writeWarnings(out, warnings.subList(unfinished.warningsSent, warnings.size()));
+      unfinished.warningsSent = warnings.size();
+      return last;
+    }
+  }
+
+  private synchronized StatementLink begin(long number) {
+    if (abandonedEarly.remove(number)) {
+      throw SqlState.CANCELLED.error("The statement was cancelled");
+    } else if (statements.containsKey(number)) {
+      throw SqlState.PROTOCOL_VIOLATION.error("Execution %d is already under way", number);
+    }
+    StatementLink statement = connection.createStatement();
+    statements.put(number, statement);
+    return statement;
+  }
+
+  /** Says whether the result is still wanted. */
+  private synchronized boolean keep(long number, Unfinished unfinished) {
+    if (statements.containsKey(number)) {
+      results.put(number, unfinished);
+    }
+    return results.containsKey(number);
+  }
+
+  private synchronized Unfinished find(long number) {
+    Unfinished unfinished = results.get(number);
+    if (unfinished == null) {
+      throw SqlState.INVALID_CURSOR_STATE.error(
+          "The result is no longer open: run the query again");
+    }
+    return unfinished;
+  }
+
+  /** Closing stops the work and waits for it, so that happens outside the lock. */
+  private void end(long number) {
+    StatementLink statement;
+    synchronized (this) {
+      results.remove(number);
+      statement = statements.remove(number);
+    }
+    if (statement != null) {
+      statement.close();
+    }
+  }
+}

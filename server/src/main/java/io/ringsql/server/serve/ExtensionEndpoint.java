@@ -1,0 +1,69 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.server.http.Reply;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.codec.SchemaCodec;
+import io.ringsql.storage.schema.Schema;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Answers our own client. {@link Operation} lists each request's fields. */
+final class ExtensionEndpoint {
+  private final Clients clients;
+
+  ExtensionEndpoint(Clients clients) {
+    this.clients = clients;
+  }
+
+  Reply answer(@Nullable String user, byte[] body) {
+    Decoder in = new Decoder(body);
+    Encoder out = new Encoder(256);
+    String id = in.readString();
+    Operation operation = Fields.readChoice(in, Operation.class);
+    switch (operation) {
+      case OPEN -> {
+        Map<String, String> properties = new HashMap<>();
+        in.readList(() -> Map.entry(in.readString(), in.readString()))
+            .forEach(property -> properties.put(property.getKey(), property.getValue()));
+        clients.open(user, id, properties);
+      }
+      case CLOSE -> clients.close(user, id);
+      default -> answer(clients.find(user, id), operation, in, out);
+    }
+    return Reply.of(200, Reply.BINARY, out.toArray());
+  }
+
+  private static void answer(Clients.Client client, Operation operation, Decoder in, Encoder out) {
+    ConnectionLink link = client.link();
+    switch (operation) {
+      case SYNC -> Fields.writeState(out, link.sync(Fields.readState(in)));
+      case COMMIT -> link.commit();
+      case ROLLBACK -> link.rollback();
+      case SCHEMA -> {
+        Schema schema = link.schema();
+        boolean changed = schema.version() != in.readLong();
+        out.writeBoolean(changed);
+        if (changed) {
+          out.writeBytes(SchemaCodec.encode(schema));
+        }
+      }
+      case REPLICAS ->
+          out.writeList(link.replicas(in.readString(), in.readLong()), out::writeString);
+      case DESCRIBE -> {
+        try (StatementLink statement = link.createStatement()) {
+          statement.prepare(in.readString());
+          Fields.writeSignature(out, statement.describe());
+        }
+      }
+      case FETCH -> client.executions().fetch(in.readVarLong(), out);
+      case ABANDON -> client.executions().abandon(in.readVarLong());
+      default -> client.executions().execute(operation, in, out);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A result that takes a place among the server's cursors, and loses it if it is left unread. */
+final class LeasedCursor implements Cursor {
+  private final Cursor rows;
+  private final Quota cursors;
+  private final AtomicBoolean leased = new AtomicBoolean(true);
+  private volatile long lastRead = System.nanoTime();
+  private volatile boolean reading;
+  private volatile boolean expired;
+
+  /** The caller has taken the place. */
+  LeasedCursor(Cursor rows, Quota cursors) {
+    this.rows = rows;
+    this.cursors = cursors;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    reading = true;
+    try {
+      @Nullable Object[] row = rows.next();
+      if (row == null) {
+        endLease();
+      }
+      return row;
+    } catch (RingSqlException e) {
+      endLease();
+      throw expired
+          ? SqlState.INVALID_CURSOR_STATE.error(
+              "The server closed this result, since it was left unread for too long. Run the query again")
+          : e;
+    } finally {
+      lastRead = System.nanoTime();
+      reading = false;
+    }
+  }
+
+  /** Says whether the result is still open. */
+  boolean expireIfUnreadFor(Duration limit) {
+    if (leased.get() && !reading && System.nanoTime() - lastRead > limit.toNanos()) {
+      expired = true;
+      close();
+    }
+    return leased.get();
+  }
+
+  @Override
+  public void close() {
+    try {
+      rows.close();
+    } finally {
+      endLease();
+    }
+  }
+
+  private void endLease() {
+    if (leased.getAndSet(false)) {
+      cursors.giveBack(1);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.ringsql.server.serve;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.settings.ClientPolicy;
+import io.ringsql.server.http.HttpListener;
+import io.ringsql.server.http.SignIn;
+import io.ringsql.server.http.Site;
+import io.ringsql.storage.security.Protection;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** A running server in front of one store. */
+public final class QueryServer implements AutoCloseable {
+  public static final int DEFAULT_PORT = 8765;
+
+  /** A stopping server does not wait for a result that nobody is reading. */
+  private static final Duration CURSOR_IDLE_WHILE_STOPPING = Duration.ofSeconds(3);
+
+  private static final Duration STOP_POLL = Duration.ofMillis(20);
+  private static final Duration LONGEST_SWEEP_PAUSE = Duration.ofSeconds(5);
+
+  /** A connection needs a second socket to cancel, and monitors need some. */
+  private static final int SOCKETS_PER_CONNECTION = 3;
+
+  private static final int SPARE_SOCKETS = 32;
+
+  private final Caps caps;
+  private final Load load;
+
+  /** Keeps the store's client, its plans and its recent statements while no client is connected. */
+  private final Session store;
+
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(2, new DefaultThreadFactory("ringsql-timer", true));
+  private final ServerMetrics metrics;
+  private final Clients clients;
+  private final HttpListener listener;
+
+  /** Returns once the store has answered and {@code listen} takes requests. */
+  public QueryServer(ClientPolicy policy, String listen, Protection protection, Caps caps) {
+    this.caps = caps;
+    this.load = new Load(caps);
+    this.metrics = new ServerMetrics(load);
+    this.clients = new Clients(policy, caps, load, timer, metrics::observe);
+    this.store = Session.open(policy.served());
+    int sockets = caps.connections() * SOCKETS_PER_CONNECTION + SPARE_SOCKETS;
+    try {
+      Site routes = new Routes(new SignIn(protection.users()), clients, metrics, this::checkHealth);
+      this.listener = new HttpListener(listen, DEFAULT_PORT, protection, sockets, routes);
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+    timer.setRemoveOnCancelPolicy(true);
+    long pause =
+        Collections.min(List.of(caps.cursorIdle(), caps.connectionIdle(), LONGEST_SWEEP_PAUSE))
+            .toMillis();
+    Future<?> unused =
+        timer.scheduleWithFixedDelay(
+            () -> clients.expire(caps.cursorIdle()), pause, pause, TimeUnit.MILLISECONDS);
+  }
+
+  /** Returns where it listens, as {@code HOST:PORT}. */
+  public String address() {
+    return listener.address();
+  }
+
+  private void checkHealth() {
+    load.checkNotStopping();
+    store.schema();
+  }
+
+  /** Refuses new statements, lets those under way finish and their rows be read, and then stops. */
+  @Override
+  public void close() {
+    load.stop();
+    long deadline = System.nanoTime() + caps.stopGrace().toNanos();
+    while (!load.isIdle() && System.nanoTime() - deadline < 0) {
+      clients.expire(CURSOR_IDLE_WHILE_STOPPING);
+      Uninterruptibles.sleepUninterruptibly(STOP_POLL);
+    }
+    try (store;
+        listener) {
+      clients.close();
+    } finally {
+      timer.shutdownNow();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.Request;
+import io.ringsql.server.http.SignIn;
+import io.ringsql.server.http.Site;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+
+/** Sends each request to its endpoint, once its user has signed in. */
+final class Routes implements Site {
+  private final SignIn signIn;
+  private final AvaticaEndpoint avatica;
+  private final ExtensionEndpoint extension;
+  private final ServerMetrics metrics;
+  private final Runnable healthCheck;
+
+  Routes(SignIn signIn, Clients clients, ServerMetrics metrics, Runnable healthCheck) {
+    this.signIn = signIn;
+    this.avatica = new AvaticaEndpoint(clients);
+    this.extension = new ExtensionEndpoint(clients);
+    this.metrics = metrics;
+    this.healthCheck = healthCheck;
+  }
+
+  @Override
+  public void screen(Request large) {
+    signIn.screen(large);
+  }
+
+  @Override
+  public Reply answer(Request request, byte[] body) {
+    boolean post = request.method().equals("POST");
+    if (!post && request.path().equals("/health")) {
+      return health();
+    }
+    String user = signIn.userOf(request);
+    if (!post) {
+      return request.path().equals("/metrics")
+          ? metrics.scrape()
+          : Reply.text(
+              404, "This is RingSQL. It takes Avatica's POST requests, /health and /metrics\n");
+    } else if (request.path().equals(Operation.PATH)) {
+      return extension.answer(user, body);
+    } else if (request.path().startsWith("/ringsql/")) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "This driver and the server speak different versions of the protocol. Use the server's own jar");
+    }
+    return avatica.answer(user, body);
+  }
+
+  /** Anyone may ask, so the answer does not say what is wrong. */
+  private Reply health() {
+    try {
+      healthCheck.run();
+      return Reply.text(200, "ok\n");
+    } catch (RingSqlException e) {
+      return Reply.text(503, "unavailable\n");
+    }
+  }
+}

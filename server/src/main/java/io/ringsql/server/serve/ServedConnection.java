@@ -1,0 +1,84 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.avatica.Meta;
+
+/** A connection that knows its statements, to cap them and to tell when its client is gone. */
+final class ServedConnection implements ConnectionLink {
+  private final ConnectionLink connection;
+  private final Load load;
+  private final Set<ServedStatement> statements = ConcurrentHashMap.newKeySet();
+  private volatile long lastUsed = System.nanoTime();
+
+  ServedConnection(ConnectionLink connection, Load load) {
+    this.connection = connection;
+    this.load = load;
+  }
+
+  @Override
+  public synchronized StatementLink createStatement() {
+    if (statements.size() >= Caps.STATEMENTS_PER_CONNECTION) {
+      throw SqlState.OVERLOADED.error(
+          "The connection is at its limit of %,d open statements. Close some",
+          Caps.STATEMENTS_PER_CONNECTION);
+    }
+    ServedStatement statement =
+        new ServedStatement(connection.createStatement(), load, statements::remove);
+    statements.add(statement);
+    return statement;
+  }
+
+  @Override
+  public Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+    return connection.sync(wanted);
+  }
+
+  @Override
+  public void commit() {
+    connection.commit();
+  }
+
+  @Override
+  public void rollback() {
+    connection.rollback();
+  }
+
+  @Override
+  public Schema schema() {
+    load.checkNotStopping();
+    return connection.schema();
+  }
+
+  @Override
+  public List<String> replicas(String keyspace, long token) {
+    return connection.replicas(keyspace, token);
+  }
+
+  @Override
+  public synchronized void close() {
+    try (connection) {
+      statements.forEach(ServedStatement::close);
+    }
+  }
+
+  void touch() {
+    lastUsed = System.nanoTime();
+  }
+
+  /** Closes the results that were left unread, and returns how long nothing has been in use. */
+  Duration expireResultsUnreadFor(Duration limit) {
+    for (ServedStatement statement : statements) {
+      if (statement.expireResultUnreadFor(limit)) {
+        touch();
+      }
+    }
+    return Duration.ofNanos(System.nanoTime() - lastUsed);
+  }
+}

@@ -1,0 +1,78 @@
+package io.ringsql.server.serve;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.ringsql.adapter.history.FinishedStatement;
+import io.ringsql.adapter.history.Verdict;
+import io.ringsql.adapter.session.Session;
+import io.ringsql.server.http.Prometheus;
+import io.ringsql.server.http.Reply;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What an operator sees of the clients' statements: meters for all, and a log line for each scan.
+ */
+final class ServerMetrics {
+  private static final Logger LOG = LoggerFactory.getLogger("ringsql.scans");
+  private static final Duration[] BUCKETS =
+      LongStream.of(1, 5, 25, 100, 500, 2_500, 10_000, 60_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final PrometheusMeterRegistry registry = Prometheus.newRegistry();
+  private final Map<Verdict, Timer> statements = new EnumMap<>(Verdict.class);
+  private final Counter rows =
+      Counter.builder("ringsql.rows").description("Rows returned or changed").register(registry);
+
+  ServerMetrics(Load load) {
+    Gauge.builder("ringsql.connections", load.connections::used)
+        .description("Open connections")
+        .register(registry);
+    Gauge.builder("ringsql.cursors", load.cursors::used)
+        .description("Queries that are running or have rows left")
+        .register(registry);
+    for (Verdict verdict : Verdict.values()) {
+      statements.put(
+          verdict,
+          Timer.builder("ringsql.statements")
+              .description("Finished statements, by the guard's verdict")
+              .tag("verdict", verdict.label())
+              .serviceLevelObjectives(BUCKETS)
+              .register(registry));
+    }
+  }
+
+  void observe(Session session) {
+    session.observe(this::record);
+  }
+
+  Reply scrape() {
+    return Prometheus.scrape(registry);
+  }
+
+  private void record(FinishedStatement statement) {
+    requireNonNull(statements.get(statement.verdict())).record(statement.elapsed());
+    rows.increment((double) statement.rows());
+    if (statement.failure() != null) {
+      registry.counter("ringsql.failures", "sqlstate", statement.failure().code()).increment();
+    }
+    if (statement.verdict() != Verdict.PASSED) {
+      // A line break in the text would forge a line of the log.
+      LOG.warn(
+          "Scan {} for {}: {}",
+          statement.verdict().label(),
+          Objects.requireNonNullElse(statement.user(), "a client"),
+          statement.text().replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " "));
+    }
+  }
+}

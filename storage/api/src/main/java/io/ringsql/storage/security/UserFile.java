@@ -1,0 +1,89 @@
+package io.ringsql.storage.security;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.storage.error.SqlState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The file of users: a line of {@code NAME:HASH} for each, blank lines, and comments after #. */
+public final class UserFile {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.@-]{1,128}");
+
+  private UserFile() {}
+
+  /** Adds a user or changes the password, creating the file if need be. */
+  public static void put(Path file, String name, String password) throws IOException {
+    if (!NAME.matcher(name).matches()) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "A user's name has 1 to 128 letters, digits, or any of _ . @ -");
+    } else if (password.isEmpty()) {
+      throw SqlState.INVALID_ARGUMENT.error("The password is empty");
+    }
+    List<String> lines = Files.exists(file) ? linesOfOthers(file, name) : new ArrayList<>();
+    lines.add(name + ":" + PasswordHash.of(password).format());
+    replace(file, lines);
+  }
+
+  public static void remove(Path file, String name) throws IOException {
+    if (!read(file).containsKey(name)) {
+      throw SqlState.INVALID_ARGUMENT.error("%s has no user '%s'", file, name);
+    }
+    replace(file, linesOfOthers(file, name));
+  }
+
+  static Map<String, PasswordHash> read(Path file) throws IOException {
+    Map<String, PasswordHash> users = new HashMap<>();
+    List<String> lines = lines(file);
+    for (int i = 0; i < lines.size(); i++) {
+      String[] sides = lines.get(i).strip().split(":", 2);
+      if (sides[0].startsWith("#") || (sides.length == 1 && sides[0].isEmpty())) {
+        continue;
+      }
+      Optional<PasswordHash> hash =
+          sides.length == 2 ? PasswordHash.parse(sides[1]) : Optional.empty();
+      // The line is not quoted, since someone may have typed a password into it.
+      if (hash.isEmpty() || users.put(sides[0], hash.get()) != null) {
+        throw SqlState.INVALID_PROPERTY.error(
+            "Line %d of %s is not a new user with a salted hash. Add users with: ringsql user FILE NAME",
+            i + 1, file);
+      }
+    }
+    return users;
+  }
+
+  private static List<String> linesOfOthers(Path file, String name) throws IOException {
+    // A mistyped path must not have a user appended to some other kind of file.
+    read(file);
+    List<String> lines = new ArrayList<>(lines(file));
+    lines.removeIf(line -> line.strip().startsWith(name + ":"));
+    return lines;
+  }
+
+  private static List<String> lines(Path file) throws IOException {
+    return Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList();
+  }
+
+  /**
+   * A server may be reading the file, so it is replaced whole. Only its owner can read the new one.
+   */
+  private static void replace(Path file, List<String> lines) throws IOException {
+    Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+    Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".users", null);
+    try {
+      Files.write(draft, lines, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}
