@@ -4,6 +4,7 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.ringsql.storage.cassandra.TestCassandra;
 import io.ringsql.storage.node.TestRing;
+import io.ringsql.testing.serve.TestServer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -20,20 +21,24 @@ class HostIT {
 
   @TempDir private static Path folder;
   private static TestRing ring;
+  private static TestServer server;
   private static List<String> urls;
 
   @BeforeAll
   static void start() {
     ring = TestRing.start(folder.resolve("ring"), 1);
+    server = new TestServer(folder.resolve("server"));
     urls =
         List.of(
             "jdbc:ringsql:embedded:" + folder.resolve("embedded"),
             "jdbc:ringsql:ring://" + ring.location(),
-            "jdbc:ringsql:cassandra://" + TestCassandra.shared().location());
+            "jdbc:ringsql:cassandra://" + TestCassandra.shared().location(),
+            server.url());
   }
 
   @AfterAll
   static void stop() {
+    server.close();
     ring.close();
   }
 
