@@ -2,7 +2,10 @@ package io.ringsql.driver.link;
 
 /** How much of a result a server sends at a time. A frame ends with the row that reaches either. */
 public record FrameLimit(int rows, int bytes) {
-  public static final FrameLimit DEFAULT = new FrameLimit(10_000, 1 << 20);
+  /**
+   * Much larger buffers would be humongous to G1 on a small heap, and bring on full collections.
+   */
+  public static final FrameLimit DEFAULT = new FrameLimit(10_000, 200_000);
 
   /** Clients ask for zero or less to leave the size to the server. */
   public int rowsFor(int asked) {
