@@ -84,7 +84,7 @@ final class RemoteRun implements Cursor {
   public @Nullable Object @Nullable [] next() {
     while (position == frame.rows().size()) {
       if (frame.failure() != null) {
-        throw frame.failure();
+        throw explained(frame.failure());
       } else if (frame.last()) {
         return null;
       }
@@ -129,8 +129,17 @@ final class RemoteRun implements Cursor {
       if (e.state() != SqlState.CONNECTION_LOST) {
         held.set(false);
       }
-      throw e;
+      throw explained(e);
     }
+  }
+
+  /** The server cancels a run by closing it, so a call that it overtakes finds the run gone. */
+  private RingSqlException explained(RingSqlException failure) {
+    if (failure.state() == SqlState.OBJECT_CLOSED
+        || failure.state() == SqlState.INVALID_CURSOR_STATE) {
+      cancellation.check();
+    }
+    return failure;
   }
 
   private Duration patience() {

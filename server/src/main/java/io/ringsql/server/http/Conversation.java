@@ -18,6 +18,7 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   private ByteBuffer body = ByteBuffer.allocate(0);
   private int reserved;
   private boolean answering;
+  private CompletableFuture<Void> hangUp = new CompletableFuture<>();
   private @Nullable Future<?> deadline;
 
   Conversation(Site site, BodyBudget budget, Executor workers) {
@@ -104,12 +106,14 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
       refuse(socket, Reply.refusal(status, e));
       return;
     }
+    hangUp = new CompletableFuture<>();
     Request request =
         new Request(
             head.method().name(),
             new QueryStringDecoder(head.uri()).rawPath(),
             head.headers().get(HttpHeaderNames.AUTHORIZATION),
-            (int) length);
+            (int) length,
+            hangUp);
     if (length > BodyBudget.SMALL) {
       try {
         site.screen(request);
@@ -177,7 +181,10 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   @Override
   public void channelInactive(ChannelHandlerContext socket) {
     stopDeadline();
-    if (!answering) {
+    if (answering) {
+      CompletableFuture<Void> unanswered = hangUp;
+      workers.execute(() -> unanswered.complete(null));
+    } else {
       releaseBody();
     }
   }

@@ -3,10 +3,20 @@ package io.ringsql.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** A request's head. */
-public record Request(String method, String path, @Nullable String authorization, int length) {
+/**
+ * A request's head.
+ *
+ * @param hangUp completes, on a thread that may block, if the socket closes before the answer
+ */
+public record Request(
+    String method,
+    String path,
+    @Nullable String authorization,
+    int length,
+    CompletionStage<Void> hangUp) {
   private static final String BASIC = "Basic ";
 
   /** A name and password. This is no record, since its text form must not show the password. */

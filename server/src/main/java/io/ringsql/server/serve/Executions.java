@@ -19,6 +19,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 
 /** One connection's executions in our extension, by the numbers that its client gave them. */
 final class Executions {
@@ -50,7 +51,7 @@ final class Executions {
   }
 
   /** Runs one of the three kinds of execution, and writes its answer. */
-  void execute(Operation kind, Decoder in, Encoder out) {
+  void execute(Operation kind, Decoder in, Encoder out, CompletionStage<Void> hangUp) {
     long number = in.readVarLong();
     Limits asked = Fields.readLimits(in);
     int frameRows = frameLimit.rowsFor(asked.pageRows());
@@ -75,6 +76,9 @@ final class Executions {
             out, statement.executeBatch(in.readList(() -> Values.readAll(in)), limits));
         return;
       }
+      if (statement.returnsRows()) {
+        endOn(hangUp, number);
+      }
       Result result = statement.execute(Values.readAll(in), limits);
       if (result instanceof Result.Rows rows) {
         Fields.writeColumns(out, rows.columns());
@@ -90,8 +94,9 @@ final class Executions {
     }
   }
 
-  void fetch(long number, Encoder out) {
+  void fetch(long number, Encoder out, CompletionStage<Void> hangUp) {
     Unfinished unfinished = find(number);
+    endOn(hangUp, number);
     boolean finished = true;
     try {
       finished = writeFrame(unfinished, out);
@@ -112,6 +117,11 @@ final class Executions {
       }
     }
     end(number);
+  }
+
+  /** Stops a query whose rows can reach nobody. A write is left to finish, not cut in half. */
+  private void endOn(CompletionStage<Void> hangUp, long number) {
+    CompletionStage<Void> unused = hangUp.thenRun(() -> end(number));
   }
 
   private boolean writeFrame(Unfinished unfinished, Encoder out) {

@@ -11,6 +11,7 @@ import io.ringsql.storage.codec.SchemaCodec;
 import io.ringsql.storage.schema.Schema;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Answers our own client. {@link Operation} lists each request's fields. */
@@ -21,7 +22,7 @@ final class ExtensionEndpoint {
     this.clients = clients;
   }
 
-  Reply answer(@Nullable String user, byte[] body) {
+  Reply answer(@Nullable String user, byte[] body, CompletionStage<Void> hangUp) {
     Decoder in = new Decoder(body);
     Encoder out = new Encoder(256);
     String id = in.readString();
@@ -34,12 +35,17 @@ final class ExtensionEndpoint {
         clients.open(user, id, properties);
       }
       case CLOSE -> clients.close(user, id);
-      default -> answer(clients.find(user, id), operation, in, out);
+      default -> answer(clients.find(user, id), operation, in, out, hangUp);
     }
     return Reply.of(200, Reply.BINARY, out.toArray());
   }
 
-  private static void answer(Clients.Client client, Operation operation, Decoder in, Encoder out) {
+  private static void answer(
+      Clients.Client client,
+      Operation operation,
+      Decoder in,
+      Encoder out,
+      CompletionStage<Void> hangUp) {
     ConnectionLink link = client.link();
     switch (operation) {
       case SYNC -> Fields.writeState(out, link.sync(Fields.readState(in)));
@@ -61,9 +67,9 @@ final class ExtensionEndpoint {
           Fields.writeSignature(out, statement.describe());
         }
       }
-      case FETCH -> client.executions().fetch(in.readVarLong(), out);
+      case FETCH -> client.executions().fetch(in.readVarLong(), out, hangUp);
       case ABANDON -> client.executions().abandon(in.readVarLong());
-      default -> client.executions().execute(operation, in, out);
+      default -> client.executions().execute(operation, in, out, hangUp);
     }
   }
 }

@@ -42,7 +42,7 @@ final class Routes implements Site {
           : Reply.text(
               404, "This is RingSQL. It takes Avatica's POST requests, /health and /metrics\n");
     } else if (request.path().equals(Operation.PATH)) {
-      return extension.answer(user, body);
+      return extension.answer(user, body, request.hangUp());
     } else if (request.path().startsWith("/ringsql/")) {
       throw SqlState.CANNOT_CONNECT.error(
           "This driver and the server speak different versions of the protocol. Use the server's own jar");

@@ -7,10 +7,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.Operation;
+import io.ringsql.driver.wire.Values;
+import io.ringsql.server.serve.Caps;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -19,6 +29,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -57,9 +70,7 @@ final class OwnClientTest {
     CompletableFuture<Void> running =
         CompletableFuture.runAsync(
             () -> assertFails("57014", () -> statement.executeQuery(ENDLESS)));
-    while (!metrics().contains("ringsql_cursors 1.0")) {
-      Thread.sleep(5);
-    }
+    awaitCursors(1);
 
     statement.cancel();
 
@@ -67,6 +78,64 @@ final class OwnClientTest {
     assertThat(metrics())
         .contains("ringsql_cursors 0.0", "ringsql_failures_total{sqlstate=\"57014\"} 1.0");
     assertThat(TextRows.of(statement.executeQuery("VALUES 1"))).containsExactly("1");
+  }
+
+  @Test
+  void aQueryStopsWhenItsClientDies() throws Exception {
+    Encoder open = new Encoder().writeString("dying");
+    Fields.writeChoice(open, Operation.OPEN);
+    assertThat(server.http(Operation.PATH, open.writeVarLong(0).toArray()).status()).isEqualTo(200);
+    Encoder execute = new Encoder().writeString("dying");
+    Fields.writeChoice(execute, Operation.EXECUTE);
+    Fields.writeLimits(execute.writeVarLong(1), Limits.NONE);
+    Fields.writeChoice(execute, null);
+    Values.writeText(execute, ENDLESS);
+    Values.writeAll(execute, List.of());
+    String head = "POST " + Operation.PATH + " HTTP/1.1\r\nContent-Length: " + execute.size();
+
+    int port = URI.create("//" + server.server.address()).getPort();
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      socket.getOutputStream().write((head + "\r\n\r\n").getBytes(UTF_8));
+      socket.getOutputStream().write(execute.toArray());
+      awaitCursors(1);
+    }
+
+    awaitCursors(0);
+    assertThat(metrics()).contains("ringsql_connections 2.0");
+  }
+
+  @Test
+  void aQueryThatWaitsForACursorCanBeCancelled(@TempDir Path folder) throws Exception {
+    Duration ample = Duration.ofMinutes(5);
+    Caps oneCursor = new Caps(9, 1, new FrameLimit(1, 1 << 20), ample, ample, ample);
+    try (TestServer small = new TestServer(folder, "", false, Protection.NONE, oneCursor);
+        Connection connection = small.connect("")) {
+      ResultSet holder = connection.createStatement().executeQuery("VALUES 1, 2, 3");
+      Statement statement = connection.createStatement();
+      CompletableFuture<Void> waiting =
+          CompletableFuture.runAsync(
+              () -> assertFails("57014", () -> statement.executeQuery("VALUES 1")));
+      while (!waiting.isDone() && !isWaitingForQuota()) {
+        Thread.sleep(1);
+      }
+
+      statement.cancel();
+      holder.close();
+
+      waiting.get();
+    }
+  }
+
+  private static boolean isWaitingForQuota() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.getClassName().endsWith(".serve.Quota"));
+  }
+
+  private void awaitCursors(int count) throws Exception {
+    while (!metrics().contains("ringsql_cursors " + count + ".0")) {
+      Thread.sleep(5);
+    }
   }
 
   @Test
