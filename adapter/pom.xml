@@ -45,6 +45,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <!-- The parser: Calcite's template and our productions, through FreeMarker and JavaCC. -->
       <plugin>

@@ -98,8 +98,8 @@ class FeatureClaimsTest extends EmbeddedTest {
     texts.put(JDBCType.TIMESTAMP, "'2024-01-02 01:02:03'");
 
     for (JDBCType from : texts.keySet()) {
-      for (JDBCType to : texts.keySet()) {
-        String text = texts.get(from == JDBCType.VARCHAR ? to : from);
+      for (JDBCType to : JDBCType.values()) {
+        String text = texts.getOrDefault(from == JDBCType.VARCHAR ? to : from, "'1'");
         String sql = "SELECT {fn CONVERT(CAST(" + text + " AS " + from + "), SQL_" + to + ")}";
         assertThat(metadata.supportsConvert(from.getVendorTypeNumber(), to.getVendorTypeNumber()))
             .as(sql)

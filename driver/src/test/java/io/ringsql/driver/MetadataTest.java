@@ -232,6 +232,15 @@ class MetadataTest extends EmbeddedTest {
   }
 
   @Test
+  void aSystemTableCannotBeEdited() throws SQLException {
+    ResultSetMetaData columns =
+        statement.executeQuery("SELECT * FROM system.queries").getMetaData();
+
+    assertThat(columns.getTableName(1)).isEqualTo("queries");
+    assertThat(columns.isWritable(1)).isFalse();
+  }
+
+  @Test
   void functionsAreListedOutsideEveryKeyspace() throws SQLException {
     assertThat(rows(metadata.getFunctions(null, "", "%"), "FUNCTION_NAME", "REMARKS"))
         .hasSameSizeAs(FunctionNames.all())

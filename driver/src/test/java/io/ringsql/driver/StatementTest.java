@@ -27,6 +27,14 @@ class StatementTest extends EmbeddedTest {
           + " AND a.c + b.c + c.c + d.c < 0";
 
   @Test
+  void aNationalLiteralIsTextLikeAnyOther() throws SQLException {
+    statement.execute("INSERT INTO t VALUES (1, 1, N'İ😀')");
+
+    assertThat(query("SELECT v, n'it''s N''😀' FROM t WHERE k = 1 AND v IN (N'a', N'İ😀')"))
+        .containsExactly("İ😀|it's N'😀");
+  }
+
+  @Test
   void executeGivesEitherACountOrRows() throws SQLException {
     assertThat(statement.execute("INSERT INTO t (k, c) VALUES (1, 1), (1, 2)")).isFalse();
     assertThat(statement.getUpdateCount()).isEqualTo(2);

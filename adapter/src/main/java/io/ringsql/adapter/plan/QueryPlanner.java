@@ -97,13 +97,12 @@ public final class QueryPlanner {
     List<ResultColumn> columns = new ArrayList<>();
     for (RelDataTypeField field : analysis.rowType().getFieldList()) {
       List<String> path = analysis.fieldOrigins().get(field.getIndex());
-      Column stored =
+      Table table =
           path == null || path.size() != 3
               ? null
-              : schema
-                  .findTable(path.get(0), path.get(1))
-                  .flatMap(table -> table.findColumn(path.get(2)))
-                  .orElse(null);
+              : schema.findTable(path.get(0), path.get(1)).orElse(null);
+      Column stored =
+          path == null || table == null ? null : table.findColumn(path.get(2)).orElse(null);
       RelDataType type = field.getType();
       // Calcite has one type for lists, sets and vectors, so a stored column gives its own.
       boolean unchanged =
@@ -117,9 +116,13 @@ public final class QueryPlanner {
                   ? ValueType.of(stored.type())
                   : RingTypeFactory.valueType(type),
               type.isNullable(),
-              path == null || stored == null
+              table == null || stored == null
                   ? null
-                  : new ResultColumn.Origin(path.get(0), path.get(1), path.get(2))));
+                  : new ResultColumn.Origin(
+                      table.keyspace(),
+                      table.name(),
+                      stored.name(),
+                      BuiltIns.find(table).isEmpty())));
     }
     return List.copyOf(columns);
   }

@@ -10,5 +10,5 @@ import org.jspecify.annotations.Nullable;
 public record ResultColumn(
     String label, ValueType type, boolean nullable, @Nullable Origin origin) {
   /** A stored column, by name. */
-  public record Origin(String keyspace, String table, String column) {}
+  public record Origin(String keyspace, String table, String column, boolean writable) {}
 }

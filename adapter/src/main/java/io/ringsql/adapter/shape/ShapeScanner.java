@@ -61,6 +61,8 @@ final class ShapeScanner {
         throw SqlState.SYNTAX_ERROR.error(
             "Only one statement can run at a time, but another starts on line %d",
             lexer.lineAt(0, 1));
+      } else if (isNationalPrefix()) {
+        replace(lexer.start, " ");
       } else if (takeValue()) {
         previousKeyword = null;
         valueMayFollow = false;
@@ -77,6 +79,11 @@ final class ShapeScanner {
     String comment = lexer.text();
     fullScanHint |= comment.startsWith("/*+") && FULL_SCAN_HINT.matcher(comment).find();
     replace(lexer.start, lifts ? " " : comment.replaceAll("[^\\r\\n]", " "));
+  }
+
+  /** All text is Unicode, but Calcite takes {@code N'...'} to be Latin-1. */
+  private boolean isNationalPrefix() {
+    return sql.regionMatches(true, lexer.start, "N'", 0, 2);
   }
 
   /** Makes an argument of what starts at this token, if it can be one. */

@@ -37,9 +37,10 @@ enum Convertible {
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> EXACT;
       case Types.DECIMAL, Types.NUMERIC -> EXACT;
       case Types.REAL, Types.FLOAT, Types.DOUBLE -> APPROXIMATE;
-      case Types.BOOLEAN -> BOOLEAN;
-      case Types.CHAR, Types.VARCHAR -> TEXT;
-      case Types.BINARY, Types.VARBINARY -> BINARY;
+      case Types.BOOLEAN, Types.BIT -> BOOLEAN;
+      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB -> TEXT;
+      case Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB -> TEXT;
+      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> BINARY;
       case Types.DATE -> DATE;
       case Types.TIME -> TIME;
       case Types.TIMESTAMP -> TIMESTAMP;

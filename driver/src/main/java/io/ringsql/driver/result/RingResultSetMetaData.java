@@ -119,7 +119,7 @@ public final class RingResultSetMetaData extends Unwrappable implements ResultSe
 
   @Override
   public boolean isWritable(int column) throws SQLException {
-    return stored(column).isPresent();
+    return stored(column).filter(ResultColumn.Origin::writable).isPresent();
   }
 
   @Override

@@ -119,7 +119,10 @@ public final class Fields {
     ResultColumn.Origin origin = column.origin();
     out.writeBoolean(column.nullable()).writeBoolean(origin != null);
     if (origin != null) {
-      out.writeString(origin.keyspace()).writeString(origin.table()).writeString(origin.column());
+      out.writeString(origin.keyspace())
+          .writeString(origin.table())
+          .writeString(origin.column())
+          .writeBoolean(origin.writable());
     }
   }
 
@@ -129,7 +132,8 @@ public final class Fields {
         readType(in, 0),
         in.readBoolean(),
         in.readBoolean()
-            ? new ResultColumn.Origin(in.readString(), in.readString(), in.readString())
+            ? new ResultColumn.Origin(
+                in.readString(), in.readString(), in.readString(), in.readBoolean())
             : null);
   }
 
