@@ -93,9 +93,14 @@ final class Clients implements AutoCloseable {
   void expire(Duration cursorIdle) {
     open.forEach(
         (key, client) -> {
-          if (client.link().expireResultsUnreadFor(cursorIdle).compareTo(caps.connectionIdle())
-              > 0) {
-            drop(key);
+          try {
+            if (client.link().expireResultsUnreadFor(cursorIdle).compareTo(caps.connectionIdle())
+                > 0) {
+              drop(key);
+            }
+          } catch (RuntimeException e) {
+            // Otherwise the timer would never run this again.
+            LOG.error("Could not close an idle result or connection", e);
           }
         });
   }

@@ -25,7 +25,7 @@ public final class Users {
 
   public Users(Path file) {
     this.file = file;
-    if (hashes().isEmpty()) {
+    if (load().isEmpty()) {
       throw SqlState.INVALID_PROPERTY.error(
           "%s lists no users. Add one with: ringsql user FILE NAME", file);
     }
@@ -63,7 +63,16 @@ public final class Users {
     return true;
   }
 
+  /** Whoever asks has not signed in, so only the error's cause says what is wrong with the file. */
   private Map<String, PasswordHash> hashes() {
+    try {
+      return load();
+    } catch (RingSqlException e) {
+      throw SqlState.IO_ERROR.error(e, "Nobody can sign in until the file of users is mended");
+    }
+  }
+
+  private Map<String, PasswordHash> load() {
     try {
       BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
       List<@Nullable Object> revision =

@@ -33,6 +33,10 @@ final class UsersTest {
     UserFile.remove(file, "ann");
     assertFails(SqlState.INVALID_CREDENTIALS, () -> users.check("ann", "pässword"));
     assertThat(Files.readString(file)).contains("# staff");
+
+    Files.delete(file);
+    assertFails(SqlState.IO_ERROR, () -> users.check("ann", "x"))
+        .hasMessageNotContaining(folder.toString());
   }
 
   @Test
