@@ -15,8 +15,7 @@ Definition RingDefinition() :
         |   definition = RingCreateIndex()
         )
     |   <DROP> definition = RingDrop()
-    |   <ALTER> <TABLE> table = RingTableName()
-        ( definition = RingAddColumns(table) | definition = RingDropColumns(table) )
+    |   <ALTER> definition = RingAlter()
     |   <TRUNCATE> [ <TABLE> ] table = RingTableName()
         { definition = new Definition.Truncate(table); }
     )
@@ -33,6 +32,24 @@ Definition RingCreateKeyspace() :
     ( <KEYSPACE> | <SCHEMA> ) ifNotExists = RingIfNotExists() name = Identifier()
     [ <WITH> RingOption(given) ( <AND> RingOption(given) )* ]
     { return new Definition.CreateKeyspace(name, given, ifNotExists); }
+}
+
+Definition RingAlter() :
+{
+    final boolean ifExists;
+    final String keyspace;
+    final Map<String, Object> given = new LinkedHashMap<String, Object>();
+    final TableName table;
+    final Definition definition;
+}
+{
+    ( <KEYSPACE> | <SCHEMA> ) ifExists = RingIfExists() keyspace = Identifier()
+    <WITH> RingOption(given) ( <AND> RingOption(given) )*
+    { return new Definition.AlterKeyspace(keyspace, given, ifExists); }
+|
+    <TABLE> table = RingTableName()
+    ( definition = RingAddColumns(table) | definition = RingDropColumns(table) )
+    { return definition; }
 }
 
 Definition RingCreateTable() :

@@ -58,6 +58,8 @@ public final class BuiltIns {
   public static void checkAllowed(SchemaChange change, Supplier<Schema> stored) {
     if (change instanceof SchemaChange.CreateTable create) {
       checkKeyspace(create.definition().keyspace(), stored);
+    } else if (change instanceof SchemaChange.AlterKeyspace alter) {
+      checkKeyspace(alter.name(), stored);
     } else if (change instanceof SchemaChange.DropKeyspace drop && !drop.ifExists()) {
       checkKeyspace(drop.name(), stored);
     } else if (change instanceof SchemaChange.DropTable drop && !drop.ifExists()) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,18 @@ public final class DefinitionReader {
   public SchemaChange read(Definition definition) {
     if (definition instanceof Definition.CreateKeyspace create) {
       return new SchemaChange.CreateKeyspace(
-          create.name(), replication(create.options()), create.ifNotExists());
+          create.name(),
+          replication(create.options()).orElse(DEFAULT_REPLICATION),
+          create.ifNotExists());
+    }
+    if (definition instanceof Definition.AlterKeyspace alter) {
+      Replication replication =
+          replication(alter.options())
+              .orElseThrow(
+                  () ->
+                      SqlState.INVALID_DEFINITION.error(
+                          "ALTER KEYSPACE needs WITH replication = {...}"));
+      return new SchemaChange.AlterKeyspace(alter.name(), replication, alter.ifExists());
     }
     if (definition instanceof Definition.DropKeyspace drop) {
       return new SchemaChange.DropKeyspace(drop.name(), drop.ifExists());
@@ -115,8 +127,8 @@ public final class DefinitionReader {
     return table.keyspaceOr(keyspace);
   }
 
-  private Replication replication(Map<String, Object> options) {
-    Replication replication = DEFAULT_REPLICATION;
+  private Optional<Replication> replication(Map<String, Object> options) {
+    Replication replication = null;
     for (Map.Entry<String, Object> option : options.entrySet()) {
       if (option.getKey().equals("replication")) {
         replication = ReplicationOption.read(option.getValue());
@@ -126,7 +138,7 @@ public final class DefinitionReader {
         notKept.add(option.getKey());
       }
     }
-    return replication;
+    return Optional.ofNullable(replication);
   }
 
   private Table table(Definition.CreateTable create) {

@@ -9,6 +9,9 @@ public sealed interface Definition extends SqlStatement {
   record CreateKeyspace(String name, Map<String, Object> options, boolean ifNotExists)
       implements Definition {}
 
+  record AlterKeyspace(String name, Map<String, Object> options, boolean ifExists)
+      implements Definition {}
+
   record DropKeyspace(String name, boolean ifExists) implements Definition {}
 
   record CreateTable(

@@ -28,10 +28,23 @@ class StatementTest extends SessionFixture {
           CREATE TABLE t (k INT, a INT, b INT, PRIMARY KEY (k, a, b)) WITH CLUSTERING ORDER BY (b DESC) => INVALID_DEFINITION => 'b' in place 1
           CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 0} => INVALID_DEFINITION => from 1
           CREATE KEYSPACE k WITH replication = {'replication_factor': 1} => INVALID_DEFINITION => class
+          ALTER KEYSPACE public WITH durable_writes = true => INVALID_DEFINITION => replication
+          ALTER KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1} => NO_SUCH_KEYSPACE => 'k'
           USE nowhere                              => NO_SUCH_KEYSPACE   => nowhere
           """)
   void namesWhatIsWrong(String sql, SqlState state, String message) {
     assertFails(state, message, () -> run(sql));
+  }
+
+  @Test
+  void anAlteredKeyspaceKeepsItsRows() {
+    String factor = " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 5}";
+    run("CREATE KEYSPACE grown");
+    run("CREATE TABLE grown.t (k INT PRIMARY KEY)");
+    run("INSERT INTO grown.t VALUES (1)");
+    run("ALTER KEYSPACE grown" + factor);
+    run("ALTER KEYSPACE IF EXISTS missing" + factor);
+    assertThat(rows("SELECT k FROM grown.t WHERE k = 1")).isEqualTo("1");
   }
 
   @Test

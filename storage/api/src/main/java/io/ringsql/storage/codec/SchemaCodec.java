@@ -40,6 +40,7 @@ public final class SchemaCodec {
   private static final int DROP_COLUMNS = 6;
   private static final int CREATE_INDEX = 7;
   private static final int DROP_INDEX = 8;
+  private static final int ALTER_KEYSPACE = 9;
 
   /** A role's code is its place in this list. */
   private static final List<Column.Role> ROLES =
@@ -211,6 +212,10 @@ public final class SchemaCodec {
       out.writeByte(CREATE_KEYSPACE).writeString(create.name());
       return write(out, create.replication()).writeBoolean(create.ifNotExists());
     }
+    if (change instanceof SchemaChange.AlterKeyspace alter) {
+      out.writeByte(ALTER_KEYSPACE).writeString(alter.name());
+      return write(out, alter.replication()).writeBoolean(alter.ifExists());
+    }
     if (change instanceof SchemaChange.DropKeyspace drop) {
       return out.writeByte(DROP_KEYSPACE).writeString(drop.name()).writeBoolean(drop.ifExists());
     }
@@ -249,6 +254,8 @@ public final class SchemaCodec {
     return switch (in.readByte()) {
       case CREATE_KEYSPACE ->
           new SchemaChange.CreateKeyspace(in.readString(), readReplication(in), in.readBoolean());
+      case ALTER_KEYSPACE ->
+          new SchemaChange.AlterKeyspace(in.readString(), readReplication(in), in.readBoolean());
       case DROP_KEYSPACE -> new SchemaChange.DropKeyspace(in.readString(), in.readBoolean());
       case CREATE_TABLE -> new SchemaChange.CreateTable(readTable(in, version), in.readBoolean());
       case DROP_TABLE ->

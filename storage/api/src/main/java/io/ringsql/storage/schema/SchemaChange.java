@@ -25,6 +25,20 @@ public sealed interface SchemaChange {
     }
   }
 
+  record AlterKeyspace(String name, Replication replication, boolean ifExists)
+      implements SchemaChange {
+    @Override
+    public Schema applyTo(Schema schema) {
+      if (ifExists && !schema.keyspaces().containsKey(name)) {
+        return schema;
+      }
+      Keyspace before = schema.keyspace(name);
+      return before.replication().equals(replication)
+          ? schema
+          : schema.with(new Keyspace(name, replication, before.tables(), before.indexes()));
+    }
+  }
+
   record DropKeyspace(String name, boolean ifExists) implements SchemaChange {
     @Override
     public Schema applyTo(Schema schema) {

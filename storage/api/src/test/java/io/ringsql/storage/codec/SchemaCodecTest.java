@@ -41,6 +41,7 @@ final class SchemaCodecTest {
               "größe", "t", List.of(new SchemaChange.NewColumn("w", ScalarType.BLOB)), true),
           new SchemaChange.DropColumns("größe", "t", List.of("v"), false),
           new SchemaChange.CreateIndex("größe", "by_w", "t", "w", true),
+          new SchemaChange.AlterKeyspace("größe", new Replication.Simple(5), true),
           new SchemaChange.Truncate("größe", "t"),
           new SchemaChange.DropIndex("größe", "by_w", false),
           new SchemaChange.DropTable("größe", "t", true),

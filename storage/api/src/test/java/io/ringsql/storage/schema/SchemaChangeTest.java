@@ -41,11 +41,22 @@ final class SchemaChangeTest {
             List.of(
                 new SchemaChange.CreateKeyspace(KEYSPACE, new Replication.Simple(1), true),
                 new SchemaChange.DropKeyspace("missing", true),
+                new SchemaChange.AlterKeyspace("missing", new Replication.Simple(1), true),
+                new SchemaChange.AlterKeyspace(
+                    KEYSPACE, schema.keyspace(KEYSPACE).replication(), false),
                 new SchemaChange.CreateTable(definition, true),
                 new SchemaChange.DropTable("missing", "t", true),
                 add("v", true),
                 drop("missing", true)))
         .allSatisfy(change -> assertThat(change.applyTo(schema)).isSameAs(schema));
+  }
+
+  @Test
+  void alteredKeyspaceChangesOnlyItsReplication() {
+    Replication five = new Replication.Simple(5);
+    Keyspace altered =
+        new SchemaChange.AlterKeyspace(KEYSPACE, five, false).applyTo(schema).keyspace(KEYSPACE);
+    assertThat(altered).isEqualTo(new Keyspace(KEYSPACE, five, schema.keyspace(KEYSPACE).tables()));
   }
 
   @Test

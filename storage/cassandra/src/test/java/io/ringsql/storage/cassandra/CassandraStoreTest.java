@@ -277,6 +277,22 @@ class CassandraStoreTest {
   }
 
   @Test
+  void onlyARaisedFactorAsksForRepair() {
+    String name = box.keyspace() + "_altered";
+    box.change(new SchemaChange.CreateKeyspace(name, new Replication.Simple(1), false));
+    assertThat(
+            store.changeSchema(
+                new SchemaChange.AlterKeyspace(name, new Replication.Simple(2), false), TIMEOUT))
+        .anyMatch(warning -> warning.contains("nodetool repair"));
+    assertThat(store.schema().keyspace(name).replication().factor()).isEqualTo(2);
+    assertThat(
+            store.changeSchema(
+                new SchemaChange.AlterKeyspace(name, new Replication.Simple(1), false), TIMEOUT))
+        .isEmpty();
+    box.change(new SchemaChange.DropKeyspace(name, false));
+  }
+
+  @Test
   void adminShowsTheNodeThatOwnsEverything() {
     Admin admin = store.admin().orElseThrow();
     Admin.NodeStatus node = admin.nodes(TIMEOUT).get(0);

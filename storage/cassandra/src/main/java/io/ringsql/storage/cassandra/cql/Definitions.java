@@ -22,6 +22,14 @@ public final class Definitions {
   private Definitions() {}
 
   public static String createKeyspace(String name, Replication replication) {
+    return "CREATE KEYSPACE " + quote(name) + with(replication);
+  }
+
+  public static String alterKeyspace(String name, Replication replication) {
+    return "ALTER KEYSPACE " + quote(name) + with(replication);
+  }
+
+  private static String with(Replication replication) {
     StringJoiner options = new StringJoiner(", ", "{", "}");
     if (replication instanceof Replication.PerDatacenter each) {
       options.add("'class': 'NetworkTopologyStrategy'");
@@ -29,7 +37,7 @@ public final class Definitions {
     } else {
       options.add("'class': 'SimpleStrategy'").add("'replication_factor': " + replication.factor());
     }
-    return "CREATE KEYSPACE " + quote(name) + " WITH replication = " + options;
+    return " WITH replication = " + options;
   }
 
   public static String dropKeyspace(String name) {

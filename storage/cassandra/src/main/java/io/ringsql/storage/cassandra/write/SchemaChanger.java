@@ -13,6 +13,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -81,7 +82,22 @@ public final class SchemaChanger {
             : failure;
       }
     }
+    if (change instanceof SchemaChange.AlterKeyspace alter
+        && !onlyDropsReplicas(before.keyspace(alter.name()).replication(), alter.replication())) {
+      warnings.add(
+          "Cassandra does not copy rows to new replicas by itself. Reads may miss rows until"
+              + " 'nodetool repair --full' has run on every node");
+    }
     return List.copyOf(warnings);
+  }
+
+  private static boolean onlyDropsReplicas(Replication before, Replication after) {
+    if (before instanceof Replication.PerDatacenter from
+        && after instanceof Replication.PerDatacenter to) {
+      return to.factors().entrySet().stream()
+          .allMatch(place -> place.getValue() <= from.factors().getOrDefault(place.getKey(), 0));
+    }
+    return before.getClass() == after.getClass() && after.factor() <= before.factor();
   }
 
   private static boolean changesNothing(SchemaChange change, Schema schema) {
@@ -91,6 +107,8 @@ public final class SchemaChanger {
   private List<String> statements(SchemaChange change, Schema schema) {
     if (change instanceof SchemaChange.CreateKeyspace create) {
       return List.of(Definitions.createKeyspace(create.name(), create.replication()));
+    } else if (change instanceof SchemaChange.AlterKeyspace alter) {
+      return List.of(Definitions.alterKeyspace(alter.name(), alter.replication()));
     } else if (change instanceof SchemaChange.DropKeyspace drop) {
       return List.of(Definitions.dropKeyspace(drop.name()));
     } else if (change instanceof SchemaChange.CreateTable create) {
