@@ -54,6 +54,8 @@ public enum SqlState {
   DUPLICATE_TABLE("42P07"),
   INVALID_DEFINITION("42P16"),
 
+  /** The disk has no room for a write. The message says whether it may have been applied. */
+  DISK_FULL("53100"),
   OUT_OF_MEMORY("53200"),
   OVERLOADED("53300"),
   LIMIT_EXCEEDED("54000"),

@@ -3,9 +3,12 @@ package io.ringsql.storage.local.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.Span;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.locks.StampedLock;
@@ -15,13 +18,17 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
+import org.rocksdb.TablePropertiesCollectorFactory;
 import org.rocksdb.WriteOptions;
 
 /**
@@ -32,6 +39,8 @@ final class Database implements AutoCloseable {
   private static final long CACHE_BYTES = 256L << 20;
   private static final int BLOCK_BYTES = 8 << 10;
   private static final int BLOOM_BITS_PER_KEY = 10;
+  private static final int DENSE_WINDOW_KEYS = 10_000;
+  private static final double DENSE_FILE_SHARE = 0.5;
 
   private final Path path;
   private final StampedLock lock = new StampedLock();
@@ -49,7 +58,11 @@ final class Database implements AutoCloseable {
       ColumnFamilyHandle rows,
       ColumnFamilyHandle deletions,
       ColumnFamilyHandle indexes,
-      WriteOptions synced) {}
+      WriteOptions synced) {
+    List<ColumnFamilyHandle> families() {
+      return List.of(metadata, rows, deletions, indexes);
+    }
+  }
 
   interface Action<T> {
     T run(Handles handles) throws RocksDBException;
@@ -95,8 +108,33 @@ final class Database implements AutoCloseable {
     }
   }
 
+  /** Rewrites the files that hold a span of every family, which frees what was removed there. */
+  void compact(Span span) {
+    run(
+        open -> {
+          try (FlushOptions flush = new FlushOptions();
+              CompactRangeOptions options = new CompactRangeOptions()) {
+            // The log may hold the removed rows too, and goes only once every family is flushed.
+            open.rocks.flush(flush, open.families());
+            options.setExclusiveManualCompaction(false);
+            for (ColumnFamilyHandle family : open.families()) {
+              open.rocks.compactRange(family, span.start(), span.end(), options);
+            }
+          }
+        });
+  }
+
+  /** Returns the length of all files. The log has whatever is only in memtables. */
+  long size() {
+    File[] files = path.toFile().listFiles();
+    return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
+  }
+
+  /** Call it once. */
   @Override
   public void close() {
+    // Or this would wait for a compaction to end.
+    handles.rocks.cancelAllBackgroundWork(false);
     long stamp = lock.writeLock();
     try {
       closed = true;
@@ -141,7 +179,15 @@ final class Database implements AutoCloseable {
   }
 
   private ColumnFamilyOptions family(BlockBasedTableConfig blocks) {
-    return own(new ColumnFamilyOptions())
+    // Only Options takes a collector. This one has files that are dense with removed keys
+    // compacted.
+    Options collecting = own(new Options());
+    collecting.setTablePropertiesCollectorFactory(
+        List.of(
+            own(
+                TablePropertiesCollectorFactory.NewCompactOnDeletionCollectorFactory(
+                    DENSE_WINDOW_KEYS, DENSE_WINDOW_KEYS / 2, DENSE_FILE_SHARE))));
+    return own(new ColumnFamilyOptions(collecting))
         .setTableFormatConfig(blocks)
         .setCompressionType(CompressionType.LZ4_COMPRESSION);
   }

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The one thread that writes rows. It takes the updates that arrived during the last sync, merges
  * them with what is stored, and commits them with one sync. Being alone, it needs no row locks.
- * Between commits it fills new indexes.
+ * Between commits it fills new indexes, and runs the other tasks that change rows.
  */
 final class GroupCommitter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
@@ -34,16 +34,24 @@ final class GroupCommitter implements AutoCloseable {
 
   private final Database database;
   private final StoredDeletions deletions;
-  private final StoredIndexes indexes = new StoredIndexes();
+  private final StoredIndexes indexes;
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
   // Guarded by this.
   private final Queue<Pending> queue = new ArrayDeque<>();
   private boolean closed;
 
-  private record Pending(Update update, long bytes, CompletableFuture<Void> durable) {}
+  private sealed interface Pending {
+    CompletableFuture<Void> durable();
+  }
 
-  GroupCommitter(Database database, StoredDeletions deletions) {
+  private record Write(Update update, long bytes, CompletableFuture<Void> durable)
+      implements Pending {}
+
+  private record Chore(Database.Task task, CompletableFuture<Void> durable) implements Pending {}
+
+  GroupCommitter(Database database, StoredDeletions deletions, StoredIndexes indexes) {
+    this.indexes = indexes;
     this.database = database;
     this.deletions = deletions;
     thread.setDaemon(true);
@@ -51,7 +59,15 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   CompletableFuture<Void> submit(Update update) {
-    Pending pending = new Pending(update, update.size(), new CompletableFuture<>());
+    return enqueue(new Write(update, update.size(), new CompletableFuture<>()));
+  }
+
+  /** Runs a task alone, after the updates submitted before it and before those after it. */
+  CompletableFuture<Void> execute(Database.Task task) {
+    return enqueue(new Chore(task, new CompletableFuture<>()));
+  }
+
+  private CompletableFuture<Void> enqueue(Pending pending) {
     synchronized (this) {
       if (closed) {
         return CompletableFuture.failedFuture(
@@ -60,7 +76,7 @@ final class GroupCommitter implements AutoCloseable {
       queue.add(pending);
       notifyAll();
     }
-    return pending.durable;
+    return pending.durable();
   }
 
   /** Keeps up a schema's indexes from now on, fills the new ones, and removes all others. */
@@ -94,8 +110,12 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private void run() {
-    for (List<Pending> group = nextGroup(); group != null; group = nextGroup()) {
-      commit(group);
+    while (awaitWork()) {
+      commit(nextGroup());
+      Chore chore = nextChore();
+      if (chore != null) {
+        perform(chore);
+      }
       if (indexes.hasWork()) {
         tendIndexes();
       }
@@ -117,8 +137,8 @@ final class GroupCommitter implements AutoCloseable {
     }
   }
 
-  /** Waits for updates, or for work on indexes. Returns null once closed and drained. */
-  private synchronized @Nullable List<Pending> nextGroup() {
+  /** Waits for updates, or for work on indexes. Returns false once closed and drained. */
+  private synchronized boolean awaitWork() {
     while (queue.isEmpty() && !closed && !indexes.hasWork()) {
       try {
         wait();
@@ -126,15 +146,34 @@ final class GroupCommitter implements AutoCloseable {
         LOG.debug("Only closing the store stops its writes", e);
       }
     }
-    List<Pending> group = new ArrayList<>();
-    for (long bytes = 0; bytes < GROUP_BYTES && !queue.isEmpty(); ) {
-      bytes += queue.element().bytes;
-      group.add(queue.remove());
-    }
-    return group.isEmpty() && closed ? null : group;
+    return !queue.isEmpty() || !closed;
   }
 
-  private void commit(List<Pending> group) {
+  private synchronized List<Write> nextGroup() {
+    List<Write> group = new ArrayList<>();
+    for (long bytes = 0;
+        bytes < GROUP_BYTES && queue.peek() instanceof Write write;
+        queue.remove()) {
+      bytes += write.bytes;
+      group.add(write);
+    }
+    return group;
+  }
+
+  private synchronized @Nullable Chore nextChore() {
+    return queue.peek() instanceof Chore ? (Chore) queue.remove() : null;
+  }
+
+  private void perform(Chore chore) {
+    try {
+      database.run(chore.task);
+      chore.durable.complete(null);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      chore.durable.completeExceptionally(RingSqlException.from(e));
+    }
+  }
+
+  private void commit(List<Write> group) {
     try {
       database.run(handles -> write(handles, group));
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -147,10 +186,10 @@ final class GroupCommitter implements AutoCloseable {
     group.forEach(pending -> pending.durable.complete(null));
   }
 
-  private void write(Database.Handles handles, List<Pending> group) throws RocksDBException {
+  private void write(Database.Handles handles, List<Write> group) throws RocksDBException {
     Map<byte[], StoredRow> rows = new TreeMap<>(Keys::compare);
     Deletions deleted = new Deletions();
-    for (Pending pending : group) {
+    for (Write pending : group) {
       pending.update.rows().forEach(row -> rows.merge(row.key(), row, StoredRow::merge));
       pending.update.deletions().forEach(deleted::add);
     }

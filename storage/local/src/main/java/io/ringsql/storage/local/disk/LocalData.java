@@ -2,7 +2,10 @@ package io.ringsql.storage.local.disk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.format.Horizon;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.replica.Batch;
@@ -11,11 +14,13 @@ import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.type.Bytes;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
@@ -34,6 +39,8 @@ public final class LocalData implements AutoCloseable {
   private final DataFolder folder;
   private final Database database;
   private final StoredDeletions deletions;
+  private final StoredIndexes indexes = new StoredIndexes();
+  private final Purger purger;
   private final GroupCommitter committer;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -46,7 +53,8 @@ public final class LocalData implements AutoCloseable {
       database.close();
       throw e;
     }
-    committer = new GroupCommitter(database, deletions);
+    purger = new Purger(deletions, indexes);
+    committer = new GroupCommitter(database, deletions, indexes);
   }
 
   /**
@@ -85,6 +93,48 @@ public final class LocalData implements AutoCloseable {
   }
 
   /**
+   * Removes what {@link Batch#garbage} found, in order with updates, and completes once that is
+   * synced. No read changes by it. A row is cleaned only if it is still stored as given, and its
+   * table is in the schema last conformed to. A deletion goes wherever it is still stored with its
+   * timestamp, atomically with all that it hides.
+   */
+  public CompletableFuture<Void> purge(Update garbage, Instant before) {
+    Horizon horizon = new Horizon(before);
+    return committer.execute(db -> purger.purge(db, garbage, horizon));
+  }
+
+  /** Starts to free the space of what was purged. Call it after a run of purges. */
+  public CompletableFuture<Void> reclaim() {
+    return committer.execute(purger::flush);
+  }
+
+  /**
+   * Removes a table's rows, deletions and index entries outside some ranges, after every update
+   * submitted so far. It returns once that is synced and their space is free, which takes a
+   * compaction of the table. With nothing to remove it costs two seeks for each range.
+   *
+   * @param owned in order and apart
+   */
+  public void retain(long tableId, List<TokenRange> owned) {
+    Eviction eviction = new Eviction(tableId, owned, indexes);
+    try {
+      while (!eviction.isDone()) {
+        committer.execute(eviction::step).join();
+      }
+    } catch (CompletionException e) {
+      throw RingSqlException.from(e);
+    }
+    if (eviction.removedAny()) {
+      database.compact(Keys.table(tableId));
+    }
+  }
+
+  /** Returns the bytes that the data takes on disk, its log included. */
+  public long size() {
+    return database.size();
+  }
+
+  /**
    * Reads the next part of a scan, as of one moment.
    *
    * @param position where to start: a batch's end, a collector's position, or null for the start
@@ -111,6 +161,7 @@ public final class LocalData implements AutoCloseable {
    * miss.
    */
   public void conformTo(Schema schema) {
+    purger.follow(schema);
     committer.follow(schema);
     database.run(
         db -> {

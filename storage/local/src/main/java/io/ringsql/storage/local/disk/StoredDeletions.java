@@ -6,8 +6,10 @@ import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.Span;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.rocksdb.CompactRangeOptions;
@@ -70,6 +72,24 @@ final class StoredDeletions {
     Deletions after = new Deletions();
     before.pieces().forEach(after::add);
     added.pieces().forEach(after::add);
+    replace(handles, before, after, batch);
+  }
+
+  /** Adds to {@code batch} what {@link Deletions#remove} does, and returns the removed parts. */
+  List<Deletion> remove(Database.Handles handles, Deletions unwanted, WriteBatch batch)
+      throws RocksDBException {
+    Deletions before = neighbours(handles, unwanted);
+    Deletions after = new Deletions();
+    before.pieces().forEach(after::add);
+    List<Deletion> parts = new ArrayList<>();
+    unwanted.pieces().forEach(piece -> parts.addAll(after.remove(piece)));
+    replace(handles, before, after, batch);
+    return parts;
+  }
+
+  private void replace(
+      Database.Handles handles, Deletions before, Deletions after, WriteBatch batch)
+      throws RocksDBException {
     for (Deletion piece : before.pieces()) {
       if (!after.hasPieceAt(piece.span().start())) {
         batch.delete(handles.deletions(), piece.span().start());
@@ -107,8 +127,10 @@ final class StoredDeletions {
   private static Deletions neighbours(Database.Handles handles, Deletions added)
       throws RocksDBException {
     Deletions found = new Deletions();
-    try (RocksIterator iterator = handles.rocks().newIterator(handles.deletions())) {
-      for (Deletion deletion : added.pieces()) {
+    for (Deletion deletion : added.pieces()) {
+      Span partition = Span.startingWith(Keys.partitionOf(deletion.span().start()));
+      try (BoundedIterator bounded = new BoundedIterator(handles, handles.deletions(), partition)) {
+        RocksIterator iterator = bounded.get();
         for (seekNear(iterator, deletion.span().start()); iterator.isValid(); iterator.next()) {
           Deletion piece = current(iterator);
           if (Keys.compare(piece.span().start(), deletion.span().end()) > 0) {

@@ -101,6 +101,20 @@ final class StoredIndexes {
     }
   }
 
+  /** Adds to {@code batch} the removal of a row's entries. */
+  void remove(Database.Handles handles, StoredRow row, WriteBatch batch) throws RocksDBException {
+    for (IndexKeys index : goal.byTable.getOrDefault(Keys.tableId(row.key()), List.of())) {
+      Bytes term = index.termOf(row);
+      if (term != null) {
+        batch.delete(handles.indexes(), IndexKeys.entry(term.toArray(), row.key()));
+      }
+    }
+  }
+
+  boolean existOn(long tableId) {
+    return goal.byTable.containsKey(tableId);
+  }
+
   /** Does a bounded part of what is left to do. */
   void step(Database.Handles handles) throws RocksDBException {
     Goal current = goal;

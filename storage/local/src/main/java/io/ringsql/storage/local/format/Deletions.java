@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The newest deletion of each key, as pieces that never overlap. Pieces that touch have different
@@ -40,10 +41,30 @@ public final class Deletions {
 
   /** Returns the timestamp that covers a key, or {@link StoredRow#NOT_DELETED}. */
   public long timestampAt(byte[] key) {
+    Deletion piece = pieceOver(key);
+    return piece == null ? StoredRow.NOT_DELETED : piece.timestamp();
+  }
+
+  public @Nullable Deletion pieceOver(byte[] key) {
     Map.Entry<byte[], Deletion> floor = byStart.floorEntry(key);
-    return floor != null && floor.getValue().span().contains(key)
-        ? floor.getValue().timestamp()
-        : StoredRow.NOT_DELETED;
+    return floor != null && floor.getValue().span().contains(key) ? floor.getValue() : null;
+  }
+
+  /** Takes a deletion out wherever a piece has just its timestamp, and returns those parts. */
+  public List<Deletion> remove(Deletion deletion) {
+    Span span = deletion.span();
+    List<Deletion> removed = new ArrayList<>();
+    for (Deletion old : removeFromFloor(span)) {
+      Span shared = old.span().intersection(span);
+      if (old.timestamp() == deletion.timestamp() && !shared.isEmpty()) {
+        append(old.over(old.span().until(shared.start())));
+        removed.add(old.over(shared));
+        append(old.over(old.span().from(shared.end())));
+      } else {
+        append(old);
+      }
+    }
+    return removed;
   }
 
   /** Adds a deletion. One of no keys changes nothing. */

@@ -4,6 +4,8 @@ import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -73,13 +75,34 @@ public final class StoredRow {
     }
     Map<Integer, Cell> winners = new TreeMap<>();
     long deletedAt = Math.max(mergeCellsInto(winners), other.mergeCellsInto(winners));
+    return encode(deletedAt, winners.values(), Math.max(value.length, other.value.length));
+  }
+
+  /** Returns what a deletion leaves of this row, or null if that is nothing. */
+  public @Nullable StoredRow newerThan(long timestamp) {
+    Map<Integer, Cell> cells = new HashMap<>();
+    long deletedAt = mergeCellsInto(cells);
+    cells.values().removeIf(cell -> cell.stamp().timestamp() <= timestamp);
+    return with(deletedAt > timestamp ? deletedAt : NOT_DELETED, cells.values());
+  }
+
+  /** Returns this row with other contents, or null if there are none. */
+  @Nullable StoredRow with(long deletedAt, Collection<Cell> cells) {
+    if (deletedAt == NOT_DELETED && cells.isEmpty()) {
+      return null;
+    }
+    List<Cell> bySlot = cells.stream().sorted(Comparator.comparingInt(Cell::slot)).toList();
+    return encode(deletedAt, bySlot, value.length);
+  }
+
+  private StoredRow encode(long deletedAt, Collection<Cell> bySlot, int expectedBytes) {
     Map<Stamp, List<Cell>> writes = new TreeMap<>();
-    for (Cell cell : winners.values()) {
+    for (Cell cell : bySlot) {
       if (cell.stamp().timestamp() > deletedAt) {
         writes.computeIfAbsent(cell.stamp(), stamp -> new ArrayList<>()).add(cell);
       }
     }
-    Encoder out = writeHeader(new Encoder(Math.max(value.length, other.value.length)), deletedAt);
+    Encoder out = writeHeader(new Encoder(expectedBytes), deletedAt);
     writes.forEach((stamp, cells) -> stamp.write(out).writeList(cells, cell -> cell.write(out)));
     return new StoredRow(key, out.toArray());
   }
@@ -107,7 +130,7 @@ public final class StoredRow {
   }
 
   /** Returns the timestamp of the row's own tombstone. */
-  private long mergeCellsInto(Map<Integer, Cell> winners) {
+  long mergeCellsInto(Map<Integer, Cell> winners) {
     Decoder in = new Decoder(value);
     long deletedAt = readHeader(in);
     while (in.remaining() > 0) {

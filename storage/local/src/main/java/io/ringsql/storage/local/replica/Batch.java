@@ -7,6 +7,7 @@ import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.Horizon;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.Source;
@@ -72,12 +73,31 @@ public final class Batch {
     return new Batch(List.copyOf(rows.values()), deletions, end == null ? null : Bytes.copyOf(end));
   }
 
-  /** Returns the repair for the replica whose batch went into this merged one. It may be empty. */
+  /**
+   * Returns the repair for the replica whose batch went into this merged one. It may be empty. A
+   * row travels with the deletion over it, since the replica may purge its own before this arrives.
+   */
   public Update missingFrom(Batch replica) {
     Set<StoredRow> held = new HashSet<>(replica.rows);
+    List<StoredRow> missing = rows.stream().filter(row -> !held.contains(row)).toList();
+    Set<@Nullable Deletion> overMissing = new HashSet<>();
+    missing.forEach(row -> overMissing.add(deletions.pieceOver(row.key())));
     return new Update(
-        rows.stream().filter(row -> !held.contains(row)).toList(),
-        deletions.pieces().stream().filter(piece -> !replica.deletions.covers(piece)).toList());
+        missing,
+        deletions.pieces().stream()
+            .filter(piece -> overMissing.contains(piece) || !replica.deletions.covers(piece))
+            .toList());
+  }
+
+  /**
+   * Returns what may be purged: the rows with tombstones, deleted cells or expired cells from
+   * before an instant, and the deletions from before it. It is to be purged, never applied.
+   */
+  public Update garbage(Instant before) {
+    Horizon horizon = new Horizon(before);
+    return new Update(
+        rows.stream().filter(horizon::findsGarbageIn).toList(),
+        deletions.pieces().stream().filter(piece -> horizon.hasPassed(piece.timestamp())).toList());
   }
 
   /** Names the rows of this batch of candidates, so that each replica can be asked for its own. */

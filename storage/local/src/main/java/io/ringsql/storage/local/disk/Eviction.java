@@ -1,0 +1,99 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.format.StoredRow;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/**
+ * The removal of what a table has outside some token ranges. The thread that writes rows does it a
+ * step at a time, so that writes go on meanwhile.
+ */
+final class Eviction {
+  private static final int STEP_ROWS = 2000;
+  private static final int STEP_BYTES = 4 << 20;
+
+  private final long tableId;
+  private final StoredIndexes indexes;
+  private final Queue<Span> gaps = new ArrayDeque<>();
+
+  /** The rows below this key have been dealt with. */
+  private byte[] reached = {};
+
+  private boolean removedAny;
+
+  Eviction(long tableId, List<TokenRange> owned, StoredIndexes indexes) {
+    this.tableId = tableId;
+    this.indexes = indexes;
+    Span rest = Keys.table(tableId);
+    for (TokenRange range : owned) {
+      Span kept = Keys.tokens(tableId, range);
+      if (Keys.compare(kept.start(), rest.start()) < 0) {
+        throw new IllegalArgumentException("Ranges overlap or are out of order: " + owned);
+      }
+      gaps.add(rest.until(kept.start()));
+      rest = rest.from(kept.end());
+    }
+    gaps.add(rest);
+  }
+
+  boolean isDone() {
+    return gaps.isEmpty();
+  }
+
+  boolean removedAny() {
+    return removedAny;
+  }
+
+  /** A row goes with its index entries, and a range tombstone only after the rows that it hides. */
+  void step(Database.Handles handles) throws RocksDBException {
+    while (!gaps.isEmpty() && !holdsData(handles, gaps.element())) {
+      gaps.remove();
+    }
+    Span gap = gaps.peek();
+    if (gap == null) {
+      return;
+    }
+    try (WriteBatch batch = new WriteBatch()) {
+      Span rest = gap.from(reached);
+      reached = indexes.existOn(tableId) ? unlistSome(handles, rest, batch) : gap.end();
+      batch.deleteRange(handles.rows(), rest.start(), reached);
+      if (!gap.contains(reached)) {
+        batch.deleteRange(handles.deletions(), gap.start(), gap.end());
+        gaps.remove();
+      }
+      handles.rocks().write(handles.synced(), batch);
+      removedAny = true;
+    }
+  }
+
+  private boolean holdsData(Database.Handles handles, Span gap) throws RocksDBException {
+    return !gap.isEmpty()
+        && (BoundedIterator.findsKey(handles, handles.rows(), gap.from(reached))
+            || BoundedIterator.findsKey(handles, handles.deletions(), gap));
+  }
+
+  /** Removes the index entries of a span's first rows, and returns the key that it stopped at. */
+  private byte[] unlistSome(Database.Handles handles, Span span, WriteBatch batch)
+      throws RocksDBException {
+    try (BoundedIterator bounded = new BoundedIterator(handles, handles.rows(), span)) {
+      RocksIterator rows = bounded.get();
+      long bytes = 0;
+      rows.seekToFirst();
+      for (int count = 0; rows.isValid() && count < STEP_ROWS && bytes < STEP_BYTES; count++) {
+        StoredRow row = new StoredRow(rows.key(), rows.value());
+        indexes.remove(handles, row, batch);
+        bytes += row.size();
+        rows.next();
+      }
+      rows.status();
+      return rows.isValid() ? rows.key() : span.end();
+    }
+  }
+}
