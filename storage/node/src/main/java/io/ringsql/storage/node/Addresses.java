@@ -30,9 +30,10 @@ record Addresses(Address listen, @Nullable Address seed) {
       throw SqlState.INVALID_PROPERTY.error(
           "Cannot listen on %s: Raft needs the next port, and there is none", listen);
     }
-    // The loopback has several names, under which one node could pass for two.
-    Address name =
-        host.isLoopbackAddress() ? new Address(host.getHostAddress(), listen.port()) : listen;
+    // The loopback has several names, under which one node could pass for two. Those that
+    // end in .localhost are made up on purpose, to give a node a name of its own.
+    boolean alias = host.isLoopbackAddress() && !listen.host().endsWith(".localhost");
+    Address name = alias ? new Address(host.getHostAddress(), listen.port()) : listen;
     return new Addresses(name, config.join() == null ? null : Address.parse(config.join()));
   }
 
