@@ -20,6 +20,10 @@ public final class Journal {
   /** The first byte of this class's log entries. A {@link Proposal} starts with another. */
   private static final int FORMAT = 2;
 
+  /** The writes that the log has not reported finished. It is the same on every voter. */
+  private final Map<UUID, LoggedWrite> logged = new LinkedHashMap<>();
+
+  /** Those of them that this node has not finished either. */
   private final Map<UUID, LoggedWrite> unfinished = new LinkedHashMap<>();
 
   /** Writes that this node has finished, of which the log does not say so yet. */
@@ -61,6 +65,7 @@ public final class Journal {
     in.skip(1);
     long readTerm = in.readVarLong();
     for (UUID finished : in.readList(() -> Ids.read(in))) {
+      logged.remove(finished);
       unfinished.remove(finished);
       unreported.remove(finished);
     }
@@ -69,7 +74,25 @@ public final class Journal {
     if (readTerm != loggedTerm) {
       return new Response.NotLeader();
     }
-    writes.forEach(write -> unfinished.put(write.id(), write));
+    writes.forEach(this::add);
     return new Response.Done();
+  }
+
+  /** Writes what the entries so far come to, for a snapshot. */
+  synchronized void save(Encoder out) {
+    out.writeList(logged.values(), write -> write.write(out));
+  }
+
+  /** Replaces all that this holds with what was saved. */
+  synchronized void restore(Decoder in) {
+    logged.clear();
+    unfinished.clear();
+    unreported.clear();
+    in.readList(() -> LoggedWrite.read(in)).forEach(this::add);
+  }
+
+  private void add(LoggedWrite write) {
+    logged.put(write.id(), write);
+    unfinished.put(write.id(), write);
   }
 }

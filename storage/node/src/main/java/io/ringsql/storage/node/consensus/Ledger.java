@@ -2,10 +2,16 @@ package io.ringsql.storage.node.consensus;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Ids;
 import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Response;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -13,27 +19,87 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies committed proposals and journal entries, on Ratis's one thread for that. It keeps nothing
- * on disk: a restart replays the log.
+ * Applies committed proposals and journal entries, on Ratis's one thread for that. A restart takes
+ * up the latest snapshot and replays the log after it. So does a voter that the leader sends one.
  */
 final class Ledger extends BaseStateMachine {
   /** Far more proposals than can be committed while one is being retried. */
   private static final int REMEMBERED = 10_000;
 
+  private static final int SNAPSHOT_FORMAT = 1;
+
+  private final Snapshots snapshots = new Snapshots();
   private final Consumer<Metadata> committed;
   private final Journal journal;
   private final Map<UUID, Response> outcomes = new LinkedHashMap<>();
   private @Nullable Metadata metadata;
 
+  /** True while another thread replaces the snapshots with one from the leader. */
+  private volatile boolean paused;
+
   Ledger(Consumer<Metadata> committed, Journal journal) {
     this.journal = journal;
     this.committed = committed;
+  }
+
+  @Override
+  public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage)
+      throws IOException {
+    super.initialize(server, group, storage);
+    snapshots.init(storage);
+    restoreLatest();
+  }
+
+  @Override
+  public StateMachineStorage getStateMachineStorage() {
+    return snapshots;
+  }
+
+  @Override
+  public synchronized long takeSnapshot() throws IOException {
+    if (paused) {
+      return RaftLog.INVALID_LOG_INDEX;
+    }
+    TermIndex last = getLastAppliedTermIndex();
+    snapshots.write(last, save());
+    return last.getIndex();
+  }
+
+  @Override
+  public synchronized void pause() {
+    try {
+      snapshots.syncIncoming();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    paused = true;
+  }
+
+  /** Ratis asks only to check that it has paused the ledger before it reinitializes it. */
+  @Override
+  public LifeCycle.State getLifeCycleState() {
+    return paused ? LifeCycle.State.PAUSED : LifeCycle.State.RUNNING;
+  }
+
+  @Override
+  public synchronized void reinitialize() throws IOException {
+    snapshots.syncInstalled();
+    restoreLatest();
+    paused = false;
   }
 
   @Override
@@ -72,6 +138,57 @@ final class Ledger extends BaseStateMachine {
     }
     committed.accept(metadata);
     return new Response.Done();
+  }
+
+  private void restoreLatest() throws IOException {
+    SingleFileSnapshotInfo latest = snapshots.loadLatestSnapshot();
+    if (latest != null) {
+      restore(snapshots.read(latest));
+      setLastAppliedTermIndex(latest.getTermIndex());
+    }
+  }
+
+  private byte[] save() {
+    Encoder out = new Encoder().writeByte(SNAPSHOT_FORMAT).writeBoolean(metadata != null);
+    if (metadata != null) {
+      out.writeBytes(metadata.encode());
+    }
+    out.writeList(
+        outcomes.entrySet(), each -> write(Ids.write(out, each.getKey()), each.getValue()));
+    journal.save(out);
+    return out.toArray();
+  }
+
+  private void restore(byte[] snapshot) {
+    Decoder in = new Decoder(snapshot);
+    int format = in.readByte();
+    if (format != SNAPSHOT_FORMAT) {
+      throw SqlState.UNSUPPORTED.error(
+          "The Raft snapshot has format %d, but this version of RingSQL reads format %d",
+          format, SNAPSHOT_FORMAT);
+    }
+    metadata = in.readBoolean() ? Metadata.decode(in.readBytes()) : null;
+    outcomes.clear();
+    in.readList(() -> Map.entry(Ids.read(in), readOutcome(in)))
+        .forEach(each -> outcomes.put(each.getKey(), each.getValue()));
+    journal.restore(in);
+    in.expectEnd();
+    if (metadata != null) {
+      committed.accept(metadata);
+    }
+  }
+
+  private static void write(Encoder out, Response outcome) {
+    out.writeBoolean(outcome instanceof Response.Failure);
+    if (outcome instanceof Response.Failure refusal) {
+      out.writeString(refusal.state().code()).writeString(refusal.message());
+    }
+  }
+
+  private static Response readOutcome(Decoder in) {
+    return in.readBoolean()
+        ? new Response.Failure(SqlState.ofCode(in.readString()), in.readString())
+        : new Response.Done();
   }
 
   private Metadata current() {
