@@ -121,6 +121,7 @@ public final class TableRead extends AbstractRelNode {
       case VALUE -> column;
       case WRITE_TIME -> "writetime(" + column + ")";
       case TTL -> "ttl(" + column + ")";
+      case EXPIRY -> "expiry(" + column + ")";
     };
   }
 

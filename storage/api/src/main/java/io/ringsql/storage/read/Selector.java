@@ -6,13 +6,19 @@ import io.ringsql.storage.type.ScalarType;
 
 /** One field of a returned row. */
 public record Selector(Column column, Aspect aspect) {
-  /** What to return of a cell. Each is null where the cell has no live value. */
+  /**
+   * What to return of a cell. Each is null where the cell has no live value. A key column has no
+   * cell, so all but its value describe the row's marker, which an INSERT writes. Cassandra shows
+   * neither a marker nor an {@link #EXPIRY}.
+   */
   public enum Aspect {
     VALUE,
-    /** A regular column's write timestamp, as a {@code Long} of microseconds. */
+    /** The write timestamp, as a {@code Long} of microseconds. */
     WRITE_TIME,
-    /** A regular column's remaining seconds, rounded up, as an {@code Integer}; null if endless. */
-    TTL
+    /** The remaining seconds, rounded up, as an {@code Integer}; null if endless. */
+    TTL,
+    /** When it expires, as a {@code Long} of milliseconds since 1970; null if endless. */
+    EXPIRY
   }
 
   public static Selector value(Column column) {
@@ -22,7 +28,7 @@ public record Selector(Column column, Aspect aspect) {
   public DataType type() {
     return switch (aspect) {
       case VALUE -> column.type();
-      case WRITE_TIME -> ScalarType.BIGINT;
+      case WRITE_TIME, EXPIRY -> ScalarType.BIGINT;
       case TTL -> ScalarType.INT;
     };
   }

@@ -23,6 +23,8 @@ public sealed interface Change {
    * @param marksRow whether the row then exists even without a live cell, as after an INSERT
    * @param ttl seconds until what is written here expires; 0 is never. The table's default has
    *     already been applied
+   * @param expiresAt unless 0, the moment at which it expires, in place of {@code ttl}, in
+   *     milliseconds since 1970. It may be past. Cassandra refuses it
    */
   record Put(
       List<Object> clustering,
@@ -30,8 +32,19 @@ public sealed interface Change {
       List<@Nullable Object> values,
       boolean marksRow,
       long timestamp,
-      int ttl)
-      implements Change {}
+      int ttl,
+      long expiresAt)
+      implements Change {
+    public Put(
+        List<Object> clustering,
+        List<Column> columns,
+        List<@Nullable Object> values,
+        boolean marksRow,
+        long timestamp,
+        int ttl) {
+      this(clustering, columns, values, marksRow, timestamp, ttl, 0);
+    }
+  }
 
   /** Deletes a row, a range of rows or the whole partition, with one tombstone. */
   record Delete(Slice slice, long timestamp) implements Change {}

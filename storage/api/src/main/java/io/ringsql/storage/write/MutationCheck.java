@@ -58,6 +58,9 @@ public final class MutationCheck {
     if (put.ttl() < 0) {
       throw SqlState.INVALID_ARGUMENT.error("A TTL cannot be negative: %d", put.ttl());
     }
+    if (put.expiresAt() < 0) {
+      throw SqlState.INVALID_ARGUMENT.error("An expiry cannot be before 1970: %d", put.expiresAt());
+    }
     long bytes = checkClustering(table, put.clustering());
     for (int i = 0; i < put.columns().size(); i++) {
       Object value = put.values().get(i);

@@ -160,12 +160,12 @@ public final class Transactions {
     return Writes.insertInto(table, key, clustering, put, cells)
         .add(condition)
         .add(" USING TTL ")
-        .marker(put.ttl());
+        .marker(Writes.ttl(put));
   }
 
   private CqlBuilder update(Change.Put put, boolean comparesRow) {
     CqlBuilder cql = new CqlBuilder().add("UPDATE ").table(table);
-    Writes.set(cql.add(" USING TTL ").marker(put.ttl()), put, false);
+    Writes.set(cql.add(" USING TTL ").marker(Writes.ttl(put)), put, false);
     return where(cql, comparesRow || anyRegular(put.columns().stream()));
   }
 

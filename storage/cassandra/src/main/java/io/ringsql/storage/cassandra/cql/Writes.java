@@ -129,7 +129,14 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
 
   /** A TTL of 0 is always stated, since without one the table's default would apply. */
   private static CqlBuilder using(CqlBuilder cql, Change.Put put) {
-    return cql.add(" USING TIMESTAMP ").marker(put.timestamp()).add(" AND TTL ").marker(put.ttl());
+    return cql.add(" USING TIMESTAMP ").marker(put.timestamp()).add(" AND TTL ").marker(ttl(put));
+  }
+
+  static int ttl(Change.Put put) {
+    if (put.expiresAt() != 0) {
+      throw SqlState.UNSUPPORTED.error("Cassandra takes a TTL, not a moment of expiry");
+    }
+    return put.ttl();
   }
 
   private static @Nullable ByteBuffer cell(Change.Put put, int position) {

@@ -57,10 +57,16 @@ public final class MutationWriter {
     byte[] cells = encodeCells(put);
     CRC32C hash = new CRC32C();
     hash.update(cells);
-    long expiresAt = put.ttl() == 0 ? Stamp.NEVER : now.toEpochMilli() + put.ttl() * 1000L;
     Encoder out = StoredRow.writeHeader(new Encoder(cells.length + 24), StoredRow.NOT_DELETED);
-    new Stamp(put.timestamp(), (int) hash.getValue(), expiresAt).write(out).writeRaw(cells);
+    new Stamp(put.timestamp(), (int) hash.getValue(), expiresAt(put)).write(out).writeRaw(cells);
     rows.add(new StoredRow(Keys.row(table, partition, put.clustering()), out.toArray()));
+  }
+
+  private long expiresAt(Change.Put put) {
+    if (put.expiresAt() != 0) {
+      return put.expiresAt();
+    }
+    return put.ttl() == 0 ? Stamp.NEVER : now.toEpochMilli() + put.ttl() * 1000L;
   }
 
   /** Returns the number of cells, then the cells in the order of their slots. */

@@ -111,11 +111,12 @@ public final class RowReader {
   }
 
   public @Nullable Object select(Selector selector) {
-    Stamp stamp = stamps[Cell.slot(selector.column())];
+    Stamp stamp = stamps[selector.column().isKey() ? Cell.MARKER : Cell.slot(selector.column())];
     return switch (selector.aspect()) {
       case VALUE -> value(selector.column());
       case WRITE_TIME -> stamp == null ? null : stamp.timestamp();
       case TTL -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : secondsLeft(stamp);
+      case EXPIRY -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : stamp.expiresAt();
     };
   }
 

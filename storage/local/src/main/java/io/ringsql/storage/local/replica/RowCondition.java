@@ -118,7 +118,8 @@ public final class RowCondition {
                   put.values(),
                   put.marksRow(),
                   timestamp,
-                  put.ttl())
+                  put.ttl(),
+                  put.expiresAt())
               : new Change.Delete(((Change.Delete) change).slice(), timestamp));
     }
     return new Mutation(table, write.mutation().key(), changes);

@@ -44,6 +44,7 @@ public final class MutationCodec {
         Fields.writeNullable(out, put.columns().get(i).type(), put.values().get(i));
       }
       out.writeBoolean(put.marksRow()).writeLong(put.timestamp()).writeVarLong(put.ttl());
+      out.writeVarLong(put.expiresAt());
     } else {
       Fields.writeSlice(out.writeByte(DELETE), table, ((Change.Delete) change).slice());
       out.writeLong(change.timestamp());
@@ -60,7 +61,13 @@ public final class MutationCodec {
           values.add(Fields.readNullable(in, bytes, column.type()));
         }
         yield new Change.Put(
-            clustering, columns, values, in.readBoolean(), in.readLong(), in.readVarInt());
+            clustering,
+            columns,
+            values,
+            in.readBoolean(),
+            in.readLong(),
+            in.readVarInt(),
+            in.readVarLong());
       }
       case DELETE -> new Change.Delete(Fields.readSlice(in, table), in.readLong());
       default -> throw in.corrupt("unknown kind of change");
