@@ -1,6 +1,7 @@
 package io.ringsql.storage;
 
 import io.ringsql.storage.error.SqlState;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -23,10 +24,19 @@ public record StoreTarget(String scheme, String location, Map<String, String> op
 
   /** Opens a new client for this target, with the provider on the class path. */
   public Store open(Duration timeout) {
+    return provider().open(this, timeout);
+  }
+
+  /** Opens a new client as {@link StoreProvider#openToRead} does. */
+  public Store openToRead(Path scratch, Duration timeout) {
+    return provider().openToRead(this, scratch, timeout);
+  }
+
+  private StoreProvider provider() {
     for (StoreProvider provider :
         ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())) {
       if (provider.scheme().equals(scheme)) {
-        return provider.open(this, timeout);
+        return provider;
       }
     }
     throw SqlState.CANNOT_CONNECT.error(

@@ -58,6 +58,19 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
+  /** Starts a copy of a folder that may be in use, by checking its label and copying that. */
+  public static void copyLabel(Path folder, FolderKind kind, Path copy) throws IOException {
+    if (!Files.exists(folder.resolve(LABEL))) {
+      throw SqlState.CANNOT_CONNECT.error(
+          Files.exists(folder)
+              ? "%s is not a RingSQL data folder"
+              : "Data folder %s does not exist",
+          folder);
+    }
+    checkLabel(folder, kind);
+    Files.copy(folder.resolve(LABEL), Files.createDirectory(copy).resolve(LABEL));
+  }
+
   static DataFolder claim(Path folder, FolderKind kind) {
     Path path = realPath(folder);
     try {

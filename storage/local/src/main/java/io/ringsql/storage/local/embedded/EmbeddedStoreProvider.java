@@ -4,6 +4,7 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreProvider;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.image.FolderImage;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -22,6 +23,16 @@ public final class EmbeddedStoreProvider implements StoreProvider {
 
   @Override
   public Store open(StoreTarget target, Duration timeout) {
+    return EmbeddedStore.open(folder(target), Clock.systemUTC());
+  }
+
+  @Override
+  public Store openToRead(StoreTarget target, Path scratch, Duration timeout) {
+    FolderImage.take(folder(target), scratch, timeout);
+    return EmbeddedStore.open(scratch, Clock.systemUTC());
+  }
+
+  private static Path folder(StoreTarget target) {
     for (String name : target.options().keySet()) {
       if (!IGNORED_OPTIONS.contains(name)) {
         throw SqlState.INVALID_PROPERTY.error(
@@ -32,7 +43,7 @@ public final class EmbeddedStoreProvider implements StoreProvider {
       throw SqlState.CANNOT_CONNECT.error("An embedded store needs a folder");
     }
     try {
-      return EmbeddedStore.open(Path.of(target.location()), Clock.systemUTC());
+      return Path.of(target.location());
     } catch (InvalidPathException e) {
       throw SqlState.CANNOT_CONNECT.error(e, "Not a folder name: %s", e.getMessage());
     }
