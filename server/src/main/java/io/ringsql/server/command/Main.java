@@ -30,6 +30,8 @@ import picocli.CommandLine.Option;
       ServeCommand.class,
       UserCommand.class,
       ImportCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
       StatusCommand.class,
       LocateCommand.class
     })

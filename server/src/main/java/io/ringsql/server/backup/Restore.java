@@ -1,0 +1,144 @@
+package io.ringsql.server.backup;
+
+import io.ringsql.server.cells.CellReader;
+import io.ringsql.server.cells.CellWriter;
+import io.ringsql.server.cells.Progress;
+import io.ringsql.server.cells.Stage;
+import io.ringsql.server.output.Console;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Loads a backup into a store without tables. Every cell keeps its timestamp, so a restore that was
+ * cut short is finished by writing all of them again.
+ */
+public final class Restore {
+  /** How far the store's clock, by which rows expire, may be ahead of ours. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
+
+  private final Path path;
+  private final BackupFolder folder;
+  private final RequestOptions options;
+  private final Clock clock;
+  private final Consumer<String> report;
+
+  /**
+   * How a restore went.
+   *
+   * @param expiredRows the backup's rows that have expired since it was taken
+   */
+  public record Outcome(Manifest manifest, long expiredRows) {}
+
+  /** Makes a restore that writes with {@code options}, and tells {@code report} how far it is. */
+  public Restore(Path path, RequestOptions options, Clock clock, Consumer<String> report) {
+    this.path = path;
+    this.folder = new BackupFolder(path);
+    this.options = options;
+    this.clock = clock;
+    this.report = report;
+  }
+
+  /** Checks the whole backup, and only then opens the store that {@code destination} gives. */
+  public Outcome into(Supplier<Store> destination) throws InterruptedException {
+    try {
+      Manifest manifest = folder.readManifest();
+      new Stage("Verified", report).run(manifest.parts(), this::verify);
+      try (Store store = destination.get()) {
+        return new Outcome(manifest, fill(store, manifest));
+      }
+    } catch (IOException e) {
+      throw SqlState.IO_ERROR.error(e, "Cannot read backup %s: %s", path, e);
+    }
+  }
+
+  private Manifest.Part verify(Manifest.Part part, Progress progress) throws IOException {
+    folder.check(part);
+    progress.add(part.rows());
+    return part;
+  }
+
+  /** Returns the number of rows that have expired. */
+  private long fill(Store store, Manifest manifest) throws IOException, InterruptedException {
+    RestoreTarget target = new RestoreTarget(store, manifest, options.timeout());
+    target.claim();
+    try {
+      Schema schema = target.create();
+      new Stage("Wrote", report)
+          .run(
+              manifest.parts(),
+              (part, progress) -> load(store, tableOf(part, schema), part, progress));
+      List<Long> expired =
+          new Stage("Counted", report)
+              .run(
+                  manifest.parts(),
+                  (part, progress) -> checkCount(store, tableOf(part, schema), part, progress));
+      target.release();
+      return expired.stream().mapToLong(Long::longValue).sum();
+    } catch (RingSqlException e) {
+      throw e.state()
+          .error(e, "The restore is unfinished, and can be run again: %s", e.getMessage());
+    }
+  }
+
+  private Manifest.Part load(Store store, Table table, Manifest.Part part, Progress progress)
+      throws IOException {
+    CellWriter writer = new CellWriter(store, options);
+    folder
+        .part(part.number())
+        .read(
+            part,
+            table,
+            row -> {
+              writer.write(row);
+              progress.add(1);
+            });
+    writer.flush();
+    return part;
+  }
+
+  /** Returns the number of rows that the store lacks, which only their expiry may explain. */
+  private long checkCount(Store store, Table table, Manifest.Part part, Progress progress)
+      throws IOException {
+    long found = CellReader.count(store, table, part.range(), options, progress);
+    if (found > part.rows() || (found < part.rows() && found < lastingRows(part))) {
+      throw SqlState.WRONG_STATE.error(
+          "%s has %s in a token range where the backup has %,d. If something else wrote to it, stop that and drop the table first",
+          table.qualifiedName(), Console.rows(found), part.rows());
+    }
+    return part.rows() - found;
+  }
+
+  /** Counts the rows of a part that cannot have expired yet. */
+  private long lastingRows(Manifest.Part part) throws IOException {
+    long horizon = clock.instant().plus(CLOCK_SKEW).toEpochMilli();
+    AtomicLong lasting = new AtomicLong();
+    folder
+        .part(part.number())
+        .read(part, part.table(), row -> lasting.addAndGet(outlives(row, horizon) ? 1 : 0));
+    return lasting.get();
+  }
+
+  private static boolean outlives(Mutation row, long moment) {
+    return row.changes().stream()
+        .mapToLong(put -> ((Change.Put) put).expiresAt())
+        .anyMatch(expiresAt -> expiresAt == 0 || expiresAt > moment);
+  }
+
+  private static Table tableOf(Manifest.Part part, Schema schema) {
+    return schema.table(part.table().keyspace(), part.table().name());
+  }
+}

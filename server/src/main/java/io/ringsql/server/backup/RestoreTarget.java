@@ -1,0 +1,121 @@
+package io.ringsql.server.backup;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The schema of a store that a backup is restored into. From first to last, the store has an empty
+ * keyspace that is named after the backup. That tells an unfinished restore, which may go on, from
+ * other data, which must not be mixed with the backup's.
+ */
+final class RestoreTarget {
+  private static final String MARK_PREFIX = "unfinished_restore_";
+
+  private final Store store;
+  private final Schema wanted;
+  private final String mark;
+  private final Duration timeout;
+
+  RestoreTarget(Store store, Manifest manifest, Duration timeout) {
+    this.store = store;
+    this.wanted = manifest.schema();
+    this.mark = MARK_PREFIX + HexFormat.of().toHexDigits(manifest.id());
+    this.timeout = timeout;
+  }
+
+  /** Refuses a store that holds only part of its data. */
+  static void checkNoneUnfinished(Schema schema) {
+    Optional<String> mark = marks(schema).findFirst();
+    if (mark.isPresent()) {
+      throw SqlState.WRONG_STATE.error(
+          "A restore into this store is unfinished. Run it again, or give it up with DROP KEYSPACE %s",
+          mark.get());
+    }
+  }
+
+  /** Marks a store that has no tables, or accepts one that holds part of this same backup. */
+  void claim() {
+    check(store.refreshSchema(timeout));
+    change(new SchemaChange.CreateKeyspace(mark, new Replication.Simple(1), true));
+    // Another restore may have passed the same check meanwhile.
+    check(store.refreshSchema(timeout));
+  }
+
+  /** Creates what is missing, and returns the store's schema. Indexes then fill as rows come. */
+  Schema create() {
+    for (Keyspace keyspace : wanted.keyspaces().values()) {
+      Keyspace found = store.schema().keyspaces().get(keyspace.name());
+      if (found != null
+          && found.tables().isEmpty()
+          && !found.replication().equals(keyspace.replication())) {
+        change(new SchemaChange.DropKeyspace(keyspace.name(), true));
+      }
+      change(new SchemaChange.CreateKeyspace(keyspace.name(), keyspace.replication(), true));
+      keyspace
+          .tables()
+          .values()
+          .forEach(table -> change(new SchemaChange.CreateTable(table, true)));
+      for (Index index : keyspace.indexes().values()) {
+        change(
+            new SchemaChange.CreateIndex(
+                keyspace.name(), index.name(), index.table(), index.column(), true));
+      }
+    }
+    Schema created = store.schema();
+    check(created);
+    return created;
+  }
+
+  /** Says that the restore is whole. */
+  void release() {
+    change(new SchemaChange.DropKeyspace(mark, true));
+  }
+
+  private void check(Schema found) {
+    Optional<String> other = marks(found).filter(name -> !name.equals(mark)).findFirst();
+    if (other.isPresent()) {
+      throw SqlState.WRONG_STATE.error(
+          "The store holds an unfinished restore of another backup. Finish that, or drop its tables and the keyspace %s",
+          other.get());
+    }
+    boolean begun = found.keyspaces().containsKey(mark);
+    for (Table table : found.tables().toList()) {
+      if (!begun) {
+        throw SqlState.WRONG_STATE.error(
+            "A restore needs a store without tables, but this one has %s", table.qualifiedName());
+      } else if (!isFromBackup(table)) {
+        throw SqlState.WRONG_STATE.error(
+            "Table %s was created or altered since the restore began. Drop it first",
+            table.qualifiedName());
+      }
+    }
+  }
+
+  private boolean isFromBackup(Table table) {
+    return wanted
+        .findTable(table.keyspace(), table.name())
+        .filter(saved -> saved.columns().equals(table.columns()))
+        .filter(saved -> saved.primaryKey().equals(table.primaryKey()))
+        .filter(saved -> saved.defaultTtl() == table.defaultTtl())
+        .isPresent();
+  }
+
+  private static Stream<String> marks(Schema schema) {
+    return schema.keyspaces().keySet().stream()
+        .filter(name -> name.matches(MARK_PREFIX + "[0-9a-f]{16}"));
+  }
+
+  private void change(SchemaChange change) {
+    store.changeSchema(change, timeout);
+  }
+}

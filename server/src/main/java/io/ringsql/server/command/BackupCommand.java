@@ -1,0 +1,46 @@
+package io.ringsql.server.command;
+
+import io.ringsql.server.backup.Backup;
+import io.ringsql.server.backup.Manifest;
+import io.ringsql.server.output.Console;
+import io.ringsql.storage.RequestOptions;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "backup",
+    description = "Save every keyspace of a ring or an embedded store, while it runs.")
+final class BackupCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "URL",
+      description = "Such as jdbc:ringsql:ring://127.0.0.1:7420")
+  String url = "";
+
+  @Parameters(index = "1", paramLabel = "DIR", description = "A new or empty folder.")
+  Path folder = Path.of("");
+
+  @Override
+  void run(Console console) throws InterruptedException {
+    BackupUrl store = BackupUrl.parse(url);
+    RequestOptions options = store.options();
+    Manifest manifest =
+        new Backup(folder, options, console::remark)
+            .take(
+                scratch -> store.target().openToRead(scratch, options.timeout()),
+                Clock.systemUTC(),
+                new SecureRandom());
+    console
+        .out()
+        .printf(
+            Locale.ROOT,
+            "Backed up %s to %s (%,d bytes)%n",
+            manifest.contents(),
+            folder,
+            manifest.bytes());
+  }
+}

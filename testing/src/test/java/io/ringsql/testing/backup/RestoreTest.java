@@ -1,0 +1,224 @@
+package io.ringsql.testing.backup;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.contract.Sandbox.QUORUM;
+import static io.ringsql.storage.contract.Sandbox.insert;
+import static io.ringsql.storage.contract.Sandbox.put;
+import static io.ringsql.storage.contract.Sandbox.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.server.backup.Backup;
+import io.ringsql.server.backup.Restore;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.local.embedded.EmbeddedStore;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Backs up and restores embedded stores whose clocks stand still, with faults at the store. */
+final class RestoreTest {
+  private static final Instant START = Instant.parse("2024-01-01T00:00:00.123Z");
+
+  @TempDir Path folder;
+  private final Random random = new Random(1);
+  private Sandbox source;
+  private Table events;
+
+  @BeforeEach
+  void open() {
+    source = new Sandbox(open("source", START), 2);
+    events = source.createEvents();
+  }
+
+  @AfterEach
+  void close() {
+    source.store().close();
+  }
+
+  @Test
+  void rowsLiveAndExpireExactlyAsTheyWouldHave() throws Exception {
+    source.write(
+        put(events, true, 1, 10, "brief marker", 1),
+        put(events, false, 2, 20, "brief marker", 1, "outlives it"),
+        insert(events, 3, "endless marker", 1),
+        put(events, false, 4, 10, "endless marker", 1, "brief"),
+        put(events, false, 5, 0, "no marker", 1, "old", 1),
+        put(events, false, 6, 20, "no marker", 1, "new"),
+        put(events, true, 7, 1, "gone by the restore", 1, "a", 1),
+        insert(events, 8, "deleted", 1, "a", 1),
+        Sandbox.delete(events, 9, "deleted", Slice.ALL));
+    backUp("backup");
+
+    Instant restoredAt = START.plusMillis(2500);
+    Restore.Outcome outcome = restore("backup", restoredAt).into(() -> open("target", restoredAt));
+
+    assertThat(outcome.expiredRows()).isOne();
+    for (int millis : new int[] {2500, 9999, 10_000, 19_999, 20_000}) {
+      assertThat(cells("target", START.plusMillis(millis)))
+          .isEqualTo(cells("source", START.plusMillis(millis)));
+    }
+    assertThat(cells("target", START.plusMillis(19_999))).hasSize(3);
+    assertThat(cells("target", START.plusMillis(20_000)))
+        .containsExactlyInAnyOrder(
+            row("endless marker", 3L, null, 1, 3L, null, null, null, null, null, null, null),
+            row("no marker", null, null, 1, null, null, null, null, null, 1, 5L, null));
+  }
+
+  @Test
+  void restoresARowThatIsTooLargeForOneWrite() throws Exception {
+    Table wide =
+        source.create(
+            source
+                .define("wide")
+                .column("k", ScalarType.INT)
+                .column("a", ScalarType.TEXT)
+                .column("b", ScalarType.TEXT)
+                .partitionKey("k"));
+    String large = "x".repeat(5 << 20);
+    for (String name : List.of("a", "b")) {
+      Change put = new Change.Put(List.of(), List.of(wide.column(name)), row(large), true, 1, 0);
+      source.write(new Mutation(wide, Sandbox.key(wide, 1), List.of(put)));
+    }
+    backUp("backup");
+    restore("backup", START).into(this::target);
+
+    try (Store target = target()) {
+      assertThat(new Sandbox(target).readAll(target.schema().table(source.keyspace(), "wide")))
+          .containsExactly(row(1, large, large));
+    }
+  }
+
+  @Test
+  void anInterruptedRestoreIsFinishedOnlyByItsOwnBackup() throws Exception {
+    writeRows();
+    backUp("backup");
+    backUp("other");
+    AtomicInteger writes = new AtomicInteger();
+    Store failing =
+        new ForwardingStore(target()) {
+          @Override
+          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
+            return writes.incrementAndGet() <= 3
+                ? super.write(mutations, options)
+                : CompletableFuture.failedFuture(SqlState.UNAVAILABLE.error("No nodes"));
+          }
+        };
+
+    assertFails(SqlState.UNAVAILABLE, () -> restore("backup", START).into(() -> failing))
+        .hasMessageContaining("can be run again");
+    assertThat(cells("target", START)).hasSizeBetween(1, 99);
+    assertFails(SqlState.WRONG_STATE, () -> restore("other", START).into(this::target))
+        .hasMessageContaining("another backup");
+    assertFails(SqlState.WRONG_STATE, () -> backUp("partial", target()))
+        .hasMessageContaining("unfinished");
+
+    restore("backup", START).into(this::target);
+    assertThat(cells("target", START)).isEqualTo(cells("source", START));
+    try (Store target = target()) {
+      assertThat(target.schema().keyspaces()).containsOnlyKeys("public", source.keyspace());
+    }
+  }
+
+  @Test
+  void aStoreThatLosesWritesFailsTheCount() throws Exception {
+    writeRows();
+    backUp("backup");
+    Store forgetful =
+        new ForwardingStore(target()) {
+          @Override
+          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
+            return CompletableFuture.completedFuture(null);
+          }
+        };
+
+    assertFails(SqlState.WRONG_STATE, () -> restore("backup", START).into(() -> forgetful))
+        .hasMessageContaining("events has 0 rows");
+  }
+
+  @Test
+  void anEmptyKeyspaceTakesTheBackupsReplication() throws Exception {
+    backUp("backup");
+    try (Store target = target()) {
+      target.changeSchema(
+          new SchemaChange.CreateKeyspace(source.keyspace(), new Replication.Simple(1), false),
+          Sandbox.TIMEOUT);
+      restore("backup", START).into(this::target);
+      assertThat(target.schema().keyspace(source.keyspace()).replication().factor()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aTableThatChangesWhileItIsReadFailsTheBackupAndLeavesNothing() {
+    writeRows();
+    AtomicInteger reads = new AtomicInteger();
+    Store changing =
+        new ForwardingStore(open("source", START)) {
+          @Override
+          public Pages read(ReadRequest request, RequestOptions options) {
+            if (reads.incrementAndGet() == 6) {
+              source.change(new SchemaChange.Truncate(source.keyspace(), "events"));
+            }
+            return super.read(request, options);
+          }
+        };
+
+    assertFails(SqlState.SCHEMA_CHANGED, () -> backUp("backup", changing))
+        .hasMessageContainingAll("No backup was made", "truncated");
+    assertThat(folder.resolve("backup")).doesNotExist();
+  }
+
+  private void writeRows() {
+    source.write(
+        IntStream.range(0, 100).mapToObj(i -> insert(events, i, "k" + i, i, "a", i)).toList());
+  }
+
+  private Store open(String name, Instant now) {
+    return EmbeddedStore.open(folder.resolve(name), Clock.fixed(now, ZoneOffset.UTC));
+  }
+
+  private Store target() {
+    return open("target", START);
+  }
+
+  private void backUp(String name) throws InterruptedException {
+    backUp(name, open("source", START));
+  }
+
+  private void backUp(String name, Store store) throws InterruptedException {
+    new Backup(folder.resolve(name), QUORUM, line -> {})
+        .take(scratch -> store, Clock.systemUTC(), random);
+  }
+
+  private Restore restore(String name, Instant now) {
+    return new Restore(folder.resolve(name), QUORUM, Clock.fixed(now, ZoneOffset.UTC), line -> {});
+  }
+
+  private Set<List<Object>> cells(String name, Instant now) {
+    try (Store store = open(name, now)) {
+      return Cells.of(store, source.keyspace(), "events");
+    }
+  }
+}
