@@ -2,6 +2,7 @@ package io.ringsql.storage.local.disk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.format.Span;
 import java.io.File;
@@ -34,6 +35,9 @@ import org.rocksdb.WriteOptions;
 /**
  * An open RocksDB. Touching it once closed would crash the JVM, so all use goes through {@link
  * #use}, which closing waits for, and no iterator or snapshot outlives that call.
+ *
+ * <p>Opening writes files. If the disk has no room for them it is opened for reading only, and each
+ * {@link #write} first tries again. If the disk fills later, RocksDB itself resumes once it can.
  */
 final class Database implements AutoCloseable {
   private static final long CACHE_BYTES = 256L << 20;
@@ -48,7 +52,9 @@ final class Database implements AutoCloseable {
   /** In the order in which to close them. */
   private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
 
-  private final Handles handles;
+  // Changed under both this and the write lock.
+  private Handles handles;
+  private volatile boolean readOnly;
   private boolean closed;
 
   /** The database and its column families. */
@@ -72,15 +78,32 @@ final class Database implements AutoCloseable {
     void run(Handles handles) throws RocksDBException;
   }
 
+  private interface Opener {
+    RocksDB open(
+        DBOptions options,
+        String path,
+        List<ColumnFamilyDescriptor> descriptors,
+        List<ColumnFamilyHandle> families)
+        throws RocksDBException;
+  }
+
   Database(Path path) {
     this.path = path;
     NativeLibrary.load();
     try {
-      handles = open();
+      handles = openAsFarAsPossible();
     } catch (RocksDBException e) {
-      resources.forEach(AbstractNativeReference::close);
-      throw SqlState.CANNOT_CONNECT.error(e, "Cannot open %s: %s", path, e.getMessage());
+      throw (isOutOfSpace(e) ? SqlState.DISK_FULL : SqlState.CANNOT_CONNECT)
+          .error(e, "Cannot open %s: %s", path, e.getMessage());
     }
+  }
+
+  /** Runs a task that writes. The caller must not be in {@link #use}. */
+  void write(Task task) {
+    if (readOnly) {
+      reopen();
+    }
+    run(task);
   }
 
   void run(Task task) {
@@ -99,10 +122,7 @@ final class Database implements AutoCloseable {
       }
       return action.run(handles);
     } catch (RocksDBException e) {
-      Status status = e.getStatus();
-      boolean corrupt = status != null && status.getCode() == Status.Code.Corruption;
-      throw (corrupt ? SqlState.CORRUPT_DATA : SqlState.IO_ERROR)
-          .error(e, "Storage failed in %s: %s", path, e.getMessage());
+      throw failure(e);
     } finally {
       lock.unlockRead(stamp);
     }
@@ -130,28 +150,94 @@ final class Database implements AutoCloseable {
     return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
   }
 
-  /** Call it once. */
+  /** Returns the most that flushing would write. */
+  long unflushedBytes() {
+    return use(open -> open.rocks.getAggregatedLongProperty("rocksdb.cur-size-all-mem-tables"));
+  }
+
   @Override
-  public void close() {
-    // Or this would wait for a compaction to end.
-    handles.rocks.cancelAllBackgroundWork(false);
+  public synchronized void close() {
+    if (!closed) {
+      // Or this would wait for a compaction to end.
+      handles.rocks.cancelAllBackgroundWork(false);
+    }
     long stamp = lock.writeLock();
     try {
       closed = true;
-      resources.forEach(AbstractNativeReference::close);
-      resources.clear();
+      release();
     } finally {
       lock.unlockWrite(stamp);
     }
   }
 
-  private Handles open() throws RocksDBException {
+  private synchronized void reopen() {
+    long stamp = lock.writeLock();
+    try {
+      if (readOnly && !closed) {
+        closed = true;
+        release();
+        handles = openAsFarAsPossible();
+        closed = false;
+      }
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  private RingSqlException failure(RocksDBException e) {
+    Status status = e.getStatus();
+    Status.Code code = status == null ? null : status.getCode();
+    if (isOutOfSpace(e) || (readOnly && code == Status.Code.NotSupported)) {
+      return SqlState.DISK_FULL.error(e, "The disk of %s is full", path.getParent());
+    }
+    return (code == Status.Code.Corruption ? SqlState.CORRUPT_DATA : SqlState.IO_ERROR)
+        .error(e, "Storage failed in %s: %s", path, e.getMessage());
+  }
+
+  /** Some failures reach us with only the text of their cause. */
+  private static boolean isOutOfSpace(RocksDBException e) {
+    Status status = e.getStatus();
+    return (status != null && status.getSubCode() == Status.SubCode.NoSpace)
+        || String.valueOf(e.getMessage()).contains("No space left on device");
+  }
+
+  private void release() {
+    resources.forEach(AbstractNativeReference::close);
+    resources.clear();
+  }
+
+  private Handles openAsFarAsPossible() throws RocksDBException {
+    try {
+      Handles writable = open(RocksDB::open);
+      readOnly = false;
+      return writable;
+    } catch (RocksDBException full) {
+      release();
+      if (!isOutOfSpace(full)) {
+        throw full;
+      }
+      try {
+        readOnly = true;
+        return open(RocksDB::openReadOnly);
+      } catch (RocksDBException e) {
+        release();
+        full.addSuppressed(e);
+        throw full;
+      }
+    }
+  }
+
+  private Handles open(Opener opener) throws RocksDBException {
     DBOptions options =
         own(new DBOptions())
             .setCreateIfMissing(true)
             .setCreateMissingColumnFamilies(true)
             // A rarely written family would otherwise keep gigabytes of log from being dropped.
             .setMaxTotalWalSize(256L << 20)
+            // Each log would take 70 MiB ahead of need, and be counted against the reserve twice.
+            .setAllowFAllocate(false)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(2);
     BlockBasedTableConfig blocks =
@@ -171,7 +257,7 @@ final class Database implements AutoCloseable {
             new ColumnFamilyDescriptor("deletions".getBytes(UTF_8), small),
             new ColumnFamilyDescriptor("indexes".getBytes(UTF_8), family(blocks)));
     List<ColumnFamilyHandle> families = new ArrayList<>();
-    RocksDB rocks = own(RocksDB.open(options, path.toString(), descriptors, families));
+    RocksDB rocks = own(opener.open(options, path.toString(), descriptors, families));
     families.forEach(resources::push);
     WriteOptions synced = own(new WriteOptions()).setSync(true);
     return new Handles(

@@ -2,20 +2,18 @@ package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.CommitQueue.Chore;
+import io.ringsql.storage.local.disk.CommitQueue.Write;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.slf4j.Logger;
@@ -29,60 +27,41 @@ import org.slf4j.LoggerFactory;
 final class GroupCommitter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
 
-  /** A group takes no further update once it is this large. */
-  private static final int GROUP_BYTES = 4 << 20;
+  /** How often a fill that stopped for lack of space looks for some. */
+  private static final int FILL_RETRY_MILLIS = 1000;
 
   private final Database database;
+  private final DiskSpace space;
+  private final CommitQueue queue = new CommitQueue();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
-  // Guarded by this.
-  private final Queue<Pending> queue = new ArrayDeque<>();
-  private boolean closed;
-
-  private sealed interface Pending {
-    CompletableFuture<Void> durable();
-  }
-
-  private record Write(Update update, long bytes, CompletableFuture<Void> durable)
-      implements Pending {}
-
-  private record Chore(Database.Task task, CompletableFuture<Void> durable) implements Pending {}
-
-  GroupCommitter(Database database, StoredDeletions deletions, StoredIndexes indexes) {
-    this.indexes = indexes;
+  GroupCommitter(
+      Database database, DiskSpace space, StoredDeletions deletions, StoredIndexes indexes) {
     this.database = database;
+    this.space = space;
     this.deletions = deletions;
+    this.indexes = indexes;
     thread.setDaemon(true);
     thread.start();
   }
 
-  CompletableFuture<Void> submit(Update update) {
-    return enqueue(new Write(update, update.size(), new CompletableFuture<>()));
+  /** Submits an update. If too many are queued it waits, if asked to, or else fails at once. */
+  CompletableFuture<Void> submit(Update update, boolean waits) {
+    // A write that is chained to another must not wait for its own thread.
+    return queue.add(update, waits && !thread.equals(Thread.currentThread()));
   }
 
   /** Runs a task alone, after the updates submitted before it and before those after it. */
   CompletableFuture<Void> execute(Database.Task task) {
-    return enqueue(new Chore(task, new CompletableFuture<>()));
-  }
-
-  private CompletableFuture<Void> enqueue(Pending pending) {
-    synchronized (this) {
-      if (closed) {
-        return CompletableFuture.failedFuture(
-            SqlState.CONNECTION_CLOSED.error("The store is closed. The write was not applied"));
-      }
-      queue.add(pending);
-      notifyAll();
-    }
-    return pending.durable();
+    return queue.add(task);
   }
 
   /** Keeps up a schema's indexes from now on, fills the new ones, and removes all others. */
-  synchronized void follow(Schema schema) {
+  void follow(Schema schema) {
     indexes.follow(schema);
-    notifyAll();
+    queue.wake();
   }
 
   CompletableFuture<Void> indexesSettled() {
@@ -92,10 +71,7 @@ final class GroupCommitter implements AutoCloseable {
   /** Commits what was submitted, and waits for the thread to end. */
   @Override
   public void close() {
-    synchronized (this) {
-      closed = true;
-      notifyAll();
-    }
+    queue.close();
     boolean interrupted = false;
     while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
       try {
@@ -110,88 +86,85 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private void run() {
-    while (awaitWork()) {
-      commit(nextGroup());
-      Chore chore = nextChore();
+    while (!queue.isClosedAndDrained()) {
+      commit(queue.takeGroup());
+      Chore chore = queue.takeChore();
       if (chore != null) {
         perform(chore);
-      }
-      if (indexes.hasWork()) {
-        tendIndexes();
       }
       try {
         database.run(deletions::compactIfDue);
       } catch (RingSqlException e) {
         LOG.warn("Could not compact range tombstones", e);
       }
+      if (!indexes.hasWork()) {
+        queue.await(0);
+      } else if (!tendIndexes()) {
+        queue.await(FILL_RETRY_MILLIS);
+      }
     }
     indexes.abandon(SqlState.CONNECTION_CLOSED.error("The store is closed"));
   }
 
-  private void tendIndexes() {
+  /** Returns false if the disk has no room to go on. */
+  private boolean tendIndexes() {
     try {
-      database.run(indexes::step);
-    } catch (RuntimeException | OutOfMemoryError e) {
-      LOG.warn("Could not fill or remove an index. Reads of an unfilled one scan its table", e);
-      indexes.abandon(RingSqlException.from(e));
-    }
-  }
-
-  /** Waits for updates, or for work on indexes. Returns false once closed and drained. */
-  private synchronized boolean awaitWork() {
-    while (queue.isEmpty() && !closed && !indexes.hasWork()) {
-      try {
-        wait();
-      } catch (InterruptedException e) {
-        LOG.debug("Only closing the store stops its writes", e);
+      database.run(indexes::plan);
+      if (indexes.needFilling()) {
+        space.checkRoomFor(0);
+        database.write(indexes::fillSome);
       }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      RingSqlException cause = RingSqlException.from(e);
+      if (cause.state() == SqlState.DISK_FULL) {
+        return false;
+      }
+      LOG.warn("Could not fill or remove an index. Reads of an unfilled one scan its table", e);
+      indexes.abandon(cause);
     }
-    return !queue.isEmpty() || !closed;
-  }
-
-  private synchronized List<Write> nextGroup() {
-    List<Write> group = new ArrayList<>();
-    for (long bytes = 0;
-        bytes < GROUP_BYTES && queue.peek() instanceof Write write;
-        queue.remove()) {
-      bytes += write.bytes;
-      group.add(write);
-    }
-    return group;
-  }
-
-  private synchronized @Nullable Chore nextChore() {
-    return queue.peek() instanceof Chore ? (Chore) queue.remove() : null;
+    return true;
   }
 
   private void perform(Chore chore) {
     try {
-      database.run(chore.task);
-      chore.durable.complete(null);
+      database.write(chore.task());
+      chore.durable().complete(null);
     } catch (RuntimeException | OutOfMemoryError e) {
-      chore.durable.completeExceptionally(RingSqlException.from(e));
+      chore.durable().completeExceptionally(RingSqlException.from(e));
     }
   }
 
   private void commit(List<Write> group) {
-    try {
-      database.run(handles -> write(handles, group));
-    } catch (RuntimeException | OutOfMemoryError e) {
-      RingSqlException cause = RingSqlException.from(e);
-      RingSqlException failure =
-          cause.state().error(e, "%s. The write may have been applied", cause.getMessage());
-      group.forEach(pending -> pending.durable.completeExceptionally(failure));
+    if (group.isEmpty()) {
       return;
     }
-    group.forEach(pending -> pending.durable.complete(null));
+    try {
+      space.checkRoomFor(group.stream().mapToLong(Write::bytes).sum());
+    } catch (RingSqlException e) {
+      fail(group, e);
+      return;
+    }
+    try {
+      database.write(handles -> write(handles, group));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      RingSqlException cause = RingSqlException.from(e);
+      fail(
+          group, cause.state().error(e, "%s. The write may have been applied", cause.getMessage()));
+      return;
+    }
+    group.forEach(pending -> pending.durable().complete(null));
+  }
+
+  private static void fail(List<Write> group, RingSqlException failure) {
+    group.forEach(pending -> pending.durable().completeExceptionally(failure));
   }
 
   private void write(Database.Handles handles, List<Write> group) throws RocksDBException {
     Map<byte[], StoredRow> rows = new TreeMap<>(Keys::compare);
     Deletions deleted = new Deletions();
     for (Write pending : group) {
-      pending.update.rows().forEach(row -> rows.merge(row.key(), row, StoredRow::merge));
-      pending.update.deletions().forEach(deleted::add);
+      pending.update().rows().forEach(row -> rows.merge(row.key(), row, StoredRow::merge));
+      pending.update().deletions().forEach(deleted::add);
     }
     try (WriteBatch batch = new WriteBatch()) {
       for (StoredRow row : rows.values()) {

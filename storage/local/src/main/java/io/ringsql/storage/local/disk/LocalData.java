@@ -22,29 +22,37 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One machine's rows, and a few named blobs of metadata. It stores no schema: its owner checks that
  * a request's table is current, and for a read does so again afterwards, in case it was dropped.
  *
  * <p>Thread-safe. It keeps nothing open between calls, so an abandoned read costs nothing, and a
- * call after {@link #close} just fails. Every method but {@link #apply} may block on the disk.
+ * call after {@link #close} just fails. A method that returns no future may block on the disk.
  */
 public final class LocalData implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalData.class);
+
   private final DataFolder folder;
+  private final FolderKind kind;
   private final Database database;
+  private final DiskSpace space;
   private final StoredDeletions deletions;
   private final StoredIndexes indexes = new StoredIndexes();
   private final Purger purger;
   private final GroupCommitter committer;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private LocalData(DataFolder folder) {
+  private LocalData(DataFolder folder, FolderKind kind, LongSupplier freeBytes) {
+    this.kind = kind;
     this.folder = folder;
     database = new Database(folder.path().resolve("rocksdb"));
     try {
@@ -53,8 +61,9 @@ public final class LocalData implements AutoCloseable {
       database.close();
       throw e;
     }
+    space = new DiskSpace(folder.path(), kind, freeBytes, database::size);
     purger = new Purger(deletions, indexes);
-    committer = new GroupCommitter(database, deletions, indexes);
+    committer = new GroupCommitter(database, space, deletions, indexes);
   }
 
   /**
@@ -63,9 +72,14 @@ public final class LocalData implements AutoCloseable {
    * files of its own there, under any name but {@code rocksdb} and {@code ringsql.*}.
    */
   public static LocalData open(Path folder, FolderKind kind) {
+    return open(folder, kind, () -> DiskSpace.freeIn(folder));
+  }
+
+  /** Opens a folder on a disk whose free space is told by {@code freeBytes}. */
+  public static LocalData open(Path folder, FolderKind kind, LongSupplier freeBytes) {
     DataFolder claimed = DataFolder.claim(folder, kind);
     try {
-      return new LocalData(claimed);
+      return new LocalData(claimed, kind, freeBytes);
     } catch (RuntimeException | LinkageError e) {
       claimed.close();
       throw e;
@@ -80,16 +94,19 @@ public final class LocalData implements AutoCloseable {
 
   /** Replaces a small blob atomically, and returns once it is synced. */
   public void putMetadata(String name, byte[] blob) {
-    database.run(db -> db.rocks().put(db.metadata(), db.synced(), name.getBytes(UTF_8), blob));
+    database.write(db -> db.rocks().put(db.metadata(), db.synced(), name.getBytes(UTF_8), blob));
   }
 
   /**
    * Merges an update into the stored rows atomically, and completes once it is synced and readable.
-   * Updates in flight together share a sync, and the caller bounds how many those are. The future
-   * completes on the thread that does all writes, so what is chained to it must not block.
+   * Updates in flight together share a sync. The future completes on the thread that does all
+   * writes, so what is chained to it must not block.
+   *
+   * <p>If too many updates are queued, a node's fails at once with {@link SqlState#OVERLOADED}, and
+   * an embedded store's caller waits. On a full disk it fails with {@link SqlState#DISK_FULL}.
    */
   public CompletableFuture<Void> apply(Update update) {
-    return committer.submit(update);
+    return committer.submit(update, /* waits= */ kind == FolderKind.EMBEDDED);
   }
 
   /**
@@ -163,16 +180,17 @@ public final class LocalData implements AutoCloseable {
   public void conformTo(Schema schema) {
     purger.follow(schema);
     committer.follow(schema);
-    database.run(
-        db -> {
-          Set<Long> stale = tableIds(db);
-          schema.tables().forEach(table -> stale.remove(table.id()));
-          for (long id : stale) {
-            if (id <= schema.version()) {
-              drop(db, Keys.table(id));
-            }
-          }
-        });
+    Set<Long> stale = database.use(LocalData::tableIds);
+    schema.tables().forEach(table -> stale.remove(table.id()));
+    stale.removeIf(id -> id > schema.version());
+    try {
+      stale.forEach(id -> drop(Keys.table(id)));
+    } catch (RingSqlException e) {
+      if (e.state() != SqlState.DISK_FULL) {
+        throw e;
+      }
+      LOG.warn("The rows of a dropped table stay until the next schema change or start", e);
+    }
   }
 
   /** Completes once every index is filled. Until its index is, a read scans for its rows. */
@@ -190,14 +208,24 @@ public final class LocalData implements AutoCloseable {
     }
   }
 
-  private static void drop(Database.Handles db, Span table) throws RocksDBException {
-    try (WriteBatch batch = new WriteBatch()) {
-      batch.deleteRange(db.rows(), table.start(), table.end());
-      batch.deleteRange(db.deletions(), table.start(), table.end());
-      db.rocks().write(db.synced(), batch);
+  private void drop(Span table) {
+    database.write(
+        db -> {
+          try (WriteBatch batch = new WriteBatch()) {
+            batch.deleteRange(db.rows(), table.start(), table.end());
+            batch.deleteRange(db.deletions(), table.start(), table.end());
+            batch.deleteRange(db.indexes(), table.start(), table.end());
+            db.rocks().write(db.synced(), batch);
+          }
+          // This frees most of a large table's space at once. Compaction gets to the rest.
+          for (ColumnFamilyHandle family : List.of(db.rows(), db.indexes())) {
+            db.rocks().deleteFilesInRanges(family, List.of(table.start(), table.end()), false);
+          }
+        });
+    // While writes are refused, nothing else would start that compaction.
+    if (space.isNearlyShort() && space.free() > database.unflushedBytes()) {
+      database.compact(table);
     }
-    // This frees most of a large table's space at once. Compaction gets to the rest.
-    db.rocks().deleteFilesInRanges(db.rows(), List.of(table.start(), table.end()), false);
   }
 
   private static Set<Long> tableIds(Database.Handles db) throws RocksDBException {

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
@@ -115,8 +114,8 @@ final class StoredIndexes {
     return goal.byTable.containsKey(tableId);
   }
 
-  /** Does a bounded part of what is left to do. */
-  void step(Database.Handles handles) throws RocksDBException {
+  /** Removes the indexes that have left the schema, and finds those that need filling. */
+  void plan(Database.Handles handles) throws RocksDBException {
     Goal current = goal;
     if (current.version != sweptVersion) {
       removeOthers(handles, current);
@@ -125,9 +124,20 @@ final class StoredIndexes {
     }
     if (fills.isEmpty()) {
       finish(current);
-    } else {
-      Map.Entry<Bytes, byte[]> next = fills.entrySet().iterator().next();
-      fill(handles, Objects.requireNonNull(current.byPrefix.get(next.getKey())), next.getValue());
+    }
+  }
+
+  boolean needFilling() {
+    return !fills.isEmpty();
+  }
+
+  /** Lists a bounded number of rows in an index that needs filling. */
+  void fillSome(Database.Handles handles) throws RocksDBException {
+    Map.Entry<Bytes, byte[]> next = fills.entrySet().iterator().next();
+    IndexKeys index = goal.byPrefix.get(next.getKey());
+    // It may have been dropped since the plan, and then the next plan forgets it.
+    if (index != null) {
+      fill(handles, index, next.getValue());
     }
   }
 
@@ -165,12 +175,11 @@ final class StoredIndexes {
   /** Steps need no sync: the log keeps their order, so the mark cannot outlive one of them. */
   private void fill(Database.Handles handles, IndexKeys index, byte[] from)
       throws RocksDBException {
-    try (org.rocksdb.Slice end = new org.rocksdb.Slice(Keys.table(index.tableId()).end());
-        ReadOptions options = new ReadOptions();
-        RocksIterator rows =
-            handles.rocks().newIterator(handles.rows(), options.setIterateUpperBound(end));
+    try (BoundedIterator bounded =
+            new BoundedIterator(handles, handles.rows(), Keys.table(index.tableId()));
         WriteOptions unsynced = new WriteOptions();
         WriteBatch batch = new WriteBatch()) {
+      RocksIterator rows = bounded.get();
       long bytes = 0;
       rows.seek(from);
       for (int count = 0; rows.isValid() && count < STEP_ROWS && bytes < STEP_BYTES; count++) {

@@ -37,7 +37,7 @@ public final class EmbeddedStore implements Store {
 
   /** Opens a folder, or joins those in this process that have. Cells expire by {@code clock}. */
   public static EmbeddedStore open(Path folder, Clock clock) {
-    return new EmbeddedStore(SharedFolder.acquire(folder), clock);
+    return new EmbeddedStore(SharedFolder.acquire(folder, clock), clock);
   }
 
   @Override

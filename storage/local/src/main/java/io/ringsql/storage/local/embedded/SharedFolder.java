@@ -8,6 +8,7 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** What all of this process's stores on one folder share: its data, schema and scan threads. */
+/** What all of this process's stores on one folder share: its data, schema and threads. */
 final class SharedFolder {
   private static final String SCHEMA = "schema";
   private static final String STILL_FILLING =
@@ -29,26 +30,32 @@ final class SharedFolder {
   private final LocalData data;
   private final ScanThreads scanThreads = new ScanThreads();
   private final ConditionalWriter conditionalWriter;
+  private final PurgeThread purgeThread;
   private volatile Schema schema;
   private int users;
 
-  private SharedFolder(Path path) {
+  private SharedFolder(Path path, Clock clock) {
     this.path = path;
     data = LocalData.open(path, FolderKind.EMBEDDED);
     conditionalWriter = new ConditionalWriter(data);
     try {
       schema = data.metadata(SCHEMA).map(SchemaCodec::decodeSchema).orElseGet(Schema::initial);
       data.conformTo(schema);
+      purgeThread = new PurgeThread(new PurgePass(data), this::schema, clock);
     } catch (RuntimeException e) {
       data.close();
       throw e;
     }
   }
 
-  /** Opens a folder unless it is open. Each call needs one {@link #release}. */
-  static SharedFolder acquire(Path folder) {
+  /**
+   * Opens a folder unless it is open, to be purged by {@code clock}. Each call needs one {@link
+   * #release}.
+   */
+  static SharedFolder acquire(Path folder, Clock clock) {
     synchronized (OPEN) {
-      SharedFolder shared = OPEN.computeIfAbsent(DataFolder.realPath(folder), SharedFolder::new);
+      SharedFolder shared =
+          OPEN.computeIfAbsent(DataFolder.realPath(folder), path -> new SharedFolder(path, clock));
       shared.users++;
       return shared;
     }
@@ -58,6 +65,7 @@ final class SharedFolder {
     synchronized (OPEN) {
       if (--users == 0) {
         OPEN.remove(path);
+        purgeThread.close();
         data.close();
         scanThreads.close();
       }

@@ -52,7 +52,8 @@ final class StoredIndexesTest {
     try (Database database = new Database(folder.resolve("rocksdb"))) {
       StoredIndexes indexes = new StoredIndexes();
       indexes.follow(INDEXED);
-      database.run(indexes::step);
+      database.run(indexes::plan);
+      database.run(indexes::fillSome);
     }
     assertThat(storedKeys()).isBetween(1, ROWS - 1);
 

@@ -1,0 +1,124 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.replica.Update;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What waits for the thread that writes rows, in order. Its updates are bounded in bytes. */
+final class CommitQueue {
+  private static final Logger LOG = LoggerFactory.getLogger(CommitQueue.class);
+
+  /** The update that passes this still gets in, so none is too large or starves. */
+  static final long MOST_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+
+  /** About what the objects around a row's bytes, or around an update's, take on the heap. */
+  private static final int OVERHEAD_BYTES = 100;
+
+  /** A group takes no further update once it is this large. */
+  private static final int GROUP_BYTES = 4 << 20;
+
+  sealed interface Pending {
+    CompletableFuture<Void> durable();
+  }
+
+  record Write(Update update, long bytes, CompletableFuture<Void> durable) implements Pending {}
+
+  record Chore(Database.Task task, CompletableFuture<Void> durable) implements Pending {}
+
+  // Guarded by this.
+  private final Queue<Pending> queue = new ArrayDeque<>();
+  private long bytes;
+  private boolean woken;
+  private boolean closed;
+
+  /** Adds an update. If the queue is full, it either waits for room or fails the future. */
+  CompletableFuture<Void> add(Update update, boolean waits) {
+    long size =
+        update.size() + (1L + update.rows().size() + update.deletions().size()) * OVERHEAD_BYTES;
+    synchronized (this) {
+      while (bytes >= MOST_BYTES && !closed) {
+        if (!waits) {
+          return refuse(SqlState.OVERLOADED, "Too many writes are waiting for the disk");
+        }
+        try {
+          wait();
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+          return refuse(SqlState.CANCELLED, "Interrupted while waiting for other writes");
+        }
+      }
+      bytes += size;
+      return enqueue(new Write(update, size, new CompletableFuture<>()));
+    }
+  }
+
+  synchronized CompletableFuture<Void> add(Database.Task task) {
+    return enqueue(new Chore(task, new CompletableFuture<>()));
+  }
+
+  /** Takes the updates that come before the next chore. */
+  synchronized List<Write> takeGroup() {
+    List<Write> group = new ArrayList<>();
+    long taken = 0;
+    while (taken < GROUP_BYTES && queue.peek() instanceof Write write) {
+      queue.remove();
+      group.add(write);
+      taken += write.bytes;
+    }
+    bytes -= taken;
+    notifyAll();
+    return group;
+  }
+
+  /** Takes a chore, if one is next. */
+  synchronized @Nullable Chore takeChore() {
+    return queue.peek() instanceof Chore ? (Chore) queue.remove() : null;
+  }
+
+  /** Waits until there is something to take, or for {@link #wake}, or up to some time if not 0. */
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
+  synchronized void await(long millis) {
+    try {
+      if (queue.isEmpty() && !closed && !woken) {
+        wait(millis);
+      }
+    } catch (InterruptedException e) {
+      LOG.debug("Only closing the store stops its writes", e);
+    }
+    woken = false;
+  }
+
+  synchronized void wake() {
+    woken = true;
+    notifyAll();
+  }
+
+  synchronized void close() {
+    closed = true;
+    notifyAll();
+  }
+
+  synchronized boolean isClosedAndDrained() {
+    return closed && queue.isEmpty();
+  }
+
+  private CompletableFuture<Void> enqueue(Pending pending) {
+    if (closed) {
+      return refuse(SqlState.CONNECTION_CLOSED, "The store is closed");
+    }
+    queue.add(pending);
+    notifyAll();
+    return pending.durable();
+  }
+
+  private static CompletableFuture<Void> refuse(SqlState state, String cause) {
+    return CompletableFuture.failedFuture(state.error("%s. The write was not applied", cause));
+  }
+}

@@ -1,0 +1,64 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.function.LongSupplier;
+
+/**
+ * Keeps rows from filling the disk, since a full one could not even take the removal of a table.
+ * The reserve is a floor for metadata and a node's Raft log, plus room for RocksDB to flush and
+ * compact, which write a file before they remove what it replaces.
+ */
+final class DiskSpace {
+  /** Flushes and compactions take on about this much at a time, at most. */
+  private static final long MOST_REWRITTEN = 1L << 30;
+
+  private final Path folder;
+  private final long floor;
+  private final LongSupplier free;
+  private final LongSupplier stored;
+
+  DiskSpace(Path folder, FolderKind kind, LongSupplier free, LongSupplier stored) {
+    this.folder = folder;
+    this.floor = kind == FolderKind.NODE ? 64 << 20 : 16 << 20;
+    this.free = free;
+    this.stored = stored;
+  }
+
+  /** Returns the bytes that this process may still write. Some file systems tell no size. */
+  static long freeIn(Path folder) {
+    File file = folder.toFile();
+    long usable = file.getUsableSpace();
+    return usable == 0 && file.getTotalSpace() == 0 ? Long.MAX_VALUE : usable;
+  }
+
+  long free() {
+    return free.getAsLong();
+  }
+
+  /** Says whether a large write would be refused. */
+  boolean isNearlyShort() {
+    return !hasRoomFor(Limit.MESSAGE_BYTES.maximum());
+  }
+
+  void checkRoomFor(long bytes) {
+    if (!hasRoomFor(bytes)) {
+      throw SqlState.DISK_FULL.error(
+          "The disk of %s is full: %d MiB are free, and the store needs %d MiB in reserve. Free"
+              + " some space, or truncate or drop a table. The write was not applied",
+          folder, free() >> 20, reserve() >> 20);
+    }
+  }
+
+  private boolean hasRoomFor(long bytes) {
+    long left = free() - bytes;
+    // Mostly there is no need to add up the files.
+    return left >= floor + MOST_REWRITTEN || left >= reserve();
+  }
+
+  private long reserve() {
+    return floor + Math.min(stored.getAsLong(), MOST_REWRITTEN);
+  }
+}
