@@ -33,6 +33,9 @@ import picocli.CommandLine.Option;
       BackupCommand.class,
       RestoreCommand.class,
       StatusCommand.class,
+      RepairCommand.class,
+      DecommissionCommand.class,
+      RemoveCommand.class,
       LocateCommand.class
     })
 public final class Main {

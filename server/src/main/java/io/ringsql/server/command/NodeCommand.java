@@ -3,15 +3,19 @@ package io.ringsql.server.command;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.node.Healing;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "node", description = "Run a storage node, until it is sent SIGTERM or SIGINT.")
+@Command(
+    name = "node",
+    description = "Run a storage node, until it is sent SIGTERM or SIGINT, or leaves its ring.")
 final class NodeCommand extends Subcommand {
   private static final Duration WAIT_FOR_SEED = Duration.ofSeconds(5);
   private static final long RETRY_MILLIS = 250;
@@ -41,23 +45,54 @@ final class NodeCommand extends Subcommand {
       description = "Its number of virtual nodes, which sets its share. Default: ${DEFAULT-VALUE}")
   int capacity = NodeConfig.DEFAULT_CAPACITY;
 
+  @Mixin ProtectionOptions protection = new ProtectionOptions();
+
   @Option(
-      names = "--insecure",
-      description = "Allow an address other than loopback, with no encryption and no sign-in.")
-  boolean insecure;
+      names = "--repair-every",
+      paramLabel = "SECONDS",
+      description = "The time between repairs of its share. Default: ${DEFAULT-VALUE}")
+  int repairEvery = (int) Healing.DEFAULT.repairEvery().toSeconds();
+
+  @Option(
+      names = "--purge-after",
+      paramLabel = "SECONDS",
+      description =
+          "How old a tombstone must be for a repair to purge it. Default: ${DEFAULT-VALUE}")
+  int purgeAfter = (int) Healing.DEFAULT.purgeAfter().toSeconds();
+
+  @Option(
+      names = "--hint-space",
+      paramLabel = "MIB",
+      description =
+          "The most that it keeps of writes for nodes that are down. Default: ${DEFAULT-VALUE}")
+  int hintSpace = (int) (Healing.DEFAULT.hintBytes() >> 20);
 
   @Override
   void run(Console console) throws InterruptedException {
-    Node node = start(new NodeConfig(data, listen, join, capacity, insecure));
-    runUntilSignal(console, node.address().toString(), node::close);
+    if (repairEvery < 1 || purgeAfter < 1 || hintSpace < 0) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "--repair-every and --purge-after must be at least 1, and --hint-space at least 0");
+    }
+    Healing healing =
+        new Healing(
+            Duration.ofSeconds(repairEvery),
+            Duration.ofSeconds(purgeAfter),
+            (long) hintSpace << 20);
+    Node node =
+        launch(new NodeConfig(data, listen, join, capacity, protection.load(), healing), console);
+    stopOnExit(node::close);
+    node.awaitJoined(console::remark);
+    sayReady(console, node.address());
+    node.retired().join();
+    console.remark(node.address() + " has left the ring");
   }
 
   /** Nodes are often started together, so the one to be joined is given a moment to come up. */
-  private static Node start(NodeConfig config) throws InterruptedException {
+  private static Node launch(NodeConfig config, Console console) throws InterruptedException {
     long deadline = System.nanoTime() + WAIT_FOR_SEED.toNanos();
     while (true) {
       try {
-        return Node.start(config);
+        return Node.launch(config, console::remark);
       } catch (RingSqlException e) {
         if (e.state() != SqlState.CANNOT_CONNECT
             || config.join() == null

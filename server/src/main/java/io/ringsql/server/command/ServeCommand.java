@@ -9,6 +9,7 @@ import io.ringsql.server.serve.QueryServer;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -74,7 +75,10 @@ final class ServeCommand extends Subcommand {
             Caps.DEFAULT.stopGrace());
     QueryServer server =
         new QueryServer(new ClientPolicy(served, enforce), listen, protection.load(), caps);
-    runUntilSignal(console, server.address(), server::close);
+    stopOnExit(server::close);
+    sayReady(console, server.address());
+    // Only a signal ends the process.
+    new CountDownLatch(1).await();
   }
 
   private static int bounded(String option, int value) {

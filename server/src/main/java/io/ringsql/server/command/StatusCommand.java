@@ -6,7 +6,10 @@ import io.ringsql.server.ring.RingReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "status", description = "Show a ring's nodes, and each one's share of the tokens.")
+@Command(
+    name = "status",
+    description =
+        "Show a ring's nodes: their state, share of the tokens, data, hints and last repair.")
 final class StatusCommand extends Subcommand {
   @Mixin StoreArgument store = new StoreArgument();
 

@@ -3,6 +3,7 @@ package io.ringsql.server.command;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Names;
+import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
@@ -46,5 +47,12 @@ final class StoreArgument {
       throw SqlState.NO_SUCH_KEYSPACE.error("No keyspace is in use: write KEYSPACE.%s", name);
     }
     return session.schema().table(keyspace, Names.fold(parts.group(2)));
+  }
+
+  static RingAdmin ring(Session session) {
+    if (session.admin().orElse(null) instanceof RingAdmin ring) {
+      return ring;
+    }
+    throw SqlState.UNSUPPORTED.error("This command is for a ring: give a jdbc:ringsql:ring:// URL");
   }
 }

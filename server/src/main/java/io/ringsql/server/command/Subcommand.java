@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.server.output.Console;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,14 +24,13 @@ abstract class Subcommand implements Callable<Integer> {
     return 0;
   }
 
-  /**
-   * Says that a service is ready. Only a signal then ends the process, and has it stopped first.
-   */
-  static void runUntilSignal(Console console, String address, Runnable stop)
-      throws InterruptedException {
+  /** Has a service stopped before the process ends, also on a signal. */
+  static void stopOnExit(Runnable stop) {
     Runtime.getRuntime().addShutdownHook(new Thread(stop, "ringsql-stop"));
+  }
+
+  static void sayReady(Console console, String address) {
     console.out().println("ready " + address);
     console.out().flush();
-    new CountDownLatch(1).await();
   }
 }

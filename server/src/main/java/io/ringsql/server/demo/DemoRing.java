@@ -28,10 +28,7 @@ public final class DemoRing implements AutoCloseable {
     }
     Path data = folder.resolve("node" + (nodes.size() + 1));
     String seed = nodes.isEmpty() ? null : nodes.get(0).address();
-    nodes.add(
-        Node.start(
-            new NodeConfig(
-                data, "127.0.0.1:" + freePortPair(), seed, capacity, /* insecure= */ false)));
+    nodes.add(Node.start(new NodeConfig(data, "127.0.0.1:" + freePortPair(), seed, capacity)));
   }
 
   public synchronized String url() {

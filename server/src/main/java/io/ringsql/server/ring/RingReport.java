@@ -7,15 +7,20 @@ import io.ringsql.adapter.value.Conversions;
 import io.ringsql.server.output.Heading;
 import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.Admin;
+import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints what a store's {@link Admin} knows. */
 public final class RingReport {
@@ -36,23 +41,52 @@ public final class RingReport {
   }
 
   public void printNodes() {
-    TableWriter table =
-        new TableWriter(
-            List.of(
-                new Heading("node", Heading.Kind.TEXT),
-                new Heading("state", Heading.Kind.TEXT),
-                new Heading("capacity", Heading.Kind.NUMBER),
-                new Heading("share", Heading.Kind.NUMBER)),
-            out);
+    List<Heading> headings = new ArrayList<>();
+    Stream.of("node", "state").forEach(name -> headings.add(new Heading(name, Heading.Kind.TEXT)));
+    Stream.of("capacity", "share")
+        .forEach(name -> headings.add(new Heading(name, Heading.Kind.NUMBER)));
+    if (admin instanceof RingAdmin) {
+      Stream.of("data", "hints")
+          .forEach(name -> headings.add(new Heading(name, Heading.Kind.NUMBER)));
+      headings.add(new Heading("last repair", Heading.Kind.TEXT));
+    }
+    TableWriter table = new TableWriter(headings, out);
     for (Admin.NodeStatus node : admin.nodes(timeout)) {
-      table.write(
-          List.of(
-              node.address(),
-              node.up() ? "up" : "down",
-              Integer.toString(node.capacity()),
-              String.format(Locale.ROOT, "%.1f%%", 100 * node.tokenShare())));
+      List<@Nullable String> cells = new ArrayList<>();
+      Collections.addAll(
+          cells,
+          node.address(),
+          state(node),
+          Integer.toString(node.capacity()),
+          String.format(Locale.ROOT, "%.1f%%", 100 * node.tokenShare()));
+      if (admin instanceof RingAdmin) {
+        cells.addAll(health(node.health()));
+      }
+      table.write(cells);
     }
     table.finish();
+  }
+
+  private static String state(Admin.NodeStatus node) {
+    Admin.Health health = node.health();
+    return (node.up() ? "up" : "down")
+        + (node.state() == Admin.State.NORMAL
+            ? ""
+            : ", " + node.state().name().toLowerCase(Locale.ROOT))
+        + (health == null || health.percentMoved() == null
+            ? ""
+            : ", moved " + health.percentMoved() + "%");
+  }
+
+  private static List<String> health(Admin.@Nullable Health health) {
+    if (health == null) {
+      return List.of("", "", "");
+    }
+    Instant repaired = health.lastRepair();
+    return List.of(
+        String.format(Locale.ROOT, "%,.1f MB", (double) health.dataBytes() / 1e6),
+        String.format(Locale.ROOT, "%,d", health.pendingHints()),
+        repaired == null ? "never" : Instant.ofEpochSecond(repaired.getEpochSecond()).toString());
   }
 
   /** Prints a partition's token and nodes, given the text of each value in its key. */

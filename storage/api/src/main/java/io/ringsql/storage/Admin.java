@@ -1,7 +1,9 @@
 package io.ringsql.storage;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator asks of a store that is spread over nodes. */
 public interface Admin {
@@ -11,12 +13,41 @@ public interface Admin {
   /** Returns the addresses of the nodes that hold a token's partitions, in ring order. */
   List<String> replicas(String keyspace, long token);
 
+  /** A node's place in its ring. */
+  enum State {
+    NORMAL,
+    JOINING,
+    LEAVING,
+    /** It is dead, and its rows are being copied from their other replicas. */
+    REMOVING
+  }
+
   /**
    * One member of a ring.
    *
    * @param address its {@code HOST:PORT}
    * @param capacity its number of virtual nodes
    * @param tokenShare the fraction of all tokens for which it is the first replica
+   * @param health null if it is down, or is not a RingSQL node
    */
-  record NodeStatus(String address, boolean up, int capacity, double tokenShare) {}
+  record NodeStatus(
+      String address,
+      boolean up,
+      State state,
+      int capacity,
+      double tokenShare,
+      @Nullable Health health) {}
+
+  /**
+   * What a node says of itself.
+   *
+   * @param pendingHints writes that it keeps for other nodes
+   * @param lastRepair when it last finished repairing its share, if ever
+   * @param percentMoved how much it has done of its share of the move, if one is under way
+   */
+  record Health(
+      long dataBytes,
+      long pendingHints,
+      @Nullable Instant lastRepair,
+      @Nullable Integer percentMoved) {}
 }

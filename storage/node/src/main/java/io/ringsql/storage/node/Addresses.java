@@ -20,7 +20,7 @@ record Addresses(Address listen, @Nullable Address seed) {
           "Cannot listen on %s: name the one address at which clients and nodes reach this node",
           listen);
     }
-    if (!host.isLoopbackAddress() && !config.insecure()) {
+    if (!host.isLoopbackAddress() && !config.protection().insecure()) {
       throw SqlState.INVALID_PROPERTY.error(
           "%s is not a loopback address. A node has no TLS and no users, so anyone who can reach"
               + " it can read and change its data. Give --insecure to listen there anyway",

@@ -2,10 +2,10 @@ package io.ringsql.storage.node;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.node.membership.Join;
-import io.ringsql.storage.node.membership.Upkeep;
+import io.ringsql.storage.node.membership.Watch;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
@@ -16,12 +16,10 @@ import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
-import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /** Decides whether a starting node founds a ring, joins one or returns to its own. */
 final class Admission {
@@ -34,20 +32,22 @@ final class Admission {
   private final Addresses addresses;
   private final LocalData data;
   private final EventLoops loops;
-  private final Executor afterPause;
-  private boolean joined;
+  private final Host host;
+  private final Consumer<String> progress;
 
   Admission(
       NodeConfig config,
       Addresses addresses,
       LocalData data,
       EventLoops loops,
-      Executor afterPause) {
+      Host host,
+      Consumer<String> progress) {
     this.config = config;
     this.addresses = addresses;
     this.data = data;
     this.loops = loops;
-    this.afterPause = afterPause;
+    this.host = host;
+    this.progress = progress;
   }
 
   /** Refuses a folder that belongs to a node at another address. */
@@ -60,38 +60,21 @@ final class Admission {
     }
   }
 
-  /** Returns this node's identity as a member, which is on disk by then. */
+  /**
+   * Returns the identity of this node as a member or one that is joining, which is on disk by then.
+   */
   Identity admit(Listener listener) {
     Address seed = addresses.seed();
-    Optional<Identity> known = Identity.load(data).flatMap(this::settled);
-    if (known.isPresent()) {
-      if (seed != null && !seed.equals(addresses.listen())) {
-        checkSameRing(known.get().metadata(), seed);
-      }
-      return known.get();
+    Identity known = Identity.load(data).orElse(null);
+    if (known == null) {
+      return seed == null ? found(listener) : join(UUID.randomUUID(), describe(seed));
+    } else if (known.retired()) {
+      throw known.retirement();
     }
-    return seed == null ? found(listener) : join(seed);
-  }
-
-  /** Says whether the node was admitted by joining just now. */
-  boolean hasJoined() {
-    return joined;
-  }
-
-  private Optional<Identity> settled(Identity stored) {
-    if (stored.isMember()) {
-      return Optional.of(stored);
+    if (seed != null && !seed.equals(addresses.listen())) {
+      checkSameRing(known.metadata(), seed);
     }
-    Metadata ring = stored.metadata();
-    try (SocketTransport transport = SocketTransport.forClient(loops, ring.cluster())) {
-      Optional<Identity> member = newJoin(transport, ring).settle(stored);
-      if (member.isEmpty() && addresses.seed() == null) {
-        throw SqlState.WRONG_STATE.error(
-            "The node in %s stopped before it had joined the ring of %s. Start it with --join",
-            config.data(), ring.membership().addresses().get(0));
-      }
-      return member;
-    }
+    return known.isMember() ? known : join(known.id(), known.metadata());
   }
 
   private void checkSameRing(Metadata own, Address seed) {
@@ -107,7 +90,7 @@ final class Admission {
   private Identity found(Listener listener) {
     UUID cluster = UUID.randomUUID();
     listener.accept(cluster);
-    if (listener.awaitOtherRing(Upkeep.INTERVAL.multipliedBy(3)).isPresent()) {
+    if (listener.awaitOtherRing(Watch.INTERVAL.multipliedBy(3)).isPresent()) {
       throw Join.notThatMember(addresses.listen());
     }
     List<Long> tokens = TokenAllocator.allocate(List.of(), config.capacity());
@@ -116,7 +99,7 @@ final class Admission {
     return new Identity(founder.id(), founder.address(), ring).save(data);
   }
 
-  private Identity join(Address seed) {
+  private Metadata describe(Address seed) {
     if (addresses.joinsItself()) {
       throw SqlState.INVALID_PROPERTY.error(
           "%s cannot join itself. Start a ring's first node without --join", seed);
@@ -125,16 +108,15 @@ final class Admission {
     if (!(result.answer() instanceof Response.Described described)) {
       throw SqlState.CANNOT_CONNECT.error("Cannot join the ring: %s", result.faults());
     }
-    Metadata ring = described.metadata();
-    joined = true;
-    addresses.checkReachableFrom(ring.membership().addresses().get(0));
-    try (SocketTransport transport = SocketTransport.forClient(loops, ring.cluster())) {
-      return newJoin(transport, ring).run(addresses.listen(), config.capacity());
-    }
+    return described.metadata();
   }
 
-  private Join newJoin(Transport transport, Metadata ring) {
-    return new Join(transport, new Proposer(transport, afterPause), data, ring, System::nanoTime);
+  private Identity join(UUID id, Metadata ring) {
+    addresses.checkReachableFrom(ring.membership().addresses().get(0));
+    try (SocketTransport transport = SocketTransport.forMember(loops, ring.cluster())) {
+      return new Join(transport, data, ring, host, progress)
+          .run(id, addresses.listen(), config.capacity());
+    }
   }
 
   private Poll.Result ask(Address seed, Duration timeout) {

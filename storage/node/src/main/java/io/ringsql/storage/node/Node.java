@@ -4,15 +4,14 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.node.conditional.Arbiter;
-import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Voter;
+import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.node.membership.MetadataView;
-import io.ringsql.storage.node.membership.Upkeep;
-import io.ringsql.storage.node.replication.Coordinator;
-import io.ringsql.storage.node.replication.QuorumRows;
-import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.node.membership.Watch;
+import io.ringsql.storage.ring.Moves;
+import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.TokenAllocator;
@@ -20,10 +19,12 @@ import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +32,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,30 +41,37 @@ public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final long PAUSE_MILLIS = 25;
-  private static final Duration SWEEP_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration REPORT_EVERY = Duration.ofSeconds(1);
 
   private final Address address;
-  private final Replica replica;
-  private final Coordinator coordinator;
+  private final Host host;
+  private final Transport transport;
+  private final MetadataView view;
+  private final Consensus consensus;
+  private final NodeCore core;
+  private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
   /** What to close, the last opened first. */
   private final Deque<AutoCloseable> parts;
 
-  private Node(NodeConfig config, Deque<AutoCloseable> parts) {
+  private Node(NodeConfig config, Consumer<String> progress, Deque<AutoCloseable> parts) {
     this.parts = parts;
     Addresses addresses = Addresses.of(config);
     address = addresses.listen();
     EventLoops loops = own(new EventLoops("ringsql-node", Math.max(1, CORES / 2)));
     LocalData data = own(LocalData.open(config.data(), FolderKind.NODE));
     ExecutorService workers = ownPool(Executors.newFixedThreadPool(CORES + 1, daemons("worker")));
+    ExecutorService background = ownPool(Executors.newSingleThreadExecutor(daemons("background")));
     ScheduledExecutorService control =
         ownPool(Executors.newSingleThreadScheduledExecutor(daemons("control")));
     Executor afterPause =
         task -> {
           var unused = control.schedule(task, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         };
+    host = new Host(Clock.systemUTC(), System::nanoTime, workers, control, background, afterPause);
 
-    Admission admission = new Admission(config, addresses, data, loops, afterPause);
+    Admission admission = new Admission(config, addresses, data, loops, host, progress);
     admission.checkFolder();
     Listener listener = own(new Listener(loops, address));
     addresses.checkRaftPortIsFree();
@@ -70,34 +79,40 @@ public final class Node implements AutoCloseable {
     Metadata known = identity.metadata();
     warnOfOtherCapacity(known, config.capacity());
 
-    SocketTransport transport = own(SocketTransport.forMember(loops, known.cluster()));
-    MetadataView view = new MetadataView(identity, data, transport, control);
-    Proposer proposer = new Proposer(transport, afterPause);
-    replica = new Replica(data, view, workers);
-    coordinator =
-        new Coordinator(address, replica, view, transport, Clock.systemUTC(), workers, afterPause);
+    transport = own(SocketTransport.forMember(loops, known.cluster()));
+    view = new MetadataView(identity, data, transport, control);
     Voter voter =
         own(new Voter(address, config.data().resolve("raft"), view::current, view::offer, workers));
-    QuorumRows rows = new QuorumRows(address, replica, view, transport);
-    Arbiter arbiter = new Arbiter(voter, view, rows, Clock.systemUTC(), workers);
+    consensus = voter;
+    core = new NodeCore(address, data, view, transport, voter, host, config.healing());
     // Closed first, so that callers turn elsewhere before anything else stops working.
     parts.remove(listener);
     own(listener).accept(known.cluster());
-    listener.serve(new Router(view, coordinator, replica, voter, proposer, arbiter));
+    listener.serve(core);
 
-    Upkeep upkeep = new Upkeep(address, view, voter, proposer, transport, System::nanoTime);
-    voter.start();
-    if (admission.hasJoined()) {
-      upkeep.settleIn();
-    } else {
-      upkeep.catchUp();
+    core.catchUp().join();
+    if (view.identity().retired()) {
+      throw view.identity().retirement();
     }
-    repeat(control, upkeep::tick);
-    repeat(control, () -> arbiter.tick(Deadline.after(SWEEP_TIMEOUT, System::nanoTime)));
+    voter.start();
+    repeat(control, Watch.INTERVAL, core::tick);
+    repeat(control, Duration.ofMillis(PAUSE_MILLIS), this::followMembership);
   }
 
-  /** Starts a node, and returns once it takes requests. */
+  /** Starts a node, and returns once it holds its share of the rows. */
   public static Node start(NodeConfig config) {
+    Node node = launch(config, line -> {});
+    try {
+      node.awaitJoined(line -> {});
+      return node;
+    } catch (RuntimeException e) {
+      node.close();
+      throw e;
+    }
+  }
+
+  /** Starts a node, and returns once it takes requests. It may still be joining. */
+  public static Node launch(NodeConfig config, Consumer<String> progress) {
     if (config.capacity() < 1 || config.capacity() > TokenAllocator.MOST_CAPACITY) {
       throw SqlState.INVALID_PROPERTY.error(
           "A node's capacity must be from 1 to %d, not %d",
@@ -105,7 +120,7 @@ public final class Node implements AutoCloseable {
     }
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return new Node(config, parts);
+      return new Node(config, progress, parts);
     } catch (RuntimeException | LinkageError e) {
       closeAll(parts);
       throw RingSqlException.from(e);
@@ -118,8 +133,46 @@ public final class Node implements AutoCloseable {
   }
 
   public RequestCounts requestCounts() {
-    return new RequestCounts(
-        coordinator.reads(), coordinator.writes(), replica.reads(), replica.writes());
+    return core.requestCounts();
+  }
+
+  /**
+   * Returns once the move that brings a new node its rows has ended, and it has any vote that it is
+   * due.
+   */
+  public void awaitJoined(Consumer<String> progress) {
+    if (hasJoined()) {
+      return;
+    }
+    Deadline nextReport = host.deadline(REPORT_EVERY);
+    String reported = "";
+    while (!hasJoined()) {
+      pause();
+      if (nextReport.hasPassed()) {
+        Membership membership = view.current().membership();
+        String line =
+            Moves.describe(
+                membership,
+                Moves.health(transport, membership, host.deadline(STATUS_TIMEOUT)).join());
+        if (!line.equals(reported)) {
+          progress.accept(line);
+        }
+        reported = line;
+        nextReport = host.deadline(REPORT_EVERY);
+      }
+    }
+    // The vote is worth a short wait, so that a ring that was just started can lose any node.
+    Deadline patience = host.deadline(Duration.ofSeconds(10));
+    while (view.current().membership().seats().contains(address)
+        && !consensus.seated().contains(address)
+        && !patience.hasPassed()) {
+      pause();
+    }
+  }
+
+  /** Completes once the node has been decommissioned or removed. It should then be closed. */
+  public CompletableFuture<Void> retired() {
+    return retired;
   }
 
   /** Stops the node. It stays a member, and its folder can be started again. */
@@ -135,10 +188,44 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  private void repeat(ScheduledExecutorService control, Runnable tick) {
-    long interval = Upkeep.INTERVAL.toMillis();
+  private boolean hasJoined() {
+    Identity identity = view.identity();
+    if (identity.retired()) {
+      throw identity.retirement();
+    }
+    return identity.metadata().membership().members().stream()
+        .anyMatch(member -> member.id().equals(identity.id()));
+  }
+
+  private void followMembership() {
+    if (view.identity().retired()) {
+      retired.complete(null);
+    } else {
+      core.advanceMove();
+    }
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(PAUSE_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlState.CANCELLED.error(e, "Interrupted while joining the ring");
+    }
+  }
+
+  private void repeat(ScheduledExecutorService control, Duration interval, Runnable tick) {
+    Runnable guarded =
+        () -> {
+          try {
+            tick.run();
+          } catch (RuntimeException e) {
+            // Otherwise it would never run again.
+            LOG.error("A regular chore failed", e);
+          }
+        };
     Future<?> ticks =
-        control.scheduleWithFixedDelay(tick, interval, interval, TimeUnit.MILLISECONDS);
+        control.scheduleWithFixedDelay(guarded, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     parts.push(() -> ticks.cancel(false));
   }
 

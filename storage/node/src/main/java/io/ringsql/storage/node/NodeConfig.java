@@ -1,5 +1,6 @@
 package io.ringsql.storage.node;
 
+import io.ringsql.storage.security.Protection;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param listen its {@code HOST[:PORT]}, by which the others know it. Raft takes the next port
  * @param join the {@code HOST[:PORT]} of any member. Without it, a new folder founds a new ring
  * @param capacity its number of virtual nodes, which is fixed when it first starts
- * @param insecure whether it may listen off loopback, where anyone can read and change its data
  */
 public record NodeConfig(
-    Path data, String listen, @Nullable String join, int capacity, boolean insecure) {
+    Path data,
+    String listen,
+    @Nullable String join,
+    int capacity,
+    Protection protection,
+    Healing healing) {
   public static final int DEFAULT_CAPACITY = 256;
+
+  /** Describes an unprotected node on loopback, which heals at the default pace. */
+  public NodeConfig(Path data, String listen, @Nullable String join, int capacity) {
+    this(data, listen, join, capacity, Protection.NONE, Healing.DEFAULT);
+  }
 }

@@ -2,11 +2,14 @@ package io.ringsql.storage.node;
 
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.ReadCodec;
@@ -17,6 +20,7 @@ import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,6 +67,24 @@ final class Backdoor implements AutoCloseable {
   static Request replicaWrite(long epoch, List<Mutation> mutations) {
     List<Long> table = List.of(mutations.get(0).table().id());
     return new Request.ReplicaWrite(epoch, table, Update.of(mutations, Instant.now()).encode());
+  }
+
+  /** Returns the rows and range tombstones that one node has on disk, live or not. */
+  Update stored(int node, Table table) {
+    byte[] query = ReadCodec.encode(ReadRequest.of(table, Source.everything()));
+    Update all = new Update(new ArrayList<>(), new ArrayList<>());
+    for (byte[] position = {}; position != null; ) {
+      Response answer =
+          ask(node, new Request.ReplicaRead(metadata(node).epoch(), query, position, 5000, false));
+      if (!(answer instanceof Response.Stale)) {
+        Batch batch = Batch.decode(answer.as(Response.Entries.class).bytes());
+        Update part = batch.missingFrom(new Batch(List.of(), new Deletions(), null));
+        all.rows().addAll(part.rows());
+        all.deletions().addAll(part.deletions());
+        position = batch.end() == null ? null : batch.end().toArray();
+      }
+    }
+    return all;
   }
 
   /** Has one node coordinate a read of rows that it holds. */

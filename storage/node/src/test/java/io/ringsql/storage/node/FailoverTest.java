@@ -162,8 +162,7 @@ class FailoverTest {
 
     ring.restart(2);
     NodeConfig second = ring.config(1);
-    try (Node withoutJoin =
-        Node.start(new NodeConfig(second.data(), second.listen(), null, 256, false))) {
+    try (Node withoutJoin = Node.start(new NodeConfig(second.data(), second.listen(), null, 256))) {
       assertThat(withoutJoin.address()).isEqualTo(second.listen());
       Events.assertHolds(box, table, 50);
       assertFails(SqlState.DUPLICATE_TABLE, box::createEvents);

@@ -1,18 +1,14 @@
 package io.ringsql.storage.node;
 
 import static io.ringsql.storage.Failures.assertFails;
-import static io.ringsql.storage.contract.Sandbox.QUORUM;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Consistency;
-import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
-import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
@@ -21,8 +17,6 @@ import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
-import io.ringsql.storage.ring.protocol.Request;
-import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -30,7 +24,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -61,42 +54,6 @@ class JoinTest {
   void stop() {
     store.close();
     ring.close();
-  }
-
-  @Test
-  void ringWithRowsRefusesANodeUntilItIsTruncated() {
-    box.write(Events.inserts(table, 0, 1));
-
-    assertFails(SqlState.WRONG_STATE, () -> ring.add(256)).hasMessageContaining("holds rows");
-    box.write(Events.inserts(table, 1, 2));
-    Events.assertHolds(box, table, 2);
-
-    box.change(new SchemaChange.Truncate(box.keyspace(), "events"));
-    ring.add(256);
-    box.write(Events.inserts(box.table("events"), 0, 9));
-    assertThat(ring.node(1).requestCounts().writesServed()).isPositive();
-  }
-
-  @Test
-  void joinPausesWritesAndTurnsBackThoseAlreadySent() {
-    UUID joiner = UUID.randomUUID();
-    try (Backdoor backdoor = new Backdoor(ring)) {
-      long before = backdoor.metadata(0).epoch();
-      long paused = backdoor.commit(new Command.BeginJoin(joiner)).epoch();
-      CompletableFuture<Void> write = store.write(Events.inserts(table, 0, 1), QUORUM);
-
-      assertThat(backdoor.ask(0, Backdoor.replicaWrite(before, Events.inserts(table, 5, 6))))
-          .isInstanceOf(Response.Stale.class);
-      RequestOptions hurried = new RequestOptions(Consistency.ONE, Duration.ofMillis(200));
-      assertThatThrownBy(store.write(Events.inserts(table, 0, 1), hurried)::join)
-          .hasCauseInstanceOf(RingSqlException.class);
-      assertThat(backdoor.ask(0, new Request.CheckEmpty(paused))).isEqualTo(new Response.Done());
-      assertThat(write).isNotDone();
-
-      backdoor.commit(new Command.CancelJoin(joiner));
-      write.join();
-      Events.assertHolds(box, table, 1);
-    }
   }
 
   @Test
@@ -142,9 +99,9 @@ class JoinTest {
     Member member = new Member(UUID.randomUUID(), Address.parse(config.listen()), List.of(7L));
     try (Backdoor backdoor = new Backdoor(ring);
         LocalData data = LocalData.open(config.data(), FolderKind.NODE)) {
-      Metadata paused = backdoor.commit(new Command.BeginJoin(member.id()));
-      new Identity(member.id(), member.address(), paused).save(data);
-      backdoor.commit(new Command.CompleteJoin(member));
+      Metadata before = backdoor.metadata(0);
+      new Identity(member.id(), member.address(), before).save(data);
+      backdoor.commit(new Command.Join(before.membership().since(), member));
     }
 
     try (Node node = Node.start(config)) {
@@ -200,7 +157,7 @@ class JoinTest {
     assertRefused(SqlState.CANNOT_CONNECT, config("node0", address, seed), "in use");
     assertRefused(
         SqlState.INVALID_PROPERTY,
-        new NodeConfig(folder.resolve("new"), address, seed, 0, false),
+        new NodeConfig(folder.resolve("new"), address, seed, 0),
         "capacity");
 
     try (Node node = Node.start(config("new", address, seed))) {
@@ -211,7 +168,7 @@ class JoinTest {
   }
 
   private NodeConfig config(String name, String listen, String join) {
-    return new NodeConfig(folder.resolve(name), listen, join, 256, false);
+    return new NodeConfig(folder.resolve(name), listen, join, 256);
   }
 
   private static void assertRefused(SqlState state, NodeConfig config, String cause) {

@@ -132,7 +132,6 @@ class LargeRingTest implements ReadContract {
 
   @Test
   void nodeWithoutAVoteChangesAndFollowsTheSchema() {
-    assertThat(ring.config(6).data().resolve("raft")).doesNotExist();
     Table table = box.createEvents();
     try (Backdoor backdoor = new Backdoor(ring)) {
       SchemaChange drop = new SchemaChange.DropTable(box.keyspace(), "events", false);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.security.Protection;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -35,13 +36,20 @@ public final class TestRing implements AutoCloseable {
   private final List<NodeConfig> configs = new ArrayList<>();
   private final Map<Integer, Node> running = new ConcurrentHashMap<>();
 
-  private TestRing(Path folder) {
+  private final Healing healing;
+
+  private TestRing(Path folder, Healing healing) {
     this.folder = folder;
+    this.healing = healing;
   }
 
   /** Starts {@code size} nodes, each with its data in a folder of its own under {@code folder}. */
   public static TestRing start(Path folder, int size) {
-    TestRing ring = new TestRing(folder);
+    return start(folder, size, Healing.DEFAULT);
+  }
+
+  public static TestRing start(Path folder, int size, Healing healing) {
+    TestRing ring = new TestRing(folder, healing);
     try {
       for (int i = 0; i < size; i++) {
         ring.add(NodeConfig.DEFAULT_CAPACITY);
@@ -72,13 +80,26 @@ public final class TestRing implements AutoCloseable {
     }
   }
 
-  /** Starts one more node, which joins through the first. */
+  /** Starts one more node, and returns once it has joined. */
   public Node add(int capacity) {
+    Node node = launch(capacity);
+    node.awaitJoined(line -> {});
+    return node;
+  }
+
+  /** Starts one more node, and returns once it has begun to join. */
+  public Node launch(int capacity) {
     int index = configs.size();
-    String seed = index == 0 ? null : address(0);
+    String seed = running.keySet().stream().sorted().findFirst().map(this::address).orElse(null);
     NodeConfig config =
-        new NodeConfig(folder.resolve("node" + index), freeAddress(), seed, capacity, false);
-    running.put(index, Node.start(config));
+        new NodeConfig(
+            folder.resolve("node" + index),
+            freeAddress(),
+            seed,
+            capacity,
+            Protection.NONE,
+            healing);
+    running.put(index, Node.launch(config, line -> {}));
     configs.add(config);
     return node(index);
   }
@@ -116,7 +137,7 @@ public final class TestRing implements AutoCloseable {
 
   /** Starts a stopped node again, as it was first started. */
   public void restart(int index) {
-    running.put(index, Node.start(configs.get(index)));
+    running.put(index, Node.launch(configs.get(index), line -> {}));
   }
 
   public void restartStopped() {

@@ -9,6 +9,7 @@ import io.ringsql.storage.ring.protocol.ConditionalCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.WriteClock;
@@ -66,10 +67,7 @@ final class LeaderClient {
       }
     }
     throw SqlState.UNAVAILABLE.error(
-        "The conditional write was not applied: %s",
-        ring.metadata().membership().joining() == null
-            ? "the ring had no leader in time"
-            : "writes are paused while a node joins the ring");
+        "The conditional write was not applied: the ring had no leader in time");
   }
 
   /** Returns the voter that leads, or null if there may yet be one. */
@@ -78,9 +76,15 @@ final class LeaderClient {
     Request question = new Request.FindLeader();
     Poll.Result result =
         RingView.await(
-            new Poll(ring.transport(), voters, question, deadline, Response.Done.class::isInstance)
+            new Poll(
+                    ring.transport(),
+                    membership.addresses(),
+                    question,
+                    deadline,
+                    Response.Done.class::isInstance)
                 .survey(0));
-    if (voters.size() - result.failures().size() >= membership.majority()) {
+    if (Goal.count(voters, membership.majority())
+        .isMetBy(node -> !result.failures().containsKey(node))) {
       if (result.answers().isEmpty()) {
         // The leader may be a voter that joined after this client last heard of the ring.
         RingView.await(ring.survey(voters, 0, deadline));

@@ -3,7 +3,8 @@ package io.ringsql.storage.ring;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.placement.Address;
-import io.ringsql.storage.ring.placement.Placement;
+import io.ringsql.storage.ring.placement.Ownership;
+import io.ringsql.storage.ring.placement.Replicas;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,7 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A part of a read's source that one group of replicas holds, so one request can ask for it. */
-record ReadPart(Source source, List<Address> replicas) {
+record ReadPart(Source source, Replicas replicas, List<Address> coordinators) {
   /** Each page's request repeats its part's keys, so there must not be too many. */
   private static final int MOST_KEYS = 256;
 
@@ -22,31 +23,25 @@ record ReadPart(Source source, List<Address> replicas) {
    *
    * @param wanted token ranges are cut further to make about this many parts
    */
-  static List<ReadPart> split(Source source, Placement placement, int factor, int wanted) {
+  static List<ReadPart> split(Source source, Ownership ownership, int wanted) {
     if (source instanceof Source.Partitions listed) {
-      return splitKeys(listed, placement, factor);
+      return splitKeys(listed, ownership);
     }
     if (source instanceof Source.Indexed indexed) {
       return splitRanges(
           indexed.ranges(),
           ranges -> new Source.Indexed(indexed.index(), indexed.values(), ranges),
-          placement,
-          factor,
+          ownership,
           1);
     }
     Source.TokenRanges scan = (Source.TokenRanges) source;
     return splitRanges(
-        scan.ranges(),
-        ranges -> new Source.TokenRanges(ranges, scan.slices()),
-        placement,
-        factor,
-        wanted);
+        scan.ranges(), ranges -> new Source.TokenRanges(ranges, scan.slices()), ownership, wanted);
   }
 
-  private static List<ReadPart> splitKeys(
-      Source.Partitions source, Placement placement, int factor) {
+  private static List<ReadPart> splitKeys(Source.Partitions source, Ownership ownership) {
     if (source.partitions().size() == 1) {
-      return List.of(ofKeys(source.partitions(), placement, factor));
+      return List.of(ofKeys(source.partitions(), ownership));
     }
     Map<Integer, List<Source.Partition>> groups = new LinkedHashMap<>();
     source.partitions().stream()
@@ -55,33 +50,32 @@ record ReadPart(Source source, List<Address> replicas) {
             partition ->
                 groups
                     .computeIfAbsent(
-                        placement.replicas(partition.key().token(), factor).group(),
+                        ownership.replicas(partition.key().token()).group(),
                         group -> new ArrayList<>())
                     .add(partition));
     List<ReadPart> parts = new ArrayList<>();
     for (List<Source.Partition> group : groups.values()) {
       for (int from = 0; from < group.size(); from += MOST_KEYS) {
         int to = Math.min(group.size(), from + MOST_KEYS);
-        parts.add(ofKeys(group.subList(from, to), placement, factor));
+        parts.add(ofKeys(group.subList(from, to), ownership));
       }
     }
     return parts;
   }
 
-  private static ReadPart ofKeys(List<Source.Partition> keys, Placement placement, int factor) {
-    long token = keys.get(0).key().token();
-    return new ReadPart(new Source.Partitions(keys), placement.replicas(token, factor).nodes());
+  private static ReadPart ofKeys(List<Source.Partition> keys, Ownership ownership) {
+    Replicas replicas = ownership.replicas(keys.get(0).key().token());
+    return new ReadPart(new Source.Partitions(keys), replicas, replicas.nodes());
   }
 
   private static List<ReadPart> splitRanges(
       List<TokenRange> ranges,
       Function<List<TokenRange>, Source> narrowed,
-      Placement placement,
-      int factor,
+      Ownership ownership,
       int wanted) {
     Map<Integer, List<TokenRange>> groups = new LinkedHashMap<>();
     for (TokenRange range : ranges) {
-      for (Placement.Segment segment : placement.segments(range, factor)) {
+      for (Ownership.Segment segment : ownership.cut(range)) {
         groups
             .computeIfAbsent(segment.replicas().group(), group -> new ArrayList<>())
             .add(segment.range());
@@ -89,12 +83,12 @@ record ReadPart(Source source, List<Address> replicas) {
     }
     List<ReadPart> parts = new ArrayList<>();
     for (List<TokenRange> group : groups.values()) {
-      List<Address> replicas = placement.replicas(group.get(0).last(), factor).nodes();
+      Replicas replicas = ownership.replicas(group.get(0).last());
       for (List<TokenRange> piece : cut(group, (wanted + groups.size() - 1) / groups.size())) {
         // The replicas take turns at coordinating.
-        List<Address> rotated = new ArrayList<>(replicas);
+        List<Address> rotated = new ArrayList<>(replicas.nodes());
         Collections.rotate(rotated, parts.size());
-        parts.add(new ReadPart(narrowed.apply(piece), rotated));
+        parts.add(new ReadPart(narrowed.apply(piece), replicas, rotated));
       }
     }
     return parts;

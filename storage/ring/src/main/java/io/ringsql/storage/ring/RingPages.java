@@ -9,6 +9,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Ownership;
 import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
@@ -121,9 +122,9 @@ final class RingPages implements Pages {
   private List<Cursor> plan(Source source, byte[] position, int wantedParts) {
     Metadata metadata = ring.metadata();
     request.checkCurrentIn(metadata.schema());
-    int factor = metadata.factor(request.table().keyspace());
+    Ownership ownership = metadata.ownership(request.table().keyspace());
     List<Cursor> cursors = new ArrayList<>();
-    for (ReadPart part : ReadPart.split(source, metadata.placement(), factor, wantedParts)) {
+    for (ReadPart part : ReadPart.split(source, ownership, wantedParts)) {
       cursors.add(new Cursor(part, metadata.epoch(), position));
     }
     return cursors;
@@ -139,7 +140,7 @@ final class RingPages implements Pages {
     byte[] query = ReadCodec.encode(request.withSource(cursor.part.source()));
     Request read = new Request.Read(cursor.epoch, options.consistency(), query, cursor.position);
     CompletableFuture<Poll.Result> result =
-        ring.askOne(cursor.part.replicas(), read, ring.deadline(options.timeout()));
+        ring.askOne(cursor.part.coordinators(), read, ring.deadline(options.timeout()));
     var unused = result.thenRun(() -> LockSupport.unpark(reader));
     return new Fetch(cursor, result);
   }

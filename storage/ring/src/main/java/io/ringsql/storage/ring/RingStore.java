@@ -9,12 +9,9 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.ring.metadata.Membership;
-import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
-import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.schema.PortableSchema;
 import io.ringsql.storage.schema.Schema;
@@ -28,18 +25,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A ring, as one client sees it. */
-final class RingStore implements Store, Admin {
-  /** How long a silent node is waited for before its status is given as down. */
-  private static final Duration STATUS_PATIENCE = Duration.ofSeconds(3);
-
+final class RingStore implements Store {
   private final RingView ring;
   private final LeaderClient leader;
+  private final RingOperations operations;
   private final Clock clock;
   private final Runnable disconnect;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -47,6 +41,7 @@ final class RingStore implements Store, Admin {
   RingStore(RingView ring, Clock clock, Runnable disconnect) {
     this.ring = ring;
     this.leader = new LeaderClient(ring);
+    this.operations = new RingOperations(ring);
     this.clock = clock;
     this.disconnect = disconnect;
   }
@@ -56,23 +51,10 @@ final class RingStore implements Store, Admin {
     return ring.metadata().schema();
   }
 
-  /** A change completes only once most voters have it, so any majority includes one that does. */
   @Override
   public Schema refreshSchema(Duration timeout) {
     checkOpen();
-    Deadline deadline = ring.deadline(timeout);
-    Membership asked;
-    do {
-      asked = ring.metadata().membership();
-      if (RingView.await(ring.survey(asked.voters(), asked.majority(), deadline))
-          .answers()
-          .isEmpty()) {
-        Optional<RingSqlException> unreachable = RingView.await(ring.checkReachable(deadline));
-        if (unreachable.isPresent()) {
-          throw unreachable.get();
-        }
-      }
-    } while (!ring.metadata().membership().voters().equals(asked.voters()));
+    ring.refresh(ring.deadline(timeout));
     return schema();
   }
 
@@ -100,6 +82,11 @@ final class RingStore implements Store, Admin {
       refreshSchema(timeout);
     }
     ring.adopt(answer.as(Response.Described.class).metadata());
+    if (change instanceof SchemaChange.AlterKeyspace
+        && !operations.awaitSettled(ring.deadline(timeout), timeout)) {
+      return List.of(
+          "Rows are still being copied to their new replicas. ringsql status shows how far that is");
+    }
     return List.of();
   }
 
@@ -135,37 +122,8 @@ final class RingStore implements Store, Admin {
 
   @Override
   public Optional<Admin> admin() {
-    return Optional.of(this);
-  }
-
-  @Override
-  public List<NodeStatus> nodes(Duration timeout) {
     checkOpen();
-    List<Address> asked;
-    Poll.Result result;
-    do {
-      asked = ring.metadata().membership().addresses();
-      Deadline deadline = ring.deadline(timeout).atMost(STATUS_PATIENCE);
-      result = RingView.await(ring.survey(asked, asked.size(), deadline));
-    } while (!ring.metadata().membership().addresses().equals(asked));
-    Metadata metadata = ring.metadata();
-    Set<Address> up = result.answers().keySet();
-    return metadata.membership().members().stream()
-        .map(
-            member ->
-                new NodeStatus(
-                    member.address().toString(),
-                    up.contains(member.address()),
-                    member.capacity(),
-                    metadata.placement().share(member.address())))
-        .toList();
-  }
-
-  @Override
-  public List<String> replicas(String keyspace, long token) {
-    return ring.metadata().replicas(keyspace, token).nodes().stream()
-        .map(Address::toString)
-        .toList();
+    return Optional.of(operations);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.ringsql.storage.ring;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
@@ -65,6 +66,20 @@ final class RingView {
               }
               return result;
             });
+  }
+
+  /** A change completes only once most voters have it, so any majority includes one that does. */
+  void refresh(Deadline deadline) {
+    Membership asked;
+    do {
+      asked = metadata().membership();
+      if (await(survey(asked.voters(), asked.majority(), deadline)).answers().isEmpty()) {
+        Optional<RingSqlException> unreachable = await(checkReachable(deadline));
+        if (unreachable.isPresent()) {
+          throw unreachable.get();
+        }
+      }
+    } while (!metadata().membership().voters().equals(asked.voters()));
   }
 
   private static boolean isDescription(Response answer) {

@@ -6,8 +6,7 @@ import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
-import io.ringsql.storage.ring.placement.Address;
-import io.ringsql.storage.ring.placement.Placement;
+import io.ringsql.storage.ring.placement.Replicas;
 import io.ringsql.storage.ring.protocol.MutationCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
@@ -33,17 +32,20 @@ final class RingWrite {
   private static final int BATCH_BYTES = 1 << 20;
 
   private static final class Batch {
-    final List<Address> replicas;
+    final Replicas replicas;
     final List<Mutation> mutations = new ArrayList<>();
     final Encoder bytes = new Encoder(256);
 
     /** What the batch gains between nodes, where each row repeats its partition key. */
     long keyBytes;
 
-    Batch(List<Address> replicas) {
+    Batch(Replicas replicas) {
       this.replicas = replicas;
     }
   }
+
+  /** Groups of replicas are numbered anew for each keyspace. */
+  private record Group(String keyspace, int number) {}
 
   private final RingView ring;
   private final List<Mutation> mutations;
@@ -79,24 +81,36 @@ final class RingWrite {
   private CompletableFuture<Void> round(List<Mutation> unwritten) {
     Metadata metadata = ring.metadata();
     List<Batch> batches = group(unwritten, metadata);
-    if (batches.size() <= 1) {
-      return send(batches, metadata.epoch());
+    CompletableFuture<List<Mutation>> sent =
+        batches.size() <= 1
+            ? send(batches, metadata.epoch())
+            : checkReplicas(batches).thenCompose(ready -> send(batches, metadata.epoch()));
+    return sent.exceptionallyCompose(
+            fault ->
+                checkMoved(RingSqlException.from(fault), metadata).thenApply(moved -> unwritten))
+        .thenCompose(this::nextRound);
+  }
+
+  /** The deadline also bounds how old a write can be when it arrives, on which purging relies. */
+  private CompletableFuture<Void> nextRound(List<Mutation> unwritten) {
+    if (unwritten.isEmpty()) {
+      return CompletableFuture.completedFuture(null);
+    } else if (deadline.hasPassed()) {
+      throw SqlState.TIMEOUT.error("The write timed out while the ring was changing");
     }
-    return checkReplicas(batches).thenCompose(ready -> send(batches, metadata.epoch()));
+    return round(unwritten);
   }
 
   private static List<Batch> group(List<Mutation> unwritten, Metadata metadata) {
     List<Batch> batches = new ArrayList<>();
-    Map<Long, Batch> open = new HashMap<>();
+    Map<Group, Batch> open = new HashMap<>();
     for (Mutation mutation : unwritten) {
       metadata.schema().checkCurrent(mutation.table());
-      Placement.Replicas replicas =
-          metadata.replicas(mutation.table().keyspace(), mutation.key().token());
-      // Groups are numbered anew for each replication factor.
-      long group = ((long) replicas.nodes().size() << Integer.SIZE) | replicas.group();
+      Replicas replicas = metadata.replicas(mutation.table().keyspace(), mutation.key().token());
+      Group group = new Group(mutation.table().keyspace(), replicas.group());
       Batch batch = open.get(group);
       if (batch == null || batch.bytes.size() + batch.keyBytes >= BATCH_BYTES) {
-        batch = new Batch(replicas.nodes());
+        batch = new Batch(replicas);
         open.put(group, batch);
         batches.add(batch);
       }
@@ -111,25 +125,25 @@ final class RingWrite {
     Transport transport = ring.transport();
     List<CompletableFuture<Void>> checks = new ArrayList<>();
     for (Batch batch : batches) {
-      if (!Quorum.isUp(transport, batch.replicas, consistency.required(batch.replicas.size()))) {
+      if (!Quorum.isUp(transport, batch.replicas, consistency)) {
         checks.add(Quorum.confirm(transport, batch.replicas, consistency, deadline));
       }
     }
-    return CompletableFuture.allOf(checks.toArray(CompletableFuture<?>[]::new))
-        .exceptionallyCompose(fault -> failAfterProbe(RingSqlException.from(fault)));
+    return CompletableFuture.allOf(checks.toArray(CompletableFuture<?>[]::new));
   }
 
-  private CompletableFuture<Void> send(List<Batch> batches, long epoch) {
+  /** Completes with the mutations that were turned back. */
+  private CompletableFuture<List<Mutation>> send(List<Batch> batches, long epoch) {
     List<CompletableFuture<Poll.Result>> results = new ArrayList<>(batches.size());
     for (Batch batch : batches) {
       Request write = new Request.Write(epoch, consistency, batch.bytes.toArray());
-      results.add(ring.askOne(batch.replicas, write, deadline));
+      results.add(ring.askOne(batch.replicas.nodes(), write, deadline));
     }
     return CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
-        .thenCompose(all -> conclude(batches, results));
+        .thenApply(all -> conclude(batches, results));
   }
 
-  private CompletableFuture<Void> conclude(
+  private List<Mutation> conclude(
       List<Batch> batches, List<CompletableFuture<Poll.Result>> results) {
     List<Mutation> turnedBack = new ArrayList<>();
     RingSqlException refused = null;
@@ -161,18 +175,23 @@ final class RingWrite {
       throw refused;
     }
     if (unreached != null) {
-      return failAfterProbe(unreached);
+      throw unreached;
     }
-    return turnedBack.isEmpty() ? CompletableFuture.completedFuture(null) : round(turnedBack);
+    return turnedBack;
   }
 
-  /** Fails with {@code error}, or with a lost connection if no member at all can be reached. */
-  private CompletableFuture<Void> failAfterProbe(RingSqlException error) {
+  /** Fails, unless replicas were missed because they have left the ring since {@code used}. */
+  private CompletableFuture<Void> checkMoved(RingSqlException error, Metadata used) {
     if (error.state() != SqlState.UNAVAILABLE || deadline.hasPassed()) {
       return CompletableFuture.failedFuture(error);
     }
     return ring.checkReachable(deadline)
-        .thenCompose(unreachable -> CompletableFuture.failedFuture(unreachable.orElse(error)));
+        .thenAccept(
+            unreachable -> {
+              if (ring.metadata().membership().since() == used.membership().since()) {
+                throw unreachable.orElse(error);
+              }
+            });
   }
 
   private RingSqlException explain(RingSqlException error) {

@@ -91,7 +91,8 @@ public final class Topology implements Admin {
             // A width is unsigned, and a range that ends where it starts is the whole ring.
             .mapToDouble(width -> width / ALL_TOKENS + (width > 0 ? 0 : 1))
             .sum();
-    return new NodeStatus(address(node), up, ring.getTokenRanges(node).size(), share);
+    return new NodeStatus(
+        address(node), up, State.NORMAL, ring.getTokenRanges(node).size(), share, null);
   }
 
   private static long number(TokenMap ring, Token token) {

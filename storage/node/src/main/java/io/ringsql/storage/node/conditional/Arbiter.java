@@ -6,9 +6,9 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.RowCondition;
+import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Journal;
 import io.ringsql.storage.node.consensus.LoggedWrite;
-import io.ringsql.storage.node.consensus.Voter;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.node.replication.QuorumRows;
 import io.ringsql.storage.ring.metadata.Metadata;
@@ -38,7 +38,7 @@ public final class Arbiter {
   private static final Response NOT_LEADER = new Response.NotLeader();
   private static final long NO_TERM = -1;
 
-  private final Voter voter;
+  private final Consensus consensus;
   private final Journal journal;
   private final MetadataView view;
   private final QuorumRows rows;
@@ -52,9 +52,10 @@ public final class Arbiter {
   /** Used only by {@link #tick}, which runs one at a time. */
   private CompletableFuture<?> sweep = completedFuture(null);
 
-  public Arbiter(Voter voter, MetadataView view, QuorumRows rows, Clock clock, Executor workers) {
-    this.voter = voter;
-    this.journal = voter.journal();
+  public Arbiter(
+      Consensus consensus, MetadataView view, QuorumRows rows, Clock clock, Executor workers) {
+    this.consensus = consensus;
+    this.journal = consensus.journal();
     this.view = view;
     this.rows = rows;
     this.clock = clock;
@@ -70,9 +71,7 @@ public final class Arbiter {
               if (metadata.epoch() > request.epoch()) {
                 return completedFuture(new Response.Stale(metadata, false));
               }
-              if (metadata.membership().joining() != null) {
-                return completedFuture(NOT_LEADER);
-              }
+
               ConditionalWrite write = ConditionalCodec.decode(request.write(), metadata);
               Attempt attempt = new Attempt(write, metadata, deadline);
               return locks.holding(attempt.token, attempt::run);
@@ -83,19 +82,41 @@ public final class Arbiter {
 
   /** If this node leads, finishes the writes that were left half done, and logs that it has. */
   public void tick(Deadline deadline) {
-    OptionalLong term = voter.leadingTerm();
+    OptionalLong term = consensus.leadingTerm();
     if (term.isEmpty() || !sweep.isDone()) {
       return;
     }
     List<CompletableFuture<?>> work = new ArrayList<>();
-    for (LoggedWrite write : journal.unfinished()) {
-      work.add(locks.holding(write.token(), () -> finishLogged(write.token(), deadline)));
-    }
+    work.add(finishUnfinished(deadline));
     if (journal.hasUnreported()) {
-      work.add(voter.log(term.getAsLong(), List.of()));
+      work.add(consensus.log(term.getAsLong(), List.of()));
     }
     // What fails stays in the journal for the next tick.
     sweep = CompletableFuture.allOf(work.toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Says whether this node leads, and the log now shows every write so far as finished. */
+  public CompletableFuture<Boolean> finishAll(Deadline deadline) {
+    OptionalLong leading = consensus.leadingTerm();
+    if (leading.isEmpty()) {
+      return completedFuture(false);
+    }
+    long term = leading.getAsLong();
+    return settle(term)
+        .thenCompose(
+            settled ->
+                settled
+                    ? finishUnfinished(deadline)
+                        .thenCompose(finished -> consensus.log(term, List.of()))
+                        .thenApply(Response.Done.class::isInstance)
+                    : completedFuture(false));
+  }
+
+  private CompletableFuture<Void> finishUnfinished(Deadline deadline) {
+    return CompletableFuture.allOf(
+        journal.unfinished().stream()
+            .map(write -> locks.holding(write.token(), () -> finishLogged(write.token(), deadline)))
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   private Response failure(Throwable fault, long epoch) {
@@ -113,10 +134,10 @@ public final class Arbiter {
    * leader may then be about to step down.
    */
   private CompletableFuture<Boolean> settle(long term) {
-    if (settledTerm == term && voter.hearsFromMost()) {
+    if (settledTerm == term && consensus.hearsFromMost()) {
       return completedFuture(true);
     }
-    return voter
+    return consensus
         .log(term, List.of())
         .thenApply(
             answer -> {
@@ -161,7 +182,7 @@ public final class Arbiter {
     }
 
     CompletableFuture<Response> run() {
-      OptionalLong leading = voter.leadingTerm();
+      OptionalLong leading = consensus.leadingTerm();
       if (leading.isEmpty()) {
         return completedFuture(NOT_LEADER);
       }
@@ -191,7 +212,7 @@ public final class Arbiter {
       Bytes update = Bytes.copyOf(condition.update(timestamp.getAsLong(), now).encode());
       LoggedWrite write =
           new LoggedWrite(UUID.randomUUID(), metadata.epoch(), table, token, update);
-      return voter
+      return consensus
           .log(term, List.of(write))
           .thenCompose(
               answer -> {

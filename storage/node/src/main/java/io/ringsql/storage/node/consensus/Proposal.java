@@ -5,6 +5,7 @@ import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.codec.SchemaCodec;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
 import io.ringsql.storage.ring.placement.Member;
 import java.util.UUID;
@@ -15,30 +16,39 @@ import java.util.UUID;
  * @param id makes a command take effect once, however often it is proposed
  */
 public record Proposal(UUID id, Command command) {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 3;
 
   private static final int FOUND = 0;
   private static final int CHANGE_SCHEMA = 1;
-  private static final int BEGIN_JOIN = 2;
-  private static final int COMPLETE_JOIN = 3;
-  private static final int CANCEL_JOIN = 4;
+  private static final int JOIN = 2;
+  private static final int DECOMMISSION = 3;
+  private static final int REMOVE = 4;
+  private static final int FINISH_SHARE = 5;
+  private static final int END_MOVE = 6;
+  private static final int FENCE = 7;
 
   public static Proposal of(Command command) {
     return new Proposal(UUID.randomUUID(), command);
   }
 
-  byte[] encode() {
+  public byte[] encode() {
     Encoder out = Ids.write(new Encoder().writeByte(FORMAT), id);
     if (command instanceof Command.Found found) {
       out.writeByte(FOUND).writeBytes(found.first().encode());
     } else if (command instanceof Command.ChangeSchema change) {
       out.writeByte(CHANGE_SCHEMA).writeBytes(SchemaCodec.encode(change.change()));
-    } else if (command instanceof Command.BeginJoin begin) {
-      Ids.write(out.writeByte(BEGIN_JOIN), begin.node());
-    } else if (command instanceof Command.CompleteJoin complete) {
-      complete.member().write(out.writeByte(COMPLETE_JOIN));
+    } else if (command instanceof Command.Join join) {
+      join.member().write(out.writeByte(JOIN).writeVarLong(join.since()));
+    } else if (command instanceof Command.Decommission decommission) {
+      Ids.write(out.writeByte(DECOMMISSION), decommission.member());
+    } else if (command instanceof Command.Remove remove) {
+      Ids.write(out.writeByte(REMOVE), remove.member()).writeBoolean(remove.acceptLoss());
+    } else if (command instanceof Command.FinishShare finish) {
+      finish.node().write(out.writeByte(FINISH_SHARE).writeVarLong(finish.since()));
+    } else if (command instanceof Command.EndMove end) {
+      out.writeByte(END_MOVE).writeVarLong(end.since());
     } else {
-      Ids.write(out.writeByte(CANCEL_JOIN), ((Command.CancelJoin) command).node());
+      out.writeByte(FENCE);
     }
     return out.toArray();
   }
@@ -56,9 +66,12 @@ public record Proposal(UUID id, Command command) {
         switch (in.readByte()) {
           case FOUND -> new Command.Found(Metadata.decode(in.readBytes()));
           case CHANGE_SCHEMA -> new Command.ChangeSchema(SchemaCodec.decodeChange(in.readBytes()));
-          case BEGIN_JOIN -> new Command.BeginJoin(Ids.read(in));
-          case COMPLETE_JOIN -> new Command.CompleteJoin(Member.read(in));
-          case CANCEL_JOIN -> new Command.CancelJoin(Ids.read(in));
+          case JOIN -> new Command.Join(in.readVarLong(), Member.read(in));
+          case DECOMMISSION -> new Command.Decommission(Ids.read(in));
+          case REMOVE -> new Command.Remove(Ids.read(in), in.readBoolean());
+          case FINISH_SHARE -> new Command.FinishShare(in.readVarLong(), Address.read(in));
+          case END_MOVE -> new Command.EndMove(in.readVarLong());
+          case FENCE -> new Command.Fence();
           default -> throw in.corrupt("unknown kind of command");
         };
     in.expectEnd();

@@ -35,7 +35,7 @@ public final class Proposer {
         .thenApply(answer -> answer.as(Response.Described.class).metadata());
   }
 
-  /** Puts a request to all voters, again and again until one of them leads and answers. */
+  /** Puts a request to all members, again and again until one of them leads and answers. */
   public CompletableFuture<Response> askLeader(
       Request request, Supplier<Membership> membership, Deadline deadline) {
     Membership ring = membership.get();
@@ -67,7 +67,8 @@ public final class Proposer {
             new Poll(transport, followers, announce, deadline, adopted)
                 .survey(Math.max(0, followers.size() - mayMiss)),
             (voters, rest) -> {
-              int missed = ring.members().size() - voters.answers().size() - rest.answers().size();
+              int missed =
+                  ring.addresses().size() - voters.answers().size() - rest.answers().size();
               if (voters.answers().size() < ring.majority() || missed > mayMiss) {
                 throw SqlState.OUTCOME_UNKNOWN.error(
                     "The change was committed, but may not show until more nodes are up (%s)",
@@ -84,7 +85,7 @@ public final class Proposer {
   private CompletableFuture<Response> attempt(
       Request request, Supplier<Membership> membership, Deadline deadline, boolean maybeLogged) {
     Membership ring = membership.get();
-    return new Poll(transport, ring.voters(), request, deadline, Proposer::isDecision)
+    return new Poll(transport, ring.addresses(), request, deadline, Proposer::isDecision)
         .survey(0)
         .thenCompose(
             result -> {

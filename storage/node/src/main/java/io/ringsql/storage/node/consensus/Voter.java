@@ -9,8 +9,10 @@ import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Response;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +21,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.proto.RaftProtos.RoleInfoProto;
@@ -31,6 +35,8 @@ import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -40,12 +46,14 @@ import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
 
-/** This node's part in the Raft group. It has none until started, and none if it is no voter. */
-public final class Voter implements AutoCloseable {
+/** This node's part in the Raft group. Ratis runs on every node, and idles until it is seated. */
+public final class Voter implements Consensus, AutoCloseable {
   private static final Response NOT_LEADER = new Response.NotLeader();
 
   /** A little longer than the time between heartbeats. */
   private static final long QUIET_MILLIS = 600;
+
+  private static final long HAND_OVER_MILLIS = 3000;
 
   /** Ratis's gRPC logs past SLF4J. The logger is held here, or it would forget its level. */
   private static final Logger GRPC_LOG = Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
@@ -88,15 +96,12 @@ public final class Voter implements AutoCloseable {
     return new Address(node.host(), node.port() + 1);
   }
 
-  /** Starts Raft if this node is among the voters. It does not wait for a leader. */
+  /** Starts Raft. It does not wait for a leader. */
   public synchronized void start() {
     Metadata metadata = known.get();
-    int rank = metadata.membership().voters().indexOf(self);
-    if (rank < 0) {
-      return;
-    }
+
     // The founder starts as the whole group and the rest outside it. The log has the say after.
-    List<RaftPeer> initial = rank == 0 ? List.of(peer(self)) : List.of();
+    List<RaftPeer> initial = metadata.epoch() == 1 ? List.of(peer(self)) : List.of();
     RaftGroup group = RaftGroup.valueOf(RaftGroupId.valueOf(metadata.cluster()), initial);
     // Otherwise Ratis ends the process when it cannot bind its port.
     ExitUtils.disableSystemExit();
@@ -117,13 +122,7 @@ public final class Voter implements AutoCloseable {
     }
   }
 
-  /** Says whether this node is due a vote that it has not been given yet. */
-  public boolean lacksSeat() {
-    RaftServer.Division own = division;
-    return own != null && own.getRaftConf().getPeer(own.getId()) == null;
-  }
-
-  /** Commits a proposal, if this node leads, and answers with its outcome. */
+  @Override
   public CompletableFuture<Response> commit(byte[] proposal) {
     RaftServer.Division leader = division;
     if (leader == null || !leader.getInfo().isLeaderReady()) {
@@ -143,11 +142,12 @@ public final class Voter implements AutoCloseable {
                     : completedFuture(NOT_LEADER));
   }
 
+  @Override
   public Journal journal() {
     return journal;
   }
 
-  /** Returns the current term if this node seems to lead. Only {@link #log} can prove it. */
+  @Override
   public OptionalLong leadingTerm() {
     RaftServer.Division own = division;
     return own != null && own.getInfo().isLeaderReady()
@@ -155,7 +155,7 @@ public final class Voter implements AutoCloseable {
         : OptionalLong.empty();
   }
 
-  /** Says whether this node leads, and most voters have answered it within about a heartbeat. */
+  @Override
   public boolean hearsFromMost() {
     RaftServer.Division own = division;
     if (own == null) {
@@ -168,10 +168,7 @@ public final class Voter implements AutoCloseable {
     return role.hasLeaderInfo() && 2 * (heard + 1) > followers.size() + 1;
   }
 
-  /**
-   * Commits writes to the journal, if this node still leads in {@code term}. If it answers that it
-   * is not the leader, they are certain never to take effect.
-   */
+  @Override
   public CompletableFuture<Response> log(long term, List<LoggedWrite> writes) {
     RaftServer.Division leader = division;
     if (leader == null || !leadingTerm().equals(OptionalLong.of(term))) {
@@ -180,10 +177,24 @@ public final class Voter implements AutoCloseable {
     return append(leader, journal.entry(term, writes));
   }
 
-  /** Adds a member to the group, if this node leads and no other is being added. */
-  public CompletableFuture<Response> seat(Address member) {
+  @Override
+  public Set<Address> seated() {
+    RaftServer.Division own = division;
+    if (own == null) {
+      return Set.of();
+    }
+    // While a change is being agreed, the voters from before it still count.
+    RaftConfiguration group = own.getRaftConf();
+    return Stream.concat(group.getCurrentPeers().stream(), group.getPreviousPeers().stream())
+        .map(peer -> Address.parse(peer.getAddress()))
+        .map(raft -> new Address(raft.host(), raft.port() - 1))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public CompletableFuture<?> reseat(Collection<Address> voters) {
     RaftServer.Division leader = division;
-    if (leader == null || !leader.getInfo().isLeaderReady()) {
+    if (leader == null) {
       return completedFuture(NOT_LEADER);
     }
     SetConfigurationRequest request =
@@ -192,14 +203,25 @@ public final class Voter implements AutoCloseable {
             leader.getId(),
             leader.getMemberId().getGroupId(),
             calls.incrementAndGet(),
-            SetConfigurationRequest.Arguments.newBuilder()
-                .setMode(SetConfigurationRequest.Mode.ADD)
-                .setServersInNewConf(List.of(peer(member)))
-                .build());
-    return submit(leader, raft -> raft.setConfigurationAsync(request))
-        .handle(
-            (reply, fault) ->
-                fault == null && reply.isSuccess() ? new Response.Done() : NOT_LEADER);
+            voters.stream().map(Voter::peer).toList());
+    return submit(leader, raft -> raft.setConfigurationAsync(request));
+  }
+
+  @Override
+  public CompletableFuture<?> handOver(Address successor) {
+    RaftServer.Division leader = division;
+    if (leader == null) {
+      return completedFuture(NOT_LEADER);
+    }
+    TransferLeadershipRequest request =
+        new TransferLeadershipRequest(
+            client,
+            leader.getId(),
+            leader.getMemberId().getGroupId(),
+            calls.incrementAndGet(),
+            peer(successor).getId(),
+            HAND_OVER_MILLIS);
+    return submit(leader, raft -> raft.transferLeadershipAsync(request));
   }
 
   @Override
@@ -222,11 +244,16 @@ public final class Voter implements AutoCloseable {
             .build();
     return submit(leader, raft -> raft.submitClientRequestAsync(request))
         .handle(
-            (reply, fault) ->
-                fault == null && reply.isSuccess()
-                    ? MessageCodec.decodeResponse(reply.getMessage().getContent().toByteArray())
-                    : new Response.Failure(
-                        SqlState.OUTCOME_UNKNOWN, "it lost the lead while committing"));
+            (reply, fault) -> {
+              if (fault == null && reply.isSuccess()) {
+                return MessageCodec.decodeResponse(reply.getMessage().getContent().toByteArray());
+              }
+              // A leader that is handing over turns requests away before it logs them.
+              return fault == null && reply.getLeaderSteppingDownException() != null
+                  ? NOT_LEADER
+                  : new Response.Failure(
+                      SqlState.OUTCOME_UNKNOWN, "it lost the lead while committing");
+            });
   }
 
   /** Ratis takes locks as it accepts a request, so that is not done on an event loop. */

@@ -2,6 +2,7 @@ package io.ringsql.storage.node.membership;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.ring.metadata.Metadata;
@@ -11,14 +12,19 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What a data folder remembers of its node. It is first saved just before a join completes, so the
- * metadata lacks the node if that outcome was never learned.
+ * What a data folder remembers of its node. It is first saved just before the node asks to join, so
+ * the metadata lacks the node if the answer was never learned.
  *
  * @param metadata the newest that the node has seen
+ * @param retired whether the node was a member and no longer is
  */
-public record Identity(UUID id, Address address, Metadata metadata) {
+public record Identity(UUID id, Address address, Metadata metadata, boolean retired) {
   private static final String NAME = "node";
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
+
+  public Identity(UUID id, Address address, Metadata metadata) {
+    this(id, address, metadata, false);
+  }
 
   public static Optional<Identity> load(LocalData data) {
     return data.metadata(NAME).filter(bytes -> bytes.length > 0).map(Identity::decode);
@@ -32,16 +38,28 @@ public record Identity(UUID id, Address address, Metadata metadata) {
   public Identity save(LocalData data) {
     Encoder out = Ids.write(new Encoder().writeByte(FORMAT), id);
     address.write(out);
-    data.putMetadata(NAME, out.writeBytes(metadata.encode()).toArray());
+    data.putMetadata(NAME, out.writeBytes(metadata.encode()).writeBoolean(retired).toArray());
     return this;
   }
 
+  /** Says whether the node is a member, or is joining. */
   public boolean isMember() {
-    return metadata.membership().members().stream().anyMatch(member -> member.id().equals(id));
+    return isIn(metadata);
+  }
+
+  public RingSqlException retirement() {
+    return SqlState.WRONG_STATE.error(
+        "%s was decommissioned or removed, so its data is out of date. To add a node at this address,"
+            + " start it on an empty folder with --join",
+        address);
   }
 
   Identity with(Metadata newer) {
-    return new Identity(id, address, newer);
+    return new Identity(id, address, newer, retired || (isMember() && !isIn(newer)));
+  }
+
+  private boolean isIn(Metadata ring) {
+    return ring.membership().everyone().stream().anyMatch(member -> member.id().equals(id));
   }
 
   private static Identity decode(byte[] bytes) {
@@ -52,6 +70,7 @@ public record Identity(UUID id, Address address, Metadata metadata) {
           "The node's identity has format %d, but this version of RingSQL reads format %d",
           format, FORMAT);
     }
-    return new Identity(Ids.read(in), Address.read(in), Metadata.decode(in.readBytes()));
+    return new Identity(
+        Ids.read(in), Address.read(in), Metadata.decode(in.readBytes()), in.readBoolean());
   }
 }

@@ -10,6 +10,7 @@ import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class MetadataView {
   private static final Logger LOG = LoggerFactory.getLogger(MetadataView.class);
 
-  private final Identity identity;
+  private volatile Identity identity;
   private final LocalData data;
   private final Transport transport;
   private final Executor control;
@@ -40,6 +41,21 @@ public final class MetadataView {
 
   public Metadata current() {
     return current;
+  }
+
+  public Identity identity() {
+    return identity;
+  }
+
+  /** Says whether this node has not left the ring, and has not been given up for dead. */
+  public boolean isActive() {
+    Identity own = identity;
+    return !own.retired() && !own.metadata().membership().isLost(own.address());
+  }
+
+  /** Runs a brief action, during which no other value becomes current. */
+  public synchronized <T> T whileCurrent(Function<Metadata, T> action) {
+    return action.apply(current);
   }
 
   /** Completes with metadata of at least this epoch, asking the other members if need be. */
@@ -70,17 +86,17 @@ public final class MetadataView {
     Request describe = new Request.Describe(known.epoch());
     return new Poll(transport, known.membership().addresses(), describe, deadline, answer -> true)
         .survey(0)
-        .thenCompose(
-            result -> {
-              Metadata newest = known;
-              for (Response answer : result.answers().values()) {
-                if (answer instanceof Response.Described described
-                    && described.metadata().epoch() > newest.epoch()) {
-                  newest = described.metadata();
-                }
-              }
-              return adopt(newest);
-            });
+        .thenCompose(result -> adopt(newest(known, result)));
+  }
+
+  static Metadata newest(Metadata known, Poll.Result described) {
+    Metadata newest = known;
+    for (Response answer : described.answers().values()) {
+      if (answer instanceof Response.Described told && told.metadata().epoch() > newest.epoch()) {
+        newest = told.metadata();
+      }
+    }
+    return newest;
   }
 
   /** Completes, with what is then current, once that is at least as new as {@code offered}. */
@@ -115,8 +131,10 @@ public final class MetadataView {
 
   private Metadata install(Metadata offered) {
     if (offered.epoch() > current.epoch()) {
-      identity.with(offered).save(data);
-      current = offered;
+      identity = identity.with(offered).save(data);
+      synchronized (this) {
+        current = offered;
+      }
       data.conformTo(offered.schema());
     }
     return current;

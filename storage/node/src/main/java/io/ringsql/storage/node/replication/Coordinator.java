@@ -10,12 +10,13 @@ import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
-import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Replicas;
 import io.ringsql.storage.ring.protocol.MutationCodec;
 import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
 import io.ringsql.storage.ring.transport.Transport;
@@ -36,32 +37,20 @@ public final class Coordinator {
   /** A larger write is encoded by a worker, so that it does not hold up an event loop. */
   private static final int SMALL_WRITE_BYTES = 16 << 10;
 
-  private final Address self;
-  private final Replica replica;
+  private final Reach node;
   private final MetadataView view;
   private final Transport transport;
   private final Clock clock;
   private final Executor workers;
-  private final Executor afterPause;
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
-  /** Takes, as {@code afterPause}, an executor that runs each task a moment later. */
-  public Coordinator(
-      Address self,
-      Replica replica,
-      MetadataView view,
-      Transport transport,
-      Clock clock,
-      Executor workers,
-      Executor afterPause) {
-    this.self = self;
-    this.replica = replica;
-    this.view = view;
-    this.transport = new Shortcut(self, replica, transport);
+  public Coordinator(Reach node, Clock clock, Executor workers) {
+    this.node = node;
+    this.view = node.view();
+    this.transport = node.transport();
     this.clock = clock;
     this.workers = workers;
-    this.afterPause = afterPause;
   }
 
   public long reads() {
@@ -81,16 +70,12 @@ public final class Coordinator {
               }
               reads.increment();
               ReadRequest request = ReadCodec.decode(read.query(), metadata);
-              List<Address> replicas =
-                  replicas(metadata, request.table(), anyToken(request.source()));
+              Replicas replicas = replicas(metadata, request.table(), anyToken(request.source()));
               return completedFuture(clock.instant())
                   .thenComposeAsync(
-                      now ->
-                          new PageRead(
-                                  self, replica, view, transport, read, request, replicas, now,
-                                  deadline)
-                              .run(),
-                      replica.executorFor(request));
+                      now -> new PageRead(node, read, request, replicas, now, deadline).run(),
+                      node.replica().executorFor(request))
+                  .exceptionally(Outdated::asStale);
             });
   }
 
@@ -105,20 +90,13 @@ public final class Coordinator {
     if (metadata.epoch() > write.epoch()) {
       return completedFuture(new Response.Stale(metadata, false));
     }
-    if (metadata.membership().joining() != null) {
-      if (deadline.hasPassed()) {
-        throw SqlState.UNAVAILABLE.error("Writes are paused while a node joins the ring");
-      }
-      return CompletableFuture.runAsync(() -> {}, afterPause)
-          .thenCompose(paused -> write(write, deadline));
-    }
     writes.increment();
     List<Mutation> mutations = MutationCodec.decode(write.mutations(), metadata);
     Mutation first = mutations.get(0);
-    List<Address> replicas = replicas(metadata, first.table(), first.key().token());
+    Replicas replicas = replicas(metadata, first.table(), first.key().token());
     Request forward = forward(write.epoch(), mutations);
     Consistency consistency = write.consistency();
-    if (Quorum.isUp(transport, replicas, consistency.required(replicas.size()))) {
+    if (Quorum.isUp(transport, replicas, consistency)) {
       return replicate(forward, replicas, consistency, deadline);
     }
     return Quorum.confirm(transport, replicas, consistency, deadline)
@@ -138,13 +116,13 @@ public final class Coordinator {
   }
 
   private CompletableFuture<Response> replicate(
-      Request write, List<Address> replicas, Consistency consistency, Deadline deadline) {
-    int required = consistency.required(replicas.size());
-    return new Poll(transport, replicas, write, deadline, Response.Done.class::isInstance)
-        .askAll(required)
+      Request write, Replicas replicas, Consistency consistency, Deadline deadline) {
+
+    return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
+        .askAll(Goal.of(replicas, consistency))
         .thenApply(
             result -> {
-              if (result.answers().size() >= required) {
+              if (result.isMet()) {
                 return new Response.Done();
               }
               Metadata newer = view.offerFrom(result);
@@ -152,16 +130,15 @@ public final class Coordinator {
                 return new Response.Stale(newer, true);
               }
               throw SqlState.OUTCOME_UNKNOWN.error(
-                  "The write may have been applied, but not at %s, which needs %d of %d replicas"
-                      + " (%s)",
-                  consistency, required, replicas.size(), result.faults());
+                  "The write may have been applied, but not at %s, which needs %s replicas (%s)",
+                  consistency, Quorum.needs(consistency, replicas), result.faults());
             });
   }
 
-  private List<Address> replicas(Metadata metadata, Table table, long token) {
-    List<Address> replicas = metadata.replicas(table.keyspace(), token).nodes();
-    if (!replicas.contains(self)) {
-      throw SqlState.INTERNAL.error("%s is no replica of token %d", self, token);
+  private Replicas replicas(Metadata metadata, Table table, long token) {
+    Replicas replicas = metadata.replicas(table.keyspace(), token);
+    if (!replicas.nodes().contains(node.self())) {
+      throw SqlState.INTERNAL.error("%s is no replica of token %d", node.self(), token);
     }
     return replicas;
   }

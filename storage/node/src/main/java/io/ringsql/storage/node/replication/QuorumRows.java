@@ -12,10 +12,12 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Replicas;
 import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
 import io.ringsql.storage.ring.transport.Transport;
@@ -30,24 +32,23 @@ public final class QuorumRows {
   private final MetadataView view;
   private final Transport transport;
 
-  public QuorumRows(Address self, Replica replica, MetadataView view, Transport transport) {
-    this.view = view;
-    this.transport = new Shortcut(self, replica, transport);
+  public QuorumRows(Reach node) {
+    this.view = node.view();
+    this.transport = node.transport();
   }
 
   /** Reads a row, and repairs it first if need be, so that no later quorum sees an older one. */
   public CompletableFuture<Batch> read(
       Metadata metadata, ReadRequest row, long token, Deadline deadline) {
-    List<Address> replicas = metadata.replicas(row.table().keyspace(), token).nodes();
-    int required = QUORUM.required(replicas.size());
+    Replicas replicas = metadata.replicas(row.table().keyspace(), token);
     Request read =
         new Request.ReplicaRead(metadata.epoch(), ReadCodec.encode(row), new byte[0], 1, false);
-    List<Address> ordered = Poll.upFirst(transport, replicas);
+    List<Address> ordered = Poll.upFirst(transport, replicas.all());
     return new Poll(transport, ordered, read, deadline, Response.Entries.class::isInstance)
-        .askInTurn(required)
+        .askInTurn(Goal.of(replicas, QUORUM))
         .thenCompose(
             result -> {
-              if (result.answers().size() < required) {
+              if (!result.isMet()) {
                 return catchUp(result, replicas)
                     .thenApply(
                         newer -> {
@@ -73,18 +74,13 @@ public final class QuorumRows {
     if (!metadata.hasTable(table)) {
       return completedFuture(null);
     }
-    if (metadata.membership().joining() != null) {
-      return CompletableFuture.failedFuture(
-          SqlState.UNAVAILABLE.error("Writes are paused while a node joins the ring"));
-    }
-    List<Address> replicas = metadata.replicas(metadata.table(table).keyspace(), token).nodes();
-    int required = QUORUM.required(replicas.size());
+    Replicas replicas = metadata.replicas(metadata.table(table).keyspace(), token);
     Request write = new Request.ReplicaWrite(metadata.epoch(), List.of(table), update);
-    return new Poll(transport, replicas, write, deadline, Response.Done.class::isInstance)
-        .askAll(required)
+    return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
+        .askAll(Goal.of(replicas, QUORUM))
         .thenCompose(
             result ->
-                result.answers().size() >= required
+                result.isMet()
                     ? completedFuture(null)
                     : catchUp(result, replicas)
                         .thenCompose(newer -> write(table, token, update, deadline)));
@@ -92,7 +88,7 @@ public final class QuorumRows {
 
   /** Says whether most voters are up, this node included if it is one. */
   public CompletableFuture<Boolean> reachesMostVoters(Membership ring, Deadline deadline) {
-    if (Quorum.isUp(transport, ring.voters(), ring.majority())) {
+    if (Goal.count(ring.voters(), ring.majority()).isMetBy(transport::isUp)) {
       return completedFuture(true);
     }
     return new Poll(transport, ring.voters(), Request.PING, deadline, answer -> true)
@@ -101,7 +97,7 @@ public final class QuorumRows {
   }
 
   /** Adopts the metadata for which a poll fell short. If there is none, replicas are down. */
-  private CompletableFuture<Metadata> catchUp(Poll.Result result, List<Address> replicas) {
+  private CompletableFuture<Metadata> catchUp(Poll.Result result, Replicas replicas) {
     Metadata newer = view.offerFrom(result);
     if (newer == null) {
       throw Quorum.unavailable(QUORUM, replicas, result);

@@ -7,6 +7,7 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
@@ -17,10 +18,11 @@ import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Service;
 import io.ringsql.storage.type.Bytes;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** This node's own rows, as coordinators see them. */
@@ -30,14 +32,15 @@ public final class Replica implements Service {
 
   private final LocalData data;
   private final MetadataView view;
+  private final Cleanup cleanup;
   private final Executor workers;
-  private final AtomicInteger writesUnderWay = new AtomicInteger();
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
-  public Replica(LocalData data, MetadataView view, Executor workers) {
+  public Replica(LocalData data, MetadataView view, Cleanup cleanup, Executor workers) {
     this.data = data;
     this.view = view;
+    this.cleanup = cleanup;
     this.workers = workers;
   }
 
@@ -53,12 +56,25 @@ public final class Replica implements Service {
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     if (request instanceof Request.ReplicaRead read) {
       return view.reach(read.epoch(), deadline).thenCompose(metadata -> read(read, metadata));
-    }
-    if (request instanceof Request.ReplicaWrite write) {
-      return view.reach(write.epoch(), deadline).thenCompose(metadata -> write(write));
-    }
-    if (request instanceof Request.CheckEmpty check) {
-      return view.reach(check.epoch(), deadline).thenApplyAsync(this::checkEmpty, workers);
+    } else if (request instanceof Request.ReplicaWrite write) {
+      // Rows are moved from what replicas held when the move began, and a later write must go to
+      // the new ones too. A write from before the fence may be one that a purged tombstone hid.
+      return view.reach(write.epoch(), deadline)
+          .thenCompose(
+              reached ->
+                  write(
+                      write.tables(),
+                      write.entries(),
+                      now -> write.epoch() >= Math.max(now.membership().since(), now.fence())));
+    } else if (request instanceof Request.Hint hint) {
+      return view.reach(hint.epoch(), deadline)
+          .thenComposeAsync(
+              reached -> write(hint.tables(), hint.entries(), now -> hint.epoch() >= now.fence()),
+              workers);
+    } else if (request instanceof Request.Purge purge) {
+      return view.reach(purge.fence(), deadline).thenComposeAsync(reached -> purge(purge), workers);
+    } else if (request instanceof Request.PrepareMove prepare) {
+      return view.reach(prepare.since(), deadline).thenApply(reached -> prepare(prepare.since()));
     }
     Metadata metadata = view.current();
     boolean newer = metadata.epoch() > ((Request.Describe) request).knownEpoch();
@@ -75,9 +91,16 @@ public final class Replica implements Service {
     return oneRow ? AT_ONCE : workers;
   }
 
-  Batch read(Scan scan, @Nullable Bytes position, int budget) {
+  /** Fails as {@link Outdated} if rows may have been dropped that were here at {@code epoch}. */
+  Batch read(long epoch, Scan scan, @Nullable Bytes position, int budget) {
     reads.increment();
-    return data.read(scan, position, budget);
+    Batch batch = data.read(scan, position, budget);
+    // Rows are dropped only after the metadata that takes them away is current.
+    Metadata after = view.current();
+    if (!after.hasTable(scan.table().id()) || after.membership().since() > epoch) {
+      throw new Outdated(after);
+    }
+    return batch;
   }
 
   private CompletableFuture<Response> read(Request.ReplicaRead read, Metadata metadata) {
@@ -86,46 +109,46 @@ public final class Replica implements Service {
     }
     ReadRequest request = ReadCodec.decode(read.query(), metadata);
     Bytes position = read.position().length == 0 ? null : Bytes.copyOf(read.position());
-    return CompletableFuture.supplyAsync(
-        () -> {
-          Batch batch = read(Scan.of(request), position, read.budget());
-          // Rows are removed only after the metadata that drops their table is current.
-          Metadata after = view.current();
-          if (!after.hasTable(request.table().id())) {
-            return new Response.Stale(after, false);
+    return CompletableFuture.<Response>supplyAsync(
+            () -> {
+              Batch batch = read(read.epoch(), Scan.of(request), position, read.budget());
+              return new Response.Entries(
+                  read.digestOnly() ? batch.digest().toArray() : batch.encode());
+            },
+            executorFor(request))
+        .exceptionally(Outdated::asStale);
+  }
+
+  private CompletableFuture<Response> write(
+      List<Long> tables, byte[] entries, Predicate<Metadata> timely) {
+    Update update = Update.decode(entries);
+    return view.whileCurrent(
+        metadata -> {
+          if (!timely.test(metadata) || !tables.stream().allMatch(metadata::hasTable)) {
+            return completedFuture(new Response.Stale(metadata, false));
           }
-          return new Response.Entries(
-              read.digestOnly() ? batch.digest().toArray() : batch.encode());
-        },
-        executorFor(request));
+          writes.increment();
+          return answer(data.apply(update));
+        });
   }
 
-  /**
-   * A write is counted before it looks at the membership, and a join changes the membership before
-   * it looks at the count. So either the write is turned back, or the join sees it.
-   */
-  private CompletableFuture<Response> write(Request.ReplicaWrite write) {
-    Update update = Update.decode(write.entries());
-    writesUnderWay.incrementAndGet();
-    Metadata metadata = view.current();
-    if (write.epoch() < metadata.membership().since()
-        || !write.tables().stream().allMatch(metadata::hasTable)) {
-      writesUnderWay.decrementAndGet();
-      return completedFuture(new Response.Stale(metadata, false));
-    }
-    writes.increment();
-    return data.apply(update)
-        .handle(
-            (synced, fault) -> {
-              writesUnderWay.decrementAndGet();
-              return fault == null ? new Response.Done() : Response.Failure.of(fault);
-            });
+  private CompletableFuture<Response> purge(Request.Purge purge) {
+    Update garbage = Update.decode(purge.garbage());
+    return view.whileCurrent(
+        metadata ->
+            metadata.membership().since() == purge.since()
+                ? answer(data.purge(garbage, purge.before()))
+                : completedFuture(new Response.Stale(metadata, false)));
   }
 
-  private Response checkEmpty(Metadata metadata) {
-    if (writesUnderWay.get() > 0 || data.holdsDataOf(metadata.schema())) {
-      throw SqlState.WRONG_STATE.error("it holds rows");
-    }
-    return new Response.Done();
+  private Response prepare(long since) {
+    return cleanup.isDoneFor(since)
+        ? new Response.Done()
+        : new Response.Failure(SqlState.WRONG_STATE, "it is not ready for the move");
+  }
+
+  private static CompletableFuture<Response> answer(CompletableFuture<Void> synced) {
+    return synced.handle(
+        (done, fault) -> fault == null ? new Response.Done() : Response.Failure.of(fault));
   }
 }

@@ -1,40 +1,87 @@
 package io.ringsql.storage.ring.metadata;
 
+import io.ringsql.storage.Admin;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ring's nodes, in the order in which they joined.
+ * The ring's nodes.
  *
- * @param since the epoch at which this membership began
- * @param joining the id of a join that is under way, during which no replica takes a write
+ * @param since the epoch at which a move last began, was amended or ended
+ * @param members those that hold their share, in the order in which they joined
  */
-public record Membership(long since, List<Member> members, @Nullable UUID joining) {
+public record Membership(long since, List<Member> members, @Nullable Move move) {
   private static final int MOST_VOTERS = 5;
 
   public Membership {
     members = List.copyOf(members);
   }
 
-  public List<Address> addresses() {
-    return members.stream().map(Member::address).toList();
+  /** Returns the members as they will be once any move has ended. */
+  public List<Member> target() {
+    return move == null ? members : move.target();
   }
 
-  /** Returns the members that vote on changes. The rest follow. */
+  /** Returns the members, and any node that is joining them. */
+  public List<Member> everyone() {
+    return Stream.concat(
+            members.stream(), target().stream().filter(member -> !members.contains(member)))
+        .toList();
+  }
+
+  /** Returns the addresses of everyone but the lost. */
+  public List<Address> addresses() {
+    return everyone().stream().map(Member::address).filter(node -> !isLost(node)).toList();
+  }
+
+  public boolean isLost(Address node) {
+    return move != null && move.lost().contains(node);
+  }
+
+  /** Returns the members of which most must be up for a change to be agreed. The rest follow. */
   public List<Address> voters() {
-    return members.stream().limit(MOST_VOTERS).map(Member::address).toList();
+    return members.stream()
+        .map(Member::address)
+        .filter(node -> !isLost(node))
+        .limit(MOST_VOTERS)
+        .toList();
+  }
+
+  /** Returns whom Raft's group should hold: the voters, with those that are leaving replaced. */
+  public List<Address> seats() {
+    return members.stream()
+        .filter(target()::contains)
+        .map(Member::address)
+        .limit(MOST_VOTERS)
+        .toList();
   }
 
   /** Returns how many voters are a majority. */
   public int majority() {
-    return Math.min(members.size(), MOST_VOTERS) / 2 + 1;
+    return voters().size() / 2 + 1;
   }
 
   public Optional<Member> find(Address address) {
-    return members.stream().filter(member -> member.address().equals(address)).findFirst();
+    return everyone().stream().filter(member -> member.address().equals(address)).findFirst();
+  }
+
+  public Admin.State stateOf(Member member) {
+    if (isLost(member.address())) {
+      return Admin.State.REMOVING;
+    } else if (!members.contains(member)) {
+      return Admin.State.JOINING;
+    }
+    return target().contains(member) ? Admin.State.NORMAL : Admin.State.LEAVING;
+  }
+
+  /** Returns the nodes that the move is waiting for. */
+  public List<Address> unfinished() {
+    return move == null
+        ? List.of()
+        : addresses().stream().filter(node -> !move.finished().contains(node)).toList();
   }
 }

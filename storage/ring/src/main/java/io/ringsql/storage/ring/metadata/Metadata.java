@@ -1,56 +1,96 @@
 package io.ringsql.storage.ring.metadata;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.codec.SchemaCodec;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
 import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.ring.placement.Ownership;
 import io.ringsql.storage.ring.placement.Placement;
+import io.ringsql.storage.ring.placement.Replicas;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** All that a ring has agreed on. Of two values from one cluster, the higher epoch is the newer. */
 public final class Metadata {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
+
+  private record Factors(int now, int next) {}
+
+  /** What follows from the members alone, and so is shared by all values that have the same. */
+  private record Layout(Placement now, Placement next, Map<Factors, Ownership> ownerships) {
+    static Layout of(Membership membership) {
+      Placement now = new Placement(membership.members());
+      Placement next = membership.move() == null ? now : new Placement(membership.target());
+      return new Layout(now, next, new ConcurrentHashMap<>());
+    }
+  }
 
   private final UUID cluster;
   private final long epoch;
+  private final long fence;
   private final Schema schema;
   private final Membership membership;
-  private final Placement placement;
+  private final Layout layout;
   private final Map<Long, Table> tables;
 
   private Metadata(
-      UUID cluster, long epoch, Schema schema, Membership membership, Placement placement) {
+      UUID cluster, long epoch, long fence, Schema schema, Membership membership, Layout layout) {
     this.cluster = cluster;
     this.epoch = epoch;
+    this.fence = fence;
     this.schema = schema;
     this.membership = membership;
-    this.placement = placement;
-    this.tables = schema.tables().collect(Collectors.toMap(Table::id, table -> table));
+    this.layout = layout;
+    this.tables =
+        schema
+            .tables()
+            .collect(Collectors.toMap(Table::id, table -> table, (first, second) -> first));
   }
 
   /** Returns the first value of a new ring. */
   public static Metadata founding(UUID cluster, Member founder) {
     Membership alone = new Membership(1, List.of(founder), null);
-    return new Metadata(cluster, 1, Schema.initial(), alone, new Placement(alone.members()));
+    return new Metadata(cluster, 1, 0, Schema.initial(), alone, Layout.of(alone));
   }
 
   public Metadata withSchema(Schema changed) {
-    return new Metadata(cluster, epoch + 1, changed, membership, placement);
+    return new Metadata(cluster, epoch + 1, fence, changed, membership, layout);
   }
 
-  public Metadata withMembers(List<Member> members, @Nullable UUID joining) {
-    Membership changed = new Membership(epoch + 1, members, joining);
-    return new Metadata(cluster, epoch + 1, schema, changed, new Placement(members));
+  /** Begins a move, or begins it anew with amendments. */
+  public Metadata withMove(Move move) {
+    return with(new Membership(epoch + 1, membership.members(), move));
+  }
+
+  public Metadata withFinished(Address node) {
+    Move move = requireNonNull(membership.move());
+    List<Address> finished = Stream.concat(move.finished().stream(), Stream.of(node)).toList();
+    Move further = new Move(move.target(), move.lost(), move.formerFactors(), finished);
+    Membership changed = new Membership(membership.since(), membership.members(), further);
+    return new Metadata(cluster, epoch + 1, fence, schema, changed, layout);
+  }
+
+  public Metadata withMoveEnded() {
+    return with(new Membership(epoch + 1, membership.target(), null));
+  }
+
+  public Metadata withFence() {
+    return new Metadata(cluster, epoch + 1, epoch + 1, schema, membership, layout);
+  }
+
+  private Metadata with(Membership changed) {
+    return new Metadata(cluster, epoch + 1, fence, schema, changed, Layout.of(changed));
   }
 
   public UUID cluster() {
@@ -61,6 +101,11 @@ public final class Metadata {
     return epoch;
   }
 
+  /** Returns the epoch before which a write may be one that a purged tombstone had hidden. */
+  public long fence() {
+    return fence;
+  }
+
   public Schema schema() {
     return schema;
   }
@@ -69,8 +114,9 @@ public final class Metadata {
     return membership;
   }
 
+  /** Returns the placement of the members that hold their share. */
   public Placement placement() {
-    return placement;
+    return layout.now();
   }
 
   public boolean hasTable(long id) {
@@ -85,24 +131,36 @@ public final class Metadata {
     return table;
   }
 
-  /** Returns the replication factor of a keyspace. */
-  public int factor(String keyspace) {
-    return schema.keyspace(keyspace).replication().factor();
+  public Ownership ownership(String keyspace) {
+    int factor = schema.keyspace(keyspace).replication().factor();
+    Move move = membership.move();
+    int former = move == null ? factor : move.formerFactors().getOrDefault(keyspace, factor);
+    return layout
+        .ownerships()
+        .computeIfAbsent(
+            new Factors(former, factor),
+            factors -> new Ownership(layout.now(), factors.now(), layout.next(), factors.next()));
   }
 
-  public Placement.Replicas replicas(String keyspace, long token) {
-    return placement.replicas(token, factor(keyspace));
+  public Replicas replicas(String keyspace, long token) {
+    return ownership(keyspace).replicas(token);
   }
 
   /** Returns this value as bytes. They are kept on disk too, and start with a format version. */
   public byte[] encode() {
     Encoder out = new Encoder().writeByte(FORMAT);
-    Ids.write(out, cluster).writeVarLong(epoch).writeBytes(SchemaCodec.encode(schema));
+    Ids.write(out, cluster)
+        .writeVarLong(epoch)
+        .writeVarLong(fence)
+        .writeBytes(SchemaCodec.encode(schema));
     out.writeVarLong(membership.since());
     out.writeList(membership.members(), member -> member.write(out));
-    UUID joining = membership.joining();
-    out.writeBoolean(joining != null);
-    return (joining == null ? out : Ids.write(out, joining)).toArray();
+    Move move = membership.move();
+    out.writeBoolean(move != null);
+    if (move != null) {
+      move.write(out);
+    }
+    return out.toArray();
   }
 
   public static Metadata decode(byte[] bytes) {
@@ -115,13 +173,14 @@ public final class Metadata {
     }
     UUID cluster = Ids.read(in);
     long epoch = in.readVarLong();
+    long fence = in.readVarLong();
     Schema schema = SchemaCodec.decodeSchema(in.readBytes());
     Membership membership =
         new Membership(
             in.readVarLong(),
             in.readList(() -> Member.read(in)),
-            in.readBoolean() ? Ids.read(in) : null);
+            in.readBoolean() ? Move.read(in) : null);
     in.expectEnd();
-    return new Metadata(cluster, epoch, schema, membership, new Placement(membership.members()));
+    return new Metadata(cluster, epoch, fence, schema, membership, Layout.of(membership));
   }
 }

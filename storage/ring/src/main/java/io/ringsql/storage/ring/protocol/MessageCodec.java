@@ -1,5 +1,6 @@
 package io.ringsql.storage.ring.protocol;
 
+import io.ringsql.storage.Admin;
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
@@ -9,6 +10,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -20,12 +22,17 @@ public final class MessageCodec {
   private static final int WRITE = 3;
   private static final int REPLICA_READ = 4;
   private static final int REPLICA_WRITE = 5;
-  private static final int CHECK_EMPTY = 6;
+  private static final int HINT = 6;
   private static final int ANNOUNCE = 7;
   private static final int PROPOSE = 8;
-  private static final int SEAT_VOTER = 9;
+  private static final int PREPARE_MOVE = 9;
   private static final int FIND_LEADER = 10;
   private static final int COMPARE_AND_SET = 11;
+  private static final int FENCE = 12;
+  private static final int PURGE = 13;
+  private static final int ASK_STATUS = 14;
+  private static final int REPAIR = 15;
+  private static final int DISMISS = 16;
 
   private static final int DONE = 0;
   private static final int DESCRIBED = 1;
@@ -35,11 +42,15 @@ public final class MessageCodec {
   private static final int NOT_LEADER = 5;
   private static final int FAILURE = 6;
   private static final int DECIDED = 7;
+  private static final int STATUS = 8;
+  private static final int REPAIRING = 9;
 
   /** Room for the small fields around a payload. */
   private static final int SLACK = 64;
 
   private static final List<Consistency> LEVELS = List.of(Consistency.values());
+  private static final List<Request.Dismiss.Manner> MANNERS =
+      List.of(Request.Dismiss.Manner.values());
 
   private MessageCodec() {}
 
@@ -73,10 +84,22 @@ public final class MessageCodec {
           case REPLICA_WRITE ->
               new Request.ReplicaWrite(
                   in.readVarLong(), in.readList(in::readVarLong), in.readBytes());
-          case CHECK_EMPTY -> new Request.CheckEmpty(in.readVarLong());
+          case HINT ->
+              new Request.Hint(in.readVarLong(), in.readList(in::readVarLong), in.readBytes());
           case ANNOUNCE -> new Request.Announce(Metadata.decode(in.readBytes()));
           case PROPOSE -> new Request.Propose(in.readBytes());
-          case SEAT_VOTER -> new Request.SeatVoter(Address.read(in));
+          case PREPARE_MOVE -> new Request.PrepareMove(in.readVarLong());
+          case FENCE -> new Request.Fence();
+          case PURGE ->
+              new Request.Purge(
+                  in.readVarLong(),
+                  in.readVarLong(),
+                  Instant.ofEpochMilli(in.readLong()),
+                  in.readBytes());
+          case ASK_STATUS -> new Request.Status();
+          case REPAIR -> new Request.Repair(Ids.read(in));
+          case DISMISS ->
+              new Request.Dismiss(Ids.read(in), Ids.read(in), Fields.readOneOf(in, MANNERS));
           case FIND_LEADER -> new Request.FindLeader();
           case COMPARE_AND_SET -> new Request.CompareAndSet(in.readVarLong(), in.readBytes());
           default -> throw in.corrupt("unknown kind of request");
@@ -100,6 +123,15 @@ public final class MessageCodec {
                   in.readBytes(),
                   in.readList(() -> Address.read(in)));
           case ENTRIES -> new Response.Entries(in.readBytes());
+          case STATUS ->
+              new Response.Status(
+                  new Admin.Health(
+                      in.readVarLong(),
+                      in.readVarLong(),
+                      in.readBoolean() ? Instant.ofEpochMilli(in.readLong()) : null,
+                      in.readBoolean() ? in.readVarInt() : null));
+          case REPAIRING ->
+              new Response.Repairing(in.readBoolean(), in.readVarInt(), in.readVarLong());
           case NOT_LEADER -> new Response.NotLeader();
           case FAILURE -> new Response.Failure(SqlState.ofCode(in.readString()), in.readString());
           case DECIDED ->
@@ -144,6 +176,10 @@ public final class MessageCodec {
           .writeVarLong(conditional.epoch())
           .writeBytes(conditional.write());
     }
+    return writeUpkeep(request);
+  }
+
+  private static Encoder writeUpkeep(Request request) {
     if (request instanceof Request.FindLeader) {
       return start(FIND_LEADER, 0);
     }
@@ -154,8 +190,28 @@ public final class MessageCodec {
       return Ids.write(start(CHANGE_SCHEMA, 0), change.id())
           .writeBytes(SchemaCodec.encode(change.change()));
     }
-    if (request instanceof Request.CheckEmpty check) {
-      return start(CHECK_EMPTY, 0).writeVarLong(check.epoch());
+    if (request instanceof Request.Hint hint) {
+      Encoder out = start(HINT, hint.entries().length);
+      return out.writeVarLong(hint.epoch())
+          .writeList(hint.tables(), out::writeVarLong)
+          .writeBytes(hint.entries());
+    }
+    if (request instanceof Request.PrepareMove prepare) {
+      return start(PREPARE_MOVE, 0).writeVarLong(prepare.since());
+    }
+    if (request instanceof Request.Purge purge) {
+      return start(PURGE, purge.garbage().length)
+          .writeVarLong(purge.fence())
+          .writeVarLong(purge.since())
+          .writeLong(purge.before().toEpochMilli())
+          .writeBytes(purge.garbage());
+    }
+    if (request instanceof Request.Repair repair) {
+      return Ids.write(start(REPAIR, 0), repair.id());
+    }
+    if (request instanceof Request.Dismiss dismiss) {
+      return Ids.write(Ids.write(start(DISMISS, 0), dismiss.id()), dismiss.member())
+          .writeVarLong(MANNERS.indexOf(dismiss.manner()));
     }
     if (request instanceof Request.Announce announce) {
       return start(ANNOUNCE, 0).writeBytes(announce.metadata().encode());
@@ -163,9 +219,7 @@ public final class MessageCodec {
     if (request instanceof Request.Propose propose) {
       return start(PROPOSE, 0).writeBytes(propose.command());
     }
-    Encoder out = start(SEAT_VOTER, 0);
-    ((Request.SeatVoter) request).member().write(out);
-    return out;
+    return start(request instanceof Request.Fence ? FENCE : ASK_STATUS, 0);
   }
 
   private static Encoder write(Response response) {
@@ -198,6 +252,27 @@ public final class MessageCodec {
     }
     if (response instanceof Response.Failure failure) {
       return start(FAILURE, 0).writeString(failure.state().code()).writeString(failure.message());
+    }
+    if (response instanceof Response.Status status) {
+      Admin.Health health = status.health();
+      Instant repaired = health.lastRepair();
+      Encoder out =
+          start(STATUS, 0)
+              .writeVarLong(health.dataBytes())
+              .writeVarLong(health.pendingHints())
+              .writeBoolean(repaired != null);
+      if (repaired != null) {
+        out.writeLong(repaired.toEpochMilli());
+      }
+      Integer moved = health.percentMoved();
+      out.writeBoolean(moved != null);
+      return moved == null ? out : out.writeVarLong(moved);
+    }
+    if (response instanceof Response.Repairing repair) {
+      return start(REPAIRING, 0)
+          .writeBoolean(repair.finished())
+          .writeVarLong(repair.percent())
+          .writeVarLong(repair.mended());
     }
     return start(NOT_LEADER, 0);
   }

@@ -2,8 +2,8 @@ package io.ringsql.storage.ring.protocol;
 
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.ring.metadata.Metadata;
-import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.schema.SchemaChange;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 
@@ -50,22 +50,51 @@ public sealed interface Request {
    */
   record CompareAndSet(long epoch, byte[] write) implements Request {}
 
-  /** Between nodes: asks for about {@code budget} stored entries, or for their digest. */
+  /** Asks how the receiver is. */
+  record Status() implements Request {}
+
+  /** Asks the receiver to repair its share, and then with the same id how far it has got. */
+  record Repair(UUID id) implements Request {}
+
+  /** Asks for a member to leave. It is begun once, however often its id is sent. */
+  record Dismiss(UUID id, UUID member, Manner manner) implements Request {
+    public enum Manner {
+      DECOMMISSION,
+      REMOVE,
+      REMOVE_DESPITE_LOSS
+    }
+  }
+
+  /** What only nodes may ask. */
+  sealed interface BetweenNodes extends Request {}
+
+  /** Asks for about {@code budget} stored entries, or for their digest. */
   record ReplicaRead(long epoch, byte[] query, byte[] position, int budget, boolean digestOnly)
-      implements Request {}
+      implements BetweenNodes {}
 
-  /** Between nodes: asks for entries of these tables to be merged and synced. */
-  record ReplicaWrite(long epoch, List<Long> tables, byte[] entries) implements Request {}
+  /** Asks for entries of these tables to be merged and synced. */
+  record ReplicaWrite(long epoch, List<Long> tables, byte[] entries) implements BetweenNodes {}
 
-  /** Between nodes: fails if the receiver holds rows, or is writing some. */
-  record CheckEmpty(long epoch) implements Request {}
+  /** A {@link ReplicaWrite} that comes late, and is taken under any membership. */
+  record Hint(long epoch, List<Long> tables, byte[] entries) implements BetweenNodes {}
 
-  /** Between nodes: hands over committed metadata. */
-  record Announce(Metadata metadata) implements Request {}
+  /** Fails until the receiver is ready for rows to be moved under this membership. */
+  record PrepareMove(long since) implements BetweenNodes {}
 
-  /** Between nodes: asks the leader to commit a command. */
-  record Propose(byte[] command) implements Request {}
+  /** Asks the leader to shut out every write that was made so far. */
+  record Fence() implements BetweenNodes {}
 
-  /** Between nodes: asks the leader to give a member its vote. */
-  record SeatVoter(Address member) implements Request {}
+  /**
+   * Asks for tombstones and expired cells to be purged.
+   *
+   * @param fence was committed after all replicas held {@code garbage}
+   * @param since names the membership whose replicas those were
+   */
+  record Purge(long fence, long since, Instant before, byte[] garbage) implements BetweenNodes {}
+
+  /** Hands over committed metadata. */
+  record Announce(Metadata metadata) implements BetweenNodes {}
+
+  /** Asks the leader to commit a command. */
+  record Propose(byte[] command) implements BetweenNodes {}
 }

@@ -1,5 +1,6 @@
 package io.ringsql.storage.ring.protocol;
 
+import io.ringsql.storage.Admin;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
@@ -37,6 +38,11 @@ public sealed interface Response {
 
   /** A conditional write was applied with this timestamp or, without one, was not. */
   record Decided(OptionalLong timestamp) implements Response {}
+
+  record Status(Admin.Health health) implements Response {}
+
+  /** How far a repair has got, and how many copies of rows and tombstones it has mended. */
+  record Repairing(boolean finished, int percent, long mended) implements Response {}
 
   /** The receiver cannot commit anything just now. Another voter may. */
   record NotLeader() implements Response {}

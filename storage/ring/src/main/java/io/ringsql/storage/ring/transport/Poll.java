@@ -20,12 +20,14 @@ public final class Poll {
    * What a poll came to.
    *
    * @param answers the accepted answers
+   * @param isMet whether those are enough
    * @param refusals the other answers
    * @param failures why each node that will not answer will not
    * @param unanswered whether the request may have reached a node that has not answered
    */
   public record Result(
       Map<Address, Response> answers,
+      boolean isMet,
       Map<Address, Response> refusals,
       Map<Address, RingSqlException> failures,
       boolean unanswered) {
@@ -63,11 +65,11 @@ public final class Poll {
   private final Map<Address, Response> answers = new LinkedHashMap<>(4);
   private final Map<Address, Response> refusals = new LinkedHashMap<>(4);
   private final Map<Address, RingSqlException> failures = new LinkedHashMap<>(4);
-  private int needed;
+  private final List<Address> pending = new ArrayList<>(4);
+  private final List<Address> stalled = new ArrayList<>(0);
+  private Goal goal = answered -> true;
   private boolean waitsForAll;
   private int asked;
-  private int pending;
-  private int stalled;
   private boolean lost;
   private boolean decided;
 
@@ -95,74 +97,92 @@ public final class Poll {
     return ordered;
   }
 
-  /** Asks the first {@code count} nodes, and the next whenever one refuses, fails or stalls. */
-  public CompletableFuture<Result> askInTurn(int count) {
-    return start(count, count, false);
+  /** Asks just enough of the first nodes, and the next whenever one refuses, fails or stalls. */
+  public CompletableFuture<Result> askInTurn(Goal enough) {
+    return start(0, enough, false);
   }
 
-  /** Asks all nodes, and ends once {@code count} have answered or too few are left that can. */
+  public CompletableFuture<Result> askInTurn(int count) {
+    return askInTurn(Goal.count(nodes, count));
+  }
+
+  /** Asks all nodes, and ends once enough have answered or too few are left that can. */
+  public CompletableFuture<Result> askAll(Goal enough) {
+    return start(nodes.size(), enough, false);
+  }
+
   public CompletableFuture<Result> askAll(int count) {
-    return start(nodes.size(), count, false);
+    return askAll(Goal.count(nodes, count));
   }
 
   /** Asks all nodes and waits for each, but for none that stalls once {@code count} answered. */
   public CompletableFuture<Result> survey(int count) {
-    return start(nodes.size(), count, true);
+    return start(nodes.size(), Goal.count(nodes, count), true);
   }
 
-  private CompletableFuture<Result> start(int first, int count, boolean all) {
-    int initial = Math.min(first, nodes.size());
+  private CompletableFuture<Result> start(int atOnce, Goal enough, boolean all) {
+    int first;
     synchronized (this) {
-      needed = count;
+      goal = enough;
       waitsForAll = all;
-      asked = initial;
-      pending = initial;
+      first = enlist(atOnce);
     }
-    for (int i = 0; i < initial; i++) {
-      ask(nodes.get(i));
-    }
+    ask(0, first);
     update(() -> {});
     return result;
   }
 
-  private void ask(Address node) {
-    transport.send(node, request, deadline, new Question(node));
+  /** Counts further nodes as asked while those that may answer promptly are too few. */
+  private int enlist(int atLeast) {
+    while (asked < nodes.size() && (asked < atLeast || !goal.isMetBy(this::isCountedOn))) {
+      pending.add(nodes.get(asked++));
+    }
+    return asked;
+  }
+
+  private boolean isCountedOn(Address node) {
+    return answers.containsKey(node) || (pending.contains(node) && !stalled.contains(node));
+  }
+
+  private boolean mayAnswer(Address node) {
+    return answers.containsKey(node) || pending.contains(node) || nodes.indexOf(node) >= asked;
+  }
+
+  private void ask(int from, int to) {
+    for (Address node : nodes.subList(from, to)) {
+      transport.send(node, request, deadline, new Question(node));
+    }
   }
 
   /** Records an event under the lock, then acts on it outside. */
   private void update(Runnable event) {
-    Address next = null;
     Result outcome = null;
+    int from;
+    int to;
     synchronized (this) {
       if (decided) {
         return;
       }
       event.run();
-      if (isOver()) {
-        decided = true;
-        outcome = new Result(answers, refusals, failures, lost || pending > 0);
-      } else if (asked < nodes.size() && answers.size() + pending - stalled < needed) {
-        next = nodes.get(asked++);
-        pending++;
+      boolean met = goal.isMetBy(answers::containsKey);
+      decided =
+          waitsForAll
+              ? pending.isEmpty() || (met && pending.size() == stalled.size())
+              : met || !goal.isMetBy(this::mayAnswer);
+      from = asked;
+      to = decided ? from : enlist(0);
+      if (decided) {
+        outcome = new Result(answers, met, refusals, failures, lost || !pending.isEmpty());
       }
     }
     if (outcome != null) {
       result.complete(outcome);
-    } else if (next != null) {
-      ask(next);
     }
-  }
-
-  private boolean isOver() {
-    if (waitsForAll) {
-      return pending == 0 || (pending == stalled && answers.size() >= needed);
-    }
-    return answers.size() >= needed || answers.size() + pending + nodes.size() - asked < needed;
+    ask(from, to);
   }
 
   private final class Question implements Transport.Receiver {
     private final Address node;
-    private boolean overdue;
 
     Question(Address node) {
       this.node = node;
@@ -189,16 +209,12 @@ public final class Poll {
 
     @Override
     public void stalled() {
-      update(
-          () -> {
-            overdue = true;
-            stalled++;
-          });
+      update(() -> stalled.add(node));
     }
 
     private void settle() {
-      pending--;
-      stalled -= overdue ? 1 : 0;
+      pending.remove(node);
+      stalled.remove(node);
     }
   }
 }

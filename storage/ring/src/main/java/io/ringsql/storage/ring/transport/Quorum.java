@@ -3,33 +3,27 @@ package io.ringsql.storage.ring.transport;
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Replicas;
 import io.ringsql.storage.ring.protocol.Request;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Finds out, before anything is sent, whether enough replicas are up. */
 public final class Quorum {
   private Quorum() {}
 
-  /** Says whether {@code required} of the replicas are known to be up. */
-  public static boolean isUp(Transport transport, List<Address> replicas, int required) {
-    int up = 0;
-    for (Address replica : replicas) {
-      up += transport.isUp(replica) ? 1 : 0;
-    }
-    return up >= required;
+  /** Says whether enough replicas are known to be up. */
+  public static boolean isUp(Transport transport, Replicas replicas, Consistency consistency) {
+    return Goal.of(replicas, consistency).isMetBy(transport::isUp);
   }
 
   /** Asks each replica afresh, and fails as unavailable if too few answer. */
   public static CompletableFuture<Void> confirm(
-      Transport transport, List<Address> replicas, Consistency consistency, Deadline deadline) {
-    int required = consistency.required(replicas.size());
-    return new Poll(transport, replicas, Request.PING, deadline, answer -> true)
-        .askAll(required)
+      Transport transport, Replicas replicas, Consistency consistency, Deadline deadline) {
+    return new Poll(transport, replicas.all(), Request.PING, deadline, answer -> true)
+        .askAll(Goal.of(replicas, consistency))
         .thenAccept(
             result -> {
-              if (result.answers().size() < required) {
+              if (!result.isMet()) {
                 throw unavailable(consistency, replicas, result);
               }
             });
@@ -37,9 +31,21 @@ public final class Quorum {
 
   /** Returns the error for a request that too few of its replicas could serve. */
   public static RingSqlException unavailable(
-      Consistency consistency, List<Address> replicas, Poll.Result result) {
+      Consistency consistency, Replicas replicas, Poll.Result result) {
     return SqlState.UNAVAILABLE.error(
-        "Too few replicas are up: %s needs %d of %d (%s)",
-        consistency, consistency.required(replicas.size()), replicas.size(), result.faults());
+        "Too few replicas are up: %s needs %s (%s)",
+        consistency, needs(consistency, replicas), result.faults());
+  }
+
+  /** Says, for a user, how many replicas a level takes. */
+  public static String needs(Consistency consistency, Replicas replicas) {
+    int now = replicas.nodes().size();
+    int next = replicas.next().size();
+    return consistency.required(now)
+        + " of "
+        + now
+        + (replicas.isMoving()
+            ? " old and " + consistency.required(next) + " of " + next + " new"
+            : "");
   }
 }

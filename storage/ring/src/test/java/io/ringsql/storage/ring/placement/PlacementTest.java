@@ -24,16 +24,16 @@ class PlacementTest {
 
   @Test
   void replicasAreTheNextDistinctNodesClockwise() {
-    assertThat(SMALL.replicas(0, 2).nodes()).containsExactly(B.address(), A.address());
-    assertThat(SMALL.replicas(11, 2).nodes()).containsExactly(A.address(), C.address());
-    assertThat(SMALL.replicas(100, 1).nodes()).containsExactly(C.address());
-    assertThat(SMALL.replicas(101, 2).nodes()).containsExactly(A.address(), B.address());
+    assertThat(SMALL.replicas(0, 2)).containsExactly(B.address(), A.address());
+    assertThat(SMALL.replicas(11, 2)).containsExactly(A.address(), C.address());
+    assertThat(SMALL.replicas(100, 1)).containsExactly(C.address());
+    assertThat(SMALL.replicas(101, 2)).containsExactly(A.address(), B.address());
   }
 
   @Test
   void smallerRingKeepsACopyOnEveryMember() {
-    assertThat(SMALL.replicas(7, 9).nodes()).hasSize(3);
-    assertThat(SMALL.segments(TokenRange.ALL, 3)).hasSize(1);
+    assertThat(SMALL.replicas(7, 9)).hasSize(3);
+    assertThat(settled(SMALL, 3).cut(TokenRange.ALL)).hasSize(1);
   }
 
   @ParameterizedTest
@@ -62,7 +62,7 @@ class PlacementTest {
   void equalNodesHoldAboutAsManyCopies(int size) {
     List<Member> members = ring("256 ".repeat(size));
     Map<Address, Double> copies = new HashMap<>();
-    for (Placement.Segment segment : new Placement(members).segments(TokenRange.ALL, 3)) {
+    for (Ownership.Segment segment : settled(new Placement(members), 3).cut(TokenRange.ALL)) {
       double width = ((double) segment.range().last() - (double) segment.range().after()) / 0x1p64;
       segment.replicas().nodes().forEach(node -> copies.merge(node, width, Double::sum));
     }
@@ -80,12 +80,12 @@ class PlacementTest {
       long[] ends = random.longs(2).sorted().toArray();
       TokenRange range = i == 0 ? TokenRange.ALL : new TokenRange(ends[0], ends[1]);
       long reached = range.after();
-      for (Placement.Segment segment : placement.segments(range, 2)) {
+      for (Ownership.Segment segment : settled(placement, 2).cut(range)) {
         assertThat(segment.range().after()).isEqualTo(reached);
         reached = segment.range().last();
         for (TokenRange piece : segment.range().split(8)) {
           for (long token : List.of(piece.after() + 1, piece.last())) {
-            assertThat(placement.replicas(token, 2).nodes())
+            assertThat(placement.replicas(token, 2))
                 .containsExactlyInAnyOrderElementsOf(segment.replicas().nodes());
           }
         }
@@ -106,5 +106,9 @@ class PlacementTest {
 
   private static Member member(int number, List<Long> tokens) {
     return new Member(new UUID(0, number), new Address("node" + number, 7420), tokens);
+  }
+
+  private static Ownership settled(Placement placement, int factor) {
+    return new Ownership(placement, factor, placement, factor);
   }
 }

@@ -7,6 +7,7 @@ import static io.ringsql.storage.contract.Sandbox.key;
 import static io.ringsql.storage.contract.Sandbox.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringsql.storage.Admin;
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.Limit;
@@ -17,6 +18,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.metadata.Move;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.schema.Column;
@@ -25,8 +27,10 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.UUID;
@@ -52,7 +56,8 @@ class ProtocolTest {
   private static final Metadata METADATA =
       Metadata.founding(ID, MEMBERS.get(0))
           .withSchema(CREATE.applyTo(Schema.initial()))
-          .withMembers(MEMBERS, ID);
+          .withFence()
+          .withMove(new Move(MEMBERS, List.of(NODE), Map.of("public", 1), List.of(NODE)));
   private static final Table TABLE = METADATA.schema().table("public", "events");
   private static final Column A = TABLE.column("a");
 
@@ -66,10 +71,15 @@ class ProtocolTest {
           new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES),
           new Request.FindLeader(),
           new Request.CompareAndSet(3, BYTES),
-          new Request.CheckEmpty(3),
+          new Request.Hint(3, List.of(2L), BYTES),
+          new Request.PrepareMove(3),
+          new Request.Fence(),
+          new Request.Purge(4, 3, Instant.ofEpochMilli(5), BYTES),
+          new Request.Status(),
+          new Request.Repair(ID),
           new Request.Announce(METADATA),
           new Request.Propose(BYTES),
-          new Request.SeatVoter(NODE));
+          new Request.Dismiss(ID, new UUID(3, 4), Request.Dismiss.Manner.REMOVE));
 
   private static final List<Response> RESPONSES =
       List.of(
@@ -80,6 +90,8 @@ class ProtocolTest {
           new Response.Entries(BYTES),
           new Response.Decided(OptionalLong.of(-7)),
           new Response.NotLeader(),
+          new Response.Status(new Admin.Health(1, 2, Instant.ofEpochMilli(3), 4)),
+          new Response.Repairing(true, 5, 6),
           new Response.Failure(SqlState.UNAVAILABLE, "100% çöktü"));
 
   private static final List<ReadRequest> READS =
@@ -104,7 +116,11 @@ class ProtocolTest {
 
   @Test
   void everyMessageReadsBack() {
-    assertThat(REQUESTS).hasSize(Request.class.getPermittedSubclasses().length);
+    assertThat(REQUESTS)
+        .hasSize(
+            Request.class.getPermittedSubclasses().length
+                - 1
+                + Request.BetweenNodes.class.getPermittedSubclasses().length);
     assertThat(RESPONSES).hasSize(Response.class.getPermittedSubclasses().length);
     assertThat(
             REQUESTS.stream().map(MessageCodec::encode).map(MessageCodec::decodeRequest).toList())

@@ -1,0 +1,159 @@
+package io.ringsql.storage.node;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.node.conditional.Arbiter;
+import io.ringsql.storage.node.consensus.Consensus;
+import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.membership.Cleanup;
+import io.ringsql.storage.node.membership.MetadataView;
+import io.ringsql.storage.node.membership.Steward;
+import io.ringsql.storage.node.membership.Watch;
+import io.ringsql.storage.node.repair.Mover;
+import io.ringsql.storage.node.repair.Repairs;
+import io.ringsql.storage.node.replication.Coordinator;
+import io.ringsql.storage.node.replication.QuorumRows;
+import io.ringsql.storage.node.replication.Reach;
+import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Service;
+import io.ringsql.storage.ring.transport.Transport;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * All that a node does, apart from its sockets, threads and Raft. It answers requests, and does the
+ * rest when it is ticked.
+ */
+final class NodeCore implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeCore.class);
+  private static final Duration CHORE_TIMEOUT = Duration.ofSeconds(5);
+
+  private final LocalData data;
+  private final MetadataView view;
+  private final Consensus consensus;
+  private final Host host;
+  private final Replica replica;
+  private final Coordinator coordinator;
+  private final Arbiter arbiter;
+  private final Proposer proposer;
+  private final Changes changes;
+  private final Watch watch;
+  private final Cleanup cleanup;
+  private final Steward steward;
+  private final Mover mover;
+  private final Repairs repairs;
+
+  NodeCore(
+      Address self,
+      LocalData data,
+      MetadataView view,
+      Transport transport,
+      Consensus consensus,
+      Host host,
+      Healing healing) {
+    this.data = data;
+    this.view = view;
+    this.consensus = consensus;
+    this.host = host;
+    cleanup = new Cleanup(self, data, view, host.background());
+    replica = new Replica(data, view, cleanup, host.workers());
+    Reach reach = Reach.of(self, replica, view, transport);
+    coordinator = new Coordinator(reach, host.clock(), host.workers());
+    arbiter = new Arbiter(consensus, view, new QuorumRows(reach), host.clock(), host.workers());
+    proposer = new Proposer(transport, host.afterPause());
+    changes = new Changes(view, consensus, proposer, arbiter);
+    watch = new Watch(self, view, transport, host);
+    steward = new Steward(self, view, consensus, transport);
+    mover = new Mover(reach, proposer, host);
+    repairs = new Repairs(reach, proposer, data, host, healing.repairEvery(), healing.purgeAfter());
+  }
+
+  @Override
+  public CompletableFuture<Response> serve(Request request, Deadline deadline) {
+    try {
+      return route(request, deadline).exceptionally(NodeCore::failure);
+    } catch (RuntimeException e) {
+      return completedFuture(failure(e));
+    }
+  }
+
+  /** Completes once this node knows what the members that answer promptly know. */
+  CompletableFuture<?> catchUp() {
+    return watch.catchUp();
+  }
+
+  /** Starts whatever is due. Call it on the control thread, every {@link Watch#INTERVAL}. */
+  void tick() {
+    watch.tick();
+    arbiter.tick(host.deadline(CHORE_TIMEOUT));
+    if (view.isActive()) {
+      repairs.tick();
+    }
+    advanceMove();
+  }
+
+  /**
+   * Takes the next step of a move, if one is due. More calls than ticks only make it end sooner.
+   */
+  void advanceMove() {
+    cleanup.tick();
+    mover.tick();
+    steward.tick();
+  }
+
+  RequestCounts requestCounts() {
+    return new RequestCounts(
+        coordinator.reads(), coordinator.writes(), replica.reads(), replica.writes());
+  }
+
+  Admin.Health health() {
+    return new Admin.Health(data.size(), 0, repairs.last(), mover.percent());
+  }
+
+  /** The caller hears of every failure. Those that point to a fault here are logged as well. */
+  private static Response failure(Throwable thrown) {
+    Response.Failure failure = Response.Failure.of(thrown);
+    if (failure.state() == SqlState.INTERNAL || failure.state() == SqlState.IO_ERROR) {
+      LOG.error("A request failed", thrown);
+    }
+    return failure;
+  }
+
+  private CompletableFuture<Response> route(Request request, Deadline deadline) {
+    if (request instanceof Request.Read read) {
+      return coordinator.read(read, deadline);
+    } else if (request instanceof Request.Write write) {
+      return coordinator.write(write, deadline);
+    } else if (request instanceof Request.CompareAndSet conditional) {
+      return arbiter.compareAndSet(conditional, deadline);
+    } else if (request instanceof Request.FindLeader) {
+      return completedFuture(
+          consensus.leadingTerm().isPresent() ? new Response.Done() : new Response.NotLeader());
+    } else if (request instanceof Request.ChangeSchema change) {
+      return changes.changeSchema(change, deadline);
+    } else if (request instanceof Request.Dismiss dismiss) {
+      return changes.dismiss(dismiss, deadline);
+    } else if (request instanceof Request.Propose propose) {
+      return changes.commit(propose.command());
+    } else if (request instanceof Request.Fence) {
+      return changes.fence(deadline);
+    } else if (request instanceof Request.Announce announce) {
+      return view.adopt(announce.metadata()).thenApply(adopted -> new Response.Done());
+    } else if (request instanceof Request.Status) {
+      return CompletableFuture.supplyAsync(() -> new Response.Status(health()), host.workers());
+    } else if (request instanceof Request.Repair repair) {
+      return CompletableFuture.supplyAsync(() -> repairs.ask(repair.id()), host.workers());
+    }
+    return replica.serve(request, deadline);
+  }
+}

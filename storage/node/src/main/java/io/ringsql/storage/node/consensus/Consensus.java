@@ -1,0 +1,38 @@
+package io.ringsql.storage.node.consensus;
+
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Response;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** A node's part in agreeing on one log. No method blocks. */
+public interface Consensus {
+  /** Commits a proposal, if this node leads, and answers with its outcome. */
+  CompletableFuture<Response> commit(byte[] proposal);
+
+  /**
+   * Commits writes to the journal, if this node still leads in {@code term}. If it answers that it
+   * is not the leader, they are certain never to take effect.
+   */
+  CompletableFuture<Response> log(long term, List<LoggedWrite> writes);
+
+  Journal journal();
+
+  /** Returns the current term if this node seems to lead. Only {@link #log} can prove it. */
+  OptionalLong leadingTerm();
+
+  /** Says whether this node leads, and most voters have answered it within about a heartbeat. */
+  boolean hearsFromMost();
+
+  /** Returns the nodes that have a vote, as far as this one knows. */
+  Set<Address> seated();
+
+  /** Tries to make these the voters, if this node leads. {@link #seated} tells whether it did. */
+  CompletableFuture<?> reseat(Collection<Address> voters);
+
+  /** Tries to pass the lead to another voter. */
+  CompletableFuture<?> handOver(Address successor);
+}

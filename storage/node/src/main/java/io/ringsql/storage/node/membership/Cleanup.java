@@ -1,0 +1,72 @@
+package io.ringsql.storage.node.membership;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Drops the rows that this node does not hold, once for each membership. That includes what it is
+ * about to be given: rows left from an earlier time could be ones whose tombstones are now purged.
+ */
+public final class Cleanup {
+  private static final Logger LOG = LoggerFactory.getLogger(Cleanup.class);
+  private static final String NAME = "cleaned";
+
+  private final Address self;
+  private final LocalData data;
+  private final MetadataView view;
+  private final Executor background;
+  private volatile long cleanedSince;
+  private CompletableFuture<?> work = CompletableFuture.completedFuture(null);
+
+  public Cleanup(Address self, LocalData data, MetadataView view, Executor background) {
+    this.self = self;
+    this.data = data;
+    this.view = view;
+    this.background = background;
+    this.cleanedSince =
+        data.metadata(NAME).map(bytes -> new Decoder(bytes).readVarLong()).orElse(0L);
+  }
+
+  /** Says whether that is done for a membership, and every write from before it can be read. */
+  public boolean isDoneFor(long since) {
+    return cleanedSince == since;
+  }
+
+  /** Starts whatever is due. Ticks run one at a time. */
+  public void tick() {
+    Metadata metadata = view.current();
+    // A node that has left keeps its folder as it was, in case the operator was mistaken.
+    if (work.isDone() && !isDoneFor(metadata.membership().since()) && view.isActive()) {
+      work =
+          data.apply(new Update(List.of(), List.of()))
+              .handleAsync((drained, fullDisk) -> clean(metadata), background)
+              .whenComplete(
+                  (since, fault) -> {
+                    if (fault != null) {
+                      LOG.warn("Could not drop the rows that have moved away", fault);
+                    }
+                  });
+    }
+  }
+
+  private long clean(Metadata metadata) {
+    metadata
+        .schema()
+        .tables()
+        .forEach(
+            table -> data.retain(table.id(), metadata.ownership(table.keyspace()).heldBy(self)));
+    long since = metadata.membership().since();
+    data.putMetadata(NAME, new Encoder().writeVarLong(since).toArray());
+    cleanedSince = since;
+    return since;
+  }
+}

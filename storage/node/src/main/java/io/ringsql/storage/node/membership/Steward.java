@@ -1,0 +1,69 @@
+package io.ringsql.storage.node.membership;
+
+import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.Consensus;
+import io.ringsql.storage.node.consensus.Proposal;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.transport.Transport;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** What the leader does for the membership: it seats the right voters, and ends finished moves. */
+public final class Steward {
+  private final Address self;
+  private final MetadataView view;
+  private final Consensus consensus;
+  private final Transport transport;
+  private CompletableFuture<?> chore = CompletableFuture.completedFuture(null);
+
+  public Steward(Address self, MetadataView view, Consensus consensus, Transport transport) {
+    this.self = self;
+    this.view = view;
+    this.consensus = consensus;
+    this.transport = transport;
+  }
+
+  /**
+   * Starts whatever is due. What fails is tried again by a later tick, here or on the next leader.
+   */
+  public void tick() {
+    OptionalLong term = consensus.leadingTerm();
+    if (!chore.isDone() || term.isEmpty()) {
+      return;
+    }
+    Membership membership = view.current().membership();
+    List<Address> due = membership.seats();
+    Set<Address> seated = consensus.seated();
+    if (!due.containsAll(seated)) {
+      chore = unseat(due, seated);
+    } else if (membership.move() != null && membership.unfinished().isEmpty()) {
+      chore = consensus.commit(Proposal.of(new Command.EndMove(membership.since())).encode());
+    } else {
+      due.stream()
+          .filter(node -> !seated.contains(node) && transport.isUp(node))
+          .findFirst()
+          .ifPresent(
+              node ->
+                  chore =
+                      consensus.reseat(Stream.concat(seated.stream(), Stream.of(node)).toList()));
+    }
+  }
+
+  /** A group with no majority up could never be changed again, so none such is made. */
+  private CompletableFuture<?> unseat(List<Address> due, Set<Address> seated) {
+    List<Address> rest = due.stream().filter(seated::contains).toList();
+    if (rest.isEmpty()) {
+      return consensus.reseat(Stream.concat(seated.stream(), Stream.of(due.get(0))).toList());
+    }
+    List<Address> up =
+        rest.stream().filter(node -> node.equals(self) || transport.isUp(node)).toList();
+    if (2 * up.size() <= rest.size()) {
+      return chore;
+    }
+    return rest.contains(self) ? consensus.reseat(rest) : consensus.handOver(up.get(0));
+  }
+}

@@ -1,0 +1,143 @@
+package io.ringsql.storage.node.repair;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.replication.Comparison;
+import io.ringsql.storage.node.replication.Outdated;
+import io.ringsql.storage.node.replication.Reach;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Replicas;
+import io.ringsql.storage.ring.transport.Goal;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Bytes;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One walk over a node's shares, which leaves each batch the same on all of its holders. It holds
+ * one batch at a time. After a failure it can be run again, and goes on where it stopped.
+ */
+final class Pass {
+  private static final int BATCH_ROWS = 5000;
+  private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(20);
+
+  private final Reach node;
+  private final Host host;
+  private final long since;
+  private final List<Share> shares;
+  private final BiFunction<Share, Batch, CompletableFuture<?>> onEqual;
+
+  // Steps run one after another, though on different threads.
+  private int index;
+  private @Nullable Bytes position;
+  private final AtomicLong mended = new AtomicLong();
+  private volatile int percent;
+
+  /**
+   * Tells {@code onEqual} of each batch once all holders have it, and waits for what that returns.
+   */
+  Pass(
+      Reach node,
+      Host host,
+      Metadata metadata,
+      Predicate<Replicas> wanted,
+      BiFunction<Share, Batch, CompletableFuture<?>> onEqual) {
+    this.node = node;
+    this.host = host;
+    this.since = metadata.membership().since();
+    this.shares = Share.of(node.self(), metadata, wanted);
+    this.onEqual = onEqual;
+  }
+
+  long since() {
+    return since;
+  }
+
+  int percent() {
+    return percent;
+  }
+
+  long mended() {
+    return mended.get();
+  }
+
+  CompletableFuture<Void> run() {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    proceed(done);
+    return done;
+  }
+
+  /** Each step is a task of its own, since one chain of futures would grow with the data. */
+  private void proceed(CompletableFuture<Void> done) {
+    if (index == shares.size()) {
+      percent = 100;
+      done.complete(null);
+      return;
+    }
+    var unused =
+        completedFuture(shares.get(index))
+            .thenComposeAsync(this::step, host.workers())
+            .exceptionallyCompose(this::catchUp)
+            .whenComplete(
+                (stepped, fault) -> {
+                  if (fault == null) {
+                    proceed(done);
+                  } else {
+                    done.completeExceptionally(fault);
+                  }
+                });
+  }
+
+  private CompletableFuture<Void> step(Share share) {
+    Metadata metadata = node.view().current();
+    if (metadata.membership().since() != since) {
+      throw SqlState.WRONG_STATE.error("The ring's membership changed meanwhile");
+    } else if (!metadata.hasTable(share.tableId())) {
+      advance(share, null);
+      return completedFuture(null);
+    }
+    Table table = metadata.table(share.tableId());
+    ReadRequest all =
+        ReadRequest.of(table, new Source.TokenRanges(share.ranges(), List.of(Slice.ALL)));
+    Comparison.Witnesses everyHolder =
+        new Comparison.Witnesses(
+            share.holders(),
+            Goal.all(share.holders()),
+            result ->
+                SqlState.UNAVAILABLE.error(
+                    "Every replica of %s is needed: %s", table.qualifiedName(), result.faults()));
+    Comparison comparison = Comparison.of(node, metadata.epoch(), all, everyHolder);
+    return comparison
+        .read(position, BATCH_ROWS, host.deadline(BATCH_TIMEOUT))
+        .thenCompose(
+            batch -> {
+              mended.addAndGet(comparison.mended());
+              return onEqual.apply(share, batch).thenRun(() -> advance(share, batch.end()));
+            });
+  }
+
+  private CompletableFuture<Void> catchUp(Throwable fault) {
+    Metadata newer = Outdated.behind(fault);
+    return newer == null
+        ? CompletableFuture.failedFuture(fault)
+        : node.view().adopt(newer).thenRun(() -> {});
+  }
+
+  private void advance(Share share, @Nullable Bytes next) {
+    position = next;
+    index += next == null ? 1 : 0;
+    percent =
+        (int) (100 * (index + (next == null ? 0 : share.fractionBefore(next))) / shares.size());
+  }
+}

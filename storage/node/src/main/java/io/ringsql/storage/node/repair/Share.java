@@ -1,0 +1,61 @@
+package io.ringsql.storage.node.repair;
+
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Ownership;
+import io.ringsql.storage.ring.placement.Replicas;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Bytes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Some ranges of a table that have the same replicas, and that one node is to make equal on them.
+ *
+ * @param holders the old and the new replicas, without the lost
+ */
+record Share(long tableId, List<TokenRange> ranges, List<Address> holders) {
+  /**
+   * Returns the ranges of which {@code node} is the first live replica, among those {@code wanted}.
+   */
+  static List<Share> of(Address node, Metadata metadata, Predicate<Replicas> wanted) {
+    Predicate<Address> live = Predicate.not(metadata.membership()::isLost);
+    List<Share> shares = new ArrayList<>();
+    for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
+      Map<Integer, List<Ownership.Segment>> groups = new LinkedHashMap<>();
+      for (Ownership.Segment segment : metadata.ownership(keyspace.name()).segments()) {
+        Replicas replicas = segment.replicas();
+        if (wanted.test(replicas)
+            && replicas.nodes().stream().filter(live).findFirst().equals(Optional.of(node))) {
+          groups.computeIfAbsent(replicas.group(), group -> new ArrayList<>()).add(segment);
+        }
+      }
+      for (Table table : keyspace.tables().values()) {
+        for (List<Ownership.Segment> group : groups.values()) {
+          List<Address> holders = group.get(0).replicas().all().stream().filter(live).toList();
+          shares.add(
+              new Share(
+                  table.id(), group.stream().map(Ownership.Segment::range).toList(), holders));
+        }
+      }
+    }
+    return shares;
+  }
+
+  /** Returns about how much of the share lies before a position, from 0 to 1. */
+  double fractionBefore(Bytes position) {
+    byte[] place = position.toArray();
+    long passed =
+        ranges.stream()
+            .filter(range -> Keys.compare(Keys.tokens(tableId, range).end(), place) <= 0)
+            .count();
+    return (double) passed / ranges.size();
+  }
+}

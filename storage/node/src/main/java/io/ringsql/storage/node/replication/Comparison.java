@@ -1,0 +1,241 @@
+package io.ringsql.storage.node.replication;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ReadCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Goal;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.type.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a scan batch by batch, so that enough replicas hold each batch by the time it is returned.
+ *
+ * <p>This node reads the batch and asks others for its digest. Those that differ send theirs, and
+ * all are merged and repaired. So no later quorum can miss what this one returned.
+ *
+ * <p>A batch from an index holds only candidates, and a replica that leaves a row out may have a
+ * newer version of it. So when such batches differ, all their rows are read again by key.
+ *
+ * <p>Its steps run one after another, though on different threads.
+ */
+public final class Comparison {
+  private static final byte[] NO_POSITION = {};
+
+  /**
+   * Whom to compare.
+   *
+   * @param others all that may be asked, the preferred first. This node may be among them
+   * @param tooFew words the error for a poll that falls short of the goal
+   */
+  public record Witnesses(
+      List<Address> others, Goal goal, Function<Poll.Result, RingSqlException> tooFew) {}
+
+  private record Step(@Nullable Bytes position, int budget, Deadline deadline, int failedRepairs) {}
+
+  private final Reach node;
+  private final long epoch;
+  private final ReadRequest request;
+  private final byte[] query;
+  private final Scan scan;
+  private final Witnesses witnesses;
+  private final Executor executor;
+  private final List<Address> asked = new ArrayList<>(3);
+  private long mended;
+
+  /** Takes, as {@code query}, the request in its encoded form. */
+  Comparison(Reach node, long epoch, ReadRequest request, byte[] query, Witnesses witnesses) {
+    this.node = node;
+    this.epoch = epoch;
+    this.request = request;
+    this.query = query;
+    this.scan = Scan.of(request);
+    this.witnesses = witnesses;
+    this.executor = node.replica().executorFor(request);
+    asked.add(node.self());
+  }
+
+  public static Comparison of(Reach node, long epoch, ReadRequest request, Witnesses witnesses) {
+    return new Comparison(node, epoch, request, ReadCodec.encode(request), witnesses);
+  }
+
+  /** Returns the batch at a position. It fails as {@link Outdated} if the ring has moved on. */
+  public CompletableFuture<Batch> read(@Nullable Bytes position, int budget, Deadline deadline) {
+    return read(new Step(position, budget, deadline, 0));
+  }
+
+  /** Returns how many copies of rows and range tombstones were missing or stale. */
+  public long mended() {
+    return mended;
+  }
+
+  Scan scan() {
+    return scan;
+  }
+
+  List<Address> asked() {
+    return asked;
+  }
+
+  private CompletableFuture<Batch> read(Step step) {
+    if (witnesses.goal().isMetBy(node.self()::equals)) {
+      return completedFuture(readOwn(scan, step.position(), step.budget()));
+    }
+    CompletableFuture<Poll.Result> digests = ask(List.of(node.self()), question(step, true), step);
+    Batch own = readOwn(scan, step.position(), step.budget());
+    return digests.thenComposeAsync(result -> compare(own, result, step), executor);
+  }
+
+  private Batch readOwn(Scan part, @Nullable Bytes position, int budget) {
+    return node.replica().read(epoch, part, position, budget);
+  }
+
+  private Request question(Step step, boolean digestOnly) {
+    byte[] position = step.position() == null ? NO_POSITION : step.position().toArray();
+    return new Request.ReplicaRead(epoch, query, position, step.budget(), digestOnly);
+  }
+
+  /** Asks as many more replicas as the goal needs beside those counted, and fails if it cannot. */
+  private CompletableFuture<Poll.Result> ask(
+      Collection<Address> counted, Request question, Step step) {
+    List<Address> others = Poll.upFirst(node.transport(), witnesses.others());
+    others.removeAll(counted);
+    return new Poll(
+            node.transport(), others, question, step.deadline(), Response.Entries.class::isInstance)
+        .askInTurn(witnesses.goal().given(counted))
+        .thenApply(
+            result -> {
+              if (!result.isMet()) {
+                throw giveUp(result);
+              }
+              return result;
+            });
+  }
+
+  private CompletableFuture<Batch> compare(Batch own, Poll.Result digests, Step step) {
+    byte[] digest = own.digest().toArray();
+    Map<Address, Batch> held = new LinkedHashMap<>();
+    held.put(node.self(), own);
+    digests
+        .answers()
+        .forEach(
+            (other, answer) -> {
+              noteAsked(other);
+              if (Arrays.equals(digest, answer.as(Response.Entries.class).bytes())) {
+                held.put(other, own);
+              }
+            });
+    if (witnesses.goal().isMetBy(held::containsKey)) {
+      return completedFuture(own);
+    }
+    return ask(List.copyOf(held.keySet()), question(step, false), step)
+        .thenComposeAsync(
+            batches -> {
+              Batch merged = merge(held, batches);
+              return scan.lookup() == null
+                  ? repairAll(held, merged, step)
+                  : readByKey(merged, step);
+            },
+            executor);
+  }
+
+  private CompletableFuture<Batch> readByKey(Batch candidates, Step step) {
+    Source.Partitions rows = candidates.rowsAsSource(request.table());
+    if (rows.partitions().isEmpty()) {
+      return completedFuture(candidates);
+    }
+    ReadRequest byKey = ReadRequest.of(request.table(), rows);
+    Request question =
+        new Request.ReplicaRead(epoch, ReadCodec.encode(byKey), NO_POSITION, step.budget(), false);
+    CompletableFuture<Poll.Result> theirs = ask(List.of(node.self()), question, step);
+    Map<Address, Batch> held = new LinkedHashMap<>();
+    held.put(node.self(), readOwn(Scan.of(byKey), null, step.budget()));
+    return theirs.thenComposeAsync(
+        batches -> repairAll(held, merge(held, batches).inPlaceOf(candidates), step), executor);
+  }
+
+  /** Adds the batches that were sent to those held, and merges them all. */
+  private Batch merge(Map<Address, Batch> held, Poll.Result batches) {
+    batches
+        .answers()
+        .forEach(
+            (other, answer) -> {
+              noteAsked(other);
+              held.put(other, Batch.decode(answer.as(Response.Entries.class).bytes()));
+            });
+    return Batch.merge(scan, held.values().stream().distinct().toList());
+  }
+
+  private CompletableFuture<Batch> repairAll(Map<Address, Batch> held, Batch merged, Step step) {
+    boolean lastTry = step.failedRepairs() >= witnesses.others().size() - 1;
+    List<CompletableFuture<Poll.Result>> repairs = new ArrayList<>();
+    held.forEach(
+        (holder, batch) -> {
+          Update missing = merged.missingFrom(batch);
+          if (!missing.isEmpty()) {
+            mended += missing.rows().size() + missing.deletions().size();
+            Request write =
+                new Request.ReplicaWrite(epoch, List.of(request.table().id()), missing.encode());
+            // A replica that stalls is not waited for while another could take its place.
+            boolean needed = lastTry || !witnesses.goal().isMetBy(other -> !other.equals(holder));
+            repairs.add(
+                new Poll(
+                        node.transport(),
+                        List.of(holder),
+                        write,
+                        step.deadline(),
+                        Response.Done.class::isInstance)
+                    .survey(needed ? 1 : 0));
+          }
+        });
+    return CompletableFuture.allOf(repairs.toArray(CompletableFuture<?>[]::new))
+        .thenComposeAsync(
+            done -> {
+              for (CompletableFuture<Poll.Result> repair : repairs) {
+                if (!repair.join().isMet()) {
+                  throw giveUp(repair.join());
+                } else if (repair.join().answers().isEmpty()) {
+                  return read(
+                      new Step(
+                          step.position(),
+                          step.budget(),
+                          step.deadline(),
+                          step.failedRepairs() + 1));
+                }
+              }
+              return completedFuture(merged);
+            },
+            executor);
+  }
+
+  private void noteAsked(Address other) {
+    if (!asked.contains(other)) {
+      asked.add(other);
+    }
+  }
+
+  private RuntimeException giveUp(Poll.Result result) {
+    Metadata newer = node.view().offerFrom(result);
+    return newer == null ? witnesses.tooFew().apply(result) : new Outdated(newer);
+  }
+}

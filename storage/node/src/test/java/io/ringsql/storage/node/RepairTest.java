@@ -1,0 +1,135 @@
+package io.ringsql.storage.node;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.RingAdmin;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.WriteClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RepairTest {
+  private static final long LAST_WEEK =
+      TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) - TimeUnit.DAYS.toMicros(7);
+
+  private static TestRing ring;
+  private static Store store;
+  private static RingAdmin admin;
+  private static Backdoor backdoor;
+  private Sandbox box;
+  private Table table;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) {
+    ring = TestRing.start(folder, 3);
+    store = ring.connect();
+    admin = (RingAdmin) store.admin().orElseThrow();
+    backdoor = new Backdoor(ring);
+  }
+
+  @AfterAll
+  static void stop() {
+    backdoor.close();
+    store.close();
+    ring.close();
+  }
+
+  @BeforeEach
+  void createTable() {
+    box = new Sandbox(store, 3);
+    table = box.createEvents();
+  }
+
+  @Test
+  void eachReplicaGetsWhatOnlyAnotherHad() {
+    backdoor.writeTo(0, Events.inserts(table, 0, 20_000));
+    backdoor.writeTo(1, Events.inserts(table, 20_000, 20_010));
+
+    assertThat(repair()).isEqualTo(2 * 20_010);
+
+    for (int node = 0; node < 3; node++) {
+      assertThat(backdoor.stored(node, table).rows()).hasSize(20_010);
+    }
+    assertThat(repair()).isZero();
+    assertThat(admin.nodes(TIMEOUT))
+        .allMatch(node -> node.health().lastRepair() != null && node.health().dataBytes() > 0);
+  }
+
+  @Test
+  void tombstoneIsPurgedOnlyOnceEveryReplicaHasItAndWhatItHidCannotArriveLater() {
+    List<Mutation> insert = List.of(Sandbox.insert(table, LAST_WEEK, "k", 1));
+    Request.ReplicaWrite delayed =
+        (Request.ReplicaWrite) Backdoor.replicaWrite(backdoor.metadata(0).epoch(), insert);
+    Events.write(store, Consistency.ALL, insert);
+    for (int node = 0; node < 2; node++) {
+      backdoor.writeTo(node, List.of(Sandbox.delete(table, LAST_WEEK + 1, "k", Slice.ALL)));
+    }
+
+    ring.stop(2);
+    assertFails(SqlState.UNAVAILABLE, RepairTest::repair).hasMessageContaining(ring.address(2));
+    assertThat(backdoor.stored(0, table).deletions()).hasSize(1);
+    ring.restart(2);
+    repair();
+
+    for (int node = 0; node < 3; node++) {
+      assertThat(backdoor.ask(node, delayed)).isInstanceOf(Response.Stale.class);
+      assertThat(
+              backdoor.ask(
+                  node, new Request.Hint(delayed.epoch(), delayed.tables(), delayed.entries())))
+          .isInstanceOf(Response.Stale.class);
+      assertThat(backdoor.stored(node, table).isEmpty()).isTrue();
+    }
+    box.write(Events.inserts(table, 0, 1));
+    Events.assertHolds(box, table, 1);
+  }
+
+  @Test
+  void recentTombstoneStays() {
+    Events.write(
+        store,
+        Consistency.ALL,
+        List.of(Sandbox.delete(table, WriteClock.SYSTEM.next(), "k", Slice.ALL)));
+
+    repair();
+
+    assertThat(backdoor.stored(0, table).deletions()).hasSize(1);
+  }
+
+  @Test
+  void repairRunsUnasked(@TempDir Path folder) throws InterruptedException {
+    Healing often = new Healing(Duration.ofMillis(200), Healing.DEFAULT.purgeAfter(), 0);
+    try (TestRing pair = TestRing.start(folder, 2, often);
+        Store client = pair.connect();
+        Backdoor direct = new Backdoor(pair)) {
+      Table events = new Sandbox(client, 2).createEvents();
+      direct.writeTo(0, Events.inserts(events, 0, 100));
+
+      for (int tries = 0; tries < 500 && direct.stored(1, events).rows().size() < 100; tries++) {
+        Thread.sleep(20);
+      }
+
+      assertThat(direct.stored(1, events).rows()).hasSize(100);
+    }
+  }
+
+  private static long repair() {
+    return admin.repair(TIMEOUT, line -> {});
+  }
+}

@@ -1,0 +1,196 @@
+package io.ringsql.storage.ring;
+
+import io.ringsql.storage.RingAdmin;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** An operator's requests. The nodes do the work, and this only starts it and follows it. */
+final class RingOperations implements RingAdmin {
+  /** How long a silent node is waited for before its status is given as down. */
+  private static final Duration STATUS_PATIENCE = Duration.ofSeconds(3);
+
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private final RingView ring;
+
+  RingOperations(RingView ring) {
+    this.ring = ring;
+  }
+
+  @Override
+  public List<NodeStatus> nodes(Duration timeout) {
+    Survey survey = survey(timeout);
+    Metadata metadata = survey.metadata();
+    Membership membership = metadata.membership();
+    return membership.everyone().stream()
+        .map(
+            member -> {
+              Health health = survey.health().get(member.address());
+              return new NodeStatus(
+                  member.address().toString(),
+                  health != null,
+                  membership.stateOf(member),
+                  member.capacity(),
+                  metadata.placement().share(member.address()),
+                  health);
+            })
+        .toList();
+  }
+
+  @Override
+  public List<String> replicas(String keyspace, long token) {
+    return ring.metadata().replicas(keyspace, token).nodes().stream()
+        .map(Address::toString)
+        .toList();
+  }
+
+  @Override
+  public long repair(Duration timeout, Consumer<String> progress) {
+    List<Address> nodes = survey(timeout).metadata().membership().addresses();
+    Request repair = new Request.Repair(UUID.randomUUID());
+    Consumer<String> news = changesOnly(progress);
+    while (true) {
+      Poll.Result result =
+          RingView.await(
+              new Poll(ring.transport(), nodes, repair, ring.deadline(timeout), answer -> true)
+                  .survey(nodes.size()));
+      if (!result.isMet()) {
+        throw SqlState.UNAVAILABLE.error("A repair needs every node to be up: %s", result.faults());
+      }
+      List<Response.Repairing> parts =
+          result.answers().values().stream()
+              .map(answer -> answer.as(Response.Repairing.class))
+              .toList();
+      if (parts.stream().allMatch(Response.Repairing::finished)) {
+        return parts.stream().mapToLong(Response.Repairing::mended).sum();
+      }
+      news.accept(
+          "Repairing: "
+              + parts.stream().mapToInt(Response.Repairing::percent).sum() / parts.size()
+              + "%");
+      pause();
+    }
+  }
+
+  @Override
+  public void decommission(String node, Duration timeout, Consumer<String> progress) {
+    Survey survey = survey(timeout);
+    Member member = survey.member(node);
+    boolean begun = survey.metadata().membership().stateOf(member) == State.LEAVING;
+    if (!begun && !survey.down().isEmpty()) {
+      throw SqlState.UNAVAILABLE.error(
+          "Cannot decommission %s while %s is down. Start that node, or remove it if it is gone for good",
+          member.address(), survey.down().get(0));
+    }
+    dismiss(member, Request.Dismiss.Manner.DECOMMISSION, timeout, progress);
+  }
+
+  @Override
+  public void remove(String node, boolean acceptLoss, Duration timeout, Consumer<String> progress) {
+    Survey survey = survey(timeout);
+    Member member = survey.member(node);
+    if (survey.health().containsKey(member.address())) {
+      throw SqlState.WRONG_STATE.error(
+          "%s is up. Decommission it instead, or stop it first", member.address());
+    }
+    dismiss(
+        member,
+        acceptLoss ? Request.Dismiss.Manner.REMOVE_DESPITE_LOSS : Request.Dismiss.Manner.REMOVE,
+        timeout,
+        progress);
+  }
+
+  /** Waits until the ring has no move, or until the deadline. Says whether it has none. */
+  boolean awaitSettled(Deadline deadline, Duration timeout) {
+    while (ring.metadata().membership().move() != null && !deadline.hasPassed()) {
+      pause();
+      ring.refresh(ring.deadline(timeout));
+    }
+    return ring.metadata().membership().move() == null;
+  }
+
+  private void dismiss(
+      Member member, Request.Dismiss.Manner manner, Duration timeout, Consumer<String> progress) {
+    Request request = new Request.Dismiss(UUID.randomUUID(), member.id(), manner);
+    Poll.Result result =
+        RingView.await(
+            ring.askOne(ring.metadata().membership().addresses(), request, ring.deadline(timeout)));
+    Response answer = result.answer();
+    if (answer == null) {
+      throw result.unanswered()
+          ? SqlState.OUTCOME_UNKNOWN.error(
+              "The change may or may not have begun: %s", result.faults())
+          : RingView.noAnswer(result);
+    }
+    Metadata begun = answer.as(Response.Described.class).metadata();
+    ring.adopt(begun);
+    Consumer<String> news = changesOnly(progress);
+    while (true) {
+      Survey survey = survey(timeout);
+      Membership membership = survey.metadata().membership();
+      if (!membership.everyone().contains(member)
+          && (membership.move() == null || membership.since() > begun.membership().since())) {
+        return;
+      }
+      news.accept(Moves.describe(membership, survey.health()));
+      pause();
+    }
+  }
+
+  private record Survey(Metadata metadata, Map<Address, Health> health) {
+    Member member(String node) {
+      Membership membership = metadata.membership();
+      return membership
+          .find(Address.parse(node))
+          .orElseThrow(
+              () ->
+                  SqlState.INVALID_ARGUMENT.error(
+                      "%s is not a member. The members are %s", node, membership.addresses()));
+    }
+
+    List<Address> down() {
+      return metadata.membership().addresses().stream()
+          .filter(node -> !health.containsKey(node))
+          .toList();
+    }
+  }
+
+  private Survey survey(Duration timeout) {
+    ring.refresh(ring.deadline(timeout));
+    Metadata metadata = ring.metadata();
+    Deadline deadline = ring.deadline(timeout).atMost(STATUS_PATIENCE);
+    return new Survey(
+        metadata, RingView.await(Moves.health(ring.transport(), metadata.membership(), deadline)));
+  }
+
+  private static Consumer<String> changesOnly(Consumer<String> progress) {
+    AtomicReference<String> last = new AtomicReference<>("");
+    return line -> {
+      if (!line.equals(last.getAndSet(line))) {
+        progress.accept(line);
+      }
+    };
+  }
+
+  private static void pause() {
+    LockSupport.parkNanos(PAUSE.toNanos());
+    if (Thread.currentThread().isInterrupted()) {
+      throw SqlState.CANCELLED.error(
+          "Interrupted while waiting for the ring, which goes on by itself");
+    }
+  }
+}
