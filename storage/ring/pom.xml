@@ -19,10 +19,10 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-storage-api</artifactId>
     </dependency>
-    <!-- Buffers, NIO channels and frame decoding. The rest of netty-all would only add weight. -->
+    <!-- Buffers, NIO channels, frame decoding and TLS. The rest of netty-all would only add weight. -->
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-codec</artifactId>
+      <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
       <groupId>io.ringsql</groupId>

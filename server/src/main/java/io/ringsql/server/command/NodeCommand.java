@@ -48,6 +48,14 @@ final class NodeCommand extends Subcommand {
   @Mixin ProtectionOptions protection = new ProtectionOptions();
 
   @Option(
+      names = "--tls-truststore",
+      paramLabel = "FILE",
+      description =
+          "The certificates that make a caller a node, under the keystore's password. Default: the"
+              + " keystore's own")
+  @Nullable Path truststore;
+
+  @Option(
       names = "--repair-every",
       paramLabel = "SECONDS",
       description = "The time between repairs of its share. Default: ${DEFAULT-VALUE}")
@@ -79,8 +87,11 @@ final class NodeCommand extends Subcommand {
             Duration.ofSeconds(purgeAfter),
             (long) hintSpace << 20);
     Node node =
-        launch(new NodeConfig(data, listen, join, capacity, protection.load(), healing), console);
-    stopOnExit(node::close);
+        launch(
+            new NodeConfig(
+                data, listen, join, capacity, protection.loadForNode(truststore), healing),
+            console);
+    stopOnExit(node::stop);
     node.awaitJoined(console::remark);
     sayReady(console, node.address());
     node.retired().join();

@@ -1,6 +1,7 @@
 package io.ringsql.server.command;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.security.NodeTrust;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.security.Tls;
 import io.ringsql.storage.security.Users;
@@ -37,6 +38,24 @@ final class ProtectionOptions {
         keystore == null ? null : Tls.keys(keystore, password()),
         users == null ? null : new Users(users),
         insecure);
+  }
+
+  /**
+   * Loads a node's protection. Without a truststore, the nodes are those that share its keystore.
+   */
+  Protection loadForNode(@Nullable Path truststore) {
+    Protection own = load();
+    if (keystore == null) {
+      if (truststore != null) {
+        throw SqlState.INVALID_PROPERTY.error("--tls-truststore is used only with --tls-keystore");
+      }
+      return own;
+    }
+    NodeTrust nodes =
+        truststore == null
+            ? NodeTrust.ofHolders(keystore, password())
+            : NodeTrust.of(truststore, password());
+    return new Protection(own.keys(), nodes, own.users(), insecure);
   }
 
   /** Not an option, since every user of the machine can read a process's arguments. */

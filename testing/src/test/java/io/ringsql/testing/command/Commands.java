@@ -37,10 +37,14 @@ final class Commands implements AutoCloseable {
   }
 
   Started start(String... args) throws IOException {
+    return startWithHeap("384m", args);
+  }
+
+  Started startWithHeap(String heap, String... args) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // These processes are short-lived, so the optimizing compiler would only slow them.
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m"));
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx" + heap));
     command.add("-Djava.io.tmpdir=" + temporaryFolder());
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(List.of(args));

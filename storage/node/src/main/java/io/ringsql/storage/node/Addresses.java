@@ -3,11 +3,15 @@ package io.ringsql.storage.node;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.consensus.Voter;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.security.Protection;
+import io.ringsql.storage.security.Tls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.UnknownHostException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** The addresses in a node's configuration, checked. */
@@ -20,12 +24,7 @@ record Addresses(Address listen, @Nullable Address seed) {
           "Cannot listen on %s: name the one address at which clients and nodes reach this node",
           listen);
     }
-    if (!host.isLoopbackAddress() && !config.protection().insecure()) {
-      throw SqlState.INVALID_PROPERTY.error(
-          "%s is not a loopback address. A node has no TLS and no users, so anyone who can reach"
-              + " it can read and change its data. Give --insecure to listen there anyway",
-          listen);
-    }
+    config.protection().checkSufficesFor(host);
     if (listen.port() == 65_535) {
       throw SqlState.INVALID_PROPERTY.error(
           "Cannot listen on %s: Raft needs the next port, and there is none", listen);
@@ -34,6 +33,7 @@ record Addresses(Address listen, @Nullable Address seed) {
     // end in .localhost are made up on purpose, to give a node a name of its own.
     boolean alias = host.isLoopbackAddress() && !listen.host().endsWith(".localhost");
     Address name = alias ? new Address(host.getHostAddress(), listen.port()) : listen;
+    checkCertificate(config.protection(), name);
     return new Addresses(name, config.join() == null ? null : Address.parse(config.join()));
   }
 
@@ -59,6 +59,24 @@ record Addresses(Address listen, @Nullable Address seed) {
       throw SqlState.INVALID_PROPERTY.error(
           "%s cannot join the ring of %s: either all nodes listen on loopback, or none does",
           listen, member);
+    }
+  }
+
+  /** A node that joined with the wrong certificate would be a member that nobody can call. */
+  private static void checkCertificate(Protection protection, Address name) {
+    SSLContext tls = protection.betweenNodes();
+    if (tls == null) {
+      return;
+    }
+    try {
+      Tls.rehearse(tls, name.host(), name.port());
+    } catch (SSLException e) {
+      throw SqlState.INVALID_PROPERTY.error(
+          e,
+          "The certificate in --tls-keystore must name %s, suit a server and a client, and be"
+              + " trusted by any --tls-truststore: %s",
+          name.host(),
+          e.getMessage());
     }
   }
 

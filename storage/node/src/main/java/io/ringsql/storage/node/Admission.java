@@ -11,6 +11,7 @@ import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.placement.TokenAllocator;
 import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
@@ -32,6 +33,7 @@ final class Admission {
   private final Addresses addresses;
   private final LocalData data;
   private final EventLoops loops;
+  private final Credentials credentials;
   private final Host host;
   private final Consumer<String> progress;
 
@@ -40,12 +42,14 @@ final class Admission {
       Addresses addresses,
       LocalData data,
       EventLoops loops,
+      Credentials credentials,
       Host host,
       Consumer<String> progress) {
     this.config = config;
     this.addresses = addresses;
     this.data = data;
     this.loops = loops;
+    this.credentials = credentials;
     this.host = host;
     this.progress = progress;
   }
@@ -113,7 +117,7 @@ final class Admission {
 
   private Identity join(UUID id, Metadata ring) {
     addresses.checkReachableFrom(ring.membership().addresses().get(0));
-    try (SocketTransport transport = SocketTransport.forMember(loops, ring.cluster())) {
+    try (SocketTransport transport = new SocketTransport(loops, credentials, ring.cluster())) {
       return new Join(transport, data, ring, host, progress)
           .run(id, addresses.listen(), config.capacity());
     }
@@ -121,6 +125,6 @@ final class Admission {
 
   private Poll.Result ask(Address seed, Duration timeout) {
     return SocketTransport.discover(
-        loops, List.of(seed), Deadline.after(timeout, System::nanoTime));
+        loops, credentials, List.of(seed), Deadline.after(timeout, System::nanoTime));
   }
 }

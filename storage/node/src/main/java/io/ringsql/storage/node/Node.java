@@ -15,11 +15,11 @@ import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.TokenAllocator;
+import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -46,7 +46,8 @@ public final class Node implements AutoCloseable {
 
   private final Address address;
   private final Host host;
-  private final Transport transport;
+  private final Listener listener;
+  private final SocketTransport transport;
   private final MetadataView view;
   private final Consensus consensus;
   private final NodeCore core;
@@ -61,6 +62,7 @@ public final class Node implements AutoCloseable {
     address = addresses.listen();
     EventLoops loops = own(new EventLoops("ringsql-node", Math.max(1, CORES / 2)));
     LocalData data = own(LocalData.open(config.data(), FolderKind.NODE));
+    // The listener bounds their queue: to refuse a task here would abandon a request half done.
     ExecutorService workers = ownPool(Executors.newFixedThreadPool(CORES + 1, daemons("worker")));
     ExecutorService background = ownPool(Executors.newSingleThreadExecutor(daemons("background")));
     ScheduledExecutorService control =
@@ -71,18 +73,28 @@ public final class Node implements AutoCloseable {
         };
     host = new Host(Clock.systemUTC(), System::nanoTime, workers, control, background, afterPause);
 
-    Admission admission = new Admission(config, addresses, data, loops, host, progress);
+    Credentials credentials = Credentials.ofNode(config.protection());
+    Admission admission =
+        new Admission(config, addresses, data, loops, credentials, host, progress);
     admission.checkFolder();
-    Listener listener = own(new Listener(loops, address));
+    listener = own(new Listener(loops, address, config.protection()));
     addresses.checkRaftPortIsFree();
     Identity identity = admission.admit(listener);
     Metadata known = identity.metadata();
     warnOfOtherCapacity(known, config.capacity());
 
-    transport = own(SocketTransport.forMember(loops, known.cluster()));
+    transport = own(new SocketTransport(loops, credentials, known.cluster()));
     view = new MetadataView(identity, data, transport, control);
+    transport.keepOnly(() -> view.current().membership().addresses());
     Voter voter =
-        own(new Voter(address, config.data().resolve("raft"), view::current, view::offer, workers));
+        own(
+            new Voter(
+                address,
+                config.data().resolve("raft"),
+                config.protection(),
+                view::current,
+                view::offer,
+                workers));
     consensus = voter;
     core = new NodeCore(address, data, view, transport, voter, host, config.healing());
     // Closed first, so that callers turn elsewhere before anything else stops working.
@@ -175,7 +187,15 @@ public final class Node implements AutoCloseable {
     return retired;
   }
 
-  /** Stops the node. It stays a member, and its folder can be started again. */
+  /** Answers the requests under way, for a few seconds at most, and then closes the node. */
+  public synchronized void stop() {
+    if (!parts.isEmpty()) {
+      listener.drain();
+    }
+    close();
+  }
+
+  /** Stops the node at once. It stays a member, and its folder can be started again. */
   @Override
   public synchronized void close() {
     closeAll(parts);

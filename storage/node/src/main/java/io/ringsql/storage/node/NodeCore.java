@@ -66,9 +66,9 @@ final class NodeCore implements Service {
     this.consensus = consensus;
     this.host = host;
     cleanup = new Cleanup(self, data, view, host.background());
-    replica = new Replica(data, view, cleanup, host.workers());
+    replica = new Replica(data, view, cleanup, host);
     Reach reach = Reach.of(self, replica, view, transport);
-    coordinator = new Coordinator(reach, host.clock(), host.workers());
+    coordinator = new Coordinator(reach, host.clock());
     arbiter = new Arbiter(consensus, view, new QuorumRows(reach), host.clock(), host.workers());
     proposer = new Proposer(transport, host.afterPause());
     changes = new Changes(view, consensus, proposer, arbiter);

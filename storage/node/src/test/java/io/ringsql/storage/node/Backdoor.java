@@ -16,11 +16,13 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.protocol.RowCodec;
+import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.write.Mutation;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,9 +40,14 @@ final class Backdoor implements AutoCloseable {
   Backdoor(TestRing ring) {
     this.ring = ring;
     List<Address> first = List.of(Address.parse(ring.address(0)));
-    Response answer = SocketTransport.discover(loops, first, deadline()).answer();
+    Response answer =
+        SocketTransport.discover(loops, Credentials.ofNode(Protection.NONE), first, deadline())
+            .answer();
     transport =
-        SocketTransport.forMember(loops, answer.as(Response.Described.class).metadata().cluster());
+        new SocketTransport(
+            loops,
+            Credentials.ofNode(Protection.NONE),
+            answer.as(Response.Described.class).metadata().cluster());
   }
 
   Response ask(int node, Request request) {

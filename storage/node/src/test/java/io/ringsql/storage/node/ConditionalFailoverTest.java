@@ -127,7 +127,13 @@ class ConditionalFailoverTest {
             update);
     Address self = Address.parse(node.listen());
     try (Voter voter =
-        new Voter(self, node.data().resolve("raft"), () -> metadata, old -> {}, Runnable::run)) {
+        new Voter(
+            self,
+            node.data().resolve("raft"),
+            node.protection(),
+            () -> metadata,
+            old -> {},
+            Runnable::run)) {
       voter.start();
       Deadline deadline = Deadline.after(Sandbox.TIMEOUT, System::nanoTime);
       while (voter.leadingTerm().isEmpty() && !deadline.hasPassed()) {

@@ -7,6 +7,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
@@ -32,17 +33,16 @@ public final class RingStoreProvider implements StoreProvider {
 
   @Override
   public Store open(StoreTarget target, Duration timeout) {
-    if (!target.options().getOrDefault("tls", "false").equalsIgnoreCase("false")) {
-      throw SqlState.UNSUPPORTED.error("A ring does not support TLS, so tls=true is refused");
-    }
+    Credentials credentials = Credentials.ofClient(target.options());
     List<Address> contacts =
         Stream.of(target.location().split(",", -1)).map(Address::parse).distinct().toList();
     EventLoops loops = new EventLoops("ringsql-client", EVENT_LOOPS);
     try {
       Deadline deadline = Deadline.after(timeout, System::nanoTime);
-      Metadata metadata = newest(SocketTransport.discover(loops, contacts, deadline));
-      SocketTransport transport = SocketTransport.forClient(loops, metadata.cluster());
+      Metadata metadata = newest(SocketTransport.discover(loops, credentials, contacts, deadline));
+      SocketTransport transport = new SocketTransport(loops, credentials, metadata.cluster());
       RingView ring = new RingView(metadata, transport, System::nanoTime);
+      transport.keepOnly(() -> ring.metadata().membership().addresses());
       // Connects to the members now, so that the first request knows which are up.
       metadata.membership().addresses().forEach(transport::isUp);
       return new RingStore(
@@ -69,11 +69,15 @@ public final class RingStoreProvider implements StoreProvider {
       }
     }
     if (newest == null) {
-      boolean foreign =
-          contacts.failures().values().stream()
-              .anyMatch(cause -> cause.state() == SqlState.PROTOCOL_VIOLATION);
-      throw (foreign ? SqlState.PROTOCOL_VIOLATION : SqlState.CANNOT_CONNECT)
-          .error("No node of the ring can be reached: %s", contacts.faults());
+      SqlState state =
+          Stream.of(SqlState.IO_ERROR, SqlState.PROTOCOL_VIOLATION)
+              .filter(contacts::ranInto)
+              .findFirst()
+              .orElse(SqlState.CANNOT_CONNECT);
+      throw contacts
+          .turnedAway()
+          .orElseGet(
+              () -> state.error("No node of the ring can be reached: %s", contacts.faults()));
     }
     if (Set.copyOf(clusters.values()).size() > 1) {
       throw SqlState.CANNOT_CONNECT.error("These nodes belong to different rings: %s", clusters);

@@ -94,6 +94,10 @@ final class RingView {
 
   /** Returns the error for a request that was put to the whole ring in vain. */
   static RingSqlException noAnswer(Poll.Result result) {
+    Optional<RingSqlException> turnedAway = result.turnedAway();
+    if (turnedAway.isPresent()) {
+      return turnedAway.get();
+    }
     if (result.timedOut()) {
       return SqlState.TIMEOUT.error("The request timed out: %s", result.faults());
     }

@@ -13,13 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
+import org.rocksdb.ReadTier;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Snapshot;
+import org.rocksdb.Status;
 
 /** Reads one batch from one snapshot. Where it stops depends on the data alone. */
 final class BatchReader implements AutoCloseable {
   private static final int MOST_BYTES = 1 << 20;
+  private static final int SMALL_ROW_BYTES = 64 << 10;
 
   private final Database.Handles handles;
   private final Scan scan;
@@ -39,7 +42,8 @@ final class BatchReader implements AutoCloseable {
 
   private long bytes;
 
-  private BatchReader(Database.Handles handles, StoredDeletions stored, Scan scan, int maxRows) {
+  private BatchReader(
+      Database.Handles handles, StoredDeletions stored, Scan scan, int maxRows, ReadTier tier) {
     this.handles = handles;
     this.scan = scan;
     this.maxRows = maxRows;
@@ -50,6 +54,7 @@ final class BatchReader implements AutoCloseable {
     snapshot = handles.rocks().getSnapshot();
     options =
         new ReadOptions()
+            .setReadTier(tier)
             .setSnapshot(snapshot)
             .setIterateLowerBound(lowerBound)
             .setIterateUpperBound(upperBound);
@@ -80,9 +85,38 @@ final class BatchReader implements AutoCloseable {
         return new Batch(row, new Deletions(), null);
       }
     }
-    try (BatchReader reader = new BatchReader(handles, stored, scan, maxRows)) {
+    try (BatchReader reader =
+        new BatchReader(handles, stored, scan, maxRows, ReadTier.READ_ALL_TIER)) {
       byte[] end = reader.readFrom(steps, position == null ? null : position.toArray());
       return new Batch(reader.rows, reader.deletions, end == null ? null : Bytes.copyOf(end));
+    }
+  }
+
+  /** Tries the read of a single small row, with RocksDB forbidden to touch the disk. */
+  static boolean isInMemory(Database.Handles handles, StoredDeletions stored, Scan scan)
+      throws RocksDBException {
+    List<Scan.Step> steps = scan.stepsFrom(null);
+    if (steps.size() != 1 || !steps.get(0).singleRow()) {
+      return false;
+    }
+    try {
+      byte[] key = steps.get(0).span().start();
+      int length = handles.rocks().get(handles.rows(), handles.memoryOnly(), key, new byte[0]);
+      if (length > SMALL_ROW_BYTES) {
+        return false;
+      }
+      if (stored.mayExistIn(scan.table().id())) {
+        try (BatchReader reader =
+            new BatchReader(handles, stored, scan, 1, ReadTier.BLOCK_CACHE_TIER)) {
+          reader.readFrom(steps, null);
+        }
+      }
+      return true;
+    } catch (RocksDBException e) {
+      if (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Incomplete) {
+        return false;
+      }
+      throw e;
     }
   }
 

@@ -26,6 +26,8 @@ import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.ReadTier;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
@@ -64,7 +66,8 @@ final class Database implements AutoCloseable {
       ColumnFamilyHandle rows,
       ColumnFamilyHandle deletions,
       ColumnFamilyHandle indexes,
-      WriteOptions synced) {
+      WriteOptions synced,
+      ReadOptions memoryOnly) {
     List<ColumnFamilyHandle> families() {
       return List.of(metadata, rows, deletions, indexes);
     }
@@ -261,7 +264,13 @@ final class Database implements AutoCloseable {
     families.forEach(resources::push);
     WriteOptions synced = own(new WriteOptions()).setSync(true);
     return new Handles(
-        rocks, families.get(0), families.get(1), families.get(2), families.get(3), synced);
+        rocks,
+        families.get(0),
+        families.get(1),
+        families.get(2),
+        families.get(3),
+        synced,
+        own(new ReadOptions()).setReadTier(ReadTier.BLOCK_CACHE_TIER));
   }
 
   private ColumnFamilyOptions family(BlockBasedTableConfig blocks) {

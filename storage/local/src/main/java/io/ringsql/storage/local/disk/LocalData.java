@@ -165,6 +165,13 @@ public final class LocalData implements AutoCloseable {
     return database.use(db -> BatchReader.read(db, deletions, scan, position, maxRows));
   }
 
+  /**
+   * Says, without blocking, whether a scan is of one small row that can be read without the disk.
+   */
+  public boolean isInMemory(Scan scan) {
+    return database.use(db -> BatchReader.isInMemory(db, deletions, scan));
+  }
+
   /** Says whether any table of {@code schema} has a row or a tombstone here. */
   public boolean holdsDataOf(Schema schema) {
     Set<Long> stored = database.use(LocalData::tableIds);

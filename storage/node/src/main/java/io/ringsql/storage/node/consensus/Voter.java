@@ -7,6 +7,7 @@ import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.security.Protection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -60,6 +61,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   private final Address self;
   private final Path folder;
+  private final Protection protection;
   private final Supplier<Metadata> known;
   private final Consumer<Metadata> committed;
   private final Executor workers;
@@ -82,11 +84,13 @@ public final class Voter implements Consensus, AutoCloseable {
   public Voter(
       Address self,
       Path folder,
+      Protection protection,
       Supplier<Metadata> known,
       Consumer<Metadata> committed,
       Executor workers) {
     this.self = self;
     this.folder = folder;
+    this.protection = protection;
     this.known = known;
     this.committed = committed;
     this.workers = workers;
@@ -113,6 +117,7 @@ public final class Voter implements Consensus, AutoCloseable {
               .setGroup(group)
               .setOption(RaftStorage.StartupOption.RECOVER)
               .setProperties(properties())
+              .setParameters(RaftTls.parameters(protection))
               .setStateMachine(new Ledger(committed, journal))
               .build();
       server.start();

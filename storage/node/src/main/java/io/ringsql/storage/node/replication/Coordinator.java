@@ -26,7 +26,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -34,23 +33,18 @@ import java.util.concurrent.atomic.LongAdder;
  * request is taken only at exactly this node's epoch, so both sides agree on tables and placement.
  */
 public final class Coordinator {
-  /** A larger write is encoded by a worker, so that it does not hold up an event loop. */
-  private static final int SMALL_WRITE_BYTES = 16 << 10;
-
   private final Reach node;
   private final MetadataView view;
   private final Transport transport;
   private final Clock clock;
-  private final Executor workers;
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
-  public Coordinator(Reach node, Clock clock, Executor workers) {
+  public Coordinator(Reach node, Clock clock) {
     this.node = node;
     this.view = node.view();
     this.transport = node.transport();
     this.clock = clock;
-    this.workers = workers;
   }
 
   public long reads() {
@@ -80,9 +74,12 @@ public final class Coordinator {
   }
 
   public CompletableFuture<Response> write(Request.Write write, Deadline deadline) {
-    Executor executor = write.mutations().length <= SMALL_WRITE_BYTES ? Replica.AT_ONCE : workers;
     return view.reach(write.epoch(), deadline)
-        .thenComposeAsync(metadata -> write(write, metadata, deadline), executor);
+        .thenComposeAsync(
+            metadata -> write(write, metadata, deadline),
+            node.replica().executorFor(write.mutations()))
+        // The other replicas can make a quorum, and would let this one fall behind without limit.
+        .thenCompose(response -> node.replica().keepingUp().thenApply(caughtUp -> response));
   }
 
   private CompletableFuture<Response> write(
@@ -90,6 +87,7 @@ public final class Coordinator {
     if (metadata.epoch() > write.epoch()) {
       return completedFuture(new Response.Stale(metadata, false));
     }
+    deadline.checkNotPassed();
     writes.increment();
     List<Mutation> mutations = MutationCodec.decode(write.mutations(), metadata);
     Mutation first = mutations.get(0);

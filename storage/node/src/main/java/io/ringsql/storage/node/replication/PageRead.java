@@ -54,6 +54,7 @@ final class PageRead {
 
   CompletableFuture<Response> run() {
     while (collector.wantsBatch()) {
+      deadline.checkNotPassed();
       CompletableFuture<Batch> batch =
           batches.read(collector.position(), collector.batchRows(), deadline);
       if (!batch.isDone()) {

@@ -7,6 +7,7 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
@@ -21,6 +22,7 @@ import io.ringsql.storage.type.Bytes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,20 +30,31 @@ import org.jspecify.annotations.Nullable;
 /** This node's own rows, as coordinators see them. */
 public final class Replica implements Service {
   /** Runs work where it arrives, which may be an event loop. */
-  static final Executor AT_ONCE = Runnable::run;
+  private static final Executor AT_ONCE = Runnable::run;
+
+  private static final int SMALL_WRITE_BYTES = 16 << 10;
+  private static final long MOST_UNSYNCED_BYTES =
+      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+  /** About what a write in the disk's queue takes besides its entries. */
+  private static final int WRITE_OVERHEAD_BYTES = 1024;
 
   private final LocalData data;
   private final MetadataView view;
   private final Cleanup cleanup;
   private final Executor workers;
+  private final Executor afterPause;
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
+  private final AtomicLong unsyncedBytes = new AtomicLong();
+  private volatile CompletableFuture<?> lastWrite = completedFuture(null);
 
-  public Replica(LocalData data, MetadataView view, Cleanup cleanup, Executor workers) {
+  public Replica(LocalData data, MetadataView view, Cleanup cleanup, Host host) {
     this.data = data;
     this.view = view;
     this.cleanup = cleanup;
-    this.workers = workers;
+    this.workers = host.workers();
+    this.afterPause = host.afterPause();
   }
 
   public long reads() {
@@ -55,21 +68,26 @@ public final class Replica implements Service {
   @Override
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     if (request instanceof Request.ReplicaRead read) {
-      return view.reach(read.epoch(), deadline).thenCompose(metadata -> read(read, metadata));
+      return view.reach(read.epoch(), deadline)
+          .thenCompose(metadata -> read(read, metadata, deadline));
     } else if (request instanceof Request.ReplicaWrite write) {
       // Rows are moved from what replicas held when the move began, and a later write must go to
       // the new ones too. A write from before the fence may be one that a purged tombstone hid.
       return view.reach(write.epoch(), deadline)
-          .thenCompose(
+          .thenComposeAsync(
               reached ->
                   write(
                       write.tables(),
                       write.entries(),
-                      now -> write.epoch() >= Math.max(now.membership().since(), now.fence())));
+                      now -> write.epoch() >= Math.max(now.membership().since(), now.fence()),
+                      deadline),
+              executorFor(write.entries()));
     } else if (request instanceof Request.Hint hint) {
       return view.reach(hint.epoch(), deadline)
           .thenComposeAsync(
-              reached -> write(hint.tables(), hint.entries(), now -> hint.epoch() >= now.fence()),
+              reached ->
+                  write(
+                      hint.tables(), hint.entries(), now -> hint.epoch() >= now.fence(), deadline),
               workers);
     } else if (request instanceof Request.Purge purge) {
       return view.reach(purge.fence(), deadline).thenComposeAsync(reached -> purge(purge), workers);
@@ -81,14 +99,24 @@ public final class Replica implements Service {
     return completedFuture(newer ? new Response.Described(metadata) : new Response.Done());
   }
 
-  /** One row takes less time to read than to hand to another thread. Anything more is handed. */
+  /** A row in memory takes less time to read than to hand to another thread. The rest is handed. */
   Executor executorFor(ReadRequest request) {
     boolean oneRow =
         request.source() instanceof Source.Partitions listed
             && listed.partitions().size() == 1
             && listed.partitions().get(0).slices().size() == 1
             && listed.partitions().get(0).slices().get(0).isSingleRow(request.table());
-    return oneRow ? AT_ONCE : workers;
+    return oneRow && data.isInMemory(Scan.of(request)) ? AT_ONCE : workers;
+  }
+
+  /** A large write is decoded by a worker, so that it does not hold up an event loop. */
+  Executor executorFor(byte[] write) {
+    return write.length <= SMALL_WRITE_BYTES ? AT_ONCE : workers;
+  }
+
+  /** Completes once the disk is not far behind the writes that were given to it. */
+  CompletableFuture<?> keepingUp() {
+    return unsyncedBytes.get() <= MOST_UNSYNCED_BYTES ? completedFuture(null) : lastWrite;
   }
 
   /** Fails as {@link Outdated} if rows may have been dropped that were here at {@code epoch}. */
@@ -103,7 +131,8 @@ public final class Replica implements Service {
     return batch;
   }
 
-  private CompletableFuture<Response> read(Request.ReplicaRead read, Metadata metadata) {
+  private CompletableFuture<Response> read(
+      Request.ReplicaRead read, Metadata metadata, Deadline deadline) {
     if (metadata.epoch() > read.epoch()) {
       return completedFuture(new Response.Stale(metadata, false));
     }
@@ -111,6 +140,7 @@ public final class Replica implements Service {
     Bytes position = read.position().length == 0 ? null : Bytes.copyOf(read.position());
     return CompletableFuture.<Response>supplyAsync(
             () -> {
+              deadline.checkNotPassed();
               Batch batch = read(read.epoch(), Scan.of(request), position, read.budget());
               return new Response.Entries(
                   read.digestOnly() ? batch.digest().toArray() : batch.encode());
@@ -120,16 +150,38 @@ public final class Replica implements Service {
   }
 
   private CompletableFuture<Response> write(
-      List<Long> tables, byte[] entries, Predicate<Metadata> timely) {
-    Update update = Update.decode(entries);
-    return view.whileCurrent(
-        metadata -> {
-          if (!timely.test(metadata) || !tables.stream().allMatch(metadata::hasTable)) {
-            return completedFuture(new Response.Stale(metadata, false));
-          }
-          writes.increment();
-          return answer(data.apply(update));
-        });
+      List<Long> tables, byte[] entries, Predicate<Metadata> timely, Deadline deadline) {
+    Predicate<Metadata> admits = now -> timely.test(now) && tables.stream().allMatch(now::hasTable);
+    CompletableFuture<Response> answer = apply(Update.decode(entries), admits, deadline);
+    long cost = (long) entries.length + WRITE_OVERHEAD_BYTES;
+    unsyncedBytes.addAndGet(cost);
+    lastWrite = answer.handle((response, fault) -> unsyncedBytes.addAndGet(-cost));
+    return answer;
+  }
+
+  /**
+   * While the disk's queue is full, the write is offered again. Its caller holds room meanwhile.
+   */
+  private CompletableFuture<Response> apply(
+      Update update, Predicate<Metadata> admits, Deadline deadline) {
+    return view.<CompletableFuture<Response>>whileCurrent(
+            metadata -> {
+              if (!admits.test(metadata)) {
+                return completedFuture(new Response.Stale(metadata, false));
+              }
+              writes.increment();
+              return answer(data.apply(update));
+            })
+        .thenCompose(
+            answer -> {
+              if (answer instanceof Response.Failure failure
+                  && failure.state() == SqlState.OVERLOADED
+                  && !deadline.hasPassed()) {
+                return completedFuture(update)
+                    .thenComposeAsync(again -> apply(again, admits, deadline), afterPause);
+              }
+              return completedFuture(answer);
+            });
   }
 
   private CompletableFuture<Response> purge(Request.Purge purge) {

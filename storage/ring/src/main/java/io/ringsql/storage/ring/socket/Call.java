@@ -1,19 +1,28 @@
 package io.ringsql.storage.ring.socket;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Transport;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** A request that awaits its answer. After it is made, only its peer's event loop touches it. */
 final class Call {
-  private static final byte[] SENT = {};
+  /** About what a call and its receiver take besides the message. */
+  private static final int OVERHEAD_BYTES = 1024;
 
+  private static final long FIRST_PAUSE = MILLISECONDS.toNanos(4);
+  private static final long LONGEST_PAUSE = MILLISECONDS.toNanos(250);
+
+  private final byte[] message;
   private final Deadline deadline;
   private final Transport.Receiver receiver;
   private final long allowedNanos;
-  private byte[] message;
+  private long pause;
+  private boolean sent;
   private boolean stalled;
 
   Call(byte[] message, Deadline deadline, Transport.Receiver receiver) {
@@ -23,13 +32,29 @@ final class Call {
     this.allowedNanos = deadline.remainingNanos();
   }
 
-  int size() {
-    return message.length;
+  int cost() {
+    return message.length + OVERHEAD_BYTES;
   }
 
   void sendOn(Wire wire, int number) {
-    wire.append(number, (int) TimeUnit.NANOSECONDS.toMillis(deadline.remainingNanos()), message);
-    message = SENT;
+    wire.append(number, (int) NANOSECONDS.toMillis(deadline.remainingNanos()), message);
+    sent = true;
+  }
+
+  /** The node has said that it did nothing for this call. */
+  void turnedBack() {
+    sent = false;
+  }
+
+  /** Returns the nanoseconds to wait for a busy node: longer each time, and unlike other calls. */
+  long nextPause() {
+    pause = Math.min(LONGEST_PAUSE, Math.max(FIRST_PAUSE, 2 * pause));
+    return ThreadLocalRandom.current().nextLong(pause / 2, pause);
+  }
+
+  /** A last-moment try could only turn a certain refusal into an unknown outcome. */
+  boolean hasTimeAfter(long nanos) {
+    return deadline.remainingNanos() - nanos > allowedNanos / 5;
   }
 
   boolean hasExpired() {
@@ -53,6 +78,6 @@ final class Call {
   }
 
   void fail(RingSqlException cause) {
-    receiver.failed(cause, message.length == 0);
+    receiver.failed(cause, sent);
   }
 }

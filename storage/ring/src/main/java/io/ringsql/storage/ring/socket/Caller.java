@@ -1,102 +1,187 @@
 package io.ringsql.storage.ring.socket;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.EventLoop;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.protocol.MessageCodec;
-import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Service;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** A node's end of a connection from a client or another node. */
 final class Caller extends Wire {
   private static final String NOT_OUR_PROTOCOL =
       "This is a RingSQL node. Connect to it with a jdbc:ringsql:ring:// URL.\r\n";
 
-  private static final class Reply {
-    final int number;
-    final byte[] message;
+  /** How long a caller may hold room by leaving a request half sent, or its replies unread. */
+  private static final int MOST_STUCK_SECONDS = 10;
 
-    Reply(int number, byte[] message) {
-      this.number = number;
-      this.message = message;
-    }
+  /** The node, as its callers see it. */
+  interface Host {
+    UUID cluster();
+
+    /** A node of that ring takes this one for a member. */
+    void calledBy(UUID otherRing);
+
+    /** Takes on a caller that has signed in, unless there are too many. */
+    Intake welcome(Caller caller);
   }
 
-  private final UUID cluster;
-  private final Service service;
-  private final Consumer<UUID> otherRing;
-  private final Mailbox<Reply> replies;
+  private final Gate gate;
+  private final Host host;
+  private volatile boolean node;
+  private @Nullable Password password;
+  private @Nullable Intake intake;
   private boolean speaksProtocol;
+  private int seconds;
+  private int stuckSeconds;
+  private long backlogAtLastTick;
+  private boolean checkingPassword;
 
-  Caller(Channel channel, EventLoop loop, UUID cluster, Service service, Consumer<UUID> otherRing) {
-
+  Caller(Channel channel, Gate gate, Host host) {
     super(channel);
-    this.cluster = cluster;
-    this.service = service;
-    this.otherRing = otherRing;
-    this.replies =
-        new Mailbox<>(
-            loop, reply -> append(reply.number, 0, reply.message), this::flush, dropped -> {});
+    this.gate = gate;
+    this.host = host;
+  }
+
+  /** Says whether it has proved to be a node. Any thread may ask. */
+  boolean isNode() {
+    return node;
+  }
+
+  /** Has the caller turn to other nodes. Any thread may call it. */
+  void dismiss() {
+    later(
+        () -> {
+          if (intake == null) {
+            var unused = channel().close();
+          } else {
+            intake.stop();
+          }
+        });
   }
 
   @Override
   public void channelActive(ChannelHandlerContext context) {
-    Runnable dropIfMute =
-        () -> {
-          if (!isGreeted()) {
-            exceptionCaught(context, SqlState.PROTOCOL_VIOLATION.error("no greeting came"));
-          }
-        };
-    var unused =
-        context.executor().schedule(dropIfMute, GREETING_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+    Future<?> ticks = context.executor().scheduleWithFixedDelay(this::tick, 1, 1, SECONDS);
+    var unused = channel().closeFuture().addListener(closed -> ticks.cancel(false));
   }
 
   /** The caller is greeted in any case, since it words the error for its user. */
   @Override
   void onGreeting(int version, Greeting theirs) {
     speaksProtocol = true;
-    greet(new Greeting(cluster, true));
-    if (theirs.member() && !theirs.accepts(cluster)) {
-      otherRing.accept(theirs.cluster());
+    greet(new Greeting(host.cluster(), true));
+    gate.checkConnection(channel(), theirs);
+    node = theirs.member();
+    if (node && !theirs.accepts(host.cluster())) {
+      host.calledBy(theirs.cluster());
     }
-    if (version != VERSION || !theirs.accepts(cluster)) {
+    if (version != VERSION || !theirs.accepts(host.cluster())) {
       throw SqlState.PROTOCOL_VIOLATION.error("it is of another ring or protocol version");
     }
   }
 
   @Override
-  void onFrame(int number, int millis, byte[] message) {
-    Request request = MessageCodec.decodeRequest(message);
-    // The node gives up a little before its caller, who then hears why.
-    Duration allowed = Duration.ofMillis(millis - millis / 10);
-    var unused =
-        service
-            .serve(request, Deadline.after(allowed, System::nanoTime))
-            .whenComplete(
-                (response, fault) ->
-                    replies.post(
-                        new Reply(
-                            number,
-                            encode(fault == null ? response : Response.Failure.of(fault)))));
+  boolean onHeader(int number, int length) {
+    if (intake != null) {
+      return intake.admit(number, length);
+    }
+    if (password != null || length > Password.MOST_BYTES) {
+      throw SqlState.PROTOCOL_VIOLATION.error("a request came before the sign-in");
+    }
+    return true;
   }
 
-  private static byte[] encode(Response response) {
+  @Override
+  void onFrame(int number, int millis, byte[] message) {
+    if (intake != null) {
+      // The node gives up a little before its caller, who then hears why.
+      Duration allowed = Duration.ofMillis(millis - millis / 10);
+      intake.accept(MessageCodec.decodeRequest(message), Deadline.after(allowed, System::nanoTime));
+      return;
+    }
+    password = Password.decode(message);
+    if (node) {
+      welcome();
+    } else {
+      checkPassword(password);
+    }
+  }
+
+  private void checkPassword(Password given) {
+    checkingPassword = true;
+    var unused =
+        gate.checkPassword(channel(), given)
+            .whenComplete((right, fault) -> later(() -> onPasswordChecked(fault)));
+  }
+
+  private void onPasswordChecked(@Nullable Throwable fault) {
+    checkingPassword = false;
     try {
-      return MessageCodec.encode(response);
-    } catch (RingSqlException tooLarge) {
-      return MessageCodec.encode(Response.Failure.of(tooLarge));
+      if (fault != null) {
+        throw RingSqlException.from(fault);
+      }
+      if (intake == null && channel().isActive()) {
+        welcome();
+      }
+    } catch (RingSqlException refusal) {
+      fail(refusal);
+    }
+  }
+
+  private void welcome() {
+    intake = host.welcome(this);
+    append(NO_CALL, ANSWERED, MessageCodec.encode(new Response.Done()));
+    flush();
+  }
+
+  private void tick() {
+    if (password == null) {
+      if (++seconds >= GREETING_TIMEOUT.toSeconds()) {
+        fail(SqlState.PROTOCOL_VIOLATION.error("no greeting and sign-in came"));
+      }
+      return;
+    }
+    long backlog = channel().bytesBeforeWritable();
+    boolean stuck = backlog > 0 ? backlog == backlogAtLastTick : isWithinFrame();
+    backlogAtLastTick = backlog;
+    stuckSeconds = stuck ? stuckSeconds + 1 : 0;
+    if (stuckSeconds >= MOST_STUCK_SECONDS) {
+      fail(new IOException("the caller is stuck"));
+    } else if (!node && gate.hasUsers() && !checkingPassword) {
+      // The user may have been removed, or the password changed.
+      checkPassword(password);
+    }
+  }
+
+  @Override
+  void onHeard() {
+    stuckSeconds = 0;
+    if (intake != null) {
+      intake.flush();
+    }
+  }
+
+  @Override
+  void onWritable() {
+    onHeard();
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) throws Exception {
+    super.channelInactive(context);
+    if (intake != null) {
+      intake.close();
     }
   }
 
@@ -106,7 +191,7 @@ final class Caller extends Wire {
       return;
     }
     if (speaksProtocol) {
-      append(NO_CALL, 0, encode(Response.Failure.of(fault)));
+      append(NO_CALL, ANSWERED, MessageCodec.encode(Response.Failure.of(fault)));
       flush();
     } else {
       var unused = channel().writeAndFlush(Unpooled.copiedBuffer(NOT_OUR_PROTOCOL, UTF_8));

@@ -21,7 +21,7 @@ public final class EventLoops implements AutoCloseable {
   private final List<EventLoop> loops = new ArrayList<>();
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private final AtomicInteger turn = new AtomicInteger();
-  private final ExecutorService resolver = Executors.newCachedThreadPool(this::newThread);
+  private final ExecutorService dialler = Executors.newCachedThreadPool(this::newThread);
 
   public EventLoops(String name, int count) {
     this.name = name;
@@ -41,12 +41,12 @@ public final class EventLoops implements AutoCloseable {
     return loops.get(Math.floorMod(turn.getAndIncrement(), loops.size()));
   }
 
-  /** Returns where names are looked up, since that can block for seconds. */
-  Executor resolver() {
-    return resolver;
+  /** Returns where the slow steps of dialling run: looking up a name, and a TLS handshake. */
+  Executor dialler() {
+    return dialler;
   }
 
-  private Thread newThread(Runnable task) {
+  Thread newThread(Runnable task) {
     threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
     Thread thread = new FastThreadLocalThread(task, name);
     thread.setDaemon(true);
@@ -57,7 +57,7 @@ public final class EventLoops implements AutoCloseable {
   /** Closes every connection on these loops. */
   @Override
   public void close() {
-    resolver.shutdownNow();
+    dialler.shutdownNow();
     for (EventLoop loop : loops) {
       var unused = loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
     }

@@ -1,38 +1,67 @@
 package io.ringsql.storage.ring.socket;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.EventLoop;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Service;
+import io.ringsql.storage.security.Protection;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /**
  * A node's port. Connections wait until {@link #accept}, and their requests until {@link #serve}.
  */
 public final class Listener implements AutoCloseable {
+  private static final Duration DRAIN_CLIENTS = Duration.ofSeconds(3);
+  private static final Duration DRAIN_NODES = Duration.ofSeconds(2);
+
+  /** Several times what an idle connection takes, with TLS. */
+  private static final long HEAP_PER_CONNECTION = 256 << 10;
+
   private final EventLoops loops;
+  private final Gate gate;
+  private final Lane clients;
+  private final Lane nodes;
+  private final long mostConnections;
   private final Channel port = new NioServerSocketChannel();
-  private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
+  private final Set<Caller> callers = ConcurrentHashMap.newKeySet();
+
+  /** The callers that have not signed in, oldest first. Guarded by itself. */
+  private final Set<Caller> strangers = new LinkedHashSet<>();
 
   private final CompletableFuture<Service> service = new CompletableFuture<>();
   private final CompletableFuture<UUID> otherRing = new CompletableFuture<>();
   private final AtomicBoolean accepting = new AtomicBoolean();
+  private volatile boolean draining;
 
-  public Listener(EventLoops loops, Address address) {
+  public Listener(EventLoops loops, Address address, Protection protection) {
+    this(loops, address, protection, Runtime.getRuntime().maxMemory());
+  }
+
+  /** Sizes its limits for a heap of this many bytes. */
+  Listener(EventLoops loops, Address address, Protection protection, long heap) {
     this.loops = loops;
+    gate = new Gate(protection, loops::newThread);
+    clients = Lane.forClients(heap);
+    nodes = Lane.forNodes(heap);
+    mostConnections = heap / HEAP_PER_CONNECTION;
     port.config().setAutoRead(false);
     var unused = loops.next().register(port).syncUninterruptibly();
     ChannelFuture bound =
@@ -46,28 +75,10 @@ public final class Listener implements AutoCloseable {
 
   /** Starts to greet callers as a node of this cluster, unless it has already. */
   public void accept(UUID cluster) {
-    if (accepting.getAndSet(true)) {
-      return;
+    if (!accepting.getAndSet(true)) {
+      port.pipeline().addLast(new Reception(cluster));
+      port.config().setAutoRead(true);
     }
-    Service whenReady =
-        (request, deadline) -> service.thenCompose(ready -> ready.serve(request, deadline));
-    port.pipeline()
-        .addLast(
-            new ChannelInboundHandlerAdapter() {
-              @Override
-              public void channelRead(ChannelHandlerContext context, Object accepted) {
-                Channel channel = (Channel) accepted;
-                EventLoop loop = loops.next();
-                connections.add(channel);
-                channel
-                    .pipeline()
-                    .addLast(new Caller(channel, loop, cluster, whenReady, otherRing::complete));
-                var unusedRegistration = loop.register(channel);
-                var unusedClose =
-                    channel.closeFuture().addListener(closed -> connections.remove(channel));
-              }
-            });
-    port.config().setAutoRead(true);
   }
 
   public void serve(Service ready) {
@@ -80,16 +91,102 @@ public final class Listener implements AutoCloseable {
   public Optional<UUID> awaitOtherRing(Duration patience) {
     return otherRing
         .thenApply(Optional::of)
-        .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(Optional.empty(), patience.toMillis(), MILLISECONDS)
         .join();
+  }
+
+  /**
+   * Takes no more requests, and waits a few seconds at most for those under way to be answered.
+   * Clients go first, since what they have asked for may need this node to serve nodes.
+   */
+  public void drain() {
+    draining = true;
+    dismiss(caller -> !caller.isNode(), DRAIN_CLIENTS);
+    var unused = port.close().awaitUninterruptibly();
+    dismiss(caller -> true, DRAIN_NODES);
+  }
+
+  private void dismiss(Predicate<Caller> which, Duration patience) {
+    Deadline deadline = Deadline.after(patience, System::nanoTime);
+    List<Caller> leaving = callers.stream().filter(which).toList();
+    leaving.forEach(Caller::dismiss);
+    for (Caller caller : leaving) {
+      caller.channel().closeFuture().awaitUninterruptibly(deadline.remainingNanos(), NANOSECONDS);
+    }
   }
 
   /** Closes the port and its connections, so that callers turn to other nodes at once. */
   @Override
   public void close() {
     var unusedPort = port.close().awaitUninterruptibly();
-    for (Channel connection : connections) {
-      var unused = connection.close().awaitUninterruptibly();
+    for (Caller caller : callers) {
+      var unused = caller.channel().close().awaitUninterruptibly();
+    }
+    gate.close();
+  }
+
+  private final class Reception extends ChannelInboundHandlerAdapter implements Caller.Host {
+    private final UUID cluster;
+
+    Reception(UUID cluster) {
+      this.cluster = cluster;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object accepted) {
+      Channel channel = (Channel) accepted;
+      Caller caller = new Caller(channel, gate, this);
+      channel.pipeline().addLast(caller);
+      gate.guard(channel);
+      synchronized (strangers) {
+        // The oldest makes way, so that idle sockets cannot keep everyone else out.
+        if (strangers.size() >= mostConnections) {
+          Caller oldest = strangers.iterator().next();
+          strangers.remove(oldest);
+          oldest.dismiss();
+        }
+        strangers.add(caller);
+      }
+      var unusedRegistration = loops.next().register(channel);
+      callers.add(caller);
+      var unusedClose =
+          channel
+              .closeFuture()
+              .addListener(
+                  closed -> {
+                    callers.remove(caller);
+                    synchronized (strangers) {
+                      strangers.remove(caller);
+                    }
+                  });
+    }
+
+    @Override
+    public UUID cluster() {
+      return cluster;
+    }
+
+    @Override
+    public void calledBy(UUID ring) {
+      otherRing.complete(ring);
+    }
+
+    @Override
+    public Intake welcome(Caller caller) {
+      boolean node = caller.isNode();
+      if (draining && !node) {
+        throw SqlState.CANNOT_CONNECT.error("it is stopping");
+      }
+      synchronized (strangers) {
+        if (!node && callers.size() - strangers.size() >= mostConnections) {
+          throw SqlState.OVERLOADED.error(
+              "it has the %,d connections that its heap has room for", mostConnections);
+        }
+        strangers.remove(caller);
+      }
+      Service whenReady =
+          (request, deadline) -> service.thenCompose(ready -> ready.serve(request, deadline));
+      return new Intake(caller, node ? nodes : clients, node, whenReady);
     }
   }
 }

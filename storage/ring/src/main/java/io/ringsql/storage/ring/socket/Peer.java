@@ -1,14 +1,11 @@
 package io.ringsql.storage.ring.socket;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoop;
-import io.netty.channel.socket.nio.NioSocketChannel;
-import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Address;
@@ -16,61 +13,73 @@ import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to one node, made again whenever it is needed.
+ * The calls to one node, over a connection that is made again whenever it is needed.
  *
  * <p>A call fails only on an attempt to connect that was under way after it was made, so a node is
  * used as soon as it is back. A node that owes answers and is silent gets a ping. If it stays
  * silent its calls stall, which lets callers turn elsewhere, and at length it is disconnected.
  *
- * <p>Only {@link #send} and {@link #isUp} are called from outside the event loop.
+ * <p>Calls wait here, not in the socket's buffers, so one that expires meanwhile is never sent. One
+ * that a busy node turns back is sent again after a pause, for as long as its time allows.
+ *
+ * <p>Only {@link #send}, {@link #isUp}, {@link #retire} and {@link #close} are called from outside
+ * the event loop.
  */
-final class Peer {
+final class Peer implements Connection.Owner {
   private static final long TICK = MILLISECONDS.toNanos(100);
   private static final long STALL_AFTER = MILLISECONDS.toNanos(500);
   private static final long DISCONNECT_AFTER = SECONDS.toNanos(15);
   private static final long CONNECT_PAUSE = MILLISECONDS.toNanos(20);
   private static final long PROBE_PAUSE = MILLISECONDS.toNanos(500);
-
-  /** The most that is kept for a node that is not taking it. */
-  private static final long MOST_BACKLOG_BYTES = Limit.MESSAGE_BYTES.maximum();
-
   private static final byte[] PING = MessageCodec.encode(Request.PING);
 
   private final Address address;
   private final EventLoop loop;
-  private final Executor resolver;
-  private final Greeting greeting;
+  private final Executor dialler;
+  private final Credentials credentials;
+  private final UUID cluster;
+  private final Budget.Share backlog;
   private final Mailbox<Call> mailbox;
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
+
+  /** The numbers of the calls that are ready to be sent, in order. */
+  private final Set<Integer> unsent = new LinkedHashSet<>();
 
   private volatile boolean up;
   private volatile long lastAttempt = System.nanoTime() - PROBE_PAUSE;
   private @Nullable Connection connection;
+
+  /** Counted in ticks, so that a pause of this process is not held against the node. */
+  private long silence;
+
   private boolean connectScheduled;
   private boolean suspect;
   private boolean ticking;
+  private boolean stopping;
+  private boolean retired;
   private boolean closed;
-  private long backlogBytes;
   private int lastNumber;
 
-  Peer(Address address, EventLoops loops, Greeting greeting) {
+  Peer(Address address, EventLoops loops, Credentials credentials, UUID cluster, Budget backlogs) {
     this.address = address;
     this.loop = loops.next();
-    this.resolver = loops.resolver();
-    this.greeting = greeting;
-    this.mailbox = new Mailbox<>(loop, this::accept, this::flush, call -> call.fail(closing()));
+    this.dialler = loops.dialler();
+    this.credentials = credentials;
+    this.cluster = cluster;
+    this.backlog = backlogs.newShare();
+    this.mailbox = new Mailbox<>(loop, this::accept, this::writable, call -> call.fail(closing()));
   }
 
   void send(Call call) {
@@ -85,42 +94,139 @@ final class Peer {
     return up;
   }
 
+  /** From now on, keeps a connection only while there are calls. */
+  void retire() {
+    execute(
+        () -> {
+          retired = true;
+          hangUpIfDone();
+        });
+  }
+
   void close() {
     execute(
         () -> {
           closed = true;
-          disconnect(closing());
+          lost(closing());
         });
   }
 
   private void accept(Call call) {
     if (closed || loop.isShuttingDown()) {
       call.fail(closing());
-      return;
-    }
-    if (suspect) {
-      if (backlogBytes > MOST_BACKLOG_BYTES) {
-        call.fail(SqlState.CONNECTION_LOST.error("%s is not responding", address));
-        return;
-      }
-      backlogBytes += call.size();
-    }
-    lastNumber = lastNumber == Integer.MAX_VALUE ? 1 : lastNumber + 1;
-    calls.put(lastNumber, call);
-    if (connection != null && connection.isGreeted()) {
-      call.sendOn(connection, lastNumber);
+    } else if (stopping) {
+      call.fail(stopped());
+    } else if (!backlog.hasRoom() && suspect) {
+      call.fail(SqlState.CONNECTION_LOST.error("%s is not responding", address));
+    } else if (!backlog.hasRoom() && credentials.isNode()) {
+      // A client waits for its own calls. A node goes on once a quorum has answered, so nothing
+      // else would limit what it holds for the slowest replica.
+      call.fail(SqlState.OVERLOADED.error("%s is too far behind", address));
     } else {
+      lastNumber = lastNumber == Integer.MAX_VALUE ? 1 : lastNumber + 1;
+      calls.put(lastNumber, call);
+      unsent.add(lastNumber);
+      backlog.take(call.cost());
       connectSoon();
-    }
-    keepTicking();
-    if (suspect) {
-      call.stall();
+      keepTicking();
+      if (suspect) {
+        call.stall();
+      }
     }
   }
 
-  private void flush() {
-    if (connection != null && connection.isGreeted()) {
-      connection.flush();
+  private Call remove(int number) {
+    Call call = requireNonNull(calls.remove(number));
+    unsent.remove(number);
+    backlog.giveBack(call.cost());
+    return call;
+  }
+
+  @Override
+  public void writable() {
+    Connection open = connection;
+    if (open == null || !open.isSignedIn()) {
+      return;
+    }
+    while (!unsent.isEmpty() && open.channel().isWritable()) {
+      int number = unsent.iterator().next();
+      unsent.remove(number);
+      Call call = requireNonNull(calls.get(number));
+      if (call.hasExpired()) {
+        remove(number).fail(timedOut());
+      } else {
+        call.sendOn(open, number);
+      }
+    }
+    open.flush();
+  }
+
+  @Override
+  public void heard() {
+    silence = 0;
+    if (!up && !stopping) {
+      up = true;
+      suspect = false;
+    }
+    hangUpIfDone();
+  }
+
+  @Override
+  public void answered(int number, Response response) {
+    if (calls.containsKey(number)) {
+      remove(number).answer(response);
+    }
+  }
+
+  @Override
+  public void turnedBack(int number, int note) {
+    if (note == Wire.STOPPING) {
+      stopping = true;
+      up = false;
+      List.copyOf(unsent).forEach(waiting -> remove(waiting).fail(stopped()));
+    }
+    Call call = calls.get(number);
+    if (call == null) {
+      return;
+    }
+    call.turnedBack();
+    long pause = call.nextPause();
+    if (stopping) {
+      remove(number).fail(stopped());
+    } else if (call.hasTimeAfter(pause)) {
+      var unused = loop.schedule(() -> sendAgain(number), pause, NANOSECONDS);
+    } else {
+      remove(number).fail(SqlState.OVERLOADED.error("%s is overloaded", address));
+    }
+  }
+
+  private void sendAgain(int number) {
+    if (!calls.containsKey(number)) {
+      return;
+    }
+    if (stopping) {
+      remove(number).fail(stopped());
+    } else {
+      unsent.add(number);
+      writable();
+    }
+  }
+
+  @Override
+  public void lost(RingSqlException cause) {
+    if (connection != null) {
+      connection.close();
+      connection = null;
+    }
+    up = false;
+    suspect = true;
+    stopping = false;
+    List.copyOf(calls.keySet()).forEach(number -> remove(number).fail(cause));
+  }
+
+  private void hangUpIfDone() {
+    if ((stopping || retired) && calls.isEmpty()) {
+      lost(closing());
     }
   }
 
@@ -138,29 +244,14 @@ final class Peer {
       return;
     }
     lastAttempt = System.nanoTime();
+    silence = 0;
     keepTicking();
     try {
-      connection = new Connection(new NioSocketChannel());
-      connection.open();
+      connection = new Connection(address, credentials, cluster, this);
+      connection.open(loop, dialler);
     } catch (RuntimeException e) {
-      disconnect(SqlState.CANNOT_CONNECT.error(e, "cannot connect to %s: %s", address, e));
+      lost(SqlState.CANNOT_CONNECT.error(e, "cannot connect to %s: %s", address, e));
     }
-  }
-
-  private void disconnect(RingSqlException cause) {
-    if (connection != null) {
-      Channel channel = connection.channel();
-      connection = null;
-      if (channel.isRegistered()) {
-        var unused = channel.close();
-      }
-    }
-    up = false;
-    suspect = true;
-    backlogBytes = 0;
-    List<Call> failed = List.copyOf(calls.values());
-    calls.clear();
-    failed.forEach(call -> call.fail(cause));
   }
 
   private void keepTicking() {
@@ -172,21 +263,36 @@ final class Peer {
 
   private void tick() {
     ticking = false;
-    if (connection != null) {
-      connection.noteSilence();
+    if (connection != null && !(calls.isEmpty() && up)) {
+      noteSilence(connection);
     }
-    // Receivers can only post to the mailbox, so the map does not change under the iterator.
-    for (Iterator<Call> each = calls.values().iterator(); each.hasNext(); ) {
-      Call call = each.next();
-      if (call.hasExpired()) {
-        each.remove();
-        call.fail(SqlState.TIMEOUT.error("%s did not answer in time", address));
-      } else if (suspect || call.isOverdue()) {
-        call.stall();
-      }
-    }
+    // Receivers can only post to the mailbox, so the map does not change under the loop.
+    List<Integer> expired = new ArrayList<>();
+    calls.forEach(
+        (number, call) -> {
+          if (call.hasExpired()) {
+            expired.add(number);
+          } else if (suspect || call.isOverdue()) {
+            call.stall();
+          }
+        });
+    expired.forEach(number -> remove(number).fail(timedOut()));
+    hangUpIfDone();
     if (!calls.isEmpty() || (connection != null && !up)) {
       keepTicking();
+    }
+  }
+
+  private void noteSilence(Connection open) {
+    silence += TICK;
+    if (silence >= (open.isGreeted() ? DISCONNECT_AFTER : Wire.GREETING_TIMEOUT.toNanos())) {
+      open.onFault(new IOException("no answer for " + NANOSECONDS.toSeconds(silence) + " seconds"));
+    } else if (silence >= STALL_AFTER) {
+      up = false;
+      suspect = true;
+    } else if (silence == 2 * TICK && open.isSignedIn()) {
+      open.append(Wire.NO_CALL, 0, PING);
+      open.flush();
     }
   }
 
@@ -198,127 +304,15 @@ final class Peer {
     }
   }
 
-  private static RingSqlException closing() {
-    return SqlState.CONNECTION_CLOSED.error("the connection to the ring was closed");
+  private RingSqlException timedOut() {
+    return SqlState.TIMEOUT.error("%s did not answer in time", address);
   }
 
-  private final class Connection extends Wire {
-    /** Counted in ticks, so that a pause of this process is not held against the node. */
-    private long silence;
+  private RingSqlException stopped() {
+    return SqlState.CONNECTION_LOST.error("%s is stopping", address);
+  }
 
-    Connection(Channel channel) {
-      super(channel);
-    }
-
-    void open() {
-      channel().pipeline().addLast(this);
-      var unused = loop.register(channel());
-      resolver.execute(
-          () -> {
-            InetSocketAddress target = new InetSocketAddress(address.host(), address.port());
-            execute(() -> dial(target));
-          });
-    }
-
-    private void dial(InetSocketAddress target) {
-      if (target.isUnresolved()) {
-        onFault(new UnknownHostException("unknown host"));
-        return;
-      }
-      var unused =
-          channel()
-              .connect(target)
-              .addListener(
-                  attempt -> {
-                    if (attempt.isSuccess()) {
-                      greet(greeting);
-                    } else {
-                      // Netty's wrapper only adds the address to its cause's message.
-                      Throwable fault = attempt.cause();
-                      onFault(Objects.requireNonNullElse(fault.getCause(), fault));
-                    }
-                  });
-    }
-
-    void noteSilence() {
-      if (calls.isEmpty() && up) {
-        return;
-      }
-      silence += TICK;
-      if (silence >= (isGreeted() ? DISCONNECT_AFTER : GREETING_TIMEOUT.toNanos())) {
-        onFault(new IOException("no answer for " + NANOSECONDS.toSeconds(silence) + " seconds"));
-      } else if (silence >= STALL_AFTER) {
-        up = false;
-        suspect = true;
-      } else if (silence == 2 * TICK && isGreeted()) {
-        append(NO_CALL, 0, PING);
-        flush();
-      }
-    }
-
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) throws Exception {
-      if (isGreeted()) {
-        heard();
-      }
-      super.channelReadComplete(context);
-    }
-
-    private void heard() {
-      silence = 0;
-      if (!up && equals(connection)) {
-        up = true;
-        suspect = false;
-        backlogBytes = 0;
-      }
-    }
-
-    @Override
-    void onGreeting(int version, Greeting theirs) {
-      if (version != VERSION) {
-        throw SqlState.PROTOCOL_VIOLATION.error(
-            "it speaks version %d of the ring protocol, and this side version %d",
-            version, VERSION);
-      }
-      if (!greeting.accepts(theirs.cluster())) {
-        throw SqlState.CANNOT_CONNECT.error(
-            "it belongs to ring %s, not to %s", theirs.cluster(), greeting.cluster());
-      }
-      heard();
-      calls.forEach((number, call) -> call.sendOn(this, number));
-      flush();
-    }
-
-    @Override
-    void onFrame(int number, int millis, byte[] message) {
-      Response response = MessageCodec.decodeResponse(message);
-      Call call = calls.remove(number);
-      if (call != null) {
-        call.answer(response);
-      } else if (number == NO_CALL && response instanceof Response.Failure complaint) {
-        throw SqlState.PROTOCOL_VIOLATION.error("%s", complaint.message());
-      }
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) throws Exception {
-      super.channelInactive(context);
-      onFault(new IOException("closed by the other side"));
-    }
-
-    @Override
-    void onFault(Throwable fault) {
-      if (equals(connection)) {
-        SqlState state = isGreeted() ? SqlState.CONNECTION_LOST : SqlState.CANNOT_CONNECT;
-        disconnect(
-            (fault instanceof RingSqlException ? SqlState.PROTOCOL_VIOLATION : state)
-                .error(
-                    fault,
-                    "%s %s: %s",
-                    isGreeted() ? "lost the connection to" : "cannot connect to",
-                    address,
-                    fault.getMessage()));
-      }
-    }
+  private static RingSqlException closing() {
+    return SqlState.CONNECTION_CLOSED.error("the connection to the ring was closed");
   }
 }

@@ -1,5 +1,6 @@
 package io.ringsql.storage.ring.transport;
 
+import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
@@ -26,6 +27,13 @@ public final class Deadline {
 
   public long remainingNanos() {
     return Math.max(0, end - nanoClock.getAsLong());
+  }
+
+  /** Spares a node work whose caller has given up. */
+  public void checkNotPassed() {
+    if (hasPassed()) {
+      throw SqlState.TIMEOUT.error("The request timed out while it waited on the node");
+    }
   }
 
   public boolean hasPassed() {

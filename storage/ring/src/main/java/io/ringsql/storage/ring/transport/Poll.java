@@ -9,9 +9,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request, put to several nodes until enough of them have answered. */
@@ -37,7 +39,24 @@ public final class Poll {
     }
 
     public boolean timedOut() {
-      return failures.values().stream().anyMatch(cause -> cause.state() == SqlState.TIMEOUT);
+      return ranInto(SqlState.TIMEOUT);
+    }
+
+    /** Says whether any node failed, or refused, in this state. */
+    public boolean ranInto(SqlState state) {
+      return failures.values().stream().anyMatch(cause -> cause.state() == state)
+          || refusals.values().stream()
+              .anyMatch(
+                  refusal ->
+                      refusal instanceof Response.Failure failure && failure.state() == state);
+    }
+
+    /** Returns the error for nodes that were there but would not serve, if any was. */
+    public Optional<RingSqlException> turnedAway() {
+      return Stream.of(SqlState.INVALID_CREDENTIALS, SqlState.OVERLOADED)
+          .filter(this::ranInto)
+          .findFirst()
+          .map(state -> state.error("The ring turned the request away: %s", faults()));
     }
 
     /** Says, for a user, what went wrong with each node. */

@@ -32,9 +32,13 @@ public final class Quorum {
   /** Returns the error for a request that too few of its replicas could serve. */
   public static RingSqlException unavailable(
       Consistency consistency, Replicas replicas, Poll.Result result) {
-    return SqlState.UNAVAILABLE.error(
-        "Too few replicas are up: %s needs %s (%s)",
-        consistency, needs(consistency, replicas), result.faults());
+    return result
+        .turnedAway()
+        .orElseGet(
+            () ->
+                SqlState.UNAVAILABLE.error(
+                    "Too few replicas are up: %s needs %s (%s)",
+                    consistency, needs(consistency, replicas), result.faults()));
   }
 
   /** Says, for a user, how many replicas a level takes. */

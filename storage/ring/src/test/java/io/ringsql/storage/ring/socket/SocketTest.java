@@ -1,6 +1,11 @@
 package io.ringsql.storage.ring.socket;
 
 import static io.ringsql.storage.Failures.assertFails;
+import static io.ringsql.storage.ring.socket.Sockets.GREETING_BYTES;
+import static io.ringsql.storage.ring.socket.Sockets.addressOf;
+import static io.ringsql.storage.ring.socket.Sockets.dial;
+import static io.ringsql.storage.ring.socket.Sockets.freeAddress;
+import static io.ringsql.storage.ring.socket.Sockets.serverSocket;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,15 +15,16 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Service;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.security.Protection;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -36,10 +42,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SocketTest {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final UUID CLUSTER = new UUID(1, 2);
-  private static final int GREETING_BYTES = 29;
 
   private final EventLoops loops = new EventLoops("socket-test", 1);
-  private final SocketTransport transport = SocketTransport.forClient(loops, CLUSTER);
+  private final SocketTransport transport =
+      new SocketTransport(loops, Credentials.ofNode(Protection.NONE), CLUSTER);
 
   @AfterEach
   void stop() {
@@ -85,12 +91,22 @@ class SocketTest {
   @CsvSource({"-1, 64 MiB", "67108865, 64 MiB", "1, unknown kind of request"})
   void nodeRefusesABadFrameAndServesOthers(int length, String complaint) throws IOException {
     Address node = listenAndDescribe();
-    try (Socket socket = dial(node)) {
-      socket.getOutputStream().write(greetingAndFrame(length));
+    try (Socket socket = Sockets.signIn(node, CLUSTER)) {
+      socket.getOutputStream().write(frame(length));
 
       assertThat(new String(socket.getInputStream().readAllBytes(), US_ASCII)).contains(complaint);
     }
     assertThat(ask(node, Request.PING, TIMEOUT).join().answers()).hasSize(1);
+  }
+
+  @Test
+  void nodeTakesNothingLargeBeforeTheSignIn() throws IOException {
+    try (Socket socket = dial(listenAndDescribe())) {
+      socket.getOutputStream().write(greetingAndFrame(Password.MOST_BYTES + 1));
+
+      assertThat(new String(socket.getInputStream().readAllBytes(), US_ASCII))
+          .contains("before the sign-in");
+    }
   }
 
   @Test
@@ -103,7 +119,8 @@ class SocketTest {
 
   @Test
   void nodeOfAnotherRingIsNeverSentARequest() throws IOException {
-    try (SocketTransport foreign = SocketTransport.forClient(loops, new UUID(3, 4))) {
+    try (SocketTransport foreign =
+        new SocketTransport(loops, Credentials.ofNode(Protection.NONE), new UUID(3, 4))) {
       Deadline deadline = Deadline.after(TIMEOUT, System::nanoTime);
       Poll.Result result =
           new Poll(foreign, List.of(listenAndDescribe()), Request.PING, deadline, answer -> true)
@@ -126,6 +143,8 @@ class SocketTest {
               .askInTurn(1);
       try (Socket accepted = server.accept()) {
         accepted.getOutputStream().write(greeting(Wire.VERSION));
+        Sockets.writeFrame(
+            accepted, Wire.NO_CALL, Wire.ANSWERED, MessageCodec.encode(new Response.Done()));
 
         assertThat(result.join().answers()).containsOnlyKeys(sound);
         assertThat(result.join().failures()).isEmpty();
@@ -151,12 +170,13 @@ class SocketTest {
   }
 
   @Test
-  void tlsIsRefusedAndCredentialsAreIgnored() throws IOException {
+  void nodeWithoutTlsSaysSoAndIgnoresCredentials() throws IOException {
     String node = listenAndDescribe().toString();
 
     assertFails(
-        SqlState.UNSUPPORTED,
-        () -> new StoreTarget("ring", node, Map.of("tls", "true")).open(TIMEOUT));
+            SqlState.CANNOT_CONNECT,
+            () -> new StoreTarget("ring", node, Map.of("tls", "true")).open(TIMEOUT))
+        .hasMessageContaining("it does not use TLS");
     Map<String, String> options = Map.of("tls", "false", "user", "u", "password", "p");
     try (Store store = new StoreTarget("ring", node, options).open(TIMEOUT)) {
       assertThat(store.schema()).isEqualTo(Schema.initial());
@@ -196,24 +216,20 @@ class SocketTest {
     }
   }
 
-  /** The frame claims this length, and holds one byte that starts no message. */
   private static byte[] greetingAndFrame(int length) {
     return ByteBuffer.allocate(GREETING_BYTES + 13)
         .put(greeting(Wire.VERSION))
-        .putInt(length)
-        .putLong(0)
-        .put((byte) 99)
+        .put(frame(length))
         .array();
   }
 
+  /** The frame claims this length, and holds one byte that starts no message. */
+  private static byte[] frame(int length) {
+    return ByteBuffer.allocate(13).putInt(length).putLong(0).put((byte) 99).array();
+  }
+
   private static byte[] greeting(int version) {
-    return ByteBuffer.allocate(GREETING_BYTES)
-        .put("RingSQL\n".getBytes(US_ASCII))
-        .putInt(version)
-        .putLong(CLUSTER.getMostSignificantBits())
-        .putLong(CLUSTER.getLeastSignificantBits())
-        .put((byte) 0)
-        .array();
+    return Sockets.greeting(version, CLUSTER);
   }
 
   private CompletableFuture<Poll.Result> ask(Address node, Request request, Duration timeout) {
@@ -241,28 +257,8 @@ class SocketTest {
   }
 
   private void serve(Address node, Service service) {
-    Listener listener = new Listener(loops, node);
+    Listener listener = new Listener(loops, node, Protection.NONE);
     listener.accept(CLUSTER);
     listener.serve(service);
-  }
-
-  private static Address freeAddress() throws IOException {
-    try (ServerSocket probe = serverSocket()) {
-      return addressOf(probe);
-    }
-  }
-
-  private static ServerSocket serverSocket() throws IOException {
-    return new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
-  }
-
-  private static Address addressOf(ServerSocket server) {
-    return new Address(server.getInetAddress().getHostAddress(), server.getLocalPort());
-  }
-
-  private static Socket dial(Address node) throws IOException {
-    Socket socket = new Socket(node.host(), node.port());
-    socket.setSoTimeout((int) TIMEOUT.toMillis());
-    return socket;
   }
 }
