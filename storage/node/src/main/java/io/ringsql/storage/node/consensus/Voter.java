@@ -51,6 +51,9 @@ import org.jspecify.annotations.Nullable;
 public final class Voter implements Consensus, AutoCloseable {
   private static final Response NOT_LEADER = new Response.NotLeader();
 
+  /** The number of log entries after which a snapshot is taken. */
+  private static final int SNAPSHOT_EVERY = 4096;
+
   /** A little longer than the time between heartbeats. */
   private static final long QUIET_MILLIS = 600;
 
@@ -101,7 +104,11 @@ public final class Voter implements Consensus, AutoCloseable {
   }
 
   /** Starts Raft. It does not wait for a leader. */
-  public synchronized void start() {
+  public void start() {
+    start(SNAPSHOT_EVERY);
+  }
+
+  synchronized void start(int snapshotEvery) {
     Metadata metadata = known.get();
 
     // The founder starts as the whole group and the rest outside it. The log has the say after.
@@ -116,7 +123,7 @@ public final class Voter implements Consensus, AutoCloseable {
               .setServerId(peer(self).getId())
               .setGroup(group)
               .setOption(RaftStorage.StartupOption.RECOVER)
-              .setProperties(properties())
+              .setProperties(properties(snapshotEvery))
               .setParameters(RaftTls.parameters(protection))
               .setStateMachine(new Ledger(committed, journal))
               .build();
@@ -283,9 +290,10 @@ public final class Voter implements Consensus, AutoCloseable {
         .build();
   }
 
-  private RaftProperties properties() {
+  private RaftProperties properties(int snapshotEvery) {
     RaftProperties properties = new RaftProperties();
-    RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toFile()));
+    // Under a relative path, Ratis would tell a follower to put a snapshot in the wrong place.
+    RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toAbsolutePath().toFile()));
     GrpcConfigKeys.Server.setHost(properties, self.host());
     GrpcConfigKeys.Server.setPort(properties, raftAddress(self).port());
     GrpcConfigKeys.Server.setHeartbeatChannel(properties, false);
@@ -307,6 +315,14 @@ public final class Voter implements Consensus, AutoCloseable {
     // Of the entries that were applied, only the latest segments stay in memory.
     RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("10MB"));
     RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
+    RaftServerConfigKeys.Snapshot.setAutoTriggerEnabled(properties, true);
+    RaftServerConfigKeys.Snapshot.setAutoTriggerThreshold(properties, snapshotEvery);
+    // The one before the latest may still be on its way to a follower.
+    RaftServerConfigKeys.Snapshot.setRetentionFileNum(properties, 2);
+    // A voter that is down does not hold the log back, and one just behind needs no snapshot.
+    RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
+    RaftServerConfigKeys.Log.setPurgePreservationLogNum(properties, snapshotEvery / 4);
+    RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
     return properties;
   }
 

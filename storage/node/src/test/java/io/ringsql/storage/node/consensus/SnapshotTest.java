@@ -1,0 +1,200 @@
+package io.ringsql.storage.node.consensus;
+
+import static io.ringsql.storage.node.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ringsql.storage.node.TestRing;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.type.Bytes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real voters that take a snapshot every few entries. */
+class SnapshotTest {
+  private static final int SNAPSHOT_EVERY = 8;
+
+  private final List<Member> members =
+      IntStream.range(0, 3)
+          .mapToObj(
+              i ->
+                  new Member(
+                      UUID.randomUUID(), Address.parse(TestRing.freeAddress()), List.of((long) i)))
+          .toList();
+  private final Metadata founding = Metadata.founding(UUID.randomUUID(), members.get(0));
+  private final Map<Integer, Voter> voters = new HashMap<>();
+  private final Map<Integer, Metadata> heard = new ConcurrentHashMap<>();
+  private final ExecutorService workers = Executors.newCachedThreadPool();
+  @TempDir Path folder;
+
+  @AfterEach
+  void stopAll() {
+    voters.values().parallelStream().forEach(SnapshotTest::close);
+    workers.shutdownNow();
+  }
+
+  @Test
+  void whatThePurgedLogHeldOutlivesARestartAndReachesOtherVoters() throws IOException {
+    start(0);
+    Proposal created = createKeyspace("first");
+    Proposal refused = createKeyspace("first");
+    commit(created).as(Response.Described.class);
+    Response refusal = commit(refused).as(Response.Failure.class);
+    commit(Proposal.of(new Command.ChangeSchema(new SchemaChange.DropKeyspace("first", false))));
+    LoggedWrite unfinished = log(1);
+    outgrowTheLog("before");
+
+    close(voters.remove(0));
+    heard.clear();
+    start(0);
+    assertThat(leader().journal().unfinished()).containsExactly(unfinished);
+    assertThat(commit(refused)).isEqualTo(refusal);
+    assertThat(commit(created).as(Response.Described.class).metadata().schema().keyspaces())
+        .containsKey("before")
+        .doesNotContainKey("first");
+
+    for (int joiner = 1; joiner < members.size(); joiner++) {
+      start(joiner);
+      List<Address> seats = members.stream().limit(joiner + 1).map(Member::address).toList();
+      leader().reseat(seats).join();
+      assertThat(leader().seated()).containsExactlyInAnyOrderElementsOf(seats);
+      awaitCaughtUp(joiner, "before", unfinished);
+    }
+
+    int lagging = voters.get(2).leadingTerm().isPresent() ? 1 : 2;
+    close(voters.remove(lagging));
+    leader().journal().finish(unfinished);
+    LoggedWrite later = log(1);
+    outgrowTheLog("after");
+    start(lagging);
+    awaitCaughtUp(lagging, "after", later);
+    commit(createKeyspace("last"));
+    awaitCaughtUp(lagging, "last", later);
+  }
+
+  @Test
+  void aDamagedSnapshotIsRefusedByName() throws IOException {
+    start(0);
+    commit(createKeyspace("first"));
+    close(voters.remove(0));
+    for (Path snapshot : files(0, "snapshot\\.\\d+_\\d+")) {
+      Files.write(snapshot, new byte[] {1}, StandardOpenOption.APPEND);
+    }
+    assertThatThrownBy(() -> start(0)).hasMessageContainingAll("snapshot.", "is damaged");
+  }
+
+  /** Makes a keyspace, and logs until the leader has deleted every segment that it had by then. */
+  private void outgrowTheLog(String keyspace) {
+    commit(createKeyspace(keyspace)).as(Response.Described.class);
+    int leading =
+        voters.keySet().stream()
+            .filter(i -> voters.get(i).leadingTerm().isPresent())
+            .findAny()
+            .orElseThrow();
+    Set<Long> old = segmentStarts(leading);
+    assertThat(old).isNotEmpty();
+    for (int i = 0; i < 3; i++) {
+      leader().journal().finish(log(4 << 20));
+    }
+    await(
+        () -> {
+          leader().journal().finish(log(1));
+          return Collections.disjoint(old, segmentStarts(leading));
+        });
+    leader().log(leader().leadingTerm().orElseThrow(), List.of()).join().as(Response.Done.class);
+  }
+
+  private void awaitCaughtUp(int voter, String keyspace, LoggedWrite unfinished) {
+    await(() -> heard.getOrDefault(voter, founding).schema().keyspaces().containsKey(keyspace));
+    await(() -> voters.get(voter).journal().unfinished().equals(List.of(unfinished)));
+  }
+
+  private Set<Long> segmentStarts(int voter) {
+    return files(voter, "log_.*").stream()
+        .map(path -> Long.valueOf(path.getFileName().toString().replaceAll("^\\D+(\\d+).*", "$1")))
+        .collect(Collectors.toSet());
+  }
+
+  /** Lists names only, since Ratis may delete a file at any moment. */
+  private List<Path> files(int voter, String pattern) {
+    Path group = folder.resolve("voter" + voter).resolve(founding.cluster().toString());
+    return Stream.of(group.resolve("current"), group.resolve("sm"))
+        .flatMap(
+            part ->
+                Stream.of(part.toFile().list())
+                    .filter(name -> name.matches(pattern))
+                    .map(part::resolve))
+        .toList();
+  }
+
+  private void start(int voter) {
+    Path relative = Path.of("").toAbsolutePath().relativize(folder.resolve("voter" + voter));
+    Metadata later = founding.withSchema(founding.schema());
+    Voter started =
+        new Voter(
+            members.get(voter).address(),
+            relative,
+            () -> voter == 0 ? heard.getOrDefault(0, founding) : later,
+            metadata -> heard.put(voter, metadata),
+            workers);
+    voters.put(voter, started);
+    started.start(SNAPSHOT_EVERY);
+  }
+
+  private Voter leader() {
+    Supplier<Optional<Voter>> found =
+        () -> voters.values().stream().filter(voter -> voter.leadingTerm().isPresent()).findAny();
+    await(() -> found.get().isPresent());
+    return found.get().orElseThrow();
+  }
+
+  private Response commit(Proposal proposal) {
+    return leader().commit(proposal.encode()).join();
+  }
+
+  private LoggedWrite log(int bytes) {
+    LoggedWrite write = new LoggedWrite(UUID.randomUUID(), 1, 2, 3, Bytes.copyOf(new byte[bytes]));
+    Voter leader = leader();
+    leader.log(leader.leadingTerm().orElseThrow(), List.of(write)).join().as(Response.Done.class);
+    return write;
+  }
+
+  private static Proposal createKeyspace(String name) {
+    return Proposal.of(
+        new Command.ChangeSchema(
+            new SchemaChange.CreateKeyspace(name, new Replication.Simple(1), false)));
+  }
+
+  private static void close(Voter voter) {
+    try {
+      voter.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
