@@ -53,6 +53,8 @@ public final class Node implements AutoCloseable {
   private final NodeCore core;
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
+  private volatile boolean stopping;
+
   /** What to close, the last opened first. */
   private final Deque<AutoCloseable> parts;
 
@@ -96,7 +98,17 @@ public final class Node implements AutoCloseable {
                 view::offer,
                 workers));
     consensus = voter;
-    core = new NodeCore(address, data, view, transport, voter, host, config.healing());
+    core =
+        own(
+            new NodeCore(
+                address,
+                data,
+                config.data().resolve("hints"),
+                view,
+                transport,
+                voter,
+                host,
+                config.healing()));
     // Closed first, so that callers turn elsewhere before anything else stops working.
     parts.remove(listener);
     own(listener).accept(known.cluster());
@@ -146,6 +158,15 @@ public final class Node implements AutoCloseable {
 
   public RequestCounts requestCounts() {
     return core.requestCounts();
+  }
+
+  public Vitals vitals() {
+    return core.vitals();
+  }
+
+  /** Says whether the node is running, has joined, and has not left. It does not block. */
+  public boolean isServing() {
+    return !stopping && holdsShare(view.identity());
   }
 
   /**
@@ -198,6 +219,7 @@ public final class Node implements AutoCloseable {
   /** Stops the node at once. It stays a member, and its folder can be started again. */
   @Override
   public synchronized void close() {
+    stopping = true;
     closeAll(parts);
   }
 
@@ -213,8 +235,13 @@ public final class Node implements AutoCloseable {
     if (identity.retired()) {
       throw identity.retirement();
     }
-    return identity.metadata().membership().members().stream()
-        .anyMatch(member -> member.id().equals(identity.id()));
+    return holdsShare(identity);
+  }
+
+  private static boolean holdsShare(Identity identity) {
+    return !identity.retired()
+        && identity.metadata().membership().members().stream()
+            .anyMatch(member -> member.id().equals(identity.id()));
   }
 
   private void followMembership() {

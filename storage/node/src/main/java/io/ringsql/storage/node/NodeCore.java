@@ -8,6 +8,7 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.conditional.Arbiter;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.handoff.Handoff;
 import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
@@ -19,12 +20,15 @@ import io.ringsql.storage.node.replication.Coordinator;
 import io.ringsql.storage.node.replication.QuorumRows;
 import io.ringsql.storage.node.replication.Reach;
 import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Service;
 import io.ringsql.storage.ring.transport.Transport;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -34,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * All that a node does, apart from its sockets, threads and Raft. It answers requests, and does the
  * rest when it is ticked.
  */
-final class NodeCore implements Service {
+final class NodeCore implements Service, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeCore.class);
   private static final Duration CHORE_TIMEOUT = Duration.ofSeconds(5);
 
@@ -42,6 +46,8 @@ final class NodeCore implements Service {
   private final MetadataView view;
   private final Consensus consensus;
   private final Host host;
+  private final Address self;
+  private final Handoff handoff;
   private final Replica replica;
   private final Coordinator coordinator;
   private final Arbiter arbiter;
@@ -56,11 +62,13 @@ final class NodeCore implements Service {
   NodeCore(
       Address self,
       LocalData data,
+      Path hints,
       MetadataView view,
       Transport transport,
       Consensus consensus,
       Host host,
       Healing healing) {
+    this.self = self;
     this.data = data;
     this.view = view;
     this.consensus = consensus;
@@ -68,8 +76,18 @@ final class NodeCore implements Service {
     cleanup = new Cleanup(self, data, view, host.background());
     replica = new Replica(data, view, cleanup, host);
     Reach reach = Reach.of(self, replica, view, transport);
-    coordinator = new Coordinator(reach, host.clock());
-    arbiter = new Arbiter(consensus, view, new QuorumRows(reach), host.clock(), host.workers());
+    handoff =
+        new Handoff(
+            hints,
+            healing.hintBytes(),
+            transport,
+            () -> view.current().membership().everyone(),
+            host.control(),
+            host.nanoClock());
+    // Moves and repairs try again by themselves, so only clients' writes leave hints.
+    Reach hinted = Reach.of(self, replica, view, handoff);
+    coordinator = new Coordinator(hinted, host.clock());
+    arbiter = new Arbiter(consensus, view, new QuorumRows(hinted), host.clock(), host.workers());
     proposer = new Proposer(transport, host.afterPause());
     changes = new Changes(view, consensus, proposer, arbiter);
     watch = new Watch(self, view, transport, host);
@@ -95,6 +113,7 @@ final class NodeCore implements Service {
   /** Starts whatever is due. Call it on the control thread, every {@link Watch#INTERVAL}. */
   void tick() {
     watch.tick();
+    handoff.tick();
     arbiter.tick(host.deadline(CHORE_TIMEOUT));
     if (view.isActive()) {
       repairs.tick();
@@ -117,7 +136,28 @@ final class NodeCore implements Service {
   }
 
   Admin.Health health() {
-    return new Admin.Health(data.size(), 0, repairs.last(), mover.percent());
+    return new Admin.Health(
+        data.size(), handoff.counts().pending(), repairs.last(), mover.percent());
+  }
+
+  Vitals vitals() {
+    Metadata metadata = view.current();
+    Membership ring = metadata.membership();
+    long up =
+        ring.addresses().stream().filter(node -> node.equals(self) || handoff.isUp(node)).count();
+    return new Vitals(
+        requestCounts(),
+        health(),
+        handoff.counts(),
+        ring.everyone().size(),
+        (int) up,
+        metadata.epoch(),
+        consensus.leadingTerm().isPresent());
+  }
+
+  @Override
+  public void close() {
+    handoff.close();
   }
 
   /** The caller hears of every failure. Those that point to a fault here are logged as well. */
