@@ -1,6 +1,7 @@
 package io.ringsql.server.command;
 
 import io.ringsql.server.output.Console;
+import io.ringsql.server.ring.NodeMonitor;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.Healing;
@@ -75,6 +76,12 @@ final class NodeCommand extends Subcommand {
           "The most that it keeps of writes for nodes that are down. Default: ${DEFAULT-VALUE}")
   int hintSpace = (int) (Healing.DEFAULT.hintBytes() >> 20);
 
+  @Option(
+      names = "--metrics",
+      paramLabel = "HOST:PORT",
+      description = "Where to serve /metrics and /health, with the node's own TLS and users.")
+  @Nullable String metrics;
+
   @Override
   void run(Console console) throws InterruptedException {
     if (repairEvery < 1 || purgeAfter < 1 || hintSpace < 0) {
@@ -86,16 +93,19 @@ final class NodeCommand extends Subcommand {
             Duration.ofSeconds(repairEvery),
             Duration.ofSeconds(purgeAfter),
             (long) hintSpace << 20);
-    Node node =
-        launch(
-            new NodeConfig(
-                data, listen, join, capacity, protection.loadForNode(truststore), healing),
-            console);
-    stopOnExit(node::stop);
-    node.awaitJoined(console::remark);
-    sayReady(console, node.address());
-    node.retired().join();
-    console.remark(node.address() + " has left the ring");
+    NodeConfig config = new NodeConfig(data, listen, join, capacity, protection.loadForNode(truststore), healing);
+    try (NodeMonitor monitor =
+        metrics == null ? null : new NodeMonitor(metrics, config.protection())) {
+      Node node = launch(config, console);
+      stopOnExit(node::stop);
+      if (monitor != null) {
+        monitor.watch(node);
+      }
+      node.awaitJoined(console::remark);
+      sayReady(console, node.address());
+      node.retired().join();
+      console.remark(node.address() + " has left the ring");
+    }
   }
 
   /** Nodes are often started together, so the one to be joined is given a moment to come up. */

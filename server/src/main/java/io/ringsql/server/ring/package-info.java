@@ -1,4 +1,4 @@
-/** Shows an operator a ring: its nodes, and which of them hold a key. */
+/** Shows an operator a ring: its nodes, which of them hold a key, and each one's metrics. */
 @NullMarked
 package io.ringsql.server.ring;
 
