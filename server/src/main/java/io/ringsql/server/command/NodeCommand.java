@@ -93,7 +93,8 @@ final class NodeCommand extends Subcommand {
             Duration.ofSeconds(repairEvery),
             Duration.ofSeconds(purgeAfter),
             (long) hintSpace << 20);
-    NodeConfig config = new NodeConfig(data, listen, join, capacity, protection.loadForNode(truststore), healing);
+    NodeConfig config =
+        new NodeConfig(data, listen, join, capacity, protection.loadForNode(truststore), healing);
     try (NodeMonitor monitor =
         metrics == null ? null : new NodeMonitor(metrics, config.protection())) {
       Node node = launch(config, console);

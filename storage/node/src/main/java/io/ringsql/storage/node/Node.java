@@ -210,6 +210,7 @@ public final class Node implements AutoCloseable {
 
   /** Answers the requests under way, for a few seconds at most, and then closes the node. */
   public synchronized void stop() {
+    stopping = true;
     if (!parts.isEmpty()) {
       listener.drain();
     }

@@ -11,6 +11,7 @@ import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.type.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -159,6 +160,7 @@ class SnapshotTest {
         new Voter(
             members.get(voter).address(),
             relative,
+            Protection.NONE,
             () -> voter == 0 ? heard.getOrDefault(0, founding) : later,
             metadata -> heard.put(voter, metadata),
             workers);
