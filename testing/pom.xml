@@ -182,6 +182,25 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <!-- Makes the fault run last ten minutes, or -DfaultSeconds. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <faultSeconds>600</faultSeconds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <faultSeconds>${faultSeconds}</faultSeconds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Runs every FoodMart query and a large draw of sqllogictest, in place of their samples. -->
     <profile>
       <id>compatibility</id>

@@ -1,0 +1,80 @@
+package io.ringsql.testing.faults;
+
+import io.ringsql.testing.faults.Operation.CounterRead;
+import io.ringsql.testing.faults.Operation.Increment;
+import io.ringsql.testing.faults.Operation.Outcome;
+import io.ringsql.testing.faults.Operation.Read;
+import io.ringsql.testing.faults.Operation.Row;
+import io.ringsql.testing.faults.Operation.Write;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds where a history breaks the ring's promises. */
+final class Checker {
+  private Checker() {}
+
+  /** Returns the first violation in each row and each counter. */
+  static List<String> violations(List<Operation> history) {
+    Set<Row> rows = new LinkedHashSet<>();
+    Set<Integer> counters = new LinkedHashSet<>();
+    for (Operation operation : history) {
+      if (operation.action() instanceof Write write) {
+        rows.add(write.row());
+      } else if (operation.action() instanceof Read read) {
+        rows.addAll(read.found().keySet());
+      } else if (operation.action() instanceof CounterRead read) {
+        counters.add(read.counter());
+      }
+    }
+    List<String> violations = new ArrayList<>();
+    rows.forEach(row -> new RowChecker(row, history).firstViolation().ifPresent(violations::add));
+    counters.forEach(counter -> checkCounter(counter, history).ifPresent(violations::add));
+    return violations;
+  }
+
+  /** Compares what each replica holds of one partition, given by the replica's address. */
+  static Optional<String> disagreement(String partition, Map<String, ?> copies) {
+    return Set.copyOf(copies.values()).size() == 1
+        ? Optional.empty()
+        : Optional.of("After a repair, the replicas of " + partition + " differ: " + copies);
+  }
+
+  private static Optional<String> checkCounter(int counter, List<Operation> history) {
+    Increment increment = new Increment(counter);
+    List<Operation> increments =
+        history.stream().filter(o -> o.action().equals(increment)).toList();
+    List<Operation> reads =
+        history.stream()
+            .filter(o -> o.action() instanceof CounterRead read && read.counter() == counter)
+            .filter(Operation::isAcknowledged)
+            .toList();
+    for (Operation read : reads) {
+      long least =
+          increments.stream().filter(o -> o.isAcknowledged() && o.end() < read.start()).count();
+      if (found(read) < least) {
+        return Optional.of(read + ": an increment was lost, as " + least + " were acknowledged");
+      }
+      long most =
+          increments.stream()
+              .filter(o -> o.outcome() != Outcome.FAILED && o.start() <= read.end())
+              .count();
+      if (found(read) > most) {
+        return Optional.of(read + ": at most " + most + " increments can have been applied");
+      }
+      for (Operation earlier : reads) {
+        if (earlier.end() < read.start() && found(earlier) > found(read)) {
+          return Optional.of(read + ": the counter fell, after " + earlier);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static long found(Operation read) {
+    return ((CounterRead) read.action()).found();
+  }
+}
