@@ -33,6 +33,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,6 +55,9 @@ public final class Node implements AutoCloseable {
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
   private volatile boolean stopping;
+
+  /** Used only on the control thread. */
+  private @Nullable CompletableFuture<?> farewell;
 
   /** What to close, the last opened first. */
   private final Deque<AutoCloseable> parts;
@@ -246,10 +250,10 @@ public final class Node implements AutoCloseable {
   }
 
   private void followMembership() {
-    if (view.identity().retired()) {
-      retired.complete(null);
-    } else {
+    if (!view.identity().retired()) {
       core.advanceMove();
+    } else if (farewell == null) {
+      farewell = core.sayFarewell().whenComplete((told, fault) -> retired.complete(null));
     }
   }
 

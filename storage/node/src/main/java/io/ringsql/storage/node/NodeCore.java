@@ -130,6 +130,14 @@ final class NodeCore implements Service, AutoCloseable {
     steward.tick();
   }
 
+  /**
+   * Tells the members that are up that this node has left. One that had not heard would still count
+   * on it for a quorum of the old replicas.
+   */
+  CompletableFuture<?> sayFarewell() {
+    return proposer.announce(view.current(), Integer.MAX_VALUE, host.deadline(CHORE_TIMEOUT));
+  }
+
   RequestCounts requestCounts() {
     return new RequestCounts(
         coordinator.reads(), coordinator.writes(), replica.reads(), replica.writes());

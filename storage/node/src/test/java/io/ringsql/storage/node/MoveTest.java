@@ -81,6 +81,8 @@ class MoveTest {
     writer.get();
 
     ring.node(0).retired().get();
+    assertThat(IntStream.of(1, 2, 3).mapToObj(backdoor::metadata))
+        .allMatch(known -> known.membership().move() == null);
     awaitCopies(table, 2 * written.get(), 1, 2, 3);
     Events.write(idle, Consistency.ALL, Events.inserts(table, 0, 50));
     idle.close();

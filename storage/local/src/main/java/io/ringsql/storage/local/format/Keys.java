@@ -29,6 +29,13 @@ public final class Keys {
     return new Decoder(key).readVarLong();
   }
 
+  /** Returns the token of a row's key, or of the start of a deletion. */
+  public static long tokenOf(byte[] key) {
+    Decoder in = new Decoder(key);
+    in.readVarLong();
+    return in.readLong() ^ Long.MIN_VALUE;
+  }
+
   public static Span tokens(long tableId, TokenRange range) {
     return new Span(
         after(token(tableId, range.after()).toArray()),

@@ -3,12 +3,11 @@ package io.ringsql.storage.node.membership;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +25,7 @@ public final class Cleanup {
   private final Executor background;
   private volatile long cleanedSince;
   private CompletableFuture<?> work = CompletableFuture.completedFuture(null);
+  private volatile boolean failing;
 
   public Cleanup(Address self, LocalData data, MetadataView view, Executor background) {
     this.self = self;
@@ -47,18 +47,20 @@ public final class Cleanup {
     // A node that has left keeps its folder as it was, in case the operator was mistaken.
     if (work.isDone() && !isDoneFor(metadata.membership().since()) && view.isActive()) {
       work =
-          data.apply(new Update(List.of(), List.of()))
-              .handleAsync((drained, fullDisk) -> clean(metadata), background)
-              .whenComplete(
-                  (since, fault) -> {
-                    if (fault != null) {
-                      LOG.warn("Could not drop the rows that have moved away", fault);
-                    }
-                  });
+          CompletableFuture.runAsync(() -> clean(metadata), background)
+              .whenComplete((cleaned, fault) -> note(fault));
     }
   }
 
-  private long clean(Metadata metadata) {
+  private void note(@Nullable Throwable fault) {
+    if (fault != null && !failing) {
+      LOG.warn("Could not drop the rows that have moved away, and will keep trying", fault);
+    }
+    failing = fault != null;
+  }
+
+  /** {@link LocalData#retain} also waits for the table's writes from before this membership. */
+  private void clean(Metadata metadata) {
     metadata
         .schema()
         .tables()
@@ -67,6 +69,5 @@ public final class Cleanup {
     long since = metadata.membership().since();
     data.putMetadata(NAME, new Encoder().writeVarLong(since).toArray());
     cleanedSince = since;
-    return since;
   }
 }

@@ -36,7 +36,9 @@ public final class Steward {
       return;
     }
     Membership membership = view.current().membership();
-    List<Address> due = membership.seats();
+    // A leaving node votes while rows move, or the death of another could leave no majority.
+    List<Address> due =
+        membership.unfinished().isEmpty() ? membership.seats() : membership.voters();
     Set<Address> seated = consensus.seated();
     if (!due.containsAll(seated)) {
       chore = unseat(due, seated);
@@ -44,6 +46,7 @@ public final class Steward {
       chore = consensus.commit(Proposal.of(new Command.EndMove(membership.since())).encode());
     } else {
       due.stream()
+          .filter(membership.seats()::contains)
           .filter(node -> !seated.contains(node) && transport.isUp(node))
           .findFirst()
           .ifPresent(

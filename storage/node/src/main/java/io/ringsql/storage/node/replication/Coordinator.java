@@ -142,7 +142,7 @@ public final class Coordinator {
   }
 
   /** All of a request's source has the same replicas, so any token of it finds them. */
-  private static long anyToken(Source source) {
+  static long anyToken(Source source) {
     if (source instanceof Source.Indexed indexed) {
       return indexed.ranges().get(0).last();
     }

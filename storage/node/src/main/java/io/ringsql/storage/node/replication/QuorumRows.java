@@ -49,11 +49,7 @@ public final class QuorumRows {
         .thenCompose(
             result -> {
               if (!result.isMet()) {
-                return catchUp(result, replicas)
-                    .thenApply(
-                        newer -> {
-                          throw SqlState.SCHEMA_CHANGED.error("The ring changed during a read");
-                        });
+                return giveUp(result, replicas);
               }
               List<Batch> held =
                   result.answers().values().stream()
@@ -63,8 +59,15 @@ public final class QuorumRows {
               if (held.stream().allMatch(batch -> merged.missingFrom(batch).isEmpty())) {
                 return completedFuture(merged);
               }
-              return write(row.table().id(), token, merged.missingFrom(NOTHING).encode(), deadline)
-                  .thenApply(repaired -> merged);
+              // Under a later epoch, this could pass a fence and bring back a purged row.
+              Request repair =
+                  new Request.ReplicaWrite(
+                      metadata.epoch(),
+                      List.of(row.table().id()),
+                      merged.missingFrom(NOTHING).encode());
+              return send(repair, replicas, deadline)
+                  .thenCompose(
+                      sent -> sent.isMet() ? completedFuture(merged) : giveUp(sent, replicas));
             });
   }
 
@@ -76,8 +79,7 @@ public final class QuorumRows {
     }
     Replicas replicas = metadata.replicas(metadata.table(table).keyspace(), token);
     Request write = new Request.ReplicaWrite(metadata.epoch(), List.of(table), update);
-    return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
-        .askAll(Goal.of(replicas, QUORUM))
+    return send(write, replicas, deadline)
         .thenCompose(
             result ->
                 result.isMet()
@@ -94,6 +96,19 @@ public final class QuorumRows {
     return new Poll(transport, ring.voters(), Request.PING, deadline, answer -> true)
         .askAll(ring.majority())
         .thenApply(up -> up.answers().size() >= ring.majority());
+  }
+
+  private CompletableFuture<Poll.Result> send(Request write, Replicas replicas, Deadline deadline) {
+    return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
+        .askAll(Goal.of(replicas, QUORUM));
+  }
+
+  private CompletableFuture<Batch> giveUp(Poll.Result result, Replicas replicas) {
+    return catchUp(result, replicas)
+        .thenApply(
+            newer -> {
+              throw SqlState.SCHEMA_CHANGED.error("The ring changed during a read");
+            });
   }
 
   /** Adopts the metadata for which a poll fell short. If there is none, replicas are down. */

@@ -42,6 +42,7 @@ public final class Replica implements Service {
   private final LocalData data;
   private final MetadataView view;
   private final Cleanup cleanup;
+  private final Arrivals arrivals;
   private final Executor workers;
   private final Executor afterPause;
   private final LongAdder reads = new LongAdder();
@@ -53,6 +54,7 @@ public final class Replica implements Service {
     this.data = data;
     this.view = view;
     this.cleanup = cleanup;
+    this.arrivals = new Arrivals(view, cleanup, host);
     this.workers = host.workers();
     this.afterPause = host.afterPause();
   }
@@ -68,12 +70,12 @@ public final class Replica implements Service {
   @Override
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     if (request instanceof Request.ReplicaRead read) {
-      return view.reach(read.epoch(), deadline)
-          .thenCompose(metadata -> read(read, metadata, deadline));
+      return arrivals.admit(read, deadline).thenCompose(metadata -> read(read, metadata, deadline));
     } else if (request instanceof Request.ReplicaWrite write) {
       // Rows are moved from what replicas held when the move began, and a later write must go to
       // the new ones too. A write from before the fence may be one that a purged tombstone hid.
-      return view.reach(write.epoch(), deadline)
+      return arrivals
+          .admit(write, deadline)
           .thenComposeAsync(
               reached ->
                   write(
