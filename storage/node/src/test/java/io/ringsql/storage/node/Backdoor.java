@@ -51,11 +51,19 @@ final class Backdoor implements AutoCloseable {
   }
 
   Response ask(int node, Request request) {
-    List<Address> one = List.of(Address.parse(ring.address(node)));
+    return ask(Address.parse(ring.address(node)), request);
+  }
+
+  private Response ask(Address node, Request request) {
+    List<Address> one = List.of(node);
     return new Poll(transport, one, request, deadline(), answer -> true).askAll(1).join().answer();
   }
 
   Metadata metadata(int node) {
+    return metadata(Address.parse(ring.address(node)));
+  }
+
+  private Metadata metadata(Address node) {
     return ask(node, new Request.Describe(0)).as(Response.Described.class).metadata();
   }
 
@@ -78,6 +86,10 @@ final class Backdoor implements AutoCloseable {
 
   /** Returns the rows and range tombstones that one node has on disk, live or not. */
   Update stored(int node, Table table) {
+    return stored(Address.parse(ring.address(node)), table);
+  }
+
+  Update stored(Address node, Table table) {
     byte[] query = ReadCodec.encode(ReadRequest.of(table, Source.everything()));
     Update all = new Update(new ArrayList<>(), new ArrayList<>());
     for (byte[] position = {}; position != null; ) {

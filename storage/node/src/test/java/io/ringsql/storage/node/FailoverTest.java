@@ -17,6 +17,8 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -29,6 +31,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -148,6 +151,34 @@ class FailoverTest {
       assertThat(backdoor.readAt(0, Consistency.ALL, all))
           .extracting(row -> row.get(1))
           .containsExactlyInAnyOrder(0, 1, 2);
+    }
+  }
+
+  @Test
+  void plainReadsAndWritesGoOnWithoutALeader() {
+    Sandbox single = new Sandbox(store, 1);
+    Table soleCopies = single.createEvents();
+    try (Backdoor backdoor = new Backdoor(ring)) {
+      Request question = new Request.FindLeader();
+      int follower = backdoor.ask(0, question) instanceof Response.NotLeader ? 0 : 1;
+      ring.stop((follower + 1) % 3);
+      ring.stop((follower + 2) % 3);
+      Admin admin = store.admin().orElseThrow();
+      String key =
+          IntStream.range(0, 1000)
+              .mapToObj(i -> "k" + i)
+              .filter(
+                  k ->
+                      admin
+                          .replicas(single.keyspace(), Sandbox.key(soleCopies, k).token())
+                          .contains(ring.address(follower)))
+              .findFirst()
+              .orElseThrow();
+
+      single.write(Sandbox.insert(soleCopies, 1, key, 7));
+
+      assertThat(single.read(Sandbox.partition(soleCopies, key), "c")).containsExactly(7);
+      assertThat(backdoor.ask(follower, question)).isInstanceOf(Response.NotLeader.class);
     }
   }
 

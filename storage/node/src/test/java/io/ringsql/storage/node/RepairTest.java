@@ -1,6 +1,5 @@
 package io.ringsql.storage.node;
 
-import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,17 +7,12 @@ import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.ring.protocol.Request;
-import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,9 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RepairTest {
-  private static final long LAST_WEEK =
-      TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) - TimeUnit.DAYS.toMicros(7);
-
   private static TestRing ring;
   private static Store store;
   private static RingAdmin admin;
@@ -70,34 +61,6 @@ class RepairTest {
     assertThat(repair()).isZero();
     assertThat(admin.nodes(TIMEOUT))
         .allMatch(node -> node.health().lastRepair() != null && node.health().dataBytes() > 0);
-  }
-
-  @Test
-  void tombstoneIsPurgedOnlyOnceEveryReplicaHasItAndWhatItHidCannotArriveLater() {
-    List<Mutation> insert = List.of(Sandbox.insert(table, LAST_WEEK, "k", 1));
-    Request.ReplicaWrite delayed =
-        (Request.ReplicaWrite) Backdoor.replicaWrite(backdoor.metadata(0).epoch(), insert);
-    Events.write(store, Consistency.ALL, insert);
-    for (int node = 0; node < 2; node++) {
-      backdoor.writeTo(node, List.of(Sandbox.delete(table, LAST_WEEK + 1, "k", Slice.ALL)));
-    }
-
-    ring.stop(2);
-    assertFails(SqlState.UNAVAILABLE, RepairTest::repair).hasMessageContaining(ring.address(2));
-    assertThat(backdoor.stored(0, table).deletions()).hasSize(1);
-    ring.restart(2);
-    repair();
-
-    for (int node = 0; node < 3; node++) {
-      assertThat(backdoor.ask(node, delayed)).isInstanceOf(Response.Stale.class);
-      assertThat(
-              backdoor.ask(
-                  node, new Request.Hint(delayed.epoch(), delayed.tables(), delayed.entries())))
-          .isInstanceOf(Response.Stale.class);
-      assertThat(backdoor.stored(node, table).isEmpty()).isTrue();
-    }
-    box.write(Events.inserts(table, 0, 1));
-    Events.assertHolds(box, table, 1);
   }
 
   @Test

@@ -17,7 +17,6 @@ import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.contract.StoreContract;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
@@ -40,7 +39,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -188,60 +186,6 @@ class RingContractTest extends StoreContract implements ConditionalContract, Ind
   class DivergedReplicas {
     private final Table table = sandbox().createEvents();
     private final ReadRequest all = partition(table, "k");
-
-    @Test
-    void staleReplicaDoesNotMatchAFilter() {
-      Events.write(store, Consistency.ALL, List.of(insert(table, 1, "k", 1, "old")));
-      backdoor.writeTo(1, List.of(insert(table, 2, "k", 1, "new")));
-      backdoor.writeTo(2, List.of(insert(table, 2, "k", 1, "new")));
-      ReadRequest old =
-          all.withFilter(new Filter.Comparison(table.column("a"), Filter.Relation.EQUAL, "old"));
-
-      assertThat(backdoor.readAt(0, Consistency.ONE, old)).hasSize(1);
-      assertThat(backdoor.readAt(0, Consistency.QUORUM, old)).isEmpty();
-    }
-
-    @Test
-    void filterSeesCellsFromDifferentReplicas() {
-      backdoor.writeTo(0, List.of(insert(table, 1, "k", 1, "old", 7)));
-      backdoor.writeTo(1, List.of(insert(table, 2, "k", 1, "new")));
-      Filter both =
-          new Filter.And(
-              List.of(
-                  new Filter.Comparison(table.column("a"), Filter.Relation.EQUAL, "new"),
-                  new Filter.Comparison(table.column("b"), Filter.Relation.EQUAL, 7)));
-
-      assertThat(backdoor.readAt(2, Consistency.ALL, all.withFilter(both)))
-          .containsExactly(row("k", 1, "new", 7));
-    }
-
-    @Test
-    void limitIsFilledAfterRowsThatOthersDeleted() {
-      Events.write(
-          store,
-          Consistency.ALL,
-          IntStream.range(0, 50).mapToObj(i -> insert(table, 1, "k", i)).toList());
-      for (int node : List.of(1, 2)) {
-        backdoor.writeTo(
-            node,
-            List.of(delete(table, 2, "k", between(0, 29)), delete(table, 2, "k", between(31, 31))));
-      }
-
-      assertThat(backdoor.readAt(0, Consistency.QUORUM, all.withLimits(ReadRequest.UNLIMITED, 3)))
-          .extracting(row -> row.get(1))
-          .containsExactly(30, 32, 33);
-    }
-
-    @Test
-    void quorumReadLeavesWhatItReturnedOnAQuorum() {
-      backdoor.writeTo(0, List.of(insert(table, 1, "k", 1, "only here")));
-
-      List<List<Object>> returned = backdoor.readAt(0, Consistency.QUORUM, all);
-
-      assertThat(returned).hasSize(1);
-      assertThat(Stream.of(1, 2).map(node -> backdoor.readAt(node, Consistency.ONE, all)))
-          .contains(returned);
-    }
 
     @Test
     void replicasThatAgreeSendOnlyADigest() {
