@@ -144,6 +144,12 @@
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
       </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer</artifactId>
+        <version>0.30.0</version>
+        <scope>test</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -286,6 +292,25 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Has Jazzer try each module's decoders for five minutes. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>300</fuzz.seconds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <fuzz.seconds>${fuzz.seconds}</fuzz.seconds>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

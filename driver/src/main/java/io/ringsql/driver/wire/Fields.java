@@ -152,8 +152,16 @@ public final class Fields {
     return new ValueType(
         readChoice(in, JDBCType.class),
         in.readString(),
-        Values.CLASSES.get(in.readByte()),
+        readClass(in),
         in.readBoolean() ? readType(in, depth + 1) : null);
+  }
+
+  private static Class<?> readClass(Decoder in) {
+    int index = in.readByte();
+    if (index >= Values.CLASSES.size()) {
+      throw in.corrupt("a type is unknown");
+    }
+    return Values.CLASSES.get(index);
   }
 
   private static long readCount(Decoder in) {

@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.UUID;
 
@@ -73,10 +74,17 @@ final class ScalarCodec {
       case BLOB -> Bytes.copyOf(bytes, offset, length);
       case INET -> InetText.fromBytes(Arrays.copyOfRange(bytes, offset, offset + length));
       case DATE -> LocalDate.ofEpochDay(intAt(bytes, offset) ^ Integer.MIN_VALUE);
-      case TIME -> LocalTime.ofNanoOfDay(longAt(bytes, offset));
+      case TIME -> time(longAt(bytes, offset));
       case TIMESTAMP -> Instant.ofEpochMilli(longAt(bytes, offset));
       case UUID, TIMEUUID -> new UUID(longAt(bytes, offset), longAt(bytes, offset + 8));
     };
+  }
+
+  private static LocalTime time(long nanoOfDay) {
+    if (!ChronoField.NANO_OF_DAY.range().isValidValue(nanoOfDay)) {
+      throw SqlState.CORRUPT_DATA.error("%d nanoseconds are no time of day", nanoOfDay);
+    }
+    return LocalTime.ofNanoOfDay(nanoOfDay);
   }
 
   private static boolean fits(ScalarType type, int length) {

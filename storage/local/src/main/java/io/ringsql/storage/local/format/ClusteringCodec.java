@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.MapType;
@@ -73,6 +74,16 @@ final class ClusteringCodec {
 
   /** Returns the offset just past the value that starts at {@code start}. */
   static int end(Column column, byte[] key, int start) {
+    if (start < key.length) {
+      int end = claimedEnd(column, key, start);
+      if (end <= key.length) {
+        return end;
+      }
+    }
+    throw SqlState.CORRUPT_DATA.error("A row's key is cut short in column '%s'", column.name());
+  }
+
+  private static int claimedEnd(Column column, byte[] key, int start) {
     byte zero = (byte) (column.descending() ? 0xff : 0);
     if (!(column.type() instanceof ScalarType type)) {
       return terminatedEnd(key, start, zero);
@@ -125,7 +136,7 @@ final class ClusteringCodec {
 
   private static int terminatedEnd(byte[] key, int start, byte zero) {
     int offset = start;
-    while (key[offset] != zero || key[offset + 1] != zero) {
+    while (offset + 1 < key.length && (key[offset] != zero || key[offset + 1] != zero)) {
       offset++;
     }
     return offset + 2;

@@ -53,7 +53,7 @@ class ProtocolTest {
               .build(),
           false);
   private static final List<Member> MEMBERS = List.of(new Member(ID, NODE, List.of(-5L, 9L)));
-  private static final Metadata METADATA =
+  static final Metadata METADATA =
       Metadata.founding(ID, MEMBERS.get(0))
           .withSchema(CREATE.applyTo(Schema.initial()))
           .withFence()
@@ -61,7 +61,7 @@ class ProtocolTest {
   private static final Table TABLE = METADATA.schema().table("public", "events");
   private static final Column A = TABLE.column("a");
 
-  private static final List<Request> REQUESTS =
+  static final List<Request> REQUESTS =
       List.of(
           Request.PING,
           new Request.ChangeSchema(ID, CREATE),
@@ -81,7 +81,7 @@ class ProtocolTest {
           new Request.Propose(BYTES),
           new Request.Dismiss(ID, new UUID(3, 4), Request.Dismiss.Manner.REMOVE));
 
-  private static final List<Response> RESPONSES =
+  static final List<Response> RESPONSES =
       List.of(
           new Response.Done(),
           new Response.Described(METADATA),
@@ -94,7 +94,7 @@ class ProtocolTest {
           new Response.Repairing(true, 5, 6),
           new Response.Failure(SqlState.UNAVAILABLE, "100% çöktü"));
 
-  private static final List<ReadRequest> READS =
+  static final List<ReadRequest> READS =
       List.of(
           ReadRequest.of(TABLE, Source.everything()),
           ReadRequest.of(TABLE, Source.partition(key(TABLE, "k"), between(1, 2), between(5, 7)))
@@ -111,7 +111,7 @@ class ProtocolTest {
                                   new Filter.In(A, List.of("", "x"), true),
                                   new Filter.Comparison(A, Filter.Relation.GREATER, "y")))))));
 
-  private static final List<Mutation> MUTATIONS =
+  static final List<Mutation> MUTATIONS =
       List.of(put(TABLE, false, -7, 60, "k", 1, null, 5L), delete(TABLE, 8, "j", between(1, 2)));
 
   @Test
@@ -182,7 +182,7 @@ class ProtocolTest {
     }
   }
 
-  private static byte[] mutationBytes() {
+  static byte[] mutationBytes() {
     Encoder out = new Encoder();
     MUTATIONS.forEach(mutation -> MutationCodec.write(out, mutation));
     return out.toArray();

@@ -1,0 +1,74 @@
+package io.ringsql.driver.wire;
+
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.result.ResultColumn;
+import io.ringsql.adapter.result.Signature;
+import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.result.Warning;
+import io.ringsql.driver.link.Limits;
+import io.ringsql.storage.EveryType;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.fuzz.DecoderContract;
+import io.ringsql.storage.fuzz.Target;
+import io.ringsql.storage.type.RowValue;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.SequenceType;
+import java.time.Duration;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+
+public final class WireDecodersTest extends DecoderContract {
+  @Override
+  protected List<Target> targets() {
+    List<Object> values = new ArrayList<>();
+    EveryType.SAMPLES.forEach(sample -> values.add(sample.value()));
+    values.addAll(
+        Arrays.asList(
+            null,
+            Duration.ofMillis(5),
+            Period.ofMonths(2),
+            new RowValue(List.of("f"), List.of(1))));
+    ValueType list = ValueType.of(new SequenceType.ListOf(ScalarType.INT, true));
+    ResultColumn column =
+        new ResultColumn("c", list, true, new ResultColumn.Origin("ks", "t", "c", true));
+    BatchResult batch =
+        new BatchResult(
+            List.of(1L, 2L),
+            List.of(new Warning(SqlState.STORE_WARNING, "Mind")),
+            SqlState.TIMEOUT.error("Late"));
+    return List.of(
+        target("values", Values::readAll, out -> Values.writeAll(out, values)),
+        target(
+            "frame",
+            in -> Frame.read(in, 1),
+            out -> {
+              values.forEach(value -> Values.write(out.writeBoolean(true), value));
+              Fields.writeFailure(out.writeBoolean(false).writeBoolean(true), batch.failure());
+            }),
+        target(
+            "signature",
+            Fields::readSignature,
+            out -> Fields.writeSignature(out, new Signature(List.of(list), List.of(column)))),
+        target("batch", Fields::readBatchResult, out -> Fields.writeBatchResult(out, batch)),
+        target(
+            "limits", Fields::readLimits, out -> Fields.writeLimits(out, new Limits(1, 2, 3, 4))),
+        target(
+            "state",
+            Fields::readState,
+            out ->
+                Fields.writeState(
+                    out, new ConnectionPropertiesImpl(true, false, null, null, "ks"))));
+  }
+
+  private static Target target(String name, Consumer<Decoder> reader, Consumer<Encoder> writer) {
+    Encoder out = new Encoder();
+    writer.accept(out);
+    return new Target(name, bytes -> reader.accept(new Decoder(bytes)), List.of(out.toArray()));
+  }
+}

@@ -1,0 +1,154 @@
+package io.ringsql.storage.local.embedded;
+
+import static io.ringsql.storage.contract.Sandbox.between;
+import static io.ringsql.storage.contract.Sandbox.delete;
+import static io.ringsql.storage.contract.Sandbox.insert;
+import static io.ringsql.storage.contract.Sandbox.put;
+import static io.ringsql.storage.contract.Sandbox.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.EveryType;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Mutation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Every version must open the folders that earlier ones wrote. Each archive is a folder that {@link
+ * #fill} made, and is never made again: a new format adds one.
+ */
+final class StoredFolderTest {
+  private static final Instant WRITTEN = Instant.parse("2020-01-01T00:00:00Z");
+  private static final long MICROS = WRITTEN.toEpochMilli() * 1000;
+
+  @TempDir Path folder;
+
+  @Test
+  void folderOfFormat1ReadsWhole() throws IOException {
+    try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("format-1.zip"))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        Path file = folder.resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(zip, file);
+      }
+    }
+    check();
+  }
+
+  @Test
+  void newFolderReadsTheSame() {
+    fill(folder);
+    check();
+  }
+
+  /**
+   * Opens the folder twice, which leaves the first writes in table files and the rest in the log.
+   */
+  static void fill(Path folder) {
+    try (Store store = open(folder, WRITTEN)) {
+      Table events =
+          Table.builder("public", "events")
+              .column("k", ScalarType.TEXT)
+              .column("c", ScalarType.INT)
+              .column("a", ScalarType.TEXT)
+              .column("b", ScalarType.INT)
+              .partitionKey("k")
+              .clustering("c")
+              .build();
+      Stream.of(
+              new SchemaChange.CreateTable(EveryType.table("public"), false),
+              new SchemaChange.CreateTable(events, false),
+              new SchemaChange.CreateIndex("public", "by_b", "events", "b", false))
+          .forEach(change -> store.changeSchema(change, Sandbox.TIMEOUT));
+      write(store, insert(table(store, "every_type"), MICROS, EveryType.row()));
+      for (int c = 1; c <= 7; c++) {
+        write(store, insert(table(store, "events"), MICROS, "p", c, "first", c % 2));
+      }
+      write(store, delete(table(store, "events"), MICROS + 1, "gone", Slice.ALL));
+    }
+    try (Store store = open(folder, WRITTEN)) {
+      Table events = table(store, "events");
+      write(
+          store,
+          delete(events, MICROS + 1, "p", between(2, 2)),
+          delete(events, MICROS + 1, "p", between(3, 4)),
+          put(events, false, MICROS + 2, 0, "p", 5, null),
+          put(events, false, MICROS + 3, 100, "p", 6, "brief"),
+          put(events, true, MICROS + 4, 10, "p", 8, "expired", 1));
+    }
+  }
+
+  private void check() {
+    try (Store store = open(folder, WRITTEN.plusSeconds(40))) {
+      Sandbox box = new Sandbox(store);
+      Table events = table(store, "events");
+      // Only tombstones that are still there can hide these.
+      write(
+          store,
+          insert(events, MICROS, "gone", 1),
+          insert(events, MICROS, "p", 2),
+          insert(events, MICROS, "p", 3),
+          insert(events, MICROS, "p", 5, "late"));
+      Column a = events.column("a");
+      List<Selector> selectors =
+          List.of(
+              Selector.value(events.column("c")),
+              Selector.value(a),
+              new Selector(a, Selector.Aspect.WRITE_TIME),
+              new Selector(a, Selector.Aspect.TTL),
+              Selector.value(events.column("b")));
+      Index index = store.schema().keyspace("public").indexes().get("by_b");
+      Table everyType = table(store, "every_type");
+      PartitionKey key = Sandbox.key(everyType, "k", 1);
+      Object[] again = EveryType.row();
+      again[again.length - 1] = List.of(3f, 4f);
+
+      assertThat(box.read(ReadRequest.of(events, Source.everything()).withSelectors(selectors)))
+          .containsExactly(
+              row(1, "first", MICROS, null, 1),
+              row(5, null, null, null, 1),
+              row(6, "brief", MICROS + 3, 60, 0),
+              row(7, "first", MICROS, null, 1));
+      assertThat(box.read(ReadRequest.of(events, new Source.Indexed(index, List.of(1))), "c"))
+          .containsExactly(1, 5, 7);
+      assertThat(box.read(ReadRequest.of(everyType, Source.partition(key, Slice.ALL))))
+          .containsExactly(row(EveryType.row()));
+      // A key that is written differently today would make a second row.
+      write(store, insert(everyType, MICROS + 1, again));
+      assertThat(box.readAll(everyType)).containsExactly(row(again));
+    }
+  }
+
+  private static Table table(Store store, String name) {
+    return store.schema().table("public", name);
+  }
+
+  private static void write(Store store, Mutation... mutations) {
+    store.write(List.of(mutations), Sandbox.QUORUM).join();
+  }
+
+  private static Store open(Path folder, Instant now) {
+    return EmbeddedStore.open(folder, Clock.fixed(now, ZoneOffset.UTC));
+  }
+}
