@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringsql.server.ring.NodeMonitor;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.security.UserFile;
+import io.ringsql.storage.security.Users;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -16,7 +17,6 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,15 +29,25 @@ class NodeMetricsTest {
   @TempDir Path folder;
 
   @Test
-  void anyoneMayAskForHealthAndUsersForMetrics() throws Exception {
+  void anyoneMayAskForHealthButOnlyUsersForMetrics() throws Exception {
     Path users = folder.resolve("users");
     UserFile.put(users, "ann", "a long secret");
-    try (Commands commands = new Commands(folder)) {
-      startNode(commands, "--users", users.toString()).ready();
-      assertThat(get("/health", null).statusCode()).isEqualTo(200);
+    try (NodeMonitor monitor =
+        new NodeMonitor(metrics, new Protection(null, new Users(users), false))) {
+      assertThat(monitor.address()).isEqualTo(metrics);
+      assertThat(get("/health", null).statusCode()).isEqualTo(503);
       assertThat(get("/metrics", null).statusCode()).isEqualTo(401);
       assertThat(get("/metrics", "ann:wrong").statusCode()).isEqualTo(401);
-      assertThat(get("/metrics", "ann:a long secret").body().lines())
+      assertThat(get("/metrics", "ann:a long secret").body()).contains("jvm_threads");
+    }
+  }
+
+  @Test
+  void aNodeThatIsReadyIsHealthyAndShowsItsRing() throws Exception {
+    try (Commands commands = new Commands(folder)) {
+      startNode(commands).ready();
+      assertThat(get("/health", null).statusCode()).isEqualTo(200);
+      assertThat(get("/metrics", null).body().lines())
           .contains(
               "ringsql_node_members 1.0",
               "ringsql_node_members_up 1.0",
@@ -50,7 +60,6 @@ class NodeMetricsTest {
   void aPortInUseIsRefusedBeforeTheNodeHasAFolder() throws Exception {
     try (Commands commands = new Commands(folder);
         NodeMonitor withoutNode = new NodeMonitor(metrics, Protection.NONE)) {
-      assertThat(get("/health", null).statusCode()).isEqualTo(503);
       Commands.Started refused = startNode(commands);
       assertThat(refused.process().waitFor()).isEqualTo(1);
       assertThat(Files.readString(refused.err()))
@@ -59,17 +68,10 @@ class NodeMetricsTest {
     }
   }
 
-  private Commands.Started startNode(Commands commands, String... more) throws IOException {
-    Stream<String> usual =
-        Stream.of(
-            "node",
-            "--data",
-            folder.resolve("node").toString(),
-            "--listen",
-            addresses.get(0),
-            "--metrics",
-            metrics);
-    return commands.start(Stream.concat(usual, Stream.of(more)).toArray(String[]::new));
+  private Commands.Started startNode(Commands commands) throws IOException {
+    String data = folder.resolve("node").toString();
+    return commands.start(
+        "node", "--data", data, "--listen", addresses.get(0), "--metrics", metrics);
   }
 
   private HttpResponse<String> get(String path, String credentials) throws Exception {
