@@ -12,11 +12,13 @@ import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /** What a client knows of its ring, and its way of asking nodes. Shared by all its threads. */
 final class RingView {
@@ -46,10 +48,25 @@ final class RingView {
     metadata.updateAndGet(known -> offered.epoch() > known.epoch() ? offered : known);
   }
 
-  /** Asks the first of {@code nodes} that is up, and the others in turn if it fails or stalls. */
+  /**
+   * Asks the first of {@code nodes} that is up, and the others in turn if it fails or stalls. A
+   * node that reaches too few others may be the one that is cut off, so its word counts only if no
+   * other node does better.
+   */
   CompletableFuture<Poll.Result> askOne(List<Address> nodes, Request request, Deadline deadline) {
-    return new Poll(transport, Poll.upFirst(transport, nodes), request, deadline, answer -> true)
-        .askInTurn(1);
+    Predicate<Response> settles = answer -> !isUnavailable(answer) || deadline.hasPassed();
+    return new Poll(transport, Poll.upFirst(transport, nodes), request, deadline, settles)
+        .askInTurn(1)
+        .thenApply(
+            result ->
+                result.isMet() || result.refusals().isEmpty()
+                    ? result
+                    : new Poll.Result(
+                        result.refusals(), true, Map.of(), result.failures(), result.unanswered()));
+  }
+
+  private static boolean isUnavailable(Response answer) {
+    return answer instanceof Response.Failure failure && failure.state() == SqlState.UNAVAILABLE;
   }
 
   /** Asks nodes for newer metadata, as {@link Poll#survey} does, and adopts it. */
