@@ -15,7 +15,7 @@ final class Cluster implements AutoCloseable {
   private final Path folder;
   private final Network network;
   private final List<NodeProcess> nodes = new CopyOnWriteArrayList<>();
-  private int lastNumber;
+  private final List<NodeProcess> everStarted = new ArrayList<>();
 
   Cluster(Path folder, Network network) {
     this.folder = folder;
@@ -47,8 +47,9 @@ final class Cluster implements AutoCloseable {
   /** Starts a new node, which founds the ring if it is the first, and does not wait for it. */
   NodeProcess add() throws IOException {
     NodeProcess seed = nodes.isEmpty() ? null : nodes.get(0);
-    NodeProcess node = new NodeProcess(++lastNumber, folder, network);
+    NodeProcess node = new NodeProcess(everStarted.size() + 1, folder, network);
     network.add(node.number());
+    everStarted.add(node);
     nodes.add(node);
     node.start(seed);
     return node;
@@ -64,6 +65,14 @@ final class Cluster implements AutoCloseable {
     for (NodeProcess node : nodes) {
       Patience.await(node + " to be ready", node::isReady);
     }
+  }
+
+  List<String> loggedErrors() throws IOException {
+    List<String> errors = new ArrayList<>();
+    for (NodeProcess node : everStarted) {
+      node.firstError().ifPresent(line -> errors.add(node + " logged: " + line));
+    }
+    return errors;
   }
 
   /** Returns the node that won the latest Raft election. */

@@ -76,6 +76,7 @@ final class FaultRun {
         }
       }
       new Audit(cluster, operator, history).run(workload.partitions());
+      cluster.loggedErrors().forEach(history::complain);
     }
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** One node's folder, and the process that now runs on it. */
@@ -102,6 +103,16 @@ final class NodeProcess {
         .mapToLong(election -> Long.parseLong(election.group(1)))
         .max()
         .orElse(0);
+  }
+
+  /** Returns the first error that RingSQL logged. No fault of a run gives it cause for one. */
+  Optional<String> firstError() throws IOException {
+    return Files.readAllLines(log(), ISO_8859_1).stream()
+        .filter(
+            line ->
+                line.contains(" ERROR io.ringsql.")
+                    || line.startsWith("Exception in thread \"ringsql"))
+        .findFirst();
   }
 
   /** Sends SIGKILL, which ends a stopped process too. */
