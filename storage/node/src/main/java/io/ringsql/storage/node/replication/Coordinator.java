@@ -57,7 +57,7 @@ public final class Coordinator {
 
   public CompletableFuture<Response> read(Request.Read read, Deadline deadline) {
     return view.reach(read.epoch(), deadline)
-        .thenCompose(
+        .thenComposeAsync(
             metadata -> {
               if (metadata.epoch() > read.epoch()) {
                 return completedFuture(new Response.Stale(metadata, false));
@@ -70,7 +70,8 @@ public final class Coordinator {
                       now -> new PageRead(node, read, request, replicas, now, deadline).run(),
                       node.replica().executorFor(request))
                   .exceptionally(Outdated::asStale);
-            });
+            },
+            node.replica().executorFor(read.query()));
   }
 
   public CompletableFuture<Response> write(Request.Write write, Deadline deadline) {

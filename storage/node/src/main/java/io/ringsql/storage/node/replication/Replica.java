@@ -32,7 +32,7 @@ public final class Replica implements Service {
   /** Runs work where it arrives, which may be an event loop. */
   private static final Executor AT_ONCE = Runnable::run;
 
-  private static final int SMALL_WRITE_BYTES = 16 << 10;
+  private static final int SMALL_PAYLOAD_BYTES = 16 << 10;
   private static final long MOST_UNSYNCED_BYTES =
       Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
 
@@ -70,7 +70,9 @@ public final class Replica implements Service {
   @Override
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     if (request instanceof Request.ReplicaRead read) {
-      return arrivals.admit(read, deadline).thenCompose(metadata -> read(read, metadata, deadline));
+      return arrivals
+          .admit(read, deadline)
+          .thenComposeAsync(metadata -> read(read, metadata, deadline), executorFor(read.query()));
     } else if (request instanceof Request.ReplicaWrite write) {
       // Rows are moved from what replicas held when the move began, and a later write must go to
       // the new ones too. A write from before the fence may be one that a purged tombstone hid.
@@ -111,9 +113,9 @@ public final class Replica implements Service {
     return oneRow && data.isInMemory(Scan.of(request)) ? AT_ONCE : workers;
   }
 
-  /** A large write is decoded by a worker, so that it does not hold up an event loop. */
-  Executor executorFor(byte[] write) {
-    return write.length <= SMALL_WRITE_BYTES ? AT_ONCE : workers;
+  /** A large write or query is decoded by a worker, so that it does not hold up an event loop. */
+  Executor executorFor(byte[] payload) {
+    return payload.length <= SMALL_PAYLOAD_BYTES ? AT_ONCE : workers;
   }
 
   /** Completes once the disk is not far behind the writes that were given to it. */

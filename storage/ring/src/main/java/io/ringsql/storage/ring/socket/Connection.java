@@ -134,10 +134,8 @@ final class Connection extends Wire {
           complaint.state(),
           complaint.message(),
           complaint.state().error("%s", complaint.message()));
-    } else if (!signedIn) {
+    } else {
       signedIn = true;
-      owner.heard();
-      owner.writable();
     }
   }
 

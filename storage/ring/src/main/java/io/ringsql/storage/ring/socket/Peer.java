@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,7 @@ final class Peer implements Connection.Owner {
   private final Credentials credentials;
   private final UUID cluster;
   private final Budget.Share backlog;
+  private final Window window = new Window();
   private final Mailbox<Call> mailbox;
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
 
@@ -125,7 +127,9 @@ final class Peer implements Connection.Owner {
     } else {
       lastNumber = lastNumber == Integer.MAX_VALUE ? 1 : lastNumber + 1;
       calls.put(lastNumber, call);
-      unsent.add(lastNumber);
+      if (!window.holdsBack(lastNumber, call.cost())) {
+        unsent.add(lastNumber);
+      }
       backlog.take(call.cost());
       connectSoon();
       keepTicking();
@@ -138,6 +142,7 @@ final class Peer implements Connection.Owner {
   private Call remove(int number) {
     Call call = requireNonNull(calls.remove(number));
     unsent.remove(number);
+    window.remove(number);
     backlog.giveBack(call.cost());
     return call;
   }
@@ -147,6 +152,13 @@ final class Peer implements Connection.Owner {
     Connection open = connection;
     if (open == null || !open.isSignedIn()) {
       return;
+    }
+    for (Integer number = window.next(); number != null; number = window.next()) {
+      if (requireNonNull(calls.get(number)).hasTimeAfter(0)) {
+        unsent.add(number);
+      } else {
+        remove(number).fail(overloaded());
+      }
     }
     while (!unsent.isEmpty() && open.channel().isWritable()) {
       int number = unsent.iterator().next();
@@ -168,12 +180,14 @@ final class Peer implements Connection.Owner {
       up = true;
       suspect = false;
     }
+    writable();
     hangUpIfDone();
   }
 
   @Override
   public void answered(int number, Response response) {
     if (calls.containsKey(number)) {
+      window.answered(number);
       remove(number).answer(response);
     }
   }
@@ -183,20 +197,23 @@ final class Peer implements Connection.Owner {
     if (note == Wire.STOPPING) {
       stopping = true;
       up = false;
-      List.copyOf(unsent).forEach(waiting -> remove(waiting).fail(stopped()));
+      Stream.concat(unsent.stream(), window.waiting().stream())
+          .toList()
+          .forEach(waiting -> remove(waiting).fail(stopped()));
     }
     Call call = calls.get(number);
     if (call == null) {
       return;
     }
     call.turnedBack();
+    window.turnedBack(number);
     long pause = call.nextPause();
     if (stopping) {
       remove(number).fail(stopped());
     } else if (call.hasTimeAfter(pause)) {
       var unused = loop.schedule(() -> sendAgain(number), pause, NANOSECONDS);
     } else {
-      remove(number).fail(SqlState.OVERLOADED.error("%s is overloaded", address));
+      remove(number).fail(overloaded());
     }
   }
 
@@ -277,6 +294,7 @@ final class Peer implements Connection.Owner {
           }
         });
     expired.forEach(number -> remove(number).fail(timedOut()));
+    writable();
     hangUpIfDone();
     if (!calls.isEmpty() || (connection != null && !up)) {
       keepTicking();
@@ -306,6 +324,10 @@ final class Peer implements Connection.Owner {
 
   private RingSqlException timedOut() {
     return SqlState.TIMEOUT.error("%s did not answer in time", address);
+  }
+
+  private RingSqlException overloaded() {
+    return SqlState.OVERLOADED.error("%s is overloaded", address);
   }
 
   private RingSqlException stopped() {

@@ -194,6 +194,23 @@ class OverloadTest {
   }
 
   @Test
+  void busyNodeIsNotSentEveryLargeCallInVain() throws IOException {
+    try (ServerSocket server = Sockets.serverSocket()) {
+      address = Sockets.addressOf(server);
+      for (int i = 0; i < 20; i++) {
+        var unused = ask(client, LARGE_WRITE, TIMEOUT);
+      }
+      try (Socket busy = Sockets.welcome(server, CLUSTER)) {
+        for (int i = 0; i < 10; i++) {
+          int number = Sockets.readFrame(busy).number();
+          assertThat(number).isLessThanOrEqualTo(2);
+          Sockets.writeFrame(busy, number, Wire.BUSY, Wire.NO_MESSAGE);
+        }
+      }
+    }
+  }
+
+  @Test
   void backlogForAReplicaThatIsSlowButNotSilentIsBounded() {
     ping(node);
     List<CompletableFuture<Poll.Result>> writes =
