@@ -17,7 +17,7 @@ final class DecommissionCommand extends Subcommand {
 
   @Override
   void run(Console console) {
-    try (Session session = store.open()) {
+    try (Session session = store.openRing()) {
       StoreArgument.ring(session).decommission(node, session.settings().timeout(), console::remark);
       console.out().println(node + " has left the ring. Its folder can be deleted");
     }

@@ -23,7 +23,7 @@ final class RemoveCommand extends Subcommand {
 
   @Override
   void run(Console console) {
-    try (Session session = store.open()) {
+    try (Session session = store.openRing()) {
       StoreArgument.ring(session)
           .remove(node, acceptLoss, session.settings().timeout(), console::remark);
       console.out().println(node + " has been removed");

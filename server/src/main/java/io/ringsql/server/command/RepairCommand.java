@@ -14,7 +14,7 @@ final class RepairCommand extends Subcommand {
 
   @Override
   void run(Console console) {
-    try (Session session = store.open()) {
+    try (Session session = store.openRing()) {
       long mended =
           StoreArgument.ring(session).repair(session.settings().timeout(), console::remark);
       console

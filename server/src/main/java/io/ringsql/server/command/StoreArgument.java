@@ -35,6 +35,16 @@ final class StoreArgument {
     return Session.open(parsed);
   }
 
+  /** Opens a ring. Any other store is refused before it is touched. */
+  Session openRing() {
+    ConnectionUrl parsed = ConnectionUrl.parse(url, new Properties());
+    if (!parsed.target().scheme().equals("ring")) {
+      throw SqlState.UNSUPPORTED.error(
+          "This command is for a ring: give a jdbc:ringsql:ring:// URL");
+    }
+    return Session.open(parsed);
+  }
+
   /** Finds {@code [keyspace.]table}, whose names fold to lower case unless they are quoted. */
   static Table table(Session session, String name) {
     Matcher parts = TABLE.matcher(name);
@@ -49,10 +59,8 @@ final class StoreArgument {
     return session.schema().table(keyspace, Names.fold(parts.group(2)));
   }
 
+  /** Returns the operations of a session from {@link #openRing}. */
   static RingAdmin ring(Session session) {
-    if (session.admin().orElse(null) instanceof RingAdmin ring) {
-      return ring;
-    }
-    throw SqlState.UNSUPPORTED.error("This command is for a ring: give a jdbc:ringsql:ring:// URL");
+    return (RingAdmin) session.admin().orElseThrow();
   }
 }

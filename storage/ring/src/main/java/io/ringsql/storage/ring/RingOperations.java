@@ -91,7 +91,11 @@ final class RingOperations implements RingAdmin {
     Survey survey = survey(timeout);
     Member member = survey.member(node);
     boolean begun = survey.metadata().membership().stateOf(member) == State.LEAVING;
-    if (!begun && !survey.down().isEmpty()) {
+    if (!begun && survey.down().contains(member.address())) {
+      throw SqlState.UNAVAILABLE.error(
+          "%s is down, so it cannot hand over its rows. Start it, or remove it if it is gone for good",
+          member.address());
+    } else if (!begun && !survey.down().isEmpty()) {
       throw SqlState.UNAVAILABLE.error(
           "Cannot decommission %s while %s is down. Start that node, or remove it if it is gone for good",
           member.address(), survey.down().get(0));
@@ -121,6 +125,12 @@ final class RingOperations implements RingAdmin {
       ring.refresh(ring.deadline(timeout));
     }
     return ring.metadata().membership().move() == null;
+  }
+
+  /** Says how far the ring's move is, and which nodes it is waiting for. */
+  String describeMove(Duration timeout) {
+    Survey survey = survey(timeout);
+    return Moves.describe(survey.metadata().membership(), survey.health());
   }
 
   private void dismiss(

@@ -85,7 +85,7 @@ final class RingStore implements Store {
     if (change instanceof SchemaChange.AlterKeyspace
         && !operations.awaitSettled(ring.deadline(timeout), timeout)) {
       return List.of(
-          "Rows are still being copied to their new replicas. ringsql status shows how far that is");
+          "The change goes on, and ringsql status follows it. " + operations.describeMove(timeout));
     }
     return List.of();
   }
