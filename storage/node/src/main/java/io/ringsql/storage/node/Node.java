@@ -20,6 +20,7 @@ import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,6 +34,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,12 +64,16 @@ public final class Node implements AutoCloseable {
   /** What to close, the last opened first. */
   private final Deque<AutoCloseable> parts;
 
-  private Node(NodeConfig config, Consumer<String> progress, Deque<AutoCloseable> parts) {
+  private Node(
+      NodeConfig config,
+      Consumer<String> progress,
+      Function<Path, LocalData> opener,
+      Deque<AutoCloseable> parts) {
     this.parts = parts;
     Addresses addresses = Addresses.of(config);
     address = addresses.listen();
     EventLoops loops = own(new EventLoops("ringsql-node", Math.max(1, CORES / 2)));
-    LocalData data = own(LocalData.open(config.data(), FolderKind.NODE));
+    LocalData data = own(opener.apply(config.data()));
     // The listener bounds their queue: to refuse a task here would abandon a request half done.
     ExecutorService workers = ownPool(Executors.newFixedThreadPool(CORES + 1, daemons("worker")));
     ExecutorService background = ownPool(Executors.newSingleThreadExecutor(daemons("background")));
@@ -141,6 +147,11 @@ public final class Node implements AutoCloseable {
 
   /** Starts a node, and returns once it takes requests. It may still be joining. */
   public static Node launch(NodeConfig config, Consumer<String> progress) {
+    return launch(config, progress, folder -> LocalData.open(folder, FolderKind.NODE));
+  }
+
+  static Node launch(
+      NodeConfig config, Consumer<String> progress, Function<Path, LocalData> opener) {
     if (config.capacity() < 1 || config.capacity() > TokenAllocator.MOST_CAPACITY) {
       throw SqlState.INVALID_PROPERTY.error(
           "A node's capacity must be from 1 to %d, not %d",
@@ -148,7 +159,7 @@ public final class Node implements AutoCloseable {
     }
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return new Node(config, progress, parts);
+      return new Node(config, progress, opener, parts);
     } catch (RuntimeException | LinkageError e) {
       closeAll(parts);
       throw RingSqlException.from(e);

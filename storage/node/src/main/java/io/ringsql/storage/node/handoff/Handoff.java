@@ -198,7 +198,9 @@ public final class Handoff implements Transport, AutoCloseable {
 
     @Override
     public void answered(Response response) {
-      if (response instanceof Response.Failure) {
+      // A write that full disks refused is reported as not applied, so it must not arrive later.
+      if (response instanceof Response.Stale
+          || (response instanceof Response.Failure && !response.isDiskFull())) {
         keep();
       }
       sender.answered(response);

@@ -135,6 +135,7 @@ public final class Repairs {
     running =
         pass.run()
             .thenCompose(equal -> purger.flush())
+            .thenCompose(purged -> data.reclaim())
             .thenRunAsync(() -> finish(now), host.background());
     return new Run(pass, running);
   }

@@ -128,6 +128,11 @@ public final class Coordinator {
               if (newer != null) {
                 return new Response.Stale(newer, true);
               }
+              if (result.refusals().values().stream().filter(Response::isDiskFull).count()
+                  == replicas.all().size()) {
+                throw SqlState.DISK_FULL.error(
+                    "Every replica's disk is full (%s)", result.faults());
+              }
               throw SqlState.OUTCOME_UNKNOWN.error(
                   "The write may have been applied, but not at %s, which needs %s replicas (%s)",
                   consistency, Quorum.needs(consistency, replicas), result.faults());

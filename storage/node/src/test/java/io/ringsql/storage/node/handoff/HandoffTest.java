@@ -97,13 +97,14 @@ class HandoffTest {
     calls.remove().receiver().failed(SqlState.TIMEOUT.error("late"), true);
     assertThat(send(TWO, write(1, row(1, 2)), BUSY).refusals()).containsValue(BUSY);
     send(TWO, write(1, row(1, 3)), STALE);
+    send(TWO, write(1, row(1, 4)), new Response.Failure(SqlState.DISK_FULL, "full"));
     send(TWO, Request.PING, BUSY);
     assertThat(files()).as("written by the caller's thread").isEmpty();
 
     tick();
     assertThat(calls).as("sent to a node that is down").isEmpty();
-    assertThat(handoff.counts().pending()).isEqualTo(2);
-    assertThat(deliverAll(TWO)).containsExactly(row(1, 1), row(1, 2));
+    assertThat(handoff.counts().pending()).isEqualTo(3);
+    assertThat(deliverAll(TWO)).containsExactly(row(1, 1), row(1, 2), row(1, 3));
   }
 
   @Test

@@ -54,6 +54,10 @@ public sealed interface Response {
     }
   }
 
+  default boolean isDiskFull() {
+    return this instanceof Failure failure && failure.state() == SqlState.DISK_FULL;
+  }
+
   /** Returns this answer as the kind expected. A failure is thrown. */
   default <R extends Response> R as(Class<R> kind) {
     if (kind.isInstance(this)) {

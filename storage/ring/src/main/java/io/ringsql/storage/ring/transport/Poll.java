@@ -163,6 +163,15 @@ public final class Poll {
     return answers.containsKey(node) || (pending.contains(node) && !stalled.contains(node));
   }
 
+  /** That is worth a moment's wait, since a request that all refuse has certainly had no effect. */
+  private boolean mayAllRefuse() {
+    return answers.isEmpty()
+        && failures.isEmpty()
+        && stalled.isEmpty()
+        && !refusals.isEmpty()
+        && !pending.isEmpty();
+  }
+
   private boolean mayAnswer(Address node) {
     return answers.containsKey(node) || pending.contains(node) || nodes.indexOf(node) >= asked;
   }
@@ -187,7 +196,7 @@ public final class Poll {
       decided =
           waitsForAll
               ? pending.isEmpty() || (met && pending.size() == stalled.size())
-              : met || !goal.isMetBy(this::mayAnswer);
+              : met || (!goal.isMetBy(this::mayAnswer) && !mayAllRefuse());
       from = asked;
       to = decided ? from : enlist(0);
       if (decided) {

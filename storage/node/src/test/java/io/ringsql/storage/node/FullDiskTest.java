@@ -1,0 +1,71 @@
+package io.ringsql.storage.node;
+
+import static io.ringsql.storage.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FullDiskTest {
+  private static final long ROOMY = 1L << 40;
+
+  @Test
+  void writesFailClearlyWhileReadsGoOnAndResumeWithRoom(@TempDir Path folder)
+      throws InterruptedException {
+    AtomicLong free = new AtomicLong(ROOMY);
+    try (Node first = start(folder.resolve("a"), null, free);
+        Node second = start(folder.resolve("b"), first.address(), free);
+        Store store = new StoreTarget("ring", second.address()).open(Sandbox.TIMEOUT)) {
+      Sandbox box = new Sandbox(store, 2);
+      Table table = box.createEvents();
+      List<Mutation> rewrite = Events.inserts(table, 0, 10);
+      box.write(rewrite);
+
+      free.set(0);
+      await(() -> failure(store, rewrite) == SqlState.DISK_FULL);
+      assertFails(SqlState.DISK_FULL, () -> box.write(Events.inserts(table, 10, 11)))
+          .hasMessageContaining(first.address());
+      Events.assertHolds(box, table, 10);
+
+      free.set(ROOMY);
+      await(() -> failure(store, rewrite) == null);
+      Events.assertHolds(box, table, 10);
+    }
+  }
+
+  private static Node start(Path data, String seed, AtomicLong free) {
+    NodeConfig config = new NodeConfig(data, TestRing.freeAddress(), seed, 16);
+    Node node =
+        Node.launch(config, line -> {}, path -> LocalData.open(path, FolderKind.NODE, free::get));
+    node.awaitJoined(line -> {});
+    return node;
+  }
+
+  private static SqlState failure(Store store, List<Mutation> mutations) {
+    return store
+        .write(mutations, Sandbox.QUORUM)
+        .handle((done, fault) -> fault == null ? null : RingSqlException.from(fault).state())
+        .join();
+  }
+
+  /** Free space is not looked at for every write. */
+  private static void await(BooleanSupplier condition) throws InterruptedException {
+    for (int tries = 0; !condition.getAsBoolean(); tries++) {
+      assertThat(tries).isLessThan(500);
+      Thread.sleep(20);
+    }
+  }
+}
