@@ -10,6 +10,7 @@ import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
@@ -19,6 +20,7 @@ import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -171,6 +173,27 @@ class MoveTest {
     assertThat(admin.nodes(TIMEOUT))
         .hasSize(3)
         .allMatch(node -> node.state() == Admin.State.NORMAL);
+    Events.assertHolds(box, table, ROWS + 50);
+  }
+
+  @Test
+  void lateHintLeavesOnlyTheRowsThatItsNodeStillHolds() throws Exception {
+    start(2);
+    Sandbox box = new Sandbox(store, 2);
+    Table table = box.createEvents();
+    box.write(Events.inserts(table, 0, ROWS));
+    byte[] missed = Update.of(Events.inserts(table, ROWS, ROWS + 50), Instant.now()).encode();
+    long before = backdoor.metadata(0).epoch();
+    box.change(new SchemaChange.AlterKeyspace(box.keyspace(), new Replication.Simple(1), false));
+    awaitCopies(table, ROWS, 0, 1);
+
+    for (int node = 0; node < 2; node++) {
+      backdoor
+          .ask(node, new Request.Hint(before, List.of(table.id()), missed))
+          .as(Response.Done.class);
+    }
+
+    awaitCopies(table, ROWS + 50, 0, 1);
     Events.assertHolds(box, table, ROWS + 50);
   }
 

@@ -10,6 +10,7 @@ import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Writes in their stored form. Applying one twice, or several in any order, leaves the same bytes.
@@ -38,6 +39,13 @@ public record Update(List<StoredRow> rows, List<Deletion> deletions) {
 
   public byte[] encode() {
     return write(new Encoder()).toArray();
+  }
+
+  /** Returns the rows whose key is wanted, and the deletions whose start is. */
+  public Update filter(Predicate<byte[]> wanted) {
+    return new Update(
+        rows.stream().filter(row -> wanted.test(row.key())).toList(),
+        deletions.stream().filter(deletion -> wanted.test(deletion.span().start())).toList());
   }
 
   public boolean isEmpty() {

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
@@ -13,6 +14,7 @@ import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
@@ -81,6 +83,7 @@ public final class Replica implements Service {
           .thenComposeAsync(
               reached ->
                   write(
+                      write.epoch(),
                       write.tables(),
                       write.entries(),
                       now -> write.epoch() >= Math.max(now.membership().since(), now.fence()),
@@ -91,7 +94,11 @@ public final class Replica implements Service {
           .thenComposeAsync(
               reached ->
                   write(
-                      hint.tables(), hint.entries(), now -> hint.epoch() >= now.fence(), deadline),
+                      hint.epoch(),
+                      hint.tables(),
+                      hint.entries(),
+                      now -> hint.epoch() >= now.fence(),
+                      deadline),
               workers);
     } else if (request instanceof Request.Purge purge) {
       return view.reach(purge.fence(), deadline).thenComposeAsync(reached -> purge(purge), workers);
@@ -154,9 +161,13 @@ public final class Replica implements Service {
   }
 
   private CompletableFuture<Response> write(
-      List<Long> tables, byte[] entries, Predicate<Metadata> timely, Deadline deadline) {
+      long epoch,
+      List<Long> tables,
+      byte[] entries,
+      Predicate<Metadata> timely,
+      Deadline deadline) {
     Predicate<Metadata> admits = now -> timely.test(now) && tables.stream().allMatch(now::hasTable);
-    CompletableFuture<Response> answer = apply(Update.decode(entries), admits, deadline);
+    CompletableFuture<Response> answer = apply(epoch, Update.decode(entries), admits, deadline);
     long cost = (long) entries.length + WRITE_OVERHEAD_BYTES;
     unsyncedBytes.addAndGet(cost);
     lastWrite = answer.handle((response, fault) -> unsyncedBytes.addAndGet(-cost));
@@ -167,14 +178,15 @@ public final class Replica implements Service {
    * While the disk's queue is full, the write is offered again. Its caller holds room meanwhile.
    */
   private CompletableFuture<Response> apply(
-      Update update, Predicate<Metadata> admits, Deadline deadline) {
+      long epoch, Update update, Predicate<Metadata> admits, Deadline deadline) {
     return view.<CompletableFuture<Response>>whileCurrent(
             metadata -> {
               if (!admits.test(metadata)) {
                 return completedFuture(new Response.Stale(metadata, false));
               }
               writes.increment();
-              return answer(data.apply(update));
+              boolean moved = epoch < metadata.membership().since();
+              return answer(data.apply(moved ? stillHeld(update, metadata) : update));
             })
         .thenCompose(
             answer -> {
@@ -182,10 +194,20 @@ public final class Replica implements Service {
                   && failure.state() == SqlState.OVERLOADED
                   && !deadline.hasPassed()) {
                 return completedFuture(update)
-                    .thenComposeAsync(again -> apply(again, admits, deadline), afterPause);
+                    .thenComposeAsync(again -> apply(epoch, again, admits, deadline), afterPause);
               }
               return completedFuture(answer);
             });
+  }
+
+  /** A hint may come after its rows have moved away, and nothing would drop them again. */
+  private Update stillHeld(Update update, Metadata metadata) {
+    Address self = view.identity().address();
+    return update.filter(
+        key -> {
+          String keyspace = metadata.table(Keys.tableId(key)).keyspace();
+          return metadata.replicas(keyspace, Keys.tokenOf(key)).all().contains(self);
+        });
   }
 
   private CompletableFuture<Response> purge(Request.Purge purge) {
