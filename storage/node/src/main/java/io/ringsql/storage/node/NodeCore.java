@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * All that a node does, apart from its sockets, threads and Raft. It answers requests, and does the
  * rest when it is ticked.
  */
-final class NodeCore implements Service, AutoCloseable {
+public final class NodeCore implements Service, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeCore.class);
   private static final Duration CHORE_TIMEOUT = Duration.ofSeconds(5);
 
@@ -59,7 +59,7 @@ final class NodeCore implements Service, AutoCloseable {
   private final Mover mover;
   private final Repairs repairs;
 
-  NodeCore(
+  public NodeCore(
       Address self,
       LocalData data,
       Path hints,
@@ -111,7 +111,7 @@ final class NodeCore implements Service, AutoCloseable {
   }
 
   /** Starts whatever is due. Call it on the control thread, every {@link Watch#INTERVAL}. */
-  void tick() {
+  public void tick() {
     watch.tick();
     handoff.tick();
     arbiter.tick(host.deadline(CHORE_TIMEOUT));
@@ -124,7 +124,7 @@ final class NodeCore implements Service, AutoCloseable {
   /**
    * Takes the next step of a move, if one is due. More calls than ticks only make it end sooner.
    */
-  void advanceMove() {
+  public void advanceMove() {
     cleanup.tick();
     mover.tick();
     steward.tick();

@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * <p>Thread-safe. It keeps nothing open between calls, so an abandoned read costs nothing, and a
  * call after {@link #close} just fails. A method that returns no future may block on the disk.
  */
-public final class LocalData implements AutoCloseable {
+public class LocalData implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalData.class);
 
   private final DataFolder folder;
@@ -51,7 +51,8 @@ public final class LocalData implements AutoCloseable {
   private final GroupCommitter committer;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private LocalData(DataFolder folder, FolderKind kind, LongSupplier freeBytes) {
+  /** Only this package can extend the class, which a simulation does to time its commits. */
+  LocalData(DataFolder folder, FolderKind kind, LongSupplier freeBytes) {
     this.kind = kind;
     this.folder = folder;
     database = new Database(folder.path().resolve("rocksdb"));

@@ -1,0 +1,85 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.schema.Schema;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+
+/** A real store whose commits wait, in order, until a simulation lets each happen. */
+public final class PacedData extends LocalData {
+  private final Queue<Runnable> waiting = new ArrayDeque<>();
+  private final BooleanSupplier cached;
+  private Executor pace = Runnable::run;
+  private long purges;
+
+  public PacedData(Path folder, BooleanSupplier cached) {
+    super(DataFolder.claim(folder, FolderKind.NODE), FolderKind.NODE, () -> Long.MAX_VALUE);
+    this.cached = cached;
+  }
+
+  /** Forgets what was never synced, as a crash does. From now on {@code disk} times the commits. */
+  public void restart(Executor disk) {
+    waiting.clear();
+    pace = disk;
+  }
+
+  /** Returns how many purges of something it has carried out. */
+  public long purges() {
+    return purges;
+  }
+
+  @Override
+  public CompletableFuture<Void> apply(Update update) {
+    return inTurn(() -> super.apply(update).join());
+  }
+
+  @Override
+  public CompletableFuture<Void> purge(Update garbage, Instant before) {
+    return inTurn(
+        () -> {
+          super.purge(garbage, before).join();
+          purges += garbage.isEmpty() ? 0 : 1;
+        });
+  }
+
+  @Override
+  public void retain(long tableId, List<TokenRange> owned) {
+    while (!waiting.isEmpty()) {
+      commitNext();
+    }
+    super.retain(tableId, owned);
+  }
+
+  /** The true answer depends on when RocksDB compacts. */
+  @Override
+  public boolean isInMemory(Scan scan) {
+    return cached.getAsBoolean();
+  }
+
+  /** Indexes are filled on a thread that no seed controls, so that is waited for. */
+  @Override
+  public void conformTo(Schema schema) {
+    super.conformTo(schema);
+    indexesFilled().join();
+  }
+
+  private CompletableFuture<Void> inTurn(Runnable commit) {
+    CompletableFuture<Void> synced = CompletableFuture.runAsync(commit, waiting::add);
+    pace.execute(this::commitNext);
+    return synced;
+  }
+
+  private void commitNext() {
+    if (!waiting.isEmpty()) {
+      waiting.remove().run();
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package io.ringsql.storage.node.simulation;
+
+import static io.ringsql.storage.node.simulation.Timeline.MILLI;
+import static io.ringsql.storage.node.simulation.Timeline.SECOND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.Proposal;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Transport;
+import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.SchemaChange;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Breaks things and changes the ring, until the weather calms. Every fault ends by itself. */
+final class Nemesis {
+  private final Cluster cluster;
+  private final Timeline time;
+  private final Transport transport;
+  private final List<Runnable> deeds;
+
+  Nemesis(Cluster cluster) {
+    this.cluster = cluster;
+    time = cluster.time();
+    transport = cluster.outsider();
+    deeds =
+        List.of(
+            () -> crash(anyNode()),
+            () -> isolate(anyNode()),
+            this::pause,
+            this::cutLink,
+            cluster.raft()::depose,
+            () -> amidWrites(this::join),
+            () -> amidWrites(this::join),
+            () -> amidWrites(this::decommission),
+            this::remove,
+            () -> amidWrites(this::changeFactor),
+            this::repair);
+  }
+
+  void start() {
+    time.after(
+        time.between(200 * MILLI, 1400 * MILLI),
+        () -> {
+          if (!cluster.weather().isCalm()) {
+            time.oneOf(deeds).run();
+            start();
+          }
+        });
+  }
+
+  /** Has every member repair its share, and returns once all have. The weather must be calm. */
+  void repairAll() {
+    Request repair = new Request.Repair(time.anyId());
+    for (Address node : ring().addresses()) {
+      Response answer;
+      do {
+        CompletableFuture<Poll.Result> asked = ask(node, repair);
+        time.runUntil(node + " answers", asked::isDone);
+        answer = asked.join().answer();
+        assertThat(answer).as("the last repair on %s", node).isInstanceOf(Response.Repairing.class);
+      } while (!answer.as(Response.Repairing.class).finished());
+    }
+  }
+
+  private void crash(Address node) {
+    Machine machine = cluster.machine(node);
+    if (machine.life().hasEnded()) {
+      return;
+    }
+    time.note(node + " crashes");
+    machine.life().end();
+    time.after(
+        span(),
+        () -> {
+          // One that was removed stays away, if the voters can do without it.
+          if (!ring().isLost(node)
+              || ring().move().lost().size() > 1
+              || cluster.raft().voters() < 3) {
+            time.note(node + " restarts");
+            machine.start();
+          }
+        });
+  }
+
+  private void pause() {
+    Address node = anyNode();
+    long span = span();
+    time.note(node + " pauses for " + span / MILLI);
+    cluster.machine(node).life().pause(span);
+  }
+
+  /** Clients still reach the node. */
+  private void isolate(Address node) {
+    long span = span();
+    time.note(node + " is isolated for " + span / MILLI);
+    for (Address other : ring().addresses()) {
+      if (!other.equals(node)) {
+        cluster.network().cut(node, other, span);
+        cluster.network().cut(other, node, span);
+      }
+    }
+  }
+
+  private void cutLink() {
+    Address from = anyNode();
+    Address to = anyNode();
+    if (!from.equals(to)) {
+      time.note("The link from " + from + " to " + to + " is cut");
+      cluster.network().cut(from, to, span());
+    }
+  }
+
+  /** Mostly lets a move overtake the writes that were made just before it. */
+  private void amidWrites(Runnable move) {
+    long span = time.chance(0.7) ? 300 * MILLI : 0;
+    cluster.weather().jamWrites(span);
+    time.after(span, move);
+  }
+
+  private void join() {
+    if (ring().everyone().size() < 6) {
+      Command join = new Command.Join(ring().since(), cluster.newMember());
+      tellAll(new Request.Propose(new Proposal(time.anyId(), join).encode()));
+    }
+  }
+
+  private void decommission() {
+    if (ring().target().size() > 3) {
+      dismiss(time.oneOf(ring().members()), Request.Dismiss.Manner.DECOMMISSION);
+    }
+  }
+
+  /** An operator cannot tell a dead node from one that is cut off. */
+  private void remove() {
+    if (ring().target().size() > 2) {
+      Member member = time.oneOf(ring().target());
+      if (time.chance(0.5)) {
+        crash(member.address());
+      } else {
+        isolate(member.address());
+      }
+      dismiss(member, Request.Dismiss.Manner.REMOVE);
+    }
+  }
+
+  private void dismiss(Member member, Request.Dismiss.Manner manner) {
+    tellAll(new Request.Dismiss(time.anyId(), member.id(), manner));
+  }
+
+  private void changeFactor() {
+    Replication copies = new Replication.Simple(time.oneOf(List.of(1, 2, 3, 3, 3, 5)));
+    tellAll(
+        new Request.ChangeSchema(
+            time.anyId(), new SchemaChange.AlterKeyspace(Cluster.KEYSPACE, copies, false)));
+  }
+
+  private void repair() {
+    tellAll(new Request.Repair(time.anyId()));
+  }
+
+  private void tellAll(Request request) {
+    for (Address node : ring().addresses()) {
+      var unused = ask(node, request);
+    }
+  }
+
+  private CompletableFuture<Poll.Result> ask(Address node, Request request) {
+    Deadline deadline = Deadline.after(Cluster.CLIENT_TIMEOUT, time::nanos);
+    return new Poll(transport, List.of(node), request, deadline, answer -> true).askAll(1);
+  }
+
+  private Membership ring() {
+    return cluster.agreed().membership();
+  }
+
+  private Address anyNode() {
+    return time.oneOf(ring().addresses());
+  }
+
+  private long span() {
+    return time.between(50 * MILLI, time.chance(0.3) ? 4 * SECOND : SECOND);
+  }
+}

@@ -1,0 +1,282 @@
+package io.ringsql.storage.node.simulation;
+
+import static io.ringsql.storage.node.simulation.Timeline.MILLI;
+import static io.ringsql.storage.node.simulation.Timeline.SECOND;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.Consensus;
+import io.ringsql.storage.node.consensus.Journal;
+import io.ringsql.storage.node.consensus.LogReader;
+import io.ringsql.storage.node.consensus.LoggedWrite;
+import io.ringsql.storage.node.consensus.Proposal;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Response;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * What Raft promises, without its messages: one log, which a leader extends while it reaches most
+ * voters. A leader that was replaced goes on believing that it leads for a while, and what it had
+ * not committed may or may not survive it.
+ */
+final class Raft {
+  private static final long HEARTBEAT = 100 * MILLI;
+  private static final Response NOT_LEADER = new Response.NotLeader();
+  private static final Response UNKNOWN =
+      new Response.Failure(SqlState.OUTCOME_UNKNOWN, "it lost the lead while committing");
+
+  @SuppressWarnings("ArrayRecordComponent") // Two entries with the same bytes are not the same.
+  private record Entry(long term, byte[] bytes) {}
+
+  private final Timeline time;
+  private final Weather weather;
+  private final Network network;
+  private final List<Entry> log = new ArrayList<>();
+  private final Queue<Entry> uncommitted = new ArrayDeque<>();
+  private final Map<Address, Seat> seats = new LinkedHashMap<>();
+  private final LogReader observer;
+  private Set<Address> voters;
+  private Seat leader;
+  private long term;
+
+  /** Tells {@code committed} of each metadata at the moment at which it is agreed. */
+  Raft(
+      Timeline time,
+      Weather weather,
+      Network network,
+      Metadata first,
+      Consumer<Metadata> committed) {
+    this.time = time;
+    this.weather = weather;
+    this.network = network;
+    observer = new LogReader(committed);
+    voters = new LinkedHashSet<>(first.membership().seats());
+    uncommitted.add(new Entry(0, Proposal.of(new Command.Found(first)).encode()));
+    commitNext();
+    time.after(0, this::heartbeat);
+  }
+
+  /** Returns a starting node's part. It reads the log anew. */
+  Consensus seat(Address node, Life life, Consumer<Metadata> committed) {
+    Seat seat = new Seat(node, life, new LogReader(committed));
+    seats.put(node, seat);
+    return seat;
+  }
+
+  int voters() {
+    return voters.size();
+  }
+
+  long term() {
+    return term;
+  }
+
+  void depose() {
+    if (leader != null) {
+      Seat former = leader;
+      long lost = term;
+      former.life.after(time.between(0, SECOND), () -> former.stepDown(lost));
+      leader = null;
+    }
+  }
+
+  private void heartbeat() {
+    if (leader == null) {
+      List<Seat> candidates = seats.values().stream().filter(this::canLead).toList();
+      if (!candidates.isEmpty()) {
+        elect(time.oneOf(candidates));
+      }
+    } else if (canLead(leader)) {
+      while (!uncommitted.isEmpty()) {
+        commitNext();
+      }
+      spread();
+    } else if (time.chance(0.3)) {
+      depose();
+    }
+    time.after(HEARTBEAT, this::heartbeat);
+  }
+
+  private boolean canLead(Seat seat) {
+    return voters.contains(seat.self) && seat.reachesMost(voters);
+  }
+
+  private void elect(Seat winner) {
+    for (int kept = time.below(uncommitted.size() + 1); kept > 0; kept--) {
+      commitNext();
+    }
+    uncommitted.clear();
+    winner.stepDown(winner.leads);
+    winner.catchUp();
+    leader = winner;
+    winner.leads = ++term;
+    time.note(winner.self + " leads in term " + term);
+  }
+
+  private void commitNext() {
+    Entry entry = uncommitted.remove();
+    log.add(entry);
+    observer.apply(entry.bytes(), entry.term());
+  }
+
+  private void replicate() {
+    if (leader != null && canLead(leader) && !uncommitted.isEmpty()) {
+      commitNext();
+      spread();
+    }
+  }
+
+  private void spread() {
+    for (Seat seat : seats.values()) {
+      if (seat.applied < log.size()
+          && voters.contains(seat.self)
+          && network.reaches(leader.self, seat.self)) {
+        seat.life.after(weather.taskDelay(), seat::catchUp);
+      }
+    }
+  }
+
+  private final class Seat implements Consensus {
+    private static final long NONE = -1;
+
+    private final Address self;
+    private final Life life;
+    private final LogReader reader;
+    private final Map<Entry, CompletableFuture<Response>> awaited = new LinkedHashMap<>();
+    private int applied;
+
+    /** The term in which this node believes that it leads. */
+    private long leads = NONE;
+
+    Seat(Address self, Life life, LogReader reader) {
+      this.self = self;
+      this.life = life;
+      this.reader = reader;
+    }
+
+    @Override
+    public CompletableFuture<Response> commit(byte[] proposal) {
+      return leads == NONE ? completedFuture(NOT_LEADER) : append(proposal);
+    }
+
+    @Override
+    public CompletableFuture<Response> log(long readTerm, List<LoggedWrite> writes) {
+      return leads == readTerm
+          ? append(reader.entry(readTerm, writes))
+          : completedFuture(NOT_LEADER);
+    }
+
+    @Override
+    public Journal journal() {
+      return reader.journal();
+    }
+
+    @Override
+    public OptionalLong leadingTerm() {
+      return leads == NONE ? OptionalLong.empty() : OptionalLong.of(leads);
+    }
+
+    @Override
+    public boolean hearsFromMost() {
+      return leads != NONE && (reachesMost(voters) || time.chance(0.5));
+    }
+
+    @Override
+    public Set<Address> seated() {
+      return voters;
+    }
+
+    @Override
+    public CompletableFuture<?> reseat(Collection<Address> next) {
+      return asLeader(
+          () -> {
+            if (reachesMost(next)) {
+              voters = new LinkedHashSet<>(next);
+              time.note("The voters are " + voters);
+            }
+          });
+    }
+
+    @Override
+    public CompletableFuture<?> handOver(Address successor) {
+      return asLeader(
+          () -> {
+            if (canLead(seats.get(successor))) {
+              depose();
+              elect(seats.get(successor));
+            }
+          });
+    }
+
+    private CompletableFuture<?> asLeader(Runnable change) {
+      return CompletableFuture.runAsync(
+          () -> {
+            if (equals(leader) && canLead(this)) {
+              change.run();
+            }
+          },
+          life.pool(weather::taskDelay));
+    }
+
+    /** As with Ratis, the entry gets the term in which it arrives, which may be a later one. */
+    private CompletableFuture<Response> append(byte[] bytes) {
+      CompletableFuture<Response> answer = new CompletableFuture<>();
+      life.after(
+          weather.taskDelay(),
+          () -> {
+            if (leads == NONE) {
+              answer.complete(UNKNOWN);
+              return;
+            }
+            Entry entry = new Entry(leads, bytes);
+            awaited.put(entry, answer);
+            if (equals(leader)) {
+              uncommitted.add(entry);
+              time.after(weather.messageDelay(), Raft.this::replicate);
+              if (weather.loses(false)) {
+                depose();
+              }
+            }
+          });
+      return answer;
+    }
+
+    private boolean reachesMost(Collection<Address> group) {
+      return life.isRunning()
+          && 2 * group.stream().filter(node -> network.reaches(self, node)).count() > group.size();
+    }
+
+    private void catchUp() {
+      while (applied < log.size()) {
+        Entry entry = log.get(applied++);
+        Response outcome = reader.apply(entry.bytes(), entry.term());
+        CompletableFuture<Response> answer = awaited.remove(entry);
+        if (answer != null) {
+          answer.complete(outcome);
+        }
+      }
+    }
+
+    private void stepDown(long lost) {
+      if (leads == lost) {
+        leads = NONE;
+        List<CompletableFuture<Response>> open = List.copyOf(awaited.values());
+        awaited.clear();
+        open.forEach(answer -> answer.complete(UNKNOWN));
+      }
+    }
+  }
+}

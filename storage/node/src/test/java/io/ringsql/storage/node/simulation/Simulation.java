@@ -1,0 +1,109 @@
+package io.ringsql.storage.node.simulation;
+
+import static io.ringsql.storage.node.simulation.Timeline.SECOND;
+
+import io.ringsql.storage.ring.metadata.Membership;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One seed's run: requests under faults, then calm, a repair, and a last look at everything. */
+final class Simulation implements AutoCloseable {
+  private static final int STORMY_SECONDS = 16;
+
+  /** How much runs did, and a fingerprint of all that happened in them. */
+  record Tally(
+      long writes,
+      long reads,
+      long increments,
+      long moves,
+      long purges,
+      long hints,
+      long elections,
+      long fingerprint) {
+    static final Tally NOTHING = new Tally(0, 0, 0, 0, 0, 0, 0, 0);
+
+    Tally plus(Tally other) {
+      return new Tally(
+          writes + other.writes,
+          reads + other.reads,
+          increments + other.increments,
+          moves + other.moves,
+          purges + other.purges,
+          hints + other.hints,
+          elections + other.elections,
+          fingerprint ^ other.fingerprint);
+    }
+  }
+
+  private final Timeline time;
+  private final Cluster cluster;
+  private final Model model = new Model();
+  private final List<Reader> readers = new ArrayList<>();
+
+  Simulation(long seed, Path folder) {
+    time = new Timeline(seed);
+    cluster = new Cluster(time, folder);
+  }
+
+  Tally run() {
+    Writer writer = new Writer(cluster, model);
+    Nemesis nemesis = new Nemesis(cluster);
+    cluster.afterEachMove(this::audit);
+    writer.start();
+    nemesis.start();
+    for (int i = 0; i < 3; i++) {
+      newReader().start();
+    }
+    runAudited(STORMY_SECONDS);
+
+    time.note("The weather calms");
+    cluster.weather().calm();
+    runAudited((int) (Weather.LONGEST_DELAY / SECOND) + 2);
+    time.runUntil("the ring settles", this::hasSettled);
+    nemesis.repairAll();
+    audit();
+    Audit.ofReplicas(cluster, model);
+    newReader().startLastRound();
+    time.runUntil("the readers are done", () -> readers.stream().allMatch(Reader::isDone));
+
+    return new Tally(
+        writer.acknowledged(),
+        readers.stream().mapToLong(Reader::reads).sum(),
+        readers.stream().mapToLong(Reader::increments).sum(),
+        cluster.movesEnded(),
+        cluster.purges(),
+        cluster.network().hints(),
+        cluster.raft().term(),
+        time.fingerprint());
+  }
+
+  @Override
+  public void close() {
+    readers.forEach(Reader::close);
+    cluster.close();
+  }
+
+  private Reader newReader() {
+    Reader reader = new Reader(cluster, model);
+    readers.add(reader);
+    return reader;
+  }
+
+  private void runAudited(int seconds) {
+    for (int second = 0; second < seconds; second++) {
+      time.runFor(SECOND);
+      audit();
+    }
+  }
+
+  private void audit() {
+    Audit.ofQuorums(cluster, model);
+  }
+
+  private boolean hasSettled() {
+    Membership ring = cluster.agreed().membership();
+    return ring.move() == null
+        && cluster.members().stream().allMatch(machine -> machine.hasCleanedFor(ring));
+  }
+}
