@@ -51,6 +51,11 @@ public final class PacedData extends LocalData {
   }
 
   @Override
+  public CompletableFuture<Void> reclaim() {
+    return inTurn(() -> super.reclaim().join());
+  }
+
+  @Override
   public void retain(long tableId, List<TokenRange> owned) {
     while (!waiting.isEmpty()) {
       commitNext();

@@ -114,6 +114,7 @@ final class Caller implements Transport, AutoCloseable {
   private void resume() {
     ownTurn.release();
     timelinesTurn.acquireUninterruptibly();
+    time.takeTurn();
     if (fault != null) {
       throw new AssertionError(fault.getMessage(), fault);
     }
@@ -129,5 +130,6 @@ final class Caller implements Transport, AutoCloseable {
     if (closed) {
       throw new CancellationException();
     }
+    time.takeTurn();
   }
 }

@@ -28,6 +28,8 @@ final class Timeline {
       new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
   private final SplittableRandom random;
   private final boolean traced = Boolean.getBoolean("simulationTrace");
+  private volatile Thread turn = Thread.currentThread();
+  private volatile AssertionError trespass;
   private long now;
   private long scheduled;
   private long fingerprint;
@@ -51,8 +53,17 @@ final class Timeline {
         .withZone(ZoneOffset.UTC);
   }
 
+  /** Makes the calling thread the one that may schedule events. */
+  void takeTurn() {
+    turn = Thread.currentThread();
+  }
+
   void after(long delay, Runnable action) {
-    events.add(new Event(now + delay, scheduled++, action));
+    if (Thread.currentThread().equals(turn)) {
+      events.add(new Event(now + delay, scheduled++, action));
+    } else {
+      trespass = new AssertionError("No seed controls " + Thread.currentThread());
+    }
   }
 
   void runFor(long span) {
@@ -64,6 +75,9 @@ final class Timeline {
       event.action().run();
     }
     now = end;
+    if (trespass != null) {
+      throw trespass;
+    }
   }
 
   void runUntil(String goal, BooleanSupplier reached) {
