@@ -123,7 +123,9 @@ final class Schedule {
     }
     if (random.nextInt(3) == 0) {
       Thread.sleep(random.nextInt(1500));
-      faults.strike(deal(), pick(candidates));
+      List<NodeProcess> unharmed = new ArrayList<>(candidates);
+      unharmed.removeAll(List.of(victim));
+      faults.strike(deal(), pick(unharmed));
     }
     Thread.sleep(random.nextInt(8) == 0 ? 12_000 : 1000 + random.nextInt(3000));
     faults.heal();
