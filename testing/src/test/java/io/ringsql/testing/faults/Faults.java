@@ -45,7 +45,11 @@ final class Faults {
 
   void strike(Kind kind, NodeProcess victim) throws IOException, InterruptedException {
     int node = victim.number();
-    List<Integer> others = cluster.others(victim).stream().map(NodeProcess::number).toList();
+    List<Integer> others =
+        cluster.others(victim).stream()
+            .filter(NodeProcess::isRunning)
+            .map(NodeProcess::number)
+            .toList();
     String detail = "";
     switch (kind) {
       case SIGKILL -> {
