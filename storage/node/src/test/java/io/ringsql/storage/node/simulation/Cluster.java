@@ -47,7 +47,7 @@ final class Cluster implements AutoCloseable {
     // Repairs and hints hide what other parts lose, so some runs do without.
     healing =
         new Healing(
-            Duration.ofSeconds(time.oneOf(List.of(1, 3, 1000))),
+            Duration.ofSeconds(time.oneOf(List.of(1, 1, 3, 1000))),
             PURGE_AFTER,
             time.oneOf(List.of(0, 1 << 20)));
     agreed = founding();

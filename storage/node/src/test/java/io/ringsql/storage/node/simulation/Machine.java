@@ -33,6 +33,7 @@ final class Machine implements AutoCloseable {
   private Life life;
   private MetadataView view;
   private NodeCore core;
+  private long diskResumes;
 
   Machine(Cluster cluster, Path folder, Member member, Metadata known) {
     this.cluster = cluster;
@@ -56,10 +57,14 @@ final class Machine implements AutoCloseable {
     return life;
   }
 
+  void stallDisk(long span) {
+    diskResumes = time.now() + span;
+  }
+
   void start() {
     Weather weather = cluster.weather();
     life = new Life(time);
-    data.restart(life.thread(weather::taskDelay));
+    data.restart(life.thread(() -> Math.max(weather.taskDelay(), diskResumes - time.now())));
     Host host =
         new Host(
             clock,

@@ -16,8 +16,10 @@ import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Breaks things and changes the ring, until the weather calms. Every fault ends by itself. */
 final class Nemesis {
@@ -30,19 +32,25 @@ final class Nemesis {
     this.cluster = cluster;
     time = cluster.time();
     transport = cluster.outsider();
-    deeds =
+    List<Runnable> faults =
         List.of(
             () -> crash(anyNode()),
             () -> isolate(anyNode()),
             this::pause,
             this::cutLink,
             cluster.raft()::depose,
+            this::repair);
+    List<Runnable> moves =
+        List.of(
             () -> amidWrites(this::join),
             () -> amidWrites(this::join),
             () -> amidWrites(this::decommission),
-            this::remove,
             () -> amidWrites(this::changeFactor),
-            this::repair);
+            () -> amidWrites(this::changeFactor),
+            this::remove);
+    // A move shuts out late writes as a fence does, so some runs repair instead.
+    List<Runnable> upkeep = time.chance(0.3) ? Collections.nCopies(8, this::repair) : moves;
+    deeds = Stream.concat(faults.stream(), upkeep.stream()).toList();
   }
 
   void start() {
@@ -118,11 +126,17 @@ final class Nemesis {
     }
   }
 
-  /** Mostly lets a move overtake the writes that were made just before it. */
+  /** Mostly lets a move overtake the writes before it, on the network or on their way to disk. */
   private void amidWrites(Runnable move) {
-    long span = time.chance(0.7) ? 300 * MILLI : 0;
-    cluster.weather().jamWrites(span);
-    time.after(span, move);
+    long lead = 300 * MILLI;
+    if (time.chance(0.4)) {
+      cluster.weather().jamWrites(lead);
+    } else if (time.chance(0.7)) {
+      cluster.members().stream()
+          .filter(machine -> time.chance(0.7))
+          .forEach(machine -> machine.stallDisk(time.between(2 * lead, 3 * lead)));
+    }
+    time.after(lead, move);
   }
 
   private void join() {

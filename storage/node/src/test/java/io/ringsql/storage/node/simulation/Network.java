@@ -103,7 +103,7 @@ final class Network {
         time.after(weather.requestDelay(write), () -> call.arrive(message));
       }
       // A client relies on its one answer to say whether its request took effect.
-      if (request instanceof Request.BetweenNodes && weather.repeats()) {
+      if (request instanceof Request.BetweenNodes && weather.repeats(write)) {
         time.after(weather.longDelay(), () -> call.arrive(message));
       }
     }

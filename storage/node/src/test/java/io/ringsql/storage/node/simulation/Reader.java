@@ -63,6 +63,8 @@ final class Reader implements AutoCloseable {
         new ArrayList<>(List.of(this::readRow, this::readPartition, this::increment));
     if (time.chance(0.4)) {
       requests.add(() -> time.oneOf(List.<Runnable>of(this::scan, this::lookUp)).run());
+    } else if (time.chance(0.4)) {
+      requests.addAll(Collections.nCopies(10, this::increment));
     }
     caller.start(
         () -> {

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDirFactory;
  * -DsimulationTrace=true} prints what happens.
  */
 final class SimulationTest {
-  private static final int USUAL_SEEDS = 20;
+  private static final int USUAL_SEEDS = 25;
   private static final long FIRST_SEED = Long.getLong("simulationSeed", 1);
   private static final int SEEDS = Integer.getInteger("simulationSeeds", USUAL_SEEDS);
 

@@ -38,8 +38,8 @@ final class Weather {
     return strikes(replicaWrite ? writeLoss : loss);
   }
 
-  boolean repeats() {
-    return strikes(0.03);
+  boolean repeats(boolean replicaWrite) {
+    return strikes(replicaWrite ? 0.25 : 0.02);
   }
 
   long messageDelay() {

@@ -36,6 +36,7 @@ final class Writer {
   private final List<Store> stores;
   private final List<Clock> clocks;
   private final Set<Long> timestamps = new HashSet<>();
+  private int lastPartition;
   private long acknowledged;
 
   Writer(Cluster cluster, Model model) {
@@ -66,8 +67,12 @@ final class Writer {
     List<Effect> effects = new ArrayList<>();
     List<Mutation> mutations = new ArrayList<>();
     do {
-      int partition = time.below(Model.PARTITIONS);
-      mutations.add(time.chance(0.7) ? insert(partition, effects) : delete(partition, effects));
+      boolean inserts = time.chance(0.7);
+      // Deletes often follow inserts closely, while copies of those are still on their way.
+      if (inserts || time.chance(0.5)) {
+        lastPartition = time.below(Model.PARTITIONS);
+      }
+      mutations.add(inserts ? insert(lastPartition, effects) : delete(lastPartition, effects));
     } while (time.chance(0.2));
     effects.forEach(effect -> effect.register().begin(effect.version()));
     var unused =
