@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes CSV in which an empty field is NULL and {@code ""} is empty text. */
 final class CsvWriter implements RowWriter {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]|^\\s|\\s\\z|^\\z");
-  private static final Pattern FORMULA = Pattern.compile("'*+[=+\\-@\t\r]");
 
   private final List<Heading> headings;
   private final PrintWriter out;
@@ -20,7 +19,9 @@ final class CsvWriter implements RowWriter {
     this.headings = headings;
     this.out = out;
     out.println(
-        headings.stream().map(heading -> field(inert(heading.label()))).collect(joining(",")));
+        headings.stream()
+            .map(heading -> field(FormulaText.escape(heading.label())))
+            .collect(joining(",")));
   }
 
   @Override
@@ -29,18 +30,13 @@ final class CsvWriter implements RowWriter {
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i);
       boolean text = headings.get(i).kind() == Heading.Kind.TEXT;
-      line.add(cell == null ? "" : field(text ? inert(cell) : cell));
+      line.add(cell == null ? "" : field(text ? FormulaText.escape(cell) : cell));
     }
     out.println(line);
   }
 
   @Override
   public void finish() {}
-
-  /** Puts an apostrophe before what a spreadsheet would run, in a way that can be undone. */
-  private static String inert(String text) {
-    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
-  }
 
   private static String field(String text) {
     return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
