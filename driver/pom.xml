@@ -43,6 +43,30 @@
       <artifactId>ringsql-storage-cassandra</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- A project that depends on this module does not inherit the parent's managed versions, but
+         takes the nearest. Naming these here makes ours the nearest. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For the single jar. A project that depends on this module picks its own logger. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -83,9 +107,9 @@
   </build>
 
   <profiles>
-    <!-- target/ringsql-jdbc.jar. -Dquick leaves it out, unless -Psingle-jar asks for it. -->
+    <!-- target/ringsql-jdbc.jar, which is installed as io.ringsql:ringsql-jdbc. -->
     <profile>
-      <id>single-jar</id>
+      <id>distribution</id>
       <activation>
         <property>
           <name>!quick</name>
@@ -294,6 +318,53 @@
                       </excludes>
                     </filter>
                   </filters>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <!-- The two packages that programs call. -->
+                  <sourceFileIncludes>
+                    <include>io/ringsql/driver/*.java</include>
+                    <include>io/ringsql/driver/columns/*.java</include>
+                  </sourceFileIncludes>
+                  <show>public</show>
+                  <doclint>all,-missing</doclint>
+                  <doctitle>RingSQL ${project.version}</doctitle>
+                  <windowtitle>RingSQL</windowtitle>
+                  <bottom>Apache License 2.0</bottom>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Under a name of its own, since a classifier would share this module's dependencies. -->
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>single-jar</id>
+                <phase>install</phase>
+                <goals>
+                  <goal>install-file</goal>
+                </goals>
+                <configuration>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>ringsql-jdbc</artifactId>
+                  <version>${project.version}</version>
+                  <packaging>jar</packaging>
+                  <generatePom>true</generatePom>
+                  <file>${project.build.directory}/ringsql-jdbc.jar</file>
+                  <sources>${project.build.directory}/${project.build.finalName}-sources.jar</sources>
+                  <javadoc>${project.build.directory}/${project.build.finalName}-javadoc.jar</javadoc>
                 </configuration>
               </execution>
             </executions>

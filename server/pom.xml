@@ -84,4 +84,40 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- target/ringsql-VERSION.zip -->
+    <profile>
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/archive/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>ringsql-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <recompressZippedFiles>false</recompressZippedFiles>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

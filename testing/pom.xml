@@ -114,9 +114,9 @@
   </dependencies>
 
   <profiles>
-    <!-- The tests named *IT, which need the single jar. -Dquick leaves out both. -->
+    <!-- The tests named *IT, which need the single jar or the archive. -->
     <profile>
-      <id>single-jar</id>
+      <id>distribution</id>
       <activation>
         <property>
           <name>!quick</name>
@@ -133,10 +133,11 @@
               <failIfNoTests>true</failIfNoTests>
               <systemPropertyVariables>
                 <single.jar>${single.jar}</single.jar>
+                <archive>${project.basedir}/../server/target/ringsql-${project.version}.zip</archive>
               </systemPropertyVariables>
             </configuration>
             <executions>
-              <!-- These start the stores here, and the jar in a JVM of its own. -->
+              <!-- These start the stores here, and the jar or the archive in a JVM of its own. -->
               <execution>
                 <id>jar</id>
                 <goals>
@@ -145,6 +146,7 @@
                 </goals>
                 <configuration>
                   <includes>
+                    <include>**/archive/*IT.java</include>
                     <include>**/jar/*IT.java</include>
                   </includes>
                 </configuration>

@@ -13,7 +13,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "backup",
-    description = "Save every keyspace of a ring or an embedded store, while it runs.")
+    description = "Save every keyspace of a ring or an embedded store, while it runs.",
+    footer = {"%nExample:", "  ringsql backup jdbc:ringsql:ring://127.0.0.1 backups/monday"})
 final class BackupCommand extends Subcommand {
   @Parameters(
       index = "0",

@@ -8,7 +8,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "decommission",
-    description = "Have a live node hand over its rows and leave its ring. Its process then ends.")
+    description = "Have a live node hand over its rows and leave its ring. Its process then ends.",
+    footer = {"%nExample:", "  ringsql decommission jdbc:ringsql:ring://127.0.0.1 127.0.0.1:7430"})
 final class DecommissionCommand extends Subcommand {
   @Mixin StoreArgument store = new StoreArgument();
 

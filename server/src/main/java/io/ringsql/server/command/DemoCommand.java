@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "demo",
-    description = "Start five nodes, load a day of flights and take a short tour.")
+    description = "Start five nodes, load a day of flights and take a short tour.",
+    footer = {"%nExample:", "  ringsql demo"})
 final class DemoCommand extends Subcommand {
   @Override
   void run(Console console) throws IOException, SQLException {

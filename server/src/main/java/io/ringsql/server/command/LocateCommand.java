@@ -9,7 +9,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "locate", description = "Show a partition key's token, and the nodes that hold it.")
+@Command(
+    name = "locate",
+    description = "Show a partition key's token, and the nodes that hold it.",
+    footer = {"%nExample:", "  ringsql locate jdbc:ringsql:ring://127.0.0.1 air.flights SFO"})
 final class LocateCommand extends Subcommand {
   @Mixin StoreArgument store = new StoreArgument();
 

@@ -3,6 +3,7 @@ package io.ringsql.server.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.driver.meta.Product;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.error.RingSqlException;
@@ -23,6 +24,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "ringsql",
     description = "SQL on a partitioned wide-column store.",
+    footer = {"%nExamples:", "  ringsql demo", "  ringsql import --help"},
     subcommands = {
       DemoCommand.class,
       SqlCommand.class,
@@ -39,6 +41,9 @@ import picocli.CommandLine.Option;
       LocateCommand.class
     })
 public final class Main {
+  /** Wide enough that an example with a URL stays on one line. */
+  private static final int HELP_WIDTH = 100;
+
   private static final Pattern PASSWORD = Pattern.compile("(?i)(password=)[^&\\s]*");
 
   @Option(
@@ -47,6 +52,13 @@ public final class Main {
       scope = CommandLine.ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show the version.")
+  boolean version;
 
   public static void main(String[] args) {
     // Only nodes and servers keep a log. Other commands report what matters themselves.
@@ -66,11 +78,9 @@ public final class Main {
   /** Runs one command, and returns its exit status. */
   public static int run(Console console, String... args) {
     CommandLine command =
-        new CommandLine(new Main())
+        parser()
             .setOut(console.out())
             .setErr(console.err())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((error, given) -> misused(error, console))
             .setExecutionExceptionHandler((error, failed, parsed) -> failed(error, console));
     try {
@@ -90,6 +100,18 @@ public final class Main {
       console.out().flush();
       console.err().flush();
     }
+  }
+
+  static CommandLine parser() {
+    CommandLine parser =
+        new CommandLine(new Main())
+            .setUsageHelpWidth(HELP_WIDTH)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true);
+    String version = Product.NAME + " " + Product.VERSION;
+    parser.getCommandSpec().version(version);
+    parser.getSubcommands().values().forEach(command -> command.getCommandSpec().version(version));
+    return parser;
   }
 
   /** Java puts this character in place of bytes that the locale cannot read. */

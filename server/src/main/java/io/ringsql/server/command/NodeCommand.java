@@ -16,7 +16,12 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "node",
-    description = "Run a storage node, until it is sent SIGTERM or SIGINT, or leaves its ring.")
+    description = "Run a storage node, until it is sent SIGTERM or SIGINT, or leaves its ring.",
+    footer = {
+      "%nExamples:",
+      "  ringsql node --data data/a",
+      "  ringsql node --data data/b --listen 127.0.0.1:7430 --join 127.0.0.1:7420"
+    })
 final class NodeCommand extends Subcommand {
   private static final Duration WAIT_FOR_SEED = Duration.ofSeconds(5);
   private static final long RETRY_MILLIS = 250;

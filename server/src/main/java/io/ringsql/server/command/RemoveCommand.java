@@ -9,7 +9,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "remove",
-    description = "Drop a dead node from its ring, and copy its rows from their other replicas.")
+    description = "Drop a dead node from its ring, and copy its rows from their other replicas.",
+    footer = {"%nExample:", "  ringsql remove jdbc:ringsql:ring://127.0.0.1 127.0.0.1:7430"})
 final class RemoveCommand extends Subcommand {
   @Mixin StoreArgument store = new StoreArgument();
 

@@ -8,7 +8,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "repair",
-    description = "Make all of a ring's replicas equal, and purge old tombstones.")
+    description = "Make all of a ring's replicas equal, and purge old tombstones.",
+    footer = {"%nExample:", "  ringsql repair jdbc:ringsql:ring://127.0.0.1"})
 final class RepairCommand extends Subcommand {
   @Mixin StoreArgument store = new StoreArgument();
 

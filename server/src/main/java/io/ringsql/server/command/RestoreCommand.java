@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "restore",
     description =
-        "Load a backup into a ring or an embedded store that has no tables. If it is cut short, run it again.")
+        "Load a backup into a ring or an embedded store that has no tables. If it is cut short, run it again.",
+    footer = {"%nExample:", "  ringsql restore backups/monday jdbc:ringsql:embedded:restored"})
 final class RestoreCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "DIR", description = "A folder that backup wrote.")
   Path folder = Path.of("");

@@ -17,7 +17,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "serve",
-    description = "Run the Avatica server in front of a store, until it is sent SIGTERM or SIGINT.")
+    description = "Run the Avatica server in front of a store, until it is sent SIGTERM or SIGINT.",
+    footer = {
+      "%nExamples:",
+      "  ringsql serve jdbc:ringsql:embedded:ringsql-data",
+      "  ringsql serve jdbc:ringsql:ring://127.0.0.1 --listen 127.0.0.1:8800 --enforce"
+    })
 final class ServeCommand extends Subcommand {
   @Parameters(
       paramLabel = "URL",

@@ -9,7 +9,8 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "status",
     description =
-        "Show a ring's nodes: their state, share of the tokens, data, hints and last repair.")
+        "Show a ring's nodes: their state, share of the tokens, data, hints and last repair.",
+    footer = {"%nExample:", "  ringsql status jdbc:ringsql:ring://127.0.0.1"})
 final class StatusCommand extends Subcommand {
   @Mixin StoreArgument store = new StoreArgument();
 

@@ -18,7 +18,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "user",
     description =
-        "Add a user to a file for --users, or change the password. It is asked for at a terminal, and is otherwise the first line of standard input.")
+        "Add a user to a file for --users, or change the password. It is asked for at a terminal, and is otherwise the first line of standard input.",
+    footer = {
+      "%nExamples:",
+      "  ringsql user users.txt ada",
+      "  ringsql user users.txt ada --remove"
+    })
 final class UserCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "FILE", description = "It is created if it is missing.")
   Path file = Path.of("");
