@@ -7,12 +7,11 @@ import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
-import java.util.Properties;
 
 /** The URL of a store that {@code backup} reads or {@code restore} writes. */
 record BackupUrl(StoreTarget target, Settings settings) {
   static BackupUrl parse(String url) {
-    ConnectionUrl parsed = ConnectionUrl.parse(url, new Properties());
+    ConnectionUrl parsed = CommandUrl.of(url).parsed();
     String scheme = parsed.target().scheme();
     if (!scheme.equals("embedded") && !scheme.equals("ring")) {
       throw SqlState.UNSUPPORTED.error(

@@ -32,6 +32,7 @@ import picocli.CommandLine.Option;
       ServeCommand.class,
       UserCommand.class,
       ImportCommand.class,
+      ExportCommand.class,
       BackupCommand.class,
       RestoreCommand.class,
       StatusCommand.class,

@@ -8,7 +8,6 @@ import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
-import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,7 +68,7 @@ final class ServeCommand extends Subcommand {
 
   @Override
   void run(Console console) throws InterruptedException {
-    ConnectionUrl served = ConnectionUrl.parse(url, new Properties());
+    ConnectionUrl served = CommandUrl.of(url).parsed();
     Caps caps =
         new Caps(
             bounded("--max-connections", connections),

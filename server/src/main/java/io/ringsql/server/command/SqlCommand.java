@@ -2,7 +2,6 @@ package io.ringsql.server.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.output.Format;
 import io.ringsql.server.sql.ScriptRunner;
@@ -15,11 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import org.apache.commons.io.function.IOSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +24,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "sql",
-    description = "Open the shell, or run SQL from -e, -f or standard input up to its first error.")
+    description = "Open the shell, or run SQL from -e, -f or standard input up to its first error.",
+    footer = {
+      "%nExample:",
+      "  ringsql sql",
+      "  ringsql sql jdbc:ringsql:ring://127.0.0.1 -f schema.sql",
+      "  ringsql sql --format csv -e \"SELECT * FROM airports WHERE iata = 'SFO'\""
+    })
 final class SqlCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}")
   String url = "jdbc:ringsql:embedded:ringsql-data";
@@ -40,7 +43,7 @@ final class SqlCommand extends Subcommand {
 
   @Option(
       names = "--format",
-      paramLabel = "table|csv|json",
+      paramLabel = "table|csv|json|jsonl",
       description = "How a script's results are written. Default: table")
   Format format = Format.TABLE;
 
@@ -48,12 +51,11 @@ final class SqlCommand extends Subcommand {
 
   @Override
   void run(Console console) throws IOException, SQLException {
-    // DriverManager's own message for a URL that no driver takes would quote it, password and all.
-    ConnectionUrl.parse(url, new Properties());
+    CommandUrl store = CommandUrl.of(url);
     List<Script> scripts = scripts();
-    try (Connection connection = DriverManager.getConnection(url)) {
+    try (Connection connection = store.connect()) {
       if (scripts.isEmpty()) {
-        Shell.run(url);
+        store.openShell();
       }
       ScriptRunner runner = new ScriptRunner(connection, format, console);
       scripts.forEach(script -> runner.runScript(script.source(), script.text()));

@@ -9,7 +9,8 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Properties;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Parameters;
@@ -25,19 +26,29 @@ final class StoreArgument {
       description = "Such as jdbc:ringsql:ring://127.0.0.1:7420")
   String url = "";
 
-  /** Opens a store that exists. A mistyped folder is not made into an empty one. */
+  /** Opens a store that exists. */
   Session open() {
-    ConnectionUrl parsed = ConnectionUrl.parse(url, new Properties());
-    StoreTarget target = parsed.target();
+    return Session.open(existing().parsed());
+  }
+
+  /** Connects to a store that exists, or to a server. */
+  Connection connect() throws SQLException {
+    return existing().connect();
+  }
+
+  /** A mistyped folder is not made into an empty store. */
+  private CommandUrl existing() {
+    CommandUrl completed = CommandUrl.of(url);
+    StoreTarget target = completed.parsed().target();
     if (target.scheme().equals("embedded") && Files.notExists(Path.of(target.location()))) {
       throw SqlState.CANNOT_CONNECT.error("Data folder %s does not exist", target.location());
     }
-    return Session.open(parsed);
+    return completed;
   }
 
   /** Opens a ring. Any other store is refused before it is touched. */
   Session openRing() {
-    ConnectionUrl parsed = ConnectionUrl.parse(url, new Properties());
+    ConnectionUrl parsed = CommandUrl.of(url).parsed();
     if (!parsed.target().scheme().equals("ring")) {
       throw SqlState.UNSUPPORTED.error(
           "This command is for a ring: give a jdbc:ringsql:ring:// URL");

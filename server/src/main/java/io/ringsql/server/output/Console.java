@@ -2,7 +2,9 @@ package io.ringsql.server.output;
 
 import io.ringsql.storage.error.SqlState;
 import java.io.PrintWriter;
+import java.sql.SQLWarning;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Where a command writes: what was asked for to {@code out}, and remarks on it to {@code err}. */
 public record Console(PrintWriter out, PrintWriter err) {
@@ -10,6 +12,13 @@ public record Console(PrintWriter out, PrintWriter err) {
     out.flush();
     err.println(line);
     err.flush();
+  }
+
+  /** Remarks on each warning of a chain. */
+  public void warn(@Nullable SQLWarning first) {
+    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
+      remark("Warning " + warning.getSQLState() + ": " + warning.getMessage());
+    }
   }
 
   /** Fails if output is being lost, as it is on a full disk or a closed pipe. */

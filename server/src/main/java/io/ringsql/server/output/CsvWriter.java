@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes CSV in which an empty field is NULL and {@code ""} is empty text. */
 final class CsvWriter implements RowWriter {
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]|^\\s|\\s\\z|^\\z");
+  /** Readers may also split at a semicolon or a tab, trim a field, or drop a byte-order mark. */
+  private static final Pattern NEEDS_QUOTES =
+      Pattern.compile("[\",;\\p{Cc}]|^[\\p{Z}\\uFEFF]|\\p{Z}\\z|^\\z");
 
   private final List<Heading> headings;
   private final PrintWriter out;

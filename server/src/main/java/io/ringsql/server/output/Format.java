@@ -10,16 +10,19 @@ import org.jspecify.annotations.Nullable;
 public enum Format {
   TABLE,
   CSV,
-  JSON;
+  JSON,
+  JSONL;
 
   private static final int ROWS_BETWEEN_CHECKS = 1_000;
 
-  public void write(ResultSet rows, Console console) throws SQLException {
+  /** Returns the number of rows. */
+  public long write(ResultSet rows, Console console) throws SQLException {
     List<Heading> headings = Heading.of(rows.getMetaData());
     RowWriter writer =
         switch (this) {
           case TABLE -> new TableWriter(headings, console.out());
           case CSV -> new CsvWriter(headings, console.out());
+          case JSONL -> new JsonLinesWriter(headings, console.out());
           case JSON -> new JsonWriter(headings, console.out());
         };
     long count = 0;
@@ -37,5 +40,6 @@ public enum Format {
     if (this == TABLE) {
       console.out().println("(" + Console.rows(count) + ")");
     }
+    return count;
   }
 }

@@ -1,65 +1,29 @@
 package io.ringsql.server.output;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.ringsql.storage.error.SqlState;
 import java.io.PrintWriter;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an array of objects, one on each line. Numbers keep every digit. */
+/** Writes an array of objects, one on each line. */
 final class JsonWriter implements RowWriter {
-  private static final Set<String> NOT_JSON_NUMBERS = Set.of("NaN", "Infinity", "-Infinity");
-
-  private final List<Heading> headings;
+  private final JsonObjects objects;
   private final PrintWriter out;
   private boolean empty = true;
 
   JsonWriter(List<Heading> headings, PrintWriter out) {
-    // Of two members with one name, most readers keep only the last.
-    Set<String> labels = new HashSet<>();
-    for (Heading heading : headings) {
-      if (!labels.add(heading.label())) {
-        throw SqlState.DUPLICATE_COLUMN.error(
-            "Two columns are named '%s', which a JSON object cannot hold: rename one with AS",
-            heading.label());
-      }
-    }
-    this.headings = headings;
+    this.objects = new JsonObjects(headings);
     this.out = out;
   }
 
   @Override
   public void write(List<@Nullable String> cells) {
-    StringJoiner object = new StringJoiner(",", "{", "}");
-    for (int i = 0; i < cells.size(); i++) {
-      object.add(
-          quote(headings.get(i).label()) + ":" + value(cells.get(i), headings.get(i).kind()));
-    }
     out.println(empty ? "[" : ",");
-    out.print("  " + object);
+    out.print("  " + objects.of(cells));
     empty = false;
   }
 
   @Override
   public void finish() {
     out.println(empty ? "[]" : System.lineSeparator() + "]");
-  }
-
-  private static String value(@Nullable String cell, Heading.Kind kind) {
-    if (cell == null) {
-      return "null";
-    }
-    return switch (kind) {
-      case JSON -> cell;
-      case NUMBER -> NOT_JSON_NUMBERS.contains(cell) ? quote(cell) : cell;
-      case TEXT, OTHER -> quote(cell);
-    };
-  }
-
-  private static String quote(String text) {
-    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
   }
 }

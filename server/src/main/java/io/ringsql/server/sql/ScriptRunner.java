@@ -6,7 +6,6 @@ import io.ringsql.server.output.Format;
 import io.ringsql.storage.error.RingSqlException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 
 /** Runs statements in turn and prints their results and warnings, up to the first error. */
@@ -40,11 +39,7 @@ public final class ScriptRunner {
   public void run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       boolean hasRows = statement.execute(sql);
-      for (SQLWarning warning = statement.getWarnings();
-          warning != null;
-          warning = warning.getNextWarning()) {
-        console.remark("Warning " + warning.getSQLState() + ": " + warning.getMessage());
-      }
+      console.warn(statement.getWarnings());
       if (hasRows) {
         format.write(statement.getResultSet(), console);
       } else if (format == Format.TABLE) {

@@ -1,13 +1,18 @@
 package io.ringsql.server.sql;
 
-import io.ringsql.driver.RingDriver;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.ZoneOffset;
+import java.util.Properties;
 import java.util.TimeZone;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.LineReaderImpl;
+import org.jspecify.annotations.Nullable;
 import sqlline.SqlLine;
 
 /** The interactive shell, which is SQLLine. */
@@ -23,31 +28,54 @@ public final class Shell {
   }
 
   /** Returns when the user leaves the shell. */
-  public static void run(String url) throws IOException {
+  public static void run(String url, Properties passwords) throws IOException, SQLException {
     // SQLLine prints a timestamp in the default zone, and RingSQL's literals are in UTC.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     String[] arguments = {
-      "-ac",
-      ShellSettings.class.getName(),
-      "-d",
-      RingDriver.class.getName(),
-      "-u",
-      url,
-      "-n",
-      "",
-      "-p",
-      ""
+      "-ac", ShellSettings.class.getName(), "-u", ShellDriver.ALIAS, "-n", "", "-p", ""
     };
-    new StandardQuoting().begin(arguments, null, /* saveHistory= */ true);
+    ShellDriver driver = new ShellDriver(url, passwords);
+    DriverManager.registerDriver(driver);
+    try {
+      new FittedSqlLine(driver).begin(arguments, null, /* saveHistory= */ true);
+    } finally {
+      DriverManager.deregisterDriver(driver);
+    }
   }
 
-  /** In SQL a backslash escapes nothing, so the quote after one still ends its text. */
-  private static final class StandardQuoting extends SqlLine {
+  /**
+   * SQLLine makes its line reader before it reads {@link ShellSettings}, so that is fitted here.
+   */
+  private static final class FittedSqlLine extends SqlLine {
+    private final ShellDriver driver;
+    private @Nullable LineReader reader;
+
+    FittedSqlLine(ShellDriver driver) {
+      this.driver = driver;
+    }
+
     @Override
     public LineReader getConsoleReader(InputStream input, History history) throws IOException {
-      LineReader reader = super.getConsoleReader(input, history);
-      ((DefaultParser) reader.getParser()).setEscapeChars(new char[0]);
+      if (reader == null) {
+        reader = fitted((LineReaderImpl) super.getConsoleReader(input, history));
+      }
       return reader;
+    }
+
+    private LineReader fitted(LineReaderImpl plain) {
+      // In SQL a backslash escapes nothing, so the quote after one still ends its text.
+      ((DefaultParser) plain.getParser()).setEscapeChars(new char[0]);
+      plain.setCompleter(new NameCompleter(driver::connection, plain.getCompleter()));
+      plain.setHistory(new PrivateHistory());
+      Path file = Path.of(System.getProperty("user.home"), ".ringsql_history");
+      try {
+        PrivateHistory.prepare(file);
+        plain.setVariable(LineReader.HISTORY_FILE, file);
+      } catch (IOException e) {
+        plain.getVariables().remove(LineReader.HISTORY_FILE);
+        info("History will not be saved: cannot write " + file);
+      }
+      return plain;
     }
   }
 }

@@ -1,0 +1,81 @@
+package io.ringsql.server.command;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.server.sql.Shell;
+import io.ringsql.storage.error.SqlState;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A URL from the command line, with the passwords that it leaves out. They come from the
+ * environment or a prompt, where neither the list of processes nor a shell's history shows them.
+ */
+final class CommandUrl {
+  private final String url;
+  private final Properties passwords = new Properties();
+
+  private CommandUrl(String url) {
+    this.url = url;
+  }
+
+  static CommandUrl of(String url) {
+    return of(url, "RINGSQL");
+  }
+
+  /**
+   * Reads {@code PREFIX_PASSWORD} and {@code PREFIX_TRUSTSTORE_PASSWORD}, if the URL needs them.
+   */
+  static CommandUrl of(String url, String prefix) {
+    CommandUrl completed = new CommandUrl(url);
+    // DriverManager's own message for a URL that no driver takes would quote it, password and all.
+    ConnectionUrl given = completed.parsed();
+    completed.supply(given, "user", "password", prefix + "_PASSWORD");
+    completed.supply(given, "truststore", "truststorePassword", prefix + "_TRUSTSTORE_PASSWORD");
+    return completed;
+  }
+
+  ConnectionUrl parsed() {
+    return ConnectionUrl.parse(url, passwords);
+  }
+
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(url, passwords);
+  }
+
+  void openShell() throws IOException, SQLException {
+    Shell.run(url, passwords);
+  }
+
+  private void supply(ConnectionUrl given, String owner, String secret, String variable) {
+    Map<String, String> options = given.target().options();
+    if (!options.containsKey(owner) || options.containsKey(secret.toLowerCase(Locale.ROOT))) {
+      return;
+    }
+    String password = System.getenv(variable);
+    if (password == null) {
+      password = ask(owner + " " + options.get(owner) + " at " + given.target().location());
+    }
+    if (password != null) {
+      passwords.setProperty(secret, password);
+    }
+  }
+
+  private static @Nullable String ask(String whose) {
+    if (!Shell.isAtTerminal()) {
+      return null;
+    }
+    char[] typed = requireNonNull(System.console()).readPassword("Password for %s: ", whose);
+    if (typed == null) {
+      throw SqlState.CANCELLED.error("No password was given for %s", whose);
+    }
+    return new String(typed);
+  }
+}

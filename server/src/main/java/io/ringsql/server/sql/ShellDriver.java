@@ -1,0 +1,72 @@
+package io.ringsql.server.sql;
+
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects SQLLine by an alias. It so never holds a password, which commands such as {@code !list}
+ * would show, and completion can look at the very connection that it uses.
+ */
+final class ShellDriver implements Driver {
+  static final String ALIAS = "ringsql";
+
+  private final String url;
+  private final Properties passwords;
+  private @Nullable Connection latest;
+
+  ShellDriver(String url, Properties passwords) {
+    this.url = url;
+    this.passwords = passwords;
+  }
+
+  Optional<Connection> connection() {
+    return Optional.ofNullable(latest);
+  }
+
+  @Override
+  public @Nullable Connection connect(String alias, Properties ignored) throws SQLException {
+    if (!acceptsURL(alias)) {
+      return null;
+    }
+    latest = DriverManager.getConnection(url, passwords);
+    return latest;
+  }
+
+  @Override
+  public boolean acceptsURL(String alias) {
+    return alias.equals(ALIAS);
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String alias, Properties given) {
+    return new DriverPropertyInfo[0];
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return 1;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return 0;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw new SQLFeatureNotSupportedException();
+  }
+}
