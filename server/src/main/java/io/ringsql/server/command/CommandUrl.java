@@ -34,11 +34,19 @@ final class CommandUrl {
    * Reads {@code PREFIX_PASSWORD} and {@code PREFIX_TRUSTSTORE_PASSWORD}, if the URL needs them.
    */
   static CommandUrl of(String url, String prefix) {
+    return of(url, prefix, System.getenv());
+  }
+
+  static CommandUrl of(String url, String prefix, Map<String, String> environment) {
     CommandUrl completed = new CommandUrl(url);
     // DriverManager's own message for a URL that no driver takes would quote it, password and all.
     ConnectionUrl given = completed.parsed();
-    completed.supply(given, "user", "password", prefix + "_PASSWORD");
-    completed.supply(given, "truststore", "truststorePassword", prefix + "_TRUSTSTORE_PASSWORD");
+    completed.supply(given, "user", "password", environment.get(prefix + "_PASSWORD"));
+    completed.supply(
+        given,
+        "truststore",
+        "truststorePassword",
+        environment.get(prefix + "_TRUSTSTORE_PASSWORD"));
     return completed;
   }
 
@@ -54,15 +62,15 @@ final class CommandUrl {
     Shell.run(url, passwords);
   }
 
-  private void supply(ConnectionUrl given, String owner, String secret, String variable) {
+  private void supply(ConnectionUrl given, String owner, String secret, @Nullable String preset) {
     Map<String, String> options = given.target().options();
     if (!options.containsKey(owner) || options.containsKey(secret.toLowerCase(Locale.ROOT))) {
       return;
     }
-    String password = System.getenv(variable);
-    if (password == null) {
-      password = ask(owner + " " + options.get(owner) + " at " + given.target().location());
-    }
+    String password =
+        preset != null
+            ? preset
+            : ask(owner + " " + options.get(owner) + " at " + given.target().location());
     if (password != null) {
       passwords.setProperty(secret, password);
     }

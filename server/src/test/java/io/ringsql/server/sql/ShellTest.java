@@ -1,0 +1,81 @@
+package io.ringsql.server.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jline.reader.Candidate;
+import org.jline.reader.LineReader;
+import org.jline.reader.Parser.ParseContext;
+import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.LineReaderImpl;
+import org.jline.reader.impl.completer.StringsCompleter;
+import org.jline.terminal.impl.DumbTerminal;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShellTest {
+  @TempDir Path folder;
+
+  @Test
+  void namesAreCompletedAsTheSchemaIsNow() throws IOException, SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:ringsql:embedded:" + folder);
+        Statement statement = connection.createStatement()) {
+      assertThat(complete(connection, "SELECT * FROM fli|")).containsExactly("KEYWORD");
+      statement.execute("CREATE TABLE flights (id INT PRIMARY KEY, delay INT)");
+      statement.execute("CREATE TABLE gates (id INT PRIMARY KEY, depth INT)");
+
+      assertThat(complete(connection, "SELECT * FROM fli|")).containsExactly("flights");
+      assertThat(complete(connection, "SELECT * FROM public.g|")).containsExactly("public.gates");
+      assertThat(complete(connection, "SELECT de|")).containsExactly("delay", "depth");
+      assertThat(complete(connection, "SELECT MAX(f.de| ) FROM Flights f"))
+          .containsExactly("MAX(f.delay");
+    }
+  }
+
+  @Test
+  void historyIsPrivateAndHoldsNoPassword() throws IOException {
+    Path file = Files.createFile(folder.resolve("history"));
+    PrivateHistory.prepare(file);
+    LineReader reader = reader();
+    reader.setVariable(LineReader.HISTORY_FILE, file);
+    PrivateHistory history = new PrivateHistory();
+    history.attach(reader);
+
+    List.of("SELECT 1;", "!conn url ana hunter2", "!open url ana hunter2", "x?Password=hunter2")
+        .forEach(history::add);
+    history.save();
+
+    assertThat(Files.readAllLines(file)).singleElement().asString().endsWith("SELECT 1;");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
+  }
+
+  /** Presses Tab where the bar is. */
+  private static List<String> complete(Connection connection, String typed) throws IOException {
+    List<Candidate> candidates = new ArrayList<>();
+    new NameCompleter(() -> Optional.of(connection), new StringsCompleter("KEYWORD"))
+        .complete(
+            reader(),
+            new DefaultParser()
+                .parse(typed.replace("|", ""), typed.indexOf('|'), ParseContext.COMPLETE),
+            candidates);
+    return candidates.stream().map(Candidate::value).toList();
+  }
+
+  private static LineReader reader() throws IOException {
+    return new LineReaderImpl(
+        new DumbTerminal(InputStream.nullInputStream(), OutputStream.nullOutputStream()));
+  }
+}
