@@ -1,118 +1,161 @@
 package io.ringsql.server.csv;
 
-import static java.util.stream.Collectors.joining;
-
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
+import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Loads one file into one table. A file with a bad row loads nothing. */
+/** Loads a file into a table. Nothing is created or written until the whole file is checked. */
 public final class CsvImport {
-  private static final int BATCH_ROWS = 10_000;
-  private static final long BATCH_CHARACTERS = 1 << 20;
+  /** The session sends a batch as several writes at a time, so a large one keeps the store busy. */
+  private static final int BATCH_BYTES = 4 << 20;
 
   private final Session session;
-  private final Table table;
-  private final CsvSource source;
-  private long loaded;
+  private final ImportOptions options;
+  private final Console console;
+  private final ProgressBar progress;
 
-  public CsvImport(Session session, Table table, CsvSource source) {
-    this.session = session;
-    this.table = table;
-    this.source = source;
-  }
-
-  /** Returns the number of rows loaded. Unless the last may win, no two may share a key. */
-  public long run(boolean lastWins) {
+  public CsvImport(Session session, ImportOptions options, Console console) {
     if (session.isReadOnly()) {
       throw SqlState.READ_ONLY.error("Cannot import, since the connection is read-only");
     }
-    try {
-      check(lastWins);
-    } catch (RingSqlException e) {
-      throw e.state().error(e, "%s. Nothing was loaded", e.getMessage());
-    }
-    try {
-      load();
-    } catch (RuntimeException thrown) {
-      RingSqlException e = RingSqlException.from(thrown);
-      throw e.state()
-          .error(e, "%s. %s. It is safe to import the file again", e.getMessage(), progress());
-    }
-    return loaded;
+    BadRows.checkUnused(options.skipBad());
+    this.session = session;
+    this.options = options;
+    this.console = console;
+    this.progress = new ProgressBar(console.err(), options.showProgress());
   }
 
-  private String progress() {
-    return loaded == 0
-        ? "No row is known to have been loaded"
-        : String.format(
-            Locale.ROOT, "The first %,d rows were loaded, and later ones may have been", loaded);
+  /** Loads a table that exists, and returns the number of rows. */
+  public long into(Table table, CsvSource source) {
+    return run(table, source, table.columns().stream().map(Column::name).toList(), () -> {});
   }
 
-  private void check(boolean lastWins) {
-    RepeatedKeys keys = new RepeatedKeys(table, source);
-    try (TableRows rows = new TableRows(table, source)) {
-      for (List<@Nullable Object> row = rows.next(); row != null; row = rows.next()) {
-        if (!lastWins) {
-          keys.add(rows.key(row));
+  /** Creates a table, prints its definition, loads it and returns the number of rows. */
+  public long into(NewTable wanted, CsvSource source) {
+    if (session.schema().keyspace(wanted.keyspace()).tables().containsKey(wanted.name())) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "Table %s.%s already exists. To load into it, leave out --key",
+          wanted.keyspace(), wanted.name());
+    }
+    try (Scratch scratch = new Scratch(1 << 16)) {
+      CsvSource copy = beforeLoading(() -> source.copyTo(scratch));
+      Table table = beforeLoading(() -> infer(wanted, copy));
+      return run(table, copy, wanted.primaryKey(), () -> create(table));
+    }
+  }
+
+  private Table infer(NewTable wanted, CsvSource source) {
+    try (CsvFile file = new CsvFile(source, options.dialect(), wanted.primaryKey())) {
+      return wanted.infer(file, options.dialect(), progress);
+    }
+  }
+
+  private void create(Table table) {
+    String definition = Statements.create(table);
+    session.prepare(definition).execute(List.of(), request());
+    console.out().println(definition + ";");
+    console.out().flush();
+  }
+
+  private long run(Table table, CsvSource source, List<String> expected, Runnable onceChecked) {
+    try (CsvFile file = beforeLoading(() -> new CsvFile(source, options.dialect(), expected));
+        BadRows bad = new BadRows(options, file.header())) {
+      TableRows rows = beforeLoading(() -> new TableRows(table, file, options.dialect()));
+      try (CheckedRows checked = new CheckedRows(rows.columns())) {
+        long count = beforeLoading(() -> check(table, file, rows, checked, bad));
+        onceChecked.run();
+        if (file.header().line() > 1) {
+          console.remark("Skipped what is above the header on line " + file.header().line());
         }
+        bad.keep(console);
+        load(session.prepare(Statements.insert(table, rows.columns())), checked);
+        return count;
       }
     }
-    keys.checkNone();
   }
 
-  /** Reads each batch while the one before it is being written. Batches are written in order. */
-  private void load() {
-    try (TableRows rows = new TableRows(table, source)) {
-      PreparedSql insert = session.prepare(insertSql(rows.columns()));
-      List<List<@Nullable Object>> batch = readBatch(rows);
-      while (!batch.isEmpty()) {
-        CompletableFuture<List<List<@Nullable Object>>> upcoming =
-            CompletableFuture.supplyAsync(() -> readBatch(rows));
-        BatchResult result = insert.executeBatch(batch, new Request(0, 0, new Cancellation()));
+  private long check(Table table, CsvFile file, TableRows rows, CheckedRows checked, BadRows bad) {
+    try (RepeatedKeys keys = new RepeatedKeys(table)) {
+      for (Fields fields = file.next(); fields != null; fields = file.next()) {
+        List<@Nullable Object> row;
+        try {
+          row = rows.read(fields);
+        } catch (RingSqlException reason) {
+          bad.add(fields, reason);
+          continue;
+        }
+        checked.add(fields.line(), row);
+        if (!options.lastWins()) {
+          keys.add(row);
+        }
+        progress.show("Checking", checked.count(), file.fractionRead());
+      }
+      keys.checkNone(checked, file);
+      return checked.count();
+    }
+  }
+
+  /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
+  private void load(PreparedSql insert, CheckedRows checked) {
+    long loaded = 0;
+    try {
+      for (Iterator<CheckedRows.Row> rows = checked.iterator(); rows.hasNext(); ) {
+        BatchResult result = insert.executeBatch(nextBatch(rows), request());
         loaded += result.counts().size();
-        batch = upcoming.join();
         if (result.failure() != null) {
           throw result.failure();
         }
+        progress.show("Loading", loaded, (double) loaded / checked.count());
       }
+    } catch (RingSqlException e) {
+      String extent =
+          loaded == 0
+              ? "No row is known to have been loaded"
+              : String.format(
+                  Locale.ROOT,
+                  "The first %,d rows were loaded, and later ones may have been",
+                  loaded);
+      throw e.state()
+          .error(e, "%s. %s. It is safe to import the file again", e.getMessage(), extent);
+    } finally {
+      progress.clear();
     }
   }
 
-  private static List<List<@Nullable Object>> readBatch(TableRows rows) {
+  private static List<List<@Nullable Object>> nextBatch(Iterator<CheckedRows.Row> rows) {
     List<List<@Nullable Object>> batch = new ArrayList<>();
-    long end = rows.charactersRead() + BATCH_CHARACTERS;
-    while (batch.size() < BATCH_ROWS && rows.charactersRead() < end) {
-      List<@Nullable Object> row = rows.next();
-      if (row == null) {
-        break;
-      }
-      batch.add(row);
+    for (int bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
+      CheckedRows.Row row = rows.next();
+      batch.add(row.values());
+      bytes += row.bytes();
     }
     return batch;
   }
 
-  private String insertSql(List<Column> columns) {
-    return "INSERT INTO "
-        + quote(table.keyspace())
-        + "."
-        + quote(table.name())
-        + columns.stream().map(column -> quote(column.name())).collect(joining(", ", " (", ")"))
-        + columns.stream().map(column -> "?").collect(joining(", ", " VALUES (", ")"));
+  private <T> T beforeLoading(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "%s. Nothing was loaded", e.getMessage());
+    } finally {
+      progress.clear();
+    }
   }
 
-  private static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+  private static Request request() {
+    return new Request(0, 0, new Cancellation());
   }
 }

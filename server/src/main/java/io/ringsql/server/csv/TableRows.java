@@ -3,56 +3,43 @@ package io.ringsql.server.csv;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.adapter.value.Conversions;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.type.DataType;
-import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
-import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One pass over a file as rows of a table: the header names columns, whose types read the fields.
- */
-final class TableRows implements AutoCloseable {
-  private static final int PLAIN_DATE_LENGTH = "2001-01-08".length();
-
+/** Turns a file's records into rows of a table, with the primary key's values first. */
+final class TableRows {
   private final Table table;
-  private final CsvRecords records;
+  private final CsvFile file;
+  private final FieldReader reader;
   private final List<Column> columns;
-  private final List<Column> regularColumns;
-  private final int[] keyFields;
-  private long charactersRead;
+  private final int[] fieldOfColumn;
 
-  TableRows(Table table, CsvSource source) {
+  TableRows(Table table, CsvFile file, Dialect dialect) {
     this.table = table;
-    this.records = new CsvRecords(source);
-    try {
-      @Nullable String[] header = records.next();
-      if (header == null) {
-        throw SqlState.INVALID_DATA.error(
-            "%s is empty: its first line must name the columns", source.name());
-      }
-      this.columns = readHeader(header);
-    } catch (RuntimeException e) {
-      records.close();
-      throw e;
-    }
-    this.regularColumns = columns.stream().filter(column -> !column.isKey()).toList();
-    this.keyFields = table.primaryKey().stream().mapToInt(columns::indexOf).toArray();
+    this.file = file;
+    this.reader = new FieldReader(dialect);
+    List<@Nullable Column> named = readHeader();
+    this.columns =
+        Stream.concat(
+                table.primaryKey().stream(),
+                table.columns().stream()
+                    .filter(column -> !column.isKey() && named.contains(column)))
+            .toList();
+    this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
   }
 
   /** Returns the columns in the order of each row's values. */
@@ -60,126 +47,88 @@ final class TableRows implements AutoCloseable {
     return columns;
   }
 
-  long line() {
-    return records.line();
-  }
-
-  long charactersRead() {
-    return charactersRead;
-  }
-
-  /** Returns the next row, as values that the table can hold, or null at the end. */
-  @Nullable List<@Nullable Object> next() {
-    @Nullable String[] fields = records.next();
-    if (fields == null) {
-      return null;
+  /** Returns the file's latest record as values that the table can hold, or says why it cannot. */
+  List<@Nullable Object> read(Fields fields) {
+    String fault = file.fault(fields);
+    if (fault != null) {
+      throw SqlState.INVALID_DATA.error("%s: %s", file.place(fields.line()), fault);
     }
-    if (fields.length != columns.size()) {
-      throw SqlState.INVALID_DATA.error(
-          "%s: the header names %d columns, but this row has %d",
-          records.place(), columns.size(), fields.length);
+    List<@Nullable Object> row = new ArrayList<>(fieldOfColumn.length);
+    long characters = 0;
+    for (int i = 0; i < fieldOfColumn.length; i++) {
+      String field = fields.get(fieldOfColumn[i]);
+      Column column = columns.get(i);
+      row.add(value(field, column, fields.line()));
+      characters += field == null ? 0 : field.length();
     }
-    List<@Nullable Object> row = new ArrayList<>(fields.length);
-    for (int i = 0; i < fields.length; i++) {
-      try {
-        row.add(read(fields[i], columns.get(i)));
-      } catch (RingSqlException e) {
-        throw e.state()
-            .error(e, "%s, column %s: %s", records.place(), columns.get(i).name(), e.getMessage());
-      }
+    // No character becomes more than 16 bytes, so a short row is under every limit.
+    if (hasEmptyKey(row) || characters > Limit.KEY_BYTES.maximum() / 16) {
+      checkStorable(row, fields.line());
     }
-    checkStorable(row);
     return row;
   }
 
-  /** Returns a row's primary key, in a form that is equal exactly when the store's keys are. */
-  List<Object> key(List<@Nullable Object> row) {
-    List<Object> key = new ArrayList<>(keyFields.length);
-    for (int field : keyFields) {
-      Object value = requireNonNull(row.get(field));
-      if (value instanceof BigDecimal decimal && columns.get(field).type() == ScalarType.DECIMAL) {
-        value = decimal.stripTrailingZeros();
-      } else if (value instanceof Double number && number == 0) {
-        value = 0.0;
-      } else if (value instanceof Float number && number == 0) {
-        value = 0.0f;
-      }
-      key.add(value);
-    }
-    return key;
+  private boolean hasEmptyKey(List<@Nullable Object> row) {
+    return columns.get(0).type().encode(requireNonNull(row.get(0))).length == 0;
   }
 
-  @Override
-  public void close() {
-    records.close();
-  }
-
-  private @Nullable Object read(@Nullable String field, Column column) {
-    if (field == null || (field.isEmpty() && !hasEmptyValue(column.type()))) {
-      if (column.isKey()) {
+  private @Nullable Object value(@Nullable String field, Column column, long line) {
+    try {
+      Object value = reader.read(field, column.type());
+      if (value == null && column.isKey()) {
         throw SqlState.MISSING_KEY.error("the field is empty, but a key column needs a value");
       }
-      return null;
+      return value;
+    } catch (RingSqlException e) {
+      throw e.state()
+          .error(e, "%s, column %s: %s", file.place(line), column.name(), e.getMessage());
     }
-    charactersRead += field.length();
-    Object value = Conversions.toStored(field, column.type());
-    boolean longDate = value instanceof LocalDate && field.length() > PLAIN_DATE_LENGTH;
-    if (longDate && !Conversions.convert(field, LocalTime.class).equals(LocalTime.MIDNIGHT)) {
-      throw SqlState.INVALID_DATETIME.error(
-          "%s has a time of day, which a DATE would lose", ValueText.excerpt(field));
-    }
-    return value;
-  }
-
-  /**
-   * Some programs quote every field, and in a column of numbers their {@code ""} can only be NULL.
-   */
-  private static boolean hasEmptyValue(DataType type) {
-    return type == ScalarType.TEXT || type == ScalarType.ASCII || type == ScalarType.BLOB;
   }
 
   /** Puts a row to the store's own check, so that the load cannot stop at it. */
-  private void checkStorable(List<@Nullable Object> row) {
-    List<Object> key = new ArrayList<>(keyFields.length);
-    for (int field : keyFields) {
-      key.add(requireNonNull(row.get(field)));
-    }
-    List<@Nullable Object> values = new ArrayList<>(regularColumns.size());
-    for (int i = 0; i < row.size(); i++) {
-      if (!columns.get(i).isKey()) {
-        values.add(row.get(i));
-      }
-    }
+  private void checkStorable(List<@Nullable Object> row, long line) {
     int split = table.partitionKey().size();
-    Change put = new Change.Put(key.subList(split, key.size()), regularColumns, values, true, 0, 0);
+    int end = split + table.clustering().size();
+    List<Object> key = new ArrayList<>(end);
+    row.subList(0, end).forEach(value -> key.add(requireNonNull(value)));
+    Change put =
+        new Change.Put(
+            key.subList(split, end),
+            columns.subList(end, row.size()),
+            row.subList(end, row.size()),
+            true,
+            0,
+            0);
     try {
       PartitionKey partition = PartitionKey.of(table, key.subList(0, split));
       MutationCheck.check(new Mutation(table, partition, List.of(put)), Instant.EPOCH);
     } catch (RingSqlException e) {
-      throw e.state().error(e, "%s: %s", records.place(), e.getMessage());
+      throw e.state().error(e, "%s: %s", file.place(line), e.getMessage());
     }
   }
 
-  private List<Column> readHeader(@Nullable String[] header) {
-    List<Column> named = new ArrayList<>();
-    for (String field : header) {
-      Column column = column(field == null ? "" : field.strip());
-      if (named.contains(column)) {
+  /** Returns each field's column, or null for a field with no name. */
+  private List<@Nullable Column> readHeader() {
+    String place = file.place(file.header().line());
+    List<@Nullable Column> named = new ArrayList<>();
+    for (String name : file.header().names()) {
+      Column column = name.isEmpty() ? null : column(name, place);
+      if (column != null && named.contains(column)) {
         throw SqlState.DUPLICATE_COLUMN.error(
-            "%s: the header names column %s twice", records.place(), column.name());
+            "%s: the header names column %s twice", place, column.name());
       }
       named.add(column);
     }
     for (Column key : table.primaryKey()) {
       if (!named.contains(key)) {
         throw SqlState.MISSING_KEY.error(
-            "%s: the header lacks the key column %s", records.place(), key.name());
+            "%s: the header lacks the key column %s", place, key.name());
       }
     }
     return named;
   }
 
-  private Column column(String name) {
+  private Column column(String name, String place) {
     List<Column> alike =
         table.columns().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
     return table
@@ -188,10 +137,10 @@ final class TableRows implements AutoCloseable {
         .orElseThrow(
             () ->
                 SqlState.NO_SUCH_COLUMN.error(
-                    "%s: %s has no column %s. The first line must name columns, separated by commas: %s",
-                    records.place(),
+                    "%s: %s has no column %s. Its columns are %s",
+                    place,
                     table.qualifiedName(),
                     ValueText.excerpt(name),
-                    table.columns().stream().map(Column::name).collect(joining(","))));
+                    table.columns().stream().map(Column::name).collect(joining(", "))));
   }
 }

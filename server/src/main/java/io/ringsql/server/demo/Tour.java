@@ -7,6 +7,7 @@ import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.samples.AirData;
 import io.ringsql.server.csv.CsvImport;
 import io.ringsql.server.csv.CsvSource;
+import io.ringsql.server.csv.ImportOptions;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.output.Format;
 import io.ringsql.server.ring.RingReport;
@@ -80,10 +81,10 @@ public final class Tour {
             airports));
   }
 
-  private static long load(Session session, String table, AirData file) {
-    CsvSource source = new CsvSource(file.fileName(), file::open);
-    return new CsvImport(session, session.schema().table("air", table), source)
-        .run(/* lastWins= */ false);
+  private long load(Session session, String table, AirData file) {
+    CsvSource source = new CsvSource(file.fileName(), 0, file::open);
+    return new CsvImport(session, ImportOptions.DEFAULT, console)
+        .into(session.schema().table("air", table), source);
   }
 
   private void showPlacement(Session session) {

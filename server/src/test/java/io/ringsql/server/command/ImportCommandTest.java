@@ -88,7 +88,7 @@ class ImportCommandTest extends CommandTest {
           k,c/a,1/a,2,3                | line 3: the header names 2 columns, but this row has 3
           k,c/a,1/"a,2                 | line 3: a quoted field is not closed
           k,c/a,1/a,2/a,01             | line 4: the primary key ('a', 1) is also on line 2
-          k;c/a;1                      | separated by commas
+          k:c/a:1                      | --delimiter
           k,v/a,x                      | lacks the key column c
           k,c,C/a,1,2                  | column c twice
           k,c,v/a,1,é                  | not UTF-8

@@ -1,0 +1,108 @@
+package io.ringsql.server.csv;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.type.ScalarType;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The narrowest type that loses nothing of the fields that it has been shown. */
+final class ColumnGuess {
+  private static final int DOUBLE_DIGITS = 15;
+  private static final List<ScalarType> NUMBERS =
+      List.of(ScalarType.INT, ScalarType.BIGINT, ScalarType.DOUBLE, ScalarType.DECIMAL);
+  private static final Set<ScalarType> DAYS = Set.of(ScalarType.DATE, ScalarType.TIMESTAMP);
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
+  /** Postal codes, telephone numbers and the likes of 0E8, whose spelling a number would lose. */
+  private static final Pattern CODE =
+      Pattern.compile("-?0\\d.*|\\+[\\d\\h]++|\\d++[eE]\\d++|\\d++( \\d++)++");
+
+  private static final Pattern SHORTENED = Pattern.compile("-?\\d([.,]\\d{1,5})?E\\+1\\d");
+  private static final Pattern UUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private final NumberFields numbers;
+  private final DateFields dates;
+  private @Nullable ScalarType type;
+  private boolean overDoublePrecision;
+  private boolean notFinite;
+
+  ColumnGuess(Dialect dialect) {
+    this.numbers = new NumberFields(dialect);
+    this.dates = new DateFields(dialect.dateFormat());
+  }
+
+  void see(@Nullable String field) {
+    String text = field == null || type == ScalarType.TEXT ? "" : FieldReader.trim(field);
+    if (!text.isEmpty()) {
+      ScalarType seen = typeOf(text);
+      type = type == null ? seen : widen(type, seen);
+    }
+  }
+
+  ScalarType type() {
+    if (type == ScalarType.DECIMAL || (type == ScalarType.DOUBLE && overDoublePrecision)) {
+      return notFinite ? ScalarType.TEXT : ScalarType.DECIMAL;
+    }
+    return type == null ? ScalarType.TEXT : type;
+  }
+
+  private ScalarType typeOf(String text) {
+    ScalarType temporal = dates.typeOf(text);
+    if (temporal != null) {
+      // The likes of 36:15 are durations or scores.
+      return temporal == ScalarType.TIME && !isTime(text) ? ScalarType.TEXT : temporal;
+    } else if (NumberFields.looksLikeNumber(text)) {
+      return CODE.matcher(text).matches() ? ScalarType.TEXT : numberType(text);
+    } else if (NOT_FINITE.contains(text)) {
+      notFinite = true;
+      return ScalarType.DOUBLE;
+    } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+      return ScalarType.BOOLEAN;
+    }
+    return UUID.matcher(text).matches() ? ScalarType.UUID : ScalarType.TEXT;
+  }
+
+  private static boolean isTime(String text) {
+    try {
+      DateFields.time(text);
+      return true;
+    } catch (RingSqlException e) {
+      return false;
+    }
+  }
+
+  /** A doubtful number stays a number, so that it is reported rather than loaded as text. */
+  private ScalarType numberType(String text) {
+    if (SHORTENED.matcher(text).matches()) {
+      return ScalarType.BIGINT;
+    }
+    BigDecimal value;
+    try {
+      value = new BigDecimal(numbers.plain(text));
+    } catch (RingSqlException | NumberFormatException doubtful) {
+      return ScalarType.INT;
+    }
+    overDoublePrecision |= value.precision() > DOUBLE_DIGITS;
+    if (value.scale() != 0) {
+      return ScalarType.DOUBLE;
+    }
+    int bits = value.unscaledValue().bitLength();
+    if (bits >= Long.SIZE) {
+      return ScalarType.DECIMAL;
+    }
+    return bits < Integer.SIZE ? ScalarType.INT : ScalarType.BIGINT;
+  }
+
+  private static ScalarType widen(ScalarType known, ScalarType seen) {
+    if (known == seen) {
+      return known;
+    } else if (NUMBERS.contains(known) && NUMBERS.contains(seen)) {
+      return NUMBERS.get(Math.max(NUMBERS.indexOf(known), NUMBERS.indexOf(seen)));
+    }
+    return DAYS.contains(known) && DAYS.contains(seen) ? ScalarType.TIMESTAMP : ScalarType.TEXT;
+  }
+}

@@ -1,0 +1,191 @@
+package io.ringsql.server.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.ProxyReader;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the records below a file's header. Those with no values are skipped. */
+final class CsvFile implements AutoCloseable {
+  private static final int HEADER_WINDOW = 1 << 18;
+
+  /** Room for the largest row that a store takes, with its blobs in hexadecimal. */
+  private static final int MOST_RECORD_CHARACTERS = 20_000_000;
+
+  private final CsvSource source;
+  private final Dialect dialect;
+  private final BoundedInputStream bytes;
+  private final Header header;
+  private final CSVParser parser;
+  private final Iterator<CSVRecord> records;
+  private long line;
+  private long recordCharacters;
+  private @Nullable Fields upcoming;
+
+  /** Opens a file whose header names some of the {@code expected} columns. */
+  CsvFile(CsvSource source, Dialect dialect, List<String> expected) {
+    this.source = source;
+    this.dialect = dialect;
+    try {
+      this.bytes = BoundedInputStream.builder().setInputStream(source.opener().open()).get();
+    } catch (IOException e) {
+      throw source.unreadable(e);
+    }
+    try {
+      InputStream plain =
+          CsvSource.isCompressed(source.name()) ? new GZIPInputStream(bytes, 1 << 16) : bytes;
+      Reader text =
+          new BufferedReader(new InputStreamReader(plain, dialect.encoding().newDecoder()));
+      String start = peek(text);
+      int mark = start.startsWith("\uFEFF") ? 1 : 0;
+      this.header = Header.find(source.name(), start.substring(mark), dialect, expected);
+      text.skip((long) mark + header.offset());
+      this.parser = format(header.delimiter()).parse(limited(text));
+      this.records = parser.iterator();
+      read();
+      this.upcoming = read();
+    } catch (IOException e) {
+      close();
+      throw unreadable(e);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** This quote mode is what makes the parser tell {@code ""} from an empty field. */
+  static CSVFormat format(char delimiter) {
+    return CSVFormat.RFC4180
+        .builder()
+        .setDelimiter(delimiter)
+        .setIgnoreSurroundingSpaces(true)
+        .setQuoteMode(QuoteMode.ALL_NON_NULL)
+        .get();
+  }
+
+  Header header() {
+    return header;
+  }
+
+  /** Returns the next record, or null at the end. */
+  @Nullable Fields next() {
+    Fields current = upcoming;
+    if (current != null) {
+      upcoming = read();
+    }
+    return current;
+  }
+
+  /**
+   * Says what keeps the latest record from being a row whatever the columns' types, if anything.
+   */
+  @Nullable String fault(Fields fields) {
+    String misfit = fields.misfit(header);
+    if (misfit != null || dialect.allRows()) {
+      return misfit;
+    } else if (fields.repeats(header)) {
+      return "this row repeats the header. Remove it or, if it is data, give --all-rows";
+    } else if (upcoming == null && fields.looksLikeFooter()) {
+      return "the last row, "
+          + ValueText.excerpt(fields.label())
+          + ", looks like a total or a note. Remove it or, if it is data, give --all-rows";
+    }
+    return null;
+  }
+
+  /** Returns how much of the file has been read, from 0 to 1, or NaN if its size is unknown. */
+  double fractionRead() {
+    return source.size() == 0 ? Double.NaN : (double) bytes.getCount() / source.size();
+  }
+
+  /** Names a line, for a message. */
+  String place(long number) {
+    return source.name() + ", line " + number;
+  }
+
+  @Override
+  public void close() {
+    try {
+      bytes.close();
+    } catch (IOException e) {
+      throw source.unreadable(e);
+    }
+  }
+
+  private @Nullable Fields read() {
+    try {
+      for (boolean afterGap = false; ; afterGap = true) {
+        line = parser.getCurrentLineNumber() + header.line();
+        recordCharacters = 0;
+        if (!records.hasNext()) {
+          return null;
+        }
+        Fields fields = new Fields(line, records.next().values(), afterGap);
+        if (fields.label() != null) {
+          return fields;
+        }
+      }
+    } catch (UncheckedIOException e) {
+      throw unreadable(requireNonNull(e.getCause()));
+    }
+  }
+
+  private static String peek(Reader text) throws IOException {
+    char[] start = new char[HEADER_WINDOW];
+    text.mark(HEADER_WINDOW + 1);
+    int length = IOUtils.read(text, start);
+    text.reset();
+    return new String(start, 0, length);
+  }
+
+  /** Keeps an unclosed quote from drawing the rest of the file into memory. */
+  private Reader limited(Reader text) {
+    return new ProxyReader(text) {
+      @Override
+      protected void afterRead(int count) {
+        recordCharacters += count;
+        if (recordCharacters > MOST_RECORD_CHARACTERS) {
+          throw SqlState.LIMIT_EXCEEDED.error(
+              "%s: a quoted field is not closed, or the row is over the limit of %,d characters",
+              place(line), MOST_RECORD_CHARACTERS);
+        }
+      }
+    };
+  }
+
+  private RingSqlException unreadable(IOException cause) {
+    if (cause instanceof CharacterCodingException) {
+      return SqlState.INVALID_DATA.error(
+          cause,
+          "%s is not %s text. Name its encoding with --encoding, such as windows-1252 or UTF-16",
+          source.name(),
+          dialect.encoding());
+    } else if (cause instanceof CSVException) {
+      return SqlState.INVALID_DATA.error(
+          cause,
+          "%s: a quoted field is not closed, or has a quote in it that is not doubled",
+          place(line));
+    }
+    return source.unreadable(cause);
+  }
+}

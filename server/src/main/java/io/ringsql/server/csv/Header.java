@@ -1,0 +1,123 @@
+package io.ringsql.server.csv;
+
+import io.ringsql.server.output.FormulaText;
+import io.ringsql.storage.error.SqlState;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The line that names a file's columns.
+ *
+ * @param offset how many characters come before it
+ * @param names without the spaces around them. A column with no name has an empty one
+ */
+record Header(int line, int offset, char delimiter, List<String> names) {
+  private static final int MOST_LINES_ABOVE = 100;
+  private static final Pattern LINE = Pattern.compile("[^\r\n]*+(?:\r\n?|\n|\\z)");
+  private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?\\s");
+
+  /** Finds, in the start of a file, the first line that names the most of the expected columns. */
+  static Header find(String file, String start, Dialect dialect, List<String> expected) {
+    List<Header> candidates = candidates(start, dialect);
+    Header best = null;
+    long most = 0;
+    for (Header candidate : candidates) {
+      long named = candidate.count(expected);
+      if (named > most && (dialect.headerLine() == 0 || dialect.headerLine() == candidate.line)) {
+        best = candidate;
+        most = named;
+      }
+    }
+    if (candidates.stream().allMatch(candidate -> candidate.filled() == 0) && start.isBlank()) {
+      throw SqlState.INVALID_DATA.error(
+          "%s is empty: it needs a header that names the columns", file);
+    } else if (best == null) {
+      throw SqlState.NO_SUCH_COLUMN.error(
+          "%s has no header that names the columns %s. If they are not separated by commas, semicolons or tabs, give --delimiter; if the text is not %s, give --encoding",
+          file, String.join(", ", expected), dialect.encoding());
+    }
+    for (Header other : candidates) {
+      if (other.line == best.line
+          && other.delimiter != best.delimiter
+          && other.filled() > 1
+          && other.count(expected) == most) {
+        throw SqlState.INVALID_DATA.error(
+            "%s, line %d: the header can be split at '%c' or at '%c'. Say which with --delimiter",
+            file, best.line, best.delimiter, other.delimiter);
+      } else if (dialect.headerLine() == 0 && best.hasRowAbove(other)) {
+        throw SqlState.INVALID_DATA.error(
+            "%s, line %d may be a row, but the header is on line %d. To skip all lines above the header, give --header-line %d",
+            file, other.line, best.line, best.line);
+      }
+    }
+    return best;
+  }
+
+  /** Splits each of the first lines at each delimiter that the file may have. */
+  private static List<Header> candidates(String start, Dialect dialect) {
+    Matcher hint = EXCEL_HINT.matcher(start);
+    boolean hinted = hint.lookingAt();
+    String delimiters = dialect.decimalComma() ? ";,\t" : ",;\t";
+    if (dialect.delimiter() != null) {
+      delimiters = dialect.delimiter().toString();
+    } else if (hinted) {
+      delimiters = hint.group(1);
+    }
+    List<Header> candidates = new ArrayList<>();
+    Matcher lines = LINE.matcher(start);
+    int last = dialect.headerLine() == 0 ? MOST_LINES_ABOVE + 1 : dialect.headerLine();
+    for (int line = 1; line <= last && lines.find(); line++) {
+      if (line >= dialect.headerLine() && !(hinted && line == 1)) {
+        for (int i = 0; i < delimiters.length(); i++) {
+          char delimiter = delimiters.charAt(i);
+          candidates.add(
+              new Header(line, lines.start(), delimiter, split(start, lines.start(), delimiter)));
+        }
+      }
+    }
+    return candidates;
+  }
+
+  private static List<String> split(String text, int offset, char delimiter) {
+    StringReader rest = new StringReader(text);
+    try (CSVParser parser = CsvFile.format(delimiter).parse(rest)) {
+      rest.skip(offset);
+      return parser.stream().limit(1).flatMap(CSVRecord::stream).map(Header::name).toList();
+    } catch (IOException | UncheckedIOException notCsv) {
+      // A title is free text, and need not pair its quotes.
+      return List.of();
+    }
+  }
+
+  static String name(@Nullable String field) {
+    return field == null ? "" : FormulaText.unescape(FieldReader.trim(field));
+  }
+
+  private long count(List<String> expected) {
+    return expected.stream()
+        .filter(column -> names.stream().anyMatch(column::equalsIgnoreCase))
+        .count();
+  }
+
+  private long filled() {
+    return names.stream().filter(name -> !name.isEmpty()).count();
+  }
+
+  /**
+   * A title fills few fields. A line that fills most of them may be data, which must not be lost.
+   */
+  private boolean hasRowAbove(Header other) {
+    return other.line < line
+        && other.delimiter == delimiter
+        && other.names.size() >= filled()
+        && 2 * other.filled() > filled();
+  }
+}

@@ -1,0 +1,14 @@
+package io.ringsql.server.csv;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an import reads its file, and what it does with rows that it cannot simply load.
+ *
+ * @param skipBad where to save bad rows, or null if one of them stops the import
+ */
+public record ImportOptions(
+    Dialect dialect, boolean lastWins, @Nullable Path skipBad, boolean showProgress) {
+  public static final ImportOptions DEFAULT = new ImportOptions(Dialect.PLAIN, false, null, false);
+}

@@ -1,0 +1,101 @@
+package io.ringsql.server.csv;
+
+import io.ringsql.adapter.settings.Names;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.type.ScalarType;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A table to create, whose other columns and all of whose types come from a file.
+ *
+ * @param textColumns those that are text whatever their values look like
+ */
+public record NewTable(
+    String keyspace,
+    String name,
+    List<String> partitionKey,
+    List<String> clustering,
+    List<String> textColumns) {
+  private static final Pattern KEY =
+      Pattern.compile("\\s*+(?:\\(([^()]++)\\)|([^(),]++))\\s*+(?:,([^()]++))?");
+
+  /** Takes the key as it is written inside {@code PRIMARY KEY (...)}. */
+  public static NewTable of(String keyspace, String name, String key, List<String> textColumns) {
+    Matcher parts = KEY.matcher(key);
+    if (!parts.matches()) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "--key %s is not a primary key such as 'id' or '(origin), departed, id'",
+          ValueText.excerpt(key));
+    }
+    return new NewTable(
+        keyspace,
+        name,
+        names(parts.group(parts.group(1) == null ? 2 : 1)),
+        parts.group(3) == null ? List.of() : names(parts.group(3)),
+        textColumns.stream().map(NewTable::fold).toList());
+  }
+
+  private static List<String> names(String list) {
+    return Stream.of(list.split(",", -1)).map(NewTable::fold).toList();
+  }
+
+  /** Columns are named in lower case, which SQL finds however a query spells them. */
+  private static String fold(String name) {
+    return Names.fold(name.strip()).toLowerCase(Locale.ROOT);
+  }
+
+  List<String> primaryKey() {
+    return Stream.concat(partitionKey.stream(), clustering.stream()).toList();
+  }
+
+  /** Reads the whole file, and returns the table that holds it. */
+  Table infer(CsvFile file, Dialect dialect, ProgressBar progress) {
+    List<String> names = file.header().names().stream().map(NewTable::fold).toList();
+    for (String column : Stream.concat(primaryKey().stream(), textColumns.stream()).toList()) {
+      if (!names.contains(column)) {
+        throw SqlState.NO_SUCH_COLUMN.error(
+            "%s: the header lacks the column %s",
+            file.place(file.header().line()), ValueText.excerpt(column));
+      }
+    }
+    List<ColumnGuess> guesses = names.stream().map(column -> new ColumnGuess(dialect)).toList();
+    long rows = 0;
+    for (Fields fields = file.next(); fields != null; fields = file.next()) {
+      if (file.fault(fields) == null) {
+        for (int i = 0; i < names.size(); i++) {
+          guesses.get(i).see(fields.get(i));
+        }
+      }
+      progress.show("Reading", ++rows, file.fractionRead());
+    }
+    if (rows == 0) {
+      throw SqlState.INVALID_DATA.error(
+          "%s: no row follows the header, so the types are unknown",
+          file.place(file.header().line()));
+    }
+    TableBuilder table = Table.builder(keyspace, name);
+    for (int i = 0; i < names.size(); i++) {
+      if (!names.get(i).isEmpty()) {
+        table.column(names.get(i), typeOf(names.get(i), guesses.get(i).type()));
+      }
+    }
+    return table
+        .partitionKey(partitionKey.toArray(String[]::new))
+        .clustering(clustering.toArray(String[]::new))
+        .build();
+  }
+
+  private ScalarType typeOf(String column, ScalarType guess) {
+    boolean unhashable = guess == ScalarType.DOUBLE || guess == ScalarType.DECIMAL;
+    return textColumns.contains(column) || (unhashable && partitionKey.contains(column))
+        ? ScalarType.TEXT
+        : guess;
+  }
+}

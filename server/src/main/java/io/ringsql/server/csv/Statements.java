@@ -1,0 +1,48 @@
+package io.ringsql.server.csv;
+
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** The SQL that an import runs. Names come from a file, so each is quoted. */
+final class Statements {
+  private Statements() {}
+
+  static String create(Table table) {
+    StringJoiner key = new StringJoiner(", ").add("(" + names(table.partitionKey()) + ")");
+    table.clustering().forEach(column -> key.add(quote(column.name())));
+    StringJoiner parts = new StringJoiner(",\n  ", "CREATE TABLE " + name(table) + " (\n  ", "\n)");
+    table
+        .columns()
+        .forEach(
+            column ->
+                parts.add(
+                    quote(column.name()) + " " + column.type().cqlName().toUpperCase(Locale.ROOT)));
+    return parts.add("PRIMARY KEY (" + key + ")").toString();
+  }
+
+  static String insert(Table table, List<Column> columns) {
+    return "INSERT INTO "
+        + name(table)
+        + " ("
+        + names(columns)
+        + ") VALUES "
+        + columns.stream().map(column -> "?").collect(joining(", ", "(", ")"));
+  }
+
+  private static String name(Table table) {
+    return quote(table.keyspace()) + "." + quote(table.name());
+  }
+
+  private static String names(List<Column> columns) {
+    return columns.stream().map(column -> quote(column.name())).collect(joining(", "));
+  }
+
+  private static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+}
