@@ -101,9 +101,14 @@ record Header(int line, int offset, char delimiter, List<String> names) {
     return field == null ? "" : FormulaText.unescape(FieldReader.trim(field));
   }
 
+  /** Letter case and outer spaces do not count, even where the column's own name has them. */
+  static boolean isNameOf(String column, String name) {
+    return FieldReader.trim(column).equalsIgnoreCase(FieldReader.trim(name));
+  }
+
   private long count(List<String> expected) {
     return expected.stream()
-        .filter(column -> names.stream().anyMatch(column::equalsIgnoreCase))
+        .filter(column -> names.stream().anyMatch(name -> isNameOf(column, name)))
         .count();
   }
 

@@ -130,7 +130,7 @@ final class TableRows {
 
   private Column column(String name, String place) {
     List<Column> alike =
-        table.columns().stream().filter(column -> column.name().equalsIgnoreCase(name)).toList();
+        table.columns().stream().filter(column -> Header.isNameOf(column.name(), name)).toList();
     return table
         .findColumn(name)
         .or(() -> alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty())
