@@ -3,6 +3,7 @@ package io.ringsql.server.backup;
 import io.ringsql.server.cells.CellReader;
 import io.ringsql.server.cells.CellWriter;
 import io.ringsql.server.cells.Progress;
+import io.ringsql.server.cells.Puts;
 import io.ringsql.server.cells.Stage;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.RequestOptions;
@@ -11,12 +12,10 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.write.Change;
-import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -27,9 +26,6 @@ import java.util.function.Supplier;
  * cut short is finished by writing all of them again.
  */
 public final class Restore {
-  /** How far the store's clock, by which rows expire, may be ahead of ours. */
-  private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
-
   private final Path path;
   private final BackupFolder folder;
   private final RequestOptions options;
@@ -124,18 +120,17 @@ public final class Restore {
 
   /** Counts the rows of a part that cannot have expired yet. */
   private long lastingRows(Manifest.Part part) throws IOException {
-    long horizon = clock.instant().plus(CLOCK_SKEW).toEpochMilli();
+    Instant now = clock.instant();
     AtomicLong lasting = new AtomicLong();
     folder
         .part(part.number())
-        .read(part, part.table(), row -> lasting.addAndGet(outlives(row, horizon) ? 1 : 0));
+        .read(
+            part,
+            part.table(),
+            row ->
+                lasting.addAndGet(
+                    Puts.of(row).stream().anyMatch(put -> Puts.isLasting(put, now)) ? 1 : 0));
     return lasting.get();
-  }
-
-  private static boolean outlives(Mutation row, long moment) {
-    return row.changes().stream()
-        .mapToLong(put -> ((Change.Put) put).expiresAt())
-        .anyMatch(expiresAt -> expiresAt == 0 || expiresAt > moment);
   }
 
   private static Table tableOf(Manifest.Part part, Schema schema) {

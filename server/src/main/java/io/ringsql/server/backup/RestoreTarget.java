@@ -1,8 +1,8 @@
 package io.ringsql.server.backup;
 
+import io.ringsql.server.cells.Definitions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * keyspace that is named after the backup. That tells an unfinished restore, which may go on, from
  * other data, which must not be mixed with the backup's.
  */
-final class RestoreTarget {
+public final class RestoreTarget {
   private static final String MARK_PREFIX = "unfinished_restore_";
 
   private final Store store;
@@ -34,7 +34,7 @@ final class RestoreTarget {
   }
 
   /** Refuses a store that holds only part of its data. */
-  static void checkNoneUnfinished(Schema schema) {
+  public static void checkNoneUnfinished(Schema schema) {
     Optional<String> mark = marks(schema).findFirst();
     if (mark.isPresent()) {
       throw SqlState.WRONG_STATE.error(
@@ -61,15 +61,7 @@ final class RestoreTarget {
         change(new SchemaChange.DropKeyspace(keyspace.name(), true));
       }
       change(new SchemaChange.CreateKeyspace(keyspace.name(), keyspace.replication(), true));
-      keyspace
-          .tables()
-          .values()
-          .forEach(table -> change(new SchemaChange.CreateTable(table, true)));
-      for (Index index : keyspace.indexes().values()) {
-        change(
-            new SchemaChange.CreateIndex(
-                keyspace.name(), index.name(), index.table(), index.column(), true));
-      }
+      Definitions.createContents(store, keyspace, timeout);
     }
     Schema created = store.schema();
     check(created);

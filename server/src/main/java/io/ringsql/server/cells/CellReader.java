@@ -1,9 +1,8 @@
 package io.ringsql.server.cells;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.key.TokenRange;
@@ -20,9 +19,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the live rows of a token range, each as the puts that would write it again. */
+/** Reads the live rows of a table, each as the puts that would write it again. */
 public final class CellReader implements AutoCloseable {
   /** Each column has three fields here, and several readers each have pages fetched ahead. */
   private static final int PAGE_ROWS = 1000;
@@ -30,6 +30,7 @@ public final class CellReader implements AutoCloseable {
   private final Table table;
   private final int keySize;
   private final List<Column> regular;
+  private final boolean showsMarkers;
   private final Pages pages;
 
   /** What the cells of one put share. */
@@ -43,12 +44,20 @@ public final class CellReader implements AutoCloseable {
   }
 
   public CellReader(Store store, Table table, TokenRange range, RequestOptions options) {
-    this.table = table;
+    this(store, request(table, range), options);
+  }
+
+  /** Reads the rows of some partitions. */
+  public CellReader(Store store, Table table, Source.Partitions source, RequestOptions options) {
+    this(store, ReadRequest.of(table, source), options);
+  }
+
+  private CellReader(Store store, ReadRequest request, RequestOptions options) {
+    this.table = request.table();
+    this.showsMarkers = store.showsMarkers();
     this.keySize = table.primaryKey().size();
     this.regular = table.columns().stream().filter(column -> !column.isKey()).toList();
-    this.pages =
-        store.read(
-            request(table, range).withSelectors(selectors()).withPageRows(PAGE_ROWS), options);
+    this.pages = store.read(request.withSelectors(selectors()).withPageRows(PAGE_ROWS), options);
   }
 
   /** Counts the live rows of a token range. */
@@ -62,6 +71,13 @@ public final class CellReader implements AutoCloseable {
       }
     }
     return rows;
+  }
+
+  /** Hands over each of the remaining rows. */
+  public void forEach(Consumer<Mutation> action) {
+    for (List<Mutation> rows = next(); rows != null; rows = next()) {
+      rows.forEach(action);
+    }
   }
 
   /** Returns some more rows, possibly none, or null after the last. */
@@ -100,7 +116,13 @@ public final class CellReader implements AutoCloseable {
   private Mutation row(@Nullable Object[] fields) {
     List<Object> key = new ArrayList<>(keySize);
     for (int i = 0; i < keySize; i++) {
-      key.add(requireNonNull(fields[i]));
+      Object part = fields[i];
+      if (part == null) {
+        throw SqlState.MISSING_KEY.error(
+            "Key column '%s' has a value of no bytes, which reads as NULL",
+            table.primaryKey().get(i).name());
+      }
+      key.add(part);
     }
     int split = table.partitionKey().size();
     List<Object> clustering = key.subList(split, keySize);
@@ -113,7 +135,8 @@ public final class CellReader implements AutoCloseable {
     int index = keySize + 2;
     for (Column column : regular) {
       Stamp stamp = Stamp.at(fields, index);
-      if (stamp != null) {
+      // A number of no bytes, which only Cassandra holds, has a stamp but reads as null.
+      if (stamp != null && fields[index + 2] != null) {
         Change.Put put =
             puts.computeIfAbsent(
                 stamp, first -> emptyPut(clustering, first, /* marksRow= */ false));
@@ -122,8 +145,11 @@ public final class CellReader implements AutoCloseable {
       }
       index += 3;
     }
+    List<Change.Put> found = List.copyOf(puts.values());
     return new Mutation(
-        table, PartitionKey.of(table, key.subList(0, split)), List.copyOf(puts.values()));
+        table,
+        PartitionKey.of(table, key.subList(0, split)),
+        List.copyOf(showsMarkers ? found : Markers.infer(table, clustering, found)));
   }
 
   private static Change.Put emptyPut(List<Object> clustering, Stamp stamp, boolean marksRow) {

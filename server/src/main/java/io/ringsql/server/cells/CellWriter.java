@@ -8,40 +8,62 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.MutationCheck;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 
-/**
- * Writes rows from a {@link CellReader} in batches, one at a time. Writing a row twice changes
- * nothing. Not thread-safe.
- */
+/** Writes one table's rows from a {@link CellReader} in batches, one at a time. Not thread-safe. */
 public final class CellWriter {
   private static final int BATCH_BYTES = 1 << 20;
   private static final int BATCH_PUTS = 1000;
 
-  private final Store store;
-  private final RequestOptions options;
+  /**
+   * A partition's puts go together up to these sizes, as Cassandra takes a request for each
+   * mutation.
+   */
+  private static final int MUTATION_BYTES = 32 << 10;
+
+  private static final int MUTATION_PUTS = 32;
+
+  private final Consumer<List<Mutation>> sink;
   private List<Mutation> batch = new ArrayList<>();
+  private int batchPuts;
   private long batchBytes;
+  private long lastMutationBytes;
 
   public CellWriter(Store store, RequestOptions options) {
-    this.store = store;
-    this.options = options;
+    this(batch -> send(store, batch, options));
   }
 
-  /** A row that grew over many writes can be too large for one, so its puts go separately. */
-  public void write(Mutation row) {
-    for (Change change : row.changes()) {
-      Change.Put put = (Change.Put) change;
-      long bytes = size(row, put);
-      if (bytes <= Limit.MUTATION_BYTES.maximum()) {
-        add(row, put, bytes);
-      } else {
-        cellByCell(put).forEach(cell -> add(row, cell, size(row, cell)));
-      }
+  /** Hands each batch to {@code sink}, which returns once it is acknowledged. */
+  public CellWriter(Consumer<List<Mutation>> sink) {
+    this.sink = sink;
+  }
+
+  /** Writes one batch, and returns once it is acknowledged. */
+  public static void send(Store store, List<Mutation> batch, RequestOptions options) {
+    try {
+      store.write(batch, options).join();
+    } catch (CompletionException e) {
+      throw RingSqlException.from(e);
     }
+  }
+
+  /** Refuses a row that a store would refuse however it were divided. */
+  public static void check(Mutation row, Instant now) {
+    divide(
+        row,
+        (put, bytes) ->
+            MutationCheck.check(new Mutation(row.table(), row.key(), List.of(put)), now));
+  }
+
+  public void write(Mutation row) {
+    divide(row, (put, bytes) -> add(row, put, bytes));
   }
 
   /** Returns once every row so far is acknowledged. */
@@ -49,20 +71,41 @@ public final class CellWriter {
     if (batch.isEmpty()) {
       return;
     }
-    try {
-      store.write(batch, options).join();
-    } catch (CompletionException e) {
-      throw RingSqlException.from(e);
-    }
+    sink.accept(batch);
     batch = new ArrayList<>();
+    batchPuts = 0;
     batchBytes = 0;
   }
 
   private void add(Mutation row, Change.Put put, long bytes) {
-    batch.add(new Mutation(row.table(), row.key(), List.of(put)));
+    if (batch.isEmpty() || !fitsLastMutation(row, bytes)) {
+      batch.add(new Mutation(row.table(), row.key(), new ArrayList<>()));
+      lastMutationBytes = 0;
+    }
+    batch.get(batch.size() - 1).changes().add(put);
+    lastMutationBytes += bytes;
     batchBytes += bytes;
-    if (batch.size() >= BATCH_PUTS || batchBytes >= BATCH_BYTES) {
+    if (++batchPuts >= BATCH_PUTS || batchBytes >= BATCH_BYTES) {
       flush();
+    }
+  }
+
+  private boolean fitsLastMutation(Mutation row, long bytes) {
+    Mutation last = batch.get(batch.size() - 1);
+    return last.key().equals(row.key())
+        && last.changes().size() < MUTATION_PUTS
+        && lastMutationBytes + bytes <= MUTATION_BYTES;
+  }
+
+  /** A row that grew over many writes can be too large for one. Gives each piece and its size. */
+  private static void divide(Mutation row, ObjLongConsumer<Change.Put> pieces) {
+    for (Change.Put put : Puts.of(row)) {
+      long bytes = size(row, put);
+      if (bytes <= Limit.MUTATION_BYTES.maximum()) {
+        pieces.accept(put, bytes);
+      } else {
+        cellByCell(put).forEach(cell -> pieces.accept(cell, size(row, cell)));
+      }
     }
   }
 
@@ -71,14 +114,8 @@ public final class CellWriter {
     return IntStream.range(0, put.columns().size())
         .mapToObj(
             i ->
-                new Change.Put(
-                    put.clustering(),
-                    put.columns().subList(i, i + 1),
-                    put.values().subList(i, i + 1),
-                    put.marksRow(),
-                    put.timestamp(),
-                    put.ttl(),
-                    put.expiresAt()))
+                Puts.withCells(
+                    put, put.columns().subList(i, i + 1), put.values().subList(i, i + 1)))
         .toList();
   }
 

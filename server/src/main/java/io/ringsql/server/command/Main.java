@@ -33,6 +33,7 @@ import picocli.CommandLine.Option;
       UserCommand.class,
       ImportCommand.class,
       ExportCommand.class,
+      CopyCommand.class,
       BackupCommand.class,
       RestoreCommand.class,
       StatusCommand.class,

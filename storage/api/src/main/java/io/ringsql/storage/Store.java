@@ -38,6 +38,16 @@ public interface Store extends AutoCloseable {
   /** Says whether a read of {@code source} may carry {@code filter}. If not, the caller filters. */
   boolean evaluates(Table table, Source source, Filter filter);
 
+  /** Says whether a read shows a row's marker. If not, every row seems to have none. */
+  default boolean showsMarkers() {
+    return true;
+  }
+
+  /** Returns the names of a table's indexes that the schema leaves out, as no read can use them. */
+  default List<String> unlistedIndexes(Table table) {
+    return List.of();
+  }
+
   /** Opens a read. The timeout applies to each page. */
   Pages read(ReadRequest request, RequestOptions options);
 

@@ -13,15 +13,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** All that a backup must keep of a table's rows. */
-final class Cells {
+/** All that a backup or a copy must keep of a table's rows. */
+public final class Cells {
   private static final List<Selector.Aspect> ASPECTS =
       List.of(Selector.Aspect.VALUE, Selector.Aspect.WRITE_TIME, Selector.Aspect.EXPIRY);
 
   private Cells() {}
 
   /** Returns each live row as the value, write time and expiry of one column after another. */
-  static Set<List<Object>> of(Store store, String keyspace, String name) {
+  public static Set<List<Object>> of(Store store, String keyspace, String name) {
     Table table = store.refreshSchema(Sandbox.TIMEOUT).table(keyspace, name);
     List<Selector> selectors =
         table.columns().stream()

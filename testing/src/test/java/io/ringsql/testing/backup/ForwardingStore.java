@@ -18,10 +18,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A real store, in which a test overrides the call that is to go wrong. */
-class ForwardingStore implements Store {
+public class ForwardingStore implements Store {
   private final Store store;
 
-  ForwardingStore(Store store) {
+  protected ForwardingStore(Store store) {
     this.store = store;
   }
 
@@ -43,6 +43,16 @@ class ForwardingStore implements Store {
   @Override
   public boolean evaluates(Table table, Source source, Filter filter) {
     return store.evaluates(table, source, filter);
+  }
+
+  @Override
+  public boolean showsMarkers() {
+    return store.showsMarkers();
+  }
+
+  @Override
+  public List<String> unlistedIndexes(Table table) {
+    return store.unlistedIndexes(table);
   }
 
   @Override

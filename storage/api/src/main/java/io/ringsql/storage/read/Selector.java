@@ -9,7 +9,7 @@ public record Selector(Column column, Aspect aspect) {
   /**
    * What to return of a cell. Each is null where the cell has no live value. A key column has no
    * cell, so all but its value describe the row's marker, which an INSERT writes. Cassandra shows
-   * neither a marker nor an {@link #EXPIRY}.
+   * no marker, and an {@link #EXPIRY} only to the second.
    */
   public enum Aspect {
     VALUE,

@@ -84,8 +84,8 @@ public final class TableBuilder {
         false);
   }
 
-  /** A float has two zeros, and many spellings of NaN. */
-  private static boolean hashesApart(DataType type) {
+  /** Says whether a type is unfit for a partition key. A float has two zeros, and many NaNs. */
+  public static boolean hashesApart(DataType type) {
     return type.hashesApart() || type == ScalarType.FLOAT || type == ScalarType.DOUBLE;
   }
 

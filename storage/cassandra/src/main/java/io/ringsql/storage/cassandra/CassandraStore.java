@@ -76,6 +76,16 @@ final class CassandraStore implements Store {
   }
 
   @Override
+  public boolean showsMarkers() {
+    return false;
+  }
+
+  @Override
+  public List<String> unlistedIndexes(Table table) {
+    return catalog.unlistedIndexes(table);
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     requests.checkOpen();
     return reader.read(request, options);

@@ -9,8 +9,10 @@ import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The schema that the Java driver keeps current from the cluster's events. For any thread. */
@@ -49,6 +51,16 @@ public final class Catalog {
     return metadata(table).stream()
         .flatMap(found -> found.getIndexes().values().stream())
         .anyMatch(index -> Indexes.targets(index, column));
+  }
+
+  public List<String> unlistedIndexes(Table table) {
+    Set<String> listed = schema().keyspace(table.keyspace()).indexes().keySet();
+    return metadata(table).stream()
+        .flatMap(found -> found.getIndexes().keySet().stream())
+        .map(CqlIdentifier::asInternal)
+        .filter(name -> !listed.contains(name))
+        .sorted()
+        .toList();
   }
 
   private Optional<TableMetadata> metadata(Table table) {

@@ -1,6 +1,5 @@
 package io.ringsql.storage.cassandra.cql;
 
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
@@ -20,8 +19,8 @@ public final class Selects {
       case VALUE -> name;
       case WRITE_TIME -> "writetime(" + name + ")";
       case TTL -> "ttl(" + name + ")";
-      case EXPIRY ->
-          throw SqlState.UNSUPPORTED.error("Cassandra shows a TTL, not a moment of expiry");
+      // CQL shows no expiry, only the clock from which a TTL counts.
+      case EXPIRY -> "toUnixTimestamp(now())";
     };
   }
 

@@ -8,7 +8,9 @@ import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
   /** The native protocol counts a batch's statements in two bytes. */
   private static final int MOST_STATEMENTS = 65_535;
 
-  public static Writes of(Mutation mutation) {
+  public static Writes of(Mutation mutation, Instant now) {
     Table table = mutation.table();
     boolean counters = hasCounters(table);
     boolean idempotent = !counters;
@@ -30,7 +32,8 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
     List<Cql> statements = new ArrayList<>(mutation.changes().size());
     List<Change> changes = mutation.changes();
     for (int i = 0; i < changes.size(); i++) {
-      if (changes.get(i) instanceof Change.Put put) {
+      if (changes.get(i) instanceof Change.Put given) {
+        Change.Put put = withTtl(given, now);
         idempotent &= !writesList(put);
         if (put.marksRow()) {
           statements.add(insert(table, key, put));
@@ -53,6 +56,23 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
 
   public static boolean hasCounters(Table table) {
     return table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER));
+  }
+
+  /**
+   * CQL takes no moment of expiry, and counts a TTL from the start of the present second. What has
+   * already expired is deleted, since it must still hide older cells.
+   */
+  private static Change.Put withTtl(Change.Put put, Instant now) {
+    if (put.expiresAt() == 0) {
+      return put;
+    } else if (put.expiresAt() <= now.toEpochMilli()) {
+      List<@Nullable Object> nulls = Collections.nCopies(put.columns().size(), null);
+      return new Change.Put(put.clustering(), put.columns(), nulls, false, put.timestamp(), 0);
+    }
+    long lastSecond = Instant.ofEpochMilli(put.expiresAt() - 1).getEpochSecond();
+    int ttl = (int) Math.min(lastSecond + 1 - now.getEpochSecond(), Integer.MAX_VALUE);
+    return new Change.Put(
+        put.clustering(), put.columns(), put.values(), put.marksRow(), put.timestamp(), ttl);
   }
 
   /** The server names a list's cells anew each time, so a repeat would double the elements. */
@@ -134,7 +154,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
 
   static int ttl(Change.Put put) {
     if (put.expiresAt() != 0) {
-      throw SqlState.UNSUPPORTED.error("Cassandra takes a TTL, not a moment of expiry");
+      throw SqlState.UNSUPPORTED.error("A transaction takes a TTL, not a moment of expiry");
     }
     return put.ttl();
   }

@@ -15,6 +15,8 @@ import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -128,8 +130,10 @@ final class Selection {
   private Field field(Selector selector) {
     Column column = selector.column();
     boolean value = selector.aspect() == Selector.Aspect.VALUE;
-    if (!value && column.type().equals(ForeignType.COUNTER)) {
+    if (!value && (column.isKey() || column.type().equals(ForeignType.COUNTER))) {
       return row -> null;
+    } else if (selector.aspect() == Selector.Aspect.EXPIRY) {
+      return expiry(column);
     } else if (value || !column.type().isMultiCell()) {
       return term(selector, selector.type());
     }
@@ -144,6 +148,20 @@ final class Selection {
       boolean endless = expiring.size() < present(times.read(row)).count();
       return endless ? null : expiring.stream().max(ScalarType.INT::compare).orElse(null);
     };
+  }
+
+  /** Goes by Cassandra's clock, since a page may wait long before it is decoded. */
+  private Field expiry(Column column) {
+    Field ttl = field(new Selector(column, Selector.Aspect.TTL));
+    // All columns share one term for the clock.
+    int clock = position(new Selector(table.partitionKey().get(0), Selector.Aspect.EXPIRY));
+    return row ->
+        ttl.read(row) instanceof Integer seconds
+            ? Instant.ofEpochMilli(row.getLong(clock))
+                .truncatedTo(ChronoUnit.SECONDS)
+                .plusSeconds(seconds)
+                .toEpochMilli()
+            : null;
   }
 
   private Field term(Selector selector, DataType type) {

@@ -58,7 +58,7 @@ public final class MutationRun {
       schema.checkCurrent(mutation.table());
       checkWritable(mutation.table());
       MutationCheck.check(mutation, now);
-      Writes writes = Writes.of(mutation);
+      Writes writes = Writes.of(mutation, now);
       if (!writes.statements().isEmpty()) {
         units.add(new Unit(mutation.table(), writes));
       }

@@ -1,0 +1,39 @@
+package io.ringsql.server.cells;
+
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The puts of which a row from a {@link CellReader} is made. */
+public final class Puts {
+  /** How far a store's clock, by which rows expire, may be from ours. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
+
+  private Puts() {}
+
+  public static List<Change.Put> of(Mutation row) {
+    return row.changes().stream().map(Change.Put.class::cast).toList();
+  }
+
+  /** Says whether no store can take {@code put} for expired yet. */
+  public static boolean isLasting(Change.Put put, Instant now) {
+    return put.expiresAt() == 0 || put.expiresAt() > now.plus(CLOCK_SKEW).toEpochMilli();
+  }
+
+  /** Returns a put of other cells, with the same row, marker, timestamp and expiry. */
+  public static Change.Put withCells(
+      Change.Put put, List<Column> columns, List<@Nullable Object> values) {
+    return new Change.Put(
+        put.clustering(),
+        columns,
+        values,
+        put.marksRow(),
+        put.timestamp(),
+        put.ttl(),
+        put.expiresAt());
+  }
+}

@@ -1,0 +1,394 @@
+package io.ringsql.testing.copy;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ringsql.server.command.Main;
+import io.ringsql.server.copy.Copy;
+import io.ringsql.server.copy.Endpoint;
+import io.ringsql.server.output.Console;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.cassandra.TestCassandra;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.node.TestRing;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.testing.backup.Cells;
+import io.ringsql.testing.backup.ForwardingStore;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Copies between real stores. Most tests start from a table in an embedded one. */
+final class CopyTest {
+  private static final AtomicInteger KEYSPACES = new AtomicInteger();
+  private static final StoreTarget CASSANDRA =
+      new StoreTarget("cassandra", TestCassandra.shared().location());
+  private static Store cassandra;
+
+  @TempDir Path folder;
+  private final String keyspace = "copy_" + KEYSPACES.incrementAndGet();
+
+  private record Outcome(int status, String out, String err) {}
+
+  @BeforeAll
+  static void connect() {
+    cassandra = CASSANDRA.open(Sandbox.TIMEOUT);
+  }
+
+  @AfterAll
+  static void disconnect() {
+    cassandra.close();
+  }
+
+  @Test
+  void cellsKeepTheirTimestampsAndExpiriesThroughEveryKindOfStore() {
+    createKeyspace(embedded("first"));
+    sql(
+        embedded("first"),
+        """
+        CREATE TABLE KS.t (z text, k text, c decimal, l list<int>, m map<text, frozen<set<int>>>, a int,
+          PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC) AND default_time_to_live = 5000;
+        CREATE INDEX by_a ON KS.t (a);
+        INSERT INTO KS.t (k, c) VALUES ('only a key', 1) USING TIMESTAMP 1;
+        INSERT INTO KS.t (k, c, z, a) VALUES ('mixed', 1.50, '', 7) USING TIMESTAMP 2 AND TTL 0;
+        UPDATE KS.t USING TIMESTAMP 3 AND TTL 3000 SET l = ARRAY[2, 1, 2] WHERE k = 'mixed' AND c = 1.50;
+        UPDATE KS.t USING TIMESTAMP 4 SET m = MAP['x', ARRAY[1, 2]] WHERE k = 'mixed' AND c = 1.50;
+        INSERT INTO KS.t (k, c, a) VALUES ('mixed', 2, 8) USING TIMESTAMP 5 AND TTL 4000;
+        """);
+    Set<List<Object>> original = cells(embedded("first"));
+    try (TestRing ring = TestRing.start(folder.resolve("ring"), 1)) {
+      StoreTarget middle = new StoreTarget("ring", ring.location());
+      assertThat(copy(embedded("first"), middle).out())
+          .contains("Copied 3 rows in 1 table, with 1 index");
+      assertThat(cells(middle)).isEqualTo(original);
+      assertThat(copy(middle, CASSANDRA).err()).contains("replication factor 1, not 3");
+      // A second run must not double the list.
+      copy(middle, CASSANDRA);
+      assertThat(refusal(middle, middle)).contains("same store");
+    }
+    assertThat(copy(CASSANDRA, embedded("last")).out()).contains("1 row had only a key");
+
+    String query =
+        """
+        SELECT *, WRITETIME(z) AS wz, WRITETIME(l) AS wl, WRITETIME(m) AS wm, WRITETIME(a) AS wa,
+          (TTL(z) + 500) / 1000 AS tz, (TTL(l) + 500) / 1000 AS tl, (TTL(m) + 500) / 1000 AS tm, (TTL(a) + 500) / 1000 AS ta
+          FROM KS.t WHERE k = 'mixed';
+        SELECT * FROM KS.t WHERE k = 'only a key';
+        SELECT c FROM KS.t WHERE a = 7
+        """;
+    String expected = sql(embedded("first"), query);
+    assertThat(expected).contains("z,k,c,l,m,a", ",2,3,4,2,,3,5,", "only a key");
+    assertThat(sql(CASSANDRA, query)).isEqualTo(expected);
+    assertThat(sql(embedded("last"), query)).isEqualTo(expected);
+    // Each marker's timestamp, and its life in thousands of seconds.
+    assertThat(
+            cells(embedded("last")).stream()
+                .map(row -> Sandbox.row(row.get(4), thousandsLeft(row.get(5)))))
+        .containsExactlyInAnyOrder(Sandbox.row(0L, 5L), Sandbox.row(2L, null), Sandbox.row(5L, 4L));
+  }
+
+  @Test
+  void listsAllThatOnlyCassandraHoldsAndMakesNoFolder() {
+    createKeyspace(CASSANDRA, 1);
+    cql(
+        "CREATE TYPE KS.point (x int)",
+        "CREATE TABLE KS.counts (k int PRIMARY KEY, n counter)",
+        "CREATE TABLE KS.odd (k decimal, c int, s int static, p frozen<point>, d list<duration>, u tuple<int, int>, PRIMARY KEY (k, c))",
+        "CREATE TABLE KS.t (k int, c int, tags set<text>, PRIMARY KEY (k, c))",
+        "CREATE INDEX by_tag ON KS.t (tags)",
+        "CREATE MATERIALIZED VIEW KS.by_c AS SELECT k, c FROM KS.t WHERE k IS NOT NULL AND c IS NOT NULL PRIMARY KEY (c, k)",
+        "CREATE TABLE KS.empty (k int, c int, PRIMARY KEY (k, c))",
+        "INSERT INTO KS.empty (k, c) VALUES (1, blobAsInt(0x))");
+
+    assertThat(refusal(CASSANDRA, embedded("target")))
+        .contains(
+            "Nothing was copied",
+            "'n' has the type counter",
+            "'s' is static",
+            "'p' has the type",
+            "'d' has the type",
+            "'u' has the type",
+            "'k' has the type decimal",
+            "Index by_tag",
+            "by_c: A materialized view",
+            "Key column 'c' has a value of no bytes");
+    assertThat(folder.resolve("target")).doesNotExist();
+    assertThat(refusal(CASSANDRA, CASSANDRA)).contains("same store");
+  }
+
+  @Test
+  void listsAllThatCassandraCannotHoldAndCreatesNothing() {
+    createKeyspace(embedded("source"));
+    sql(
+        embedded("source"),
+        """
+        CREATE TABLE KS."two words" (k int PRIMARY KEY);
+        CREATE TABLE KS.t (k int PRIMARY KEY, a text, b blob);
+        CREATE INDEX by_a ON KS.t (a);
+        CREATE INDEX by_b ON KS.t (b);
+        INSERT INTO KS.t (k, a) VALUES (1, REPEAT('x', 8193));
+        INSERT INTO KS.t (k, a) VALUES (2, 'x') USING TTL 630720000;
+        """);
+    createKeyspace(CASSANDRA);
+
+    assertThat(refusal(embedded("source"), CASSANDRA))
+        .contains(
+            "Table two words",
+            "Index by_b",
+            "index by_a, as in row (1)",
+            "2038",
+            "as in row (2)",
+            "ALTER KEYSPACE");
+    assertThat(cassandra.refreshSchema(Sandbox.TIMEOUT).keyspace(keyspace).tables()).isEmpty();
+  }
+
+  @Test
+  void leavesATargetsOwnDataAlone() {
+    fill(embedded("source"), 3);
+    sql(
+        embedded("source"),
+        "CREATE TABLE KS.u (k int PRIMARY KEY, a int); CREATE TABLE KS.v (k int PRIMARY KEY)");
+    createKeyspace(embedded("target"));
+    sql(
+        embedded("target"),
+        """
+        CREATE TABLE KS.t (k int PRIMARY KEY, l list<int>);
+        INSERT INTO KS.t VALUES (1, ARRAY[9]) USING TIMESTAMP 1;
+        CREATE TABLE KS.u (k int PRIMARY KEY, a text);
+        CREATE TABLE KS.v (k int PRIMARY KEY);
+        INSERT INTO KS.v VALUES (5)
+        """);
+    Set<List<Object>> before = cells(embedded("target"));
+
+    assertThat(refusal(embedded("source"), embedded("target")))
+        .contains(
+            "Table t: The target has data",
+            "row (1)",
+            "a text where the source has a int",
+            "Table v: The target has data");
+    assertThat(cells(embedded("target"))).isEqualTo(before);
+  }
+
+  @Test
+  void refusesAMissingSourceAReadOnlyTargetAndItself() {
+    assertThat(refusal(embedded("missing"), embedded("target"))).contains("does not exist");
+    fill(embedded("source"), 1);
+    assertThat(refusal(embedded("source"), embedded("source/../source"))).contains("same store");
+    assertThat(refusal(embedded("source"), embedded("target?readOnly=true"))).contains("readOnly");
+    assertThat(folder.resolve("missing")).doesNotExist();
+    assertThat(folder.resolve("target")).doesNotExist();
+  }
+
+  @Test
+  void outlastsATimeoutAndGoesOnAfterAFailureWithoutDoublingLists() throws Exception {
+    fill(embedded("source"), 40);
+    AtomicInteger writes = new AtomicInteger();
+
+    assertThatThrownBy(
+            () ->
+                copyThrough(
+                    CASSANDRA,
+                    (store, batch) ->
+                        store
+                            .write(batch, Sandbox.QUORUM)
+                            .thenRun(
+                                () -> {
+                                  if (writes.incrementAndGet() > 2) {
+                                    throw SqlState.DISK_FULL.error("No room");
+                                  }
+                                })))
+        .hasMessageContainingAll("can be run again", "No room");
+    writes.set(0);
+    Copy.Outcome outcome =
+        copyThrough(
+            CASSANDRA,
+            (store, batch) ->
+                store
+                    .write(batch, Sandbox.QUORUM)
+                    .thenRun(
+                        () -> {
+                          if (writes.incrementAndGet() <= 4) {
+                            throw SqlState.OUTCOME_UNKNOWN.error("No answer");
+                          }
+                        }));
+
+    assertThat(outcome.rows()).isEqualTo(40);
+    String query = "SELECT /*+ FULL_SCAN */ k, l, WRITETIME(l) AS written FROM KS.t ORDER BY k";
+    assertThat(sql(CASSANDRA, query)).isEqualTo(sql(embedded("source"), query));
+  }
+
+  @Test
+  void onlyExpiryExplainsMissingRows() throws Exception {
+    fill(embedded("source"), 0);
+    BiFunction<Store, List<Mutation>, CompletableFuture<Void>> losing =
+        (store, batch) -> CompletableFuture.completedFuture(null);
+
+    sql(embedded("source"), "INSERT INTO KS.t VALUES (1, ARRAY[1]) USING TTL 300");
+    assertThat(copyThrough(embedded("target"), losing).rows()).isZero();
+
+    sql(embedded("source"), "INSERT INTO KS.t VALUES (1, ARRAY[1])");
+    assertThatThrownBy(() -> copyThrough(embedded("target"), losing))
+        .hasMessageContaining("has 0 rows in the target in a token range where the source has 1");
+  }
+
+  @Test
+  void failsIfTheTargetGainsRowsMeanwhile() {
+    fill(embedded("source"), 1);
+
+    assertThatThrownBy(
+            () ->
+                copyThrough(
+                    embedded("target"),
+                    (store, batch) ->
+                        store.write(
+                            List.of(batch.get(0), Sandbox.insert(batch.get(0).table(), 1, 99)),
+                            Sandbox.QUORUM)))
+        .hasMessageContaining("in a token range where the source has");
+  }
+
+  @Test
+  void cassandraTakesAndShowsAMomentOfExpiry() {
+    Sandbox sandbox = new Sandbox(cassandra, 1);
+    Table events = sandbox.createEvents();
+    long soon = Instant.now().plusSeconds(1000).toEpochMilli();
+    sandbox.write(Sandbox.insert(events, 1, "k", 1, "older", 1));
+    sandbox.write(
+        new Mutation(
+            events,
+            Sandbox.key(events, "k"),
+            List.of(
+                new Change.Put(
+                    List.of(1), List.of(events.column("a")), List.of("expired"), true, 2, 0, 1),
+                new Change.Put(
+                    List.of(1), List.of(events.column("b")), List.of(2), false, 2, 0, soon))));
+
+    List<Object> row =
+        sandbox
+            .read(
+                ReadRequest.of(events, Source.everything())
+                    .withSelectors(
+                        List.of(
+                            Selector.value(events.column("a")),
+                            new Selector(events.column("b"), Selector.Aspect.EXPIRY))))
+            .get(0);
+
+    assertThat(row.get(0)).isNull();
+    assertThat((Long) row.get(1)).isBetween(soon, soon + Sandbox.TIMEOUT.toMillis());
+  }
+
+  private Copy.Outcome copyThrough(
+      StoreTarget target, BiFunction<Store, List<Mutation>, CompletableFuture<Void>> writes)
+      throws Exception {
+    Store real = target.open(Sandbox.TIMEOUT);
+    Store faulty =
+        new ForwardingStore(real) {
+          @Override
+          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
+            return writes.apply(real, mutations);
+          }
+        };
+    try (Endpoint from = new Endpoint(embedded("source"), Sandbox.QUORUM);
+        Endpoint to = new Endpoint(target, Sandbox.QUORUM, () -> faulty)) {
+      return new Copy(from, to, Clock.systemUTC(), line -> {}).run(keyspace);
+    }
+  }
+
+  private void fill(StoreTarget store, int rows) {
+    createKeyspace(store);
+    sql(
+        store,
+        "CREATE TABLE KS.t (k int PRIMARY KEY, l list<int>);"
+            + IntStream.range(0, rows)
+                .mapToObj(k -> "INSERT INTO KS.t VALUES (" + k + ", ARRAY[1, 2]);")
+                .collect(joining()));
+  }
+
+  private void createKeyspace(StoreTarget store) {
+    createKeyspace(store, 3);
+  }
+
+  private void createKeyspace(StoreTarget store, int factor) {
+    sql(
+        store,
+        "CREATE KEYSPACE KS WITH replication = {'class': 'SimpleStrategy', 'replication_factor': "
+            + factor
+            + "}");
+  }
+
+  private Set<List<Object>> cells(StoreTarget target) {
+    try (Store store = target.open(Sandbox.TIMEOUT)) {
+      return Cells.of(store, keyspace, "t");
+    }
+  }
+
+  private static Long thousandsLeft(Object expiry) {
+    return expiry == null ? null : Math.round(((Long) expiry - Instant.now().toEpochMilli()) / 1e6);
+  }
+
+  private void cql(String... statements) {
+    for (String statement : statements) {
+      TestCassandra.shared().session().execute(statement.replace("KS", keyspace));
+    }
+  }
+
+  private String sql(StoreTarget store, String script) {
+    return succeed(
+            "sql", url(store), "--format", "csv", "-e", script.replaceAll("\\bKS\\b", keyspace))
+        .out();
+  }
+
+  private Outcome copy(StoreTarget from, StoreTarget to) {
+    return succeed("copy", url(from), url(to), keyspace);
+  }
+
+  private String refusal(StoreTarget from, StoreTarget to) {
+    Outcome outcome = run("copy", url(from), url(to), keyspace);
+    assertThat(outcome.status()).as(outcome.toString()).isNotZero();
+    return outcome.err();
+  }
+
+  private StoreTarget embedded(String name) {
+    return new StoreTarget("embedded", folder + "/" + name);
+  }
+
+  private static String url(StoreTarget store) {
+    return "jdbc:ringsql:"
+        + store.scheme()
+        + (store.scheme().equals("embedded") ? ":" : "://")
+        + store.location();
+  }
+
+  private static Outcome succeed(String... args) {
+    Outcome outcome = run(args);
+    assertThat(outcome.status()).as(outcome.toString()).isZero();
+    return outcome;
+  }
+
+  private static Outcome run(String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status = Main.run(new Console(new PrintWriter(out), new PrintWriter(err)), args);
+    return new Outcome(status, out.toString(), err.toString());
+  }
+}
