@@ -1,23 +1,28 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.Names;
+import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.server.csv.CsvImport;
 import io.ringsql.server.csv.CsvSource;
 import io.ringsql.server.csv.DateFormat;
+import io.ringsql.server.csv.Destination;
 import io.ringsql.server.csv.Dialect;
+import io.ringsql.server.csv.Dialect.DecimalMark;
 import io.ringsql.server.csv.ImportOptions;
 import io.ringsql.server.csv.NewTable;
+import io.ringsql.server.csv.OpenStore;
+import io.ringsql.server.csv.RemoteServer;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.sql.Shell;
 import io.ringsql.storage.error.SqlState;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,8 +38,6 @@ import picocli.CommandLine.Parameters;
       "  ringsql import jdbc:ringsql:embedded:data airports airports.csv --key iata"
     })
 final class ImportCommand extends Subcommand {
-  private static final String NAME = "\"(?:[^\"]|\"\")++\"|[^\".]++";
-  private static final Pattern TABLE = Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
 
   @Mixin StoreArgument store = new StoreArgument();
 
@@ -105,6 +108,11 @@ final class ImportCommand extends Subcommand {
   boolean decimalComma;
 
   @Option(
+      names = "--decimal-point",
+      description = "Read 1.234 as a fraction even where that is in doubt.")
+  boolean decimalPoint;
+
+  @Option(
       names = "--thousands",
       description = "Read 1,234 as 1234. With --decimal-comma, read 1.234 so.")
   boolean thousands;
@@ -115,27 +123,46 @@ final class ImportCommand extends Subcommand {
   boolean allRows;
 
   @Override
-  void run(Console console) {
+  void run(Console console) throws SQLException {
     if (key == null && !textColumns.isEmpty()) {
       throw SqlState.INVALID_ARGUMENT.error(
           "--text needs --key: a table that exists has its types");
     }
     CsvSource source = CsvSource.of(file);
     ImportOptions options = new ImportOptions(dialect(), lastWins, skipBad, Shell.isAtTerminal());
-    try (Session session = store.open()) {
-      CsvImport csv = new CsvImport(session, options, console);
-      long rows =
-          key == null
-              ? csv.into(StoreArgument.table(session, table), source)
-              : csv.into(newTable(session, key), source);
-      console
-          .out()
-          .println(
-              "Loaded "
-                  + Console.rows(rows)
-                  + " into "
-                  + StoreArgument.table(session, table).qualifiedName());
+    if (ConnectionUrl.parse(store.url, new Properties()).target().scheme().equals("avatica")) {
+      try (Connection connection = store.connect()) {
+        load(source, new RemoteServer(connection), options, console);
+      }
+    } else {
+      try (Session session = store.open()) {
+        load(source, new OpenStore(session), options, console);
+      }
     }
+  }
+
+  private void load(
+      CsvSource source, Destination destination, ImportOptions options, Console console) {
+    CsvImport csv = new CsvImport(destination, options, console);
+    TableArgument target = TableArgument.parse(table, destination.keyspace());
+    long rows =
+        key == null
+            ? csv.into(destination.table(target.keyspace(), target.name()), source)
+            : csv.into(NewTable.of(target.keyspace(), target.name(), key, textColumns), source);
+    console
+        .out()
+        .println(
+            "Loaded " + Console.rows(rows) + " into " + target.keyspace() + "." + target.name());
+  }
+
+  private DecimalMark decimalMark() {
+    if (decimalComma && decimalPoint) {
+      throw SqlState.INVALID_ARGUMENT.error("Give --decimal-comma or --decimal-point, not both");
+    }
+    if (decimalComma) {
+      return DecimalMark.COMMA;
+    }
+    return decimalPoint ? DecimalMark.POINT : DecimalMark.UNSTATED;
   }
 
   private Dialect dialect() {
@@ -145,7 +172,7 @@ final class ImportCommand extends Subcommand {
         delimiter == null ? null : character(delimiter),
         headerLine,
         dates,
-        decimalComma,
+        decimalMark(),
         thousands,
         allRows);
   }
@@ -158,18 +185,5 @@ final class ImportCommand extends Subcommand {
           "--delimiter takes 'tab', or one character that is not a quote or a line break");
     }
     return delimiter.charAt(0);
-  }
-
-  private NewTable newTable(Session session, String primaryKey) {
-    Matcher parts = TABLE.matcher(table);
-    if (!parts.matches()) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          "'%s' is not a table's name: write TABLE or KEYSPACE.TABLE", table);
-    }
-    String keyspace = parts.group(1) == null ? session.keyspace() : Names.fold(parts.group(1));
-    if (keyspace == null) {
-      throw SqlState.NO_SUCH_KEYSPACE.error("No keyspace is in use: write KEYSPACE.%s", table);
-    }
-    return NewTable.of(keyspace, Names.fold(parts.group(2)), primaryKey, textColumns);
   }
 }

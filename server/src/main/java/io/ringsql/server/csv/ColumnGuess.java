@@ -1,5 +1,6 @@
 package io.ringsql.server.csv;
 
+import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
@@ -11,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** The narrowest type that loses nothing of the fields that it has been shown. */
 final class ColumnGuess {
   private static final int DOUBLE_DIGITS = 15;
+  private static final int PLAINLY_TEXT = 100;
   private static final List<ScalarType> NUMBERS =
       List.of(ScalarType.INT, ScalarType.BIGINT, ScalarType.DOUBLE, ScalarType.DECIMAL);
   private static final Set<ScalarType> DAYS = Set.of(ScalarType.DATE, ScalarType.TIMESTAMP);
-  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+  private static final Set<String> NOT_FINITE =
+      Set.of("NaN", "Infinity", "-Infinity", "inf", "-inf");
 
   /** Postal codes, telephone numbers and the likes of 0E8, whose spelling a number would lose. */
   private static final Pattern CODE =
@@ -29,18 +32,32 @@ final class ColumnGuess {
   private @Nullable ScalarType type;
   private boolean overDoublePrecision;
   private boolean notFinite;
+  private long typed;
+  private long texts;
+  private @Nullable String firstText;
 
   ColumnGuess(Dialect dialect) {
     this.numbers = new NumberFields(dialect);
     this.dates = new DateFields(dialect.dateFormat());
   }
 
-  void see(@Nullable String field) {
-    String text = field == null || type == ScalarType.TEXT ? "" : FieldReader.trim(field);
-    if (!text.isEmpty()) {
-      ScalarType seen = typeOf(text);
-      type = type == null ? seen : widen(type, seen);
+  void see(@Nullable String field, long line) {
+    String text = field == null || texts > 2 * typed + PLAINLY_TEXT ? "" : FieldReader.trim(field);
+    if (text.isEmpty()) {
+      return;
     }
+    ScalarType seen = typeOf(text);
+    type = type == null ? seen : widen(type, seen);
+    if (seen != ScalarType.TEXT) {
+      typed++;
+    } else if (texts++ == 0) {
+      firstText = ValueText.excerpt(text) + " on line " + line;
+    }
+  }
+
+  /** Returns the value that made this a column of text, if many others suggested another type. */
+  @Nullable String surprise() {
+    return texts <= 2 * typed ? firstText : null;
   }
 
   ScalarType type() {

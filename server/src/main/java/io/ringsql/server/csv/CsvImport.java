@@ -1,10 +1,6 @@
 package io.ringsql.server.csv;
 
 import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.session.PreparedSql;
-import io.ringsql.adapter.session.Request;
-import io.ringsql.adapter.session.Session;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -22,17 +18,17 @@ public final class CsvImport {
   /** The session sends a batch as several writes at a time, so a large one keeps the store busy. */
   private static final int BATCH_BYTES = 4 << 20;
 
-  private final Session session;
+  private final Destination destination;
   private final ImportOptions options;
   private final Console console;
   private final ProgressBar progress;
 
-  public CsvImport(Session session, ImportOptions options, Console console) {
-    if (session.isReadOnly()) {
+  public CsvImport(Destination destination, ImportOptions options, Console console) {
+    if (destination.isReadOnly()) {
       throw SqlState.READ_ONLY.error("Cannot import, since the connection is read-only");
     }
     BadRows.checkUnused(options.skipBad());
-    this.session = session;
+    this.destination = destination;
     this.options = options;
     this.console = console;
     this.progress = new ProgressBar(console.err(), options.showProgress());
@@ -45,7 +41,7 @@ public final class CsvImport {
 
   /** Creates a table, prints its definition, loads it and returns the number of rows. */
   public long into(NewTable wanted, CsvSource source) {
-    if (session.schema().keyspace(wanted.keyspace()).tables().containsKey(wanted.name())) {
+    if (destination.hasTable(wanted.keyspace(), wanted.name())) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Table %s.%s already exists. To load into it, leave out --key",
           wanted.keyspace(), wanted.name());
@@ -59,13 +55,13 @@ public final class CsvImport {
 
   private Table infer(NewTable wanted, CsvSource source) {
     try (CsvFile file = new CsvFile(source, options.dialect(), wanted.primaryKey())) {
-      return wanted.infer(file, options.dialect(), progress);
+      return wanted.infer(file, options.dialect(), progress, console);
     }
   }
 
   private void create(Table table) {
     String definition = Statements.create(table);
-    session.prepare(definition).execute(List.of(), request());
+    destination.execute(definition);
     console.out().println(definition + ";");
     console.out().flush();
   }
@@ -81,7 +77,7 @@ public final class CsvImport {
           console.remark("Skipped what is above the header on line " + file.header().line());
         }
         bad.keep(console);
-        load(session.prepare(Statements.insert(table, rows.columns())), checked);
+        load(Statements.insert(table, rows.columns()), checked);
         return count;
       }
     }
@@ -103,17 +99,18 @@ public final class CsvImport {
         }
         progress.show("Checking", checked.count(), file.fractionRead());
       }
+      rows.checkSettled();
       keys.checkNone(checked, file);
       return checked.count();
     }
   }
 
   /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
-  private void load(PreparedSql insert, CheckedRows checked) {
+  private void load(String insert, CheckedRows checked) {
     long loaded = 0;
     try {
       for (Iterator<CheckedRows.Row> rows = checked.iterator(); rows.hasNext(); ) {
-        BatchResult result = insert.executeBatch(nextBatch(rows), request());
+        BatchResult result = destination.executeBatch(insert, nextBatch(rows));
         loaded += result.counts().size();
         if (result.failure() != null) {
           throw result.failure();
@@ -153,9 +150,5 @@ public final class CsvImport {
     } finally {
       progress.clear();
     }
-  }
-
-  private static Request request() {
-    return new Request(0, 0, new Cancellation());
   }
 }

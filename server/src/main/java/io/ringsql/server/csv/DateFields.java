@@ -9,6 +9,7 @@ import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +21,17 @@ final class DateFields {
   private static final int SECONDS_LENGTH = "2001-01-08 14:30:00".length();
   private static final Pattern YEAR_FIRST =
       Pattern.compile("([+-]\\d{4,9}|\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?![\\d.])");
+  private static final String MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
+  private static final Pattern MONTH_NAMED =
+      Pattern.compile("(?i)(\\d\\d?)[- ](" + MONTHS + ")[- ](\\d{4})\\b");
   private static final Pattern YEAR_LAST =
       Pattern.compile(
-          "(?i)(\\d\\d?/\\d\\d?/\\d\\d|\\d\\d[-.]\\d\\d[-.]\\d\\d|\\d\\d?([-/.])\\d\\d?\\2\\d{4}|\\d\\d?[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[- ]\\d{2,4})");
+          "(?i)\\d\\d?([-/. ])(\\d\\d?|"
+              + MONTHS
+              + ")\\1\\d{4}"
+              + "|\\d\\d?/\\d\\d?/\\d\\d|\\d\\d([-.])\\d\\d\\3\\d\\d|\\d\\d?[- ]("
+              + MONTHS
+              + ")[- ]\\d\\d");
   private static final String CLOCK = "\\d\\d?:\\d\\d(:\\d\\d([.,]\\d++)?)?(\\h?[AaPp][Mm])?";
   private static final Pattern TIME = Pattern.compile(CLOCK);
   private static final Pattern AFTER_DATE =
@@ -89,6 +98,16 @@ final class DateFields {
     if (format != null && (!yearFirst || (format.startsWithYear() && format.fits(text)))) {
       return clock(format.toIso(text));
     } else if (!yearFirst) {
+      Matcher named = MONTH_NAMED.matcher(text);
+      if (named.lookingAt()) {
+        int month = MONTHS.indexOf(named.group(2).toLowerCase(Locale.ROOT)) / "jan|".length() + 1;
+        return named.group(3)
+            + "-"
+            + month
+            + "-"
+            + named.group(1)
+            + clock(text.substring(named.end()));
+      }
       throw SqlState.INVALID_DATETIME.error(
           "%s is not a date that starts with its year, as 2001-01-08 does. Say how to read it with --date-format, such as dd/MM/yyyy or MM/dd/yyyy",
           ValueText.excerpt(text));

@@ -17,9 +17,20 @@ public record Dialect(
     @Nullable Character delimiter,
     int headerLine,
     @Nullable DateFormat dateFormat,
-    boolean decimalComma,
+    DecimalMark decimalMark,
     boolean thousands,
     boolean allRows) {
   static final Dialect PLAIN =
-      new Dialect(StandardCharsets.UTF_8, null, 0, null, false, false, false);
+      new Dialect(StandardCharsets.UTF_8, null, 0, null, DecimalMark.UNSTATED, false, false);
+
+  /** What starts a number's decimals. If that is unstated, it is a point wherever that is plain. */
+  public enum DecimalMark {
+    UNSTATED,
+    POINT,
+    COMMA
+  }
+
+  boolean decimalComma() {
+    return decimalMark == DecimalMark.COMMA;
+  }
 }

@@ -2,6 +2,7 @@ package io.ringsql.server.csv;
 
 import io.ringsql.adapter.settings.Names;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
@@ -56,7 +57,7 @@ public record NewTable(
   }
 
   /** Reads the whole file, and returns the table that holds it. */
-  Table infer(CsvFile file, Dialect dialect, ProgressBar progress) {
+  Table infer(CsvFile file, Dialect dialect, ProgressBar progress, Console console) {
     List<String> names = file.header().names().stream().map(NewTable::fold).toList();
     for (String column : Stream.concat(primaryKey().stream(), textColumns.stream()).toList()) {
       if (!names.contains(column)) {
@@ -70,7 +71,7 @@ public record NewTable(
     for (Fields fields = file.next(); fields != null; fields = file.next()) {
       if (file.fault(fields) == null) {
         for (int i = 0; i < names.size(); i++) {
-          guesses.get(i).see(fields.get(i));
+          guesses.get(i).see(fields.get(i), fields.line());
         }
       }
       progress.show("Reading", ++rows, file.fractionRead());
@@ -80,10 +81,15 @@ public record NewTable(
           "%s: no row follows the header, so the types are unknown",
           file.place(file.header().line()));
     }
+    progress.clear();
     TableBuilder table = Table.builder(keyspace, name);
     for (int i = 0; i < names.size(); i++) {
       if (!names.get(i).isEmpty()) {
         table.column(names.get(i), typeOf(names.get(i), guesses.get(i).type()));
+        String surprise = guesses.get(i).surprise();
+        if (surprise != null && !textColumns.contains(names.get(i))) {
+          console.remark("Column " + names.get(i) + " is TEXT because of " + surprise);
+        }
       }
     }
     return table

@@ -41,6 +41,11 @@ final class NumberFields {
     return WITH_POINT.matcher(signed).matches() || WITH_COMMA.matcher(signed).matches();
   }
 
+  /** Says whether text is like 1.234 or 1,234, whose mark may start decimals or group thousands. */
+  static boolean couldBeGrouped(String text) {
+    return ONE_GROUP.matcher(text).matches();
+  }
+
   Object whole(String text, ScalarType type) {
     if (text.length() <= SAFE_LONG_DIGITS && isPlain(text, false)) {
       long value = Long.parseLong(text);
@@ -50,22 +55,21 @@ final class NumberFields {
       return Conversions.toStored(value, type);
     }
     String plain = plain(text);
-    if (plain.contains("E") && looksLikeNumber(text)) {
-      throw shortened(text, type);
+    if (!looksLikeNumber(text)) {
+      throw notWhole(text, type);
     }
-    int point = plain.indexOf('.');
-    if (point < 0) {
-      return Conversions.toStored(plain, type);
-    }
-    if (!dialect.decimalComma() && !dialect.thousands() && ONE_GROUP.matcher(text).matches()) {
+    if (dialect.decimalMark() == Dialect.DecimalMark.UNSTATED
+        && !dialect.thousands()
+        && couldBeGrouped(text)) {
       throw SqlState.INVALID_CAST.error(
-          "%s is not plainly a whole number. If its point groups thousands, give --decimal-comma and --thousands",
+          "%s is not plainly a whole number. If its point groups thousands, give --decimal-comma and --thousands; if not, --decimal-point",
           ValueText.excerpt(text));
-    } else if (!looksLikeNumber(text)
-        || !CharMatcher.is('0').matchesAllOf(plain.substring(point + 1))) {
-      throw SqlState.INVALID_CAST.error("%s is not a valid %s", ValueText.excerpt(text), type);
     }
-    return Conversions.toStored(plain.substring(0, point), type);
+    BigDecimal value = exact(text, plain, type);
+    if (value.stripTrailingZeros().scale() > 0) {
+      throw notWhole(text, type);
+    }
+    return Conversions.toStored(value, type);
   }
 
   Object fractional(String text, ScalarType type) {
@@ -75,8 +79,15 @@ final class NumberFields {
       return Double.parseDouble(text);
     }
     String plain = plain(text);
-    Object value = Conversions.toStored(plain, type);
-    if (type == ScalarType.DECIMAL && plain.contains("E") && new BigDecimal(plain).scale() < 0) {
+    return type == ScalarType.DECIMAL
+        ? exact(text, plain, type)
+        : Conversions.toStored(plain, type);
+  }
+
+  /** Refuses the likes of 1.23457E+11, whose exponent stands for digits that are not there. */
+  private static BigDecimal exact(String text, String plain, ScalarType type) {
+    BigDecimal value = (BigDecimal) Conversions.toStored(plain, ScalarType.DECIMAL);
+    if (plain.contains("E") && new BigDecimal(plain).scale() < 0) {
       throw shortened(text, type);
     }
     return value;
@@ -99,7 +110,7 @@ final class NumberFields {
     }
     String fraction = number.group("fraction");
     String exponent = number.group("exponent");
-    if (fraction == null && !dialect.thousands() && ONE_GROUP.matcher(text).matches()) {
+    if (fraction == null && !dialect.thousands() && couldBeGrouped(text)) {
       throw SqlState.INVALID_CAST.error(
           comma
               ? "%s is ambiguous. If its point groups thousands, give --thousands; if not, leave out --decimal-comma"
@@ -129,6 +140,10 @@ final class NumberFields {
       }
     }
     return start < text.length();
+  }
+
+  private static RingSqlException notWhole(String text, ScalarType type) {
+    return SqlState.INVALID_CAST.error("%s is not a valid %s", ValueText.excerpt(text), type);
   }
 
   private static RingSqlException shortened(String text, ScalarType type) {

@@ -42,7 +42,7 @@ final class Statements {
     return columns.stream().map(column -> quote(column.name())).collect(joining(", "));
   }
 
-  private static String quote(String name) {
+  static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

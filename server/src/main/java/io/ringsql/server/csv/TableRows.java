@@ -16,7 +16,9 @@ import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class TableRows {
   private final FieldReader reader;
   private final List<Column> columns;
   private final int[] fieldOfColumn;
+  private final Map<Integer, DoubtfulPoints> pointsByField = new TreeMap<>();
 
   TableRows(Table table, CsvFile file, Dialect dialect) {
     this.table = table;
@@ -40,6 +43,11 @@ final class TableRows {
                     .filter(column -> !column.isKey() && named.contains(column)))
             .toList();
     this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
+    for (Column column : columns) {
+      if (DoubtfulPoints.applyTo(column, file.header(), dialect)) {
+        pointsByField.put(named.indexOf(column), new DoubtfulPoints(column));
+      }
+    }
   }
 
   /** Returns the columns in the order of each row's values. */
@@ -65,7 +73,13 @@ final class TableRows {
     if (hasEmptyKey(row) || characters > Limit.KEY_BYTES.maximum() / 16) {
       checkStorable(row, fields.line());
     }
+    pointsByField.forEach((field, points) -> points.see(fields.get(field), fields.line()));
     return row;
+  }
+
+  /** Refuses what only the whole file shows to be ambiguous. */
+  void checkSettled() {
+    pointsByField.values().forEach(points -> points.checkSettled(file));
   }
 
   private boolean hasEmptyKey(List<@Nullable Object> row) {

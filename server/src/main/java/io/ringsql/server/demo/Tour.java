@@ -8,6 +8,7 @@ import io.ringsql.samples.AirData;
 import io.ringsql.server.csv.CsvImport;
 import io.ringsql.server.csv.CsvSource;
 import io.ringsql.server.csv.ImportOptions;
+import io.ringsql.server.csv.OpenStore;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.output.Format;
 import io.ringsql.server.ring.RingReport;
@@ -83,7 +84,7 @@ public final class Tour {
 
   private long load(Session session, String table, AirData file) {
     CsvSource source = new CsvSource(file.fileName(), 0, file::open);
-    return new CsvImport(session, ImportOptions.DEFAULT, console)
+    return new CsvImport(new OpenStore(session), ImportOptions.DEFAULT, console)
         .into(session.schema().table("air", table), source);
   }
 

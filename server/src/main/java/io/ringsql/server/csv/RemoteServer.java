@@ -1,0 +1,148 @@
+package io.ringsql.server.csv;
+
+import com.google.common.base.CharMatcher;
+import io.ringsql.adapter.ddl.DefinitionReader;
+import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.statement.Definition;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.StructType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A query server, which describes its tables in SQL and is sent each value as text. */
+public record RemoteServer(Connection connection) implements Destination {
+  private interface Call<T extends @Nullable Object> {
+    T run() throws SQLException;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return call(connection::isReadOnly);
+  }
+
+  @Override
+  public @Nullable String keyspace() {
+    return RemoteServer.<@Nullable String>call(connection::getSchema);
+  }
+
+  @Override
+  public boolean hasTable(String keyspace, String name) {
+    return query("SHOW TABLES IN " + Statements.quote(keyspace)).contains(List.of(name));
+  }
+
+  @Override
+  public Table table(String keyspace, String name) {
+    TableBuilder table = Table.builder(keyspace, name);
+    Map<Integer, String> partitionKey = new TreeMap<>();
+    Map<Integer, String> clustering = new TreeMap<>();
+    for (List<String> row :
+        query("DESCRIBE " + Statements.quote(keyspace) + "." + Statements.quote(name))) {
+      String column = row.get(0);
+      table.column(column, type(column, row.get(1)));
+      String role = row.get(2);
+      String position = CharMatcher.inRange('0', '9').retainFrom(role);
+      if (!position.isEmpty()) {
+        (role.startsWith("partition") ? partitionKey : clustering)
+            .put(Integer.valueOf(position), column);
+      }
+    }
+    return table
+        .partitionKey(partitionKey.values().toArray(String[]::new))
+        .clustering(clustering.values().toArray(String[]::new))
+        .build();
+  }
+
+  @Override
+  public void execute(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public BatchResult executeBatch(String sql, List<List<@Nullable Object>> rows) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (List<@Nullable Object> row : rows) {
+        for (int i = 0; i < row.size(); i++) {
+          Object value = row.get(i);
+          statement.setString(i + 1, value == null ? null : ValueText.format(value));
+        }
+        statement.addBatch();
+      }
+      return new BatchResult(
+          Arrays.stream(statement.executeLargeBatch()).boxed().toList(), List.of(), null);
+    } catch (SQLException e) {
+      return new BatchResult(List.of(), List.of(), failure(e));
+    }
+  }
+
+  /** Has the parser read a type's name, which it does only inside a definition. */
+  private static DataType type(String column, String name) {
+    Definition definition =
+        (Definition) StatementParser.parse("CREATE TABLE t (k INT PRIMARY KEY, v " + name + ")");
+    DataType type =
+        ((SchemaChange.CreateTable) new DefinitionReader("any").read(definition))
+            .definition()
+            .column("v")
+            .type();
+    if (hasUserType(type)) {
+      throw SqlState.UNSUPPORTED.error(
+          "A server does not describe the type %s of column %s. Import with the store's own URL",
+          name, column);
+    }
+    return type;
+  }
+
+  private static boolean hasUserType(DataType type) {
+    return (type instanceof StructType && type.parts().isEmpty())
+        || type.parts().stream().anyMatch(RemoteServer::hasUserType);
+  }
+
+  private List<List<String>> query(String sql) {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      List<List<String>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<String> row = new ArrayList<>();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+          row.add(result.getString(i));
+        }
+        rows.add(row);
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private static <T extends @Nullable Object> T call(Call<T> call) {
+    try {
+      return call.run();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private static RingSqlException failure(SQLException cause) {
+    return SqlState.ofCode(String.valueOf(cause.getSQLState()))
+        .error(cause, "%s", cause.getMessage());
+  }
+}

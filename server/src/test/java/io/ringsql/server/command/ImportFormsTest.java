@@ -1,0 +1,194 @@
+package io.ringsql.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.adapter.settings.ClientPolicy;
+import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.QueryServer;
+import io.ringsql.storage.security.Protection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files as people save them, and the options that settle what is ambiguous in them. */
+class ImportFormsTest extends CommandTest {
+  @BeforeEach
+  void createTable() {
+    sql("table", "CREATE TABLE t (k TEXT PRIMARY KEY, n INT, x DOUBLE)");
+  }
+
+  /** In {@code lines}, a tilde ends a line. */
+  private Outcome load(String url, String table, String lines, String... options)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("in.csv"), lines.replace('~', '\n'));
+    return run(
+        Stream.concat(Stream.of("import", url, table, file.toString()), Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  private List<String> rows(String table) {
+    return sql("csv", "SELECT /*+ FULL_SCAN */ * FROM " + table + " ORDER BY 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "k;n;x~a;1;2.5~b;;3",
+        "k\tn\tx~a\t1\t2.5~b\t\t3",
+        "sep=|~k|n|x~a|1|2.5~b||3",
+        "\"Sales\" of 5\" nails~Report,,~~k,n,x~a,1,2.5~b,,3",
+        ",k,n,x,,~,a,1.0,\u00A02.5,,~,b,,3"
+      })
+  void theseAreOneFile(String lines) throws IOException {
+    assertThat(load(url(), "t", lines).out()).containsExactly("Loaded 2 rows into public.t");
+
+    assertThat(rows("t")).containsExactly("k,n,x", "a,1,2.5", "b,,3");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      k,n,x~a,1,2~Total,1,2      | line 3: the last row, 'Total' | --all-rows                  | Total,1,2
+      k,n,x~a,1,2~~Source: us,,  | line 4: the last row          | --all-rows                  | Source: us,,
+      a,1,2~k,n,x~b,1,2          | line 1 may be a row           | --header-line 2             | b,1,2
+      k:n:x~a:1:2                | --delimiter                   | --delimiter :               | a,1,2
+      k,n,x~a,"1,234",2          | line 2, column n: '1,234'     | --thousands                 | a,1234,2
+      k,n,x~a,1,"1,234"          | line 2, column x: '1,234'     | --decimal-comma             | a,1,1.234
+      k;n;x~a;1.000;2            | line 2, column n: '1.000'     | --decimal-comma --thousands | a,1000,2
+      k;n;x~a;1;2~b;1;1.234      | line 3, column x: '1.234'     | --decimal-point             | b,1,1.234
+      Title~k,n,x~a,1,2~a,,4     | line 4: the primary key       | --last-wins                 | a,,4
+      """)
+  void anAmbiguityNamesTheOptionThatSettlesIt(
+      String lines, String place, String options, String row) throws IOException {
+    String[] settling = options.split(" ", -1);
+    assertFails(load(url(), "t", lines), place, settling[0]);
+    assertThat(rows("t")).containsExactly("k,n,x");
+
+    assertThat(load(url(), "t", lines, settling).status()).isZero();
+    assertThat(rows("t")).contains(row);
+  }
+
+  @Test
+  void utf16NeedsItsOption() throws IOException {
+    String file = Files.writeString(folder.resolve("in.csv"), "k\tn\né\t1\n", UTF_16).toString();
+
+    assertFails(run("import", url(), "t", file), "--encoding");
+    assertThat(run("import", url(), "t", file, "--encoding", "UTF-16").status()).isZero();
+    assertThat(rows("t")).containsExactly("k,n,x", "é,1,");
+  }
+
+  @Test
+  void anUnclosedQuoteIsRefusedAtTheLimit() throws IOException {
+    assertFails(load(url(), "t", "k~a~\"" + "row~".repeat(5_100_000)), "line 3", "over the limit");
+  }
+
+  @Test
+  void theLastRowWinsAmongWritesThatAreInFlightTogether() throws IOException {
+    String lines =
+        IntStream.range(0, 40_000)
+            .mapToObj(n -> "key" + n % 2 + "," + (40_000 - n))
+            .collect(joining("~", "k,n~", ""));
+
+    assertFails(load(url(), "t", lines), "line 4: the primary key ('key0') is also on line 2");
+    assertThat(load(url(), "t", lines, "--last-wins").status()).isZero();
+    assertThat(rows("t")).containsExactly("k,n,x", "key0,2,", "key1,1,");
+  }
+
+  @Test
+  void badRowsAreSavedToBeMended() throws IOException {
+    Path bad = folder.resolve("bad.csv");
+    Outcome first = load(url(), "t", "k;n;x~a;1;2~=b;two;-3~c;3", "--skip-bad", bad.toString());
+
+    assertThat(first.out()).containsExactly("Loaded 1 row into public.t");
+    assertThat(String.join("\n", first.err()))
+        .contains("line 3, column n: 'two'", "Skipped 2 rows");
+    String saved = Files.readString(bad);
+    assertThat(saved.lines())
+        .containsExactly("\"k\";\"n\";\"x\"", "\"'=b\";\"two\";\"-3\"", "\"c\";\"3\"");
+    assertFails(
+        run("import", url(), "t", bad.toString(), "--skip-bad", bad.toString()), "already exists");
+
+    assertThat(load(url(), "t", saved.replace("two", "2").strip() + ";").status()).isZero();
+    assertThat(rows("t")).containsExactly("k,n,x", "'=b,2,-3", "a,1,2", "c,3,");
+  }
+
+  @Test
+  void aKeyCreatesTheTableFromTheWholeFile() throws IOException {
+    Outcome outcome =
+        load(
+            url(),
+            "made",
+            "Zip, Id ,big,x,exact,ok,day,at,odd~00501,1,1,1,0.1234567890123456789,TRUE,2001/1/8,2001-01-08,1~"
+                + "10001,2,3000000000,2.5,1,false,,2001-01-08T01:00+01:00,n/a",
+            "--key",
+            "(zip), id");
+
+    assertThat(String.join("", outcome.out()).replace("\"", ""))
+        .isEqualTo(
+            "CREATE TABLE public.made (  zip TEXT,  id INT,  big BIGINT,  x DOUBLE,  exact DECIMAL,  ok BOOLEAN,"
+                + "  day DATE,  at TIMESTAMP,  odd TEXT,  PRIMARY KEY ((zip), id));Loaded 2 rows into public.made");
+    assertThat(outcome.err()).contains("Column odd is TEXT because of 'n/a' on line 3");
+    assertThat(rows("made"))
+        .endsWith(
+            "00501,1,1,1,0.1234567890123456789,true,2001-01-08,2001-01-08 00:00:00,1",
+            "10001,2,3000000000,2.5,1,false,,2001-01-08 00:00:00,n/a");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      k,v~a,1~a,2                       | --last-wins
+      k,v~a,08/01/2001 00:01:00         | --date-format
+      k,v~a,123456789012~b,1.23457E+11  | may have dropped digits
+      k,v~a,x~k,v~b,y                   | repeats the header
+      k,K~a,b                           | twice
+      k,v~a,1,234,                      | needs quotes
+      """)
+  void aBadFileCreatesNoTable(String lines, String cause) throws IOException {
+    assertFails(load(url(), "made", lines, "--key", "k"), cause);
+
+    assertThat(sql("csv", "SHOW TABLES")).containsExactly("table_name", "t");
+  }
+
+  @Test
+  void aReadOnlyConnectionIsRefused() throws IOException {
+    assertFails(load(url() + "?readOnly=true", "t", "k~a"), "read-only");
+  }
+
+  @Test
+  void aServerTakesAFile() throws IOException {
+    sql(
+        "table",
+        "CREATE TABLE nested (k INT, c BLOB, m MAP<TEXT, FROZEN<LIST<INT>>>, PRIMARY KEY (k, c))");
+    ClientPolicy policy = new ClientPolicy(ConnectionUrl.parse(url(), new Properties()), false);
+    String row = "1,0xcafe,\"{\"\"a\"\":[1,2]}\"";
+    try (QueryServer server =
+        new QueryServer(policy, "127.0.0.1:0", Protection.NONE, Caps.DEFAULT)) {
+      String remote = "jdbc:ringsql:avatica://" + server.address();
+
+      assertFails(load(remote + "?readOnly=true", "t", "k~a"), "read-only");
+      assertFails(load(remote, "nested", "k,c,m~1,0x00,~2,0x00,[1]"), "line 3, column m");
+      assertThat(load(remote, "nested", "k,c,m~" + row).err()).isEmpty();
+      assertThat(load(remote, "made", "k,v~a,1.5~b,", "--key", "k").err()).isEmpty();
+    }
+    assertThat(rows("nested")).containsExactly("k,c,m", row);
+    assertThat(rows("made")).containsExactly("k,v", "a,1.5", "b,");
+  }
+}
