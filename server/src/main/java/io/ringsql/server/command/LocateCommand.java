@@ -29,8 +29,9 @@ final class LocateCommand extends Subcommand {
   @Override
   void run(Console console) {
     try (Session session = store.open()) {
+      TableArgument named = TableArgument.parse(table, session.keyspace());
       new RingReport(session, console.out())
-          .printLocation(StoreArgument.table(session, table), key);
+          .printLocation(session.schema().table(named.keyspace(), named.name()), key);
     }
   }
 }

@@ -2,24 +2,17 @@ package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Names;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Parameters;
 
-/** The URL that a command takes first, and the tables that are named after it. */
+/** The URL that a command takes first. */
 final class StoreArgument {
-  private static final String NAME = "\"(?:[^\"]|\"\")++\"|[^\".]++";
-  private static final Pattern TABLE = Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
-
   @Parameters(
       index = "0",
       paramLabel = "URL",
@@ -54,20 +47,6 @@ final class StoreArgument {
           "This command is for a ring: give a jdbc:ringsql:ring:// URL");
     }
     return Session.open(parsed);
-  }
-
-  /** Finds {@code [keyspace.]table}, whose names fold to lower case unless they are quoted. */
-  static Table table(Session session, String name) {
-    Matcher parts = TABLE.matcher(name);
-    if (!parts.matches()) {
-      throw SqlState.NO_SUCH_TABLE.error(
-          "'%s' is not a table's name: write TABLE or KEYSPACE.TABLE", name);
-    }
-    String keyspace = parts.group(1) == null ? session.keyspace() : Names.fold(parts.group(1));
-    if (keyspace == null) {
-      throw SqlState.NO_SUCH_KEYSPACE.error("No keyspace is in use: write KEYSPACE.%s", name);
-    }
-    return session.schema().table(keyspace, Names.fold(parts.group(2)));
   }
 
   /** Returns the operations of a session from {@link #openRing}. */

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class CassandraLimits {
   private static final int KEYSPACE_NAME_LENGTH = 48;
   private static final int TABLE_NAME_LENGTH = 222;
+  private static final int INDEXED_COLUMN_NAME_LENGTH = 48;
+
+  /** Cassandra does not check this, but puts the name in file names, with up to 64 more bytes. */
+  private static final int INDEX_NAME_LENGTH = 255 - 64;
+
   private static final int INDEXED_BYTES = 8 * 1024;
   private static final Instant LAST_EXPIRY = Instant.ofEpochSecond(Integer.MAX_VALUE - 1);
 
@@ -31,7 +36,8 @@ final class CassandraLimits {
     checkName("Keyspace", keyspace.name(), KEYSPACE_NAME_LENGTH, found);
     keyspace.tables().keySet().forEach(name -> checkName("Table", name, TABLE_NAME_LENGTH, found));
     for (Index index : keyspace.indexes().values()) {
-      checkName("Index", index.name(), TABLE_NAME_LENGTH, found);
+      checkName("Index", index.name(), INDEX_NAME_LENGTH, found);
+      checkName("Indexed column", index.column(), INDEXED_COLUMN_NAME_LENGTH, found);
       Table table = requireNonNull(keyspace.tables().get(index.table()));
       if (table.column(index.column()).type() == ScalarType.BLOB) {
         found.add("Index " + index.name() + ": Cassandra cannot index a blob");

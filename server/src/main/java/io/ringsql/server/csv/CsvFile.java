@@ -105,10 +105,10 @@ final class CsvFile implements AutoCloseable {
       return misfit;
     } else if (fields.repeats(header)) {
       return "this row repeats the header. Remove it or, if it is data, give --all-rows";
-    } else if (upcoming == null && fields.looksLikeFooter()) {
-      return "the last row, "
-          + ValueText.excerpt(fields.label())
-          + ", looks like a total or a note. Remove it or, if it is data, give --all-rows";
+    } else if ((upcoming == null || upcoming.isLone()) && fields.looksLikeFooter()) {
+      // Notes may follow a total, or one another.
+      return ValueText.excerpt(fields.label())
+          + " looks like a total or a note. Remove it or, if it is data, give --all-rows";
     }
     return null;
   }
@@ -134,7 +134,8 @@ final class CsvFile implements AutoCloseable {
 
   private @Nullable Fields read() {
     try {
-      for (boolean afterGap = false; ; afterGap = true) {
+      boolean afterGap = upcoming != null && upcoming.afterGap() && upcoming.isLone();
+      for (; ; afterGap = true) {
         line = parser.getCurrentLineNumber() + header.line();
         recordCharacters = 0;
         if (!records.hasNext()) {

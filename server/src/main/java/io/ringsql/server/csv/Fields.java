@@ -1,5 +1,6 @@
 package io.ringsql.server.csv;
 
+import com.google.common.base.Strings;
 import io.ringsql.adapter.value.ValueText;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One record of a file, in which an empty field is null.
  *
  * @param line the line on which it starts
- * @param afterGap whether an empty row comes before it
+ * @param afterGap whether an empty row comes before it, with at most lone values in between
  */
 @SuppressWarnings("ArrayRecordComponent") // The parser's array is handed on, never compared.
 record Fields(long line, @Nullable String[] values, boolean afterGap) {
@@ -79,7 +80,7 @@ record Fields(long line, @Nullable String[] values, boolean afterGap) {
   boolean looksLikeFooter() {
     List<String> filled = new ArrayList<>();
     for (String value : values) {
-      if (value != null && !value.isEmpty()) {
+      if (!Strings.isNullOrEmpty(value)) {
         filled.add(value);
       }
     }
@@ -90,5 +91,14 @@ record Fields(long line, @Nullable String[] values, boolean afterGap) {
         TOTAL.matcher(filled.get(0)).matches()
             && filled.stream().skip(1).allMatch(FIGURE.asMatchPredicate());
     return totals || (afterGap && filled.size() == 1 && filled.get(0).contains(" "));
+  }
+
+  /** Says whether only one field has a value, as in a line of notes. */
+  boolean isLone() {
+    int count = 0;
+    for (int i = 0; i < values.length && count < 2; i++) {
+      count += Strings.isNullOrEmpty(values[i]) ? 0 : 1;
+    }
+    return count == 1;
   }
 }

@@ -26,6 +26,18 @@ class CommandUrlTest {
     assertThat(options("")).isEmpty();
   }
 
+  @Test
+  void eachEndOfACopyGetsOnlyItsOwnPassword() {
+    Map<String, String> environment =
+        Map.of("RINGSQL_PASSWORD", "other", "RINGSQL_FROM_PASSWORD", "from");
+    String url = "jdbc:ringsql:ring://127.0.0.1?user=ana";
+
+    assertThat(CommandUrl.of(url, "RINGSQL_FROM", environment).parsed().target().options())
+        .containsEntry("password", "from");
+    assertThat(CommandUrl.of(url, "RINGSQL_TO", environment).parsed().target().options())
+        .doesNotContainKey("password");
+  }
+
   private static Map<String, String> options(String query) {
     String url = "jdbc:ringsql:ring://127.0.0.1" + query;
     return CommandUrl.of(url, "RINGSQL", ENVIRONMENT).parsed().target().options();

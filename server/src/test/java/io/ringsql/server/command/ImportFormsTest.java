@@ -63,8 +63,12 @@ class ImportFormsTest extends CommandTest {
       quoteCharacter = '`',
       textBlock =
           """
-      k,n,x~a,1,2~Total,1,2      | line 3: the last row, 'Total' | --all-rows                  | Total,1,2
-      k,n,x~a,1,2~~Source: us,,  | line 4: the last row          | --all-rows                  | Source: us,,
+      k,n,x~a,1,2~Total,1,2      | line 3: 'Total' looks like    | --all-rows                  | Total,1,2
+      k,n,x~a,1,2~~Source: us,,  | line 4: 'Source: us' looks    | --all-rows                  | Source: us,,
+      k,n,x~a,1,2~Total,1,2~Us,, | line 3: 'Total' looks like    | --all-rows                  | Total,1,2
+      k,n,x~a,1,2~~By us,,~c,,   | line 4: 'By us' looks like    | --all-rows                  | By us,,
+      k,n,x~a,1,2~~Note,,~A b,,  | line 5: 'A b' looks like      | --all-rows                  | A b,,
+      k,n,x~"a",1,2~"Total",1,2  | line 3: 'Total' looks like    | --all-rows                  | Total,1,2
       a,1,2~k,n,x~b,1,2          | line 1 may be a row           | --header-line 2             | b,1,2
       k:n:x~a:1:2                | --delimiter                   | --delimiter :               | a,1,2
       k,n,x~a,"1,234",2          | line 2, column n: '1,234'     | --thousands                 | a,1234,2
@@ -81,6 +85,26 @@ class ImportFormsTest extends CommandTest {
 
     assertThat(load(url(), "t", lines, settling).status()).isZero();
     assertThat(rows("t")).contains(row);
+  }
+
+  @Test
+  void aTotalWithNotesBelowItIsSkippedWithThem() throws IOException {
+    String bad = folder.resolve("bad.csv").toString();
+
+    load(url(), "t", "k,n,x~a,1,2~Total,1,2~~Source: us,,~Made in May,,", "--skip-bad", bad);
+
+    assertThat(rows("t")).containsExactly("k,n,x", "a,1,2");
+  }
+
+  @Test
+  void timestampsAreCutAsInsertCutsThemAndThenComparedAsKeys() throws IOException {
+    sql("table", "CREATE TABLE u (k TIMESTAMP PRIMARY KEY, n INT)");
+    sql("table", "INSERT INTO u VALUES ('2001-01-08 00:00:00.1239', 0)");
+    String lines = "k,n~2001-01-08 00:00:00.1231,1~2001-01-08 00:00:00.1239,2";
+
+    assertFails(load(url(), "u", lines), "line 3", "also on line 2", "--last-wins");
+    assertThat(load(url(), "u", lines, "--last-wins").status()).isZero();
+    assertThat(rows("u")).containsExactly("k,n", "2001-01-08 00:00:00.123,2");
   }
 
   @Test
