@@ -135,7 +135,7 @@ final class ImportCommand extends Subcommand {
         load(source, new RemoteServer(connection), options, console);
       }
     } else {
-      try (Session session = store.open()) {
+      try (Session session = key == null ? store.open() : store.openOrStart()) {
         load(source, new OpenStore(session), options, console);
       }
     }

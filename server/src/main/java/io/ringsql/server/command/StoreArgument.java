@@ -24,6 +24,11 @@ final class StoreArgument {
     return Session.open(existing().parsed());
   }
 
+  /** Opens a store, and starts an embedded one whose folder is missing. */
+  Session openOrStart() {
+    return Session.open(CommandUrl.of(url).parsed());
+  }
+
   /** Connects to a store that exists, or to a server. */
   Connection connect() throws SQLException {
     return existing().connect();

@@ -152,6 +152,15 @@ class ImportCommandTest extends CommandTest {
   }
 
   @Test
+  void aNewTableStartsItsStore() throws IOException {
+    Path file = Files.writeString(folder.resolve("in.csv"), "k,c\na,1\n");
+    String url = "jdbc:ringsql:embedded:" + folder.resolve("first");
+
+    assertThat(run("import", url, "t", file.toString(), "--key", "k").out())
+        .endsWith("Loaded 1 row into public.t");
+  }
+
+  @Test
   void theLastRowOfAKeyWinsOnRequest() throws IOException {
     assertThat(load("in.csv", "k,c,v\na,1,z\na,1,last\n".getBytes(UTF_8), "--last-wins").status())
         .isZero();
