@@ -33,3 +33,23 @@ EXPLAIN ANALYZE SELECT heat FROM probe WHERE rig = 1 ORDER BY depth DESC LIMIT 1
 # A limit over several partitions bounds each of them
 EXPLAIN ANALYZE SELECT heat FROM probe WHERE rig IN (1, 2) ORDER BY depth LIMIT 1;
 !shows limit: 1 from each partition | of which 2 left the store
+
+# The store counts and sums, so a row for each group leaves it
+EXPLAIN ANALYZE SELECT heat, COUNT(*), AVG(depth) FROM probe WHERE rig = 1 GROUP BY heat;
+!shows columns: heat, count(*), sum(depth) | summaries: by the store | rows read: 4, of which 3 left the store
+!except cassandra
+EXPLAIN ANALYZE SELECT heat, COUNT(*), AVG(depth) FROM probe WHERE rig = 1 GROUP BY heat;
+!shows summaries: by the driver | rows read: 4, of which 4 left the store
+!only cassandra
+EXPLAIN SELECT SUM(heat) FROM probe WHERE rig = 1 AND MOD(heat, 2) = 0;
+!shows summaries: by the driver
+
+# Rows are summarized before they are joined, on whichever side has many
+CREATE TABLE grade (heat INT PRIMARY KEY, label TEXT);
+INSERT INTO grade VALUES (1, 'cold'), (3, 'cold'), (8, 'hot'), (9, 'hot');
+EXPLAIN ANALYZE SELECT label, COUNT(*) FROM probe JOIN grade USING (heat) WHERE rig = 1 GROUP BY 1;
+!shows columns: heat, count(*) | rows read: 4, of which 3 left the store
+!except cassandra
+EXPLAIN ANALYZE SELECT label, SUM(depth) FROM grade g JOIN probe p ON p.rig = g.heat WHERE g.heat = 1 GROUP BY 1;
+!shows columns: rig, sum(depth) | rows read: 4, of which 1 left the store
+!except cassandra

@@ -31,6 +31,10 @@ public final class AccessPlanner {
 
   private final Table table;
   private final List<Selector> output;
+
+  /** What single rows are asked for. It differs from the output only where that has summaries. */
+  private final List<Selector> outputByRow;
+
   private final List<Selector> outputAndTested;
   private final List<ColumnOrder> order;
   private final List<Conjunct> conjuncts = new ArrayList<>();
@@ -43,7 +47,11 @@ public final class AccessPlanner {
     this.table = read.table();
     this.output = read.selectors();
     this.order = read.order();
-    List<Selector> fetched = new ArrayList<>(output);
+    this.outputByRow =
+        output.stream()
+            .map(each -> each.aspect().isSummary() ? Selector.value(each.column()) : each)
+            .toList();
+    List<Selector> fetched = new ArrayList<>(outputByRow);
     ConditionReader reader = new ConditionReader(table, expressions);
     for (RexNode conjunct : read.conjuncts()) {
       Condition condition = reader.read(conjunct, false);
@@ -133,11 +141,14 @@ public final class AccessPlanner {
         leftover.add(conjuncts.get(i));
       }
     }
-    return access(source, region, Filters.and(pushed), leftover, missingKey, wanted);
+    List<Selector> whole = store.summarizes() ? output : outputByRow;
+    List<Selector> selectors = leftover.isEmpty() ? whole : outputAndTested;
+    return access(source, selectors, region, Filters.and(pushed), leftover, missingKey, wanted);
   }
 
   private Access access(
       Source source,
+      List<Selector> selectors,
       Region region,
       Filter filter,
       List<Conjunct> leftover,
@@ -162,7 +173,7 @@ public final class AccessPlanner {
             table,
             source,
             direction == StoredOrder.BACKWARDS,
-            leftover.isEmpty() ? output : outputAndTested,
+            selectors,
             filter,
             partitionLimit,
             ordered ? limit : ReadRequest.UNLIMITED,

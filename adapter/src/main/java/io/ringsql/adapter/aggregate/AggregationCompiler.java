@@ -80,7 +80,7 @@ final class AggregationCompiler {
   private Aggregation sum(SqlKind kind) {
     Class<?> resultClass = resultClass();
     return isExact(arguments[0])
-        ? (memory, cancellation) -> new ExactSum(kind, arguments[0], resultClass, memory)
+        ? (memory, cancellation) -> new ExactSum(kind, arguments, resultClass, memory)
         : (memory, cancellation) -> new FloatSum(kind, arguments[0], resultClass);
   }
 

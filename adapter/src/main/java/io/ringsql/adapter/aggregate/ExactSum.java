@@ -1,5 +1,7 @@
 package io.ringsql.adapter.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.adapter.value.Numbers;
@@ -11,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class ExactSum implements MergingAccumulator {
   private final SqlKind kind;
   private final int column;
+
+  /** Where each row holds a sum, the column that says of how many values; or else -1. */
+  private final int countColumn;
+
   private final Class<?> resultClass;
   private final MemoryAccount memory;
   private long count;
@@ -19,9 +25,10 @@ final class ExactSum implements MergingAccumulator {
   private long whole;
   private @Nullable BigDecimal rest;
 
-  ExactSum(SqlKind kind, int column, Class<?> resultClass, MemoryAccount memory) {
+  ExactSum(SqlKind kind, int[] arguments, Class<?> resultClass, MemoryAccount memory) {
     this.kind = kind;
-    this.column = column;
+    this.column = arguments[0];
+    this.countColumn = arguments.length > 1 ? arguments[1] : -1;
     this.resultClass = resultClass;
     this.memory = memory;
   }
@@ -32,7 +39,7 @@ final class ExactSum implements MergingAccumulator {
     if (value == null) {
       return;
     }
-    count++;
+    count += countColumn < 0 ? 1 : (Long) requireNonNull(row[countColumn]);
     if (value instanceof BigDecimal decimal) {
       addDecimal(decimal);
     } else {

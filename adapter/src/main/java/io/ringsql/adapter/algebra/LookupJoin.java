@@ -10,6 +10,7 @@ import io.ringsql.adapter.operator.OperatorCompiler;
 import io.ringsql.adapter.runtime.Operator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
@@ -41,6 +42,16 @@ public final class LookupJoin extends Join implements CompiledByRel {
         Set.of(),
         type);
     this.lookup = lookup;
+  }
+
+  /** Returns the same join of inputs whose fields have moved, given where each field now is. */
+  public LookupJoin over(RelNode newLeft, RelNode newRight, IntUnaryOperator moved) {
+    Lookup same =
+        new Lookup(
+            Trees.moveFields(lookup.condition(), moved),
+            lookup.leftFields().stream().map(moved::applyAsInt).toList(),
+            lookup.batchVariable());
+    return new LookupJoin(newLeft, newRight, Trees.moveFields(condition, moved), joinType, same);
   }
 
   @Override

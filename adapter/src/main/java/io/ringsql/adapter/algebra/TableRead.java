@@ -6,6 +6,7 @@ import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
@@ -26,6 +27,7 @@ public final class TableRead extends AbstractRelNode {
   private final List<Selector> selectors;
   private final List<RexNode> conjuncts;
   private final RelCollation collation;
+  private final boolean summarizes;
 
   /** Reads every column of every row. */
   public TableRead(RelOptCluster cluster, Table table, List<Index> indexes) {
@@ -51,6 +53,7 @@ public final class TableRead extends AbstractRelNode {
     this.selectors = List.copyOf(selectors);
     this.conjuncts = List.copyOf(conjuncts);
     this.collation = collation;
+    this.summarizes = selectors.stream().anyMatch(selector -> selector.aspect().isSummary());
   }
 
   public Table table() {
@@ -64,6 +67,11 @@ public final class TableRead extends AbstractRelNode {
   /** Returns what each field of the result holds. */
   public List<Selector> selectors() {
     return selectors;
+  }
+
+  /** Says whether each row of the result stands for a group of stored rows. */
+  public boolean summarizes() {
+    return summarizes;
   }
 
   /** Returns the conditions on the rows. They refer to the table's columns, not to the result's. */
@@ -122,6 +130,9 @@ public final class TableRead extends AbstractRelNode {
       case WRITE_TIME -> "writetime(" + column + ")";
       case TTL -> "ttl(" + column + ")";
       case EXPIRY -> "expiry(" + column + ")";
+      case ROWS -> "count(*)";
+      case COUNT, SUM, MIN, MAX ->
+          selector.aspect().name().toLowerCase(Locale.ROOT) + "(" + column + ")";
     };
   }
 

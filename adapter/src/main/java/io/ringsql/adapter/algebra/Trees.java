@@ -3,6 +3,7 @@ package io.ringsql.adapter.algebra;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -81,5 +82,11 @@ public final class Trees {
             return change.apply(field);
           }
         });
+  }
+
+  /** Points each reference to an input's field at the place that the field has moved to. */
+  public static RexNode moveFields(RexNode node, IntUnaryOperator moved) {
+    return replaceFields(
+        node, field -> new RexInputRef(moved.applyAsInt(field.getIndex()), field.getType()));
   }
 }

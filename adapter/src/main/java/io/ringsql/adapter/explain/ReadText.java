@@ -47,6 +47,9 @@ final class ReadText {
       add("columns", String.join(", ", read.getRowType().getFieldNames()));
       add("store filter", request.filter().equals(Filter.ALL) ? "" : filter(request.filter()));
       add("leftover filter", conjunction(access.leftover().stream().map(Conjunct::source)));
+      add(
+          "summaries",
+          !read.summarizes() ? "" : request.summarizes() ? "by the store" : "by the driver");
       addOrderAndLimits(request, access.ordered());
     } else if (access.kind() != AccessKind.EMPTY) {
       add("keys", conjunction(read.conjuncts().stream()));

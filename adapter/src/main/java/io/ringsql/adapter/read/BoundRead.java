@@ -10,8 +10,12 @@ import io.ringsql.adapter.operator.OperatorCompiler;
 import io.ringsql.adapter.operator.Sorting;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.adapter.runtime.Projection;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.AbstractRelNode;
 
@@ -59,10 +63,21 @@ public final class BoundRead extends AbstractRelNode implements CompiledByRel, O
       return Cursor.of(List.of());
     }
     int width = read.selectors().size();
-    Operator rows = same -> new PageCursor(run, access, request, width, same);
+    Operator stored = same -> new PageCursor(run, access, request, width, same);
+    Operator rows = read.summarizes() && !request.summarizes() ? asGroupsOfOne(stored) : stored;
     return access.ordered()
         ? rows.open(execution)
         : new Sorting(rows, read.collation(), getRowType(), same -> run.wanted()).open(execution);
+  }
+
+  /** Where the store could not summarize, each row stands for itself. */
+  private Operator asGroupsOfOne(Operator rows) {
+    List<Expression> fields = new ArrayList<>();
+    for (Selector selector : read.selectors()) {
+      int field = fields.size();
+      fields.add((row, execution) -> selector.ofOneRow(row[field]));
+    }
+    return new Projection(rows, fields);
   }
 
   /** A lookup's value can turn out to name no single key, and then the guard has its say again. */

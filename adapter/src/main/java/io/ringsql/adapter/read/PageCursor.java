@@ -35,7 +35,9 @@ final class PageCursor implements Cursor {
     this.execution = execution;
     ReadContext context = run.context();
     long start = System.nanoTime();
-    this.pages = context.store().read(request.withPageRows(context.pageRows()), context.options());
+    // A small fetch size is meant for results. It would end each page of summaries at a few groups.
+    ReadRequest paged = request.summarizes() ? request : request.withPageRows(context.pageRows());
+    this.pages = context.store().read(paged, context.options());
     run.countWait(start);
     this.onCancel = pages::close;
     execution.cancellation().addListener(onCancel);

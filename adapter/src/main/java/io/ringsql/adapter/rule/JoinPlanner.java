@@ -195,8 +195,7 @@ final class JoinPlanner {
   }
 
   private static RexNode over(List<Integer> placed, RexNode node) {
-    return Trees.replaceFields(
-        node, field -> new RexInputRef(placed.indexOf(field.getIndex()), field.getType()));
+    return Trees.moveFields(node, placed::indexOf);
   }
 
   private static RelBuilder builder(RelNode rel) {

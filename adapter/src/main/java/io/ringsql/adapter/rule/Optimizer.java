@@ -65,12 +65,14 @@ public final class Optimizer {
     }
     plan = pushFilters(Equalities.follow(plan));
     plan = joins.plan(new ColumnPruning(plan.getCluster()).trim(plan));
-    return run(
-        plan,
-        List.of(
-            new MergeProjectsRule(),
-            configured(ProjectRemoveRule.Config.DEFAULT),
-            new SortIntoReadRule()));
+    plan =
+        run(
+            plan,
+            List.of(
+                new MergeProjectsRule(),
+                configured(ProjectRemoveRule.Config.DEFAULT),
+                new SortIntoReadRule()));
+    return PartialAggregates.push(plan);
   }
 
   private RelNode pushFilters(RelNode plan) {

@@ -46,6 +46,11 @@ class RelayStore implements Store {
   }
 
   @Override
+  public boolean summarizes() {
+    return store.summarizes();
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     return store.read(request, options);
   }

@@ -56,6 +56,11 @@ public class ForwardingStore implements Store {
   }
 
   @Override
+  public boolean summarizes() {
+    return store.summarizes();
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     return store.read(request, options);
   }

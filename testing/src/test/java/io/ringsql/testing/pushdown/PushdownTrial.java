@@ -18,6 +18,7 @@ import java.util.Random;
 public final class PushdownTrial {
   private static final int STATEMENTS = 25;
   private static final int JOINS = 6;
+  private static final int AGGREGATES = 10;
   private static final List<String> JOIN_FORMS =
       List.of(
           "JOIN t b ON ",
@@ -68,7 +69,10 @@ public final class PushdownTrial {
       }
     }
     for (int i = 0; i < JOINS; i++) {
-      compare(joined(), false);
+      compare(joined(random.nextInt(JOIN_FORMS.size()), "*"), false);
+    }
+    for (int i = 0; i < AGGREGATES; i++) {
+      compare(aggregated(i % 2 == 0), false);
     }
   }
 
@@ -96,10 +100,9 @@ public final class PushdownTrial {
   }
 
   /** Joins some of the table's rows to all of it, by its partition key and perhaps more. */
-  private Sql joined() {
+  private Sql joined(int form, String selected) {
     Sql sql = new Sql().add("WITH a AS (SELECT * FROM t");
-    where(sql, table.columns()).add(") SELECT * FROM a ");
-    int form = random.nextInt(JOIN_FORMS.size());
+    where(sql, table.columns()).add(") SELECT " + selected + " FROM a ");
     sql.add(JOIN_FORMS.get(form))
         .list(
             table.partitionKey(),
@@ -112,6 +115,22 @@ public final class PushdownTrial {
       }
     }
     return sql.add(JOIN_FORMS.get(form).contains("EXISTS") ? ")" : "");
+  }
+
+  /** Groups the rows of the table, or those of a join. */
+  private Sql aggregated(boolean joins) {
+    int form = random.nextInt(JOIN_FORMS.size());
+    boolean showsBoth = joins && !JOIN_FORMS.get(form).contains("EXISTS");
+    RandomAggregate aggregate =
+        new RandomAggregate(table, showsBoth ? List.of("a", "b") : List.of("a"), random);
+    Sql sql =
+        joins
+            ? joined(form, aggregate.selected())
+            : new Sql().add("SELECT " + aggregate.selected() + " FROM t a");
+    if (!joins && random.nextInt(4) > 0) {
+      where(sql, table.columns());
+    }
+    return sql.add(aggregate.grouping());
   }
 
   /** A condition on the key alone makes a plain write, and any other a conditional one. */

@@ -24,10 +24,18 @@ public final class Decoder {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private final byte[] bytes;
+  private final int end;
   private int position;
 
   public Decoder(byte[] bytes) {
+    this(bytes, 0, bytes.length);
+  }
+
+  /** Reads a part of an array. Positions are still those of the whole. */
+  public Decoder(byte[] bytes, int start, int end) {
     this.bytes = bytes;
+    this.position = start;
+    this.end = end;
   }
 
   /** Returns the next byte, unsigned. */
@@ -109,7 +117,7 @@ public final class Decoder {
   }
 
   public int remaining() {
-    return bytes.length - position;
+    return end - position;
   }
 
   /** Fails if any byte is unread. */

@@ -44,6 +44,16 @@ public record ReadRequest(
     }
   }
 
+  /** Says whether the rows that come back stand for groups, as {@link Selector} explains. */
+  public boolean summarizes() {
+    for (Selector selector : selectors) {
+      if (selector.aspect().isSummary()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public ReadRequest withSource(Source source) {
     return new ReadRequest(
         table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);

@@ -19,7 +19,10 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Selector.Aspect;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.util.Collections;
 import java.util.List;
@@ -98,6 +101,42 @@ public interface ReadContract {
     assertThat(box.read(request.withLimits(ReadRequest.UNLIMITED, 2), "c")).containsExactly(5, 8);
     assertThat(box.pages(request.withPageRows(2)).stream().mapToLong(Page::rowsExamined).sum())
         .isEqualTo(9);
+  }
+
+  @Test
+  default void summariesAreOfLiveRowsThatPassTheFilter() {
+    Sandbox box = sandbox();
+    assumeTrue(box.store().summarizes());
+    Table table = grid(1, 12);
+    box.write(
+        delete(table, 2, "p0", between(0, 2)),
+        insert(table, 2, "p0", 3, null, 0),
+        insert(table, 2, "p0", 4, "a", null));
+    Column a = table.column("a");
+    Column c = table.column("c");
+    ReadRequest request =
+        partition(table, "p0")
+            .withFilter(new Filter.Comparison(c, Filter.Relation.LESS, 11))
+            .withSelectors(
+                List.of(
+                    Selector.value(table.column("b")),
+                    new Selector(a, Aspect.ROWS),
+                    new Selector(a, Aspect.COUNT),
+                    new Selector(c, Aspect.SUM),
+                    new Selector(c, Aspect.MIN),
+                    new Selector(c, Aspect.MAX)));
+
+    assertThat(box.read(request))
+        .containsExactly(
+            row(0, 3L, 2L, 18L, 3, 9),
+            row(null, 1L, 1L, 4L, 4, 4),
+            row(2, 2L, 2L, 13L, 5, 8),
+            row(1, 2L, 2L, 17L, 7, 10));
+    assertThat(
+            box.read(request.withPageRows(2)).stream()
+                .mapToLong(group -> (Long) group.get(3))
+                .sum())
+        .isEqualTo(52);
   }
 
   @Test

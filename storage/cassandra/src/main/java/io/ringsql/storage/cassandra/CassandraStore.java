@@ -85,6 +85,12 @@ final class CassandraStore implements Store {
     return catalog.unlistedIndexes(table);
   }
 
+  /** CQL's SUM wraps, and its GROUP BY takes only a prefix of the primary key. */
+  @Override
+  public boolean summarizes() {
+    return false;
+  }
+
   @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     requests.checkOpen();

@@ -96,6 +96,11 @@ final class RingStore implements Store {
   }
 
   @Override
+  public boolean summarizes() {
+    return true;
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     checkOpen();
     return new RingPages(ring, request, options);

@@ -1,5 +1,6 @@
 package io.ringsql.storage.cassandra.cql;
 
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
@@ -21,6 +22,8 @@ public final class Selects {
       case TTL -> "ttl(" + name + ")";
       // CQL shows no expiry, only the clock from which a TTL counts.
       case EXPIRY -> "toUnixTimestamp(now())";
+      case ROWS, COUNT, SUM, MIN, MAX ->
+          throw SqlState.UNSUPPORTED.error("Cassandra is asked for no summaries");
     };
   }
 

@@ -4,6 +4,7 @@ import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.IndexKeys;
 import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.PackedRows;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.local.replica.Batch;
@@ -32,9 +33,8 @@ final class BatchReader implements AutoCloseable {
   private final org.rocksdb.Slice upperBound;
   private final ReadOptions options;
   private final @Nullable RocksIterator deletionIterator;
-  private @Nullable RocksIterator rowIterator;
 
-  private final List<StoredRow> rows = new ArrayList<>();
+  private final PackedRows rows = new PackedRows();
   private final Deletions deletions = new Deletions();
 
   /** Rows read or skipped, and deletions read. */
@@ -208,31 +208,53 @@ final class BatchReader implements AutoCloseable {
 
   /** Adds rows of a span, and returns the part of it for which none is missing. */
   private Span readRows(Span span) throws RocksDBException {
-    if (rowIterator == null) {
-      rowIterator = handles.rocks().newIterator(handles.rows(), options);
+    if (span.isEmpty()) {
+      return span;
+    } else if (scan.wantsEveryRow()) {
+      return copyRows(span);
     }
-    RocksIterator iterator = rowIterator;
-    byte[] exit = scan.exit(span);
-    seek(iterator, scan.entry(span));
-    while (iterator.isValid()) {
-      byte[] key = iterator.key();
-      if (!scan.isBefore(key, exit)) {
-        break;
+    try (BoundedIterator bounded = new BoundedIterator(handles, handles.rows(), options, span)) {
+      RocksIterator iterator = bounded.get();
+      seek(iterator, scan.entry(span));
+      while (iterator.isValid()) {
+        byte[] key = iterator.key();
+        if (isFull()) {
+          return upTo(key, span);
+        }
+        byte[] skipTo = scan.skipFrom(key);
+        if (skipTo == null) {
+          add(new StoredRow(key, iterator.value()));
+          advance(iterator);
+        } else {
+          entries++;
+          seek(iterator, skipTo);
+        }
       }
-      if (isFull()) {
-        return scan.before(span, scan.entry(Span.startingWith(key)));
-      }
-      byte[] skipTo = scan.skipFrom(key);
-      if (skipTo == null) {
-        add(new StoredRow(key, iterator.value()));
-        advance(iterator);
-      } else {
+      iterator.status();
+      return span;
+    }
+  }
+
+  /** Does the same where no row needs a look, so that each goes straight into the batch. */
+  private Span copyRows(Span span) throws RocksDBException {
+    try (BoundedIterator bounded = new BoundedIterator(handles, handles.rows(), options, span)) {
+      RocksIterator iterator = bounded.get();
+      PackedRows.Part key = iterator::key;
+      PackedRows.Part value = iterator::value;
+      for (seek(iterator, scan.entry(span)); iterator.isValid(); advance(iterator)) {
+        if (isFull()) {
+          return upTo(iterator.key(), span);
+        }
+        bytes += rows.add(key, value);
         entries++;
-        seek(iterator, skipTo);
       }
+      iterator.status();
+      return span;
     }
-    iterator.status();
-    return span;
+  }
+
+  private Span upTo(byte[] key, Span span) {
+    return scan.before(span, scan.entry(Span.startingWith(key)));
   }
 
   private void seek(RocksIterator iterator, byte[] position) {
@@ -265,9 +287,7 @@ final class BatchReader implements AutoCloseable {
 
   @Override
   public void close() {
-    if (rowIterator != null) {
-      rowIterator.close();
-    }
+
     if (deletionIterator != null) {
       deletionIterator.close();
     }

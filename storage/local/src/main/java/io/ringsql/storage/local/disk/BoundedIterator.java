@@ -15,9 +15,20 @@ final class BoundedIterator implements AutoCloseable {
   private final RocksIterator iterator;
 
   BoundedIterator(Database.Handles handles, ColumnFamilyHandle family, Span span) {
+    this(handles, family, span, new ReadOptions());
+  }
+
+  /** Reads as {@code like} says, which may name a snapshot. */
+  BoundedIterator(
+      Database.Handles handles, ColumnFamilyHandle family, ReadOptions like, Span span) {
+    this(handles, family, span, new ReadOptions(like));
+  }
+
+  private BoundedIterator(
+      Database.Handles handles, ColumnFamilyHandle family, Span span, ReadOptions own) {
     lowerBound = new Slice(span.start());
     upperBound = new Slice(span.end());
-    options = new ReadOptions().setIterateLowerBound(lowerBound).setIterateUpperBound(upperBound);
+    options = own.setIterateLowerBound(lowerBound).setIterateUpperBound(upperBound);
     iterator = handles.rocks().newIterator(family, options);
   }
 

@@ -65,6 +65,11 @@ public final class EmbeddedStore implements Store {
   }
 
   @Override
+  public boolean summarizes() {
+    return true;
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     checkOpen();
     request.checkCurrentIn(folder.schema());

@@ -22,6 +22,10 @@ public final class Deletions {
     return Collections.unmodifiableCollection(byStart.values());
   }
 
+  public boolean isEmpty() {
+    return byStart.isEmpty();
+  }
+
   /** Says whether exactly this piece is here. */
   public boolean has(Deletion piece) {
     return piece.equals(byStart.get(piece.span().start()));

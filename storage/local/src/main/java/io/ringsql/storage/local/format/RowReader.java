@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowReader {
   private static final byte[] NO_BYTES = {};
+  private static final PackedRows NO_ROWS = new PackedRows();
 
   private final Table table;
   private final long nowMillis;
@@ -33,8 +34,15 @@ public final class RowReader {
   /** By slot, a key column's place in its part of the key. */
   private final int[] keyIndexes;
 
-  private byte[] key = NO_BYTES;
-  private byte[] value = NO_BYTES;
+  private PackedRows rows = NO_ROWS;
+  private int row;
+
+  /** The array that holds the current row. */
+  private byte[] bytes = NO_BYTES;
+
+  /** A copy of the current row's key, made only if it is needed. */
+  private byte @Nullable [] key;
+
   private byte[] partition = NO_BYTES;
   private @Nullable List<Object> partitionValues;
 
@@ -68,16 +76,18 @@ public final class RowReader {
    * @param deletedAt the timestamp of the deletion that covers the row. The row's own tombstone has
    *     already removed the cells that it covers
    */
-  public boolean moveTo(StoredRow row, long deletedAt) {
-    key = row.key();
-    value = row.value();
-    if (partition.length == 0 || !Keys.startsWith(key, partition)) {
-      partition = Keys.partitionOf(key);
+  public boolean moveTo(PackedRows rows, int row, long deletedAt) {
+    this.rows = rows;
+    this.row = row;
+    bytes = rows.bytes();
+    key = null;
+    if (!isStillInPartition()) {
+      partition = Keys.partitionOf(key());
       partitionValues = null;
     }
     Arrays.fill(stamps, null);
     boolean rowIsLive = false;
-    Decoder in = new Decoder(value);
+    Decoder in = new Decoder(bytes, rows.valueStart(row), rows.end(row));
     StoredRow.readHeader(in);
     while (in.remaining() > 0) {
       Stamp stamp = Stamp.read(in);
@@ -97,6 +107,15 @@ public final class RowReader {
     return rowIsLive;
   }
 
+  public boolean moveTo(StoredRow single, long deletedAt) {
+    return moveTo(PackedRows.of(List.of(single)), 0, deletedAt);
+  }
+
+  /** Returns the {@linkplain StoredRow#size size} of the current row. */
+  public int size() {
+    return rows.end(row) - rows.keyStart(row);
+  }
+
   /** Returns the prefix that the keys of the current row's partition share. */
   public byte[] partition() {
     return partition;
@@ -110,6 +129,26 @@ public final class RowReader {
     };
   }
 
+  public boolean isNull(Column column) {
+    return !column.isKey() && stamps[Cell.slot(column)] == null;
+  }
+
+  /** Adds a column's value to a key. Equal values that are spelled differently stay apart. */
+  public void addTo(GroupKey group, Column column) {
+    int slot = Cell.slot(column);
+    if (stamps[slot] != null) {
+      group.add(bytes, offsets[slot], lengths[slot]);
+      return;
+    }
+    Object value = value(column);
+    if (value == null) {
+      group.addNull();
+    } else {
+      byte[] encoded = column.type().encode(value);
+      group.add(encoded, 0, encoded.length);
+    }
+  }
+
   public @Nullable Object select(Selector selector) {
     Stamp stamp = stamps[selector.column().isKey() ? Cell.MARKER : Cell.slot(selector.column())];
     return switch (selector.aspect()) {
@@ -117,6 +156,7 @@ public final class RowReader {
       case WRITE_TIME -> stamp == null ? null : stamp.timestamp();
       case TTL -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : secondsLeft(stamp);
       case EXPIRY -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : stamp.expiresAt();
+      case ROWS, COUNT, SUM, MIN, MAX -> selector.ofOneRow(value(selector.column()));
     };
   }
 
@@ -126,10 +166,24 @@ public final class RowReader {
 
   private @Nullable Object cell(Column column) {
     int slot = Cell.slot(column);
-    return stamps[slot] == null ? null : column.type().decode(value, offsets[slot], lengths[slot]);
+    return stamps[slot] == null ? null : column.type().decode(bytes, offsets[slot], lengths[slot]);
+  }
+
+  private boolean isStillInPartition() {
+    int start = rows.keyStart(row);
+    int end = Math.min(start + partition.length, rows.valueStart(row));
+    return partition.length > 0 && Arrays.equals(bytes, start, end, partition, 0, partition.length);
+  }
+
+  private byte[] key() {
+    if (key == null) {
+      key = rows.key(row);
+    }
+    return key;
   }
 
   private Object clustering(Column column) {
+    byte[] key = key();
     int start = partition.length;
     for (int i = 0; i < keyIndexes[Cell.slot(column)]; i++) {
       start = ClusteringCodec.end(table.clustering().get(i), key, start);
@@ -139,7 +193,8 @@ public final class RowReader {
 
   private List<Object> partitionValues() {
     if (partitionValues == null) {
-      partitionValues = PartitionKey.decode(table, Keys.atPartitionKey(key).readBytes()).values();
+      partitionValues =
+          PartitionKey.decode(table, Keys.atPartitionKey(partition).readBytes()).values();
     }
     return partitionValues;
   }

@@ -8,6 +8,7 @@ import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Horizon;
+import io.ringsql.storage.local.format.PackedRows;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.Source;
@@ -36,13 +37,13 @@ import org.jspecify.annotations.Nullable;
  * its batch. Only then does it hand the batch to a {@link RowCollector}.
  */
 public final class Batch {
-  private final List<StoredRow> rows;
+  private final PackedRows rows;
   private final Deletions deletions;
   private final @Nullable Bytes end;
 
   /** Takes rows in the order of the scan. Nothing given here is changed afterwards. */
   public Batch(List<StoredRow> rows, Deletions deletions, @Nullable Bytes end) {
-    this.rows = rows;
+    this.rows = PackedRows.of(rows);
     this.deletions = deletions;
     this.end = end;
   }
@@ -135,18 +136,24 @@ public final class Batch {
   /** Returns a hash of everything in this batch, its end included. */
   public Bytes digest() {
     try {
-      return Bytes.copyOf(MessageDigest.getInstance("SHA-256").digest(encode()));
+      MessageDigest hash = MessageDigest.getInstance("SHA-256");
+      rows.addTo(hash);
+      return Bytes.copyOf(hash.digest(encodeWith(List.of())));
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("Every JDK has SHA-256", e);
     }
   }
 
   public byte[] encode() {
+    return encodeWith(List.copyOf(rows));
+  }
+
+  private byte[] encodeWith(List<StoredRow> listed) {
     int size = 64;
-    for (StoredRow row : rows) {
+    for (StoredRow row : listed) {
       size += row.size() + 4;
     }
-    Encoder out = new Update(rows, List.copyOf(deletions.pieces())).write(new Encoder(size));
+    Encoder out = new Update(listed, List.copyOf(deletions.pieces())).write(new Encoder(size));
     return out.writeBytes(end == null ? new byte[0] : end.toArray()).toArray();
   }
 
@@ -160,7 +167,7 @@ public final class Batch {
     return new Batch(contents.rows(), deletions, end.length == 0 ? null : Bytes.copyOf(end));
   }
 
-  List<StoredRow> rows() {
+  PackedRows rows() {
     return rows;
   }
 

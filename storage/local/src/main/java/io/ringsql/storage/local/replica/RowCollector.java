@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.PackedRows;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.type.Bytes;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a scan's batches into pages of result rows. It decides which rows are live, then filters,
- * counts and selects them, so its batches must already be merged across replicas. One page is:
+ * counts, and selects or summarizes them, so its batches must already be merged across replicas.
+ * One page is:
  *
  * <pre>{@code
  * while (collector.wantsBatch()) {
@@ -59,7 +60,7 @@ public final class RowCollector {
 
   private long returnedFromPartition;
 
-  private List<@Nullable Object[]> page = new ArrayList<>();
+  private PageRows page;
   private long pageBytes;
   private long pageExamined;
   private int pageWork;
@@ -80,6 +81,7 @@ public final class RowCollector {
     this.filter = filterOf(request);
     this.reader = new RowReader(request.table(), now);
     this.columnValues = reader::value;
+    this.page = PageRows.startFor(request);
     if (progress != null) {
       Decoder in = new Decoder(progress.toArray());
       position = Bytes.copyOf(in.readBytes());
@@ -112,16 +114,22 @@ public final class RowCollector {
   /** Takes as much as the page has room for from the batch that starts at {@link #position()}. */
   public void add(Batch batch) {
     pageWork += batchRows();
-    List<StoredRow> rows = batch.rows();
+    PackedRows rows = batch.rows();
+    Deletions deletions = batch.deletions();
     for (int i = 0; i < rows.size(); i++) {
-      StoredRow row = rows.get(i);
-      offer(row, batch.deletions().timestampAt(row.key()));
+      if (!isPartitionFull() || !Keys.startsWith(rows.key(i), partition)) {
+        long deletedAt =
+            deletions.isEmpty() ? StoredRow.NOT_DELETED : deletions.timestampAt(rows.key(i));
+        if (reader.moveTo(rows, i, deletedAt)) {
+          offerLiveRow();
+        }
+      }
       if (returned >= request.limit()) {
         done = true;
         return;
       }
       if (isPageFull() && i + 1 < rows.size()) {
-        advanceTo(scan.exit(Span.startingWith(row.key())));
+        advanceTo(scan.exit(Span.startingWith(rows.key(i))));
         return;
       }
     }
@@ -135,8 +143,8 @@ public final class RowCollector {
 
   /** Returns the rows gathered since the last page. */
   public Page takePage() {
-    Page taken = new Page(page, pageExamined);
-    page = new ArrayList<>();
+    Page taken = new Page(page.rows(), pageExamined);
+    page = PageRows.startFor(request);
     pageBytes = 0;
     pageExamined = 0;
     pageWork = 0;
@@ -172,24 +180,12 @@ public final class RowCollector {
         List.of(new Filter.In(column, indexed.values(), false), request.filter()));
   }
 
-  private void offer(StoredRow row, long deletedAt) {
-    if (isPartitionFull() && Keys.startsWith(row.key(), partition)) {
-      return;
-    }
-    if (!reader.moveTo(row, deletedAt)) {
-      return;
-    }
+  private void offerLiveRow() {
     pageExamined++;
     if (!filter.matches(columnValues)) {
       return;
     }
-    List<Selector> selectors = request.selectors();
-    @Nullable Object[] fields = new Object[selectors.size()];
-    for (int i = 0; i < fields.length; i++) {
-      fields[i] = reader.select(selectors.get(i));
-    }
-    page.add(fields);
-    pageBytes += row.size();
+    pageBytes += page.add(reader);
     returned++;
     if (!Arrays.equals(partition, reader.partition())) {
       partition = reader.partition();

@@ -99,6 +99,11 @@ public final class Scan {
     return lookup;
   }
 
+  /** Says whether all rows that lie in a step belong in a batch. */
+  public boolean wantsEveryRow() {
+    return lookup == null && slices.isEmpty();
+  }
+
   /** Says whether a row that lies in a step belongs in a batch. */
   public boolean isCandidate(StoredRow row) {
     return lookup == null || lookup.terms.contains(lookup.index.termOf(row));

@@ -1,0 +1,85 @@
+package io.ringsql.storage.local.replica;
+
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.format.GroupKey;
+import io.ringsql.storage.local.format.RowReader;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One result row for each group of stored rows, in the order in which the groups were first seen.
+ */
+final class Groups implements PageRows {
+  /** About what a field of a group takes on the heap, besides its value. */
+  private static final int FIELD_BYTES = 48;
+
+  private final List<Selector> selectors;
+  private final Column[] keyColumns;
+
+  /** The places of the selectors that are summaries. */
+  private final int[] summaries;
+
+  private final Map<GroupKey, Tally[]> groups = new LinkedHashMap<>();
+  private final GroupKey key = new GroupKey();
+
+  Groups(ReadRequest request) {
+    this.selectors = request.selectors();
+    if (request.limit() != ReadRequest.UNLIMITED
+        || request.partitionLimit() != ReadRequest.UNLIMITED) {
+      throw SqlState.INVALID_ARGUMENT.error("A read of summaries can have no limit");
+    }
+    this.keyColumns =
+        selectors.stream()
+            .filter(each -> !each.aspect().isSummary())
+            .map(Selector::column)
+            .toArray(Column[]::new);
+    this.summaries =
+        IntStream.range(0, selectors.size())
+            .filter(i -> selectors.get(i).aspect().isSummary())
+            .toArray();
+  }
+
+  @Override
+  public int add(RowReader row) {
+    key.clear();
+    for (Column column : keyColumns) {
+      row.addTo(key, column);
+    }
+    int grown = 0;
+    Tally[] group = groups.get(key);
+    if (group == null) {
+      group = selectors.stream().map(selector -> Tally.start(selector, row)).toArray(Tally[]::new);
+      groups.put(key.copy(), group);
+      grown = 2 * key.size() + FIELD_BYTES * group.length;
+    }
+    for (int field : summaries) {
+      grown += group[field].add(row);
+    }
+    return grown;
+  }
+
+  @Override
+  public int size() {
+    return groups.size();
+  }
+
+  @Override
+  public List<@Nullable Object[]> rows() {
+    List<@Nullable Object[]> rows = new ArrayList<>(groups.size());
+    for (Tally[] group : groups.values()) {
+      @Nullable Object[] fields = new Object[group.length];
+      for (int i = 0; i < fields.length; i++) {
+        fields[i] = group[i].result();
+      }
+      rows.add(fields);
+    }
+    return rows;
+  }
+}

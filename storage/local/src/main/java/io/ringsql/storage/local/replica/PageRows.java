@@ -1,0 +1,43 @@
+package io.ringsql.storage.local.replica;
+
+import io.ringsql.storage.local.format.RowReader;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The result rows of one page, as they are gathered. */
+sealed interface PageRows permits PageRows.Selected, Groups {
+  static PageRows startFor(ReadRequest request) {
+    return request.summarizes()
+        ? new Groups(request)
+        : new Selected(request.selectors(), new ArrayList<>());
+  }
+
+  /** Takes in the reader's row, and returns about how many bytes the page has grown by. */
+  int add(RowReader row);
+
+  int size();
+
+  List<@Nullable Object[]> rows();
+
+  /** One result row for each stored row. */
+  record Selected(List<Selector> selectors, @Override List<@Nullable Object[]> rows)
+      implements PageRows {
+    @Override
+    public int add(RowReader row) {
+      @Nullable Object[] fields = new Object[selectors.size()];
+      for (int i = 0; i < fields.length; i++) {
+        fields[i] = row.select(selectors.get(i));
+      }
+      rows.add(fields);
+      return row.size();
+    }
+
+    @Override
+    public int size() {
+      return rows.size();
+    }
+  }
+}
