@@ -18,6 +18,20 @@
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-server</artifactId>
     </dependency>
+    <!-- The driver has these two at run time only. They bring the peers' own libraries. -->
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-cassandra</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-storage-local</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
@@ -44,4 +58,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only running the benchmark needs Trino's driver. -->
+    <profile>
+      <id>trino</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.trino</groupId>
+          <artifactId>trino-jdbc</artifactId>
+          <version>434</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,105 +1,163 @@
 package io.ringsql.benchmarks;
 
+import io.ringsql.benchmarks.contest.Referee;
+import io.ringsql.benchmarks.contest.Schedule;
+import io.ringsql.benchmarks.data.Flights;
+import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.group.Group;
+import io.ringsql.benchmarks.group.Peers;
+import io.ringsql.benchmarks.group.Stage;
+import io.ringsql.benchmarks.group.Workload;
+import io.ringsql.benchmarks.process.Cassandra;
+import io.ringsql.benchmarks.process.Machine;
+import io.ringsql.benchmarks.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-/** Compares point reads with literals to prepared ones, and scans all flights in a small heap. */
-public final class Benchmark {
-  private static final int KEYS = 200_000;
-  private static final int BATCH_ROWS = 5000;
+/** The program behind {@code benchmarks/run}, which builds it and sets its two properties. */
+@Command(
+    name = "benchmarks/run",
+    description = "Measures RingSQL beside its peers. See docs/performance.md.",
+    sortOptions = false,
+    showDefaultValues = true)
+public final class Benchmark implements Callable<Integer> {
+  private static final int FEWEST_KEYS = 100;
 
-  private Benchmark() {}
+  @Option(
+      names = "--flights",
+      paramLabel = "FILE",
+      description = "CSV, plain or .gz. Without it, flights are generated.")
+  @Nullable Path flightsFile;
 
-  public static void main(String[] arguments) throws Exception {
-    try (RingProcess ring = RingProcess.start();
-        Connection connection = DriverManager.getConnection(ring.url())) {
-      comparePointReads(connection);
-      Path flights =
-          arguments.length > 0 ? Path.of(arguments[0]) : Flights.generate(ring.scratchFile());
-      Flights.load(ring, connection, flights);
-      scan(connection);
-    }
+  @Option(
+      names = "--trino",
+      paramLabel = "JDBC_URL",
+      description = "A Trino whose catalog reads the benchmark's Cassandra node.")
+  @Nullable String trinoUrl;
+
+  @Option(names = "--only", split = ",", paramLabel = "GROUP", description = "The groups to run.")
+  List<Group> groups = List.of(Group.values());
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "For the results, the logs and, meanwhile, the data.")
+  Path output = Path.of("target", "benchmark");
+
+  @Option(
+      names = "--cassandra-port",
+      paramLabel = "PORT",
+      description = "Of the single Cassandra node.")
+  int cassandraPort = 19042;
+
+  @Option(names = "--rounds", paramLabel = "N", description = "Rounds that count, for each rival.")
+  int rounds = 7;
+
+  @Option(names = "--round-seconds", paramLabel = "S", description = "The length of a round.")
+  double roundSeconds = 0.5;
+
+  @Option(
+      names = "--trials",
+      paramLabel = "N",
+      description = "Rounds of imports and of JVM starts.")
+  int trials = 3;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "FACTOR",
+      description = "Lengthens or shortens every warm-up.")
+  double warmUpFactor = 1;
+
+  @Option(names = "--keys", paramLabel = "N", description = "Keys for point reads and writes.")
+  int keys = 200_000;
+
+  @Option(names = "--rows", paramLabel = "N", description = "Flights to generate.")
+  int rows = 1_000_000;
+
+  @Option(names = "--verbose", description = "Prints every round, those of warm-ups too.")
+  boolean verbose;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Prints this.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Benchmark())
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  System.err.println("benchmarks/run: " + failure);
+                  return 1;
+                })
+            .execute(arguments));
   }
 
-  private static void comparePointReads(Connection connection) throws SQLException {
-    loadKeys(connection);
-    Random keys = new Random(1);
-    try (PreparedStatement prepared = connection.prepareStatement("SELECT v FROM kv WHERE k = ?");
-        Statement plain = connection.createStatement()) {
-      Contest.Work withParameter =
-          () -> {
-            int key = keys.nextInt(KEYS);
-            prepared.setInt(1, key);
-            check(key, prepared.executeQuery());
-          };
-      Contest.Work withLiteral =
-          () -> {
-            int key = keys.nextInt(KEYS);
-            check(key, plain.executeQuery("SELECT v FROM kv WHERE k = " + key));
-          };
-      List<Contest.Rate> rates = Contest.run(List.of(withParameter, withLiteral));
-      System.out.println("Point reads, prepared:     " + rates.get(0));
-      System.out.println("Point reads, new literals: " + rates.get(1));
-      System.out.printf(
-          Locale.ROOT,
-          "Literals to prepared: %.2f%n",
-          rates.get(1).median() / rates.get(0).median());
+  /** Fails if a group did. A missed goal is a result, and no failure. */
+  @Override
+  public Integer call() throws Exception {
+    if (rounds < 1 || trials < 1 || rows < 1 || roundSeconds <= 0 || keys < FEWEST_KEYS) {
+      System.err.println(
+          "--rounds, --round-seconds, --trials and --rows must be positive, and --keys at least "
+              + FEWEST_KEYS);
+      return CommandLine.ExitCode.USAGE;
     }
+    Machine machine = new Machine(Path.of(System.getProperty("ringsql.launcher")), output);
+    Cassandra cassandra = new Cassandra(machine, Path.of(System.getProperty("cassandra.jars")));
+    Workload workload = new Workload(new Keys(keys), flights(machine));
+    Stage stage = new Stage(machine, new Peers(cassandra, cassandraPort, trinoUrl), workload);
+    Duration round = Duration.ofNanos(Math.round(roundSeconds * 1e9));
+    Referee referee = new Referee(new Schedule(rounds, round, trials, warmUpFactor), this::trace);
+    Report report = new Report(output, Stream.of(Group.values()).map(Group::toString).toList());
+
+    boolean failed = false;
+    for (Group group : EnumSet.copyOf(groups)) {
+      failed |= !new GroupRun(group, conditions(workload), report).play(stage, referee);
+    }
+    System.out.println("\n" + Files.readString(report.table()));
+    System.out.println("The table and the chart are in " + output);
+    return failed ? 1 : 0;
   }
 
-  private static void loadKeys(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TABLE kv (k INT PRIMARY KEY, v TEXT)");
-    }
-    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO kv VALUES (?, ?)")) {
-      for (int key = 0; key < KEYS; key++) {
-        insert.setInt(1, key);
-        insert.setString(2, valueOf(key));
-        insert.addBatch();
-        if ((key + 1) % BATCH_ROWS == 0) {
-          insert.executeBatch();
-        }
-      }
-    }
+  private Flights flights(Machine machine) throws IOException {
+    return flightsFile == null
+        ? Flights.generate(machine.newFolder("flights").resolve("flights.csv"), rows)
+        : Flights.read(flightsFile);
   }
 
-  private static String valueOf(int key) {
-    return key + "v".repeat(94);
-  }
-
-  private static void check(int key, ResultSet result) throws SQLException {
-    try (result) {
-      if (!result.next() || !valueOf(key).equals(result.getString(1))) {
-        throw new IllegalStateException("Wrong answer for key " + key);
-      }
-    }
-  }
-
-  private static void scan(Connection connection) throws SQLException {
-    long start = System.nanoTime();
-    long rows = 0;
-    long delay = 0;
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery("SELECT /*+ FULL_SCAN */ * FROM flights")) {
-      while (result.next()) {
-        rows++;
-        delay += result.getInt("delay");
-      }
-    }
-    System.out.printf(
+  private String conditions(Workload workload) {
+    return String.format(
         Locale.ROOT,
-        "Scanned %,d flights (total delay %d) in %.1f s, with a heap of at most %d MiB%n",
-        rows,
-        delay,
-        (System.nanoTime() - start) / 1e9,
-        Runtime.getRuntime().maxMemory() >> 20);
+        "%s; %,d keys, %,d %s; %d rounds of %s s, warm-up factor %s; %d %s cores, JDK %s",
+        Instant.now().truncatedTo(ChronoUnit.SECONDS),
+        keys,
+        workload.flights().rows(),
+        flightsFile == null ? "generated flights" : "flights from " + flightsFile.getFileName(),
+        rounds,
+        roundSeconds,
+        warmUpFactor,
+        Runtime.getRuntime().availableProcessors(),
+        System.getProperty("os.arch"),
+        System.getProperty("java.version"));
+  }
+
+  private void trace(String line) {
+    if (verbose) {
+      System.out.println("  " + line);
+    }
   }
 }

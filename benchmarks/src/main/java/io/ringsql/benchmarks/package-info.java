@@ -1,4 +1,4 @@
-/** Measures RingSQL through JDBC, against real node processes on loopback. */
+/** The command that measures RingSQL beside its peers, all as real processes on loopback. */
 @NullMarked
 package io.ringsql.benchmarks;
 

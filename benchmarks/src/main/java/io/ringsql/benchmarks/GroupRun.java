@@ -1,0 +1,82 @@
+package io.ringsql.benchmarks;
+
+import com.google.common.base.Throwables;
+import io.ringsql.benchmarks.contest.Referee;
+import io.ringsql.benchmarks.contest.Referee.Outcome;
+import io.ringsql.benchmarks.group.Group;
+import io.ringsql.benchmarks.group.Scoreboard;
+import io.ringsql.benchmarks.group.Stage;
+import io.ringsql.benchmarks.report.Goal;
+import io.ringsql.benchmarks.report.Report;
+import io.ringsql.benchmarks.report.Result;
+import io.ringsql.benchmarks.report.Run;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one group, and prints and saves each result as it comes. */
+final class GroupRun implements Scoreboard {
+  private final Group group;
+  private final String conditions;
+  private final Report report;
+  private final List<Result> results = new ArrayList<>();
+  private final List<String> gaps = new ArrayList<>();
+  private final long start = System.nanoTime();
+
+  GroupRun(Group group, String conditions, Report report) {
+    this.group = group;
+    this.conditions = conditions;
+    this.report = report;
+  }
+
+  /**
+   * Returns false if it failed, having stopped its servers so that the next group starts afresh.
+   */
+  boolean play(Stage stage, Referee referee) throws IOException {
+    print("Starting the group '" + group + "'");
+    try {
+      group.run(stage, referee, this);
+      return true;
+    } catch (Exception failure) {
+      try {
+        stage.clear();
+      } catch (SQLException | RuntimeException e) {
+        failure.addSuppressed(e);
+      }
+      System.err.print(Throwables.getStackTraceAsString(failure));
+      noteGap("Failed before its end: " + failure.toString().lines().findFirst().orElseThrow());
+      return false;
+    }
+  }
+
+  @Override
+  public void post(String work, @Nullable Goal goal, Outcome outcome) throws IOException {
+    Result result = new Result(group.title(), work, outcome.subject(), outcome.baseline(), goal);
+    results.add(result);
+    print(result.toString());
+    save();
+  }
+
+  @Override
+  public void skipForWantOfTrino(String work) throws IOException {
+    noteGap("Skipped without --trino: " + work);
+  }
+
+  private void noteGap(String gap) throws IOException {
+    gaps.add(gap);
+    print(gap);
+    save();
+  }
+
+  private void save() throws IOException {
+    report.save(group.toString(), new Run(conditions, results, gaps));
+  }
+
+  private void print(String text) {
+    long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
+    System.out.println("[" + seconds + " s] " + text);
+  }
+}

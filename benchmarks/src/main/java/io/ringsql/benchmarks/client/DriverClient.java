@@ -1,0 +1,212 @@
+package io.ringsql.benchmarks.client;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
+import io.ringsql.benchmarks.contest.Rival;
+import io.ringsql.benchmarks.contest.WarmUps;
+import io.ringsql.benchmarks.contest.Worker;
+import io.ringsql.benchmarks.data.Airport;
+import io.ringsql.benchmarks.data.Flights;
+import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.Question;
+import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.data.Totals;
+import io.ringsql.benchmarks.process.Cassandra;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Hand-written code on the Cassandra Java driver. All threads share one token-aware session. */
+public final class DriverClient implements AutoCloseable {
+  public static final String NAME = "Cassandra driver";
+
+  private static final int PAGE_ROWS = Integer.getInteger("page", 10_000);
+  private static final int RANGES_AT_ONCE = 8;
+  private static final int INSERTS_IN_FLIGHT = 256;
+
+  /** For whatever Cassandra does flush, this spares each read the inflating of a chunk. */
+  private static final String TABLE_OPTIONS =
+      " WITH compression = {'enabled': false} AND speculative_retry = 'NONE'";
+
+  private final CqlSession session;
+  private final WarmUps warmUps;
+  private final ExecutorService scanners = Executors.newFixedThreadPool(RANGES_AT_ONCE);
+
+  /** The URL is the one at which RingSQL would reach the cluster. */
+  public DriverClient(String url, Duration warmUp) {
+    session = connect(url);
+    warmUps = new WarmUps(warmUp);
+  }
+
+  static CqlSession connect(String url) {
+    URI node = URI.create(url.substring(url.indexOf("//")));
+    Duration patience = Duration.ofMinutes(1);
+    DriverConfigLoader options =
+        DriverConfigLoader.programmaticBuilder()
+            .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
+            .withInt(DefaultDriverOption.REQUEST_PAGE_SIZE, PAGE_ROWS)
+            .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, patience)
+            .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, patience)
+            .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, patience)
+            .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, patience)
+            .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(10))
+            // Or closing, which is part of a timed load, would idle for seconds.
+            .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+            .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+            .build();
+    return CqlSession.builder()
+        .addContactPoint(new InetSocketAddress(node.getHost(), node.getPort()))
+        .withLocalDatacenter(Cassandra.DATACENTER)
+        .withConfigLoader(options)
+        .build();
+  }
+
+  public void createTable(String definition) {
+    session.execute(definition + TABLE_OPTIONS);
+  }
+
+  /** Creates the tables, and fills all but the flights. */
+  public void setUp(int copies, Keys keys) throws IOException {
+    session.execute(Tables.createKeyspace(copies));
+    Tables.createAll().forEach(this::createTable);
+    Pipeline inserts = new Pipeline(session, INSERTS_IN_FLIGHT);
+    PreparedStatement airport = session.prepare(Tables.INSERT_AIRPORT);
+    Airport.all().forEach(row -> inserts.send(airport.bind(row.values().toArray())));
+    PreparedStatement value = session.prepare(Tables.insertValue(Tables.READS));
+    for (int key = 0; key < keys.count(); key++) {
+      inserts.send(value.bind(key, Keys.value(key)));
+    }
+    inserts.drain();
+  }
+
+  public Rival reads(Keys keys) {
+    PreparedStatement select = session.prepare(Tables.selectValue(Tables.READS) + "?");
+    return rival(
+        "reads",
+        () -> {
+          int key = keys.any();
+          Keys.check(key, valueOf(session.execute(select.bind(key))));
+        });
+  }
+
+  public Rival literalReads(Keys keys) {
+    String select = Tables.selectValue(Tables.READS);
+    return rival(
+        "literal reads",
+        () -> {
+          int key = keys.any();
+          Keys.check(key, valueOf(session.execute(select + key)));
+        });
+  }
+
+  public Rival writes(Keys keys) {
+    PreparedStatement insert = session.prepare(Tables.insertValue(Tables.WRITES));
+    PreparedStatement select = session.prepare(Tables.selectValue(Tables.WRITES) + "?");
+    return new Rival(
+        NAME,
+        warmUps.before("writes"),
+        (thread, threads) ->
+            new PointWriter(keys, thread, threads) {
+              @Override
+              void write(int key, String value) {
+                session.execute(insert.bind(key, value));
+              }
+
+              @Override
+              @Nullable String read(int key) {
+                return valueOf(session.execute(select.bind(key)));
+              }
+            });
+  }
+
+  public Rival groupsHub(Flights flights) {
+    BoundStatement select = prepareTotals(Tables.FLIGHTS, "origin = ?").bind(flights.hub());
+    Question question = flights.groupHub();
+    return rival("queries", () -> question.check(total(select).asAnswer()));
+  }
+
+  public Rival groupsAll(Flights flights) {
+    List<BoundStatement> ranges = tokenRanges(Tables.FLIGHTS);
+    Question question = flights.groupAll(Tables.FLIGHTS);
+    return rival("queries", () -> question.check(totalAll(ranges).asAnswer()));
+  }
+
+  /** Checks that a table holds these flights. */
+  public void check(Flights flights, String table) {
+    flights.groupAll(table).check(totalAll(tokenRanges(table)).asAnswer());
+  }
+
+  private Rival rival(String work, Worker shared) {
+    return new Rival(NAME, warmUps.before(work), (thread, threads) -> shared);
+  }
+
+  private PreparedStatement prepareTotals(String table, String condition) {
+    return session.prepare("SELECT destination, delay FROM " + table + " WHERE " + condition);
+  }
+
+  /** A read for each of the ring's ranges, routed to one of its replicas. */
+  private List<BoundStatement> tokenRanges(String table) {
+    PreparedStatement between = prepareTotals(table, "token(origin) > ? AND token(origin) <= ?");
+    PreparedStatement after = prepareTotals(table, "token(origin) > ?");
+    List<BoundStatement> reads = new ArrayList<>();
+    for (TokenRange owned : session.getMetadata().getTokenMap().orElseThrow().getTokenRanges()) {
+      for (TokenRange range : owned.unwrap()) {
+        boolean last = range.getEnd().compareTo(range.getStart()) <= 0;
+        BoundStatement read = last ? after.bind() : between.bind().setToken(1, range.getEnd());
+        reads.add(read.setToken(0, range.getStart()).setRoutingToken(range.getEnd()));
+      }
+    }
+    return reads;
+  }
+
+  private Totals totalAll(List<BoundStatement> ranges) {
+    List<CompletableFuture<Totals>> parts =
+        ranges.stream()
+            .map(range -> CompletableFuture.supplyAsync(() -> total(range), scanners))
+            .toList();
+    Totals all = new Totals();
+    parts.forEach(part -> all.addAll(part.join()));
+    return all;
+  }
+
+  /** Adds up each page while the next is on its way. */
+  private Totals total(BoundStatement select) {
+    Totals totals = new Totals();
+    CompletionStage<AsyncResultSet> next = session.executeAsync(select);
+    while (next != null) {
+      AsyncResultSet page = next.toCompletableFuture().join();
+      next = page.hasMorePages() ? page.fetchNextPage() : null;
+      for (Row row : page.currentPage()) {
+        totals.add(Objects.requireNonNull(row.getString(0)), 1, row.getInt(1));
+      }
+    }
+    return totals;
+  }
+
+  private static @Nullable String valueOf(ResultSet rows) {
+    Row row = rows.one();
+    return row == null ? null : row.getString(0);
+  }
+
+  @Override
+  public void close() {
+    scanners.shutdownNow();
+    session.close();
+  }
+}

@@ -1,0 +1,42 @@
+package io.ringsql.benchmarks.client;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a number of writes to Cassandra in flight. */
+final class Pipeline {
+  private final CqlSession session;
+  private final int depth;
+  private final Semaphore room;
+  private volatile @Nullable Throwable failure;
+
+  Pipeline(CqlSession session, int depth) {
+    this.session = session;
+    this.depth = depth;
+    room = new Semaphore(depth);
+  }
+
+  void send(Statement<?> write) {
+    room.acquireUninterruptibly();
+    session
+        .executeAsync(write)
+        .whenComplete(
+            (result, error) -> {
+              if (error != null) {
+                failure = error;
+              }
+              room.release();
+            });
+  }
+
+  /** Waits for all the writes, and fails if any did. */
+  void drain() {
+    room.acquireUninterruptibly(depth);
+    room.release(depth);
+    if (failure != null) {
+      throw new IllegalStateException("A write to Cassandra failed", failure);
+    }
+  }
+}

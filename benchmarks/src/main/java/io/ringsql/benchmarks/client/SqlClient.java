@@ -1,0 +1,208 @@
+package io.ringsql.benchmarks.client;
+
+import io.ringsql.benchmarks.contest.Rival;
+import io.ringsql.benchmarks.contest.WarmUps;
+import io.ringsql.benchmarks.contest.Worker;
+import io.ringsql.benchmarks.data.Airport;
+import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.Question;
+import io.ringsql.benchmarks.data.Tables;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Plain JDBC, with a connection for each thread. RingSQL and Trino are given the same calls. */
+public final class SqlClient implements AutoCloseable {
+  private static final int BATCH_ROWS = 5000;
+
+  private final String name;
+  private final String url;
+  private final WarmUps warmUps;
+  private final Connection connection;
+  private final AtomicLong shapes = new AtomicLong();
+
+  private interface Operation {
+    void run() throws SQLException;
+  }
+
+  /** A worker that has a connection to itself. */
+  private record Connected(Connection connection, Operation operation) implements Worker {
+    @Override
+    public void run() throws SQLException {
+      operation.run();
+    }
+
+    @Override
+    public void close() throws SQLException {
+      connection.close();
+    }
+  }
+
+  public SqlClient(String name, String url, Duration warmUp) throws SQLException {
+    this.name = name;
+    this.url = url;
+    warmUps = new WarmUps(warmUp);
+    connection = DriverManager.getConnection(url);
+  }
+
+  public void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** Creates the tables, and fills all but the flights. */
+  public void setUp(int copies, Keys keys) throws SQLException, IOException {
+    execute(Tables.createKeyspace(copies));
+    for (String table : Tables.createAll()) {
+      execute(table);
+    }
+    List<Airport> airports = Airport.all();
+    insert(Tables.INSERT_AIRPORT, airports.size(), row -> airports.get(row).values());
+    insert(Tables.insertValue(Tables.READS), keys.count(), key -> List.of(key, Keys.value(key)));
+  }
+
+  public void check(Question question) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      question.check(answerOf(statement.executeQuery(question.sql())));
+    }
+  }
+
+  public Rival reads(Keys keys) {
+    return new Rival(
+        name,
+        warmUps.before("reads"),
+        (thread, threads) -> {
+          Connection own = DriverManager.getConnection(url);
+          PreparedStatement select = own.prepareStatement(Tables.selectValue(Tables.READS) + "?");
+          return new Connected(
+              own,
+              () -> {
+                int key = keys.any();
+                select.setInt(1, key);
+                Keys.check(key, valueOf(select.executeQuery()));
+              });
+        });
+  }
+
+  public Rival literalReads(Keys keys) {
+    String select = Tables.selectValue(Tables.READS);
+    return new Rival(
+        name,
+        warmUps.before("reads"),
+        (thread, threads) -> {
+          Connection own = DriverManager.getConnection(url);
+          Statement statement = own.createStatement();
+          return new Connected(
+              own,
+              () -> {
+                int key = keys.any();
+                Keys.check(key, valueOf(statement.executeQuery(select + key)));
+              });
+        });
+  }
+
+  public Rival writes(Keys keys) {
+    return new Rival(
+        name,
+        warmUps.before("writes"),
+        (thread, threads) -> {
+          Connection own = DriverManager.getConnection(url);
+          PreparedStatement insert = own.prepareStatement(Tables.insertValue(Tables.WRITES));
+          PreparedStatement select = own.prepareStatement(Tables.selectValue(Tables.WRITES) + "?");
+          return new PointWriter(keys, thread, threads) {
+            @Override
+            void write(int key, String value) throws SQLException {
+              insert.setInt(1, key);
+              insert.setString(2, value);
+              insert.executeUpdate();
+            }
+
+            @Override
+            @Nullable String read(int key) throws SQLException {
+              select.setInt(1, key);
+              return valueOf(select.executeQuery());
+            }
+
+            @Override
+            public void close() throws SQLException {
+              own.close();
+            }
+          };
+        });
+  }
+
+  public Rival answers(Question question) {
+    return new Rival(name, warmUps.before("queries"), (thread, threads) -> () -> check(question));
+  }
+
+  /** Gives the last column a new name each time, so that no plan can be used again. */
+  public Rival answersInNewShapes(Question question) {
+    Worker worker =
+        () -> {
+          String sql =
+              question.sql().replace(" FROM ", " AS c" + shapes.incrementAndGet() + " FROM ");
+          check(new Question(sql, question.answer()));
+        };
+    return new Rival(name, warmUps.before(question.sql()), (thread, threads) -> worker);
+  }
+
+  private void insert(String sql, int count, IntFunction<List<Object>> rows) throws SQLException {
+    try (PreparedStatement insert = connection.prepareStatement(sql)) {
+      for (int index = 0; index < count; index++) {
+        List<Object> row = rows.apply(index);
+        for (int column = 0; column < row.size(); column++) {
+          insert.setObject(column + 1, row.get(column));
+        }
+        insert.addBatch();
+        if ((index + 1) % BATCH_ROWS == 0) {
+          insert.executeBatch();
+        }
+      }
+      insert.executeBatch();
+    }
+  }
+
+  /** Reads to the end, since Trino would take an early close for a cancellation. */
+  static @Nullable String valueOf(ResultSet rows) throws SQLException {
+    try (rows) {
+      String value = rows.next() ? rows.getString(1) : null;
+      if (rows.next()) {
+        throw new IllegalStateException("A key has several rows");
+      }
+      return value;
+    }
+  }
+
+  private static Map<String, List<Long>> answerOf(ResultSet rows) throws SQLException {
+    try (rows) {
+      int columns = rows.getMetaData().getColumnCount();
+      Map<String, List<Long>> answer = new HashMap<>();
+      while (rows.next()) {
+        // A group that comes twice gets too many numbers, and so fails the check.
+        List<Long> numbers = answer.computeIfAbsent(rows.getString(1), unused -> new ArrayList<>());
+        for (int column = 2; column <= columns; column++) {
+          numbers.add(rows.getLong(column));
+        }
+      }
+      return answer;
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

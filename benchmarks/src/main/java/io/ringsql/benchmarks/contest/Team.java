@@ -1,0 +1,75 @@
+package io.ringsql.benchmarks.contest;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
+
+/** A rival's threads. Each starts its next operation as soon as its last one has ended. */
+final class Team implements AutoCloseable {
+  private static final Duration LONGEST_OPERATION = Duration.ofMinutes(3);
+  private static final int LATENCY_DIGITS = 2;
+
+  private final List<Worker> workers = new ArrayList<>();
+  private final ExecutorService threads;
+
+  /** Operations a second, and the nanoseconds that each took. */
+  record Round(double rate, Histogram latencies) {}
+
+  Team(Rival rival, int size) throws SQLException {
+    for (int thread = 0; thread < size; thread++) {
+      workers.add(rival.workers().open(thread, size));
+    }
+    threads = Executors.newFixedThreadPool(size);
+  }
+
+  static Histogram noLatencies() {
+    return new Histogram(LATENCY_DIGITS);
+  }
+
+  /** Operations that are under way when the time is up are finished, and count. */
+  Round play(Duration length) throws Exception {
+    long start = System.nanoTime();
+    long end = start + length.toNanos();
+    List<Callable<Histogram>> tasks = new ArrayList<>();
+    workers.forEach(worker -> tasks.add(() -> repeat(worker, end)));
+    List<Future<Histogram>> finished =
+        threads.invokeAll(tasks, length.plus(LONGEST_OPERATION).toNanos(), TimeUnit.NANOSECONDS);
+    long elapsed = System.nanoTime() - start;
+
+    Histogram latencies = noLatencies();
+    for (Future<Histogram> task : finished) {
+      latencies.add(task.get());
+    }
+    for (Worker worker : workers) {
+      worker.checkRound();
+    }
+    return new Round(latencies.getTotalCount() * 1e9 / elapsed, latencies);
+  }
+
+  private static Histogram repeat(Worker worker, long end) throws Exception {
+    Histogram latencies = noLatencies();
+    long now = System.nanoTime();
+    do {
+      long before = now;
+      worker.run();
+      now = System.nanoTime();
+      latencies.recordValue(now - before);
+    } while (now - end < 0);
+    return latencies;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    threads.shutdownNow();
+    for (Worker worker : workers) {
+      worker.close();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package io.ringsql.benchmarks.group;
+
+import static io.ringsql.benchmarks.group.Group.onThreads;
+import static io.ringsql.benchmarks.report.Goal.timesAsFast;
+
+import io.ringsql.benchmarks.client.BareRocks;
+import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Referee;
+import io.ringsql.benchmarks.data.Keys;
+
+/** What SQL and JDBC cost on top of RocksDB, with both in this JVM. */
+final class EmbeddedContests {
+  private EmbeddedContests() {}
+
+  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+    Keys keys = stage.workload().keys();
+    String url = "jdbc:ringsql:embedded:" + stage.machine().newFolder("embedded");
+    try (SqlClient ours = new SqlClient(Stage.RINGSQL, url, Stage.WARM_UP);
+        BareRocks rocks = new BareRocks(stage.machine().newFolder("rocksdb"), keys)) {
+      ours.setUp(1, keys);
+      board.post(
+          onThreads("Prepared reads", 1),
+          timesAsFast(0.3),
+          referee.throughput(1, ours.reads(keys), rocks.reads()));
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.ringsql.benchmarks.group;
+
+import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.data.Flights;
+import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.process.Machine;
+import io.ringsql.benchmarks.process.Servers;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
+/** A ring with a copy of the data on each node, and a client of it. */
+final class LoadedRing implements AutoCloseable {
+  private final Machine machine;
+  private final Servers nodes;
+  private final SqlClient client;
+  private int loads;
+
+  /** Starts it with all but the flights, which {@link #importFlights} adds. */
+  LoadedRing(Machine machine, String name, int size, Keys keys) throws Exception {
+    this.machine = machine;
+    nodes = Servers.ring(machine, size);
+    client = new SqlClient(name, nodes.url(), size == 1 ? Stage.WARM_UP : Duration.ofSeconds(12));
+    client.setUp(size, keys);
+  }
+
+  String url() {
+    return nodes.url();
+  }
+
+  SqlClient client() {
+    return client;
+  }
+
+  Duration importFlights(Flights flights) throws Exception {
+    return importInto(Tables.FLIGHTS, flights);
+  }
+
+  /** Times an import into a new table, and then checks that table. */
+  Duration timeImport(Flights flights) throws Exception {
+    String table = Tables.FLIGHTS + ++loads;
+    client.execute(Tables.createFlights(table));
+    Duration time = importInto(table, flights);
+    client.check(flights.groupAll(table));
+    return time;
+  }
+
+  private Duration importInto(String table, Flights flights) throws Exception {
+    return machine
+        .ringsql("import", List.of("import", url(), table, flights.file().toString()))
+        .finish();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (nodes) {
+      client.close();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.ringsql.benchmarks.group;
+
+import static io.ringsql.benchmarks.report.Goal.atMostTimesTheCost;
+
+import io.ringsql.benchmarks.client.ScanHeap;
+import io.ringsql.benchmarks.contest.Figure;
+import io.ringsql.benchmarks.contest.Figure.Unit;
+import io.ringsql.benchmarks.contest.Referee;
+import io.ringsql.benchmarks.contest.Referee.Outcome;
+import io.ringsql.benchmarks.data.Flights;
+import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.Question;
+import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.process.Child;
+import io.ringsql.benchmarks.process.Machine;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** A node with ten times the keys and flights, against a node with the usual ones. */
+final class ScaleContests {
+  private static final int TIMES = 10;
+  private static final String LARGE = "ten times the rows";
+  private static final String SMALL = "the usual rows";
+
+  private ScaleContests() {}
+
+  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+    Machine machine = stage.machine();
+    Keys fewKeys = stage.workload().keys();
+    Keys manyKeys = new Keys(TIMES * fewKeys.count());
+    // Both files are written here, so that they differ only in length.
+    Path folder = machine.newFolder("flights");
+    Flights few = stage.workload().flights().repeat(1, folder.resolve("few.csv"));
+    Flights many = few.repeat(TIMES, folder.resolve("many.csv"));
+
+    try (LoadedRing small = new LoadedRing(machine, SMALL, 1, fewKeys);
+        LoadedRing large = new LoadedRing(machine, LARGE, 1, manyKeys)) {
+      // A cold node would lengthen the short import by more, and flatter the ratio.
+      small.importFlights(few);
+      Figure shortImport = seconds(SMALL, small.timeImport(few));
+      Figure longImport = seconds(LARGE, large.importFlights(many));
+      Question groupMany = many.groupAll(Tables.FLIGHTS);
+      large.client().check(groupMany);
+      board.post(
+          "Import of all flights", atMostTimesTheCost(12), new Outcome(longImport, shortImport));
+      board.post(
+          "Client's heap in a scan",
+          atMostTimesTheCost(1.1),
+          new Outcome(heap(machine, LARGE, large, many), heap(machine, SMALL, small, few)));
+      board.post(
+          Group.GROUP_ALL,
+          atMostTimesTheCost(12),
+          referee.latency(
+              large.client().answers(groupMany),
+              small.client().answers(few.groupAll(Tables.FLIGHTS))));
+      board.post(
+          "Time of a prepared read",
+          atMostTimesTheCost(1.5),
+          referee.latency(large.client().reads(manyKeys), small.client().reads(fewKeys)));
+    }
+  }
+
+  private static Figure seconds(String name, Duration time) {
+    return Figure.once(name, Unit.SECONDS, time.toNanos() / 1e9);
+  }
+
+  private static Figure heap(Machine machine, String name, LoadedRing ring, Flights flights)
+      throws Exception {
+    Child scan = machine.program(ScanHeap.class, ring.url(), Long.toString(flights.rows()));
+    scan.finish();
+    return Figure.once(name, Unit.BYTES, Double.parseDouble(scan.await(ScanHeap.LABEL)));
+  }
+}

@@ -1,0 +1,67 @@
+package io.ringsql.benchmarks.group;
+
+import io.ringsql.benchmarks.client.FirstRow;
+import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Referee;
+import io.ringsql.benchmarks.contest.Trial;
+import io.ringsql.benchmarks.data.Flights;
+import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.Question;
+import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.process.Child;
+import io.ringsql.benchmarks.process.Machine;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What is paid once: by a new JVM, and by a new shape of statement. The stores are nearly empty.
+ */
+final class StartupContests {
+  private static final Keys KEYS = new Keys(1000);
+  private static final int FLIGHTS = 100;
+
+  private StartupContests() {}
+
+  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+    Machine machine = stage.machine();
+    String embedded = "jdbc:ringsql:embedded:" + machine.newFolder("embedded");
+    try (SqlClient loader = new SqlClient(Stage.RINGSQL, embedded, Duration.ZERO)) {
+      loader.setUp(1, KEYS);
+    }
+    try (LoadedRing ring = new LoadedRing(machine, Stage.RINGSQL, 1, KEYS)) {
+      board.post(
+          "From JVM start to the first row, on one node",
+          null,
+          referee.duration(
+              new Trial("one node", () -> timeFirstRow(machine, ring.url())),
+              new Trial("embedded", () -> timeFirstRow(machine, embedded))));
+    }
+
+    Flights flights = Flights.generate(machine.newFolder("flights").resolve("few.csv"), FLIGHTS);
+    machine
+        .ringsql("import", List.of("import", embedded, Tables.FLIGHTS, flights.file().toString()))
+        .finish();
+    Question read =
+        new Question(Tables.selectValue(Tables.READS) + 0, Map.of(Keys.value(0), List.of()));
+    try (SqlClient unplanned = new SqlClient("a new shape", embedded, Stage.WARM_UP);
+        SqlClient planned = new SqlClient("a known shape", embedded, Duration.ZERO)) {
+      board.post(
+          "A point read of a new shape, embedded",
+          null,
+          referee.latency(unplanned.answersInNewShapes(read), planned.answers(read)));
+      Question join = flights.joinHub();
+      board.post(
+          "The join, on a few rows, in a new shape",
+          null,
+          referee.latency(unplanned.answersInNewShapes(join), planned.answers(join)));
+    }
+  }
+
+  private static Duration timeFirstRow(Machine machine, String url) throws Exception {
+    long start = System.currentTimeMillis();
+    Child program = machine.program(FirstRow.class, url);
+    program.finish();
+    return Duration.ofMillis(Long.parseLong(program.await(FirstRow.LABEL)) - start);
+  }
+}

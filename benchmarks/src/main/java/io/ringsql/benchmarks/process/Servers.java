@@ -1,0 +1,57 @@
+package io.ringsql.benchmarks.process;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Running processes, and the URL at which RingSQL reaches them. */
+public record Servers(String url, List<Child> processes) implements AutoCloseable {
+  static final String LOOPBACK = "127.0.0.1";
+
+  /** Starts a ring with default settings. */
+  public static Servers ring(Machine machine, int size) throws IOException, InterruptedException {
+    List<Child> nodes = new ArrayList<>();
+    List<String> addresses = new ArrayList<>();
+    while (nodes.size() < size) {
+      String address = LOOPBACK + ":" + freePairOfPorts();
+      List<String> arguments =
+          new ArrayList<>(List.of("node", "--data", "data", "--listen", address));
+      if (!nodes.isEmpty()) {
+        arguments.addAll(List.of("--join", addresses.get(0)));
+      }
+      Child node = machine.ringsql("node", arguments);
+      node.await("ready");
+      nodes.add(node);
+      addresses.add(address);
+    }
+    return new Servers("jdbc:ringsql:ring://" + String.join(",", addresses), nodes);
+  }
+
+  /** Starts {@code ringsql serve} in front of a store. */
+  public static Servers avatica(Machine machine, String storeUrl)
+      throws IOException, InterruptedException {
+    String address = LOOPBACK + ":" + Machine.freePort(LOOPBACK, 0);
+    Child server = machine.ringsql("serve", List.of("serve", storeUrl, "--listen", address));
+    server.await("ready");
+    return new Servers("jdbc:ringsql:avatica://" + address, List.of(server));
+  }
+
+  /** A node's Raft port follows its own. */
+  private static int freePairOfPorts() throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      int port = Machine.freePort(LOOPBACK, 0);
+      try {
+        return Machine.freePort(LOOPBACK, port + 1) - 1;
+      } catch (IOException taken) {
+        if (attempt == 10) {
+          throw taken;
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(Child::close);
+  }
+}

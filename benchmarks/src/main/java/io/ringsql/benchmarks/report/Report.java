@@ -1,0 +1,85 @@
+package io.ringsql.benchmarks.report;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ringsql.benchmarks.contest.Figure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A folder with each group's latest run, and the table and chart of them all. */
+public final class Report {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Path folder;
+  private final List<String> groups;
+
+  /** The groups' names are in the order of the table. */
+  public Report(Path folder, List<String> groups) {
+    this.folder = folder;
+    this.groups = groups;
+  }
+
+  /** Replaces a group's run, and makes the table and the chart anew. */
+  public void save(String group, Run run) throws IOException {
+    JSON.writerWithDefaultPrettyPrinter().writeValue(fileOf(group).toFile(), run);
+    Map<String, Run> runs = new LinkedHashMap<>();
+    for (String name : groups) {
+      if (Files.exists(fileOf(name))) {
+        runs.put(name, JSON.readValue(fileOf(name).toFile(), Run.class));
+      }
+    }
+    List<Result> results = runs.values().stream().flatMap(it -> it.results().stream()).toList();
+    Files.write(
+        table(), Stream.concat(rows(results).stream(), notes(runs, results).stream()).toList());
+    Files.writeString(folder.resolve("performance.svg"), Chart.of(results));
+  }
+
+  public Path table() {
+    return folder.resolve("results.md");
+  }
+
+  private Path fileOf(String group) {
+    return folder.resolve(group + ".json");
+  }
+
+  private static List<String> rows(List<Result> results) {
+    List<String> lines = new ArrayList<>();
+    lines.add("| RingSQL on | work | measured | against | ratio | goal | |");
+    lines.add("| --- | --- | --- | --- | ---: | --- | --- |");
+    for (Result result : results) {
+      lines.add(
+          "| %s | %s | %s | %s: %s | %s | %s | %s |"
+              .formatted(
+                  result.store(),
+                  result.work(),
+                  Result.describe(result.subject()),
+                  result.baseline().name(),
+                  Result.describe(result.baseline()),
+                  result.ratio(),
+                  Objects.toString(result.goal(), ""),
+                  result.verdict()));
+    }
+    return lines;
+  }
+
+  private static List<String> notes(Map<String, Run> runs, List<Result> results) {
+    List<String> lines = new ArrayList<>(List.of(""));
+    if (!results.stream()
+        .flatMap(result -> Stream.of(result.subject(), result.baseline()))
+        .allMatch(Figure::steady)) {
+      lines.addAll(List.of("† It had not levelled off when its warm-up ended.", ""));
+    }
+    runs.forEach(
+        (group, run) -> {
+          lines.add("- `" + group + "`: " + run.conditions());
+          run.gaps().forEach(gap -> lines.add("  - " + gap));
+        });
+    return lines;
+  }
+}
