@@ -36,6 +36,7 @@ public enum ScalarType implements DataType {
   TIMEUUID(java.util.UUID.class);
 
   private final Class<?> javaClass;
+  private final String cqlName = name().toLowerCase(Locale.ROOT);
 
   ScalarType(Class<?> javaClass) {
     this.javaClass = javaClass;
@@ -52,7 +53,7 @@ public enum ScalarType implements DataType {
 
   @Override
   public String cqlName() {
-    return name().toLowerCase(Locale.ROOT);
+    return cqlName;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.ringsql.storage.cassandra.cql;
 
-import static java.util.stream.Collectors.joining;
-
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
@@ -26,7 +24,7 @@ final class CqlBuilder {
   }
 
   static String names(List<Column> columns) {
-    return columns.stream().map(column -> quote(column.name())).collect(joining(", "));
+    return new CqlBuilder().nameAll(columns).text.toString();
   }
 
   CqlBuilder add(String words) {
@@ -36,6 +34,13 @@ final class CqlBuilder {
 
   CqlBuilder name(Column column) {
     return add(quote(column.name()));
+  }
+
+  CqlBuilder nameAll(List<Column> columns) {
+    for (int i = 0; i < columns.size(); i++) {
+      add(i == 0 ? "" : ", ").name(columns.get(i));
+    }
+    return this;
   }
 
   /** The id keeps every cache of prepared statements from mistaking a table for its namesake. */

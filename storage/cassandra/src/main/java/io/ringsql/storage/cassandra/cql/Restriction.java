@@ -52,6 +52,11 @@ public final class Restriction {
     return prefix.isEmpty() && listed.isEmpty() && range.equals(ANY_VALUE);
   }
 
+  public boolean namesOneRow(Table table) {
+    return table.clustering().isEmpty()
+        || (listed.size() == 1 && prefix.size() + 1 == table.clustering().size());
+  }
+
   private static void cover(List<Column> columns, Bound start, Bound end, List<Restriction> found) {
     if (Bound.order(columns).compare(start, end) >= 0) {
       return;

@@ -55,7 +55,12 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
   }
 
   public static boolean hasCounters(Table table) {
-    return table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER));
+    for (Column column : table.columns()) {
+      if (column.type().equals(ForeignType.COUNTER)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
@@ -104,7 +109,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
       values.add(cell(put, i));
     }
     CqlBuilder cql = new CqlBuilder().add("INSERT INTO ").table(table);
-    cql.add(" (").add(CqlBuilder.names(columns)).add(") VALUES (");
+    cql.add(" (").nameAll(columns).add(") VALUES (");
     for (int i = 0; i < columns.size(); i++) {
       cql.add(i == 0 ? "" : ", ").value(columns.get(i).type(), values.get(i));
     }

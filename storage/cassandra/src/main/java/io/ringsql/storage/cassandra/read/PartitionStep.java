@@ -50,6 +50,11 @@ record PartitionStep(
   }
 
   @Override
+  public boolean namesOneRow() {
+    return parts.get(0).namesOneRow(request.table());
+  }
+
+  @Override
   public Progress advance(List<Row> rows, @Nullable ByteBuffer nextPage) {
     List<Restriction> rest = nextPage == null ? parts.subList(1, parts.size()) : parts;
     long left = wanted - rows.size();

@@ -16,12 +16,14 @@ import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +31,27 @@ import org.jspecify.annotations.Nullable;
 public final class Reader {
   private static final int MOST_PARTITIONS_AT_ONCE = 32;
   private static final int MOST_RANGES_AT_ONCE = 8;
-  private static final int MOST_REMEMBERED_SIZES = 1000;
+  private static final int MOST_REMEMBERED_SELECTIONS = 1000;
+
+  private record Selected(Table table, List<Selector> selectors) {
+    /** Leaves out the table's columns, which may be many. */
+    @Override
+    public int hashCode() {
+      return 31 * Long.hashCode(table.id()) + selectors.hashCode();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Selected that
+          && Objects.equals(table, that.table)
+          && selectors.equals(that.selectors);
+    }
+  }
 
   private final Requests requests;
   private final Catalog catalog;
   private final Topology topology;
-  private final Recent<String, RowSize> rowSizes = new Recent<>(MOST_REMEMBERED_SIZES);
+  private final Recent<Selected, Selection> selections = new Recent<>(MOST_REMEMBERED_SELECTIONS);
 
   public Reader(Requests requests, Catalog catalog, Topology topology) {
     this.requests = requests;
@@ -48,7 +65,7 @@ public final class Reader {
     if (!request.filter().equals(Filter.ALL)) {
       throw SqlState.UNSUPPORTED.error("Cassandra is sent no filters");
     }
-    Selection selection = new Selection(table, request.selectors());
+    Selection selection = selection(table, request.selectors());
     List<Step> steps = new ArrayList<>();
     int mostAtOnce = MOST_RANGES_AT_ONCE;
     if (request.source() instanceof Source.Partitions named) {
@@ -62,18 +79,17 @@ public final class Reader {
     if (request.partitionLimit() == 0) {
       steps.clear();
     }
-    return new StepPages(
-        this, request, options, selection, rowSize(table, selection), steps, mostAtOnce);
+    return new StepPages(this, request, options, selection, steps, mostAtOnce);
   }
 
   CompletableFuture<AsyncResultSet> send(
       Table table, Step.Query query, int rows, @Nullable Node node, RequestOptions options) {
     return requests
-        .bind(table, List.of(query.cql()), options)
+        .bind(table, query.cql(), options)
         .thenCompose(
             bound -> {
               BoundStatement page =
-                  bound.get(0).setPageSize(rows).setPagingState(query.pagingState()).setNode(node);
+                  bound.setPageSize(rows).setPagingState(query.pagingState()).setNode(node);
               if (query.token().isPresent()) {
                 page = page.setRoutingToken(topology.token(query.token().getAsLong()));
               }
@@ -139,13 +155,13 @@ public final class Reader {
     return scan.isReversed() ? new KeysStep(scan, tokens, null) : new RangeStep(scan, tokens);
   }
 
-  private RowSize rowSize(Table table, Selection selection) {
-    String key = table.id() + table.qualifiedName() + selection.terms();
-    RowSize size = rowSizes.get(key);
-    if (size == null) {
-      size = new RowSize();
-      rowSizes.put(key, size);
+  private Selection selection(Table table, List<Selector> selectors) {
+    Selected key = new Selected(table, selectors);
+    Selection selection = selections.get(key);
+    if (selection == null) {
+      selection = new Selection(table, selectors);
+      selections.put(key, selection);
     }
-    return size;
+    return selection;
   }
 }

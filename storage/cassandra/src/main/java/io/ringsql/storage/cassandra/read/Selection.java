@@ -25,7 +25,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a read selects in CQL, and how a row of that becomes one field for each selector. */
+/**
+ * What a read selects in CQL, and how a row of that becomes one field for each selector. Reads of
+ * the same selectors share one, on any thread.
+ */
 final class Selection {
   private static final DataType WRITE_TIMES = new SequenceType.ListOf(ScalarType.BIGINT, true);
   private static final DataType TTLS = new SequenceType.ListOf(ScalarType.INT, true);
@@ -38,6 +41,7 @@ final class Selection {
   private final List<Selector> terms = new ArrayList<>();
   private final Field[] fields;
   private final String text;
+  private final RowSize rowSize = new RowSize();
 
   Selection(Table table, List<Selector> selectors) {
     this.table = table;
@@ -48,6 +52,10 @@ final class Selection {
       position(Selector.value(key.get(0)));
     }
     this.text = terms.stream().map(Selects::term).collect(joining(", "));
+  }
+
+  RowSize rowSize() {
+    return rowSize;
   }
 
   String terms() {

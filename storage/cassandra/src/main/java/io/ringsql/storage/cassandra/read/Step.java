@@ -18,6 +18,11 @@ interface Step {
    */
   Progress advance(List<Row> rows, @Nullable ByteBuffer pagingState);
 
+  /** Says whether the query names a whole primary key. */
+  default boolean namesOneRow() {
+    return false;
+  }
+
   /** Returns a step that does the same in smaller pieces of work, if there is one. */
   default @Nullable Step afterTimeout() {
     return null;

@@ -33,13 +33,16 @@ import org.jspecify.annotations.Nullable;
 final class StepPages implements Pages {
   private static final int BYTES_IN_FLIGHT = 8 * RowSize.PAGE_BYTES;
 
+  /** At this page size, Cassandra spares itself a pager. */
+  private static final int UNPAGED = Integer.MAX_VALUE;
+
   private record Running(Step step, CompletableFuture<AsyncResultSet> answer) {}
 
   private final Reader reader;
   private final ReadRequest request;
   private final RequestOptions options;
   private final Selection selection;
-  private final RowSize rowSize;
+
   private final int mostAtOnce;
   private final Deque<Step> waiting;
   private final Deque<Running> running = new ArrayDeque<>();
@@ -62,14 +65,13 @@ final class StepPages implements Pages {
       ReadRequest request,
       RequestOptions options,
       Selection selection,
-      RowSize rowSize,
       List<Step> steps,
       int mostAtOnce) {
     this.reader = reader;
     this.request = request;
     this.options = options;
     this.selection = selection;
-    this.rowSize = rowSize;
+
     this.mostAtOnce = mostAtOnce;
     this.waiting = new ArrayDeque<>(steps);
     this.wanted = request.limit();
@@ -144,7 +146,7 @@ final class StepPages implements Pages {
       if (!selection.fits(answer.getColumnDefinitions())) {
         reader.checkUnchanged(request.table(), options.timeout());
       }
-      rowSize.observe(rows.size(), run.getResponseSizeInBytes());
+      selection.rowSize().observe(rows.size(), run.getResponseSizeInBytes());
       largestAnswer = Math.max(largestAnswer, run.getResponseSizeInBytes());
     }
 
@@ -181,12 +183,12 @@ final class StepPages implements Pages {
   private Running start(Step step) {
     Step.Query query = step.query();
     long useful = query.exact() ? Math.min(wanted, query.mostRows()) : query.mostRows();
-    int rows = (int) Math.min(useful, rowsInPage());
+    int rows = step.namesOneRow() ? UNPAGED : (int) Math.min(useful, rowsInPage());
     return new Running(step, reader.send(request.table(), query, rows, onlyNode, options));
   }
 
   private int rowsInPage() {
-    return Math.min(request.pageRows(), rowSize.rowsInPage());
+    return Math.min(request.pageRows(), selection.rowSize().rowsInPage());
   }
 
   private void noteNode(@Nullable Node coordinator) {

@@ -44,9 +44,17 @@ public final class Requests {
     this.catalog = catalog;
   }
 
+  /** Returns a statement with its values bound, once it is prepared. */
+  public CompletableFuture<BoundStatement> bind(Table table, Cql cql, RequestOptions options) {
+    return prepare(table, cql.text(), options).thenApply(statement -> bind(statement, cql));
+  }
+
   /** Returns the statements with their values bound, once each is prepared. */
   public CompletableFuture<List<BoundStatement>> bind(
       Table table, List<Cql> statements, RequestOptions options) {
+    if (statements.size() == 1) {
+      return bind(table, statements.get(0), options).thenApply(List::of);
+    }
     Map<String, CompletableFuture<PreparedStatement>> byText = new HashMap<>();
     for (Cql cql : statements) {
       byText.computeIfAbsent(cql.text(), text -> prepare(table, text, options));
