@@ -101,6 +101,11 @@ public final class AccessPlanner {
       parts.add(part);
       filters.add(part.filter());
     }
+    List<Selector> whole = store.summarizes() ? output : outputByRow;
+    Source named = order.isEmpty() ? KeyEqualities.source(table, parts) : null;
+    if (named != null) {
+      return access(named, whole, Region.EVERYWHERE, Filter.ALL, List.of(), List.of(), wanted);
+    }
     Region region = Region.of(new Filter.And(filters), table);
     Coverage coverage = new Coverage(table, region);
     if (coverage.isEmpty()) {
@@ -141,7 +146,7 @@ public final class AccessPlanner {
         leftover.add(conjuncts.get(i));
       }
     }
-    List<Selector> whole = store.summarizes() ? output : outputByRow;
+
     List<Selector> selectors = leftover.isEmpty() ? whole : outputAndTested;
     return access(source, selectors, region, Filters.and(pushed), leftover, missingKey, wanted);
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param tight whether the filter's conditions on key columns hold for every key in the region
  */
 record Region(List<Map<Column, ValueSet>> boxes, boolean tight) {
-  private static final Region EVERYWHERE = new Region(List.of(Map.of()), true);
+  static final Region EVERYWHERE = new Region(List.of(Map.of()), true);
 
   /**
    * A union that bounds no one column narrows little, yet multiplies the boxes. Each tuple of a NOT

@@ -1,7 +1,9 @@
 package io.ringsql.adapter.dialect;
 
+import com.google.common.collect.ImmutableList;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptPredicateList;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
@@ -14,6 +16,12 @@ final class CautiousMetadata extends RelMetadataQuery {
   @Override
   public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
     return RelOptPredicateList.EMPTY;
+  }
+
+  /** No rule relies on an input's order, and asking would start Calcite's Java compiler. */
+  @Override
+  public ImmutableList<RelCollation> collations(RelNode rel) {
+    return ImmutableList.of();
   }
 
   /** To Calcite, the literals 1.0 and 1.00 are different values. */

@@ -26,7 +26,7 @@ final class PlanCache {
 
   private static final long MOST_WEIGHT = 2_000_000;
 
-  private record Key(
+  record Key(
       String text,
       List<Object> argumentTypes,
       @Nullable String keyspace,
@@ -34,7 +34,10 @@ final class PlanCache {
       boolean pushdown,
       ScanTables scanTables) {}
 
-  private final Cache<Key, Command> commands = bounded(Key::text);
+  /** A plan, and the arguments on whose types it does not depend. */
+  record Entry(Key key, BitSet untyped, Command command) {}
+
+  private final Cache<Key, Entry> entries = bounded(Key::text);
   private final Cache<String, BitSet> untypedArguments = bounded(text -> text);
   private final LongAdder plansMade = new LongAdder();
 
@@ -50,12 +53,18 @@ final class PlanCache {
     return plansMade.sum();
   }
 
-  Command get(
+  /**
+   * Returns the plan for a statement's text and arguments.
+   *
+   * @param likely what the caller was given last time, which spares the search if it still fits
+   */
+  Entry get(
       String text,
       List<@Nullable Object> arguments,
       Schema schema,
       @Nullable String keyspace,
-      Settings settings) {
+      Settings settings,
+      @Nullable Entry likely) {
     Function<BitSet, Key> keyWith =
         untyped ->
             new Key(
@@ -65,11 +74,15 @@ final class PlanCache {
                 schema.version(),
                 settings.pushdown(),
                 settings.scanTables());
+    if (likely != null && likely.key.equals(keyWith.apply(likely.untyped))) {
+      return likely;
+    }
     BitSet known = untypedArguments.getIfPresent(text);
-    Command cached = known == null ? null : commands.getIfPresent(keyWith.apply(known));
+    Entry cached = known == null ? null : entries.getIfPresent(keyWith.apply(known));
     if (cached != null) {
       return cached;
     }
+    Rehearsal.await();
     // Not Cache.get: a slow plan would block other statements, and planning twice is harmless.
     return PlanningThread.run(
         () -> {
@@ -77,15 +90,16 @@ final class PlanCache {
           BitSet untyped = WritePlanner.untypedArguments(statement);
           QueryPlanner queries = new QueryPlanner(schema, keyspace, settings, arguments);
           Command command = CommandPlanner.plan(statement, queries, keyspace);
+          Entry entry = new Entry(keyWith.apply(untyped), untyped, command);
           plansMade.increment();
           untypedArguments.put(text, untyped);
-          commands.put(keyWith.apply(untyped), command);
-          return command;
+          entries.put(entry.key, entry);
+          return entry;
         });
   }
 
   private static List<Object> types(List<@Nullable Object> arguments, BitSet untyped) {
-    List<Object> types = new ArrayList<>(arguments.size() - untyped.cardinality());
+    List<Object> types = new ArrayList<>();
     for (int i = untyped.nextClearBit(0); i < arguments.size(); i = untyped.nextClearBit(i + 1)) {
       types.add(ArgumentTypes.keyOf(arguments.get(i)));
     }

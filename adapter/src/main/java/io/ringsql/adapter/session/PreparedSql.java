@@ -36,6 +36,9 @@ public final class PreparedSql {
   private final String sql;
   private final Shape shape;
 
+  /** Only a hint, so threads may lose each other's updates. */
+  private PlanCache.@Nullable Entry latestPlan;
+
   PreparedSql(Session session, String sql) {
     this.session = session;
     this.sql = sql;
@@ -176,12 +179,18 @@ public final class PreparedSql {
   private Planned plan(
       Shape chosen, Function<Shape, List<@Nullable Object>> binding, Schema schema) {
     List<@Nullable Object> arguments = binding.apply(chosen);
-
-    Command command =
+    PlanCache.Entry entry =
         session
             .plans()
-            .get(chosen.text(), arguments, schema, session.keyspace(), session.settings());
-    return new Planned(command, chosen, arguments);
+            .get(
+                chosen.text(),
+                arguments,
+                schema,
+                session.keyspace(),
+                session.settings(),
+                latestPlan);
+    latestPlan = entry;
+    return new Planned(entry.command(), chosen, arguments);
   }
 
   private static List<@Nullable Object> withUnknownParameters(Shape shape) {

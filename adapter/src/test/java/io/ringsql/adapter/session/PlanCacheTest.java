@@ -2,10 +2,13 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.storage.error.SqlState;
+import java.sql.JDBCType;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +29,22 @@ class PlanCacheTest extends SessionFixture {
     assertThat(rows("SELECT v FROM t WHERE k IN (?, 1) AND c = ? ORDER BY v LIMIT 9", 3, 1))
         .isEqualTo("a / c");
     assertThat(session.plansMade()).isEqualTo(before);
+  }
+
+  @Test
+  void theRehearsalGetsAsFarAsARead() {
+    assertThat(Rehearsal.plan().reads()).hasSize(1);
+  }
+
+  @Test
+  void aPreparedStatementFollowsItsArgumentsTypes() {
+    PreparedSql query = session.prepare("SELECT ? FROM t WHERE k = 1");
+    for (Object argument : List.of(1, "a", 1)) {
+      Result.Rows rows = (Result.Rows) query.execute(List.of(argument), request());
+      rows.cursor().close();
+      assertThat(rows.columns().get(0).type().jdbcType())
+          .isEqualTo(argument instanceof String ? JDBCType.VARCHAR : JDBCType.INTEGER);
+    }
   }
 
   @Test

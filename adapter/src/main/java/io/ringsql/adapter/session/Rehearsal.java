@@ -1,0 +1,66 @@
+package io.ringsql.adapter.session;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.settings.Settings;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A process's first plan loads some thousand classes, and its first connection as many others. So
+ * one query is planned, for nobody, while that connection is made.
+ */
+final class Rehearsal {
+  /** Starts logging before there is a second thread, whose messages it would otherwise defer. */
+  private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
+
+  private static volatile @Nullable Thread thread;
+
+  private Rehearsal() {}
+
+  static synchronized void startOnce() {
+    if (thread == null) {
+      Thread started = new Thread(Rehearsal::run, "ringsql-planner");
+      started.setDaemon(true);
+      started.setContextClassLoader(Rehearsal.class.getClassLoader());
+      started.start();
+      thread = started;
+    }
+  }
+
+  /** Call it before planning, since Calcite's classes initialize each other and could deadlock. */
+  static void await() {
+    Thread started = thread;
+    if (started != null) {
+      Uninterruptibles.joinUninterruptibly(started);
+    }
+  }
+
+  private static void run() {
+    try {
+      plan();
+    } catch (RuntimeException e) {
+      LOG.debug("The first statement will have to load the planner", e);
+    }
+  }
+
+  static QueryPlan plan() {
+    Table table =
+        Table.builder(Schema.DEFAULT_KEYSPACE, "t")
+            .column("k", ScalarType.INT)
+            .column("v", ScalarType.TEXT)
+            .partitionKey("k")
+            .build();
+    Schema schema = new SchemaChange.CreateTable(table, false).applyTo(Schema.initial());
+    return new QueryPlanner(schema, table.keyspace(), Settings.DEFAULTS, List.of(0))
+        .plan(StatementParser.parseQuery("SELECT v FROM t WHERE k = ?"));
+  }
+}
