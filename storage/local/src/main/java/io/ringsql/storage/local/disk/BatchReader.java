@@ -11,10 +11,13 @@ import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.ReadTier;
+import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Snapshot;
@@ -24,6 +27,9 @@ import org.rocksdb.Status;
 final class BatchReader implements AutoCloseable {
   private static final int MOST_BYTES = 1 << 20;
   private static final int SMALL_ROW_BYTES = 64 << 10;
+
+  /** A row up to this size is read by the same call that tells its size. */
+  private static final int TINY_ROW_BYTES = 1 << 10;
 
   private final Database.Handles handles;
   private final Scan scan;
@@ -81,8 +87,7 @@ final class BatchReader implements AutoCloseable {
       byte[] value = handles.rocks().get(handles.rows(), key);
       // The table's first deletion may have landed together with the value just read.
       if (!stored.mayExistIn(tableId)) {
-        List<StoredRow> row = value == null ? List.of() : List.of(new StoredRow(key, value));
-        return new Batch(row, new Deletions(), null);
+        return ofRow(key, value);
       }
     }
     try (BatchReader reader =
@@ -93,31 +98,41 @@ final class BatchReader implements AutoCloseable {
   }
 
   /** Tries the read of a single small row, with RocksDB forbidden to touch the disk. */
-  static boolean isInMemory(Database.Handles handles, StoredDeletions stored, Scan scan)
+  static Optional<Batch> readFromMemory(Database.Handles handles, StoredDeletions stored, Scan scan)
       throws RocksDBException {
     List<Scan.Step> steps = scan.stepsFrom(null);
     if (steps.size() != 1 || !steps.get(0).singleRow()) {
-      return false;
+      return Optional.empty();
     }
     try {
       byte[] key = steps.get(0).span().start();
-      int length = handles.rocks().get(handles.rows(), handles.memoryOnly(), key, new byte[0]);
+      byte[] head = new byte[TINY_ROW_BYTES];
+      int length = handles.rocks().get(handles.rows(), handles.memoryOnly(), key, head);
       if (length > SMALL_ROW_BYTES) {
-        return false;
+        return Optional.empty();
       }
-      if (stored.mayExistIn(scan.table().id())) {
-        try (BatchReader reader =
-            new BatchReader(handles, stored, scan, 1, ReadTier.BLOCK_CACHE_TIER)) {
-          reader.readFrom(steps, null);
-        }
+      // Asked after the get, since the table's first deletion may have landed with the value.
+      if (length <= head.length && !stored.mayExistIn(scan.table().id())) {
+        return Optional.of(
+            ofRow(key, length == RocksDB.NOT_FOUND ? null : Arrays.copyOf(head, length)));
       }
-      return true;
+      try (BatchReader reader =
+          new BatchReader(handles, stored, scan, 1, ReadTier.BLOCK_CACHE_TIER)) {
+        return reader.readFrom(steps, null) == null
+            ? Optional.of(new Batch(reader.rows, reader.deletions, null))
+            : Optional.empty();
+      }
     } catch (RocksDBException e) {
       if (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Incomplete) {
-        return false;
+        return Optional.empty();
       }
       throw e;
     }
+  }
+
+  private static Batch ofRow(byte[] key, byte @Nullable [] value) {
+    return new Batch(
+        value == null ? List.of() : List.of(new StoredRow(key, value)), new Deletions(), null);
   }
 
   /** Returns the position at which the batch became full, or null if it never did. */

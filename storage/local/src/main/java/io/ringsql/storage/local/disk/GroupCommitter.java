@@ -9,10 +9,9 @@ import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -160,14 +159,15 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private void write(Database.Handles handles, List<Write> group) throws RocksDBException {
-    Map<byte[], StoredRow> rows = new TreeMap<>(Keys::compare);
+    List<StoredRow> written = new ArrayList<>();
     Deletions deleted = new Deletions();
     for (Write pending : group) {
-      pending.update().rows().forEach(row -> rows.merge(row.key(), row, StoredRow::merge));
+      written.addAll(pending.update().rows());
       pending.update().deletions().forEach(deleted::add);
     }
+    List<StoredRow> rows = mergedByKey(written);
     try (WriteBatch batch = new WriteBatch()) {
-      for (StoredRow row : rows.values()) {
+      for (StoredRow row : rows) {
         byte[] stored = handles.rocks().get(handles.rows(), row.key());
         StoredRow before = stored == null ? null : new StoredRow(row.key(), stored);
         StoredRow merged = before == null ? row : row.merge(before);
@@ -182,5 +182,20 @@ final class GroupCommitter implements AutoCloseable {
         handles.rocks().write(handles.synced(), batch);
       }
     }
+  }
+
+  /** Leaves one row for each key, in the order of the keys, in which RocksDB is quickest. */
+  private static List<StoredRow> mergedByKey(List<StoredRow> written) {
+    written.sort((left, right) -> Keys.compare(left.key(), right.key()));
+    List<StoredRow> rows = new ArrayList<>(written.size());
+    for (StoredRow row : written) {
+      int last = rows.size() - 1;
+      if (last >= 0 && Arrays.equals(rows.get(last).key(), row.key())) {
+        rows.set(last, rows.get(last).merge(row));
+      } else {
+        rows.add(row);
+      }
+    }
+    return rows;
   }
 }

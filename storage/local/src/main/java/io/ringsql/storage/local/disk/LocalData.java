@@ -166,11 +166,9 @@ public class LocalData implements AutoCloseable {
     return database.use(db -> BatchReader.read(db, deletions, scan, position, maxRows));
   }
 
-  /**
-   * Says, without blocking, whether a scan is of one small row that can be read without the disk.
-   */
-  public boolean isInMemory(Scan scan) {
-    return database.use(db -> BatchReader.isInMemory(db, deletions, scan));
+  /** Reads a whole scan without blocking, if it is of one small row that needs no disk. */
+  public @Nullable Batch readFromMemory(Scan scan) {
+    return database.use(db -> BatchReader.readFromMemory(db, deletions, scan)).orElse(null);
   }
 
   /** Says whether any table of {@code schema} has a row or a tombstone here. */

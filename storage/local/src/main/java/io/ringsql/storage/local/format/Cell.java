@@ -4,7 +4,9 @@ import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.type.Bytes;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +18,6 @@ record Cell(int slot, Stamp stamp, @Nullable Bytes value) {
   /** The slot of the empty cell that keeps an inserted row alive. */
   static final int MARKER = 0;
 
-  private static final Comparator<Cell> PRECEDENCE =
-      Comparator.<Cell>comparingLong(cell -> cell.stamp.timestamp())
-          .thenComparing(cell -> cell.value == null)
-          .thenComparing(Cell::stamp)
-          .thenComparing(Cell::compareValues);
-
   static int slot(Column column) {
     return column.id() + 1;
   }
@@ -30,6 +26,11 @@ record Cell(int slot, Stamp stamp, @Nullable Bytes value) {
     int slot = in.readVarInt();
     int length = in.readVarInt() - 1;
     return new Cell(slot, stamp, length < 0 ? null : in.readRaw(length));
+  }
+
+  static void skip(Decoder in) {
+    in.readVarInt();
+    in.skip(Math.max(in.readVarInt() - 1, 0));
   }
 
   static void write(Encoder out, int slot, byte @Nullable [] value) {
@@ -43,9 +44,30 @@ record Cell(int slot, Stamp stamp, @Nullable Bytes value) {
     write(out, slot, value == null ? null : value.toArray());
   }
 
-  /** Picks by a total order, which is what makes merging independent of the order of writes. */
-  static Cell winner(Cell left, Cell right) {
-    return PRECEDENCE.compare(left, right) >= 0 ? left : right;
+  /** Returns the cell that wins each slot, in the order of the slots. */
+  static List<Cell> winners(List<Cell> rivals) {
+    Cell[] ranked = rivals.toArray(new Cell[0]);
+    Arrays.sort(ranked, Cell::compare);
+    List<Cell> winners = new ArrayList<>(ranked.length);
+    for (int i = 0; i < ranked.length; i++) {
+      if (i + 1 == ranked.length || ranked[i + 1].slot != ranked[i].slot) {
+        winners.add(ranked[i]);
+      }
+    }
+    return winners;
+  }
+
+  /** A total order, which is what makes merging independent of the order of writes. */
+  private static int compare(Cell left, Cell right) {
+    if (left.slot != right.slot) {
+      return Integer.compare(left.slot, right.slot);
+    } else if (left.stamp.timestamp() != right.stamp.timestamp()) {
+      return Long.compare(left.stamp.timestamp(), right.stamp.timestamp());
+    } else if ((left.value == null) != (right.value == null)) {
+      return left.value == null ? 1 : -1;
+    }
+    int byStamp = left.stamp.compareTo(right.stamp);
+    return byStamp != 0 ? byStamp : compareValues(left, right);
   }
 
   private static int compareValues(Cell left, Cell right) {

@@ -2,8 +2,7 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,22 +28,19 @@ public final class Horizon {
 
   /** Says whether a row has a tombstone, a deleted cell or an expired cell that may go. */
   public boolean findsGarbageIn(StoredRow row) {
-    Map<Integer, Cell> cells = new HashMap<>();
-    return hasPassed(row.mergeCellsInto(cells))
-        || cells.values().stream().anyMatch(this::isGarbage);
+    return hasPassed(row.deletedAt()) || row.cells().stream().anyMatch(this::isGarbage);
   }
 
   /** Returns a row without its garbage, or null if nothing else is in it. */
   public @Nullable StoredRow clean(Table table, StoredRow row) {
     // A read takes these cells for the row's key even once they expire, so they are the last to go.
     Set<Integer> keySlots = table.clustering().stream().map(Cell::slot).collect(Collectors.toSet());
-    Map<Integer, Cell> cells = new HashMap<>();
-    long deletedAt = row.mergeCellsInto(cells);
-    cells.values().removeIf(cell -> isGarbage(cell) && !keySlots.contains(cell.slot()));
-    if (keySlots.containsAll(cells.keySet())) {
-      cells.values().removeIf(cell -> hasPassed(cell.stamp().timestamp()));
+    List<Cell> cells = row.cells();
+    cells.removeIf(cell -> isGarbage(cell) && !keySlots.contains(cell.slot()));
+    if (cells.stream().map(Cell::slot).allMatch(keySlots::contains)) {
+      cells.removeIf(cell -> hasPassed(cell.stamp().timestamp()));
     }
-    return row.with(hasPassed(deletedAt) ? StoredRow.NOT_DELETED : deletedAt, cells.values());
+    return row.with(hasPassed(row.deletedAt()) ? StoredRow.NOT_DELETED : row.deletedAt(), cells);
   }
 
   private boolean isGarbage(Cell cell) {

@@ -2,7 +2,6 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
-import java.util.Comparator;
 
 /**
  * What the cells of one write share. Of two cells, that with the greater stamp wins.
@@ -13,11 +12,6 @@ import java.util.Comparator;
  */
 record Stamp(long timestamp, int tieBreak, long expiresAt) implements Comparable<Stamp> {
   static final long NEVER = 0;
-
-  private static final Comparator<Stamp> ORDER =
-      Comparator.comparingLong(Stamp::timestamp)
-          .thenComparingInt(Stamp::tieBreak)
-          .thenComparingLong(Stamp::expiresAt);
 
   static Stamp read(Decoder in) {
     return new Stamp(in.readLong(), in.readInt(), in.readVarLong());
@@ -33,6 +27,11 @@ record Stamp(long timestamp, int tieBreak, long expiresAt) implements Comparable
 
   @Override
   public int compareTo(Stamp other) {
-    return ORDER.compare(this, other);
+    if (timestamp != other.timestamp) {
+      return Long.compare(timestamp, other.timestamp);
+    }
+    return tieBreak != other.tieBreak
+        ? Integer.compare(tieBreak, other.tieBreak)
+        : Long.compare(expiresAt, other.expiresAt);
   }
 }

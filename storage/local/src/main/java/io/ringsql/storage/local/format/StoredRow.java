@@ -4,13 +4,8 @@ import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +34,7 @@ public final class StoredRow {
   public static StoredRow read(Decoder in) {
     StoredRow row = new StoredRow(in.readBytes(), in.readBytes());
     Keys.partitionOf(row.key);
-    row.mergeCellsInto(new HashMap<>());
+    row.checkCells();
     return row;
   }
 
@@ -61,11 +56,9 @@ public final class StoredRow {
 
   /** Returns the highest timestamp of the row's cells, marker and tombstone, live or not. */
   public long latestTimestamp() {
-    Map<Integer, Cell> cells = new HashMap<>();
-    long deletedAt = mergeCellsInto(cells);
-    return cells.values().stream()
+    return cells().stream()
         .mapToLong(cell -> cell.stamp().timestamp())
-        .reduce(deletedAt, Math::max);
+        .reduce(deletedAt(), Math::max);
   }
 
   /** Merges two versions of one row. This is commutative, associative and idempotent. */
@@ -73,45 +66,42 @@ public final class StoredRow {
     if (Arrays.equals(value, other.value)) {
       return this;
     }
-    Map<Integer, Cell> winners = new TreeMap<>();
-    long deletedAt = Math.max(mergeCellsInto(winners), other.mergeCellsInto(winners));
-    return encode(deletedAt, winners.values(), Math.max(value.length, other.value.length));
+    List<Cell> cells = cells();
+    cells.addAll(other.cells());
+    return encode(Math.max(deletedAt(), other.deletedAt()), cells);
   }
 
   /** Returns what a deletion leaves of this row, or null if that is nothing. */
   public @Nullable StoredRow newerThan(long timestamp) {
-    Map<Integer, Cell> cells = new HashMap<>();
-    long deletedAt = mergeCellsInto(cells);
-    cells.values().removeIf(cell -> cell.stamp().timestamp() <= timestamp);
-    return with(deletedAt > timestamp ? deletedAt : NOT_DELETED, cells.values());
+    List<Cell> cells = cells();
+    cells.removeIf(cell -> cell.stamp().timestamp() <= timestamp);
+    return with(deletedAt() > timestamp ? deletedAt() : NOT_DELETED, cells);
   }
 
   /** Returns this row with other contents, or null if there are none. */
-  @Nullable StoredRow with(long deletedAt, Collection<Cell> cells) {
-    if (deletedAt == NOT_DELETED && cells.isEmpty()) {
-      return null;
-    }
-    List<Cell> bySlot = cells.stream().sorted(Comparator.comparingInt(Cell::slot)).toList();
-    return encode(deletedAt, bySlot, value.length);
+  @Nullable StoredRow with(long deletedAt, List<Cell> cells) {
+    return deletedAt == NOT_DELETED && cells.isEmpty() ? null : encode(deletedAt, cells);
   }
 
-  private StoredRow encode(long deletedAt, Collection<Cell> bySlot, int expectedBytes) {
-    Map<Stamp, List<Cell>> writes = new TreeMap<>();
-    for (Cell cell : bySlot) {
-      if (cell.stamp().timestamp() > deletedAt) {
-        writes.computeIfAbsent(cell.stamp(), stamp -> new ArrayList<>()).add(cell);
+  private StoredRow encode(long deletedAt, List<Cell> rivals) {
+    List<Cell> cells = Cell.winners(rivals);
+    cells.removeIf(cell -> cell.stamp().timestamp() <= deletedAt);
+    // The sort is stable, so each write's cells stay in the order of their slots.
+    cells.sort((left, right) -> left.stamp().compareTo(right.stamp()));
+    Encoder out = writeHeader(new Encoder(value.length), deletedAt);
+    for (int from = 0, to = 0; from < cells.size(); from = to) {
+      Stamp stamp = cells.get(from).stamp();
+      while (to < cells.size() && cells.get(to).stamp().equals(stamp)) {
+        to++;
       }
+      stamp.write(out).writeList(cells.subList(from, to), cell -> cell.write(out));
     }
-    Encoder out = writeHeader(new Encoder(expectedBytes), deletedAt);
-    writes.forEach((stamp, cells) -> stamp.write(out).writeList(cells, cell -> cell.write(out)));
     return new StoredRow(key, out.toArray());
   }
 
   /** Says whether any cell has a value, expired or not. */
   boolean hasValue() {
-    Map<Integer, Cell> cells = new HashMap<>();
-    mergeCellsInto(cells);
-    return cells.values().stream().anyMatch(cell -> cell.value() != null);
+    return cells().stream().anyMatch(cell -> cell.value() != null);
   }
 
   static Encoder writeHeader(Encoder out, long deletedAt) {
@@ -129,18 +119,33 @@ public final class StoredRow {
     };
   }
 
-  /** Returns the timestamp of the row's own tombstone. */
-  long mergeCellsInto(Map<Integer, Cell> winners) {
+  long deletedAt() {
+    return readHeader(new Decoder(value));
+  }
+
+  /** Returns the cells in a new list. */
+  List<Cell> cells() {
+    List<Cell> cells = new ArrayList<>();
     Decoder in = new Decoder(value);
-    long deletedAt = readHeader(in);
+    readHeader(in);
     while (in.remaining() > 0) {
       Stamp stamp = Stamp.read(in);
-      for (int cells = in.readVarInt(); cells > 0; cells--) {
-        Cell cell = Cell.read(in, stamp);
-        winners.merge(cell.slot(), cell, Cell::winner);
+      for (int count = in.readVarInt(); count > 0; count--) {
+        cells.add(Cell.read(in, stamp));
       }
     }
-    return deletedAt;
+    return cells;
+  }
+
+  private void checkCells() {
+    Decoder in = new Decoder(value);
+    readHeader(in);
+    while (in.remaining() > 0) {
+      Stamp.read(in);
+      for (int count = in.readVarInt(); count > 0; count--) {
+        Cell.skip(in);
+      }
+    }
   }
 
   @Override

@@ -19,6 +19,9 @@ import java.util.function.Predicate;
  * that all agree on when its cells expire. Read repair gets its own from {@link Batch#missingFrom}.
  */
 public record Update(List<StoredRow> rows, List<Deletion> deletions) {
+  /** Room for the two lengths around most rows. */
+  private static final int LENGTH_BYTES = 4;
+
   /** Encodes mutations, if all pass {@link MutationCheck}. TTLs start at {@code now}. */
   public static Update of(List<Mutation> mutations, Instant now) {
     List<StoredRow> rows = new ArrayList<>();
@@ -38,7 +41,8 @@ public record Update(List<StoredRow> rows, List<Deletion> deletions) {
   }
 
   public byte[] encode() {
-    return write(new Encoder()).toArray();
+    int lengths = LENGTH_BYTES * (1 + rows.size() + deletions.size());
+    return write(new Encoder(Math.toIntExact(size() + lengths))).toArray();
   }
 
   /** Returns the rows whose key is wanted, and the deletions whose start is. */

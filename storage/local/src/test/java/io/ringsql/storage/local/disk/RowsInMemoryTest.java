@@ -39,19 +39,24 @@ class RowsInMemoryTest {
       List<Mutation> writes = new ArrayList<>();
       writes.add(Sandbox.insert(TABLE, 1, 1, 1, "small"));
       writes.add(Sandbox.insert(TABLE, 1, 1, 2, "x".repeat(100_000)));
+      writes.add(Sandbox.insert(TABLE, 1, 1, 3, "x".repeat(5_000)));
+      writes.add(Sandbox.insert(TABLE, 1, 1, 6, "deleted"));
       if (withDeletion) {
         writes.add(Sandbox.delete(TABLE, 1, 1, Sandbox.between(5, 9)));
       }
       data.apply(Update.of(writes, Instant.EPOCH)).join();
 
-      assertThat(data.isInMemory(rows(1, 1))).isTrue();
-      assertThat(data.isInMemory(rows(2, 2))).isFalse();
-      assertThat(data.isInMemory(rows(0, 1))).isFalse();
+      for (int c : new int[] {1, 3, 4, 6, 7}) {
+        assertThat(data.readFromMemory(rows(c, c)).encode())
+            .isEqualTo(data.read(rows(c, c), null, 100).encode());
+      }
+      assertThat(data.readFromMemory(rows(2, 2))).isNull();
+      assertThat(data.readFromMemory(rows(0, 1))).isNull();
     }
     try (LocalData reopened = LocalData.open(folder, FolderKind.NODE)) {
-      assertThat(reopened.isInMemory(rows(1, 1))).isFalse();
+      assertThat(reopened.readFromMemory(rows(1, 1))).isNull();
       reopened.read(rows(1, 1), null, 1);
-      assertThat(reopened.isInMemory(rows(1, 1))).isTrue();
+      assertThat(reopened.readFromMemory(rows(1, 1))).isNotNull();
     }
   }
 

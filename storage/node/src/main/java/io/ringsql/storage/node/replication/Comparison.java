@@ -57,7 +57,7 @@ public final class Comparison {
   private final long epoch;
   private final ReadRequest request;
   private final byte[] query;
-  private final Scan scan;
+  private final Replica.Reader reader;
   private final Witnesses witnesses;
   private final Executor executor;
   private final List<Address> asked = new ArrayList<>(3);
@@ -69,9 +69,9 @@ public final class Comparison {
     this.epoch = epoch;
     this.request = request;
     this.query = query;
-    this.scan = Scan.of(request);
+    this.reader = node.replica().reader(epoch, request);
     this.witnesses = witnesses;
-    this.executor = node.replica().executorFor(request);
+    this.executor = reader.executor();
     asked.add(node.self());
   }
 
@@ -90,7 +90,12 @@ public final class Comparison {
   }
 
   Scan scan() {
-    return scan;
+    return reader.scan();
+  }
+
+  /** Returns where to call {@link #read}, and where its later steps run. */
+  Executor executor() {
+    return executor;
   }
 
   List<Address> asked() {
@@ -99,15 +104,11 @@ public final class Comparison {
 
   private CompletableFuture<Batch> read(Step step) {
     if (witnesses.goal().isMetBy(node.self()::equals)) {
-      return completedFuture(readOwn(scan, step.position(), step.budget()));
+      return completedFuture(reader.read(step.position(), step.budget()));
     }
     CompletableFuture<Poll.Result> digests = ask(List.of(node.self()), question(step, true), step);
-    Batch own = readOwn(scan, step.position(), step.budget());
+    Batch own = reader.read(step.position(), step.budget());
     return digests.thenComposeAsync(result -> compare(own, result, step), executor);
-  }
-
-  private Batch readOwn(Scan part, @Nullable Bytes position, int budget) {
-    return node.replica().read(epoch, part, position, budget);
   }
 
   private Request question(Step step, boolean digestOnly) {
@@ -152,7 +153,7 @@ public final class Comparison {
         .thenComposeAsync(
             batches -> {
               Batch merged = merge(held, batches);
-              return scan.lookup() == null
+              return scan().lookup() == null
                   ? repairAll(held, merged, step)
                   : readByKey(merged, step);
             },
@@ -169,7 +170,7 @@ public final class Comparison {
         new Request.ReplicaRead(epoch, ReadCodec.encode(byKey), NO_POSITION, step.budget(), false);
     CompletableFuture<Poll.Result> theirs = ask(List.of(node.self()), question, step);
     Map<Address, Batch> held = new LinkedHashMap<>();
-    held.put(node.self(), readOwn(Scan.of(byKey), null, step.budget()));
+    held.put(node.self(), node.replica().reader(epoch, byKey).read(null, step.budget()));
     return theirs.thenComposeAsync(
         batches -> repairAll(held, merge(held, batches).inPlaceOf(candidates), step), executor);
   }
@@ -183,7 +184,7 @@ public final class Comparison {
               noteAsked(other);
               held.put(other, Batch.decode(answer.as(Response.Entries.class).bytes()));
             });
-    return Batch.merge(scan, held.values().stream().distinct().toList());
+    return Batch.merge(scan(), held.values().stream().distinct().toList());
   }
 
   private CompletableFuture<Batch> repairAll(Map<Address, Batch> held, Batch merged, Step step) {

@@ -65,10 +65,8 @@ public final class Coordinator {
               reads.increment();
               ReadRequest request = ReadCodec.decode(read.query(), metadata);
               Replicas replicas = replicas(metadata, request.table(), anyToken(request.source()));
-              return completedFuture(clock.instant())
-                  .thenComposeAsync(
-                      now -> new PageRead(node, read, request, replicas, now, deadline).run(),
-                      node.replica().executorFor(request))
+              return new PageRead(node, read, request, replicas, clock.instant(), deadline)
+                  .start()
                   .exceptionally(Outdated::asStale);
             },
             node.replica().executorFor(read.query()));

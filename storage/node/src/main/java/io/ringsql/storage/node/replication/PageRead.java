@@ -52,7 +52,11 @@ final class PageRead {
     this.collector = new RowCollector(request, batches.scan(), now, progress);
   }
 
-  CompletableFuture<Response> run() {
+  CompletableFuture<Response> start() {
+    return completedFuture(this).thenComposeAsync(PageRead::run, batches.executor());
+  }
+
+  private CompletableFuture<Response> run() {
     while (collector.wantsBatch()) {
       deadline.checkNotPassed();
       CompletableFuture<Batch> batch =

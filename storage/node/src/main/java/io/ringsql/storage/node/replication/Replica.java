@@ -12,7 +12,6 @@ import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.ReadCodec;
@@ -110,14 +109,9 @@ public final class Replica implements Service {
     return completedFuture(newer ? new Response.Described(metadata) : new Response.Done());
   }
 
-  /** A row in memory takes less time to read than to hand to another thread. The rest is handed. */
-  Executor executorFor(ReadRequest request) {
-    boolean oneRow =
-        request.source() instanceof Source.Partitions listed
-            && listed.partitions().size() == 1
-            && listed.partitions().get(0).slices().size() == 1
-            && listed.partitions().get(0).slices().get(0).isSingleRow(request.table());
-    return oneRow && data.isInMemory(Scan.of(request)) ? AT_ONCE : workers;
+  /** Starts a read that was asked for at {@code epoch}. It does not block. */
+  Reader reader(long epoch, ReadRequest request) {
+    return new Reader(epoch, Scan.of(request));
   }
 
   /** A large write or query is decoded by a worker, so that it does not hold up an event loop. */
@@ -130,33 +124,21 @@ public final class Replica implements Service {
     return unsyncedBytes.get() <= MOST_UNSYNCED_BYTES ? completedFuture(null) : lastWrite;
   }
 
-  /** Fails as {@link Outdated} if rows may have been dropped that were here at {@code epoch}. */
-  Batch read(long epoch, Scan scan, @Nullable Bytes position, int budget) {
-    reads.increment();
-    Batch batch = data.read(scan, position, budget);
-    // Rows are dropped only after the metadata that takes them away is current.
-    Metadata after = view.current();
-    if (!after.hasTable(scan.table().id()) || after.membership().since() > epoch) {
-      throw new Outdated(after);
-    }
-    return batch;
-  }
-
   private CompletableFuture<Response> read(
       Request.ReplicaRead read, Metadata metadata, Deadline deadline) {
     if (metadata.epoch() > read.epoch()) {
       return completedFuture(new Response.Stale(metadata, false));
     }
-    ReadRequest request = ReadCodec.decode(read.query(), metadata);
+    Reader reader = reader(read.epoch(), ReadCodec.decode(read.query(), metadata));
     Bytes position = read.position().length == 0 ? null : Bytes.copyOf(read.position());
     return CompletableFuture.<Response>supplyAsync(
             () -> {
               deadline.checkNotPassed();
-              Batch batch = read(read.epoch(), Scan.of(request), position, read.budget());
+              Batch batch = reader.read(position, read.budget());
               return new Response.Entries(
                   read.digestOnly() ? batch.digest().toArray() : batch.encode());
             },
-            executorFor(request))
+            reader.executor())
         .exceptionally(Outdated::asStale);
   }
 
@@ -228,5 +210,46 @@ public final class Replica implements Service {
   private static CompletableFuture<Response> answer(CompletableFuture<Void> synced) {
     return synced.handle(
         (done, fault) -> fault == null ? new Response.Done() : Response.Failure.of(fault));
+  }
+
+  /**
+   * One scan of these rows. A small row in memory takes less time to read than to hand to another
+   * thread, so it is read as the reader is made. All other scans go to the workers.
+   */
+  final class Reader {
+    private final long epoch;
+    private final Scan scan;
+    private final Executor executor;
+    private @Nullable Batch readAhead;
+
+    private Reader(long epoch, Scan scan) {
+      this.epoch = epoch;
+      this.scan = scan;
+      this.readAhead = data.readFromMemory(scan);
+      this.executor = readAhead == null ? workers : AT_ONCE;
+    }
+
+    Scan scan() {
+      return scan;
+    }
+
+    /** Returns where to call {@link #read}, and to work on its batches. */
+    Executor executor() {
+      return executor;
+    }
+
+    /** Fails as {@link Outdated} if rows may have been dropped that were here at the epoch. */
+    Batch read(@Nullable Bytes position, int budget) {
+      reads.increment();
+      Batch batch =
+          readAhead != null && position == null ? readAhead : data.read(scan, position, budget);
+      readAhead = null;
+      // Rows are dropped only after the metadata that takes them away is current.
+      Metadata after = view.current();
+      if (!after.hasTable(scan.table().id()) || after.membership().since() > epoch) {
+        throw new Outdated(after);
+      }
+      return batch;
+    }
   }
 }

@@ -43,6 +43,7 @@ public final class Metadata {
   private final Membership membership;
   private final Layout layout;
   private final Map<Long, Table> tables;
+  private final Map<String, Ownership> ownershipByKeyspace = new ConcurrentHashMap<>();
 
   private Metadata(
       UUID cluster, long epoch, long fence, Schema schema, Membership membership, Layout layout) {
@@ -132,6 +133,13 @@ public final class Metadata {
   }
 
   public Ownership ownership(String keyspace) {
+    Ownership known = ownershipByKeyspace.get(keyspace);
+    return known != null
+        ? known
+        : ownershipByKeyspace.computeIfAbsent(keyspace, this::findOwnership);
+  }
+
+  private Ownership findOwnership(String keyspace) {
     int factor = schema.keyspace(keyspace).replication().factor();
     Move move = membership.move();
     int former = move == null ? factor : move.formerFactors().getOrDefault(keyspace, factor);
