@@ -3,11 +3,12 @@ package io.ringsql.benchmarks.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Rival;
 import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Keys;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.List;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -53,7 +54,7 @@ public final class BareRocks implements AutoCloseable {
           byte[] value = rocks.get(Ints.toByteArray(key));
           Keys.check(key, value == null ? null : new String(value, UTF_8));
         };
-    return new Rival("bare RocksDB", Duration.ZERO, (thread, threads) -> get);
+    return Contender.watched("bare RocksDB", List.of()).enter("reads", (thread, threads) -> get);
   }
 
   @Override

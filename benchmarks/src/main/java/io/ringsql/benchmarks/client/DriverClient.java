@@ -4,13 +4,16 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.NodeState;
 import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
+import com.google.common.collect.Iterators;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Rival;
-import io.ringsql.benchmarks.contest.WarmUps;
 import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Airport;
 import io.ringsql.benchmarks.data.Flights;
@@ -19,10 +22,12 @@ import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.data.Totals;
 import io.ringsql.benchmarks.process.Cassandra;
+import io.ringsql.benchmarks.process.Servers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,41 +35,46 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hand-written code on the Cassandra Java driver. All threads share one token-aware session. */
 public final class DriverClient implements AutoCloseable {
   public static final String NAME = "Cassandra driver";
 
-  private static final int PAGE_ROWS = Integer.getInteger("page", 10_000);
+  private static final int PAGE_ROWS = 10_000;
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final int RANGES_AT_ONCE = 8;
-  private static final int INSERTS_IN_FLIGHT = 256;
+  private static final int SETUP_BATCH_ROWS = 40;
+  private static final int SETUP_BATCHES_IN_FLIGHT = 4;
 
   /** For whatever Cassandra does flush, this spares each read the inflating of a chunk. */
   private static final String TABLE_OPTIONS =
       " WITH compression = {'enabled': false} AND speculative_retry = 'NONE'";
 
   private final CqlSession session;
-  private final WarmUps warmUps;
+  private final Contender contender;
+  private final int nodes;
   private final ExecutorService scanners = Executors.newFixedThreadPool(RANGES_AT_ONCE);
 
-  /** The URL is the one at which RingSQL would reach the cluster. */
-  public DriverClient(String url, Duration warmUp) {
-    session = connect(url);
-    warmUps = new WarmUps(warmUp);
+  public DriverClient(Servers cluster) {
+    session = connect(cluster.url());
+    contender = Contender.watched(NAME, cluster.handles());
+    nodes = cluster.processes().size();
   }
 
+  /** The URL is the one at which RingSQL would reach the cluster. */
   static CqlSession connect(String url) {
     URI node = URI.create(url.substring(url.indexOf("//")));
-    Duration patience = Duration.ofMinutes(1);
     DriverConfigLoader options =
         DriverConfigLoader.programmaticBuilder()
             .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
             .withInt(DefaultDriverOption.REQUEST_PAGE_SIZE, PAGE_ROWS)
-            .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, patience)
-            .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, patience)
-            .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, patience)
-            .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, patience)
+            .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
+            .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, PATIENCE)
+            .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, PATIENCE)
+            .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, PATIENCE)
             .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(10))
             // Or closing, which is part of a timed load, would idle for seconds.
             .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
@@ -77,22 +87,20 @@ public final class DriverClient implements AutoCloseable {
         .build();
   }
 
-  public void createTable(String definition) {
-    session.execute(definition + TABLE_OPTIONS);
+  public void createTable(String definition) throws InterruptedException {
+    define(definition + TABLE_OPTIONS);
   }
 
   /** Creates the tables, and fills all but the flights. */
-  public void setUp(int copies, Keys keys) throws IOException {
-    session.execute(Tables.createKeyspace(copies));
-    Tables.createAll().forEach(this::createTable);
-    Pipeline inserts = new Pipeline(session, INSERTS_IN_FLIGHT);
-    PreparedStatement airport = session.prepare(Tables.INSERT_AIRPORT);
-    Airport.all().forEach(row -> inserts.send(airport.bind(row.values().toArray())));
-    PreparedStatement value = session.prepare(Tables.insertValue(Tables.READS));
-    for (int key = 0; key < keys.count(); key++) {
-      inserts.send(value.bind(key, Keys.value(key)));
+  public void setUp(int copies, Keys keys) throws IOException, InterruptedException {
+    define(Tables.createKeyspace(copies));
+    for (String table : Tables.createAll()) {
+      createTable(table);
     }
-    inserts.drain();
+    PreparedStatement airport = session.prepare(Tables.INSERT_AIRPORT);
+    insert(Airport.all().stream().map(row -> airport.bind(row.values().toArray())));
+    PreparedStatement value = session.prepare(Tables.insertValue(Tables.READS));
+    insert(IntStream.range(0, keys.count()).mapToObj(key -> value.bind(key, Keys.value(key))));
   }
 
   public Rival reads(Keys keys) {
@@ -118,9 +126,8 @@ public final class DriverClient implements AutoCloseable {
   public Rival writes(Keys keys) {
     PreparedStatement insert = session.prepare(Tables.insertValue(Tables.WRITES));
     PreparedStatement select = session.prepare(Tables.selectValue(Tables.WRITES) + "?");
-    return new Rival(
-        NAME,
-        warmUps.before("writes"),
+    return contender.enter(
+        "writes",
         (thread, threads) ->
             new PointWriter(keys, thread, threads) {
               @Override
@@ -152,8 +159,33 @@ public final class DriverClient implements AutoCloseable {
     flights.groupAll(table).check(totalAll(tokenRanges(table)).asAnswer());
   }
 
+  /** The driver waits only for the nodes that it takes to be up, which at first may not be all. */
+  private void define(String definition) throws InterruptedException {
+    session.execute(definition);
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!allNodesAreUp() || !session.checkSchemaAgreement()) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("Cassandra's nodes did not agree on: " + definition);
+      }
+      Thread.sleep(100);
+    }
+  }
+
+  private boolean allNodesAreUp() {
+    return session.getMetadata().getNodes().values().stream()
+            .filter(node -> node.getState() == NodeState.UP)
+            .count()
+        == nodes;
+  }
+
+  private void insert(Stream<BatchableStatement<?>> rows) {
+    Pipeline batches = new Pipeline(session, SETUP_BATCHES_IN_FLIGHT);
+    Iterators.partition(rows.iterator(), SETUP_BATCH_ROWS).forEachRemaining(batches::send);
+    batches.drain();
+  }
+
   private Rival rival(String work, Worker shared) {
-    return new Rival(NAME, warmUps.before(work), (thread, threads) -> shared);
+    return contender.enter(work, (thread, threads) -> shared);
   }
 
   private PreparedStatement prepareTotals(String table, String condition) {

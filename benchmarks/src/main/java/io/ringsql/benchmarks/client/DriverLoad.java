@@ -1,8 +1,6 @@
 package io.ringsql.benchmarks.client;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import io.ringsql.benchmarks.data.Flight;
@@ -36,7 +34,7 @@ public final class DriverLoad {
     try (CqlSession session = DriverClient.connect(arguments[0])) {
       DriverLoad load = new DriverLoad(session, arguments[1]);
       Flight.readAll(Path.of(arguments[2]), load::add);
-      load.unsent.values().forEach(load::send);
+      load.unsent.values().forEach(load.batches::send);
       load.batches.drain();
     }
     // Netty's last thread would idle for another second.
@@ -55,12 +53,8 @@ public final class DriverLoad {
             flight.delay(),
             flight.distance()));
     if (rows.size() == BATCH_ROWS) {
-      send(rows);
+      batches.send(rows);
       unsent.remove(flight.origin());
     }
-  }
-
-  private void send(List<BatchableStatement<?>> rows) {
-    batches.send(BatchStatement.newInstance(BatchType.UNLOGGED, rows));
   }
 }

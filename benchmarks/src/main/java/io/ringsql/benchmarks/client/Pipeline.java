@@ -1,11 +1,14 @@
 package io.ringsql.benchmarks.client;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a number of writes to Cassandra in flight. */
+/** Keeps a number of unlogged batches to Cassandra in flight. */
 final class Pipeline {
   private final CqlSession session;
   private final int depth;
@@ -18,10 +21,10 @@ final class Pipeline {
     room = new Semaphore(depth);
   }
 
-  void send(Statement<?> write) {
+  void send(List<BatchableStatement<?>> rows) {
     room.acquireUninterruptibly();
     session
-        .executeAsync(write)
+        .executeAsync(BatchStatement.newInstance(BatchType.UNLOGGED, rows))
         .whenComplete(
             (result, error) -> {
               if (error != null) {

@@ -1,7 +1,7 @@
 package io.ringsql.benchmarks.client;
 
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Rival;
-import io.ringsql.benchmarks.contest.WarmUps;
 import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Airport;
 import io.ringsql.benchmarks.data.Keys;
@@ -14,7 +14,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,9 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class SqlClient implements AutoCloseable {
   private static final int BATCH_ROWS = 5000;
 
-  private final String name;
   private final String url;
-  private final WarmUps warmUps;
+  private final Contender contender;
   private final Connection connection;
   private final AtomicLong shapes = new AtomicLong();
 
@@ -50,10 +48,9 @@ public final class SqlClient implements AutoCloseable {
     }
   }
 
-  public SqlClient(String name, String url, Duration warmUp) throws SQLException {
-    this.name = name;
+  public SqlClient(Contender contender, String url) throws SQLException {
+    this.contender = contender;
     this.url = url;
-    warmUps = new WarmUps(warmUp);
     connection = DriverManager.getConnection(url);
   }
 
@@ -81,9 +78,8 @@ public final class SqlClient implements AutoCloseable {
   }
 
   public Rival reads(Keys keys) {
-    return new Rival(
-        name,
-        warmUps.before("reads"),
+    return contender.enter(
+        "reads",
         (thread, threads) -> {
           Connection own = DriverManager.getConnection(url);
           PreparedStatement select = own.prepareStatement(Tables.selectValue(Tables.READS) + "?");
@@ -99,9 +95,8 @@ public final class SqlClient implements AutoCloseable {
 
   public Rival literalReads(Keys keys) {
     String select = Tables.selectValue(Tables.READS);
-    return new Rival(
-        name,
-        warmUps.before("reads"),
+    return contender.enter(
+        "reads",
         (thread, threads) -> {
           Connection own = DriverManager.getConnection(url);
           Statement statement = own.createStatement();
@@ -115,9 +110,8 @@ public final class SqlClient implements AutoCloseable {
   }
 
   public Rival writes(Keys keys) {
-    return new Rival(
-        name,
-        warmUps.before("writes"),
+    return contender.enter(
+        "writes",
         (thread, threads) -> {
           Connection own = DriverManager.getConnection(url);
           PreparedStatement insert = own.prepareStatement(Tables.insertValue(Tables.WRITES));
@@ -145,7 +139,7 @@ public final class SqlClient implements AutoCloseable {
   }
 
   public Rival answers(Question question) {
-    return new Rival(name, warmUps.before("queries"), (thread, threads) -> () -> check(question));
+    return contender.enter("queries", (thread, threads) -> () -> check(question));
   }
 
   /** Gives the last column a new name each time, so that no plan can be used again. */
@@ -156,7 +150,7 @@ public final class SqlClient implements AutoCloseable {
               question.sql().replace(" FROM ", " AS c" + shapes.incrementAndGet() + " FROM ");
           check(new Question(sql, question.answer()));
         };
-    return new Rival(name, warmUps.before(question.sql()), (thread, threads) -> worker);
+    return contender.enter("planning", (thread, threads) -> worker);
   }
 
   private void insert(String sql, int count, IntFunction<List<Object>> rows) throws SQLException {

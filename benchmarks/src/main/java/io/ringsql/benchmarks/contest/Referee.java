@@ -1,7 +1,6 @@
 package io.ringsql.benchmarks.contest;
 
 import io.ringsql.benchmarks.contest.Figure.Unit;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -9,8 +8,6 @@ import org.HdrHistogram.Histogram;
 
 /** Has two rivals take turns, so that a change in the machine's speed hits them alike. */
 public final class Referee {
-  private static final Duration SHORTEST_WARM_UP = Duration.ofSeconds(3);
-  private static final Duration LONGEST_OVERTIME = Duration.ofSeconds(12);
   private static final int FEWEST_FOR_P99 = 100;
 
   private final Schedule schedule;
@@ -48,29 +45,23 @@ public final class Referee {
   private Outcome race(Unit unit, int threads, Rival subject, Rival baseline) throws Exception {
     try (Team subjectTeam = new Team(subject, threads);
         Team baselineTeam = new Team(baseline, threads)) {
-      Score baselines = new Score(baseline.name(), unit, warmUp(baseline, baselineTeam));
-      Score subjects = new Score(subject.name(), unit, warmUp(subject, subjectTeam));
+      // By turns too: rivals share code, and one that came later would undo the other's JIT work.
+      WarmUp subjectWarmUp = new WarmUp(subject, subjectTeam, schedule, log);
+      WarmUp baselineWarmUp = new WarmUp(baseline, baselineTeam, schedule, log);
+      boolean warming;
+      do {
+        warming = baselineWarmUp.advance();
+        warming |= subjectWarmUp.advance();
+      } while (warming);
+
+      Score subjects = new Score(subject.name(), unit, subjectWarmUp.isSteady());
+      Score baselines = new Score(baseline.name(), unit, baselineWarmUp.isSteady());
       alternate(
           schedule.rounds(),
-          () -> subjects.add(subjectTeam.play(schedule.round())),
-          () -> baselines.add(baselineTeam.play(schedule.round())));
+          () -> subjects.add(subjectTeam.play(threads, schedule.round())),
+          () -> baselines.add(baselineTeam.play(threads, schedule.round())));
       return new Outcome(subjects.figure(), baselines.figure());
     }
-  }
-
-  /** Returns whether the rate levelled off before the time ran out. */
-  private boolean warmUp(Rival rival, Team team) throws Exception {
-    double least = Math.max(rival.warmUp().toNanos(), SHORTEST_WARM_UP.toNanos());
-    double most = least + LONGEST_OVERTIME.toNanos();
-    Series rates = new Series();
-    long start = System.nanoTime();
-    long elapsed;
-    do {
-      rates.add(team.play(schedule.round()).rate());
-      elapsed = System.nanoTime() - start;
-    } while (elapsed < schedule.warmUpFactor() * (rates.hasLevelledOff() ? least : most));
-    log.accept(rival.name() + " warms up, operations a second: " + rates);
-    return rates.hasLevelledOff();
   }
 
   /** The order is A B, B A, A B, so that neither always follows the other. */

@@ -33,12 +33,17 @@ final class Team implements AutoCloseable {
     return new Histogram(LATENCY_DIGITS);
   }
 
+  int size() {
+    return workers.size();
+  }
+
   /** Operations that are under way when the time is up are finished, and count. */
-  Round play(Duration length) throws Exception {
+  Round play(int players, Duration length) throws Exception {
+    List<Worker> playing = workers.subList(0, players);
     long start = System.nanoTime();
     long end = start + length.toNanos();
     List<Callable<Histogram>> tasks = new ArrayList<>();
-    workers.forEach(worker -> tasks.add(() -> repeat(worker, end)));
+    playing.forEach(worker -> tasks.add(() -> repeat(worker, end)));
     List<Future<Histogram>> finished =
         threads.invokeAll(tasks, length.plus(LONGEST_OPERATION).toNanos(), TimeUnit.NANOSECONDS);
     long elapsed = System.nanoTime() - start;
@@ -47,7 +52,7 @@ final class Team implements AutoCloseable {
     for (Future<Histogram> task : finished) {
       latencies.add(task.get());
     }
-    for (Worker worker : workers) {
+    for (Worker worker : playing) {
       worker.checkRound();
     }
     return new Round(latencies.getTotalCount() * 1e9 / elapsed, latencies);

@@ -6,6 +6,7 @@ import static io.ringsql.benchmarks.report.Goal.timesAsFast;
 
 import io.ringsql.benchmarks.client.DriverClient;
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.Keys;
@@ -22,7 +23,8 @@ final class CassandraContests {
     Flights flights = stage.workload().flights();
     LoadedCassandra cassandra = stage.oneCassandraNode();
     DriverClient driver = cassandra.driver();
-    try (SqlClient ours = new SqlClient(Stage.RINGSQL, cassandra.url(), Stage.WARM_UP)) {
+    Contender ringsql = Contender.watched(Stage.RINGSQL, cassandra.nodes().handles());
+    try (SqlClient ours = new SqlClient(ringsql, cassandra.nodes().url())) {
       for (int threads : List.of(1, MANY_THREADS)) {
         board.post(
             onThreads("Prepared reads", threads),

@@ -5,8 +5,10 @@ import static io.ringsql.benchmarks.report.Goal.timesAsFast;
 
 import io.ringsql.benchmarks.client.BareRocks;
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.data.Keys;
+import java.util.List;
 
 /** What SQL and JDBC cost on top of RocksDB, with both in this JVM. */
 final class EmbeddedContests {
@@ -15,7 +17,7 @@ final class EmbeddedContests {
   static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
     Keys keys = stage.workload().keys();
     String url = "jdbc:ringsql:embedded:" + stage.machine().newFolder("embedded");
-    try (SqlClient ours = new SqlClient(Stage.RINGSQL, url, Stage.WARM_UP);
+    try (SqlClient ours = new SqlClient(Contender.watched(Stage.RINGSQL, List.of()), url);
         BareRocks rocks = new BareRocks(stage.machine().newFolder("rocksdb"), keys)) {
       ours.setUp(1, keys);
       board.post(

@@ -19,13 +19,13 @@ final class LoadedCassandra implements AutoCloseable {
     this.machine = machine;
     this.nodes = nodes;
     int size = nodes.processes().size();
-    driver = new DriverClient(nodes.url(), Duration.ofSeconds(size == 1 ? 12 : 30));
+    driver = new DriverClient(nodes);
     driver.setUp(size, workload.keys());
     loadInto(Tables.FLIGHTS, workload.flights());
   }
 
-  String url() {
-    return nodes.url();
+  Servers nodes() {
+    return nodes;
   }
 
   DriverClient driver() {
@@ -42,7 +42,9 @@ final class LoadedCassandra implements AutoCloseable {
   }
 
   private Duration loadInto(String table, Flights flights) throws Exception {
-    return machine.program(DriverLoad.class, url(), table, flights.file().toString()).finish();
+    return machine
+        .program(DriverLoad.class, nodes.url(), table, flights.file().toString())
+        .finish();
   }
 
   @Override

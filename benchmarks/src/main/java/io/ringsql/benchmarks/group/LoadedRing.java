@@ -1,6 +1,7 @@
 package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.Keys;
 import io.ringsql.benchmarks.data.Tables;
@@ -21,8 +22,12 @@ final class LoadedRing implements AutoCloseable {
   LoadedRing(Machine machine, String name, int size, Keys keys) throws Exception {
     this.machine = machine;
     nodes = Servers.ring(machine, size);
-    client = new SqlClient(name, nodes.url(), size == 1 ? Stage.WARM_UP : Duration.ofSeconds(12));
+    client = new SqlClient(Contender.watched(name, nodes.handles()), nodes.url());
     client.setUp(size, keys);
+  }
+
+  List<ProcessHandle> handles() {
+    return nodes.handles();
   }
 
   String url() {

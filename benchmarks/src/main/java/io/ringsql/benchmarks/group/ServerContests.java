@@ -5,11 +5,12 @@ import static io.ringsql.benchmarks.group.Group.onThreads;
 import static io.ringsql.benchmarks.report.Goal.timesAsFast;
 
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.data.Keys;
 import io.ringsql.benchmarks.process.Servers;
-import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Two SQL servers over HTTP: ours on one node, and Trino on one Cassandra node. */
 final class ServerContests {
@@ -22,10 +23,9 @@ final class ServerContests {
     }
     Keys keys = stage.workload().keys();
     SqlClient trino = stage.trino();
-    // The client, the server and the node all have code to compile.
-    Duration warmUp = Stage.WARM_UP.multipliedBy(2);
-    try (Servers server = Servers.avatica(stage.machine(), stage.oneNode().url());
-        SqlClient ours = new SqlClient(Stage.RINGSQL, server.url(), warmUp)) {
+    LoadedRing node = stage.oneNode();
+    try (Servers server = Servers.avatica(stage.machine(), node.url());
+        SqlClient ours = new SqlClient(both(server, node), server.url())) {
       for (int threads : List.of(1, MANY_THREADS)) {
         board.post(
             onThreads("Prepared reads", threads),
@@ -33,5 +33,10 @@ final class ServerContests {
             referee.throughput(threads, ours.reads(keys), trino.reads(keys)));
       }
     }
+  }
+
+  private static Contender both(Servers server, LoadedRing node) {
+    return Contender.watched(
+        Stage.RINGSQL, Stream.concat(server.handles().stream(), node.handles().stream()).toList());
   }
 }

@@ -1,6 +1,7 @@
 package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.process.Machine;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Stage {
   static final String RINGSQL = "RingSQL";
-
-  /** Of RingSQL, for each kind of work. */
-  static final Duration WARM_UP = Duration.ofSeconds(6);
 
   private static final Duration TRINO_WARM_UP = Duration.ofSeconds(30);
   private static final Duration TRINO_PATIENCE = Duration.ofSeconds(90);
@@ -75,7 +73,10 @@ public final class Stage {
   SqlClient trino() throws Exception {
     oneCassandraNode();
     if (trino == null) {
-      trino = new SqlClient("Trino", Objects.requireNonNull(peers.trinoUrl()), TRINO_WARM_UP);
+      trino =
+          new SqlClient(
+              Contender.unwatched("Trino", TRINO_WARM_UP),
+              Objects.requireNonNull(peers.trinoUrl()));
     }
     Instant deadline = Instant.now().plus(TRINO_PATIENCE);
     while (true) {

@@ -2,6 +2,7 @@ package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.client.FirstRow;
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.contest.Trial;
 import io.ringsql.benchmarks.data.Flights;
@@ -26,7 +27,7 @@ final class StartupContests {
   static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
     Machine machine = stage.machine();
     String embedded = "jdbc:ringsql:embedded:" + machine.newFolder("embedded");
-    try (SqlClient loader = new SqlClient(Stage.RINGSQL, embedded, Duration.ZERO)) {
+    try (SqlClient loader = new SqlClient(Contender.watched(Stage.RINGSQL, List.of()), embedded)) {
       loader.setUp(1, KEYS);
     }
     try (LoadedRing ring = new LoadedRing(machine, Stage.RINGSQL, 1, KEYS)) {
@@ -44,8 +45,10 @@ final class StartupContests {
         .finish();
     Question read =
         new Question(Tables.selectValue(Tables.READS) + 0, Map.of(Keys.value(0), List.of()));
-    try (SqlClient unplanned = new SqlClient("a new shape", embedded, Stage.WARM_UP);
-        SqlClient planned = new SqlClient("a known shape", embedded, Duration.ZERO)) {
+    try (SqlClient unplanned =
+            new SqlClient(Contender.watched("a new shape", List.of()), embedded);
+        SqlClient planned =
+            new SqlClient(Contender.watched("a known shape", List.of()), embedded)) {
       board.post(
           "A point read of a new shape, embedded",
           null,

@@ -42,6 +42,8 @@ public final class Cassandra {
       memtable: {configurations: {default: {class_name: TrieMemtable}}}
       memtable_heap_space: 2GiB
       memtable_cleanup_threshold: 0.9
+      batch_size_warn_threshold: 50KiB
+      unlogged_batch_across_partitions_warn_threshold: 1000
       read_request_timeout: 60s
       range_request_timeout: 60s
       write_request_timeout: 60s

@@ -49,6 +49,10 @@ public final class Child implements AutoCloseable {
     return age();
   }
 
+  ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();

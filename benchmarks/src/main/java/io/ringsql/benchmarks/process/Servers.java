@@ -36,6 +36,10 @@ public record Servers(String url, List<Child> processes) implements AutoCloseabl
     return new Servers("jdbc:ringsql:avatica://" + address, List.of(server));
   }
 
+  public List<ProcessHandle> handles() {
+    return processes.stream().map(Child::handle).toList();
+  }
+
   /** A node's Raft port follows its own. */
   private static int freePairOfPorts() throws IOException {
     for (int attempt = 1; ; attempt++) {
