@@ -64,7 +64,7 @@ public final class Benchmark implements Callable<Integer> {
   int cassandraPort = 19042;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Rounds that count, for each rival.")
-  int rounds = 7;
+  int rounds = 5;
 
   @Option(names = "--round-seconds", paramLabel = "S", description = "The length of a round.")
   double roundSeconds = 0.5;

@@ -9,7 +9,7 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.metadata.NodeState;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
 import com.google.common.collect.Iterators;
 import io.ringsql.benchmarks.contest.Contender;
@@ -31,6 +31,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
@@ -159,11 +161,10 @@ public final class DriverClient implements AutoCloseable {
     flights.groupAll(table).check(totalAll(tokenRanges(table)).asAnswer());
   }
 
-  /** The driver waits only for the nodes that it takes to be up, which at first may not be all. */
   private void define(String definition) throws InterruptedException {
     session.execute(definition);
     Instant deadline = Instant.now().plus(PATIENCE);
-    while (!allNodesAreUp() || !session.checkSchemaAgreement()) {
+    while (!allNodesAgree()) {
       if (Instant.now().isAfter(deadline)) {
         throw new IllegalStateException("Cassandra's nodes did not agree on: " + definition);
       }
@@ -171,11 +172,16 @@ public final class DriverClient implements AutoCloseable {
     }
   }
 
-  private boolean allNodesAreUp() {
-    return session.getMetadata().getNodes().values().stream()
-            .filter(node -> node.getState() == NodeState.UP)
-            .count()
-        == nodes;
+  /** The driver's own check asks one node, which may not have heard of the change yet. */
+  private boolean allNodesAgree() {
+    SimpleStatement select = SimpleStatement.newInstance("SELECT schema_version FROM system.local");
+    List<UUID> versions =
+        session.getMetadata().getNodes().values().stream()
+            .filter(node -> node.getOpenConnections() > 0)
+            .flatMap(node -> session.execute(select.setNode(node)).all().stream())
+            .map(row -> Objects.requireNonNull(row.getUuid(0)))
+            .toList();
+    return versions.size() == nodes && Set.copyOf(versions).size() == 1;
   }
 
   private void insert(Stream<BatchableStatement<?>> rows) {
