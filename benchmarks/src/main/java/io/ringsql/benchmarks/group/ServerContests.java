@@ -26,7 +26,8 @@ final class ServerContests {
     LoadedRing node = stage.oneNode();
     try (Servers server = Servers.avatica(stage.machine(), node.url());
         SqlClient ours = new SqlClient(both(server, node), server.url())) {
-      for (int threads : List.of(1, MANY_THREADS)) {
+      // Trino warms up by the number of its queries, and many threads send more.
+      for (int threads : List.of(MANY_THREADS, 1)) {
         board.post(
             onThreads("Prepared reads", threads),
             timesAsFast(50),

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Stage {
   static final String RINGSQL = "RingSQL";
 
-  private static final Duration TRINO_WARM_UP = Duration.ofSeconds(30);
+  private static final Duration TRINO_WARM_UP = Duration.ofSeconds(45);
   private static final Duration TRINO_PATIENCE = Duration.ofSeconds(90);
 
   private final Machine machine;

@@ -5,14 +5,15 @@ import java.util.List;
 
 /** An SVG with a bar for each goal. The goals differ widely, so each is scaled to one line. */
 final class Chart {
-  private static final int WIDTH = 900;
+  private static final int WIDTH = 940;
   private static final int MARGIN = 16;
   private static final int TOP = 52;
   private static final int ROW = 22;
-  private static final int BAR_LEFT = 420;
+  private static final int BAR_LEFT = 440;
   private static final int GOAL_LENGTH = 140;
   private static final int LONGEST_IN_GOALS = 2;
   private static final int FIGURES_LEFT = BAR_LEFT + LONGEST_IN_GOALS * GOAL_LENGTH + MARGIN;
+  private static final int GOALS_LEFT = FIGURES_LEFT + 62;
   private static final String MET = "#2b7bba";
   private static final String MISSED = "#e08214";
 
@@ -49,7 +50,7 @@ final class Chart {
     long length = Math.round(GOAL_LENGTH * Math.min(attainment, LONGEST_IN_GOALS));
     box(BAR_LEFT, y - 12, length, 15, met ? MET : MISSED);
     text(FIGURES_LEFT, y, "font-weight='bold'", result.ratio());
-    text(FIGURES_LEFT + 50, y, "fill='#555'", goal.toString());
+    text(GOALS_LEFT, y, "fill='#555'", goal.toString());
   }
 
   private String finish() {
@@ -63,7 +64,7 @@ final class Chart {
     text(goalLine, TOP, "text-anchor='middle'", "goal");
     text(FIGURES_LEFT - MARGIN, TOP, "text-anchor='end' fill='#555'", "twice or more");
     text(FIGURES_LEFT, TOP, "font-weight='bold'", "ratio");
-    text(FIGURES_LEFT + 50, TOP, "fill='#555'", "goal");
+    text(GOALS_LEFT, TOP, "fill='#555'", "goal");
     return """
         <svg xmlns='http://www.w3.org/2000/svg' width='%1$s' height='%2$s' viewBox='0 0 %1$s %2$s'
              font-family='Helvetica, Arial, sans-serif' font-size='13'>
