@@ -42,7 +42,10 @@ import org.rocksdb.WriteOptions;
  * {@link #write} first tries again. If the disk fills later, RocksDB itself resumes once it can.
  */
 final class Database implements AutoCloseable {
-  private static final long CACHE_BYTES = 256L << 20;
+  /** It is outside the heap, whose limit is the best sign of how much memory is ours to use. */
+  private static final long CACHE_BYTES =
+      Math.max(256L << 20, Runtime.getRuntime().maxMemory() / 8);
+
   private static final int BLOCK_BYTES = 8 << 10;
   private static final int BLOOM_BITS_PER_KEY = 10;
   private static final int DENSE_WINDOW_KEYS = 10_000;

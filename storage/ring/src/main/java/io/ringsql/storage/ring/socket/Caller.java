@@ -165,6 +165,13 @@ final class Caller extends Wire {
   }
 
   @Override
+  void onMidBurst() {
+    if (intake != null) {
+      intake.sendFinished();
+    }
+  }
+
+  @Override
   void onHeard() {
     stuckSeconds = 0;
     if (intake != null) {

@@ -30,6 +30,9 @@ final class Connection extends Wire {
     /** The node has been heard from, and has let this caller in. */
     void heard();
 
+    /** Several replies have been passed on, and their receivers may have made new calls. */
+    void midBurst();
+
     /** More can be sent. */
     void writable();
 
@@ -136,6 +139,13 @@ final class Connection extends Wire {
           complaint.state().error("%s", complaint.message()));
     } else {
       signedIn = true;
+    }
+  }
+
+  @Override
+  void onMidBurst() {
+    if (!ended) {
+      owner.midBurst();
     }
   }
 

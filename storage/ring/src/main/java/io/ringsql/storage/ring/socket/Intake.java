@@ -114,6 +114,11 @@ final class Intake {
     flush();
   }
 
+  /** Sends the replies that are ready, ahead of the requests that are yet to be read. */
+  void sendFinished() {
+    finished.deliverNow();
+  }
+
   /** Sends what is due, and settles the room held with what the socket has taken. */
   void flush() {
     wire.flush();

@@ -37,6 +37,13 @@ final class Mailbox<T> {
     }
   }
 
+  /** Delivers what has come without waiting for its turn. Only the loop calls it. */
+  void deliverNow() {
+    if (!items.isEmpty()) {
+      delivery.run();
+    }
+  }
+
   private void drain(Consumer<T> consumer) {
     scheduled.set(false);
     for (T item = items.poll(); item != null; item = items.poll()) {

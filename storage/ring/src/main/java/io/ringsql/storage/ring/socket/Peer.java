@@ -174,6 +174,11 @@ final class Peer implements Connection.Owner {
   }
 
   @Override
+  public void midBurst() {
+    mailbox.deliverNow();
+  }
+
+  @Override
   public void heard() {
     silence = 0;
     if (!up && !stopping) {

@@ -50,10 +50,12 @@ abstract class Wire extends ByteToMessageDecoder {
   private static final int HEADER_BYTES = 3 * Integer.BYTES;
   private static final int BATCH_BYTES = 16 << 10;
   private static final int PIECE_BYTES = 64 << 10;
+  private static final int LEAST_BURST_FRAMES = 8;
 
   private final Channel channel;
   private @Nullable ByteBuf batch;
   private @Nullable Arrival arrival;
+  private int burstFrames;
   private boolean greeted;
   private boolean broken;
 
@@ -69,6 +71,13 @@ abstract class Wire extends ByteToMessageDecoder {
   }
 
   abstract void onFrame(int number, int note, byte[] message);
+
+  /**
+   * Several frames have come together, and more may follow. Unless what they gave rise to is sent
+   * now, the other end idles until all are dealt with, and the two ends come to take turns. It is
+   * said ever more rarely as a burst goes on, so a long one costs few system calls.
+   */
+  abstract void onMidBurst();
 
   /** Some bytes have come, and have been dealt with. */
   void onHeard() {}
@@ -185,12 +194,16 @@ abstract class Wire extends ByteToMessageDecoder {
       if (frame.wanted) {
         onFrame(frame.number, frame.note, frame.message);
       }
+      if (++burstFrames >= LEAST_BURST_FRAMES && Integer.bitCount(burstFrames) == 1) {
+        onMidBurst();
+      }
     }
   }
 
   /** The decoder's own method is left out, as it would go on reading a channel that is paused. */
   @Override
   public final void channelReadComplete(ChannelHandlerContext context) {
+    burstFrames = 0;
     onHeard();
   }
 
