@@ -33,7 +33,7 @@ public final class WriteClock {
 
   /** Refuses a timestamp that is too far ahead of {@code now}. */
   static void checkNotAhead(long timestamp, Instant now) {
-    if (timestamp > micros(now.plus(MOST_AHEAD))) {
+    if (timestamp > micros(now) + MOST_AHEAD.toSeconds() * 1_000_000) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Write timestamp %d is over %d minutes ahead of the store's clock, which reads %s."
               + " Timestamps are in microseconds",

@@ -18,15 +18,14 @@ import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,7 +104,10 @@ final class RingPages implements Pages {
 
   @Override
   public Set<String> nodesAsked() {
-    return asked.stream().map(Address::toString).collect(Collectors.toCollection(TreeSet::new));
+    Object[] nodes = asked.toArray();
+    String[] names = new String[nodes.length];
+    Arrays.setAll(names, i -> nodes[i].toString());
+    return Set.of(names);
   }
 
   /** Nodes keep nothing between pages, so there is nothing to tell them. */

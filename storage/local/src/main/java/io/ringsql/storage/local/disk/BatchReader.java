@@ -28,8 +28,9 @@ final class BatchReader implements AutoCloseable {
   private static final int MOST_BYTES = 1 << 20;
   private static final int SMALL_ROW_BYTES = 64 << 10;
 
-  /** A row up to this size is read by the same call that tells its size. */
-  private static final int TINY_ROW_BYTES = 1 << 10;
+  /** Takes a row whose size is not yet known, so that a large one is never put on the heap. */
+  private static final ThreadLocal<byte[]> SMALL_ROW =
+      ThreadLocal.withInitial(() -> new byte[SMALL_ROW_BYTES]);
 
   private final Database.Handles handles;
   private final Scan scan;
@@ -106,15 +107,15 @@ final class BatchReader implements AutoCloseable {
     }
     try {
       byte[] key = steps.get(0).span().start();
-      byte[] head = new byte[TINY_ROW_BYTES];
-      int length = handles.rocks().get(handles.rows(), handles.memoryOnly(), key, head);
+      byte[] room = SMALL_ROW.get();
+      int length = handles.rocks().get(handles.rows(), handles.memoryOnly(), key, room);
       if (length > SMALL_ROW_BYTES) {
         return Optional.empty();
       }
       // Asked after the get, since the table's first deletion may have landed with the value.
-      if (length <= head.length && !stored.mayExistIn(scan.table().id())) {
+      if (!stored.mayExistIn(scan.table().id())) {
         return Optional.of(
-            ofRow(key, length == RocksDB.NOT_FOUND ? null : Arrays.copyOf(head, length)));
+            ofRow(key, length == RocksDB.NOT_FOUND ? null : Arrays.copyOf(room, length)));
       }
       try (BatchReader reader =
           new BatchReader(handles, stored, scan, 1, ReadTier.BLOCK_CACHE_TIER)) {

@@ -28,6 +28,9 @@ public record Membership(long since, List<Member> members, @Nullable Move move) 
 
   /** Returns the members, and any node that is joining them. */
   public List<Member> everyone() {
+    if (move == null) {
+      return members;
+    }
     return Stream.concat(
             members.stream(), target().stream().filter(member -> !members.contains(member)))
         .toList();
