@@ -34,13 +34,16 @@ import io.ringsql.storage.write.Mutation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where Cassandra differs from the other stores, and the store makes up for it. */
@@ -145,6 +148,40 @@ class CassandraStoreTest {
     assertThat(box.read(scan(table, two), "c")).containsExactly(3);
     box.write(delete(table, 2, 1, low));
     assertThat(box.readAll(table)).containsExactly(row(1, null));
+  }
+
+  /** A read with a limit takes one page after another, and so shows what splitting must give. */
+  @ParameterizedTest
+  @CsvSource({"int, ASC", "int, DESC", "bigint, ASC", "bigint, DESC"})
+  void longPartitionIsSplitWithoutChangingItsRows(String type, String direction) {
+    String name = "split_" + type + direction.length();
+    cql(
+        "CREATE TABLE ks.%s (k int, c %s, d int, PRIMARY KEY (k, c, d)) WITH CLUSTERING ORDER BY (c %s, d ASC)"
+            .formatted(name, type, direction),
+        "INSERT INTO ks.%s (k, c, d) VALUES (1, blob_as_%s(0x), 0)".formatted(name, type));
+    Table table = table(name);
+    boolean narrow = type.equals("int");
+    LongFunction<Object> value = number -> narrow ? (Object) (int) number : (Object) number;
+    long highest = narrow ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    Random random = new Random(1);
+    List<Mutation> rows = new ArrayList<>();
+    for (int d = 1; d < 120; d++) {
+      long[] choices = {-highest - 1, -random.nextInt(30), 7, d, random.nextInt(), highest};
+      rows.add(insert(table, 1, 1, value.apply(choices[random.nextInt(choices.length)]), d));
+    }
+    box.write(rows);
+    long low = direction.equals("ASC") ? -20 : 90;
+    Slice middle = between(value.apply(low), value.apply(70 - low));
+    assertThat(box.read(partition(table, 1))).hasSize(120);
+    for (Slice slice : List.of(Slice.ALL, middle)) {
+      for (boolean reversed : List.of(false, true)) {
+        ReadRequest request = partition(table, 1, slice).withReversed(reversed);
+        List<Object> expected = box.read(request.withLimits(1000, 1000), "d");
+        assertThat(box.read(request.withPageRows(9), "d"))
+            .hasSizeGreaterThan(18)
+            .isEqualTo(expected);
+      }
+    }
   }
 
   @Test

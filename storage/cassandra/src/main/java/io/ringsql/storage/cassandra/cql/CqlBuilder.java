@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one statement. Names are always quoted, and values always bound. */
 final class CqlBuilder {
-  private final StringBuilder text = new StringBuilder(128);
+  private final StringBuilder text = new StringBuilder(256);
   private final List<@Nullable ByteBuffer> values = new ArrayList<>();
   private boolean restricted;
 
   static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+    return new CqlBuilder().quoted(name).text.toString();
   }
 
   static String qualified(String keyspace, String table) {
@@ -33,7 +33,12 @@ final class CqlBuilder {
   }
 
   CqlBuilder name(Column column) {
-    return add(quote(column.name()));
+    return quoted(column.name());
+  }
+
+  private CqlBuilder quoted(String name) {
+    text.append('"').append(name.replace("\"", "\"\"")).append('"');
+    return this;
   }
 
   CqlBuilder nameAll(List<Column> columns) {
@@ -45,7 +50,9 @@ final class CqlBuilder {
 
   /** The id keeps every cache of prepared statements from mistaking a table for its namesake. */
   CqlBuilder table(Table table) {
-    return add(qualified(table.keyspace(), table.name()))
+    return quoted(table.keyspace())
+        .add(".")
+        .quoted(table.name())
         .add(" /* ")
         .add(Long.toHexString(table.id()))
         .add(" */");

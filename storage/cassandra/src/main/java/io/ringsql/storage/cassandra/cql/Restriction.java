@@ -57,6 +57,35 @@ public final class Restriction {
         || (listed.size() == 1 && prefix.size() + 1 == table.clustering().size());
   }
 
+  /** Returns the clustering column of which this is a range, or null if it lists values. */
+  public @Nullable Column rangedColumn(Table table) {
+    return listed.isEmpty() && !table.clustering().isEmpty()
+        ? table.clustering().get(prefix.size())
+        : null;
+  }
+
+  /** Returns the value at which the range ends when it is read in this direction, if any. */
+  public @Nullable ByteBuffer end(boolean rising) {
+    KeyConstants.End end = rising ? range.high() : range.low();
+    return end == null ? null : end.value();
+  }
+
+  /** Returns the part of the range that starts with a value in it. */
+  public Restriction from(ByteBuffer value, boolean rising) {
+    KeyConstants.End start = new KeyConstants.End(value, true);
+    return rising ? over(start, range.high()) : over(range.low(), start);
+  }
+
+  /** Returns the part of the range that comes before a value in it. */
+  public Restriction until(ByteBuffer value, boolean rising) {
+    KeyConstants.End end = new KeyConstants.End(value, false);
+    return rising ? over(range.low(), end) : over(end, range.high());
+  }
+
+  private Restriction over(KeyConstants.@Nullable End low, KeyConstants.@Nullable End high) {
+    return new Restriction(prefix, listed, new KeyConstants.Range(low, high));
+  }
+
   private static void cover(List<Column> columns, Bound start, Bound end, List<Restriction> found) {
     if (Bound.order(columns).compare(start, end) >= 0) {
       return;

@@ -20,6 +20,7 @@ record RangeStep(
     List<ByteBuffer> lastKey,
     long takenOfLast)
     implements Step {
+  static final int PAGE_ROWS = 20_000;
 
   RangeStep(Scan scan, TokenRange tokens) {
     this(scan, tokens, null, List.of(), 0);

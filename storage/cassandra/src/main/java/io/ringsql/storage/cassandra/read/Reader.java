@@ -71,6 +71,9 @@ public final class Reader {
     if (request.source() instanceof Source.Partitions named) {
       mostAtOnce = MOST_PARTITIONS_AT_ONCE;
       named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
+      if (steps.size() == 1 && steps.get(0) instanceof PartitionStep only) {
+        steps.set(0, SplittingStep.replacing(only));
+      }
     } else if (request.source() instanceof Source.TokenRanges ranges) {
       addSteps(request, selection, ranges, steps);
     } else if (request.source() instanceof Source.Indexed indexed) {

@@ -62,6 +62,19 @@ final class Selection {
     return text;
   }
 
+  /** Returns the same terms, followed by a column unless they have it. */
+  String termsWith(Column column) {
+    return positionWith(column) < terms.size()
+        ? text
+        : text + ", " + Selects.term(Selector.value(column));
+  }
+
+  /** Returns where a row of {@link #termsWith} has that column. */
+  int positionWith(Column column) {
+    int position = terms.indexOf(Selector.value(column));
+    return position < 0 ? terms.size() : position;
+  }
+
   /** Returns the same terms, followed by the primary key and, where it has one, its token. */
   String termsWithKey() {
     StringJoiner all = new StringJoiner(", ").add(text);

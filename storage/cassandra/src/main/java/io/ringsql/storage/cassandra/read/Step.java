@@ -46,7 +46,8 @@ interface Step {
    * What a step found.
    *
    * @param examined how many rows were looked at for good, which leaves out any to be read again
-   * @param next the steps for the rest, in the order of their rows. No two share a partition
+   * @param next the steps for the rest, in the order of their rows. Two share a partition only if
+   *     the read is of no other
    */
   record Progress(List<Row> rows, int examined, List<Step> next) {}
 }

@@ -12,6 +12,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,6 +45,7 @@ final class StepPages implements Pages {
   private final Selection selection;
 
   private final int mostAtOnce;
+  private final boolean inOrder;
   private final Deque<Step> waiting;
   private final Deque<Running> running = new ArrayDeque<>();
   private final Set<String> nodesAsked = ConcurrentHashMap.newKeySet();
@@ -73,6 +75,9 @@ final class StepPages implements Pages {
     this.selection = selection;
 
     this.mostAtOnce = mostAtOnce;
+    this.inOrder =
+        request.limit() != ReadRequest.UNLIMITED
+            || (request.source() instanceof Source.Partitions && steps.size() == 1);
     this.waiting = new ArrayDeque<>(steps);
     this.wanted = request.limit();
     schedule(List.of());
@@ -158,19 +163,23 @@ final class StepPages implements Pages {
   }
 
   /**
-   * Under a limit, a step's successors come before all else, which makes the read repeatable.
-   * Otherwise they queue behind the steps that are running, so that all of those advance.
+   * Under a limit, a step's successors come before all else, which makes the read repeatable. So
+   * they do in a read of one partition, which keeps its order. Otherwise they queue behind the
+   * steps that are running, so that all of those advance.
    */
   private void schedule(List<Step> successors) {
     if (wanted == 0) {
       running.clear();
       return;
     }
-    for (int i = successors.size() - 1; i >= 0; i--) {
-      if (request.limit() == ReadRequest.UNLIMITED) {
+    if (inOrder) {
+      // They are sent in their order, so that the first is answered first.
+      Deque<Running> started = new ArrayDeque<>(successors.size());
+      successors.forEach(step -> started.addFirst(start(step)));
+      started.forEach(running::addFirst);
+    } else {
+      for (int i = successors.size() - 1; i >= 0; i--) {
         waiting.addFirst(successors.get(i));
-      } else {
-        running.addFirst(start(successors.get(i)));
       }
     }
     int answerBytes = largestAnswer == 0 ? RowSize.PAGE_BYTES : largestAnswer;
@@ -183,8 +192,17 @@ final class StepPages implements Pages {
   private Running start(Step step) {
     Step.Query query = step.query();
     long useful = query.exact() ? Math.min(wanted, query.mostRows()) : query.mostRows();
-    int rows = step.namesOneRow() ? UNPAGED : (int) Math.min(useful, rowsInPage());
+    int rows = step.namesOneRow() ? UNPAGED : (int) Math.min(useful, rowsToAskFor(step));
     return new Running(step, reader.send(request.table(), query, rows, onlyNode, options));
+  }
+
+  /** Each page of a range costs Cassandra a search, so a whole scan takes long ones by default. */
+  private int rowsToAskFor(Step step) {
+    return step instanceof RangeStep
+            && !inOrder
+            && request.pageRows() == ReadRequest.DEFAULT_PAGE_ROWS
+        ? Math.min(RangeStep.PAGE_ROWS, selection.rowSize().rowsInPage())
+        : rowsInPage();
   }
 
   private int rowsInPage() {
