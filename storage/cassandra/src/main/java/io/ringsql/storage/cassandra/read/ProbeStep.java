@@ -2,6 +2,7 @@ package io.ringsql.storage.cassandra.read;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.read.ReadRequest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,11 +62,11 @@ record ProbeStep(Scan scan, TokenRange tokens, boolean splits) implements Step {
     return scan.pushed().isNone() ? null : new ProbeStep(scan.unpushed(), tokens, splits);
   }
 
-  /** Cuts pieces of about a page, at the nodes' own boundaries too if that adds few. */
+  /** Cuts pieces of about this page's size, at the nodes' own boundaries too if that adds few. */
   private List<TokenRange> split(TokenRange rest, int rowsSeen, boolean unsure) {
     double covered = Math.max(1, (double) rest.after() - (double) tokens.after());
     double rowsLeft = rowsSeen * ((double) rest.last() - (double) rest.after()) / covered;
-    double pages = Math.ceil(rowsLeft / RangeStep.PAGE_ROWS);
+    double pages = Math.ceil(rowsLeft / ReadRequest.DEFAULT_PAGE_ROWS);
     int pieces = (int) Math.min(MOST_PIECES, Math.max(pages, unsure ? PIECES_WHEN_UNSURE : 1));
 
     Set<Long> ends = new TreeSet<>();
