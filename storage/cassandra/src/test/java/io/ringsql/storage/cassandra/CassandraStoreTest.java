@@ -271,7 +271,10 @@ class CassandraStoreTest {
     assertThat(box.readAll(table))
         .hasSameSizeAs(rows)
         .satisfies(read -> assertThat(Set.copyOf(read).equals(Set.copyOf(rows))).isTrue());
-    assertThat(box.pages(scan(table, Slice.ALL)).stream().mapToLong(Page::rowsExamined).sum())
+    assertThat(
+            box.pages(scan(table, Slice.ALL).withPageRows(4000)).stream()
+                .mapToLong(Page::rowsExamined)
+                .sum())
         .isEqualTo(rows.size());
     ReadRequest last =
         scan(table, Slice.ALL).withReversed(true).withLimits(1, ReadRequest.UNLIMITED);
