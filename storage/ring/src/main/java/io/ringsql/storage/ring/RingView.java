@@ -25,6 +25,7 @@ final class RingView {
   private final AtomicReference<Metadata> metadata;
   private final Transport transport;
   private final LongSupplier nanoClock;
+  private final Convoy writes = new Convoy();
 
   RingView(Metadata first, Transport transport, LongSupplier nanoClock) {
     this.metadata = new AtomicReference<>(first);
@@ -63,6 +64,13 @@ final class RingView {
                     ? result
                     : new Poll.Result(
                         result.refusals(), true, Map.of(), result.failures(), result.unanswered()));
+  }
+
+  /** Has one of its replicas coordinate a write, as {@link #askOne} does. */
+  CompletableFuture<Poll.Result> write(
+      List<Address> replicas, Request.Write write, Deadline deadline) {
+    return askOne(writes.join(replicas, write.mutations().length), write, deadline)
+        .whenComplete((result, fault) -> writes.leave());
   }
 
   private static boolean isUnavailable(Response answer) {

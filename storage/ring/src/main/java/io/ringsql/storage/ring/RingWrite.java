@@ -136,8 +136,8 @@ final class RingWrite {
   private CompletableFuture<List<Mutation>> send(List<Batch> batches, long epoch) {
     List<CompletableFuture<Poll.Result>> results = new ArrayList<>(batches.size());
     for (Batch batch : batches) {
-      Request write = new Request.Write(epoch, consistency, batch.bytes.toArray());
-      results.add(ring.askOne(batch.replicas.nodes(), write, deadline));
+      Request.Write write = new Request.Write(epoch, consistency, batch.bytes.toArray());
+      results.add(ring.write(batch.replicas.nodes(), write, deadline));
     }
     return CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
         .thenApply(all -> conclude(batches, results));
