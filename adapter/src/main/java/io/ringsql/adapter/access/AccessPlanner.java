@@ -146,7 +146,6 @@ public final class AccessPlanner {
         leftover.add(conjuncts.get(i));
       }
     }
-
     List<Selector> selectors = leftover.isEmpty() ? whole : outputAndTested;
     return access(source, selectors, region, Filters.and(pushed), leftover, missingKey, wanted);
   }

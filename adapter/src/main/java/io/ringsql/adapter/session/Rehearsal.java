@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * A process's first plan loads some thousand classes, and its first connection as many others. So
  * one query is planned, for nobody, while that connection is made.
  */
-final class Rehearsal {
+public final class Rehearsal {
   /** Starts logging before there is a second thread, whose messages it would otherwise defer. */
   private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
 
@@ -37,7 +37,7 @@ final class Rehearsal {
   }
 
   /** Call it before planning, since Calcite's classes initialize each other and could deadlock. */
-  static void await() {
+  public static void await() {
     Thread started = thread;
     if (started != null) {
       Uninterruptibles.joinUninterruptibly(started);

@@ -48,7 +48,6 @@ final class RingPages implements Pages {
     final byte[] position;
 
     Cursor(ReadPart part, long epoch, byte[] position) {
-
       this.part = part;
       this.epoch = epoch;
       this.position = position;

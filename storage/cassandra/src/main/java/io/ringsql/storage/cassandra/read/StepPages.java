@@ -43,7 +43,6 @@ final class StepPages implements Pages {
   private final ReadRequest request;
   private final RequestOptions options;
   private final Selection selection;
-
   private final int mostAtOnce;
   private final boolean inOrder;
   private final Deque<Step> waiting;
@@ -73,7 +72,6 @@ final class StepPages implements Pages {
     this.request = request;
     this.options = options;
     this.selection = selection;
-
     this.mostAtOnce = mostAtOnce;
     this.inOrder =
         request.limit() != ReadRequest.UNLIMITED
