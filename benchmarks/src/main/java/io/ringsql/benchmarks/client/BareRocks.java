@@ -23,7 +23,8 @@ public final class BareRocks implements AutoCloseable {
     RocksDB.loadLibrary();
   }
 
-  private final LRUCache cache = new LRUCache(256L << 20);
+  private final LRUCache cache =
+      new LRUCache(Math.max(256L << 20, Runtime.getRuntime().maxMemory() / 8));
   private final BloomFilter filter = new BloomFilter(10);
   private final Options options = new Options();
   private final RocksDB rocks;

@@ -46,6 +46,10 @@ public final class DriverClient implements AutoCloseable {
   public static final String NAME = "Cassandra driver";
 
   private static final int PAGE_ROWS = 10_000;
+
+  /** Each page of a range costs Cassandra a search. RingSQL asks for as many. */
+  private static final int SCAN_PAGE_ROWS = 20_000;
+
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final int RANGES_AT_ONCE = 8;
   private static final int SETUP_BATCH_ROWS = 40;
@@ -207,7 +211,10 @@ public final class DriverClient implements AutoCloseable {
       for (TokenRange range : owned.unwrap()) {
         boolean last = range.getEnd().compareTo(range.getStart()) <= 0;
         BoundStatement read = last ? after.bind() : between.bind().setToken(1, range.getEnd());
-        reads.add(read.setToken(0, range.getStart()).setRoutingToken(range.getEnd()));
+        reads.add(
+            read.setToken(0, range.getStart())
+                .setRoutingToken(range.getEnd())
+                .setPageSize(SCAN_PAGE_ROWS));
       }
     }
     return reads;
