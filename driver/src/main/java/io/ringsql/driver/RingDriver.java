@@ -2,7 +2,7 @@ package io.ringsql.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.session.Rehearsal;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.OpenConnection;
@@ -51,7 +51,7 @@ public final class RingDriver implements Driver {
               parsed,
               remote
                   ? new RemoteConnection(parsed)
-                  : new OpenConnection(Session.open(parsed), timer));
+                  : new OpenConnection(Rehearsal.openWhileRehearsing(parsed), timer));
         });
   }
 

@@ -1,7 +1,6 @@
 package io.ringsql.adapter.mount;
 
 import com.google.common.base.Suppliers;
-import io.ringsql.adapter.session.Rehearsal;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,8 +27,7 @@ public final class MountedKeyspace extends AbstractSchema {
   public static MountedKeyspace open(ConnectionUrl url, Executor closer) {
     Sessions sessions = new Sessions(url, closer);
     sessions.tables();
-    // The host goes on to plan with the same Calcite classes.
-    Rehearsal.await();
+
     return new MountedKeyspace(
         () -> {
           Map<String, Table> tables = new TreeMap<>();

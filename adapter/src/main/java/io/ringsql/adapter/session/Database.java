@@ -28,7 +28,7 @@ final class Database {
 
   /** Returns the target's database, which the caller must {@link #release}. */
   static Database acquire(StoreTarget target) {
-    Rehearsal.startOnce();
+
     synchronized (OPEN) {
       Database database = OPEN.computeIfAbsent(target, Database::new);
       database.users++;
@@ -63,7 +63,5 @@ final class Database {
         store.close();
       }
     }
-    // No thread may outlive the last connection.
-    Rehearsal.await();
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
@@ -26,7 +27,17 @@ public final class Rehearsal {
 
   private Rehearsal() {}
 
-  static synchronized void startOnce() {
+  /** Returns only once the rehearsal is over, since the caller may go on to use Calcite itself. */
+  public static Session openWhileRehearsing(ConnectionUrl url) {
+    startOnce();
+    try {
+      return Session.open(url);
+    } finally {
+      await();
+    }
+  }
+
+  private static synchronized void startOnce() {
     if (thread == null) {
       Thread started = new Thread(Rehearsal::run, "ringsql-planner");
       started.setDaemon(true);
@@ -37,7 +48,7 @@ public final class Rehearsal {
   }
 
   /** Call it before planning, since Calcite's classes initialize each other and could deadlock. */
-  public static void await() {
+  static void await() {
     Thread started = thread;
     if (started != null) {
       Uninterruptibles.joinUninterruptibly(started);
