@@ -5,14 +5,22 @@ import io.ringsql.adapter.history.FinishedStatement;
 import io.ringsql.adapter.history.History;
 import io.ringsql.adapter.history.Recorder;
 import io.ringsql.adapter.history.Trace;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.write.BulkInsert;
 import io.ringsql.adapter.write.PendingWrites;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
 import java.time.Clock;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -70,6 +78,28 @@ public final class Session implements AutoCloseable {
   /** Finds a statement's shape. It is planned when it is first described or run. */
   public PreparedSql prepare(String sql) {
     return recordingFailure(sql, () -> new PreparedSql(this, sql));
+  }
+
+  /** Streams rows into a table, as {@link BulkInsert} does. Of two with one key, the later wins. */
+  public void insertAll(Table table, List<Column> columns, Iterator<List<@Nullable Object>> rows) {
+    beginWrite();
+    awaitWrites();
+    Trace trace = startTrace("INSERT INTO " + table.qualifiedName());
+    BulkInsert.run(
+        table,
+        columns,
+        rows,
+        new Invocation(
+            store,
+            settings,
+            settings.consistency().forStore(),
+            keyspace,
+            List.of(),
+            false,
+            ReadRequest.UNLIMITED,
+            ReadRequest.DEFAULT_PAGE_ROWS,
+            new Cancellation(),
+            trace));
   }
 
   /**

@@ -6,6 +6,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -78,6 +79,16 @@ final class RowLayout {
       converted[i] = convert(row[i], columns.get(i));
     }
     return converted;
+  }
+
+  /** Returns what an INSERT writes for a converted row. */
+  RowWrite insertion(@Nullable Object[] row, long timestamp, int ttl) {
+    PartitionKey key = partitionKey(row);
+    List<Object> place = clustering(row);
+    List<Column> written =
+        place.size() == table.clustering().size() ? regularColumns : columnsOfStaticRow(row);
+    return RowWrite.of(
+        key, new Change.Put(place, written, values(row, written), true, timestamp, ttl));
   }
 
   PartitionKey partitionKey(@Nullable Object[] row) {

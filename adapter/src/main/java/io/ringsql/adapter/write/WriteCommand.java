@@ -10,11 +10,9 @@ import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.statement.Using;
-import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
-import io.ringsql.storage.write.Change;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,21 +54,8 @@ abstract class WriteCommand implements Command {
 
   /** Returns what an INSERT writes for a converted row. */
   final RowWrite insertion(@Nullable Object[] row, Invocation invocation) {
-    PartitionKey key = layout.partitionKey(row);
-    List<Object> clustering = layout.clustering(row);
-    List<Column> columns =
-        clustering.size() == table().clustering().size()
-            ? layout.regularColumns()
-            : layout.columnsOfStaticRow(row);
-    return RowWrite.of(
-        key,
-        new Change.Put(
-            clustering,
-            columns,
-            layout.values(row, columns),
-            true,
-            stamp.timestamp(invocation),
-            stamp.ttl(invocation).orElse(table().defaultTtl())));
+    return layout.insertion(
+        row, stamp.timestamp(invocation), stamp.ttl(invocation).orElse(table().defaultTtl()));
   }
 
   static List<DataType> typesOf(List<Column> columns) {

@@ -64,16 +64,13 @@ public final class WritePlanner {
   }
 
   private Insertion plainInsert(SqlStatement.Insert insert) {
-    Table table = writable(insert.table());
+    Table table = queries.resolve(insert.table());
+    checkInsertable(table);
     List<Column> columns =
         insert.columns().isEmpty()
             ? table.columns()
             : insert.columns().stream().map(table::column).toList();
-    if (table.columns().stream().anyMatch(WritePlanner::isCounter)) {
-      throw SqlState.INVALID_STATEMENT.error(
-          "%s holds counters, so it takes UPDATE ... SET n = n + 1, and no INSERT",
-          table.qualifiedName());
-    }
+
     RowLayout layout = new RowLayout(table, columns);
     List<List<SqlNode>> rows = rowsOf(insert.source());
     if (rows.isEmpty()) {
@@ -210,13 +207,26 @@ public final class WritePlanner {
 
   private Table writable(TableName name) {
     Table table = queries.resolve(name);
+    checkWritable(table);
+    return table;
+  }
+
+  private static void checkWritable(Table table) {
     BuiltIns.checkWritable(table);
     if (table.kind() == Table.Kind.VIEW) {
       throw SqlState.INVALID_STATEMENT.error(
           "%s is a materialized view, so it is read-only. Write to its base table",
           table.qualifiedName());
     }
-    return table;
+  }
+
+  static void checkInsertable(Table table) {
+    checkWritable(table);
+    if (table.columns().stream().anyMatch(WritePlanner::isCounter)) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "%s holds counters, so it takes UPDATE ... SET n = n + 1, and no INSERT",
+          table.qualifiedName());
+    }
   }
 
   private Analysis analyze(

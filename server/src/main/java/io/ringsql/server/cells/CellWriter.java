@@ -122,10 +122,10 @@ public final class CellWriter {
   private static long size(Mutation row, Change.Put put) {
     long bytes = row.key().bytes().length;
     for (int i = 0; i < put.clustering().size(); i++) {
-      bytes += row.table().clustering().get(i).type().encode(put.clustering().get(i)).length;
+      bytes += row.table().clustering().get(i).type().encodedLength(put.clustering().get(i));
     }
     for (int i = 0; i < put.columns().size(); i++) {
-      bytes += put.columns().get(i).type().encode(requireNonNull(put.values().get(i))).length;
+      bytes += put.columns().get(i).type().encodedLength(requireNonNull(put.values().get(i)));
     }
     return bytes;
   }

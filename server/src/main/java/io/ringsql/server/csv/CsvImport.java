@@ -1,22 +1,19 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.adapter.result.BatchResult;
+import com.google.common.collect.Iterators;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a file into a table. Nothing is created or written until the whole file is checked. */
 public final class CsvImport {
-  /** The session sends a batch as several writes at a time, so a large one keeps the store busy. */
-  private static final int BATCH_BYTES = 4 << 20;
 
   private final Destination destination;
   private final ImportOptions options;
@@ -77,7 +74,7 @@ public final class CsvImport {
           console.remark("Skipped what is above the header on line " + file.header().line());
         }
         bad.keep(console);
-        load(Statements.insert(table, rows.columns()), checked);
+        load(table, rows.columns(), checked);
         return count;
       }
     }
@@ -106,40 +103,23 @@ public final class CsvImport {
   }
 
   /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
-  private void load(String insert, CheckedRows checked) {
-    long loaded = 0;
+  private void load(Table table, List<Column> columns, CheckedRows checked) {
+    AtomicLong sent = new AtomicLong();
+    Iterator<CheckedRows.Row> rows =
+        Iterators.transform(
+            checked.iterator(),
+            row -> {
+              long count = sent.incrementAndGet();
+              progress.show("Loading", count, (double) count / checked.count());
+              return row;
+            });
     try {
-      for (Iterator<CheckedRows.Row> rows = checked.iterator(); rows.hasNext(); ) {
-        BatchResult result = destination.executeBatch(insert, nextBatch(rows));
-        loaded += result.counts().size();
-        if (result.failure() != null) {
-          throw result.failure();
-        }
-        progress.show("Loading", loaded, (double) loaded / checked.count());
-      }
+      destination.insertAll(table, columns, rows);
     } catch (RingSqlException e) {
-      String extent =
-          loaded == 0
-              ? "No row is known to have been loaded"
-              : String.format(
-                  Locale.ROOT,
-                  "The first %,d rows were loaded, and later ones may have been",
-                  loaded);
-      throw e.state()
-          .error(e, "%s. %s. It is safe to import the file again", e.getMessage(), extent);
+      throw e.state().error(e, "%s. It is safe to import the file again", e.getMessage());
     } finally {
       progress.clear();
     }
-  }
-
-  private static List<List<@Nullable Object>> nextBatch(Iterator<CheckedRows.Row> rows) {
-    List<List<@Nullable Object>> batch = new ArrayList<>();
-    for (int bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
-      CheckedRows.Row row = rows.next();
-      batch.add(row.values());
-      bytes += row.bytes();
-    }
-    return batch;
   }
 
   private <T> T beforeLoading(Supplier<T> step) {

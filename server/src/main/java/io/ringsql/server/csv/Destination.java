@@ -1,7 +1,8 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,6 @@ public sealed interface Destination permits OpenStore, RemoteServer {
 
   void execute(String sql);
 
-  /** Runs a statement for each row. A later row's write supersedes an earlier one's. */
-  BatchResult executeBatch(String sql, List<List<@Nullable Object>> rows);
+  /** Inserts rows, of which the later wins. A failure says how many were applied. */
+  void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows);
 }

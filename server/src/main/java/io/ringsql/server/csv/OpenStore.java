@@ -1,10 +1,12 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.adapter.result.BatchResult;
+import com.google.common.collect.Iterators;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +34,16 @@ public record OpenStore(Session session) implements Destination {
 
   @Override
   public void execute(String sql) {
-    session.prepare(sql).execute(List.of(), request());
+    session.prepare(sql).execute(List.of(), new Request(0, 0, new Cancellation()));
   }
 
   @Override
-  public BatchResult executeBatch(String sql, List<List<@Nullable Object>> rows) {
-    return session.prepare(sql).executeBatch(rows, request());
-  }
-
-  private static Request request() {
-    return new Request(0, 0, new Cancellation());
+  public void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows) {
+    // The table may have been created, truncated or altered since the check of the file began.
+    Table stored = table(table.keyspace(), table.name());
+    session.insertAll(
+        stored,
+        columns.stream().map(column -> stored.column(column.name())).toList(),
+        Iterators.transform(rows, CheckedRows.Row::values));
   }
 }

@@ -3,11 +3,11 @@ package io.ringsql.server.csv;
 import com.google.common.base.CharMatcher;
 import io.ringsql.adapter.ddl.DefinitionReader;
 import io.ringsql.adapter.parse.StatementParser;
-import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.statement.Definition;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
@@ -19,7 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A query server, which describes its tables in SQL and is sent each value as text. */
 public record RemoteServer(Connection connection) implements Destination {
+  /** The server sends a batch as several writes at a time, so a large one keeps the store busy. */
+  private static final int BATCH_BYTES = 4 << 20;
+
   private interface Call<T extends @Nullable Object> {
     T run() throws SQLException;
   }
@@ -78,20 +81,32 @@ public record RemoteServer(Connection connection) implements Destination {
   }
 
   @Override
-  public BatchResult executeBatch(String sql, List<List<@Nullable Object>> rows) {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (List<@Nullable Object> row : rows) {
-        for (int i = 0; i < row.size(); i++) {
-          Object value = row.get(i);
-          statement.setString(i + 1, value == null ? null : ValueText.format(value));
+  public void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows) {
+    long applied = 0;
+    try (PreparedStatement statement =
+        connection.prepareStatement(Statements.insert(table, columns))) {
+      while (rows.hasNext()) {
+        for (int bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
+          CheckedRows.Row row = rows.next();
+          addToBatch(statement, row.values());
+          bytes += row.bytes();
         }
-        statement.addBatch();
+        applied += statement.executeLargeBatch().length;
       }
-      return new BatchResult(
-          Arrays.stream(statement.executeLargeBatch()).boxed().toList(), List.of(), null);
     } catch (SQLException e) {
-      return new BatchResult(List.of(), List.of(), failure(e));
+      throw failure(e)
+          .state()
+          .error(e, "%s. %,d rows were applied, and more may have been", e.getMessage(), applied);
     }
+  }
+
+  private static void addToBatch(PreparedStatement statement, List<@Nullable Object> row)
+      throws SQLException {
+    for (int i = 0; i < row.size(); i++) {
+      Object value = row.get(i);
+      statement.setString(i + 1, value == null ? null : ValueText.format(value));
+    }
+    statement.addBatch();
   }
 
   /** Has the parser read a type's name, which it does only inside a definition. */

@@ -83,7 +83,7 @@ final class TableRows {
   }
 
   private boolean hasEmptyKey(List<@Nullable Object> row) {
-    return columns.get(0).type().encode(requireNonNull(row.get(0))).length == 0;
+    return columns.get(0).type().encodedLength(requireNonNull(row.get(0))) == 0;
   }
 
   private @Nullable Object value(@Nullable String field, Column column, long line) {

@@ -14,6 +14,11 @@ public sealed interface DataType
   /** Returns a value's bytes as Cassandra serializes them, which is what tokens hash. */
   byte[] encode(Object value);
 
+  /** Returns the length of what {@link #encode} would give. */
+  default int encodedLength(Object value) {
+    return encode(value).length;
+  }
+
   /** Reads the value that {@link #encode} wrote. */
   Object decode(byte[] bytes, int offset, int length);
 

@@ -87,17 +87,25 @@ final class ScalarCodec {
     return LocalTime.ofNanoOfDay(nanoOfDay);
   }
 
+  /** Returns the length that all of a type's values have, or 0 if theirs differ. */
+  static int width(ScalarType type) {
+    return switch (type) {
+      case TINYINT, BOOLEAN -> 1;
+      case SMALLINT -> 2;
+      case INT, FLOAT, DATE -> 4;
+      case BIGINT, DOUBLE, TIME, TIMESTAMP -> 8;
+      case UUID, TIMEUUID -> 16;
+      case TEXT, ASCII, BLOB, INET, VARINT, DECIMAL -> 0;
+    };
+  }
+
   private static boolean fits(ScalarType type, int length) {
     return switch (type) {
       case TEXT, ASCII, BLOB -> length >= 0;
-      case TINYINT, BOOLEAN -> length == 1;
-      case SMALLINT -> length == 2;
-      case INT, FLOAT, DATE -> length == 4;
-      case BIGINT, DOUBLE, TIME, TIMESTAMP -> length == 8;
-      case UUID, TIMEUUID -> length == 16;
       case INET -> length == 4 || length == 16;
       case VARINT -> length > 0;
       case DECIMAL -> length > 4;
+      default -> length == width(type);
     };
   }
 

@@ -82,6 +82,12 @@ public enum ScalarType implements DataType {
   }
 
   @Override
+  public int encodedLength(Object value) {
+    int width = ScalarCodec.width(this);
+    return width > 0 ? width : encode(value).length;
+  }
+
+  @Override
   public Object decode(byte[] bytes, int offset, int length) {
     return ScalarCodec.decode(this, bytes, offset, length);
   }

@@ -64,7 +64,7 @@ public final class MutationCheck {
     long bytes = checkClustering(table, put.clustering());
     for (int i = 0; i < put.columns().size(); i++) {
       Object value = put.values().get(i);
-      int length = value == null ? 0 : put.columns().get(i).type().encode(value).length;
+      int length = value == null ? 0 : put.columns().get(i).type().encodedLength(value);
       Limit.VALUE_BYTES.check(length);
       bytes += length;
     }
@@ -82,7 +82,7 @@ public final class MutationCheck {
   private static long checkClustering(Table table, List<Object> clustering) {
     long bytes = 0;
     for (int i = 0; i < clustering.size(); i++) {
-      bytes += table.clustering().get(i).type().encode(clustering.get(i)).length;
+      bytes += table.clustering().get(i).type().encodedLength(clustering.get(i));
     }
     Limit.KEY_BYTES.check(bytes);
     return bytes;

@@ -11,6 +11,7 @@ import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.rocksdb.RocksDBException;
@@ -166,9 +167,11 @@ final class GroupCommitter implements AutoCloseable {
       pending.update().deletions().forEach(deleted::add);
     }
     List<StoredRow> rows = mergedByKey(written);
+    List<byte[]> values = storedValues(handles, rows);
     try (WriteBatch batch = new WriteBatch()) {
-      for (StoredRow row : rows) {
-        byte[] stored = handles.rocks().get(handles.rows(), row.key());
+      for (int i = 0; i < rows.size(); i++) {
+        StoredRow row = rows.get(i);
+        byte[] stored = values.get(i);
         StoredRow before = stored == null ? null : new StoredRow(row.key(), stored);
         StoredRow merged = before == null ? row : row.merge(before);
         // What can be read has been synced, so a write that changes nothing is already durable.
@@ -182,6 +185,17 @@ final class GroupCommitter implements AutoCloseable {
         handles.rocks().write(handles.synced(), batch);
       }
     }
+  }
+
+  private static List<byte[]> storedValues(Database.Handles handles, List<StoredRow> rows)
+      throws RocksDBException {
+    return rows.isEmpty()
+        ? List.of()
+        : handles
+            .rocks()
+            .multiGetAsList(
+                Collections.nCopies(rows.size(), handles.rows()),
+                rows.stream().map(StoredRow::key).toList());
   }
 
   /** Leaves one row for each key, in the order of the keys, in which RocksDB is quickest. */

@@ -1,0 +1,31 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.WriteClock;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes what an INSERT for each of a program's rows would, with nothing to parse or plan. */
+public final class BulkInsert {
+  private BulkInsert() {}
+
+  /** It is not atomic, and its failure says how many rows were applied. */
+  public static void run(
+      Table table,
+      List<Column> columns,
+      Iterator<List<@Nullable Object>> rows,
+      Invocation invocation) {
+    WritePlanner.checkInsertable(table);
+    RowLayout layout = new RowLayout(table, columns);
+    new WritePipeline(table, invocation)
+        .writeAll(() -> rows.hasNext() ? List.of(insertion(layout, rows.next())) : null);
+  }
+
+  private static RowWrite insertion(RowLayout layout, List<@Nullable Object> row) {
+    return layout.insertion(
+        layout.convert(row.toArray()), WriteClock.SYSTEM.next(), layout.table().defaultTtl());
+  }
+}
