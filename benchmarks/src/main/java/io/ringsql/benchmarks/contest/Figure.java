@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     was one round
  * @param p99 of single operations, in seconds; null if there were too few
  * @param steady false if its warm-up ran out while it was still getting faster
+ * @param disturbed whether the machine's host stole time from rounds that had to count
  */
 public record Figure(
     String name,
@@ -22,7 +23,8 @@ public record Figure(
     double median,
     @Nullable Double spread,
     @Nullable Double p99,
-    boolean steady) {
+    boolean steady,
+    boolean disturbed) {
 
   public enum Unit {
     PER_SECOND,
@@ -39,7 +41,7 @@ public record Figure(
   }
 
   public static Figure once(String name, Unit unit, double value) {
-    return new Figure(name, unit, value, null, null, true);
+    return new Figure(name, unit, value, null, null, true, false);
   }
 
   /** How many times the other's time or memory this one takes for the same work. */

@@ -1,14 +1,16 @@
 package io.ringsql.benchmarks.contest;
 
 import io.ringsql.benchmarks.contest.Figure.Unit;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import org.HdrHistogram.Histogram;
+import java.util.function.DoubleUnaryOperator;
 
 /** Has two rivals take turns, so that a change in the machine's speed hits them alike. */
 public final class Referee {
-  private static final int FEWEST_FOR_P99 = 100;
+  /** How long a contest goes on past its rounds, in search of undisturbed ones. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Schedule schedule;
   private final Consumer<String> log;
@@ -33,13 +35,7 @@ public final class Referee {
 
   /** Measures whole processes, which start cold by nature. */
   public Outcome duration(Trial subject, Trial baseline) throws Exception {
-    Score subjects = new Score(subject.name(), Unit.SECONDS, true);
-    Score baselines = new Score(baseline.name(), Unit.SECONDS, true);
-    alternate(
-        schedule.trials(),
-        () -> subjects.add(subject.run().call().toNanos() / 1e9),
-        () -> baselines.add(baseline.run().call().toNanos() / 1e9));
-    return new Outcome(subjects.figure(), baselines.figure());
+    return alternate(schedule.trials(), entry(subject), entry(baseline));
   }
 
   private Outcome race(Unit unit, int threads, Rival subject, Rival baseline) throws Exception {
@@ -54,57 +50,57 @@ public final class Referee {
         warming |= subjectWarmUp.advance();
       } while (warming);
 
-      Score subjects = new Score(subject.name(), unit, subjectWarmUp.isSteady());
-      Score baselines = new Score(baseline.name(), unit, baselineWarmUp.isSteady());
-      alternate(
+      return alternate(
           schedule.rounds(),
-          () -> subjects.add(subjectTeam.play(threads, schedule.round())),
-          () -> baselines.add(baselineTeam.play(threads, schedule.round())));
-      return new Outcome(subjects.figure(), baselines.figure());
+          entry(subject.name(), unit, subjectWarmUp, subjectTeam),
+          entry(baseline.name(), unit, baselineWarmUp, baselineTeam));
     }
+  }
+
+  /** A rival's score, and the way to play one more turn for it. */
+  private record Entry(Score score, Callable<Team.Round> round, DoubleUnaryOperator valueOfRate) {
+    void play() throws Exception {
+      CoreTimes before = CoreTimes.now();
+      Team.Round played = round.call();
+      double stolen = CoreTimes.now().shareStolenSince(before);
+      score.add(
+          new Score.Turn(valueOfRate.applyAsDouble(played.rate()), played.latencies(), stolen));
+    }
+  }
+
+  private Entry entry(Trial trial) {
+    return new Entry(
+        new Score(trial.name(), Unit.SECONDS, true, schedule.trials()),
+        () -> new Team.Round(1e9 / trial.run().call().toNanos(), Team.noLatencies()),
+        rate -> 1 / rate);
+  }
+
+  private Entry entry(String name, Unit unit, WarmUp warmUp, Team team) {
+    return new Entry(
+        new Score(name, unit, warmUp.isSteady(), schedule.rounds()),
+        () -> team.play(team.size(), schedule.round()),
+        rate -> unit == Unit.PER_SECOND ? rate : 1 / rate);
+  }
+
+  private Outcome alternate(int rounds, Entry subject, Entry baseline) throws Exception {
+    int round = 0;
+    while (round < rounds) {
+      playRound(round++, subject, baseline);
+    }
+    long end = System.nanoTime() + PATIENCE.toNanos();
+    while (!(subject.score.isComplete() && baseline.score.isComplete())
+        && System.nanoTime() - end < 0) {
+      playRound(round++, subject, baseline);
+    }
+    log.accept(subject.score.toString());
+    log.accept(baseline.score.toString());
+    return new Outcome(subject.score.figure(), baseline.score.figure());
   }
 
   /** The order is A B, B A, A B, so that neither always follows the other. */
-  private static void alternate(int rounds, Callable<?> first, Callable<?> second)
-      throws Exception {
-    for (int round = 0; round < rounds; round++) {
-      for (Callable<?> turn : round % 2 == 0 ? List.of(first, second) : List.of(second, first)) {
-        turn.call();
-      }
-    }
-  }
-
-  /** The rounds of one rival that count. */
-  private final class Score {
-    private final String name;
-    private final Unit unit;
-    private final boolean steady;
-    private final Series rounds = new Series();
-    private final Histogram latencies = Team.noLatencies();
-
-    Score(String name, Unit unit, boolean steady) {
-      this.name = name;
-      this.unit = unit;
-      this.steady = steady;
-    }
-
-    Score add(Team.Round round) {
-      latencies.add(round.latencies());
-      return add(unit == Unit.PER_SECOND ? round.rate() : 1 / round.rate());
-    }
-
-    Score add(double value) {
-      rounds.add(value);
-      return this;
-    }
-
-    Figure figure() {
-      log.accept(name + ", " + unit + ": " + rounds);
-      Double p99 =
-          latencies.getTotalCount() < FEWEST_FOR_P99
-              ? null
-              : latencies.getValueAtPercentile(99) / 1e9;
-      return new Figure(name, unit, rounds.median(), rounds.spread(), p99, steady);
+  private static void playRound(int round, Entry first, Entry second) throws Exception {
+    for (Entry entry : round % 2 == 0 ? List.of(first, second) : List.of(second, first)) {
+      entry.play();
     }
   }
 }

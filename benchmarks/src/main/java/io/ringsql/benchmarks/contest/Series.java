@@ -33,11 +33,6 @@ final class Series {
             <= TOLERATED_RISE * medianOf(values.subList(size - 2 * third, size - third));
   }
 
-  @Override
-  public String toString() {
-    return values.stream().map(Figure::threeDigits).toList().toString();
-  }
-
   private static double medianOf(List<Double> values) {
     return quantile(values, 0.5);
   }

@@ -15,6 +15,8 @@ import io.ringsql.benchmarks.process.Child;
 import io.ringsql.benchmarks.process.Machine;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /** A node with ten times the keys and flights, against a node with the usual ones. */
 final class ScaleContests {
@@ -53,11 +55,20 @@ final class ScaleContests {
           referee.latency(
               large.client().answers(groupMany),
               small.client().answers(few.groupAll(Tables.FLIGHTS))));
+      // Random reads would fill the block cache too slowly for the warm-up to see the rate rise.
+      large.client().check(counting(manyKeys));
+      small.client().check(counting(fewKeys));
       board.post(
           "Time of a prepared read",
           atMostTimesTheCost(1.5),
           referee.latency(large.client().reads(manyKeys), small.client().reads(fewKeys)));
     }
+  }
+
+  private static Question counting(Keys keys) {
+    return new Question(
+        "SELECT /*+ FULL_SCAN */ 'keys', COUNT(*) FROM " + Tables.READS,
+        Map.of("keys", List.of((long) keys.count())));
   }
 
   private static Figure seconds(String name, Duration time) {

@@ -70,10 +70,14 @@ public final class Report {
 
   private static List<String> notes(Map<String, Run> runs, List<Result> results) {
     List<String> lines = new ArrayList<>(List.of(""));
-    if (!results.stream()
-        .flatMap(result -> Stream.of(result.subject(), result.baseline()))
-        .allMatch(Figure::steady)) {
+    List<Figure> figures =
+        results.stream().flatMap(result -> Stream.of(result.subject(), result.baseline())).toList();
+    if (!figures.stream().allMatch(Figure::steady)) {
       lines.addAll(List.of("† It had not levelled off when its warm-up ended.", ""));
+    }
+    if (figures.stream().anyMatch(Figure::disturbed)) {
+      lines.addAll(
+          List.of("‡ The machine's host stole over 5% of the time of some rounds that count.", ""));
     }
     runs.forEach(
         (group, run) -> {

@@ -25,6 +25,9 @@ public record Result(
     if (!figure.steady()) {
       text.append(" †");
     }
+    if (figure.disturbed()) {
+      text.append(" ‡");
+    }
     if (figure.p99() != null) {
       text.append(", p99 ").append(Figure.Unit.SECONDS.format(figure.p99()));
     }

@@ -13,8 +13,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 final class ReportTest {
-  private static final Figure QUICK = new Figure("quick", PER_SECOND, 30_000, 0.1, 0.002, true);
-  private static final Figure SLOW = new Figure("slow", PER_SECOND, 10_000, 0.04, 0.001, false);
+  private static final Figure QUICK =
+      new Figure("quick", PER_SECOND, 30_000, 0.1, 0.002, true, false);
+  private static final Figure SLOW =
+      new Figure("slow", PER_SECOND, 10_000, 0.04, 0.001, false, false);
   private static final Figure SHORT = Figure.once("short", SECONDS, 0.25);
   private static final Figure LONG = Figure.once("long", SECONDS, 2);
 
