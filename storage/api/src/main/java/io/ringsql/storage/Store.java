@@ -10,6 +10,7 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +50,11 @@ public interface Store extends AutoCloseable {
   /** Returns the names of a table's indexes that the schema leaves out, as no read can use them. */
   default List<String> unlistedIndexes(Table table) {
     return List.of();
+  }
+
+  /** Returns what stamps this client's writes. It follows the store's time, not the client's. */
+  default WriteClock clock() {
+    return WriteClock.SYSTEM;
   }
 
   /** Opens a read. The timeout applies to each page. */

@@ -4,6 +4,7 @@ import io.ringsql.storage.error.SqlState;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Gives write timestamps that only rise, so that writes take effect in the order made. */
@@ -14,11 +15,16 @@ public final class WriteClock {
   /** A timestamp further ahead than this would leave its cell unwritable for too long. */
   private static final Duration MOST_AHEAD = Duration.ofMinutes(10);
 
-  private final Clock clock;
+  private final InstantSource clock;
   private final AtomicLong latest = new AtomicLong(Long.MIN_VALUE);
 
-  public WriteClock(Clock clock) {
+  public WriteClock(InstantSource clock) {
     this.clock = clock;
+  }
+
+  /** Returns the store's time. */
+  public Instant now() {
+    return clock.instant();
   }
 
   /** Returns the time in microseconds, or one more than the last answer if that is later. */
@@ -29,6 +35,11 @@ public final class WriteClock {
   /** Makes every later answer higher than {@code timestamp}, which was given out elsewhere. */
   public void observe(long timestamp) {
     latest.accumulateAndGet(timestamp, Math::max);
+  }
+
+  /** Makes later writes to the row of {@code write} follow the timestamp that it was given. */
+  public void observe(ConditionalWrite write, long timestamp) {
+    observe(timestamp);
   }
 
   /** Refuses a timestamp that is too far ahead of {@code now}. */

@@ -1,0 +1,119 @@
+package io.ringsql.storage.write;
+
+import io.ringsql.storage.error.RingSqlException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A remote store's time, as its client estimates it.
+ *
+ * <p>The store reads its clock between a question and its answer, so each reading bounds the
+ * store's time on both sides. The estimate starts as this machine's time, and moves only as far as
+ * a reading forces it to. So a right clock is used as it is, and a wrong one is off by less than a
+ * round trip. Between readings the estimate runs on the monotonic clock, which nobody sets.
+ */
+public final class StoreTime implements InstantSource {
+  /** An estimate this old is still used, while a new reading is on its way. */
+  private static final long REFRESH_NANOS = Duration.ofSeconds(1).toNanos();
+
+  /** An estimate this old may have drifted, so its user waits for a new reading. */
+  private static final long EXPIRY_NANOS = Duration.ofSeconds(10).toNanos();
+
+  /** The monotonic clock stands while a machine sleeps, which shows as a leap of the wall clock. */
+  private static final long MAX_LEAP_MILLIS = 250;
+
+  /** The first answers on a connection are slow, and so bound the time only loosely. */
+  private static final int FIRST_READINGS = 3;
+
+  /** The store's time was {@code time} when this machine's clocks read the other two. */
+  private record Estimate(Instant time, long nanos, long wallMillis) {
+    Instant at(long later) {
+      return time.plusNanos(later - nanos);
+    }
+  }
+
+  private final Supplier<CompletableFuture<Instant>> question;
+  private final Duration resolution;
+  private final InstantSource wallClock;
+  private final LongSupplier nanoClock;
+  private final AtomicBoolean refreshing = new AtomicBoolean();
+  private volatile @Nullable Estimate estimate;
+
+  /**
+   * Asks nothing yet.
+   *
+   * @param question asks the store for its time. It must not block, and must end within a timeout
+   * @param resolution the unit to which the store rounds its answer down
+   */
+  public StoreTime(
+      Supplier<CompletableFuture<Instant>> question,
+      Duration resolution,
+      InstantSource wallClock,
+      LongSupplier nanoClock) {
+    this.question = question;
+    this.resolution = resolution;
+    this.wallClock = wallClock;
+    this.nanoClock = nanoClock;
+  }
+
+  /** Blocks on its first call and after an idle while, and fails if the store cannot be asked. */
+  @Override
+  public Instant instant() {
+    Estimate known = estimate;
+    long nanos = nanoClock.getAsLong();
+    if (known == null || !isUsable(known, nanos)) {
+      return synchronize().at(nanoClock.getAsLong());
+    }
+    if (nanos - known.nanos > REFRESH_NANOS && refreshing.compareAndSet(false, true)) {
+      // If this fails, a later call asks again.
+      var unused =
+          corrected(known)
+              .thenAccept(newer -> estimate = newer)
+              .whenComplete((done, failure) -> refreshing.set(false));
+    }
+    return known.at(nanos);
+  }
+
+  private boolean isUsable(Estimate known, long nanos) {
+    long age = nanos - known.nanos;
+    long leap = wallClock.millis() - known.wallMillis - age / 1_000_000;
+    return age < EXPIRY_NANOS && Math.abs(leap) < MAX_LEAP_MILLIS;
+  }
+
+  /** Threads do not take turns here, or each would wait out the others' timeouts. */
+  private Estimate synchronize() {
+    Instant wall = wallClock.instant();
+    Estimate best = new Estimate(wall, nanoClock.getAsLong(), wall.toEpochMilli());
+    try {
+      for (int i = 0; i < FIRST_READINGS; i++) {
+        best = corrected(best).join();
+      }
+    } catch (CompletionException e) {
+      throw RingSqlException.from(e);
+    }
+    estimate = best;
+    return best;
+  }
+
+  private CompletableFuture<Estimate> corrected(Estimate prior) {
+    long asked = nanoClock.getAsLong();
+    return question
+        .get()
+        .thenApply(
+            earliest -> {
+              long answered = nanoClock.getAsLong();
+              Instant latest = earliest.plus(resolution).plusNanos(answered - asked);
+              Instant guess = prior.at(answered);
+              Instant time =
+                  guess.isBefore(earliest) ? earliest : guess.isAfter(latest) ? latest : guess;
+              return new Estimate(time, answered, wallClock.millis());
+            });
+  }
+}
