@@ -12,6 +12,7 @@ import io.ringsql.storage.cassandra.session.Sessions;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.cassandra.write.CompareAndSet;
 import io.ringsql.storage.cassandra.write.MutationRun;
+import io.ringsql.storage.cassandra.write.NodeClock;
 import io.ringsql.storage.cassandra.write.SchemaChanger;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
@@ -23,7 +24,7 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
-import java.time.Clock;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,19 +33,19 @@ import java.util.concurrent.CompletableFuture;
 /** A store on one session of the Java driver, which it owns. */
 final class CassandraStore implements Store {
   private final CqlSession session;
-  private final Clock clock;
+  private final WriteClock clock;
   private final Catalog catalog;
   private final Topology topology;
   private final Requests requests;
   private final Reader reader;
   private final SchemaChanger schemaChanger;
 
-  CassandraStore(CqlSession session, Clock clock) {
+  CassandraStore(CqlSession session, Duration timeout) {
     this.session = session;
-    this.clock = clock;
     this.catalog = new Catalog(session);
     this.topology = new Topology(session);
     this.requests = new Requests(session, catalog);
+    this.clock = NodeClock.follow(requests, timeout);
     this.reader = new Reader(requests, catalog, topology);
     this.schemaChanger = new SchemaChanger(session, catalog);
   }
@@ -92,6 +93,11 @@ final class CassandraStore implements Store {
   }
 
   @Override
+  public WriteClock clock() {
+    return clock;
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     requests.checkOpen();
     return reader.read(request, options);
@@ -101,7 +107,7 @@ final class CassandraStore implements Store {
   public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
     try {
       requests.checkOpen();
-      return MutationRun.start(requests, schema(), mutations, options, clock.instant());
+      return MutationRun.start(requests, schema(), mutations, options, clock.now());
     } catch (RingSqlException refused) {
       return CompletableFuture.failedFuture(refused);
     }

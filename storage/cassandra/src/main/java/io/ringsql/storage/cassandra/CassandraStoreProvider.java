@@ -4,7 +4,6 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreProvider;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.cassandra.session.Sessions;
-import java.time.Clock;
 import java.time.Duration;
 
 /** Opens {@code cassandra} targets, whose location is {@code HOST[:PORT],...}. */
@@ -16,6 +15,6 @@ public final class CassandraStoreProvider implements StoreProvider {
 
   @Override
   public Store open(StoreTarget target, Duration timeout) {
-    return new CassandraStore(Sessions.open(target, timeout), Clock.systemUTC());
+    return new CassandraStore(Sessions.open(target, timeout), timeout);
   }
 }

@@ -26,7 +26,6 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
-import io.ringsql.storage.write.WriteClock;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -80,7 +79,7 @@ class TransactionsAndIndexesTest {
   }
 
   private static boolean swap(String key, Map<Column, Object> expected, Change... changes) {
-    long after = WriteClock.SYSTEM.next();
+    long after = store.clock().next();
     Mutation mutation = new Mutation(cells, key(cells, key), List.of(changes));
     return store.compareAndSet(new ConditionalWrite(mutation, List.of(1), expected, after), QUORUM);
   }
@@ -169,7 +168,7 @@ class TransactionsAndIndexesTest {
     for (int i = 0; i < 200; i++) {
       Change plain =
           new Change.Put(
-              List.of(1), List.of(cells.column("a")), row(i), true, WriteClock.SYSTEM.next(), 0);
+              List.of(1), List.of(cells.column("a")), row(i), true, store.clock().next(), 0);
       box.write(new Mutation(cells, key(cells, "loop"), List.of(plain)));
       assertThat(swap("loop", is("a", i), set("a", -i - 1))).isTrue();
       assertThat(read("loop", "a")).containsExactly(-i - 1);

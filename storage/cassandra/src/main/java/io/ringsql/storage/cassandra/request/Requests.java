@@ -32,6 +32,9 @@ import java.util.function.Supplier;
  */
 public final class Requests {
   private static final int MOST_PREPARED = 1000;
+  private static final SimpleStatement NOW =
+      SimpleStatement.newInstance("SELECT now() FROM system.local WHERE key = 'local'")
+          .setIdempotent(true);
 
   private final CqlSession session;
   private final Catalog catalog;
@@ -80,15 +83,24 @@ public final class Requests {
   }
 
   /** Asks for a time UUID of now, from a node that would coordinate {@code statement}. */
-  public CompletableFuture<AsyncResultSet> askTime(
-      BoundStatement statement, RequestOptions options) {
-    SimpleStatement question =
-        SimpleStatement.newInstance("SELECT now() FROM system.local WHERE key = 'local'")
-            .setRoutingKeyspace(statement.getRoutingKeyspace())
+  public CompletableFuture<AsyncResultSet> askTime(BoundStatement statement, Duration timeout) {
+    return askTime(
+        NOW.setRoutingKeyspace(statement.getRoutingKeyspace())
             .setRoutingKey(statement.getRoutingKey())
-            .setTimeout(options.timeout())
-            .setIdempotent(true);
-    return session.executeAsync(question).toCompletableFuture();
+            .setTimeout(timeout));
+  }
+
+  /** Asks any node for a time UUID of now. */
+  public CompletableFuture<AsyncResultSet> askTime(Duration timeout) {
+    return askTime(NOW.setTimeout(timeout));
+  }
+
+  private CompletableFuture<AsyncResultSet> askTime(SimpleStatement question) {
+    checkOpen();
+    return session
+        .executeAsync(question)
+        .exceptionallyCompose(failure -> CompletableFuture.failedFuture(Failures.of(failure)))
+        .toCompletableFuture();
   }
 
   private CompletableFuture<AsyncResultSet> sendAt(

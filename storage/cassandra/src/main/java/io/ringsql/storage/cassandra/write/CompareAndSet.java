@@ -21,7 +21,6 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.MutationCheck;
 import io.ringsql.storage.write.WriteClock;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,14 +34,14 @@ import org.jspecify.annotations.Nullable;
 /** One conditional write, made as a lightweight transaction on the caller's thread. */
 public final class CompareAndSet {
   private final Requests requests;
-  private final Clock clock;
+  private final WriteClock clock;
   private final ConditionalWrite write;
   private final RequestOptions options;
   private final Table table;
   private final Transactions statements;
 
   private CompareAndSet(
-      Requests requests, Clock clock, ConditionalWrite write, RequestOptions options) {
+      Requests requests, WriteClock clock, ConditionalWrite write, RequestOptions options) {
     this.requests = requests;
     this.clock = clock;
     this.write = write;
@@ -53,10 +52,10 @@ public final class CompareAndSet {
 
   /** Says whether the write was applied. */
   public static boolean run(
-      Requests requests, Clock clock, ConditionalWrite write, RequestOptions options) {
+      Requests requests, WriteClock clock, ConditionalWrite write, RequestOptions options) {
     Table table = write.mutation().table();
     MutationRun.checkWritable(table);
-    MutationCheck.check(write.mutation(), clock.instant());
+    MutationCheck.check(write.mutation(), clock.now());
     if (Writes.hasCounters(table)) {
       throw SqlState.UNSUPPORTED.error(
           "%s holds counters, which take no conditional write", table.qualifiedName());
@@ -140,7 +139,7 @@ public final class CompareAndSet {
   private boolean propose(List<Cql> transaction) {
     List<BoundStatement> bound = bind(transaction);
     long after = Math.max(write.after(), latestWriteTime());
-    NodeClock coordinator = NodeClock.read(requests, clock, bound.get(0), options);
+    NodeClock coordinator = NodeClock.read(requests, clock, bound.get(0), options.timeout());
     coordinator.awaitPast(after);
     Statement<?> statement =
         MutationRun.atomic(bound, false)
@@ -157,7 +156,7 @@ public final class CompareAndSet {
       throw SqlState.OUTCOME_UNKNOWN.error(
           e, "Interrupted while waiting for Cassandra. The write may or may not have been applied");
     } finally {
-      WriteClock.SYSTEM.observe(coordinator.latestStamp());
+      clock.observe(write, coordinator.latestStamp());
     }
   }
 

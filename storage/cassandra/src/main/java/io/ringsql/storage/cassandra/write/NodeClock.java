@@ -6,13 +6,16 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.uuid.Uuids;
-import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.SqlState;
-import java.time.Clock;
+import io.ringsql.storage.write.StoreTime;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -22,25 +25,41 @@ import java.util.concurrent.TimeUnit;
  * @param millis what the node's clock had reached by {@code readAt}
  * @param readAt a value of {@link System#nanoTime}
  */
-record NodeClock(Node node, long millis, long readAt, Clock local) {
+public record NodeClock(Node node, long millis, long readAt, WriteClock cluster) {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
-  /** This process's later writes follow the node's clock, so it must be roughly right. */
-  private static final Duration MOST_AHEAD = Duration.ofMinutes(1);
+  /** A node this far ahead of the others would hide the plain writes that follow its own. */
+  private static final Duration MAX_AHEAD = Duration.ofMinutes(1);
+
+  /** Returns a clock that keeps the cluster's time, whatever this machine's is. */
+  public static WriteClock follow(Requests requests, Duration timeout) {
+    return new WriteClock(
+        new StoreTime(
+            () -> requests.askTime(timeout).thenApply(NodeClock::time),
+            Duration.ofMillis(1),
+            InstantSource.system(),
+            System::nanoTime));
+  }
 
   /** Asks the node that {@code statement} would go to. */
   static NodeClock read(
-      Requests requests, Clock local, BoundStatement statement, RequestOptions options) {
-    AsyncResultSet answer = Await.result(requests.askTime(statement, options), options.timeout());
+      Requests requests, WriteClock cluster, BoundStatement statement, Duration timeout) {
+    AsyncResultSet answer = Await.result(requests.askTime(statement, timeout), timeout);
     long readAt = System.nanoTime();
-    long millis = Uuids.unixTimestamp(requireNonNull(requireNonNull(answer.one()).getUuid(0)));
-    if (millis - local.millis() > MOST_AHEAD.toMillis()) {
-      throw SqlState.WRONG_STATE.error(
-          "Cassandra's clock reads %s and this machine's %s. Conditional writes need them to agree",
-          Instant.ofEpochMilli(millis), local.instant());
-    }
+    Instant time = time(answer);
     Node node = requireNonNull(answer.getExecutionInfo().getCoordinator());
-    return new NodeClock(node, millis, readAt, local);
+    if (time.isAfter(cluster.now().plus(MAX_AHEAD))) {
+      throw SqlState.WRONG_STATE.error(
+          "The clock of Cassandra's node %s reads %s, and another's %s. Conditional writes need"
+              + " them to agree",
+          Topology.address(node), time, cluster.now());
+    }
+    return new NodeClock(node, time.toEpochMilli(), readAt, cluster);
+  }
+
+  private static Instant time(AsyncResultSet answer) {
+    UUID now = requireNonNull(requireNonNull(answer.one()).getUuid(0));
+    return Instant.ofEpochMilli(Uuids.unixTimestamp(now));
   }
 
   /** Returns once the node can only give stamps that are later than {@code timestamp}. */
@@ -65,6 +84,6 @@ record NodeClock(Node node, long millis, long readAt, Clock local) {
   /** Returns the last microsecond of the current millisecond, by the later of the two clocks. */
   long latestStamp() {
     long elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - readAt) + 1;
-    return Math.max(millis + elapsed, local.millis()) * 1000 + 999;
+    return Math.max(millis + elapsed, cluster.now().toEpochMilli()) * 1000 + 999;
   }
 }
