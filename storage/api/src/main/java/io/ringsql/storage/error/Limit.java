@@ -9,6 +9,8 @@ public enum Limit {
   KEY_BYTES(65_535, "65,535 bytes for a key"),
   VALUE_BYTES(8 << 20, "8 MiB for a value"),
   MUTATION_BYTES(8 << 20, "8 MiB for one partition's atomic write"),
+  /** Three replicas' rows, each with other columns, still fit a message once they are merged. */
+  ROW_BYTES(20 << 20, "20 MiB for the values of a row"),
   MESSAGE_BYTES(64 << 20, "64 MiB for a message");
 
   private final int maximum;

@@ -28,7 +28,9 @@ final class CommitQueue {
     CompletableFuture<Void> durable();
   }
 
-  record Write(Update update, long bytes, CompletableFuture<Void> durable) implements Pending {}
+  /** An update, which is {@code limited} if it may not grow a row past the limit. */
+  record Write(Update update, boolean limited, long bytes, CompletableFuture<Void> durable)
+      implements Pending {}
 
   record Chore(Database.Task task, CompletableFuture<Void> durable) implements Pending {}
 
@@ -39,7 +41,7 @@ final class CommitQueue {
   private boolean closed;
 
   /** Adds an update. If the queue is full, it either waits for room or fails the future. */
-  CompletableFuture<Void> add(Update update, boolean waits) {
+  CompletableFuture<Void> add(Update update, boolean limited, boolean waits) {
     long size =
         update.size() + (1L + update.rows().size() + update.deletions().size()) * OVERHEAD_BYTES;
     synchronized (this) {
@@ -55,7 +57,7 @@ final class CommitQueue {
         }
       }
       bytes += size;
-      return enqueue(new Write(update, size, new CompletableFuture<>()));
+      return enqueue(new Write(update, limited, size, new CompletableFuture<>()));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.ringsql.storage.local.disk;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
@@ -32,6 +34,11 @@ public final class DataFolder implements AutoCloseable {
   /** What an interrupted first open, or the root of a new file system, has in it. */
   private static final Set<String> HARMLESS =
       Set.of(GATE, LOCK, LABEL_DRAFT, "lost+found", ".DS_Store");
+
+  /** Takes a folder's contents while {@link #setAside} runs, and then gets a numbered name. */
+  private static final String ASIDE_DRAFT = "ringsql.aside";
+
+  private static final String ASIDE = "set-aside-";
 
   private final Path path;
   private final FileLock gate;
@@ -69,6 +76,82 @@ public final class DataFolder implements AutoCloseable {
     }
     checkLabel(folder, kind);
     Files.copy(folder.resolve(LABEL), Files.createDirectory(copy).resolve(LABEL));
+  }
+
+  /**
+   * Moves all that a node's folder holds, however damaged, into a new subfolder, so that the folder
+   * opens as an empty one. If a crash interrupts this, the folder does not open until it is
+   * repeated.
+   *
+   * @return the subfolder, which is the last one made if there was nothing to move
+   */
+  public static Path setAside(Path folder) {
+    Path path = realPath(folder);
+    try {
+      List<String> names = names(path);
+      Path label = path.resolve(LABEL);
+      boolean embedded =
+          Files.isRegularFile(label)
+              && Files.readString(label, ISO_8859_1).contains(FolderKind.EMBEDDED.name());
+      boolean ours = names.stream().anyMatch(name -> name.startsWith("ringsql."));
+      if (embedded || !(ours || names.stream().allMatch(DataFolder::isHarmless))) {
+        throw SqlState.CANNOT_CONNECT.error("%s is not the data folder of a ring node", path);
+      }
+      try (DataFolder locked = lock(path)) {
+        return moveAside(locked.path);
+      }
+    } catch (IOException e) {
+      throw SqlState.IO_ERROR.error(e, "Cannot set the contents of %s aside: %s", path, e);
+    }
+  }
+
+  private static Path moveAside(Path path) throws IOException {
+    List<String> names = names(path);
+    int last =
+        names.stream()
+            .filter(DataFolder::isSetAside)
+            .mapToInt(name -> Integer.parseInt(name.substring(ASIDE.length())))
+            .max()
+            .orElse(0);
+    if (last > 0 && names.stream().allMatch(DataFolder::isHarmless)) {
+      return path.resolve(ASIDE + last);
+    }
+    Path draft = Files.createDirectories(path.resolve(ASIDE_DRAFT));
+    for (String name : names) {
+      if (!isHarmless(name) && !name.equals(ASIDE_DRAFT)) {
+        Files.move(path.resolve(name), draft.resolve(name));
+      }
+    }
+    return Files.move(draft, path.resolve(ASIDE + (last + 1)), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static DataFolder lock(Path path) throws IOException {
+    try {
+      FileLock gate = lock(path, GATE, /* shared= */ true);
+      try {
+        return new DataFolder(path, gate, lock(path, LOCK, /* shared= */ false));
+      } catch (IOException | RuntimeException e) {
+        gate.channel().close();
+        throw e;
+      }
+    } catch (OverlappingFileLockException e) {
+      throw SqlState.CANNOT_CONNECT.error(
+          e, "Data folder %s is already in use in this process", path);
+    }
+  }
+
+  private static List<String> names(Path path) throws IOException {
+    try (Stream<Path> files = Files.list(path)) {
+      return files.map(file -> file.getFileName().toString()).sorted().toList();
+    }
+  }
+
+  private static boolean isHarmless(String name) {
+    return HARMLESS.contains(name) || isSetAside(name);
+  }
+
+  private static boolean isSetAside(String name) {
+    return name.matches(ASIDE + "\\d{1,9}");
   }
 
   static DataFolder claim(Path folder, FolderKind kind) {
@@ -151,7 +234,7 @@ public final class DataFolder implements AutoCloseable {
       return true;
     }
     for (String name : names) {
-      if (!HARMLESS.contains(name)) {
+      if (!isHarmless(name)) {
         throw SqlState.CANNOT_CONNECT.error(
             "%s is not a RingSQL data folder, and is not empty: it holds '%s'", path, name);
       }

@@ -4,18 +4,10 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.CommitQueue.Chore;
 import io.ringsql.storage.local.disk.CommitQueue.Write;
-import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.format.Keys;
-import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.rocksdb.RocksDBException;
-import org.rocksdb.WriteBatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,8 +41,17 @@ final class GroupCommitter implements AutoCloseable {
 
   /** Submits an update. If too many are queued it waits, if asked to, or else fails at once. */
   CompletableFuture<Void> submit(Update update, boolean waits) {
-    // A write that is chained to another must not wait for its own thread.
-    return queue.add(update, waits && !thread.equals(Thread.currentThread()));
+    return queue.add(update, /* limited= */ true, mayWait(waits));
+  }
+
+  /** Does the same with rows that exist elsewhere, whatever their size. */
+  CompletableFuture<Void> submitCopy(Update update, boolean waits) {
+    return queue.add(update, /* limited= */ false, mayWait(waits));
+  }
+
+  /** A write that is chained to another must not wait for its own thread. */
+  private boolean mayWait(boolean asked) {
+    return asked && !thread.equals(Thread.currentThread());
   }
 
   /** Runs a task alone, after the updates submitted before it and before those after it. */
@@ -144,72 +145,19 @@ final class GroupCommitter implements AutoCloseable {
       fail(group, e);
       return;
     }
+    GroupMerge merge = new GroupMerge(group, deletions, indexes);
     try {
-      database.write(handles -> write(handles, group));
+      database.write(merge::commit);
     } catch (RuntimeException | OutOfMemoryError e) {
       RingSqlException cause = RingSqlException.from(e);
       fail(
           group, cause.state().error(e, "%s. The write may have been applied", cause.getMessage()));
       return;
     }
-    group.forEach(pending -> pending.durable().complete(null));
+    merge.answer();
   }
 
   private static void fail(List<Write> group, RingSqlException failure) {
     group.forEach(pending -> pending.durable().completeExceptionally(failure));
-  }
-
-  private void write(Database.Handles handles, List<Write> group) throws RocksDBException {
-    List<StoredRow> written = new ArrayList<>();
-    Deletions deleted = new Deletions();
-    for (Write pending : group) {
-      written.addAll(pending.update().rows());
-      pending.update().deletions().forEach(deleted::add);
-    }
-    List<StoredRow> rows = mergedByKey(written);
-    List<byte[]> values = storedValues(handles, rows);
-    try (WriteBatch batch = new WriteBatch()) {
-      for (int i = 0; i < rows.size(); i++) {
-        StoredRow row = rows.get(i);
-        byte[] stored = values.get(i);
-        StoredRow before = stored == null ? null : new StoredRow(row.key(), stored);
-        StoredRow merged = before == null ? row : row.merge(before);
-        // What can be read has been synced, so a write that changes nothing is already durable.
-        if (!Arrays.equals(stored, merged.value())) {
-          batch.put(handles.rows(), row.key(), merged.value());
-          indexes.update(handles, before, merged, batch);
-        }
-      }
-      deletions.merge(handles, deleted, batch);
-      if (batch.count() > 0) {
-        handles.rocks().write(handles.synced(), batch);
-      }
-    }
-  }
-
-  private static List<byte[]> storedValues(Database.Handles handles, List<StoredRow> rows)
-      throws RocksDBException {
-    return rows.isEmpty()
-        ? List.of()
-        : handles
-            .rocks()
-            .multiGetAsList(
-                Collections.nCopies(rows.size(), handles.rows()),
-                rows.stream().map(StoredRow::key).toList());
-  }
-
-  /** Leaves one row for each key, in the order of the keys, in which RocksDB is quickest. */
-  private static List<StoredRow> mergedByKey(List<StoredRow> written) {
-    written.sort((left, right) -> Keys.compare(left.key(), right.key()));
-    List<StoredRow> rows = new ArrayList<>(written.size());
-    for (StoredRow row : written) {
-      int last = rows.size() - 1;
-      if (last >= 0 && Arrays.equals(rows.get(last).key(), row.key())) {
-        rows.set(last, rows.get(last).merge(row));
-      } else {
-        rows.add(row);
-      }
-    }
-    return rows;
   }
 }

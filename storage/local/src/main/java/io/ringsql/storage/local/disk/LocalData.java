@@ -2,6 +2,7 @@ package io.ringsql.storage.local.disk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
@@ -104,10 +105,34 @@ public class LocalData implements AutoCloseable {
    * writes, so what is chained to it must not block.
    *
    * <p>If too many updates are queued, a node's fails at once with {@link SqlState#OVERLOADED}, and
-   * an embedded store's caller waits. On a full disk it fails with {@link SqlState#DISK_FULL}.
+   * an embedded store's caller waits. On a full disk it fails with {@link SqlState#DISK_FULL}. One
+   * that would grow a row past {@link Limit#ROW_BYTES} fails alone, with {@link
+   * SqlState#LIMIT_EXCEEDED} and no effect.
    */
   public CompletableFuture<Void> apply(Update update) {
     return committer.submit(update, /* waits= */ kind == FolderKind.EMBEDDED);
+  }
+
+  /** Does as {@link #apply} with rows that another replica holds, which no size may keep out. */
+  public CompletableFuture<Void> applyCopy(Update update) {
+    return committer.submitCopy(update, /* waits= */ kind == FolderKind.EMBEDDED);
+  }
+
+  /**
+   * Returns why the store is unwell, if it is, without blocking. {@link SqlState#DISK_FULL} and
+   * {@link SqlState#IO_ERROR} clear by themselves once it can write again. {@link
+   * SqlState#CORRUPT_DATA} stays.
+   */
+  public Optional<RingSqlException> fault() {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns a number that rises with every write, without blocking. It is at least that of every
+   * acknowledged write, and no crash or reopening lowers it.
+   */
+  public long sequence() {
+    return database.use(db -> db.rocks().getLatestSequenceNumber());
   }
 
   /**

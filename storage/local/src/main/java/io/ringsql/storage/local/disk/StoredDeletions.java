@@ -128,18 +128,25 @@ final class StoredDeletions {
       throws RocksDBException {
     Deletions found = new Deletions();
     for (Deletion deletion : added.pieces()) {
-      Span partition = Span.startingWith(Keys.partitionOf(deletion.span().start()));
-      try (BoundedIterator bounded = new BoundedIterator(handles, handles.deletions(), partition)) {
-        RocksIterator iterator = bounded.get();
-        for (seekNear(iterator, deletion.span().start()); iterator.isValid(); iterator.next()) {
-          Deletion piece = current(iterator);
-          if (Keys.compare(piece.span().start(), deletion.span().end()) > 0) {
-            break;
-          }
-          found.add(piece);
+      near(handles, deletion.span()).forEach(found::add);
+    }
+    return found;
+  }
+
+  /** Returns the stored pieces that start in a span or at its end, and the one before them. */
+  static List<Deletion> near(Database.Handles handles, Span span) throws RocksDBException {
+    List<Deletion> found = new ArrayList<>();
+    Span partition = Span.startingWith(Keys.partitionOf(span.start()));
+    try (BoundedIterator bounded = new BoundedIterator(handles, handles.deletions(), partition)) {
+      RocksIterator iterator = bounded.get();
+      for (seekNear(iterator, span.start()); iterator.isValid(); iterator.next()) {
+        Deletion piece = current(iterator);
+        if (Keys.compare(piece.span().start(), span.end()) > 0) {
+          break;
         }
-        iterator.status();
+        found.add(piece);
       }
+      iterator.status();
     }
     return found;
   }

@@ -2,10 +2,12 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,15 @@ public final class StoredRow {
 
   public int size() {
     return key.length + value.length;
+  }
+
+  /** Returns the total length of the row's values, live or not. */
+  public long valueBytes() {
+    return cells().stream()
+        .map(Cell::value)
+        .filter(Objects::nonNull)
+        .mapToLong(Bytes::length)
+        .sum();
   }
 
   /** Returns the highest timestamp of the row's cells, marker and tombstone, live or not. */
