@@ -84,7 +84,7 @@ final class CommitQueue {
     return queue.peek() instanceof Chore ? (Chore) queue.remove() : null;
   }
 
-  /** Waits until there is something to take, or for {@link #wake}, or up to some time if not 0. */
+  /** Waits until there is something to take, or for {@link #wake}, for up to some time. */
   @SuppressWarnings("WaitNotInLoop") // The caller loops.
   synchronized void await(long millis) {
     try {

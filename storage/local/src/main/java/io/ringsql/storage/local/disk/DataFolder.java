@@ -1,11 +1,12 @@
 package io.ringsql.storage.local.disk;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.files.DamagedFileException;
+import io.ringsql.storage.local.files.Folders;
+import io.ringsql.storage.local.files.RocksFiles;
+import io.ringsql.storage.local.files.SyncRecord;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
@@ -14,15 +15,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Properties;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** The sole right to use a folder whose format and kind have been checked. */
+/**
+ * The sole right to use a folder whose format and kind have been checked. A new folder gets its
+ * label last, so one that has a label must have a database.
+ */
 public final class DataFolder implements AutoCloseable {
-  private static final int FORMAT = 1;
-  private static final String LABEL = "ringsql.format";
-  private static final String LABEL_DRAFT = LABEL + ".new";
   private static final String LOCK = "ringsql.lock";
 
   /**
@@ -31,9 +31,19 @@ public final class DataFolder implements AutoCloseable {
    */
   private static final String GATE = "ringsql.gate";
 
-  /** What an interrupted first open, or the root of a new file system, has in it. */
-  private static final Set<String> HARMLESS =
-      Set.of(GATE, LOCK, LABEL_DRAFT, "lost+found", ".DS_Store");
+  /** Made first in a new folder, which tells an interrupted first open from a lost label. */
+  private static final String LABEL_DRAFT = Folders.draftOf(Path.of(Label.NAME)).toString();
+
+  /** What a folder may hold and still count as empty. */
+  private static final Set<String> HARMLESS = Set.of(GATE, LOCK, "lost+found", ".DS_Store");
+
+  /** What an interrupted first open may have made too. */
+  private static final Set<String> FIRST_FILES =
+      Set.of(
+          LABEL_DRAFT,
+          RocksFiles.FOLDER,
+          SyncRecord.NAME,
+          Folders.draftOf(Path.of(SyncRecord.NAME)).toString());
 
   /** Takes a folder's contents while {@link #setAside} runs, and then gets a numbered name. */
   private static final String ASIDE_DRAFT = "ringsql.aside";
@@ -41,13 +51,20 @@ public final class DataFolder implements AutoCloseable {
   private static final String ASIDE = "set-aside-";
 
   private final Path path;
+  private final FolderKind kind;
   private final FileLock gate;
   private final FileLock lock;
 
-  private DataFolder(Path path, FileLock gate, FileLock lock) {
+  private DataFolder(Path path, FolderKind kind) throws IOException {
     this.path = path;
-    this.gate = gate;
-    this.lock = lock;
+    this.kind = kind;
+    gate = lock(path, GATE, /* shared= */ true);
+    try {
+      lock = lock(path, LOCK, /* shared= */ false);
+    } catch (IOException | RuntimeException e) {
+      gate.channel().close();
+      throw e;
+    }
   }
 
   /** Creates a folder if it is missing, and returns its one name, free of links and dots. */
@@ -57,7 +74,7 @@ public final class DataFolder implements AutoCloseable {
         if (Files.exists(folder)) {
           throw SqlState.CANNOT_CONNECT.error("%s is a file, not a data folder", folder);
         }
-        Files.createDirectories(folder);
+        Folders.makePrivate(Files.createDirectories(folder));
       }
       return folder.toRealPath();
     } catch (IOException e) {
@@ -65,17 +82,34 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  /** Starts a copy of a folder that may be in use, by checking its label and copying that. */
-  public static void copyLabel(Path folder, FolderKind kind, Path copy) throws IOException {
-    if (!Files.exists(folder.resolve(LABEL))) {
-      throw SqlState.CANNOT_CONNECT.error(
-          Files.exists(folder)
-              ? "%s is not a RingSQL data folder"
-              : "Data folder %s does not exist",
-          folder);
+  /** Refuses all but a folder that has, or once had, a database. It only reads. */
+  public static void checkIsData(Path folder) throws IOException {
+    if (!Files.exists(folder)) {
+      throw SqlState.CANNOT_CONNECT.error("Data folder %s does not exist", folder);
+    } else if (!Files.isDirectory(folder) || !hadDatabase(Folders.names(folder))) {
+      throw SqlState.CANNOT_CONNECT.error("%s is not a RingSQL data folder", folder);
     }
-    checkLabel(folder, kind);
-    Files.copy(folder.resolve(LABEL), Files.createDirectory(copy).resolve(LABEL));
+  }
+
+  /** Returns a folder's label, having checked its kind. It only reads. */
+  public static Label checkLabel(Path folder, FolderKind kind) throws IOException {
+    Label label = Label.read(folder);
+    if (label.kind() != kind) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "Data folder %s belongs to %s, so it cannot be opened as %s",
+          folder, label.kind().description(), kind.description());
+    }
+    return label;
+  }
+
+  /** Locks a folder whatever state it is in. That makes the two lock files, if they are missing. */
+  public static DataFolder lock(Path folder, FolderKind kind) throws IOException {
+    try {
+      return new DataFolder(folder, kind);
+    } catch (OverlappingFileLockException e) {
+      throw SqlState.CANNOT_CONNECT.error(
+          e, "Data folder %s is already in use in this process", folder);
+    }
   }
 
   /**
@@ -88,94 +122,60 @@ public final class DataFolder implements AutoCloseable {
   public static Path setAside(Path folder) {
     Path path = realPath(folder);
     try {
-      List<String> names = names(path);
-      Path label = path.resolve(LABEL);
-      boolean embedded =
-          Files.isRegularFile(label)
-              && Files.readString(label, ISO_8859_1).contains(FolderKind.EMBEDDED.name());
-      boolean ours = names.stream().anyMatch(name -> name.startsWith("ringsql."));
-      if (embedded || !(ours || names.stream().allMatch(DataFolder::isHarmless))) {
+      List<String> names = Folders.names(path);
+      boolean ours = hadDatabase(names) || names.contains(GATE);
+      if (isEmbedded(path) || !(ours || names.stream().allMatch(DataFolder::isHarmless))) {
         throw SqlState.CANNOT_CONNECT.error("%s is not the data folder of a ring node", path);
       }
-      try (DataFolder locked = lock(path)) {
-        return moveAside(locked.path);
+      try (DataFolder locked = lock(path, FolderKind.NODE)) {
+        return locked.moveAside();
       }
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Cannot set the contents of %s aside: %s", path, e);
     }
   }
 
-  private static Path moveAside(Path path) throws IOException {
-    List<String> names = names(path);
-    int last =
-        names.stream()
-            .filter(DataFolder::isSetAside)
-            .mapToInt(name -> Integer.parseInt(name.substring(ASIDE.length())))
-            .max()
-            .orElse(0);
-    if (last > 0 && names.stream().allMatch(DataFolder::isHarmless)) {
-      return path.resolve(ASIDE + last);
-    }
-    Path draft = Files.createDirectories(path.resolve(ASIDE_DRAFT));
-    for (String name : names) {
-      if (!isHarmless(name) && !name.equals(ASIDE_DRAFT)) {
-        Files.move(path.resolve(name), draft.resolve(name));
-      }
-    }
-    return Files.move(draft, path.resolve(ASIDE + (last + 1)), StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  private static DataFolder lock(Path path) throws IOException {
-    try {
-      FileLock gate = lock(path, GATE, /* shared= */ true);
-      try {
-        return new DataFolder(path, gate, lock(path, LOCK, /* shared= */ false));
-      } catch (IOException | RuntimeException e) {
-        gate.channel().close();
-        throw e;
-      }
-    } catch (OverlappingFileLockException e) {
-      throw SqlState.CANNOT_CONNECT.error(
-          e, "Data folder %s is already in use in this process", path);
-    }
-  }
-
-  private static List<String> names(Path path) throws IOException {
-    try (Stream<Path> files = Files.list(path)) {
-      return files.map(file -> file.getFileName().toString()).sorted().toList();
-    }
-  }
-
-  private static boolean isHarmless(String name) {
-    return HARMLESS.contains(name) || isSetAside(name);
-  }
-
-  private static boolean isSetAside(String name) {
-    return name.matches(ASIDE + "\\d{1,9}");
-  }
-
   static DataFolder claim(Path folder, FolderKind kind) {
     Path path = realPath(folder);
     try {
       // Checked before any file is made, so that a refused folder is left as it was.
-      isLabelled(path, kind);
-      FileLock gate = lock(path, GATE, /* shared= */ true);
-      try {
-        return new DataFolder(path, gate, lockAndLabel(path, kind));
-      } catch (IOException | RuntimeException e) {
-        gate.channel().close();
-        throw e;
-      }
-    } catch (OverlappingFileLockException e) {
-      throw SqlState.CANNOT_CONNECT.error(
-          e, "Data folder %s is already in use in this process", path);
+      label(path, kind);
+      return lock(path, kind);
+    } catch (DamagedFileException e) {
+      throw kind.damaged(path, String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw cannotOpen(path, e);
     }
   }
 
-  Path path() {
+  public Path path() {
     return path;
+  }
+
+  FolderKind kind() {
+    return kind;
+  }
+
+  /** Returns the label, or nothing if the folder is new. */
+  Optional<Label> label() throws IOException {
+    return label(path, kind);
+  }
+
+  /** Marks a new folder as one whose database is being made. */
+  void begin() throws IOException {
+    Folders.makePrivate(path);
+    Files.write(path.resolve(LABEL_DRAFT), new byte[0]);
+    Folders.syncNames(path);
+  }
+
+  /** Does the entries too, for a folder that is not ours to change. */
+  void makePrivate() throws IOException {
+    Folders.makePrivate(path);
+    for (String name : Folders.names(path)) {
+      if (!name.equals("lost+found")) {
+        Folders.makePrivate(path.resolve(name));
+      }
+    }
   }
 
   @Override
@@ -191,17 +191,30 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  private static FileLock lockAndLabel(Path path, FolderKind kind) throws IOException {
-    FileLock lock = lock(path, LOCK, /* shared= */ false);
-    try {
-      if (!isLabelled(path, kind)) {
-        writeLabel(path, kind);
-      }
-      return lock;
-    } catch (IOException | RuntimeException e) {
-      lock.channel().close();
-      throw e;
+  private Path moveAside() throws IOException {
+    List<String> names = Folders.names(path);
+    int last =
+        names.stream()
+            .filter(DataFolder::isSetAside)
+            .mapToInt(name -> Integer.parseInt(name.substring(ASIDE.length())))
+            .max()
+            .orElse(0);
+    if (last > 0 && names.stream().allMatch(DataFolder::isHarmless)) {
+      return path.resolve(ASIDE + last);
     }
+    Path draft = Files.createDirectories(path.resolve(ASIDE_DRAFT));
+    Folders.makePrivate(draft);
+    Folders.syncNames(path);
+    for (String name : names) {
+      if (!isHarmless(name) && !name.equals(ASIDE_DRAFT)) {
+        Files.move(path.resolve(name), draft.resolve(name));
+      }
+    }
+    Folders.syncNames(draft);
+    Path aside =
+        Files.move(draft, path.resolve(ASIDE + (last + 1)), StandardCopyOption.ATOMIC_MOVE);
+    Folders.syncNames(path);
+    return aside;
   }
 
   private static FileLock lock(Path path, String file, boolean shared) throws IOException {
@@ -223,56 +236,45 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  /** Says whether a folder has our label or else is empty. Any other folder is refused. */
-  private static boolean isLabelled(Path path, FolderKind kind) throws IOException {
-    List<String> names;
-    try (Stream<Path> files = Files.list(path)) {
-      names = files.map(file -> file.getFileName().toString()).sorted().toList();
+  private static Optional<Label> label(Path path, FolderKind kind) throws IOException {
+    List<String> names = Folders.names(path);
+    if (names.contains(ASIDE_DRAFT)) {
+      throw new DamagedFileException("a rebuild was interrupted");
     }
-    if (names.contains(LABEL)) {
-      checkLabel(path, kind);
-      return true;
+    boolean begun = names.contains(LABEL_DRAFT);
+    Optional<String> other =
+        names.stream()
+            .filter(name -> !isHarmless(name) && !(begun && FIRST_FILES.contains(name)))
+            .findFirst();
+    if (other.isEmpty()) {
+      return Optional.empty();
+    } else if (hadDatabase(names)) {
+      return Optional.of(checkLabel(path, kind));
     }
-    for (String name : names) {
-      if (!isHarmless(name)) {
-        throw SqlState.CANNOT_CONNECT.error(
-            "%s is not a RingSQL data folder, and is not empty: it holds '%s'", path, name);
-      }
-    }
-    return false;
+    throw SqlState.CANNOT_CONNECT.error(
+        "%s is not a RingSQL data folder, and is not empty: it holds '%s'", path, other.get());
   }
 
-  private static void checkLabel(Path path, FolderKind kind) throws IOException {
-    Properties label = new Properties();
-    label.load(new StringReader(Files.readString(path.resolve(LABEL))));
-    String format = label.getProperty("format", "");
-    if (format.matches("\\d{1,9}") && Integer.parseInt(format) > FORMAT) {
-      throw SqlState.CANNOT_CONNECT.error(
-          "Data folder %s has format %s, from a newer RingSQL. This version reads format %d",
-          path, format, FORMAT);
+  private static boolean isEmbedded(Path path) throws IOException {
+    try {
+      return Label.read(path).kind() == FolderKind.EMBEDDED;
+    } catch (DamagedFileException | RingSqlException unreadable) {
+      return false;
     }
-    for (FolderKind found : FolderKind.values()) {
-      if (format.equals(String.valueOf(FORMAT)) && found.name().equals(label.getProperty("kind"))) {
-        if (found != kind) {
-          throw SqlState.CANNOT_CONNECT.error(
-              "Data folder %s belongs to %s, so it cannot be opened as %s",
-              path, found.description(), kind.description());
-        }
-        return;
-      }
-    }
-    throw SqlState.CANNOT_CONNECT.error("Data folder %s has a damaged %s", path, LABEL);
   }
 
-  private static void writeLabel(Path path, FolderKind kind) throws IOException {
-    Path draft = path.resolve(LABEL_DRAFT);
-    Files.writeString(
-        draft,
-        "format=" + FORMAT + "\nkind=" + kind.name() + "\n",
-        StandardOpenOption.CREATE,
-        StandardOpenOption.TRUNCATE_EXISTING,
-        StandardOpenOption.SYNC);
-    Files.move(draft, path.resolve(LABEL), StandardCopyOption.ATOMIC_MOVE);
+  private static boolean hadDatabase(List<String> names) {
+    return names.contains(Label.NAME)
+        || names.contains(SyncRecord.NAME)
+        || (names.contains(RocksFiles.FOLDER) && names.contains(LOCK));
+  }
+
+  private static boolean isHarmless(String name) {
+    return HARMLESS.contains(name) || isSetAside(name);
+  }
+
+  private static boolean isSetAside(String name) {
+    return name.matches(ASIDE + "\\d{1,9}");
   }
 
   private static RingSqlException cannotOpen(Path path, Exception cause) {

@@ -1,66 +1,66 @@
 package io.ringsql.storage.local.disk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.Health.Trouble;
+import io.ringsql.storage.local.disk.RocksInstance.Mode;
+import io.ringsql.storage.local.files.DamagedFileException;
+import io.ringsql.storage.local.files.RocksFiles;
+import io.ringsql.storage.local.files.SyncRecord;
 import io.ringsql.storage.local.format.Span;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.StampedLock;
-import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.BloomFilter;
-import org.rocksdb.ColumnFamilyDescriptor;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompactRangeOptions;
-import org.rocksdb.CompressionType;
-import org.rocksdb.DBOptions;
 import org.rocksdb.FlushOptions;
-import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
-import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
-import org.rocksdb.ReadTier;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
-import org.rocksdb.TablePropertiesCollectorFactory;
+import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * An open RocksDB. Touching it once closed would crash the JVM, so all use goes through {@link
- * #use}, which closing waits for, and no iterator or snapshot outlives that call.
+ * A data folder's RocksDB. Touching it once closed would crash the JVM, so all use goes through
+ * {@link #use}, which closing waits for, and no iterator or snapshot outlives that call.
  *
- * <p>Opening writes files. If the disk has no room for them it is opened for reading only, and each
- * {@link #write} first tries again. If the disk fills later, RocksDB itself resumes once it can.
+ * <p>Every write is synced, so a crash can tear only the last one in the log. After a failed write,
+ * flush or compaction RocksDB takes no more. Unless it resumes by itself it is reopened, for
+ * reading only if it still cannot write.
  */
 final class Database implements AutoCloseable {
-  /** It is outside the heap, whose limit is the best sign of how much memory is ours to use. */
-  private static final long CACHE_BYTES =
-      Math.max(256L << 20, Runtime.getRuntime().maxMemory() / 8);
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
-  private static final int BLOCK_BYTES = 8 << 10;
-  private static final int BLOOM_BITS_PER_KEY = 10;
-  private static final int DENSE_WINDOW_KEYS = 10_000;
-  private static final double DENSE_FILE_SHARE = 0.5;
+  /** Reopening holds up reads, so the next attempt waits this many times as long as one took. */
+  private static final int REST_PER_REOPENING = 9;
 
-  private final Path path;
+  private final DataFolder folder;
+  private final Health health;
+  private final SyncRecorder recorder;
   private final StampedLock lock = new StampedLock();
 
-  /** In the order in which to close them. */
-  private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
+  /** What must be written before anything else is. */
+  private final Queue<Task> undoings = new ConcurrentLinkedQueue<>();
 
-  // Changed under both this and the write lock.
-  private Handles handles;
-  private volatile boolean readOnly;
+  // Changed under both this and the write lock. There is no instance after a failed reopening.
+  private @Nullable RocksInstance instance;
+  private boolean writable;
   private boolean closed;
+
+  // Guarded by this.
+  private long backgroundErrors;
+  private long nextReopening = System.nanoTime();
 
   /** The database and its column families. */
   record Handles(
@@ -74,6 +74,10 @@ final class Database implements AutoCloseable {
     List<ColumnFamilyHandle> families() {
       return List.of(metadata, rows, deletions, indexes);
     }
+
+    long blobBytes() throws RocksDBException {
+      return rocks.getLongProperty(rows, "rocksdb.live-blob-file-size");
+    }
   }
 
   interface Action<T> {
@@ -84,32 +88,54 @@ final class Database implements AutoCloseable {
     void run(Handles handles) throws RocksDBException;
   }
 
-  private interface Opener {
-    RocksDB open(
-        DBOptions options,
-        String path,
-        List<ColumnFamilyDescriptor> descriptors,
-        List<ColumnFamilyHandle> families)
-        throws RocksDBException;
+  /** Takes over a folder, and frees it on closing or on failing to open. */
+  Database(DataFolder folder) {
+    this.folder = folder;
+    health = new Health(folder.path());
+    recorder = new SyncRecorder(folder.path());
+    try {
+      open();
+      folder.makePrivate();
+    } catch (IOException | RocksDBException e) {
+      close();
+      throw refusal(e);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
-  Database(Path path) {
-    this.path = path;
-    NativeLibrary.load();
-    try {
-      handles = openAsFarAsPossible();
-    } catch (RocksDBException e) {
-      throw (isOutOfSpace(e) ? SqlState.DISK_FULL : SqlState.CANNOT_CONNECT)
-          .error(e, "Cannot open %s: %s", path, e.getMessage());
-    }
+  Health health() {
+    return health;
+  }
+
+  long sequence() {
+    return recorder.sequence();
   }
 
   /** Runs a task that writes. The caller must not be in {@link #use}. */
   void write(Task task) {
-    if (readOnly) {
-      reopen();
+    write(task, null);
+  }
+
+  /**
+   * Does the same. A write that fails may still be in the log, and come back on reopening, so if it
+   * fails {@code undo} is run before any other write.
+   */
+  void write(Task task, @Nullable Task undo) {
+    if (health.get(Trouble.FAILED_WRITE) != null || !undoings.isEmpty()) {
+      recover();
     }
-    run(task);
+    try {
+      record(task);
+    } catch (RingSqlException e) {
+      if (undo != null) {
+        undoings.add(undo);
+      }
+      // It may only have failed to read.
+      probe();
+      throw e;
+    }
   }
 
   void run(Task task) {
@@ -124,13 +150,35 @@ final class Database implements AutoCloseable {
     long stamp = lock.readLock();
     try {
       if (closed) {
-        throw SqlState.CONNECTION_CLOSED.error("The store in %s is closed", path.getParent());
+        throw SqlState.CONNECTION_CLOSED.error("The store in %s is closed", folder.path());
+      } else if (instance == null) {
+        throw again(health.fault().orElseThrow());
       }
-      return action.run(handles);
+      return action.run(instance.handles());
     } catch (RocksDBException e) {
-      throw failure(e);
+      throw noted(failure(e));
     } finally {
       lock.unlockRead(stamp);
+    }
+  }
+
+  /** Looks for failures of background work, tries to recover, and syncs the record. */
+  synchronized void tend(boolean diskHasRoom) {
+    try {
+      if (health.get(Trouble.FAILED_WRITE) == null) {
+        long errors = use(open -> open.rocks.getLongProperty("rocksdb.background-errors"));
+        if (errors != backgroundErrors) {
+          backgroundErrors = errors;
+          probe();
+        }
+        recorder.sync();
+      } else if (diskHasRoom) {
+        recover();
+      }
+    } catch (IOException e) {
+      health.set(Trouble.FAILED_WRITE, failure(e));
+    } catch (RingSqlException e) {
+      LOG.debug("The store still cannot write", e);
     }
   }
 
@@ -152,7 +200,7 @@ final class Database implements AutoCloseable {
 
   /** Returns the length of all files. The log has whatever is only in memtables. */
   long size() {
-    File[] files = path.toFile().listFiles();
+    File[] files = folder.path().resolve(RocksFiles.FOLDER).toFile().listFiles();
     return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
   }
 
@@ -163,135 +211,192 @@ final class Database implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (!closed) {
-      // Or this would wait for a compaction to end.
-      handles.rocks.cancelAllBackgroundWork(false);
-    }
-    long stamp = lock.writeLock();
-    try {
-      closed = true;
-      release();
-    } finally {
-      lock.unlockWrite(stamp);
-    }
-  }
-
-  private synchronized void reopen() {
-    long stamp = lock.writeLock();
-    try {
-      if (readOnly && !closed) {
-        closed = true;
-        release();
-        handles = openAsFarAsPossible();
-        closed = false;
+    if (writable) {
+      try (FlushOptions flush = new FlushOptions()) {
+        run(open -> open.rocks.flush(flush.setAllowWriteStall(true), open.families()));
+      } catch (RingSqlException e) {
+        LOG.warn("Could not flush on closing, so the last writes stay in the log", e);
       }
-    } catch (RocksDBException e) {
-      throw failure(e);
+    }
+    long stamp = stop();
+    try (folder) {
+      closed = true;
+      recorder.close();
+    } catch (IOException e) {
+      LOG.warn("Could not sync {}", SyncRecord.NAME, e);
     } finally {
       lock.unlockWrite(stamp);
     }
   }
 
-  private RingSqlException failure(RocksDBException e) {
-    Status status = e.getStatus();
-    Status.Code code = status == null ? null : status.getCode();
-    if (isOutOfSpace(e) || (readOnly && code == Status.Code.NotSupported)) {
-      return SqlState.DISK_FULL.error(e, "The disk of %s is full", path.getParent());
+  private void record(Task task) {
+    long sequence =
+        use(
+            open -> {
+              task.run(open);
+              return open.rocks.getLatestSequenceNumber();
+            });
+    try {
+      recorder.advance(sequence);
+    } catch (IOException e) {
+      throw failure(e);
     }
-    return (code == Status.Code.Corruption ? SqlState.CORRUPT_DATA : SqlState.IO_ERROR)
-        .error(e, "Storage failed in %s: %s", path, e.getMessage());
   }
 
-  /** Some failures reach us with only the text of their cause. */
-  private static boolean isOutOfSpace(RocksDBException e) {
-    Status status = e.getStatus();
-    return (status != null && status.getSubCode() == Status.SubCode.NoSpace)
-        || String.valueOf(e.getMessage()).contains("No space left on device");
+  /** Finds out whether RocksDB takes writes, with an empty one. */
+  private synchronized boolean probe() {
+    if (!writable) {
+      return false;
+    }
+    try (WriteBatch nothing = new WriteBatch()) {
+      record(open -> open.rocks.write(open.synced, nothing));
+      health.clear(Trouble.FAILED_WRITE);
+      return true;
+    } catch (RingSqlException e) {
+      health.set(Trouble.FAILED_WRITE, e);
+      return false;
+    }
+  }
+
+  /** Returns once writes can go on, or else throws. */
+  private synchronized void recover() {
+    // A damaged folder would be refused, whereas now most of it can be read.
+    boolean mayReopen = !closed && health.get(Trouble.BAD_BLOCK) == null;
+    if (!probe() && mayReopen && System.nanoTime() - nextReopening >= 0) {
+      reopen();
+    }
+    RingSqlException failure = health.get(Trouble.FAILED_WRITE);
+    if (failure != null) {
+      throw again(failure);
+    }
+    while (!undoings.isEmpty()) {
+      record(undoings.element());
+      undoings.remove();
+    }
+  }
+
+  private void reopen() {
+    long start = System.nanoTime();
+    long stamp = stop();
+    try {
+      open();
+    } catch (IOException | RocksDBException e) {
+      health.set(Trouble.FAILED_WRITE, noted(refusal(e)));
+    } finally {
+      lock.unlockWrite(stamp);
+      long end = System.nanoTime();
+      nextReopening = end + (end - start) * REST_PER_REOPENING;
+    }
+  }
+
+  /** Closes RocksDB, and returns the stamp of the write lock, which the caller then holds. */
+  private long stop() {
+    if (instance != null) {
+      // Or this would wait for a compaction to end.
+      instance.rocks().cancelAllBackgroundWork(false);
+    }
+    long stamp = lock.writeLock();
+    release();
+    return stamp;
   }
 
   private void release() {
-    resources.forEach(AbstractNativeReference::close);
-    resources.clear();
+    if (instance != null) {
+      instance.close();
+    }
+    instance = null;
+    writable = false;
   }
 
-  private Handles openAsFarAsPossible() throws RocksDBException {
+  private synchronized void open() throws IOException, RocksDBException {
+    Path path = folder.path();
+    Optional<Label> label = folder.label();
+    boolean recorded = label.isPresent() && label.get().recorded();
+    boolean exists = label.isPresent() || Files.exists(path.resolve(SyncRecord.NAME));
+    if (exists) {
+      FolderCheck.run(path, recorded);
+    } else {
+      folder.begin();
+    }
     try {
-      Handles writable = open(RocksDB::open);
-      readOnly = false;
-      return writable;
-    } catch (RocksDBException full) {
+      instance = new RocksInstance(path, exists ? Mode.WRITE : Mode.CREATE);
+      recorder.start(instance.rocks().getLatestSequenceNumber());
+      if (!recorded) {
+        Label.write(path, folder.kind());
+      }
+      writable = true;
+      backgroundErrors = 0;
+      health.clear(Trouble.FAILED_WRITE);
+    } catch (IOException | RocksDBException e) {
       release();
-      if (!isOutOfSpace(full)) {
-        throw full;
+      // A store that was running keeps its reads going, whatever stops its writes.
+      if (!exists || !(isOutOfSpace(e) || health.get(Trouble.FAILED_WRITE) != null)) {
+        throw e;
       }
-      try {
-        readOnly = true;
-        return open(RocksDB::openReadOnly);
-      } catch (RocksDBException e) {
-        release();
-        full.addSuppressed(e);
-        throw full;
-      }
+      health.set(Trouble.FAILED_WRITE, failure(e));
+      instance = new RocksInstance(path, Mode.READ);
+      recorder.startReading(instance.rocks().getLatestSequenceNumber());
     }
   }
 
-  private Handles open(Opener opener) throws RocksDBException {
-    DBOptions options =
-        own(new DBOptions())
-            .setCreateIfMissing(true)
-            .setCreateMissingColumnFamilies(true)
-            // A rarely written family would otherwise keep gigabytes of log from being dropped.
-            .setMaxTotalWalSize(256L << 20)
-            // Each log would take 70 MiB ahead of need, and be counted against the reserve twice.
-            .setAllowFAllocate(false)
-            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
-            .setKeepLogFileNum(2);
-    BlockBasedTableConfig blocks =
-        new BlockBasedTableConfig()
-            .setBlockCache(own(new LRUCache(CACHE_BYTES)))
-            .setBlockSize(BLOCK_BYTES)
-            .setFilterPolicy(own(new BloomFilter(BLOOM_BITS_PER_KEY)));
-    // Each write first looks for its row, which is mostly absent, so memtables have a filter too.
-    ColumnFamilyOptions large =
-        family(blocks).setMemtablePrefixBloomSizeRatio(0.02).setMemtableWholeKeyFiltering(true);
-    ColumnFamilyOptions small =
-        family(blocks).setWriteBufferSize(8L << 20).setTargetFileSizeBase(2L << 20);
-    List<ColumnFamilyDescriptor> descriptors =
-        List.of(
-            new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, small),
-            new ColumnFamilyDescriptor("rows".getBytes(UTF_8), large),
-            new ColumnFamilyDescriptor("deletions".getBytes(UTF_8), small),
-            new ColumnFamilyDescriptor("indexes".getBytes(UTF_8), family(blocks)));
-    List<ColumnFamilyHandle> families = new ArrayList<>();
-    RocksDB rocks = own(opener.open(options, path.toString(), descriptors, families));
-    families.forEach(resources::push);
-    WriteOptions synced = own(new WriteOptions()).setSync(true);
-    return new Handles(
-        rocks,
-        families.get(0),
-        families.get(1),
-        families.get(2),
-        families.get(3),
-        synced,
-        own(new ReadOptions()).setReadTier(ReadTier.BLOCK_CACHE_TIER));
+  private RingSqlException noted(RingSqlException failure) {
+    if (failure.state() == SqlState.CORRUPT_DATA && health.get(Trouble.BAD_BLOCK) == null) {
+      try {
+        recorder.markDamaged();
+      } catch (IOException e) {
+        failure.addSuppressed(e);
+      }
+      health.set(Trouble.BAD_BLOCK, failure);
+    }
+    return failure;
   }
 
-  private ColumnFamilyOptions family(BlockBasedTableConfig blocks) {
-    // Only Options takes a collector. This one has files that are dense with removed keys
-    // compacted.
-    Options collecting = own(new Options());
-    collecting.setTablePropertiesCollectorFactory(
-        List.of(
-            own(
-                TablePropertiesCollectorFactory.NewCompactOnDeletionCollectorFactory(
-                    DENSE_WINDOW_KEYS, DENSE_WINDOW_KEYS / 2, DENSE_FILE_SHARE))));
-    return own(new ColumnFamilyOptions(collecting))
-        .setTableFormatConfig(blocks)
-        .setCompressionType(CompressionType.LZ4_COMPRESSION);
+  /** Explains a failure to open, where all but the system's own errors come from the files. */
+  private RingSqlException refusal(Exception e) {
+    boolean system =
+        e instanceof RocksDBException
+            ? codeOf(e) == Status.Code.IOError
+            : !(e instanceof DamagedFileException);
+    if (isOutOfSpace(e)) {
+      return failure(e);
+    } else if (system) {
+      return SqlState.IO_ERROR.error(
+          e,
+          "Cannot open data folder %s: %s. If the disk has failed: %s",
+          folder.path(),
+          e instanceof IOException ? e : e.getMessage(),
+          folder.kind().wayOut(folder.path()));
+    }
+    return folder.kind().damaged(folder.path(), String.valueOf(e.getMessage()).strip());
   }
 
-  private <T extends AbstractNativeReference> T own(T resource) {
-    resources.push(resource);
-    return resource;
+  private RingSqlException failure(Exception e) {
+    if (isOutOfSpace(e)) {
+      return SqlState.DISK_FULL.error(e, "The disk of %s is full", folder.path());
+    } else if (codeOf(e) == Status.Code.Corruption) {
+      return refusal(e);
+    }
+    RingSqlException earlier = health.get(Trouble.FAILED_WRITE);
+    return earlier != null && codeOf(e) == Status.Code.NotSupported
+        ? again(earlier)
+        : SqlState.IO_ERROR.error(e, "Storage failed in %s: %s", folder.path(), e.getMessage());
+  }
+
+  /** Makes an exception for this caller, since one that is thrown may be added to. */
+  private static RingSqlException again(RingSqlException fault) {
+    return fault.state().error(fault, "%s", fault.getMessage());
+  }
+
+  private static Status.@Nullable Code codeOf(Exception e) {
+    return e instanceof RocksDBException rocks && rocks.getStatus() != null
+        ? rocks.getStatus().getCode()
+        : null;
+  }
+
+  /** Some failures reach us with only the text of their cause. */
+  private static boolean isOutOfSpace(Exception e) {
+    Status status = e instanceof RocksDBException rocks ? rocks.getStatus() : null;
+    return (status != null && status.getSubCode() == Status.SubCode.NoSpace)
+        || String.valueOf(e.getMessage()).contains("No space left on device");
   }
 }

@@ -4,6 +4,7 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.function.LongSupplier;
 
 /**
@@ -13,14 +14,19 @@ import java.util.function.LongSupplier;
  */
 final class DiskSpace {
   /** Flushes and compactions take on about this much at a time, at most. */
-  private static final long MOST_REWRITTEN = 1L << 30;
+  private static final long MAX_REWRITTEN = 1L << 30;
 
   private final Path folder;
   private final long floor;
   private final LongSupplier free;
   private final LongSupplier stored;
+  private final Health health;
 
-  DiskSpace(Path folder, FolderKind kind, LongSupplier free, LongSupplier stored) {
+  /** The size of the last write, if it was refused. Only the thread that writes rows uses it. */
+  private long refusedBytes;
+
+  DiskSpace(Path folder, FolderKind kind, LongSupplier free, LongSupplier stored, Health health) {
+    this.health = health;
     this.folder = folder;
     this.floor = kind == FolderKind.NODE ? 64 << 20 : 16 << 20;
     this.free = free;
@@ -44,21 +50,44 @@ final class DiskSpace {
   }
 
   void checkRoomFor(long bytes) {
-    if (!hasRoomFor(bytes)) {
-      throw SqlState.DISK_FULL.error(
-          "The disk of %s is full: %d MiB are free, and the store needs %d MiB in reserve. Free"
-              + " some space, or truncate or drop a table. The write was not applied",
-          folder, free() >> 20, reserve() >> 20);
+    if (!tend(bytes)) {
+      throw SqlState.DISK_FULL.error("%s. The write was not applied", shortage());
     }
+  }
+
+  /** Says whether a write like the last one would be taken, and tells the store's health. */
+  boolean tend() {
+    return tend(refusedBytes);
+  }
+
+  private boolean tend(long bytes) {
+    boolean room = hasRoomFor(bytes);
+    refusedBytes = room ? 0 : bytes;
+    if (room) {
+      health.clear(Health.Trouble.LOW_SPACE);
+    } else {
+      health.set(Health.Trouble.LOW_SPACE, SqlState.DISK_FULL.error("%s", shortage()));
+    }
+    return room;
+  }
+
+  private String shortage() {
+    return String.format(
+        Locale.ROOT,
+        "The disk of %s is full: %d MiB are free, and the store needs %d MiB in reserve. Free"
+            + " some space, or truncate or drop a table",
+        folder,
+        free() >> 20,
+        reserve() >> 20);
   }
 
   private boolean hasRoomFor(long bytes) {
     long left = free() - bytes;
     // Mostly there is no need to add up the files.
-    return left >= floor + MOST_REWRITTEN || left >= reserve();
+    return left >= floor + MAX_REWRITTEN || left >= reserve();
   }
 
   private long reserve() {
-    return floor + Math.min(stored.getAsLong(), MOST_REWRITTEN);
+    return floor + Math.min(stored.getAsLong(), MAX_REWRITTEN);
   }
 }

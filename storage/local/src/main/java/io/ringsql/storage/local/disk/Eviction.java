@@ -63,7 +63,10 @@ final class Eviction {
     try (WriteBatch batch = new WriteBatch()) {
       Span rest = gap.from(reached);
       reached = indexes.existOn(tableId) ? unlistSome(handles, rest, batch) : gap.end();
-      batch.deleteRange(handles.rows(), rest.start(), reached);
+      // An empty range would take a sequence number that RocksDB forgets when it is reopened.
+      if (!rest.isEmpty()) {
+        batch.deleteRange(handles.rows(), rest.start(), reached);
+      }
       if (!gap.contains(reached)) {
         batch.deleteRange(handles.deletions(), gap.start(), gap.end());
         gaps.remove();

@@ -8,19 +8,21 @@ import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The one thread that writes rows. It takes the updates that arrived during the last sync, merges
  * them with what is stored, and commits them with one sync. Being alone, it needs no row locks.
- * Between commits it fills new indexes, and runs the other tasks that change rows.
+ * Between commits it fills new indexes, runs the other tasks that change rows, and looks after the
+ * disk.
  */
 final class GroupCommitter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
 
-  /** How often a fill that stopped for lack of space looks for some. */
-  private static final int FILL_RETRY_MILLIS = 1000;
+  /** How often the disk is looked at, and a fill that stopped for lack of space is tried. */
+  private static final int TEND_MILLIS = 1000;
 
   private final Database database;
   private final DiskSpace space;
@@ -87,27 +89,44 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private void run() {
+    long tended = System.nanoTime();
     while (!queue.isClosedAndDrained()) {
       commit(queue.takeGroup());
       Chore chore = queue.takeChore();
       if (chore != null) {
         perform(chore);
       }
-      try {
-        database.run(deletions::compactIfDue);
-      } catch (RingSqlException e) {
-        LOG.warn("Could not compact range tombstones", e);
+      compactDeletions();
+      if (System.nanoTime() - tended >= TimeUnit.MILLISECONDS.toNanos(TEND_MILLIS)) {
+        tendDisk();
+        tended = System.nanoTime();
       }
-      if (!indexes.hasWork()) {
-        queue.await(0);
-      } else if (!tendIndexes()) {
-        queue.await(FILL_RETRY_MILLIS);
+      if (!indexes.hasWork() || !tendIndexes()) {
+        queue.await(TEND_MILLIS);
       }
     }
     indexes.abandon(SqlState.CONNECTION_CLOSED.error("The store is closed"));
   }
 
-  /** Returns false if the disk has no room to go on. */
+  private void compactDeletions() {
+    try {
+      if (deletions.needCompacting()) {
+        database.run(deletions::compact);
+      }
+    } catch (RingSqlException e) {
+      LOG.warn("Could not compact range tombstones", e);
+    }
+  }
+
+  private void tendDisk() {
+    try {
+      database.tend(space.tend());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.warn("Could not look after the disk", e);
+    }
+  }
+
+  /** Returns false if the disk cannot take more for now. */
   private boolean tendIndexes() {
     try {
       database.run(indexes::plan);
@@ -117,7 +136,8 @@ final class GroupCommitter implements AutoCloseable {
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       RingSqlException cause = RingSqlException.from(e);
-      if (cause.state() == SqlState.DISK_FULL) {
+      if (cause.state() == SqlState.DISK_FULL
+          || database.health().get(Health.Trouble.FAILED_WRITE) != null) {
         return false;
       }
       LOG.warn("Could not fill or remove an index. Reads of an unfilled one scan its table", e);

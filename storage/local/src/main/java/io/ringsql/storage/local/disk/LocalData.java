@@ -26,8 +26,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.Range;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.SizeApproximationFlag;
+import org.rocksdb.Slice;
 import org.rocksdb.WriteBatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +45,6 @@ import org.slf4j.LoggerFactory;
 public class LocalData implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalData.class);
 
-  private final DataFolder folder;
   private final FolderKind kind;
   private final Database database;
   private final DiskSpace space;
@@ -55,23 +57,24 @@ public class LocalData implements AutoCloseable {
   /** Only this package can extend the class, which a simulation does to time its commits. */
   LocalData(DataFolder folder, FolderKind kind, LongSupplier freeBytes) {
     this.kind = kind;
-    this.folder = folder;
-    database = new Database(folder.path().resolve("rocksdb"));
+    database = new Database(folder);
     try {
       deletions = new StoredDeletions(database.use(db -> tableIds(db, db.deletions())));
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
-    space = new DiskSpace(folder.path(), kind, freeBytes, database::size);
+    space = new DiskSpace(folder.path(), kind, freeBytes, database::size, database.health());
     purger = new Purger(deletions, indexes);
     committer = new GroupCommitter(database, space, deletions, indexes);
   }
 
   /**
    * Opens a folder, or starts one that is missing or empty. It refuses one that is in use, of the
-   * other kind, of a newer format, or full of something else. Once it is open, the owner may keep
-   * files of its own there, under any name but {@code rocksdb} and {@code ringsql.*}.
+   * other kind, of a newer format, or full of something else. One that may lack an acknowledged
+   * write is refused with {@link SqlState#CORRUPT_DATA}, and left as it is. Once it is open, the
+   * owner may keep files of its own there, under any name but {@code rocksdb} and {@code
+   * ringsql.*}.
    */
   public static LocalData open(Path folder, FolderKind kind) {
     return open(folder, kind, () -> DiskSpace.freeIn(folder));
@@ -79,13 +82,7 @@ public class LocalData implements AutoCloseable {
 
   /** Opens a folder on a disk whose free space is told by {@code freeBytes}. */
   public static LocalData open(Path folder, FolderKind kind, LongSupplier freeBytes) {
-    DataFolder claimed = DataFolder.claim(folder, kind);
-    try {
-      return new LocalData(claimed, kind, freeBytes);
-    } catch (RuntimeException | LinkageError e) {
-      claimed.close();
-      throw e;
-    }
+    return new LocalData(DataFolder.claim(folder, kind), kind, freeBytes);
   }
 
   /** Returns the blob last stored under a name. */
@@ -94,9 +91,22 @@ public class LocalData implements AutoCloseable {
         db -> Optional.ofNullable(db.rocks().get(db.metadata(), name.getBytes(UTF_8))));
   }
 
-  /** Replaces a small blob atomically, and returns once it is synced. */
+  /**
+   * Replaces a small blob atomically, and returns once it is synced. If this fails, no later write
+   * is taken until the old blob is back, which is what the caller goes on with.
+   */
   public void putMetadata(String name, byte[] blob) {
-    database.write(db -> db.rocks().put(db.metadata(), db.synced(), name.getBytes(UTF_8), blob));
+    byte[] key = name.getBytes(UTF_8);
+    Optional<byte[]> old = metadata(name);
+    database.write(
+        db -> db.rocks().put(db.metadata(), db.synced(), key, blob),
+        db -> {
+          if (old.isPresent()) {
+            db.rocks().put(db.metadata(), db.synced(), key, old.get());
+          } else {
+            db.rocks().delete(db.metadata(), db.synced(), key);
+          }
+        });
   }
 
   /**
@@ -124,7 +134,7 @@ public class LocalData implements AutoCloseable {
    * SqlState#CORRUPT_DATA} stays.
    */
   public Optional<RingSqlException> fault() {
-    return Optional.empty();
+    return database.health().fault();
   }
 
   /**
@@ -132,7 +142,7 @@ public class LocalData implements AutoCloseable {
    * acknowledged write, and no crash or reopening lowers it.
    */
   public long sequence() {
-    return database.use(db -> db.rocks().getLatestSequenceNumber());
+    return database.sequence();
   }
 
   /**
@@ -235,11 +245,12 @@ public class LocalData implements AutoCloseable {
     if (closed.compareAndSet(false, true)) {
       committer.close();
       database.close();
-      folder.close();
     }
   }
 
   private void drop(Span table) {
+    // Blob files are freed only by a compaction that sees the keys of their rows go.
+    boolean mostlyBlobs = database.use(db -> db.blobBytes() > tableFileBytes(db, table));
     database.write(
         db -> {
           try (WriteBatch batch = new WriteBatch()) {
@@ -249,13 +260,23 @@ public class LocalData implements AutoCloseable {
             db.rocks().write(db.synced(), batch);
           }
           // This frees most of a large table's space at once. Compaction gets to the rest.
-          for (ColumnFamilyHandle family : List.of(db.rows(), db.indexes())) {
+          for (ColumnFamilyHandle family :
+              mostlyBlobs ? List.of(db.indexes()) : List.of(db.rows(), db.indexes())) {
             db.rocks().deleteFilesInRanges(family, List.of(table.start(), table.end()), false);
           }
         });
     // While writes are refused, nothing else would start that compaction.
-    if (space.isNearlyShort() && space.free() > database.unflushedBytes()) {
+    if ((mostlyBlobs || space.isNearlyShort()) && space.free() > database.unflushedBytes()) {
       database.compact(table);
+    }
+  }
+
+  private static long tableFileBytes(Database.Handles db, Span span) {
+    try (Slice start = new Slice(span.start());
+        Slice end = new Slice(span.end())) {
+      return db.rocks()
+          .getApproximateSizes(
+              db.rows(), List.of(new Range(start, end)), SizeApproximationFlag.INCLUDE_FILES)[0];
     }
   }
 

@@ -106,20 +106,22 @@ final class StoredDeletions {
     }
   }
 
+  boolean needCompacting() {
+    return removed >= MOST_REMOVED;
+  }
+
   /** Compacts the partition that last lost a piece, which tends to be one that loses many. */
-  void compactIfDue(Database.Handles handles) throws RocksDBException {
-    if (removed >= MOST_REMOVED) {
-      removed = 0;
-      Span partition = Span.startingWith(Keys.partitionOf(lastRemoved));
-      try (CompactRangeOptions options = new CompactRangeOptions()) {
-        options
-            .setExclusiveManualCompaction(false)
-            .setBottommostLevelCompaction(
-                CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
-        handles
-            .rocks()
-            .compactRange(handles.deletions(), partition.start(), partition.end(), options);
-      }
+  void compact(Database.Handles handles) throws RocksDBException {
+    removed = 0;
+    Span partition = Span.startingWith(Keys.partitionOf(lastRemoved));
+    try (CompactRangeOptions options = new CompactRangeOptions()) {
+      options
+          .setExclusiveManualCompaction(false)
+          .setBottommostLevelCompaction(
+              CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
+      handles
+          .rocks()
+          .compactRange(handles.deletions(), partition.start(), partition.end(), options);
     }
   }
 

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
-import org.rocksdb.WriteOptions;
 
 /**
  * The column family of index entries. Only the thread that writes rows changes it, and that thread
@@ -155,7 +154,9 @@ final class StoredIndexes {
         Bytes prefix = IndexKeys.prefixOf(iterator.key());
         Span span = Span.startingWith(prefix.toArray());
         if (!kept.byPrefix.containsKey(prefix)) {
-          handles.rocks().deleteRange(handles.indexes(), span.start(), span.end());
+          handles
+              .rocks()
+              .deleteRange(handles.indexes(), handles.synced(), span.start(), span.end());
         }
         iterator.seek(span.end());
       }
@@ -172,12 +173,10 @@ final class StoredIndexes {
     }
   }
 
-  /** Steps need no sync: the log keeps their order, so the mark cannot outlive one of them. */
   private void fill(Database.Handles handles, IndexKeys index, byte[] from)
       throws RocksDBException {
     try (BoundedIterator bounded =
             new BoundedIterator(handles, handles.rows(), Keys.table(index.tableId()));
-        WriteOptions unsynced = new WriteOptions();
         WriteBatch batch = new WriteBatch()) {
       RocksIterator rows = bounded.get();
       long bytes = 0;
@@ -190,7 +189,7 @@ final class StoredIndexes {
       }
       rows.status();
       if (rows.isValid()) {
-        handles.rocks().write(unsynced, batch);
+        handles.rocks().write(handles.synced(), batch);
         fills.put(index.prefix(), rows.key());
       } else {
         batch.put(handles.indexes(), index.prefix().toArray(), EMPTY);

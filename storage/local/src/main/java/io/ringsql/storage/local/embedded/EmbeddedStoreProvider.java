@@ -3,7 +3,9 @@ package io.ringsql.storage.local.embedded;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreProvider;
 import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.image.FolderImage;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -28,8 +30,18 @@ public final class EmbeddedStoreProvider implements StoreProvider {
 
   @Override
   public Store openToRead(StoreTarget target, Path scratch, Duration timeout) {
-    FolderImage.take(folder(target), scratch, timeout);
-    return EmbeddedStore.open(scratch, Clock.systemUTC());
+    Path folder = folder(target);
+    FolderImage.take(folder, scratch, timeout);
+    try {
+      return EmbeddedStore.open(scratch, Clock.systemUTC());
+    } catch (RingSqlException e) {
+      if (e.state() != SqlState.CORRUPT_DATA) {
+        throw e;
+      }
+      // The damage came with the files, so it is the original that needs the way out.
+      String copy = DataFolder.realPath(scratch).toString();
+      throw e.state().error(e, "%s", e.getMessage().replace(copy, folder.toString()));
+    }
   }
 
   private static Path folder(StoreTarget target) {

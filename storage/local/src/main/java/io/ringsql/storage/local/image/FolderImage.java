@@ -1,8 +1,17 @@
 package io.ringsql.storage.local.image;
 
+import static io.ringsql.storage.local.files.RocksFiles.BLOB;
+import static io.ringsql.storage.local.files.RocksFiles.LOG;
+import static io.ringsql.storage.local.files.RocksFiles.TABLE;
+
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.Label;
+import io.ringsql.storage.local.files.DamagedFileException;
+import io.ringsql.storage.local.files.Folders;
+import io.ringsql.storage.local.files.RocksFiles;
+import io.ringsql.storage.local.files.SyncRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,9 +21,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,55 +39,58 @@ import java.util.stream.Stream;
  * and list the logs later, so they can miss the writes that were flushed in between.
  */
 public final class FolderImage implements Closeable {
-  private static final String DATABASE = "rocksdb";
+  /** A read that meets a write of the record can see part of each. */
+  private static final int RECORD_READS = 5;
 
-  /** The file that names the manifest. */
-  private static final String CURRENT = "CURRENT";
-
-  private final Path database;
+  private final Path folder;
   private final Map<String, Pinned> files = new HashMap<>();
 
   /** An open file, and how much of it belongs to the image. */
   private record Pinned(FileChannel channel, long length) {}
 
   /** What changes with each flush, compaction, new log and reopening. */
-  private record State(String manifest, long manifestLength, Set<String> tablesAndLogs) {
-    static State of(Path database) throws IOException {
-      String manifest = Files.readString(database.resolve(CURRENT)).strip();
-      long manifestLength = Files.size(database.resolve(manifest));
-      try (Stream<Path> files = Files.list(database)) {
-        return new State(
-            manifest,
-            manifestLength,
-            files
-                .map(file -> file.getFileName().toString())
-                .filter(name -> name.endsWith(".sst") || name.endsWith(".log"))
-                .collect(Collectors.toSet()));
-      }
+  private record State(String manifest, long manifestLength, Set<String> data) {
+    static State of(Path folder) throws IOException {
+      Path manifest = RocksFiles.currentManifest(folder);
+      long manifestLength = Files.size(manifest);
+      Set<String> data = new HashSet<>(Folders.names(folder.resolve(RocksFiles.FOLDER)));
+      data.removeIf(name -> Stream.of(LOG, TABLE, BLOB).noneMatch(kind -> kind.matches(name)));
+      return new State(manifest.getFileName().toString(), manifestLength, data);
     }
   }
 
-  private FolderImage(Path database) {
-    this.database = database;
+  private FolderImage(Path folder) {
+    this.folder = folder;
   }
 
   /**
-   * Makes {@code copy}, a new folder that opens as an embedded store.
+   * Makes {@code copy}, a new folder that opens as an embedded store unless {@code folder} is
+   * damaged.
    *
    * @param patience how long to go on trying for a moment in which the set of files stands still
    */
   public static void take(Path folder, Path copy, Duration patience) {
     long start = System.nanoTime();
     try {
-      DataFolder.copyLabel(folder, FolderKind.EMBEDDED, copy);
+      DataFolder.checkIsData(folder);
+      DataFolder.checkLabel(folder, FolderKind.EMBEDDED);
+      Folders.makePrivate(Files.createDirectory(copy));
+      Files.copy(folder.resolve(Label.NAME), copy.resolve(Label.NAME));
+      // Read first, so the files must hold all that it names, or else the copy does not open.
+      Optional<SyncRecord> record = readRecord(folder);
+      if (record.isPresent()) {
+        Files.write(copy.resolve(SyncRecord.NAME), record.get().encode());
+      }
       do {
-        try (FolderImage image = new FolderImage(folder.resolve(DATABASE))) {
+        try (FolderImage image = new FolderImage(folder)) {
           if (image.pin()) {
-            image.copyTo(Files.createDirectory(copy.resolve(DATABASE)));
+            image.copyTo(Files.createDirectory(copy.resolve(RocksFiles.FOLDER)));
             return;
           }
         }
       } while (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) < 0);
+    } catch (DamagedFileException e) {
+      throw FolderKind.EMBEDDED.damaged(folder, String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Cannot copy data folder %s to %s: %s", folder, copy, e);
     }
@@ -85,25 +98,37 @@ public final class FolderImage implements Closeable {
         "The files of data folder %s kept changing for %d ms", folder, patience.toMillis());
   }
 
+  private static Optional<SyncRecord> readRecord(Path folder) throws IOException {
+    for (int reads = 1; ; reads++) {
+      try {
+        return SyncRecord.read(folder);
+      } catch (DamagedFileException e) {
+        if (reads == RECORD_READS) {
+          throw e;
+        }
+      }
+    }
+  }
+
   /** Opens the files, and says whether they are of one moment. */
   private boolean pin() throws IOException {
     try {
-      State before = State.of(database);
-      pin(CURRENT);
+      State before = State.of(folder);
+      pin(RocksFiles.CURRENT);
       pin(before.manifest());
-      for (String name : before.tablesAndLogs()) {
+      for (String name : before.data()) {
         pin(name);
       }
-      return State.of(database).equals(before);
-    } catch (NoSuchFileException deleted) {
+      return State.of(folder).equals(before);
+    } catch (NoSuchFileException | DamagedFileException deleted) {
       // Throws in turn if the manifest is lost, and was not just replaced.
-      State.of(database);
+      State.of(folder);
       return false;
     }
   }
 
   private void pin(String name) throws IOException {
-    FileChannel channel = FileChannel.open(database.resolve(name));
+    FileChannel channel = FileChannel.open(folder.resolve(RocksFiles.FOLDER).resolve(name));
     files.put(name, new Pinned(channel, channel.size()));
   }
 

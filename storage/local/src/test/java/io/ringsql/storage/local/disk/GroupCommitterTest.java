@@ -31,8 +31,10 @@ final class GroupCommitterTest {
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    database = new Database(folder);
-    DiskSpace space = new DiskSpace(folder, FolderKind.NODE, () -> Long.MAX_VALUE, database::size);
+    database = new Database(DataFolder.claim(folder, FolderKind.NODE));
+    DiskSpace space =
+        new DiskSpace(
+            folder, FolderKind.NODE, () -> Long.MAX_VALUE, database::size, database.health());
     committer =
         new GroupCommitter(database, space, new StoredDeletions(List.of()), new StoredIndexes());
   }

@@ -38,7 +38,8 @@ final class LocalDataTest {
     assertRefused(folder, FolderKind.NODE, "format 2, from a newer RingSQL");
 
     Files.writeString(folder.resolve("ringsql.format"), "");
-    assertRefused(folder, FolderKind.NODE, "damaged");
+    assertFails(SqlState.CORRUPT_DATA, () -> LocalData.open(folder, FolderKind.NODE))
+        .hasMessageContainingAll("ringsql.format", "--rebuild");
   }
 
   @Test

@@ -114,7 +114,7 @@ final class Tables {
 
   /** Counts the index entries in a closed folder. */
   static int indexEntries(Path folder) {
-    try (Database database = new Database(folder.resolve("rocksdb"))) {
+    try (Database database = new Database(DataFolder.claim(folder, FolderKind.NODE))) {
       return database.use(
           handles -> {
             int keys = 0;

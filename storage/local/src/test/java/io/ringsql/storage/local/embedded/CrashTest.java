@@ -27,7 +27,6 @@ final class CrashTest {
     Process writer =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                // A killed process leaves its copy of RocksDB's native library behind.
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -45,6 +44,7 @@ final class CrashTest {
       writer.destroyForcibly().waitFor();
     }
 
+    assertThat(folder.toFile().list()).as("no copy of the native library").containsExactly("data");
     try (Store store = EmbeddedStore.open(data, Clock.systemUTC())) {
       ReadRequest request = Sandbox.partition(store.schema().table(keyspace, "events"), "k");
       assertThat(new Sandbox(store).read(request, "c")).containsExactly(0, ROWS - 1);

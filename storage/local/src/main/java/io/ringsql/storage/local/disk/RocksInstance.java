@@ -1,0 +1,173 @@
+package io.ringsql.storage.local.disk;
+
+import io.ringsql.storage.local.files.RocksFiles;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.ReadTier;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.TablePropertiesCollectorFactory;
+import org.rocksdb.WriteOptions;
+
+/** One opening of a data folder's RocksDB, with its options and other native objects. */
+public final class RocksInstance implements AutoCloseable {
+  /** It is outside the heap, whose limit is the best sign of how much memory is ours to use. */
+  private static final long CACHE_BYTES =
+      Math.max(256L << 20, Runtime.getRuntime().maxMemory() / 8);
+
+  private static final int BLOCK_BYTES = 8 << 10;
+  private static final int BLOOM_BITS_PER_KEY = 10;
+  private static final int DENSE_WINDOW_KEYS = 10_000;
+  private static final double DENSE_FILE_SHARE = 0.5;
+
+  /** A row this large goes in a blob file, or each read near its key would load it too. */
+  private static final int MIN_BLOB_BYTES = 512 << 10;
+
+  private static final double BLOB_GARBAGE_SHARE = 0.5;
+
+  /** How to open. The last three change no file. */
+  public enum Mode {
+    CREATE,
+    WRITE,
+    READ,
+    /** Leaves the logs out. */
+    READ_TABLES,
+    /** Does the same, and opens also if some table files do not. */
+    READ_DAMAGED_TABLES
+  }
+
+  /** In the order in which to close them. */
+  private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
+
+  private final List<ColumnFamilyHandle> families = new ArrayList<>();
+  private final Database.Handles handles;
+
+  public RocksInstance(Path folder, Mode mode) throws RocksDBException {
+    NativeLibrary.load();
+    try {
+      String path = folder.resolve(RocksFiles.FOLDER).toString();
+      RocksDB rocks =
+          own(
+              mode == Mode.CREATE || mode == Mode.WRITE
+                  ? RocksDB.open(options(folder, mode), path, descriptors(), families)
+                  : RocksDB.openReadOnly(options(folder, mode), path, descriptors(), families));
+      families.forEach(resources::push);
+      handles =
+          new Database.Handles(
+              rocks,
+              handle(Family.METADATA),
+              handle(Family.ROWS),
+              handle(Family.DELETIONS),
+              handle(Family.INDEXES),
+              own(new WriteOptions()).setSync(true),
+              own(new ReadOptions()).setReadTier(ReadTier.BLOCK_CACHE_TIER));
+    } catch (RocksDBException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  public RocksDB rocks() {
+    return handles.rocks();
+  }
+
+  @SuppressWarnings("EnumOrdinal") // They were opened in that order.
+  public ColumnFamilyHandle handle(Family family) {
+    return families.get(family.ordinal());
+  }
+
+  /** Returns the number below which logs hold only what is in the table files. */
+  public long firstNeededLog() throws RocksDBException {
+    return rocks().getLongProperty("rocksdb.min-log-number-to-keep");
+  }
+
+  Database.Handles handles() {
+    return handles;
+  }
+
+  @Override
+  public void close() {
+    resources.forEach(AbstractNativeReference::close);
+    resources.clear();
+  }
+
+  private DBOptions options(Path folder, Mode mode) {
+    DBOptions options =
+        own(new DBOptions())
+            .setCreateIfMissing(mode == Mode.CREATE)
+            .setCreateMissingColumnFamilies(mode == Mode.CREATE)
+            .setParanoidChecks(mode != Mode.READ_DAMAGED_TABLES)
+            // The table files then hold all writes up to one sequence number, and the log the rest.
+            .setAtomicFlush(true)
+            .setMaxTotalWalSize(256L << 20)
+            // Each log would take 70 MiB ahead of need, and be counted against the reserve twice.
+            .setAllowFAllocate(false)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setKeepLogFileNum(2);
+    boolean withoutLogs = mode == Mode.READ_TABLES || mode == Mode.READ_DAMAGED_TABLES;
+    // RocksDB finds no logs in the folder above its own.
+    return withoutLogs ? options.setWalDir(folder.toString()) : options;
+  }
+
+  private List<ColumnFamilyDescriptor> descriptors() {
+    BlockBasedTableConfig blocks =
+        new BlockBasedTableConfig()
+            .setBlockCache(own(new LRUCache(CACHE_BYTES)))
+            .setBlockSize(BLOCK_BYTES)
+            .setFilterPolicy(own(new BloomFilter(BLOOM_BITS_PER_KEY)));
+    List<ColumnFamilyDescriptor> descriptors = new ArrayList<>();
+    for (Family family : Family.values()) {
+      descriptors.add(new ColumnFamilyDescriptor(family.storedName(), tuned(family, blocks)));
+    }
+    return descriptors;
+  }
+
+  private ColumnFamilyOptions tuned(Family family, BlockBasedTableConfig blocks) {
+    // Only Options takes a collector. This one has files that are dense with removed keys
+    // compacted.
+    Options collecting = own(new Options());
+    collecting.setTablePropertiesCollectorFactory(
+        List.of(
+            own(
+                TablePropertiesCollectorFactory.NewCompactOnDeletionCollectorFactory(
+                    DENSE_WINDOW_KEYS, DENSE_WINDOW_KEYS / 2, DENSE_FILE_SHARE))));
+    ColumnFamilyOptions options =
+        own(new ColumnFamilyOptions(collecting))
+            .setTableFormatConfig(blocks)
+            .setCompressionType(CompressionType.LZ4_COMPRESSION);
+    return switch (family) {
+      case METADATA, DELETIONS ->
+          options.setWriteBufferSize(8L << 20).setTargetFileSizeBase(2L << 20);
+      // Each write first looks for its row, which is mostly absent, so memtables have a filter too.
+      case ROWS ->
+          options
+              .setMemtablePrefixBloomSizeRatio(0.02)
+              .setMemtableWholeKeyFiltering(true)
+              .setEnableBlobFiles(true)
+              .setMinBlobSize(MIN_BLOB_BYTES)
+              .setEnableBlobGarbageCollection(true)
+              .setBlobGarbageCollectionForceThreshold(BLOB_GARBAGE_SHARE);
+      case INDEXES -> options;
+    };
+  }
+
+  private <T extends AbstractNativeReference> T own(T resource) {
+    resources.push(resource);
+    return resource;
+  }
+}
