@@ -9,6 +9,7 @@ import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,6 +45,12 @@ final class NodeCommand extends Subcommand {
       paramLabel = "HOST:PORT",
       description = "Any member of the ring to join. Without it, a new node starts a new ring.")
   @Nullable String join;
+
+  @Option(
+      names = "--rebuild",
+      description =
+          "Set its files aside, and get its rows again from their other replicas. Needs --join.")
+  boolean rebuild;
 
   @Option(
       names = "--capacity",
@@ -102,15 +109,23 @@ final class NodeCommand extends Subcommand {
         new NodeConfig(data, listen, join, capacity, protection.loadForNode(truststore), healing);
     try (NodeMonitor monitor =
         metrics == null ? null : new NodeMonitor(metrics, config.protection())) {
-      Node node = launch(config, console);
+      Node node = launch(rebuild ? Node.prepareRebuild(config, console::remark) : config, console);
       stopOnExit(node::stop);
       if (monitor != null) {
         monitor.watch(node);
       }
       node.awaitJoined(console::remark);
       sayReady(console, node.address());
-      node.retired().join();
+      awaitRetirement(node);
       console.remark(node.address() + " has left the ring");
+    }
+  }
+
+  private static void awaitRetirement(Node node) {
+    try {
+      node.retired().join();
+    } catch (CompletionException e) {
+      throw RingSqlException.from(e);
     }
   }
 

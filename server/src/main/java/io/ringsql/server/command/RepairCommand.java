@@ -2,6 +2,9 @@ package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.server.output.Console;
+import io.ringsql.server.ring.RingReport;
+import io.ringsql.storage.RingAdmin;
+import java.time.Duration;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,14 +19,17 @@ final class RepairCommand extends Subcommand {
   @Override
   void run(Console console) {
     try (Session session = store.openRing()) {
-      long mended =
-          StoreArgument.ring(session).repair(session.settings().timeout(), console::remark);
+      RingAdmin ring = StoreArgument.ring(session);
+      Duration timeout = session.settings().timeout();
+      long mended = ring.repair(timeout, console::remark);
       console
           .out()
           .printf(
               Locale.ROOT,
               "Repaired. %,d copies of rows and tombstones were missing or stale%n",
               mended);
+      RingReport.faults(ring.nodes(timeout))
+          .forEach(fault -> console.out().println("Left out " + fault));
     }
   }
 }

@@ -76,6 +76,14 @@ public final class NodeMonitor implements AutoCloseable {
     gauge("members", "Nodes in the ring", Vitals::members);
     gauge("members.up", "Nodes that it reaches, itself included", Vitals::membersUp);
     gauge("epoch", "The number of the newest ring metadata that it has", Vitals::epoch);
+    gauge(
+        "disk.fault",
+        "1 if its disk is full, failing or damaged",
+        now -> now.health().fault() == null ? 0 : 1);
+    gauge(
+        "clock.skew.seconds",
+        "How far its machine's clock is ahead of the ring's time",
+        now -> (double) now.health().clockSkew().toMillis() / 1000);
     gauge("leader", "1 if it leads the voters", now -> now.leads() ? 1 : 0);
     gauge(
         "last.repair.timestamp.seconds",

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints what a store's {@link Admin} knows. */
 public final class RingReport {
+  private static final Duration MIN_SKEW_SHOWN = Duration.ofMillis(500);
+
   private final Admin admin;
   private final Duration timeout;
   private final PrintWriter out;
@@ -51,7 +53,8 @@ public final class RingReport {
       headings.add(new Heading("last repair", Heading.Kind.TEXT));
     }
     TableWriter table = new TableWriter(headings, out);
-    for (Admin.NodeStatus node : admin.nodes(timeout)) {
+    List<Admin.NodeStatus> nodes = admin.nodes(timeout);
+    for (Admin.NodeStatus node : nodes) {
       List<@Nullable String> cells = new ArrayList<>();
       Collections.addAll(
           cells,
@@ -65,17 +68,50 @@ public final class RingReport {
       table.write(cells);
     }
     table.finish();
+    faults(nodes).forEach(out::println);
+  }
+
+  /** Returns a line for each node whose disk has a fault. */
+  public static List<String> faults(List<Admin.NodeStatus> nodes) {
+    List<String> lines = new ArrayList<>();
+    for (Admin.NodeStatus node : nodes) {
+      Admin.Health health = node.health();
+      if (health != null && health.fault() != null) {
+        lines.add(node.address() + ": " + health.fault().message());
+      }
+    }
+    return lines;
   }
 
   private static String state(Admin.NodeStatus node) {
     Admin.Health health = node.health();
-    return (node.up() ? "up" : "down")
+    Admin.Fault fault = health == null ? null : health.fault();
+    return (fault != null ? name(fault) : node.up() ? "up" : "down")
         + (node.state() == Admin.State.NORMAL
             ? ""
             : ", " + node.state().name().toLowerCase(Locale.ROOT))
         + (health == null || health.percentMoved() == null
             ? ""
-            : ", moved " + health.percentMoved() + "%");
+            : ", moved " + health.percentMoved() + "%")
+        + (health == null ? "" : skew(health.clockSkew()));
+  }
+
+  private static String name(Admin.Fault fault) {
+    return switch (fault.state()) {
+      case DISK_FULL -> "disk full";
+      case CORRUPT_DATA -> "damaged";
+      default -> "disk failing";
+    };
+  }
+
+  private static String skew(Duration skew) {
+    return skew.abs().compareTo(MIN_SKEW_SHOWN) < 0
+        ? ""
+        : String.format(
+            Locale.ROOT,
+            ", clock %,.1f s %s",
+            (double) skew.abs().toMillis() / 1000,
+            skew.isNegative() ? "behind" : "ahead");
   }
 
   private static List<String> health(Admin.@Nullable Health health) {

@@ -1,5 +1,6 @@
 package io.ringsql.storage;
 
+import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -44,10 +45,21 @@ public interface Admin {
    * @param pendingHints writes that it keeps for other nodes
    * @param lastRepair when it last finished repairing its share, if ever
    * @param percentMoved how much it has done of its share of the move, if one is under way
+   * @param clockSkew how far its machine's clock is ahead of the ring's time
+   * @param fault what is wrong with its disk, if anything is
    */
   record Health(
       long dataBytes,
       long pendingHints,
       @Nullable Instant lastRepair,
-      @Nullable Integer percentMoved) {}
+      @Nullable Integer percentMoved,
+      Duration clockSkew,
+      @Nullable Fault fault) {}
+
+  /**
+   * What keeps a node from doing its part. The message names the way out.
+   *
+   * @param state {@code DISK_FULL}, {@code IO_ERROR} or {@code CORRUPT_DATA}
+   */
+  record Fault(SqlState state, String message) {}
 }

@@ -8,7 +8,10 @@ import java.util.function.Consumer;
  * progress} how far it is. The timeout applies to each request that it makes.
  */
 public interface RingAdmin extends Admin {
-  /** Makes all replicas equal, purges what that allows, and returns how many copies were mended. */
+  /**
+   * Makes all replicas equal, purges what that allows, and returns how many copies were mended.
+   * Nodes with a {@link Fault} are left out, and nothing is purged then.
+   */
   long repair(Duration timeout, Consumer<String> progress);
 
   /** Has a live node hand over its rows and leave. The ring goes on with it if the caller stops. */

@@ -23,11 +23,13 @@ public final class StoreTime implements InstantSource {
   /** An estimate this old is still used, while a new reading is on its way. */
   private static final long REFRESH_NANOS = Duration.ofSeconds(1).toNanos();
 
-  /** An estimate this old may have drifted, so its user waits for a new reading. */
-  private static final long EXPIRY_NANOS = Duration.ofSeconds(10).toNanos();
+  /** An estimate this old is not used, so a change of the store's time reaches all within it. */
+  public static final Duration MAX_AGE = Duration.ofSeconds(2);
 
   /** The monotonic clock stands while a machine sleeps, which shows as a leap of the wall clock. */
   private static final long MAX_LEAP_MILLIS = 250;
+
+  private static final Duration MAX_DRIFT = Duration.ofMillis(5);
 
   /** The first answers on a connection are slow, and so bound the time only loosely. */
   private static final int FIRST_READINGS = 3;
@@ -68,38 +70,53 @@ public final class StoreTime implements InstantSource {
   public Instant instant() {
     Estimate known = estimate;
     long nanos = nanoClock.getAsLong();
-    if (known == null || !isUsable(known, nanos)) {
-      return synchronize().at(nanoClock.getAsLong());
+    if (known == null || hasLeapt(known, nanos)) {
+      return synchronize();
+    } else if (nanos - known.nanos >= MAX_AGE.toNanos()) {
+      Estimate newer = await(refresh(known));
+      return newer == null ? synchronize() : newer.at(nanoClock.getAsLong());
     }
     if (nanos - known.nanos > REFRESH_NANOS && refreshing.compareAndSet(false, true)) {
       // If this fails, a later call asks again.
-      var unused =
-          corrected(known)
-              .thenAccept(newer -> estimate = newer)
-              .whenComplete((done, failure) -> refreshing.set(false));
+      var unused = refresh(known).whenComplete((done, failure) -> refreshing.set(false));
     }
     return known.at(nanos);
   }
 
-  private boolean isUsable(Estimate known, long nanos) {
-    long age = nanos - known.nanos;
-    long leap = wallClock.millis() - known.wallMillis - age / 1_000_000;
-    return age < EXPIRY_NANOS && Math.abs(leap) < MAX_LEAP_MILLIS;
+  private boolean hasLeapt(Estimate known, long nanos) {
+    long leap = wallClock.millis() - known.wallMillis - (nanos - known.nanos) / 1_000_000;
+    return Math.abs(leap) >= MAX_LEAP_MILLIS;
   }
 
   /** Threads do not take turns here, or each would wait out the others' timeouts. */
-  private Estimate synchronize() {
+  private Instant synchronize() {
     Instant wall = wallClock.instant();
     Estimate best = new Estimate(wall, nanoClock.getAsLong(), wall.toEpochMilli());
+    for (int i = 0; i < FIRST_READINGS; i++) {
+      best = await(corrected(best));
+    }
+    estimate = best;
+    return best.at(nanoClock.getAsLong());
+  }
+
+  /** If the store's time has leapt, one reading may be far off, so the estimate is dropped. */
+  private CompletableFuture<@Nullable Estimate> refresh(Estimate known) {
+    return corrected(known)
+        .<@Nullable Estimate>thenApply(
+            newer -> {
+              Duration drift = Duration.between(known.at(newer.nanos), newer.time).abs();
+              Estimate kept = drift.compareTo(MAX_DRIFT) <= 0 ? newer : null;
+              estimate = kept;
+              return kept;
+            });
+  }
+
+  private static <T extends @Nullable Object> T await(CompletableFuture<T> answer) {
     try {
-      for (int i = 0; i < FIRST_READINGS; i++) {
-        best = corrected(best).join();
-      }
+      return answer.join();
     } catch (CompletionException e) {
       throw RingSqlException.from(e);
     }
-    estimate = best;
-    return best;
   }
 
   private CompletableFuture<Estimate> corrected(Estimate prior) {

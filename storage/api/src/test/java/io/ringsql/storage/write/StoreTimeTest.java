@@ -58,10 +58,10 @@ final class StoreTimeTest {
   void aRecentEstimateOutlastsAnOutageAndAnOldOneDoesNot() {
     time.instant();
     down = true;
-    pass(Duration.ofSeconds(5));
+    pass(Duration.ofMillis(1500));
     assertFollowsTheStore();
 
-    pass(Duration.ofSeconds(6));
+    pass(Duration.ofSeconds(1));
     assertFails(SqlState.CONNECTION_LOST, time::instant);
   }
 

@@ -3,6 +3,7 @@ package io.ringsql.storage.node;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.Consistency;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.conditional.Arbiter;
 import io.ringsql.storage.node.consensus.Command;
@@ -41,8 +42,15 @@ final class Changes {
         .thenCompose(
             outcome ->
                 outcome instanceof Response.Described described
-                    ? view.adopt(described.metadata()).thenApply(adopted -> outcome)
+                    ? view.adopt(described.metadata())
+                        .handle((adopted, fault) -> fault == null ? outcome : unstored(fault))
                     : completedFuture(outcome));
+  }
+
+  /** The proposer then asks again, and the next leader finds the proposal in its log. */
+  private static Response unstored(Throwable fault) {
+    return new Response.Failure(
+        SqlState.OUTCOME_UNKNOWN, RingSqlException.from(fault).getMessage());
   }
 
   /**

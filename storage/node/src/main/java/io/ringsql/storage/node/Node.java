@@ -15,6 +15,7 @@ import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.TokenAllocator;
+import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
@@ -46,7 +47,9 @@ public final class Node implements AutoCloseable {
   private static final long PAUSE_MILLIS = 25;
   private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
   private static final Duration REPORT_EVERY = Duration.ofSeconds(1);
+  private static final Duration SAVE_EVERY = Duration.ofSeconds(1);
 
+  private final Path folder;
   private final Address address;
   private final Host host;
   private final Listener listener;
@@ -68,7 +71,9 @@ public final class Node implements AutoCloseable {
       NodeConfig config,
       Consumer<String> progress,
       Function<Path, LocalData> opener,
+      Clock clock,
       Deque<AutoCloseable> parts) {
+    this.folder = config.data();
     this.parts = parts;
     Addresses addresses = Addresses.of(config);
     address = addresses.listen();
@@ -83,7 +88,7 @@ public final class Node implements AutoCloseable {
         task -> {
           var unused = control.schedule(task, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         };
-    host = new Host(Clock.systemUTC(), System::nanoTime, workers, control, background, afterPause);
+    host = new Host(clock, System::nanoTime, workers, control, background, afterPause);
 
     Credentials credentials = Credentials.ofNode(config.protection());
     Admission admission =
@@ -103,6 +108,7 @@ public final class Node implements AutoCloseable {
             new Voter(
                 address,
                 config.data().resolve("raft"),
+                data,
                 config.protection(),
                 view::current,
                 view::offer,
@@ -125,10 +131,17 @@ public final class Node implements AutoCloseable {
     listener.serve(core);
 
     core.catchUp().join();
-    if (view.identity().retired()) {
+    if (core.isOldCopy()) {
+      throw oldCopy();
+    } else if (view.identity().retired()) {
       throw view.identity().retirement();
     }
     voter.start();
+    // These wait for the disk, which must not hold up heartbeats.
+    ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor(daemons("upkeep"));
+    parts.push(upkeep::shutdown);
+    repeat(upkeep, SAVE_EVERY, voter::maintain);
+    repeat(upkeep, SAVE_EVERY, core::save);
     repeat(control, Watch.INTERVAL, core::tick);
     repeat(control, Duration.ofMillis(PAUSE_MILLIS), this::followMembership);
   }
@@ -147,11 +160,23 @@ public final class Node implements AutoCloseable {
 
   /** Starts a node, and returns once it takes requests. It may still be joining. */
   public static Node launch(NodeConfig config, Consumer<String> progress) {
-    return launch(config, progress, folder -> LocalData.open(folder, FolderKind.NODE));
+    return launch(
+        config, progress, folder -> LocalData.open(folder, FolderKind.NODE), Clock.systemUTC());
+  }
+
+  /**
+   * Takes a stopped member out of its ring and sets its files aside, so that it can be launched as
+   * a new node, which gets its rows from their other replicas. It can be repeated if it is cut
+   * short.
+   *
+   * @return how to launch it
+   */
+  public static NodeConfig prepareRebuild(NodeConfig config, Consumer<String> progress) {
+    return Rebuild.prepare(config, progress);
   }
 
   static Node launch(
-      NodeConfig config, Consumer<String> progress, Function<Path, LocalData> opener) {
+      NodeConfig config, Consumer<String> progress, Function<Path, LocalData> opener, Clock clock) {
     if (config.capacity() < 1 || config.capacity() > TokenAllocator.MOST_CAPACITY) {
       throw SqlState.INVALID_PROPERTY.error(
           "A node's capacity must be from 1 to %d, not %d",
@@ -159,7 +184,7 @@ public final class Node implements AutoCloseable {
     }
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return new Node(config, progress, opener, parts);
+      return new Node(config, progress, opener, clock, parts);
     } catch (RuntimeException | LinkageError e) {
       closeAll(parts);
       throw RingSqlException.from(e);
@@ -179,9 +204,9 @@ public final class Node implements AutoCloseable {
     return core.vitals();
   }
 
-  /** Says whether the node is running, has joined, and has not left. It does not block. */
+  /** Says whether the node is running, has joined, has not left, and is well. It does not block. */
   public boolean isServing() {
-    return !stopping && holdsShare(view.identity());
+    return !stopping && holdsShare(view.identity()) && core.fault().isEmpty();
   }
 
   /**
@@ -218,7 +243,10 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Completes once the node has been decommissioned or removed. It should then be closed. */
+  /**
+   * Completes once the node has been decommissioned or removed. It should then be closed. It fails
+   * if the node has closed itself, on learning that its folder is an old copy.
+   */
   public CompletableFuture<Void> retired() {
     return retired;
   }
@@ -248,7 +276,9 @@ public final class Node implements AutoCloseable {
 
   private boolean hasJoined() {
     Identity identity = view.identity();
-    if (identity.retired()) {
+    if (core.isOldCopy()) {
+      throw oldCopy();
+    } else if (identity.retired()) {
       throw identity.retirement();
     }
     return holdsShare(identity);
@@ -261,11 +291,24 @@ public final class Node implements AutoCloseable {
   }
 
   private void followMembership() {
-    if (!view.identity().retired()) {
+    if (core.isOldCopy()) {
+      if (farewell == null) {
+        // Closing waits for this thread's tasks.
+        farewell =
+            CompletableFuture.runAsync(this::close, task -> daemons("stop").newThread(task).start())
+                .thenRun(() -> retired.completeExceptionally(oldCopy()));
+      }
+    } else if (!view.identity().retired()) {
       core.advanceMove();
     } else if (farewell == null) {
       farewell = core.sayFarewell().whenComplete((told, fault) -> retired.complete(null));
     }
+  }
+
+  private RingSqlException oldCopy() {
+    return SqlState.WRONG_STATE.error(
+        "Data folder %s is an old copy: %s has since acknowledged writes that are not in it. Put its current folder back, or start it with --rebuild",
+        folder, address);
   }
 
   private static void pause() {
@@ -283,8 +326,10 @@ public final class Node implements AutoCloseable {
           try {
             tick.run();
           } catch (RuntimeException e) {
-            // Otherwise it would never run again.
-            LOG.error("A regular chore failed", e);
+            // Otherwise it would never run again. A failing disk has been logged already.
+            if (!stopping && !Response.Failure.of(e).isDiskFault()) {
+              LOG.error("A regular chore failed", e);
+            }
           }
         };
     Future<?> ticks =

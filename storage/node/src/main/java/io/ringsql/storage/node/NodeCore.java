@@ -3,8 +3,10 @@ package io.ringsql.storage.node;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.Admin;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.node.clock.RingClock;
 import io.ringsql.storage.node.conditional.Arbiter;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Proposer;
@@ -14,6 +16,7 @@ import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.node.membership.Steward;
 import io.ringsql.storage.node.membership.Watch;
+import io.ringsql.storage.node.membership.Watermarks;
 import io.ringsql.storage.node.repair.Mover;
 import io.ringsql.storage.node.repair.Repairs;
 import io.ringsql.storage.node.replication.Coordinator;
@@ -30,7 +33,10 @@ import io.ringsql.storage.ring.transport.Service;
 import io.ringsql.storage.ring.transport.Transport;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,6 +64,8 @@ public final class NodeCore implements Service, AutoCloseable {
   private final Steward steward;
   private final Mover mover;
   private final Repairs repairs;
+  private final RingClock clock;
+  private final Watermarks watermarks;
 
   public NodeCore(
       Address self,
@@ -66,16 +74,19 @@ public final class NodeCore implements Service, AutoCloseable {
       MetadataView view,
       Transport transport,
       Consensus consensus,
-      Host host,
+      Host machine,
       Healing healing) {
     this.self = self;
     this.data = data;
     this.view = view;
     this.consensus = consensus;
-    this.host = host;
+    clock = new RingClock(machine.clock(), machine.nanoClock(), data);
+    host = machine.withClock(clock.withZone(ZoneOffset.UTC));
+    watermarks = new Watermarks(view.identity().id(), data);
+    watch = new Watch(view, transport, host, clock, watermarks, () -> fault().isPresent());
     cleanup = new Cleanup(self, data, view, host.background());
     replica = new Replica(data, view, cleanup, host);
-    Reach reach = Reach.of(self, replica, view, transport);
+    Reach reach = Reach.of(self, replica, view, transport, watch::isSick);
     handoff =
         new Handoff(
             hints,
@@ -85,13 +96,13 @@ public final class NodeCore implements Service, AutoCloseable {
             host.control(),
             host.nanoClock());
     // Moves and repairs try again by themselves, so only clients' writes leave hints.
-    Reach hinted = Reach.of(self, replica, view, handoff);
+    Reach hinted = Reach.of(self, replica, view, handoff, watch::isSick);
     coordinator = new Coordinator(hinted, host.clock());
     arbiter = new Arbiter(consensus, view, new QuorumRows(hinted), host.clock(), host.workers());
     proposer = new Proposer(transport, host.afterPause());
     changes = new Changes(view, consensus, proposer, arbiter);
-    watch = new Watch(self, view, transport, host);
-    steward = new Steward(self, view, consensus, transport);
+
+    steward = new Steward(self, view, consensus, transport, watch::isSick);
     mover = new Mover(reach, proposer, host);
     repairs = new Repairs(reach, proposer, data, host, healing.repairEvery(), healing.purgeAfter());
   }
@@ -99,7 +110,7 @@ public final class NodeCore implements Service, AutoCloseable {
   @Override
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     try {
-      return route(request, deadline).exceptionally(NodeCore::failure);
+      return admit(request, deadline).exceptionally(NodeCore::failure);
     } catch (RuntimeException e) {
       return completedFuture(failure(e));
     }
@@ -113,12 +124,31 @@ public final class NodeCore implements Service, AutoCloseable {
   /** Starts whatever is due. Call it on the control thread, every {@link Watch#INTERVAL}. */
   public void tick() {
     watch.tick();
+    if (isOldCopy()) {
+      return;
+    }
     handoff.tick();
     arbiter.tick(host.deadline(CHORE_TIMEOUT));
-    if (view.isActive()) {
+    if (view.isActive() && fault().isEmpty()) {
       repairs.tick();
     }
     advanceMove();
+  }
+
+  /** Stores what a restart must not forget. It may block. Call it every second. */
+  public void save() {
+    watermarks.save(view.current().membership().everyone());
+    clock.save();
+  }
+
+  /** Says whether the other members have seen this node on a later version of its folder. */
+  boolean isOldCopy() {
+    return watermarks.isOldCopy();
+  }
+
+  /** Returns what is wrong with this node's disk, if anything is. It does not block. */
+  Optional<RingSqlException> fault() {
+    return data.fault().or(consensus::fault);
   }
 
   /**
@@ -145,7 +175,12 @@ public final class NodeCore implements Service, AutoCloseable {
 
   Admin.Health health() {
     return new Admin.Health(
-        data.size(), handoff.counts().pending(), repairs.last(), mover.percent());
+        data.size(),
+        handoff.counts().pending(),
+        repairs.last(),
+        mover.percent(),
+        clock.skew(),
+        fault().map(fault -> new Admin.Fault(fault.state(), fault.getMessage())).orElse(null));
   }
 
   Vitals vitals() {
@@ -166,24 +201,59 @@ public final class NodeCore implements Service, AutoCloseable {
   @Override
   public void close() {
     handoff.close();
+    if (data.fault().filter(fault -> fault.state() != SqlState.DISK_FULL).isEmpty()) {
+      watermarks.save(view.current().membership().everyone());
+      clock.saveLast();
+    }
   }
 
-  /** The caller hears of every failure. Those that point to a fault here are logged as well. */
+  /** The caller hears of every failure. A bug is logged as well, and the store logs its faults. */
   private static Response failure(Throwable thrown) {
     Response.Failure failure = Response.Failure.of(thrown);
-    if (failure.state() == SqlState.INTERNAL || failure.state() == SqlState.IO_ERROR) {
+    if (failure.state() == SqlState.INTERNAL) {
       LOG.error("A request failed", thrown);
     }
     return failure;
   }
 
+  /**
+   * Until another member has answered, this node has not learned the ring's time, nor whether its
+   * folder is current. So it tries them first, and only then serves alone.
+   */
+  private CompletableFuture<Response> admit(Request request, Deadline deadline) {
+    if (request instanceof Request.Heartbeat heartbeat) {
+      return completedFuture(watch.answer(heartbeat));
+    }
+    return watch.isInTouch() || request instanceof Request.Describe
+        ? route(request, deadline)
+        : watch.catchUp().thenCompose(tried -> route(request, deadline));
+  }
+
+  /** Gives out a time, or a timestamp, once the ring's clock allows that. */
+  private CompletableFuture<Response> whenSettled(
+      Supplier<CompletableFuture<Response>> answer, Deadline deadline) {
+    if (clock.isSettled()) {
+      return answer.get();
+    } else if (deadline.hasPassed()) {
+      throw SqlState.TIMEOUT.error(
+          "The ring's time has just changed, so writes wait for a few seconds");
+    }
+    return host.pause().thenCompose(paused -> whenSettled(answer, deadline));
+  }
+
   private CompletableFuture<Response> route(Request request, Deadline deadline) {
-    if (request instanceof Request.Read read) {
+    if (isOldCopy()) {
+      throw SqlState.UNAVAILABLE.error(
+          "%s runs on an old copy of its folder, and is stopping", self);
+    } else if (request instanceof Request.Read read) {
       return coordinator.read(read, deadline);
     } else if (request instanceof Request.Write write) {
       return coordinator.write(write, deadline);
     } else if (request instanceof Request.CompareAndSet conditional) {
-      return arbiter.compareAndSet(conditional, deadline);
+      return whenSettled(() -> arbiter.compareAndSet(conditional, deadline), deadline);
+    } else if (request instanceof Request.AskTime) {
+      return whenSettled(
+          () -> completedFuture(new Response.Time(clock.instant(), clock.isAgreed())), deadline);
     } else if (request instanceof Request.FindLeader) {
       return completedFuture(
           consensus.leadingTerm().isPresent() ? new Response.Done() : new Response.NotLeader());
@@ -200,7 +270,7 @@ public final class NodeCore implements Service, AutoCloseable {
     } else if (request instanceof Request.Status) {
       return CompletableFuture.supplyAsync(() -> new Response.Status(health()), host.workers());
     } else if (request instanceof Request.Repair repair) {
-      return CompletableFuture.supplyAsync(() -> repairs.ask(repair.id()), host.workers());
+      return CompletableFuture.supplyAsync(() -> repairs.ask(repair), host.workers());
     }
     return replica.serve(request, deadline);
   }

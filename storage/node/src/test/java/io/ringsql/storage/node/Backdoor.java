@@ -81,7 +81,8 @@ final class Backdoor implements AutoCloseable {
 
   static Request replicaWrite(long epoch, List<Mutation> mutations) {
     List<Long> table = List.of(mutations.get(0).table().id());
-    return new Request.ReplicaWrite(epoch, table, Update.of(mutations, Instant.now()).encode());
+    return new Request.ReplicaWrite(
+        epoch, table, Update.of(mutations, Instant.now()).encode(), false);
   }
 
   /** Returns the rows and range tombstones that one node has on disk, live or not. */

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.LoggedWrite;
 import io.ringsql.storage.node.consensus.Voter;
@@ -126,14 +128,16 @@ class ConditionalFailoverTest {
             mutation.key().token(),
             update);
     Address self = Address.parse(node.listen());
-    try (Voter voter =
-        new Voter(
-            self,
-            node.data().resolve("raft"),
-            node.protection(),
-            () -> metadata,
-            old -> {},
-            Runnable::run)) {
+    try (LocalData data = LocalData.open(node.data(), FolderKind.NODE);
+        Voter voter =
+            new Voter(
+                self,
+                node.data().resolve("raft"),
+                data,
+                node.protection(),
+                () -> metadata,
+                old -> {},
+                Runnable::run)) {
       voter.start();
       Deadline deadline = Deadline.after(Sandbox.TIMEOUT, System::nanoTime);
       while (voter.leadingTerm().isEmpty() && !deadline.hasPassed()) {

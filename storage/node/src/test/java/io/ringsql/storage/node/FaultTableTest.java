@@ -265,7 +265,7 @@ class FaultTableTest {
 
   /** Has one node try to repair its share, and waits until that has ended or failed. */
   private static void repairAt(int node) throws InterruptedException {
-    Request repair = new Request.Repair(UUID.randomUUID());
+    Request repair = new Request.Repair(UUID.randomUUID(), List.of());
     while (backdoor.ask(node, repair) instanceof Response.Repairing run && !run.finished()) {
       Thread.sleep(10);
     }

@@ -8,48 +8,43 @@ import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.disk.FolderKind;
-import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FullDiskTest {
-  private static final long ROOMY = 1L << 40;
 
   @Test
   void writesFailClearlyWhileReadsGoOnAndResumeWithRoom(@TempDir Path folder)
       throws InterruptedException {
-    AtomicLong free = new AtomicLong(ROOMY);
-    try (Node first = start(folder.resolve("a"), null, free);
-        Node second = start(folder.resolve("b"), first.address(), free);
+    TestMachine machine = new TestMachine();
+    try (Node first = start(folder.resolve("a"), null, machine);
+        Node second = start(folder.resolve("b"), first.address(), machine);
         Store store = new StoreTarget("ring", second.address()).open(Sandbox.TIMEOUT)) {
       Sandbox box = new Sandbox(store, 2);
       Table table = box.createEvents();
       List<Mutation> rewrite = Events.inserts(table, 0, 10);
       box.write(rewrite);
 
-      free.set(0);
+      machine.setFull(true);
       await(() -> failure(store, rewrite) == SqlState.DISK_FULL);
       assertFails(SqlState.DISK_FULL, () -> box.write(Events.inserts(table, 10, 11)))
           .hasMessageContaining(first.address());
       Events.assertHolds(box, table, 10);
 
-      free.set(ROOMY);
+      machine.setFull(false);
       await(() -> failure(store, rewrite) == null);
       Events.assertHolds(box, table, 10);
     }
   }
 
-  private static Node start(Path data, String seed, AtomicLong free) {
+  private static Node start(Path data, String seed, TestMachine machine) {
     NodeConfig config = new NodeConfig(data, TestRing.freeAddress(), seed, 16);
-    Node node =
-        Node.launch(config, line -> {}, path -> LocalData.open(path, FolderKind.NODE, free::get));
+    Node node = machine.launch(config, line -> {});
     node.awaitJoined(line -> {});
     return node;
   }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.format.Deletions;
@@ -45,6 +46,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
@@ -174,7 +176,7 @@ class MoveStepsTest {
     ReadRequest row = Sandbox.partition(table, key);
 
     CompletableFuture<Batch> read =
-        new QuorumRows(new Reach(SELF, replica, view, transport))
+        new QuorumRows(new Reach(SELF, replica, view, transport, node -> false))
             .read(before, row, token(key), deadline());
 
     assertThat(taken).isEmpty();
@@ -184,7 +186,7 @@ class MoveStepsTest {
   @Test
   void leavingNodeVotesUntilAllRowsAreCopied() {
     Leader leader = new Leader();
-    Steward steward = new Steward(SELF, view, leader, transport);
+    Steward steward = new Steward(SELF, view, leader, transport, node -> false);
     commit(new Command.Decommission(MEMBERS.get(2).id()));
 
     for (Address node : NODES) {
@@ -266,6 +268,11 @@ class MoveStepsTest {
     @Override
     public CompletableFuture<Response> log(long term, List<LoggedWrite> writes) {
       throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Optional<RingSqlException> fault() {
+      return Optional.empty();
     }
 
     @Override

@@ -165,7 +165,10 @@ class MoveTest {
                 new SchemaChange.AlterKeyspace(box.keyspace(), new Replication.Simple(2), false)));
     assertFails(
         SqlState.WRONG_STATE,
-        () -> backdoor.ask(0, new Request.Repair(UUID.randomUUID())).as(Response.Repairing.class));
+        () ->
+            backdoor
+                .ask(0, new Request.Repair(UUID.randomUUID(), List.of()))
+                .as(Response.Repairing.class));
     ring.stop(0);
     ring.restart(0);
     admin.remove(absent.address().toString(), false, TIMEOUT, line -> {});

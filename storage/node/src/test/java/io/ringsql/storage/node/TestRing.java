@@ -36,6 +36,7 @@ public final class TestRing implements AutoCloseable {
   private final List<NodeConfig> configs = new ArrayList<>();
   private final Map<Integer, Node> running = new ConcurrentHashMap<>();
 
+  private final Map<Integer, TestMachine> machines = new ConcurrentHashMap<>();
   private final Healing healing;
 
   private TestRing(Path folder, Healing healing) {
@@ -99,7 +100,7 @@ public final class TestRing implements AutoCloseable {
             capacity,
             Protection.NONE,
             healing);
-    running.put(index, Node.launch(config, line -> {}));
+    running.put(index, machine(index).launch(config, line -> {}));
     configs.add(config);
     return node(index);
   }
@@ -137,7 +138,26 @@ public final class TestRing implements AutoCloseable {
 
   /** Starts a stopped node again, as it was first started. */
   public void restart(int index) {
-    running.put(index, Node.launch(configs.get(index), line -> {}));
+    running.put(index, machine(index).launch(configs.get(index), line -> {}));
+  }
+
+  /** Rebuilds a stopped node from the others, and returns once it has its rows. */
+  public void rebuild(int index) {
+    NodeConfig old = config(index);
+    NodeConfig joining =
+        new NodeConfig(
+            old.data(),
+            old.listen(),
+            address((index + 1) % size()),
+            old.capacity(),
+            old.protection(),
+            healing);
+    running.put(index, machine(index).launch(Node.prepareRebuild(joining, line -> {}), line -> {}));
+    node(index).awaitJoined(line -> {});
+  }
+
+  public TestMachine machine(int index) {
+    return machines.computeIfAbsent(index, first -> new TestMachine());
   }
 
   public void restartStopped() {

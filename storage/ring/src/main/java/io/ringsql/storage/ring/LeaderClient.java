@@ -30,12 +30,14 @@ final class LeaderClient {
   private static final Duration PAUSE = Duration.ofMillis(25);
 
   private final RingView ring;
+  private final WriteClock clock;
 
   /** The node that last decided a write. */
   private volatile @Nullable Address leader;
 
-  LeaderClient(RingView ring) {
+  LeaderClient(RingView ring, WriteClock clock) {
     this.ring = ring;
+    this.clock = clock;
   }
 
   boolean compareAndSet(ConditionalWrite write, Duration timeout) {
@@ -56,18 +58,25 @@ final class LeaderClient {
               : send(node, new Request.CompareAndSet(metadata.epoch(), encoded), deadline);
       if (answer instanceof Response.Stale stale) {
         ring.adopt(stale.metadata());
-      } else if (answer == null || answer instanceof Response.NotLeader) {
+      } else if (answer == null
+          || answer instanceof Response.NotLeader
+          || isHandingOver(answer, metadata)) {
         leader = null;
         LockSupport.parkNanos(PAUSE.toNanos());
       } else {
         OptionalLong timestamp = answer.as(Response.Decided.class).timestamp();
         leader = node;
-        timestamp.ifPresent(WriteClock.SYSTEM::observe);
+        timestamp.ifPresent(given -> clock.observe(write, given));
         return timestamp.isPresent();
       }
     }
     throw SqlState.UNAVAILABLE.error(
         "The conditional write was not applied: the ring had no leader in time");
+  }
+
+  /** A leader with a failing disk has logged nothing, and passes the lead on if it can. */
+  private static boolean isHandingOver(Response answer, Metadata metadata) {
+    return answer.isDiskFault() && metadata.membership().voters().size() > 1;
   }
 
   /** Returns the voter that leads, or null if there may yet be one. */

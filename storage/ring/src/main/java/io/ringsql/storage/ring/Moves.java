@@ -13,7 +13,9 @@ import io.ringsql.storage.ring.transport.Transport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** How a move is getting on, for whoever waits for it. */
 public final class Moves {
@@ -51,9 +53,27 @@ public final class Moves {
             .filter(node -> !health.containsKey(node))
             .map(Address::toString)
             .collect(joining(", "));
+    String faults = faults(membership, health);
     return "Moving rows: "
         + (100 - Math.floorDiv(left + nodes.size() - 1, nodes.size()))
         + "%"
-        + (down.isEmpty() ? "" : ". Waiting for " + down + " to come up, or to be removed");
+        + (down.isEmpty() ? "" : ". Waiting for " + down + " to come up, or to be removed")
+        + (faults.isEmpty() ? "" : ". " + faults);
+  }
+
+  /** Says what is wrong with each node's disk. It is empty if nothing is. */
+  public static String faults(Membership membership, Map<Address, Admin.Health> health) {
+    StringJoiner faults = new StringJoiner("; ");
+    for (Address node : membership.addresses()) {
+      Admin.Fault fault = faultOf(health.get(node));
+      if (fault != null) {
+        faults.add(node + ": " + fault.message());
+      }
+    }
+    return faults.toString();
+  }
+
+  static Admin.@Nullable Fault faultOf(Admin.@Nullable Health health) {
+    return health == null ? null : health.fault();
   }
 }

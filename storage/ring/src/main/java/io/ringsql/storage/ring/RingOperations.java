@@ -1,6 +1,7 @@
 package io.ringsql.storage.ring;
 
 import io.ringsql.storage.RingAdmin;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
@@ -11,6 +12,7 @@ import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -60,9 +62,29 @@ final class RingOperations implements RingAdmin {
 
   @Override
   public long repair(Duration timeout, Consumer<String> progress) {
-    List<Address> nodes = survey(timeout).metadata().membership().addresses();
-    Request repair = new Request.Repair(UUID.randomUUID());
     Consumer<String> news = changesOnly(progress);
+    Survey survey = survey(timeout);
+    while (true) {
+      try {
+        return repairHealthy(survey, timeout, news);
+      } catch (RingSqlException e) {
+        // A repair reads every block, so it is often the first to meet a bad one.
+        Survey later = survey(timeout);
+        if (later.sick().size() <= survey.sick().size()) {
+          throw e;
+        }
+        survey = later;
+      }
+    }
+  }
+
+  private long repairHealthy(Survey survey, Duration timeout, Consumer<String> news) {
+    List<Address> nodes = new ArrayList<>(survey.metadata().membership().addresses());
+    nodes.removeAll(survey.sick());
+    if (nodes.isEmpty()) {
+      throw SqlState.UNAVAILABLE.error("No node is fit for a repair. %s", survey.faults());
+    }
+    Request repair = new Request.Repair(UUID.randomUUID(), survey.sick());
     while (true) {
       Poll.Result result =
           RingView.await(
@@ -99,6 +121,10 @@ final class RingOperations implements RingAdmin {
       throw SqlState.UNAVAILABLE.error(
           "Cannot decommission %s while %s is down. Start that node, or remove it if it is gone for good",
           member.address(), survey.down().get(0));
+    } else if (!begun && !survey.sick().isEmpty()) {
+      throw SqlState.UNAVAILABLE.error(
+          "Cannot decommission %s while a node's disk has a fault. Mend that, or stop that node and remove it. %s",
+          member.address(), survey.faults());
     }
     dismiss(member, Request.Dismiss.Manner.DECOMMISSION, timeout, progress);
   }
@@ -170,6 +196,16 @@ final class RingOperations implements RingAdmin {
               () ->
                   SqlState.INVALID_ARGUMENT.error(
                       "%s is not a member. The members are %s", node, membership.addresses()));
+    }
+
+    List<Address> sick() {
+      return metadata.membership().addresses().stream()
+          .filter(node -> Moves.faultOf(health.get(node)) != null)
+          .toList();
+    }
+
+    String faults() {
+      return Moves.faults(metadata.membership(), health);
     }
 
     List<Address> down() {

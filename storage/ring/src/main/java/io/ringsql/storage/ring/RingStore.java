@@ -20,9 +20,10 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
-import java.time.Clock;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -34,15 +35,16 @@ final class RingStore implements Store {
   private final RingView ring;
   private final LeaderClient leader;
   private final RingOperations operations;
-  private final Clock clock;
+  private final WriteClock clock;
   private final Runnable disconnect;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  RingStore(RingView ring, Clock clock, Runnable disconnect) {
+  RingStore(RingView ring, InstantSource time, Runnable disconnect) {
     this.ring = ring;
-    this.leader = new LeaderClient(ring);
+    this.clock = new WriteClock(time);
+    this.leader = new LeaderClient(ring, clock);
     this.operations = new RingOperations(ring);
-    this.clock = clock;
+
     this.disconnect = disconnect;
   }
 
@@ -101,6 +103,11 @@ final class RingStore implements Store {
   }
 
   @Override
+  public WriteClock clock() {
+    return clock;
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     checkOpen();
     return new RingPages(ring, request, options);
@@ -111,7 +118,7 @@ final class RingStore implements Store {
     try {
       checkOpen();
       // A coordinator checks its own batch, but by then the others may have been applied.
-      Instant now = clock.instant();
+      Instant now = clock.now();
       mutations.forEach(mutation -> MutationCheck.check(mutation, now));
       return new RingWrite(ring, mutations, options).start();
     } catch (RingSqlException e) {

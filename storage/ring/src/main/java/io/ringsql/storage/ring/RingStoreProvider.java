@@ -12,6 +12,7 @@ import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.write.StoreTime;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -47,7 +48,11 @@ public final class RingStoreProvider implements StoreProvider {
       metadata.membership().addresses().forEach(transport::isUp);
       return new RingStore(
           ring,
-          Clock.systemUTC(),
+          new StoreTime(
+              () -> ring.time(timeout),
+              Duration.ofNanos(1000),
+              Clock.systemUTC(),
+              System::nanoTime),
           () -> {
             transport.close();
             loops.close();

@@ -11,6 +11,7 @@ import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,10 +53,10 @@ final class RingView {
   /**
    * Asks the first of {@code nodes} that is up, and the others in turn if it fails or stalls. A
    * node that reaches too few others may be the one that is cut off, so its word counts only if no
-   * other node does better.
+   * other node does better. So does that of a node whose disk fails it.
    */
   CompletableFuture<Poll.Result> askOne(List<Address> nodes, Request request, Deadline deadline) {
-    Predicate<Response> settles = answer -> !isUnavailable(answer) || deadline.hasPassed();
+    Predicate<Response> settles = answer -> !anotherMayDoBetter(answer) || deadline.hasPassed();
     return new Poll(transport, Poll.upFirst(transport, nodes), request, deadline, settles)
         .askInTurn(1)
         .thenApply(
@@ -73,8 +74,24 @@ final class RingView {
         .whenComplete((result, fault) -> writes.leave());
   }
 
-  private static boolean isUnavailable(Response answer) {
-    return answer instanceof Response.Failure failure && failure.state() == SqlState.UNAVAILABLE;
+  /** Asks any member for the ring's time. */
+  CompletableFuture<Instant> time(Duration timeout) {
+    Deadline deadline = deadline(timeout);
+    return askOne(metadata().membership().addresses(), new Request.AskTime(), deadline)
+        .thenApply(
+            result -> {
+              Response answer = result.answer();
+              if (answer == null) {
+                throw noAnswer(result);
+              }
+              return answer.as(Response.Time.class).now();
+            });
+  }
+
+  private static boolean anotherMayDoBetter(Response answer) {
+    return answer.isFailure(SqlState.UNAVAILABLE)
+        || answer.isDiskFault()
+        || (answer instanceof Response.Time time && !time.agreed());
   }
 
   /** Asks nodes for newer metadata, as {@link Poll#survey} does, and adopts it. */

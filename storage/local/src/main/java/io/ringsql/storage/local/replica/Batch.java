@@ -2,6 +2,7 @@ package io.ringsql.storage.local.replica;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
@@ -72,6 +73,19 @@ public final class Batch {
       }
     }
     return new Batch(List.copyOf(rows.values()), deletions, end == null ? null : Bytes.copyOf(end));
+  }
+
+  /** Refuses a change to this batch's one row, if that would grow the row past its limit. */
+  public void checkGrowth(Update change) {
+    for (StoredRow row : rows) {
+      StoredRow before = row.newerThan(deletions.timestampAt(row.key()));
+      if (before != null) {
+        long after = change.rows().stream().reduce(before, StoredRow::merge).valueBytes();
+        if (after > before.valueBytes()) {
+          Limit.ROW_BYTES.check(after);
+        }
+      }
+    }
   }
 
   /**

@@ -6,6 +6,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.RowCondition;
+import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Journal;
 import io.ringsql.storage.node.consensus.LoggedWrite;
@@ -209,7 +210,10 @@ public final class Arbiter {
       if (deadline.hasPassed()) {
         throw SqlState.TIMEOUT.error("The conditional write timed out, and was not applied");
       }
-      Bytes update = Bytes.copyOf(condition.update(timestamp.getAsLong(), now).encode());
+      Update change = condition.update(timestamp.getAsLong(), now);
+      // Every replica must take a logged write, so the limit on a row is checked before.
+      row.checkGrowth(change);
+      Bytes update = Bytes.copyOf(change.encode());
       LoggedWrite write =
           new LoggedWrite(UUID.randomUUID(), metadata.epoch(), table, token, update);
       return consensus

@@ -1,9 +1,11 @@
 package io.ringsql.storage.node.consensus;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Response;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +22,9 @@ public interface Consensus {
   CompletableFuture<Response> log(long term, List<LoggedWrite> writes);
 
   Journal journal();
+
+  /** Returns what keeps this node from voting, if its files have failed it. */
+  Optional<RingSqlException> fault();
 
   /** Returns the current term if this node seems to lead. Only {@link #log} can prove it. */
   OptionalLong leadingTerm();

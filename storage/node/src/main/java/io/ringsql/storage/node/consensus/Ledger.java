@@ -45,13 +45,20 @@ final class Ledger extends BaseStateMachine {
   private final Snapshots snapshots = new Snapshots();
   private final Consumer<Metadata> committed;
   private final Journal journal;
+  private final Consumer<TermIndex> reached;
   private final Map<UUID, Response> outcomes = new LinkedHashMap<>();
   private @Nullable Metadata metadata;
 
   /** True while another thread replaces the snapshots with one from the leader. */
   private volatile boolean paused;
 
-  Ledger(Consumer<Metadata> committed, Journal journal) {
+  private volatile @Nullable Throwable logFailure;
+
+  /**
+   * Tells {@code reached} of each entry or snapshot, before {@code committed} hears what it holds.
+   */
+  Ledger(Consumer<Metadata> committed, Journal journal, Consumer<TermIndex> reached) {
+    this.reached = reached;
     this.journal = journal;
     this.committed = committed;
   }
@@ -62,6 +69,18 @@ final class Ledger extends BaseStateMachine {
     super.initialize(server, group, storage);
     snapshots.init(storage);
     restoreLatest();
+  }
+
+  /** From then on Ratis fails every write to its log, but neither says so nor stops. */
+  @Override
+  public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
+    if (logFailure == null) {
+      logFailure = cause;
+    }
+  }
+
+  @Nullable Throwable logFailure() {
+    return logFailure;
   }
 
   @Override
@@ -105,6 +124,7 @@ final class Ledger extends BaseStateMachine {
   @Override
   public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
     LogEntryProto entry = transaction.getLogEntry();
+    reached.accept(TermIndex.valueOf(entry));
     byte[] bytes = entry.getStateMachineLogEntry().getLogData().toByteArray();
     Response response =
         Journal.isEntry(bytes)
@@ -143,7 +163,9 @@ final class Ledger extends BaseStateMachine {
   private void restoreLatest() throws IOException {
     SingleFileSnapshotInfo latest = snapshots.loadLatestSnapshot();
     if (latest != null) {
-      restore(snapshots.read(latest));
+      byte[] state = snapshots.read(latest);
+      reached.accept(latest.getTermIndex());
+      restore(state);
       setLastAppliedTermIndex(latest.getTermIndex());
     }
   }

@@ -1,31 +1,36 @@
 package io.ringsql.storage.node.consensus;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.security.Protection;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.proto.RaftProtos.RoleInfoProto;
 import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.ClientId;
@@ -39,17 +44,19 @@ import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.ExitUtils;
-import org.apache.ratis.util.SizeInBytes;
-import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** This node's part in the Raft group. Ratis runs on every node, and idles until it is seated. */
 public final class Voter implements Consensus, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Voter.class);
   private static final Response NOT_LEADER = new Response.NotLeader();
+  private static final String WAY_OUT =
+      "start it with --rebuild, or run ringsql salvage if its rows have no other replica";
 
   /** The number of log entries after which a snapshot is taken. */
   private static final int SNAPSHOT_EVERY = 4096;
@@ -60,7 +67,8 @@ public final class Voter implements Consensus, AutoCloseable {
   private static final long HAND_OVER_MILLIS = 3000;
 
   /** Ratis's gRPC logs past SLF4J. The logger is held here, or it would forget its level. */
-  private static final Logger GRPC_LOG = Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
+  private static final java.util.logging.Logger GRPC_LOG =
+      java.util.logging.Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
 
   private final Address self;
   private final Path folder;
@@ -71,7 +79,15 @@ public final class Voter implements Consensus, AutoCloseable {
   private final Journal journal = new Journal();
   private final ClientId client = ClientId.randomId();
   private final AtomicLong calls = new AtomicLong();
+  private final RaftFolder files;
+  private final RaftCheckpoint checkpoint;
+
+  // Changed only under this.
   private @Nullable RaftServer server;
+  private int snapshotEvery = SNAPSHOT_EVERY;
+  private boolean closed;
+  private volatile @Nullable Ledger ledger;
+  private volatile @Nullable RingSqlException fault;
   private volatile RaftServer.@Nullable Division division;
 
   private interface Submission {
@@ -87,6 +103,7 @@ public final class Voter implements Consensus, AutoCloseable {
   public Voter(
       Address self,
       Path folder,
+      LocalData data,
       Protection protection,
       Supplier<Metadata> known,
       Consumer<Metadata> committed,
@@ -97,6 +114,8 @@ public final class Voter implements Consensus, AutoCloseable {
     this.known = known;
     this.committed = committed;
     this.workers = workers;
+    this.files = new RaftFolder(folder.resolve(known.get().cluster().toString()));
+    this.checkpoint = new RaftCheckpoint(data, files);
   }
 
   public static Address raftAddress(Address node) {
@@ -109,34 +128,70 @@ public final class Voter implements Consensus, AutoCloseable {
   }
 
   synchronized void start(int snapshotEvery) {
+    this.snapshotEvery = snapshotEvery;
     Metadata metadata = known.get();
-
     // The founder starts as the whole group and the rest outside it. The log has the say after.
     List<RaftPeer> initial = metadata.epoch() == 1 ? List.of(peer(self)) : List.of();
     RaftGroup group = RaftGroup.valueOf(RaftGroupId.valueOf(metadata.cluster()), initial);
     // Otherwise Ratis ends the process when it cannot bind its port.
     ExitUtils.disableSystemExit();
     GRPC_LOG.setLevel(Level.SEVERE);
+    boolean checked = checkFiles();
+    Ledger fresh = new Ledger(this::publish, journal, checkpoint::applied);
     try {
       server =
           RaftServer.newBuilder()
               .setServerId(peer(self).getId())
               .setGroup(group)
               .setOption(RaftStorage.StartupOption.RECOVER)
-              .setProperties(properties(snapshotEvery))
+              .setProperties(RaftSettings.of(raftAddress(self), folder, snapshotEvery, checked))
               .setParameters(RaftTls.parameters(protection))
-              .setStateMachine(new Ledger(committed, journal))
+              .setStateMachine(fresh)
               .build();
       server.start();
+      ledger = fresh;
       division = server.getDivision(group.getGroupId());
     } catch (IOException | RuntimeException e) {
-      throw SqlState.IO_ERROR.error(e, "Cannot start Raft on %s: %s", raftAddress(self), e);
+      throw SqlState.IO_ERROR.error(
+          e,
+          "Cannot start Raft on %s: %s. If its files are damaged, %s",
+          raftAddress(self),
+          e,
+          WAY_OUT);
+    }
+  }
+
+  /**
+   * Stores how far Raft has got, and starts it again if it has failed. It may block. Call it every
+   * second or so, once Raft has been started.
+   */
+  public synchronized void maintain() {
+    if (closed) {
+      return;
+    }
+    RingSqlException before = fault;
+    RingSqlException found = before == null ? failure() : before;
+    if (found == null) {
+      checkpoint.save();
+      return;
+    }
+    fault = found;
+    if (before == null) {
+      LOG.warn("{} has stopped voting. {}", self, found.getMessage());
+      stopServer();
+    } else if (found.state() != SqlState.CORRUPT_DATA && takesWrites()) {
+      restart();
     }
   }
 
   @Override
+  public Optional<RingSqlException> fault() {
+    return Optional.ofNullable(fault);
+  }
+
+  @Override
   public CompletableFuture<Response> commit(byte[] proposal) {
-    RaftServer.Division leader = division;
+    RaftServer.Division leader = running();
     if (leader == null || !leader.getInfo().isLeaderReady()) {
       return completedFuture(NOT_LEADER);
     }
@@ -161,7 +216,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public OptionalLong leadingTerm() {
-    RaftServer.Division own = division;
+    RaftServer.Division own = running();
     return own != null && own.getInfo().isLeaderReady()
         ? OptionalLong.of(own.getInfo().getCurrentTerm())
         : OptionalLong.empty();
@@ -182,7 +237,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public CompletableFuture<Response> log(long term, List<LoggedWrite> writes) {
-    RaftServer.Division leader = division;
+    RaftServer.Division leader = running();
     if (leader == null || !leadingTerm().equals(OptionalLong.of(term))) {
       return completedFuture(NOT_LEADER);
     }
@@ -205,7 +260,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public CompletableFuture<?> reseat(Collection<Address> voters) {
-    RaftServer.Division leader = division;
+    RaftServer.Division leader = running();
     if (leader == null) {
       return completedFuture(NOT_LEADER);
     }
@@ -221,7 +276,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public CompletableFuture<?> handOver(Address successor) {
-    RaftServer.Division leader = division;
+    RaftServer.Division leader = running();
     if (leader == null) {
       return completedFuture(NOT_LEADER);
     }
@@ -237,11 +292,112 @@ public final class Voter implements Consensus, AutoCloseable {
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    division = null;
-    if (server != null) {
-      server.close();
+  public synchronized void close() {
+    closed = true;
+    stopServer();
+    trySave();
+  }
+
+  /** Says whether the files could be compared with a checkpoint, and fails if they fall short. */
+  private boolean checkFiles() {
+    RaftCheckpoint.State saved = checkpoint.saved();
+    try {
+      if (saved != null) {
+        files.check(saved);
+      }
+      return saved != null;
+    } catch (IOException | RuntimeException e) {
+      throw SqlState.CORRUPT_DATA.error(
+          e,
+          "Raft's files in %s are damaged: %s. They are left as they are. To mend the node, %s",
+          folder,
+          e.getMessage(),
+          WAY_OUT);
     }
+  }
+
+  /** The node must not store metadata whose entry could yet be cut off as a torn end. */
+  private void publish(Metadata metadata) {
+    if (metadata.epoch() > known.get().epoch()) {
+      trySave();
+    }
+    committed.accept(metadata);
+  }
+
+  private void trySave() {
+    try {
+      if (ledger != null) {
+        checkpoint.save();
+      }
+    } catch (RingSqlException e) {
+      LOG.debug("The store reports its own faults", e);
+    }
+  }
+
+  /** Ratis also closes a voter that has lost its seat, which is no fault. */
+  private @Nullable RingSqlException failure() {
+    RaftServer.Division own = division;
+    Throwable cause = ledger == null ? null : ledger.logFailure();
+    if (cause != null) {
+      return SqlState.IO_ERROR.error(
+          cause,
+          "Raft cannot write its log in %s: %s. It starts again once the disk takes writes",
+          folder,
+          cause);
+    }
+    return own != null
+            && !own.getInfo().isAlive()
+            && known.get().membership().seats().contains(self)
+        ? SqlState.IO_ERROR.error("Raft has stopped on an error, and is being started again")
+        : null;
+  }
+
+  private boolean takesWrites() {
+    Path probe = folder.resolveSibling("raft.probe");
+    try {
+      Files.write(
+          probe,
+          new byte[RaftSettings.PREALLOCATED.getSizeInt()],
+          CREATE,
+          WRITE,
+          SYNC,
+          DELETE_ON_CLOSE);
+      return true;
+    } catch (IOException stillFailing) {
+      return false;
+    }
+  }
+
+  private void restart() {
+    try {
+      start(snapshotEvery);
+      fault = null;
+      LOG.warn("{} votes again", self);
+    } catch (RingSqlException e) {
+      stopServer();
+      if (!e.getMessage().equals(requireNonNull(fault).getMessage())) {
+        LOG.warn("{} cannot vote. {}", self, e.getMessage());
+      }
+      fault = e;
+    }
+  }
+
+  private void stopServer() {
+    division = null;
+    try {
+      if (server != null) {
+        server.close();
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Raft did not stop cleanly", e);
+    }
+    server = null;
+  }
+
+  /** Returns Raft, unless it is stopped or its log has failed. */
+  private RaftServer.@Nullable Division running() {
+    Ledger own = ledger;
+    return own != null && own.logFailure() == null ? division : null;
   }
 
   private CompletableFuture<Response> append(RaftServer.Division leader, byte[] entry) {
@@ -288,45 +444,5 @@ public final class Voter implements Consensus, AutoCloseable {
         .setId(node.toString().replaceAll("\\W", "_"))
         .setAddress(raftAddress(node).toString())
         .build();
-  }
-
-  private RaftProperties properties(int snapshotEvery) {
-    RaftProperties properties = new RaftProperties();
-    // Under a relative path, Ratis would tell a follower to put a snapshot in the wrong place.
-    RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toAbsolutePath().toFile()));
-    GrpcConfigKeys.Server.setHost(properties, self.host());
-    GrpcConfigKeys.Server.setPort(properties, raftAddress(self).port());
-    GrpcConfigKeys.Server.setHeartbeatChannel(properties, false);
-    // A busy node is not deposed for a short pause, but a starting ring elects at once.
-    RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(1000));
-    RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(2000));
-    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(20));
-    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(200));
-    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(1000));
-    // A voter that returns is found within half a second, and so before it calls an election.
-    RaftServerConfigKeys.Log.Appender.setRetryPolicy(
-        properties, "10ms,5, 500ms," + Integer.MAX_VALUE / 2);
-    // By default Ratis shuts down for good after the process was paused for a minute.
-    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(10_000, TimeUnit.DAYS));
-    RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("64KB"));
-    // An entry must have room for the largest mutation, and the write buffer for an entry.
-    RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf("9MB"));
-    RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf("10MB"));
-    // Of the entries that were applied, only the latest segments stay in memory.
-    RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("10MB"));
-    RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
-    RaftServerConfigKeys.Snapshot.setAutoTriggerEnabled(properties, true);
-    RaftServerConfigKeys.Snapshot.setAutoTriggerThreshold(properties, snapshotEvery);
-    // The one before the latest may still be on its way to a follower.
-    RaftServerConfigKeys.Snapshot.setRetentionFileNum(properties, 2);
-    // A voter that is down does not hold the log back, and one just behind needs no snapshot.
-    RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
-    RaftServerConfigKeys.Log.setPurgePreservationLogNum(properties, snapshotEvery / 4);
-    RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
-    return properties;
-  }
-
-  private static TimeDuration millis(long count) {
-    return TimeDuration.valueOf(count, TimeUnit.MILLISECONDS);
   }
 }

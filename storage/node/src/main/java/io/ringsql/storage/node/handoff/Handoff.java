@@ -1,6 +1,7 @@
 package io.ringsql.storage.node.handoff;
 
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
@@ -143,7 +144,10 @@ public final class Handoff implements Transport, AutoCloseable {
   private CompletableFuture<Boolean> deliver(Address node, List<Request.Hint> hints) {
     Deadline deadline = Deadline.after(DELIVERY_TIMEOUT, nanoClock);
     Predicate<Response> settles =
-        answer -> answer instanceof Response.Done || answer instanceof Response.Stale;
+        answer ->
+            answer instanceof Response.Done
+                || answer instanceof Response.Stale
+                || answer.isFailure(SqlState.LIMIT_EXCEEDED);
     CompletableFuture<Boolean> all = CompletableFuture.completedFuture(true);
     for (Request.Hint hint : hints) {
       CompletableFuture<Poll.Result> one =
@@ -198,9 +202,12 @@ public final class Handoff implements Transport, AutoCloseable {
 
     @Override
     public void answered(Response response) {
-      // A write that full disks refused is reported as not applied, so it must not arrive later.
+      // A write that all refuse for these reasons is reported as not applied, so it must not land
+      // later.
+      boolean refused =
+          response.isFailure(SqlState.DISK_FULL) || response.isFailure(SqlState.LIMIT_EXCEEDED);
       if (response instanceof Response.Stale
-          || (response instanceof Response.Failure && !response.isDiskFull())) {
+          || (response instanceof Response.Failure && !refused)) {
         keep();
       }
       sender.answered(response);

@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.ring.protocol.Request;
 import java.io.IOException;
@@ -58,14 +57,10 @@ final class HintFile {
     try (InputStream in = Files.newInputStream(path)) {
       in.readNBytes(header.array(), 0, HEADER_BYTES);
     }
-    // A header that never reached the disk reads as zeros.
-    int format = Byte.toUnsignedInt(header.get());
-    if (format > FORMAT) {
-      throw SqlState.UNSUPPORTED.error(
-          "The hints in %s have format %d, but this version of RingSQL reads format %d",
-          path, format, FORMAT);
-    }
-    return new HintFile(path, false, Math.max(0, header.getInt()), Files.size(path));
+    long size = Files.size(path);
+    // The header has no checksum, so its count is believed only as far as the file has room.
+    int count = (int) Math.min(Math.max(0, header.getInt(1)), size / FRAME_BYTES);
+    return new HintFile(path, false, count, size);
   }
 
   /** Returns a hint as it is stored. */
@@ -114,6 +109,10 @@ final class HintFile {
   /** Returns the hints before the first that is torn, merged. */
   List<Request.Hint> read() throws IOException {
     byte[] stored = Files.readAllBytes(path);
+    // A header that never reached the disk reads as zeros.
+    if (stored.length > 0 && Byte.toUnsignedInt(stored[0]) > FORMAT) {
+      throw new IOException(path + " is damaged, or of a newer format");
+    }
     ByteBuffer frames = ByteBuffer.wrap(stored);
     HintMerger merger = new HintMerger();
     for (int start = HEADER_BYTES; stored.length - start >= FRAME_BYTES; ) {

@@ -3,6 +3,7 @@ package io.ringsql.storage.node.host;
 import io.ringsql.storage.ring.transport.Deadline;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 
@@ -21,6 +22,15 @@ public record Host(
     Executor control,
     Executor background,
     Executor afterPause) {
+  public Host withClock(Clock other) {
+    return new Host(other, nanoClock, workers, control, background, afterPause);
+  }
+
+  /** Completes a moment from now. */
+  public CompletableFuture<Void> pause() {
+    return CompletableFuture.runAsync(() -> {}, afterPause);
+  }
+
   public Deadline deadline(Duration timeout) {
     return Deadline.after(timeout, nanoClock);
   }

@@ -110,7 +110,7 @@ public final class Join {
     return SqlState.WRONG_STATE.error(
         "%s is already a member of a running ring, but this data folder is not that member's. An"
             + " empty node would answer for rows that it does not have. Start it with its own folder or,"
-            + " if that is lost, run ringsql remove first",
+            + " if that is lost, with --rebuild",
         address);
   }
 

@@ -80,15 +80,6 @@ public final class MetadataView {
             });
   }
 
-  /** Adopts whatever newer metadata the members that answer promptly have. */
-  public CompletableFuture<Metadata> refresh(Deadline deadline) {
-    Metadata known = current;
-    Request describe = new Request.Describe(known.epoch());
-    return new Poll(transport, known.membership().addresses(), describe, deadline, answer -> true)
-        .survey(0)
-        .thenCompose(result -> adopt(newest(known, result)));
-  }
-
   static Metadata newest(Metadata known, Poll.Result described) {
     Metadata newest = known;
     for (Response answer : described.answers().values()) {
@@ -109,13 +100,21 @@ public final class MetadataView {
 
   /** Adopts metadata in the background. */
   public void offer(Metadata offered) {
-    var unused =
-        adopt(offered)
-            .exceptionally(
-                fault -> {
-                  LOG.warn("Could not store the ring's metadata", fault);
-                  return offered;
-                });
+    var unused = tryToAdopt(offered);
+  }
+
+  /**
+   * Never fails. A disk that cannot take the metadata has said so, and heartbeats bring it again.
+   */
+  CompletableFuture<Void> tryToAdopt(Metadata offered) {
+    return adopt(offered)
+        .handle(
+            (adopted, fault) -> {
+              if (fault != null && data.fault().isEmpty()) {
+                LOG.warn("Could not store the ring's metadata", fault);
+              }
+              return null;
+            });
   }
 
   /** Offers and returns the metadata with which a replica turned a request back, if one did. */

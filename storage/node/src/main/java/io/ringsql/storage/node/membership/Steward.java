@@ -7,20 +7,32 @@ import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What the leader does for the membership: it seats the right voters, and ends finished moves. */
+/**
+ * What the leader does for the membership: it seats the right voters, ends finished moves, and
+ * passes the lead on when its own disk has a fault.
+ */
 public final class Steward {
   private final Address self;
   private final MetadataView view;
   private final Consensus consensus;
   private final Transport transport;
+  private final Predicate<Address> sick;
   private CompletableFuture<?> chore = CompletableFuture.completedFuture(null);
 
-  public Steward(Address self, MetadataView view, Consensus consensus, Transport transport) {
+  public Steward(
+      Address self,
+      MetadataView view,
+      Consensus consensus,
+      Transport transport,
+      Predicate<Address> sick) {
+    this.sick = sick;
     this.self = self;
     this.view = view;
     this.consensus = consensus;
@@ -40,7 +52,20 @@ public final class Steward {
     List<Address> due =
         membership.unfinished().isEmpty() ? membership.seats() : membership.voters();
     Set<Address> seated = consensus.seated();
-    if (!due.containsAll(seated)) {
+    Optional<Address> successor =
+        sick.test(self)
+            ? due.stream()
+                .filter(
+                    node ->
+                        seated.contains(node)
+                            && transport.isUp(node)
+                            && !sick.test(node)
+                            && membership.seats().contains(node))
+                .findFirst()
+            : Optional.empty();
+    if (successor.isPresent()) {
+      chore = consensus.handOver(successor.get());
+    } else if (!due.containsAll(seated)) {
       chore = unseat(due, seated);
     } else if (membership.move() != null && membership.unfinished().isEmpty()) {
       chore = consensus.commit(Proposal.of(new Command.EndMove(membership.since())).encode());

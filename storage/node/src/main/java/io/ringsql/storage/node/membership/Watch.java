@@ -1,19 +1,31 @@
 package io.ringsql.storage.node.membership;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.node.clock.RingClock;
 import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps in touch with the other members, to learn of changes and to notice who is down. */
+/**
+ * Exchanges heartbeats with the other members. They tell this node of changes to the ring, of the
+ * ring's time, of who is down or has a failing disk, and whether its own folder is an old copy.
+ */
 public final class Watch {
   /** How often to {@link #tick}. Each tick calls every member, also one that is down. */
   public static final Duration INTERVAL = Duration.ofMillis(200);
@@ -26,18 +38,65 @@ public final class Watch {
   private final MetadataView view;
   private final Transport transport;
   private final Host host;
+  private final RingClock clock;
+  private final Watermarks watermarks;
+  private final BooleanSupplier selfIsSick;
+  private final Set<Address> sick = ConcurrentHashMap.newKeySet();
   private final Map<Address, Long> ticksAway = new HashMap<>();
+  private volatile boolean inTouch;
 
-  public Watch(Address self, MetadataView view, Transport transport, Host host) {
-    this.self = self;
+  public Watch(
+      MetadataView view,
+      Transport transport,
+      Host host,
+      RingClock clock,
+      Watermarks watermarks,
+      BooleanSupplier selfIsSick) {
+    this.self = view.identity().address();
     this.view = view;
     this.transport = transport;
     this.host = host;
+    this.clock = clock;
+    this.watermarks = watermarks;
+    this.selfIsSick = selfIsSick;
   }
 
-  /** Completes once this node knows what the members that answer promptly know. */
-  public CompletableFuture<Metadata> catchUp() {
-    return view.refresh(host.deadline(GLANCE));
+  /** Completes once this node knows what the members that answer promptly know. It never fails. */
+  public CompletableFuture<?> catchUp() {
+    List<Address> members = view.current().membership().addresses();
+    clock.adjust(members);
+    if (members.equals(List.of(self))) {
+      inTouch = true;
+    }
+    return CompletableFuture.allOf(
+        members.stream()
+            .filter(member -> !member.equals(self))
+            .map(this::call)
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Says whether any other member has answered since this node started, or there is none. */
+  public boolean isInTouch() {
+    return inTouch;
+  }
+
+  /** Says whether a node's disk had a fault when it last answered. */
+  public boolean isSick(Address node) {
+    return node.equals(self) ? selfIsSick.getAsBoolean() : sick.contains(node);
+  }
+
+  public Response answer(Request.Heartbeat heartbeat) {
+    Metadata metadata = view.current();
+    // A ring of one cannot change without that one, and it has nobody whom it could ask.
+    if (heartbeat.knownEpoch() > metadata.epoch()
+        && metadata.membership().addresses().equals(List.of(self))) {
+      watermarks.markOldCopy();
+    }
+    return new Response.Alive(
+        metadata.epoch() > heartbeat.knownEpoch() ? metadata : null,
+        isSick(self),
+        clock.read(),
+        watermarks.all());
   }
 
   /** Ticks run one at a time. */
@@ -45,7 +104,35 @@ public final class Watch {
     var unused = catchUp();
     List<Address> members = view.current().membership().addresses();
     ticksAway.keySet().retainAll(members);
+    sick.retainAll(members);
     members.forEach(this::watch);
+  }
+
+  private CompletableFuture<?> call(Address member) {
+    Request heartbeat = new Request.Heartbeat(view.current().epoch());
+    long asked = host.nanoClock().getAsLong();
+    // An answer that comes after the call has stalled is of no use, since the next is on its way.
+    return new Poll(transport, List.of(member), heartbeat, host.deadline(GLANCE), answer -> true)
+        .survey(0)
+        .thenCompose(
+            result ->
+                result.answer() instanceof Response.Alive alive
+                    ? hear(member, alive, asked)
+                    : completedFuture(null));
+  }
+
+  private CompletableFuture<Void> hear(Address member, Response.Alive alive, long asked) {
+    clock.hear(member, alive.clock(), asked);
+    clock.adjust(view.current().membership().addresses());
+    watermarks.merge(alive.watermarks());
+    if (alive.sick()) {
+      sick.add(member);
+    } else {
+      sick.remove(member);
+    }
+    inTouch = true;
+    Metadata newer = alive.newer();
+    return newer == null || watermarks.isOldCopy() ? completedFuture(null) : view.tryToAdopt(newer);
   }
 
   /** Logs one line when a member has been away for a while, and one when it is back. */

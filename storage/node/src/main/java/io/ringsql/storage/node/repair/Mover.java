@@ -68,7 +68,12 @@ public final class Mover {
         known != null && known.since() == membership.since()
             ? known
             : new Pass(
-                node, host, metadata, Replicas::isMoving, (ranges, batch) -> completedFuture(null));
+                node,
+                host,
+                metadata,
+                Replicas::isMoving,
+                List.of(),
+                (ranges, batch) -> completedFuture(null));
     pass = share;
     List<Address> nodes = membership.addresses();
     work =

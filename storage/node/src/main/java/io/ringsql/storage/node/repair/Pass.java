@@ -2,6 +2,7 @@ package io.ringsql.storage.node.repair;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.replica.Batch;
@@ -12,7 +13,9 @@ import io.ringsql.storage.node.replication.Reach;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Replicas;
+import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
@@ -32,6 +35,9 @@ final class Pass {
   private static final int BATCH_ROWS = 5000;
   private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(20);
 
+  /** How long one batch is tried again, while its holders are up and well but slow. */
+  private static final Duration MAX_STALL = Duration.ofMinutes(10);
+
   private final Reach node;
   private final Host host;
   private final long since;
@@ -41,6 +47,7 @@ final class Pass {
   // Steps run one after another, though on different threads.
   private int index;
   private @Nullable Bytes position;
+  private @Nullable Deadline patience;
   private final AtomicLong mended = new AtomicLong();
   private volatile int percent;
 
@@ -52,11 +59,12 @@ final class Pass {
       Host host,
       Metadata metadata,
       Predicate<Replicas> wanted,
+      List<Address> without,
       BiFunction<Share, Batch, CompletableFuture<?>> onEqual) {
     this.node = node;
     this.host = host;
     this.since = metadata.membership().since();
-    this.shares = Share.of(node.self(), metadata, wanted);
+    this.shares = Share.of(node.self(), metadata, wanted, without);
     this.onEqual = onEqual;
   }
 
@@ -88,7 +96,7 @@ final class Pass {
     var unused =
         completedFuture(shares.get(index))
             .thenComposeAsync(this::step, host.workers())
-            .exceptionallyCompose(this::catchUp)
+            .exceptionallyCompose(this::recover)
             .whenComplete(
                 (stepped, fault) -> {
                   if (fault == null) {
@@ -115,8 +123,12 @@ final class Pass {
             share.holders(),
             Goal.all(share.holders()),
             result ->
-                SqlState.UNAVAILABLE.error(
-                    "Every replica of %s is needed: %s", table.qualifiedName(), result.faults()));
+                (result.timedOut() || result.ranInto(SqlState.OVERLOADED)
+                        ? SqlState.TIMEOUT
+                        : SqlState.UNAVAILABLE)
+                    .error(
+                        "Every replica of %s is needed: %s",
+                        table.qualifiedName(), result.faults()));
     Comparison comparison = Comparison.of(node, metadata.epoch(), all, everyHolder);
     return comparison
         .read(position, BATCH_ROWS, host.deadline(BATCH_TIMEOUT))
@@ -127,15 +139,25 @@ final class Pass {
             });
   }
 
-  private CompletableFuture<Void> catchUp(Throwable fault) {
+  /** Completes if the step is worth another try. */
+  private CompletableFuture<Void> recover(Throwable fault) {
     Metadata newer = Outdated.behind(fault);
-    return newer == null
-        ? CompletableFuture.failedFuture(fault)
-        : node.view().adopt(newer).thenRun(() -> {});
+    if (newer != null) {
+      return node.view().adopt(newer).thenRun(() -> {});
+    }
+    if (patience == null) {
+      patience = host.deadline(MAX_STALL);
+    }
+    // RocksDB holds writes back while it catches up with its compactions.
+    boolean stalled =
+        RingSqlException.from(fault).state() == SqlState.TIMEOUT
+            && shares.get(index).holders().stream().allMatch(node::isFit);
+    return stalled && !patience.hasPassed() ? host.pause() : CompletableFuture.failedFuture(fault);
   }
 
   private void advance(Share share, @Nullable Bytes next) {
     position = next;
+    patience = null;
     index += next == null ? 1 : 0;
     percent =
         (int) (100 * (index + (next == null ? 0 : share.fractionBefore(next))) / shares.size());

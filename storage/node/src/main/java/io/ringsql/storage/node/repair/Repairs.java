@@ -9,6 +9,8 @@ import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.replication.Reach;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,7 +77,7 @@ public final class Repairs {
   public synchronized void tick() {
     if (running.isDone() && !host.clock().instant().isBefore(due) && !isMoving()) {
       var unused =
-          start()
+          start(List.of())
               .done()
               .whenComplete(
                   (done, fault) -> {
@@ -91,7 +93,8 @@ public final class Repairs {
   /**
    * A repair that began before the request may have passed its rows, so the request awaits its own.
    */
-  public synchronized Response ask(UUID id) {
+  public synchronized Response ask(Request.Repair request) {
+    UUID id = request.id();
     Run run = asked.get(id);
     if (run == null) {
       if (isMoving()) {
@@ -100,7 +103,7 @@ public final class Repairs {
       } else if (!running.isDone()) {
         return new Response.Repairing(false, 0, 0);
       }
-      run = start();
+      run = start(request.without());
       asked.put(id, run);
       if (asked.size() > REMEMBERED) {
         asked.remove(asked.keySet().iterator().next());
@@ -117,26 +120,27 @@ public final class Repairs {
     return node.view().current().membership().move() != null;
   }
 
-  private Run start() {
+  private Run start(List<Address> without) {
     Metadata metadata = node.view().current();
     Instant now = host.clock().instant();
     Purger purger =
         new Purger(node, proposer, host, metadata.membership().since(), now.minus(purgeAfter));
-    // A move may have begun just now, and nothing is purged during one.
-    boolean settled = metadata.membership().move() == null;
+    // A move may have begun just now. Nothing is purged then, nor what a replica may lack.
+    boolean purges = metadata.membership().move() == null && without.isEmpty();
     Pass pass =
         new Pass(
             node,
             host,
             metadata,
             replicas -> true,
-            settled ? purger::collect : (share, batch) -> CompletableFuture.completedFuture(null));
+            without,
+            purges ? purger::collect : (share, batch) -> CompletableFuture.completedFuture(null));
     due = now.plus(Collections.min(List.of(every, RETRY)));
     running =
         pass.run()
             .thenCompose(equal -> purger.flush())
             .thenCompose(purged -> data.reclaim())
-            .thenRunAsync(() -> finish(now), host.background());
+            .thenRunAsync(without.isEmpty() ? () -> finish(now) : () -> {}, host.background());
     return new Run(pass, running);
   }
 

@@ -19,14 +19,16 @@ import java.util.function.Predicate;
 /**
  * Some ranges of a table that have the same replicas, and that one node is to make equal on them.
  *
- * @param holders the old and the new replicas, without the lost
+ * @param holders the old and the new replicas, without the lost and those left out
  */
 record Share(long tableId, List<TokenRange> ranges, List<Address> holders) {
   /**
    * Returns the ranges of which {@code node} is the first live replica, among those {@code wanted}.
    */
-  static List<Share> of(Address node, Metadata metadata, Predicate<Replicas> wanted) {
-    Predicate<Address> live = Predicate.not(metadata.membership()::isLost);
+  static List<Share> of(
+      Address node, Metadata metadata, Predicate<Replicas> wanted, List<Address> without) {
+    Predicate<Address> live =
+        other -> !metadata.membership().isLost(other) && !without.contains(other);
     List<Share> shares = new ArrayList<>();
     for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
       Map<Integer, List<Ownership.Segment>> groups = new LinkedHashMap<>();

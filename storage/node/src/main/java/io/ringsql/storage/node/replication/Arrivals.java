@@ -80,7 +80,6 @@ record Arrivals(MetadataView view, Cleanup cleanup, Host host) {
     } else if (deadline.hasPassed()) {
       throw SqlState.TIMEOUT.error("it is not yet ready for the rows that move to it");
     }
-    return CompletableFuture.runAsync(() -> {}, host.afterPause())
-        .thenComposeAsync(paused -> awaitClear(deadline), host.workers());
+    return host.pause().thenComposeAsync(paused -> awaitClear(deadline), host.workers());
   }
 }

@@ -51,7 +51,7 @@ public final class Comparison {
   public record Witnesses(
       List<Address> others, Goal goal, Function<Poll.Result, RingSqlException> tooFew) {}
 
-  private record Step(@Nullable Bytes position, int budget, Deadline deadline, int failedRepairs) {}
+  private record Step(@Nullable Bytes position, int budget, Deadline deadline) {}
 
   private final Reach node;
   private final long epoch;
@@ -61,6 +61,10 @@ public final class Comparison {
   private final Witnesses witnesses;
   private final Executor executor;
   private final List<Address> asked = new ArrayList<>(3);
+
+  /** The replicas that did not take a repair. They are asked last from then on. */
+  private final List<Address> unrepaired = new ArrayList<>(0);
+
   private long mended;
 
   /** Takes, as {@code query}, the request in its encoded form. */
@@ -81,7 +85,7 @@ public final class Comparison {
 
   /** Returns the batch at a position. It fails as {@link Outdated} if the ring has moved on. */
   public CompletableFuture<Batch> read(@Nullable Bytes position, int budget, Deadline deadline) {
-    return read(new Step(position, budget, deadline, 0));
+    return read(new Step(position, budget, deadline));
   }
 
   /** Returns how many copies of rows and range tombstones were missing or stale. */
@@ -119,7 +123,9 @@ public final class Comparison {
   /** Asks as many more replicas as the goal needs beside those counted, and fails if it cannot. */
   private CompletableFuture<Poll.Result> ask(
       Collection<Address> counted, Request question, Step step) {
-    List<Address> others = Poll.upFirst(node.transport(), witnesses.others());
+    List<Address> others = node.bestFirst(witnesses.others());
+    others.removeAll(unrepaired);
+    others.addAll(unrepaired);
     others.removeAll(counted);
     return new Poll(
             node.transport(), others, question, step.deadline(), Response.Entries.class::isInstance)
@@ -188,45 +194,51 @@ public final class Comparison {
   }
 
   private CompletableFuture<Batch> repairAll(Map<Address, Batch> held, Batch merged, Step step) {
-    boolean lastTry = step.failedRepairs() >= witnesses.others().size() - 1;
-    List<CompletableFuture<Poll.Result>> repairs = new ArrayList<>();
+    Map<Address, CompletableFuture<Poll.Result>> repairs = new LinkedHashMap<>();
     held.forEach(
         (holder, batch) -> {
           Update missing = merged.missingFrom(batch);
           if (!missing.isEmpty()) {
             mended += missing.rows().size() + missing.deletions().size();
             Request write =
-                new Request.ReplicaWrite(epoch, List.of(request.table().id()), missing.encode());
+                new Request.ReplicaWrite(
+                    epoch, List.of(request.table().id()), missing.encode(), true);
             // A replica that stalls is not waited for while another could take its place.
-            boolean needed = lastTry || !witnesses.goal().isMetBy(other -> !other.equals(holder));
-            repairs.add(
+            repairs.put(
+                holder,
                 new Poll(
                         node.transport(),
                         List.of(holder),
                         write,
                         step.deadline(),
                         Response.Done.class::isInstance)
-                    .survey(needed ? 1 : 0));
+                    .survey(isReplaceable(holder) ? 0 : 1));
           }
         });
-    return CompletableFuture.allOf(repairs.toArray(CompletableFuture<?>[]::new))
+    return CompletableFuture.allOf(repairs.values().toArray(CompletableFuture<?>[]::new))
         .thenComposeAsync(
             done -> {
-              for (CompletableFuture<Poll.Result> repair : repairs) {
-                if (!repair.join().isMet()) {
-                  throw giveUp(repair.join());
-                } else if (repair.join().answers().isEmpty()) {
-                  return read(
-                      new Step(
-                          step.position(),
-                          step.budget(),
-                          step.deadline(),
-                          step.failedRepairs() + 1));
+              for (Map.Entry<Address, CompletableFuture<Poll.Result>> each : repairs.entrySet()) {
+                Address holder = each.getKey();
+                Poll.Result repair = each.getValue().join();
+                if (repair.answers().isEmpty()) {
+                  if (!isReplaceable(holder) || node.view().offerFrom(repair) != null) {
+                    throw giveUp(repair);
+                  }
+                  unrepaired.add(holder);
+                  return read(step);
                 }
               }
               return completedFuture(merged);
             },
             executor);
+  }
+
+  /** This node is not, since its client can turn to another coordinator. */
+  private boolean isReplaceable(Address holder) {
+    return !holder.equals(node.self())
+        && !unrepaired.contains(holder)
+        && witnesses.goal().isMetBy(other -> !other.equals(holder) && !unrepaired.contains(other));
   }
 
   private void noteAsked(Address other) {

@@ -65,6 +65,7 @@ public final class Coordinator {
               reads.increment();
               ReadRequest request = ReadCodec.decode(read.query(), metadata);
               Replicas replicas = replicas(metadata, request.table(), anyToken(request.source()));
+              stepAsideIfSick(replicas, read.consistency());
               return new PageRead(node, read, request, replicas, clock.instant(), deadline)
                   .start()
                   .exceptionally(Outdated::asStale);
@@ -91,13 +92,26 @@ public final class Coordinator {
     List<Mutation> mutations = MutationCodec.decode(write.mutations(), metadata);
     Mutation first = mutations.get(0);
     Replicas replicas = replicas(metadata, first.table(), first.key().token());
-    Request forward = forward(write.epoch(), mutations);
     Consistency consistency = write.consistency();
+    stepAsideIfSick(replicas, consistency);
+    Request forward = forward(write.epoch(), mutations);
     if (Quorum.isUp(transport, replicas, consistency)) {
       return replicate(forward, replicas, consistency, deadline);
     }
     return Quorum.confirm(transport, replicas, consistency, deadline)
         .thenCompose(confirmed -> replicate(forward, replicas, consistency, deadline));
+  }
+
+  /**
+   * A sick node's rows fall behind, and it cannot keep hints. It serves only where it is needed.
+   */
+  private void stepAsideIfSick(Replicas replicas, Consistency consistency) {
+    if (node.sick().test(node.self())
+        && replicas.nodes().stream().anyMatch(node::isFit)
+        && Goal.of(replicas, consistency).isMetBy(node::isFit)) {
+      throw SqlState.UNAVAILABLE.error(
+          "%s has a disk fault, and leaves this request to other replicas", node.self());
+    }
   }
 
   private Request forward(long epoch, List<Mutation> mutations) {
@@ -109,7 +123,7 @@ public final class Coordinator {
         tables.add(mutation.table().id());
       }
     }
-    return new Request.ReplicaWrite(epoch, tables, entries);
+    return new Request.ReplicaWrite(epoch, tables, entries, false);
   }
 
   private CompletableFuture<Response> replicate(
@@ -126,8 +140,9 @@ public final class Coordinator {
               if (newer != null) {
                 return new Response.Stale(newer, true);
               }
-              if (result.refusals().values().stream().filter(Response::isDiskFull).count()
-                  == replicas.all().size()) {
+              if (allRefuse(result, replicas, SqlState.LIMIT_EXCEEDED)) {
+                return result.refusals().values().iterator().next();
+              } else if (allRefuse(result, replicas, SqlState.DISK_FULL)) {
                 throw SqlState.DISK_FULL.error(
                     "Every replica's disk is full (%s)", result.faults());
               }
@@ -135,6 +150,11 @@ public final class Coordinator {
                   "The write may have been applied, but not at %s, which needs %s replicas (%s)",
                   consistency, Quorum.needs(consistency, replicas), result.faults());
             });
+  }
+
+  private static boolean allRefuse(Poll.Result result, Replicas replicas, SqlState state) {
+    return result.refusals().values().stream().filter(refusal -> refusal.isFailure(state)).count()
+        == replicas.all().size();
   }
 
   private Replicas replicas(Metadata metadata, Table table, long token) {

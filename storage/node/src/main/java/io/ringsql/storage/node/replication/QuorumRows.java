@@ -29,10 +29,12 @@ public final class QuorumRows {
   private static final Consistency QUORUM = Consistency.QUORUM;
   private static final Batch NOTHING = new Batch(List.of(), new Deletions(), null);
 
+  private final Reach node;
   private final MetadataView view;
   private final Transport transport;
 
   public QuorumRows(Reach node) {
+    this.node = node;
     this.view = node.view();
     this.transport = node.transport();
   }
@@ -43,7 +45,7 @@ public final class QuorumRows {
     Replicas replicas = metadata.replicas(row.table().keyspace(), token);
     Request read =
         new Request.ReplicaRead(metadata.epoch(), ReadCodec.encode(row), new byte[0], 1, false);
-    List<Address> ordered = Poll.upFirst(transport, replicas.all());
+    List<Address> ordered = node.bestFirst(replicas.all());
     return new Poll(transport, ordered, read, deadline, Response.Entries.class::isInstance)
         .askInTurn(Goal.of(replicas, QUORUM))
         .thenCompose(
@@ -64,7 +66,8 @@ public final class QuorumRows {
                   new Request.ReplicaWrite(
                       metadata.epoch(),
                       List.of(row.table().id()),
-                      merged.missingFrom(NOTHING).encode());
+                      merged.missingFrom(NOTHING).encode(),
+                      true);
               return send(repair, replicas, deadline)
                   .thenCompose(
                       sent -> sent.isMet() ? completedFuture(merged) : giveUp(sent, replicas));
@@ -78,7 +81,7 @@ public final class QuorumRows {
       return completedFuture(null);
     }
     Replicas replicas = metadata.replicas(metadata.table(table).keyspace(), token);
-    Request write = new Request.ReplicaWrite(metadata.epoch(), List.of(table), update);
+    Request write = new Request.ReplicaWrite(metadata.epoch(), List.of(table), update, true);
     return send(write, replicas, deadline)
         .thenCompose(
             result ->

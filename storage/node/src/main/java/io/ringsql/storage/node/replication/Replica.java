@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,7 @@ public final class Replica implements Service {
                       write.epoch(),
                       write.tables(),
                       write.entries(),
+                      write.accepted() ? data::applyCopy : data::apply,
                       now -> write.epoch() >= Math.max(now.membership().since(), now.fence()),
                       deadline),
               executorFor(write.entries()));
@@ -96,6 +98,7 @@ public final class Replica implements Service {
                       hint.epoch(),
                       hint.tables(),
                       hint.entries(),
+                      data::apply,
                       now -> hint.epoch() >= now.fence(),
                       deadline),
               workers);
@@ -146,10 +149,12 @@ public final class Replica implements Service {
       long epoch,
       List<Long> tables,
       byte[] entries,
+      Function<Update, CompletableFuture<Void>> store,
       Predicate<Metadata> timely,
       Deadline deadline) {
     Predicate<Metadata> admits = now -> timely.test(now) && tables.stream().allMatch(now::hasTable);
-    CompletableFuture<Response> answer = apply(epoch, Update.decode(entries), admits, deadline);
+    CompletableFuture<Response> answer =
+        apply(epoch, Update.decode(entries), store, admits, deadline);
     long cost = (long) entries.length + WRITE_OVERHEAD_BYTES;
     unsyncedBytes.addAndGet(cost);
     lastWrite = answer.handle((response, fault) -> unsyncedBytes.addAndGet(-cost));
@@ -160,7 +165,11 @@ public final class Replica implements Service {
    * While the disk's queue is full, the write is offered again. Its caller holds room meanwhile.
    */
   private CompletableFuture<Response> apply(
-      long epoch, Update update, Predicate<Metadata> admits, Deadline deadline) {
+      long epoch,
+      Update update,
+      Function<Update, CompletableFuture<Void>> store,
+      Predicate<Metadata> admits,
+      Deadline deadline) {
     return view.<CompletableFuture<Response>>whileCurrent(
             metadata -> {
               if (!admits.test(metadata)) {
@@ -168,7 +177,7 @@ public final class Replica implements Service {
               }
               writes.increment();
               boolean moved = epoch < metadata.membership().since();
-              return answer(data.apply(moved ? stillHeld(update, metadata) : update));
+              return answer(store.apply(moved ? stillHeld(update, metadata) : update));
             })
         .thenCompose(
             answer -> {
@@ -176,7 +185,8 @@ public final class Replica implements Service {
                   && failure.state() == SqlState.OVERLOADED
                   && !deadline.hasPassed()) {
                 return completedFuture(update)
-                    .thenComposeAsync(again -> apply(epoch, again, admits, deadline), afterPause);
+                    .thenComposeAsync(
+                        again -> apply(epoch, again, store, admits, deadline), afterPause);
               }
               return completedFuture(answer);
             });

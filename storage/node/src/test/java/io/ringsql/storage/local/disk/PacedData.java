@@ -43,6 +43,11 @@ public final class PacedData extends LocalData {
   }
 
   @Override
+  public CompletableFuture<Void> applyCopy(Update update) {
+    return inTurn(() -> super.applyCopy(update).join());
+  }
+
+  @Override
   public CompletableFuture<Void> purge(Update garbage, Instant before) {
     return inTurn(
         () -> {

@@ -11,7 +11,7 @@ public final class LogReader {
   private final Ledger ledger;
 
   public LogReader(Consumer<Metadata> committed) {
-    ledger = new Ledger(committed, journal);
+    ledger = new Ledger(committed, journal, entry -> {});
   }
 
   public Journal journal() {

@@ -4,6 +4,8 @@ import static io.ringsql.storage.node.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.TestRing;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -14,7 +16,6 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.type.Bytes;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -49,13 +50,15 @@ class SnapshotTest {
           .toList();
   private final Metadata founding = Metadata.founding(UUID.randomUUID(), members.get(0));
   private final Map<Integer, Voter> voters = new HashMap<>();
+  private final Map<Integer, LocalData> stores = new HashMap<>();
   private final Map<Integer, Metadata> heard = new ConcurrentHashMap<>();
   private final ExecutorService workers = Executors.newCachedThreadPool();
   @TempDir Path folder;
 
   @AfterEach
   void stopAll() {
-    voters.values().parallelStream().forEach(SnapshotTest::close);
+    voters.values().parallelStream().forEach(Voter::close);
+    stores.values().forEach(LocalData::close);
     workers.shutdownNow();
   }
 
@@ -70,7 +73,7 @@ class SnapshotTest {
     LoggedWrite unfinished = log(1);
     outgrowTheLog("before");
 
-    close(voters.remove(0));
+    voters.remove(0).close();
     heard.clear();
     start(0);
     assertThat(leader().journal().unfinished()).containsExactly(unfinished);
@@ -88,7 +91,7 @@ class SnapshotTest {
     }
 
     int lagging = voters.get(2).leadingTerm().isPresent() ? 1 : 2;
-    close(voters.remove(lagging));
+    voters.remove(lagging).close();
     leader().journal().finish(unfinished);
     LoggedWrite later = log(1);
     outgrowTheLog("after");
@@ -102,7 +105,7 @@ class SnapshotTest {
   void aDamagedSnapshotIsRefusedByName() throws IOException {
     start(0);
     commit(createKeyspace("first"));
-    close(voters.remove(0));
+    voters.remove(0).close();
     for (Path snapshot : files(0, "snapshot\\.\\d+_\\d+")) {
       Files.write(snapshot, new byte[] {1}, StandardOpenOption.APPEND);
     }
@@ -160,6 +163,8 @@ class SnapshotTest {
         new Voter(
             members.get(voter).address(),
             relative,
+            stores.computeIfAbsent(
+                voter, i -> LocalData.open(folder.resolve("rows" + i), FolderKind.NODE)),
             Protection.NONE,
             () -> voter == 0 ? heard.getOrDefault(0, founding) : later,
             metadata -> heard.put(voter, metadata),
@@ -190,13 +195,5 @@ class SnapshotTest {
     return Proposal.of(
         new Command.ChangeSchema(
             new SchemaChange.CreateKeyspace(name, new Replication.Simple(1), false)));
-  }
-
-  private static void close(Voter voter) {
-    try {
-      voter.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -1,7 +1,6 @@
 package io.ringsql.storage.node.handoff;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
@@ -131,7 +130,7 @@ class HandoffTest {
   void aStaleEpochOrTableTakesNoOtherHintWithIt() {
     Deletion deletion = new Deletion(Span.startingWith(row(2, 9).key()), 9);
     byte[] mixed = new Update(List.of(row(1, 1), row(2, 2)), List.of(deletion)).encode();
-    miss(ONE, new Request.ReplicaWrite(5, List.of(1L, 2L), mixed));
+    miss(ONE, new Request.ReplicaWrite(5, List.of(1L, 2L), mixed, false));
     miss(ONE, write(4, row(2, 3)));
     miss(ONE, write(5, row(2, 4)));
     up.add(ONE.address());
@@ -198,9 +197,12 @@ class HandoffTest {
   }
 
   @Test
-  void aNewerFormatIsRefusedByName() throws IOException {
-    Files.write(folder.resolve(ONE.id() + ".1"), new byte[] {2, 0, 0, 0, 0});
-    assertThatThrownBy(this::open).hasMessageContaining("format 2");
+  void aFileWithADamagedHeaderIsDroppedAndCounted() throws IOException {
+    Files.write(folder.resolve(ONE.id() + ".1"), Arrays.copyOf(new byte[] {2, 0, 0, 0, 1}, 40));
+    open();
+
+    assertThat(deliverAll(ONE)).isEmpty();
+    assertThat(handoff.counts().dropped()).isEqualTo(1);
   }
 
   @Test
@@ -222,7 +224,7 @@ class HandoffTest {
   @Test
   void memoryIsBoundedWhileTheDiskStalls() {
     Inbox inbox = new Inbox();
-    Request.ReplicaWrite large = new Request.ReplicaWrite(1, List.of(1L), new byte[1 << 20]);
+    Request.ReplicaWrite large = new Request.ReplicaWrite(1, List.of(1L), new byte[1 << 20], false);
     IntStream.range(0, 100).forEach(i -> inbox.add(ONE.id(), large));
     Inbox.Contents contents = inbox.takeAll();
     assertThat(contents.writes().get(ONE.id())).hasSize(64);
@@ -306,6 +308,6 @@ class HandoffTest {
 
   private static Request.ReplicaWrite write(long epoch, StoredRow row) {
     byte[] entries = new Update(List.of(row), List.of()).encode();
-    return new Request.ReplicaWrite(epoch, List.of(Keys.tableId(row.key())), entries);
+    return new Request.ReplicaWrite(epoch, List.of(Keys.tableId(row.key())), entries, false);
   }
 }

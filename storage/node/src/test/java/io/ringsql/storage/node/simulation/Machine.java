@@ -88,6 +88,7 @@ final class Machine implements AutoCloseable {
             cluster.healing());
     cluster.network().listen(address, life, core);
     repeat(host.control(), Watch.INTERVAL.toMillis() * MILLI, core::tick);
+    repeat(host.control(), 1000 * MILLI, core::save);
     repeat(host.control(), 50 * MILLI, this::followMembership);
   }
 

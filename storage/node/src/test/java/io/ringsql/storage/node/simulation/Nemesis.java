@@ -66,7 +66,7 @@ final class Nemesis {
 
   /** Has every member repair its share, and returns once all have. The weather must be calm. */
   void repairAll() {
-    Request repair = new Request.Repair(time.anyId());
+    Request repair = new Request.Repair(time.anyId(), List.of());
     for (Address node : ring().addresses()) {
       Response answer;
       do {
@@ -177,7 +177,7 @@ final class Nemesis {
   }
 
   private void repair() {
-    tellAll(new Request.Repair(time.anyId()));
+    tellAll(new Request.Repair(time.anyId(), List.of()));
   }
 
   private void tellAll(Request request) {

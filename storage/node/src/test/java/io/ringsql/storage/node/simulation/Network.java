@@ -162,7 +162,7 @@ final class Network {
                 && failure.state() == SqlState.INTERNAL)) {
           throw new AssertionError(node + " answered " + request + " with " + response, fault);
         }
-        if (!(request instanceof Request.Describe)) {
+        if (!(request instanceof Request.Describe || request instanceof Request.Heartbeat)) {
           time.trace(() -> self + " asked " + node + " " + request + ": " + response);
         }
         byte[] message = MessageCodec.encode(response);

@@ -4,6 +4,7 @@ import static io.ringsql.storage.node.simulation.Timeline.MILLI;
 import static io.ringsql.storage.node.simulation.Timeline.SECOND;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Consensus;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
@@ -177,6 +179,11 @@ final class Raft {
       return leads == readTerm
           ? append(reader.entry(readTerm, writes))
           : completedFuture(NOT_LEADER);
+    }
+
+    @Override
+    public Optional<RingSqlException> fault() {
+      return Optional.empty();
     }
 
     @Override

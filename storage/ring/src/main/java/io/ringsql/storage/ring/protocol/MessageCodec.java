@@ -1,6 +1,5 @@
 package io.ringsql.storage.ring.protocol;
 
-import io.ringsql.storage.Admin;
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
@@ -11,8 +10,11 @@ import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 
 /** Requests and responses as bytes: one for the kind, then the fields in order. */
 public final class MessageCodec {
@@ -33,6 +35,8 @@ public final class MessageCodec {
   private static final int ASK_STATUS = 14;
   private static final int REPAIR = 15;
   private static final int DISMISS = 16;
+  private static final int HEARTBEAT = 17;
+  private static final int ASK_TIME = 18;
 
   private static final int DONE = 0;
   private static final int DESCRIBED = 1;
@@ -44,6 +48,8 @@ public final class MessageCodec {
   private static final int DECIDED = 7;
   private static final int STATUS = 8;
   private static final int REPAIRING = 9;
+  private static final int ALIVE = 10;
+  private static final int TIME = 11;
 
   /** Room for the small fields around a payload. */
   private static final int SLACK = 64;
@@ -83,7 +89,7 @@ public final class MessageCodec {
                   in.readBoolean());
           case REPLICA_WRITE ->
               new Request.ReplicaWrite(
-                  in.readVarLong(), in.readList(in::readVarLong), in.readBytes());
+                  in.readVarLong(), in.readList(in::readVarLong), in.readBytes(), in.readBoolean());
           case HINT ->
               new Request.Hint(in.readVarLong(), in.readList(in::readVarLong), in.readBytes());
           case ANNOUNCE -> new Request.Announce(Metadata.decode(in.readBytes()));
@@ -97,7 +103,9 @@ public final class MessageCodec {
                   Instant.ofEpochMilli(in.readLong()),
                   in.readBytes());
           case ASK_STATUS -> new Request.Status();
-          case REPAIR -> new Request.Repair(Ids.read(in));
+          case REPAIR -> new Request.Repair(Ids.read(in), in.readList(() -> Address.read(in)));
+          case HEARTBEAT -> new Request.Heartbeat(in.readVarLong());
+          case ASK_TIME -> new Request.AskTime();
           case DISMISS ->
               new Request.Dismiss(Ids.read(in), Ids.read(in), Fields.readOneOf(in, MANNERS));
           case FIND_LEADER -> new Request.FindLeader();
@@ -123,13 +131,16 @@ public final class MessageCodec {
                   in.readBytes(),
                   in.readList(() -> Address.read(in)));
           case ENTRIES -> new Response.Entries(in.readBytes());
-          case STATUS ->
-              new Response.Status(
-                  new Admin.Health(
-                      in.readVarLong(),
-                      in.readVarLong(),
-                      in.readBoolean() ? Instant.ofEpochMilli(in.readLong()) : null,
-                      in.readBoolean() ? in.readVarInt() : null));
+          case STATUS -> new Response.Status(HealthCodec.read(in));
+          case ALIVE ->
+              new Response.Alive(
+                  in.readBoolean() ? Metadata.decode(in.readBytes()) : null,
+                  in.readBoolean(),
+                  ClockReading.read(in),
+                  in.readList(() -> Watermark.read(in)));
+          case TIME ->
+              new Response.Time(
+                  Instant.EPOCH.plus(in.readLong(), ChronoUnit.MICROS), in.readBoolean());
           case REPAIRING ->
               new Response.Repairing(in.readBoolean(), in.readVarInt(), in.readVarLong());
           case NOT_LEADER -> new Response.NotLeader();
@@ -169,7 +180,8 @@ public final class MessageCodec {
       Encoder out = start(REPLICA_WRITE, write.entries().length);
       return out.writeVarLong(write.epoch())
           .writeList(write.tables(), out::writeVarLong)
-          .writeBytes(write.entries());
+          .writeBytes(write.entries())
+          .writeBoolean(write.accepted());
     }
     if (request instanceof Request.CompareAndSet conditional) {
       return start(COMPARE_AND_SET, conditional.write().length)
@@ -180,6 +192,12 @@ public final class MessageCodec {
   }
 
   private static Encoder writeUpkeep(Request request) {
+    if (request instanceof Request.Heartbeat heartbeat) {
+      return start(HEARTBEAT, 0).writeVarLong(heartbeat.knownEpoch());
+    }
+    if (request instanceof Request.AskTime) {
+      return start(ASK_TIME, 0);
+    }
     if (request instanceof Request.FindLeader) {
       return start(FIND_LEADER, 0);
     }
@@ -207,7 +225,8 @@ public final class MessageCodec {
           .writeBytes(purge.garbage());
     }
     if (request instanceof Request.Repair repair) {
-      return Ids.write(start(REPAIR, 0), repair.id());
+      Encoder out = Ids.write(start(REPAIR, 0), repair.id());
+      return out.writeList(repair.without(), node -> node.write(out));
     }
     if (request instanceof Request.Dismiss dismiss) {
       return Ids.write(Ids.write(start(DISMISS, 0), dismiss.id()), dismiss.member())
@@ -254,19 +273,23 @@ public final class MessageCodec {
       return start(FAILURE, 0).writeString(failure.state().code()).writeString(failure.message());
     }
     if (response instanceof Response.Status status) {
-      Admin.Health health = status.health();
-      Instant repaired = health.lastRepair();
-      Encoder out =
-          start(STATUS, 0)
-              .writeVarLong(health.dataBytes())
-              .writeVarLong(health.pendingHints())
-              .writeBoolean(repaired != null);
-      if (repaired != null) {
-        out.writeLong(repaired.toEpochMilli());
+      return HealthCodec.write(start(STATUS, 0), status.health());
+    }
+    if (response instanceof Response.Alive alive) {
+      Metadata newer = alive.newer();
+      Encoder out = start(ALIVE, 0).writeBoolean(newer != null);
+      if (newer != null) {
+        out.writeBytes(newer.encode());
       }
-      Integer moved = health.percentMoved();
-      out.writeBoolean(moved != null);
-      return moved == null ? out : out.writeVarLong(moved);
+      alive.clock().write(out.writeBoolean(alive.sick()));
+      return out.writeList(alive.watermarks(), mark -> mark.write(out));
+    }
+    if (response instanceof Response.Time time) {
+      return start(TIME, 0)
+          .writeLong(
+              TimeUnit.SECONDS.toMicros(time.now().getEpochSecond())
+                  + time.now().get(ChronoField.MICRO_OF_SECOND))
+          .writeBoolean(time.agreed());
     }
     if (response instanceof Response.Repairing repair) {
       return start(REPAIRING, 0)

@@ -2,6 +2,7 @@ package io.ringsql.storage.ring.protocol;
 
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.schema.SchemaChange;
 import java.time.Instant;
 import java.util.List;
@@ -53,8 +54,15 @@ public sealed interface Request {
   /** Asks how the receiver is. */
   record Status() implements Request {}
 
-  /** Asks the receiver to repair its share, and then with the same id how far it has got. */
-  record Repair(UUID id) implements Request {}
+  /** Asks for the ring's time. */
+  record AskTime() implements Request {}
+
+  /**
+   * Asks the receiver to repair its share, and then with the same id how far it has got.
+   *
+   * @param without the nodes to leave out, whose shares the others take
+   */
+  record Repair(UUID id, List<Address> without) implements Request {}
 
   /** Asks for a member to leave. It is begun once, however often its id is sent. */
   record Dismiss(UUID id, UUID member, Manner manner) implements Request {
@@ -68,12 +76,20 @@ public sealed interface Request {
   /** What only nodes may ask. */
   sealed interface BetweenNodes extends Request {}
 
+  /** Asks for {@link Response.Alive}. It is small enough to pass an overloaded node's limits. */
+  record Heartbeat(long knownEpoch) implements BetweenNodes {}
+
   /** Asks for about {@code budget} stored entries, or for their digest. */
   record ReplicaRead(long epoch, byte[] query, byte[] position, int budget, boolean digestOnly)
       implements BetweenNodes {}
 
-  /** Asks for entries of these tables to be merged and synced. */
-  record ReplicaWrite(long epoch, List<Long> tables, byte[] entries) implements BetweenNodes {}
+  /**
+   * Asks for entries of these tables to be merged and synced.
+   *
+   * @param accepted whether the ring holds them already, so that no limit on a row may refuse them
+   */
+  record ReplicaWrite(long epoch, List<Long> tables, byte[] entries, boolean accepted)
+      implements BetweenNodes {}
 
   /** A {@link ReplicaWrite} that comes late, and is taken under any membership. */
   record Hint(long epoch, List<Long> tables, byte[] entries) implements BetweenNodes {}

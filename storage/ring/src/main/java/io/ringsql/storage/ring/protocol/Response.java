@@ -5,8 +5,10 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** A node's answer to a {@link Request}. */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are handed on, never copied or compared.
@@ -41,6 +43,23 @@ public sealed interface Response {
 
   record Status(Admin.Health health) implements Response {}
 
+  /**
+   * What a node tells the others several times a second.
+   *
+   * @param newer its metadata, if the caller's is older
+   * @param sick whether its disk has a fault
+   */
+  record Alive(
+      @Nullable Metadata newer, boolean sick, ClockReading clock, List<Watermark> watermarks)
+      implements Response {}
+
+  /**
+   * The ring's time, to the microsecond.
+   *
+   * @param agreed false if the node is out of touch with most others, so another may know better
+   */
+  record Time(Instant now, boolean agreed) implements Response {}
+
   /** How far a repair has got, and how many copies of rows and tombstones it has mended. */
   record Repairing(boolean finished, int percent, long mended) implements Response {}
 
@@ -54,8 +73,15 @@ public sealed interface Response {
     }
   }
 
-  default boolean isDiskFull() {
-    return this instanceof Failure failure && failure.state() == SqlState.DISK_FULL;
+  default boolean isFailure(SqlState state) {
+    return this instanceof Failure failure && failure.state() == state;
+  }
+
+  /** Says whether the node failed because of its own disk, so that another may do better. */
+  default boolean isDiskFault() {
+    return isFailure(SqlState.DISK_FULL)
+        || isFailure(SqlState.IO_ERROR)
+        || isFailure(SqlState.CORRUPT_DATA);
   }
 
   /** Returns this answer as the kind expected. A failure is thrown. */

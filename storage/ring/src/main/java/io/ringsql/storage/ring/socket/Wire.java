@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * that.
  */
 abstract class Wire extends ByteToMessageDecoder {
-  static final int VERSION = 2;
+  static final int VERSION = 3;
   static final Duration GREETING_TIMEOUT = Duration.ofSeconds(5);
 
   /** The number of the sign-in, of pings, and of what a node says about the connection itself. */

@@ -27,6 +27,7 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -68,7 +69,7 @@ class ProtocolTest {
           new Request.Read(3, Consistency.ALL, BYTES, new byte[0]),
           new Request.Write(3, Consistency.LOCAL_QUORUM, BYTES),
           new Request.ReplicaRead(3, BYTES, new byte[] {7}, 500, true),
-          new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES),
+          new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES, true),
           new Request.FindLeader(),
           new Request.CompareAndSet(3, BYTES),
           new Request.Hint(3, List.of(2L), BYTES),
@@ -76,7 +77,9 @@ class ProtocolTest {
           new Request.Fence(),
           new Request.Purge(4, 3, Instant.ofEpochMilli(5), BYTES),
           new Request.Status(),
-          new Request.Repair(ID),
+          new Request.Repair(ID, List.of(NODE)),
+          new Request.Heartbeat(3),
+          new Request.AskTime(),
           new Request.Announce(METADATA),
           new Request.Propose(BYTES),
           new Request.Dismiss(ID, new UUID(3, 4), Request.Dismiss.Manner.REMOVE));
@@ -90,7 +93,17 @@ class ProtocolTest {
           new Response.Entries(BYTES),
           new Response.Decided(OptionalLong.of(-7)),
           new Response.NotLeader(),
-          new Response.Status(new Admin.Health(1, 2, Instant.ofEpochMilli(3), 4)),
+          new Response.Status(
+              new Admin.Health(
+                  1,
+                  2,
+                  Instant.ofEpochMilli(3),
+                  4,
+                  Duration.ofMillis(-5),
+                  new Admin.Fault(SqlState.DISK_FULL, "full"))),
+          new Response.Alive(
+              METADATA, true, new ClockReading(1, 2, 3, true), List.of(new Watermark(ID, -4, 5))),
+          new Response.Time(Instant.ofEpochSecond(6, 7000), true),
           new Response.Repairing(true, 5, 6),
           new Response.Failure(SqlState.UNAVAILABLE, "100% çöktü"));
 

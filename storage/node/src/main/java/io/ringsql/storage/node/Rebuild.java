@@ -1,0 +1,198 @@
+package io.ringsql.storage.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.DataFolder;
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.Proposal;
+import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.membership.Identity;
+import io.ringsql.storage.ring.Moves;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Member;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.socket.Credentials;
+import io.ringsql.storage.ring.socket.EventLoops;
+import io.ringsql.storage.ring.socket.SocketTransport;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Goal;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.Transport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Turns a member whose folder cannot be trusted into a node that is ready to join. The ring removes
+ * it as it would a dead one, so the other replicas agree on its rows before it gets them back, and
+ * it returns with a new identity that has promised nothing to anyone.
+ */
+final class Rebuild {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private final NodeConfig config;
+  private final Address address;
+  private final Transport transport;
+  private final Proposer proposer;
+  private final Consumer<String> progress;
+
+  private Rebuild(
+      NodeConfig config, Address address, Transport transport, Consumer<String> progress) {
+    this.config = config;
+    this.address = address;
+    this.transport = transport;
+    this.proposer =
+        new Proposer(
+            transport, CompletableFuture.delayedExecutor(PAUSE.toMillis(), TimeUnit.MILLISECONDS));
+    this.progress = progress;
+  }
+
+  /** Returns the configuration with which to join, which has the member's old capacity. */
+  static NodeConfig prepare(NodeConfig config, Consumer<String> progress) {
+    Addresses addresses = Addresses.of(config);
+    Address seed = addresses.seed();
+    if (seed == null || addresses.joinsItself()) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "--rebuild needs --join with the address of another member");
+    }
+    Credentials credentials = Credentials.ofNode(config.protection());
+    try (EventLoops loops = new EventLoops("ringsql-rebuild", 1)) {
+      Poll.Result found = SocketTransport.discover(loops, credentials, List.of(seed), deadline());
+      if (!(found.answer() instanceof Response.Described described)) {
+        throw SqlState.CANNOT_CONNECT.error("Cannot reach the ring: %s", found.faults());
+      }
+      Metadata ring = described.metadata();
+      try (SocketTransport transport = new SocketTransport(loops, credentials, ring.cluster())) {
+        return new Rebuild(config, addresses.listen(), transport, progress).run(ring);
+      }
+    } catch (CompletionException e) {
+      throw RingSqlException.from(e);
+    }
+  }
+
+  private NodeConfig run(Metadata ring) {
+    Member member = ring.membership().find(address).orElse(null);
+    checkOwner(ring);
+    if (member != null) {
+      checkOthersSuffice(ring, member);
+    }
+    progress.accept(
+        "The old files are in "
+            + DataFolder.setAside(config.data())
+            + ". Delete them once the node is ready");
+    if (member == null) {
+      return config;
+    }
+    awaitRemoval(
+        proposer
+            .propose(
+                Proposal.of(new Command.Remove(member.id(), false)), ring::membership, deadline())
+            .join());
+    int capacity =
+        config.capacity() == NodeConfig.DEFAULT_CAPACITY ? member.capacity() : config.capacity();
+    return new NodeConfig(
+        config.data(),
+        config.listen(),
+        config.join(),
+        capacity,
+        config.protection(),
+        config.healing());
+  }
+
+  /** A mistyped option must not empty another node's folder. One that is damaged may not tell. */
+  private void checkOwner(Metadata ring) {
+    Optional<Identity> owner;
+    try (LocalData data = LocalData.open(config.data(), FolderKind.NODE)) {
+      owner = Identity.load(data);
+    } catch (RingSqlException e) {
+      if (!Response.Failure.of(e).isDiskFault()) {
+        throw e;
+      }
+      return;
+    }
+    owner
+        .filter(
+            known ->
+                !known.address().equals(address)
+                    || !known.metadata().cluster().equals(ring.cluster()))
+        .ifPresent(
+            other -> {
+              throw SqlState.WRONG_STATE.error(
+                  "Data folder %s belongs to the node at %s in ring %s, so it cannot be rebuilt as %s in ring %s",
+                  config.data(),
+                  other.address(),
+                  other.metadata().cluster(),
+                  address,
+                  ring.cluster());
+            });
+  }
+
+  /** Refuses, while nothing has been changed yet, a removal that would lose rows or never end. */
+  private void checkOthersSuffice(Metadata ring, Member member) {
+    Membership now = ring.membership();
+    Map<Address, Admin.Health> up = Moves.health(transport, now, deadline()).join();
+    if (up.containsKey(address)) {
+      throw SqlState.WRONG_STATE.error("%s is running. Stop it before it is rebuilt", address);
+    }
+    List<Address> others;
+    try {
+      others = new Command.Remove(member.id(), false).applyTo(ring).membership().addresses();
+    } catch (RingSqlException e) {
+      throw e.state()
+          .error(
+              e,
+              "Cannot rebuild %s, as some of its rows have no other replica. Run ringsql salvage on its folder, and ringsql remove --accept-loss",
+              address);
+    }
+    String faults = Moves.faults(now, up);
+    if (!up.keySet().containsAll(others) || !faults.isEmpty()) {
+      throw SqlState.UNAVAILABLE.error(
+          "Cannot rebuild %s until all of %s are up and well%s",
+          address, others, faults.isEmpty() ? "" : ". " + faults);
+    } else if (!Goal.count(now.voters(), now.majority()).isMetBy(up::containsKey)) {
+      throw SqlState.UNAVAILABLE.error(
+          "Cannot rebuild %s, as the ring has no majority without it. Stop the other node, and run ringsql salvage on its folder",
+          address);
+    }
+  }
+
+  private void awaitRemoval(Metadata begun) {
+    String reported = "";
+    for (Metadata ring = begun; ring.membership().find(address).isPresent(); ) {
+      Membership membership = ring.membership();
+      String line =
+          Moves.describe(membership, Moves.health(transport, membership, deadline()).join());
+      if (!line.equals(reported)) {
+        progress.accept("Removing its old copies. " + line);
+        reported = line;
+      }
+      proposer.pause().join();
+      // The seed must know too, since the join asks it first.
+      Request describe = new Request.Describe(0);
+      List<Address> seed = List.of(Address.parse(requireNonNull(config.join())));
+      if (new Poll(transport, seed, describe, deadline(), answer -> true).survey(1).join().answer()
+              instanceof Response.Described described
+          && described.metadata().epoch() > ring.epoch()) {
+        ring = described.metadata();
+      }
+    }
+  }
+
+  private static Deadline deadline() {
+    return Deadline.after(TIMEOUT, System::nanoTime);
+  }
+}

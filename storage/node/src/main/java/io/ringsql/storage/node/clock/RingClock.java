@@ -1,0 +1,213 @@
+package io.ringsql.storage.node.clock;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ClockReading;
+import io.ringsql.storage.write.StoreTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+
+/**
+ * The ring's time on one node, by which writes are stamped, cells expire and tombstones are purged.
+ *
+ * <p>It runs on the monotonic clock, and is moved forward to any other node's ring time, so all
+ * nodes agree within a message's delay. It is also moved forward to the time that most members'
+ * machines have reached, so a minority of wrong clocks has no effect. It is never set back: if most
+ * machines are behind it, it slows a little until they have caught up.
+ *
+ * <p>A starting node has only its machine's clock and the ring time that it last saved. It goes by
+ * the later of them until it is synced with the others, but never passes its machine's time on as
+ * the ring's.
+ *
+ * <p>Clients estimate this time, and ask again within {@link StoreTime#MAX_AGE}. So after a leap,
+ * no timestamp is given out until every estimate from before it has expired. Otherwise a write with
+ * an old estimate could lose to an earlier one with a new. Thread-safe.
+ */
+public final class RingClock implements InstantSource {
+  private static final String NAME = "clock";
+
+  /** Covers clients' estimates and the news of a leap, and also the time between two saves. */
+  private static final long SETTLING = micros(StoreTime.MAX_AGE.plusMillis(500));
+
+  /** A smaller step is noise in the readings. */
+  private static final long MIN_LEAP = micros(Duration.ofMillis(20));
+
+  /** A slower answer says too little about the other machine's clock. */
+  private static final long MAX_ROUND_TRIP = micros(Duration.ofMillis(250));
+
+  private static final long MAX_SAMPLE_AGE = micros(Duration.ofSeconds(2));
+
+  /** The first readings are slow, so for this long a node may lag the others. */
+  private static final long WARM_UP = micros(Duration.ofSeconds(1));
+
+  /** It slows by one part in this many, which a client's estimate does not notice. */
+  private static final long SLEW = 10_000;
+
+  /** Nodes slow in small steps and at different moments, and must not undo each other's. */
+  private static final long TOLERANCE = 50;
+
+  /**
+   * Another node's clocks, as offsets from this one's monotonic clock.
+   *
+   * @param ringAtMost the most that its ring time can be
+   */
+  private record Sample(long machine, long ringAtMost, long takenAt) {}
+
+  private final InstantSource machine;
+  private final LongSupplier nanoClock;
+  private final LocalData data;
+
+  /** The ring's time less the monotonic clock's. Until it is synced, the least that this can be. */
+  private volatile long offset;
+
+  private volatile long settlesAt;
+  private volatile boolean synced;
+  private volatile boolean agreed;
+
+  // Guarded by this.
+  private final Map<Address, Sample> samples = new HashMap<>();
+  private long syncedAt;
+  private long adjustedAt;
+
+  public RingClock(InstantSource machine, LongSupplier nanoClock, LocalData data) {
+    this.machine = machine;
+    this.nanoClock = nanoClock;
+    this.data = data;
+    Decoder saved = new Decoder(data.metadata(NAME).orElse(new byte[2 * Long.BYTES]));
+    adjustedAt = monotonic();
+    offset = saved.readLong() - adjustedAt;
+    settlesAt = saved.readLong();
+  }
+
+  @Override
+  public Instant instant() {
+    return Instant.EPOCH.plus(now(), ChronoUnit.MICROS);
+  }
+
+  /** Says whether timestamps may be given out. */
+  public boolean isSettled() {
+    return now() >= settlesAt;
+  }
+
+  /** Says whether this node has been in touch with most members, lately and for a while. */
+  public boolean isAgreed() {
+    return agreed;
+  }
+
+  /** Returns how far the machine's clock is ahead of the ring's time. */
+  public Duration skew() {
+    return Duration.of(machineTime() - now(), ChronoUnit.MICROS);
+  }
+
+  public synchronized ClockReading read() {
+    return new ClockReading(machineTime(), monotonic() + offset, settlesAt, synced);
+  }
+
+  /** Takes in a reading that has just arrived, and was asked for at {@code askedNanos}. */
+  public synchronized void hear(Address node, ClockReading theirs, long askedNanos) {
+    long own = machineTime();
+    long now = monotonic();
+    if (theirs.synced() || !synced) {
+      // A ring that has run all along has given out no time that this node would need to wait for.
+      boolean joins = theirs.synced() && !synced;
+      if (theirs.ring() - now - offset > TOLERANCE) {
+        offset = theirs.ring() - now;
+      }
+      settlesAt = joins ? theirs.settlesAt() : Math.max(settlesAt, theirs.settlesAt());
+      if (joins) {
+        markSynced(now);
+      }
+    }
+    long roundTrip = now - askedNanos / 1000;
+    if (roundTrip <= MAX_ROUND_TRIP) {
+      // Clocks that may be equal count as equal, so that right clocks give exactly their own time.
+      boolean alike = theirs.machine() <= own && own <= theirs.machine() + roundTrip;
+      samples.put(
+          node,
+          new Sample((alike ? own : theirs.machine()) - now, theirs.ring() + roundTrip - now, now));
+    }
+  }
+
+  /** Follows the machines of these members, of which this node is one. Call it often. */
+  public synchronized void adjust(List<Address> members) {
+    long own = machineTime();
+    long now = monotonic();
+    samples.keySet().retainAll(members);
+    samples.values().removeIf(sample -> now - sample.takenAt() > MAX_SAMPLE_AGE);
+    long[] machines =
+        LongStream.concat(
+                LongStream.of(own - now), samples.values().stream().mapToLong(Sample::machine))
+            .sorted()
+            .toArray();
+    int majority = members.size() / 2 + 1;
+    if (machines.length >= majority) {
+      long reachedByMost = machines[machines.length - majority];
+      long passedByFew = machines[majority - 1];
+      if (reachedByMost > offset) {
+        advanceTo(reachedByMost, now);
+      } else if (synced && passedByFew < offset) {
+        offset = Math.max(passedByFew, offset - (now - adjustedAt) / SLEW);
+      }
+      markSynced(now);
+    }
+    agreed = machines.length >= majority && now - syncedAt >= WARM_UP;
+    adjustedAt = now;
+  }
+
+  /** Stores the time, so that a restart cannot go back before it. Call it every second. */
+  public void save() {
+    save(SETTLING);
+  }
+
+  /** Stores the time once the node gives out no more, so that its restart need not wait. */
+  public void saveLast() {
+    save(0);
+  }
+
+  private void save(long margin) {
+    ClockReading now = read();
+    long safeFrom = Math.max(now.settlesAt(), now.ring() + margin);
+    data.putMetadata(NAME, new Encoder().writeLong(now.ring()).writeLong(safeFrom).toArray());
+  }
+
+  private void advanceTo(long later, long now) {
+    long known = samples.values().stream().mapToLong(Sample::ringAtMost).reduce(offset, Math::max);
+    if (synced && later - known > MIN_LEAP) {
+      settlesAt = now + later + SETTLING;
+    }
+    offset = later;
+  }
+
+  private void markSynced(long now) {
+    if (!synced) {
+      synced = true;
+      syncedAt = now;
+    }
+  }
+
+  private long now() {
+    return synced ? monotonic() + offset : Math.max(monotonic() + offset, machineTime());
+  }
+
+  private long machineTime() {
+    Instant time = machine.instant();
+    return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+  }
+
+  private long monotonic() {
+    return nanoClock.getAsLong() / 1000;
+  }
+
+  private static long micros(Duration duration) {
+    return duration.toNanos() / 1000;
+  }
+}

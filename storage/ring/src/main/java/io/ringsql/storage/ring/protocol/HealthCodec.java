@@ -1,0 +1,42 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A node's {@link Admin.Health} as bytes. */
+final class HealthCodec {
+  private HealthCodec() {}
+
+  static Encoder write(Encoder out, Admin.Health health) {
+    out.writeVarLong(health.dataBytes()).writeVarLong(health.pendingHints());
+    Instant repaired = health.lastRepair();
+    out.writeBoolean(repaired != null);
+    if (repaired != null) {
+      out.writeLong(repaired.toEpochMilli());
+    }
+    Integer moved = health.percentMoved();
+    out.writeBoolean(moved != null);
+    if (moved != null) {
+      out.writeVarLong(moved);
+    }
+    Admin.Fault fault = health.fault();
+    out.writeLong(health.clockSkew().toMillis()).writeBoolean(fault != null);
+    return fault == null ? out : out.writeString(fault.state().code()).writeString(fault.message());
+  }
+
+  static Admin.Health read(Decoder in) {
+    return new Admin.Health(
+        in.readVarLong(),
+        in.readVarLong(),
+        in.readBoolean() ? Instant.ofEpochMilli(in.readLong()) : null,
+        in.readBoolean() ? in.readVarInt() : null,
+        Duration.ofMillis(in.readLong()),
+        in.readBoolean()
+            ? new Admin.Fault(SqlState.ofCode(in.readString()), in.readString())
+            : null);
+  }
+}

@@ -1,0 +1,22 @@
+package io.ringsql.storage.ring.protocol;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.ring.placement.Ids;
+import java.util.UUID;
+
+/**
+ * How far a member's folder is known to have got.
+ *
+ * @param run names the start of the node during which it got there
+ * @param sequence the folder's count of synced writes
+ */
+public record Watermark(UUID member, long run, long sequence) {
+  public static Watermark read(Decoder in) {
+    return new Watermark(Ids.read(in), in.readLong(), in.readVarLong());
+  }
+
+  public void write(Encoder out) {
+    Ids.write(out, member).writeLong(run).writeVarLong(sequence);
+  }
+}
