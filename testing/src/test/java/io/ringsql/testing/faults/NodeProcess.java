@@ -1,21 +1,23 @@
 package io.ringsql.testing.faults;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringsql.server.command.Main;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 
 /** One node's folder, and the process that now runs on it. */
 final class NodeProcess {
-  private static final int REPAIR_EVERY_SECONDS = 4;
-  private static final long PURGE_AFTER_SECONDS = 3 * Client.TIMEOUT.toSeconds();
 
   /** Ratis reports its elections through this logger. */
   private static final String RAFT_LOG =
@@ -27,7 +29,9 @@ final class NodeProcess {
   private final Path folder;
   private final String hostsOption;
   private NodeProcess seed;
+  private long skewSeconds;
   private volatile Process process;
+  private volatile CompletableFuture<String> firstLine;
 
   NodeProcess(int number, Path runFolder, Network network) throws IOException {
     this.number = number;
@@ -46,7 +50,7 @@ final class NodeProcess {
   /** Starts the node for the first time. Without a seed, it founds a ring. */
   void start(NodeProcess seed) throws IOException {
     this.seed = seed;
-    launch();
+    launch(false);
   }
 
   /** Starts it on its folder again. It needs its seed only if it had not finished joining. */
@@ -54,17 +58,22 @@ final class NodeProcess {
     if (hasSaidReady()) {
       seed = null;
     }
-    launch();
+    launch(false);
   }
 
-  private void launch() throws IOException {
-    List<String> arguments = new ArrayList<>(List.of("node", "--listen", address()));
-    arguments.addAll(List.of("--data", folder.resolve("data").toString(), "--capacity", "16"));
-    arguments.addAll(List.of("--repair-every", String.valueOf(REPAIR_EVERY_SECONDS)));
-    arguments.addAll(List.of("--purge-after", String.valueOf(PURGE_AFTER_SECONDS)));
-    if (seed != null) {
-      arguments.addAll(List.of("--join", seed.address()));
-    }
+  void rebuild(NodeProcess seed) throws IOException {
+    this.seed = seed;
+    launch(true);
+  }
+
+  private void launch(boolean rebuilds) throws IOException {
+    List<String> arguments =
+        List.of(
+            data().toString(),
+            address(),
+            seed == null ? "" : seed.address(),
+            "" + skewSeconds,
+            "" + rebuilds);
     List<String> options =
         List.of(
             hostsOption,
@@ -72,11 +81,61 @@ final class NodeProcess {
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
             "-Djava.io.tmpdir=" + folder);
-    process =
-        Jvm.command(options, Main.class, arguments)
-            .redirectOutput(folder.resolve("out").toFile())
-            .redirectError(Redirect.appendTo(log().toFile()))
-            .start();
+    process = Jvm.command(options, FaultyNode.class, arguments).start();
+    // The node writes to pipes, which a limit on its files does not stop.
+    Process started = process;
+    OutputStream log =
+        Files.newOutputStream(log(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    Executor newThread = task -> new Thread(task, "pipe").start();
+    newThread.execute(() -> drain(started.getErrorStream(), log));
+    firstLine =
+        CompletableFuture.supplyAsync(
+                () -> started.inputReader(UTF_8).lines().findFirst().orElse(""), newThread)
+            .exceptionally(killed -> "");
+  }
+
+  private static void drain(InputStream pipe, OutputStream log) {
+    try (log) {
+      pipe.transferTo(log);
+    } catch (IOException killed) {
+      // Killing a process closes its pipes.
+    }
+  }
+
+  Path data() {
+    return folder.resolve("data");
+  }
+
+  /** Sets the machine's clock ahead of the true time, or behind it. A restart keeps that. */
+  void setSkew(long seconds) {
+    skewSeconds = seconds;
+    order("skew " + seconds);
+  }
+
+  void setFull(boolean full) {
+    order("full " + full);
+  }
+
+  /** Makes every write to a file fail, or not. It has no effect where util-linux is missing. */
+  void setWritesFail(boolean fail) throws IOException, InterruptedException {
+    String limit = fail ? "0" : "unlimited";
+    new ProcessBuilder("sh", "-c", "prlimit --pid " + process.pid() + " --fsize=" + limit + ":")
+        .start()
+        .waitFor();
+  }
+
+  private void order(String line) {
+    new PrintWriter(process.outputWriter(UTF_8), true).println(line);
+  }
+
+  /** Waits until the node is ready or has ended, and returns why it would not start, if so. */
+  Optional<String> awaitRefusal() throws Exception {
+    Patience.await(this + " to start or refuse", firstLine::isDone);
+    if (hasSaidReady()) {
+      return Optional.empty();
+    }
+    process.waitFor();
+    return Optional.of(firstLine.join());
   }
 
   boolean isRunning() {
@@ -84,15 +143,15 @@ final class NodeProcess {
   }
 
   /** Says whether the node has said so, and fails if it has ended. */
-  boolean isReady() throws IOException {
+  boolean isReady() {
     if (!isRunning()) {
-      throw new AssertionError(this + " ended by itself. See " + log());
+      throw new AssertionError(this + " ended by itself: " + firstLine.join() + ". See " + log());
     }
     return hasSaidReady();
   }
 
-  private boolean hasSaidReady() throws IOException {
-    return Files.readAllLines(folder.resolve("out")).stream().anyMatch(l -> l.startsWith("ready "));
+  private boolean hasSaidReady() {
+    return firstLine.getNow("").startsWith("ready ");
   }
 
   /** Returns the last Raft term that this node won, or 0. */

@@ -15,10 +15,10 @@ import java.util.Optional;
 /**
  * Checks the reads of one row against its writes and deletes.
  *
- * <p>Each write or delete makes a version, stamped between its start and its end by a clock that
- * all the clients share, and the newest version wins. So one whose outcome is unknown may appear at
- * any later time, but never over a version that was begun after it ended. A read must return a
- * version that was not known to be replaced when the read began.
+ * <p>Each write or delete makes a version, stamped between its start and its end by the ring's
+ * time, and the newest version wins. So one whose outcome is unknown may appear at any later time,
+ * but never over a version that was begun after it ended. A read must return a version that was not
+ * known to be replaced when the read began.
  */
 final class RowChecker {
   private static final long NEVER = Long.MAX_VALUE;

@@ -3,12 +3,14 @@ package io.ringsql.testing.faults;
 import io.ringsql.testing.faults.Faults.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.Predicate;
 
 /**
  * Takes a ring through rounds of a change of membership with a fault in the middle of it, a fault
@@ -114,7 +116,8 @@ final class Schedule {
     if (random.nextInt(3) == 0 && candidates.contains(leader)) {
       victim = leader;
     }
-    faults.strike(move.isEmpty() || random.nextBoolean() ? deal() : Kind.SIGKILL, victim);
+    faults.strike(
+        move.isEmpty() || random.nextBoolean() ? deal(move.isEmpty()) : Kind.SIGKILL, victim);
     if (victim.equals(leader)) {
       history.event("  on the Raft leader", victim.toString());
     }
@@ -125,18 +128,23 @@ final class Schedule {
       Thread.sleep(random.nextInt(1500));
       List<NodeProcess> unharmed = new ArrayList<>(candidates);
       unharmed.removeAll(List.of(victim));
-      faults.strike(deal(), pick(unharmed));
+      faults.strike(deal(false), pick(unharmed));
     }
     Thread.sleep(random.nextInt(8) == 0 ? 12_000 : 1000 + random.nextInt(3000));
     faults.heal();
   }
 
-  private Kind deal() {
-    if (deck.isEmpty()) {
-      Collections.addAll(deck, Kind.values());
-      Collections.shuffle(deck, random);
+  /** A ring promises to survive the loss of one folder, so none is damaged beside another loss. */
+  private Kind deal(boolean mayDamage) {
+    Predicate<Kind> allowed = kind -> mayDamage || kind != Kind.DAMAGE;
+    if (deck.stream().noneMatch(allowed)) {
+      List<Kind> fresh = Arrays.asList(Kind.values());
+      Collections.shuffle(fresh, random);
+      deck.addAll(fresh);
     }
-    return deck.remove(0);
+    Kind next = deck.stream().filter(allowed).findFirst().orElseThrow();
+    deck.remove(next);
+    return next;
   }
 
   private NodeProcess pick(List<NodeProcess> nodes) {

@@ -34,15 +34,17 @@ final class Workload {
   }
 
   void start() throws SQLException {
-    for (int twice = 0; twice < 2; twice++) {
-      repeat(60, (client, random) -> client.write(recentRow(random), values.incrementAndGet()));
-      repeat(60, this::read);
-      repeat(200, (client, random) -> client.increment(random.nextInt(Client.COUNTERS)));
+    // URLs that differ get a client each, with its own estimate of the ring's time.
+    for (String own : List.of(url, url + "," + Network.address(1))) {
+      repeat(
+          own, 60, (client, random) -> client.write(recentRow(random), values.incrementAndGet()));
+      repeat(own, 60, this::read);
+      repeat(own, 200, (client, random) -> client.increment(random.nextInt(Client.COUNTERS)));
     }
-    repeat(150, this::delete);
-    repeat(1000, (client, random) -> client.scan());
+    repeat(url, 150, this::delete);
+    repeat(url, 1000, (client, random) -> client.scan());
     PurgeProbe probe = new PurgeProbe(url, history);
-    repeat(1000, (client, random) -> probe.probe());
+    repeat(url, 1000, (client, random) -> probe.probe());
   }
 
   void stop() throws Exception {
@@ -79,7 +81,7 @@ final class Workload {
     return new Row(partitions() - 1 - random.nextInt(WINDOW), random.nextInt(ROWS_PER_PARTITION));
   }
 
-  private void repeat(int meanPauseMillis, BiConsumer<Client, SplittableRandom> step)
+  private void repeat(String url, int meanPauseMillis, BiConsumer<Client, SplittableRandom> step)
       throws SQLException {
     Client client = new Client(url, "QUORUM", history);
     SplittableRandom random = seeds.split();
