@@ -117,7 +117,8 @@ public final class TableRead extends AbstractRelNode {
       RelDataTypeFactory types, Table table, List<Selector> selectors) {
     RelDataTypeFactory.Builder row = types.builder();
     for (Selector selector : selectors) {
-      boolean nullable = table.nullableKeys() || !selector.column().isKey();
+      boolean ofCell = selector.aspect() != Selector.Aspect.VALUE && !selector.aspect().isSummary();
+      boolean nullable = ofCell || table.nullableKeys() || !selector.column().isKey();
       row.add(nameOf(selector), ((RingTypeFactory) types).columnType(selector.type(), nullable));
     }
     return row.build();

@@ -2,6 +2,7 @@ package io.ringsql.adapter.dialect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.expression.CellFunction;
 import io.ringsql.adapter.function.DatetimeField;
 import io.ringsql.adapter.function.Library;
 import io.ringsql.adapter.function.Routine;
@@ -208,7 +209,7 @@ final class FunctionCalls {
           WIDEN.createCall(position, operands.get(2), normalizer.apply(call.operand(0))));
     } else if (function.getKind() == SqlKind.PERCENTILE_CONT) {
       return CalciteFunctions.PERCENTILE_CONT.createCall(call.getParserPosition(), operands(call));
-    } else if (function.isAggregator()) {
+    } else if (function.isAggregator() || function instanceof CellFunction) {
       return null;
     } else if (qualified || CalciteFunctions.INSTANCE.find(function.getNameAsId()) == null) {
       throw noSuchFunction(call, String.join(".", function.getNameAsId().names));

@@ -76,7 +76,7 @@ final class CellFunctions extends RexShuttle {
     int field = reference.getIndex();
     if (rel instanceof TableRead read) {
       Column column = read.columnAt(field);
-      if (column == null || column.isKey()) {
+      if (column == null || (column.isKey() && !function.isInternal())) {
         throw notAColumn(function);
       }
       return read.withSelectors(plus(read.selectors(), new Selector(column, function.aspect())));

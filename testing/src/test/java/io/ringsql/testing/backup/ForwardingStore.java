@@ -12,6 +12,7 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,11 @@ public class ForwardingStore implements Store {
   @Override
   public boolean summarizes() {
     return store.summarizes();
+  }
+
+  @Override
+  public WriteClock clock() {
+    return store.clock();
   }
 
   @Override

@@ -4,13 +4,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** The first half of the 128-bit x64 MurmurHash3 with seed 0, as Cassandra computes it. */
-final class Murmur3 {
+public final class Murmur3 {
   private static final long C1 = 0x87c37b91114253d5L;
   private static final long C2 = 0x4cf5ad432745937fL;
 
   private Murmur3() {}
 
-  static long hash(byte[] bytes) {
+  public static long hash(byte[] bytes) {
     ByteBuffer blocks = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     long low = 0;
     long high = 0;

@@ -24,10 +24,15 @@ public record Update(List<StoredRow> rows, List<Deletion> deletions) {
 
   /** Encodes mutations, if all pass {@link MutationCheck}. TTLs start at {@code now}. */
   public static Update of(List<Mutation> mutations, Instant now) {
+    return of(mutations, now, now);
+  }
+
+  /** Checks timestamps against {@code storeTime}, for a store that is ahead of its machine. */
+  public static Update of(List<Mutation> mutations, Instant now, Instant storeTime) {
     List<StoredRow> rows = new ArrayList<>();
     List<Deletion> deletions = new ArrayList<>();
     for (Mutation mutation : mutations) {
-      MutationCheck.check(mutation, now);
+      MutationCheck.check(mutation, storeTime);
       MutationWriter.write(mutation, now, rows, deletions);
     }
     return new Update(rows, deletions);
