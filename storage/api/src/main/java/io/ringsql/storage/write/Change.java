@@ -13,6 +13,8 @@ public sealed interface Change {
   /** Returns the write timestamp, in microseconds since 1970. */
   long timestamp();
 
+  Change withTimestamp(long timestamp);
+
   /**
    * Writes cells of one row.
    *
@@ -45,8 +47,27 @@ public sealed interface Change {
         int ttl) {
       this(clustering, columns, values, marksRow, timestamp, ttl, 0);
     }
+
+    @Override
+    public Put withTimestamp(long timestamp) {
+      return new Put(clustering, columns, values, marksRow, timestamp, ttl, expiresAt);
+    }
+
+    public boolean writesStatics() {
+      for (Column column : columns) {
+        if (column.role() == Column.Role.STATIC) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   /** Deletes a row, a range of rows or the whole partition, with one tombstone. */
-  record Delete(Slice slice, long timestamp) implements Change {}
+  record Delete(Slice slice, long timestamp) implements Change {
+    @Override
+    public Delete withTimestamp(long timestamp) {
+      return new Delete(slice, timestamp);
+    }
+  }
 }

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * linearizable, whatever consistency level is asked for.
  *
  * <p>The store stamps the write itself, later than {@code after} and than every cell that it
- * compared, so that it is never hidden by what it read. It then has {@link WriteClock#SYSTEM}
- * {@linkplain WriteClock#observe observe} that stamp, so that the next plain write wins over it.
+ * compared, so that it is never hidden by what it read. It then has its clock {@linkplain
+ * WriteClock#observe observe} that stamp, so that the row's next plain write wins over it.
  *
  * @param mutation puts to the row, or a delete of just that row. Their timestamps are ignored
  * @param clustering names the row. It is empty where only static cells are written and compared
@@ -23,4 +23,18 @@ public record ConditionalWrite(
     Mutation mutation,
     List<Object> clustering,
     @Nullable Map<Column, @Nullable Object> expected,
-    long after) {}
+    long after) {
+
+  public RowId row() {
+    return new RowId(mutation.table(), mutation.key(), clustering);
+  }
+
+  /** Returns a write's row, and its partition's static cells if any of those is written. */
+  public static List<RowId> rowsOf(Mutation mutation, List<Object> clustering) {
+    RowId row = new RowId(mutation.table(), mutation.key(), clustering);
+    boolean statics =
+        mutation.changes().stream()
+            .anyMatch(change -> change instanceof Change.Put put && put.writesStatics());
+    return statics ? List.of(row, row.staticCells()) : List.of(row);
+  }
+}

@@ -5,31 +5,83 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Gives write timestamps that only rise, so that writes take effect in the order made. */
+/**
+ * Gives write timestamps that only rise, so that writes take effect in the order made. A row that
+ * is stamped ahead of the clock raises the timestamps of that row, and never the clock.
+ *
+ * <p>Reading a remote store's time can block, so a store's own threads may call only {@link
+ * #latest} and {@link #observe}.
+ */
 public final class WriteClock {
   /** The clock of all writes from this process. */
   public static final WriteClock SYSTEM = new WriteClock(Clock.systemUTC());
 
   /** A timestamp further ahead than this would leave its cell unwritable for too long. */
-  private static final Duration MOST_AHEAD = Duration.ofMinutes(10);
+  private static final Duration MAX_AHEAD = Duration.ofMinutes(10);
 
   private final InstantSource clock;
-  private final AtomicLong latest = new AtomicLong(Long.MIN_VALUE);
+  private final AtomicLong latest;
+  private final RowFloors floors = new RowFloors();
 
   public WriteClock(InstantSource clock) {
-    this.clock = clock;
+    this(clock, Long.MIN_VALUE);
   }
 
-  /** Returns the store's time. */
+  /** Goes on from an earlier clock, which gave no timestamp above {@code latest}. */
+  public WriteClock(InstantSource clock, long latest) {
+    this.clock = clock;
+    this.latest = new AtomicLong(latest);
+  }
+
+  /** Returns the store's time, which is never before a timestamp that {@link #next} has given. */
   public Instant now() {
-    return clock.instant();
+    Instant now = clock.instant();
+    long given = latest.get();
+    return given > micros(now) ? Instant.EPOCH.plus(given, ChronoUnit.MICROS) : now;
   }
 
   /** Returns the time in microseconds, or one more than the last answer if that is later. */
   public long next() {
     return latest.accumulateAndGet(micros(clock.instant()), (last, now) -> Math.max(last + 1, now));
+  }
+
+  /** Returns the last answer of {@link #next}. */
+  public long latest() {
+    return latest.get();
+  }
+
+  /**
+   * Returns the timestamp for a write to a row: {@code timestamp}, unless the write must be later
+   * to win over what it read, or over this process's earlier writes to that row.
+   *
+   * @param timestamp an answer of {@link #next}
+   * @param seen the latest timestamp among the cells that the write replaces
+   */
+  public long stamp(RowId row, long timestamp, long seen) {
+    long floor = floor(row, timestamp, seen);
+    if (floor < timestamp) {
+      return timestamp;
+    }
+    Instant now = now();
+    if (floor >= limit(now)) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "A row of %s has the write timestamp %d, over %d minutes ahead of the store's clock,"
+              + " which reads %s. It cannot be changed until the clock is that close",
+          row.table().qualifiedName(), floor, MAX_AHEAD.toMinutes(), now);
+    }
+    observe(row, floor + 1);
+    return floor + 1;
+  }
+
+  /**
+   * Returns what a write to a row must be later than: {@code seen}, or an earlier write of this
+   * process. Those before {@code timestamp}, an answer of {@link #next}, may be left out.
+   */
+  public long floor(RowId row, long timestamp, long seen) {
+    return floors.mayReach(timestamp) ? Math.max(seen, floors.of(row)) : seen;
   }
 
   /** Makes every later answer higher than {@code timestamp}, which was given out elsewhere. */
@@ -39,20 +91,33 @@ public final class WriteClock {
 
   /** Makes later writes to the row of {@code write} follow the timestamp that it was given. */
   public void observe(ConditionalWrite write, long timestamp) {
-    observe(timestamp);
+    ConditionalWrite.rowsOf(write.mutation(), write.clustering())
+        .forEach(row -> observe(row, timestamp));
+  }
+
+  private void observe(RowId row, long timestamp) {
+    long passed = latest.get();
+    if (timestamp > passed) {
+      floors.raise(row, timestamp, passed);
+    }
   }
 
   /** Refuses a timestamp that is too far ahead of {@code now}. */
   static void checkNotAhead(long timestamp, Instant now) {
-    if (timestamp > micros(now) + MOST_AHEAD.toSeconds() * 1_000_000) {
+    if (timestamp > limit(now)) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Write timestamp %d is over %d minutes ahead of the store's clock, which reads %s."
               + " Timestamps are in microseconds",
-          timestamp, MOST_AHEAD.toMinutes(), now);
+          timestamp, MAX_AHEAD.toMinutes(), now);
     }
   }
 
-  private static long micros(Instant instant) {
+  /** Returns an instant as a write timestamp. */
+  public static long micros(Instant instant) {
     return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+  }
+
+  private static long limit(Instant now) {
+    return micros(now) + MAX_AHEAD.toSeconds() * 1_000_000;
   }
 }

@@ -18,6 +18,7 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.RowId;
 import io.ringsql.storage.write.WriteClock;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -96,7 +97,9 @@ public interface ConditionalContract {
     sandbox().write(insert(table, soon(), "k", 1, "ahead", 1));
     assertThat(apply(insert(table, 0, "k", 1, "set", 2), Map.of(table.column("b"), 1))).isTrue();
     assertThat(sandbox().readAll(table)).containsExactly(row("k", 1, "set", 2));
-    sandbox().write(insert(table, WriteClock.SYSTEM.next(), "k", 1, "plain", 3));
+    WriteClock clock = sandbox().store().clock();
+    RowId row = new RowId(table, insert(table, 0, "k", 1).key(), List.of(1));
+    sandbox().write(insert(table, clock.stamp(row, clock.next(), 0), "k", 1, "plain", 3));
     assertThat(sandbox().readAll(table)).containsExactly(row("k", 1, "plain", 3));
   }
 

@@ -18,7 +18,6 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
-import io.ringsql.storage.write.WriteClock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -102,7 +101,7 @@ public interface WriteContract {
   default void ttlShowsTheSecondsLeft() {
     Sandbox box = sandbox();
     Table table = box.createEvents();
-    long now = WriteClock.SYSTEM.next();
+    long now = sandbox().store().clock().next();
     box.write(put(table, true, now, 5000, "k", 1, "brief"), insert(table, now, "k", 2, "endless"));
 
     Selector ttl = new Selector(table.column("a"), Selector.Aspect.TTL);
@@ -130,7 +129,7 @@ public interface WriteContract {
     Sandbox box = sandbox();
     Table table = box.createEvents();
     Mutation good = insert(table, 1, "k", 1, "x".repeat(5 << 20));
-    long tomorrow = WriteClock.SYSTEM.next() + TimeUnit.DAYS.toMicros(1);
+    long tomorrow = sandbox().store().clock().next() + TimeUnit.DAYS.toMicros(1);
     Function<Mutation, Mutation> afterGood =
         bad ->
             new Mutation(

@@ -2,77 +2,73 @@ package io.ringsql.storage.local.embedded;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.RowCondition;
 import io.ringsql.storage.local.replica.Scan;
-import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
-import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.RowLock;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.concurrent.TimeoutException;
 
-/** Carries out a folder's conditional writes, one at a time in each partition. */
+/** Carries out a folder's conditional writes, each under its row's lock. */
 final class ConditionalWriter {
-  /** Partitions share this many locks, by token. */
-  private static final int LOCKS = 1024;
+  private final SharedFolder folder;
+  private final Clock machineClock;
 
-  private final List<ReentrantLock> locks =
-      Stream.generate(() -> new ReentrantLock(true)).limit(LOCKS).toList();
-  private final LocalData data;
-
-  ConditionalWriter(LocalData data) {
-    this.data = data;
+  ConditionalWriter(SharedFolder folder, Clock machineClock) {
+    this.folder = folder;
+    this.machineClock = machineClock;
   }
 
-  boolean compareAndSet(
-      ConditionalWrite write, Supplier<Schema> schema, Clock clock, Duration timeout) {
+  boolean compareAndSet(ConditionalWrite write, Duration timeout) {
     Table table = write.mutation().table();
-    schema.get().checkCurrent(table);
-    RowCondition condition = new RowCondition(write, clock.instant());
-    Lock lock = acquire(write.mutation(), timeout);
-    try {
-      Batch row = data.read(Scan.of(condition.read()), null, 1);
+    WriteClock clock = folder.clock();
+    folder.schema().checkCurrent(table);
+    RowCondition condition = new RowCondition(write, clock.now());
+    Map<PartitionKey, List<Slice>> rows =
+        Map.of(write.mutation().key(), List.of(Slice.of(write.clustering())));
+    try (RowLock lock = folder.locks().request(table, rows, LockMode.EXCLUSIVE)) {
+      await(lock, table, timeout);
+      Batch row = folder.data().read(Scan.of(condition.read()), null, 1);
       // The row of a table that was dropped meanwhile would seem to be absent.
-      schema.get().checkCurrent(table);
-      Instant now = clock.instant();
-      OptionalLong timestamp = condition.decide(row, now);
-      if (timestamp.isPresent()) {
-        // No interrupt ends this wait, for the next holder of the lock must see the write.
-        data.apply(condition.update(timestamp.getAsLong(), now)).join();
-        WriteClock.SYSTEM.observe(timestamp.getAsLong());
+      folder.schema().checkCurrent(table);
+      Instant now = machineClock.instant();
+      if (!condition.isMetBy(row, now)) {
+        return false;
       }
-      return timestamp.isPresent();
+      long seen = Math.max(write.after(), RowCondition.latestTimestamp(row));
+      long timestamp = clock.stamp(write.row(), clock.next(), seen);
+      // No interrupt ends this wait, for the next holder of the lock must see the write.
+      folder.write(List.of(condition.stamped(timestamp)), now).join();
+      return true;
     } catch (CompletionException e) {
       throw RingSqlException.from(e);
-    } finally {
-      lock.unlock();
     }
   }
 
-  private Lock acquire(Mutation mutation, Duration timeout) {
-    Lock lock = locks.get(Math.floorMod(mutation.key().token(), LOCKS));
+  private static void await(RowLock lock, Table table, Duration timeout) {
     try {
-      if (lock.tryLock(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
-        return lock;
-      }
+      lock.granted().get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw SqlState.CANCELLED.error(e, "Interrupted while waiting for other conditional writes");
+      throw SqlState.CANCELLED.error(e, "Interrupted while waiting for other writes");
+    } catch (TimeoutException | ExecutionException e) {
+      throw SqlState.TIMEOUT.error(
+          e,
+          "The write to %s was not applied: it timed out behind other writes to its row",
+          table.qualifiedName());
     }
-    throw SqlState.TIMEOUT.error(
-        "The write to %s was not applied: it timed out behind other conditional writes",
-        mutation.table().qualifiedName());
   }
 }

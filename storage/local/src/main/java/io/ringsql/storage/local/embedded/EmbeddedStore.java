@@ -5,7 +5,8 @@ import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.local.replica.RowCondition;
+import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
@@ -16,6 +17,9 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.RowId;
+import io.ringsql.storage.write.RowLocks;
+import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -70,6 +74,23 @@ public final class EmbeddedStore implements Store {
   }
 
   @Override
+  public WriteClock clock() {
+    return folder.clock();
+  }
+
+  @Override
+  public Optional<RowLocks> locks() {
+    return Optional.of(folder.locks());
+  }
+
+  @Override
+  public long latestTimestamp(RowId row) {
+    checkOpen();
+    Scan scan = Scan.of(RowCondition.readOf(row));
+    return RowCondition.latestTimestamp(folder.data().read(scan, null, 1));
+  }
+
+  @Override
   public Pages read(ReadRequest request, RequestOptions options) {
     checkOpen();
     request.checkCurrentIn(folder.schema());
@@ -82,7 +103,7 @@ public final class EmbeddedStore implements Store {
       checkOpen();
       Schema schema = folder.schema();
       mutations.forEach(mutation -> schema.checkCurrent(mutation.table()));
-      return folder.data().apply(Update.of(mutations, clock.instant()));
+      return folder.write(mutations, clock.instant());
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(RingSqlException.from(e));
     }
@@ -91,9 +112,7 @@ public final class EmbeddedStore implements Store {
   @Override
   public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
     checkOpen();
-    return folder
-        .conditionalWriter()
-        .compareAndSet(write, folder::schema, clock, options.timeout());
+    return new ConditionalWriter(folder, clock).compareAndSet(write, options.timeout());
   }
 
   @Override

@@ -5,19 +5,28 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.RowLocks;
+import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** What all of this process's stores on one folder share: its data, schema and threads. */
+/**
+ * What all of this process's stores on one folder share: its data, schema, clock, locks and
+ * threads.
+ */
 final class SharedFolder {
   private static final String SCHEMA = "schema";
   private static final String STILL_FILLING =
@@ -29,7 +38,8 @@ final class SharedFolder {
   private final Path path;
   private final LocalData data;
   private final ScanThreads scanThreads = new ScanThreads();
-  private final ConditionalWriter conditionalWriter;
+  private final RowLocks locks = new RowLocks();
+  private final ClockBound clockBound;
   private final PurgeThread purgeThread;
   private volatile Schema schema;
   private int users;
@@ -37,9 +47,9 @@ final class SharedFolder {
   private SharedFolder(Path path, Clock clock) {
     this.path = path;
     data = LocalData.open(path, FolderKind.EMBEDDED);
-    conditionalWriter = new ConditionalWriter(data);
     try {
       schema = data.metadata(SCHEMA).map(SchemaCodec::decodeSchema).orElseGet(Schema::initial);
+      clockBound = new ClockBound(data, clock);
       data.conformTo(schema);
       purgeThread = new PurgeThread(new PurgePass(data), this::schema, clock);
     } catch (RuntimeException e) {
@@ -49,8 +59,8 @@ final class SharedFolder {
   }
 
   /**
-   * Opens a folder unless it is open, to be purged by {@code clock}. Each call needs one {@link
-   * #release}.
+   * Opens a folder unless it is open, to be stamped and purged by {@code clock}. Each call needs
+   * one {@link #release}.
    */
   static SharedFolder acquire(Path folder, Clock clock) {
     synchronized (OPEN) {
@@ -66,6 +76,7 @@ final class SharedFolder {
       if (--users == 0) {
         OPEN.remove(path);
         purgeThread.close();
+        clockBound.close();
         data.close();
         scanThreads.close();
       }
@@ -76,8 +87,19 @@ final class SharedFolder {
     return data;
   }
 
-  ConditionalWriter conditionalWriter() {
-    return conditionalWriter;
+  WriteClock clock() {
+    return clockBound.clock();
+  }
+
+  RowLocks locks() {
+    return locks;
+  }
+
+  /** Completes once the mutations are synced and readable. Their TTLs start at {@code now}. */
+  CompletableFuture<Void> write(List<Mutation> mutations, Instant now) {
+    Update update = Update.of(mutations, now, clock().now());
+    clockBound.cover();
+    return data.apply(update);
   }
 
   ScanThreads scanThreads() {

@@ -14,9 +14,9 @@ import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
+import io.ringsql.storage.write.RowId;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Instant;
-import java.time.temporal.ChronoField;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -50,35 +50,58 @@ public final class RowCondition {
 
   /** Returns the read of the row, which one batch completes. */
   public ReadRequest read() {
+    return readOf(write.row());
+  }
+
+  public static ReadRequest readOf(RowId row) {
     return ReadRequest.of(
-            table, Source.partition(write.mutation().key(), Slice.of(write.clustering())))
+            row.table(), Source.partition(row.partition(), Slice.of(row.clustering())))
         .withSelectors(List.of());
   }
 
   /**
-   * Returns the timestamp to write with, or nothing if the row is not as expected. It is later than
-   * all that the row holds, live or not, since a tombstone or an expired cell can hide a write too.
+   * Returns the latest timestamp of all that one row holds, live or not, since a tombstone or an
+   * expired cell can hide a write too.
    */
-  public OptionalLong decide(Batch batch, Instant now) {
-    RowReader reader = new RowReader(table, now);
-    boolean exists = false;
-    long latest = write.after();
+  public static long latestTimestamp(Batch batch) {
+    long latest = StoredRow.NOT_DELETED;
     for (StoredRow row : batch.rows()) {
-      exists = reader.moveTo(row, batch.deletions().timestampAt(row.key()));
       latest = Math.max(latest, row.latestTimestamp());
     }
     for (Deletion deletion : batch.deletions().pieces()) {
       latest = Math.max(latest, deletion.timestamp());
     }
+    return latest;
+  }
+
+  /** Returns the timestamp to write with, or nothing if the row is not as expected. */
+  public OptionalLong decide(Batch batch, Instant now) {
+    if (!isMetBy(batch, now)) {
+      return OptionalLong.empty();
+    }
+    long latest = Math.max(write.after(), latestTimestamp(batch));
+    return OptionalLong.of(Math.max(latest + 1, WriteClock.micros(now)));
+  }
+
+  public boolean isMetBy(Batch batch, Instant now) {
+    RowReader reader = new RowReader(table, now);
+    boolean exists = false;
+    for (StoredRow row : batch.rows()) {
+      exists = reader.moveTo(row, batch.deletions().timestampAt(row.key()));
+    }
     Map<Column, @Nullable Object> expected = write.expected();
-    boolean met = expected == null ? !exists : exists && holds(reader, expected);
-    long micros = now.getEpochSecond() * 1_000_000 + now.get(ChronoField.MICRO_OF_SECOND);
-    return met ? OptionalLong.of(Math.max(latest + 1, micros)) : OptionalLong.empty();
+    return expected == null ? !exists : exists && holds(reader, expected);
   }
 
   /** Returns the write in its stored form. TTLs start at {@code now}. */
   public Update update(long timestamp, Instant now) {
     return Update.of(List.of(stamped(timestamp)), now);
+  }
+
+  public Mutation stamped(long timestamp) {
+    List<Change> changes =
+        write.mutation().changes().stream().map(each -> each.withTimestamp(timestamp)).toList();
+    return new Mutation(table, write.mutation().key(), changes);
   }
 
   private static boolean holds(RowReader row, Map<Column, @Nullable Object> expected) {
@@ -105,23 +128,5 @@ public final class RowCondition {
     Comparator<Bound> order = Bound.order(table.clustering());
     return order.compare(changed.start(), row.start()) == 0
         && order.compare(changed.end(), row.end()) == 0;
-  }
-
-  private Mutation stamped(long timestamp) {
-    List<Change> changes = new ArrayList<>();
-    for (Change change : write.mutation().changes()) {
-      changes.add(
-          change instanceof Change.Put put
-              ? new Change.Put(
-                  put.clustering(),
-                  put.columns(),
-                  put.values(),
-                  put.marksRow(),
-                  timestamp,
-                  put.ttl(),
-                  put.expiresAt())
-              : new Change.Delete(((Change.Delete) change).slice(), timestamp));
-    }
-    return new Mutation(table, write.mutation().key(), changes);
   }
 }

@@ -1,0 +1,53 @@
+package io.ringsql.storage.write;
+
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Locks on ranges of rows, present or not, for a store that only this process writes. A writer
+ * holds one from before it reads or takes a timestamp until its write can be read.
+ *
+ * <p>A request names all its rows at once, and waits only for earlier requests. So there is no
+ * deadlock and none starves, provided that no holder waits for a second lock before it writes.
+ */
+public final class RowLocks {
+  private static final List<LockMode> MODES = List.of(LockMode.values());
+
+  /** For each mode, the requests that are waiting or granted. Guarded by this. */
+  private final List<Set<RowLock>> open =
+      Stream.<Set<RowLock>>generate(HashSet::new).limit(MODES.size()).toList();
+
+  /** Asks for some slices of a table's partitions, or with null for all its rows. */
+  public RowLock request(
+      Table table, @Nullable Map<PartitionKey, List<Slice>> rows, LockMode mode) {
+    RowLock lock = new RowLock(table, rows);
+    List<RowLock> earlier = enqueue(lock, mode);
+    var unused = lock.released().thenRun(() -> remove(lock, mode));
+    lock.grantAfter(earlier);
+    return lock;
+  }
+
+  /** Returns the earlier requests whose modes exclude this one's. */
+  private synchronized List<RowLock> enqueue(RowLock lock, LockMode mode) {
+    List<RowLock> earlier = new ArrayList<>();
+    for (int i = 0; i < MODES.size(); i++) {
+      if (mode.excludes(MODES.get(i))) {
+        earlier.addAll(open.get(i));
+      }
+    }
+    open.get(MODES.indexOf(mode)).add(lock);
+    return earlier;
+  }
+
+  private synchronized void remove(RowLock lock, LockMode mode) {
+    open.get(MODES.indexOf(mode)).remove(lock);
+  }
+}

@@ -1,0 +1,72 @@
+package io.ringsql.storage.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.key.Bound;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+final class RowLocksTest {
+  private static final Table TABLE =
+      Table.builder("s", "t")
+          .column("k", ScalarType.INT)
+          .column("c", ScalarType.INT)
+          .partitionKey("k")
+          .clustering("c")
+          .build();
+
+  private final RowLocks locks = new RowLocks();
+
+  @Test
+  void onlyRowsInCommonAreWaitedFor() {
+    Slice below5 = new Slice(Bound.FIRST, Bound.before(List.of(5)));
+    RowLock range = request(1, below5, LockMode.EXCLUSIVE);
+    RowLock inside = request(1, row(4), LockMode.INSERT);
+
+    assertThat(request(1, row(5), LockMode.EXCLUSIVE).granted()).isDone();
+    assertThat(request(2, row(4), LockMode.EXCLUSIVE).granted()).isDone();
+    assertThat(inside.granted()).isNotDone();
+    range.close();
+    assertThat(inside.granted()).isDone();
+  }
+
+  @Test
+  void sharersDoNotOvertakeARequestThatWaits() {
+    RowLock first = request(1, row(1), LockMode.INSERT);
+    RowLock second = request(1, row(1), LockMode.INSERT);
+    RowLock table = locks.request(TABLE, null, LockMode.EXCLUSIVE);
+    RowLock third = request(1, row(1), LockMode.INSERT);
+
+    assertThat(second.granted()).isDone();
+    first.close();
+    assertThat(table.granted()).isNotDone();
+    second.close();
+    assertThat(table.granted()).isDone();
+    assertThat(third.granted()).isNotDone();
+  }
+
+  @Test
+  void aRequestThatIsGivenUpLetsNoOtherPastTheHolder() {
+    RowLock holder = request(1, row(1), LockMode.OVERWRITE);
+    RowLock givenUp = request(1, row(1), LockMode.EXCLUSIVE);
+    RowLock last = request(1, row(1), LockMode.INSERT);
+
+    givenUp.close();
+    assertThat(last.granted()).isNotDone();
+    holder.close();
+    assertThat(last.granted()).isDone();
+  }
+
+  private RowLock request(int key, Slice slice, LockMode mode) {
+    return locks.request(TABLE, Map.of(PartitionKey.of(TABLE, List.of(key)), List.of(slice)), mode);
+  }
+
+  private static Slice row(int c) {
+    return Slice.of(List.of(c));
+  }
+}
