@@ -115,6 +115,7 @@ SqlStatement RingUpdate() :
     String alias = null;
     final List<SqlStatement.Assignment> assignments = new ArrayList<SqlStatement.Assignment>();
     SqlNode where = null;
+    IfClause ifClause = null;
     Using using;
 }
 {
@@ -123,8 +124,8 @@ SqlStatement RingUpdate() :
     <SET> RingAssignment(assignments) ( <COMMA> RingAssignment(assignments) )*
     [ where = Where() ]
     using = RingUsing(using)
-    RingRefuseIf()
-    { return new SqlStatement.Update(table, alias, assignments, where, using); }
+    [ ifClause = RingIf() { where = ifClause.addTo(where); } using = RingUsing(using) ]
+    { return new SqlStatement.Update(table, alias, assignments, where, ifClause != null, using); }
 }
 
 void RingAssignment(List<SqlStatement.Assignment> assignments) :
@@ -151,17 +152,18 @@ void RingAssignedValue(List<SqlNode> values) :
     { values.add(value); }
 }
 
-/** CQL's conditions get an error that says how SQL writes them. */
-void RingRefuseIf() :
+IfClause RingIf() :
 {
+    SqlNode condition = null;
 }
 {
-    [
-        <IF> {
-            throw SqlState.SYNTAX_ERROR.error("UPDATE and DELETE take no IF. Put the condition in"
-                + " WHERE, as in WHERE id = 1 AND n = 4. IF EXISTS is implied");
-        }
-    ]
+    <IF>
+    (
+        LOOKAHEAD({ getToken(1).kind == EXISTS && getToken(2).kind != LPAREN }) <EXISTS>
+    |
+        condition = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    )
+    { return new IfClause(condition); }
 }
 
 SqlStatement RingDelete() :
@@ -169,14 +171,15 @@ SqlStatement RingDelete() :
     final TableName table;
     String alias = null;
     SqlNode where = null;
+    IfClause ifClause = null;
     Using using;
 }
 {
     <DELETE> <FROM> table = RingTableName() [ [ <AS> ] alias = Identifier() ]
     using = RingUsing(Using.NOTHING)
     [ where = Where() using = RingUsing(using) ]
-    RingRefuseIf()
-    { return new SqlStatement.Delete(table, alias, where, using); }
+    [ ifClause = RingIf() { where = ifClause.addTo(where); } using = RingUsing(using) ]
+    { return new SqlStatement.Delete(table, alias, where, ifClause != null, using); }
 }
 
 /** CQL has USING before an UPDATE's SET and after an INSERT's VALUES. Both places work. */

@@ -84,3 +84,60 @@ UPDATE seat SET price = price * 2000000000 WHERE show = 2;
 !error 22003
 SELECT price FROM seat WHERE show IN (2, 3);
 > 8
+
+# IF EXISTS makes a write conditional
+INSERT INTO seat VALUES (8, 1, 'ann', 1), (8, 2, NULL, 2), (8, 3, 'cy', NULL);
+UPDATE seat SET price = 5 WHERE show = 8 AND place IN (1, 9) IF EXISTS;
+!count 1
+EXPLAIN UPDATE seat SET price = 5 WHERE show = 8 AND place = 1 IF EXISTS;
+!shows Conditionally update
+EXPLAIN DELETE FROM seat WHERE show = 8 AND place = 1 IF EXISTS;
+!shows Conditionally delete
+DELETE FROM seat WHERE show = 8 AND place = 9 IF EXISTS;
+!count 0
+UPDATE seat USING TIMESTAMP 5 SET price = 5 WHERE show = 8 AND place = 1 IF EXISTS;
+!error 42000 TIMESTAMP
+DELETE FROM seat WHERE show = 8 AND place = 1 IF NOT EXISTS;
+!error 42601
+
+# IF takes a condition, in which NULL is a value as in CQL
+UPDATE seat SET price = 6 WHERE show = 8 AND place = 1 IF price = 4;
+!count 0
+UPDATE seat SET price = 6 WHERE show = 8 AND place = 1 IF price = 5 AND holder = 'ann';
+!count 1
+UPDATE seat SET price = 7 WHERE show = 8 IF holder = NULL;
+!count 1
+UPDATE seat SET holder = 'di' WHERE show = ? AND place = ? IF price = ?;
+!bind int 8 | int 3 | null
+!count 1
+UPDATE seat SET holder = 'ed' WHERE show = 8 IF price != 6 AND holder != NULL;
+!count 1
+UPDATE seat SET holder = 'flo' WHERE show = 8 AND place = 9 IF holder = NULL;
+!count 0
+SELECT place, holder, price FROM seat WHERE show = 8;
+> 1 | ann | 6
+> 2 | NULL | 7
+> 3 | ed | NULL
+DELETE FROM seat WHERE show = 8 AND place = 1 OR show = 8 AND place = 2 IF price < 7;
+!count 1
+DELETE FROM seat WHERE show = 8 IF price IN (1, NULL, 2);
+!count 1
+DELETE FROM seat WHERE show = 8 IF EXISTS (SELECT 1 FROM seat WHERE show = 99);
+!count 0
+DELETE FROM seat WHERE show = 8 IF EXISTS;
+!count 1
+
+# IF compares text with a column of any type, as WHERE does
+CREATE TABLE lease (id INT PRIMARY KEY, holder UUID, until TIMESTAMP);
+INSERT INTO lease VALUES (1, '00000000-0000-0000-0000-000000000001', '2024-01-02 03:04:05');
+UPDATE lease SET holder = NULL WHERE id = 1 IF holder = '00000000-0000-0000-0000-000000000001' AND until IN ('2024-01-02 03:04:05', '2025-01-01 00:00:00');
+!count 1
+
+# A conditional write keeps the time to live, and a cell that was NULL expires with its row
+INSERT INTO seat (show, place, price) VALUES (9, 1, 1) USING TTL 500;
+UPDATE seat SET price = price + 1, holder = 'ann' WHERE show = 9;
+SELECT price, TTL(price) BETWEEN 400 AND 500, TTL(holder) BETWEEN 400 AND 500 FROM seat WHERE show = 9;
+> 2 | true | true
+UPDATE seat SET price = 3 WHERE show = 9 IF EXISTS USING TTL 0;
+SELECT price, TTL(price) FROM seat WHERE show = 9;
+> 3 | NULL

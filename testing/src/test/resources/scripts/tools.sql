@@ -134,10 +134,6 @@ UPDATE visits SET (page, seconds) = ('help') WHERE site = 'a' AND id = 1;
 !error 42000 2 columns
 
 # What belongs elsewhere in a write says where
-UPDATE visits SET seconds = 5 WHERE site = 'a' AND id = 1 IF seconds = 4;
-!error 42601 condition in WHERE
-DELETE FROM visits WHERE site = 'a' AND id = 1 IF EXISTS;
-!error 42601 condition in WHERE
 UPDATE visits SET seconds = 1 + SUM(seconds) WHERE site = 'a' AND id = 1;
 !error 42000 aggregate only in a subquery
 

@@ -20,6 +20,7 @@ enum Keyword {
   WHERE,
   ON,
   HAVING,
+  IF,
   SET,
   VALUES,
   LIMIT,

@@ -39,6 +39,10 @@ final class ShapeScanner {
   private boolean ended;
   private boolean valueMayFollow;
   private boolean fullScanHint;
+
+  /** After IF, a NULL in a list matches a NULL, so the list's values stay apart. */
+  private boolean afterIf;
+
   private int parameterCount;
   private int copiedTo;
 
@@ -93,7 +97,7 @@ final class ShapeScanner {
       arguments.add(new Argument.Parameter(parameterCount++));
       return true;
     }
-    boolean isList = previousKeyword == Keyword.IN && lexer.is('(');
+    boolean isList = previousKeyword == Keyword.IN && lexer.is('(') && !afterIf;
     if (!lifts || !scope.takesLiterals() || !(isList || valueMayFollow)) {
       return false;
     }
@@ -199,6 +203,10 @@ final class ShapeScanner {
       scope = new Scope(false, false);
     } else if (keyword == Keyword.VALUES && firstKeyword == Keyword.INSERT) {
       scope = new Scope(outerScopes.isEmpty(), true);
+    } else if (keyword == Keyword.IF
+        && (firstKeyword == Keyword.UPDATE || firstKeyword == Keyword.DELETE)) {
+      scope = new Scope(true, false);
+      afterIf = true;
     } else if (Keyword.TAKE_LITERALS.contains(keyword) && takesArguments()) {
       scope = new Scope(true, false);
     }

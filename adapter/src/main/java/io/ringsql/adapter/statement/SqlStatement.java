@@ -31,7 +31,10 @@ public sealed interface SqlStatement
 
     @Nullable String alias();
 
+    /** Returns the conditions of WHERE and of IF together. */
     @Nullable SqlNode where();
+
+    boolean hasIf();
 
     Using using();
   }
@@ -41,6 +44,7 @@ public sealed interface SqlStatement
       @Nullable String alias,
       List<Assignment> assignments,
       @Nullable SqlNode where,
+      boolean hasIf,
       Using using)
       implements RowChange {}
 
@@ -57,7 +61,8 @@ public sealed interface SqlStatement
     }
   }
 
-  record Delete(TableName table, @Nullable String alias, @Nullable SqlNode where, Using using)
+  record Delete(
+      TableName table, @Nullable String alias, @Nullable SqlNode where, boolean hasIf, Using using)
       implements RowChange {}
 
   record Explain(SqlStatement statement, boolean analyze) implements SqlStatement {}

@@ -3,7 +3,6 @@ package io.ringsql.adapter.write;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.write.WriteClock;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,6 @@ public final class BulkInsert {
   }
 
   private static RowWrite insertion(RowLayout layout, List<@Nullable Object> row) {
-    return layout.insertion(
-        layout.convert(row.toArray()), WriteClock.SYSTEM.next(), layout.table().defaultTtl());
+    return layout.insertion(layout.convert(row.toArray()), null, layout.table().defaultTtl());
   }
 }

@@ -40,6 +40,12 @@ final class Cells {
     }
   }
 
+  /** Says whether every value is an argument, and none is null. */
+  boolean areAllGiven(List<@Nullable Object> arguments) {
+    return cells.stream()
+        .allMatch(cell -> cell.isArgument() && arguments.get(cell.index()) != null);
+  }
+
   int size() {
     return cells.size();
   }

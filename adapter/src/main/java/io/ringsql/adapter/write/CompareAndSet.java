@@ -4,12 +4,11 @@ import com.google.common.util.concurrent.Striped;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
-import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.RowId;
 import io.ringsql.storage.write.WriteClock;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +26,10 @@ final class CompareAndSet {
     boolean apply(@Nullable Object[] row, boolean waited);
   }
 
-  private final Table table;
   private final Invocation invocation;
   private long applied;
 
-  CompareAndSet(Table table, Invocation invocation) {
-    this.table = table;
+  CompareAndSet(Invocation invocation) {
     this.invocation = invocation;
   }
 
@@ -53,30 +50,31 @@ final class CompareAndSet {
       }
       return applied;
     } catch (RingSqlException e) {
-      if (applied == 0) {
-        throw e;
-      }
-      SqlState state = e.state() == SqlState.SCHEMA_CHANGED ? SqlState.OUTCOME_UNKNOWN : e.state();
-      throw state.error(e, "%s. %,d rows were applied before that", e.getMessage(), applied);
+      throw WritePipeline.failedAfter(applied, e);
     }
   }
 
   /**
-   * Writes one row if it is as expected.
+   * Writes one row, and perhaps static cells, if they are as expected.
    *
    * @param seen the latest timestamp among the cells that were read
    */
   boolean attempt(
-      List<RowWrite> writes,
-      List<Object> clustering,
+      RowId row,
+      List<Change> changes,
       @Nullable Map<Column, @Nullable Object> expected,
       long seen) {
-    List<Change> changes = writes.stream().map(RowWrite::change).toList();
-    Mutation mutation = new Mutation(table, writes.get(0).key(), changes);
-    long after = Math.max(seen, WriteClock.SYSTEM.next());
+    Mutation mutation = new Mutation(row.table(), row.partition(), changes);
+    WriteClock clock = invocation.store().clock();
+    long now = clock.next();
+    long after = Math.max(now, seen);
+    for (RowId written : ConditionalWrite.rowsOf(mutation, row.clustering())) {
+      after = clock.floor(written, now, after);
+    }
     return invocation
         .store()
         .compareAndSet(
-            new ConditionalWrite(mutation, clustering, expected, after), invocation.options());
+            new ConditionalWrite(mutation, row.clustering(), expected, after),
+            invocation.options());
   }
 }

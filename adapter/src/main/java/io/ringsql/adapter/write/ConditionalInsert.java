@@ -42,14 +42,17 @@ final class ConditionalInsert implements Command {
   public Result execute(Invocation caller) {
     Invocation invocation = caller.atLeastQuorum();
     RowLayout layout = insert.layout;
-    CompareAndSet writer = new CompareAndSet(insert.table(), invocation);
+    CompareAndSet writer = new CompareAndSet(invocation);
     long count =
         writer.forEach(
             insert.allRows(invocation),
             layout,
             (row, waited) ->
                 writer.attempt(
-                    List.of(insert.insertion(row, invocation)), layout.clustering(row), null, 0));
+                    layout.rowId(row),
+                    List.of(insert.insertion(row, invocation).change()),
+                    null,
+                    0));
     return new Result.Count(count, invocation.warnings());
   }
 }

@@ -9,16 +9,14 @@ import io.ringsql.adapter.statement.SqlStatement;
 import io.ringsql.adapter.statement.Using;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.RowId;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -75,25 +73,24 @@ final class CounterUpdate extends WriteCommand {
     run.checkAccesses();
     List<@Nullable Object> added = amounts(invocation);
     WritePipeline pipeline = new WritePipeline(table(), invocation);
-    List<RowWrite> named = namedRows(run, added);
-    if (named != null) {
-      Iterator<RowWrite> rows = named.iterator();
-      long count = pipeline.writeAll(() -> rows.hasNext() ? List.of(rows.next()) : null);
+    List<RowId> named = namedRows(run);
+    try (SeenPartitions seen = new SeenPartitions(invocation)) {
+      if (named != null) {
+        Iterator<RowId> rows = named.iterator();
+        long count =
+            pipeline.writeAll(() -> rows.hasNext() ? addition(rows.next(), added, seen) : null);
+        return new Result.Count(count, invocation.warnings());
+      }
+      long count =
+          RowStream.write(
+              run,
+              UnaryOperator.identity(),
+              typesOf(table().primaryKey()),
+              keys.readsOf(table()) > 1,
+              row -> addition(layout.rowId(row), added, seen),
+              pipeline);
       return new Result.Count(count, invocation.warnings());
     }
-    Set<PartitionKey> seen = new HashSet<>();
-    long count =
-        RowStream.write(
-            run,
-            UnaryOperator.identity(),
-            typesOf(table().primaryKey()),
-            keys.readsOf(table()) > 1,
-            row ->
-                layout.isAllStatic() && !seen.add(layout.partitionKey(row))
-                    ? List.of()
-                    : List.of(addition(layout.partitionKey(row), layout.clustering(row), added)),
-            pipeline);
-    return new Result.Count(count, invocation.warnings());
   }
 
   private List<@Nullable Object> amounts(Invocation invocation) {
@@ -109,20 +106,20 @@ final class CounterUpdate extends WriteCommand {
     return added;
   }
 
-  private @Nullable List<RowWrite> namedRows(QueryRun run, List<@Nullable Object> added) {
+  private @Nullable List<RowId> namedRows(QueryRun run) {
     List<Source.Partition> partitions = NamedSlices.of(keys, run);
     if (partitions == null) {
       return null;
     }
-    List<RowWrite> rows = new ArrayList<>();
+    List<RowId> rows = new ArrayList<>();
     for (Source.Partition partition : partitions) {
       if (layout.isAllStatic() && partition.slices().equals(List.of(Slice.ALL))) {
-        rows.add(addition(partition.key(), List.of(), added));
+        rows.add(new RowId(table(), partition.key(), List.of()));
       } else if (!layout.isAllStatic()
           && partition.slices().stream().allMatch(slice -> slice.isSingleRow(table()))) {
         partition
             .slices()
-            .forEach(s -> rows.add(addition(partition.key(), s.start().prefix(), added)));
+            .forEach(s -> rows.add(new RowId(table(), partition.key(), s.start().prefix())));
       } else {
         return null;
       }
@@ -130,9 +127,12 @@ final class CounterUpdate extends WriteCommand {
     return rows;
   }
 
-  private RowWrite addition(
-      PartitionKey key, List<Object> clustering, List<@Nullable Object> added) {
-    return RowWrite.of(
-        key, new Change.Put(clustering, layout.regularColumns(), added, false, 0, 0));
+  /** Static counters are added to with the first row of their partition. */
+  private List<RowWrite> addition(RowId row, List<@Nullable Object> added, SeenPartitions seen) {
+    Change.Put put = new Change.Put(row.clustering(), layout.regularColumns(), added, false, 0, 0);
+    if (put.writesStatics() && !seen.add(row.partition())) {
+      put = RowLayout.part(put, false);
+    }
+    return put.columns().isEmpty() ? List.of() : List.of(RowWrite.of(row.partition(), put));
   }
 }

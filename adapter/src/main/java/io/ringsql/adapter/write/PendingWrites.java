@@ -5,14 +5,17 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's inserts at consistency ZERO, which nobody waits for. Any thread may use it. */
@@ -34,11 +37,17 @@ public final class PendingWrites {
   public void send(InsertValues insert, Invocation invocation) {
     WriteGroup group = new WriteGroup();
     group.add(insert.rows(invocation));
-    group.mutationsOf(insert.table()).forEach(each -> MutationCheck.check(each, Instant.now()));
     int share = (int) Math.min(MOST_BYTES, Math.max(group.bytes(), MOST_BYTES / MOST_WRITES));
-    room.acquireUninterruptibly(share);
+    Function<List<Mutation>, CompletableFuture<Void>> writer =
+        mutations -> {
+          Instant now = invocation.store().clock().now();
+          mutations.forEach(each -> MutationCheck.check(each, now));
+          room.acquireUninterruptibly(share);
+          return write(mutations, insert.table(), insert.layout, invocation);
+        };
     var unused =
-        write(group, insert.table(), insert.layout, invocation)
+        group
+            .send(insert.table(), invocation, writer)
             .whenComplete(
                 (done, thrown) -> {
                   if (thrown != null) {
@@ -101,10 +110,10 @@ public final class PendingWrites {
    * table. Rows that still fit are sent again.
    */
   private CompletableFuture<Void> write(
-      WriteGroup group, Table table, RowLayout layout, Invocation invocation) {
+      List<Mutation> mutations, Table table, RowLayout layout, Invocation invocation) {
     Store store = invocation.store();
-    return CompletableFuture.completedFuture(group.mutationsOf(table))
-        .thenCompose(mutations -> store.write(mutations, invocation.options()))
+    return CompletableFuture.completedFuture(mutations)
+        .thenCompose(all -> store.write(all, invocation.options()))
         .exceptionallyCompose(
             thrown -> {
               Table current =
@@ -114,8 +123,10 @@ public final class PendingWrites {
                   || !layout.fits(current)) {
                 return CompletableFuture.failedFuture(thrown);
               }
-              return CompletableFuture.completedFuture(current)
-                  .thenComposeAsync(later -> write(group, later, layout, invocation), resender);
+              List<Mutation> again =
+                  mutations.stream().map(m -> new Mutation(current, m.key(), m.changes())).toList();
+              return CompletableFuture.completedFuture(again)
+                  .thenComposeAsync(all -> write(all, current, layout, invocation), resender);
             });
   }
 }

@@ -1,18 +1,90 @@
 package io.ringsql.adapter.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.statement.Using;
+import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.type.DataType;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What an UPDATE or DELETE does to one row, in two steps between which the row can be spooled. */
-interface RowEdit {
+/**
+ * An UPDATE or DELETE. It turns each row of its query into an edit, which can be spooled, and an
+ * edit into patches. Executing it writes them by timestamp, under the store's locks if it has any.
+ */
+abstract class RowEdit extends WriteCommand {
+  final QueryPlan query;
+
+  /** Whether every edit is worked out before any is written. */
+  private final boolean spooled;
+
+  RowEdit(String verb, RowLayout layout, Using using, QueryPlan query, boolean spooled) {
+    super(verb, layout, using, query);
+    this.query = query;
+    // A subquery of the table must not see the statement's own writes.
+    this.spooled = spooled || query.readsOf(layout.table()) > 1;
+  }
+
   /** Returns what turns a row of the query into an edit: its primary key, and what to write. */
-  UnaryOperator<@Nullable Object[]> editor(Invocation invocation);
+  abstract UnaryOperator<@Nullable Object[]> editor(Invocation invocation);
 
   /** Returns the types of an edit's fields. */
-  List<DataType> editTypes();
+  abstract List<DataType> editTypes();
 
-  List<RowWrite> writes(@Nullable Object[] edit, long timestamp);
+  /** Returns what an edit does to its row's own cells, if anything. */
+  abstract @Nullable RowPatch rowPatch(@Nullable Object[] edit, Invocation invocation);
+
+  /** Returns what an edit does to its partition's static cells, which is done only once. */
+  abstract @Nullable RowPatch staticPatch(@Nullable Object[] edit, Invocation invocation);
+
+  /** Says whether an edit may leave static cells as a row of their own, which is then edited. */
+  boolean uncoversStatics(@Nullable Object[] edit) {
+    return false;
+  }
+
+  final boolean isSpooled() {
+    return spooled;
+  }
+
+  static long longAt(@Nullable Object[] edit, int field) {
+    return (Long) requireNonNull(edit[field]);
+  }
+
+  /** Returns the arguments that name the row of a partition's static cells to a one-row query. */
+  final @Nullable Object[] keyOfStaticRow(PartitionKey partition) {
+    return Arrays.copyOf(partition.values().toArray(), table().primaryKey().size());
+  }
+
+  /** Reads all of {@code edits}, which may have more fields than an edit's own. */
+  Cursor spool(Cursor edits, List<DataType> types, Invocation invocation) {
+    return Spool.of(edits, types);
+  }
+
+  /** Writes the edit of each row that the run finds, and returns how many there were. */
+  final long writeEach(
+      ChangeRun run, Consumer<@Nullable Object[]> observer, Invocation invocation) {
+    UnaryOperator<@Nullable Object[]> editor = editor(invocation);
+    Cursor found = RowStream.converted(run.open(), editor);
+    try (Cursor edits = spooled ? spool(found, editTypes(), invocation) : found;
+        SeenPartitions changed = new SeenPartitions(invocation)) {
+      return new WritePipeline(table(), invocation)
+          .writeAll(
+              () -> {
+                @Nullable Object[] edit = edits.next();
+                if (edit == null) {
+                  return null;
+                }
+                observer.accept(edit);
+                RowPatch statics = staticPatch(edit, invocation);
+                boolean first = statics != null && changed.add(statics.row().partition());
+                return run.stamped(rowPatch(edit, invocation), first ? statics : null);
+              });
+    }
+  }
 }

@@ -7,6 +7,8 @@ import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.RowId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -81,14 +83,20 @@ final class RowLayout {
     return converted;
   }
 
-  /** Returns what an INSERT writes for a converted row. */
-  RowWrite insertion(@Nullable Object[] row, long timestamp, int ttl) {
+  /** Returns what an INSERT writes for a converted row, with a timestamp if one is given. */
+  RowWrite insertion(@Nullable Object[] row, @Nullable Long timestamp, int ttl) {
     PartitionKey key = partitionKey(row);
     List<Object> place = clustering(row);
     List<Column> written =
         place.size() == table.clustering().size() ? regularColumns : columnsOfStaticRow(row);
-    return RowWrite.of(
-        key, new Change.Put(place, written, values(row, written), true, timestamp, ttl));
+    Change put =
+        new Change.Put(
+            place, written, values(row, written), true, timestamp == null ? 0 : timestamp, ttl);
+    return RowWrite.of(key, put, timestamp != null);
+  }
+
+  RowId rowId(@Nullable Object[] row) {
+    return new RowId(table, partitionKey(row), clustering(row));
   }
 
   PartitionKey partitionKey(@Nullable Object[] row) {
@@ -145,6 +153,26 @@ final class RowLayout {
 
   static boolean isStatic(Column column) {
     return column.role() == Column.Role.STATIC;
+  }
+
+  /** Returns what a put does to static cells, or else what it does to its row. */
+  static Change.Put part(Change.Put put, boolean statics) {
+    List<Column> columns = new ArrayList<>();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < put.columns().size(); i++) {
+      if (isStatic(put.columns().get(i)) == statics) {
+        columns.add(put.columns().get(i));
+        values.add(put.values().get(i));
+      }
+    }
+    return new Change.Put(
+        statics ? List.of() : put.clustering(),
+        columns,
+        values,
+        put.marksRow() && !statics,
+        put.timestamp(),
+        put.ttl(),
+        put.expiresAt());
   }
 
   private static @Nullable Object convert(@Nullable Object value, Column column) {

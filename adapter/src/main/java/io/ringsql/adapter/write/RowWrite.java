@@ -14,12 +14,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One checked change, on its way to the store.
  *
+ * @param isStamped whether the change has its timestamp. An inserted row gets one as it is sent
  * @param bytes about how much it adds to a request
  */
-public record RowWrite(PartitionKey key, Change change, long bytes) {
+public record RowWrite(PartitionKey key, Change change, boolean isStamped, long bytes) {
   private static final int OVERHEAD_BYTES = 16;
 
   static RowWrite of(PartitionKey key, Change change) {
+    return of(key, change, true);
+  }
+
+  static RowWrite of(PartitionKey key, Change change, boolean isStamped) {
     long bytes = OVERHEAD_BYTES + sizeOf(key.values());
     if (change instanceof Change.Put put) {
       bytes += sizeOf(put.clustering()) + sizeOf(put.values());
@@ -27,11 +32,11 @@ public record RowWrite(PartitionKey key, Change change, long bytes) {
       Slice slice = ((Change.Delete) change).slice();
       bytes += sizeOf(slice.start().prefix()) + sizeOf(slice.end().prefix());
     }
-    return new RowWrite(key, change, bytes);
+    return new RowWrite(key, change, isStamped, bytes);
   }
 
   /** An upper bound, so that a group of writes stays well within a store's limits. */
-  private static long sizeOf(Collection<? extends @Nullable Object> values) {
+  static long sizeOf(Collection<? extends @Nullable Object> values) {
     long bytes = 0;
     for (Object value : values) {
       bytes += OVERHEAD_BYTES;

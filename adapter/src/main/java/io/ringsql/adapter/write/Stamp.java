@@ -6,7 +6,6 @@ import io.ringsql.adapter.statement.Using;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
-import io.ringsql.storage.write.WriteClock;
 import java.util.OptionalInt;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
@@ -19,10 +18,10 @@ record Stamp(@Nullable SqlNode timestampNode, @Nullable SqlNode ttlNode) {
     return new Stamp(using.timestamp(), using.ttl());
   }
 
-  /** Without USING TIMESTAMP, each call gives a later time, so a later write wins. */
-  long timestamp(Invocation invocation) {
+  /** Returns null without USING TIMESTAMP. */
+  @Nullable Long timestamp(Invocation invocation) {
     return timestampNode == null
-        ? WriteClock.SYSTEM.next()
+        ? null
         : (Long) Conversions.toStored(value(timestampNode, invocation), ScalarType.BIGINT);
   }
 

@@ -13,7 +13,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** Finds the columns outside the primary key on whose values a write depends. */
+/** Finds the columns on whose values a write depends. */
 final class StoredValueUse {
   private StoredValueUse() {}
 
@@ -38,9 +38,6 @@ final class StoredValueUse {
             }
           });
     }
-    return used.build().asList().stream()
-        .map(table.columns()::get)
-        .filter(column -> !column.isKey())
-        .toList();
+    return used.build().asList().stream().map(table.columns()::get).toList();
   }
 }

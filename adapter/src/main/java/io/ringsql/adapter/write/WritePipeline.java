@@ -88,6 +88,27 @@ public final class WritePipeline {
     }
   }
 
+  /** Writes units that count as no rows, for a statement that has applied {@code rows} already. */
+  void writeAfter(long rows, Supplier<@Nullable List<RowWrite>> units) {
+    try {
+      for (List<RowWrite> unit = units.get(); unit != null; unit = units.get()) {
+        add(unit);
+      }
+      finish();
+    } catch (RingSqlException e) {
+      settle();
+      throw failedAfter(rows, e);
+    }
+  }
+
+  /** A statement that has changed rows must not be run again as if it had had no effect. */
+  static RingSqlException failedAfter(long rows, RingSqlException e) {
+    SqlState state = e.state() == SqlState.SCHEMA_CHANGED ? SqlState.OUTCOME_UNKNOWN : e.state();
+    return rows == 0
+        ? e
+        : state.error(e, "%s. %,d rows were applied before that", e.getMessage(), rows);
+  }
+
   private void send() {
     if (waitingUnits == 0) {
       return;
@@ -98,7 +119,11 @@ public final class WritePipeline {
     invocation.cancellation().check();
     CompletableFuture<Void> done;
     try {
-      done = invocation.store().write(waiting.mutationsOf(table), invocation.options());
+      done =
+          waiting.send(
+              table,
+              invocation,
+              mutations -> invocation.store().write(mutations, invocation.options()));
     } catch (RingSqlException refused) {
       done = CompletableFuture.failedFuture(refused);
     }

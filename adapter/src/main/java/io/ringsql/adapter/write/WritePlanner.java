@@ -1,12 +1,9 @@
 package io.ringsql.adapter.write;
 
-import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+import static io.ringsql.adapter.write.QuerySyntax.select;
 
 import io.ringsql.adapter.builtin.BuiltIns;
 import io.ringsql.adapter.command.Command;
-import io.ringsql.adapter.dialect.AggregateCalls;
-import io.ringsql.adapter.dialect.Analysis;
-import io.ringsql.adapter.expression.CellFunction;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.statement.SqlStatement;
@@ -20,17 +17,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.jspecify.annotations.Nullable;
 
 /** Plans INSERT, UPDATE and DELETE. Whatever they read or compute is planned as a query. */
 public final class WritePlanner {
@@ -91,114 +81,23 @@ public final class WritePlanner {
   }
 
   public Command update(SqlStatement.Update update) {
-    Table table = writable(update.table());
-    List<Column> columns = new ArrayList<>(table.primaryKey());
-    List<SqlNode> selectList = keyColumns(table);
-    for (SqlStatement.Assignment assignment : update.assignments()) {
-      Column column = table.column(assignment.column());
-      if (column.isKey()) {
-        throw SqlState.INVALID_STATEMENT.error(
-            "Column '%s' is in the primary key, so UPDATE cannot change it."
-                + " Insert the new row and delete the old one",
-            column.name());
-      }
-      if (AggregateCalls.occurIn(assignment.value())) {
-        throw SqlState.INVALID_STATEMENT.error(
-            "UPDATE changes each row alone, so SET takes an aggregate only in a subquery");
-      }
-      columns.add(column);
-      selectList.add(CellFunction.TTL.createCall(ZERO, name(column.name())));
-      selectList.add(CellFunction.WRITETIME.createCall(ZERO, name(column.name())));
-    }
-    RowLayout layout = new RowLayout(table, columns);
-    if (columns.stream().anyMatch(WritePlanner::isCounter)) {
-      return counters(update, layout);
-    }
-    int firstComputed = selectList.size();
-    Cells cells = new Cells(selectList);
-    update.assignments().forEach(each -> cells.add(each.value(), table.column(each.column())));
-    UpdateRows plain =
-        new UpdateRows(
-            layout, update.using(), cells, queries.plan(analyze(update, layout, selectList)));
-    List<SqlNode> inputs = keyColumns(table);
-    inputs.addAll(selectList.subList(firstComputed, selectList.size()));
-    RelNode assigned = analyze(update, layout, inputs).root().rel;
-    if (assigned instanceof Project values && values.containsOver()) {
-      throw SqlState.INVALID_STATEMENT.error(
-          "UPDATE changes each row alone, so SET takes a window function only in a subquery");
-    }
-    List<Column> compared = StoredValueUse.in(assigned, table);
-    return compared.isEmpty() ? plain : conditional(update, plain, selectList, compared);
+    return new ChangePlanner(queries, update, writable(update.table()))
+        .update(update.assignments());
   }
 
   public Command delete(SqlStatement.Delete delete) {
     if (delete.using().ttl() != null) {
       throw SqlState.INVALID_STATEMENT.error("DELETE takes USING TIMESTAMP, but no TTL");
     }
-    Table table = writable(delete.table());
-    RowLayout layout = new RowLayout(table, table.primaryKey());
-    Analysis analysis = analyze(delete, layout, keyColumns(table));
-    DeleteRows plain = new DeleteRows(layout, delete.using(), queries.plan(analysis));
-    List<Column> compared = StoredValueUse.in(analysis.root().rel, table);
-    return compared.isEmpty() ? plain : conditional(delete, plain, keyColumns(table), compared);
+    return new ChangePlanner(queries, delete, writable(delete.table())).delete();
   }
 
-  /** Makes a compare-and-set of a write whose query has {@code selectList}. */
-  private <C extends WriteCommand & RowEdit> Command conditional(
-      SqlStatement.RowChange change, C plain, List<SqlNode> selectList, List<Column> compared) {
-    refuseTimestamp(change.using());
-    RowLayout layout = plain.layout;
-    Table table = layout.table();
-    if (compared.stream().anyMatch(WritePlanner::isCounter)) {
-      throw SqlState.INVALID_STATEMENT.error("A write cannot depend on the value of a counter");
-    }
-    List<Column> stamped =
-        Stream.concat(compared.stream(), layout.regularColumns().stream()).distinct().toList();
-    List<SqlNode> fields = new ArrayList<>(selectList);
-    stamped.forEach(
-        column -> fields.add(CellFunction.WRITETIME.createCall(ZERO, name(column.name()))));
-    compared.forEach(column -> fields.add(name(column.name())));
-    QueryPlan allRows = queries.plan(analyze(change, layout, fields));
-    SqlNode where = change.where();
-    for (Column key : table.primaryKey()) {
-      SqlNode same =
-          SqlStdOperatorTable.IS_NOT_DISTINCT_FROM.createCall(
-              ZERO, name(key.name()), queries.addArgument(key));
-      where = where == null ? same : SqlStdOperatorTable.AND.createCall(ZERO, same, where);
-    }
-    QueryPlan oneRow = queries.plan(analyze(change, layout, fields, where));
-    return new ConditionalChange(
-        change instanceof SqlStatement.Update
-            ? "Conditionally update"
-            : "Conditionally delete from",
-        layout,
-        new ConditionalChange.Reads(allRows, oneRow, stamped.size(), compared),
-        plain,
-        plain.signature());
-  }
-
-  private static void refuseTimestamp(Using using) {
+  static void refuseTimestamp(Using using) {
     if (using.timestamp() != null) {
       throw SqlState.INVALID_STATEMENT.error(
-          "A write with IF NOT EXISTS, or that depends on stored values, cannot have USING TIMESTAMP: the store picks a time after what it read");
+          "A write with IF, or that depends on stored values, cannot have USING TIMESTAMP:"
+              + " the store picks a time after what it read");
     }
-  }
-
-  private Command counters(SqlStatement.Update update, RowLayout layout) {
-    Table table = layout.table();
-    Analysis keys = analyze(update, layout, keyColumns(table));
-    if (!update.using().equals(Using.NOTHING)
-        || !StoredValueUse.in(keys.root().rel, table).isEmpty()) {
-      throw SqlState.INVALID_STATEMENT.error(
-          "An update of counters takes no USING, and conditions only on the primary key");
-    }
-    List<SqlNode> computed = new ArrayList<>();
-    Cells amounts = new Cells(computed);
-    update
-        .assignments()
-        .forEach(each -> amounts.add(CounterUpdate.amount(each), table.column(each.column())));
-    QueryPlan query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
-    return new CounterUpdate(layout, queries.plan(keys), amounts, query);
   }
 
   static boolean isCounter(Column column) {
@@ -229,32 +128,6 @@ public final class WritePlanner {
     }
   }
 
-  private Analysis analyze(
-      SqlStatement.RowChange change, RowLayout layout, List<SqlNode> selectList) {
-    return analyze(change, layout, selectList, change.where());
-  }
-
-  private Analysis analyze(
-      SqlStatement.RowChange change,
-      RowLayout layout,
-      List<SqlNode> selectList,
-      @Nullable SqlNode condition) {
-    Table table = layout.table();
-    SqlNode from = new SqlIdentifier(List.of(table.keyspace(), table.name()), ZERO);
-    String alias = change.alias();
-    if (alias != null) {
-      from = SqlStdOperatorTable.AS.createCall(ZERO, from, name(alias));
-    }
-    SqlNode where = condition;
-    if (change instanceof SqlStatement.Update && layout.hasStatics() && !layout.isAllStatic()) {
-      // A partition with only static cells shows as a row, but has none to update.
-      SqlNode isRow =
-          SqlStdOperatorTable.IS_NOT_NULL.createCall(ZERO, name(table.clustering().get(0).name()));
-      where = where == null ? isRow : SqlStdOperatorTable.AND.createCall(ZERO, where, isRow);
-    }
-    return queries.analyze(select(selectList, from, where));
-  }
-
   /** Returns the rows of a VALUES list, or none for any other query. */
   private static List<List<SqlNode>> rowsOf(SqlNode source) {
     return source.getKind() == SqlKind.VALUES
@@ -269,20 +142,5 @@ public final class WritePlanner {
           "INSERT gives %d values for the %d columns %s",
           values, columns.size(), columns.stream().map(Column::name).toList());
     }
-  }
-
-  private static List<SqlNode> keyColumns(Table table) {
-    return new ArrayList<>(table.primaryKey().stream().map(key -> name(key.name())).toList());
-  }
-
-  private static SqlNode name(String name) {
-    return new SqlIdentifier(name, ZERO.withQuoting(true));
-  }
-
-  private static SqlNode select(
-      List<SqlNode> list, @Nullable SqlNode from, @Nullable SqlNode where) {
-    SqlNodeList fields = new SqlNodeList(list, ZERO);
-    return new SqlSelect(
-        ZERO, null, fields, from, where, null, null, null, null, null, null, null, null);
   }
 }

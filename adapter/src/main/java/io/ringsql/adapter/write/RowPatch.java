@@ -1,0 +1,14 @@
+package io.ringsql.adapter.write;
+
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.RowId;
+import java.util.List;
+
+/**
+ * What an UPDATE or DELETE does to one row, or to a partition's static cells. Its changes have no
+ * timestamps yet.
+ *
+ * @param seen the latest timestamp that was read among what it replaces
+ * @param fillsNull whether it sets a cell that was NULL, where a later tombstone may lie unseen
+ */
+record RowPatch(RowId row, List<Change> changes, long seen, boolean fillsNull) {}
