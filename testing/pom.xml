@@ -177,7 +177,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Adds the tests that need three Cassandra nodes, on 127.0.0.1 to 127.0.0.3. -->
+    <!-- Adds the tests that need several Cassandra nodes, on 127.0.0.1 to 127.0.0.3. -->
     <profile>
       <id>cluster</id>
       <properties>

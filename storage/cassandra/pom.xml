@@ -14,6 +14,11 @@
   <artifactId>ringsql-storage-cassandra</artifactId>
   <description>The Store on an Apache Cassandra cluster</description>
 
+  <properties>
+    <!-- The server that tests start. -->
+    <cassandra.version>5.0.9</cassandra.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ringsql</groupId>
@@ -55,7 +60,7 @@
           <dependency>
             <groupId>org.apache.cassandra</groupId>
             <artifactId>cassandra-all</artifactId>
-            <version>5.0.9</version>
+            <version>${cassandra.version}</version>
           </dependency>
         </dependencies>
         <executions>
@@ -86,4 +91,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Every module's tests start the oldest release that is supported. -->
+    <profile>
+      <id>cassandra4</id>
+      <properties>
+        <cassandra.version>4.1.10</cassandra.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -8,6 +8,15 @@ public enum Consistency {
   LOCAL_ONE,
   LOCAL_QUORUM;
 
+  /** Returns this level, or the quorum of the same data centres if that is stronger. */
+  public Consistency atLeastQuorum() {
+    return switch (this) {
+      case ONE, QUORUM -> QUORUM;
+      case LOCAL_ONE, LOCAL_QUORUM -> LOCAL_QUORUM;
+      case ALL -> ALL;
+    };
+  }
+
   /** Returns how many of {@code replicas} in one data centre must answer. */
   public int required(int replicas) {
     return switch (this) {

@@ -5,6 +5,8 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -52,6 +54,16 @@ public interface Store extends AutoCloseable {
   /** Returns the names of a table's indexes that the schema leaves out, as no read can use them. */
   default List<String> unlistedIndexes(Table table) {
     return List.of();
+  }
+
+  /** Returns the columns of which this client's role reads masks in place of the stored values. */
+  default List<Column> maskedColumns(Table table, Duration timeout) {
+    return List.of();
+  }
+
+  /** Returns the replication that fits this store, with up to {@code factor} copies in one site. */
+  default Replication replicationFor(int factor) {
+    return new Replication.Simple(factor);
   }
 
   /** Returns what stamps this client's writes. It follows the store's time, not the client's. */

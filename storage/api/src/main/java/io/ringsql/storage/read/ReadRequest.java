@@ -1,6 +1,7 @@
 package io.ringsql.storage.read;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
@@ -14,6 +15,8 @@ import java.util.List;
  * @param limit the most rows to return
  * @param pageRows the most rows in a page. A store also ends a page that grows large in bytes, or
  *     that has examined many rows
+ * @param nullsHigh clustering columns whose stored order the caller takes for one in which NULL
+ *     sorts high. A store that keeps NULL low fails the read if one would be out of place
  */
 public record ReadRequest(
     Table table,
@@ -23,9 +26,22 @@ public record ReadRequest(
     Filter filter,
     long partitionLimit,
     long limit,
-    int pageRows) {
+    int pageRows,
+    List<Column> nullsHigh) {
   public static final long UNLIMITED = Long.MAX_VALUE;
   public static final int DEFAULT_PAGE_ROWS = 5000;
+
+  public ReadRequest(
+      Table table,
+      Source source,
+      boolean reversed,
+      List<Selector> selectors,
+      Filter filter,
+      long partitionLimit,
+      long limit,
+      int pageRows) {
+    this(table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, List.of());
+  }
 
   /** Returns a request for every column of every row of {@code source}. */
   public static ReadRequest of(Table table, Source source) {
@@ -56,31 +72,31 @@ public record ReadRequest(
 
   public ReadRequest withSource(Source source) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
   }
 
   public ReadRequest withReversed(boolean reversed) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
   }
 
   public ReadRequest withSelectors(List<Selector> selectors) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
   }
 
   public ReadRequest withFilter(Filter filter) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
   }
 
   public ReadRequest withLimits(long partitionLimit, long limit) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
   }
 
   public ReadRequest withPageRows(int pageRows) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows);
+        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
   }
 }

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * still come in several such groups, so the caller combines them. The read can have no limit.
  */
 public record Selector(Column column, Aspect aspect) {
+  /**
+   * The {@link Aspect#EXPIRY} of a value that no write could restore: its elements expire at
+   * different times, or the store does not show when. A write that states it is refused.
+   */
+  public static final long UNKNOWN_EXPIRY = Long.MAX_VALUE;
+
   /** The types whose sums fit a long, since no page examines 2^32 rows. */
   private static final Set<DataType> NARROW =
       Set.of(ScalarType.TINYINT, ScalarType.SMALLINT, ScalarType.INT);

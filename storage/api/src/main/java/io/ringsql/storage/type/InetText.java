@@ -1,12 +1,16 @@
 package io.ringsql.storage.type;
 
 import io.ringsql.storage.error.SqlState;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.util.regex.Pattern;
 
 /** IP addresses as text. Host names are refused, so that no value causes a DNS lookup. */
 public final class InetText {
+  private static final int IPV4_BYTES = 4;
+  private static final int IPV6_BYTES = 16;
   private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
   private static final Pattern LITERAL =
       Pattern.compile(OCTET + "(\\." + OCTET + "){3}|[0-9a-fA-F]{0,4}:[0-9a-fA-F:.]{1,44}");
@@ -21,7 +25,11 @@ public final class InetText {
   static byte[] toBytes(String text) {
     try {
       if (LITERAL.matcher(text).matches()) {
-        return InetAddress.getByName(text).getAddress();
+        byte[] address = InetAddress.getByName(text).getAddress();
+        // The JDK shortens an IPv4-mapped address to four bytes, which are another value.
+        return address.length == IPV4_BYTES && text.contains(":")
+            ? ByteBuffer.allocate(IPV6_BYTES).putLong(0).putInt(0xffff).put(address).array()
+            : address;
       }
     } catch (UnknownHostException e) {
       throw SqlState.INVALID_CAST.error(e, "'%s' is not an IP address", text);
@@ -31,7 +39,11 @@ public final class InetText {
 
   static String fromBytes(byte[] address) {
     try {
-      return InetAddress.getByAddress(address).getHostAddress();
+      InetAddress parsed =
+          address.length == IPV6_BYTES
+              ? Inet6Address.getByAddress(null, address, /* scope_id= */ -1)
+              : InetAddress.getByAddress(address);
+      return parsed.getHostAddress();
     } catch (UnknownHostException e) {
       throw SqlState.CORRUPT_DATA.error(e, "%d bytes cannot be an IP address", address.length);
     }

@@ -26,8 +26,7 @@ public sealed interface Change {
    * @param ttl seconds until what is written here expires; 0 is never. The table's default has
    *     already been applied
    * @param expiresAt unless 0, the moment at which it expires, in place of {@code ttl}, in
-   *     milliseconds since 1970. It may be past. Cassandra rounds it up to a second, and refuses it
-   *     in a conditional write
+   *     milliseconds since 1970. It may be past. Cassandra rounds it up to a second
    */
   record Put(
       List<Object> clustering,

@@ -3,6 +3,7 @@ package io.ringsql.storage.write;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
@@ -65,6 +66,13 @@ public final class MutationCheck {
     for (int i = 0; i < put.columns().size(); i++) {
       Object value = put.values().get(i);
       int length = value == null ? 0 : put.columns().get(i).type().encodedLength(value);
+      if (value != null && put.expiresAt() == Selector.UNKNOWN_EXPIRY) {
+        throw SqlState.UNSUPPORTED.error(
+            "Column '%s' of %s would not keep its expiry. A collection's elements expire at"
+                + " different times, or Cassandra is older than 5.0 and does not show when they do."
+                + " An UPDATE can state USING TTL",
+            put.columns().get(i).name(), table.qualifiedName());
+      }
       Limit.VALUE_BYTES.check(length);
       bytes += length;
     }

@@ -74,6 +74,13 @@ final class ScalarTypeTest {
   }
 
   @Test
+  void anIpv4MappedAddressKeepsItsSixteenBytes() {
+    String mapped = InetText.canonical("::ffff:1.2.3.4");
+    assertThat(mapped).isEqualTo("0:0:0:0:0:ffff:102:304");
+    assertThat(ScalarType.INET.decode(ScalarType.INET.encode(mapped), 0, 16)).isEqualTo(mapped);
+  }
+
+  @Test
   void bytesOfTheWrongLengthAreRefused() {
     assertFails(SqlState.CORRUPT_DATA, () -> ScalarType.INT.decode(new byte[8], 0, 8));
   }

@@ -5,6 +5,7 @@ import io.ringsql.storage.Admin;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.catalog.Masks;
 import io.ringsql.storage.cassandra.read.Reader;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Requests;
@@ -19,6 +20,8 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -26,7 +29,9 @@ import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -36,18 +41,20 @@ final class CassandraStore implements Store {
   private final WriteClock clock;
   private final Catalog catalog;
   private final Topology topology;
+  private final Masks masks;
   private final Requests requests;
   private final Reader reader;
   private final SchemaChanger schemaChanger;
 
-  CassandraStore(CqlSession session, Duration timeout) {
+  CassandraStore(CqlSession session, String role, Duration timeout) {
     this.session = session;
     this.catalog = new Catalog(session);
     this.topology = new Topology(session);
+    this.masks = new Masks(session, role);
     this.requests = new Requests(session, catalog);
     this.clock = NodeClock.follow(requests, timeout);
-    this.reader = new Reader(requests, catalog, topology);
-    this.schemaChanger = new SchemaChanger(session, catalog);
+    this.reader = new Reader(requests, catalog, masks, topology, clock);
+    this.schemaChanger = new SchemaChanger(session, catalog, topology, reader);
   }
 
   @Override
@@ -86,6 +93,22 @@ final class CassandraStore implements Store {
     return catalog.unlistedIndexes(table);
   }
 
+  @Override
+  public List<Column> maskedColumns(Table table, Duration timeout) {
+    requests.checkOpen();
+    return masks.of(table, timeout);
+  }
+
+  /**
+   * Cassandra counts a quorum by the factor, so each data centre gets no more than it has nodes.
+   */
+  @Override
+  public Replication replicationFor(int factor) {
+    Map<String, Integer> factors = new HashMap<>();
+    topology.datacenters().forEach((name, nodes) -> factors.put(name, Math.min(factor, nodes)));
+    return new Replication.PerDatacenter(factors);
+  }
+
   /** CQL's SUM wraps, and its GROUP BY takes only a prefix of the primary key. */
   @Override
   public boolean summarizes() {
@@ -116,7 +139,7 @@ final class CassandraStore implements Store {
   @Override
   public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
     requests.checkOpen();
-    return CompareAndSet.run(requests, clock, write, options);
+    return CompareAndSet.run(requests, masks, clock, write, options);
   }
 
   @Override

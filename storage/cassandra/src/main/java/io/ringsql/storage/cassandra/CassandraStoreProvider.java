@@ -15,6 +15,7 @@ public final class CassandraStoreProvider implements StoreProvider {
 
   @Override
   public Store open(StoreTarget target, Duration timeout) {
-    return new CassandraStore(Sessions.open(target, timeout), timeout);
+    return new CassandraStore(
+        Sessions.open(target, timeout), target.options().getOrDefault("user", ""), timeout);
   }
 }

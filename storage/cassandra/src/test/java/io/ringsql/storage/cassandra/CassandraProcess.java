@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,13 +58,15 @@ final class CassandraProcess {
   private final Path log;
 
   /** Starts the server with these entries as its cassandra.yaml, and does not wait for it. */
-  CassandraProcess(Path folder, Map<String, Object> settings) throws IOException {
+  CassandraProcess(Path folder, String datacenter, Map<String, Object> settings)
+      throws IOException {
     Files.createDirectories(folder);
     Path yaml =
         Files.write(
             folder.resolve("cassandra.yaml"),
             settings.entrySet().stream().map(it -> it.getKey() + ": " + it.getValue()).toList());
     Path logging = Files.writeString(folder.resolve("logback.xml"), LOGGING);
+    Path place = Files.writeString(folder.resolve("rackdc"), "rack=rack1\ndc=" + datacenter);
     String libraries = libraries();
 
     List<String> command = new ArrayList<>();
@@ -72,6 +75,7 @@ final class CassandraProcess {
     words(OPENED_PACKAGES).forEach(name -> command.add("--add-opens=" + name + "=ALL-UNNAMED"));
     command.add("-javaagent:" + memoryMeter(libraries));
     command.add("-Dcassandra.config=" + yaml.toUri());
+    command.add("-Dcassandra-rackdc.properties=" + place.toUri());
     command.add("-Dcassandra.storagedir=" + folder);
     command.add("-Djava.io.tmpdir=" + folder);
     command.add("-Dlogback.configurationFile=" + logging);
@@ -99,6 +103,15 @@ final class CassandraProcess {
 
   private String output() throws IOException {
     return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  /** Says whether the build has put a release before 5.0 on the server's class path. */
+  static boolean isBefore5() {
+    try {
+      return libraries().contains("cassandra-all-4.");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String libraries() throws IOException {

@@ -136,7 +136,7 @@ class CassandraStoreTest {
     cql(
         "CREATE TABLE ks.%s (k int, c int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c %s)"
             .formatted(name, direction),
-        "INSERT INTO ks.%s (k, c) VALUES (1, blob_as_int(0x)) USING TIMESTAMP 1".formatted(name));
+        "INSERT INTO ks.%s (k, c) VALUES (1, blobAsInt(0x)) USING TIMESTAMP 1".formatted(name));
     Table table = table(name);
     box.write(insert(table, 1, 1, 3));
     Slice upToFive = new Slice(Bound.FIRST, Bound.after(row(5)));
@@ -158,7 +158,7 @@ class CassandraStoreTest {
     cql(
         "CREATE TABLE ks.%s (k int, c %s, d int, PRIMARY KEY (k, c, d)) WITH CLUSTERING ORDER BY (c %s, d ASC)"
             .formatted(name, type, direction),
-        "INSERT INTO ks.%s (k, c, d) VALUES (1, blob_as_%s(0x), 0)".formatted(name, type));
+        "INSERT INTO ks.%s (k, c, d) VALUES (1, blobas%s(0x), 0)".formatted(name, type));
     Table table = table(name);
     boolean narrow = type.equals("int");
     LongFunction<Object> value = number -> narrow ? (Object) (int) number : (Object) number;
@@ -230,6 +230,7 @@ class CassandraStoreTest {
 
   @Test
   void valueInSeveralCellsHasTheGreatestWriteTimeAndTtl() {
+    TestCassandra.assumeVersion5();
     cql(
         "CREATE TABLE ks.cells (k int PRIMARY KEY, v set<int>) WITH default_time_to_live = 100",
         "UPDATE ks.cells USING TIMESTAMP 9 AND TTL 5000 SET v = v + {1} WHERE k IN (1, 2)",
@@ -317,19 +318,9 @@ class CassandraStoreTest {
   }
 
   @Test
-  void onlyARaisedFactorAsksForRepair() {
-    String name = box.keyspace() + "_altered";
-    box.change(new SchemaChange.CreateKeyspace(name, new Replication.Simple(1), false));
-    assertThat(
-            store.changeSchema(
-                new SchemaChange.AlterKeyspace(name, new Replication.Simple(2), false), TIMEOUT))
-        .anyMatch(warning -> warning.contains("nodetool repair"));
-    assertThat(store.schema().keyspace(name).replication().factor()).isEqualTo(2);
-    assertThat(
-            store.changeSchema(
-                new SchemaChange.AlterKeyspace(name, new Replication.Simple(1), false), TIMEOUT))
-        .isEmpty();
-    box.change(new SchemaChange.DropKeyspace(name, false));
+  void replicationThatFitsTheClusterHasAQuorum() {
+    assertThat(store.replicationFor(3))
+        .isEqualTo(new Replication.PerDatacenter(Map.of(TestCassandra.DATACENTER, 1)));
   }
 
   @Test

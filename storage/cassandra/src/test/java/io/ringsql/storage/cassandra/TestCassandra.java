@@ -1,10 +1,13 @@
 package io.ringsql.storage.cassandra;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import io.ringsql.storage.security.Tls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -14,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +34,8 @@ public final class TestCassandra implements AutoCloseable {
   /** The name and the password of the user that a {@link #secured} node starts with. */
   public static final String SUPERUSER = "cassandra";
 
+  public static final int MAX_PAGE_ROWS = 50;
+
   private static final String LISTENING = "Startup complete";
 
   private static TestCassandra shared;
@@ -39,6 +45,7 @@ public final class TestCassandra implements AutoCloseable {
   private final int port;
   private final int storagePort;
   private CqlSession session;
+  private CqlSessionBuilder sessionBuilder = CqlSession.builder();
 
   private TestCassandra() throws IOException {
     folder = Files.createTempDirectory("cassandra");
@@ -61,34 +68,69 @@ public final class TestCassandra implements AutoCloseable {
 
   /** Nodes on 127.0.0.1, 127.0.0.2 and so on. */
   public static TestCassandra cluster(int size) {
-    return start(size, Map.of(), LISTENING);
+    return start(Collections.nCopies(size, DATACENTER), Map.of(), LISTENING);
+  }
+
+  /** A node in each of these data centres, the first of which must be {@link #DATACENTER}. */
+  public static TestCassandra across(String... datacenters) {
+    return start(List.of(datacenters), Map.of(), LISTENING);
+  }
+
+  /** Says whether the nodes are of Cassandra 4.1, as in the profile {@code cassandra4}. */
+  public static boolean isBefore5() {
+    return CassandraProcess.isBefore5();
+  }
+
+  /** Skips the rest of a test that needs what came with Cassandra 5. */
+  public static void assumeVersion5() {
+    assumeFalse(isBefore5(), "needs Cassandra 5");
   }
 
   /** One node with this partitioner, such as {@code RandomPartitioner}. */
   public static TestCassandra partitionedBy(String partitioner) {
-    return start(1, Map.of("partitioner", "org.apache.cassandra.dht." + partitioner), LISTENING);
+    return start(
+        List.of(DATACENTER),
+        Map.of("partitioner", "org.apache.cassandra.dht." + partitioner),
+        LISTENING);
   }
 
-  /** One node that demands a password, and TLS with the key in this PKCS #12 store. */
+  /**
+   * One node that demands a password, and TLS with the key in this PKCS #12 store. It checks
+   * permissions, masks columns, and gives an ordinary role pages of up to {@link #MAX_PAGE_ROWS}.
+   */
   public static TestCassandra secured(Path keystore, String keystorePassword) {
     String tls =
         "{enabled: true, optional: false, store_type: PKCS12, keystore: '%s', keystore_password: '%s'}"
             .formatted(keystore, keystorePassword);
-    return start(
-        1,
-        Map.of("authenticator", "PasswordAuthenticator", "client_encryption_options", tls),
-        LISTENING,
-        "Created default superuser role");
+    Map<String, Object> extras = new HashMap<>();
+    extras.put("authenticator", "PasswordAuthenticator");
+    extras.put("authorizer", "CassandraAuthorizer");
+    extras.put("client_encryption_options", tls);
+    extras.put("page_size_fail_threshold", MAX_PAGE_ROWS);
+    if (!isBefore5()) {
+      extras.put("dynamic_data_masking_enabled", true);
+    }
+    TestCassandra cassandra =
+        start(List.of(DATACENTER), extras, LISTENING, "Created default superuser role");
+    Map<String, String> trust =
+        Map.of("truststore", keystore.toString(), "truststorePassword", keystorePassword);
+    cassandra.sessionBuilder =
+        CqlSession.builder()
+            .withAuthCredentials(SUPERUSER, SUPERUSER)
+            .withSslContext(Tls.forClient(trust));
+    return cassandra;
   }
 
-  private static TestCassandra start(int size, Map<String, Object> extras, String... logLines) {
+  private static TestCassandra start(
+      List<String> datacenters, Map<String, Object> extras, String... logLines) {
     try {
       TestCassandra cassandra = new TestCassandra();
-      for (int index = 0; index < size; index++) {
+      for (int index = 0; index < datacenters.size(); index++) {
         Map<String, Object> settings = cassandra.settings(index);
         settings.putAll(extras);
         CassandraProcess node =
-            new CassandraProcess(cassandra.folder.resolve("node" + index), settings);
+            new CassandraProcess(
+                cassandra.folder.resolve("node" + index), datacenters.get(index), settings);
         cassandra.nodes.add(node);
         for (String line : logLines) {
           node.awaitLogLine(line);
@@ -113,10 +155,14 @@ public final class TestCassandra implements AutoCloseable {
 
   /** The first node's HOST:PORT. */
   public String location() {
-    return address(0) + ":" + port;
+    return location(0);
   }
 
-  /** The plain driver, with no password or TLS. It keeps no schema metadata. Do not close it. */
+  public String location(int node) {
+    return address(node) + ":" + port;
+  }
+
+  /** The plain driver, with all rights. It keeps no schema metadata. Do not close it. */
   public synchronized CqlSession session() {
     if (session == null) {
       Duration patience = Duration.ofMinutes(1);
@@ -131,7 +177,7 @@ public final class TestCassandra implements AutoCloseable {
               .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
               .build();
       session =
-          CqlSession.builder()
+          sessionBuilder
               .addContactPoint(new InetSocketAddress(address(0), port))
               .withLocalDatacenter(DATACENTER)
               .withConfigLoader(options)
@@ -190,7 +236,7 @@ public final class TestCassandra implements AutoCloseable {
     Map<String, Object> settings = new HashMap<>();
     settings.put("cluster_name", folder.getFileName());
     settings.put("partitioner", "org.apache.cassandra.dht.Murmur3Partitioner");
-    settings.put("endpoint_snitch", "SimpleSnitch");
+    settings.put("endpoint_snitch", "GossipingPropertyFileSnitch");
     settings.put("num_tokens", 16);
     settings.put("listen_address", address(node));
     settings.put("rpc_address", address(node));

@@ -18,6 +18,7 @@ import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
@@ -30,6 +31,7 @@ import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -71,7 +73,8 @@ class TransactionsAndIndexesTest {
   }
 
   private static Change set(String column, Object value) {
-    return new Change.Put(List.of(1), List.of(cells.column(column)), row(value), false, 0, 0);
+    return new Change.Put(
+        List.of(1), List.of(cells.column(column)), Collections.singletonList(value), false, 0, 0);
   }
 
   private static Map<Column, Object> is(String column, Object value) {
@@ -89,6 +92,7 @@ class TransactionsAndIndexesTest {
   }
 
   private static Index index(Table table, String column) {
+    TestCassandra.assumeVersion5();
     String name = table.name() + "_" + column;
     box.change(new SchemaChange.CreateIndex(box.keyspace(), name, table.name(), column, true));
     return indexes(table).stream().filter(i -> i.column().equals(column)).findAny().orElseThrow();
@@ -128,12 +132,39 @@ class TransactionsAndIndexesTest {
     assertThat(swap("nulls", is("a", null), set("a", 1))).isFalse();
     assertThat(read("nulls", "a")).isEmpty();
     box.write(insert(cells, 1, "nulls", 1));
+    assertThat(swap("nulls", is("a", null), set("a", null))).isTrue();
     assertThat(swap("nulls", is("l", null), set("l", List.of(1)))).isTrue();
     assertThat(swap("nulls", is("a", null), set("a", 1))).isTrue();
     assertThat(swap("nulls", is("a", null), set("a", 2))).isFalse();
     cql("UPDATE ks.cells USING TIMESTAMP 2 SET b = blobAsInt(0x) WHERE k = 'nulls' AND c = 1");
     assertThat(swap("nulls", is("b", null), set("b", 7))).isTrue();
     assertThat(read("nulls", "b")).containsExactly(7);
+  }
+
+  @Test
+  void updateBringsBackNoRowThatHadOnlyItsKey() {
+    Change delete = new Change.Delete(Slice.of(List.of(1)), 0);
+    for (int i = 0; i < 40; i++) {
+      String key = "bare" + i;
+      box.write(insert(cells, 1, key, 1));
+      CompletableFuture<Boolean> update =
+          CompletableFuture.supplyAsync(() -> swap(key, is("b", null), set("b", 1)));
+      assertThat(swap(key, Map.of(), delete)).isTrue();
+      update.join();
+      assertThat(read(key, "b")).isEmpty();
+    }
+  }
+
+  @Test
+  void oneOfTwoClaimsOfARowWithOnlyItsKeyWins() {
+    for (int i = 0; i < 10; i++) {
+      String key = "claimed" + i;
+      box.write(insert(cells, 1, key, 1));
+      CompletableFuture<Boolean> other =
+          CompletableFuture.supplyAsync(() -> swap(key, is("b", null), set("b", 1)));
+      assertThat(swap(key, is("b", null), set("b", 1))).isNotEqualTo(other.join());
+      assertThat(box.read(partition(cells, key))).containsExactly(row(key, 1, null, null, 1, null));
+    }
   }
 
   @Test
@@ -151,6 +182,74 @@ class TransactionsAndIndexesTest {
     assertThat(swap("shared", is("s", 3), set("s", 4), set("a", 1))).isTrue();
     assertThat(swap("shared", is("a", 1), set("s", 5))).isTrue();
     assertThat(read("shared", "s")).containsExactly(5);
+  }
+
+  @Test
+  void firstStaticCellNeedsARowOfItsPartition() {
+    Change put = new Change.Put(List.of(), List.of(cells.column("s")), row(2), false, 0, 0);
+    Mutation onlyStatic = new Mutation(cells, key(cells, "first"), List.of(put));
+    ConditionalWrite write = new ConditionalWrite(onlyStatic, List.of(), is("s", null), 1);
+    assertThat(store.compareAndSet(write, QUORUM)).isFalse();
+    box.write(insert(cells, 1, "first", 1));
+    assertThat(store.compareAndSet(write, QUORUM)).isTrue();
+    assertThat(store.compareAndSet(write, QUORUM)).isFalse();
+    assertThat(box.read(partition(cells, "first")))
+        .containsExactly(row("first", 1, 2, null, null, null));
+  }
+
+  @Test
+  void writeThatAFutureDeleteHidesIsNoSuccess() {
+    long ahead = store.clock().next() + 300_000_000;
+    box.write(delete(cells, ahead, "hidden", Slice.ALL));
+    Change marker = new Change.Put(List.of(1), List.of(), List.of(), true, 0, 0);
+    assertFails(SqlState.WRONG_STATE, () -> swap("hidden", null, set("a", 1)));
+    assertFails(SqlState.WRONG_STATE, () -> swap("hidden", null, marker));
+
+    box.write(insert(cells, 1, "cell", 1, null, null, 1));
+    cql("DELETE a FROM ks.cells USING TIMESTAMP " + ahead + " WHERE k = 'cell' AND c = 1");
+    assertFails(SqlState.WRONG_STATE, () -> swap("cell", is("b", 1), set("a", 1)))
+        .hasMessageContaining("column 'a'");
+  }
+
+  @Test
+  void writeThatIsDeletedAtOnceIsASuccess() {
+    Change delete = new Change.Delete(Slice.of(List.of(1)), 0);
+    int rounds = 40;
+    CompletableFuture<Void> taker =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int taken = 0; taken < rounds; ) {
+                taken += read("queue", "a").isEmpty() || !swap("queue", Map.of(), delete) ? 0 : 1;
+              }
+            });
+    for (int given = 0; given < rounds && !taker.isDone(); ) {
+      given += read("queue", "a").isEmpty() && swap("queue", null, set("a", given)) ? 1 : 0;
+    }
+    taker.join();
+    assertThat(read("queue", "a")).isEmpty();
+  }
+
+  @Test
+  void rewrittenCellKeepsItsExpiryToTheSecond() {
+    cql("UPDATE ks.cells USING TTL 1000 SET a = 0 WHERE k = 'expiring' AND c = 1");
+    Column a = cells.column("a");
+    ReadRequest expiry =
+        partition(cells, "expiring")
+            .withSelectors(List.of(new Selector(a, Selector.Aspect.EXPIRY)));
+    List<List<Object>> first = box.read(expiry);
+    long start = store.clock().now().getEpochSecond();
+    // The rounds cross the start of a second, at which a TTL would gain or lose one.
+    for (int i = 1; store.clock().now().getEpochSecond() < start + 2; i++) {
+      long at = (Long) box.read(expiry).get(0).get(0);
+      Change put =
+          new Change.Put(List.of(1), List.of(a), row(i), false, store.clock().next(), 0, at);
+      if (i % 2 == 0) {
+        box.write(new Mutation(cells, key(cells, "expiring"), List.of(put, set("b", i))));
+      } else {
+        assertThat(swap("expiring", is("a", i - 1), put, set("b", i))).isTrue();
+      }
+      assertThat(box.read(expiry)).isEqualTo(first);
+    }
   }
 
   @Test
@@ -253,6 +352,7 @@ class TransactionsAndIndexesTest {
   @ParameterizedTest
   @CsvSource({"attached, USING 'sai'", "legacy, USING 'legacy_local_table'"})
   void indexesOnKeysAndStaticCellsMissNoRow(String name, String kind) {
+    TestCassandra.assumeVersion5();
     Table table =
         create(name, "k int, p int, c int, s int STATIC, t text, PRIMARY KEY ((k, p), c)");
     String into = "INSERT INTO ks." + name;
@@ -272,6 +372,7 @@ class TransactionsAndIndexesTest {
 
   @Test
   void indexesOfOtherClientsAreUsedWhereTheyFindEqualValues() {
+    TestCassandra.assumeVersion5();
     Table table = create("theirs", "k int PRIMARY KEY, \"Name\" text, d decimal, tags set<int>");
     box.write(insert(table, 1, 1, "Ann"), insert(table, 1, 2, "ANN"), insert(table, 1, 3, "ann"));
     long version = store.schema().version();

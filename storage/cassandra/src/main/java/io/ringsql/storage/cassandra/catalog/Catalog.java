@@ -8,6 +8,7 @@ import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,11 @@ public final class Catalog {
 
   public String comment(Table table) {
     return metadata(table).map(Keyspaces::comment).orElse("");
+  }
+
+  /** Says whether all of a table's present tombstones are past their grace after some time. */
+  public boolean purgesBy(Table table, Duration time) {
+    return metadata(table).filter(found -> Keyspaces.purgesBy(found, time)).isPresent();
   }
 
   public boolean hasIndex(Table table) {

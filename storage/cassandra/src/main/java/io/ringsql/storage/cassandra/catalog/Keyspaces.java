@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Table;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ final class Keyspaces {
       Set.of("system", "system_auth", "system_distributed", "system_schema", "system_traces");
 
   private static final CqlIdentifier COMMENT = CqlIdentifier.fromInternal("comment");
+  private static final CqlIdentifier GC_GRACE = CqlIdentifier.fromInternal("gc_grace_seconds");
+  private static final CqlIdentifier COMPACTION = CqlIdentifier.fromInternal("compaction");
   private static final CqlIdentifier DEFAULT_TTL =
       CqlIdentifier.fromInternal("default_time_to_live");
 
@@ -50,6 +53,18 @@ final class Keyspaces {
 
   static String comment(RelationMetadata table) {
     return table.getOptions().get(COMMENT) instanceof String text ? text : "";
+  }
+
+  /**
+   * Says whether a read as of {@code time} from now leaves out all that has expired or been
+   * deleted.
+   */
+  static boolean purgesBy(RelationMetadata table, Duration time) {
+    Map<CqlIdentifier, Object> options = table.getOptions();
+    return options.get(GC_GRACE) instanceof Integer grace
+        && grace < time.toSeconds()
+        && options.get(COMPACTION) instanceof Map<?, ?> compaction
+        && !Boolean.parseBoolean((String) compaction.get("only_purge_repaired_tombstones"));
   }
 
   private static Replication replication(Map<String, String> options) {

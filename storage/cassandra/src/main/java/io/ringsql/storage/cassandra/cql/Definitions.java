@@ -95,6 +95,15 @@ public final class Definitions {
     return alter(table) + " WITH comment = " + literal(comment);
   }
 
+  public static String listRoles(String role) {
+    return "LIST ROLES OF " + literal(role);
+  }
+
+  public static String listUnmask(Table table, String role) {
+    return "LIST UNMASK PERMISSION ON TABLE %s OF %s"
+        .formatted(qualified(table.keyspace(), table.name()), literal(role));
+  }
+
   /** Returns a type's name, with every nested collection frozen, as CQL demands. */
   static String typeName(DataType type) {
     return (type instanceof ScalarType ? type : freezeParts(type, false)).cqlName();

@@ -21,7 +21,7 @@ public final class KeyConstants {
   private static final char LAST_ASCII = 0x7f;
 
   /** The types of which Cassandra accepts a value of no bytes, which sorts first and reads null. */
-  static final Set<DataType> EMPTY_IS_NULL =
+  public static final Set<DataType> EMPTY_IS_NULL =
       Set.of(
           ScalarType.INT,
           ScalarType.BIGINT,

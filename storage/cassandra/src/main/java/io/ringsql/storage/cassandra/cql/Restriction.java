@@ -12,6 +12,7 @@ import io.ringsql.storage.type.SequenceType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,23 @@ public final class Restriction {
       cover(table.clustering(), slice.start(), slice.end(), found);
     }
     return found;
+  }
+
+  /** Returns the rows that start with {@code prefix} and go on with a value of no bytes. */
+  public static Restriction emptyAfter(List<ByteBuffer> prefix) {
+    return new Restriction(prefix, List.of(ByteBuffer.allocate(0)), ANY_VALUE);
+  }
+
+  /** Returns how many of the leading clustering columns this restricts. */
+  public int width() {
+    return isNone() ? 0 : prefix.size() + 1;
+  }
+
+  /** Returns the value of each restricted column, or null if one of them can have several. */
+  public @Nullable List<ByteBuffer> onlyPrefix() {
+    return isNone() || listed.size() == 1
+        ? Stream.concat(prefix.stream(), listed.stream()).toList()
+        : null;
   }
 
   public boolean isNone() {

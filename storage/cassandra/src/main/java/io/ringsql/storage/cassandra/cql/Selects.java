@@ -10,7 +10,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
 
-/** SELECT statements. None has a LIMIT, since the size of the page that is asked for does that. */
+/**
+ * SELECT statements. No read has a LIMIT, since the size of the page that is asked for does that.
+ */
 public final class Selects {
   private Selects() {}
 
@@ -19,9 +21,7 @@ public final class Selects {
     return switch (selector.aspect()) {
       case VALUE -> name;
       case WRITE_TIME -> "writetime(" + name + ")";
-      case TTL -> "ttl(" + name + ")";
-      // CQL shows no expiry, only the clock from which a TTL counts.
-      case EXPIRY -> "toUnixTimestamp(now())";
+      case TTL, EXPIRY -> "ttl(" + name + ")";
       case ROWS, COUNT, SUM, MIN, MAX ->
           throw SqlState.UNSUPPORTED.error("Cassandra is asked for no summaries");
     };
@@ -61,9 +61,17 @@ public final class Selects {
     return select(table, terms).whereEqual(List.of(column), List.of(value)).build();
   }
 
-  /** Returns a read that fails until the index on {@code column} can be used. */
-  public static Cql indexProbe(Table table, Column column) {
-    return indexed(table, token(table), column, anyValue((ScalarType) column.type()));
+  /** Returns a read that fails until a token's replicas can use the index on {@code column}. */
+  public static Cql indexProbe(Table table, Column column, long token) {
+    ByteBuffer value = anyValue((ScalarType) column.type());
+    CqlBuilder cql = select(table, token(table)).whereEqual(List.of(column), List.of(value));
+    return within(cql, table, new TokenRange(token - 1, token)).add(" LIMIT 1").build();
+  }
+
+  /** Returns a read with a condition on {@code column}, which Cassandra checks but never runs. */
+  public static String nothingWhere(Table table, Column column) {
+    CqlBuilder cql = select(table, CqlBuilder.quote(column.name()));
+    return cql.where().name(column).add(" = null LIMIT 0 ALLOW FILTERING").build().text();
   }
 
   private static ByteBuffer anyValue(ScalarType type) {

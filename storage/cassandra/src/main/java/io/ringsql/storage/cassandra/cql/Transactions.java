@@ -11,13 +11,13 @@ import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The statements of a lightweight transaction. The first carries the condition for all of them, and
@@ -30,7 +30,8 @@ public final class Transactions {
   private final List<Change.Put> puts = new ArrayList<>();
   private final boolean deletes;
 
-  public Transactions(ConditionalWrite write) {
+  /** The statements are to be run as of {@code secondsAgo} before {@code now}. */
+  public Transactions(ConditionalWrite write, Instant now, int secondsAgo) {
     Mutation mutation = write.mutation();
     this.table = mutation.table();
     this.key = WireValues.encode(table.partitionKey(), mutation.key().values());
@@ -39,7 +40,7 @@ public final class Transactions {
       if (!staysInRow(change, write.clustering())) {
         throw SqlState.INVALID_ARGUMENT.error("A conditional write changes only the row it names");
       } else if (change instanceof Change.Put put) {
-        puts.add(put);
+        puts.add(longerBy(secondsAgo, Writes.withTtl(put, now)));
       }
     }
     // A statement that sets only static cells cannot name the row, so it is the last choice.
@@ -48,6 +49,11 @@ public final class Transactions {
     if (deletes && !puts.isEmpty()) {
       throw SqlState.INVALID_ARGUMENT.error("A conditional write either sets or deletes its row");
     }
+  }
+
+  private static Change.Put longerBy(int seconds, Change.Put put) {
+    int ttl = put.ttl() == 0 ? 0 : (int) Math.min((long) put.ttl() + seconds, Integer.MAX_VALUE);
+    return new Change.Put(put.clustering(), put.columns(), put.values(), put.marksRow(), 0, ttl);
   }
 
   private boolean staysInRow(Change change, List<Object> row) {
@@ -68,31 +74,54 @@ public final class Transactions {
     return namesRow() && (deletes || anyRegular(written()));
   }
 
-  public Stream<Column> written() {
+  /** Returns the columns whose cells are set or deleted. */
+  public Stream<Column> replaced() {
+    return deletes ? witnesses().stream() : written();
+  }
+
+  /** Returns the columns that are given a value. */
+  public Stream<Column> filled() {
+    return written().filter(column -> valueOf(column) != null);
+  }
+
+  /** Says whether the transaction does no more than take values out of the cells of its row. */
+  public boolean onlyClears() {
+    return !deletes
+        && filled().findAny().isEmpty()
+        && puts.stream().noneMatch(Change.Put::marksRow)
+        && written().allMatch(witnesses()::contains);
+  }
+
+  private Stream<Column> written() {
     return puts.stream().flatMap(put -> put.columns().stream());
+  }
+
+  private @Nullable Object valueOf(Column column) {
+    for (Change.Put put : puts) {
+      if (put.columns().contains(column)) {
+        return put.values().get(put.columns().indexOf(column));
+      }
+    }
+    return null;
   }
 
   /** Returns a read of the row, with a field for each of the table's columns. */
   public Cql select() {
-    CqlBuilder cql = new CqlBuilder().add("SELECT ").add(CqlBuilder.names(table.columns()));
-    return where(cql.add(" FROM ").table(table), true).add(" LIMIT 1").build();
+    return select(CqlBuilder.names(table.columns()), true);
   }
 
-  /** Returns a read of when the cells to be compared or replaced were written, if there are any. */
-  public Optional<Cql> selectWriteTimes(Set<Column> compared) {
-    Stream<Column> replaced = deletes ? witnesses().stream() : written();
-    Set<Column> wanted = new HashSet<>(compared);
-    replaced.forEach(wanted::add);
-    if (wanted.isEmpty()) {
-      return Optional.empty();
-    }
-    String terms =
-        table.columns().stream()
-            .filter(wanted::contains)
-            .map(Transactions::writeTime)
-            .collect(joining(", "));
+  /** Returns a read of when some cells were written. With no columns, it reads the row's key. */
+  public Cql selectWriteTimes(List<Column> columns) {
+    return columns.isEmpty()
+        ? select(CqlBuilder.names(table.primaryKey()), true)
+        : select(
+            columns.stream().map(Transactions::writeTime).collect(joining(", ")),
+            anyRegular(columns.stream()));
+  }
+
+  private Cql select(String terms, boolean withRow) {
     CqlBuilder cql = new CqlBuilder().add("SELECT ").add(terms).add(" FROM ").table(table);
-    return Optional.of(where(cql, anyRegular(wanted.stream())).add(" LIMIT 1").build());
+    return where(cql, withRow).add(" LIMIT 1").build();
   }
 
   private static String writeTime(Column column) {
@@ -100,13 +129,31 @@ public final class Transactions {
     return function + "(" + CqlBuilder.quote(column.name()) + ")";
   }
 
+  /** Returns a write, for one second, of a cell that has no value, or else of a missing row. */
+  public Cql probe(@Nullable Column column) {
+    if (column == null) {
+      Change.Put marker = new Change.Put(List.of(), List.of(), List.of(), true, 0, 1);
+      return insert(marker, List.of(), " IF NOT EXISTS").build();
+    }
+    return briefly(column, valueOf(column));
+  }
+
+  /** Returns a write, for one second, of a cell if it has no value. */
+  public Cql briefly(Column column, @Nullable Object value) {
+    Change.Put cell =
+        new Change.Put(List.of(), List.of(column), Collections.singletonList(value), false, 0, 1);
+    CqlBuilder cql = update(cell, false).add(" IF ");
+    add(cql, new Condition.Is(column, null));
+    return cql.build();
+  }
+
   public List<Cql> ifAbsent() {
     List<CqlBuilder> statements = new ArrayList<>();
     for (Change.Put put : puts) {
       if (statements.isEmpty()) {
-        statements.add(insert(put, put.columns().size(), " IF NOT EXISTS"));
+        statements.add(insert(put, put.columns(), " IF NOT EXISTS"));
       } else if (put.marksRow()) {
-        statements.add(insert(put, put.columns().size(), ""));
+        statements.add(insert(put, put.columns(), ""));
       } else if (!put.columns().isEmpty()) {
         statements.add(update(put, false));
       }
@@ -117,6 +164,21 @@ public final class Transactions {
 
   /** Returns the statements under some conditions, or under {@code IF EXISTS} if there are none. */
   public List<Cql> ifMatching(List<Condition> conditions) {
+    return under(conditions, " IF EXISTS");
+  }
+
+  /**
+   * Returns the statements under conditions on static cells, and that a row exists. The latter is
+   * carried by an UPDATE of one of its cells to an unset value, which changes nothing.
+   */
+  public List<Cql> ifRowExists(Column regular, List<ByteBuffer> row, List<Condition> onStatics) {
+    CqlBuilder exists = new CqlBuilder().add("UPDATE ").table(table).add(" SET ").name(regular);
+    exists.add(" = ").marker(Cql.UNSET).whereEqual(table.partitionKey(), key);
+    exists.whereEqual(table.clustering(), row).add(" IF EXISTS");
+    return Stream.concat(Stream.of(exists.build()), under(onStatics, "").stream()).toList();
+  }
+
+  private List<Cql> under(List<Condition> conditions, String otherwise) {
     List<CqlBuilder> statements = new ArrayList<>();
     if (deletes) {
       statements.add(where(new CqlBuilder().add("DELETE FROM ").table(table), true));
@@ -128,14 +190,14 @@ public final class Transactions {
       }
     }
     checkSome(statements);
-    CqlBuilder first = statements.get(0).add(conditions.isEmpty() ? " IF EXISTS" : " IF ");
+    CqlBuilder first = statements.get(0).add(conditions.isEmpty() ? otherwise : " IF ");
     for (int i = 0; i < conditions.size(); i++) {
       add(first.add(i == 0 ? "" : " AND "), conditions.get(i));
     }
     // An INSERT takes no such condition, so it is left only the row's marker to write.
     for (Change.Put put : puts) {
       if (put.marksRow() && namesRow()) {
-        statements.add(insert(put, 0, ""));
+        statements.add(insert(put, List.of(), ""));
       }
     }
     return statements.stream().map(CqlBuilder::build).toList();
@@ -146,8 +208,8 @@ public final class Transactions {
     cql.name(condition.column());
     if (!(condition instanceof Condition.Is is)) {
       cql.add(" != null");
-    } else if (is.value() != null) {
-      cql.add(" = ").value(type, WireValues.encode(type, is.value()));
+    } else if (is.bytes() != null) {
+      cql.add(" = ").value(type, is.bytes());
     } else if (KeyConstants.EMPTY_IS_NULL.contains(type)) {
       cql.add(" IN (null, ").value(type, ByteBuffer.allocate(0)).add(")");
     } else {
@@ -155,17 +217,17 @@ public final class Transactions {
     }
   }
 
-  /** Returns an INSERT of the row's key and the first {@code cells} cells of {@code put}. */
-  private CqlBuilder insert(Change.Put put, int cells, String condition) {
+  /** Returns an INSERT of the row's key and some cells of {@code put}. */
+  private CqlBuilder insert(Change.Put put, List<Column> cells, String condition) {
     return Writes.insertInto(table, key, clustering, put, cells)
         .add(condition)
         .add(" USING TTL ")
-        .marker(Writes.ttl(put));
+        .marker(put.ttl());
   }
 
   private CqlBuilder update(Change.Put put, boolean comparesRow) {
     CqlBuilder cql = new CqlBuilder().add("UPDATE ").table(table);
-    Writes.set(cql.add(" USING TTL ").marker(Writes.ttl(put)), put, false);
+    Writes.set(cql.add(" USING TTL ").marker(put.ttl()), put, false);
     return where(cql, comparesRow || anyRegular(put.columns().stream()));
   }
 

@@ -1,6 +1,8 @@
 package io.ringsql.storage.cassandra.cql;
 
+import com.datastax.oss.driver.api.core.cql.Statement;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ForeignType;
@@ -19,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counters whether they change a table of counters
  * @param idempotent whether to apply them twice is the same as to apply them once
+ * @param nowInSeconds what their TTLs count from, as {@link #nowInSeconds(Mutation, Instant)} says
  */
-public record Writes(List<Cql> statements, boolean counters, boolean idempotent) {
+public record Writes(List<Cql> statements, boolean counters, boolean idempotent, int nowInSeconds) {
   /** The native protocol counts a batch's statements in two bytes. */
   private static final int MOST_STATEMENTS = 65_535;
 
-  public static Writes of(Mutation mutation, Instant now) {
+  /** The INSERT of a whole row lists {@code inserted}, and leaves unset those that it lacks. */
+  public static Writes of(Mutation mutation, List<Column> inserted, Instant now) {
     Table table = mutation.table();
     boolean counters = hasCounters(table);
     boolean idempotent = !counters;
@@ -36,7 +40,8 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
         Change.Put put = withTtl(given, now);
         idempotent &= !writesList(put);
         if (put.marksRow()) {
-          statements.add(insert(table, key, put));
+          boolean wholeRow = put.clustering().size() == table.clustering().size();
+          statements.add(insert(table, key, put, wholeRow ? inserted : put.columns()));
         } else if (!put.columns().isEmpty()) {
           statements.add(update(table, key, put, counters));
         }
@@ -51,7 +56,20 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
           "Over Cassandra's limit of %,d changes in one partition's atomic write: found %,d",
           MOST_STATEMENTS, statements.size());
     }
-    return new Writes(statements, counters, idempotent);
+    return new Writes(statements, counters, idempotent, nowInSeconds(mutation, now));
+  }
+
+  /**
+   * CQL takes no moment of expiry, and counts a TTL from the second in which the coordinator gets
+   * it. So a mutation that must end at a given moment states that second itself.
+   */
+  public static int nowInSeconds(Mutation mutation, Instant now) {
+    for (Change change : mutation.changes()) {
+      if (change instanceof Change.Put put && put.expiresAt() != 0) {
+        return Math.toIntExact(now.getEpochSecond());
+      }
+    }
+    return Statement.NO_NOW_IN_SECONDS;
   }
 
   public static boolean hasCounters(Table table) {
@@ -64,13 +82,14 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
   }
 
   /**
-   * CQL takes no moment of expiry, and counts a TTL from the start of the present second. What has
-   * already expired is deleted, since it must still hide older cells.
+   * What has already expired is deleted, since it must still hide older cells. An unknown expiry
+   * comes only with nulls.
    */
-  private static Change.Put withTtl(Change.Put put, Instant now) {
+  static Change.Put withTtl(Change.Put put, Instant now) {
     if (put.expiresAt() == 0) {
       return put;
-    } else if (put.expiresAt() <= now.toEpochMilli()) {
+    } else if (put.expiresAt() <= now.toEpochMilli()
+        || put.expiresAt() == Selector.UNKNOWN_EXPIRY) {
       List<@Nullable Object> nulls = Collections.nCopies(put.columns().size(), null);
       return new Change.Put(put.clustering(), put.columns(), nulls, false, put.timestamp(), 0);
     }
@@ -92,21 +111,27 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
     return false;
   }
 
-  private static Cql insert(Table table, List<ByteBuffer> key, Change.Put put) {
+  private static Cql insert(Table table, List<ByteBuffer> key, Change.Put put, List<Column> cells) {
     List<ByteBuffer> clustering = WireValues.encode(table.clustering(), put.clustering());
-    return using(insertInto(table, key, clustering, put, put.columns().size()), put).build();
+    return using(insertInto(table, key, clustering, put, cells), put).build();
   }
 
-  /** Starts an INSERT of a key and of the first {@code cells} cells of {@code put}. */
+  /** Starts an INSERT of a key and of {@code cells}, with the values that {@code put} has. */
   static CqlBuilder insertInto(
-      Table table, List<ByteBuffer> key, List<ByteBuffer> clustering, Change.Put put, int cells) {
+      Table table,
+      List<ByteBuffer> key,
+      List<ByteBuffer> clustering,
+      Change.Put put,
+      List<Column> cells) {
     List<Column> columns = new ArrayList<>(table.partitionKey());
     columns.addAll(table.clustering().subList(0, clustering.size()));
-    columns.addAll(put.columns().subList(0, cells));
+    columns.addAll(cells);
     List<@Nullable ByteBuffer> values = new ArrayList<>(key);
     values.addAll(clustering);
-    for (int i = 0; i < cells; i++) {
-      values.add(cell(put, i));
+    boolean same = cells.equals(put.columns());
+    for (int i = 0; i < cells.size(); i++) {
+      int position = same ? i : put.columns().indexOf(cells.get(i));
+      values.add(position < 0 ? Cql.UNSET : cell(put, position));
     }
     CqlBuilder cql = new CqlBuilder().add("INSERT INTO ").table(table);
     cql.add(" (").nameAll(columns).add(") VALUES (");
@@ -154,14 +179,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent)
 
   /** A TTL of 0 is always stated, since without one the table's default would apply. */
   private static CqlBuilder using(CqlBuilder cql, Change.Put put) {
-    return cql.add(" USING TIMESTAMP ").marker(put.timestamp()).add(" AND TTL ").marker(ttl(put));
-  }
-
-  static int ttl(Change.Put put) {
-    if (put.expiresAt() != 0) {
-      throw SqlState.UNSUPPORTED.error("A transaction takes a TTL, not a moment of expiry");
-    }
-    return put.ttl();
+    return cql.add(" USING TIMESTAMP ").marker(put.timestamp()).add(" AND TTL ").marker(put.ttl());
   }
 
   private static @Nullable ByteBuffer cell(Change.Put put, int position) {

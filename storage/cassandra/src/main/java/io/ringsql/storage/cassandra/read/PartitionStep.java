@@ -28,17 +28,21 @@ record PartitionStep(
     long wanted)
     implements Step {
 
-  /** Returns the step that starts on a partition, or none if it can have no such rows. */
+  /** Returns the steps that start on a partition, or none if it can have no such rows. */
   static List<Step> first(
       ReadRequest request, Selection selection, List<ByteBuffer> key, List<Slice> slices) {
     List<Restriction> parts = new ArrayList<>(Restriction.covering(request.table(), slices));
     if (request.reversed()) {
       Collections.reverse(parts);
     }
-    return parts.isEmpty()
-        ? List.of()
-        : List.of(
-            new PartitionStep(request, selection, key, parts, null, request.partitionLimit()));
+    if (parts.isEmpty()) {
+      return List.of();
+    }
+    PartitionStep first =
+        new PartitionStep(request, selection, key, parts, null, request.partitionLimit());
+    List<Step> steps = EmptyValueStep.before(first);
+    steps.add(first);
+    return steps;
   }
 
   @Override
@@ -58,11 +62,13 @@ record PartitionStep(
   public Progress advance(List<Row> rows, @Nullable ByteBuffer nextPage) {
     List<Restriction> rest = nextPage == null ? parts.subList(1, parts.size()) : parts;
     long left = wanted - rows.size();
-    return new Progress(
-        rows,
-        rows.size(),
-        rest.isEmpty() || left == 0
-            ? List.of()
-            : List.of(new PartitionStep(request, selection, key, rest, nextPage, left)));
+    Progress found =
+        new Progress(
+            rows,
+            rows.size(),
+            rest.isEmpty() || left == 0
+                ? List.of()
+                : List.of(new PartitionStep(request, selection, key, rest, nextPage, left)));
+    return nextPage == null ? found : EmptyValueStep.holding(this, found);
   }
 }

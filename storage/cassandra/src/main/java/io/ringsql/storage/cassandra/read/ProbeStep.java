@@ -19,25 +19,32 @@ import org.jspecify.annotations.Nullable;
  * and reads the one in which a page ends by its key.
  *
  * @param splits whether the rest may be read in parallel
+ * @param pagingState where to go on, if the pages so far were empty
  */
-record ProbeStep(Scan scan, TokenRange tokens, boolean splits) implements Step {
+record ProbeStep(Scan scan, TokenRange tokens, boolean splits, @Nullable ByteBuffer pagingState)
+    implements Step {
   private static final int MOST_PIECES = 4096;
 
   /** For when a page ends within its first partition, and so tells little of the table's size. */
   private static final int PIECES_WHEN_UNSURE = 8;
 
+  ProbeStep(Scan scan, TokenRange tokens, boolean splits) {
+    this(scan, tokens, splits, null);
+  }
+
   @Override
   public Query query() {
-    return scan.query(tokens, true, null);
+    return scan.query(tokens, true, pagingState);
   }
 
   @Override
   public Progress advance(List<Row> rows, @Nullable ByteBuffer nextPage) {
     if (nextPage == null) {
       return new Progress(scan.fromWholePartitions(rows), rows.size(), List.of());
+    } else if (rows.isEmpty()) {
+      return new Progress(List.of(), 0, List.of(new ProbeStep(scan, tokens, splits, nextPage)));
     }
-    // An empty page says nothing of where it ended, so the range's first token stands for that.
-    long reached = rows.isEmpty() ? tokens.after() + 1 : Selection.token(rows.get(rows.size() - 1));
+    long reached = Selection.token(rows.get(rows.size() - 1));
     List<Row> whole = rows.stream().takeWhile(row -> Selection.token(row) != reached).toList();
 
     List<Step> next = new ArrayList<>();

@@ -2,15 +2,19 @@ package io.ringsql.storage.cassandra.read;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.catalog.Masks;
 import io.ringsql.storage.cassandra.cql.KeyConstants;
 import io.ringsql.storage.cassandra.cql.Restriction;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Recent;
 import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.session.Topology;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Filter;
@@ -18,10 +22,14 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.WriteClock;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +41,7 @@ public final class Reader {
   private static final int MOST_RANGES_AT_ONCE = 8;
   private static final int MOST_REMEMBERED_SELECTIONS = 1000;
 
-  private record Selected(Table table, List<Selector> selectors) {
+  private record Selected(Table table, List<Selector> selectors, List<Column> nullsHigh) {
     /** Leaves out the table's columns, which may be many. */
     @Override
     public int hashCode() {
@@ -44,55 +52,111 @@ public final class Reader {
     public boolean equals(@Nullable Object other) {
       return other instanceof Selected that
           && Objects.equals(table, that.table)
-          && selectors.equals(that.selectors);
+          && selectors.equals(that.selectors)
+          && nullsHigh.equals(that.nullsHigh);
     }
   }
 
   private final Requests requests;
   private final Catalog catalog;
+  private final Masks masks;
   private final Topology topology;
+  private final WriteClock clock;
   private final Recent<Selected, Selection> selections = new Recent<>(MOST_REMEMBERED_SELECTIONS);
 
-  public Reader(Requests requests, Catalog catalog, Topology topology) {
+  /** Falls to the cluster's guardrail on page sizes, once that has refused a page. */
+  private volatile int maxPageRows = Integer.MAX_VALUE;
+
+  public Reader(
+      Requests requests, Catalog catalog, Masks masks, Topology topology, WriteClock clock) {
+    this.masks = masks;
+    this.clock = clock;
     this.requests = requests;
     this.catalog = catalog;
     this.topology = topology;
   }
 
   public Pages read(ReadRequest request, RequestOptions options) {
+    for (Selector selector : request.selectors()) {
+      if (CollectionTimes.isHidden(selector) && !requests.has(Feature.COLLECTION_TIMES)) {
+        return new CollectionTimes(this, request, options);
+      }
+    }
+    return readAsOf(request, options, Statement.NO_NOW_IN_SECONDS);
+  }
+
+  /** Reads what has not expired by a given second, or else by now. */
+  Pages readAsOf(ReadRequest request, RequestOptions options, int nowInSeconds) {
     Table table = request.table();
     checkCurrent(request);
     if (!request.filter().equals(Filter.ALL)) {
       throw SqlState.UNSUPPORTED.error("Cassandra is sent no filters");
     }
-    Selection selection = selection(table, request.selectors());
+    Selection selection = selection(request);
     List<Step> steps = new ArrayList<>();
     int mostAtOnce = MOST_RANGES_AT_ONCE;
     if (request.source() instanceof Source.Partitions named) {
       mostAtOnce = MOST_PARTITIONS_AT_ONCE;
       named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
-      if (steps.size() == 1 && steps.get(0) instanceof PartitionStep only) {
-        steps.set(0, SplittingStep.replacing(only));
+      if (named.partitions().size() == 1
+          && steps.stream().filter(PartitionStep.class::isInstance).count() == 1
+          && steps.get(steps.size() - 1) instanceof PartitionStep only
+          && !only.namesOneRow()
+          && !anyMasked(table, table.clustering(), options)) {
+        steps.set(steps.size() - 1, SplittingStep.replacing(only));
       }
     } else if (request.source() instanceof Source.TokenRanges ranges) {
-      addSteps(request, selection, ranges, steps);
+      addSteps(request, selection, ranges, anyMasked(table, table.primaryKey(), options), steps);
     } else if (request.source() instanceof Source.Indexed indexed) {
+      List<Column> compared = new ArrayList<>(table.primaryKey());
+      compared.add(table.column(indexed.index().column()));
+      if (anyMasked(table, compared, options)) {
+        throw needsUnmask(table);
+      }
       steps.addAll(IndexLookup.steps(request, selection, indexed));
     }
     if (request.partitionLimit() == 0) {
       steps.clear();
     }
-    return new StepPages(this, request, options, selection, steps, mostAtOnce);
+    return new StepPages(this, request, options, selection, steps, mostAtOnce, nowInSeconds);
+  }
+
+  /** Returns the second for a request to state, so that its TTLs tell when cells expire. */
+  int nowInSeconds() {
+    return requests.has(Feature.NOW_IN_SECONDS)
+        ? Math.toIntExact(clock.now().getEpochSecond())
+        : Statement.NO_NOW_IN_SECONDS;
+  }
+
+  /** Says whether a read as of a later second purges every tombstone that a table has now. */
+  boolean purgesBy(Table table, int second) {
+    return catalog.purgesBy(table, Duration.between(clock.now(), Instant.ofEpochSecond(second)));
+  }
+
+  int maxPageRows() {
+    return maxPageRows;
+  }
+
+  void limitPageRows(int rows) {
+    maxPageRows = rows;
   }
 
   CompletableFuture<AsyncResultSet> send(
-      Table table, Step.Query query, int rows, @Nullable Node node, RequestOptions options) {
+      Table table,
+      Step.Query query,
+      int rows,
+      int nowInSeconds,
+      @Nullable Node node,
+      RequestOptions options) {
     return requests
         .bind(table, query.cql(), options)
         .thenCompose(
             bound -> {
               BoundStatement page =
                   bound.setPageSize(rows).setPagingState(query.pagingState()).setNode(node);
+              if (nowInSeconds != Statement.NO_NOW_IN_SECONDS) {
+                page = page.setNowInSeconds(nowInSeconds);
+              }
               if (query.token().isPresent()) {
                 page = page.setRoutingToken(topology.token(query.token().getAsLong()));
               }
@@ -121,7 +185,11 @@ public final class Reader {
   }
 
   private void addSteps(
-      ReadRequest request, Selection selection, Source.TokenRanges source, List<Step> steps) {
+      ReadRequest request,
+      Selection selection,
+      Source.TokenRanges source,
+      boolean maskedKey,
+      List<Step> steps) {
     Table table = request.table();
     List<Restriction> parts = Restriction.covering(table, source.slices());
     if (parts.isEmpty()) {
@@ -141,12 +209,32 @@ public final class Reader {
     for (TokenRange tokens : source.ranges()) {
       if (table.kind() == Table.Kind.SYSTEM) {
         steps.add(systemStep(scan, tokens));
+      } else if (maskedKey) {
+        steps.add(maskedStep(scan, tokens));
       } else if (splits || scan.isReversed()) {
         steps.add(new ProbeStep(scan, tokens, splits));
       } else {
         steps.add(new RangeStep(scan, tokens));
       }
     }
+  }
+
+  /** A masked key tells neither a row's token nor its place, so only Cassandra may page by it. */
+  private static Step maskedStep(Scan scan, TokenRange tokens) {
+    if (scan.isReversed() || !scan.isExact() || !scan.pushed().isNone()) {
+      throw needsUnmask(scan.request().table());
+    }
+    return new RangeStep(scan, tokens);
+  }
+
+  private boolean anyMasked(Table table, List<Column> columns, RequestOptions options) {
+    return !Collections.disjoint(masks.of(table, options.timeout()), columns);
+  }
+
+  private static RingSqlException needsUnmask(Table table) {
+    return SqlState.NOT_PERMITTED.error(
+        "This read of %s goes by columns that are masked, and so needs the UNMASK permission",
+        table.qualifiedName());
   }
 
   /** Virtual tables, and some others of the system's, are not placed by Murmur3 tokens. */
@@ -158,11 +246,15 @@ public final class Reader {
     return scan.isReversed() ? new KeysStep(scan, tokens, null) : new RangeStep(scan, tokens);
   }
 
-  private Selection selection(Table table, List<Selector> selectors) {
-    Selected key = new Selected(table, selectors);
+  private Selection selection(ReadRequest request) {
+    Selected key = new Selected(request.table(), request.selectors(), request.nullsHigh());
     Selection selection = selections.get(key);
     if (selection == null) {
-      selection = new Selection(table, selectors);
+      List<Column> ordered =
+          request.nullsHigh().stream()
+              .filter(column -> KeyConstants.EMPTY_IS_NULL.contains(column.type()))
+              .toList();
+      selection = new Selection(request.table(), request.selectors(), ordered);
       selections.put(key, selection);
     }
     return selection;

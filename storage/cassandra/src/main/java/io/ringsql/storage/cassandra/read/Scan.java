@@ -32,9 +32,16 @@ record Scan(
     Restriction pushed,
     Topology topology) {
 
-  /** Says whether Cassandra sends only rows of the slices. */
+  /** Says whether Cassandra sends only rows of the slices, and may limit them. */
   boolean isExact() {
-    return !pushed.isNone() || slices.equals(List.of(Slice.ALL));
+    return (!pushed.isNone() || slices.equals(List.of(Slice.ALL))) && !limitHidesNulls();
+  }
+
+  /** Says whether Cassandra's limit on a partition could cut off a NULL that belongs first. */
+  private boolean limitHidesNulls() {
+    return request.partitionLimit() != ReadRequest.UNLIMITED
+        && request.nullsHigh().stream()
+            .anyMatch(column -> selection.meetsNullLast(column, request));
   }
 
   Scan unpushed() {

@@ -4,23 +4,27 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.Statement;
 import io.ringsql.storage.cassandra.catalog.CqlTypes;
 import io.ringsql.storage.cassandra.cql.Selects;
 import io.ringsql.storage.cassandra.cql.WireValues;
+import io.ringsql.storage.cassandra.session.Feature;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,18 +38,28 @@ final class Selection {
   private static final DataType TTLS = new SequenceType.ListOf(ScalarType.INT, true);
 
   private interface Field {
-    @Nullable Object read(Row row);
+    /** Reads a row whose TTLs count from {@code nowInSeconds}. */
+    @Nullable Object read(Row row, int nowInSeconds);
   }
 
   private final Table table;
   private final List<Selector> terms = new ArrayList<>();
+  private final List<Selector> selectors;
+  private final List<Column> ordered;
+  private final boolean hasExpiry;
   private final Field[] fields;
   private final String text;
   private final RowSize rowSize = new RowSize();
 
-  Selection(Table table, List<Selector> selectors) {
+  /** {@code ordered} are the clustering columns in which a value of no bytes fails the read. */
+  Selection(Table table, List<Selector> selectors, List<Column> ordered) {
     this.table = table;
+    this.selectors = selectors;
+    this.ordered = ordered;
+    this.hasExpiry = selectors.stream().anyMatch(each -> each.aspect() == Selector.Aspect.EXPIRY);
     this.fields = selectors.stream().map(this::field).toArray(Field[]::new);
+    int depth = ordered.stream().mapToInt(table.clustering()::indexOf).max().orElse(-1) + 1;
+    table.clustering().subList(0, depth).forEach(column -> position(Selector.value(column)));
     // CQL needs a term, and restricts clustering columns only if some term belongs to the row.
     if (terms.stream().map(Selector::column).noneMatch(Selection::belongsToRow)) {
       List<Column> key = table.clustering().isEmpty() ? table.partitionKey() : table.clustering();
@@ -56,6 +70,31 @@ final class Selection {
 
   RowSize rowSize() {
     return rowSize;
+  }
+
+  boolean hasExpiry() {
+    return hasExpiry;
+  }
+
+  /** Says whether a request meets a value of no bytes only after all others of this column. */
+  boolean meetsNullLast(Column column, ReadRequest request) {
+    return column.descending() != request.reversed() && ordered.contains(column);
+  }
+
+  /** Cassandra sorts a value of no bytes low, and it reads as NULL, which SQL sorts high. */
+  void checkOrder(List<Row> rows) {
+    for (Column column : ordered) {
+      int position = positionWith(column);
+      for (Row row : rows) {
+        ByteBuffer bytes = row.getBytesUnsafe(position);
+        if (bytes != null && !bytes.hasRemaining()) {
+          throw SqlState.UNSUPPORTED.error(
+              "Column '%s' of %s has a value of no bytes, which reads as NULL and which Cassandra"
+                  + " sorts low. Order by it with ASC NULLS FIRST or DESC NULLS LAST",
+              column.name(), table.qualifiedName());
+        }
+      }
+    }
   }
 
   String terms() {
@@ -87,10 +126,10 @@ final class Selection {
     return termsWithKey() + ", " + Selects.term(Selector.value(last));
   }
 
-  @Nullable Object[] decode(Row row) {
+  @Nullable Object[] decode(Row row, int nowInSeconds) {
     @Nullable Object[] values = new Object[fields.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = fields[i].read(row);
+      values[i] = fields[i].read(row, nowInSeconds);
     }
     return values;
   }
@@ -152,7 +191,7 @@ final class Selection {
     Column column = selector.column();
     boolean value = selector.aspect() == Selector.Aspect.VALUE;
     if (!value && (column.isKey() || column.type().equals(ForeignType.COUNTER))) {
-      return row -> null;
+      return (row, now) -> null;
     } else if (selector.aspect() == Selector.Aspect.EXPIRY) {
       return expiry(column);
     } else if (value || !column.type().isMultiCell()) {
@@ -161,33 +200,54 @@ final class Selection {
     // Of a value in several cells, Cassandra gives a list with an entry for each.
     Field times = term(new Selector(column, Selector.Aspect.WRITE_TIME), WRITE_TIMES);
     if (selector.aspect() == Selector.Aspect.WRITE_TIME) {
-      return row -> present(times.read(row)).max(ScalarType.BIGINT::compare).orElse(null);
+      return (row, now) ->
+          present(times.read(row, now)).max(ScalarType.BIGINT::compare).orElse(null);
     }
     Field ttls = term(selector, TTLS);
-    return row -> {
-      List<Object> expiring = present(ttls.read(row)).toList();
-      boolean endless = expiring.size() < present(times.read(row)).count();
+    return (row, now) -> {
+      List<Object> expiring = present(ttls.read(row, now)).toList();
+      boolean endless = expiring.size() < present(times.read(row, now)).count();
       return endless ? null : expiring.stream().max(ScalarType.INT::compare).orElse(null);
     };
   }
 
-  /** Goes by Cassandra's clock, since a page may wait long before it is decoded. */
+  /** CQL shows only a TTL, so the read states the second from which that counts. */
   private Field expiry(Column column) {
-    Field ttl = field(new Selector(column, Selector.Aspect.TTL));
-    // All columns share one term for the clock.
-    int clock = position(new Selector(table.partitionKey().get(0), Selector.Aspect.EXPIRY));
-    return row ->
-        ttl.read(row) instanceof Integer seconds
-            ? Instant.ofEpochMilli(row.getLong(clock))
-                .truncatedTo(ChronoUnit.SECONDS)
-                .plusSeconds(seconds)
-                .toEpochMilli()
-            : null;
+    Selector selector = new Selector(column, Selector.Aspect.TTL);
+    Field ttl = field(selector);
+    // Whoever reads a value with its expiry may write it again whole, with one TTL for all of it.
+    Field each =
+        column.type().isMultiCell() && selectors.contains(Selector.value(column))
+            ? term(selector, TTLS)
+            : (row, now) -> null;
+    return (row, now) -> {
+      if (each.read(row, now) instanceof List<?> ttls
+          && ofLiveCells(column, row, ttls).stream().distinct().count() > 1) {
+        return Selector.UNKNOWN_EXPIRY;
+      } else if (!(ttl.read(row, now) instanceof Integer seconds)) {
+        return null;
+      } else if (now == Statement.NO_NOW_IN_SECONDS) {
+        throw Feature.NOW_IN_SECONDS.missing();
+      } else {
+        return TimeUnit.SECONDS.toMillis((long) now + seconds);
+      }
+    };
+  }
+
+  /** A user type's list has an entry for each field, even one without a value. */
+  private List<?> ofLiveCells(Column column, Row row, List<?> entries) {
+    Object value = WireValues.decode(column.type(), row.getBytesUnsafe(positionWith(column)));
+    return value instanceof RowValue struct
+        ? IntStream.range(0, entries.size())
+            .filter(i -> struct.fields().get(i) != null)
+            .mapToObj(entries::get)
+            .toList()
+        : entries;
   }
 
   private Field term(Selector selector, DataType type) {
     int position = position(selector);
-    return row -> WireValues.decode(type, row.getBytesUnsafe(position));
+    return (row, now) -> WireValues.decode(type, row.getBytesUnsafe(position));
   }
 
   private int position(Selector selector) {

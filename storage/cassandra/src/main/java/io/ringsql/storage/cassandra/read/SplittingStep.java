@@ -42,7 +42,11 @@ record SplittingStep(
     boolean limited =
         request.limit() != ReadRequest.UNLIMITED
             || request.partitionLimit() != ReadRequest.UNLIMITED;
-    return limited || first.parts().size() > 1 || column == null || !isWholeNumber(column)
+    return limited
+            || first.parts().size() > 1
+            || column == null
+            || !isWholeNumber(column)
+            || !EmptyValueStep.deeper(first).isEmpty()
         ? first
         : new SplittingStep(request, first.selection(), first.key(), rows, column, null);
   }

@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -37,19 +38,26 @@ final class StepPages implements Pages {
   /** At this page size, Cassandra spares itself a pager. */
   private static final int UNPAGED = Integer.MAX_VALUE;
 
-  private record Running(Step step, CompletableFuture<AsyncResultSet> answer) {}
+  private record Running(
+      Step step, int rows, int nowInSeconds, CompletableFuture<AsyncResultSet> answer) {}
 
   private final Reader reader;
   private final ReadRequest request;
   private final RequestOptions options;
   private final Selection selection;
   private final int mostAtOnce;
+  private final int asOf;
   private final boolean inOrder;
+  private final PageLimit pageLimit = new PageLimit();
   private final Deque<Step> waiting;
   private final Deque<Running> running = new ArrayDeque<>();
   private final Set<String> nodesAsked = ConcurrentHashMap.newKeySet();
 
   private List<Row> unread = List.of();
+
+  /** The second from which the TTLs of the unread rows count. */
+  private int unreadAt;
+
   private long examined;
   private long wanted;
   private int largestAnswer;
@@ -67,7 +75,9 @@ final class StepPages implements Pages {
       RequestOptions options,
       Selection selection,
       List<Step> steps,
-      int mostAtOnce) {
+      int mostAtOnce,
+      int asOf) {
+    this.asOf = asOf;
     this.reader = reader;
     this.request = request;
     this.options = options;
@@ -75,7 +85,8 @@ final class StepPages implements Pages {
     this.mostAtOnce = mostAtOnce;
     this.inOrder =
         request.limit() != ReadRequest.UNLIMITED
-            || (request.source() instanceof Source.Partitions && steps.size() == 1);
+            || (request.source() instanceof Source.Partitions named
+                && named.partitions().size() == 1);
     this.waiting = new ArrayDeque<>(steps);
     this.wanted = request.limit();
     schedule(List.of());
@@ -118,7 +129,7 @@ final class StepPages implements Pages {
     int count = Math.min(unread.size(), rowsInPage());
     List<@Nullable Object[]> rows = new ArrayList<>(count);
     for (Row row : unread.subList(0, count)) {
-      rows.add(selection.decode(row));
+      rows.add(selection.decode(row, unreadAt));
     }
     unread = count == unread.size() ? List.of() : unread.subList(count, unread.size());
     Page page = new Page(rows, examined);
@@ -133,7 +144,7 @@ final class StepPages implements Pages {
       checkOpen();
       answer = Await.result(oldest.answer(), options.timeout());
     } catch (RingSqlException e) {
-      Step instead = e.state() == SqlState.TIMEOUT ? oldest.step().afterTimeout() : null;
+      Step instead = insteadOf(oldest, e);
       if (instead == null) {
         reader.checkCurrent(request);
         throw e;
@@ -149,15 +160,35 @@ final class StepPages implements Pages {
       if (!selection.fits(answer.getColumnDefinitions())) {
         reader.checkUnchanged(request.table(), options.timeout());
       }
+      selection.checkOrder(rows);
       selection.rowSize().observe(rows.size(), run.getResponseSizeInBytes());
       largestAnswer = Math.max(largestAnswer, run.getResponseSizeInBytes());
     }
 
+    pageLimit.noteSuccess();
+    unreadAt = oldest.nowInSeconds();
     Step.Progress progress = oldest.step().advance(rows, run.getPagingState());
     unread = progress.rows().subList(0, (int) Math.min(wanted, progress.rows().size()));
     examined = progress.examined() - (progress.rows().size() - (long) unread.size());
     wanted -= unread.size();
     schedule(progress.next());
+  }
+
+  /** Returns a step that may succeed where one has failed, if there is any. */
+  private @Nullable Step insteadOf(Running failed, RingSqlException failure) {
+    Step step = failed.step();
+    int allowed = Failures.pageSizeLimit(failure).orElse(failed.rows());
+    if (failure.state() == SqlState.TIMEOUT) {
+      return step.afterTimeout();
+    } else if (step.namesOneRow()) {
+      return null;
+    } else if (allowed > 0 && allowed < failed.rows()) {
+      reader.limitPageRows(allowed);
+      return step;
+    }
+    return Failures.isTooManyTombstones(failure.getCause()) && pageLimit.shrink(failed.rows())
+        ? step
+        : null;
   }
 
   /**
@@ -190,8 +221,11 @@ final class StepPages implements Pages {
   private Running start(Step step) {
     Step.Query query = step.query();
     long useful = query.exact() ? Math.min(wanted, query.mostRows()) : query.mostRows();
+    useful = Math.min(useful, Math.min(pageLimit.rows(), reader.maxPageRows()));
+    int now = selection.hasExpiry() ? reader.nowInSeconds() : asOf;
     int rows = step.namesOneRow() ? UNPAGED : (int) Math.min(useful, rowsToAskFor(step));
-    return new Running(step, reader.send(request.table(), query, rows, onlyNode, options));
+    return new Running(
+        step, rows, now, reader.send(request.table(), query, rows, now, onlyNode, options));
   }
 
   /** Each page of a range costs Cassandra a search, so a whole scan takes long ones by default. */

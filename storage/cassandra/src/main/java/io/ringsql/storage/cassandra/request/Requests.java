@@ -15,8 +15,11 @@ import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.catalog.Catalog;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Table;
 import java.time.Duration;
 import java.util.HashMap;
@@ -79,7 +82,18 @@ public final class Requests {
   /** Sends a read that sees every lightweight transaction before it. */
   public CompletableFuture<AsyncResultSet> readSerially(
       Table table, Statement<?> statement, RequestOptions options) {
-    return sendAt(ConsistencyLevel.LOCAL_SERIAL, table, statement, true, options);
+    return sendAt(serialLevel(table, options.consistency()), table, statement, true, options);
+  }
+
+  /** Returns the level at which transactions agree: that of all data centres, unless asked. */
+  public ConsistencyLevel serialLevel(Table table, Consistency consistency) {
+    return level(table, consistency).isDcLocal()
+        ? ConsistencyLevel.LOCAL_SERIAL
+        : ConsistencyLevel.SERIAL;
+  }
+
+  public boolean has(Feature feature) {
+    return feature.isIn(session);
   }
 
   /** Asks for a time UUID of now, from a node that would coordinate {@code statement}. */
@@ -109,6 +123,10 @@ public final class Requests {
       Statement<?> statement,
       boolean idempotent,
       RequestOptions options) {
+    if (statement.getNowInSeconds() != Statement.NO_NOW_IN_SECONDS
+        && !has(Feature.NOW_IN_SECONDS)) {
+      return CompletableFuture.failedFuture(Feature.NOW_IN_SECONDS.missing());
+    }
     Statement<?> complete =
         statement
             .setConsistencyLevel(level)
@@ -170,7 +188,9 @@ public final class Requests {
   private static BoundStatement bind(PreparedStatement statement, Cql cql) {
     BoundStatementBuilder bound = statement.boundStatementBuilder();
     for (int i = 0; i < cql.values().size(); i++) {
-      bound = bound.setBytesUnsafe(i, cql.values().get(i));
+      if (cql.isSet(i)) {
+        bound = bound.setBytesUnsafe(i, cql.values().get(i));
+      }
     }
     return bound.build();
   }
@@ -200,15 +220,23 @@ public final class Requests {
   }
 
   /** System keyspaces have factors that take no account of the cluster's size. */
-  private static ConsistencyLevel level(Table table, Consistency consistency) {
+  private ConsistencyLevel level(Table table, Consistency consistency) {
     if (table.kind() == Table.Kind.SYSTEM) {
       return ConsistencyLevel.ONE;
     }
     return switch (consistency) {
       case ONE -> ConsistencyLevel.ONE;
-      case LOCAL_ONE -> ConsistencyLevel.LOCAL_ONE;
-      case QUORUM, LOCAL_QUORUM -> ConsistencyLevel.LOCAL_QUORUM;
+      case QUORUM -> ConsistencyLevel.QUORUM;
       case ALL -> ConsistencyLevel.ALL;
+      case LOCAL_ONE -> knowsDatacenters(table) ? ConsistencyLevel.LOCAL_ONE : ConsistencyLevel.ONE;
+      case LOCAL_QUORUM ->
+          knowsDatacenters(table) ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
     };
+  }
+
+  /** SimpleStrategy may put all of a partition's replicas in another data centre. */
+  private boolean knowsDatacenters(Table table) {
+    Keyspace keyspace = catalog.schema().keyspaces().get(table.keyspace());
+    return keyspace != null && keyspace.replication() instanceof Replication.PerDatacenter;
   }
 }

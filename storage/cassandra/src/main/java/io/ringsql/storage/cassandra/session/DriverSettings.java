@@ -36,6 +36,12 @@ final class DriverSettings {
     options.put(TypedDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(1));
     options.put(TypedDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, METADATA_TIMEOUT);
     options.put(TypedDriverOption.CONTROL_CONNECTION_AGREEMENT_INTERVAL, Duration.ofMillis(20));
+    // Every read of the schema would wait this long while nodes differ, as in a rolling upgrade.
+    options.put(TypedDriverOption.CONTROL_CONNECTION_AGREEMENT_TIMEOUT, Duration.ofMillis(10));
+    options.put(TypedDriverOption.CONTROL_CONNECTION_AGREEMENT_WARN, false);
+    // What is not a page of a read stays clear of the guardrail on page sizes by asking for none.
+    options.put(TypedDriverOption.REQUEST_PAGE_SIZE, Integer.MAX_VALUE);
+    options.put(TypedDriverOption.METADATA_SCHEMA_REQUEST_PAGE_SIZE, Integer.MAX_VALUE);
 
     // A node learns a statement when it first needs it, so that a silent one holds up no other.
     options.put(TypedDriverOption.PREPARE_ON_ALL_NODES, false);

@@ -28,16 +28,22 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** The Java driver's failures as RingSQL's. */
 public final class Failures {
   private static final int READ_TOO_MANY_TOMBSTONES = 1;
   private static final int INDEX_NOT_AVAILABLE = 6;
+  private static final Pattern PAGE_SIZE_GUARDRAIL =
+      Pattern.compile("page size \\d+ exceeds fail threshold of (\\d{1,9})");
 
   private Failures() {}
 
@@ -64,6 +70,18 @@ public final class Failures {
         && read.getReasonMap().containsValue(INDEX_NOT_AVAILABLE);
   }
 
+  /** Says whether a replica gave up a read for the tombstones in it. */
+  public static boolean isTooManyTombstones(@Nullable Throwable failure) {
+    return failure instanceof ReadFailureException read
+        && read.getReasonMap().containsValue(READ_TOO_MANY_TOMBSTONES);
+  }
+
+  /** Returns the most rows that a page may have, if a read was refused for asking for more. */
+  public static OptionalInt pageSizeLimit(RingSqlException failure) {
+    Matcher limit = PAGE_SIZE_GUARDRAIL.matcher(String.valueOf(failure.getMessage()));
+    return limit.find() ? OptionalInt.of(Integer.parseInt(limit.group(1))) : OptionalInt.empty();
+  }
+
   /** Explains the failure of a request that changes nothing. */
   public static RingSqlException of(Throwable thrown) {
     Throwable failure = unwrap(thrown);
@@ -84,10 +102,10 @@ public final class Failures {
           few.getConsistencyLevel(),
           few.getRequired(),
           few.getAlive());
-    } else if (failure instanceof ReadFailureException read
-        && read.getReasonMap().containsValue(READ_TOO_MANY_TOMBSTONES)) {
+    } else if (isTooManyTombstones(failure)) {
       return SqlState.LIMIT_EXCEEDED.error(
-          read, "The read met more tombstones than Cassandra's tombstone_failure_threshold allows");
+          failure,
+          "The read met more tombstones than Cassandra's tombstone_failure_threshold allows");
     } else if (isIndexNotReady(failure)) {
       return SqlState.UNAVAILABLE.error(
           failure, "The read needs an index that Cassandra has not finished building");
@@ -114,7 +132,7 @@ public final class Failures {
     return uncommitted ? unknownOutcome(of(thrown)) : ofWrite(thrown);
   }
 
-  private static RingSqlException unknownOutcome(RingSqlException failure) {
+  public static RingSqlException unknownOutcome(RingSqlException failure) {
     return SqlState.OUTCOME_UNKNOWN.error(
         failure, "%s. The write may or may not have been applied", failure.getMessage());
   }

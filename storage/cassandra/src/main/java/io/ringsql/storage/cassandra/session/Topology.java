@@ -9,11 +9,15 @@ import com.datastax.oss.driver.api.core.metadata.NodeState;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.token.Token;
 import io.ringsql.storage.Admin;
+import io.ringsql.storage.Admin.NodeStatus;
+import io.ringsql.storage.Admin.State;
 import io.ringsql.storage.error.SqlState;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 
@@ -51,6 +55,29 @@ public final class Topology implements Admin {
     return ring().getReplicas(CqlIdentifier.fromInternal(keyspace), token(token)).stream()
         .map(Topology::address)
         .toList();
+  }
+
+  /** Returns how many nodes that hold rows each data centre has. */
+  public Map<String, Integer> datacenters() {
+    TokenMap ring = ring();
+    Map<String, Integer> sizes = new HashMap<>();
+    for (Node node : session.getMetadata().getNodes().values()) {
+      if (node.getDatacenter() != null && !ring.getTokenRanges(node).isEmpty()) {
+        sizes.merge(node.getDatacenter(), 1, Integer::sum);
+      }
+    }
+    return sizes;
+  }
+
+  /** Returns a token for each node that holds rows of a keyspace, of which it is a replica. */
+  public LongStream tokenOfEachReplica(String keyspace) {
+    TokenMap ring = ring();
+    return session.getMetadata().getNodes().values().stream()
+        .flatMap(
+            node ->
+                ring.getTokenRanges(CqlIdentifier.fromInternal(keyspace), node).stream().limit(1))
+        .mapToLong(range -> number(ring, range.getEnd()))
+        .distinct();
   }
 
   public Token token(long token) {

@@ -1,181 +1,231 @@
 package io.ringsql.storage.cassandra.write;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.cql.Statement;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.cassandra.catalog.Masks;
 import io.ringsql.storage.cassandra.cql.Condition;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.Transactions;
-import io.ringsql.storage.cassandra.cql.WireValues;
 import io.ringsql.storage.cassandra.cql.Writes;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Requests;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.MutationCheck;
 import io.ringsql.storage.write.WriteClock;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One conditional write, made as a lightweight transaction on the caller's thread. */
 public final class CompareAndSet {
-  private final Requests requests;
-  private final WriteClock clock;
+  private final Proposer proposer;
   private final ConditionalWrite write;
-  private final RequestOptions options;
   private final Table table;
   private final Transactions statements;
+  private final int nowInSeconds;
+  private final Masks masks;
 
-  private CompareAndSet(
-      Requests requests, WriteClock clock, ConditionalWrite write, RequestOptions options) {
-    this.requests = requests;
-    this.clock = clock;
-    this.write = write;
-    this.options = options;
-    this.table = write.mutation().table();
-    this.statements = new Transactions(write);
+  private CompareAndSet(Proposer proposer, Masks masks, Instant now) {
+    this.masks = masks;
+    this.proposer = proposer;
+    this.write = proposer.write();
+    this.table = proposer.table();
+    this.statements = new Transactions(write, now, 0);
+    this.nowInSeconds = Writes.nowInSeconds(write.mutation(), now);
   }
 
   /** Says whether the write was applied. */
   public static boolean run(
-      Requests requests, WriteClock clock, ConditionalWrite write, RequestOptions options) {
+      Requests requests,
+      Masks masks,
+      WriteClock clock,
+      ConditionalWrite write,
+      RequestOptions options) {
     Table table = write.mutation().table();
+    Instant now = clock.now();
     MutationRun.checkWritable(table);
-    MutationCheck.check(write.mutation(), clock.now());
+    MutationCheck.check(write.mutation(), now);
     if (Writes.hasCounters(table)) {
       throw SqlState.UNSUPPORTED.error(
           "%s holds counters, which take no conditional write", table.qualifiedName());
     }
-    Consistency commit =
-        options.consistency() == Consistency.ALL ? Consistency.ALL : Consistency.LOCAL_QUORUM;
-    RequestOptions durable = new RequestOptions(commit, options.timeout(), options.warnings());
-    return new CompareAndSet(requests, clock, write, durable).apply();
+    RequestOptions durable =
+        new RequestOptions(
+            options.consistency().atLeastQuorum(), options.timeout(), options.warnings());
+    return new CompareAndSet(new Proposer(requests, clock, write, durable), masks, now).apply();
   }
 
   private boolean apply() {
     Map<Column, @Nullable Object> expected = write.expected();
     if (expected == null) {
-      return propose(statements.ifAbsent());
+      return stamped(
+          after -> proposer.propose(statements.ifAbsent(), after, nowInSeconds).wasApplied());
     }
     // In the table's order, so that one prepared statement serves every such write.
     List<Condition> conditions =
         table.columns().stream()
             .filter(expected::containsKey)
-            .<Condition>map(column -> new Condition.Is(column, expected.get(column)))
+            .<Condition>map(column -> Condition.Is.value(column, expected.get(column)))
             .toList();
     boolean impliesRow =
         expected.isEmpty()
             ? statements.canAskExistence()
             : statements.witnesses().stream().anyMatch(column -> expected.get(column) != null);
     return impliesRow
-        ? propose(statements.ifMatching(conditions))
-        : applyWithWitness(expected, conditions);
+        ? proposeIf(conditions, statements::ifMatching)
+        : applyWithWitness(conditions);
   }
 
   /**
    * A missing row passes {@code IF column = null}, and CQL cannot add {@code IF EXISTS} to that. So
-   * the row is read first, and one of its live cells is required to be there still.
+   * the row is read first, and the transaction requires something that shows it to be there still.
    */
-  private boolean applyWithWitness(
-      Map<Column, @Nullable Object> expected, List<Condition> conditions) {
-    long deadline = System.nanoTime() + options.timeout().toNanos();
-    do {
-      Row row = readSerially();
+  private boolean applyWithWitness(List<Condition> conditions) {
+    Duration timeout = proposer.options().timeout();
+    long deadline = System.nanoTime() + timeout.toNanos();
+    List<Column> witnesses = new ArrayList<>(statements.witnesses());
+    witnesses.removeAll(masks.of(table, timeout));
+    while (true) {
+      Row row = proposer.readSerially(statements.select());
       if (row == null
-          || !expected.keySet().stream().allMatch(c -> reads(row, c, expected.get(c)))) {
+          || !conditions.stream()
+              .allMatch(
+                  each -> ((Condition.Is) each).isMetBy(proposer.bytes(row, each.column())))) {
         return false;
-      }
-      List<Condition> all = new ArrayList<>(conditions);
-      statements.witnesses().stream()
-          .filter(column -> value(row, column) != null)
-          .limit(1)
-          .forEach(column -> all.add(new Condition.Present(column)));
-      if (all.isEmpty()) {
-        statements.written().forEach(c -> all.add(new Condition.Is(c, value(row, c))));
-      }
-      if (propose(statements.ifMatching(all))) {
+      } else if (applyTo(row, conditions, witnesses)) {
         return true;
+      } else if (System.nanoTime() - deadline > 0) {
+        throw SqlState.TIMEOUT.error(
+            "A row of %s kept changing, so the conditional write was not made",
+            table.qualifiedName());
       }
-    } while (System.nanoTime() - deadline < 0);
-    throw SqlState.TIMEOUT.error(
-        "A row of %s kept changing, so the conditional write was not made", table.qualifiedName());
-  }
-
-  private boolean reads(Row row, Column column, @Nullable Object expected) {
-    Object found = value(row, column);
-    if (expected == null) {
-      return found == null;
-    }
-    return found != null && column.type().compare(found, expected) == 0;
-  }
-
-  private @Nullable Object value(Row row, Column column) {
-    return WireValues.decode(column.type(), row.getBytesUnsafe(table.columns().indexOf(column)));
-  }
-
-  private @Nullable Row readSerially() {
-    BoundStatement read = bind(List.of(statements.select())).get(0);
-    return Await.result(requests.readSerially(table, read, options), options.timeout()).one();
-  }
-
-  /**
-   * The statement is tied to the node whose clock was read. That also leaves the Java driver no
-   * other node to try it on, which it would do even after some failures to commit.
-   */
-  private boolean propose(List<Cql> transaction) {
-    List<BoundStatement> bound = bind(transaction);
-    long after = Math.max(write.after(), latestWriteTime());
-    NodeClock coordinator = NodeClock.read(requests, clock, bound.get(0), options.timeout());
-    coordinator.awaitPast(after);
-    Statement<?> statement =
-        MutationRun.atomic(bound, false)
-            .setSerialConsistencyLevel(ConsistencyLevel.LOCAL_SERIAL)
-            .setNode(coordinator.node());
-    Future<AsyncResultSet> answer = requests.send(table, statement, false, options);
-    try {
-      // The driver ends the request at its timeout.
-      return answer.get().wasApplied();
-    } catch (ExecutionException e) {
-      throw Failures.ofTransaction(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw SqlState.OUTCOME_UNKNOWN.error(
-          e, "Interrupted while waiting for Cassandra. The write may or may not have been applied");
-    } finally {
-      clock.observe(write, coordinator.latestStamp());
+      Await.pause();
     }
   }
 
+  private boolean applyTo(Row row, List<Condition> conditions, List<Column> witnesses) {
+    Column regular =
+        table.columns().stream().filter(CompareAndSet::isRegular).findFirst().orElse(null);
+    Column live =
+        witnesses.stream()
+            .filter(column -> !new Condition.Is(column, null).isMetBy(proposer.bytes(row, column)))
+            .findFirst()
+            .orElse(null);
+    List<ByteBuffer> clustering =
+        table.clustering().stream()
+            .map(c -> proposer.bytes(row, c))
+            .filter(Objects::nonNull)
+            .toList();
+    if (live != null) {
+      List<Condition> all = new ArrayList<>(conditions);
+      all.add(new Condition.Present(live));
+      return proposeIf(all, statements::ifMatching);
+    } else if (statements.onlyClears() && witnesses.equals(statements.witnesses())) {
+      // The cells had no values when they were read, so the write took effect then.
+      return true;
+    } else if (regular != null
+        && clustering.size() == table.clustering().size()
+        && conditions.stream().map(Condition::column).noneMatch(CompareAndSet::isRegular)) {
+      return proposeIf(conditions, all -> statements.ifRowExists(regular, clustering, all));
+    }
+    return stamped(after -> new ExpiredWitness(proposer, conditions, after).apply(witnesses));
+  }
+
   /**
-   * A ballot takes no account of the cells that are there, and a later one would hide the write.
+   * Some stored bytes read as a value that has other bytes, such as a user type of fewer fields. A
+   * transaction that fails only for that is tried again with the stored ones.
    */
-  private long latestWriteTime() {
+  private boolean proposeIf(
+      List<Condition> conditions, Function<List<Condition>, List<Cql>> transaction) {
+    return stamped(
+        after -> {
+          AsyncResultSet answer =
+              proposer.propose(transaction.apply(conditions), after, nowInSeconds);
+          if (answer.wasApplied()) {
+            return true;
+          }
+          Row found = requireNonNull(answer.one());
+          List<Condition> stored = conditions.stream().map(each -> asStored(each, found)).toList();
+          return !stored.equals(conditions)
+              && proposer.propose(transaction.apply(stored), after, nowInSeconds).wasApplied();
+        });
+  }
+
+  private static Condition asStored(Condition condition, Row found) {
+    Column column = condition.column();
+    int field =
+        found.getColumnDefinitions().firstIndexOf(CqlIdentifier.fromInternal(column.name()));
+    if (field < 0 || !(condition instanceof Condition.Is is)) {
+      return condition;
+    }
+    ByteBuffer bytes = found.getBytesUnsafe(field);
+    return is.isMetBy(bytes) ? new Condition.Is(column, bytes) : condition;
+  }
+
+  /**
+   * A ballot takes no account of what is stored. So the cells that would hide the write are waited
+   * out, and those that had no value, and may have a tombstone, are looked at afterwards.
+   */
+  private boolean stamped(LongPredicate attempt) {
+    Map<Column, Long> times = writeTimes();
+    if (!attempt.test(times.values().stream().reduce(write.after(), Math::max))) {
+      return false;
+    }
+    List<Column> filled =
+        statements.filled().filter(c -> showsWriteTime(c) && !times.containsKey(c)).toList();
+    if (!filled.isEmpty() || write.expected() == null) {
+      new HiddenWrites(proposer, statements).check(filled);
+    }
+    return true;
+  }
+
+  /** Returns when the live cells that are compared or replaced were written. */
+  private Map<Column, Long> writeTimes() {
     Map<Column, @Nullable Object> expected = write.expected();
-    Optional<Cql> select =
-        statements.selectWriteTimes(expected == null ? Set.of() : expected.keySet());
-    if (select.isEmpty()) {
-      return 0;
+    // A row that must not exist has no cells, though its partition may.
+    Stream<Column> wanted =
+        expected == null
+            ? statements.replaced().filter(column -> !isRegular(column))
+            : Stream.concat(statements.replaced(), expected.keySet().stream());
+    List<Column> columns =
+        wanted
+            .filter(this::showsWriteTime)
+            .distinct()
+            .sorted(Comparator.comparingInt(Column::id))
+            .toList();
+    Row row = columns.isEmpty() ? null : proposer.read(statements.selectWriteTimes(columns));
+    Map<Column, Long> times = new HashMap<>();
+    for (int i = 0; row != null && i < columns.size(); i++) {
+      if (!row.isNull(i)) {
+        times.put(columns.get(i), row.getLong(i));
+      }
     }
-    BoundStatement read = bind(List.of(select.get())).get(0);
-    Row row = Await.result(requests.send(table, read, true, options), options.timeout()).one();
-    return row == null ? 0 : IntStream.range(0, row.size()).mapToLong(row::getLong).max().orElse(0);
+    return times;
   }
 
-  private List<BoundStatement> bind(List<Cql> cql) {
-    return Await.result(requests.bind(table, cql, options), options.timeout());
+  private boolean showsWriteTime(Column column) {
+    return !column.type().isMultiCell() || proposer.requests().has(Feature.COLLECTION_TIMES);
+  }
+
+  private static boolean isRegular(Column column) {
+    return column.role() == Column.Role.REGULAR;
   }
 }

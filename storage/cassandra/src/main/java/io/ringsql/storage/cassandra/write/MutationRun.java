@@ -10,15 +10,21 @@ import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,11 +60,13 @@ public final class MutationRun {
       RequestOptions options,
       Instant now) {
     Queue<Unit> units = new ArrayDeque<>(mutations.size());
+    Map<Long, List<Column>> inserted = insertedColumns(mutations);
     for (Mutation mutation : mutations) {
       schema.checkCurrent(mutation.table());
       checkWritable(mutation.table());
       MutationCheck.check(mutation, now);
-      Writes writes = Writes.of(mutation, now);
+      Writes writes =
+          Writes.of(mutation, inserted.getOrDefault(mutation.table().id(), List.of()), now);
       if (!writes.statements().isEmpty()) {
         units.add(new Unit(mutation.table(), writes));
       }
@@ -71,6 +79,31 @@ public final class MutationRun {
       run.sendNext();
     }
     return run.done;
+  }
+
+  /**
+   * Returns, by table id, the columns that any INSERT writes. Sparse rows then share a prepared
+   * statement, where each set of columns would otherwise need its own.
+   */
+  private static Map<Long, List<Column>> insertedColumns(List<Mutation> mutations) {
+    Map<Long, List<Column>> inserted = new HashMap<>();
+    for (Mutation mutation : mutations) {
+      for (Change change : mutation.changes()) {
+        if (change instanceof Change.Put put && put.marksRow()) {
+          inserted.merge(mutation.table().id(), put.columns(), MutationRun::union);
+        }
+      }
+    }
+    return inserted;
+  }
+
+  private static List<Column> union(List<Column> left, List<Column> right) {
+    return left.equals(right) || left.containsAll(right)
+        ? left
+        : Stream.concat(left.stream(), right.stream())
+            .distinct()
+            .sorted(Comparator.comparingInt(Column::id))
+            .toList();
   }
 
   static void checkWritable(Table table) {
@@ -93,7 +126,7 @@ public final class MutationRun {
                   bound ->
                       requests.send(
                           unit.table(),
-                          atomic(bound, writes.counters()),
+                          atomic(bound, writes.counters()).setNowInSeconds(writes.nowInSeconds()),
                           writes.idempotent(),
                           options))
               .whenComplete((answer, thrown) -> onAnswer(thrown));

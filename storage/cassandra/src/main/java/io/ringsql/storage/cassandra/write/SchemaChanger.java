@@ -4,21 +4,34 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.ringsql.storage.Consistency;
+import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.catalog.Catalog;
 import io.ringsql.storage.cassandra.catalog.DeclaredOrder;
 import io.ringsql.storage.cassandra.cql.Definitions;
+import io.ringsql.storage.cassandra.read.Reader;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.Feature;
+import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.SequenceType;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,23 +42,29 @@ import java.util.stream.Stream;
  * on every store, and settles {@code IF [NOT] EXISTS}.
  */
 public final class SchemaChanger {
+  private static final Duration MAX_AGREEMENT_WAIT = Duration.ofSeconds(10);
+
   private final CqlSession session;
   private final Catalog catalog;
+  private final Topology topology;
+  private final Reader reader;
 
-  public SchemaChanger(CqlSession session, Catalog catalog) {
+  public SchemaChanger(CqlSession session, Catalog catalog, Topology topology, Reader reader) {
     this.session = session;
     this.catalog = catalog;
+    this.topology = topology;
+    this.reader = reader;
   }
 
   /** Returns the warnings, once what the change made can be used. */
   public List<String> apply(SchemaChange change, Duration timeout) {
-    List<String> warnings = send(change, timeout);
+    List<String> warnings = new ArrayList<>(send(change, timeout));
     if (change instanceof SchemaChange.CreateIndex create) {
       Schema schema = catalog.schema();
       Table table = schema.table(create.keyspace(), create.table());
       for (Index index : schema.keyspace(create.keyspace()).indexesOf(create.table())) {
         if (index.column().equals(create.column())) {
-          new IndexBuild(session, table, index, timeout).await();
+          warnings.addAll(new IndexBuild(session, table, index, timeout).await(topology));
         }
       }
     }
@@ -58,6 +77,9 @@ public final class SchemaChanger {
     if (changesNothing(change, before)) {
       return List.of();
     }
+    if (change instanceof SchemaChange.AlterKeyspace alter) {
+      checkKeepsRows(before.keyspace(alter.name()), alter.replication(), timeout);
+    }
     Set<String> warnings = new LinkedHashSet<>();
     for (String statement : statements(change, before)) {
       try {
@@ -66,8 +88,8 @@ public final class SchemaChanger {
                 .execute(SimpleStatement.newInstance(statement).setTimeout(timeout))
                 .getExecutionInfo();
         warnings.addAll(run.getWarnings());
-        // The driver has waited for the nodes to agree, and has read the new schema.
-        if (!run.isSchemaInAgreement()) {
+        // If the nodes agreed at once, the driver has already read the new schema.
+        if (!run.isSchemaInAgreement() && !awaitAgreement(timeout)) {
           warnings.add("The change is made, but not every Cassandra node has it yet");
         }
       } catch (DriverException e) {
@@ -82,22 +104,51 @@ public final class SchemaChanger {
             : failure;
       }
     }
-    if (change instanceof SchemaChange.AlterKeyspace alter
-        && !onlyDropsReplicas(before.keyspace(alter.name()).replication(), alter.replication())) {
-      warnings.add(
-          "Cassandra does not copy rows to new replicas by itself. Reads may miss rows until"
-              + " 'nodetool repair --full' has run on every node");
-    }
     return List.copyOf(warnings);
   }
 
-  private static boolean onlyDropsReplicas(Replication before, Replication after) {
-    if (before instanceof Replication.PerDatacenter from
-        && after instanceof Replication.PerDatacenter to) {
-      return to.factors().entrySet().stream()
-          .allMatch(place -> place.getValue() <= from.factors().getOrDefault(place.getKey(), 0));
+  private boolean awaitAgreement(Duration timeout) {
+    Duration wait = Collections.min(List.of(timeout, MAX_AGREEMENT_WAIT));
+    boolean agreed = Await.until(session::checkSchemaAgreement, System.nanoTime() + wait.toNanos());
+    Await.result(catalog.refresh(), timeout);
+    return agreed;
+  }
+
+  private void checkKeepsRows(Keyspace keyspace, Replication after, Duration timeout) {
+    if (new ReplicaMoves(topology.datacenters()).keepsRows(keyspace.replication(), after)) {
+      return;
     }
-    return before.getClass() == after.getClass() && after.factor() <= before.factor();
+    for (Table table : keyspace.tables().values()) {
+      if (hasRows(table, timeout)) {
+        throw SqlState.UNSUPPORTED.error(
+            "Cassandra copies no rows when the replication changes, so reads of %s could miss some."
+                + " Alter the keyspace in CQL, with 'nodetool repair --full' on every node before"
+                + " replicas go and after replicas come",
+            table.qualifiedName());
+      }
+    }
+  }
+
+  private boolean hasRows(Table table, Duration timeout) {
+    ReadRequest first =
+        ReadRequest.of(table, Source.everything())
+            .withSelectors(List.of())
+            .withLimits(ReadRequest.UNLIMITED, 1);
+    try (Pages pages = reader.read(first, new RequestOptions(Consistency.QUORUM, timeout))) {
+      for (Page page = pages.next(); page != null; page = pages.next()) {
+        if (!page.rows().isEmpty()) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  private void checkSupported(DataType type) {
+    if (type instanceof SequenceType.VectorOf) {
+      Feature.VECTORS.checkIn(session);
+    }
+    type.parts().forEach(this::checkSupported);
   }
 
   private static boolean changesNothing(SchemaChange change, Schema schema) {
@@ -113,6 +164,7 @@ public final class SchemaChanger {
       return List.of(Definitions.dropKeyspace(drop.name()));
     } else if (change instanceof SchemaChange.CreateTable create) {
       Table table = create.definition();
+      table.columns().forEach(column -> checkSupported(column.type()));
       return List.of(
           Definitions.createTable(table, DeclaredOrder.note(table, table.columns(), "")));
     } else if (change instanceof SchemaChange.DropTable drop) {
@@ -122,6 +174,7 @@ public final class SchemaChanger {
       writable(schema, truncate.keyspace(), truncate.table());
       return List.of(Definitions.truncate(truncate.keyspace(), truncate.table()));
     } else if (change instanceof SchemaChange.AddColumns add) {
+      add.columns().forEach(column -> checkSupported(column.type()));
       return addColumns(writable(schema, add.keyspace(), add.table()), add.columns());
     } else if (change instanceof SchemaChange.CreateIndex create) {
       Table table = writable(schema, create.keyspace(), create.table());
@@ -130,6 +183,7 @@ public final class SchemaChanger {
         throw SqlState.DUPLICATE_TABLE.error(
             "Column '%s' already has an index, of a kind that RingSQL cannot use", column.name());
       }
+      Feature.STORAGE_ATTACHED_INDEXES.checkIn(session);
       return List.of(Definitions.createIndex(table, create.name(), column));
     } else if (change instanceof SchemaChange.DropIndex drop) {
       return List.of(Definitions.dropIndex(drop.keyspace(), drop.name()));

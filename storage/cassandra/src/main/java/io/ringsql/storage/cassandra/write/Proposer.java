@@ -1,0 +1,81 @@
+package io.ringsql.storage.cassandra.write;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.cassandra.cql.Cql;
+import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.ConditionalWrite;
+import io.ringsql.storage.write.WriteClock;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the requests of one conditional write, and waits for each on the caller's thread. */
+record Proposer(
+    Requests requests, WriteClock clock, ConditionalWrite write, RequestOptions options) {
+  Table table() {
+    return write.mutation().table();
+  }
+
+  /**
+   * Runs a transaction, once it would be stamped later than {@code after}. It is tied to the node
+   * whose clock was read. That also leaves the Java driver no other node to try it on, which it
+   * would do even after some failures to commit.
+   */
+  AsyncResultSet propose(List<Cql> transaction, long after, int nowInSeconds) {
+    List<BoundStatement> bound = bind(transaction);
+    NodeClock coordinator = NodeClock.read(requests, clock, bound.get(0), options.timeout());
+    coordinator.awaitPast(after);
+    Statement<?> statement =
+        MutationRun.atomic(bound, false)
+            .setSerialConsistencyLevel(requests.serialLevel(table(), options.consistency()))
+            .setNowInSeconds(nowInSeconds)
+            .setNode(coordinator.node());
+    Future<AsyncResultSet> answer = requests.send(table(), statement, false, options);
+    try {
+      // The driver ends the request at its timeout.
+      return answer.get();
+    } catch (ExecutionException e) {
+      throw Failures.ofTransaction(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlState.OUTCOME_UNKNOWN.error(
+          e, "Interrupted while waiting for Cassandra. The write may or may not have been applied");
+    } finally {
+      clock.observe(write, coordinator.latestStamp());
+    }
+  }
+
+  @Nullable Row read(Cql select) {
+    return read(select, Statement.NO_NOW_IN_SECONDS);
+  }
+
+  @Nullable Row read(Cql select, int nowInSeconds) {
+    BoundStatement read = bind(List.of(select)).get(0).setNowInSeconds(nowInSeconds);
+    return Await.result(requests.send(table(), read, true, options), options.timeout()).one();
+  }
+
+  @Nullable Row readSerially(Cql select) {
+    BoundStatement read = bind(List.of(select)).get(0);
+    return Await.result(requests.readSerially(table(), read, options), options.timeout()).one();
+  }
+
+  /** Returns a field of a row of {@link Transactions#select}. */
+  @Nullable ByteBuffer bytes(Row row, Column column) {
+    return row.getBytesUnsafe(table().columns().indexOf(column));
+  }
+
+  private List<BoundStatement> bind(List<Cql> cql) {
+    return Await.result(requests.bind(table(), cql, options), options.timeout());
+  }
+}
