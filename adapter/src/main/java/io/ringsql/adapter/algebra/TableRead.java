@@ -131,6 +131,7 @@ public final class TableRead extends AbstractRelNode {
       case WRITE_TIME -> "writetime(" + column + ")";
       case TTL -> "ttl(" + column + ")";
       case EXPIRY -> "expiry(" + column + ")";
+      case ROW_WRITE_TIME -> "writetime(*)";
       case ROWS -> "count(*)";
       case COUNT, SUM, MIN, MAX ->
           selector.aspect().name().toLowerCase(Locale.ROOT) + "(" + column + ")";

@@ -20,11 +20,13 @@ public final class CellFunction extends SqlFunction {
   public static final CellFunction TTL =
       new CellFunction("TTL", Selector.Aspect.TTL, SqlTypeName.INTEGER);
 
-  // These two are for the queries that writes run. Of a key column they tell of the row's marker.
+  // These are for the queries that writes run. Of a key column they tell of the row's marker.
   public static final CellFunction CELL_WRITETIME =
       new CellFunction("$WRITETIME", Selector.Aspect.WRITE_TIME, SqlTypeName.BIGINT);
   public static final CellFunction CELL_EXPIRY =
       new CellFunction("$EXPIRY", Selector.Aspect.EXPIRY, SqlTypeName.BIGINT);
+  public static final CellFunction ROW_WRITETIME =
+      new CellFunction("$ROW_WRITETIME", Selector.Aspect.ROW_WRITE_TIME, SqlTypeName.BIGINT);
 
   private final Selector.Aspect aspect;
 

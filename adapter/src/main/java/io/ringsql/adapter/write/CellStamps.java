@@ -12,8 +12,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields, after the primary key, in which the query of an UPDATE or DELETE gives each cell's
- * write time, and perhaps its expiry. A key column stands for the row's marker.
+ * The fields, after the primary key, in which the query of an UPDATE or DELETE gives the row's
+ * latest write time, then each cell's, and perhaps its expiry. A key column stands for the row's
+ * marker.
  */
 final class CellStamps {
   /** The write time of a cell that has no value. */
@@ -26,6 +27,7 @@ final class CellStamps {
   private final List<Column> columns = new ArrayList<>();
 
   private final int firstStatic;
+  private final int rowField;
   private final int firstField;
   private final boolean withExpiry;
 
@@ -36,13 +38,16 @@ final class CellStamps {
     cells.stream().filter(column -> !RowLayout.isStatic(column)).forEach(columns::add);
     this.firstStatic = columns.size();
     cells.stream().filter(RowLayout::isStatic).forEach(columns::add);
-    this.firstField = table.primaryKey().size();
+    this.rowField = table.primaryKey().size();
+    this.firstField = rowField + 1;
     this.withExpiry = withExpiry;
   }
 
   /** Returns the fields. Unless {@code ofStatics}, those of static cells are NULL. */
   List<SqlNode> fields(boolean ofStatics) {
     List<SqlNode> fields = new ArrayList<>();
+    fields.add(
+        CellFunction.ROW_WRITETIME.createCall(ZERO, QuerySyntax.name(columns.get(0).name())));
     addFields(fields, CellFunction.CELL_WRITETIME, ofStatics);
     if (withExpiry) {
       addFields(fields, CellFunction.CELL_EXPIRY, ofStatics);
@@ -64,8 +69,9 @@ final class CellStamps {
     return found[firstField + columns.size() + cell] instanceof Long time ? time : ENDLESS;
   }
 
+  /** Goes by the cells that have values, where the store shows no more. */
   long latestOfRow(@Nullable Object[] found) {
-    return latest(found, 0, firstStatic);
+    return found[rowField] instanceof Long time ? time : latest(found, 0, firstStatic);
   }
 
   long latestOfStatics(@Nullable Object[] found) {

@@ -70,7 +70,10 @@ final class ChangeRun implements AutoCloseable {
     List<RowWrite> writes = new ArrayList<>(1);
     for (RowPatch patch : patches) {
       if (patch != null) {
-        long own = timestampIsGiven ? timestamp : timestampOf(patch);
+        long own =
+            timestampIsGiven
+                ? timestamp
+                : store.clock().stamp(patch.row(), timestamp, patch.seen());
         for (Change change : patch.changes()) {
           writes.add(RowWrite.of(patch.row().partition(), change.withTimestamp(own)));
         }
@@ -84,11 +87,6 @@ final class ChangeRun implements AutoCloseable {
     if (lock != null) {
       lock.close();
     }
-  }
-
-  private long timestampOf(RowPatch patch) {
-    long unseen = patch.fillsNull() ? store.latestTimestamp(patch.row()) : CellStamps.NONE;
-    return store.clock().stamp(patch.row(), timestamp, Math.max(patch.seen(), unseen));
   }
 
   private RowLock lock(RowLocks locks, Table table, boolean overwrites, Invocation invocation) {

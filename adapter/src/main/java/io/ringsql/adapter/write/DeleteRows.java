@@ -98,7 +98,7 @@ final class DeleteRows extends RowEdit {
     }
     RowId row = layout.rowId(edit);
     Change tombstone = new Change.Delete(Slice.of(row.clustering()), 0);
-    return new RowPatch(row, List.of(tombstone), longAt(edit, keyWidth), false);
+    return new RowPatch(row, List.of(tombstone), longAt(edit, keyWidth));
   }
 
   @Override
@@ -126,7 +126,7 @@ final class DeleteRows extends RowEdit {
             ? new Change.Delete(Slice.ALL, 0)
             : new Change.Put(List.of(), statics, nulls, false, 0, 0);
     RowId cells = layout.rowId(edit).staticCells();
-    return new RowPatch(cells, List.of(change), longAt(edit, keyWidth + 1), false);
+    return new RowPatch(cells, List.of(change), longAt(edit, keyWidth + 1));
   }
 
   private long deleteEach(ChangeRun run, Invocation invocation) {

@@ -9,6 +9,5 @@ import java.util.List;
  * timestamps yet.
  *
  * @param seen the latest timestamp that was read among what it replaces
- * @param fillsNull whether it sets a cell that was NULL, where a later tombstone may lie unseen
  */
-record RowPatch(RowId row, List<Change> changes, long seen, boolean fillsNull) {}
+record RowPatch(RowId row, List<Change> changes, long seen) {}

@@ -157,16 +157,14 @@ final class UpdateRows extends RowEdit {
       RowId row, int[] assigned, @Nullable Object[] edit, long around, Invocation invocation) {
     Map<@Nullable Object, Change.Put> byExpiry = new LinkedHashMap<>(2);
     long seen = CellStamps.NONE;
-    boolean fillsNull = false;
     for (int i : assigned) {
       Change.Put put =
           byExpiry.computeIfAbsent(edit[expiries + i], expiry -> noCells(row, expiry, invocation));
       put.columns().add(layout.regularColumns().get(i));
       put.values().add(edit[values + i]);
       seen = Math.max(seen, edit[writeTimes + i] instanceof Long time ? time : around);
-      fillsNull |= edit[writeTimes + i] == null;
     }
-    return new RowPatch(row, List.copyOf(byExpiry.values()), seen, fillsNull);
+    return new RowPatch(row, List.copyOf(byExpiry.values()), seen);
   }
 
   private Change.Put noCells(RowId row, @Nullable Object expiry, Invocation invocation) {

@@ -12,7 +12,6 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
-import io.ringsql.storage.write.RowId;
 import io.ringsql.storage.write.RowLocks;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
@@ -67,9 +66,7 @@ public interface Store extends AutoCloseable {
   }
 
   /** Returns what stamps this client's writes. It follows the store's time, not the client's. */
-  default WriteClock clock() {
-    return WriteClock.SYSTEM;
-  }
+  WriteClock clock();
 
   /**
    * Returns the locks of a store that only this process writes. Its writers take them, and {@link
@@ -77,14 +74,6 @@ public interface Store extends AutoCloseable {
    */
   default Optional<RowLocks> locks() {
     return Optional.empty();
-  }
-
-  /**
-   * Returns the latest timestamp in a row, counting the tombstones and expired cells that no read
-   * shows. A store that cannot tell without a request returns the least long.
-   */
-  default long latestTimestamp(RowId row) {
-    return Long.MIN_VALUE;
   }
 
   /** Opens a read. The timeout applies to each page. */

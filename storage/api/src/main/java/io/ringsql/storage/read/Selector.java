@@ -41,6 +41,11 @@ public record Selector(Column column, Aspect aspect) {
     TTL,
     /** When it expires, as a {@code Long} of milliseconds since 1970; null if endless. */
     EXPIRY,
+    /**
+     * Of a key column: the latest write timestamp among the row's marker and cells, counting the
+     * deleted and expired ones, which can hide a write too. Cassandra shows none.
+     */
+    ROW_WRITE_TIME,
     /** A summary: how many rows there are, whatever the column holds. */
     ROWS,
     /** A summary: how many values are not null. */
@@ -76,7 +81,7 @@ public record Selector(Column column, Aspect aspect) {
   public DataType type() {
     return switch (aspect) {
       case VALUE, MIN, MAX -> column.type();
-      case WRITE_TIME, EXPIRY, ROWS, COUNT -> ScalarType.BIGINT;
+      case WRITE_TIME, EXPIRY, ROW_WRITE_TIME, ROWS, COUNT -> ScalarType.BIGINT;
       case SUM -> NARROW.contains(column.type()) ? ScalarType.BIGINT : ScalarType.DECIMAL;
       case TTL -> ScalarType.INT;
     };

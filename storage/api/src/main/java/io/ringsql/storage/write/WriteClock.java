@@ -1,7 +1,6 @@
 package io.ringsql.storage.write;
 
 import io.ringsql.storage.error.SqlState;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,9 +15,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * #latest} and {@link #observe}.
  */
 public final class WriteClock {
-  /** The clock of all writes from this process. */
-  public static final WriteClock SYSTEM = new WriteClock(Clock.systemUTC());
-
   /** A timestamp further ahead than this would leave its cell unwritable for too long. */
   private static final Duration MAX_AHEAD = Duration.ofMinutes(10);
 
@@ -82,11 +78,6 @@ public final class WriteClock {
    */
   public long floor(RowId row, long timestamp, long seen) {
     return floors.mayReach(timestamp) ? Math.max(seen, floors.of(row)) : seen;
-  }
-
-  /** Makes every later answer higher than {@code timestamp}, which was given out elsewhere. */
-  public void observe(long timestamp) {
-    latest.accumulateAndGet(timestamp, Math::max);
   }
 
   /** Makes later writes to the row of {@code write} follow the timestamp that it was given. */

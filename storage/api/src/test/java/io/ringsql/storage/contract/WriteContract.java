@@ -18,6 +18,7 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,16 @@ import org.junit.jupiter.api.Test;
 /** Which write wins, what a delete hides, and which writes are refused. */
 public interface WriteContract {
   Sandbox sandbox();
+
+  @Test
+  default void showsARowsLatestWriteEvenIfThatLeftNoValue() {
+    Table table = sandbox().createEvents();
+    sandbox().write(insert(table, 5, "k", 1, "a", 1), put(table, false, 9, 0, "k", 1, null));
+    Selector latest = new Selector(table.column("k"), Selector.Aspect.ROW_WRITE_TIME);
+    Long expected = sandbox().store().showsMarkers() ? 9L : null;
+    assertThat(sandbox().read(partition(table, "k").withSelectors(List.of(latest))))
+        .containsExactly(Collections.singletonList(expected));
+  }
 
   @Test
   default void newestTimestampWinsInEachCell() {

@@ -163,7 +163,7 @@ class FaultTableTest {
   @Test
   void tombstoneIsPurgedOnlyOnceEveryReplicaHasItAndWhatItHidCannotArriveLater()
       throws InterruptedException {
-    long lastWeek = WriteClock.SYSTEM.next() - TimeUnit.DAYS.toMicros(7);
+    long lastWeek = store.clock().next() - TimeUnit.DAYS.toMicros(7);
     List<Mutation> inserts = each(i -> insert(table, lastWeek, "k" + i, 1));
     Request.ReplicaWrite delayed =
         (Request.ReplicaWrite) Backdoor.replicaWrite(backdoor.metadata(0).epoch(), inserts);
@@ -235,14 +235,14 @@ class FaultTableTest {
 
   @Test
   void timestampFarAheadIsRefusedByTheCoordinator() {
-    long ahead = WriteClock.SYSTEM.next() + TimeUnit.MINUTES.toMicros(15);
+    long ahead = store.clock().next() + TimeUnit.MINUTES.toMicros(15);
     Encoder mutation = new Encoder();
     MutationCodec.write(mutation, insert(table, ahead, "k", 1, "ahead"));
     Request write =
         new Request.Write(backdoor.metadata(0).epoch(), Consistency.ALL, mutation.toArray());
 
     Response answer = backdoor.ask(0, write);
-    box.write(insert(table, WriteClock.SYSTEM.next(), "k", 1, "now"));
+    box.write(insert(table, store.clock().next(), "k", 1, "now"));
 
     assertThat(box.read(all, "a")).containsExactly("now");
     assertFails(SqlState.INVALID_ARGUMENT, () -> answer.as(Response.Done.class));

@@ -9,7 +9,6 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -68,7 +67,7 @@ class RepairTest {
     Events.write(
         store,
         Consistency.ALL,
-        List.of(Sandbox.delete(table, WriteClock.SYSTEM.next(), "k", Slice.ALL)));
+        List.of(Sandbox.delete(table, store.clock().next(), "k", Slice.ALL)));
 
     repair();
 

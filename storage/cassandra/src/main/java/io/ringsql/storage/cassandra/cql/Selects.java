@@ -20,7 +20,7 @@ public final class Selects {
     String name = CqlBuilder.quote(selector.column().name());
     return switch (selector.aspect()) {
       case VALUE -> name;
-      case WRITE_TIME -> "writetime(" + name + ")";
+      case WRITE_TIME, ROW_WRITE_TIME -> "writetime(" + name + ")";
       case TTL, EXPIRY -> "ttl(" + name + ")";
       case ROWS, COUNT, SUM, MIN, MAX ->
           throw SqlState.UNSUPPORTED.error("Cassandra is asked for no summaries");

@@ -5,8 +5,6 @@ import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.replica.RowCondition;
-import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
@@ -17,7 +15,6 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
-import io.ringsql.storage.write.RowId;
 import io.ringsql.storage.write.RowLocks;
 import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
@@ -81,13 +78,6 @@ public final class EmbeddedStore implements Store {
   @Override
   public Optional<RowLocks> locks() {
     return Optional.of(folder.locks());
-  }
-
-  @Override
-  public long latestTimestamp(RowId row) {
-    checkOpen();
-    Scan scan = Scan.of(RowCondition.readOf(row));
-    return RowCondition.latestTimestamp(folder.data().read(scan, null, 1));
   }
 
   @Override

@@ -43,6 +43,7 @@ public final class RowReader {
   /** A copy of the current row's key, made only if it is needed. */
   private byte @Nullable [] key;
 
+  private long latestTimestamp;
   private byte[] partition = NO_BYTES;
   private @Nullable List<Object> partitionValues;
 
@@ -88,9 +89,10 @@ public final class RowReader {
     Arrays.fill(stamps, null);
     boolean rowIsLive = false;
     Decoder in = new Decoder(bytes, rows.valueStart(row), rows.end(row));
-    StoredRow.readHeader(in);
+    latestTimestamp = StoredRow.readHeader(in);
     while (in.remaining() > 0) {
       Stamp stamp = Stamp.read(in);
+      latestTimestamp = Math.max(latestTimestamp, stamp.timestamp());
       boolean live = stamp.isLive(deletedAt, nowMillis);
       for (int cells = in.readVarInt(); cells > 0; cells--) {
         int slot = in.readVarInt();
@@ -156,6 +158,7 @@ public final class RowReader {
       case WRITE_TIME -> stamp == null ? null : stamp.timestamp();
       case TTL -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : secondsLeft(stamp);
       case EXPIRY -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : stamp.expiresAt();
+      case ROW_WRITE_TIME -> latestTimestamp;
       case ROWS, COUNT, SUM, MIN, MAX -> selector.ofOneRow(value(selector.column()));
     };
   }

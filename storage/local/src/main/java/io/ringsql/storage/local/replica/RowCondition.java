@@ -14,7 +14,6 @@ import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
-import io.ringsql.storage.write.RowId;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Instant;
 import java.util.Comparator;
@@ -50,12 +49,8 @@ public final class RowCondition {
 
   /** Returns the read of the row, which one batch completes. */
   public ReadRequest read() {
-    return readOf(write.row());
-  }
-
-  public static ReadRequest readOf(RowId row) {
     return ReadRequest.of(
-            row.table(), Source.partition(row.partition(), Slice.of(row.clustering())))
+            table, Source.partition(write.mutation().key(), Slice.of(write.clustering())))
         .withSelectors(List.of());
   }
 

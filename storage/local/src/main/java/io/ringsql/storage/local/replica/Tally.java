@@ -30,7 +30,7 @@ sealed interface Tally {
           selector.type() == ScalarType.BIGINT ? new NarrowSum(column) : new WideSum(selector);
       case MIN -> new Extreme(column, -1);
       case MAX -> new Extreme(column, 1);
-      case WRITE_TIME, TTL, EXPIRY ->
+      case WRITE_TIME, TTL, EXPIRY, ROW_WRITE_TIME ->
           throw SqlState.INVALID_ARGUMENT.error("Rows are grouped only by their values");
     };
   }
