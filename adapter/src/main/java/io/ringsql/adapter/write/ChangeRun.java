@@ -1,19 +1,26 @@
 package io.ringsql.adapter.write;
 
+import io.ringsql.adapter.access.Access;
+import io.ringsql.adapter.access.AccessKind;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.read.BoundRead;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.LockScope;
 import io.ringsql.storage.write.RowLock;
 import io.ringsql.storage.write.RowLocks;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +47,7 @@ final class ChangeRun implements AutoCloseable {
     Long given = edit.stamp.timestamp(invocation);
     this.timestampIsGiven = given != null;
     RowLocks locks = store.locks().orElse(null);
-    this.lock = locks == null ? null : lock(locks, edit.table(), overwrites, invocation);
+    this.lock = locks == null ? null : lock(locks, edit.layout, overwrites, invocation);
     // The clock of a store with locks is in this process, and cannot fail with the lock held.
     this.timestamp = given != null ? given : store.clock().next();
   }
@@ -89,18 +96,45 @@ final class ChangeRun implements AutoCloseable {
     }
   }
 
-  private RowLock lock(RowLocks locks, Table table, boolean overwrites, Invocation invocation) {
-    Map<PartitionKey, List<Slice>> rows = NamedSlices.readBy(query, run, table);
-    boolean shares = overwrites && query.reads().size() == 1 && isOneRow(rows, table);
+  private RowLock lock(
+      RowLocks locks, RowLayout layout, boolean overwrites, Invocation invocation) {
+    Table table = layout.table();
+    LockScope scope = scope(layout);
+    boolean shares =
+        overwrites
+            && query.reads().size() == 1
+            && scope instanceof LockScope.KeyRanges keys
+            && keys.isOneRow(table);
     LockMode mode = shares ? LockMode.OVERWRITE : LockMode.EXCLUSIVE;
-    return Locking.acquire(locks, table, rows, mode, invocation);
+    return Locking.acquire(locks, table, scope, mode, invocation);
   }
 
-  private static boolean isOneRow(@Nullable Map<PartitionKey, List<Slice>> rows, Table table) {
-    if (rows == null || rows.size() != 1) {
-      return false;
+  /** Returns the rows of the written table that the query can read. */
+  private LockScope scope(RowLayout layout) {
+    Table table = layout.table();
+    Map<PartitionKey, List<Slice>> slices = new HashMap<>();
+    for (BoundRead bound : query.reads()) {
+      Access access = bound.in(run.execution()).access();
+      if (!bound.read().table().equals(table) || access.kind() == AccessKind.EMPTY) {
+        continue;
+      }
+      ReadRequest request = access.request();
+      Source source = request == null ? null : request.source();
+      if (source instanceof Source.Indexed indexed && query.readsOf(table) == 1) {
+        Column column = table.column(indexed.index().column());
+        if (!layout.regularColumns().contains(column)) {
+          return new LockScope.ColumnValues(column, indexed.values());
+        }
+      }
+      if (!(source instanceof Source.Partitions listed)) {
+        return new LockScope.WholeTable();
+      }
+      for (Source.Partition partition : listed.partitions()) {
+        slices
+            .computeIfAbsent(partition.key(), key -> new ArrayList<>())
+            .addAll(partition.slices());
+      }
     }
-    List<Slice> slices = rows.values().iterator().next();
-    return slices.size() == 1 && slices.get(0).isSingleRow(table);
+    return new LockScope.KeyRanges(slices);
   }
 }

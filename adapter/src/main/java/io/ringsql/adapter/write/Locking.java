@@ -4,30 +4,22 @@ import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.key.PartitionKey;
-import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.LockScope;
 import io.ringsql.storage.write.RowLock;
 import io.ringsql.storage.write.RowLocks;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
 
 /** Waits for a store's row locks. No holder waits for its client, so only cancelling ends that. */
 final class Locking {
   private Locking() {}
 
-  /** Returns a granted lock on some rows, or with null on the whole table. */
+  /** Returns a lock that is granted. */
   static RowLock acquire(
-      RowLocks locks,
-      Table table,
-      @Nullable Map<PartitionKey, List<Slice>> rows,
-      LockMode mode,
-      Invocation invocation) {
-    RowLock lock = locks.request(table, rows, mode);
+      RowLocks locks, Table table, LockScope scope, LockMode mode, Invocation invocation) {
+    RowLock lock = locks.request(table, scope, mode);
     if (!lock.granted().isDone()) {
       try {
         await(lock.granted().copy(), invocation.cancellation());

@@ -1,25 +1,18 @@
 package io.ringsql.adapter.write;
 
 import io.ringsql.adapter.access.Access;
-import io.ringsql.adapter.access.AccessKind;
 import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.read.BoundRead;
-import io.ringsql.storage.key.PartitionKey;
-import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Table;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.jspecify.annotations.Nullable;
 
-/** The slices that a write's condition names. */
+/** The slices that a write's condition names, where it means every row in them. */
 final class NamedSlices {
   private NamedSlices() {}
 
@@ -39,27 +32,5 @@ final class NamedSlices {
             && access.leftover().isEmpty()
         ? listed.partitions()
         : null;
-  }
-
-  /** Returns the slices of a table that the query can read, or null if it can read any row. */
-  static @Nullable Map<PartitionKey, List<Slice>> readBy(
-      QueryPlan query, QueryRun run, Table table) {
-    Map<PartitionKey, List<Slice>> slices = new HashMap<>();
-    for (BoundRead bound : query.reads()) {
-      Access access = bound.in(run.execution()).access();
-      if (!bound.read().table().equals(table) || access.kind() == AccessKind.EMPTY) {
-        continue;
-      }
-      ReadRequest request = access.request();
-      if (request == null || !(request.source() instanceof Source.Partitions listed)) {
-        return null;
-      }
-      for (Source.Partition partition : listed.partitions()) {
-        slices
-            .computeIfAbsent(partition.key(), key -> new ArrayList<>())
-            .addAll(partition.slices());
-      }
-    }
-    return slices;
   }
 }

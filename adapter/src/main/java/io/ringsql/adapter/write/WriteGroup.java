@@ -7,6 +7,7 @@ import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.LockScope;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.RowId;
 import io.ringsql.storage.write.RowLock;
@@ -73,7 +74,7 @@ final class WriteGroup {
     }
   }
 
-  private Map<PartitionKey, List<Slice>> insertedRows() {
+  private LockScope insertedRows() {
     Map<PartitionKey, List<Slice>> rows = new HashMap<>(2 * partitions.size());
     partitions.forEach(
         (key, writes) -> {
@@ -81,7 +82,7 @@ final class WriteGroup {
           writes.forEach(write -> slices.add(Slice.of(((Change.Put) write.change()).clustering())));
           rows.put(key, slices);
         });
-    return rows;
+    return new LockScope.KeyRanges(rows);
   }
 
   private List<Mutation> mutations(Table table, WriteClock clock) {

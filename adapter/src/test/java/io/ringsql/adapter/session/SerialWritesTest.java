@@ -9,11 +9,11 @@ import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.LockScope;
 import io.ringsql.storage.write.RowLock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
@@ -41,6 +41,8 @@ class SerialWritesTest extends SessionFixture {
           "UPDATE t SET a = 3 WHERE k = ?",
           "UPDATE t SET a = a + 1 WHERE k = ?",
           "UPDATE t SET b = (SELECT SUM(a) FROM t WHERE k = ?) WHERE k = ? AND c = 2",
+          "UPDATE t SET a = a * 2 + 1 WHERE b = -?",
+          "DELETE FROM t WHERE b = -?",
           "DELETE FROM t WHERE k = ? AND c = 1",
           "DELETE FROM t WHERE k = ?",
           "DELETE FROM t WHERE k = ? AND a = 0");
@@ -51,6 +53,7 @@ class SerialWritesTest extends SessionFixture {
   @BeforeEach
   void createTable() {
     run("CREATE TABLE t (k INT, c INT, a INT, b INT, PRIMARY KEY (k, c))");
+    run("CREATE INDEX ON t (b)");
   }
 
   @AfterEach
@@ -85,8 +88,8 @@ class SerialWritesTest extends SessionFixture {
   void aWriteWaitsOnlyForItsOwnRowsAndCanBeCancelled(String sql) {
     newPartition();
     Table table = session.schema().table("public", "t");
-    Map<PartitionKey, List<Slice>> row =
-        Map.of(PartitionKey.of(table, List.of(1)), List.of(Slice.of(List.of(1))));
+    LockScope row =
+        LockScope.KeyRanges.of(PartitionKey.of(table, List.of(1)), Slice.of(List.of(1)));
     PreparedSql statement = session.prepare(sql);
     statement.describe();
     try (RowLock held =
@@ -122,7 +125,7 @@ class SerialWritesTest extends SessionFixture {
 
   private int newPartition() {
     int key = ++partitions;
-    run("INSERT INTO t VALUES (?, 1, 0, 0), (?, 2, 0, 0)", key, key);
+    run("INSERT INTO t VALUES (?, 1, 0, ?), (?, 2, 0, ?)", key, -key, key, -key);
     return key;
   }
 
@@ -133,6 +136,10 @@ class SerialWritesTest extends SessionFixture {
   }
 
   private String outcome(int key, long leftCount, long rightCount) {
-    return leftCount + ", " + rightCount + ": " + rows("SELECT c, a, b FROM t WHERE k = ?", key);
+    return leftCount
+        + ", "
+        + rightCount
+        + ": "
+        + rows("SELECT c, a, NULLIF(b, -k) FROM t WHERE k = ?", key);
   }
 }

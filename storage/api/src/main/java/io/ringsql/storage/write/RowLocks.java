@@ -1,15 +1,11 @@
 package io.ringsql.storage.write;
 
-import io.ringsql.storage.key.PartitionKey;
-import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Locks on ranges of rows, present or not, for a store that only this process writes. A writer
@@ -25,10 +21,8 @@ public final class RowLocks {
   private final List<Set<RowLock>> open =
       Stream.<Set<RowLock>>generate(HashSet::new).limit(MODES.size()).toList();
 
-  /** Asks for some slices of a table's partitions, or with null for all its rows. */
-  public RowLock request(
-      Table table, @Nullable Map<PartitionKey, List<Slice>> rows, LockMode mode) {
-    RowLock lock = new RowLock(table, rows);
+  public RowLock request(Table table, LockScope scope, LockMode mode) {
+    RowLock lock = new RowLock(table, scope);
     List<RowLock> earlier = enqueue(lock, mode);
     var unused = lock.released().thenRun(() -> remove(lock, mode));
     lock.grantAfter(earlier);

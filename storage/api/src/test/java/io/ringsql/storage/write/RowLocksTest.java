@@ -8,7 +8,6 @@ import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 final class RowLocksTest {
@@ -39,7 +38,7 @@ final class RowLocksTest {
   void sharersDoNotOvertakeARequestThatWaits() {
     RowLock first = request(1, row(1), LockMode.INSERT);
     RowLock second = request(1, row(1), LockMode.INSERT);
-    RowLock table = locks.request(TABLE, null, LockMode.EXCLUSIVE);
+    RowLock table = locks.request(TABLE, new LockScope.WholeTable(), LockMode.EXCLUSIVE);
     RowLock third = request(1, row(1), LockMode.INSERT);
 
     assertThat(second.granted()).isDone();
@@ -62,8 +61,24 @@ final class RowLocksTest {
     assertThat(last.granted()).isDone();
   }
 
+  @Test
+  void rowsWithOtherValuesInOneColumnAreApart() {
+    having("c", 1, 2);
+
+    assertThat(having("c", 3).granted()).isDone();
+    assertThat(having("c", 4, 2).granted()).isNotDone();
+    assertThat(having("k", 5).granted()).isNotDone();
+    assertThat(request(1, row(6), LockMode.INSERT).granted()).isNotDone();
+  }
+
+  private RowLock having(String column, Object... values) {
+    LockScope scope = new LockScope.ColumnValues(TABLE.column(column), List.of(values));
+    return locks.request(TABLE, scope, LockMode.EXCLUSIVE);
+  }
+
   private RowLock request(int key, Slice slice, LockMode mode) {
-    return locks.request(TABLE, Map.of(PartitionKey.of(TABLE, List.of(key)), List.of(slice)), mode);
+    return locks.request(
+        TABLE, LockScope.KeyRanges.of(PartitionKey.of(TABLE, List.of(key)), slice), mode);
   }
 
   private static Slice row(int c) {

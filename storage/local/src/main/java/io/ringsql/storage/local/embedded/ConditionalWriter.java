@@ -2,7 +2,6 @@ package io.ringsql.storage.local.embedded;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.RowCondition;
@@ -10,13 +9,13 @@ import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.LockScope;
 import io.ringsql.storage.write.RowLock;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -37,9 +36,8 @@ final class ConditionalWriter {
     WriteClock clock = folder.clock();
     folder.schema().checkCurrent(table);
     RowCondition condition = new RowCondition(write, clock.now());
-    Map<PartitionKey, List<Slice>> rows =
-        Map.of(write.mutation().key(), List.of(Slice.of(write.clustering())));
-    try (RowLock lock = folder.locks().request(table, rows, LockMode.EXCLUSIVE)) {
+    LockScope scope = LockScope.KeyRanges.of(write.mutation().key(), Slice.of(write.clustering()));
+    try (RowLock lock = folder.locks().request(table, scope, LockMode.EXCLUSIVE)) {
       await(lock, table, timeout);
       Batch row = folder.data().read(Scan.of(condition.read()), null, 1);
       // The row of a table that was dropped meanwhile would seem to be absent.
