@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reader {
   private static final int MOST_PARTITIONS_AT_ONCE = 32;
   private static final int MOST_RANGES_AT_ONCE = 8;
-  private static final int MOST_REMEMBERED_SELECTIONS = 1000;
+  private static final long HEAP_PER_COLUMN = 256;
 
   private record Selected(Table table, List<Selector> selectors, List<Column> nullsHigh) {
     /** Leaves out the table's columns, which may be many. */
@@ -62,7 +62,8 @@ public final class Reader {
   private final Masks masks;
   private final Topology topology;
   private final WriteClock clock;
-  private final Recent<Selected, Selection> selections = new Recent<>(MOST_REMEMBERED_SELECTIONS);
+  private final Recent<Selected, Selection> selections =
+      new Recent<>(key -> HEAP_PER_COLUMN * (key.selectors.size() + key.table.columns().size()));
 
   /** Falls to the cluster's guardrail on page sizes, once that has refused a page. */
   private volatile int maxPageRows = Integer.MAX_VALUE;

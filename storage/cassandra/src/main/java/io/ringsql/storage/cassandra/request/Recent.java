@@ -2,15 +2,20 @@ package io.ringsql.storage.cassandra.request;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The values for the keys that were used last. For any thread. */
+/** The values for the keys that were used last, within a part of the heap. For any thread. */
 public final class Recent<K, V> {
-  private final int capacity;
-  private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+  private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
-  public Recent(int capacity) {
-    this.capacity = capacity;
+  private final ToLongFunction<K> entryBytes;
+  private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+  private long bytes;
+
+  /** Takes an estimate of the heap that a key and its value hold. */
+  public Recent(ToLongFunction<K> entryBytes) {
+    this.entryBytes = entryBytes;
   }
 
   public synchronized @Nullable V get(K key) {
@@ -18,9 +23,13 @@ public final class Recent<K, V> {
   }
 
   public synchronized void put(K key, V value) {
-    entries.put(key, value);
-    if (entries.size() > capacity) {
-      entries.remove(entries.keySet().iterator().next());
+    if (entries.put(key, value) == null) {
+      bytes += entryBytes.applyAsLong(key);
+    }
+    while (bytes > MAX_BYTES && entries.size() > 1) {
+      K oldest = entries.keySet().iterator().next();
+      entries.remove(oldest);
+      bytes -= entryBytes.applyAsLong(oldest);
     }
   }
 }

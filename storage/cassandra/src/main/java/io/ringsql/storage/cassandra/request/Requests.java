@@ -34,7 +34,9 @@ import java.util.function.Supplier;
  * Its futures fail with the driver's exceptions, or with RingSQL's where nothing was applied.
  */
 public final class Requests {
-  private static final int MOST_PREPARED = 1000;
+  /** A prepared statement describes each column and marker that its text has. */
+  private static final long HEAP_PER_CHARACTER = 64;
+
   private static final SimpleStatement NOW =
       SimpleStatement.newInstance("SELECT now() FROM system.local WHERE key = 'local'")
           .setIdempotent(true);
@@ -42,7 +44,7 @@ public final class Requests {
   private final CqlSession session;
   private final Catalog catalog;
   private final Recent<String, CompletableFuture<PreparedStatement>> prepared =
-      new Recent<>(MOST_PREPARED);
+      new Recent<>(text -> HEAP_PER_CHARACTER * text.length());
   private volatile boolean closed;
 
   public Requests(CqlSession session, Catalog catalog) {
