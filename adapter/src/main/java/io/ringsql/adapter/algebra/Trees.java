@@ -1,5 +1,6 @@
 package io.ringsql.adapter.algebra;
 
+import io.ringsql.adapter.runtime.PlanningThread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -21,6 +22,7 @@ public final class Trees {
 
   /** Replaces each input of {@code rel}, and copies it only if one changed. */
   public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> change) {
+    PlanningThread.checkpoint();
     List<RelNode> inputs = rel.getInputs().stream().map(change).toList();
     return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
   }
@@ -37,6 +39,7 @@ public final class Trees {
 
   /** Says whether {@code node} or a part of it passes {@code test}. */
   public static boolean contains(RexNode node, Predicate<RexNode> test) {
+    PlanningThread.checkpoint();
     if (test.test(node)) {
       return true;
     }
@@ -55,6 +58,7 @@ public final class Trees {
 
   /** Returns the calls and parameters in the expressions of one relational node. */
   public static List<RexNode> callsAndParameters(RelNode rel) {
+    PlanningThread.checkpoint();
     List<RexNode> found = new ArrayList<>();
     rel.accept(
         new RexShuttle() {

@@ -22,8 +22,10 @@ public final class HeapSize {
   /** A hash map or set with its first table. */
   public static final int EMPTY_MAP = 160;
 
+  /** A boxed number, a date or the like. */
+  public static final int SMALL_OBJECT = 24;
+
   private static final int ARRAY_HEADER = 16;
-  private static final int SMALL_OBJECT = 24;
   private static final int COMPACT_DECIMAL_DIGITS = 18;
 
   private HeapSize() {}

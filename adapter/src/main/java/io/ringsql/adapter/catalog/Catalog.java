@@ -4,7 +4,7 @@ import com.google.common.collect.Maps;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.builtin.BuiltInRead;
 import io.ringsql.adapter.builtin.BuiltIns;
-import io.ringsql.storage.error.SqlState;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
@@ -63,10 +63,7 @@ public final class Catalog {
 
     @Override
     public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable self) {
-      // Nested WITH queries can expand without end, and this is where such work can be stopped.
-      if (Thread.currentThread().isInterrupted()) {
-        throw SqlState.CANCELLED.error("Planning was stopped");
-      }
+      PlanningThread.checkpoint();
       RelOptCluster cluster = context.getCluster();
       return BuiltIns.find(table)
           .<RelNode>map(builtIn -> new BuiltInRead(cluster, builtIn, self.getRowType()))

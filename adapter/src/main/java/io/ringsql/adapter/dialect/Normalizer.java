@@ -3,6 +3,7 @@ package io.ringsql.adapter.dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.shape.Shape;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
@@ -110,6 +111,7 @@ final class Normalizer extends SqlShuttle {
 
   @Override
   public SqlNode visit(SqlCall call) {
+    PlanningThread.checkpoint();
     if (++depth > DEEPEST) {
       throw Errors.at(
           call, SqlState.TOO_COMPLEX.error("Over the limit of %,d nested operators", DEEPEST));

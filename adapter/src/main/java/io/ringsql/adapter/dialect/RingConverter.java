@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.Terms;
 import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.expression.Argument;
 import io.ringsql.adapter.expression.Casts;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -68,6 +70,9 @@ final class RingConverter extends SqlToRelConverter {
   private final Set<SqlNode> beingConverted = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<SqlNode> usedWithItems = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  /** A WITH query is converted anew for each use, so a chain of them can double at each step. */
+  private long repeatedFields;
+
   RingConverter(
       RingValidator validator,
       Prepare.CatalogReader catalog,
@@ -97,11 +102,14 @@ final class RingConverter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
+    PlanningThread.checkpoint();
     if (node instanceof SqlCall call && call.getOperator() instanceof Construct construct) {
-      return construct.build(
-          builder,
-          call,
-          call.getOperandList().stream().map(blackboard::convertExpression).toList());
+      List<RexNode> operands =
+          call.getOperandList().stream().map(blackboard::convertExpression).toList();
+      Terms.check(operands.stream().mapToLong(RexNode::nodeCount).sum());
+      RexNode built = construct.build(builder, call, operands);
+      Terms.check(built.nodeCount());
+      return built;
     } else if (!RingValidator.isQuantified(node) || !beingConverted.add(node)) {
       return null;
     }
@@ -128,13 +136,18 @@ final class RingConverter extends SqlToRelConverter {
   @Override
   protected void convertFrom(
       Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    PlanningThread.checkpoint();
     if (from != null && from.getKind() == SqlKind.VALUES) {
       blackboard.setRoot(convertRows((SqlCall) from, blackboard.scope, fieldNames), true);
     } else {
       super.convertFrom(blackboard, from, fieldNames);
     }
     if (from instanceof SqlWithItem item && !usedWithItems.add(item)) {
-      checkRepeatable(item, requireNonNull(blackboard.root));
+      RelNode rows = requireNonNull(blackboard.root);
+      checkRepeatable(item, rows);
+      repeatedFields +=
+          Trees.nodes(rows).mapToLong(node -> node.getRowType().getFieldCount()).sum();
+      Terms.check(repeatedFields);
     }
   }
 

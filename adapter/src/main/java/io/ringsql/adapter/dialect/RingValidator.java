@@ -2,6 +2,7 @@ package io.ringsql.adapter.dialect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.storage.error.SqlState;
@@ -72,6 +73,7 @@ final class RingValidator extends SqlValidatorImpl {
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    PlanningThread.checkpoint();
     if (node instanceof SqlDynamicParam parameter) {
       RelDataType type = parameters.settle(parameter.getIndex());
       setValidatedNodeType(node, type);
@@ -94,6 +96,7 @@ final class RingValidator extends SqlValidatorImpl {
 
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    PlanningThread.checkpoint();
     if (node instanceof SqlDynamicParam parameter) {
       parameters.suggest(parameter.getIndex(), inferred);
       deriveType(scope, node);
@@ -186,6 +189,7 @@ final class RingValidator extends SqlValidatorImpl {
   /** A recursive query takes its types from its first part, but the rest may give nulls. */
   @Override
   protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType targetRowType) {
+    PlanningThread.checkpoint();
     super.validateNamespace(namespace, targetRowType);
     if (namespace.getNode() instanceof SqlWithItemTableRef) {
       RelDataType nullable = typeFactory.createTypeWithNullability(namespace.getRowType(), true);

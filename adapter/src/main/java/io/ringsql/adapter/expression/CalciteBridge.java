@@ -40,8 +40,15 @@ import org.jspecify.annotations.Nullable;
 final class CalciteBridge {
   private static final Pattern BRIDGED = Pattern.compile("JSON.*|IS (NOT )?JSON .*|FORMAT JSON");
   private static final Set<String> MAKE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY", "JSON_QUERY");
+  private static final int MAX_COMPILED_BYTES = 8 << 20;
+  private static final int CLASS_BYTES = 16 << 10;
+  private static final int BYTES_PER_CHARACTER = 16;
   private static final Cache<String, Function1<DataContext, @Nullable Object[]>> COMPILED =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(500).build();
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_COMPILED_BYTES)
+          .weigher((String form, Object code) -> CLASS_BYTES + BYTES_PER_CHARACTER * form.length())
+          .build();
 
   private CalciteBridge() {}
 

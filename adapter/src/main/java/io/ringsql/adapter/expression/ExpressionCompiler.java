@@ -4,6 +4,7 @@ import io.ringsql.adapter.function.Binding;
 import io.ringsql.adapter.function.Library;
 import io.ringsql.adapter.function.Routine;
 import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -76,6 +77,7 @@ public final class ExpressionCompiler {
   }
 
   public Expression compile(RexNode node) {
+    PlanningThread.checkpoint();
     if (node instanceof RexInputRef reference) {
       int index = reference.getIndex();
       return (row, execution) -> row[index];

@@ -6,8 +6,10 @@ import io.ringsql.adapter.parse.generated.RingSqlParser;
 import io.ringsql.adapter.parse.generated.RingSqlParserConstants;
 import io.ringsql.adapter.parse.generated.Token;
 import io.ringsql.adapter.parse.generated.TokenMgrError;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.statement.SqlStatement;
 import io.ringsql.storage.error.SqlState;
+import java.io.StringReader;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,7 +19,7 @@ import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
-import org.apache.calcite.util.SourceStringReader;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Parses one statement, and words what is wrong with it. */
 public final class StatementParser {
@@ -41,7 +43,14 @@ public final class StatementParser {
       throw SqlState.SYNTAX_ERROR.error("The statement is empty");
     }
     RingSqlParser parser =
-        (RingSqlParser) RingSqlParser.FACTORY.getParser(new SourceStringReader(sql));
+        new RingSqlParser(new StringReader(sql)) {
+          @Override
+          protected SqlParserPos getPos() throws ParseException {
+            PlanningThread.checkpoint();
+            return super.getPos();
+          }
+        };
+    parser.setOriginalSql(sql);
     parser.setTabSize(1);
     parser.setQuotedCasing(Casing.UNCHANGED);
     parser.setUnquotedCasing(Casing.TO_LOWER);

@@ -4,6 +4,7 @@ import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.result.WarningLog;
 import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.MemoryPool;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments a value for each argument of the statement's shape
  * @param maxRows the most rows that the caller takes; {@link ReadRequest#UNLIMITED} for all
+ * @param memory what the statement's queries draw on
  */
 public record Invocation(
     Store store,
@@ -29,6 +31,7 @@ public record Invocation(
     boolean fullScanHint,
     long maxRows,
     int pageRows,
+    MemoryPool memory,
     Cancellation cancellation,
     Trace trace) {
 
@@ -72,6 +75,7 @@ public record Invocation(
         fullScanHint,
         ReadRequest.UNLIMITED,
         pageRows,
+        memory,
         cancellation,
         trace);
   }

@@ -15,7 +15,6 @@ import io.ringsql.adapter.settings.ScanTables;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.statement.TableName;
 import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
@@ -24,13 +23,10 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the queries of one statement, for one schema and one set of argument types. */
@@ -41,6 +37,7 @@ public final class QueryPlanner {
   private final boolean pushdown;
   private final ScanTables scanTables;
   private final List<@Nullable RelDataType> argumentTypes = new ArrayList<>();
+  private long heapBytes;
 
   /** The arguments matter only for their types. One may be {@link ArgumentTypes#UNKNOWN}. */
   public QueryPlanner(
@@ -55,6 +52,11 @@ public final class QueryPlanner {
     for (Object argument : arguments) {
       argumentTypes.add(ArgumentTypes.UNKNOWN.equals(argument) ? null : types.typeOf(argument));
     }
+  }
+
+  /** Estimates the heap that the plans made so far keep. */
+  public long heapBytes() {
+    return heapBytes;
   }
 
   public Table resolve(TableName table) {
@@ -72,7 +74,7 @@ public final class QueryPlanner {
   }
 
   public Analysis analyze(SqlNode query) {
-    query.accept(new JoinCounter());
+    SizeCheck.check(query);
     List<String> path = keyspace == null ? List.of() : List.of(keyspace);
     return new Analyzer(types, Catalog.of(schema), path).analyze(query, argumentTypes);
   }
@@ -83,6 +85,7 @@ public final class QueryPlanner {
     ExpressionCompiler expressions = new ExpressionCompiler(optimized.getCluster().getRexBuilder());
     ReadBinder binder = new ReadBinder(expressions, pushdown);
     RelNode root = binder.bind(optimized);
+    heapBytes += PlanSize.of(optimized);
     return new QueryPlan(
         new Signature(
             analysis.parameterTypes().stream().map(RingTypeFactory::valueType).toList(),
@@ -125,18 +128,5 @@ public final class QueryPlanner {
                       BuiltIns.find(table).isEmpty())));
     }
     return List.copyOf(columns);
-  }
-
-  /** Refuses too many tables in one FROM, before validation spends its time on them. */
-  private static final class JoinCounter extends SqlBasicVisitor<@Nullable Void> {
-    @Override
-    public @Nullable Void visit(SqlCall call) {
-      Limit.JOINED_TABLES.check(tables(call));
-      return super.visit(call);
-    }
-
-    private static int tables(SqlNode from) {
-      return from instanceof SqlJoin join ? tables(join.getLeft()) + tables(join.getRight()) : 1;
-    }
   }
 }

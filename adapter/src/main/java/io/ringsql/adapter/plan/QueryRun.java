@@ -2,10 +2,10 @@ package io.ringsql.adapter.plan;
 
 import io.ringsql.adapter.guard.Guard;
 import io.ringsql.adapter.read.BoundRead;
+import io.ringsql.adapter.read.OpenReads;
 import io.ringsql.adapter.read.ReadContext;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
-import io.ringsql.adapter.runtime.MemoryPool;
 import io.ringsql.adapter.settings.Settings;
 import java.time.Instant;
 
@@ -28,7 +28,7 @@ public final class QueryRun {
         new Execution(
             invocation.arguments().toArray(new Object[plan.variableCount()]),
             new Execution.Environment(now, invocation.keyspace(), settings.user()),
-            MemoryPool.forQuery(settings.maxQueryMemory()),
+            invocation.memory().forQuery(settings.maxQueryMemory()),
             invocation.cancellation());
     this.reads =
         new ReadContext(
@@ -36,6 +36,7 @@ public final class QueryRun {
             invocation.options(),
             guard,
             invocation.trace(),
+            new OpenReads(invocation.memory()),
             invocation.pageRows(),
             maxRows);
     reads.attachTo(execution);

@@ -1,8 +1,10 @@
 package io.ringsql.adapter.plan;
 
+import io.ringsql.adapter.read.ReadContext;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.storage.error.RingSqlException;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +71,7 @@ final class ResultCursor implements Cursor {
       }
     } finally {
       // What subqueries keep for the whole run belongs to no cursor.
+      ReadContext.of(execution).openReads().close();
       execution.memory().release(execution.memory().used());
     }
   }

@@ -15,14 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one request to the store, less those that the leftover conditions turn away. */
 final class PageCursor implements Cursor {
+  /** A store ends a page by its stored bytes, of which a NULL has none. */
+  private static final int MAX_PAGE_FIELDS = 200_000;
+
   private final ReadRun run;
   private final Access access;
   private final ReadRequest request;
   private final int width;
   private final Execution execution;
+  private final PageMemory memory;
   private final Pages pages;
   private final Runnable onCancel;
   private List<@Nullable Object[]> rows = List.of();
+  private long rowsBytes;
   private int position;
   private boolean closed;
 
@@ -35,9 +40,13 @@ final class PageCursor implements Cursor {
     this.execution = execution;
     ReadContext context = run.context();
     long start = System.nanoTime();
+    int pageRows =
+        Math.min(context.pageRows(), MAX_PAGE_FIELDS / Math.max(1, request.selectors().size()));
     // A small fetch size is meant for results. It would end each page of summaries at a few groups.
-    ReadRequest paged = request.summarizes() ? request : request.withPageRows(context.pageRows());
-    this.pages = context.store().read(paged, context.options());
+    ReadRequest paged = request.summarizes() ? request : request.withPageRows(pageRows);
+    this.memory = new PageMemory(context.openReads().pool(), request.selectors());
+    this.pages = context.store().read(paged, context.options().withMemory(memory));
+    context.openReads().add(this);
     run.countWait(start);
     this.onCancel = pages::close;
     execution.cancellation().addListener(onCancel);
@@ -67,6 +76,7 @@ final class PageCursor implements Cursor {
 
   private boolean nextPage() {
     while (!closed) {
+      rows = List.of();
       Page page = fetch();
       if (page == null) {
         close();
@@ -75,6 +85,9 @@ final class PageCursor implements Cursor {
         if (access.kind() == AccessKind.FULL_SCAN || access.kind() == AccessKind.INDEX) {
           run.context().guard().checkBudget(request.table(), run.rowsExamined());
         }
+        long bytes = memory.sizeOf(page);
+        memory.reserve(bytes - rowsBytes);
+        rowsBytes = bytes;
         rows = page.rows();
         position = 0;
         if (!rows.isEmpty()) {
@@ -107,6 +120,8 @@ final class PageCursor implements Cursor {
       execution.cancellation().removeListener(onCancel);
       run.countRequest(request, pages.nodesAsked());
       pages.close();
+      memory.close();
+      run.context().openReads().remove(this);
     }
   }
 }

@@ -14,7 +14,13 @@ import io.ringsql.storage.schema.Table;
  * @param maxRows the most rows that the caller takes of the whole query
  */
 public record ReadContext(
-    Store store, RequestOptions options, Guard guard, Trace trace, int pageRows, long maxRows) {
+    Store store,
+    RequestOptions options,
+    Guard guard,
+    Trace trace,
+    OpenReads openReads,
+    int pageRows,
+    long maxRows) {
   public void attachTo(Execution execution) {
     execution.state(ReadContext.class, ReadContext.class, () -> this);
   }

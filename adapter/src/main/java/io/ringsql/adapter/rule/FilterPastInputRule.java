@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * keeps {@code RAND()} and {@code UUID()} from being evaluated twice.
  */
 final class FilterPastInputRule extends Rewrite<Filter> {
+  private static final int MAX_ADDED_TERMS = 10_000;
+
   FilterPastInputRule() {
     super(Filter.class);
   }
@@ -52,7 +54,11 @@ final class FilterPastInputRule extends Rewrite<Filter> {
     ImmutableBitSet fields = RelOptUtil.InputFinder.bits(conjunct);
     if (node instanceof Project project) {
       RexNode below = RelOptUtil.pushPastProject(conjunct, project);
-      return Dependence.isVolatile(below) || !keepsWholeWindows(below, project) ? null : below;
+      // Nested queries that each use a column twice would double the conjunct at each level.
+      boolean swells = below.nodeCount() - conjunct.nodeCount() > MAX_ADDED_TERMS;
+      return swells || Dependence.isVolatile(below) || !keepsWholeWindows(below, project)
+          ? null
+          : below;
     }
     if (node instanceof Aggregate aggregate) {
       return belowAggregate(aggregate, conjunct, fields);

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.rule;
 
 import io.ringsql.adapter.dialect.Dialect;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.settings.ScanTables;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCostImpl;
@@ -86,7 +87,13 @@ public final class Optimizer {
             .addRuleCollection(rules)
             .build();
     // Equal subtrees must stay apart, since each gets its own limit and its own line in EXPLAIN.
-    HepPlanner planner = new HepPlanner(program, null, true, null, RelOptCostImpl.FACTORY);
+    HepPlanner planner =
+        new HepPlanner(program, null, true, null, RelOptCostImpl.FACTORY) {
+          @Override
+          public void checkCancel() {
+            PlanningThread.checkpoint();
+          }
+        };
     planner.setRoot(plan);
     return planner.findBestExp();
   }

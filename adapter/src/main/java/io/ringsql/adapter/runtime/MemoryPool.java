@@ -5,9 +5,12 @@ import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes of heap that queries may hold. A query's pool draws on the process's. */
+/**
+ * Bytes of heap that queries may hold. A query's pool draws on the process's, and on a server does
+ * so through its client's.
+ */
 public final class MemoryPool {
-  private static final MemoryPool PROCESS =
+  public static final MemoryPool PROCESS =
       new MemoryPool(
           null, Runtime.getRuntime().maxMemory() / 2, "half the heap, which all queries share");
 
@@ -22,15 +25,20 @@ public final class MemoryPool {
     this.limitName = limitName;
   }
 
-  public static MemoryPool forQuery(long maxQueryMemory) {
-    return new MemoryPool(PROCESS, maxQueryMemory, "maxQueryMemory");
+  public MemoryPool forQuery(long maxQueryMemory) {
+    return part(maxQueryMemory, "maxQueryMemory");
+  }
+
+  /** Returns a pool that draws on this one, up to a limit that errors call {@code limitName}. */
+  public MemoryPool part(long limit, String limitName) {
+    return new MemoryPool(this, limit, limitName);
   }
 
   public void reserve(long bytes) {
     try {
       if (used.addAndGet(bytes) > capacity) {
         throw SqlState.OUT_OF_MEMORY.error(
-            "The query needs more than %,d bytes of memory (%s). Narrow it, or add a LIMIT",
+            "The query needs more than %,d bytes of memory (%s). Narrow it, add a LIMIT, or close other results",
             capacity, limitName);
       }
       if (parent != null) {
@@ -47,6 +55,12 @@ public final class MemoryPool {
     if (parent != null) {
       parent.release(bytes);
     }
+  }
+
+  /** Says whether a quarter would stay free, for work that cannot do without. */
+  public boolean canSpare(long bytes) {
+    return used.get() + bytes <= capacity - capacity / 4
+        && (parent == null || parent.canSpare(bytes));
   }
 
   public long used() {

@@ -58,7 +58,7 @@ final class Batch {
       throw SqlState.NOT_AN_UPDATE.error("A batch cannot hold a statement that returns rows");
     }
     List<@Nullable Object> entry = entries.get(counts.size());
-    Planned planned = statement.plan(entry);
+    Planned planned = statement.plan(entry, request.cancellation());
     if (planned.command() instanceof InsertValues insert && insert.readsNothing()) {
       trace.noteWritten(insert.table());
       session.beginWrite();
@@ -92,7 +92,7 @@ final class Batch {
     for (List<@Nullable Object> entry : entries.subList(counts.size(), entries.size())) {
       List<RowWrite> rows;
       try {
-        Planned planned = statement.plan(entry);
+        Planned planned = statement.plan(entry, request.cancellation());
         InsertValues insert = (InsertValues) planned.command();
         if (!insert.table().equals(table)) {
           return null;

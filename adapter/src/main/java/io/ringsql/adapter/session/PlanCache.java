@@ -2,11 +2,13 @@ package io.ringsql.adapter.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
 import io.ringsql.adapter.command.Command;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.plan.ArgumentTypes;
-import io.ringsql.adapter.plan.PlanningThread;
 import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.settings.ScanTables;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.statement.SqlStatement;
@@ -15,16 +17,23 @@ import io.ringsql.storage.schema.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Planned statements, by all that a plan depends on. Any thread may use it. */
+/**
+ * Planned statements, by all that a plan depends on. They are bounded by their estimated size, and
+ * held softly, so that no error of that estimate can fill the heap. Any thread may use it.
+ */
 final class PlanCache {
-  /** A plan's size goes with its text's, above a floor for Calcite's own structures. */
-  private static final int WEIGHT_OF_ANY_PLAN = 1000;
+  private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 16;
+  private static final int ENTRY_BYTES = 1024;
+  private static final int ARGUMENT_BYTES = 200;
 
-  private static final long MOST_WEIGHT = 2_000_000;
+  /** The text itself, and the names and literals that were copied from it. */
+  private static final int CHARACTER_BYTES = 8;
 
   record Key(
       String text,
@@ -34,18 +43,21 @@ final class PlanCache {
       boolean pushdown,
       ScanTables scanTables) {}
 
-  /** A plan, and the arguments on whose types it does not depend. */
-  record Entry(Key key, BitSet untyped, Command command) {}
+  /** A plan, the arguments on whose types it does not depend, and the heap that it takes. */
+  record Entry(Key key, BitSet untyped, Command command, long bytes) {}
 
-  private final Cache<Key, Entry> entries = bounded(Key::text);
-  private final Cache<String, BitSet> untypedArguments = bounded(text -> text);
+  private final Cache<Key, Entry> entries = bounded(MAX_BYTES, (key, entry) -> entry.bytes);
+  private final Cache<String, BitSet> untypedArguments =
+      bounded(MAX_BYTES / 4, (text, untyped) -> ENTRY_BYTES + 2L * text.length());
+  private final AtomicLong schemaVersion = new AtomicLong();
   private final LongAdder plansMade = new LongAdder();
 
-  private static <K, V> Cache<K, V> bounded(Function<K, String> text) {
+  private static <K, V> Cache<K, V> bounded(long maxBytes, ToLongBiFunction<K, V> bytes) {
     return Caffeine.newBuilder()
         .executor(Runnable::run)
-        .maximumWeight(MOST_WEIGHT)
-        .<K, V>weigher((key, value) -> WEIGHT_OF_ANY_PLAN + text.apply(key).length())
+        .softValues()
+        .maximumWeight(maxBytes)
+        .<K, V>weigher((key, value) -> Ints.saturatedCast(bytes.applyAsLong(key, value)))
         .build();
   }
 
@@ -64,7 +76,8 @@ final class PlanCache {
       Schema schema,
       @Nullable String keyspace,
       Settings settings,
-      @Nullable Entry likely) {
+      @Nullable Entry likely,
+      Cancellation cancellation) {
     Function<BitSet, Key> keyWith =
         untyped ->
             new Key(
@@ -84,13 +97,23 @@ final class PlanCache {
     }
     Rehearsal.await();
     // Not Cache.get: a slow plan would block other statements, and planning twice is harmless.
-    return PlanningThread.run(
+    return PlanningThread.plan(
+        cancellation,
         () -> {
           SqlStatement statement = StatementParser.parse(text);
           BitSet untyped = WritePlanner.untypedArguments(statement);
           QueryPlanner queries = new QueryPlanner(schema, keyspace, settings, arguments);
           Command command = CommandPlanner.plan(statement, queries, keyspace);
-          Entry entry = new Entry(keyWith.apply(untyped), untyped, command);
+          long bytes =
+              ENTRY_BYTES
+                  + queries.heapBytes()
+                  + (long) CHARACTER_BYTES * text.length()
+                  + (long) ARGUMENT_BYTES * arguments.size();
+          Entry entry = new Entry(keyWith.apply(untyped), untyped, command, bytes);
+          if (schemaVersion.getAndSet(schema.version()) != schema.version()) {
+            // No statement can use the others again, and each keeps its whole schema.
+            entries.invalidateAll();
+          }
           plansMade.increment();
           untypedArguments.put(text, untyped);
           entries.put(entry.key, entry);

@@ -9,6 +9,7 @@ import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.settings.ConsistencyLevel;
 import io.ringsql.adapter.shape.Argument;
 import io.ringsql.adapter.shape.Shape;
@@ -17,6 +18,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.schema.Schema;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +31,8 @@ public final class PreparedSql {
   /** Each further attempt needs another change to the same table in between. */
   static final int MOST_ATTEMPTS = 5;
 
+  private static final SoftReference<PlanCache.@Nullable Entry> NO_PLAN = new SoftReference<>(null);
+
   /** A plan, and the arguments for one execution of it. */
   record Planned(Command command, Shape shape, List<@Nullable Object> arguments) {}
 
@@ -36,8 +40,8 @@ public final class PreparedSql {
   private final String sql;
   private final Shape shape;
 
-  /** Only a hint, so threads may lose each other's updates. */
-  private PlanCache.@Nullable Entry latestPlan;
+  /** Only a hint, so threads may lose each other's updates, and the collector may take it. */
+  private SoftReference<PlanCache.@Nullable Entry> latestPlan = NO_PLAN;
 
   PreparedSql(Session session, String sql) {
     this.session = session;
@@ -54,8 +58,9 @@ public final class PreparedSql {
   }
 
   /** Plans the statement without running it. Its parameters' types are inferred. */
-  public Signature describe() {
-    Planned planned = session.recordingFailure(sql, () -> plan(PreparedSql::withUnknownParameters));
+  public Signature describe(Cancellation cancellation) {
+    Planned planned =
+        session.recordingFailure(sql, () -> plan(PreparedSql::withUnknownParameters, cancellation));
     Signature signature = planned.command().signature();
     List<ValueType> parameters = new ArrayList<>();
     List<Argument> arguments = planned.shape().arguments();
@@ -81,7 +86,7 @@ public final class PreparedSql {
     session.pending().raiseFailure();
     int earlierReads = trace.readCount();
     for (int attempt = 1; ; attempt++) {
-      Planned planned = plan(parameters);
+      Planned planned = plan(parameters, request.cancellation());
       Command command = planned.command();
       trace.noteWritten(command.table());
       if (command instanceof UseCommand use) {
@@ -132,8 +137,8 @@ public final class PreparedSql {
     return Objects.requireNonNullElse(request.consistency(), session.settings().consistency());
   }
 
-  Planned plan(List<@Nullable Object> parameters) {
-    return plan(each -> each.bind(parameters));
+  Planned plan(List<@Nullable Object> parameters, Cancellation cancellation) {
+    return plan(each -> each.bind(parameters), cancellation);
   }
 
   Invocation invocation(Planned planned, Request request, Trace trace) {
@@ -146,6 +151,7 @@ public final class PreparedSql {
         shape.fullScanHint(),
         request.maxRows() == 0 ? ReadRequest.UNLIMITED : request.maxRows(),
         request.pageRows() == 0 ? ReadRequest.DEFAULT_PAGE_ROWS : request.pageRows(),
+        session.memory(),
         request.cancellation(),
         trace);
   }
@@ -155,30 +161,36 @@ public final class PreparedSql {
    * that had to stay in the text. Without both, the error is the user's, at its true line and
    * column.
    */
-  private Planned plan(Function<Shape, List<@Nullable Object>> arguments) {
+  private Planned plan(
+      Function<Shape, List<@Nullable Object>> arguments, Cancellation cancellation) {
     Schema schema = session.store().schema();
     try {
-      return plan(shape, arguments, schema);
+      return plan(shape, arguments, schema, cancellation);
     } catch (RingSqlException e) {
+      cancellation.check();
       if (e.state() == SqlState.TOO_COMPLEX || e.state() == SqlState.CANCELLED) {
         throw e;
       }
       boolean mayBeStale = e.state() != SqlState.SYNTAX_ERROR;
       Schema newest = mayBeStale ? session.schema() : schema;
       if (newest.version() != schema.version()) {
-        return plan(arguments);
+        return plan(arguments, cancellation);
       }
       Shape verbatim = Shape.verbatim(sql);
       if (verbatim.equals(shape)) {
         throw e;
       }
-      return plan(verbatim, arguments, schema);
+      return plan(verbatim, arguments, schema, cancellation);
     }
   }
 
   private Planned plan(
-      Shape chosen, Function<Shape, List<@Nullable Object>> binding, Schema schema) {
+      Shape chosen,
+      Function<Shape, List<@Nullable Object>> binding,
+      Schema schema,
+      Cancellation cancellation) {
     List<@Nullable Object> arguments = binding.apply(chosen);
+    PlanCache.Entry likely = latestPlan.get();
     PlanCache.Entry entry =
         session
             .plans()
@@ -188,8 +200,11 @@ public final class PreparedSql {
                 schema,
                 session.keyspace(),
                 session.settings(),
-                latestPlan);
-    latestPlan = entry;
+                likely,
+                cancellation);
+    if (!entry.equals(likely)) {
+      latestPlan = new SoftReference<>(entry);
+    }
     return new Planned(entry.command(), chosen, arguments);
   }
 

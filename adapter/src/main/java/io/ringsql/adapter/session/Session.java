@@ -7,6 +7,7 @@ import io.ringsql.adapter.history.Recorder;
 import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.MemoryPool;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.write.BulkInsert;
@@ -38,6 +39,7 @@ public final class Session implements AutoCloseable {
   private final PendingWrites pending = new PendingWrites();
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile @Nullable String keyspace;
+  private volatile MemoryPool memory = MemoryPool.PROCESS;
   private volatile boolean readOnly;
   private volatile boolean written;
 
@@ -98,6 +100,7 @@ public final class Session implements AutoCloseable {
             false,
             ReadRequest.UNLIMITED,
             ReadRequest.DEFAULT_PAGE_ROWS,
+            memory,
             new Cancellation(),
             trace));
   }
@@ -108,6 +111,11 @@ public final class Session implements AutoCloseable {
    */
   public void observe(Consumer<FinishedStatement> observer) {
     recorder.observe(observer);
+  }
+
+  /** Has later statements take their memory from a part of the process's pool. */
+  public void drawOn(MemoryPool part) {
+    memory = part;
   }
 
   /** Waits for the inserts at consistency ZERO that are in flight, and raises any failure. */
@@ -162,6 +170,10 @@ public final class Session implements AutoCloseable {
 
   Store store() {
     return store;
+  }
+
+  MemoryPool memory() {
+    return memory;
   }
 
   PendingWrites pending() {

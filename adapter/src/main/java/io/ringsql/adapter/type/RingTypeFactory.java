@@ -3,7 +3,9 @@ package io.ringsql.adapter.type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
@@ -25,6 +27,9 @@ import java.util.stream.Collectors;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rel.type.RelDataTypeFieldImpl;
+import org.apache.calcite.rel.type.RelRecordType;
 import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.SqlIntervalQualifier;
@@ -151,6 +156,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
 
   @Override
   public RelDataType createSqlType(SqlTypeName name) {
+    PlanningThread.checkpoint();
     return plainTypes.computeIfAbsent(canonicalName(name), this::plainType);
   }
 
@@ -162,6 +168,26 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
   @Override
   public RelDataType createSqlType(SqlTypeName name, int precision, int scale) {
     return createSqlType(name);
+  }
+
+  /**
+   * Calcite would keep each row type for the whole process, until the heap is full. This shares one
+   * only while some plan uses it.
+   */
+  @Override
+  protected RelDataType canonize(
+      StructKind kind, List<String> names, List<RelDataType> types, boolean nullable) {
+    ImmutableList.Builder<RelDataTypeField> fields = ImmutableList.builder();
+    for (int i = 0; i < names.size(); i++) {
+      fields.add(new RelDataTypeFieldImpl(names.get(i), i, types.get(i)));
+    }
+    return canonize(new RelRecordType(kind, fields.build(), nullable));
+  }
+
+  @Override
+  protected RelDataType canonize(RelDataType type) {
+    PlanningThread.checkpoint();
+    return super.canonize(type);
   }
 
   @Override

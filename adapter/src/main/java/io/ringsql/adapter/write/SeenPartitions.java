@@ -20,7 +20,7 @@ final class SeenPartitions implements AutoCloseable {
   private final MemoryPool memory;
 
   SeenPartitions(Invocation invocation) {
-    this.memory = MemoryPool.forQuery(invocation.settings().maxQueryMemory());
+    this.memory = invocation.memory().forQuery(invocation.settings().maxQueryMemory());
   }
 
   /** Says whether the partition is new. */

@@ -103,7 +103,7 @@ final class OneRow {
     return new Execution(
         arguments,
         new Execution.Environment(NOW, "air", "kim"),
-        MemoryPool.forQuery(1 << 20),
+        MemoryPool.PROCESS.forQuery(1 << 20),
         new Cancellation());
   }
 }

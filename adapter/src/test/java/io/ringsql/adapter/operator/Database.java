@@ -89,7 +89,7 @@ final class Database {
   }
 
   List<String> run(Plan plan, Object... arguments) {
-    MemoryPool memory = MemoryPool.forQuery(memoryLimit);
+    MemoryPool memory = MemoryPool.PROCESS.forQuery(memoryLimit);
     cancellation = new Cancellation();
     Execution.Environment environment = new Execution.Environment(Instant.EPOCH, null, null);
     List<String> rows = new ArrayList<>();

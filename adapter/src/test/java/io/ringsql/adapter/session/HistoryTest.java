@@ -87,8 +87,11 @@ class HistoryTest extends SessionFixture {
 
   @Test
   void describingIsRecordedOnlyIfItFails() {
-    session.prepare("SELECT v FROM t").describe();
-    assertFails(SqlState.NO_SUCH_TABLE, "u", () -> session.prepare("SELECT v FROM u").describe());
+    session.prepare("SELECT v FROM t").describe(request().cancellation());
+    assertFails(
+        SqlState.NO_SUCH_TABLE,
+        "u",
+        () -> session.prepare("SELECT v FROM u").describe(request().cancellation()));
     assertThat(seen).extracting(FinishedStatement::failure).containsExactly(SqlState.NO_SUCH_TABLE);
   }
 

@@ -35,7 +35,7 @@ class LimitsTest extends SessionFixture {
     String sql =
         "SELECT SUM(v) FROM t WHERE b = 1 AND a IN (" + list(keys.length, i -> "?", ",") + ")";
 
-    assertThat(session.prepare(sql).describe().parameters())
+    assertThat(session.prepare(sql).describe(request().cancellation()).parameters())
         .hasSize(keys.length)
         .containsOnly(ValueType.of(ScalarType.INT));
     assertThat(rows(sql, keys)).isEqualTo("30");
@@ -59,7 +59,7 @@ class LimitsTest extends SessionFixture {
     String sql =
         "SELECT v FROM t WHERE (a, CAST(b AS TEXT)) IN (" + list(1000, i -> "(?, ?)", ",") + ")";
 
-    assertThat(session.prepare(sql).describe().parameters())
+    assertThat(session.prepare(sql).describe(request().cancellation()).parameters())
         .hasSize(2000)
         .startsWith(
             ValueType.of(ScalarType.INT),

@@ -112,7 +112,9 @@ class PlanCacheTest extends SessionFixture {
   @Test
   void describesParametersAndColumnsWithoutRunning() {
     Signature signature =
-        session.prepare("SELECT v AS w FROM t WHERE c = 1 AND k IN (?, ?) AND v > ?").describe();
+        session
+            .prepare("SELECT v AS w FROM t WHERE c = 1 AND k IN (?, ?) AND v > ?")
+            .describe(request().cancellation());
 
     assertThat(signature.parameters())
         .extracting(ValueType::name)

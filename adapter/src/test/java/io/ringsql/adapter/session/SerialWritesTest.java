@@ -91,7 +91,7 @@ class SerialWritesTest extends SessionFixture {
     LockScope row =
         LockScope.KeyRanges.of(PartitionKey.of(table, List.of(1)), Slice.of(List.of(1)));
     PreparedSql statement = session.prepare(sql);
-    statement.describe();
+    statement.describe(request().cancellation());
     try (RowLock held =
         session.store().locks().orElseThrow().request(table, row, LockMode.EXCLUSIVE)) {
       assertThat(held.granted()).isDone();

@@ -4,6 +4,7 @@ import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
@@ -27,6 +28,7 @@ final class OpenStatement implements StatementLink {
   private @Nullable PreparedSql prepared;
   private @Nullable ConsistencyLevel consistency;
   private volatile @Nullable Run latest;
+  private volatile @Nullable Cancellation describing;
   private volatile boolean closed;
 
   OpenStatement(Session session, ScheduledExecutorService timer, Consumer<OpenStatement> onClose) {
@@ -52,7 +54,18 @@ final class OpenStatement implements StatementLink {
 
   @Override
   public Signature describe() {
-    return prepared().describe();
+    PreparedSql sql = prepared();
+    // Not the latest execution, whose rows must stay open.
+    Cancellation cancellation = new Cancellation();
+    describing = cancellation;
+    if (closed) {
+      throw StatementLink.closedError();
+    }
+    try {
+      return sql.describe(cancellation);
+    } finally {
+      describing = null;
+    }
   }
 
   @Override
@@ -96,6 +109,7 @@ final class OpenStatement implements StatementLink {
 
   @Override
   public void cancel() {
+    stopDescribing();
     Run run = latest;
     if (run != null) {
       run.cancel();
@@ -111,6 +125,7 @@ final class OpenStatement implements StatementLink {
   public void close() {
     closed = true;
     onClose.accept(this);
+    stopDescribing();
     closeLatest();
   }
 
@@ -123,6 +138,13 @@ final class OpenStatement implements StatementLink {
       run.close();
     }
     return run;
+  }
+
+  private void stopDescribing() {
+    Cancellation cancellation = describing;
+    if (cancellation != null) {
+      cancellation.cancel();
+    }
   }
 
   private void closeLatest() {

@@ -1,5 +1,6 @@
 package io.ringsql.storage;
 
+import io.ringsql.storage.read.ReadMemory;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -8,9 +9,19 @@ import java.util.function.Consumer;
  *
  * @param warnings is told what the store warns of, on any thread, before the answer that it came
  *     with
+ * @param memory counts the pages that a read fetches ahead
  */
-public record RequestOptions(Consistency consistency, Duration timeout, Consumer<String> warnings) {
+public record RequestOptions(
+    Consistency consistency, Duration timeout, Consumer<String> warnings, ReadMemory memory) {
+  public RequestOptions(Consistency consistency, Duration timeout, Consumer<String> warnings) {
+    this(consistency, timeout, warnings, ReadMemory.UNCOUNTED);
+  }
+
   public RequestOptions(Consistency consistency, Duration timeout) {
     this(consistency, timeout, warning -> {});
+  }
+
+  public RequestOptions withMemory(ReadMemory memory) {
+    return new RequestOptions(consistency, timeout, warnings, memory);
   }
 }

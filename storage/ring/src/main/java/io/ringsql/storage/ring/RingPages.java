@@ -31,9 +31,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A read, as several parts that are paged side by side.
  *
- * <p>Each running part has one page on its way or waiting, still as bytes, which bounds memory.
- * Without a limit, pages are taken as they arrive. With one, the parts are taken in order so that
- * the read is repeatable, and more of them run at once as the earlier ones prove too short.
+ * <p>Each running part has one page on its way or waiting, still as bytes. Where memory is short,
+ * only one part runs. Without a limit, pages are taken as they arrive. With one, the parts are
+ * taken in order so that the read is repeatable, and more of them run at once as the earlier ones
+ * prove too short.
  *
  * <p>All decisions are made by the thread that pulls pages. Other threads only wake it.
  */
@@ -66,6 +67,7 @@ final class RingPages implements Pages {
 
   private long remaining;
   private int width;
+  private long largestPage;
   private boolean started;
   private @Nullable RingSqlException failure;
   private volatile @Nullable Thread reader;
@@ -132,18 +134,33 @@ final class RingPages implements Pages {
   }
 
   private void launch() {
-    while (remaining > 0 && running.size() < width && !waiting.isEmpty()) {
+    while (remaining > 0 && running.size() < width && !waiting.isEmpty() && hasRoom()) {
       running.add(fetch(waiting.removeFirst()));
     }
+  }
+
+  /** The pages that are on their way are not counted yet. */
+  private boolean hasRoom() {
+    return running.isEmpty() || options.memory().canSpare(largestPage * (running.size() + 1));
   }
 
   private Fetch fetch(Cursor cursor) {
     byte[] query = ReadCodec.encode(request.withSource(cursor.part.source()));
     Request read = new Request.Read(cursor.epoch, options.consistency(), query, cursor.position);
     CompletableFuture<Poll.Result> result =
-        ring.askOne(cursor.part.coordinators(), read, ring.deadline(options.timeout()));
-    var unused = result.thenRun(() -> LockSupport.unpark(reader));
+        ring.askOne(cursor.part.coordinators(), read, ring.deadline(options.timeout()))
+            .thenApply(this::counted);
+    var unused = result.whenComplete((answer, noMemory) -> LockSupport.unpark(reader));
     return new Fetch(cursor, result);
+  }
+
+  private Poll.Result counted(Poll.Result result) {
+    options.memory().reserve(bytes(result));
+    return result;
+  }
+
+  private static long bytes(Poll.Result result) {
+    return result.answer() instanceof Response.Rows rows ? rows.fields().length : 0;
   }
 
   /** Returns the index of a finished fetch whose turn it is. The transport ends each in time. */
@@ -167,7 +184,9 @@ final class RingPages implements Pages {
   /** Returns a finished fetch's page, or null if its part had to be planned anew. */
   private @Nullable Page take(int index) {
     Fetch fetch = running.remove(index);
-    Poll.Result result = fetch.result.join();
+    Poll.Result result = RingView.await(fetch.result);
+    options.memory().release(bytes(result));
+    largestPage = Math.max(largestPage, bytes(result));
     Response answer = result.answer();
     if (answer == null) {
       checkMoved(fetch, result);
@@ -189,11 +208,15 @@ final class RingPages implements Pages {
     }
     if (rows.next().length == 0) {
       width = Math.min(MOST_RUNNING, 2 * width);
-      launch();
     } else if (remaining > 0) {
       Cursor next = new Cursor(cursor.part, cursor.epoch, rows.next());
-      running.add(ordered ? 0 : running.size(), fetch(next));
+      if (ordered) {
+        running.add(0, fetch(next));
+      } else {
+        waiting.addFirst(next);
+      }
     }
+    launch();
     return new Page(RowCodec.read(rows.fields(), request.selectors(), count), rows.examined());
   }
 
@@ -215,7 +238,10 @@ final class RingPages implements Pages {
   /** Plans every unread part under the newest metadata, keeping their order and positions. */
   private void replan(Fetch stale) {
     List<Cursor> unread = new ArrayList<>(List.of(stale.cursor));
-    running.forEach(fetch -> unread.add(fetch.cursor));
+    for (Fetch dropped : running) {
+      unread.add(dropped.cursor);
+      var unused = dropped.result.thenAccept(result -> options.memory().release(bytes(result)));
+    }
     unread.addAll(waiting);
     running.clear();
     waiting.clear();

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class StepPages implements Pages {
   private static final int BYTES_IN_FLIGHT = 8 * RowSize.PAGE_BYTES;
 
+  /** What the driver's objects take for one value of an answer, besides its bytes. */
+  private static final int HEAP_PER_VALUE = 80;
+
   /** At this page size, Cassandra spares itself a pager. */
   private static final int UNPAGED = Integer.MAX_VALUE;
 
@@ -61,6 +64,9 @@ final class StepPages implements Pages {
   private long examined;
   private long wanted;
   private int largestAnswer;
+
+  /** The heap that the answer which was taken last is counted for. */
+  private long heapTaken;
 
   /** Each node has system tables of its own, so a read of one stays with the first to answer. */
   private @Nullable Node onlyNode;
@@ -152,6 +158,8 @@ final class StepPages implements Pages {
       schedule(List.of(instead));
       return;
     }
+    options.memory().release(heapTaken);
+    heapTaken = heapOf(answer);
     List<Row> rows = new ArrayList<>(answer.remaining());
     answer.currentPage().forEach(rows::add);
     ExecutionInfo run = answer.getExecutionInfo();
@@ -213,9 +221,26 @@ final class StepPages implements Pages {
     }
     int answerBytes = largestAnswer == 0 ? RowSize.PAGE_BYTES : largestAnswer;
     int atOnce = Math.max(1, Math.min(mostAtOnce, BYTES_IN_FLIGHT / answerBytes));
-    while (running.size() < atOnce && !waiting.isEmpty()) {
+    while (running.size() < atOnce && !waiting.isEmpty() && hasRoom(answerBytes)) {
       running.add(start(waiting.remove()));
     }
+  }
+
+  /** The answers that are on their way are not counted yet. */
+  private boolean hasRoom(int answerBytes) {
+    return running.isEmpty()
+        || options.memory().canSpare(Math.max(heapTaken, answerBytes) * (running.size() + 1));
+  }
+
+  private AsyncResultSet counted(AsyncResultSet answer) {
+    options.memory().reserve(heapOf(answer));
+    return answer;
+  }
+
+  private static long heapOf(AsyncResultSet answer) {
+    long values = (long) answer.remaining() * answer.getColumnDefinitions().size();
+    return Math.max(0, answer.getExecutionInfo().getResponseSizeInBytes())
+        + values * HEAP_PER_VALUE;
   }
 
   private Running start(Step step) {
@@ -225,7 +250,10 @@ final class StepPages implements Pages {
     int now = selection.hasExpiry() ? reader.nowInSeconds() : asOf;
     int rows = step.namesOneRow() ? UNPAGED : (int) Math.min(useful, rowsToAskFor(step));
     return new Running(
-        step, rows, now, reader.send(request.table(), query, rows, now, onlyNode, options));
+        step,
+        rows,
+        now,
+        reader.send(request.table(), query, rows, now, onlyNode, options).thenApply(this::counted));
   }
 
   /** Each page of a range costs Cassandra a search, so a whole scan takes long ones by default. */

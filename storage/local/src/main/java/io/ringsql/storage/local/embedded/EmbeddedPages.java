@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.embedded;
 
+import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
@@ -7,6 +8,7 @@ import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadMemory;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import java.time.Duration;
@@ -24,26 +26,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A read of the embedded store. The caller's thread reads the first page, which for most reads is
- * the only one. The rest is shared among lanes, each of which fetches one page ahead. Lanes take
- * turns, so the order of rows does not depend on timing.
+ * the only one. The rest is shared among lanes, each of which fetches one page ahead while there is
+ * memory to spare. Lanes take turns, so the order of rows does not depend on timing.
  */
 final class EmbeddedPages implements Pages {
   private final SharedFolder folder;
   private final ReadRequest request;
   private final Instant now;
   private final Duration timeout;
+  private final ReadMemory memory;
   private final Queue<Lane> lanes = new ArrayDeque<>(1);
   private boolean started;
+  private long largestPage;
   private @Nullable RingSqlException failure;
   private volatile boolean closed;
 
-  private record Lane(Scan scan, RowCollector collector, CompletableFuture<Page> ahead) {}
+  private record CountedPage(Page page, long bytes) {}
 
-  EmbeddedPages(SharedFolder folder, ReadRequest request, Instant now, Duration timeout) {
+  /** A part of the read, with its next page if that has been asked for. */
+  private record Lane(
+      Scan scan, RowCollector collector, @Nullable CompletableFuture<CountedPage> ahead) {}
+
+  EmbeddedPages(SharedFolder folder, ReadRequest request, Instant now, RequestOptions options) {
     this.folder = folder;
     this.request = request;
     this.now = now;
-    this.timeout = timeout;
+    this.timeout = options.timeout();
+    this.memory = options.memory();
   }
 
   @Override
@@ -79,9 +88,10 @@ final class EmbeddedPages implements Pages {
     RowCollector collector = new RowCollector(request, scan, now, null);
     Page page = fetch(scan, collector);
     if (!collector.isDone()) {
+      largestPage = memory.sizeOf(page);
       for (Source part : split()) {
         Scan partScan = Scan.of(request.withSource(part));
-        fetchAhead(partScan, new RowCollector(request, partScan, now, collector.progress()));
+        addLane(partScan, new RowCollector(request, partScan, now, collector.progress()));
       }
     }
     return page;
@@ -106,15 +116,31 @@ final class EmbeddedPages implements Pages {
 
   private Page nextInTurn() {
     Lane lane = lanes.remove();
-    Page page = await(lane.ahead);
+    CountedPage next = await(lane.ahead != null ? lane.ahead : submit(lane.scan, lane.collector));
+    memory.release(next.bytes);
+    largestPage = Math.max(largestPage, next.bytes);
     if (!lane.collector.isDone()) {
-      fetchAhead(lane.scan, lane.collector);
+      addLane(lane.scan, lane.collector);
     }
-    return page;
+    return next.page;
   }
 
-  private void fetchAhead(Scan scan, RowCollector collector) {
-    lanes.add(new Lane(scan, collector, folder.scanThreads().submit(() -> fetch(scan, collector))));
+  /** The pages of the other lanes may not have arrived, and so not be counted yet. */
+  private void addLane(Scan scan, RowCollector collector) {
+    boolean ahead = memory.canSpare(largestPage * (lanes.size() + 1));
+    lanes.add(new Lane(scan, collector, ahead ? submit(scan, collector) : null));
+  }
+
+  private CompletableFuture<CountedPage> submit(Scan scan, RowCollector collector) {
+    return folder
+        .scanThreads()
+        .submit(
+            () -> {
+              Page page = fetch(scan, collector);
+              long bytes = memory.sizeOf(page);
+              memory.reserve(bytes);
+              return new CountedPage(page, bytes);
+            });
   }
 
   private Page fetch(Scan scan, RowCollector collector) {
@@ -127,7 +153,7 @@ final class EmbeddedPages implements Pages {
     return collector.takePage();
   }
 
-  private Page await(CompletableFuture<Page> page) {
+  private CountedPage await(CompletableFuture<CountedPage> page) {
     try {
       return page.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {

@@ -84,7 +84,7 @@ public final class EmbeddedStore implements Store {
   public Pages read(ReadRequest request, RequestOptions options) {
     checkOpen();
     request.checkCurrentIn(folder.schema());
-    return new EmbeddedPages(folder, request, clock.instant(), options.timeout());
+    return new EmbeddedPages(folder, request, clock.instant(), options);
   }
 
   @Override

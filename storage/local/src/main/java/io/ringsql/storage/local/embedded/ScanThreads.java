@@ -14,9 +14,9 @@ import java.util.function.Supplier;
  */
 final class ScanThreads implements AutoCloseable {
   /** More than this outrun the one thread that takes the pages. */
-  private static final int MOST = 8;
+  private static final int MAX_THREADS = 8;
 
-  private final int count = Math.min(Runtime.getRuntime().availableProcessors(), MOST);
+  private final int count = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final ExecutorService executor = Executors.newFixedThreadPool(count, this::newThread);
 
