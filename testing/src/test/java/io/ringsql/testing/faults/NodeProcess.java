@@ -164,13 +164,14 @@ final class NodeProcess {
         .orElse(0);
   }
 
-  /** Returns the first error that RingSQL logged. No fault of a run gives it cause for one. */
+  /** Returns the first error that RingSQL logged, other than the store's reports on its disk. */
   Optional<String> firstError() throws IOException {
     return Files.readAllLines(log(), ISO_8859_1).stream()
         .filter(
             line ->
                 line.contains(" ERROR io.ringsql.")
                     || line.startsWith("Exception in thread \"ringsql"))
+        .filter(line -> !line.contains(" io.ringsql.storage.local.disk."))
         .findFirst();
   }
 

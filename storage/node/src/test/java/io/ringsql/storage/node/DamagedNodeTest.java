@@ -3,6 +3,8 @@ package io.ringsql.storage.node;
 import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static io.ringsql.storage.contract.Sandbox.insert;
+import static io.ringsql.storage.node.Patience.await;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Consistency;
@@ -14,9 +16,11 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -76,6 +80,7 @@ final class DamagedNodeTest {
               .containsAll(IntStream.range(0, held).boxed().toList());
           ((RingAdmin) store.admin().orElseThrow()).repair(TIMEOUT, line -> {});
           held = rows;
+          await(() -> raftLogHolds(data, "k" + (rows - 1)));
           ring.stop(VICTIM);
         } else {
           Files.move(data, folder.resolve("damaged" + trial));
@@ -125,6 +130,27 @@ final class DamagedNodeTest {
     }
   }
 
+  @Test
+  void aTermAndVotersThatAFailedWriteLeftEmptyAreRestored() throws IOException {
+    try (TestRing ring = TestRing.start(folder, 2);
+        Store store = ring.connect()) {
+      Sandbox box = new Sandbox(store);
+      Table table = box.createEvents();
+      ring.stop(1);
+      Path data = ring.config(1).data();
+      for (Path file : FileDamage.files(data)) {
+        if (file.getFileName().toString().startsWith("raft-meta")) {
+          Files.write(data.resolve(file), new byte[0]);
+        }
+      }
+      ring.restart(1);
+
+      // A ring of two needs its vote, and unlike a conditional write this outlasts an election.
+      box.change(new SchemaChange.Truncate(box.keyspace(), table.name()));
+      assertThat(box.table(table.name()).id()).isNotEqualTo(table.id());
+    }
+  }
+
   /** Says whether the victim started. A refusal must leave the damaged part as it was. */
   private static boolean start(TestRing ring, FileDamage damage) throws IOException {
     Path data = ring.config(VICTIM).data();
@@ -136,6 +162,20 @@ final class DamagedNodeTest {
     } catch (RingSqlException refusal) {
       assertThat(refusal).as("%s", damage).hasMessageContaining("--rebuild");
       assertThat(contents(part)).as("%s", damage).isEqualTo(found);
+      return false;
+    }
+  }
+
+  private static boolean raftLogHolds(Path data, String key) {
+    try {
+      for (Path file : FileDamage.files(data.resolve("raft"))) {
+        if (file.toString().contains("log_")
+            && Files.readString(data.resolve("raft").resolve(file), ISO_8859_1).contains(key)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException | UncheckedIOException renamedMeanwhile) {
       return false;
     }
   }

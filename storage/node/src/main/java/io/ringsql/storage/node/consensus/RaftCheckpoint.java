@@ -3,8 +3,8 @@ package io.ringsql.storage.node.consensus;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.local.disk.LocalData;
+import java.io.IOException;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
@@ -19,27 +19,25 @@ final class RaftCheckpoint {
   /**
    * What had been committed, and so can never rightly be gone.
    *
-   * @param groupIndex the index of the log entry that last changed the voters, or -1
-   * @param groupChecksum of that entry, whose own file has none
+   * @param group the log entry that last changed the voters, which is empty before there is one
    */
-  record State(long term, long index, long groupIndex, int groupChecksum) {
-    static final State NOTHING = new State(0, -1, -1, 0);
+  record State(long term, long index, LogEntryProto group) {
+    static final State NOTHING = new State(0, -1, LogEntryProto.getDefaultInstance());
+
+    boolean predates(LogEntryProto otherGroup) {
+      return !group.hasConfigurationEntry() || group.getIndex() < otherGroup.getIndex();
+    }
   }
 
   private final LocalData data;
   private final RaftFolder folder;
-
   private volatile @Nullable State saved;
   private volatile TermIndex applied = TermIndex.valueOf(0, -1);
 
   RaftCheckpoint(LocalData data, RaftFolder folder) {
     this.data = data;
     this.folder = folder;
-    this.saved =
-        data.metadata(NAME)
-            .map(Decoder::new)
-            .map(in -> new State(in.readLong(), in.readLong(), in.readLong(), in.readInt()))
-            .orElse(null);
+    this.saved = data.metadata(NAME).map(RaftCheckpoint::decode).orElse(null);
   }
 
   /** Returns what was last saved, or null if nothing has been yet. */
@@ -55,19 +53,24 @@ final class RaftCheckpoint {
   synchronized void save() {
     State before = Objects.requireNonNullElse(saved, State.NOTHING);
     TermIndex last = applied;
-    Optional<LogEntryProto> group =
-        folder.group().filter(entry -> entry.getIndex() > before.groupIndex());
     State now =
         new State(
             Math.max(before.term(), last.getTerm()),
             Math.max(before.index(), last.getIndex()),
-            group.map(LogEntryProto::getIndex).orElse(before.groupIndex()),
-            group.map(RaftFolder::checksum).orElse(before.groupChecksum()));
+            folder.group().filter(before::predates).orElse(before.group()));
     if (!now.equals(saved)) {
       Encoder out = new Encoder().writeLong(now.term()).writeLong(now.index());
-      data.putMetadata(
-          NAME, out.writeLong(now.groupIndex()).writeInt(now.groupChecksum()).toArray());
+      data.putMetadata(NAME, out.writeBytes(now.group().toByteArray()).toArray());
       saved = now;
+    }
+  }
+
+  private static State decode(byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    try {
+      return new State(in.readLong(), in.readLong(), LogEntryProto.parseFrom(in.readBytes()));
+    } catch (IOException e) {
+      throw in.corrupt("the voters cannot be read");
     }
   }
 }

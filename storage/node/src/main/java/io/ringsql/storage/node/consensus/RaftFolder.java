@@ -1,7 +1,10 @@
 package io.ringsql.storage.node.consensus;
 
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -14,20 +17,27 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.RaftServerConfigKeys.Log.CorruptionPolicy;
 import org.apache.ratis.server.raftlog.segmented.LogSegment;
 import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
+import org.apache.ratis.util.AtomicFileOutputStream;
+import org.apache.ratis.util.MD5FileUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Ratis's files, as a voter checks them before it starts. The check changes nothing.
+ * Ratis's files, as a voter checks them before it starts.
  *
  * <p>Ratis cannot tell a damaged log from one whose last entry was torn by a power cut: it either
  * refuses both, or cuts both short. It also takes missing files for a new voter's. Here the files
  * are compared with a checkpoint, after which Ratis can safely be told to cut off a torn end.
  */
 final class RaftFolder {
+  private static final Logger LOG = LoggerFactory.getLogger(RaftFolder.class);
+  private static final String TERM_FILE = "raft-meta";
+  private static final String GROUP_FILE = "raft-meta.conf";
+  private static final long TERM_MARGIN = 1_000_000;
   private static final Pattern SEGMENT =
       Pattern.compile("log_(?:inprogress_\\d+|\\d+-(\\d{1,18}))");
   private static final Pattern SNAPSHOT = Pattern.compile("snapshot\\.\\d+_(\\d{1,18})");
@@ -41,49 +51,82 @@ final class RaftFolder {
     this.snapshots = group.resolve("sm");
   }
 
-  /** Fails unless the files hold all that the checkpoint says was committed. */
-  void check(RaftCheckpoint.State committed) throws IOException {
-    long last = lastSnapshot();
-    for (LogSegmentPath segment : segments()) {
-      last = readOn(segment, last);
+  /** Fails unless the log holds all that was committed, and otherwise returns its last index. */
+  long checkLog(RaftCheckpoint.State committed) throws IOException {
+    Optional<Path> snapshot = lastSnapshot();
+    long covered = snapshot.map(RaftFolder::indexOf).orElse(-1L);
+    List<LogSegmentPath> segments = segments();
+    long logged = -1;
+    for (LogSegmentPath segment : segments) {
+      logged = Math.max(logged, lastIn(segment, Math.max(covered, logged)));
     }
+    long last = Math.max(covered, logged);
     if (last < committed.index()) {
       throw new IOException(
           "the log ends at entry " + last + ", but entry " + committed.index() + " was committed");
     }
-    if (term() < committed.term()) {
-      throw new IOException("raft-meta has lost term " + committed.term());
+    if (logged < covered && !segments.isEmpty()) {
+      // The snapshot holds all of this log, and Ratis would never append across the gap after it.
+      File file = snapshot.orElseThrow().toFile();
+      MD5FileUtil.verifySavedMD5(file, MD5FileUtil.computeMd5ForFile(file));
+      for (LogSegmentPath segment : segments) {
+        Files.delete(segment.getPath());
+      }
     }
-    long end = last;
+    return last;
+  }
+
+  /**
+   * Writes the term and the voters again if their files have lost them. Neither has a checksum, and
+   * Ratis leaves each empty if its disk fails as it replaces it.
+   *
+   * <p>A voter that has lost its term does not know where it has voted. So it moves to a term that
+   * no election has reached, which is always safe. Elections are far rarer than milliseconds.
+   */
+  void restoreMetadata(RaftCheckpoint.State committed, long lastIndex) throws IOException {
+    if (Files.isDirectory(current) && term() < committed.term()) {
+      long unused = Math.max(committed.term() + TERM_MARGIN, System.currentTimeMillis());
+      LOG.warn(
+          "{} has lost Raft's term, so Raft goes on from term {}",
+          current.resolve(TERM_FILE),
+          unused);
+      write(current.resolve(TERM_FILE), ("term=" + unused + "\nvotedFor=\n").getBytes(UTF_8));
+    }
+    LogEntryProto known = committed.group();
     Predicate<LogEntryProto> intact =
-        entry ->
-            entry.getIndex() > committed.groupIndex()
-                ? entry.getIndex() <= end
-                : checksum(entry) == committed.groupChecksum();
-    if (committed.groupIndex() >= 0 && group().filter(intact).isEmpty()) {
-      throw new IOException("raft-meta.conf has lost the list of voters");
+        found -> committed.predates(found) ? found.getIndex() <= lastIndex : found.equals(known);
+    if (known.hasConfigurationEntry() && group().filter(intact).isEmpty()) {
+      LOG.warn(
+          "{} has lost the list of voters, which is written again", current.resolve(GROUP_FILE));
+      write(current.resolve(GROUP_FILE), known.toByteArray());
     }
+  }
+
+  /** Replaces a file with all of these bytes, or leaves it as it was. */
+  static void write(Path file, byte[] bytes) throws IOException {
+    AtomicFileOutputStream out = new AtomicFileOutputStream(file.toFile());
+    try {
+      out.write(bytes);
+    } catch (IOException e) {
+      // Closing would put the part that was written in the file's place.
+      out.abort();
+      throw e;
+    }
+    out.close();
   }
 
   /** Returns the entry that last changed the voters, if Ratis has stored one that can be read. */
   Optional<LogEntryProto> group() {
     try {
-      return Optional.of(
-              LogEntryProto.parseFrom(Files.readAllBytes(current.resolve("raft-meta.conf"))))
+      return Optional.of(LogEntryProto.parseFrom(Files.readAllBytes(current.resolve(GROUP_FILE))))
           .filter(LogEntryProto::hasConfigurationEntry);
     } catch (IOException missingOrDamaged) {
       return Optional.empty();
     }
   }
 
-  static int checksum(LogEntryProto entry) {
-    CRC32C sum = new CRC32C();
-    sum.update(entry.toByteArray());
-    return (int) sum.getValue();
-  }
-
-  /** Returns the last index up to which there is no gap, given that before this segment. */
-  private static long readOn(LogSegmentPath segment, long before) throws IOException {
+  /** Returns the last index that can be read, and fails if there is a gap after {@code before}. */
+  private static long lastIn(LogSegmentPath segment, long before) throws IOException {
     LongSummaryStatistics indexes = new LongSummaryStatistics();
     LogSegment.readSegmentFile(
         segment.getPath().toFile(),
@@ -101,7 +144,7 @@ final class RaftFolder {
     } else if (indexes.getCount() > 0 && indexes.getMin() > before + 1) {
       throw new IOException("the entries before " + name + " are missing");
     }
-    return Math.max(before, indexes.getMax());
+    return indexes.getMax();
   }
 
   private List<LogSegmentPath> segments() throws IOException {
@@ -112,22 +155,26 @@ final class RaftFolder {
         .toList();
   }
 
-  private long lastSnapshot() throws IOException {
+  private Optional<Path> lastSnapshot() throws IOException {
     return list(snapshots).stream()
-        .map(file -> SNAPSHOT.matcher(file.getFileName().toString()))
-        .filter(Matcher::matches)
-        .mapToLong(name -> Long.parseLong(name.group(1)))
-        .max()
-        .orElse(-1);
+        .filter(file -> indexOf(file) >= 0)
+        .max(Comparator.comparingLong(RaftFolder::indexOf));
   }
 
-  private long term() throws IOException {
-    Path file = current.resolve("raft-meta");
-    Properties meta = new Properties();
-    if (Files.exists(file)) {
-      meta.load(new ByteArrayInputStream(Files.readAllBytes(file)));
+  private static long indexOf(Path snapshot) {
+    Matcher name = SNAPSHOT.matcher(snapshot.getFileName().toString());
+    return name.matches() ? Long.parseLong(name.group(1)) : -1;
+  }
+
+  /** Returns -1 if the file cannot be read. */
+  private long term() {
+    try (Reader in = Files.newBufferedReader(current.resolve(TERM_FILE))) {
+      Properties meta = new Properties();
+      meta.load(in);
+      return meta.containsKey("votedFor") ? Long.parseLong(meta.getProperty("term")) : -1;
+    } catch (IOException | IllegalArgumentException missingOrDamaged) {
+      return -1;
     }
-    return Long.parseLong(meta.getProperty("term", "0"));
   }
 
   private static List<Path> list(Path folder) throws IOException {

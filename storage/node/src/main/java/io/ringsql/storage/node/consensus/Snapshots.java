@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +14,6 @@ import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
-import org.apache.ratis.util.AtomicFileOutputStream;
 import org.apache.ratis.util.MD5FileUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +32,10 @@ final class Snapshots extends SimpleStateMachineStorage {
 
   void write(TermIndex last, byte[] state) throws IOException {
     File file = getSnapshotFile(last.getTerm(), last.getIndex());
-    try (OutputStream out = new AtomicFileOutputStream(file)) {
-      out.write(state);
-    }
     MD5Hash digest = digest(state);
+    // The digest goes first, so that a failed write leaves no snapshot with half of one.
     MD5FileUtil.saveMD5File(file, digest);
+    RaftFolder.write(file.toPath(), state);
     sync(file.getParentFile().toPath());
     updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file.toPath(), digest), last));
   }

@@ -1,10 +1,5 @@
 package io.ringsql.storage.node.consensus;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.RingSqlException;
@@ -16,7 +11,6 @@ import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.security.Protection;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +22,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.logging.Level;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.RoleInfoProto;
@@ -37,26 +30,16 @@ import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
-import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
-import org.apache.ratis.util.ExitUtils;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** This node's part in the Raft group. Ratis runs on every node, and idles until it is seated. */
 public final class Voter implements Consensus, AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Voter.class);
   private static final Response NOT_LEADER = new Response.NotLeader();
-  private static final String WAY_OUT =
-      "start it with --rebuild, or run ringsql salvage if its rows have no other replica";
 
   /** The number of log entries after which a snapshot is taken. */
   private static final int SNAPSHOT_EVERY = 4096;
@@ -66,29 +49,12 @@ public final class Voter implements Consensus, AutoCloseable {
 
   private static final long HAND_OVER_MILLIS = 3000;
 
-  /** Ratis's gRPC logs past SLF4J. The logger is held here, or it would forget its level. */
-  private static final java.util.logging.Logger GRPC_LOG =
-      java.util.logging.Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
-
-  private final Address self;
-  private final Path folder;
-  private final Protection protection;
   private final Supplier<Metadata> known;
-  private final Consumer<Metadata> committed;
   private final Executor workers;
   private final Journal journal = new Journal();
   private final ClientId client = ClientId.randomId();
   private final AtomicLong calls = new AtomicLong();
-  private final RaftFolder files;
-  private final RaftCheckpoint checkpoint;
-
-  // Changed only under this.
-  private @Nullable RaftServer server;
-  private int snapshotEvery = SNAPSHOT_EVERY;
-  private boolean closed;
-  private volatile @Nullable Ledger ledger;
-  private volatile @Nullable RingSqlException fault;
-  private volatile RaftServer.@Nullable Division division;
+  private final RaftSupervisor raft;
 
   private interface Submission {
     CompletableFuture<RaftClientReply> submit(RaftServer server) throws IOException;
@@ -108,14 +74,9 @@ public final class Voter implements Consensus, AutoCloseable {
       Supplier<Metadata> known,
       Consumer<Metadata> committed,
       Executor workers) {
-    this.self = self;
-    this.folder = folder;
-    this.protection = protection;
     this.known = known;
-    this.committed = committed;
     this.workers = workers;
-    this.files = new RaftFolder(folder.resolve(known.get().cluster().toString()));
-    this.checkpoint = new RaftCheckpoint(data, files);
+    this.raft = new RaftSupervisor(self, folder, data, protection, known, committed, journal);
   }
 
   public static Address raftAddress(Address node) {
@@ -127,71 +88,26 @@ public final class Voter implements Consensus, AutoCloseable {
     start(SNAPSHOT_EVERY);
   }
 
-  synchronized void start(int snapshotEvery) {
-    this.snapshotEvery = snapshotEvery;
-    Metadata metadata = known.get();
-    // The founder starts as the whole group and the rest outside it. The log has the say after.
-    List<RaftPeer> initial = metadata.epoch() == 1 ? List.of(peer(self)) : List.of();
-    RaftGroup group = RaftGroup.valueOf(RaftGroupId.valueOf(metadata.cluster()), initial);
-    // Otherwise Ratis ends the process when it cannot bind its port.
-    ExitUtils.disableSystemExit();
-    GRPC_LOG.setLevel(Level.SEVERE);
-    boolean checked = checkFiles();
-    Ledger fresh = new Ledger(this::publish, journal, checkpoint::applied);
-    try {
-      server =
-          RaftServer.newBuilder()
-              .setServerId(peer(self).getId())
-              .setGroup(group)
-              .setOption(RaftStorage.StartupOption.RECOVER)
-              .setProperties(RaftSettings.of(raftAddress(self), folder, snapshotEvery, checked))
-              .setParameters(RaftTls.parameters(protection))
-              .setStateMachine(fresh)
-              .build();
-      server.start();
-      ledger = fresh;
-      division = server.getDivision(group.getGroupId());
-    } catch (IOException | RuntimeException e) {
-      throw SqlState.IO_ERROR.error(
-          e,
-          "Cannot start Raft on %s: %s. If its files are damaged, %s",
-          raftAddress(self),
-          e,
-          WAY_OUT);
-    }
+  void start(int snapshotEvery) {
+    raft.start(snapshotEvery);
   }
 
   /**
    * Stores how far Raft has got, and starts it again if it has failed. It may block. Call it every
    * second or so, once Raft has been started.
    */
-  public synchronized void maintain() {
-    if (closed) {
-      return;
-    }
-    RingSqlException before = fault;
-    RingSqlException found = before == null ? failure() : before;
-    if (found == null) {
-      checkpoint.save();
-      return;
-    }
-    fault = found;
-    if (before == null) {
-      LOG.warn("{} has stopped voting. {}", self, found.getMessage());
-      stopServer();
-    } else if (found.state() != SqlState.CORRUPT_DATA && takesWrites()) {
-      restart();
-    }
+  public void maintain() {
+    raft.maintain();
   }
 
   @Override
   public Optional<RingSqlException> fault() {
-    return Optional.ofNullable(fault);
+    return raft.fault();
   }
 
   @Override
   public CompletableFuture<Response> commit(byte[] proposal) {
-    RaftServer.Division leader = running();
+    RaftServer.Division leader = raft.running();
     if (leader == null || !leader.getInfo().isLeaderReady()) {
       return completedFuture(NOT_LEADER);
     }
@@ -216,7 +132,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public OptionalLong leadingTerm() {
-    RaftServer.Division own = running();
+    RaftServer.Division own = raft.running();
     return own != null && own.getInfo().isLeaderReady()
         ? OptionalLong.of(own.getInfo().getCurrentTerm())
         : OptionalLong.empty();
@@ -224,7 +140,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public boolean hearsFromMost() {
-    RaftServer.Division own = division;
+    RaftServer.Division own = raft.running();
     if (own == null) {
       return false;
     }
@@ -237,7 +153,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public CompletableFuture<Response> log(long term, List<LoggedWrite> writes) {
-    RaftServer.Division leader = running();
+    RaftServer.Division leader = raft.running();
     if (leader == null || !leadingTerm().equals(OptionalLong.of(term))) {
       return completedFuture(NOT_LEADER);
     }
@@ -246,7 +162,7 @@ public final class Voter implements Consensus, AutoCloseable {
 
   @Override
   public Set<Address> seated() {
-    RaftServer.Division own = division;
+    RaftServer.Division own = raft.running();
     if (own == null) {
       return Set.of();
     }
@@ -254,13 +170,13 @@ public final class Voter implements Consensus, AutoCloseable {
     RaftConfiguration group = own.getRaftConf();
     return Stream.concat(group.getCurrentPeers().stream(), group.getPreviousPeers().stream())
         .map(peer -> Address.parse(peer.getAddress()))
-        .map(raft -> new Address(raft.host(), raft.port() - 1))
+        .map(port -> new Address(port.host(), port.port() - 1))
         .collect(Collectors.toSet());
   }
 
   @Override
   public CompletableFuture<?> reseat(Collection<Address> voters) {
-    RaftServer.Division leader = running();
+    RaftServer.Division leader = raft.running();
     if (leader == null) {
       return completedFuture(NOT_LEADER);
     }
@@ -271,12 +187,12 @@ public final class Voter implements Consensus, AutoCloseable {
             leader.getMemberId().getGroupId(),
             calls.incrementAndGet(),
             voters.stream().map(Voter::peer).toList());
-    return submit(leader, raft -> raft.setConfigurationAsync(request));
+    return submit(leader, server -> server.setConfigurationAsync(request));
   }
 
   @Override
   public CompletableFuture<?> handOver(Address successor) {
-    RaftServer.Division leader = running();
+    RaftServer.Division leader = raft.running();
     if (leader == null) {
       return completedFuture(NOT_LEADER);
     }
@@ -288,116 +204,12 @@ public final class Voter implements Consensus, AutoCloseable {
             calls.incrementAndGet(),
             peer(successor).getId(),
             HAND_OVER_MILLIS);
-    return submit(leader, raft -> raft.transferLeadershipAsync(request));
+    return submit(leader, server -> server.transferLeadershipAsync(request));
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    stopServer();
-    trySave();
-  }
-
-  /** Says whether the files could be compared with a checkpoint, and fails if they fall short. */
-  private boolean checkFiles() {
-    RaftCheckpoint.State saved = checkpoint.saved();
-    try {
-      if (saved != null) {
-        files.check(saved);
-      }
-      return saved != null;
-    } catch (IOException | RuntimeException e) {
-      throw SqlState.CORRUPT_DATA.error(
-          e,
-          "Raft's files in %s are damaged: %s. They are left as they are. To mend the node, %s",
-          folder,
-          e.getMessage(),
-          WAY_OUT);
-    }
-  }
-
-  /** The node must not store metadata whose entry could yet be cut off as a torn end. */
-  private void publish(Metadata metadata) {
-    if (metadata.epoch() > known.get().epoch()) {
-      trySave();
-    }
-    committed.accept(metadata);
-  }
-
-  private void trySave() {
-    try {
-      if (ledger != null) {
-        checkpoint.save();
-      }
-    } catch (RingSqlException e) {
-      LOG.debug("The store reports its own faults", e);
-    }
-  }
-
-  /** Ratis also closes a voter that has lost its seat, which is no fault. */
-  private @Nullable RingSqlException failure() {
-    RaftServer.Division own = division;
-    Throwable cause = ledger == null ? null : ledger.logFailure();
-    if (cause != null) {
-      return SqlState.IO_ERROR.error(
-          cause,
-          "Raft cannot write its log in %s: %s. It starts again once the disk takes writes",
-          folder,
-          cause);
-    }
-    return own != null
-            && !own.getInfo().isAlive()
-            && known.get().membership().seats().contains(self)
-        ? SqlState.IO_ERROR.error("Raft has stopped on an error, and is being started again")
-        : null;
-  }
-
-  private boolean takesWrites() {
-    Path probe = folder.resolveSibling("raft.probe");
-    try {
-      Files.write(
-          probe,
-          new byte[RaftSettings.PREALLOCATED.getSizeInt()],
-          CREATE,
-          WRITE,
-          SYNC,
-          DELETE_ON_CLOSE);
-      return true;
-    } catch (IOException stillFailing) {
-      return false;
-    }
-  }
-
-  private void restart() {
-    try {
-      start(snapshotEvery);
-      fault = null;
-      LOG.warn("{} votes again", self);
-    } catch (RingSqlException e) {
-      stopServer();
-      if (!e.getMessage().equals(requireNonNull(fault).getMessage())) {
-        LOG.warn("{} cannot vote. {}", self, e.getMessage());
-      }
-      fault = e;
-    }
-  }
-
-  private void stopServer() {
-    division = null;
-    try {
-      if (server != null) {
-        server.close();
-      }
-    } catch (IOException | RuntimeException e) {
-      LOG.warn("Raft did not stop cleanly", e);
-    }
-    server = null;
-  }
-
-  /** Returns Raft, unless it is stopped or its log has failed. */
-  private RaftServer.@Nullable Division running() {
-    Ledger own = ledger;
-    return own != null && own.logFailure() == null ? division : null;
+  public void close() {
+    raft.close();
   }
 
   private CompletableFuture<Response> append(RaftServer.Division leader, byte[] entry) {
@@ -410,7 +222,7 @@ public final class Voter implements Consensus, AutoCloseable {
             .setType(RaftClientRequest.writeRequestType())
             .setMessage(Message.valueOf(ByteString.copyFrom(entry)))
             .build();
-    return submit(leader, raft -> raft.submitClientRequestAsync(request))
+    return submit(leader, server -> server.submitClientRequestAsync(request))
         .handle(
             (reply, fault) -> {
               if (fault == null && reply.isSuccess()) {
@@ -429,9 +241,9 @@ public final class Voter implements Consensus, AutoCloseable {
       RaftServer.Division leader, Submission submission) {
     return completedFuture(leader.getRaftServer())
         .thenComposeAsync(
-            raft -> {
+            server -> {
               try {
-                return submission.submit(raft);
+                return submission.submit(server);
               } catch (IOException e) {
                 return CompletableFuture.failedFuture(e);
               }
@@ -439,7 +251,7 @@ public final class Voter implements Consensus, AutoCloseable {
             workers);
   }
 
-  private static RaftPeer peer(Address node) {
+  static RaftPeer peer(Address node) {
     return RaftPeer.newBuilder()
         .setId(node.toString().replaceAll("\\W", "_"))
         .setAddress(raftAddress(node).toString())

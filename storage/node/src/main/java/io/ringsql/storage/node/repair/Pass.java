@@ -2,7 +2,6 @@ package io.ringsql.storage.node.repair;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.replica.Batch;
@@ -15,7 +14,6 @@ import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Replicas;
-import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
@@ -35,9 +33,6 @@ final class Pass {
   private static final int BATCH_ROWS = 5000;
   private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(20);
 
-  /** How long one batch is tried again, while its holders are up and well but slow. */
-  private static final Duration MAX_STALL = Duration.ofMinutes(10);
-
   private final Reach node;
   private final Host host;
   private final long since;
@@ -47,7 +42,7 @@ final class Pass {
   // Steps run one after another, though on different threads.
   private int index;
   private @Nullable Bytes position;
-  private @Nullable Deadline patience;
+
   private final AtomicLong mended = new AtomicLong();
   private volatile int percent;
 
@@ -95,8 +90,10 @@ final class Pass {
     }
     var unused =
         completedFuture(shares.get(index))
-            .thenComposeAsync(this::step, host.workers())
-            .exceptionallyCompose(this::recover)
+            .thenComposeAsync(
+                share -> new StallRetry(node, host).run(share.holders(), () -> step(share)),
+                host.workers())
+            .exceptionallyCompose(this::catchUp)
             .whenComplete(
                 (stepped, fault) -> {
                   if (fault == null) {
@@ -123,9 +120,7 @@ final class Pass {
             share.holders(),
             Goal.all(share.holders()),
             result ->
-                (result.timedOut() || result.ranInto(SqlState.OVERLOADED)
-                        ? SqlState.TIMEOUT
-                        : SqlState.UNAVAILABLE)
+                StallRetry.stateOf(result)
                     .error(
                         "Every replica of %s is needed: %s",
                         table.qualifiedName(), result.faults()));
@@ -139,25 +134,16 @@ final class Pass {
             });
   }
 
-  /** Completes if the step is worth another try. */
-  private CompletableFuture<Void> recover(Throwable fault) {
+  private CompletableFuture<Void> catchUp(Throwable fault) {
     Metadata newer = Outdated.behind(fault);
-    if (newer != null) {
-      return node.view().adopt(newer).thenRun(() -> {});
-    }
-    if (patience == null) {
-      patience = host.deadline(MAX_STALL);
-    }
-    // RocksDB holds writes back while it catches up with its compactions.
-    boolean stalled =
-        RingSqlException.from(fault).state() == SqlState.TIMEOUT
-            && shares.get(index).holders().stream().allMatch(node::isFit);
-    return stalled && !patience.hasPassed() ? host.pause() : CompletableFuture.failedFuture(fault);
+    return newer == null
+        ? CompletableFuture.failedFuture(fault)
+        : node.view().adopt(newer).thenRun(() -> {});
   }
 
   private void advance(Share share, @Nullable Bytes next) {
     position = next;
-    patience = null;
+
     index += next == null ? 1 : 0;
     percent =
         (int) (100 * (index + (next == null ? 0 : share.fractionBefore(next))) / shares.size());

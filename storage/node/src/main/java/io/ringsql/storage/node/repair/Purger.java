@@ -2,12 +2,12 @@ package io.ringsql.storage.node.repair;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.Batch;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.replication.Reach;
+import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * Purges the old tombstones and expired cells of batches that a repair has found on every replica.
@@ -35,6 +36,7 @@ final class Purger {
   private final Reach node;
   private final Proposer proposer;
   private final Host host;
+  private final StallRetry stalls;
   private final long since;
   private final Instant before;
 
@@ -46,6 +48,7 @@ final class Purger {
     this.node = node;
     this.proposer = proposer;
     this.host = host;
+    this.stalls = new StallRetry(node, host);
     this.since = since;
     this.before = Instant.ofEpochMilli(before.toEpochMilli());
   }
@@ -63,12 +66,12 @@ final class Purger {
     if (covered.isEmpty()) {
       return completedFuture(null);
     }
+    Supplier<Membership> ring = () -> node.view().current().membership();
     CompletableFuture<Long> fence =
-        proposer
-            .askLeader(
-                new Request.Fence(),
-                () -> node.view().current().membership(),
-                host.deadline(TIMEOUT))
+        stalls
+            .run(
+                ring.get().voters(),
+                () -> proposer.askLeader(new Request.Fence(), ring, host.deadline(TIMEOUT)))
             .thenApply(answer -> answer.as(Response.Described.class).metadata().fence());
     CompletableFuture<Void> purged = fence.thenRun(() -> {});
     for (Garbage garbage : covered) {
@@ -90,6 +93,10 @@ final class Purger {
   }
 
   private CompletableFuture<Void> askAll(List<Address> holders, Request request) {
+    return stalls.run(holders, () -> askOnce(holders, request));
+  }
+
+  private CompletableFuture<Void> askOnce(List<Address> holders, Request request) {
     return new Poll(
             node.transport(),
             holders,
@@ -100,7 +107,8 @@ final class Purger {
         .thenAccept(
             result -> {
               if (!result.isMet()) {
-                throw SqlState.UNAVAILABLE.error("Purging was cut short. %s", result.faults());
+                throw StallRetry.stateOf(result)
+                    .error("Purging was cut short. %s", result.faults());
               }
             });
   }

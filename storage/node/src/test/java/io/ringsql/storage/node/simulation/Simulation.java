@@ -61,7 +61,12 @@ final class Simulation implements AutoCloseable {
     cluster.weather().calm();
     runAudited((int) (Weather.LONGEST_DELAY / SECOND) + 2);
     time.runUntil("the ring settles", this::hasSettled);
+    // A repair must outlast a disk that stalls for longer than its requests may take.
+    long stall = time.chance(0.25) ? 30 * SECOND : 0;
+    long resumes = time.now() + stall;
+    time.oneOf(cluster.members()).stallDisk(stall);
     nemesis.repairAll();
+    time.runUntil("the disk resumes", () -> time.now() >= resumes);
     audit();
     Audit.ofReplicas(cluster, model);
     newReader().startLastRound();
