@@ -83,7 +83,8 @@ public final class Session implements AutoCloseable {
   }
 
   /** Streams rows into a table, as {@link BulkInsert} does. Of two with one key, the later wins. */
-  public void insertAll(Table table, List<Column> columns, Iterator<List<@Nullable Object>> rows) {
+  public void insertAll(
+      Table table, List<Column> columns, Iterator<List<@Nullable Object>> rows, boolean areNew) {
     beginWrite();
     awaitWrites();
     Trace trace = startTrace("INSERT INTO " + table.qualifiedName());
@@ -91,6 +92,7 @@ public final class Session implements AutoCloseable {
         table,
         columns,
         rows,
+        areNew,
         new Invocation(
             store,
             settings,

@@ -11,19 +11,26 @@ import org.jspecify.annotations.Nullable;
 public final class BulkInsert {
   private BulkInsert() {}
 
-  /** It is not atomic, and its failure says how many rows were applied. */
+  /**
+   * It is not atomic, and its failure says how many rows were applied.
+   *
+   * @param areNew whether no row is there yet or comes twice, so that a NULL has nothing to clear
+   */
   public static void run(
       Table table,
       List<Column> columns,
       Iterator<List<@Nullable Object>> rows,
+      boolean areNew,
       Invocation invocation) {
     WritePlanner.checkInsertable(table);
     RowLayout layout = new RowLayout(table, columns);
     new WritePipeline(table, invocation)
-        .writeAll(() -> rows.hasNext() ? List.of(insertion(layout, rows.next())) : null);
+        .writeAll(() -> rows.hasNext() ? List.of(insertion(layout, rows.next(), areNew)) : null);
   }
 
-  private static RowWrite insertion(RowLayout layout, List<@Nullable Object> row) {
-    return layout.insertion(layout.convert(row.toArray()), null, layout.table().defaultTtl());
+  private static RowWrite insertion(RowLayout layout, List<@Nullable Object> row, boolean isNew) {
+    RowWrite write =
+        layout.insertion(layout.convert(row.toArray()), null, layout.table().defaultTtl());
+    return isNew ? write.withoutNulls() : write;
   }
 }

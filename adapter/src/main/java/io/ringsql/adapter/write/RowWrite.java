@@ -2,10 +2,12 @@ package io.ringsql.adapter.write;
 
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.write.Change;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,26 @@ public record RowWrite(PartitionKey key, Change change, boolean isStamped, long 
       bytes += sizeOf(slice.start().prefix()) + sizeOf(slice.end().prefix());
     }
     return new RowWrite(key, change, isStamped, bytes);
+  }
+
+  /** Returns this put without the cells that it deletes. */
+  RowWrite withoutNulls() {
+    Change.Put put = (Change.Put) change;
+    if (!put.values().contains(null)) {
+      return this;
+    }
+    List<Column> columns = new ArrayList<>();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < put.values().size(); i++) {
+      if (put.values().get(i) != null) {
+        columns.add(put.columns().get(i));
+        values.add(put.values().get(i));
+      }
+    }
+    Change lean =
+        new Change.Put(
+            put.clustering(), columns, values, put.marksRow(), put.timestamp(), put.ttl());
+    return new RowWrite(key, lean, isStamped, bytes);
   }
 
   /** An upper bound, so that a group of writes stays well within a store's limits. */

@@ -113,12 +113,24 @@ public final class CsvImport {
               progress.show("Loading", count, (double) count / checked.count());
               return row;
             });
+    // The rows of a partition share its static cells, so one may have to clear another's.
+    boolean mayRepeat =
+        options.lastWins() || columns.stream().anyMatch(c -> c.role() == Column.Role.STATIC);
     try {
-      destination.insertAll(table, columns, rows);
+      destination.insertAll(table, columns, rows, !mayRepeat && isEmpty(table));
     } catch (RingSqlException e) {
       throw e.state().error(e, "%s. It is safe to import the file again", e.getMessage());
     } finally {
       progress.clear();
+    }
+  }
+
+  private boolean isEmpty(Table table) {
+    try {
+      return !destination.findsRow(Statements.anyRow(table));
+    } catch (RingSqlException e) {
+      // A role that may only write cannot tell, nor can a read that meets too many tombstones.
+      return false;
     }
   }
 

@@ -19,6 +19,13 @@ public sealed interface Destination permits OpenStore, RemoteServer {
 
   void execute(String sql);
 
-  /** Inserts rows, of which the later wins. A failure says how many were applied. */
-  void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows);
+  /** Says whether a query finds any row. */
+  boolean findsRow(String sql);
+
+  /**
+   * Inserts rows, of which the later wins. A failure says how many were applied.
+   *
+   * @param areNew whether no row is there yet or comes twice, so that a NULL needs no tombstone
+   */
+  void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew);
 }

@@ -1,7 +1,9 @@
 package io.ringsql.server.csv;
 
 import com.google.common.collect.Iterators;
+import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.storage.schema.Column;
@@ -38,12 +40,22 @@ public record OpenStore(Session session) implements Destination {
   }
 
   @Override
-  public void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows) {
+  public boolean findsRow(String sql) {
+    Result result = session.prepare(sql).execute(List.of(), new Request(0, 0, new Cancellation()));
+    try (Cursor rows = ((Result.Rows) result).cursor()) {
+      return rows.next() != null;
+    }
+  }
+
+  @Override
+  public void insertAll(
+      Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
     // The table may have been created, truncated or altered since the check of the file began.
     Table stored = table(table.keyspace(), table.name());
     session.insertAll(
         stored,
         columns.stream().map(column -> stored.column(column.name())).toList(),
-        Iterators.transform(rows, CheckedRows.Row::values));
+        Iterators.transform(rows, CheckedRows.Row::values),
+        areNew);
   }
 }

@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import io.ringsql.adapter.ddl.DefinitionReader;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.statement.Definition;
-import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
@@ -14,7 +13,6 @@ import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.StructType;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -81,32 +79,28 @@ public record RemoteServer(Connection connection) implements Destination {
   }
 
   @Override
-  public void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows) {
+  public boolean findsRow(String sql) {
+    return !query(sql).isEmpty();
+  }
+
+  @Override
+  public void insertAll(
+      Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
     long applied = 0;
-    try (PreparedStatement statement =
-        connection.prepareStatement(Statements.insert(table, columns))) {
+    try (InsertBatches batches = new InsertBatches(connection, table, columns, areNew)) {
       while (rows.hasNext()) {
         for (int bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
           CheckedRows.Row row = rows.next();
-          addToBatch(statement, row.values());
+          batches.add(row.values());
           bytes += row.bytes();
         }
-        applied += statement.executeLargeBatch().length;
+        applied += batches.send();
       }
     } catch (SQLException e) {
       throw failure(e)
           .state()
           .error(e, "%s. %,d rows were applied, and more may have been", e.getMessage(), applied);
     }
-  }
-
-  private static void addToBatch(PreparedStatement statement, List<@Nullable Object> row)
-      throws SQLException {
-    for (int i = 0; i < row.size(); i++) {
-      Object value = row.get(i);
-      statement.setString(i + 1, value == null ? null : ValueText.format(value));
-    }
-    statement.addBatch();
   }
 
   /** Has the parser read a type's name, which it does only inside a definition. */

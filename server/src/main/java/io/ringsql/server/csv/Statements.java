@@ -34,6 +34,10 @@ final class Statements {
         + columns.stream().map(column -> "?").collect(joining(", ", "(", ")"));
   }
 
+  static String anyRow(Table table) {
+    return "SELECT 1 FROM " + name(table) + " LIMIT 1";
+  }
+
   private static String name(Table table) {
     return quote(table.keyspace()) + "." + quote(table.name());
   }
