@@ -181,8 +181,19 @@ public final class AccessPlanner {
             filter,
             partitionLimit,
             ordered ? limit : ReadRequest.UNLIMITED,
-            ReadRequest.DEFAULT_PAGE_ROWS);
+            ReadRequest.DEFAULT_PAGE_ROWS,
+            ordered || partitionLimit != ReadRequest.UNLIMITED ? nullsHigh() : List.of());
     return new Access(kind(request), request, leftover, ordered, missingKey);
+  }
+
+  /** Returns the clustering columns whose NULLs, if the store has any, must sort high. */
+  private List<Column> nullsHigh() {
+    return order.isEmpty() || !table.nullableKeys()
+        ? List.of()
+        : order.stream()
+            .filter(key -> !key.nullsLow() && key.column().role() == Column.Role.CLUSTERING)
+            .map(ColumnOrder::column)
+            .toList();
   }
 
   private static AccessKind kind(ReadRequest request) {

@@ -3,4 +3,4 @@ package io.ringsql.adapter.algebra;
 import io.ringsql.storage.schema.Column;
 
 /** One key of an ORDER BY, as a stored column. */
-public record ColumnOrder(Column column, boolean descending) {}
+public record ColumnOrder(Column column, boolean descending, boolean nullsLow) {}

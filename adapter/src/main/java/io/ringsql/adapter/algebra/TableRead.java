@@ -12,6 +12,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
@@ -89,7 +90,12 @@ public final class TableRead extends AbstractRelNode {
         .map(
             key ->
                 new ColumnOrder(
-                    selectors.get(key.getFieldIndex()).column(), key.getDirection().isDescending()))
+                    selectors.get(key.getFieldIndex()).column(),
+                    key.getDirection().isDescending(),
+                    key.nullDirection
+                        == (key.getDirection().isDescending()
+                            ? RelFieldCollation.NullDirection.LAST
+                            : RelFieldCollation.NullDirection.FIRST)))
         .toList();
   }
 

@@ -10,8 +10,13 @@ import io.ringsql.storage.schema.SchemaChange;
 import java.time.Duration;
 import java.util.List;
 
-/** A DDL statement. */
-public record SchemaCommand(SchemaChange change, List<Warning> warnings) implements Command {
+/**
+ * A DDL statement.
+ *
+ * @param fitsReplication whether it creates a keyspace whose replication is left to the store
+ */
+public record SchemaCommand(SchemaChange change, List<Warning> warnings, boolean fitsReplication)
+    implements Command {
   @Override
   public Signature signature() {
     return Signature.NONE;
@@ -28,7 +33,16 @@ public record SchemaCommand(SchemaChange change, List<Warning> warnings) impleme
     Duration timeout = invocation.settings().timeout();
     BuiltIns.checkAllowed(change, () -> store.refreshSchema(timeout));
     warnings.forEach(invocation.warningLog()::add);
-    store.changeSchema(change, timeout).forEach(invocation.warningLog()::addFromStore);
+    store.changeSchema(fittedTo(store), timeout).forEach(invocation.warningLog()::addFromStore);
     return new Result.Count(0, invocation.warnings());
+  }
+
+  private SchemaChange fittedTo(Store store) {
+    return fitsReplication && change instanceof SchemaChange.CreateKeyspace create
+        ? new SchemaChange.CreateKeyspace(
+            create.name(),
+            store.replicationFor(create.replication().factor()),
+            create.ifNotExists())
+        : change;
   }
 }

@@ -56,18 +56,24 @@ public final class DefinitionReader {
 
   private final @Nullable String keyspace;
   private final List<String> notKept = new ArrayList<>();
+  private boolean tookDefaultReplication;
 
   /** Unqualified table names belong to {@code keyspace}. */
   public DefinitionReader(@Nullable String keyspace) {
     this.keyspace = keyspace;
   }
 
+  /** Says whether what was read creates a keyspace, and does not state its replication. */
+  public boolean tookDefaultReplication() {
+    return tookDefaultReplication;
+  }
+
   public SchemaChange read(Definition definition) {
     if (definition instanceof Definition.CreateKeyspace create) {
+      Optional<Replication> given = replication(create.options());
+      tookDefaultReplication = given.isEmpty();
       return new SchemaChange.CreateKeyspace(
-          create.name(),
-          replication(create.options()).orElse(DEFAULT_REPLICATION),
-          create.ifNotExists());
+          create.name(), given.orElse(DEFAULT_REPLICATION), create.ifNotExists());
     }
     if (definition instanceof Definition.AlterKeyspace alter) {
       Replication replication =

@@ -55,7 +55,7 @@ public record Invocation(
 
   /** A conditional write must see the latest of its kind, which a single replica may lack. */
   public Invocation atLeastQuorum() {
-    return with(consistency == Consistency.ALL ? consistency : Consistency.QUORUM, arguments);
+    return with(consistency.atLeastQuorum(), arguments);
   }
 
   /** Returns this with more arguments after the statement's own. */

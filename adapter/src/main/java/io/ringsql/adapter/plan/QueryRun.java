@@ -2,6 +2,7 @@ package io.ringsql.adapter.plan;
 
 import io.ringsql.adapter.guard.Guard;
 import io.ringsql.adapter.read.BoundRead;
+import io.ringsql.adapter.read.MaskCheck;
 import io.ringsql.adapter.read.OpenReads;
 import io.ringsql.adapter.read.ReadContext;
 import io.ringsql.adapter.runtime.Cursor;
@@ -15,12 +16,14 @@ public final class QueryRun {
   private final Execution execution;
   private final ReadContext reads;
   private final long maxRows;
+  private final boolean changesRows;
 
   /** Prepares a run. One that {@code changesRows} picks the rows of an UPDATE or DELETE. */
   public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows) {
     Settings settings = invocation.settings();
     Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
     this.plan = plan;
+    this.changesRows = changesRows;
     this.maxRows = invocation.maxRows();
     Guard guard =
         new Guard(settings, invocation.fullScanHint(), changesRows, invocation.warningLog());
@@ -50,6 +53,7 @@ public final class QueryRun {
   public void checkAccesses() {
     for (BoundRead bound : plan.reads()) {
       reads.admit(bound.read().table(), bound.in(execution).access());
+      MaskCheck.check(bound.read(), bound.in(execution).access(), changesRows, reads);
     }
   }
 

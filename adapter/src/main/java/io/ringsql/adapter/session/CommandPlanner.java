@@ -38,6 +38,7 @@ final class CommandPlanner {
       return SchemaListing.columns(describe.table());
     }
     DefinitionReader reader = new DefinitionReader(keyspace);
-    return new SchemaCommand(reader.read((Definition) statement), reader.warnings());
+    return new SchemaCommand(
+        reader.read((Definition) statement), reader.warnings(), reader.tookDefaultReplication());
   }
 }

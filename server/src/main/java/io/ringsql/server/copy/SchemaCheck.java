@@ -67,6 +67,9 @@ final class SchemaCheck {
               + " cannot be copied");
     } else {
       table.columns().forEach(column -> checkColumn(column, found));
+      for (Column masked : from.store().maskedColumns(table, from.options().timeout())) {
+        found.add("Column '" + masked.name() + "' is masked for this role. Grant it UNMASK");
+      }
       Table other = existing == null ? null : existing.tables().get(table.name());
       if (other != null) {
         checkAlike(table, other, found);

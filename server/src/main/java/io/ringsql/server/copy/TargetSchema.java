@@ -5,7 +5,6 @@ import io.ringsql.storage.Consistency;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * The definitions that a copy makes in its target. Those that are there already stay as they are.
  */
 final class TargetSchema {
-  /** In place of a data centre's name, this gives Cassandra the factor for each of them. */
-  private static final String EVERY_DATACENTER = "replication_factor";
-
   private final Endpoint to;
   private final Keyspace wanted;
   private final @Nullable Keyspace existing;
@@ -53,12 +49,9 @@ final class TargetSchema {
 
   private void createKeyspace(Consumer<String> report) {
     int asked = factor(wanted.replication());
-    int factor = to.isCassandra() ? Math.min(asked, to.nodes().size()) : asked;
     // The names of the source's data centres mean nothing to the target.
-    Replication replication =
-        to.isCassandra() && wanted.replication() instanceof Replication.PerDatacenter
-            ? new Replication.PerDatacenter(Map.of(EVERY_DATACENTER, factor))
-            : new Replication.Simple(factor);
+    Replication replication = to.store().replicationFor(asked);
+    int factor = factor(replication);
     to.store()
         .changeSchema(
             new SchemaChange.CreateKeyspace(wanted.name(), replication, true),

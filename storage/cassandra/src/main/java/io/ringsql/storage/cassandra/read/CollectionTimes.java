@@ -46,9 +46,12 @@ final class CollectionTimes implements Pages {
     this.table = request.table();
     this.selectors = request.selectors();
     this.options = options;
+    // Only a read for a write asks about the row's marker, and only that can use a stand-in.
+    boolean rewrites =
+        selectors.stream().anyMatch(s -> s.column().isKey() && s.aspect() != Selector.Aspect.VALUE);
     List<Selector> shown = new ArrayList<>();
     for (Selector selector : selectors) {
-      if (isHidden(selector) && selector.aspect() == Selector.Aspect.TTL) {
+      if (isHidden(selector) && (selector.aspect() == Selector.Aspect.TTL || !rewrites)) {
         throw Feature.COLLECTION_TIMES.missing();
       }
       shown.add(isHidden(selector) ? Selector.value(selector.column()) : selector);
