@@ -1,11 +1,16 @@
 package io.ringsql.testing.cassandra;
 
 import static io.ringsql.storage.cassandra.TestCassandra.SUPERUSER;
+import static io.ringsql.testing.cassandra.Jdbc.query;
+import static io.ringsql.testing.cassandra.Jdbc.run;
+import static io.ringsql.testing.cassandra.Jdbc.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.ringsql.storage.cassandra.TestCassandra;
+import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,13 +18,17 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,7 +50,9 @@ final class SecuredCassandraTest {
       keytool("-exportcert -keystore %1$s.p12 -file %1$s.crt".formatted(name));
       keytool("-importcert -keystore trusts-%1$s.p12 -file %1$s.crt -noprompt".formatted(name));
     }
-    cassandra = TestCassandra.secured(folder.resolve("server.p12"), STORE_PASSWORD);
+    cassandra =
+        TestCassandra.secured(
+            folder.resolve("server.p12"), folder.resolve("trusts-server.p12"), STORE_PASSWORD);
   }
 
   @AfterAll
@@ -110,6 +121,110 @@ final class SecuredCassandraTest {
     settings.remove("truststorePassword");
 
     assertRefused("08001").hasMessageContaining("certific");
+  }
+
+  /** A role that is no superuser, to which permissions and guardrails apply. */
+  @Nested
+  final class OrdinaryRole {
+    private final String role = "role_" + UUID.randomUUID().toString().replace("-", "");
+    private String keyspace;
+
+    @BeforeEach
+    void logIn() {
+      keyspace = cassandra.newKeyspace();
+      cql("CREATE ROLE " + role + " WITH LOGIN = true AND PASSWORD = 'plain'");
+      for (String right : List.of("SELECT", "MODIFY", "ALTER")) {
+        cql("GRANT " + right + " ON KEYSPACE " + keyspace + " TO " + role);
+      }
+      settings.put("user", role);
+      settings.put("password", "plain");
+    }
+
+    @Test
+    void scansPastTheGuardrailOnPagesAndMakesAnIndex() throws SQLException {
+      cql("CREATE TABLE t (k int, c int, v int, PRIMARY KEY (k, c))");
+      int rows = 10 * TestCassandra.MAX_PAGE_ROWS;
+      try (Connection connection = connectInKeyspace()) {
+        run(
+            connection,
+            "INSERT INTO t (k, c, v) VALUES " + values(rows, i -> i % 2 + ", " + i + ", " + i));
+        assertThat(query(connection, "SELECT /*+ FULL_SCAN */ c FROM t"))
+            .hasSize(rows)
+            .doesNotHaveDuplicates();
+        assertThat(query(connection, "SELECT c FROM t WHERE k = 1")).hasSize(rows / 2);
+        assertThat(run(connection, "UPDATE t SET v = v + 1000 WHERE k = 1 AND c = 1")).isOne();
+
+        TestCassandra.assumeVersion5();
+        run(connection, "CREATE INDEX ON t (v)");
+        assertThat(query(connection, "SELECT c FROM t WHERE v = 1001")).containsExactly("1");
+      }
+    }
+
+    @Test
+    void readsMasksButNeverWritesOrFiltersByThem() throws Exception {
+      TestCassandra.assumeVersion5();
+      cql("CREATE TABLE t (k int MASKED WITH DEFAULT PRIMARY KEY, v int)");
+      cql("CREATE TABLE u (k int PRIMARY KEY, secret int MASKED WITH DEFAULT, v int)");
+      try (Connection connection = connectInKeyspace()) {
+        run(connection, "INSERT INTO t (k, v) VALUES " + values(300, i -> i + 1 + ", " + i));
+        run(connection, "INSERT INTO u (k, secret) VALUES (1, 7)");
+        assertThat(query(connection, "SELECT /*+ FULL_SCAN */ k, v FROM t"))
+            .hasSize(300)
+            .doesNotHaveDuplicates()
+            .allMatch(row -> row.startsWith("0 | "));
+        for (String sql :
+            List.of(
+                "UPDATE /*+ FULL_SCAN */ t SET v = 0",
+                "DELETE /*+ FULL_SCAN */ FROM t",
+                "UPDATE u SET v = secret WHERE k = 1",
+                "DELETE FROM u WHERE k = 1 AND secret = 0")) {
+          assertThatThrownBy(() -> run(connection, sql)).as(sql).hasMessageContaining("UNMASK");
+        }
+        assertThatThrownBy(() -> query(connection, "SELECT v FROM u WHERE k = 1 AND secret = 7"))
+            .hasFieldOrPropertyWithValue("SQLState", "42501");
+        assertThat(run(connection, "UPDATE u SET v = 1 WHERE k = 1 AND v IS NULL")).isOne();
+        assertThat(run(connection, "UPDATE u SET secret = 8 WHERE k = 1")).isOne();
+
+        String url =
+            settings.entrySet().stream()
+                .map(Object::toString)
+                .collect(Collectors.joining("&", TwoClients.url(cassandra) + "?", ""));
+        assertThat(
+                Jdbc.command(
+                    1, "copy", url, "jdbc:ringsql:embedded:" + folder.resolve(role), keyspace))
+            .contains("'secret' is masked", "'k' is masked");
+
+        // Until the node has the new right, the statement is still refused.
+        cql("GRANT UNMASK ON KEYSPACE " + keyspace + " TO " + role);
+        assertThat(
+                Await.until(
+                    () -> succeeds(connection, "UPDATE u SET v = secret WHERE k = 1"),
+                    System.nanoTime() + Duration.ofMinutes(1).toNanos()))
+            .isTrue();
+        assertThat(query(connection, "SELECT v FROM u WHERE k = 1")).containsExactly("8");
+      }
+      useTheRightSettings();
+      try (Connection superuser = connectInKeyspace()) {
+        assertThat(run(superuser, "UPDATE t SET v = v + 1 WHERE k = 5")).isOne();
+      }
+    }
+
+    private boolean succeeds(Connection connection, String sql) {
+      try {
+        return run(connection, sql) == 1;
+      } catch (SQLException e) {
+        assertThat(e.getMessage()).contains("UNMASK");
+        return false;
+      }
+    }
+
+    private Connection connectInKeyspace() throws SQLException {
+      return DriverManager.getConnection(TwoClients.url(cassandra) + "/" + keyspace, settings);
+    }
+
+    private void cql(String statement) {
+      cassandra.session().execute(SimpleStatement.newInstance(statement).setKeyspace(keyspace));
+    }
   }
 
   private AbstractThrowableAssert<?, ?> assertRefused(String state) {

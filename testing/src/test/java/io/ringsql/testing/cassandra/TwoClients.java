@@ -6,12 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.ringsql.storage.cassandra.TestCassandra;
-import io.ringsql.testing.script.TextRows;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 
 /** A new keyspace, as RingSQL and the plain Cassandra driver each see it. */
@@ -56,9 +54,7 @@ final class TwoClients implements AutoCloseable {
   }
 
   List<String> query(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      return TextRows.of(statement.executeQuery(sql));
-    }
+    return Jdbc.query(connection, sql);
   }
 
   int update(String sql, Object... parameters) throws SQLException {

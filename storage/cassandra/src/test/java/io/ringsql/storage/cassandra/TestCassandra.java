@@ -98,10 +98,10 @@ public final class TestCassandra implements AutoCloseable {
    * One node that demands a password, and TLS with the key in this PKCS #12 store. It checks
    * permissions, masks columns, and gives an ordinary role pages of up to {@link #MAX_PAGE_ROWS}.
    */
-  public static TestCassandra secured(Path keystore, String keystorePassword) {
+  public static TestCassandra secured(Path keystore, Path truststore, String password) {
     String tls =
         "{enabled: true, optional: false, store_type: PKCS12, keystore: '%s', keystore_password: '%s'}"
-            .formatted(keystore, keystorePassword);
+            .formatted(keystore, password);
     Map<String, Object> extras = new HashMap<>();
     extras.put("authenticator", "PasswordAuthenticator");
     extras.put("authorizer", "CassandraAuthorizer");
@@ -113,7 +113,7 @@ public final class TestCassandra implements AutoCloseable {
     TestCassandra cassandra =
         start(List.of(DATACENTER), extras, LISTENING, "Created default superuser role");
     Map<String, String> trust =
-        Map.of("truststore", keystore.toString(), "truststorePassword", keystorePassword);
+        Map.of("truststore", truststore.toString(), "truststorepassword", password);
     cassandra.sessionBuilder =
         CqlSession.builder()
             .withAuthCredentials(SUPERUSER, SUPERUSER)
