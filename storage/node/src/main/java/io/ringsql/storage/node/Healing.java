@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param repairEvery the time between repairs of its share
  * @param purgeAfter how old a tombstone must be for a repair to purge it. It must be well above the
- *     longest {@code timeout} of any client plus the difference between any two clocks
+ *     longest {@code timeout} of any client
  * @param hintBytes the most that it keeps of writes for other nodes
  */
 public record Healing(Duration repairEvery, Duration purgeAfter, long hintBytes) {
