@@ -27,6 +27,7 @@ final class PurgePass {
   private static final int STEPS_BETWEEN_SAVES = 50;
 
   private final LocalData data;
+  private final PurgeClock clock;
 
   /** When the last pass ended. */
   private Instant finished = Instant.EPOCH;
@@ -39,7 +40,13 @@ final class PurgePass {
 
   PurgePass(LocalData data) {
     this.data = data;
+    clock = new PurgeClock(data);
     data.metadata(NAME).map(Decoder::new).ifPresent(this::resume);
+  }
+
+  /** Returns what gives the time for each {@link #step}. */
+  PurgeClock clock() {
+    return clock;
   }
 
   /** Purges the next batch, and says whether the pass has more to do. */

@@ -2,6 +2,7 @@ package io.ringsql.storage.local.embedded;
 
 import io.ringsql.storage.schema.Schema;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -28,6 +29,8 @@ final class PurgeThread implements AutoCloseable {
     this.pass = pass;
     this.schema = schema;
     this.clock = clock;
+    // From here on a leap of the clock can be told.
+    now();
     thread.setDaemon(true);
     thread.start();
   }
@@ -50,16 +53,23 @@ final class PurgeThread implements AutoCloseable {
         rest = step();
       }
       pass.save();
+      pass.clock().save();
     } catch (InterruptedException | RuntimeException e) {
       LOG.debug("The purge will go on from the place last saved", e);
     }
+  }
+
+  private Instant now() {
+    return pass.clock().read(clock.instant(), System.nanoTime());
   }
 
   /** Returns how long to rest. */
   private long step() {
     long start = System.nanoTime();
     try {
-      if (pass.step(schema.get(), clock.instant())) {
+      boolean more = pass.step(schema.get(), now());
+      pass.clock().save();
+      if (more) {
         return (System.nanoTime() - start) * REST_PER_WORK;
       }
     } catch (RuntimeException | OutOfMemoryError e) {
