@@ -43,7 +43,7 @@ public final class Restore {
   public Restore(Path path, RequestOptions options, Clock clock, Consumer<String> report) {
     this.path = path;
     this.folder = new BackupFolder(path);
-    this.options = options;
+    this.options = options.forRestoring();
     this.clock = clock;
     this.report = report;
   }

@@ -93,7 +93,9 @@ public final class EmbeddedStore implements Store {
       checkOpen();
       Schema schema = folder.schema();
       mutations.forEach(mutation -> schema.checkCurrent(mutation.table()));
-      return folder.write(mutations, clock.instant());
+      return options.restoring()
+          ? folder.restore(mutations, clock.instant())
+          : folder.write(mutations, clock.instant());
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(RingSqlException.from(e));
     }

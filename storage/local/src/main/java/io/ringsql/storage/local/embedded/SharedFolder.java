@@ -97,9 +97,18 @@ final class SharedFolder {
 
   /** Completes once the mutations are synced and readable. Their TTLs start at {@code now}. */
   CompletableFuture<Void> write(List<Mutation> mutations, Instant now) {
+    return data.apply(covered(mutations, now));
+  }
+
+  /** Does the same with a backup's rows, which may be from before rows had a limit. */
+  CompletableFuture<Void> restore(List<Mutation> mutations, Instant now) {
+    return data.applyCopy(covered(mutations, now));
+  }
+
+  private Update covered(List<Mutation> mutations, Instant now) {
     Update update = Update.of(mutations, now, clock().now());
     clockBound.cover();
-    return data.apply(update);
+    return update;
   }
 
   ScanThreads scanThreads() {
