@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.files.Folders;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
@@ -70,6 +69,7 @@ final class BackupFolder {
       }
       Files.createDirectories(path);
     }
+    Folders.makePrivate(path);
     writeNew(LABEL, ("format=" + FORMAT + "\n").getBytes(UTF_8));
   }
 
@@ -80,19 +80,19 @@ final class BackupFolder {
     }
     byte[] body = manifest.encode();
     writeNew(MANIFEST_DRAFT, new Encoder().writeRaw(Checksum.of(body)).writeRaw(body).toArray());
-    syncNames(path);
+    Folders.syncNames(path);
     Files.move(
         path.resolve(MANIFEST_DRAFT), path.resolve(MANIFEST), StandardCopyOption.ATOMIC_MOVE);
-    syncNames(path);
+    Folders.syncNames(path);
     for (Path folder : made) {
-      syncNames(requireNonNull(folder.getParent()));
+      Folders.syncNames(requireNonNull(folder.getParent()));
     }
   }
 
   /** Removes what was made since {@link #start}, in an order that never looks whole. */
   void abandon() throws IOException {
     Files.deleteIfExists(path.resolve(MANIFEST));
-    for (String name : names()) {
+    for (String name : Folders.names(path)) {
       if (CONTENTS.matcher(name).matches()) {
         PathUtils.delete(path.resolve(name));
       }
@@ -115,6 +115,8 @@ final class BackupFolder {
     if (!Arrays.equals(Arrays.copyOf(bytes, split), Checksum.of(body))) {
       throw damaged("the manifest does not match its checksum");
     }
+    // An older version left it open to everyone.
+    Folders.makePrivate(path);
     return Manifest.decode(body);
   }
 
@@ -148,7 +150,7 @@ final class BackupFolder {
     if (!Files.isDirectory(path)) {
       throw SqlState.INVALID_ARGUMENT.error("%s is a file, and a backup needs a folder", path);
     }
-    List<String> names = names();
+    List<String> names = Folders.names(path);
     if (names.contains(LABEL)) {
       throw SqlState.INVALID_ARGUMENT.error(
           "%s already holds %s. Remove it, or name another folder",
@@ -163,23 +165,9 @@ final class BackupFolder {
     }
   }
 
-  private List<String> names() throws IOException {
-    try (Stream<Path> files = Files.list(path)) {
-      return files.map(file -> file.getFileName().toString()).sorted().toList();
-    }
-  }
-
   private void writeNew(String name, byte[] bytes) throws IOException {
     Files.write(path.resolve(name), bytes, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-  }
-
-  /** Windows cannot open a folder to sync it. */
-  private static void syncNames(Path folder) throws IOException {
-    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      try (FileChannel names = FileChannel.open(folder)) {
-        names.force(true);
-      }
-    }
+    Folders.makePrivate(path.resolve(name));
   }
 
   private RingSqlException damaged(String fault) {

@@ -4,6 +4,7 @@ import io.ringsql.server.cells.CellReader;
 import io.ringsql.server.cells.Progress;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.files.Folders;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.write.Mutation;
@@ -50,6 +51,7 @@ final class PartFile {
         GZIPOutputStream gzip =
             new GZIPOutputStream(
                 new DigestOutputStream(Channels.newOutputStream(file), digest), BUFFER_BYTES)) {
+      Folders.makePrivate(path);
       DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, BUFFER_BYTES));
       for (List<Mutation> rows = source.next(); rows != null; rows = source.next()) {
         for (Mutation row : rows) {

@@ -36,6 +36,7 @@ import picocli.CommandLine.Option;
       CopyCommand.class,
       BackupCommand.class,
       RestoreCommand.class,
+      SalvageCommand.class,
       StatusCommand.class,
       RepairCommand.class,
       DecommissionCommand.class,

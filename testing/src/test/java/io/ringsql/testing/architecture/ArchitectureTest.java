@@ -67,7 +67,7 @@ class ArchitectureTest {
         .whereLayer("samples")
         .mayOnlyAccessLayers("driver")
         .whereLayer("server")
-        .mayOnlyAccessLayers("api", "node", "adapter", "driver", "samples")
+        .mayOnlyAccessLayers("api", "local", "node", "adapter", "driver", "samples")
         .check(CLASSES);
   }
 

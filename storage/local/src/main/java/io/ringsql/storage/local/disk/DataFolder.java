@@ -1,11 +1,16 @@
 package io.ringsql.storage.local.disk;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.files.DamagedFileException;
 import io.ringsql.storage.local.files.Folders;
 import io.ringsql.storage.local.files.RocksFiles;
 import io.ringsql.storage.local.files.SyncRecord;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -13,7 +18,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,12 +59,12 @@ public final class DataFolder implements AutoCloseable {
   private final FileLock gate;
   private final FileLock lock;
 
-  private DataFolder(Path path, FolderKind kind) throws IOException {
+  private DataFolder(Path path, FolderKind kind, boolean writes) throws IOException {
     this.path = path;
     this.kind = kind;
-    gate = lock(path, GATE, /* shared= */ true);
+    gate = lock(path, GATE, writes, /* shared= */ true);
     try {
-      lock = lock(path, LOCK, /* shared= */ false);
+      lock = lock(path, LOCK, writes, /* shared= */ !writes);
     } catch (IOException | RuntimeException e) {
       gate.channel().close();
       throw e;
@@ -102,14 +106,17 @@ public final class DataFolder implements AutoCloseable {
     return label;
   }
 
-  /** Locks a folder whatever state it is in. That makes the two lock files, if they are missing. */
-  public static DataFolder lock(Path folder, FolderKind kind) throws IOException {
-    try {
-      return new DataFolder(folder, kind);
-    } catch (OverlappingFileLockException e) {
-      throw SqlState.CANNOT_CONNECT.error(
-          e, "Data folder %s is already in use in this process", folder);
+  /** Says whether a folder would open as a new one. */
+  public static boolean isEmpty(Path folder) throws IOException {
+    return HARMLESS.containsAll(Folders.names(folder));
+  }
+
+  /** Keeps a store from opening a folder, and refuses one that is open. It only reads. */
+  public static Closeable holdToRead(Path folder) throws IOException {
+    if (!Files.exists(folder.resolve(GATE)) || !Files.exists(folder.resolve(LOCK))) {
+      return () -> {};
     }
+    return new DataFolder(folder, FolderKind.EMBEDDED, /* writes= */ false)::close;
   }
 
   /**
@@ -127,7 +134,7 @@ public final class DataFolder implements AutoCloseable {
       if (isEmbedded(path) || !(ours || names.stream().allMatch(DataFolder::isHarmless))) {
         throw SqlState.CANNOT_CONNECT.error("%s is not the data folder of a ring node", path);
       }
-      try (DataFolder locked = lock(path, FolderKind.NODE)) {
+      try (DataFolder locked = new DataFolder(path, FolderKind.NODE, /* writes= */ true)) {
         return locked.moveAside();
       }
     } catch (IOException e) {
@@ -140,7 +147,7 @@ public final class DataFolder implements AutoCloseable {
     try {
       // Checked before any file is made, so that a refused folder is left as it was.
       label(path, kind);
-      return lock(path, kind);
+      return new DataFolder(path, kind, /* writes= */ true);
     } catch (DamagedFileException e) {
       throw kind.damaged(path, String.valueOf(e.getMessage()));
     } catch (IOException e) {
@@ -148,7 +155,7 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  public Path path() {
+  Path path() {
     return path;
   }
 
@@ -217,19 +224,20 @@ public final class DataFolder implements AutoCloseable {
     return aside;
   }
 
-  private static FileLock lock(Path path, String file, boolean shared) throws IOException {
+  private static FileLock lock(Path path, String file, boolean writes, boolean shared)
+      throws IOException {
     FileChannel channel =
-        FileChannel.open(
-            path.resolve(file),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE);
+        FileChannel.open(path.resolve(file), writes ? Set.of(CREATE, READ, WRITE) : Set.of(READ));
     try {
       FileLock lock = channel.tryLock(0, Long.MAX_VALUE, shared);
       if (lock == null) {
         throw SqlState.CANNOT_CONNECT.error("Data folder %s is in use by another process", path);
       }
       return lock;
+    } catch (OverlappingFileLockException e) {
+      channel.close();
+      throw SqlState.CANNOT_CONNECT.error(
+          e, "Data folder %s is already in use in this process", path);
     } catch (IOException | RuntimeException e) {
       channel.close();
       throw e;

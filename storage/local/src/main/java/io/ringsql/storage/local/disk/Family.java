@@ -15,6 +15,11 @@ public enum Family {
     this.storedName = storedName;
   }
 
+  @SuppressWarnings("EnumOrdinal")
+  public int id() {
+    return ordinal();
+  }
+
   public byte[] storedName() {
     return storedName.getBytes(UTF_8);
   }

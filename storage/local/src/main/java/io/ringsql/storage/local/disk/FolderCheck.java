@@ -53,12 +53,14 @@ public final class FolderCheck {
   public static boolean isCut(
       Path folder, Path manifest, Optional<SyncRecord> record, RocksInstance tables)
       throws IOException, RocksDBException {
-    if (record.isPresent()) {
-      return record.get().findsCut(manifest);
-    } else if (LogReader.isClean(manifest)) {
-      return false;
-    }
-    // A torn edit is harmless while the log that its table file came from is still there.
+    return record.isPresent()
+        ? record.get().findsCut(manifest)
+        : !LogReader.isClean(manifest) && hasUnlistedOldTable(folder, tables);
+  }
+
+  /** A lost edit is harmless only while the log that its table file came from is still there. */
+  public static boolean hasUnlistedOldTable(Path folder, RocksInstance tables)
+      throws IOException, RocksDBException {
     NavigableMap<Long, Path> logs = RocksFiles.LOG.in(folder);
     NavigableMap<Long, Path> unlisted = RocksFiles.TABLE.in(folder);
     unlisted.values().removeAll(liveFiles(folder, tables, RocksFiles.TABLE));

@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.disk;
 
+import io.ringsql.storage.local.files.BlobFile;
 import io.ringsql.storage.local.files.RocksFiles;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -34,9 +35,6 @@ public final class RocksInstance implements AutoCloseable {
   private static final int BLOOM_BITS_PER_KEY = 10;
   private static final int DENSE_WINDOW_KEYS = 10_000;
   private static final double DENSE_FILE_SHARE = 0.5;
-
-  /** A row this large goes in a blob file, or each read near its key would load it too. */
-  private static final int MIN_BLOB_BYTES = 512 << 10;
 
   private static final double BLOB_GARBAGE_SHARE = 0.5;
 
@@ -86,9 +84,8 @@ public final class RocksInstance implements AutoCloseable {
     return handles.rocks();
   }
 
-  @SuppressWarnings("EnumOrdinal") // They were opened in that order.
   public ColumnFamilyHandle handle(Family family) {
-    return families.get(family.ordinal());
+    return families.get(family.id());
   }
 
   /** Returns the number below which logs hold only what is in the table files. */
@@ -159,7 +156,7 @@ public final class RocksInstance implements AutoCloseable {
               .setMemtablePrefixBloomSizeRatio(0.02)
               .setMemtableWholeKeyFiltering(true)
               .setEnableBlobFiles(true)
-              .setMinBlobSize(MIN_BLOB_BYTES)
+              .setMinBlobSize(BlobFile.MIN_VALUE_BYTES)
               .setEnableBlobGarbageCollection(true)
               .setBlobGarbageCollectionForceThreshold(BLOB_GARBAGE_SHARE);
       case INDEXES -> options;

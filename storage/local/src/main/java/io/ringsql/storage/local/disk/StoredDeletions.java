@@ -1,6 +1,5 @@
 package io.ringsql.storage.local.disk;
 
-import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
@@ -42,8 +41,7 @@ final class StoredDeletions {
 
   /** Returns the piece at a valid iterator. */
   static Deletion current(RocksIterator iterator) {
-    Decoder in = new Decoder(iterator.value());
-    return new Deletion(new Span(iterator.key(), in.readBytes()), in.readLong());
+    return Deletion.ofEntry(iterator.key(), iterator.value());
   }
 
   /** Moves to the last piece that starts below {@code key}. */

@@ -13,6 +13,12 @@ public record Deletion(Span span, long timestamp) {
     return new Deletion(span, in.readLong());
   }
 
+  /** Reads an entry of the column family of range tombstones. */
+  public static Deletion ofEntry(byte[] key, byte[] value) {
+    Decoder in = new Decoder(value);
+    return new Deletion(new Span(key, in.readBytes()), in.readLong());
+  }
+
   public void write(Encoder out) {
     out.writeBytes(span.start()).writeBytes(span.end()).writeLong(timestamp);
   }

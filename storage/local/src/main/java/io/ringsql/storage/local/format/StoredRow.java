@@ -2,6 +2,7 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,6 +88,14 @@ public final class StoredRow {
     List<Cell> cells = cells();
     cells.removeIf(cell -> cell.stamp().timestamp() <= timestamp);
     return with(deletedAt() > timestamp ? deletedAt() : NOT_DELETED, cells);
+  }
+
+  /** Returns this row without the columns that were added after a table was as given. */
+  public @Nullable StoredRow knownTo(Table table) {
+    List<Cell> cells = cells();
+    return cells.removeIf(cell -> cell.slot() > table.nextColumnId())
+        ? with(deletedAt(), cells)
+        : this;
   }
 
   /** Returns this row with other contents, or null if there are none. */

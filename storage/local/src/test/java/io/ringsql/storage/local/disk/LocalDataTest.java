@@ -15,9 +15,12 @@ import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 final class LocalDataTest {
@@ -60,6 +63,63 @@ final class LocalDataTest {
     }
     try (LocalData data = LocalData.open(folder, FolderKind.NODE)) {
       assertThat(data.metadata("id").orElseThrow()).containsExactly(4);
+    }
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void folderIsMadePrivateWhenItIsOpened() throws IOException {
+    LocalData.open(folder, FolderKind.NODE).close();
+    Path raft = Files.createDirectory(folder.resolve("raft"));
+    for (Path path : List.of(folder, raft)) {
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+    LocalData.open(folder, FolderKind.NODE).close();
+
+    for (Path path : List.of(folder, raft, folder.resolve("rocksdb"))) {
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+          .isEqualTo("rwx------");
+    }
+  }
+
+  @Test
+  void interruptedFirstOpenIsFinished() throws IOException {
+    LocalData.open(folder, FolderKind.NODE).close();
+    Files.move(folder.resolve("ringsql.format"), folder.resolve("ringsql.format.new"));
+    LocalData.open(folder, FolderKind.NODE).close();
+
+    assertThat(folder.resolve("ringsql.format")).content().contains("kind=NODE");
+  }
+
+  @Test
+  void nodesFolderIsSetAsideWholeAlsoAfterACrash() throws IOException {
+    try (LocalData data = LocalData.open(folder, FolderKind.NODE)) {
+      data.putMetadata("id", new byte[] {4});
+      assertFails(SqlState.CANNOT_CONNECT, () -> DataFolder.setAside(folder));
+    }
+    Path draft = Files.createDirectory(folder.resolve("ringsql.aside"));
+    Files.move(folder.resolve("ringsql.format"), draft.resolve("ringsql.format"));
+    assertFails(SqlState.CORRUPT_DATA, () -> LocalData.open(folder, FolderKind.NODE));
+
+    Path aside = DataFolder.setAside(folder);
+    assertThat(DataFolder.setAside(folder)).isEqualTo(aside);
+    try (LocalData emptied = LocalData.open(folder, FolderKind.NODE);
+        LocalData old = LocalData.open(aside, FolderKind.NODE)) {
+      assertThat(emptied.metadata("id")).isEmpty();
+      assertThat(old.metadata("id")).isPresent();
+    }
+    Files.writeString(folder.resolve("ringsql.format"), "damaged");
+    assertThat(DataFolder.setAside(folder)).isNotEqualTo(aside).hasParent(folder.toRealPath());
+  }
+
+  @Test
+  void otherFoldersAreNotSetAside() throws IOException {
+    Path embedded = folder.resolve("embedded");
+    LocalData.open(embedded, FolderKind.EMBEDDED).close();
+
+    for (Path path : List.of(folder, embedded)) {
+      assertFails(SqlState.CANNOT_CONNECT, () -> DataFolder.setAside(path))
+          .hasMessageContaining("not the data folder of a ring node");
     }
   }
 

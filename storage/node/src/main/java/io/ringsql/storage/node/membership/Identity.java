@@ -8,6 +8,7 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
+import io.ringsql.storage.schema.Schema;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -28,6 +29,13 @@ public record Identity(UUID id, Address address, Metadata metadata, boolean reti
 
   public static Optional<Identity> load(LocalData data) {
     return data.metadata(NAME).filter(bytes -> bytes.length > 0).map(Identity::decode);
+  }
+
+  /** Returns the schema in an entry of a folder's metadata, if that entry is the identity. */
+  public static Optional<Schema> schemaIn(String name, byte[] blob) {
+    return name.equals(NAME) && blob.length > 0
+        ? Optional.of(decode(blob).metadata().schema())
+        : Optional.empty();
   }
 
   static void erase(LocalData data) {
