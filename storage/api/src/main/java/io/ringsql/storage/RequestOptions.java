@@ -15,7 +15,11 @@ import java.util.function.Consumer;
  *     takes those over {@link Limit#ROW_BYTES} too
  */
 public record RequestOptions(
-    Consistency consistency, Duration timeout, Consumer<String> warnings, ReadMemory memory, boolean restoring) {
+    Consistency consistency,
+    Duration timeout,
+    Consumer<String> warnings,
+    ReadMemory memory,
+    boolean restoring) {
   public RequestOptions(Consistency consistency, Duration timeout, Consumer<String> warnings) {
     this(consistency, timeout, warnings, ReadMemory.UNCOUNTED, false);
   }

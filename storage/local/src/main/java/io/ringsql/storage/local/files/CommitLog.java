@@ -16,6 +16,9 @@ import java.util.function.Consumer;
  * must go on from the table files without a gap, up to the last that was acknowledged.
  */
 public final class CommitLog {
+  /** Stands for the highest sequence number in the table files, if that is not known. */
+  public static final long UNKNOWN = Long.MAX_VALUE - 1;
+
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
 
   private final List<String> faults = new ArrayList<>();
@@ -39,7 +42,9 @@ public final class CommitLog {
     // A version that kept no record could use up one number with the removal of an empty range.
     CommitLog log = new CommitLog(record.isPresent() ? flushed : flushed + 1);
     boolean started = false;
+    boolean newestIsFlushed = false;
     for (Path file : logs) {
+      newestIsFlushed = false;
       String name = RocksFiles.FOLDER + "/" + file.getFileName();
       try (LogReader reader = new LogReader(file)) {
         for (byte[] commit = reader.next(); commit != null; commit = reader.next()) {
@@ -52,6 +57,7 @@ public final class CommitLog {
             log.expect(before, "commits are missing in or before " + name);
             log.last = Math.max(started ? log.last : before, before + header.getInt());
             started = true;
+            newestIsFlushed |= before < flushed;
             commits.accept(commit);
           }
         }
@@ -60,6 +66,11 @@ public final class CommitLog {
           log.gaps++;
         }
       }
+    }
+    // A flush starts a new log first.
+    if (record.isEmpty() && flushed != UNKNOWN && newestIsFlushed) {
+      log.faults.add("the newest log in " + RocksFiles.FOLDER + "/ is missing");
+      log.gaps++;
     }
     log.last = Math.max(log.last, flushed);
     record.ifPresent(

@@ -102,7 +102,7 @@ final class DamagedDatabase implements AutoCloseable {
     NavigableMap<Long, Path> logs = RocksFiles.LOG.in(folder);
     if (listed == null) {
       // Where the table files end is unknown, so only gaps within the logs can be told.
-      return CommitLog.read(logs.values(), Long.MAX_VALUE - 1, record, commits);
+      return CommitLog.read(logs.values(), CommitLog.UNKNOWN, record, commits);
     }
     long flushed = listed.rocks().getLatestSequenceNumber();
     return CommitLog.read(logs.tailMap(listed.firstNeededLog()).values(), flushed, record, commits);
