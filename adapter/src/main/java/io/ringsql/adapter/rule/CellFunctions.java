@@ -7,6 +7,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -28,7 +30,20 @@ import org.apache.calcite.rex.RexUtil;
 
 /** Replaces each {@link CellFunction} by a field, which it threads up from the column's read. */
 final class CellFunctions extends RexShuttle {
-  private RelNode input;
+  /** A function of one field of some input. */
+  private record CellField(int field, CellFunction function) {
+    static CellField of(RexNode operand, CellFunction function) {
+      if (!(operand instanceof RexInputRef reference)) {
+        throw notAColumn(function);
+      }
+      return new CellField(reference.getIndex(), function);
+    }
+  }
+
+  private final RelNode input;
+
+  /** The fields to add after the input's own. A write asks for some of every column. */
+  private final List<CellField> wanted = new ArrayList<>();
 
   private CellFunctions(RelNode input) {
     this.input = input;
@@ -48,13 +63,14 @@ final class CellFunctions extends RexShuttle {
     CellFunctions replacer = new CellFunctions(node.getInput(0));
     if (node instanceof Project project) {
       List<RexNode> fields = replacer.apply(project.getProjects());
-      return LogicalProject.create(replacer.input, List.of(), fields, node.getRowType(), Set.of());
+      return LogicalProject.create(
+          replacer.widened(), List.of(), fields, node.getRowType(), Set.of());
     }
     if (node instanceof Filter filter) {
       RexNode condition = replacer.apply(filter.getCondition());
       int width = node.getRowType().getFieldCount();
       return pick(
-          LogicalFilter.create(replacer.input, condition), IntStream.range(0, width).boxed());
+          LogicalFilter.create(replacer.widened(), condition), IntStream.range(0, width).boxed());
     }
     throw SqlState.UNSUPPORTED.error("WRITETIME and TTL cannot be in ON. Move them to WHERE");
   }
@@ -64,34 +80,49 @@ final class CellFunctions extends RexShuttle {
     if (!(call.getOperator() instanceof CellFunction function)) {
       return super.visitCall(call);
     }
-    input = withCellField(input, call.getOperands().get(0), function);
-    return lastField(input);
+    wanted.add(CellField.of(call.getOperands().get(0), function));
+    RelDataType type =
+        input.getCluster().getTypeFactory().createTypeWithNullability(call.getType(), true);
+    return new RexInputRef(input.getRowType().getFieldCount() + wanted.size() - 1, type);
   }
 
-  /** Returns {@code rel} with one more field at its end, which holds the function's value. */
-  private static RelNode withCellField(RelNode rel, RexNode operand, CellFunction function) {
-    if (!(operand instanceof RexInputRef reference)) {
-      throw notAColumn(function);
-    }
-    int field = reference.getIndex();
+  private RelNode widened() {
+    return wanted.isEmpty() ? input : withCellFields(input, wanted);
+  }
+
+  /** Returns {@code rel} with more fields at its end, which hold the functions' values. */
+  private static RelNode withCellFields(RelNode rel, List<CellField> cells) {
     if (rel instanceof TableRead read) {
-      Column column = read.columnAt(field);
-      if (column == null || (column.isKey() && !function.isInternal())) {
-        throw notAColumn(function);
+      List<Selector> selectors = new ArrayList<>(read.selectors());
+      for (CellField cell : cells) {
+        Column column = read.columnAt(cell.field());
+        if (column == null || (column.isKey() && !cell.function().isInternal())) {
+          throw notAColumn(cell.function());
+        }
+        selectors.add(new Selector(column, cell.function().aspect()));
       }
-      return read.withSelectors(plus(read.selectors(), new Selector(column, function.aspect())));
+      return read.withSelectors(selectors);
     }
     if (rel instanceof Project project) {
-      RelNode below = withCellField(project.getInput(), project.getProjects().get(field), function);
-      return project(below, plus(project.getProjects(), lastField(below)));
+      List<RexNode> fields = new ArrayList<>(project.getProjects());
+      RelNode below =
+          withCellFields(
+              project.getInput(),
+              cells.stream().map(c -> CellField.of(fields.get(c.field()), c.function())).toList());
+      int width = below.getRowType().getFieldCount();
+      for (int field = width - cells.size(); field < width; field++) {
+        fields.add(RexInputRef.of(field, below.getRowType()));
+      }
+      return project(below, fields);
     }
     if (rel instanceof Filter || rel instanceof Sort) {
-      return Trees.mapInputs(rel, below -> withCellField(below, operand, function));
+      return Trees.mapInputs(rel, below -> withCellFields(below, cells));
     }
     if (rel instanceof LogicalJoin join) {
-      return withCellField(join, field, function);
+      RelNode first = withCellField(join, cells.get(0).field(), cells.get(0).function());
+      return cells.size() == 1 ? first : withCellFields(first, cells.subList(1, cells.size()));
     }
-    throw notAColumn(function);
+    throw notAColumn(cells.get(0).function());
   }
 
   private static RelNode withCellField(Join join, int field, CellFunction function) {
@@ -99,10 +130,10 @@ final class CellFunctions extends RexShuttle {
     RelNode right = join.getRight();
     int leftWidth = left.getRowType().getFieldCount();
     if (field >= leftWidth) {
-      RexNode column = RexInputRef.of(field - leftWidth, right.getRowType());
-      return join.copy(join.getTraitSet(), List.of(left, withCellField(right, column, function)));
+      List<CellField> cell = List.of(new CellField(field - leftWidth, function));
+      return join.copy(join.getTraitSet(), List.of(left, withCellFields(right, cell)));
     }
-    RelNode widened = withCellField(left, RexInputRef.of(field, left.getRowType()), function);
+    RelNode widened = withCellFields(left, List.of(new CellField(field, function)));
     RexNode condition = RexUtil.shift(join.getCondition(), leftWidth, 1);
     RelNode joined =
         join.copy(join.getTraitSet(), condition, widened, right, join.getJoinType(), false);
@@ -118,14 +149,6 @@ final class CellFunctions extends RexShuttle {
   private static RelNode project(RelNode rel, List<RexNode> fields) {
     return RelFactories.DEFAULT_PROJECT_FACTORY.createProject(
         rel, List.of(), fields, null, Set.of());
-  }
-
-  private static RexNode lastField(RelNode rel) {
-    return RexInputRef.of(rel.getRowType().getFieldCount() - 1, rel.getRowType());
-  }
-
-  private static <T> List<T> plus(List<T> list, T last) {
-    return Stream.concat(list.stream(), Stream.of(last)).toList();
   }
 
   private static RingSqlException notAColumn(CellFunction function) {
