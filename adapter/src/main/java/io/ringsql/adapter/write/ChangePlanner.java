@@ -51,8 +51,9 @@ final class ChangePlanner {
     if (layout.columns().stream().anyMatch(WritePlanner::isCounter)) {
       return counters(assignments, layout);
     }
-    CellStamps stamps = new CellStamps(table, /* withExpiry= */ true);
-    List<SqlNode> fields = keyAnd(stamps.fields(true));
+    CellStamps stamps = new CellStamps(table, /* withExpiry= */ change.using().ttl() == null);
+    boolean setsStatics = layout.regularColumns().stream().anyMatch(RowLayout::isStatic);
+    List<SqlNode> fields = keyAnd(stamps.fields(setsStatics));
     int firstComputed = fields.size();
     Cells cells = new Cells(fields);
     assignments.forEach(each -> cells.add(each.value(), table.column(each.column())));
@@ -68,8 +69,7 @@ final class ChangePlanner {
     }
     QueryPlan oneRow = planOneRow(fields);
     QueryPlan laterRow = oneRow;
-    if (layout.regularColumns().stream().anyMatch(RowLayout::isStatic)
-        && compared.stream().anyMatch(RowLayout::isStatic)) {
+    if (setsStatics && compared.stream().anyMatch(RowLayout::isStatic)) {
       List<SqlNode> laterFields = keyAnd(stamps.fields(false));
       laterFields.addAll(fields.subList(firstComputed, fields.size()));
       laterRow = planLaterRow(laterFields, compared);

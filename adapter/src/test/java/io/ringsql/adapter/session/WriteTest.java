@@ -106,6 +106,15 @@ class WriteTest extends SessionFixture {
   }
 
   @Test
+  void aRowOfAThousandColumnsCanBeChanged() {
+    run("CREATE TABLE wide (k INT PRIMARY KEY, " + list(1000, i -> "c" + i + " INT", ", ") + ")");
+    run("INSERT INTO wide (k) VALUES (1)");
+
+    assertThat(count("UPDATE wide SET c1 = 1 WHERE k = 1")).isEqualTo(1);
+    assertThat(count("DELETE FROM wide WHERE k = 1 AND c1 = 1")).isEqualTo(1);
+  }
+
+  @Test
   void anUpdateKeepsEachCellsTimeToLive() {
     run("CREATE TABLE e (k INT PRIMARY KEY, a INT, b INT, c INT) WITH default_time_to_live = 9000");
     run("INSERT INTO e (k, a) VALUES (1, 1) USING TTL 500");

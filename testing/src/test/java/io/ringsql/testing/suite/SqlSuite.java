@@ -128,6 +128,29 @@ abstract class SqlSuite {
     }
   }
 
+  @Test
+  final void conditionalWritesThatMeetDeleteARowOnceAndWhole() throws Exception {
+    String keyspace = newKeyspace();
+    Statement statement = withCounter(keyspace);
+    List<Callable<Integer>> writers = new ArrayList<>();
+    for (String write : List.of("DELETE FROM t", "DELETE FROM t", "UPDATE t SET n = 5")) {
+      Statement own = keepOpen(connect(keyspace, Map.of())).createStatement();
+      writers.add(() -> own.executeUpdate(write + " WHERE k = 1 IF EXISTS"));
+    }
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      for (int i = 0; i < INCREMENTS; i++) {
+        statement.execute("INSERT INTO t VALUES (1, 0)");
+        List<Future<Integer>> counts = threads.invokeAll(writers);
+        assertThat(counts.get(0).get() + counts.get(1).get()).isOne();
+        assertThat(counts.get(2).get()).isBetween(0, 1);
+        assertThat(statement.executeQuery("SELECT n FROM t WHERE k = 1").next()).isFalse();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
   private Statement withCounter(String keyspace) throws SQLException {
     Statement statement = keepOpen(connect(keyspace, Map.of())).createStatement();
     statement.execute("CREATE TABLE t (k INT PRIMARY KEY, n INT)");

@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Locks on ranges of rows, present or not, for a store that only this process writes. A writer
- * holds one from before it reads or takes a timestamp until its write can be read.
+ * Locks on rows, for a store that only this process writes. A writer holds one from before it reads
+ * or takes a timestamp until its write can be read.
  *
  * <p>A request names all its rows at once, and waits only for earlier requests. So there is no
  * deadlock and none starves, provided that no holder waits for a second lock before it writes.

@@ -8,6 +8,7 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.image.FolderImage;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
@@ -56,6 +57,22 @@ final class ClockBoundTest {
     }
     try (Store store = openAt(START.plusSeconds(10))) {
       assertThat(new Sandbox(store).read(partition(table, "k"))).isEmpty();
+    }
+  }
+
+  @Test
+  void aFolderThatWasNeverClosedGoesOnAboveItsWrites(@TempDir Path scratch) {
+    Path image = scratch.resolve("image");
+    long last;
+    try (Store store = openAt(START.plusSeconds(60))) {
+      Sandbox box = new Sandbox(store);
+      Table table = box.createEvents();
+      last = store.clock().next();
+      box.write(insert(table, last, "k", 1));
+      FolderImage.take(folder, image, Sandbox.TIMEOUT);
+    }
+    try (Store store = EmbeddedStore.open(image, Clock.fixed(START, ZoneOffset.UTC))) {
+      assertThat(store.clock().next()).isGreaterThan(last);
     }
   }
 
