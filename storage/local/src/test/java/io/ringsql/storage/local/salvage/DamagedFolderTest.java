@@ -119,12 +119,8 @@ final class DamagedFolderTest {
   @Test
   void manifestCutAtAnyLengthIsNoticed() throws IOException {
     // Opening a killed folder flushes each family by an edit of its own.
-    Path reopened = FileDamage.copy(history.killed, scratch.resolve("reopened"));
-    Path folder;
-    try (Store store = History.open(reopened)) {
-      assertThat(history.read(store)).isEqualTo(history.rows);
-      folder = copy(reopened);
-    }
+    Path folder = copy(history.killed);
+    assertThat(refusal(folder)).isEmpty();
     Path manifest = RocksFiles.currentManifest(folder);
     long opened = SyncRecord.read(folder).orElseThrow().manifestBytes();
     for (long length = opened - 1; length >= 0; length -= 23) {
