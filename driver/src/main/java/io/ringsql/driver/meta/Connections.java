@@ -1,5 +1,6 @@
 package io.ringsql.driver.meta;
 
+import io.ringsql.driver.link.StatementLink;
 import java.util.Map;
 
 /** The connections that a {@link RingMeta}'s callers may use, by the ids that they chose. */
@@ -11,4 +12,7 @@ public interface Connections {
   FramedConnection find(String id);
 
   void close(String id);
+
+  /** Is told which statement a call is about to work on. */
+  default void using(StatementLink statement) {}
 }

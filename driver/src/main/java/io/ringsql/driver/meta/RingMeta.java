@@ -171,7 +171,9 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   }
 
   private FramedStatement framed(StatementHandle handle) {
-    return open(handle.connectionId).statement(handle.id);
+    FramedStatement statement = open(handle.connectionId).statement(handle.id);
+    connections.using(statement.link());
+    return statement;
   }
 
   private static ExecuteBatchResult counts(BatchResult batch) {

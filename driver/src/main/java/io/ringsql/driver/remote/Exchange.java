@@ -50,6 +50,7 @@ import org.jspecify.annotations.Nullable;
 final class Exchange implements AutoCloseable {
   private static final int DEFAULT_PORT = 8765;
   private static final int MOST_SOCKETS = 64;
+  private static final String PROCESS_ID = UUID.randomUUID().toString();
 
   private final String connectionId = UUID.randomUUID().toString();
   private final HostAndPort server;
@@ -117,11 +118,20 @@ final class Exchange implements AutoCloseable {
     }
     Limit.MESSAGE_BYTES.check(request.size());
     HttpPost post = new HttpPost(uri);
-    post.setConfig(RequestConfig.custom().setResponseTimeout(Timeout.of(patience)).build());
     post.setEntity(new ByteArrayEntity(request.toArray(), ContentType.APPLICATION_OCTET_STREAM));
     if (authorization != null) {
       post.setHeader(HttpHeaders.AUTHORIZATION, authorization);
     }
+    return send(post, patience, mayWrite);
+  }
+
+  void sendHeartbeat(Duration patience) {
+    Decoder unused = send(new HttpPost(uri.resolve(Operation.HEARTBEAT_PATH)), patience, false);
+  }
+
+  private Decoder send(HttpPost post, Duration patience, boolean mayWrite) {
+    post.setConfig(RequestConfig.custom().setResponseTimeout(Timeout.of(patience)).build());
+    post.setHeader(Operation.PROCESS_HEADER, PROCESS_ID);
     try {
       return http.execute(post, this::answer);
     } catch (HttpHostConnectException

@@ -27,6 +27,7 @@ public final class RemoteConnection implements ConnectionLink {
   static final Duration GRACE = Duration.ofSeconds(5);
 
   private final Exchange exchange;
+  private final Heartbeat heartbeat;
   private final Duration patience;
   private final AtomicLong executions = new AtomicLong();
   private volatile @Nullable Schema schema;
@@ -54,6 +55,7 @@ public final class RemoteConnection implements ConnectionLink {
               e.getMessage())
           : e;
     }
+    heartbeat = Heartbeat.acquire(url.target());
   }
 
   @Override
@@ -116,6 +118,8 @@ public final class RemoteConnection implements ConnectionLink {
       if (!e.state().code().startsWith("08")) {
         throw e;
       }
+    } finally {
+      heartbeat.release();
     }
   }
 

@@ -32,6 +32,12 @@ public enum Operation {
   /** Where requests go. The number changes with any change to the messages. */
   public static final String PATH = "/ringsql/1";
 
+  /** Where a process that has connections shows that it is alive. It sends no body or password. */
+  public static final String HEARTBEAT_PATH = "/ringsql/heartbeat";
+
+  /** The header that names the client's process, by a random id. */
+  public static final String PROCESS_HEADER = "Client-Process";
+
   /** The header that gives a refusal's SQLState. The body is then its message. */
   public static final String STATE_HEADER = "SQL-State";
 }

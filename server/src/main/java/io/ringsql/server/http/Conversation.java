@@ -1,5 +1,6 @@
 package io.ringsql.server.http;
 
+import io.ringsql.driver.wire.Operation;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -33,6 +34,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   /** How long a socket may take over its next request, or over reading an answer. */
   private static final int PATIENCE_SECONDS = 120;
 
+  private final Peer peer;
   private final Site site;
   private final BodyBudget budget;
   private final Executor workers;
@@ -46,7 +48,8 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   private CompletableFuture<Void> hangUp = new CompletableFuture<>();
   private @Nullable Future<?> deadline;
 
-  Conversation(Site site, BodyBudget budget, Executor workers) {
+  Conversation(Peer peer, Site site, BodyBudget budget, Executor workers) {
+    this.peer = peer;
     this.site = site;
     this.budget = budget;
     this.workers = workers;
@@ -91,6 +94,9 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
    */
   private void begin(ChannelHandlerContext socket, HttpRequest head) {
     long length = HttpUtil.getContentLength(head, 0L);
+    if (!HttpUtil.isKeepAlive(head)) {
+      peer.expectClose();
+    }
     int status = 403;
     try {
       if (head.headers().contains(HttpHeaderNames.ORIGIN)) {
@@ -112,6 +118,8 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
             head.method().name(),
             new QueryStringDecoder(head.uri()).rawPath(),
             head.headers().get(HttpHeaderNames.AUTHORIZATION),
+            head.headers().get(Operation.PROCESS_HEADER),
+            peer,
             (int) length,
             hangUp);
     if (length > BodyBudget.SMALL) {
@@ -180,6 +188,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
 
   @Override
   public void channelInactive(ChannelHandlerContext socket) {
+    peer.markClosed();
     stopDeadline();
     if (answering) {
       CompletableFuture<Void> unanswered = hangUp;
@@ -201,13 +210,18 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void startDeadline(ChannelHandlerContext socket) {
-    deadline = socket.executor().schedule(() -> close(socket), PATIENCE_SECONDS, TimeUnit.SECONDS);
+    deadline = socket.executor().schedule(() -> closeIdle(socket), PATIENCE_SECONDS, TimeUnit.SECONDS);
   }
 
   private void stopDeadline() {
     if (deadline != null) {
       deadline.cancel(false);
     }
+  }
+
+  private void closeIdle(ChannelHandlerContext socket) {
+    peer.expectClose();
+    close(socket);
   }
 
   private static void close(ChannelHandlerContext socket) {

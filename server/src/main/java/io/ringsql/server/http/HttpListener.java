@@ -102,7 +102,7 @@ public final class HttpListener implements AutoCloseable {
             new HttpServerCodec(),
             new HttpServerKeepAliveHandler(),
             new HttpServerExpectContinueHandler(),
-            new Conversation(site, budget, workers));
+            new Conversation(new Peer(socket.remoteAddress().getAddress()), site, budget, workers));
   }
 
   private static InetSocketAddress resolve(String listen, int defaultPort) {

@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request's head.
  *
+ * @param process what our driver calls the process that it runs in
  * @param hangUp completes, on a thread that may block, if the socket closes before the answer
  */
 public record Request(
     String method,
     String path,
     @Nullable String authorization,
+    @Nullable String process,
+    Peer peer,
     int length,
     CompletionStage<Void> hangUp) {
   private static final String BASIC = "Basic ";

@@ -1,5 +1,7 @@
 package io.ringsql.server.serve;
 
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.server.http.Request;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -42,8 +44,8 @@ final class AvaticaEndpoint {
     this.clients = clients;
   }
 
-  Reply answer(@Nullable String user, byte[] body) {
-    LocalService service = new LocalService(new RingMeta(connectionsOf(user)));
+  Reply answer(Request request, @Nullable String user, byte[] body) {
+    LocalService service = new LocalService(new RingMeta(connectionsOf(request, user)));
     service.setRpcMetadata(SERVER);
     if (isProtobuf(body)) {
       HandlerResponse<byte[]> answer = new Protobuf(service).apply(body);
@@ -65,21 +67,26 @@ final class AvaticaEndpoint {
     return body.length >= end && Arrays.equals(body, 2, end, MESSAGE_NAME, 0, MESSAGE_NAME.length);
   }
 
-  private Connections connectionsOf(@Nullable String user) {
+  private Connections connectionsOf(Request request, @Nullable String user) {
     return new Connections() {
       @Override
       public void open(String id, Map<String, String> properties) {
-        clients.open(user, id, properties);
+        clients.open(request, user, id, properties);
       }
 
       @Override
       public FramedConnection find(String id) {
-        return clients.find(user, id).framed();
+        return clients.find(request, user, id).framed();
       }
 
       @Override
       public void close(String id) {
         clients.close(user, id);
+      }
+
+      @Override
+      public void using(StatementLink statement) {
+        ((ServedStatement) statement).endQueryOn(request.hangUp());
       }
     };
   }

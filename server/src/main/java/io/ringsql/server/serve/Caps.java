@@ -7,7 +7,7 @@ import java.time.Duration;
  * What all clients together may hold of a server.
  *
  * @param cursors queries that are running or have rows left
- * @param connectionIdle how long a connection lasts unused. Nothing else shows that its client died
+ * @param connectionIdle how long a connection lasts unused.
  * @param cursorIdle how long a result lasts unread
  * @param stopGrace how long a stopping server waits for statements and results
  */
@@ -18,7 +18,7 @@ public record Caps(
     Duration connectionIdle,
     Duration cursorIdle,
     Duration stopGrace) {
-  /** An open scan holds a few pages, which no query's memory limit counts. */
+  /** An open scan holds a few pages. */
   private static final long HEAP_PER_CURSOR = 8 << 20;
 
   public static final Caps DEFAULT =

@@ -1,5 +1,11 @@
 package io.ringsql.server.serve;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Objects;
+import java.util.Comparator;
+import java.util.List;
+import java.util.ArrayList;
+import io.ringsql.server.http.Request;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ClientPolicy;
 import io.ringsql.adapter.settings.ConnectionUrl;
@@ -16,22 +22,37 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every open connection, by its user and the id that its client chose. */
+/**
+ * Every open connection, by its user and the id that its client chose.
+ *
+ * <p>A client that is surely dead loses its connections at once. One that is only silent may be
+ * alive, so it loses what it holds only when another client would be refused for want of it.
+ */
 final class Clients implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
   private static final int LONGEST_ID = 128;
 
-  /** A connection, with what each of the two protocols keeps for it. */
-  record Client(ServedConnection link, FramedConnection framed, Executions executions) {}
+  /** A connection, with its client and with what each of the two protocols keeps for it. */
+  record Client(
+      ServedConnection link,
+      Origin origin,
+      Presence presence,
+      FramedConnection framed,
+      Executions executions) {}
 
   private record Key(@Nullable String user, String id) {}
+
+  private record Silent(Key key, ServedConnection link, Duration silence) {}
 
   private final ClientPolicy policy;
   private final Caps caps;
   private final Load load;
   private final ScheduledExecutorService timer;
   private final Consumer<Session> onOpen;
+  private final Share share;
+  private final Origin.Registry origins;
   private final Map<Key, Client> open = new ConcurrentHashMap<>();
+  private final AtomicBoolean memoryRanOut = new AtomicBoolean();
 
   Clients(
       ClientPolicy policy,
@@ -44,42 +65,70 @@ final class Clients implements AutoCloseable {
     this.load = load;
     this.timer = timer;
     this.onOpen = onOpen;
+    this.share = Share.ofServer(caps, this::makeRoom);
+    this.origins = new Origin.Registry(share);
   }
 
-  void open(@Nullable String user, @Nullable String id, Map<String, String> properties) {
+  /** Returns what all clients together may hold. */
+  Share share() {
+    return share;
+  }
+
+  void open(
+      Request request, @Nullable String user, @Nullable String id, Map<String, String> properties) {
     if (id == null || id.length() > LONGEST_ID) {
       throw SqlState.CANNOT_CONNECT.error(
           "A connection needs an id of at most %d characters", LONGEST_ID);
     }
     load.checkNotStopping();
     ConnectionUrl url = policy.admit(properties, user);
-    load.connections.take(1);
+    Origin origin = origins.of(request);
+    Presence presence = Objects.requireNonNullElse(origin.heartbeats(), new Presence(false));
+    presence.heardOn(request.peer());
+    Share its = origin.process().forConnection();
+    its.connections().take(1);
     Session session;
     try {
       session = Session.open(url);
     } catch (RuntimeException e) {
-      load.connections.giveBack(1);
+      its.connections().giveBack(1);
       throw e;
     }
+    session.drawOn(its.memory());
+    session.observe(
+        statement -> {
+          if (statement.failure() == SqlState.OUT_OF_MEMORY) {
+            memoryRanOut.set(true);
+          }
+        });
     onOpen.accept(session);
-    ServedConnection link = new ServedConnection(new OpenConnection(session, timer), load);
+    ServedConnection link = new ServedConnection(new OpenConnection(session, timer), load, its);
     Client client =
         new Client(
-            link, new FramedConnection(link, caps.frame()), new Executions(link, caps.frame()));
+            link,
+            origin,
+            presence,
+            new FramedConnection(link, caps.frame()),
+            new Executions(link, caps.frame()));
     if (open.putIfAbsent(new Key(user, id), client) != null) {
       release(client);
       throw SqlState.CANNOT_CONNECT.error("A connection with this id is already open");
     }
   }
 
-  Client find(@Nullable String user, String id) {
+  Client find(Request request, @Nullable String user, String id) {
     Client client = open.get(new Key(user, id));
     if (client == null) {
       throw SqlState.CONNECTION_CLOSED.error(
-          "The server has no such connection: it was closed, was idle for too long, or the server has restarted");
+          "The server has no such connection: it was closed, was idle for too long, had lost its client, or the server has restarted");
     }
+    client.presence().heardOn(request.peer());
     client.link().touch();
     return client;
+  }
+
+  void heartbeat(Request request) {
+    origins.heartbeat(request);
   }
 
   void close(@Nullable String user, String id) {
@@ -91,18 +140,60 @@ final class Clients implements AutoCloseable {
 
   /** Closes what clients seem to have left behind. */
   void expire(Duration cursorIdle) {
+    boolean needsMemory = memoryRanOut.getAndSet(false);
     open.forEach(
         (key, client) -> {
           try {
-            if (client.link().expireResultsUnreadFor(cursorIdle).compareTo(caps.connectionIdle())
-                > 0) {
-              drop(key);
-            }
+            expire(key, client, cursorIdle, needsMemory);
           } catch (RuntimeException e) {
             // Otherwise the timer would never run this again.
             LOG.error("Could not close an idle result or connection", e);
           }
         });
+  }
+
+  private void expire(Key key, Client client, Duration cursorIdle, boolean needsMemory) {
+    Presence.State state = client.presence().state();
+    if (state == Presence.State.GONE) {
+      dropUnlessWriting(key, client.link());
+    } else if (state == Presence.State.SILENT
+        && (needsMemory || client.presence().silence().compareTo(caps.cursorIdle()) > 0)) {
+      client.link().endQueries();
+    }
+    if (client.link().expireResultsUnreadFor(cursorIdle).compareTo(caps.connectionIdle()) > 0) {
+      drop(key);
+    }
+  }
+
+  /** Takes from silent clients, the longest silent first, until {@code quota} has enough free. */
+  private void makeRoom(Quota quota, int amount) {
+    List<Silent> silent = new ArrayList<>();
+    open.forEach(
+        (key, client) -> {
+          if (client.presence().state() != Presence.State.PRESENT) {
+            silent.add(new Silent(key, client.link(), client.presence().silence()));
+          }
+        });
+    silent.sort(Comparator.comparing(Silent::silence).reversed());
+    for (Silent client : silent) {
+      Share held = client.link().share();
+      if (quota.hasFree(amount)) {
+        return;
+      } else if (held.cursors().isWithin(quota)) {
+        client.link().endQueries();
+      } else if (held.connections().isWithin(quota)
+          || (held.sqlText().isWithin(quota) && held.sqlText().used() > 0)) {
+        dropUnlessWriting(client.key(), client.link());
+      }
+    }
+  }
+
+  /** A write is left to finish, not cut in half. */
+  private void dropUnlessWriting(Key key, ServedConnection link) {
+    link.endQueries();
+    if (!link.isWriting()) {
+      drop(key);
+    }
   }
 
   @Override
@@ -123,7 +214,7 @@ final class Clients implements AutoCloseable {
     try {
       client.link().close();
     } finally {
-      load.connections.giveBack(1);
+      client.link().share().connections().giveBack(1);
     }
   }
 }

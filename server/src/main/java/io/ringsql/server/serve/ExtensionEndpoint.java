@@ -1,5 +1,6 @@
 package io.ringsql.server.serve;
 
+import io.ringsql.server.http.Request;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.wire.Fields;
@@ -22,7 +23,7 @@ final class ExtensionEndpoint {
     this.clients = clients;
   }
 
-  Reply answer(@Nullable String user, byte[] body, CompletionStage<Void> hangUp) {
+  Reply answer(Request request, @Nullable String user, byte[] body) {
     Decoder in = new Decoder(body);
     Encoder out = new Encoder(256);
     String id = in.readString();
@@ -32,10 +33,10 @@ final class ExtensionEndpoint {
         Map<String, String> properties = new HashMap<>();
         in.readList(() -> Map.entry(in.readString(), in.readString()))
             .forEach(property -> properties.put(property.getKey(), property.getValue()));
-        clients.open(user, id, properties);
+        clients.open(request, user, id, properties);
       }
       case CLOSE -> clients.close(user, id);
-      default -> answer(clients.find(user, id), operation, in, out, hangUp);
+      default -> answer(clients.find(request, user, id), operation, in, out, request.hangUp());
     }
     return Reply.of(200, Reply.BINARY, out.toArray());
   }
@@ -63,6 +64,7 @@ final class ExtensionEndpoint {
           out.writeList(link.replicas(in.readString(), in.readLong()), out::writeString);
       case DESCRIBE -> {
         try (StatementLink statement = link.createStatement()) {
+          CompletionStage<Void> unused = hangUp.thenRun(statement::close);
           statement.prepare(in.readString());
           Fields.writeSignature(out, statement.describe());
         }

@@ -35,7 +35,7 @@ final class LeasedCursor implements Cursor {
       endLease();
       throw expired
           ? SqlState.INVALID_CURSOR_STATE.error(
-              "The server closed this result, since it was left unread for too long. Run the query again")
+              "The server closed this result, since it was left unread for too long or its client seemed to be gone. Run the query again")
           : e;
     } finally {
       lastRead = System.nanoTime();
@@ -46,10 +46,16 @@ final class LeasedCursor implements Cursor {
   /** Says whether the result is still open. */
   boolean expireIfUnreadFor(Duration limit) {
     if (leased.get() && !reading && System.nanoTime() - lastRead > limit.toNanos()) {
+      expire();
+    }
+    return leased.get();
+  }
+
+  void expire() {
+    if (leased.get()) {
       expired = true;
       close();
     }
-    return leased.get();
   }
 
   @Override

@@ -4,25 +4,10 @@ import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** What clients hold of the server, and whether it still takes more. */
+/** The statements that are under way, and whether the server still takes more. */
 final class Load {
-  /** A prepared statement keeps its text, its shape and its literals. */
-  private static final int HEAP_PER_SQL_CHARACTER = 48;
-
-  final Quota connections;
-  final Quota cursors;
-  final Quota sqlText;
   private final AtomicInteger executing = new AtomicInteger();
   private volatile boolean stopping;
-
-  Load(Caps caps) {
-    connections = new Quota(caps.connections(), "connections");
-    cursors = new Quota(caps.cursors(), "open results");
-    long characters = Runtime.getRuntime().maxMemory() / HEAP_PER_SQL_CHARACTER;
-    sqlText =
-        new Quota(
-            (int) Math.min(characters, Integer.MAX_VALUE), "characters of SQL in open statements");
-  }
 
   <T> T execute(Supplier<T> statement) {
     // Counted first, so that a stop either sees this statement or is seen by it.
@@ -51,6 +36,6 @@ final class Load {
   }
 
   boolean isIdle() {
-    return executing.get() == 0 && cursors.used() == 0;
+    return executing.get() == 0;
   }
 }

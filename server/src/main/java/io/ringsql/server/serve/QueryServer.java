@@ -23,9 +23,9 @@ public final class QueryServer implements AutoCloseable {
   private static final Duration CURSOR_IDLE_WHILE_STOPPING = Duration.ofSeconds(3);
 
   private static final Duration STOP_POLL = Duration.ofMillis(20);
-  private static final Duration LONGEST_SWEEP_PAUSE = Duration.ofSeconds(5);
+  private static final Duration LONGEST_SWEEP_PAUSE = Duration.ofSeconds(1);
 
-  /** A connection needs a second socket to cancel, and monitors need some. */
+  /** A connection needs a second socket to cancel and a third for heartbeats, and monitors need some. */
   private static final int SOCKETS_PER_CONNECTION = 3;
 
   private static final int SPARE_SOCKETS = 32;
@@ -45,9 +45,10 @@ public final class QueryServer implements AutoCloseable {
   /** Returns once the store has answered and {@code listen} takes requests. */
   public QueryServer(ClientPolicy policy, String listen, Protection protection, Caps caps) {
     this.caps = caps;
-    this.load = new Load(caps);
-    this.metrics = new ServerMetrics(load);
+    this.load = new Load();
+    this.metrics = new ServerMetrics();
     this.clients = new Clients(policy, caps, load, timer, metrics::observe);
+    metrics.watch(clients.share());
     this.store = Session.open(policy.served());
     int sockets = caps.connections() * SOCKETS_PER_CONNECTION + SPARE_SOCKETS;
     try {
@@ -81,7 +82,7 @@ public final class QueryServer implements AutoCloseable {
   public void close() {
     load.stop();
     long deadline = System.nanoTime() + caps.stopGrace().toNanos();
-    while (!load.isIdle() && System.nanoTime() - deadline < 0) {
+    while ((!load.isIdle() || clients.share().cursors().used() > 0) && System.nanoTime() - deadline < 0) {
       clients.expire(CURSOR_IDLE_WHILE_STOPPING);
       Uninterruptibles.sleepUninterruptibly(STOP_POLL);
     }

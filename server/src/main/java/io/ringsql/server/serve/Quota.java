@@ -1,35 +1,85 @@
 package io.ringsql.server.serve;
 
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** A share of the server that clients take and give back. */
+/**
+ * An amount of something that clients take and give back. It is the server's whole amount, or the
+ * part of it that one holder may have.
+ */
 final class Quota {
   /** Most of what is held is given back within moments, as by a burst of short queries. */
   private static final long WAIT_MILLIS = 1000;
 
+  private final @Nullable Quota parent;
+  private final int serverCapacity;
   private final int capacity;
+  private final String holder;
   private final String unit;
   private final Semaphore free;
 
-  Quota(int capacity, String unit) {
+  /** Is asked to free some of a quota that has less left than is wanted. */
+  private final ObjIntConsumer<Quota> makeRoom;
+
+  Quota(int capacity, String unit, ObjIntConsumer<Quota> makeRoom) {
+    this.parent = null;
+    this.serverCapacity = capacity;
     this.capacity = capacity;
+    this.holder = "The server";
     this.unit = unit;
     this.free = new Semaphore(capacity);
+    this.makeRoom = makeRoom;
+  }
+
+  /** Makes a part of {@code parent}, which leaves one in so many of the server's amount to others. */
+  Quota(Quota parent, int leavesOneIn, String holder) {
+    this.parent = parent;
+    this.serverCapacity = parent.serverCapacity;
+    this.capacity = serverCapacity - serverCapacity / leavesOneIn;
+    this.holder = holder;
+    this.unit = parent.unit;
+    this.free = new Semaphore(capacity);
+    this.makeRoom = parent.makeRoom;
   }
 
   void take(int amount) {
+    if (!hasFree(amount)) {
+      makeRoom.accept(this, amount);
+    }
     if (!Uninterruptibles.tryAcquireUninterruptibly(
         free, amount, WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
       throw SqlState.OVERLOADED.error(
-          "The server is at its limit of %,d %s. Close some, or try again later", capacity, unit);
+          "%s is at its limit of %,d %s. Close some, or try again later",
+          capacity == serverCapacity ? "The server" : holder, capacity, unit);
+    }
+    try {
+      if (parent != null) {
+        parent.take(amount);
+      }
+    } catch (RuntimeException e) {
+      free.release(amount);
+      throw e;
     }
   }
 
   void giveBack(int amount) {
+    if (parent != null) {
+      parent.giveBack(amount);
+    }
     free.release(amount);
+  }
+
+  boolean hasFree(int amount) {
+    return free.availablePermits() >= amount;
+  }
+
+  /** Says whether what is given back here is given back to {@code other}. */
+  boolean isWithin(Quota other) {
+    return equals(other) || (parent != null && parent.isWithin(other));
   }
 
   int used() {

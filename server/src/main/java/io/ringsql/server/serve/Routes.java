@@ -11,6 +11,7 @@ import io.ringsql.storage.error.SqlState;
 /** Sends each request to its endpoint, once its user has signed in. */
 final class Routes implements Site {
   private final SignIn signIn;
+  private final Clients clients;
   private final AvaticaEndpoint avatica;
   private final ExtensionEndpoint extension;
   private final ServerMetrics metrics;
@@ -18,6 +19,7 @@ final class Routes implements Site {
 
   Routes(SignIn signIn, Clients clients, ServerMetrics metrics, Runnable healthCheck) {
     this.signIn = signIn;
+    this.clients = clients;
     this.avatica = new AvaticaEndpoint(clients);
     this.extension = new ExtensionEndpoint(clients);
     this.metrics = metrics;
@@ -34,6 +36,10 @@ final class Routes implements Site {
     boolean post = request.method().equals("POST");
     if (!post && request.path().equals("/health")) {
       return health();
+    } else if (request.path().equals(Operation.HEARTBEAT_PATH)) {
+      // It needs no password, since only its process knows the id.
+      clients.heartbeat(request);
+      return Reply.text(200, "");
     }
     String user = signIn.userOf(request);
     if (!post) {
@@ -42,12 +48,12 @@ final class Routes implements Site {
           : Reply.text(
               404, "This is RingSQL. It takes Avatica's POST requests, /health and /metrics\n");
     } else if (request.path().equals(Operation.PATH)) {
-      return extension.answer(user, body, request.hangUp());
+      return extension.answer(request, user, body);
     } else if (request.path().startsWith("/ringsql/")) {
       throw SqlState.CANNOT_CONNECT.error(
           "This driver and the server speak different versions of the protocol. Use the server's own jar");
     }
-    return avatica.answer(user, body);
+    return avatica.answer(request, user, body);
   }
 
   /** Anyone may ask, so the answer does not say what is wrong. */

@@ -14,10 +14,12 @@ import org.apache.calcite.avatica.Meta;
 final class ServedConnection implements ConnectionLink {
   private final ConnectionLink connection;
   private final Load load;
+  private final Share share;
   private final Set<ServedStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile long lastUsed = System.nanoTime();
 
-  ServedConnection(ConnectionLink connection, Load load) {
+  ServedConnection(ConnectionLink connection, Load load, Share share) {
+    this.share = share;
     this.connection = connection;
     this.load = load;
   }
@@ -30,7 +32,7 @@ final class ServedConnection implements ConnectionLink {
           Caps.STATEMENTS_PER_CONNECTION);
     }
     ServedStatement statement =
-        new ServedStatement(connection.createStatement(), load, statements::remove);
+        new ServedStatement(connection.createStatement(), load, share, statements::remove);
     statements.add(statement);
     return statement;
   }
@@ -66,6 +68,19 @@ final class ServedConnection implements ConnectionLink {
     try (connection) {
       statements.forEach(ServedStatement::close);
     }
+  }
+
+  Share share() {
+    return share;
+  }
+
+  /** Stops the queries that are running, and closes the results that have rows left. */
+  void endQueries() {
+    statements.forEach(ServedStatement::endQuery);
+  }
+
+  boolean isWriting() {
+    return statements.stream().anyMatch(ServedStatement::isWriting);
   }
 
   void touch() {

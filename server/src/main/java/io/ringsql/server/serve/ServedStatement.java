@@ -1,5 +1,7 @@
 package io.ringsql.server.serve;
 
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
@@ -14,16 +16,22 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A statement whose text, executions and results count against the server's {@link Load}. */
+/** A statement whose text, executions and results count against its connection's {@link Share}. */
 final class ServedStatement implements StatementLink {
   private final StatementLink statement;
   private final Load load;
+  private final Share share;
   private final Consumer<ServedStatement> onClose;
   private final AtomicInteger textHeld = new AtomicInteger();
   private volatile @Nullable LeasedCursor cursor;
   private volatile boolean executing;
+  private volatile boolean writing;
 
-  ServedStatement(StatementLink statement, Load load, Consumer<ServedStatement> onClose) {
+  /** Completes if the answer to the latest call can reach nobody. */
+  private volatile CompletableFuture<Void> hangUp = new CompletableFuture<>();
+
+  ServedStatement(StatementLink statement, Load load, Share share, Consumer<ServedStatement> onClose) {
+    this.share = share;
     this.statement = statement;
     this.load = load;
     this.onClose = onClose;
@@ -32,13 +40,13 @@ final class ServedStatement implements StatementLink {
   @Override
   public void prepare(String sql) {
     Limit.SQL_TEXT.check(sql.length());
-    load.sqlText.take(sql.length());
+    share.sqlText().take(sql.length());
     int unused = sql.length();
     try {
       statement.prepare(sql);
       unused = textHeld.getAndSet(sql.length());
     } finally {
-      load.sqlText.giveBack(unused);
+      share.sqlText().giveBack(unused);
       releaseIfClosed();
     }
   }
@@ -60,18 +68,19 @@ final class ServedStatement implements StatementLink {
 
   @Override
   public Result execute(List<@Nullable Object> arguments, Limits limits) {
-    return run(
-        () -> returnsRows() ? query(arguments, limits) : statement.execute(arguments, limits));
+    return returnsRows()
+        ? run(() -> query(arguments, limits))
+        : write(() -> statement.execute(arguments, limits));
   }
 
   @Override
   public BatchResult executeBatch(List<List<@Nullable Object>> argumentRows, Limits limits) {
-    return run(() -> statement.executeBatch(argumentRows, limits));
+    return write(() -> statement.executeBatch(argumentRows, limits));
   }
 
   @Override
   public BatchResult executeAll(List<String> statements, Limits limits) {
-    return run(() -> statement.executeAll(statements, limits));
+    return write(() -> statement.executeAll(statements, limits));
   }
 
   @Override
@@ -91,8 +100,49 @@ final class ServedStatement implements StatementLink {
     releaseIfClosed();
   }
 
+  /** Ends any query of the call that is about to start, if its socket closes first. */
+  void endQueryOn(CompletionStage<Void> callsHangUp) {
+    hangUp = callsHangUp.toCompletableFuture();
+    CompletionStage<Void> unused = callsHangUp.thenRun(this::endQueryIfHungUp);
+  }
+
+  /** Stops a query, or the planning of one, and closes its result. A write is left to finish. */
+  synchronized void endQuery() {
+    if (!writing) {
+      LeasedCursor open = cursor;
+      if (open != null) {
+        open.expire();
+      }
+      statement.cancel();
+    }
+  }
+
+  boolean isWriting() {
+    return writing;
+  }
+
+  private void endQueryIfHungUp() {
+    if (hangUp.isDone()) {
+      endQuery();
+    }
+  }
+
+  private <T> T write(Supplier<T> execution) {
+    // Waits for an endQuery that is under way, which would otherwise cancel this write.
+    synchronized (this) {
+      writing = true;
+    }
+    try {
+      return run(execution);
+    } finally {
+      writing = false;
+    }
+  }
+
   /** Says whether the statement is still in use. */
   boolean expireResultUnreadFor(Duration limit) {
+    // The socket may have closed just before the query began.
+    endQueryIfHungUp();
     LeasedCursor open = cursor;
     return executing || (open != null && open.expireIfUnreadFor(limit));
   }
@@ -109,16 +159,16 @@ final class ServedStatement implements StatementLink {
   }
 
   private Result query(List<@Nullable Object> arguments, Limits limits) {
-    load.cursors.take(1);
+    share.cursors().take(1);
     LeasedCursor leased = null;
     try {
       Result.Rows rows = (Result.Rows) statement.execute(arguments, limits);
-      leased = new LeasedCursor(rows.cursor(), load.cursors);
+      leased = new LeasedCursor(rows.cursor(), share.cursors());
       cursor = leased;
       return new Result.Rows(rows.columns(), leased, rows.warnings());
     } finally {
       if (leased == null) {
-        load.cursors.giveBack(1);
+        share.cursors().giveBack(1);
       }
     }
   }
@@ -128,7 +178,7 @@ final class ServedStatement implements StatementLink {
    */
   private void releaseIfClosed() {
     if (isClosed()) {
-      load.sqlText.giveBack(textHeld.getAndSet(0));
+      share.sqlText().giveBack(textHeld.getAndSet(0));
       closeCursor();
     }
   }

@@ -34,13 +34,17 @@ final class ServerMetrics {
   private final Counter rows =
       Counter.builder("ringsql.rows").description("Rows returned or changed").register(registry);
 
-  ServerMetrics(Load load) {
-    Gauge.builder("ringsql.connections", load.connections::used)
+  /** Reports what is taken of the server's whole share. */
+  void watch(Share server) {
+    Gauge.builder("ringsql.connections", server.connections()::used)
         .description("Open connections")
         .register(registry);
-    Gauge.builder("ringsql.cursors", load.cursors::used)
+    Gauge.builder("ringsql.cursors", server.cursors()::used)
         .description("Queries that are running or have rows left")
         .register(registry);
+  }
+
+  ServerMetrics() {
     for (Verdict verdict : Verdict.values()) {
       statements.put(
           verdict,

@@ -136,7 +136,7 @@ final class ServerLimitsTest {
     try (Connection stock = server.stock("protobuf", "", Map.of())) {
       ResultSet ours = client.createStatement().executeQuery(PARTITION);
       ResultSet theirs = stock.createStatement().executeQuery(PARTITION);
-      await("ringsql_cursors 0.0");
+      server.await("ringsql_cursors 0.0");
 
       assertFails("24000", () -> TextRows.of(ours));
       assertThatThrownBy(() -> TextRows.of(theirs)).hasMessageContaining("left unread");
@@ -146,7 +146,7 @@ final class ServerLimitsTest {
   @Test
   void anIdleConnectionExpires() throws Exception {
     start("", false, new Caps(9, 9, TEN_ROWS, BRIEF, LONG, LONG));
-    await("ringsql_connections 0.0");
+    server.await("ringsql_connections 0.0");
 
     assertFails("08003", () -> query(client, PARTITION));
   }
@@ -220,12 +220,6 @@ final class ServerLimitsTest {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.getOutputStream().write(request.getBytes(UTF_8));
       return new String(socket.getInputStream().readNBytes(12), UTF_8);
-    }
-  }
-
-  private void await(String metric) throws IOException, InterruptedException {
-    while (!server.http("/metrics", null).body().contains(metric)) {
-      Thread.sleep(20);
     }
   }
 }

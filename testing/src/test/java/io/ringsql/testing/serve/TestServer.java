@@ -79,6 +79,13 @@ public final class TestServer implements AutoCloseable {
     return new Answer(response.statusCode(), response.body());
   }
 
+  /** Waits until the metrics have a line. */
+  void await(String metric) throws IOException, InterruptedException {
+    while (!http("/metrics", null).body().contains(metric)) {
+      Thread.sleep(10);
+    }
+  }
+
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 

@@ -1,0 +1,42 @@
+package io.ringsql.server.http;
+
+import java.net.InetAddress;
+
+/** The other end of one socket. Any thread may ask about it. */
+public final class Peer {
+  private final InetAddress host;
+  private volatile boolean closeExpected;
+  private volatile long closedAt;
+  private volatile boolean open = true;
+
+  Peer(InetAddress host) {
+    this.host = host;
+  }
+
+  public InetAddress host() {
+    return host;
+  }
+
+  public boolean isOpen() {
+    return open;
+  }
+
+  /** Says whether the other end closed the socket, and had not said that it would. */
+  public boolean hasHungUp() {
+    return !open && !closeExpected;
+  }
+
+  /** Returns the {@link System#nanoTime} at which the socket closed, once it has. */
+  public long closedAt() {
+    return closedAt;
+  }
+
+  void expectClose() {
+    closeExpected = true;
+  }
+
+  void markClosed() {
+    closedAt = System.nanoTime();
+    open = false;
+  }
+}

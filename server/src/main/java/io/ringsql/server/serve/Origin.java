@@ -1,0 +1,43 @@
+package io.ringsql.server.serve;
+
+import org.jspecify.annotations.Nullable;
+import io.ringsql.server.http.Request;
+import com.google.common.collect.MapMaker;
+import java.net.InetAddress;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Where a connection comes from. Our driver names its process. For other clients, the connections
+ * that were opened on one socket count as one process.
+ *
+ * @param host is held here so that the host's entry lasts
+ * @param heartbeats null for a client that sends none
+ */
+record Origin(Share host, Share process, @Nullable Presence heartbeats) {
+  /** Finds origins. Each entry lasts as long as some connection refers to it. Thread-safe. */
+  static final class Registry {
+    private final Share server;
+    private final Map<InetAddress, Share> hosts = new MapMaker().weakValues().makeMap();
+    private final Map<Object, Origin> processes = new MapMaker().weakValues().makeMap();
+
+    Registry(Share server) {
+      this.server = server;
+    }
+
+    Origin of(Request request) {
+      boolean named = request.process() != null;
+      Share host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
+      return processes.computeIfAbsent(
+          Objects.requireNonNullElse(request.process(), request.peer()),
+          process -> new Origin(host, host.forProcess(), named ? new Presence(true) : null));
+    }
+
+    void heartbeat(Request request) {
+      Origin origin = request.process() == null ? null : processes.get(request.process());
+      if (origin != null && origin.heartbeats != null) {
+        origin.heartbeats.heardOn(request.peer());
+      }
+    }
+  }
+}

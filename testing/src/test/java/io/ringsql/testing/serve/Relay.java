@@ -1,0 +1,65 @@
+package io.ringsql.testing.serve;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Queue;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Stands between a client and a server, as a proxy does, and can close every socket. */
+final class Relay implements AutoCloseable {
+  private final InetAddress loopback = InetAddress.getLoopbackAddress();
+  private final ServerSocket port = new ServerSocket(0, 50, loopback);
+  private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  Relay(TestServer server) throws IOException {
+    int target = URI.create("//" + server.server.address()).getPort();
+    Future<?> unused =
+        threads.submit(
+            () -> {
+              while (true) {
+                Socket caller = port.accept();
+                Socket callee = new Socket(loopback, target);
+                sockets.addAll(List.of(caller, callee));
+                carry(caller, callee);
+                carry(callee, caller);
+              }
+            });
+  }
+
+  String address() {
+    return loopback.getHostAddress() + ":" + port.getLocalPort();
+  }
+
+  /** Closes the sockets that are open now. New ones can follow. */
+  void cut() throws IOException {
+    for (Socket socket = sockets.poll(); socket != null; socket = sockets.poll()) {
+      socket.close();
+    }
+  }
+
+  /** To the server, this is the client's death. */
+  @Override
+  public void close() throws IOException {
+    port.close();
+    cut();
+    threads.shutdown();
+  }
+
+  private void carry(Socket from, Socket to) {
+    Future<?> unused =
+        threads.submit(
+            () -> {
+              try (to) {
+                return from.getInputStream().transferTo(to.getOutputStream());
+              }
+            });
+  }
+}
