@@ -3,6 +3,7 @@ package io.ringsql.server.backup;
 import io.ringsql.server.cells.CellReader;
 import io.ringsql.server.cells.Progress;
 import io.ringsql.server.cells.Stage;
+import io.ringsql.server.cells.UnfinishedMark;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
@@ -68,7 +69,7 @@ public final class Backup {
       throws IOException, InterruptedException {
     try (Store store = origin.open(folder.scratch())) {
       Schema schema = store.refreshSchema(options.timeout());
-      RestoreTarget.checkNoneUnfinished(schema);
+      UnfinishedMark.checkNone(schema, any -> true);
       List<Share> shares = new ArrayList<>();
       for (Table table : schema.tables().toList()) {
         for (TokenRange range : TokenRange.ALL.split(PARTS_PER_TABLE)) {

@@ -1,52 +1,38 @@
 package io.ringsql.server.backup;
 
 import io.ringsql.server.cells.Definitions;
+import io.ringsql.server.cells.UnfinishedMark;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
-import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * The schema of a store that a backup is restored into. From first to last, the store has an empty
- * keyspace that is named after the backup. That tells an unfinished restore, which may go on, from
- * other data, which must not be mixed with the backup's.
+ * The schema of a store that a backup is restored into. From first to last, the store has an {@link
+ * UnfinishedMark} that is named after the backup. That tells an unfinished restore, which may go
+ * on, from other data, which must not be mixed with the backup's.
  */
-public final class RestoreTarget {
-  private static final String MARK_PREFIX = "unfinished_restore_";
-
+final class RestoreTarget {
   private final Store store;
   private final Schema wanted;
-  private final String mark;
+  private final UnfinishedMark mark;
   private final Duration timeout;
 
   RestoreTarget(Store store, Manifest manifest, Duration timeout) {
     this.store = store;
     this.wanted = manifest.schema();
-    this.mark = MARK_PREFIX + HexFormat.of().toHexDigits(manifest.id());
+    this.mark = UnfinishedMark.ofRestore(manifest.id());
     this.timeout = timeout;
-  }
-
-  /** Refuses a store that holds only part of its data. */
-  public static void checkNoneUnfinished(Schema schema) {
-    Optional<String> mark = marks(schema).findFirst();
-    if (mark.isPresent()) {
-      throw SqlState.WRONG_STATE.error(
-          "A restore into this store is unfinished. Run it again, or give it up with DROP KEYSPACE %s",
-          mark.get());
-    }
   }
 
   /** Marks a store that has no tables, or accepts one that holds part of this same backup. */
   void claim() {
     check(store.refreshSchema(timeout));
-    change(new SchemaChange.CreateKeyspace(mark, new Replication.Simple(1), true));
+    mark.set(store, timeout);
     // Another restore may have passed the same check meanwhile.
     check(store.refreshSchema(timeout));
   }
@@ -70,17 +56,19 @@ public final class RestoreTarget {
 
   /** Says that the restore is whole. */
   void release() {
-    change(new SchemaChange.DropKeyspace(mark, true));
+    mark.clear(store, timeout);
   }
 
   private void check(Schema found) {
-    Optional<String> other = marks(found).filter(name -> !name.equals(mark)).findFirst();
+    UnfinishedMark.checkNone(found, any -> !any.isOfRestore());
+    Optional<UnfinishedMark> other =
+        UnfinishedMark.allIn(found).filter(any -> !any.equals(mark)).findFirst();
     if (other.isPresent()) {
       throw SqlState.WRONG_STATE.error(
           "The store holds an unfinished restore of another backup. Finish that, or drop its tables and the keyspace %s",
-          other.get());
+          other.get().keyspace());
     }
-    boolean begun = found.keyspaces().containsKey(mark);
+    boolean begun = found.keyspaces().containsKey(mark.keyspace());
     for (Table table : found.tables().toList()) {
       if (!begun) {
         throw SqlState.WRONG_STATE.error(
@@ -100,11 +88,6 @@ public final class RestoreTarget {
         .filter(saved -> saved.primaryKey().equals(table.primaryKey()))
         .filter(saved -> saved.defaultTtl() == table.defaultTtl())
         .isPresent();
-  }
-
-  private static Stream<String> marks(Schema schema) {
-    return schema.keyspaces().keySet().stream()
-        .filter(name -> name.matches(MARK_PREFIX + "[0-9a-f]{16}"));
   }
 
   private void change(SchemaChange change) {

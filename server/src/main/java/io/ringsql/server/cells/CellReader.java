@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the live rows of a table, each as the puts that would write it again. */
+/**
+ * Reads the live rows of a table, each as the puts that would write it again. Those of a store that
+ * shows no markers need {@link Markers#infer} first.
+ */
 public final class CellReader implements AutoCloseable {
   /** Each column has three fields here, and several readers each have pages fetched ahead. */
   private static final int PAGE_ROWS = 1000;
@@ -30,7 +33,6 @@ public final class CellReader implements AutoCloseable {
   private final Table table;
   private final int keySize;
   private final List<Column> regular;
-  private final boolean showsMarkers;
   private final Pages pages;
 
   /** What the cells of one put share. */
@@ -54,7 +56,6 @@ public final class CellReader implements AutoCloseable {
 
   private CellReader(Store store, ReadRequest request, RequestOptions options) {
     this.table = request.table();
-    this.showsMarkers = store.showsMarkers();
     this.keySize = table.primaryKey().size();
     this.regular = table.columns().stream().filter(column -> !column.isKey()).toList();
     this.pages = store.read(request.withSelectors(selectors()).withPageRows(PAGE_ROWS), options);
@@ -135,8 +136,12 @@ public final class CellReader implements AutoCloseable {
     int index = keySize + 2;
     for (Column column : regular) {
       Stamp stamp = Stamp.at(fields, index);
-      // A number of no bytes, which only Cassandra holds, has a stamp but reads as null.
-      if (stamp != null && fields[index + 2] != null) {
+      if (stamp != null) {
+        // Only Cassandra holds such a value.
+        if (fields[index + 2] == null) {
+          throw SqlState.INVALID_DATA.error(
+              "Column '%s' has a value of no bytes, which reads as NULL", column.name());
+        }
         Change.Put put =
             puts.computeIfAbsent(
                 stamp, first -> emptyPut(clustering, first, /* marksRow= */ false));
@@ -145,11 +150,10 @@ public final class CellReader implements AutoCloseable {
       }
       index += 3;
     }
-    List<Change.Put> found = List.copyOf(puts.values());
     return new Mutation(
         table,
         PartitionKey.of(table, key.subList(0, split)),
-        List.copyOf(showsMarkers ? found : Markers.infer(table, clustering, found)));
+        puts.isEmpty() ? List.of(Markers.ofKey(clustering)) : List.copyOf(puts.values()));
   }
 
   private static Change.Put emptyPut(List<Object> clustering, Stamp stamp, boolean marksRow) {

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.IntStream;
 
 /** Writes one table's rows from a {@link CellReader} in batches, one at a time. Not thread-safe. */
 public final class CellWriter {
@@ -104,19 +103,10 @@ public final class CellWriter {
       if (bytes <= Limit.MUTATION_BYTES.maximum()) {
         pieces.accept(put, bytes);
       } else {
-        cellByCell(put).forEach(cell -> pieces.accept(cell, size(row, cell)));
+        // Separate writes that gave one timestamp are read as one put.
+        Puts.cellByCell(put).forEach(cell -> pieces.accept(cell, size(row, cell)));
       }
     }
-  }
-
-  /** Separate writes that gave one timestamp are read as one put. */
-  private static List<Change.Put> cellByCell(Change.Put put) {
-    return IntStream.range(0, put.columns().size())
-        .mapToObj(
-            i ->
-                Puts.withCells(
-                    put, put.columns().subList(i, i + 1), put.values().subList(i, i + 1)))
-        .toList();
   }
 
   private static long size(Mutation row, Change.Put put) {

@@ -6,6 +6,7 @@ import io.ringsql.storage.write.Mutation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The puts of which a row from a {@link CellReader} is made. */
@@ -22,6 +23,26 @@ public final class Puts {
   /** Says whether no store can take {@code put} for expired yet. */
   public static boolean isLasting(Change.Put put, Instant now) {
     return put.expiresAt() == 0 || put.expiresAt() > now.plus(CLOCK_SKEW).toEpochMilli();
+  }
+
+  /** Returns a put whose expiry is cut to the start of its second. */
+  public static Change.Put inWholeSeconds(Change.Put put) {
+    return new Change.Put(
+        put.clustering(),
+        put.columns(),
+        put.values(),
+        put.marksRow(),
+        put.timestamp(),
+        put.ttl(),
+        put.expiresAt() / 1000 * 1000);
+  }
+
+  /** Returns a put for each cell. */
+  public static List<Change.Put> cellByCell(Change.Put put) {
+    return IntStream.range(0, put.columns().size())
+        .mapToObj(
+            i -> withCells(put, put.columns().subList(i, i + 1), put.values().subList(i, i + 1)))
+        .toList();
   }
 
   /** Returns a put of other cells, with the same row, marker, timestamp and expiry. */

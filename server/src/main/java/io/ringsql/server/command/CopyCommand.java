@@ -7,7 +7,6 @@ import io.ringsql.server.copy.Endpoint;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -50,7 +49,7 @@ final class CopyCommand extends Subcommand {
     Copy.Outcome outcome;
     try (Endpoint from = endpoint(source);
         Endpoint to = endpoint(target)) {
-      outcome = new Copy(from, to, Clock.systemUTC(), console::remark).run(Names.fold(keyspace));
+      outcome = new Copy(from, to, console::remark).run(Names.fold(keyspace));
     }
     console
         .out()
@@ -62,13 +61,6 @@ final class CopyCommand extends Subcommand {
             outcome.tables() == 1 ? "table" : "tables",
             outcome.indexes(),
             outcome.indexes() == 1 ? "index" : "indexes");
-    if (outcome.guessedRows() > 0) {
-      console
-          .out()
-          .println(
-              Console.rows(outcome.guessedRows())
-                  + " had only a key, whose TTL Cassandra does not show, and got the table's default");
-    }
   }
 
   private static Endpoint endpoint(ConnectionUrl url) {

@@ -2,9 +2,9 @@ package io.ringsql.server.copy;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.server.backup.RestoreTarget;
 import io.ringsql.server.cells.Progress;
 import io.ringsql.server.cells.Stage;
+import io.ringsql.server.cells.UnfinishedMark;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
@@ -13,7 +13,6 @@ import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,23 +21,21 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that a keyspace can be copied, then creates it, writes its rows and counts them. */
+/** Checks that a keyspace can be copied, then creates it, writes its rows and verifies them. */
 public final class Copy {
   private static final List<TokenRange> PARTS = TokenRange.ALL.split(8);
 
   private final Endpoint from;
   private final Endpoint to;
-  private final Clock clock;
   private final Consumer<String> report;
   private final Retries retries;
 
   /**
    * How a copy went.
    *
-   * @param rows the rows that were counted in the target
-   * @param guessedRows those that have only a key, and whose TTL the source could not show
+   * @param rows the rows that were verified in the target
    */
-  public record Outcome(int tables, int indexes, long rows, long guessedRows) {}
+  public record Outcome(int tables, int indexes, long rows) {}
 
   /** The work on one token range of a table. */
   private interface Task<T, R> {
@@ -48,37 +45,40 @@ public final class Copy {
   private record Part<T>(T table, TokenRange range) {}
 
   /** Makes a copy that tells {@code report} how far it is, from any thread. */
-  public Copy(Endpoint from, Endpoint to, Clock clock, Consumer<String> report) {
+  public Copy(Endpoint from, Endpoint to, Consumer<String> report) {
     this.from = from;
     this.to = to;
-    this.clock = clock;
     this.report = report;
     this.retries = new Retries(report);
   }
 
   public Outcome run(String name) throws IOException, InterruptedException {
-    checkEndpoints();
+    UnfinishedMark mark = UnfinishedMark.ofCopy(name);
+    checkEndpoints(mark);
     Keyspace keyspace = from.schema().keyspace(name);
     Keyspace existing = to.schema().keyspaces().get(name);
     TargetSchema definitions = new TargetSchema(to, keyspace, existing);
     List<Survey> surveys = check(keyspace, existing, definitions);
     try {
+      retries.run(() -> mark.set(to.store(), to.options().timeout()));
       retries.run(() -> definitions.create(report));
-      return fill(keyspace, surveys, to.schema().keyspace(name));
+      Outcome outcome = fill(keyspace, surveys, to.schema().keyspace(name));
+      retries.run(() -> mark.clear(to.store(), to.options().timeout()));
+      return outcome;
     } catch (RingSqlException e) {
       throw e.state().error(e, "The copy is unfinished, and can be run again: %s", e.getMessage());
     }
   }
 
-  private void checkEndpoints() throws IOException {
+  private void checkEndpoints(UnfinishedMark mark) throws IOException {
     if (!from.exists()) {
       throw SqlState.CANNOT_CONNECT.error(
           "Data folder %s does not exist, or is empty", from.location());
     } else if (from.isSameAs(to)) {
       throw SqlState.INVALID_ARGUMENT.error("Both URLs name the same store");
     }
-    RestoreTarget.checkNoneUnfinished(from.schema());
-    RestoreTarget.checkNoneUnfinished(to.schema());
+    UnfinishedMark.checkNone(from.schema(), any -> any.isOfRestore() || any.equals(mark));
+    UnfinishedMark.checkNone(to.schema(), UnfinishedMark::isOfRestore);
   }
 
   /** Refuses the copy with every cause there is, or returns what was learnt of each table. */
@@ -97,7 +97,7 @@ public final class Copy {
         List<Index> indexes = keyspace.indexesOf(table.name());
         Consumer<Mutation> limits =
             to.isCassandra() ? row -> CassandraLimits.check(row, indexes) : row -> {};
-        surveys.add(new Survey(from, table, limits, clock));
+        surveys.add(new Survey(from, table, limits, to.clock()));
       }
     }
     stage(
@@ -120,18 +120,9 @@ public final class Copy {
   private Outcome fill(Keyspace keyspace, List<Survey> surveys, Keyspace created)
       throws IOException, InterruptedException {
     List<Comparison> comparisons = comparisons(surveys, created);
-    List<Long> guessed =
-        stage(
-            "Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
-    List<Long> counts = stage("Counted", comparisons, Comparison::checkCount);
-    // A write that timed out can land after its repeat, which no count would show.
-    List<String> doubled =
-        strays(comparisons.stream().filter(pair -> transfer(pair).doublesLists()).toList());
-    if (!doubled.isEmpty()) {
-      throw SqlState.WRONG_STATE.error("The target differs from the source:%s", lines(doubled));
-    }
-    return new Outcome(
-        keyspace.tables().size(), keyspace.indexes().size(), sum(counts), sum(guessed));
+    stage("Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
+    List<Long> counts = stage("Verified", comparisons, Comparison::verify);
+    return new Outcome(keyspace.tables().size(), keyspace.indexes().size(), sum(counts));
   }
 
   private Transfer transfer(Comparison pair) {
@@ -144,7 +135,7 @@ public final class Copy {
     for (Survey survey : surveys) {
       Table like = target.tables().get(survey.table().name());
       if (like != null) {
-        comparisons.add(new Comparison(from, survey.table(), to, like, survey.expires(), clock));
+        comparisons.add(new Comparison(from, survey.table(), to, like));
       }
     }
     return comparisons;

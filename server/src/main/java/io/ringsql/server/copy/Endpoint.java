@@ -3,6 +3,7 @@ package io.ringsql.server.copy;
 import static java.util.stream.Collectors.toSet;
 
 import io.ringsql.server.cells.CellReader;
+import io.ringsql.server.cells.Markers;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
@@ -10,9 +11,12 @@ import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.WriteClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -92,6 +96,16 @@ public final class Endpoint implements AutoCloseable {
 
   CellReader read(Table table, TokenRange range) {
     return new CellReader(store(), table, range, options);
+  }
+
+  /** Gives rows that were read here their markers, if this store shows none. */
+  List<Mutation> withMarkers(List<Mutation> rows) {
+    return Markers.infer(store(), rows, options);
+  }
+
+  /** Returns the store's clock, or that with which it will start. */
+  WriteClock clock() throws IOException {
+    return exists() ? store().clock() : new WriteClock(InstantSource.system());
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.ringsql.server.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ringsql.server.cells.CellReader;
 import io.ringsql.server.cells.Puts;
 import io.ringsql.storage.key.PartitionKey;
@@ -15,19 +13,15 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** What one store holds of some rows, which may have come from another. */
 final class HeldRows {
-  record Cell(Object value, long timestamp) {}
-
   private final Comparator<List<Object>> clusteringOrder;
   private final Map<PartitionKey, Map<List<Object>, Mutation>> rows = new HashMap<>();
 
   /** Reads from {@code table} each row that {@code mutations} write to. */
-  HeldRows(Endpoint endpoint, Table table, List<Mutation> mutations) {
-    clusteringOrder = clusteringOrder(table);
+  static List<Mutation> read(Endpoint endpoint, Table table, List<Mutation> mutations) {
     Map<PartitionKey, List<Slice>> slices = new TreeMap<>();
     for (Mutation mutation : mutations) {
       for (Change.Put put : Puts.of(mutation)) {
@@ -39,33 +33,36 @@ final class HeldRows {
     List<Source.Partition> partitions = new ArrayList<>();
     slices.forEach(
         (key, its) -> partitions.add(new Source.Partition(key, Slice.normalize(table, its))));
+    List<Mutation> found = new ArrayList<>();
     try (CellReader reader =
         new CellReader(
             endpoint.store(), table, new Source.Partitions(partitions), endpoint.options())) {
-      reader.forEach(
-          row ->
-              rows.computeIfAbsent(row.key(), key -> new TreeMap<>(clusteringOrder))
-                  .put(Puts.of(row).get(0).clustering(), row));
+      reader.forEach(found::add);
+    }
+    return found;
+  }
+
+  HeldRows(Table table, List<Mutation> found) {
+    clusteringOrder = clusteringOrder(table);
+    for (Mutation row : found) {
+      rows.computeIfAbsent(row.key(), key -> new TreeMap<>(clusteringOrder))
+          .put(Puts.of(row).get(0).clustering(), row);
     }
   }
 
-  boolean hasRow(PartitionKey key, List<Object> clustering) {
-    return row(key, clustering).isPresent();
+  /** Returns the puts of a row, or none if there is no such row. */
+  List<Change.Put> row(PartitionKey key, List<Object> clustering) {
+    Mutation row = rows.containsKey(key) ? rows.get(key).get(clustering) : null;
+    return row == null ? List.of() : Puts.of(row);
   }
 
-  Optional<Cell> cell(PartitionKey key, List<Object> clustering, String column) {
-    for (Change.Put put : row(key, clustering).map(Puts::of).orElse(List.of())) {
-      for (int i = 0; i < put.columns().size(); i++) {
-        if (put.columns().get(i).name().equals(column)) {
-          return Optional.of(new Cell(requireNonNull(put.values().get(i)), put.timestamp()));
-        }
-      }
+  /** Returns a row's cells by their columns' names, each as a put of its own. */
+  Map<String, Change.Put> cells(PartitionKey key, List<Object> clustering) {
+    Map<String, Change.Put> cells = new HashMap<>();
+    for (Change.Put put : row(key, clustering)) {
+      Puts.cellByCell(put).forEach(cell -> cells.put(cell.columns().get(0).name(), cell));
     }
-    return Optional.empty();
-  }
-
-  private Optional<Mutation> row(PartitionKey key, List<Object> clustering) {
-    return Optional.ofNullable(rows.get(key)).map(partition -> partition.get(clustering));
+    return cells;
   }
 
   private static Comparator<List<Object>> clusteringOrder(Table table) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import io.ringsql.server.cells.CellReader;
 import io.ringsql.server.cells.CellWriter;
-import io.ringsql.server.cells.Markers;
 import io.ringsql.server.cells.Progress;
 import io.ringsql.server.cells.Puts;
 import io.ringsql.storage.key.PartitionKey;
@@ -17,38 +16,42 @@ import io.ringsql.storage.write.Mutation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a table to its like in the target. */
 record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries retries) {
-  /** Returns the number of rows whose lifetime had to be guessed. */
+  /** Returns the number of rows that were written. */
   long write(TokenRange range, Progress progress) {
     Map<Column, Column> columns =
         source.columns().stream()
             .collect(toMap(column -> column, column -> target.column(column.name())));
     CellWriter writer = new CellWriter(batch -> retries.run(() -> send(batch)));
-    AtomicLong guessed = new AtomicLong();
-    try (CellReader rows = from.read(source, range)) {
-      rows.forEach(
-          row -> {
-            List<Change> puts = new ArrayList<>();
-            for (Change.Put put : Puts.of(row)) {
-              puts.add(
-                  Puts.withCells(
-                      put, put.columns().stream().map(columns::get).toList(), put.values()));
-              guessed.addAndGet(!from.store().showsMarkers() && Markers.isGuess(put) ? 1 : 0);
-            }
-            writer.write(new Mutation(target, row.key(), puts));
-            progress.add(1);
-          });
+    long written = 0;
+    try (CellReader reader = from.read(source, range)) {
+      for (List<Mutation> rows = reader.next(); rows != null; rows = reader.next()) {
+        from.withMarkers(rows).forEach(row -> writer.write(forTarget(row, columns)));
+        written += rows.size();
+        progress.add(rows.size());
+      }
     }
     writer.flush();
-    return guessed.get();
+    return written;
+  }
+
+  private Mutation forTarget(Mutation row, Map<Column, Column> columns) {
+    List<Change> puts = new ArrayList<>();
+    for (Change.Put put : Puts.of(row)) {
+      // Cassandra would round an expiry up, and nothing may live longer for being copied.
+      Change.Put timed = to.isCassandra() ? Puts.inWholeSeconds(put) : put;
+      puts.add(
+          Puts.withCells(timed, put.columns().stream().map(columns::get).toList(), put.values()));
+    }
+    return new Mutation(target, row.key(), puts);
   }
 
   /** Says whether the target would double the elements of a list that was written twice. */
-  boolean doublesLists() {
+  private boolean doublesLists() {
     return to.isCassandra() && target.columns().stream().anyMatch(Transfer::isOpenList);
   }
 
@@ -57,7 +60,7 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
   }
 
   private List<Mutation> withoutWrittenLists(List<Mutation> batch) {
-    HeldRows held = new HeldRows(to, target, batch);
+    HeldRows held = new HeldRows(target, HeldRows.read(to, target, batch));
     return batch.stream()
         .map(
             mutation ->
@@ -73,14 +76,11 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
   private static Change.Put withoutWrittenLists(PartitionKey key, Change.Put put, HeldRows held) {
     List<Column> columns = new ArrayList<>();
     List<@Nullable Object> values = new ArrayList<>();
+    // The target was checked to hold nothing but the source's cells.
+    Set<String> written = held.cells(key, put.clustering()).keySet();
     for (int i = 0; i < put.columns().size(); i++) {
       Column column = put.columns().get(i);
-      boolean written =
-          isOpenList(column)
-              && held.cell(key, put.clustering(), column.name())
-                  .filter(cell -> cell.timestamp() >= put.timestamp())
-                  .isPresent();
-      if (!written) {
+      if (!isOpenList(column) || !written.contains(column.name())) {
         columns.add(column);
         values.add(put.values().get(i));
       }

@@ -1,6 +1,5 @@
 package io.ringsql.server.http;
 
-import io.ringsql.driver.wire.Operation;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -16,6 +15,7 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.ringsql.driver.wire.Operation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.ByteBuffer;
@@ -210,7 +210,8 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void startDeadline(ChannelHandlerContext socket) {
-    deadline = socket.executor().schedule(() -> closeIdle(socket), PATIENCE_SECONDS, TimeUnit.SECONDS);
+    deadline =
+        socket.executor().schedule(() -> closeIdle(socket), PATIENCE_SECONDS, TimeUnit.SECONDS);
   }
 
   private void stopDeadline() {

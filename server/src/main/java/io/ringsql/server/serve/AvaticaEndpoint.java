@@ -1,14 +1,14 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.driver.link.StatementLink;
-import io.ringsql.server.http.Request;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.meta.Connections;
 import io.ringsql.driver.meta.FramedConnection;
 import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.Request;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.server.http.Request;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.wire.Fields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.Request;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.codec.SchemaCodec;

@@ -1,11 +1,11 @@
 package io.ringsql.server.serve;
 
-import org.jspecify.annotations.Nullable;
-import io.ringsql.server.http.Request;
 import com.google.common.collect.MapMaker;
+import io.ringsql.server.http.Request;
 import java.net.InetAddress;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a connection comes from. Our driver names its process. For other clients, the connections

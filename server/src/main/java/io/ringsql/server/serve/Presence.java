@@ -2,9 +2,9 @@ package io.ringsql.server.serve;
 
 import io.ringsql.server.http.Peer;
 import java.time.Duration;
-import java.util.Set;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.Set;
 
 /**
  * What the server can tell of whether a client is alive. Sockets alone say little, since pools and

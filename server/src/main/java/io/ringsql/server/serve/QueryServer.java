@@ -25,7 +25,10 @@ public final class QueryServer implements AutoCloseable {
   private static final Duration STOP_POLL = Duration.ofMillis(20);
   private static final Duration LONGEST_SWEEP_PAUSE = Duration.ofSeconds(1);
 
-  /** A connection needs a second socket to cancel and a third for heartbeats, and monitors need some. */
+  /**
+   * A connection needs a second socket to cancel and a third for heartbeats, and monitors need
+   * some.
+   */
   private static final int SOCKETS_PER_CONNECTION = 3;
 
   private static final int SPARE_SOCKETS = 32;
@@ -82,7 +85,8 @@ public final class QueryServer implements AutoCloseable {
   public void close() {
     load.stop();
     long deadline = System.nanoTime() + caps.stopGrace().toNanos();
-    while ((!load.isIdle() || clients.share().cursors().used() > 0) && System.nanoTime() - deadline < 0) {
+    while ((!load.isIdle() || clients.share().cursors().used() > 0)
+        && System.nanoTime() - deadline < 0) {
       clients.expire(CURSOR_IDLE_WHILE_STOPPING);
       Uninterruptibles.sleepUninterruptibly(STOP_POLL);
     }

@@ -1,11 +1,11 @@
 package io.ringsql.server.serve;
 
-import java.util.function.ObjIntConsumer;
-import org.jspecify.annotations.Nullable;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An amount of something that clients take and give back. It is the server's whole amount, or the
@@ -35,7 +35,9 @@ final class Quota {
     this.makeRoom = makeRoom;
   }
 
-  /** Makes a part of {@code parent}, which leaves one in so many of the server's amount to others. */
+  /**
+   * Makes a part of {@code parent}, which leaves one in so many of the server's amount to others.
+   */
   Quota(Quota parent, int leavesOneIn, String holder) {
     this.parent = parent;
     this.serverCapacity = parent.serverCapacity;

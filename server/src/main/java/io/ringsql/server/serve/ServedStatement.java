@@ -1,7 +1,5 @@
 package io.ringsql.server.serve;
 
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CompletableFuture;
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
@@ -11,6 +9,8 @@ import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.Limit;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,7 +30,8 @@ final class ServedStatement implements StatementLink {
   /** Completes if the answer to the latest call can reach nobody. */
   private volatile CompletableFuture<Void> hangUp = new CompletableFuture<>();
 
-  ServedStatement(StatementLink statement, Load load, Share share, Consumer<ServedStatement> onClose) {
+  ServedStatement(
+      StatementLink statement, Load load, Share share, Consumer<ServedStatement> onClose) {
     this.share = share;
     this.statement = statement;
     this.load = load;

@@ -1,7 +1,7 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.adapter.runtime.MemoryPool;
 import com.google.common.primitives.Ints;
+import io.ringsql.adapter.runtime.MemoryPool;
 import java.util.function.ObjIntConsumer;
 
 /**

@@ -4,6 +4,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Replication;
@@ -47,6 +48,19 @@ public interface Store extends AutoCloseable {
 
   /** Says whether a read shows a row's marker. If not, every row seems to have none. */
   default boolean showsMarkers() {
+    return true;
+  }
+
+  /**
+   * Returns when each row ends, in milliseconds since 1970, or 0 for never. Only a store that shows
+   * no markers is asked, since a marker can keep a row alive after its cells.
+   */
+  default List<Long> rowEnds(Table table, List<RowProbe> rows, RequestOptions options) {
+    throw SqlState.UNSUPPORTED.error("This store shows when a row ends by its marker");
+  }
+
+  /** Says whether a read shows the true write time and expiry of a value in several cells. */
+  default boolean showsCollectionTimes() {
     return true;
   }
 

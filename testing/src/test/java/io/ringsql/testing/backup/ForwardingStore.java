@@ -6,7 +6,9 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -49,6 +51,16 @@ public class ForwardingStore implements Store {
   @Override
   public boolean showsMarkers() {
     return store.showsMarkers();
+  }
+
+  @Override
+  public List<Long> rowEnds(Table table, List<RowProbe> rows, RequestOptions options) {
+    return store.rowEnds(table, rows, options);
+  }
+
+  @Override
+  public Replication replicationFor(int factor) {
+    return store.replicationFor(factor);
   }
 
   @Override

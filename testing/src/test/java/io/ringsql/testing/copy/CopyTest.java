@@ -3,7 +3,10 @@ package io.ringsql.testing.copy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Named.named;
 
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.ringsql.server.cells.Puts;
 import io.ringsql.server.command.Main;
 import io.ringsql.server.copy.Copy;
 import io.ringsql.server.copy.Endpoint;
@@ -26,18 +29,24 @@ import io.ringsql.testing.backup.ForwardingStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Copies between real stores. Most tests start from a table in an embedded one. */
 final class CopyTest {
@@ -87,7 +96,7 @@ final class CopyTest {
       copy(middle, CASSANDRA);
       assertThat(refusal(middle, middle)).contains("same store");
     }
-    assertThat(copy(CASSANDRA, embedded("last")).out()).contains("1 row had only a key");
+    assertThat(copy(CASSANDRA, embedded("last")).out()).contains("Copied 3 rows");
 
     String query =
         """
@@ -119,7 +128,14 @@ final class CopyTest {
         "CREATE INDEX by_tag ON KS.t (tags)",
         "CREATE MATERIALIZED VIEW KS.by_c AS SELECT k, c FROM KS.t WHERE k IS NOT NULL AND c IS NOT NULL PRIMARY KEY (c, k)",
         "CREATE TABLE KS.empty (k int, c int, PRIMARY KEY (k, c))",
-        "INSERT INTO KS.empty (k, c) VALUES (1, blobAsInt(0x))");
+        "INSERT INTO KS.empty (k, c) VALUES (1, blobAsInt(0x))",
+        "CREATE TABLE KS.blank (k int PRIMARY KEY, n int)",
+        "INSERT INTO KS.blank (k, n) VALUES (1, blobAsInt(0x))",
+        "CREATE TABLE KS.zeros (k int, c double, PRIMARY KEY (k, c))",
+        "INSERT INTO KS.zeros (k, c) VALUES (1, 0.0)",
+        "INSERT INTO KS.zeros (k, c) VALUES (1, -0.0)",
+        "INSERT INTO KS.t (k, c, tags) VALUES (1, 1, {'stays'})",
+        "UPDATE KS.t USING TTL 5000 SET tags = tags + {'goes'} WHERE k = 1 AND c = 1");
 
     assertThat(refusal(CASSANDRA, embedded("target")))
         .contains(
@@ -132,6 +148,9 @@ final class CopyTest {
             "'k' has the type decimal",
             "Index by_tag",
             "by_c: A materialized view",
+            "Column 'n' has a value of no bytes",
+            "the sign of a zero",
+            "'tags' has elements that expire at different times",
             "Key column 'c' has a value of no bytes");
     assertThat(folder.resolve("target")).doesNotExist();
     assertThat(refusal(CASSANDRA, CASSANDRA)).contains("same store");
@@ -239,17 +258,99 @@ final class CopyTest {
   }
 
   @Test
-  void onlyExpiryExplainsMissingRows() throws Exception {
+  void aRowFromCassandraEndsWhenItDoesThere() {
+    createKeyspace(CASSANDRA, 1);
+    cql(
+        "CREATE TABLE KS.t (k int, c int, v int, s set<int>, PRIMARY KEY (k, c)) WITH default_time_to_live = 7000");
+    int now = (int) Instant.now().getEpochSecond();
+    for (String write :
+        List.of(
+            "INSERT INTO KS.t (k, c) VALUES (0, 0) USING TTL 0",
+            "INSERT INTO KS.t (k, c) VALUES (0, 1) USING TTL 1234",
+            "INSERT INTO KS.t (k, c) VALUES (0, 2)",
+            "INSERT INTO KS.t (k, c, v, s) VALUES (0, 3, 1, {1, 2}) USING TTL 2000",
+            "INSERT INTO KS.t (k, c) VALUES (0, 4) USING TTL 0",
+            "UPDATE KS.t USING TTL 2000 SET v = 1 WHERE k = 0 AND c = 4",
+            "INSERT INTO KS.t (k, c) VALUES (0, 5) USING TTL 90001",
+            "UPDATE KS.t USING TTL 2000 SET v = 1 WHERE k = 0 AND c = 5",
+            "INSERT INTO KS.t (k, c, s) VALUES (0, 6, {1}) USING TTL 0",
+            "UPDATE KS.t USING TTL 0 SET s = s + {2} WHERE k = 0 AND c = 6")) {
+      TestCassandra.shared()
+          .session()
+          .execute(SimpleStatement.newInstance(write.replace("KS", keyspace)).setNowInSeconds(now));
+    }
+
+    copy(CASSANDRA, embedded("target"));
+    // A second run finds nothing in the target that the source has not.
+    copy(CASSANDRA, embedded("target"));
+
+    Map<Object, Long> markerTtls = new TreeMap<>();
+    for (List<Object> row : cells(embedded("target"))) {
+      markerTtls.put(row.get(3), row.get(2) == null ? 0 : (Long) row.get(2) / 1000 - now);
+    }
+    assertThat(markerTtls.values()).containsExactly(0L, 1234L, 7000L, 2000L, 0L, 90001L, 0L);
+    assertThat(sql(CASSANDRA, "SELECT COUNT(v) FROM KS.t WHERE k = 0")).contains("3");
+  }
+
+  @Test
+  void nothingLivesLongerOnCassandra() {
     fill(embedded("source"), 0);
-    BiFunction<Store, List<Mutation>, CompletableFuture<Void>> losing =
-        (store, batch) -> CompletableFuture.completedFuture(null);
+    sql(
+        embedded("source"),
+        "INSERT INTO KS.t VALUES (1, ARRAY[1]) USING TTL 3000; INSERT INTO KS.t VALUES (2, NULL) USING TTL 4000");
 
+    copy(embedded("source"), CASSANDRA);
+    copy(CASSANDRA, embedded("back"));
+
+    assertThat(cells(embedded("back")).stream().map(row -> row.get(2)))
+        .containsExactlyInAnyOrderElementsOf(
+            cells(embedded("source")).stream()
+                .<Object>map(row -> (Long) row.get(2) / 1000 * 1000)
+                .toList());
+  }
+
+  /**
+   * Each spoils the one put of a row in a way that leaves the number of rows alone, or drops it.
+   */
+  static Stream<Named<UnaryOperator<Change.Put>>> damages() {
+    return Stream.of(
+        named("value", put -> Puts.withCells(put, put.columns(), List.of(List.of(9)))),
+        named("cell", put -> Puts.withCells(put, List.of(), List.of())),
+        named("timestamp", put -> restamped(put, true, 1, put.expiresAt())),
+        named("expiry", put -> restamped(put, true, put.timestamp(), 0)),
+        named("marker", put -> restamped(put, false, put.timestamp(), put.expiresAt())),
+        named("row", put -> restamped(put, true, put.timestamp(), 1)));
+  }
+
+  private static Change.Put restamped(Change.Put put, boolean marks, long timestamp, long expiry) {
+    return new Change.Put(
+        put.clustering(), put.columns(), put.values(), marks, timestamp, 0, expiry);
+  }
+
+  @ParameterizedTest
+  @MethodSource("damages")
+  void aTargetThatDiffersFailsTheCopyAndStaysMarked(UnaryOperator<Change.Put> damage) {
+    fill(embedded("source"), 0);
     sql(embedded("source"), "INSERT INTO KS.t VALUES (1, ARRAY[1]) USING TTL 300");
-    assertThat(copyThrough(embedded("target"), losing).rows()).isZero();
 
-    sql(embedded("source"), "INSERT INTO KS.t VALUES (1, ARRAY[1])");
-    assertThatThrownBy(() -> copyThrough(embedded("target"), losing))
-        .hasMessageContaining("has 0 rows in the target in a token range where the source has 1");
+    assertThatThrownBy(
+            () ->
+                copyThrough(
+                    embedded("target"),
+                    (store, batch) -> {
+                      Mutation row = batch.get(0);
+                      List<Change> damaged = List.of(damage.apply(Puts.of(row).get(0)));
+                      return store.write(
+                          List.of(new Mutation(row.table(), row.key(), damaged)), Sandbox.QUORUM);
+                    }))
+        .hasMessageContaining("differs between the source and the target, as in row (1)");
+
+    String mark = "DROP KEYSPACE unfinished_copy_" + keyspace;
+    assertThat(refusal(embedded("target"), embedded("next"))).contains(mark);
+    assertThat(run("backup", url(embedded("target")), folder + "/backup").err()).contains(mark);
+    sql(embedded("target"), "TRUNCATE KS.t");
+    copy(embedded("source"), embedded("target"));
+    assertThat(sql(embedded("target"), "SHOW KEYSPACES")).doesNotContain("unfinished");
   }
 
   @Test
@@ -264,7 +365,7 @@ final class CopyTest {
                         store.write(
                             List.of(batch.get(0), Sandbox.insert(batch.get(0).table(), 1, 99)),
                             Sandbox.QUORUM)))
-        .hasMessageContaining("in a token range where the source has");
+        .hasMessageContaining("differs between the source and the target");
   }
 
   @Test
@@ -310,7 +411,7 @@ final class CopyTest {
         };
     try (Endpoint from = new Endpoint(embedded("source"), Sandbox.QUORUM);
         Endpoint to = new Endpoint(target, Sandbox.QUORUM, () -> faulty)) {
-      return new Copy(from, to, Clock.systemUTC(), line -> {}).run(keyspace);
+      return new Copy(from, to, line -> {}).run(keyspace);
     }
   }
 

@@ -1,26 +1,27 @@
 package io.ringsql.testing.serve;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.ringsql.testing.serve.TestServer.assertFails;
 import static io.ringsql.testing.serve.TestServer.query;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.server.serve.Caps;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.nio.file.Path;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** No client, dead or alive, keeps the others out. */
 final class LockOutTest {

@@ -1,12 +1,12 @@
 package io.ringsql.testing.serve;
 
 import java.io.IOException;
-import java.util.List;
-import java.util.Queue;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,11 +25,7 @@ final class Relay implements AutoCloseable {
         threads.submit(
             () -> {
               while (true) {
-                Socket caller = port.accept();
-                Socket callee = new Socket(loopback, target);
-                sockets.addAll(List.of(caller, callee));
-                carry(caller, callee);
-                carry(callee, caller);
+                connect(port.accept(), target);
               }
             });
   }
@@ -39,7 +35,7 @@ final class Relay implements AutoCloseable {
   }
 
   /** Closes the sockets that are open now. New ones can follow. */
-  void cut() throws IOException {
+  synchronized void cut() throws IOException {
     for (Socket socket = sockets.poll(); socket != null; socket = sockets.poll()) {
       socket.close();
     }
@@ -47,10 +43,22 @@ final class Relay implements AutoCloseable {
 
   /** To the server, this is the client's death. */
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     port.close();
     cut();
     threads.shutdown();
+  }
+
+  private synchronized void connect(Socket caller, int target) throws IOException {
+    // An accept that was under way can still succeed.
+    if (port.isClosed()) {
+      caller.close();
+      return;
+    }
+    Socket callee = new Socket(loopback, target);
+    sockets.addAll(List.of(caller, callee));
+    carry(caller, callee);
+    carry(callee, caller);
   }
 
   private void carry(Socket from, Socket to) {

@@ -2,18 +2,19 @@ package io.ringsql.testing.suite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ringsql.storage.cassandra.TestCassandra;
 import io.ringsql.storage.node.TestRing;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** In a process with a small heap, open scans are refused before their pages exhaust it. */
 final class OpenScansTest {

@@ -7,8 +7,10 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.cassandra.catalog.Catalog;
 import io.ringsql.storage.cassandra.catalog.Masks;
 import io.ringsql.storage.cassandra.read.Reader;
+import io.ringsql.storage.cassandra.read.RowEnds;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Requests;
+import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.session.Sessions;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.cassandra.write.CompareAndSet;
@@ -19,6 +21,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Replication;
@@ -86,6 +89,17 @@ final class CassandraStore implements Store {
   @Override
   public boolean showsMarkers() {
     return false;
+  }
+
+  @Override
+  public List<Long> rowEnds(Table table, List<RowProbe> rows, RequestOptions options) {
+    requests.checkOpen();
+    return new RowEnds(reader, table, options).find(rows);
+  }
+
+  @Override
+  public boolean showsCollectionTimes() {
+    return requests.has(Feature.COLLECTION_TIMES);
   }
 
   @Override
