@@ -2,9 +2,9 @@ package io.ringsql.storage.write;
 
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -17,9 +17,12 @@ import java.util.stream.Stream;
 public final class RowLocks {
   private static final List<LockMode> MODES = List.of(LockMode.values());
 
-  /** For each mode, the requests that are waiting or granted. Guarded by this. */
+  /**
+   * For each mode, the requests that are waiting or granted. They are added under this object's
+   * monitor, but removed without it, since the thread that commits must not wait for a writer.
+   */
   private final List<Set<RowLock>> open =
-      Stream.<Set<RowLock>>generate(HashSet::new).limit(MODES.size()).toList();
+      Stream.<Set<RowLock>>generate(ConcurrentHashMap::newKeySet).limit(MODES.size()).toList();
 
   public RowLock request(Table table, LockScope scope, LockMode mode) {
     RowLock lock = new RowLock(table, scope);
@@ -33,7 +36,7 @@ public final class RowLocks {
   private synchronized List<RowLock> enqueue(RowLock lock, LockMode mode) {
     List<RowLock> earlier = new ArrayList<>();
     for (int i = 0; i < MODES.size(); i++) {
-      if (mode.excludes(MODES.get(i))) {
+      if (mode.excludes(MODES.get(i)) && !open.get(i).isEmpty()) {
         earlier.addAll(open.get(i));
       }
     }
@@ -41,7 +44,7 @@ public final class RowLocks {
     return earlier;
   }
 
-  private synchronized void remove(RowLock lock, LockMode mode) {
+  private void remove(RowLock lock, LockMode mode) {
     open.get(MODES.indexOf(mode)).remove(lock);
   }
 }
