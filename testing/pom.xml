@@ -184,6 +184,22 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <!-- The other suites use indexes and vectors, which Cassandra 4.1 lacks. -->
+    <profile>
+      <id>cassandra4</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/cassandra/*Test.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Makes the fault run last ten minutes, or -DfaultSeconds. -->
     <profile>
       <id>faults</id>

@@ -8,6 +8,8 @@ import io.ringsql.storage.cassandra.TestCassandra;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -139,6 +141,25 @@ final class StoredOddlyTest {
     assertThat(clients.cqlJson("tags, n FROM tagged WHERE k = 1"))
         .containsExactly("{\"tags\": [4], \"n\": 1}");
     assertThat(clients.update("DELETE FROM tagged WHERE k = 1 AND n = 1")).isOne();
+  }
+
+  @Test
+  void collectionsAreCopiedFromEveryRelease(@TempDir Path folder) throws SQLException {
+    String target = "jdbc:ringsql:embedded:" + folder;
+    try (TwoClients source =
+        new TwoClients(
+            TestCassandra.shared(),
+            "CREATE TABLE t (k int PRIMARY KEY, tags set<int>, n int)",
+            "INSERT INTO t (k, tags, n) VALUES (1, {1, 2}, 0) USING TIMESTAMP 77")) {
+      Jdbc.command(0, "copy", TwoClients.url(TestCassandra.shared()), target, source.keyspace());
+      try (Connection copied = DriverManager.getConnection(target)) {
+        assertThat(
+                Jdbc.query(
+                    copied,
+                    "SELECT tags, WRITETIME(tags) FROM " + source.keyspace() + ".t WHERE k = 1"))
+            .containsExactly("[1,2] | 77");
+      }
+    }
   }
 
   @Test

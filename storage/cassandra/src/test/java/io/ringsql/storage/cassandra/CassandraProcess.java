@@ -36,6 +36,7 @@ final class CassandraProcess {
   private static final String OPENED_PACKAGES =
       """
       java.base/java.io java.base/java.lang java.base/java.lang.module java.base/java.lang.reflect
+      java.base/java.math java.base/java.nio.charset
       java.base/java.net java.base/java.nio java.base/java.util java.base/java.util.concurrent
       java.base/java.util.concurrent.atomic java.base/jdk.internal.loader
       java.base/jdk.internal.math java.base/jdk.internal.misc java.base/jdk.internal.module

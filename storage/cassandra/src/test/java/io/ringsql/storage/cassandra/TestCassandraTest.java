@@ -11,6 +11,6 @@ class TestCassandraTest {
     Row local =
         TestCassandra.shared().session().execute("SELECT release_version FROM system.local").one();
 
-    assertThat(local.getString(0)).isEqualTo("5.0.9");
+    assertThat(local.getString(0)).isEqualTo(TestCassandra.isBefore5() ? "4.1.10" : "5.0.9");
   }
 }
