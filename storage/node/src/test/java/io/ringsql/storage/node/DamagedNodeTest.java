@@ -16,7 +16,6 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.ConditionalWrite;
 import java.io.IOException;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -132,7 +132,7 @@ final class DamagedNodeTest {
 
   @Test
   void aTermAndVotersThatAFailedWriteLeftEmptyAreRestored() throws IOException {
-    try (TestRing ring = TestRing.start(folder, 2);
+    try (TestRing ring = TestRing.start(folder, 3);
         Store store = ring.connect()) {
       Sandbox box = new Sandbox(store);
       Table table = box.createEvents();
@@ -143,11 +143,15 @@ final class DamagedNodeTest {
           Files.write(data.resolve(file), new byte[0]);
         }
       }
-      ring.restart(1);
-
-      // A ring of two needs its vote, and unlike a conditional write this outlasts an election.
-      box.change(new SchemaChange.Truncate(box.keyspace(), table.name()));
-      assertThat(box.table(table.name()).id()).isNotEqualTo(table.id());
+      // Its new term deposes the leader, perhaps in the middle of a write.
+      CompletableFuture<Void> restarted = CompletableFuture.runAsync(() -> ring.restart(1));
+      await(
+          () -> {
+            write(box, table, 10);
+            return restarted.isDone() && raftLogHolds(data, "k" + (rows - 10));
+          });
+      restarted.join();
+      Events.assertHolds(box, table, rows);
     }
   }
 

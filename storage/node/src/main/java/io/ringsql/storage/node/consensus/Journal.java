@@ -29,6 +29,12 @@ public final class Journal {
   /** Writes that this node has finished, of which the log does not say so yet. */
   private final Set<UUID> unreported = new HashSet<>();
 
+  private final Verdicts verdicts = new Verdicts();
+
+  Verdicts verdicts() {
+    return verdicts;
+  }
+
   public synchronized List<LoggedWrite> unfinished() {
     return List.copyOf(unfinished.values());
   }
@@ -75,6 +81,7 @@ public final class Journal {
       return new Response.NotLeader();
     }
     writes.forEach(this::add);
+    writes.forEach(verdicts::committed);
     return new Response.Done();
   }
 
@@ -85,6 +92,7 @@ public final class Journal {
 
   /** Replaces all that this holds with what was saved. */
   synchronized void restore(Decoder in) {
+    verdicts.skipped();
     logged.clear();
     unfinished.clear();
     unreported.clear();

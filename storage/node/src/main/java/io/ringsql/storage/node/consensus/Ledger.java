@@ -79,6 +79,13 @@ final class Ledger extends BaseStateMachine {
     }
   }
 
+  /** Ratis tells of its own entries here, such as the one with which each leader begins. */
+  @Override
+  public void notifyTermIndexUpdated(long term, long index) {
+    super.notifyTermIndexUpdated(term, index);
+    journal.verdicts().reached(term);
+  }
+
   @Nullable Throwable logFailure() {
     return logFailure;
   }

@@ -19,6 +19,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -48,6 +49,7 @@ public final class Voter implements Consensus, AutoCloseable {
   private static final long QUIET_MILLIS = 600;
 
   private static final long HAND_OVER_MILLIS = 3000;
+  private static final long ELECTION_MILLIS = 6000;
 
   private final Supplier<Metadata> known;
   private final Executor workers;
@@ -157,7 +159,17 @@ public final class Voter implements Consensus, AutoCloseable {
     if (leader == null || !leadingTerm().equals(OptionalLong.of(term))) {
       return completedFuture(NOT_LEADER);
     }
-    return append(leader, journal.entry(term, writes));
+    if (writes.isEmpty()) {
+      return append(leader, journal.entry(term, writes));
+    }
+    CompletableFuture<Optional<Boolean>> verdict = journal.verdicts().await(writes.get(0), term);
+    return append(leader, journal.entry(term, writes))
+        .thenCompose(
+            answer ->
+                answer instanceof Response.Failure
+                    ? resolve(answer, verdict)
+                    : completedFuture(answer))
+        .whenComplete((answer, fault) -> verdict.complete(Optional.empty()));
   }
 
   @Override
@@ -210,6 +222,17 @@ public final class Voter implements Consensus, AutoCloseable {
   @Override
   public void close() {
     raft.close();
+  }
+
+  /** Waits through one election to learn what the next leader makes of an entry. */
+  private CompletableFuture<Response> resolve(
+      Response unknown, CompletableFuture<Optional<Boolean>> verdict) {
+    return verdict
+        .completeOnTimeout(Optional.empty(), ELECTION_MILLIS, TimeUnit.MILLISECONDS)
+        .thenApplyAsync(
+            committed ->
+                committed.map(yes -> yes ? new Response.Done() : NOT_LEADER).orElse(unknown),
+            workers);
   }
 
   private CompletableFuture<Response> append(RaftServer.Division leader, byte[] entry) {
