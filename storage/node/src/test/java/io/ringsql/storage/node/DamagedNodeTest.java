@@ -131,6 +131,23 @@ final class DamagedNodeTest {
   }
 
   @Test
+  void aSnapshotWhoseDigestCannotBeReadIsRefused() throws IOException {
+    try (TestRing ring = TestRing.start(folder, 1);
+        Store store = ring.connect()) {
+      new Sandbox(store).createEvents();
+      ring.stop(0);
+      Path data = ring.config(0).data();
+      for (Path file : FileDamage.files(data)) {
+        if (file.toString().endsWith(".md5")) {
+          new FileDamage(file, FileDamage.Harm.CUT, 10, 0).applyTo(data);
+        }
+      }
+
+      assertFails(SqlState.CORRUPT_DATA, () -> ring.restart(0));
+    }
+  }
+
+  @Test
   void aTermAndVotersThatAFailedWriteLeftEmptyAreRestored() throws IOException {
     try (TestRing ring = TestRing.start(folder, 3);
         Store store = ring.connect()) {

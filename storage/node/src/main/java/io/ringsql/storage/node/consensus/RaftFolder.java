@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.ratis.io.MD5Hash;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.RaftServerConfigKeys.Log.CorruptionPolicy;
 import org.apache.ratis.server.raftlog.segmented.LogSegment;
@@ -54,6 +55,15 @@ final class RaftFolder {
   /** Fails unless the log holds all that was committed, and otherwise returns its last index. */
   long checkLog(RaftCheckpoint.State committed) throws IOException {
     Optional<Path> snapshot = lastSnapshot();
+    if (snapshot.isPresent()) {
+      // Ratis passes over a snapshot whose digest it cannot read, and then waits for ever for the
+      // log before it.
+      File file = snapshot.get().toFile();
+      MD5Hash digest = MD5FileUtil.readStoredMd5ForFile(file);
+      if (digest != null && !digest.equals(MD5FileUtil.computeMd5ForFile(file))) {
+        throw new IOException(file.getName() + " is damaged");
+      }
+    }
     long covered = snapshot.map(RaftFolder::indexOf).orElse(-1L);
     List<LogSegmentPath> segments = segments();
     long logged = -1;
@@ -67,8 +77,7 @@ final class RaftFolder {
     }
     if (logged < covered && !segments.isEmpty()) {
       // The snapshot holds all of this log, and Ratis would never append across the gap after it.
-      File file = snapshot.orElseThrow().toFile();
-      MD5FileUtil.verifySavedMD5(file, MD5FileUtil.computeMd5ForFile(file));
+
       for (LogSegmentPath segment : segments) {
         Files.delete(segment.getPath());
       }
