@@ -120,6 +120,7 @@ final class GroupCommitter implements AutoCloseable {
 
   private void tendDisk() {
     try {
+      database.health().forgetOldFailedRead();
       database.tend(space.tend());
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.warn("Could not look after the disk", e);

@@ -1,7 +1,9 @@
 package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,12 +19,16 @@ final class Health {
   enum Trouble {
     BAD_BLOCK,
     FAILED_WRITE,
+    FAILED_READ,
     LOW_SPACE
   }
+
+  private static final Duration FAILED_READ_MEMORY = Duration.ofMinutes(1);
 
   private final Path folder;
   private final Map<Trouble, RingSqlException> troubles = new EnumMap<>(Trouble.class);
   private volatile @Nullable RingSqlException fault;
+  private long lastFailedRead;
 
   Health(Path folder) {
     this.folder = folder;
@@ -47,12 +53,26 @@ final class Health {
     }
   }
 
+  /** A bad sector gives an I/O error and no bad checksum. It is told for a while after each. */
+  synchronized void noteFailedRead(RingSqlException failure) {
+    if (failure.state() == SqlState.IO_ERROR) {
+      lastFailedRead = System.nanoTime();
+      set(Trouble.FAILED_READ, failure);
+    }
+  }
+
+  synchronized void forgetOldFailedRead() {
+    if (System.nanoTime() - lastFailedRead > FAILED_READ_MEMORY.toNanos()) {
+      clear(Trouble.FAILED_READ);
+    }
+  }
+
   private void publish() {
     RingSqlException before = fault;
     RingSqlException worst = troubles.values().stream().findFirst().orElse(null);
     fault = worst;
     if (worst == null) {
-      LOG.warn("The store in {} takes writes again", folder);
+      LOG.warn("The store in {} is well again", folder);
     } else if (before == null || before.state() != worst.state()) {
       LOG.error("{}: {}", worst.state().code(), worst.getMessage());
     }

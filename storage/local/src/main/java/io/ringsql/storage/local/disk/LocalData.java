@@ -198,7 +198,12 @@ public class LocalData implements AutoCloseable {
     if (maxRows < 1) {
       throw SqlState.INVALID_ARGUMENT.error("A batch must have room for a row");
     }
-    return database.use(db -> BatchReader.read(db, deletions, scan, position, maxRows));
+    try {
+      return database.use(db -> BatchReader.read(db, deletions, scan, position, maxRows));
+    } catch (RingSqlException e) {
+      database.health().noteFailedRead(e);
+      throw e;
+    }
   }
 
   /** Reads a whole scan without blocking, if it is of one small row that needs no disk. */

@@ -70,6 +70,20 @@ final class SickDiskTest {
   }
 
   @Test
+  void readThatTheSystemFailsIsTold() throws IOException {
+    try (LocalData data = Tables.open(folder)) {
+      await(data.apply(rows(1, 1 << 20)));
+    }
+    try (LocalData data = Tables.open(folder)) {
+      // A blob file is opened when it is first read.
+      Files.delete(RocksFiles.BLOB.in(folder).firstEntry().getValue());
+
+      assertFails(SqlState.IO_ERROR, () -> stored(data));
+      assertThat(stateOf(data)).isEqualTo(SqlState.IO_ERROR);
+    }
+  }
+
+  @Test
   void badBlockThatOnlyACompactionMeetsIsTold() throws Exception {
     try (Database database = new Database(DataFolder.claim(folder, FolderKind.NODE))) {
       allowCompactions(database, false);
