@@ -13,7 +13,6 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,12 +47,11 @@ public final class Backup {
   }
 
   /** Returns once the backup is whole and synced. A failure removes what was written. */
-  public Manifest take(Origin origin, Clock clock, RandomGenerator random)
-      throws InterruptedException {
+  public Manifest take(Origin origin, RandomGenerator random) throws InterruptedException {
     try {
       folder.start();
       try {
-        Manifest manifest = save(origin, random.nextLong(), clock.instant());
+        Manifest manifest = save(origin, random.nextLong());
         folder.finish(manifest);
         return manifest;
       } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
@@ -65,9 +63,9 @@ public final class Backup {
     }
   }
 
-  private Manifest save(Origin origin, long id, Instant began)
-      throws IOException, InterruptedException {
+  private Manifest save(Origin origin, long id) throws IOException, InterruptedException {
     try (Store store = origin.open(folder.scratch())) {
+      Instant began = store.clock().now();
       Schema schema = store.refreshSchema(options.timeout());
       UnfinishedMark.checkNone(schema, any -> true);
       List<Share> shares = new ArrayList<>();

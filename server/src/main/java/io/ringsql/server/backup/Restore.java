@@ -14,7 +14,6 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,7 +28,7 @@ public final class Restore {
   private final Path path;
   private final BackupFolder folder;
   private final RequestOptions options;
-  private final Clock clock;
+
   private final Consumer<String> report;
 
   /**
@@ -40,11 +39,11 @@ public final class Restore {
   public record Outcome(Manifest manifest, long expiredRows) {}
 
   /** Makes a restore that writes with {@code options}, and tells {@code report} how far it is. */
-  public Restore(Path path, RequestOptions options, Clock clock, Consumer<String> report) {
+  public Restore(Path path, RequestOptions options, Consumer<String> report) {
     this.path = path;
     this.folder = new BackupFolder(path);
     this.options = options.forRestoring();
-    this.clock = clock;
+
     this.report = report;
   }
 
@@ -73,10 +72,11 @@ public final class Restore {
     target.claim();
     try {
       Schema schema = target.create();
+      long latest = latestTimestamp(store, manifest);
       new Stage("Wrote", report)
           .run(
               manifest.parts(),
-              (part, progress) -> load(store, tableOf(part, schema), part, progress));
+              (part, progress) -> load(store, tableOf(part, schema), part, latest, progress));
       List<Long> expired =
           new Stage("Counted", report)
               .run(
@@ -90,7 +90,23 @@ public final class Restore {
     }
   }
 
-  private Manifest.Part load(Store store, Table table, Manifest.Part part, Progress progress)
+  /**
+   * A store whose clock was once ahead has stamped cells in this store's future. They would be
+   * refused, or hide later writes. No tombstone comes with them, so lowering them changes no row.
+   */
+  private long latestTimestamp(Store store, Manifest manifest) {
+    if (!manifest.began().isAfter(store.clock().now())) {
+      return Long.MAX_VALUE;
+    }
+    report.accept(
+        "The backup's clock, "
+            + manifest.began()
+            + ", is ahead of this store's. Later write timestamps are lowered to now");
+    return store.clock().next();
+  }
+
+  private Manifest.Part load(
+      Store store, Table table, Manifest.Part part, long latest, Progress progress)
       throws IOException {
     CellWriter writer = new CellWriter(store, options);
     folder
@@ -99,7 +115,7 @@ public final class Restore {
             part,
             table,
             row -> {
-              writer.write(row);
+              writer.write(Puts.noLaterThan(row, latest));
               progress.add(1);
             });
     writer.flush();
@@ -110,7 +126,8 @@ public final class Restore {
   private long checkCount(Store store, Table table, Manifest.Part part, Progress progress)
       throws IOException {
     long found = CellReader.count(store, table, part.range(), options, progress);
-    if (found > part.rows() || (found < part.rows() && found < lastingRows(part))) {
+    if (found > part.rows()
+        || (found < part.rows() && found < lastingRows(part, store.clock().now()))) {
       throw SqlState.WRONG_STATE.error(
           "%s has %s in a token range where the backup has %,d. If something else wrote to it, stop that and drop the table first",
           table.qualifiedName(), Console.rows(found), part.rows());
@@ -119,8 +136,7 @@ public final class Restore {
   }
 
   /** Counts the rows of a part that cannot have expired yet. */
-  private long lastingRows(Manifest.Part part) throws IOException {
-    Instant now = clock.instant();
+  private long lastingRows(Manifest.Part part, Instant now) throws IOException {
     AtomicLong lasting = new AtomicLong();
     folder
         .part(part.number())

@@ -5,6 +5,7 @@ import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,23 @@ public final class Puts {
         put.timestamp(),
         put.ttl(),
         put.expiresAt() / 1000 * 1000);
+  }
+
+  /** Returns a row whose write timestamps are at most {@code latest}. */
+  public static Mutation noLaterThan(Mutation row, long latest) {
+    List<Change> puts = new ArrayList<>(row.changes().size());
+    for (Change.Put put : of(row)) {
+      puts.add(
+          new Change.Put(
+              put.clustering(),
+              put.columns(),
+              put.values(),
+              put.marksRow(),
+              Math.min(put.timestamp(), latest),
+              put.ttl(),
+              put.expiresAt()));
+    }
+    return new Mutation(row.table(), row.key(), puts);
   }
 
   /** Returns a put for each cell. */

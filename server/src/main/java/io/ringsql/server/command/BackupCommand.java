@@ -6,7 +6,6 @@ import io.ringsql.server.output.Console;
 import io.ringsql.storage.RequestOptions;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Clock;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -33,7 +32,6 @@ final class BackupCommand extends Subcommand {
         new Backup(folder, options, console::remark)
             .take(
                 scratch -> store.target().openToRead(scratch, options.timeout()),
-                Clock.systemUTC(),
                 new SecureRandom());
     console
         .out()

@@ -6,7 +6,6 @@ import io.ringsql.server.output.Console;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.error.SqlState;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -35,7 +34,7 @@ final class RestoreCommand extends Subcommand {
     }
     RequestOptions options = store.options();
     Restore.Outcome outcome =
-        new Restore(folder, options, Clock.systemUTC(), console::remark)
+        new Restore(folder, options, console::remark)
             .into(() -> store.target().open(options.timeout()));
     Manifest manifest = outcome.manifest();
     console

@@ -25,6 +25,7 @@ import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -73,7 +74,7 @@ final class RestoreTest {
     backUp("backup");
 
     Instant restoredAt = START.plusMillis(2500);
-    Restore.Outcome outcome = restore("backup", restoredAt).into(() -> open("target", restoredAt));
+    Restore.Outcome outcome = restore("backup").into(() -> open("target", restoredAt));
 
     assertThat(outcome.expiredRows()).isOne();
     for (int millis : new int[] {2500, 9999, 10_000, 19_999, 20_000}) {
@@ -103,7 +104,7 @@ final class RestoreTest {
       source.write(new Mutation(wide, Sandbox.key(wide, 1), List.of(put)));
     }
     backUp("backup");
-    restore("backup", START).into(this::target);
+    restore("backup").into(this::target);
 
     try (Store target = target()) {
       assertThat(new Sandbox(target).readAll(target.schema().table(source.keyspace(), "wide")))
@@ -127,15 +128,15 @@ final class RestoreTest {
           }
         };
 
-    assertFails(SqlState.UNAVAILABLE, () -> restore("backup", START).into(() -> failing))
+    assertFails(SqlState.UNAVAILABLE, () -> restore("backup").into(() -> failing))
         .hasMessageContaining("can be run again");
     assertThat(cells("target", START)).hasSizeBetween(1, 99);
-    assertFails(SqlState.WRONG_STATE, () -> restore("other", START).into(this::target))
+    assertFails(SqlState.WRONG_STATE, () -> restore("other").into(this::target))
         .hasMessageContaining("another backup");
     assertFails(SqlState.WRONG_STATE, () -> backUp("partial", target()))
         .hasMessageContaining("unfinished");
 
-    restore("backup", START).into(this::target);
+    restore("backup").into(this::target);
     assertThat(cells("target", START)).isEqualTo(cells("source", START));
     try (Store target = target()) {
       assertThat(target.schema().keyspaces()).containsOnlyKeys("public", source.keyspace());
@@ -154,7 +155,7 @@ final class RestoreTest {
           }
         };
 
-    assertFails(SqlState.WRONG_STATE, () -> restore("backup", START).into(() -> forgetful))
+    assertFails(SqlState.WRONG_STATE, () -> restore("backup").into(() -> forgetful))
         .hasMessageContaining("events has 0 rows");
   }
 
@@ -165,7 +166,7 @@ final class RestoreTest {
       target.changeSchema(
           new SchemaChange.CreateKeyspace(source.keyspace(), new Replication.Simple(1), false),
           Sandbox.TIMEOUT);
-      restore("backup", START).into(this::target);
+      restore("backup").into(this::target);
       assertThat(target.schema().keyspace(source.keyspace()).replication().factor()).isEqualTo(2);
     }
   }
@@ -190,6 +191,24 @@ final class RestoreTest {
     assertThat(folder.resolve("backup")).doesNotExist();
   }
 
+  @Test
+  void rowsOfAStoreWhoseClockWasAheadCanBeRestoredAndOverwritten() throws Exception {
+    source.store().close();
+    try (Store ahead = open("source", START.plus(Duration.ofDays(365)))) {
+      ahead.write(List.of(insert(events, ahead.clock().next(), "k", 1, "old", 1)), QUORUM).join();
+    }
+    backUp("backup");
+    restore("backup").into(this::target);
+
+    try (Store store = target()) {
+      Table table = store.schema().table(source.keyspace(), "events");
+      store.write(List.of(insert(table, store.clock().next(), "k", 1, "new")), QUORUM).join();
+      try (Pages pages = store.read(Sandbox.partition(table, "k"), QUORUM)) {
+        assertThat(pages.next().rows()).containsExactly(new Object[] {"k", 1, "new", 1});
+      }
+    }
+  }
+
   private void writeRows() {
     source.write(
         IntStream.range(0, 100).mapToObj(i -> insert(events, i, "k" + i, i, "a", i)).toList());
@@ -208,12 +227,11 @@ final class RestoreTest {
   }
 
   private void backUp(String name, Store store) throws InterruptedException {
-    new Backup(folder.resolve(name), QUORUM, line -> {})
-        .take(scratch -> store, Clock.systemUTC(), random);
+    new Backup(folder.resolve(name), QUORUM, line -> {}).take(scratch -> store, random);
   }
 
-  private Restore restore(String name, Instant now) {
-    return new Restore(folder.resolve(name), QUORUM, Clock.fixed(now, ZoneOffset.UTC), line -> {});
+  private Restore restore(String name) {
+    return new Restore(folder.resolve(name), QUORUM, line -> {});
   }
 
   private Set<List<Object>> cells(String name, Instant now) {
