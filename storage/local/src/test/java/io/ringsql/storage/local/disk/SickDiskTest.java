@@ -71,12 +71,15 @@ final class SickDiskTest {
 
   @Test
   void readThatTheSystemFailsIsTold() throws IOException {
+    for (int count = 1; count <= 2; count++) {
     try (LocalData data = Tables.open(folder)) {
-      await(data.apply(rows(1, 1 << 20)));
-    }
+      await(data.apply(rows(count, 1 << 20)));
+    }}
     try (LocalData data = Tables.open(folder)) {
-      // A blob file is opened when it is first read.
-      Files.delete(RocksFiles.BLOB.in(folder).firstEntry().getValue());
+      // A blob file is opened when it is first read, and opening reads only the first row.
+for (Path blobs : RocksFiles.BLOB.in(folder).values()) {
+      Files.delete(blobs);
+}
 
       assertFails(SqlState.IO_ERROR, () -> stored(data));
       assertThat(stateOf(data)).isEqualTo(SqlState.IO_ERROR);
