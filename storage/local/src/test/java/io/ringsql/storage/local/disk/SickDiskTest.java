@@ -72,14 +72,15 @@ final class SickDiskTest {
   @Test
   void readThatTheSystemFailsIsTold() throws IOException {
     for (int count = 1; count <= 2; count++) {
-    try (LocalData data = Tables.open(folder)) {
-      await(data.apply(rows(count, 1 << 20)));
-    }}
+      try (LocalData data = Tables.open(folder)) {
+        await(data.apply(rows(count, 1 << 20)));
+      }
+    }
     try (LocalData data = Tables.open(folder)) {
       // A blob file is opened when it is first read, and opening reads only the first row.
-for (Path blobs : RocksFiles.BLOB.in(folder).values()) {
-      Files.delete(blobs);
-}
+      for (Path blobs : RocksFiles.BLOB.in(folder).values()) {
+        Files.delete(blobs);
+      }
 
       assertFails(SqlState.IO_ERROR, () -> stored(data));
       assertThat(stateOf(data)).isEqualTo(SqlState.IO_ERROR);

@@ -52,17 +52,14 @@ final class RaftFolder {
     this.snapshots = group.resolve("sm");
   }
 
-  /** Fails unless the log holds all that was committed, and otherwise returns its last index. */
+  /**
+   * Fails, with no change, unless the log holds all that was committed. Otherwise it removes what
+   * would mislead Ratis, and returns the last index.
+   */
   long checkLog(RaftCheckpoint.State committed) throws IOException {
     Optional<Path> snapshot = lastSnapshot();
     if (snapshot.isPresent()) {
-      // Ratis passes over a snapshot whose digest it cannot read, and then waits for ever for the
-      // log before it.
-      File file = snapshot.get().toFile();
-      MD5Hash digest = MD5FileUtil.readStoredMd5ForFile(file);
-      if (digest != null && !digest.equals(MD5FileUtil.computeMd5ForFile(file))) {
-        throw new IOException(file.getName() + " is damaged");
-      }
+      checkDigest(snapshot.get().toFile());
     }
     long covered = snapshot.map(RaftFolder::indexOf).orElse(-1L);
     List<LogSegmentPath> segments = segments();
@@ -82,7 +79,31 @@ final class RaftFolder {
         Files.delete(segment.getPath());
       }
     }
+    if (snapshot.isPresent()) {
+      keepOnly(snapshot.get());
+    }
     return last;
+  }
+
+  private static void checkDigest(File snapshot) throws IOException {
+    MD5Hash digest = MD5FileUtil.readStoredMd5ForFile(snapshot);
+    if (digest != null && !digest.equals(MD5FileUtil.computeMd5ForFile(snapshot))) {
+      throw new IOException(snapshot.getName() + " is damaged");
+    }
+  }
+
+  /**
+   * Removes the snapshots that the last one replaces. Ratis would take an earlier one if the last
+   * has no digest, and none if any digest cannot be read, and then wait for ever for the log
+   * before.
+   */
+  private void keepOnly(Path last) throws IOException {
+    for (Path file : list(snapshots)) {
+      if (indexOf(file) >= 0 && !file.equals(last)) {
+        Files.delete(file);
+        Files.deleteIfExists(MD5FileUtil.getDigestFileForFile(file.toFile()).toPath());
+      }
+    }
   }
 
   /**
