@@ -44,6 +44,7 @@ final class SchemaCheck {
     }
     if (to.isCassandra()) {
       found.addAll(CassandraLimits.obstacles(keyspace));
+      found.addAll(to.store().unsupportedIn(keyspace));
     }
     if (existing != null) {
       for (Index index : keyspace.indexes().values()) {

@@ -7,6 +7,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
@@ -66,6 +67,11 @@ public interface Store extends AutoCloseable {
 
   /** Returns the names of a table's indexes that the schema leaves out, as no read can use them. */
   default List<String> unlistedIndexes(Table table) {
+    return List.of();
+  }
+
+  /** Returns a reason for each part of a keyspace that this store's release cannot create. */
+  default List<String> unsupportedIn(Keyspace keyspace) {
     return List.of();
   }
 

@@ -163,6 +163,25 @@ final class StoredOddlyTest {
   }
 
   @Test
+  void aCopyOfWhatNeedsCassandra5CreatesNothingBeforeIt(@TempDir Path folder) throws SQLException {
+    Assumptions.assumeTrue(TestCassandra.isBefore5());
+    String source = "jdbc:ringsql:embedded:" + folder;
+    String keyspace = clients.keyspace() + "_c";
+    try (Connection connection = DriverManager.getConnection(source)) {
+      Jdbc.run(connection, "CREATE KEYSPACE " + keyspace);
+      Jdbc.run(
+          connection,
+          "CREATE TABLE " + keyspace + ".t (k INT PRIMARY KEY, n INT, v VECTOR<FLOAT, 2>)");
+      Jdbc.run(connection, "CREATE INDEX by_n ON " + keyspace + ".t (n)");
+    }
+
+    assertThat(Jdbc.command(1, "copy", source, TwoClients.url(TestCassandra.shared()), keyspace))
+        .contains("Nothing was copied", "Index by_n", "VECTOR", "Cassandra 5.0");
+    assertThat(clients.cqlJson("keyspace_name FROM system_schema.keyspaces"))
+        .noneMatch(name -> name.contains(keyspace) || name.contains("unfinished"));
+  }
+
+  @Test
   void noUpdateMakesAnElementLastLonger() throws SQLException {
     clients.cql("CREATE TABLE fading (k int PRIMARY KEY, tags set<int>, n int)");
     clients.cql("INSERT INTO fading (k, tags, n) VALUES (1, {1}, 0)");

@@ -24,6 +24,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
@@ -105,6 +106,11 @@ final class CassandraStore implements Store {
   @Override
   public List<String> unlistedIndexes(Table table) {
     return catalog.unlistedIndexes(table);
+  }
+
+  @Override
+  public List<String> unsupportedIn(Keyspace keyspace) {
+    return schemaChanger.unsupportedIn(keyspace);
   }
 
   @Override

@@ -144,11 +144,35 @@ public final class SchemaChanger {
     }
   }
 
+  /** Returns a reason for each column and each missing index that needs a later release. */
+  public List<String> unsupportedIn(Keyspace keyspace) {
+    List<String> reasons = new ArrayList<>();
+    for (Table table : keyspace.tables().values()) {
+      if (table.columns().stream().anyMatch(column -> hasVector(column.type()))
+          && !Feature.VECTORS.isIn(session)) {
+        reasons.add("Table " + table.name() + ": " + Feature.VECTORS.missing().getMessage());
+      }
+    }
+    Keyspace existing = catalog.schema().keyspaces().get(keyspace.name());
+    Feature indexes = Feature.STORAGE_ATTACHED_INDEXES;
+    for (Index index : keyspace.indexes().values()) {
+      if ((existing == null || !existing.indexes().containsKey(index.name()))
+          && !indexes.isIn(session)) {
+        reasons.add("Index " + index.name() + ": " + indexes.missing().getMessage());
+      }
+    }
+    return reasons;
+  }
+
   private void checkSupported(DataType type) {
-    if (type instanceof SequenceType.VectorOf) {
+    if (hasVector(type)) {
       Feature.VECTORS.checkIn(session);
     }
-    type.parts().forEach(this::checkSupported);
+  }
+
+  private static boolean hasVector(DataType type) {
+    return type instanceof SequenceType.VectorOf
+        || type.parts().stream().anyMatch(SchemaChanger::hasVector);
   }
 
   private static boolean changesNothing(SchemaChange change, Schema schema) {
