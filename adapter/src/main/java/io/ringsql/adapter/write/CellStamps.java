@@ -92,6 +92,19 @@ final class CellStamps {
     return last;
   }
 
+  /** Says whether any of the row's own cells has a value. */
+  boolean hasCells(@Nullable Object[] found) {
+    return latest(found, 1, firstStatic) != NONE;
+  }
+
+  /** Returns the row with a marker that expires at {@code end}, and is older than any write. */
+  @Nullable Object[] withMarker(@Nullable Object[] found, long end) {
+    @Nullable Object[] marked = found.clone();
+    marked[firstField] = NONE + 1;
+    marked[firstField + columns.size()] = end;
+    return marked;
+  }
+
   private long latest(@Nullable Object[] found, int from, int to) {
     long latest = NONE;
     for (int cell = from; cell < to; cell++) {

@@ -33,6 +33,7 @@ final class ChangePlanner {
   private final SqlStatement.RowChange change;
   private final Table table;
   private @Nullable SqlNode where;
+  private boolean asksCollectionTime;
 
   ChangePlanner(QueryPlanner queries, SqlStatement.RowChange change, Table table) {
     this.queries = queries;
@@ -63,7 +64,7 @@ final class ChangePlanner {
     fields.addAll(names(compared));
     UpdateRows.Assignments set =
         new UpdateRows.Assignments(cells, stamps, staticsVaryByRow(assignments));
-    UpdateRows edit = new UpdateRows(layout, change.using(), set, plan(fields), conditional);
+    UpdateRows edit = new UpdateRows(layout, change.using(), set, finder(fields), conditional);
     if (!conditional) {
       return edit;
     }
@@ -85,7 +86,7 @@ final class ChangePlanner {
     CellStamps stamps = new CellStamps(table, /* withExpiry= */ false);
     List<SqlNode> fields = keyAnd(stamps.fields(true));
     fields.addAll(names(compared));
-    QueryPlan allRows = plan(fields);
+    RowEdit.Finder allRows = finder(fields);
     if (!conditional) {
       QueryPlan oneRow = layout.hasStatics() ? planOneRow(fields) : null;
       return new DeleteRows(layout, change.using(), stamps, allRows, oneRow, false);
@@ -136,6 +137,7 @@ final class ChangePlanner {
       throw SqlState.INVALID_STATEMENT.error(
           "UPDATE changes each row alone, so SET takes a window function only in a subquery");
     }
+    asksCollectionTime = StoredValueUse.asksCollectionTime(query, table);
     return StoredValueUse.in(query, table).stream()
         .filter(column -> !column.isKey())
         .sorted(Comparator.comparing(RowLayout::isStatic))
@@ -168,6 +170,10 @@ final class ChangePlanner {
         && StoredValueUse.in(queries.analyze(select(values, from(), null)).root().rel, table)
             .stream()
             .anyMatch(c -> !RowLayout.isStatic(c) && !table.partitionKey().contains(c));
+  }
+
+  private RowEdit.Finder finder(List<SqlNode> fields) {
+    return new RowEdit.Finder(plan(fields), asksCollectionTime);
   }
 
   private QueryPlan plan(List<SqlNode> fields) {

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * holds all the rows that its query can read, until it is closed.
  */
 final class ChangeRun implements AutoCloseable {
+  private final RowEdit edit;
+  private final Invocation invocation;
   private final QueryPlan query;
   private final QueryRun run;
   private final Store store;
@@ -41,6 +43,8 @@ final class ChangeRun implements AutoCloseable {
 
   /** One that {@code overwrites} sets only given values, and lets no row end sooner or later. */
   ChangeRun(RowEdit edit, boolean overwrites, Invocation invocation) {
+    this.edit = edit;
+    this.invocation = invocation;
     this.query = edit.query;
     this.run = new QueryRun(query, invocation.forAllRows(), true);
     this.store = invocation.store();
@@ -53,7 +57,7 @@ final class ChangeRun implements AutoCloseable {
   }
 
   Cursor open() {
-    return run.open();
+    return edit.open(run, invocation);
   }
 
   /** Returns null unless the statement means every row of some slices. */

@@ -71,10 +71,16 @@ final class CompareAndSet {
     for (RowId written : ConditionalWrite.rowsOf(mutation, row.clustering())) {
       after = clock.floor(written, now, after);
     }
-    return invocation
-        .store()
-        .compareAndSet(
-            new ConditionalWrite(mutation, row.clustering(), expected, after),
-            invocation.options());
+    ConditionalWrite write = new ConditionalWrite(mutation, row.clustering(), expected, after);
+    if (expected != null || invocation.store().showsMarkers()) {
+      return invocation.store().compareAndSet(write, invocation.options());
+    }
+    // The store stamps this insert, at any time until it answers.
+    RecentInserts.add(row, System.nanoTime() + invocation.settings().timeout().toNanos());
+    try {
+      return invocation.store().compareAndSet(write, invocation.options());
+    } finally {
+      RecentInserts.add(row, System.nanoTime());
+    }
   }
 }

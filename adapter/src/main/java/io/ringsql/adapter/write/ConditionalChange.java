@@ -82,7 +82,7 @@ final class ConditionalChange extends WriteCommand {
     UnaryOperator<@Nullable Object[]> editor = edit.editor(invocation);
     int compared = rereads.compared().size();
     return RowStream.converted(
-        new QueryRun(query, invocation, true).open(),
+        edit.open(new QueryRun(query, invocation, true), invocation),
         row -> {
           @Nullable Object[] proposal = Arrays.copyOf(editor.apply(row), proposalTypes.size());
           System.arraycopy(row, row.length - compared, proposal, editWidth, compared);
@@ -167,9 +167,14 @@ final class ConditionalChange extends WriteCommand {
         expected.put(rereads.compared().get(i), proposal[editWidth + i]);
       }
       RowId row = layout.rowId(proposal);
-      if (!changes.isEmpty() && !writer.attempt(row, changes, expected, seen)) {
-        return false;
-      } else if (statics != null) {
+      try (ReadBack readBack = edit.readBack(invocation)) {
+        readBack.add(proposal);
+        if (!changes.isEmpty() && !writer.attempt(row, changes, expected, seen)) {
+          return false;
+        }
+        readBack.check();
+      }
+      if (statics != null) {
         changed.add(row.partition(), comparedStatics(proposal));
       } else if (edit.uncoversStatics(proposal)) {
         uncovered.add(row.partition());

@@ -47,10 +47,10 @@ final class DeleteRows extends RowEdit {
       RowLayout layout,
       Using using,
       CellStamps stamps,
-      QueryPlan query,
+      Finder finder,
       @Nullable QueryPlan oneRow,
       boolean spooled) {
-    super("Delete from", layout, using, query, spooled);
+    super("Delete from", layout, using, finder, spooled);
     this.stamps = stamps;
     this.oneRow = oneRow;
     this.statics = layout.table().columns().stream().filter(RowLayout::isStatic).toList();
@@ -64,10 +64,14 @@ final class DeleteRows extends RowEdit {
 
   @Override
   public Result execute(Invocation invocation) {
-    try (ChangeRun run = new ChangeRun(this, false, invocation)) {
+    try (ReadBack readBack = readBack(invocation);
+        ChangeRun run = new ChangeRun(this, false, invocation)) {
       List<Source.Partition> whole = run.wholeSlices();
       long count =
-          whole != null ? deleteSlices(run, whole, invocation) : deleteEach(run, invocation);
+          whole != null
+              ? deleteSlices(run, whole, readBack, invocation)
+              : deleteEach(run, readBack, invocation);
+      readBack.check(whole);
       return new Result.Count(count, invocation.warnings());
     }
   }
@@ -82,6 +86,11 @@ final class DeleteRows extends RowEdit {
     edit[keyWidth] = stamps.latestOfRow(found);
     edit[keyWidth + 1] = stamps.latestOfStatics(found);
     return edit;
+  }
+
+  @Override
+  ReadBack readBack(Invocation invocation) {
+    return new DeleteReadBack(this, invocation);
   }
 
   @Override
@@ -129,12 +138,13 @@ final class DeleteRows extends RowEdit {
     return new RowPatch(cells, List.of(change), longAt(edit, keyWidth + 1));
   }
 
-  private long deleteEach(ChangeRun run, Invocation invocation) {
+  private long deleteEach(ChangeRun run, ReadBack readBack, Invocation invocation) {
     try (SeenPartitions uncovered = new SeenPartitions(invocation)) {
       long count =
           writeEach(
               run,
               edit -> {
+                readBack.add(edit);
                 if (uncoversStatics(edit)) {
                   uncovered.add(layout.partitionKey(edit));
                 }
@@ -144,16 +154,24 @@ final class DeleteRows extends RowEdit {
       new WritePipeline(table(), invocation)
           .writeAfter(
               count,
-              () -> keys.hasNext() ? run.stamped(leftStatics(keys.next(), invocation)) : null);
+              () ->
+                  keys.hasNext()
+                      ? run.stamped(leftStatics(keys.next(), readBack, invocation))
+                      : null);
       return count;
     }
   }
 
-  private @Nullable RowPatch leftStatics(PartitionKey key, Invocation invocation) {
+  private @Nullable RowPatch leftStatics(
+      PartitionKey key, ReadBack readBack, Invocation invocation) {
     Invocation withKey = invocation.followedBy(keyOfStaticRow(key));
     try (Cursor rows = new QueryRun(requireNonNull(oneRow), withKey, true).open()) {
       @Nullable Object[] found = rows.next();
-      return found == null ? null : staticPatch(edit(found), invocation);
+      RowPatch patch = found == null ? null : staticPatch(edit(found), invocation);
+      if (patch != null) {
+        readBack.add(keyOfStaticRow(key));
+      }
+      return patch;
     }
   }
 
@@ -162,7 +180,7 @@ final class DeleteRows extends RowEdit {
    * other rows, so a row that is ahead gets one of its own.
    */
   private long deleteSlices(
-      ChangeRun run, List<Source.Partition> partitions, Invocation invocation) {
+      ChangeRun run, List<Source.Partition> partitions, ReadBack readBack, Invocation invocation) {
     Set<PartitionKey> withStatics = new HashSet<>();
     List<RowWrite> tombstones = new ArrayList<>();
     for (Source.Partition partition : partitions) {
@@ -178,8 +196,10 @@ final class DeleteRows extends RowEdit {
     try (Cursor edits = RowStream.converted(run.open(), this::edit)) {
       for (@Nullable Object[] edit = edits.next(); edit != null; edit = edits.next()) {
         count++;
+        readBack.add(edit);
         addIfAhead(rowPatch(edit, invocation), run, pipeline);
         if (!withStatics.isEmpty() && withStatics.remove(layout.partitionKey(edit))) {
+          readBack.add(keyOfStaticRow(layout.partitionKey(edit)));
           addIfAhead(clearingOfStatics(edit), run, pipeline);
         }
       }

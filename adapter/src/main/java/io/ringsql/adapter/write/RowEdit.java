@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.statement.Using;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.type.DataType;
 import java.util.Arrays;
@@ -24,15 +26,38 @@ abstract class RowEdit extends WriteCommand {
   /** Whether every edit is worked out before any is written. */
   private final boolean spooled;
 
-  RowEdit(String verb, RowLayout layout, Using using, QueryPlan query, boolean spooled) {
-    super(verb, layout, using, query);
-    this.query = query;
+  private final boolean asksCollectionTime;
+
+  /**
+   * The query that finds the rows.
+   *
+   * @param asksCollectionTime whether the statement itself uses the WRITETIME of a collection
+   */
+  record Finder(QueryPlan query, boolean asksCollectionTime) {}
+
+  RowEdit(String verb, RowLayout layout, Using using, Finder finder, boolean spooled) {
+    super(verb, layout, using, finder.query());
+    this.query = finder.query();
+    this.asksCollectionTime = finder.asksCollectionTime();
     // A subquery of the table must not see the statement's own writes.
     this.spooled = spooled || query.readsOf(layout.table()) > 1;
   }
 
   /** Returns what turns a row of the query into an edit: its primary key, and what to write. */
   abstract UnaryOperator<@Nullable Object[]> editor(Invocation invocation);
+
+  /** Opens a query of this statement's rows, with all that the {@link #editor} needs of each. */
+  Cursor open(QueryRun run, Invocation invocation) {
+    // The store would answer with the stand-in that it gives for the statement's timestamps.
+    if (asksCollectionTime && !invocation.store().showsCollectionTimes()) {
+      throw SqlState.UNSUPPORTED.error(
+          "The write time of a collection or user type that is not frozen needs Cassandra 5.0 on every node");
+    }
+    return run.open();
+  }
+
+  /** Returns what checks that the edits took effect, where the store leaves a doubt. */
+  abstract ReadBack readBack(Invocation invocation);
 
   /** Returns the types of an edit's fields. */
   abstract List<DataType> editTypes();

@@ -22,10 +22,12 @@ final class Spool implements Cursor {
 
   private final FileBackedOutputStream bytes = new FileBackedOutputStream(BYTES_IN_MEMORY);
   private final List<DataType> types;
+  private final DataOutputStream output = new DataOutputStream(new BufferedOutputStream(bytes));
   private @Nullable DataInputStream input;
   private long remaining;
 
-  private Spool(List<DataType> types) {
+  /** Makes an empty spool, to which all rows are added before the first is read. */
+  Spool(List<DataType> types) {
     this.types = types;
   }
 
@@ -33,40 +35,42 @@ final class Spool implements Cursor {
   static Cursor of(Cursor rows, List<DataType> types) {
     Spool spool = new Spool(types);
     try (rows) {
-      spool.fill(rows);
+      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        spool.add(row);
+      }
       return spool;
-    } catch (IOException e) {
-      spool.close();
-      throw failed(e);
     } catch (RuntimeException e) {
       spool.close();
       throw e;
     }
   }
 
-  private void fill(Cursor rows) throws IOException {
-    try (DataOutputStream output = new DataOutputStream(new BufferedOutputStream(bytes))) {
-      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-        for (int i = 0; i < row.length; i++) {
-          Object value = row[i];
-          byte[] encoded = value == null ? new byte[0] : types.get(i).encode(value);
-          output.writeInt(value == null ? NULL_LENGTH : encoded.length);
-          output.write(encoded);
-        }
-        remaining++;
+  void add(@Nullable Object[] row) {
+    try {
+      for (int i = 0; i < row.length; i++) {
+        Object value = row[i];
+        byte[] encoded = value == null ? new byte[0] : types.get(i).encode(value);
+        output.writeInt(value == null ? NULL_LENGTH : encoded.length);
+        output.write(encoded);
       }
+      remaining++;
+    } catch (IOException e) {
+      throw failed(e);
     }
-    input = new DataInputStream(bytes.asByteSource().openBufferedStream());
   }
 
   @Override
   public @Nullable Object @Nullable [] next() {
-    if (input == null || remaining == 0) {
+    if (remaining == 0) {
       return null;
     }
     remaining--;
     @Nullable Object[] row = new Object[types.size()];
     try {
+      if (input == null) {
+        output.close();
+        input = new DataInputStream(bytes.asByteSource().openBufferedStream());
+      }
       for (int i = 0; i < row.length; i++) {
         int length = input.readInt();
         row[i] =
@@ -82,6 +86,7 @@ final class Spool implements Cursor {
   public void close() {
     try (DataInputStream open = input) {
       input = null;
+      remaining = 0;
       bytes.reset();
     } catch (IOException e) {
       throw failed(e);

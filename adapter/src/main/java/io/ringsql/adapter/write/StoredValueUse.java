@@ -1,5 +1,6 @@
 package io.ringsql.adapter.write;
 
+import io.ringsql.adapter.expression.CellFunction;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -39,5 +41,24 @@ final class StoredValueUse {
           });
     }
     return used.build().asList().stream().map(table.columns()::get).toList();
+  }
+
+  /** Says whether such a query uses the WRITETIME of one of the table's values in several cells. */
+  static boolean asksCollectionTime(RelNode query, Table table) {
+    ImmutableBitSet.Builder asked = ImmutableBitSet.builder();
+    for (RelNode node = query; !node.getInputs().isEmpty(); node = node.getInput(0)) {
+      node.accept(
+          new RexShuttle() {
+            @Override
+            public RexNode visitCall(RexCall call) {
+              if (call.getOperator().equals(CellFunction.WRITETIME)) {
+                asked.addAll(RelOptUtil.InputFinder.bits(call));
+              }
+              return super.visitCall(call);
+            }
+          });
+    }
+    return asked.build().asList().stream()
+        .anyMatch(i -> table.columns().get(i).type().isMultiCell());
   }
 }

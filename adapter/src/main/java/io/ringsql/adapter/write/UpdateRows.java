@@ -1,13 +1,14 @@
 package io.ringsql.adapter.write;
 
 import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.statement.Using;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
@@ -58,8 +59,8 @@ final class UpdateRows extends RowEdit {
    */
   record Assignments(Cells cells, CellStamps stamps, boolean staticsVaryByRow) {}
 
-  UpdateRows(RowLayout layout, Using using, Assignments set, QueryPlan query, boolean spooled) {
-    super("Update", layout, using, query, spooled || set.staticsVaryByRow());
+  UpdateRows(RowLayout layout, Using using, Assignments set, Finder finder, boolean spooled) {
+    super("Update", layout, using, finder, spooled || set.staticsVaryByRow());
     this.cells = set.cells();
     this.stamps = set.stamps();
     this.staticsVaryByRow = set.staticsVaryByRow();
@@ -83,9 +84,44 @@ final class UpdateRows extends RowEdit {
   @Override
   public Result execute(Invocation invocation) {
     boolean overwrites = !isSpooled() && !hasUsing && setsOnlyGivenScalars(invocation);
-    try (ChangeRun run = new ChangeRun(this, overwrites, invocation)) {
-      return new Result.Count(writeEach(run, edit -> {}, invocation), invocation.warnings());
+    try (ChangeRun run = new ChangeRun(this, overwrites, invocation);
+        ReadBack readBack = readBack(invocation)) {
+      long count = writeEach(run, readBack::add, invocation);
+      readBack.check();
+      return new Result.Count(count, invocation.warnings());
     }
+  }
+
+  @Override
+  Cursor open(QueryRun run, Invocation invocation) {
+    boolean hasEnds = invocation.store().showsMarkers() || stamp.ttl(invocation).isPresent();
+    Cursor found = super.open(run, invocation);
+    return hasEnds
+        ? found
+        : new MarkedRows(found, layout, stamps, row -> needsEnd(row, invocation), invocation);
+  }
+
+  /** Says whether a NULL gets a value, in a row whose cells do not show how long it lasts. */
+  private boolean needsEnd(@Nullable Object[] found, Invocation invocation) {
+    for (int i : own) {
+      if (stamps.writeTime(found, stampCells[i]) == CellStamps.NONE
+          && cells.value(i, invocation.arguments(), found) != null) {
+        long end = stamps.expiryOfRow(found);
+        return !stamps.hasCells(found)
+            || (end != CellStamps.ENDLESS && end != Selector.UNKNOWN_EXPIRY);
+      }
+    }
+    return false;
+  }
+
+  @Override
+  ReadBack readBack(Invocation invocation) {
+    return new CollectionReadBack(this, invocation);
+  }
+
+  /** Says whether an assigned column had a value before an edit. */
+  boolean hadValue(@Nullable Object[] edit, Column column) {
+    return edit[writeTimes + layout.regularColumns().indexOf(column)] != null;
   }
 
   /** An empty collection is stored as NULL, and a row without values may be gone. */

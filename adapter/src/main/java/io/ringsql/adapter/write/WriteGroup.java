@@ -61,13 +61,11 @@ final class WriteGroup {
     Store store = invocation.store();
     RowLocks locks = inserts ? store.locks().orElse(null) : null;
     if (locks == null) {
-      return writer.apply(mutations(table, store.clock()));
+      return writer.apply(mutations(table, store));
     }
     RowLock lock = Locking.acquire(locks, table, insertedRows(), LockMode.INSERT, invocation);
     try {
-      return writer
-          .apply(mutations(table, store.clock()))
-          .whenComplete((done, failure) -> lock.close());
+      return writer.apply(mutations(table, store)).whenComplete((done, failure) -> lock.close());
     } catch (RuntimeException | Error e) {
       lock.close();
       throw e;
@@ -85,7 +83,7 @@ final class WriteGroup {
     return new LockScope.KeyRanges(rows);
   }
 
-  private List<Mutation> mutations(Table table, WriteClock clock) {
+  private List<Mutation> mutations(Table table, Store store) {
     List<Mutation> mutations = new ArrayList<>(partitions.size());
     partitions.forEach(
         (key, writes) -> {
@@ -95,7 +93,11 @@ final class WriteGroup {
               changes.add(write.change());
             } else {
               Change.Put put = (Change.Put) write.change();
-              addStamped(new RowId(table, key, put.clustering()), put, clock, changes);
+              RowId row = new RowId(table, key, put.clustering());
+              addStamped(row, put, store.clock(), changes);
+              if (!store.showsMarkers()) {
+                RecentInserts.add(row, System.nanoTime());
+              }
             }
           }
           mutations.add(new Mutation(table, key, changes));

@@ -38,6 +38,7 @@ public final class RowEnds {
     long alive;
     long gone = Long.MAX_VALUE;
     int next;
+    boolean lastFound;
 
     Search(RowProbe row, int now) {
       long cellsEnd = Math.min(LAST_SECOND, TimeUnit.MILLISECONDS.toSeconds(row.cellsEnd()));
@@ -51,16 +52,19 @@ public final class RowEnds {
     }
 
     void learn(boolean found) {
+      lastFound = found;
       if (found) {
         alive = next;
+        gone = gone == alive ? Long.MAX_VALUE : gone;
       } else {
         gone = next;
       }
-      next = gone == Long.MAX_VALUE ? LAST_SECOND : (int) ((alive + gone) / 2);
+      next = gone == Long.MAX_VALUE ? LAST_SECOND : (int) ((alive + gone + 1) / 2);
     }
 
+    /** The last read must miss the row, which may have been deleted and inserted meanwhile. */
     boolean isDone() {
-      return alive == LAST_SECOND || gone == alive + 1;
+      return alive == LAST_SECOND || (gone == alive + 1 && !lastFound);
     }
 
     long end() {
