@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +53,21 @@ final class WrongClockTest {
         Sandbox box = new Sandbox(store);
         box.write(insert(table, store.clock().next(), "k", 1, "second"));
         assertThat(box.read(Sandbox.partition(table, "k"), "a")).containsExactly("second");
+      }
+    }
+  }
+
+  @Test
+  void aClientThatMetAWrongClockAloneReturnsToTheRingsTime(@TempDir Path folder) {
+    try (TestRing ring = TestRing.start(folder, 3)) {
+      ring.close();
+      ring.machine(0).setSkew(Duration.ofHours(1));
+      ring.restart(0);
+      try (Store store = ring.connect()) {
+        long alone = store.clock().next();
+        ring.restartStopped();
+
+        await(() -> store.clock().next() < alone - TimeUnit.MINUTES.toMicros(50));
       }
     }
   }

@@ -30,17 +30,15 @@ final class LeaderClient {
   private static final Duration PAUSE = Duration.ofMillis(25);
 
   private final RingView ring;
-  private final WriteClock clock;
 
   /** The node that last decided a write. */
   private volatile @Nullable Address leader;
 
-  LeaderClient(RingView ring, WriteClock clock) {
+  LeaderClient(RingView ring) {
     this.ring = ring;
-    this.clock = clock;
   }
 
-  boolean compareAndSet(ConditionalWrite write, Duration timeout) {
+  boolean compareAndSet(ConditionalWrite write, WriteClock clock, Duration timeout) {
     Deadline deadline = ring.deadline(timeout);
     byte[] encoded = ConditionalCodec.encode(write);
     // A write that is sent in the last moment could only end with its outcome unknown.

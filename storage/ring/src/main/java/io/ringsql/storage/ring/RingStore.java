@@ -32,17 +32,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A ring, as one client sees it. */
 final class RingStore implements Store {
+  private static final long MAX_LEAD_MICROS = 250_000;
+
   private final RingView ring;
   private final LeaderClient leader;
   private final RingOperations operations;
-  private final WriteClock clock;
+  private final InstantSource time;
+  private volatile WriteClock clock;
   private final Runnable disconnect;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   RingStore(RingView ring, InstantSource time, Runnable disconnect) {
     this.ring = ring;
+    this.time = time;
     this.clock = new WriteClock(time);
-    this.leader = new LeaderClient(ring, clock);
+    this.leader = new LeaderClient(ring);
     this.operations = new RingOperations(ring);
 
     this.disconnect = disconnect;
@@ -102,8 +106,17 @@ final class RingStore implements Store {
     return true;
   }
 
+  /**
+   * A node that starts alone can give only its own machine's time. If the ring's then proves to be
+   * earlier, this client starts afresh, or all that it wrote from then on would hide others'
+   * writes.
+   */
   @Override
   public WriteClock clock() {
+    long given = clock.latest();
+    if (given > WriteClock.micros(time.instant()) + MAX_LEAD_MICROS) {
+      clock = new WriteClock(time);
+    }
     return clock;
   }
 
@@ -118,7 +131,7 @@ final class RingStore implements Store {
     try {
       checkOpen();
       // A coordinator checks its own batch, but by then the others may have been applied.
-      Instant now = clock.now();
+      Instant now = clock().now();
       mutations.forEach(mutation -> MutationCheck.check(mutation, now));
       return new RingWrite(ring, mutations, options).start();
     } catch (RingSqlException e) {
@@ -129,7 +142,7 @@ final class RingStore implements Store {
   @Override
   public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
     checkOpen();
-    return leader.compareAndSet(write, options.timeout());
+    return leader.compareAndSet(write, clock, options.timeout());
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.ClockReading;
 import io.ringsql.storage.write.StoreTime;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -14,15 +15,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /**
  * The ring's time on one node, by which writes are stamped, cells expire and tombstones are purged.
  *
- * <p>It runs on the monotonic clock, and is moved forward to any other node's ring time, so all
- * nodes agree within a message's delay. It is also moved forward to the time that most members'
- * machines have reached, so a minority of wrong clocks has no effect. It is never set back: if most
- * machines are behind it, it slows a little until they have caught up.
+ * <p>It runs on the monotonic clock, and is kept at the median of the nodes' ring times, so all
+ * agree within a message's delay. It is moved forward to the time that most members' machines have
+ * reached. So a minority of clocks that are wrong, or run at a wrong rate, has no effect. If most
+ * machines are behind it, it is not set back, but slows a little until they have caught up.
  *
  * <p>A starting node has only its machine's clock and the ring time that it last saved. It goes by
  * the later of them until it is synced with the others, but never passes its machine's time on as
@@ -56,11 +58,10 @@ public final class RingClock implements InstantSource {
   private static final long TOLERANCE = 50;
 
   /**
-   * Another node's clocks, as offsets from this one's monotonic clock.
-   *
-   * @param ringAtMost the most that its ring time can be
+   * Another node's clocks, as offsets from this one's monotonic clock. Its ring time is a range.
    */
-  private record Sample(long machine, long ringAtMost, long takenAt) {}
+  private record Sample(
+      long machine, long ringAtLeast, long ringAtMost, boolean synced, long takenAt) {}
 
   private final InstantSource machine;
   private final LongSupplier nanoClock;
@@ -69,7 +70,12 @@ public final class RingClock implements InstantSource {
   /** The ring's time less the monotonic clock's. Until it is synced, the least that this can be. */
   private volatile long offset;
 
+  /** The ring time that the ring's last run may have given out, until that has passed. */
   private volatile long settlesAt;
+
+  /** The monotonic time at which clients have heard of the last leap. */
+  private volatile long leapKnownAt;
+
   private volatile boolean synced;
   private volatile boolean agreed;
 
@@ -84,6 +90,7 @@ public final class RingClock implements InstantSource {
     this.data = data;
     Decoder saved = new Decoder(data.metadata(NAME).orElse(new byte[2 * Long.BYTES]));
     adjustedAt = monotonic();
+    leapKnownAt = adjustedAt;
     offset = saved.readLong() - adjustedAt;
     settlesAt = saved.readLong();
   }
@@ -95,7 +102,7 @@ public final class RingClock implements InstantSource {
 
   /** Says whether timestamps may be given out. */
   public boolean isSettled() {
-    return now() >= settlesAt;
+    return now() >= settlesAt && monotonic() >= leapKnownAt;
   }
 
   /** Says whether this node has been in touch with most members, lately and for a while. */
@@ -116,14 +123,11 @@ public final class RingClock implements InstantSource {
   public synchronized void hear(Address node, ClockReading theirs, long askedNanos) {
     long own = machineTime();
     long now = monotonic();
-    if (theirs.synced() || !synced) {
+    if (!synced) {
+      offset = Math.max(offset, theirs.ring() - now);
       // A ring that has run all along has given out no time that this node would need to wait for.
-      boolean joins = theirs.synced() && !synced;
-      if (theirs.ring() - now - offset > TOLERANCE) {
-        offset = theirs.ring() - now;
-      }
-      settlesAt = joins ? theirs.settlesAt() : Math.max(settlesAt, theirs.settlesAt());
-      if (joins) {
+      settlesAt = theirs.synced() ? theirs.settlesAt() : Math.max(settlesAt, theirs.settlesAt());
+      if (theirs.synced()) {
         markSynced(now);
       }
     }
@@ -131,9 +135,15 @@ public final class RingClock implements InstantSource {
     if (roundTrip <= MAX_ROUND_TRIP) {
       // Clocks that may be equal count as equal, so that right clocks give exactly their own time.
       boolean alike = theirs.machine() <= own && own <= theirs.machine() + roundTrip;
+      long ring = theirs.ring() - now;
       samples.put(
           node,
-          new Sample((alike ? own : theirs.machine()) - now, theirs.ring() + roundTrip - now, now));
+          new Sample(
+              (alike ? own : theirs.machine()) - now,
+              ring,
+              ring + roundTrip,
+              theirs.synced(),
+              now));
     }
   }
 
@@ -149,15 +159,26 @@ public final class RingClock implements InstantSource {
             .sorted()
             .toArray();
     int majority = members.size() / 2 + 1;
+    long ringAtLeast = median(Sample::ringAtLeast);
+    long ringAtMost = median(Sample::ringAtMost);
+    if (ringAtLeast - offset > TOLERANCE) {
+      advanceTo(ringAtLeast, now);
+    }
     if (machines.length >= majority) {
       long reachedByMost = machines[machines.length - majority];
       long passedByFew = machines[majority - 1];
       if (reachedByMost > offset) {
         advanceTo(reachedByMost, now);
+      } else if (offset - ringAtMost > TOLERANCE) {
+        // This node alone has run ahead, as a monotonic clock does while NTP hurries it.
+        offset = Math.max(ringAtMost, reachedByMost);
       } else if (synced && passedByFew < offset) {
         offset = Math.max(passedByFew, offset - (now - adjustedAt) / SLEW);
       }
       markSynced(now);
+    }
+    if (synced && now + offset >= settlesAt) {
+      settlesAt = 0;
     }
     agreed = machines.length >= majority && now - syncedAt >= WARM_UP;
     adjustedAt = now;
@@ -179,10 +200,27 @@ public final class RingClock implements InstantSource {
     data.putMetadata(NAME, new Encoder().writeLong(now.ring()).writeLong(safeFrom).toArray());
   }
 
+  /**
+   * Returns the median among this node and the synced ones that it hears. Of two it is the later.
+   */
+  private long median(ToLongFunction<Sample> ringTime) {
+    long[] times =
+        LongStream.concat(
+                LongStream.of(offset),
+                samples.values().stream().filter(Sample::synced).mapToLong(ringTime))
+            .sorted()
+            .toArray();
+    return times[times.length / 2];
+  }
+
   private void advanceTo(long later, long now) {
-    long known = samples.values().stream().mapToLong(Sample::ringAtMost).reduce(offset, Math::max);
+    // A node that has just started is only catching up, as long as it passes no other.
+    long known =
+        now - syncedAt >= WARM_UP
+            ? offset
+            : samples.values().stream().mapToLong(Sample::ringAtMost).reduce(offset, Math::max);
     if (synced && later - known > MIN_LEAP) {
-      settlesAt = now + later + SETTLING;
+      leapKnownAt = now + SETTLING;
     }
     offset = later;
   }
@@ -199,8 +237,7 @@ public final class RingClock implements InstantSource {
   }
 
   private long machineTime() {
-    Instant time = machine.instant();
-    return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    return WriteClock.micros(machine.instant());
   }
 
   private long monotonic() {

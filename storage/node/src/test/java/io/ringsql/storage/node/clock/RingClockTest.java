@@ -28,6 +28,7 @@ final class RingClockTest {
 
   private final List<LocalData> stores = new ArrayList<>();
   private final Duration[] skews = {Duration.ZERO, Duration.ZERO, Duration.ZERO};
+  private final long[] gained = new long[3];
   private final RingClock[] clocks = new RingClock[3];
   private Instant now = Instant.parse("2024-06-01T12:00:00Z");
   private long nanos;
@@ -56,6 +57,19 @@ final class RingClockTest {
     assertThat(clocks).allMatch(RingClock::isSettled).allMatch(RingClock::isAgreed);
     assertThat(clocks[0].skew()).isEqualTo(Duration.ofDays(days));
     assertThat(clocks[1].skew()).isZero();
+  }
+
+  @Test
+  void oneClockThatRunsFastHasNoEffect() {
+    run(10);
+    for (int tick = 0; tick < 50; tick++) {
+      gained[0] += TICK.toNanos();
+      skews[0] = skews[0].plus(TICK);
+      run(1);
+    }
+
+    assertAllRead(now);
+    assertThat(clocks).allMatch(RingClock::isSettled);
   }
 
   @Test
@@ -120,7 +134,8 @@ final class RingClockTest {
   }
 
   private void start(int node) {
-    clocks[node] = new RingClock(() -> now.plus(skews[node]), () -> nanos, stores.get(node));
+    clocks[node] =
+        new RingClock(() -> now.plus(skews[node]), () -> nanos + gained[node], stores.get(node));
   }
 
   private void run(int ticks) {
@@ -129,7 +144,7 @@ final class RingClockTest {
       nanos += TICK.toNanos();
       for (int node = 0; node < 3; node++) {
         for (int other : List.of((node + 1) % 3, (node + 2) % 3)) {
-          clocks[node].hear(MEMBERS.get(other), clocks[other].read(), nanos);
+          clocks[node].hear(MEMBERS.get(other), clocks[other].read(), nanos + gained[node]);
           clocks[node].adjust(MEMBERS);
         }
       }

@@ -8,7 +8,7 @@ import io.ringsql.storage.codec.Encoder;
  *
  * @param machine what its machine's clock reads
  * @param ring the ring's time if {@code synced}, and otherwise the least that this can be
- * @param settlesAt the ring time before which no new timestamp may be given out
+ * @param settlesAt the ring time up to which the ring's last run may have given out timestamps
  */
 public record ClockReading(long machine, long ring, long settlesAt, boolean synced) {
   static ClockReading read(Decoder in) {

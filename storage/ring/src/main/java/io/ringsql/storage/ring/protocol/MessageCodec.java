@@ -9,12 +9,11 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
+import io.ringsql.storage.write.WriteClock;
 import java.time.Instant;
-import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 
 /** Requests and responses as bytes: one for the kind, then the fields in order. */
 public final class MessageCodec {
@@ -285,11 +284,7 @@ public final class MessageCodec {
       return out.writeList(alive.watermarks(), mark -> mark.write(out));
     }
     if (response instanceof Response.Time time) {
-      return start(TIME, 0)
-          .writeLong(
-              TimeUnit.SECONDS.toMicros(time.now().getEpochSecond())
-                  + time.now().get(ChronoField.MICRO_OF_SECOND))
-          .writeBoolean(time.agreed());
+      return start(TIME, 0).writeLong(WriteClock.micros(time.now())).writeBoolean(time.agreed());
     }
     if (response instanceof Response.Repairing repair) {
       return start(REPAIRING, 0)
