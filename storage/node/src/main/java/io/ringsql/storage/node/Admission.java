@@ -1,6 +1,7 @@
 package io.ringsql.storage.node;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Identity;
@@ -92,6 +93,11 @@ final class Admission {
 
   /** A wiped member looks like a first node, but the rest of its ring keeps calling it. */
   private Identity found(Listener listener) {
+    if (DataFolder.hasSetAside(config.data())) {
+      throw SqlState.WRONG_STATE.error(
+          "The rebuild of data folder %s is unfinished, so it cannot found a ring. Start it with --rebuild and --join again",
+          config.data());
+    }
     UUID cluster = UUID.randomUUID();
     listener.accept(cluster);
     if (listener.awaitOtherRing(Watch.INTERVAL.multipliedBy(3)).isPresent()) {

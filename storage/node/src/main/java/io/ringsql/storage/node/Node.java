@@ -172,16 +172,13 @@ public final class Node implements AutoCloseable {
    * @return how to launch it
    */
   public static NodeConfig prepareRebuild(NodeConfig config, Consumer<String> progress) {
+    checkCapacity(config);
     return Rebuild.prepare(config, progress);
   }
 
   static Node launch(
       NodeConfig config, Consumer<String> progress, Function<Path, LocalData> opener, Clock clock) {
-    if (config.capacity() < 1 || config.capacity() > TokenAllocator.MOST_CAPACITY) {
-      throw SqlState.INVALID_PROPERTY.error(
-          "A node's capacity must be from 1 to %d, not %d",
-          TokenAllocator.MOST_CAPACITY, config.capacity());
-    }
+    checkCapacity(config);
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
       return new Node(config, progress, opener, clock, parts);
@@ -265,6 +262,14 @@ public final class Node implements AutoCloseable {
   public synchronized void close() {
     stopping = true;
     closeAll(parts);
+  }
+
+  private static void checkCapacity(NodeConfig config) {
+    if (config.capacity() < 1 || config.capacity() > TokenAllocator.MOST_CAPACITY) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "A node's capacity must be from 1 to %d, not %d",
+          TokenAllocator.MOST_CAPACITY, config.capacity());
+    }
   }
 
   private void warnOfOtherCapacity(Metadata known, int wanted) {

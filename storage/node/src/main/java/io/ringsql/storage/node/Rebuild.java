@@ -21,6 +21,7 @@ import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
+import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Goal;
@@ -71,6 +72,9 @@ final class Rebuild {
     }
     Credentials credentials = Credentials.ofNode(config.protection());
     try (EventLoops loops = new EventLoops("ringsql-rebuild", 1)) {
+      // This also refuses a node that is still running.
+      new Listener(loops, addresses.listen(), config.protection()).close();
+      addresses.checkRaftPortIsFree();
       Poll.Result found = SocketTransport.discover(loops, credentials, List.of(seed), deadline());
       if (!(found.answer() instanceof Response.Described described)) {
         throw SqlState.CANNOT_CONNECT.error("Cannot reach the ring: %s", found.faults());
@@ -86,7 +90,7 @@ final class Rebuild {
 
   private NodeConfig run(Metadata ring) {
     Member member = ring.membership().find(address).orElse(null);
-    checkOwner(ring);
+    checkOwner(ring, member != null);
     if (member != null) {
       checkOthersSuffice(ring, member);
     }
@@ -114,13 +118,20 @@ final class Rebuild {
   }
 
   /** A mistyped option must not empty another node's folder. One that is damaged may not tell. */
-  private void checkOwner(Metadata ring) {
+  private void checkOwner(Metadata ring, boolean isMember) {
     Optional<Identity> owner;
     try (LocalData data = LocalData.open(config.data(), FolderKind.NODE)) {
       owner = Identity.load(data);
     } catch (RingSqlException e) {
       if (!Response.Failure.of(e).isDiskFault()) {
         throw e;
+      } else if (!isMember) {
+        throw SqlState.WRONG_STATE.error(
+            e,
+            "%s is not a member, and data folder %s is too damaged to tell whose it is. Give the --listen that the node had, one of %s. If it has been removed, join with an empty folder",
+            address,
+            config.data(),
+            ring.membership().addresses());
       }
       return;
     }

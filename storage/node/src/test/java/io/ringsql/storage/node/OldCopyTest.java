@@ -3,6 +3,7 @@ package io.ringsql.storage.node;
 import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static io.ringsql.storage.node.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.storage.Consistency;
@@ -18,6 +19,7 @@ import io.ringsql.storage.schema.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -98,6 +100,28 @@ final class OldCopyTest {
       assertFails(SqlState.WRONG_STATE, () -> ring.rebuild(0)).hasMessageContaining("salvage");
       ring.restart(0);
       Events.assertHolds(box, table, 30);
+    }
+  }
+
+  @Test
+  void aMistakeAroundARebuildChangesNothing() throws IOException {
+    try (TestRing ring = TestRing.start(folder, 3)) {
+      ring.stop(0);
+      Path data = ring.config(0).data();
+      Files.delete(data.resolve("rocksdb/CURRENT"));
+      Map<Path, String> found = FileDamage.fingerprint(data);
+      NodeConfig mistyped = new NodeConfig(data, TestRing.freeAddress(), ring.address(1), 16);
+      NodeConfig noCapacity = new NodeConfig(data, ring.address(0), ring.address(1), 0);
+
+      assertFails(SqlState.WRONG_STATE, () -> Node.prepareRebuild(mistyped, line -> {}));
+      assertFails(SqlState.INVALID_PROPERTY, () -> Node.prepareRebuild(noCapacity, line -> {}));
+      assertThat(FileDamage.fingerprint(data)).isEqualTo(found);
+
+      // Cut short after its removal, the founder must not found a second ring.
+      Node.prepareRebuild(new NodeConfig(data, ring.address(0), ring.address(1), 16), line -> {});
+      assertFails(SqlState.WRONG_STATE, () -> ring.restart(0)).hasMessageContaining("--rebuild");
+      ring.rebuild(0);
+      assertThat(ring.node(0).vitals().members()).isEqualTo(3);
     }
   }
 

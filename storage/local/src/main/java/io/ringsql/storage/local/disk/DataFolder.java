@@ -21,6 +21,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The sole right to use a folder whose format and kind have been checked. A new folder gets its
@@ -279,6 +280,12 @@ public final class DataFolder implements AutoCloseable {
 
   private static boolean isHarmless(String name) {
     return HARMLESS.contains(name) || isSetAside(name);
+  }
+
+  /** Says whether {@link #setAside} has left a subfolder here. */
+  public static boolean hasSetAside(Path folder) {
+    String[] names = folder.toFile().list();
+    return names != null && Stream.of(names).anyMatch(DataFolder::isSetAside);
   }
 
   private static boolean isSetAside(String name) {

@@ -79,8 +79,22 @@ final class RaftSupervisor {
     this.checkpoint = new RaftCheckpoint(data, files);
   }
 
+  /**
+   * On a disk that takes no writes it only notes that, so that the node can serve reads meanwhile.
+   */
   synchronized void start(int snapshotEvery) {
     this.snapshotEvery = snapshotEvery;
+    if (takesWrites()) {
+      startServer();
+    } else {
+      fault =
+          SqlState.IO_ERROR.error(
+              "Raft cannot write in %s. It starts once the disk has room and takes writes", folder);
+      LOG.warn("{} cannot vote. {}", self, fault.getMessage());
+    }
+  }
+
+  private void startServer() {
     Metadata metadata = known.get();
     // The founder starts as the whole group and the rest outside it. The log has the say after.
     List<RaftPeer> initial = metadata.epoch() == 1 ? List.of(peer(self)) : List.of();
@@ -221,7 +235,7 @@ final class RaftSupervisor {
 
   private void restart() {
     try {
-      start(snapshotEvery);
+      startServer();
       fault = null;
       LOG.warn("{} votes again", self);
     } catch (RingSqlException e) {
