@@ -44,8 +44,11 @@
     <ratis.version>3.3.0</ratis.version>
     <rocksdb.version>11.8.1</rocksdb.version>
 
+    <!-- Tests are too short to repay the optimizing compiler, unless they hash many passwords. -->
+    <test.jit.tier>1</test.jit.tier>
+
     <!-- No answer may depend on the JVM's zone, locale or charset, so tests run in odd ones. -->
-    <argLine>-Xmx1g -Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1</argLine>
+    <argLine>-Xmx1g -XX:TieredStopAtLevel=${test.jit.tier} -Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1</argLine>
 
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.options>
   </properties>

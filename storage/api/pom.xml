@@ -14,6 +14,10 @@
   <artifactId>ringsql-storage-api</artifactId>
   <description>The data model, types, tokens and the Store interface</description>
 
+  <properties>
+    <test.jit.tier>4</test.jit.tier>
+  </properties>
+
   <build>
     <plugins>
       <plugin>

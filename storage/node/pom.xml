@@ -14,6 +14,10 @@
   <artifactId>ringsql-storage-node</artifactId>
   <description>A storage node: coordination, replication and membership</description>
 
+  <properties>
+    <test.jit.tier>4</test.jit.tier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ringsql</groupId>

@@ -14,6 +14,10 @@
   <artifactId>ringsql-storage-ring</artifactId>
   <description>Token placement, the client protocol and the token-aware client</description>
 
+  <properties>
+    <test.jit.tier>4</test.jit.tier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ringsql</groupId>
