@@ -106,7 +106,7 @@ class FloodTest {
       DataInputStream in = new DataInputStream(socket.getInputStream());
       // The greeting of a client of any ring, then a sign-in with no user.
       out.writeBytes("RingSQL\n");
-      out.writeInt(2);
+      out.writeInt(3);
       out.write(new byte[17]);
       writeFrame(out, 0, new byte[1]);
       out.flush();
