@@ -34,7 +34,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   /** How long a socket may take over its next request, or over reading an answer. */
   private static final int PATIENCE_SECONDS = 120;
 
-  private final Peer peer;
+  private final RemoteEnd peer;
   private final Site site;
   private final BodyBudget budget;
   private final Executor workers;
@@ -48,7 +48,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   private CompletableFuture<Void> hangUp = new CompletableFuture<>();
   private @Nullable Future<?> deadline;
 
-  Conversation(Peer peer, Site site, BodyBudget budget, Executor workers) {
+  Conversation(RemoteEnd peer, Site site, BodyBudget budget, Executor workers) {
     this.peer = peer;
     this.site = site;
     this.budget = budget;

@@ -102,7 +102,8 @@ public final class HttpListener implements AutoCloseable {
             new HttpServerCodec(),
             new HttpServerKeepAliveHandler(),
             new HttpServerExpectContinueHandler(),
-            new Conversation(new Peer(socket.remoteAddress().getAddress()), site, budget, workers));
+            new Conversation(
+                new RemoteEnd(socket.remoteAddress().getAddress()), site, budget, workers));
   }
 
   private static InetSocketAddress resolve(String listen, int defaultPort) {

@@ -17,7 +17,7 @@ public record Request(
     String path,
     @Nullable String authorization,
     @Nullable String process,
-    Peer peer,
+    RemoteEnd peer,
     int length,
     CompletionStage<Void> hangUp) {
   private static final String BASIC = "Basic ";

@@ -35,7 +35,7 @@ final class Clients implements AutoCloseable {
   /** A connection, with its client and with what each of the two protocols keeps for it. */
   record Client(
       ServedConnection link,
-      Origin origin,
+      ClientOrigin origin,
       Presence presence,
       FramedConnection framed,
       Executions executions) {}
@@ -49,8 +49,8 @@ final class Clients implements AutoCloseable {
   private final Load load;
   private final ScheduledExecutorService timer;
   private final Consumer<Session> onOpen;
-  private final Share share;
-  private final Origin.Registry origins;
+  private final Allowance share;
+  private final ClientOrigin.Registry origins;
   private final Map<Key, Client> open = new ConcurrentHashMap<>();
   private final AtomicBoolean memoryRanOut = new AtomicBoolean();
 
@@ -65,12 +65,12 @@ final class Clients implements AutoCloseable {
     this.load = load;
     this.timer = timer;
     this.onOpen = onOpen;
-    this.share = Share.ofServer(caps, this::makeRoom);
-    this.origins = new Origin.Registry(share);
+    this.share = Allowance.ofServer(caps, this::makeRoom);
+    this.origins = new ClientOrigin.Registry(share);
   }
 
   /** Returns what all clients together may hold. */
-  Share share() {
+  Allowance share() {
     return share;
   }
 
@@ -82,10 +82,10 @@ final class Clients implements AutoCloseable {
     }
     load.checkNotStopping();
     ConnectionUrl url = policy.admit(properties, user);
-    Origin origin = origins.of(request);
+    ClientOrigin origin = origins.of(request);
     Presence presence = Objects.requireNonNullElse(origin.heartbeats(), new Presence(false));
     presence.heardOn(request.peer());
-    Share its = origin.process().forConnection();
+    Allowance its = origin.process().forConnection();
     its.connections().take(1);
     Session session;
     try {
@@ -176,7 +176,7 @@ final class Clients implements AutoCloseable {
         });
     silent.sort(Comparator.comparing(Silent::silence).reversed());
     for (Silent client : silent) {
-      Share held = client.link().share();
+      Allowance held = client.link().share();
       if (quota.hasFree(amount)) {
         return;
       } else if (held.cursors().isWithin(quota)) {

@@ -1,6 +1,6 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.server.http.Peer;
+import io.ringsql.server.http.RemoteEnd;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -23,7 +23,7 @@ final class Presence {
   }
 
   private final boolean sendsHeartbeats;
-  private final Set<Peer> sockets = new HashSet<>();
+  private final Set<RemoteEnd> sockets = new HashSet<>();
   private long lastSign = System.nanoTime();
   private boolean hungUp;
 
@@ -31,7 +31,7 @@ final class Presence {
     this.sendsHeartbeats = sendsHeartbeats;
   }
 
-  synchronized void heardOn(Peer socket) {
+  synchronized void heardOn(RemoteEnd socket) {
     if (sockets.add(socket)) {
       forgetClosedSockets();
     }
@@ -54,8 +54,8 @@ final class Presence {
   }
 
   private void forgetClosedSockets() {
-    for (Iterator<Peer> each = sockets.iterator(); each.hasNext(); ) {
-      Peer socket = each.next();
+    for (Iterator<RemoteEnd> each = sockets.iterator(); each.hasNext(); ) {
+      RemoteEnd socket = each.next();
       if (!socket.isOpen()) {
         each.remove();
         if (socket.closedAt() - lastSign > 0) {

@@ -14,11 +14,11 @@ import org.apache.calcite.avatica.Meta;
 final class ServedConnection implements ConnectionLink {
   private final ConnectionLink connection;
   private final Load load;
-  private final Share share;
+  private final Allowance share;
   private final Set<ServedStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile long lastUsed = System.nanoTime();
 
-  ServedConnection(ConnectionLink connection, Load load, Share share) {
+  ServedConnection(ConnectionLink connection, Load load, Allowance share) {
     this.share = share;
     this.connection = connection;
     this.load = load;
@@ -70,7 +70,7 @@ final class ServedConnection implements ConnectionLink {
     }
   }
 
-  Share share() {
+  Allowance share() {
     return share;
   }
 

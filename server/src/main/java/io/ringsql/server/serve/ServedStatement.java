@@ -16,11 +16,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A statement whose text, executions and results count against its connection's {@link Share}. */
+/**
+ * A statement whose text, executions and results count against its connection's {@link Allowance}.
+ */
 final class ServedStatement implements StatementLink {
   private final StatementLink statement;
   private final Load load;
-  private final Share share;
+  private final Allowance share;
   private final Consumer<ServedStatement> onClose;
   private final AtomicInteger textHeld = new AtomicInteger();
   private volatile @Nullable LeasedCursor cursor;
@@ -31,7 +33,7 @@ final class ServedStatement implements StatementLink {
   private volatile CompletableFuture<Void> hangUp = new CompletableFuture<>();
 
   ServedStatement(
-      StatementLink statement, Load load, Share share, Consumer<ServedStatement> onClose) {
+      StatementLink statement, Load load, Allowance share, Consumer<ServedStatement> onClose) {
     this.share = share;
     this.statement = statement;
     this.load = load;

@@ -35,7 +35,7 @@ final class ServerMetrics {
       Counter.builder("ringsql.rows").description("Rows returned or changed").register(registry);
 
   /** Reports what is taken of the server's whole share. */
-  void watch(Share server) {
+  void watch(Allowance server) {
     Gauge.builder("ringsql.connections", server.connections()::used)
         .description("Open connections")
         .register(registry);

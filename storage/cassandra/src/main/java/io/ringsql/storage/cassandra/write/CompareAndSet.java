@@ -36,18 +36,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One conditional write, made as a lightweight transaction on the caller's thread. */
 public final class CompareAndSet {
-  private final Proposer proposer;
+  private final SerialRequests serial;
   private final ConditionalWrite write;
   private final Table table;
   private final Transactions statements;
   private final int nowInSeconds;
   private final Masks masks;
 
-  private CompareAndSet(Proposer proposer, Masks masks, Instant now) {
+  private CompareAndSet(SerialRequests serial, Masks masks, Instant now) {
     this.masks = masks;
-    this.proposer = proposer;
-    this.write = proposer.write();
-    this.table = proposer.table();
+    this.serial = serial;
+    this.write = serial.write();
+    this.table = serial.table();
     this.statements = new Transactions(write, now, 0);
     this.nowInSeconds = Writes.nowInSeconds(write.mutation(), now);
   }
@@ -70,14 +70,15 @@ public final class CompareAndSet {
     RequestOptions durable =
         new RequestOptions(
             options.consistency().atLeastQuorum(), options.timeout(), options.warnings());
-    return new CompareAndSet(new Proposer(requests, clock, write, durable), masks, now).apply();
+    return new CompareAndSet(new SerialRequests(requests, clock, write, durable), masks, now)
+        .apply();
   }
 
   private boolean apply() {
     Map<Column, @Nullable Object> expected = write.expected();
     if (expected == null) {
       return stamped(
-          after -> proposer.propose(statements.ifAbsent(), after, nowInSeconds).wasApplied());
+          after -> serial.propose(statements.ifAbsent(), after, nowInSeconds).wasApplied());
     }
     // In the table's order, so that one prepared statement serves every such write.
     List<Condition> conditions =
@@ -99,16 +100,15 @@ public final class CompareAndSet {
    * the row is read first, and the transaction requires something that shows it to be there still.
    */
   private boolean applyWithWitness(List<Condition> conditions) {
-    Duration timeout = proposer.options().timeout();
+    Duration timeout = serial.options().timeout();
     long deadline = System.nanoTime() + timeout.toNanos();
     List<Column> witnesses = new ArrayList<>(statements.witnesses());
     witnesses.removeAll(masks.of(table, timeout));
     while (true) {
-      Row row = proposer.readSerially(statements.select());
+      Row row = serial.readSerially(statements.select());
       if (row == null
           || !conditions.stream()
-              .allMatch(
-                  each -> ((Condition.Is) each).isMetBy(proposer.bytes(row, each.column())))) {
+              .allMatch(each -> ((Condition.Is) each).isMetBy(serial.bytes(row, each.column())))) {
         return false;
       } else if (applyTo(row, conditions, witnesses)) {
         return true;
@@ -126,12 +126,12 @@ public final class CompareAndSet {
         table.columns().stream().filter(CompareAndSet::isRegular).findFirst().orElse(null);
     Column live =
         witnesses.stream()
-            .filter(column -> !new Condition.Is(column, null).isMetBy(proposer.bytes(row, column)))
+            .filter(column -> !new Condition.Is(column, null).isMetBy(serial.bytes(row, column)))
             .findFirst()
             .orElse(null);
     List<ByteBuffer> clustering =
         table.clustering().stream()
-            .map(c -> proposer.bytes(row, c))
+            .map(c -> serial.bytes(row, c))
             .filter(Objects::nonNull)
             .toList();
     if (live != null) {
@@ -146,7 +146,7 @@ public final class CompareAndSet {
         && conditions.stream().map(Condition::column).noneMatch(CompareAndSet::isRegular)) {
       return proposeIf(conditions, all -> statements.ifRowExists(regular, clustering, all));
     }
-    return stamped(after -> new ExpiredWitness(proposer, conditions, after).apply(witnesses));
+    return stamped(after -> new ExpiredWitness(serial, conditions, after).apply(witnesses));
   }
 
   /**
@@ -158,14 +158,14 @@ public final class CompareAndSet {
     return stamped(
         after -> {
           AsyncResultSet answer =
-              proposer.propose(transaction.apply(conditions), after, nowInSeconds);
+              serial.propose(transaction.apply(conditions), after, nowInSeconds);
           if (answer.wasApplied()) {
             return true;
           }
           Row found = requireNonNull(answer.one());
           List<Condition> stored = conditions.stream().map(each -> asStored(each, found)).toList();
           return !stored.equals(conditions)
-              && proposer.propose(transaction.apply(stored), after, nowInSeconds).wasApplied();
+              && serial.propose(transaction.apply(stored), after, nowInSeconds).wasApplied();
         });
   }
 
@@ -192,7 +192,7 @@ public final class CompareAndSet {
     List<Column> filled =
         statements.filled().filter(c -> showsWriteTime(c) && !times.containsKey(c)).toList();
     if (!filled.isEmpty() || write.expected() == null) {
-      new HiddenWrites(proposer, statements).check(filled);
+      new HiddenWrites(serial, statements).check(filled);
     }
     return true;
   }
@@ -211,7 +211,7 @@ public final class CompareAndSet {
             .distinct()
             .sorted(Comparator.comparingInt(Column::id))
             .toList();
-    Row row = columns.isEmpty() ? null : proposer.read(statements.selectWriteTimes(columns));
+    Row row = columns.isEmpty() ? null : serial.read(statements.selectWriteTimes(columns));
     Map<Column, Long> times = new HashMap<>();
     for (int i = 0; row != null && i < columns.size(); i++) {
       if (!row.isNull(i)) {
@@ -222,7 +222,7 @@ public final class CompareAndSet {
   }
 
   private boolean showsWriteTime(Column column) {
-    return !column.type().isMultiCell() || proposer.requests().has(Feature.COLLECTION_TIMES);
+    return !column.type().isMultiCell() || serial.requests().has(Feature.COLLECTION_TIMES);
   }
 
   private static boolean isRegular(Column column) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * one, which no reader sees. If the row then still exists, a second transaction, as of the same
  * time, requires that value. Any delete in between takes the value with it.
  */
-record ExpiredWitness(Proposer proposer, List<Condition> conditions, long after) {
+record ExpiredWitness(SerialRequests serial, List<Condition> conditions, long after) {
   private static final int AGE_SECONDS = 2;
 
   /** Says whether the write was applied. If not, the row may have changed, or may be in use. */
@@ -42,27 +42,27 @@ record ExpiredWitness(Proposer proposer, List<Condition> conditions, long after)
             .findFirst()
             .orElseThrow(() -> refusal("none of its columns can hold a random value"));
     Object value = requireNonNull(randomValue(column.type()));
-    Instant now = proposer.clock().now();
+    Instant now = serial.clock().now();
     int then = Math.toIntExact(now.getEpochSecond() - AGE_SECONDS);
-    Transactions statements = new Transactions(proposer.write(), now, AGE_SECONDS);
+    Transactions statements = new Transactions(serial.write(), now, AGE_SECONDS);
     List<Cql> witness = List.of(statements.briefly(column, value));
-    if (!proposer.propose(witness, after, then).wasApplied()
-        || proposer.readSerially(statements.selectWriteTimes(List.of())) == null) {
+    if (!serial.propose(witness, after, then).wasApplied()
+        || serial.readSerially(statements.selectWriteTimes(List.of())) == null) {
       return false;
     }
     List<Condition> all = new ArrayList<>(conditions);
     all.removeIf(condition -> condition.column().equals(column));
     all.add(Condition.Is.value(column, value));
-    if (proposer.propose(statements.ifMatching(all), after, then).wasApplied()) {
+    if (serial.propose(statements.ifMatching(all), after, then).wasApplied()) {
       return true;
     }
-    Row row = proposer.read(statements.select(), then);
+    Row row = serial.read(statements.select(), then);
     if (row != null
         && all.stream()
             .allMatch(
                 each ->
                     each instanceof Condition.Is is
-                        && is.isMetBy(proposer.bytes(row, is.column())))) {
+                        && is.isMetBy(serial.bytes(row, is.column())))) {
       throw refusal("paxos_variant v2 cannot test an expired cell");
     }
     return false;
@@ -72,7 +72,7 @@ record ExpiredWitness(Proposer proposer, List<Condition> conditions, long after)
     return SqlState.UNSUPPORTED.error(
         "A row of %s has nothing but its key, and Cassandra cannot require both that it exists and"
             + " that a column is NULL: %s. Give such rows a value in some column",
-        proposer.table().qualifiedName(), reason);
+        serial.table().qualifiedName(), reason);
   }
 
   /** Returns a value that no other writer will choose, or null if the type has too few. */

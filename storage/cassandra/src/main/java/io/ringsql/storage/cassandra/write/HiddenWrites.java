@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * minute ago and to last a second, which no other reader sees. Only a tombstone that is still ahead
  * of the clock hides that from a read as of the same time.
  */
-record HiddenWrites(Proposer proposer, Transactions statements) {
+record HiddenWrites(SerialRequests serial, Transactions statements) {
   private static final int PROBE_AGE_SECONDS = 60;
 
   /** A probe, too, can be deleted by chance before it is read. */
@@ -28,7 +28,7 @@ record HiddenWrites(Proposer proposer, Transactions statements) {
   void check(List<Column> filled) {
     Column missing;
     try {
-      Row row = proposer.read(statements.selectWriteTimes(filled));
+      Row row = serial.read(statements.selectWriteTimes(filled));
       missing =
           filled.stream()
               .filter(column -> row == null || row.isNull(filled.indexOf(column)))
@@ -44,17 +44,17 @@ record HiddenWrites(Proposer proposer, Transactions statements) {
         "A delete with a timestamp ahead of Cassandra's clock hides the conditional write to %s%s."
             + " Check the clocks, and any USING TIMESTAMP",
         missing == null ? "" : "column '" + missing.name() + "' of ",
-        proposer.table().qualifiedName());
+        serial.table().qualifiedName());
   }
 
   private boolean takesWrites(@Nullable Column column) {
-    int then = Math.toIntExact(proposer.clock().now().getEpochSecond() - PROBE_AGE_SECONDS);
+    int then = Math.toIntExact(serial.clock().now().getEpochSecond() - PROBE_AGE_SECONDS);
     Cql select = statements.selectWriteTimes(column == null ? List.of() : List.of(column));
     for (int i = 0; i < MAX_PROBES; i++) {
-      if (!proposer.propose(List.of(statements.probe(column)), 0, then).wasApplied()) {
+      if (!serial.propose(List.of(statements.probe(column)), 0, then).wasApplied()) {
         return true;
       }
-      Row row = proposer.read(select, then);
+      Row row = serial.read(select, then);
       if (row != null && !row.isNull(0)) {
         return true;
       }

@@ -8,34 +8,34 @@ import java.util.function.ObjIntConsumer;
  * What one holder may have of the server. A connection's share lies within its process's, and that
  * within its host's, so that each leaves something to its neighbours.
  */
-record Share(Quota connections, Quota cursors, Quota sqlText, MemoryPool memory) {
+record Allowance(Quota connections, Quota cursors, Quota sqlText, MemoryPool memory) {
   /** A prepared statement keeps its text, its shape and its literals. */
   private static final int HEAP_PER_SQL_CHARACTER = 48;
 
-  static Share ofServer(Caps caps, ObjIntConsumer<Quota> makeRoom) {
+  static Allowance ofServer(Caps caps, ObjIntConsumer<Quota> makeRoom) {
     long characters = Runtime.getRuntime().maxMemory() / HEAP_PER_SQL_CHARACTER;
-    return new Share(
+    return new Allowance(
         new Quota(caps.connections(), "connections", makeRoom),
         new Quota(caps.cursors(), "open results", makeRoom),
         new Quota(Ints.saturatedCast(characters), "characters of SQL in open statements", makeRoom),
         MemoryPool.PROCESS);
   }
 
-  Share forHost() {
+  Allowance forHost() {
     return part(16, "This host", memoryPart(16, "one host's share of the server"));
   }
 
-  Share forProcess() {
+  Allowance forProcess() {
     return part(8, "This client", memoryPart(8, "one client's share of the server"));
   }
 
   /** One query may use all the memory that its process may. */
-  Share forConnection() {
+  Allowance forConnection() {
     return part(4, "This connection", memory);
   }
 
-  private Share part(int leavesOneIn, String holder, MemoryPool itsMemory) {
-    return new Share(
+  private Allowance part(int leavesOneIn, String holder, MemoryPool itsMemory) {
+    return new Allowance(
         new Quota(connections, leavesOneIn, holder),
         new Quota(cursors, leavesOneIn, holder),
         new Quota(sqlText, leavesOneIn, holder),

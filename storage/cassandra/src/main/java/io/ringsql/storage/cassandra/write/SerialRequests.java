@@ -21,7 +21,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the requests of one conditional write, and waits for each on the caller's thread. */
-record Proposer(
+record SerialRequests(
     Requests requests, WriteClock clock, ConditionalWrite write, RequestOptions options) {
   Table table() {
     return write.mutation().table();

@@ -14,27 +14,27 @@ import org.jspecify.annotations.Nullable;
  * @param host is held here so that the host's entry lasts
  * @param heartbeats null for a client that sends none
  */
-record Origin(Share host, Share process, @Nullable Presence heartbeats) {
+record ClientOrigin(Allowance host, Allowance process, @Nullable Presence heartbeats) {
   /** Finds origins. Each entry lasts as long as some connection refers to it. Thread-safe. */
   static final class Registry {
-    private final Share server;
-    private final Map<InetAddress, Share> hosts = new MapMaker().weakValues().makeMap();
-    private final Map<Object, Origin> processes = new MapMaker().weakValues().makeMap();
+    private final Allowance server;
+    private final Map<InetAddress, Allowance> hosts = new MapMaker().weakValues().makeMap();
+    private final Map<Object, ClientOrigin> processes = new MapMaker().weakValues().makeMap();
 
-    Registry(Share server) {
+    Registry(Allowance server) {
       this.server = server;
     }
 
-    Origin of(Request request) {
+    ClientOrigin of(Request request) {
       boolean named = request.process() != null;
-      Share host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
+      Allowance host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
       return processes.computeIfAbsent(
           Objects.requireNonNullElse(request.process(), request.peer()),
-          process -> new Origin(host, host.forProcess(), named ? new Presence(true) : null));
+          process -> new ClientOrigin(host, host.forProcess(), named ? new Presence(true) : null));
     }
 
     void heartbeat(Request request) {
-      Origin origin = request.process() == null ? null : processes.get(request.process());
+      ClientOrigin origin = request.process() == null ? null : processes.get(request.process());
       if (origin != null && origin.heartbeats != null) {
         origin.heartbeats.heardOn(request.peer());
       }

@@ -3,13 +3,13 @@ package io.ringsql.server.http;
 import java.net.InetAddress;
 
 /** The other end of one socket. Any thread may ask about it. */
-public final class Peer {
+public final class RemoteEnd {
   private final InetAddress host;
   private volatile boolean closeExpected;
   private volatile long closedAt;
   private volatile boolean open = true;
 
-  Peer(InetAddress host) {
+  RemoteEnd(InetAddress host) {
     this.host = host;
   }
 
