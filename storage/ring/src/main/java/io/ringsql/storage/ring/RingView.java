@@ -12,6 +12,7 @@ import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +57,8 @@ final class RingView {
    * other node does better. So does that of a node whose disk fails it.
    */
   CompletableFuture<Poll.Result> askOne(List<Address> nodes, Request request, Deadline deadline) {
-    Predicate<Response> settles = answer -> !anotherMayDoBetter(answer) || deadline.hasPassed();
+    Predicate<Response> settles =
+        answer -> !anotherMayDoBetter(answer) || (deadline.hasPassed() && !answer.isDiskFault());
     return new Poll(transport, Poll.upFirst(transport, nodes), request, deadline, settles)
         .askInTurn(1)
         .thenApply(
@@ -64,7 +66,20 @@ final class RingView {
                 result.isMet() || result.refusals().isEmpty()
                     ? result
                     : new Poll.Result(
-                        result.refusals(), true, Map.of(), result.failures(), result.unanswered()));
+                        lastWord(result), true, Map.of(), result.failures(), result.unanswered()));
+  }
+
+  /** A disk's fault is the answer only if every node has one. Otherwise too few nodes can serve. */
+  private static Map<Address, Response> lastWord(Poll.Result result) {
+    Map<Address, Response> answers = new LinkedHashMap<>(result.refusals());
+    if (!result.failures().isEmpty()
+        || !answers.values().stream().allMatch(Response::isDiskFault)) {
+      Response tooFew =
+          new Response.Failure(
+              SqlState.UNAVAILABLE, "Too few nodes are up and well: " + result.faults());
+      answers.replaceAll((node, answer) -> answer.isDiskFault() ? tooFew : answer);
+    }
+    return answers;
   }
 
   /** Has one of its replicas coordinate a write, as {@link #askOne} does. */

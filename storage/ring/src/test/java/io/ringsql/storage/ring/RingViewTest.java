@@ -58,6 +58,20 @@ class RingViewTest implements Transport {
   }
 
   @Test
+  void aDiskFaultStandsOnlyIfEveryNodeHasOne() {
+    Response full = new Response.Failure(SqlState.DISK_FULL, "full");
+    CompletableFuture<Poll.Result> allFull = ask();
+    sent.get(0).answered(full);
+    sent.get(1).answered(full);
+    CompletableFuture<Poll.Result> oneFull = ask();
+    sent.get(2).answered(full);
+    sent.get(3).answered(CUT_OFF);
+
+    assertThat(allFull.getNow(null).answer()).isEqualTo(full);
+    assertThat(oneFull.getNow(null).answer().isFailure(SqlState.UNAVAILABLE)).isTrue();
+  }
+
+  @Test
   void anyOtherFailureIsFinal() {
     CompletableFuture<Poll.Result> result = ask();
     Response unknown = new Response.Failure(SqlState.OUTCOME_UNKNOWN, "perhaps");
