@@ -13,6 +13,8 @@ import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.ScalarType;
@@ -79,7 +81,13 @@ final class SickReplicaTest {
 
   @Test
   void aBadBlockCostsNothingAndARebuildMendsIt() throws IOException {
-    write(2000);
+    // Hints, or a clean-up left from the joins, would put the block in the cache before its damage.
+    rows = 2000;
+    Events.write(store, Consistency.ALL, Events.inserts(table, 0, rows));
+    try (Backdoor backdoor = new Backdoor(ring)) {
+      Request cleaned = new Request.PrepareMove(backdoor.metadata(0).membership().since());
+      await(() -> backdoor.ask(0, cleaned) instanceof Response.Done);
+    }
     ring.stop(0);
     ring.restart(0);
     Path data = ring.config(0).data();
