@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 record HiddenWrites(SerialRequests serial, Transactions statements) {
   private static final int PROBE_AGE_SECONDS = 60;
 
-  /** A probe, too, can be deleted by chance before it is read. */
-  private static final int MAX_PROBES = 3;
+  /** A busy deleter can also remove several probes in a row before they are read. */
+  private static final int MAX_PROBES = 30;
 
   /** Checks cells that had no value before, or with none of those, the row itself. */
   void check(List<Column> filled) {
