@@ -172,6 +172,14 @@ public final class RingDataSource extends Unwrappable implements DataSource {
     set(Property.READ_ONLY, Boolean.toString(readOnly));
   }
 
+  public @Nullable String getTimeZone() {
+    return get(Property.TIME_ZONE);
+  }
+
+  public void setTimeZone(@Nullable String timeZone) {
+    set(Property.TIME_ZONE, timeZone);
+  }
+
   public @Nullable String getConsistency() {
     return get(Property.CONSISTENCY);
   }
@@ -202,6 +210,14 @@ public final class RingDataSource extends Unwrappable implements DataSource {
 
   public void setMaxScanRows(@Nullable String maxScanRows) {
     set(Property.MAX_SCAN_ROWS, maxScanRows);
+  }
+
+  public @Nullable String getMaxReadRows() {
+    return get(Property.MAX_READ_ROWS);
+  }
+
+  public void setMaxReadRows(@Nullable String maxReadRows) {
+    set(Property.MAX_READ_ROWS, maxReadRows);
   }
 
   public @Nullable String getMaxQueryMemory() {

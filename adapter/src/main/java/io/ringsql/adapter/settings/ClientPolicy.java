@@ -56,6 +56,7 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
         ceiling.fullScan() == ScanPolicy.ALLOW
             || ceiling.scanTables().includes(asked.scanTables()));
     check(Property.MAX_SCAN_ROWS, asked.maxScanRows() <= ceiling.maxScanRows());
+    check(Property.MAX_READ_ROWS, asked.maxReadRows() <= ceiling.maxReadRows());
     check(Property.MAX_QUERY_MEMORY, asked.maxQueryMemory() <= ceiling.maxQueryMemory());
     check(Property.TIMEOUT, asked.timeout().compareTo(ceiling.timeout()) <= 0);
     check(Property.READ_ONLY, asked.readOnly() || !ceiling.readOnly());

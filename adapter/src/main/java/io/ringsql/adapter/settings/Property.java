@@ -19,10 +19,12 @@ public enum Property {
   DATACENTER("datacenter", null, "The local data centre; inferred by default"),
   TIMEOUT("timeout", "10s", "How long one request to the store may take, such as 30s or 500ms"),
   READ_ONLY("readOnly", "false", "Whether to refuse writes and DDL"),
+  TIME_ZONE("timeZone", "UTC", "The zone of times that give none, such as Europe/Paris"),
   CONSISTENCY("consistency", "QUORUM", "How many replicas must answer a request"),
   FULL_SCAN("fullScan", "reject", "What happens to a query that would read a whole table"),
   SCAN_TABLES("scanTables", null, "Tables that queries may scan, such as air.airports,dim.*"),
   MAX_SCAN_ROWS("maxScanRows", null, "How many rows a scan may examine before it fails"),
+  MAX_READ_ROWS("maxReadRows", null, "How many rows a statement may examine, in all its reads"),
   MAX_QUERY_MEMORY("maxQueryMemory", null, "How much memory a query may hold, such as 256MB"),
   PUSHDOWN("pushdown", "true", "Whether the store is given keys, filters and limits");
 

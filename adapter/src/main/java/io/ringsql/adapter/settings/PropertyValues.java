@@ -2,7 +2,9 @@ package io.ringsql.adapter.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.value.Zones;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +45,12 @@ final class PropertyValues {
     String expected = "a time from 1ms to 24h, such as 30s or 500ms";
     return Duration.ofMillis(
         quantity(property, MILLISECONDS_IN, Duration.ofDays(1).toMillis(), expected));
+  }
+
+  ZoneId zone(Property property) {
+    String value = requireNonNull(text(property));
+    return Zones.ofId(value.strip())
+        .orElseThrow(() -> property.badValue(value, "a zone such as UTC, Europe/Paris or +05:30"));
   }
 
   long countLimit(Property property) {

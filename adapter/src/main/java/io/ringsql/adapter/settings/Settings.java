@@ -1,6 +1,7 @@
 package io.ringsql.adapter.settings;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyspace where unqualified tables are found at first; null for the store's default
  * @param timeout how long one request to the store may take
  * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
+ * @param maxReadRows rows that a statement may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxQueryMemory bytes that a query may hold; {@link Long#MAX_VALUE} for no limit
  * @param scansForbidden whether a server enforces {@code fullScan=reject}, against hints too
  */
@@ -18,10 +20,12 @@ public record Settings(
     @Nullable String user,
     Duration timeout,
     boolean readOnly,
+    ZoneId timeZone,
     ConsistencyLevel consistency,
     ScanPolicy fullScan,
     ScanTables scanTables,
     long maxScanRows,
+    long maxReadRows,
     long maxQueryMemory,
     boolean pushdown,
     boolean scansForbidden) {
@@ -35,10 +39,12 @@ public record Settings(
         values.text(Property.USER),
         values.duration(Property.TIMEOUT),
         values.flag(Property.READ_ONLY),
+        values.zone(Property.TIME_ZONE),
         values.choice(Property.CONSISTENCY, ConsistencyLevel.class),
         values.choice(Property.FULL_SCAN, ScanPolicy.class),
         scanTables == null ? ScanTables.NONE : ScanTables.parse(scanTables),
         values.countLimit(Property.MAX_SCAN_ROWS),
+        values.countLimit(Property.MAX_READ_ROWS),
         values.byteLimit(Property.MAX_QUERY_MEMORY),
         values.flag(Property.PUSHDOWN),
         scansForbidden);
