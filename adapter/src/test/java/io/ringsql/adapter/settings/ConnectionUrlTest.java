@@ -7,6 +7,7 @@ import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.RingSqlException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -28,9 +29,11 @@ class ConnectionUrlTest {
                 null,
                 Duration.ofSeconds(10),
                 false,
+                ZoneId.of("UTC"),
                 ConsistencyLevel.QUORUM,
                 ScanPolicy.REJECT,
                 ScanTables.NONE,
+                Long.MAX_VALUE,
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
                 true,
@@ -42,6 +45,7 @@ class ConnectionUrlTest {
     ConnectionUrl url =
         parse(
             "ring://a:1,[::1]:2,c/Air?TIMEOUT=500ms&readonly=TRUE&consistency=local_one&fullScan=warn"
+                + "&timeZone=asia/tokyo&maxReadRows=9"
                 + "&maxScanRows=7&maxQueryMemory=2MiB&pushdown=false&user=ann&password=a+b%26c&tls=true");
 
     assertThat(url.target())
@@ -57,10 +61,12 @@ class ConnectionUrlTest {
                 "ann",
                 Duration.ofMillis(500),
                 true,
+                ZoneId.of("Asia/Tokyo"),
                 ConsistencyLevel.LOCAL_ONE,
                 ScanPolicy.WARN,
                 ScanTables.NONE,
                 7,
+                9,
                 2 << 20,
                 false,
                 false));
