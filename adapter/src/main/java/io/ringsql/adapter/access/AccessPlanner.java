@@ -182,6 +182,7 @@ public final class AccessPlanner {
             partitionLimit,
             ordered ? limit : ReadRequest.UNLIMITED,
             ReadRequest.DEFAULT_PAGE_ROWS,
+            ReadRequest.DEFAULT_PAGE_WORK,
             ordered || partitionLimit != ReadRequest.UNLIMITED ? nullsHigh() : List.of());
     return new Access(kind(request), request, leftover, ordered, missingKey);
   }

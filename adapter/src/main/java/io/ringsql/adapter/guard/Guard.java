@@ -72,15 +72,6 @@ public final class Guard {
     flagged.clear();
   }
 
-  /** Fails a scan that has examined more rows than the connection allows. */
-  public void checkBudget(Table table, long rowsExamined) {
-    if (rowsExamined > settings.maxScanRows()) {
-      throw SqlState.SCAN_BUDGET_EXCEEDED.error(
-          "The scan of %s was stopped after examining more than %,d rows (maxScanRows)",
-          table.qualifiedName(), settings.maxScanRows());
-    }
-  }
-
   private String cause(Access access) {
     if (!settings.pushdown()) {
       return "pushdown is off";

@@ -8,7 +8,7 @@ public enum Verdict {
   PASSED,
   /** It scanned a table, with a warning. */
   FLAGGED,
-  /** The guard refused its scan, or stopped it at {@code maxScanRows}. */
+  /** The guard refused its scan, or stopped it at {@code maxScanRows} or {@code maxReadRows}. */
   REJECTED;
 
   /** Returns the word that users see. */

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.plan;
 
+import io.ringsql.adapter.guard.ReadBudget;
 import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.result.WarningLog;
@@ -33,7 +34,36 @@ public record Invocation(
     int pageRows,
     MemoryPool memory,
     Cancellation cancellation,
-    Trace trace) {
+    Trace trace,
+    ReadBudget budget) {
+
+  /** Starts an execution, which has examined no row yet. */
+  public Invocation(
+      Store store,
+      Settings settings,
+      Consistency consistency,
+      @Nullable String keyspace,
+      List<@Nullable Object> arguments,
+      boolean fullScanHint,
+      long maxRows,
+      int pageRows,
+      MemoryPool memory,
+      Cancellation cancellation,
+      Trace trace) {
+    this(
+        store,
+        settings,
+        consistency,
+        keyspace,
+        arguments,
+        fullScanHint,
+        maxRows,
+        pageRows,
+        memory,
+        cancellation,
+        trace,
+        new ReadBudget(settings));
+  }
 
   public WarningLog warningLog() {
     return trace.warnings();
@@ -77,6 +107,7 @@ public record Invocation(
         pageRows,
         memory,
         cancellation,
-        trace);
+        trace,
+        budget);
   }
 }

@@ -38,6 +38,7 @@ public final class QueryRun {
             invocation.store(),
             invocation.options(),
             guard,
+            invocation.budget(),
             invocation.trace(),
             new OpenReads(invocation.memory()),
             invocation.pageRows(),
@@ -47,6 +48,11 @@ public final class QueryRun {
 
   public Execution execution() {
     return execution;
+  }
+
+  /** Says whether {@code maxReadRows} may stop the run, so that a write should read all first. */
+  public boolean isBounded() {
+    return reads.budget().isBounded();
   }
 
   /** Has the guard judge every access. Nothing is read. */

@@ -3,6 +3,7 @@ package io.ringsql.adapter.read;
 import io.ringsql.adapter.access.Access;
 import io.ringsql.adapter.access.AccessKind;
 import io.ringsql.adapter.access.Conjunct;
+import io.ringsql.adapter.guard.ReadBudget;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.storage.error.RingSqlException;
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class PageCursor implements Cursor {
   /** A store ends a page by its stored bytes, of which a NULL has none. */
   private static final int MAX_PAGE_FIELDS = 200_000;
+
+  /**
+   * A page takes a small part of the rows that may still be examined. Stores fetch several pages
+   * ahead, and a read that a limit ends early must leave rows for the statement's other reads.
+   */
+  private static final int PAGES_IN_BUDGET = 8;
 
   private final ReadRun run;
   private final Access access;
@@ -40,16 +47,30 @@ final class PageCursor implements Cursor {
     this.execution = execution;
     ReadContext context = run.context();
     long start = System.nanoTime();
-    int pageRows =
-        Math.min(context.pageRows(), MAX_PAGE_FIELDS / Math.max(1, request.selectors().size()));
-    // A small fetch size is meant for results. It would end each page of summaries at a few groups.
-    ReadRequest paged = request.summarizes() ? request : request.withPageRows(pageRows);
+    ReadRequest paged = paged(context);
     this.memory = new PageMemory(context.openReads().pool(), request.selectors());
     this.pages = context.store().read(paged, context.options().withMemory(memory));
     context.openReads().add(this);
     run.countWait(start);
     this.onCancel = pages::close;
     execution.cancellation().addListener(onCancel);
+  }
+
+  private ReadRequest paged(ReadContext context) {
+    ReadBudget budget = context.budget();
+    long left = isScan() ? budget.leftForScan(run.rowsExamined()) : budget.left();
+    int work = (int) Math.min(request.pageWork(), Math.max(1, left / PAGES_IN_BUDGET));
+    int rows =
+        Math.min(context.pageRows(), MAX_PAGE_FIELDS / Math.max(1, request.selectors().size()));
+    // A small fetch size is meant for results. It would end each page of summaries at a few groups.
+    int pageRows = Math.min(work, request.summarizes() ? request.pageRows() : rows);
+    return request.withPageRows(pageRows).withPageWork(work);
+  }
+
+  private boolean isScan() {
+    return access.kind() == AccessKind.FULL_SCAN
+        || access.kind() == AccessKind.INDEX
+        || run.access().kind() == AccessKind.FULL_SCAN;
   }
 
   @Override
@@ -82,9 +103,10 @@ final class PageCursor implements Cursor {
         close();
       } else {
         run.countPage(page);
-        if (access.kind() == AccessKind.FULL_SCAN || access.kind() == AccessKind.INDEX) {
-          run.context().guard().checkBudget(request.table(), run.rowsExamined());
+        if (isScan()) {
+          run.context().budget().checkScan(request.table(), run.rowsExamined());
         }
+        run.context().budget().spend(request.table(), page.rowsExamined());
         long bytes = memory.sizeOf(page);
         memory.reserve(bytes - rowsBytes);
         rowsBytes = bytes;

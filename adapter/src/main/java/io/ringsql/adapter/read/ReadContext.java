@@ -2,6 +2,7 @@ package io.ringsql.adapter.read;
 
 import io.ringsql.adapter.access.Access;
 import io.ringsql.adapter.guard.Guard;
+import io.ringsql.adapter.guard.ReadBudget;
 import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.storage.RequestOptions;
@@ -17,6 +18,7 @@ public record ReadContext(
     Store store,
     RequestOptions options,
     Guard guard,
+    ReadBudget budget,
     Trace trace,
     OpenReads openReads,
     int pageRows,

@@ -96,7 +96,8 @@ abstract class RowEdit extends WriteCommand {
       ChangeRun run, Consumer<@Nullable Object[]> observer, Invocation invocation) {
     UnaryOperator<@Nullable Object[]> editor = editor(invocation);
     Cursor found = RowStream.converted(run.open(), editor);
-    try (Cursor edits = spooled ? spool(found, editTypes(), invocation) : found;
+    boolean readsFirst = spooled || invocation.budget().isBounded();
+    try (Cursor edits = readsFirst ? spool(found, editTypes(), invocation) : found;
         SeenPartitions changed = new SeenPartitions(invocation)) {
       return new WritePipeline(table(), invocation)
           .writeAll(

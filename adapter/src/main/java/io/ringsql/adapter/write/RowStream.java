@@ -26,7 +26,7 @@ final class RowStream {
       Function<@Nullable Object[], List<RowWrite>> toWrites,
       WritePipeline pipeline) {
     Cursor converted = converted(run.open(), convert);
-    try (Cursor rows = spooled ? Spool.of(converted, types) : converted) {
+    try (Cursor rows = spooled || run.isBounded() ? Spool.of(converted, types) : converted) {
       return pipeline.writeAll(
           () -> {
             @Nullable Object[] row = rows.next();

@@ -117,6 +117,24 @@ final class ServerLimitsTest {
   }
 
   @Test
+  void anEnforcedBoundOnReadsHoldsForEveryClient() throws SQLException {
+    start("?maxReadRows=100", true, Caps.DEFAULT);
+    String count = "SELECT /*+ FULL_SCAN */ COUNT(*) FROM t WHERE k = 1";
+
+    assertThat(query(client, count + " AND c < 100")).containsExactly("100");
+    assertFails("54R02", () -> query(client, count)).hasMessageContaining("maxReadRows");
+    assertThat(query(client, "SELECT verdict FROM system.queries WHERE sql_state = '54R02'"))
+        .containsExactly("rejected");
+    assertFails("42501", () -> server.connect("?maxReadRows=101"))
+        .hasMessageContaining("maxReadRows");
+    try (Connection tighter = server.connect("?maxReadRows=5");
+        Connection stock = server.stock("json", "", Map.of())) {
+      assertFails("54R02", () -> query(tighter, count + " AND c < 6"));
+      assertThatThrownBy(() -> query(stock, count)).hasMessageContaining("maxReadRows");
+    }
+  }
+
+  @Test
   void connectionsAndCursorsAreCappedAndGivenBack() throws SQLException {
     start("", false, new Caps(2, 1, TEN_ROWS, LONG, LONG, LONG));
     Connection second = server.connect("");

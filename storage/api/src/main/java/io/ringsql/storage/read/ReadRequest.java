@@ -13,8 +13,8 @@ import java.util.List;
  * @param selectors what each returned row holds, in order; none is enough to count rows
  * @param partitionLimit the most rows to return from one partition
  * @param limit the most rows to return
- * @param pageRows the most rows in a page. A store also ends a page that grows large in bytes, or
- *     that has examined many rows
+ * @param pageRows the most rows in a page. A store also ends a page that grows large in bytes
+ * @param pageWork the most rows that a store which filters or summarizes examines for one page
  * @param nullsHigh clustering columns whose stored order the caller takes for one in which NULL
  *     sorts high. A store that keeps NULL low fails the read if one would be out of place
  */
@@ -27,9 +27,13 @@ public record ReadRequest(
     long partitionLimit,
     long limit,
     int pageRows,
+    int pageWork,
     List<Column> nullsHigh) {
   public static final long UNLIMITED = Long.MAX_VALUE;
   public static final int DEFAULT_PAGE_ROWS = 5000;
+
+  /** Ends a page of which most rows are dead or filtered out, so that each takes bounded time. */
+  public static final int DEFAULT_PAGE_WORK = 50_000;
 
   public ReadRequest(
       Table table,
@@ -40,7 +44,17 @@ public record ReadRequest(
       long partitionLimit,
       long limit,
       int pageRows) {
-    this(table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, List.of());
+    this(
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        DEFAULT_PAGE_WORK,
+        List.of());
   }
 
   /** Returns a request for every column of every row of {@code source}. */
@@ -72,31 +86,99 @@ public record ReadRequest(
 
   public ReadRequest withSource(Source source) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
   }
 
   public ReadRequest withReversed(boolean reversed) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
   }
 
   public ReadRequest withSelectors(List<Selector> selectors) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
   }
 
   public ReadRequest withFilter(Filter filter) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
   }
 
   public ReadRequest withLimits(long partitionLimit, long limit) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
   }
 
   public ReadRequest withPageRows(int pageRows) {
     return new ReadRequest(
-        table, source, reversed, selectors, filter, partitionLimit, limit, pageRows, nullsHigh);
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
+  }
+
+  public ReadRequest withPageWork(int pageWork) {
+    return new ReadRequest(
+        table,
+        source,
+        reversed,
+        selectors,
+        filter,
+        partitionLimit,
+        limit,
+        pageRows,
+        pageWork,
+        nullsHigh);
   }
 }

@@ -104,6 +104,17 @@ public interface ReadContract {
   }
 
   @Test
+  default void aPageExaminesNoMoreRowsThanItsWork() {
+    Sandbox box = sandbox();
+    Table table = grid(1, 12);
+    Filter filter = new Filter.Comparison(table.column("b"), Filter.Relation.EQUAL, -1);
+    ReadRequest request = partition(table, "p0").withFilter(filter).withPageWork(5);
+    assumeTrue(box.store().evaluates(table, request.source(), filter));
+
+    assertThat(box.pages(request).stream().map(Page::rowsExamined)).containsExactly(5L, 5L, 2L);
+  }
+
+  @Test
   default void summariesAreOfLiveRowsThatPassTheFilter() {
     Sandbox box = sandbox();
     assumeTrue(box.store().summarizes());

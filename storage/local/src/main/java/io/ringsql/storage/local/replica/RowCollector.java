@@ -42,9 +42,6 @@ public final class RowCollector {
   private static final int MOST_BATCH_ROWS = 5000;
   private static final int MOST_PAGE_BYTES = 1 << 20;
 
-  /** Ends a page of which most rows are dead or filtered out, so that each takes bounded time. */
-  private static final int MOST_PAGE_WORK = 50_000;
-
   private final ReadRequest request;
   private final Scan scan;
   private final Filter filter;
@@ -73,7 +70,7 @@ public final class RowCollector {
    * @param progress what {@link #progress()} gave for the same request, or null at the start
    */
   public RowCollector(ReadRequest request, Scan scan, Instant now, @Nullable Bytes progress) {
-    if (request.pageRows() < 1) {
+    if (request.pageRows() < 1 || request.pageWork() < 1) {
       throw SqlState.INVALID_ARGUMENT.error("A page must have room for a row");
     }
     this.request = request;
@@ -95,7 +92,7 @@ public final class RowCollector {
 
   /** Says whether the current page needs another batch. */
   public boolean wantsBatch() {
-    return !done && !isPageFull() && pageWork < MOST_PAGE_WORK;
+    return !done && !isPageFull() && pageWork < mostWork();
   }
 
   /** Returns the position from which to read the next batch; null is the start of the scan. */
@@ -108,7 +105,8 @@ public final class RowCollector {
    */
   public int batchRows() {
     long missing = Math.min(request.pageRows() - page.size(), request.limit() - returned);
-    return (int) Math.min(Math.max(missing, pageWork - page.size()), MOST_BATCH_ROWS);
+    int room = Math.min(MOST_BATCH_ROWS, Math.max(1, mostWork() - pageWork));
+    return (int) Math.min(Math.max(missing, pageWork - page.size()), room);
   }
 
   /** Takes as much as the page has room for from the batch that starts at {@link #position()}. */
@@ -202,6 +200,10 @@ public final class RowCollector {
       next = scan.compare(exit, reached) > 0 ? exit : reached;
     }
     position = Bytes.copyOf(next);
+  }
+
+  private int mostWork() {
+    return Math.min(request.pageWork(), ReadRequest.DEFAULT_PAGE_WORK);
   }
 
   private boolean isPartitionFull() {

@@ -49,6 +49,7 @@ public final class ReadCodec {
     return out.writeVarLong(request.partitionLimit())
         .writeVarLong(request.limit())
         .writeVarLong(request.pageRows())
+        .writeVarLong(request.pageWork())
         .toArray();
   }
 
@@ -65,7 +66,9 @@ public final class ReadCodec {
             readFilter(in, table, 0),
             in.readVarLong(),
             in.readVarLong(),
-            in.readVarInt());
+            in.readVarInt(),
+            in.readVarInt(),
+            List.of());
     in.expectEnd();
     return request;
   }
