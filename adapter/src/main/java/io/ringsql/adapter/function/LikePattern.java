@@ -6,12 +6,17 @@ import static io.ringsql.adapter.function.Type.TEXT;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
+import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A LIKE pattern. Matching only ever returns to the last {@code %}, so it cannot blow up. */
-final class LikePattern {
+public final class LikePattern {
+  /** What a pattern without an ESCAPE clause has. */
+  public static final String DEFAULT_ESCAPE = "";
+
   private static final int ANY_ONE = -1;
   private static final int ANY_RUN = -2;
 
@@ -54,10 +59,19 @@ final class LikePattern {
     FixedOverload.Body body =
         (values, execution) ->
             patterns
-                .get(TEXT.cast(values[1]), values.length > 2 ? TEXT.cast(values[2]) : "")
+                .get(
+                    TEXT.cast(values[1]), values.length > 2 ? TEXT.cast(values[2]) : DEFAULT_ESCAPE)
                 .matches(TEXT.cast(values[0]), execution.cancellation());
     library.add(name, List.of(TEXT, TEXT), BOOLEAN, body);
     library.add(name, List.of(TEXT, TEXT, TEXT), BOOLEAN, body);
+  }
+
+  /** Returns the one text that a LIKE pattern matches, or null if it has a wildcard. */
+  public static @Nullable String onlyMatch(String pattern, String escape) {
+    int[] items = new LikePattern(pattern, escape, false).items;
+    return Arrays.stream(items).allMatch(item -> item >= 0)
+        ? new String(items, 0, items.length)
+        : null;
   }
 
   /** Returns the code point of an ESCAPE clause, or a negative number if it is empty. */
