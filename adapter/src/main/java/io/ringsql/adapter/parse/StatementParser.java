@@ -38,6 +38,13 @@ public final class StatementParser {
 
   private StatementParser() {}
 
+  /** Says whether a word must be in double quotes to be a name. */
+  public static boolean isReserved(String word) {
+    return new RingSqlParser(new StringReader(""))
+        .getMetadata()
+        .isReservedWord(word.toUpperCase(Locale.ROOT));
+  }
+
   public static SqlStatement parse(String sql) {
     if (sql.isBlank()) {
       throw SqlState.SYNTAX_ERROR.error("The statement is empty");

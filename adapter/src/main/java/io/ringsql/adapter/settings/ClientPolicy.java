@@ -41,8 +41,7 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
     if (user != null) {
       given.put(Property.USER, user);
     }
-    boolean scansForbidden = enforced && served.settings().fullScan() == ScanPolicy.REJECT;
-    Settings settings = Settings.of(new PropertyValues(given), scansForbidden);
+    Settings settings = Settings.of(new PropertyValues(given), enforced ? served.settings() : null);
     if (enforced) {
       checkWithin(served.settings(), settings);
     }

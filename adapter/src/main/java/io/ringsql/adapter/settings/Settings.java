@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxReadRows rows that a statement may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxQueryMemory bytes that a query may hold; {@link Long#MAX_VALUE} for no limit
- * @param scansForbidden whether a server enforces {@code fullScan=reject}, against hints too
+ * @param ceiling the loosest settings that a server allows, if it enforces its own
  */
 public record Settings(
     @Nullable String keyspace,
@@ -28,10 +28,15 @@ public record Settings(
     long maxReadRows,
     long maxQueryMemory,
     boolean pushdown,
-    boolean scansForbidden) {
-  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), false);
+    @Nullable Settings ceiling) {
+  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), null);
 
-  static Settings of(PropertyValues values, boolean scansForbidden) {
+  /** Says whether a server enforces {@code fullScan=reject}, against hints too. */
+  public boolean scansForbidden() {
+    return ceiling != null && ceiling.fullScan() == ScanPolicy.REJECT;
+  }
+
+  static Settings of(PropertyValues values, @Nullable Settings ceiling) {
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
     return new Settings(
@@ -47,6 +52,6 @@ public record Settings(
         values.countLimit(Property.MAX_READ_ROWS),
         values.byteLimit(Property.MAX_QUERY_MEMORY),
         values.flag(Property.PUSHDOWN),
-        scansForbidden);
+        ceiling);
   }
 }
