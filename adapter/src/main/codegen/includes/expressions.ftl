@@ -55,15 +55,20 @@ SqlNode CurrentSchemaCall() :
     <CURRENT_SCHEMA> <LPAREN> <RPAREN> { return new SqlIdentifier("current_schema", getPos()); }
 }
 
-/** Parses the type names that are keywords: BLOB, and INTERVAL with no qualifier. */
+/** Parses the type names that are keywords: BLOB, TIMESTAMPTZ, and INTERVAL with no qualifier. */
 SqlTypeNameSpec ExtraTypeName() :
 {
+    final int precision;
 }
 {
     LOOKAHEAD({ getToken(1).kind == INTERVAL && getToken(2).kind == RPAREN })
     <INTERVAL> { return intervalTypeName(); }
 |
     <BLOB> { return new SqlUserDefinedTypeNameSpec("blob", getPos()); }
+|
+    <TIMESTAMPTZ> precision = PrecisionOpt() {
+        return new SqlBasicTypeNameSpec(SqlTypeName.TIMESTAMP_TZ, precision, getPos());
+    }
 }
 
 JAVACODE SqlTypeNameSpec intervalTypeName() {
@@ -92,4 +97,20 @@ SqlLiteral IntervalText() :
         }
     ]
     { return SqlLiteral.createUnknown("INTERVAL", text, s.end(this)); }
+}
+
+/** Parses the timestamp literals that Calcite lacks. */
+SqlLiteral TimestampText() :
+{
+    final Span s;
+    final String tag;
+    final String text;
+}
+{
+    (
+        <TIMESTAMPTZ> { s = span(); tag = "TIMESTAMPTZ"; }
+    |
+        <TIMESTAMP> { s = span(); tag = "TIMESTAMP"; } <WITHOUT> <TIME> <ZONE>
+    )
+    text = SimpleStringLiteral() { return SqlLiteral.createUnknown(tag, text, s.end(this)); }
 }

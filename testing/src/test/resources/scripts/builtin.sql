@@ -13,7 +13,7 @@ SELECT schema_name FROM information_schema.schemata WHERE schema_name = ?;
 SELECT ordinal_position, column_name, is_nullable, data_type, udt_name, numeric_precision, datetime_precision
 FROM information_schema.columns WHERE table_schema = CURRENT_SCHEMA AND table_name = 'sale' ORDER BY 1;
 > 1 | shop | NO | text | text | NULL | NULL
-> 2 | sold | NO | timestamp without time zone | timestamp | NULL | 3
+> 2 | sold | NO | timestamp with time zone | timestamp | NULL | 3
 > 3 | id | NO | bigint | bigint | 64 | NULL
 > 4 | amount | YES | numeric | decimal | NULL | NULL
 SELECT data_type, udt_name FROM INFORMATION_SCHEMA.COLUMNS

@@ -26,12 +26,14 @@ SELECT CAST(seen AT TIME ZONE 'Europe/Paris' AS DATE), COUNT(*) FROM visits WHER
 GROUP BY CAST(seen AT TIME ZONE 'Europe/Paris' AS DATE) ORDER BY 1;
 > 2024-03-31 | 1
 > 2024-04-01 | 2
-SELECT seen AT TIME ZONE 'utc' AT TIME ZONE 'Europe/Paris' + INTERVAL '1 minute' FROM visits
+SELECT seen::timestamp AT TIME ZONE 'utc' AT TIME ZONE 'Europe/Paris' + INTERVAL '1 minute' FROM visits
 WHERE site = 'a' AND id < 3 ORDER BY id;
 > 2024-03-31 00:31:00
 > 2024-04-01 01:31:00
-SELECT DATE_TRUNC('day', seen AT TIME ZONE 'Asia/Tokyo') AT TIME ZONE 'Asia/Tokyo' FROM visits WHERE site = 'a';
-!error 0A001 already in one
+SELECT DATE_TRUNC('day', seen AT TIME ZONE 'Asia/Tokyo') AT TIME ZONE 'Asia/Tokyo' FROM visits
+WHERE site = 'a' AND id < 3 ORDER BY id;
+> 2024-03-30 15:00:00
+> 2024-03-31 15:00:00
 
 # DISTINCT ON keeps the first row of each key
 SELECT DISTINCT ON (page) page, id, 1 + 1 FROM visits WHERE site = 'a' ORDER BY page, seen DESC;

@@ -1,6 +1,7 @@
 package io.ringsql.driver;
 
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.result.RingArray;
 import io.ringsql.driver.result.RingStruct;
@@ -64,8 +65,7 @@ final class Arguments {
           LocalTime.class,
           UUID.class,
           Bytes.class,
-          Duration.class,
-          Period.class);
+          Interval.class);
 
   private Arguments() {}
 
@@ -84,7 +84,9 @@ final class Arguments {
   static @Nullable Object of(@Nullable Object value, int sqlType) throws SQLException {
     Object argument = of(value);
     Class<?> target = classOf(sqlType);
-    return argument == null ? null : SqlErrors.call(() -> Conversions.convert(argument, target));
+    return argument == null
+        ? null
+        : SqlErrors.call(() -> Conversions.convert(argument, target, ZoneOffset.UTC));
   }
 
   /** Reads {@code length} bytes, or all if that is negative. */
@@ -140,6 +142,10 @@ final class Arguments {
       return dateTime.toInstant();
     } else if (value instanceof OffsetTime time) {
       return time.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime();
+    } else if (value instanceof Duration time) {
+      return Interval.of(time);
+    } else if (value instanceof Period period) {
+      return Interval.of(period);
     } else if (value instanceof byte[] bytes) {
       return Bytes.copyOf(bytes);
     } else if (value instanceof BigInteger whole) {

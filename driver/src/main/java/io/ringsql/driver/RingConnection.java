@@ -16,6 +16,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -88,7 +89,10 @@ public final class RingConnection extends ConnectionVariants {
     ScalarType type = scalarType(typeName);
     List<@Nullable Object> stored = new ArrayList<>();
     for (Object value : values) {
-      stored.add(value == null ? null : SqlErrors.call(() -> Conversions.toStored(value, type)));
+      stored.add(
+          value == null
+              ? null
+              : SqlErrors.call(() -> Conversions.toStored(value, type, ZoneOffset.UTC)));
     }
     return new RingArray(ValueType.of(type), stored);
   }

@@ -14,6 +14,9 @@ import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -49,14 +52,15 @@ record ComparedColumn(Column column, DataType comparedAs) {
     }
     RexNode operand = ((RexCall) node).getOperands().get(0);
     ComparedColumn inner = of(operand, table);
-    ScalarType target = Domain.of(node.getType()).stored();
+    Domain domain = Domain.of(node.getType());
+    ScalarType target = domain == Domain.TIMESTAMP ? ScalarType.TIMESTAMP : domain.stored();
     if (inner == null || target == null || !Widening.holds(operand.getType(), node.getType())) {
       return null;
     }
     return new ComparedColumn(inner.column, target);
   }
 
-  @Nullable Filter filter(Relation relation, @Nullable Object value) {
+  @Nullable Filter filter(Relation relation, @Nullable Object value, ZoneId zone) {
     if (value == null) {
       return Filter.NONE;
     }
@@ -72,14 +76,14 @@ record ComparedColumn(Column column, DataType comparedAs) {
     if (isAmbiguous(value) || (!isEquality && !sharesOrder())) {
       return null;
     }
-    Object nearest = nearest(value);
+    Object nearest = nearest(value, zone);
     if (nearest == null) {
       if (isEquality) {
         return everyValueIf(relation == Relation.NOT_EQUAL);
       }
       return isInteger() ? everyValueIf(relation.holds(isNegative(value) ? 1 : -1)) : null;
     }
-    int offset = offset(nearest, value);
+    int offset = offset(nearest, value, zone);
     if (offset == 0) {
       return new Filter.Comparison(column, relation, nearest);
     }
@@ -93,17 +97,17 @@ record ComparedColumn(Column column, DataType comparedAs) {
     return new Filter.Comparison(column, relation.holds(-1) ? below : above, nearest);
   }
 
-  @Nullable Filter samenessFilter(@Nullable Object value, boolean negated) {
+  @Nullable Filter samenessFilter(@Nullable Object value, boolean negated, ZoneId zone) {
     if (value == null) {
       return new Filter.IsNull(column, negated);
     }
-    Filter filter = filter(negated ? Relation.NOT_EQUAL : Relation.EQUAL, value);
+    Filter filter = filter(negated ? Relation.NOT_EQUAL : Relation.EQUAL, value, zone);
     return negated && filter != null
         ? Filters.or(List.of(filter, new Filter.IsNull(column, false)))
         : filter;
   }
 
-  @Nullable Filter inFilter(List<?> values, boolean negated) {
+  @Nullable Filter inFilter(List<?> values, boolean negated, ZoneId zone) {
     if (values.isEmpty()) {
       return negated ? Filter.ALL : Filter.NONE;
     }
@@ -117,8 +121,8 @@ record ComparedColumn(Column column, DataType comparedAs) {
         return null;
       } else {
         List<Object> equals = bigintsEqualTo(value);
-        Object nearest = equals.isEmpty() ? nearest(value) : null;
-        if (nearest != null && offset(nearest, value) == 0) {
+        Object nearest = equals.isEmpty() ? nearest(value, zone) : null;
+        if (nearest != null && offset(nearest, value, zone) == 0) {
           constants.add(nearest);
         }
         constants.addAll(equals);
@@ -151,18 +155,21 @@ record ComparedColumn(Column column, DataType comparedAs) {
   }
 
   /** Returns a value of the column's type next to {@code value}, or null if it is out of range. */
-  private @Nullable Object nearest(Object value) {
+  private @Nullable Object nearest(Object value, ZoneId zone) {
     try {
-      return Conversions.toStored(value, column.type());
+      return Conversions.toStored(value, column.type(), zone);
     } catch (RingSqlException outOfRange) {
       return null;
     }
   }
 
-  private int offset(Object nearest, Object value) {
+  private int offset(Object nearest, Object value, ZoneId zone) {
+    if (nearest instanceof LocalDate date && value instanceof LocalDateTime zoneless) {
+      return date.atStartOfDay().compareTo(zoneless);
+    }
     return comparedAs.compare(
         comparedAs instanceof ScalarType scalar
-            ? Conversions.convert(nearest, scalar.javaClass())
+            ? Conversions.convert(nearest, scalar.javaClass(), zone)
             : nearest,
         value);
   }

@@ -8,6 +8,7 @@ import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.schema.Column;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -51,6 +52,10 @@ sealed interface Condition {
    * @param running false while the guard looks at the plan, when nothing may be read yet
    */
   record Values(Execution execution, boolean running) {
+    ZoneId zone() {
+      return execution.zone();
+    }
+
     Approximation with(Operand operand, Function<@Nullable Object, @Nullable Filter> toFilter) {
       return operand.deferred() && !running
           ? Approximation.UNKNOWN
@@ -87,7 +92,7 @@ sealed interface Condition {
       implements Condition {
     @Override
     public Approximation bind(Values values) {
-      return values.with(operand, value -> column.filter(relation, value));
+      return values.with(operand, value -> column.filter(relation, value, values.zone()));
     }
 
     @Override
@@ -100,7 +105,7 @@ sealed interface Condition {
   record Sameness(ComparedColumn column, Operand operand, boolean negated) implements Condition {
     @Override
     public Approximation bind(Values values) {
-      return values.with(operand, value -> column.samenessFilter(value, negated));
+      return values.with(operand, value -> column.samenessFilter(value, negated, values.zone()));
     }
 
     @Override
@@ -113,7 +118,11 @@ sealed interface Condition {
     @Override
     public Approximation bind(Values values) {
       return values.with(
-          list, items -> items == null ? Filter.NONE : column.inFilter((List<?>) items, negated));
+          list,
+          items ->
+              items == null
+                  ? Filter.NONE
+                  : column.inFilter((List<?>) items, negated, values.zone()));
     }
 
     @Override
@@ -144,7 +153,10 @@ sealed interface Condition {
         for (int i = 0; i < columns.size(); i++) {
           Approximation part =
               Approximation.of(
-                  columns.get(i).column().filter(Relation.EQUAL, lists.get(i).get(position)));
+                  columns
+                      .get(i)
+                      .column()
+                      .filter(Relation.EQUAL, lists.get(i).get(position), values.zone()));
           parts.add(part.filter());
           exact &= part.exact();
         }

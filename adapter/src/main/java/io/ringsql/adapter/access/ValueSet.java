@@ -14,6 +14,7 @@ import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -140,7 +141,7 @@ final class ValueSet {
       values.add(
           column.type() == ScalarType.DATE
               ? LocalDate.ofEpochDay(ordinal.longValue())
-              : Conversions.toStored(ordinal, column.type()));
+              : Conversions.toStored(ordinal, column.type(), ZoneOffset.UTC));
     }
     Limit.LISTED_KEYS.check(values.size());
     return true;
@@ -152,7 +153,7 @@ final class ValueSet {
       return BigDecimal.valueOf(date.toEpochDay());
     }
     return Widening.INTEGERS.contains(column.type()) || column.type() == ScalarType.VARINT
-        ? (BigDecimal) Conversions.convert(value, BigDecimal.class)
+        ? (BigDecimal) Conversions.toNumber(value, BigDecimal.class)
         : null;
   }
 

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.aggregate;
 
 import io.ringsql.adapter.buffer.MemoryAccount;
-import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.Execution;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexNode;
@@ -10,7 +10,7 @@ import org.apache.calcite.rex.RexNode;
 @FunctionalInterface
 public interface Aggregation {
   /** Starts with no rows. The accumulator counts itself, and what it keeps, in {@code memory}. */
-  Accumulator start(MemoryAccount memory, Cancellation cancellation);
+  Accumulator start(MemoryAccount memory, Execution execution);
 
   /** Compiles a call over rows that hold the values of {@code columns}. */
   static Aggregation compile(AggregateCall call, List<RexNode> columns) {

@@ -39,38 +39,38 @@ final class AggregationCompiler {
   Aggregation compile() {
     Aggregation function = isPercentile() ? percentile() : ordered(function());
     Aggregation complete = filtered(distinct(function));
-    return (memory, cancellation) -> {
+    return (memory, execution) -> {
       memory.reserve(ACCUMULATOR_BYTES);
-      return complete.start(memory, cancellation);
+      return complete.start(memory, execution);
     };
   }
 
   private Aggregation function() {
     SqlKind kind = call.getAggregation().getKind();
     return switch (kind) {
-      case COUNT, REGR_COUNT -> (memory, cancellation) -> new Count(arguments);
+      case COUNT, REGR_COUNT -> (memory, execution) -> new Count(arguments);
       case SUM, SUM0, AVG -> sum(kind);
       case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> variance(kind);
       case COVAR_POP, COVAR_SAMP, REGR_SXX, REGR_SYY -> moments(kind, arguments[0], arguments[1]);
       case MIN, MAX -> extreme(arguments[0], kind == SqlKind.MAX);
       case ARG_MIN, ARG_MAX -> extreme(arguments[1], kind == SqlKind.ARG_MAX);
       case ANY_VALUE ->
-          (memory, cancellation) -> new Extreme(arguments[0], arguments[0], ALL_TIE, memory);
-      case SINGLE_VALUE -> (memory, cancellation) -> new SingleValue(arguments[0], memory);
+          (memory, execution) -> new Extreme(arguments[0], arguments[0], ALL_TIE, memory);
+      case SINGLE_VALUE -> (memory, execution) -> new SingleValue(arguments[0], memory);
       case BIT_AND, BIT_OR, BIT_XOR ->
-          (memory, cancellation) -> new Bitwise(kind, arguments[0], memory);
+          (memory, execution) -> new Bitwise(kind, arguments[0], memory);
       case MODE -> {
         Comparator<Object> order = Orderings.of(columnTypes.get(arguments[0]));
-        yield (memory, cancellation) -> new Mode(arguments[0], order, memory);
+        yield (memory, execution) -> new Mode(arguments[0], order, memory);
       }
       case LISTAGG, STRING_AGG -> {
         boolean binary = Domain.of(call.getType()) == Domain.BLOB;
-        yield (memory, cancellation) -> new Concatenation(arguments, binary, memory);
+        yield (memory, execution) -> new Concatenation(arguments, binary, memory, execution.zone());
       }
       case ARRAY_AGG -> elements(call.ignoreNulls() ? Elements.Kind.NON_NULL : Elements.Kind.ALL);
       case COLLECT -> elements(Elements.Kind.NON_NULL);
       case ARRAY_CONCAT_AGG, FUSION -> elements(Elements.Kind.FLATTENED);
-      case INTERSECTION -> (memory, cancellation) -> new Intersection(arguments[0], memory);
+      case INTERSECTION -> (memory, execution) -> new Intersection(arguments[0], memory);
       case JSON_ARRAYAGG, JSON_OBJECTAGG ->
           JsonMembers.aggregation(call.getAggregation(), arguments, columns);
       default -> regression();
@@ -80,20 +80,20 @@ final class AggregationCompiler {
   private Aggregation sum(SqlKind kind) {
     Class<?> resultClass = resultClass();
     return isExact(arguments[0])
-        ? (memory, cancellation) -> new ExactSum(kind, arguments, resultClass, memory)
-        : (memory, cancellation) -> new FloatSum(kind, arguments[0], resultClass);
+        ? (memory, execution) -> new ExactSum(kind, arguments, resultClass, memory)
+        : (memory, execution) -> new FloatSum(kind, arguments[0], resultClass);
   }
 
   private Aggregation variance(SqlKind kind) {
     Class<?> resultClass = resultClass();
     return isExact(arguments[0])
-        ? (memory, cancellation) -> new ExactVariance(kind, arguments[0], resultClass, memory)
+        ? (memory, execution) -> new ExactVariance(kind, arguments[0], resultClass, memory)
         : moments(kind, arguments[0], arguments[0]);
   }
 
   private Aggregation moments(SqlKind kind, int y, int x) {
     Class<?> resultClass = resultClass();
-    return (memory, cancellation) -> new Moments(kind, y, x, resultClass);
+    return (memory, execution) -> new Moments(kind, y, x, resultClass);
   }
 
   private Aggregation regression() {
@@ -101,18 +101,18 @@ final class AggregationCompiler {
         Enums.getIfPresent(Regression.Statistic.class, call.getAggregation().getName())
             .toJavaUtil()
             .orElseThrow(this::unsupported);
-    return (memory, cancellation) -> new Regression(statistic, arguments[0], arguments[1]);
+    return (memory, execution) -> new Regression(statistic, arguments[0], arguments[1]);
   }
 
   private Aggregation extreme(int comparedColumn, boolean greatest) {
     Comparator<Object> ascending = Orderings.of(columnTypes.get(comparedColumn));
     Comparator<Object> order = greatest ? ascending.reversed() : ascending;
-    return (memory, cancellation) -> new Extreme(arguments[0], comparedColumn, order, memory);
+    return (memory, execution) -> new Extreme(arguments[0], comparedColumn, order, memory);
   }
 
   private Aggregation elements(Elements.Kind kind) {
     boolean nullIfNoRows = SqlTypeUtil.isArray(call.getType());
-    return (memory, cancellation) -> new Elements(kind, arguments[0], nullIfNoRows, memory);
+    return (memory, execution) -> new Elements(kind, arguments[0], nullIfNoRows, memory);
   }
 
   private boolean isPercentile() {
@@ -133,7 +133,7 @@ final class AggregationCompiler {
             key.getDirection().isDescending() ? ascending.reversed() : ascending,
             call.getAggregation().getKind() == SqlKind.PERCENTILE_CONT,
             resultClass());
-    return (memory, cancellation) -> new Percentile(definition, memory, cancellation);
+    return (memory, execution) -> new Percentile(definition, memory, execution.cancellation());
   }
 
   private Aggregation ordered(Aggregation function) {
@@ -141,27 +141,26 @@ final class AggregationCompiler {
       return function;
     }
     RowOrder order = new RowOrder(call.getCollation().getFieldCollations(), columnTypes);
-    return (memory, cancellation) -> new InOrder(function, order, memory, cancellation);
+    return (memory, execution) -> new InOrder(function, order, memory, execution);
   }
 
   private Aggregation distinct(Aggregation function) {
     Aggregation ofValues =
         call.isDistinct()
-            ? (memory, cancellation) ->
-                new Distinct(function.start(memory, cancellation), arguments, memory)
+            ? (memory, execution) ->
+                new Distinct(function.start(memory, execution), arguments, memory)
             : function;
     if (call.distinctKeys == null) {
       return ofValues;
     }
     int[] keys = call.distinctKeys.toArray();
-    return (memory, cancellation) ->
-        new WithinDistinct(ofValues.start(memory, cancellation), keys, arguments, memory);
+    return (memory, execution) ->
+        new WithinDistinct(ofValues.start(memory, execution), keys, arguments, memory);
   }
 
   private Aggregation filtered(Aggregation function) {
     return call.hasFilter()
-        ? (memory, cancellation) ->
-            new Filtered(function.start(memory, cancellation), call.filterArg)
+        ? (memory, execution) -> new Filtered(function.start(memory, execution), call.filterArg)
         : function;
   }
 

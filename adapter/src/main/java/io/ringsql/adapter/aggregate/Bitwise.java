@@ -41,7 +41,7 @@ final class Bitwise implements MergingAccumulator {
       bits = combine(((Bytes) bits).toArray(), bytes.toArray());
     } else {
       long combined = combine(((Number) bits).longValue(), ((Number) value).longValue());
-      bits = Conversions.convert(combined, value.getClass());
+      bits = Conversions.toNumber(combined, value.getClass());
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.type.Bytes;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** LISTAGG and STRING_AGG. Each value but the first follows its own row's separator. */
@@ -17,11 +18,13 @@ final class Concatenation implements Accumulator {
   private final int[] arguments;
   private final boolean binary;
   private final MemoryAccount memory;
+  private final ZoneId zone;
 
   /** For binary strings, each char stands for one byte. */
   private @Nullable StringBuilder text;
 
-  Concatenation(int[] arguments, boolean binary, MemoryAccount memory) {
+  Concatenation(int[] arguments, boolean binary, MemoryAccount memory, ZoneId zone) {
+    this.zone = zone;
     this.arguments = arguments;
     this.binary = binary;
     this.memory = memory;
@@ -49,7 +52,7 @@ final class Concatenation implements Accumulator {
     String piece =
         binary && value instanceof Bytes bytes
             ? new String(bytes.toArray(), ISO_8859_1)
-            : ValueText.format(value);
+            : ValueText.format(value, zone);
     memory.reserve((long) BYTES_PER_CHAR * piece.length());
     to.append(piece);
   }

@@ -78,7 +78,7 @@ final class ExactSum implements MergingAccumulator {
       return null;
     }
     BigDecimal sum = rest == null ? BigDecimal.valueOf(whole) : rest.add(BigDecimal.valueOf(whole));
-    return Conversions.convert(
+    return Conversions.toNumber(
         kind == SqlKind.AVG ? Numbers.divide(sum, BigDecimal.valueOf(count)) : Numbers.bounded(sum),
         resultClass);
   }

@@ -59,7 +59,7 @@ final class ExactVariance implements MergingAccumulator {
     BigDecimal numerator = squares.multiply(rows).subtract(sum.multiply(sum));
     BigDecimal denominator = rows.multiply(BigDecimal.valueOf(degrees));
     boolean isDeviation = kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP;
-    return Conversions.convert(
+    return Conversions.toNumber(
         isDeviation
             ? rootOfQuotient(numerator, denominator)
             : Numbers.divide(numerator, denominator),

@@ -59,12 +59,12 @@ final class FloatSum implements MergingAccumulator {
       return null;
     }
     if (!Double.isFinite(nonFinite)) {
-      return Conversions.convert(nonFinite, resultClass);
+      return Conversions.toNumber(nonFinite, resultClass);
     }
     double total = sum + error;
     if (!Double.isFinite(total)) {
       throw SqlState.NUMBER_OUT_OF_RANGE.error("The sum is out of range for DOUBLE");
     }
-    return Conversions.convert(kind == SqlKind.AVG ? total / count : total, resultClass);
+    return Conversions.toNumber(kind == SqlKind.AVG ? total / count : total, resultClass);
   }
 }

@@ -37,7 +37,7 @@ final class GroupingSet {
             call.getAggregation().getKind() == SqlKind.GROUP_ID
                 ? Collections.frequency(aggregate.getGroupSets().subList(0, index), keys)
                 : absentBits(call.getArgList(), keys);
-        template[position] = Conversions.convert(value, Domain.of(call.getType()).javaClass());
+        template[position] = Conversions.toNumber(value, Domain.of(call.getType()).javaClass());
       } else {
         accumulated.add(position);
       }

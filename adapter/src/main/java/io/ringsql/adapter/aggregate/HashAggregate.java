@@ -5,7 +5,6 @@ import io.ringsql.adapter.buffer.BufferingOperator;
 import io.ringsql.adapter.buffer.HeapSize;
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.buffer.RowBuffer;
-import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
@@ -77,9 +76,7 @@ public final class HashAggregate implements BufferingOperator {
   @Override
   public Cursor open(Execution execution, MemoryAccount memory) {
     Groups[] tables =
-        sets.stream()
-            .map(set -> new Groups(set, memory, execution.cancellation()))
-            .toArray(Groups[]::new);
+        sets.stream().map(set -> new Groups(set, memory, execution)).toArray(Groups[]::new);
     RowBuffer.drain(
         input,
         execution,
@@ -106,15 +103,15 @@ public final class HashAggregate implements BufferingOperator {
     private final Map<Object, Group> byKey = new LinkedHashMap<>();
     private final GroupingSet set;
     private final MemoryAccount memory;
-    private final Cancellation cancellation;
+    private final Execution execution;
 
     /** The one group of a set with no keys, which is there even if no rows are. */
     private final @Nullable Group grandTotal;
 
-    Groups(GroupingSet set, MemoryAccount memory, Cancellation cancellation) {
+    Groups(GroupingSet set, MemoryAccount memory, Execution execution) {
       this.set = set;
       this.memory = memory;
-      this.cancellation = cancellation;
+      this.execution = execution;
       this.grandTotal = set.isGrandTotal() ? start(Expression.NO_ROW) : null;
     }
 
@@ -138,7 +135,7 @@ public final class HashAggregate implements BufferingOperator {
       memory.reserve(
           GROUP_BYTES + HeapSize.ofRow(result) + HeapSize.ofReferences(accumulators.length));
       for (int i = 0; i < accumulators.length; i++) {
-        accumulators[i] = aggregations.get(i).start(memory, cancellation);
+        accumulators[i] = aggregations.get(i).start(memory, execution);
       }
       return new Group(set, result, accumulators);
     }

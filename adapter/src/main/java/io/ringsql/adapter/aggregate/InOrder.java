@@ -2,7 +2,7 @@ package io.ringsql.adapter.aggregate;
 
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.buffer.RowOrder;
-import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.runtime.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +13,13 @@ final class InOrder implements Accumulator {
   private final Aggregation function;
   private final RowOrder order;
   private final MemoryAccount memory;
-  private final Cancellation cancellation;
+  private final Execution execution;
 
-  InOrder(Aggregation function, RowOrder order, MemoryAccount memory, Cancellation cancellation) {
+  InOrder(Aggregation function, RowOrder order, MemoryAccount memory, Execution execution) {
     this.function = function;
     this.order = order;
     this.memory = memory;
-    this.cancellation = cancellation;
+    this.execution = execution;
   }
 
   @Override
@@ -30,8 +30,8 @@ final class InOrder implements Accumulator {
 
   @Override
   public @Nullable Object result() {
-    order.sort(rows, cancellation);
-    Accumulator accumulator = function.start(memory, cancellation);
+    order.sort(rows, execution.cancellation());
+    Accumulator accumulator = function.start(memory, execution);
     rows.forEach(accumulator::add);
     return accumulator.result();
   }

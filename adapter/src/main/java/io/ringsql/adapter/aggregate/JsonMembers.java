@@ -3,6 +3,7 @@ package io.ringsql.adapter.aggregate;
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -25,8 +26,11 @@ final class JsonMembers implements Accumulator {
   private final boolean keepsNulls;
   private final boolean nests;
   private final MemoryAccount memory;
+  private final ZoneId zone;
 
-  private JsonMembers(int[] arguments, boolean keepsNulls, boolean nests, MemoryAccount memory) {
+  private JsonMembers(
+      int[] arguments, boolean keepsNulls, boolean nests, MemoryAccount memory, ZoneId zone) {
+    this.zone = zone;
     this.arguments = arguments;
     this.keepsNulls = keepsNulls;
     this.nests = nests;
@@ -43,7 +47,8 @@ final class JsonMembers implements Accumulator {
     boolean nests =
         columns.get(arguments[arguments.length - 1]) instanceof RexCall value
             && MAKE_JSON.contains(value.getOperator().getName());
-    return (memory, cancellation) -> new JsonMembers(arguments, keepsNulls, nests, memory);
+    return (memory, execution) ->
+        new JsonMembers(arguments, keepsNulls, nests, memory, execution.zone());
   }
 
   @Override
@@ -58,18 +63,18 @@ final class JsonMembers implements Accumulator {
       if (key == null) {
         throw SqlState.INVALID_ARGUMENT.error("A key of JSON_OBJECTAGG must not be null");
       }
-      member = toJson(ValueText.format(key)) + ":" + member;
+      member = toJson(ValueText.format(key, zone)) + ":" + member;
     }
     memory.reserve(Concatenation.BYTES_PER_CHAR * (member.length() + 1L));
     members.append(members.isEmpty() ? "" : ",").append(member);
   }
 
-  private static String toJson(@Nullable Object value) {
+  private String toJson(@Nullable Object value) {
     if (value instanceof JsonFunctions.JsonValueContext formatJson) {
       return JsonFunctions.jsonize(formatJson);
     }
     // The text of a list is JSON.
-    String list = ValueText.format(Collections.singletonList(value));
+    String list = ValueText.format(Collections.singletonList(value), zone);
     return list.substring(1, list.length() - 1);
   }
 

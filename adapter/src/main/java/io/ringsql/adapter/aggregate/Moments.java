@@ -76,6 +76,6 @@ final class Moments implements MergingAccumulator {
     }
     double quotient = sawNonFinite ? Double.NaN : products / divisor;
     boolean isDeviation = kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP;
-    return Conversions.convert(isDeviation ? Math.sqrt(quotient) : quotient, resultClass);
+    return Conversions.toNumber(isDeviation ? Math.sqrt(quotient) : quotient, resultClass);
   }
 }

@@ -57,7 +57,7 @@ final class Percentile implements Accumulator {
           cancellation.check();
           return definition.order().compare(left, right);
         });
-    return Conversions.convert(
+    return Conversions.toNumber(
         definition.interpolates() ? interpolate(share) : pick(share), definition.resultClass());
   }
 

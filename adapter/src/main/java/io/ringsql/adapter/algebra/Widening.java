@@ -22,7 +22,7 @@ public final class Widening {
     Domain target = Domain.of(to);
     return source == target
         || (source.isNumber() && source.common(target) == target)
-        || (source == Domain.DATE && target == Domain.TIMESTAMP)
+        || (source == Domain.DATE && target.hasDate())
         || (source == Domain.TIMEUUID && target == Domain.UUID);
   }
 

@@ -1,9 +1,11 @@
 package io.ringsql.adapter.buffer;
 
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.RowValue;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,8 @@ public final class HeapSize {
       return SMALL_OBJECT + ARRAY_HEADER + 2L * text.length();
     } else if (value instanceof Long || value instanceof Double || value instanceof Instant) {
       return SMALL_OBJECT;
+    } else if (value instanceof LocalDateTime || value instanceof Interval) {
+      return 3 * SMALL_OBJECT;
     } else if (value instanceof BigDecimal decimal) {
       int digits = decimal.precision();
       return digits <= COMPACT_DECIMAL_DIGITS ? 40 : 104 + digits / 2;

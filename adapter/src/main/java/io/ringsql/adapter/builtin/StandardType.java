@@ -35,7 +35,7 @@ record StandardType(
       case DOUBLE -> new StandardType("double precision", 53, 2, null, null);
       case DATE -> new StandardType("date", null, null, null, 0);
       case TIME -> new StandardType("time without time zone", null, null, null, 9);
-      case TIMESTAMP -> new StandardType("timestamp without time zone", null, null, null, 3);
+      case TIMESTAMP -> new StandardType("timestamp with time zone", null, null, null, 3);
       case ARRAY -> named("ARRAY");
       default -> named(shown.javaClass() == UUID.class ? "uuid" : "USER-DEFINED");
     };

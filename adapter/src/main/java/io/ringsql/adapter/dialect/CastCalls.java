@@ -1,10 +1,14 @@
 package io.ringsql.adapter.dialect;
 
+import io.ringsql.adapter.expression.IntervalFields;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.Datetimes;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,20 +18,22 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlMapTypeNameSpec;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlRowTypeNameSpec;
+import org.apache.calcite.sql.SqlTimestampLiteral;
 import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.TimestampString;
 
 /** Turns CAST, {@code ::} and typed literals into a conversion, then a fit to any stated size. */
 final class CastCalls {
@@ -35,7 +41,6 @@ final class CastCalls {
       Map.ofEntries(
           Map.entry("BOOL", ScalarType.BOOLEAN),
           Map.entry("BYTEA", ScalarType.BLOB),
-          Map.entry("DATETIME", ScalarType.TIMESTAMP),
           Map.entry("FLOAT4", ScalarType.FLOAT),
           Map.entry("FLOAT8", ScalarType.DOUBLE),
           Map.entry("INT2", ScalarType.SMALLINT),
@@ -52,16 +57,47 @@ final class CastCalls {
 
   /** Reads a literal such as {@code DATE '2024-02-03'} just as a cast reads its text. */
   SqlNode typedLiteral(SqlUnknownLiteral literal) {
-    if (literal.tag.equals(IntervalLiterals.TAG)) {
-      return IntervalLiterals.parse(literal.getValue(), literal);
+    String text = literal.getValue();
+    String name =
+        literal.tag.replaceFirst("^TIMESTAMP WITH .*", "TIMESTAMPTZ").replaceFirst(" WITH.*", "");
+    RelDataType type = named(name, literal);
+    // PostgreSQL would silently drop the zone of TIMESTAMP '... +02'. Standard SQL keeps it.
+    if (Domain.of(type) == Domain.TIMESTAMP
+        && Errors.at(literal, () -> Datetimes.timestampLiteral(text)) instanceof Instant) {
+      type = types.typeFor(Domain.TIMESTAMPTZ, true);
     }
-    RelDataType type = named(literal.tag.replaceFirst(" WITH.*", ""), literal);
-    SqlParserPos position = literal.getParserPosition();
+    return castOfText(text, type, literal);
+  }
+
+  /** Reads {@code INTERVAL '7' DAY}, and restates it as {@code '7 days'}, which plans show. */
+  SqlNode intervalLiteral(SqlIntervalLiteral literal) {
+    SqlIntervalLiteral.IntervalValue written =
+        literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
+    SqlIntervalQualifier qualifier = written.getIntervalQualifier();
+    Interval interval =
+        Errors.at(
+            literal, () -> IntervalFields.of(qualifier).toInterval(written.getIntervalLiteral()));
+    return castOfText(
+        (written.getSign() < 0 ? interval.negated() : interval).toString(),
+        types.createSqlIntervalType(qualifier),
+        literal);
+  }
+
+  /** Reads the JDBC escape {@code {ts '...'}}. */
+  SqlNode timestampLiteral(SqlTimestampLiteral literal) {
+    return castOfText(
+        literal.getValueAs(TimestampString.class).toString(),
+        types.typeFor(Domain.TIMESTAMP, true),
+        literal);
+  }
+
+  private static SqlNode castOfText(String text, RelDataType type, SqlNode where) {
+    SqlParserPos position = where.getParserPosition();
     return new Construct(
             "CAST AS " + type,
             RingTypeFactory.nameOf(type).toLowerCase(Locale.ROOT),
             (builder, operands) -> builder.cast(operands.get(0), type, false))
-        .createCall(position, SqlLiteral.createCharString(literal.getValue(), position));
+        .createCall(position, SqlLiteral.createCharString(text, position));
   }
 
   SqlNode cast(SqlCall call, UnaryOperator<SqlNode> normalizer) {
@@ -70,10 +106,6 @@ final class CastCalls {
           call,
           SqlState.UNSUPPORTED.error(
               "CAST with FORMAT is not supported; use TO_CHAR, TO_DATE or TO_TIMESTAMP"));
-    }
-    String intervalText = IntervalLiterals.textOf(call);
-    if (intervalText != null) {
-      return IntervalLiterals.parse(intervalText, call);
     }
     SqlNode operand = normalizer.apply(call.operand(0));
     if (call.operand(1) instanceof SqlIntervalQualifier qualifier) {
@@ -91,31 +123,15 @@ final class CastCalls {
         .createCall(call.getParserPosition(), operand);
   }
 
-  /** A number counts the qualifier's first unit. So does text that is only a number. */
+  /** Builds {@code CAST(x AS INTERVAL DAY)} or {@code INTERVAL x DAY}. */
   SqlNode toInterval(SqlCall call, SqlNode operand, SqlIntervalQualifier qualifier) {
-    SqlParserPos position = call.getParserPosition();
     RelDataType type = types.createSqlIntervalType(qualifier);
-    if (operand instanceof SqlCharStringLiteral text
-        && text.getValueAs(String.class).matches("[-+\\d :.]+")) {
-      return SqlLiteral.createInterval(1, text.getValueAs(String.class), qualifier, position);
-    }
+    boolean safe = call.getKind() == SqlKind.SAFE_CAST;
     return new Construct(
-            "CAST AS " + type,
+            (safe ? "TRY_CAST AS " : "CAST AS ") + type,
             "interval",
-            (builder, operands) -> {
-              RexNode value = operands.get(0);
-              if (Domain.of(value.getType()) == Domain.TEXT && qualifier.isSingleDatetimeField()) {
-                value = builder.cast(value, types.typeFor(Domain.DECIMAL, true), false);
-              }
-              // Going through the widest interval type drops what is finer than the qualifier.
-              RexNode exact =
-                  builder.cast(
-                      builder.cast(value, type, false),
-                      types.typeFor(Domain.of(type), true),
-                      false);
-              return builder.cast(exact, type, false);
-            })
-        .createCall(position, operand);
+            (builder, operands) -> builder.cast(operands.get(0), type, safe))
+        .createCall(call.getParserPosition(), operand);
   }
 
   private static RexNode fit(
@@ -131,7 +147,7 @@ final class CastCalls {
               value,
               length,
               builder.makeExactLiteral(BigDecimal.valueOf(size.get(1))));
-      case TIME, TIMESTAMP -> builder.apply("FIT_TIME", value, length);
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> builder.apply("FIT_TIME", value, length);
       default ->
           builder.apply("SUBSTRING", value, builder.makeExactLiteral(BigDecimal.ONE), length);
     };
@@ -143,7 +159,7 @@ final class CastCalls {
       return List.of();
     }
     Domain domain = Domain.of(type);
-    if (basic.getPrecision() == 0 && domain != Domain.TIME && domain != Domain.TIMESTAMP) {
+    if (basic.getPrecision() == 0 && domain != Domain.TIME && !domain.hasDate()) {
       throw Errors.at(
           call, SqlState.INVALID_ARGUMENT.error("A length or precision must be at least 1"));
     }
@@ -186,8 +202,10 @@ final class CastCalls {
   }
 
   private RelDataType named(String name, SqlNode where) {
-    if (name.equals(IntervalLiterals.TAG)) {
-      return types.typeFor(Domain.DURATION, true);
+    if (name.equals("INTERVAL")) {
+      return types.typeFor(Domain.INTERVAL, true);
+    } else if (name.equals("TIMESTAMP") || name.equals("DATETIME")) {
+      return types.typeFor(Domain.TIMESTAMP, true);
     }
     ScalarType type =
         Arrays.stream(ScalarType.values())

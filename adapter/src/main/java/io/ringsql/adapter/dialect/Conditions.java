@@ -168,7 +168,7 @@ final class Conditions {
     RexNode start = fields(builder, row).get(0);
     RexNode endOrLength = fields(builder, row).get(1);
     RexNode end =
-        Domain.of(endOrLength.getType()).isInterval()
+        Domain.of(endOrLength.getType()) == Domain.INTERVAL
             ? builder.apply("+", start, endOrLength)
             : endOrLength;
     RexNode reversed = compare(builder, SqlStdOperatorTable.GREATER_THAN, start, end);

@@ -1,14 +1,10 @@
 package io.ringsql.adapter.dialect;
 
-import io.ringsql.adapter.function.DatetimeField;
 import io.ringsql.adapter.type.Domain;
-import io.ringsql.storage.error.SqlState;
-import java.util.ArrayList;
+import io.ringsql.adapter.type.RingTypeFactory;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBinaryOperator;
 import org.apache.calcite.sql.SqlCall;
@@ -23,13 +19,14 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** AT TIME ZONE, AGE, DATEADD and DATEDIFF, whose meaning depends on how they are written. */
+/** The calls on dates and times that have a syntax of their own. */
 public final class DatetimeCalls {
   /** It binds more tightly than multiplication, and less than a sign. */
   public static final SqlOperator AT_TIME_ZONE =
       new SqlBinaryOperator("AT TIME ZONE", SqlKind.OTHER, 70, true, null, null, null);
 
-  private static final Set<String> UTC_NAMES = Set.of("UTC", "GMT", "ETC/UTC", "Z");
+  private static final SqlIntervalQualifier MONTHS =
+      new SqlIntervalQualifier(TimeUnit.MONTH, null, SqlParserPos.ZERO);
 
   private final UnaryOperator<SqlNode> normalizer;
 
@@ -39,54 +36,18 @@ public final class DatetimeCalls {
 
   /** Returns null for any other call. */
   @Nullable SqlNode normalize(String name, SqlCall call) {
+    if (call.getOperator().equals(SqlStdOperatorTable.MINUS_DATE)) {
+      return difference(call);
+    }
     return switch (name) {
-      case "AT TIME ZONE" -> atTimeZone(call);
+      case "AT TIME ZONE" ->
+          FunctionCalls.routine(
+              "TIMEZONE",
+              call.getParserPosition(),
+              List.of(normalizer.apply(call.operand(1)), normalizer.apply(call.operand(0))));
       case "DATEADD", "DATEDIFF" -> call.operandCount() == 3 ? counting(name, call) : null;
-      case "EXTRACT", "DATE_PART" ->
-          call.operandCount() == 2
-                  && call.operand(1) instanceof SqlCall age
-                  && age.getOperator().getName().equalsIgnoreCase("AGE")
-              ? partOfAge(name, call, age)
-              : null;
-      case "AGE" ->
-          throw Errors.at(
-              call,
-              SqlState.UNSUPPORTED.error(
-                  "No interval holds both months and days, so AGE works only as in EXTRACT(YEAR FROM AGE(a, b))"));
       default -> null;
     };
-  }
-
-  /**
-   * PostgreSQL turns a zone's clock time back into an instant at a second AT TIME ZONE. Both have
-   * the one type here, so the second would silently shift the value further.
-   */
-  private SqlNode atTimeZone(SqlCall call) {
-    if (isShifted(call.operand(0))) {
-      throw Errors.at(
-          call,
-          SqlState.UNSUPPORTED.error(
-              "AT TIME ZONE goes from UTC to a zone, so it cannot take what is already in one"));
-    }
-    return FunctionCalls.routine(
-        "TIMEZONE",
-        call.getParserPosition(),
-        List.of(normalizer.apply(call.operand(1)), normalizer.apply(call.operand(0))));
-  }
-
-  private static boolean isShifted(SqlNode node) {
-    if (!(node instanceof SqlCall call)) {
-      return false;
-    }
-    return (call.getOperator().equals(AT_TIME_ZONE) && !isUtc(call.operand(1)))
-        || call.getOperandList().stream()
-            .filter(Objects::nonNull)
-            .anyMatch(DatetimeCalls::isShifted);
-  }
-
-  private static boolean isUtc(SqlNode zone) {
-    return zone instanceof SqlCharStringLiteral name
-        && UTC_NAMES.contains(name.getValueAs(String.class).toUpperCase(Locale.ROOT));
   }
 
   /** The unit is a bare word or text. */
@@ -117,30 +78,31 @@ public final class DatetimeCalls {
             normalizer.apply(call.operand(2))));
   }
 
-  private SqlNode partOfAge(String name, SqlCall call, SqlCall age) {
-    SqlParserPos position = call.getParserPosition();
-    List<SqlNode> operands = new ArrayList<>();
-    Domain result;
-    if (call.operand(0) instanceof SqlIntervalQualifier unit) {
-      DatetimeField field = FunctionCalls.field(unit);
-      operands.add(SqlLiteral.createCharString(field.name(), position));
-      result = field.isFractional() ? Domain.DECIMAL : Domain.BIGINT;
-    } else {
-      operands.add(normalizer.apply(call.operand(0)));
-      result = Domain.DOUBLE;
-    }
-    if (age.operandCount() == 1) {
-      operands.add(FunctionCalls.routine("CURRENT_DATE", position, List.of()));
-    }
-    age.getOperandList().forEach(operand -> operands.add(normalizer.apply(operand)));
-    return new Construct(
-            name + " AGE",
-            name.toLowerCase(Locale.ROOT),
-            (builder, inputs) ->
-                builder.cast(
-                    builder.apply("AGE_PART", inputs.toArray(RexNode[]::new)),
-                    builder.types().typeFor(result, true),
-                    false))
-        .createCall(position, operands);
+  /** Builds {@code (a - b) qualifier}, which counts whole months where the qualifier has them. */
+  private SqlNode difference(SqlCall call) {
+    SqlIntervalQualifier qualifier = call.operand(2);
+    Construct.Builder difference =
+        (builder, operands) -> {
+          RingTypeFactory types = builder.types();
+          RexNode later = operands.get(0);
+          RexNode earlier = operands.get(1);
+          RexNode interval;
+          if (qualifier.isYearMonth()) {
+            RexNode months =
+                builder.apply("TIMESTAMPDIFF", builder.makeLiteral("month"), earlier, later);
+            interval = builder.cast(months, types.createSqlIntervalType(MONTHS), false);
+          } else {
+            if (Domain.of(later.getType()) == Domain.DATE) {
+              later = builder.coerce(later, types.typeFor(Domain.TIMESTAMP, true));
+            }
+            interval = builder.apply("-", later, earlier);
+          }
+          return builder.cast(interval, types.createSqlIntervalType(qualifier), false);
+        };
+    return new Construct("DIFFERENCE " + qualifier, difference)
+        .createCall(
+            call.getParserPosition(),
+            normalizer.apply(call.operand(0)),
+            normalizer.apply(call.operand(1)));
   }
 }

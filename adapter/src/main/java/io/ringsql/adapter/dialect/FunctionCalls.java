@@ -6,8 +6,6 @@ import io.ringsql.adapter.expression.CellFunction;
 import io.ringsql.adapter.function.DatetimeField;
 import io.ringsql.adapter.function.Library;
 import io.ringsql.adapter.function.Routine;
-import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
@@ -18,7 +16,6 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -109,28 +106,16 @@ final class FunctionCalls {
       return casts.cast(call, normalizer);
     } else if (call.getKind() == SqlKind.INTERVAL) {
       return casts.toInterval(call, normalizer.apply(call.operand(0)), call.operand(1));
-    } else if (operator.equals(SqlStdOperatorTable.MINUS_DATE)) {
-      return difference(call);
+
     } else if (name.equals("^")) {
       // PostgreSQL reads it as a power and Calcite as exclusive or, so either would surprise.
       throw Errors.at(call, SqlState.UNSUPPORTED.error("^ is not supported; use POWER or BITXOR"));
     } else if (operator instanceof SqlFunction function) {
       return function(name, function, call);
     } else if (call.isA(OPERATORS) || Set.of("||", "&", "<<").contains(name)) {
-      return operator(call);
+      return shownAs(operator, call.getParserPosition(), operands(call));
     }
     return predicate(name, call);
-  }
-
-  private SqlNode operator(SqlCall call) {
-    SqlNode split = IntervalLiterals.splitSum(call);
-    if (split != null) {
-      return normalizer.apply(split);
-    }
-    SqlNode sum = IntervalLiterals.sumWithCast(call, normalizer);
-    return sum != null
-        ? sum
-        : shownAs(call.getOperator(), call.getParserPosition(), operands(call));
   }
 
   /** Calls the routine that has a standard operator's name, keeping that operator in the plan. */
@@ -255,41 +240,6 @@ final class FunctionCalls {
       return labelled("DATEADD", name, position, operands);
     }
     return routine(name, position, operands);
-  }
-
-  /** Builds {@code (a - b) qualifier}, which counts whole months where the qualifier has them. */
-  private SqlNode difference(SqlCall call) {
-    SqlIntervalQualifier qualifier = call.operand(2);
-    Construct difference =
-        new Construct(
-            "DIFFERENCE " + qualifier,
-            (builder, operands) -> {
-              RingTypeFactory types = builder.types();
-              RexNode later = operands.get(0);
-              RexNode earlier = operands.get(1);
-              RexNode interval;
-              if (qualifier.isYearMonth()) {
-                RexNode months =
-                    builder.apply("TIMESTAMPDIFF", builder.makeLiteral("month"), earlier, later);
-                interval =
-                    builder.cast(
-                        months, types.createSqlIntervalType(IntervalLiterals.MONTHS), false);
-              } else {
-                boolean isDate = Domain.of(later.getType()) == Domain.DATE;
-                interval =
-                    builder.apply(
-                        "-",
-                        isDate
-                            ? builder.coerce(later, types.typeFor(Domain.TIMESTAMP, true))
-                            : later,
-                        earlier);
-              }
-              return builder.cast(interval, types.createSqlIntervalType(qualifier), false);
-            });
-    return difference.createCall(
-        call.getParserPosition(),
-        normalizer.apply(call.operand(0)),
-        normalizer.apply(call.operand(1)));
   }
 
   private SqlNode jdbcEscape(String name, SqlCall call) {

@@ -21,6 +21,7 @@ import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -28,6 +29,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlTimestampLiteral;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
@@ -100,6 +102,10 @@ final class Normalizer extends SqlShuttle {
   public SqlNode visit(SqlLiteral literal) {
     if (literal instanceof SqlUnknownLiteral typed) {
       return functions.casts().typedLiteral(typed);
+    } else if (literal instanceof SqlIntervalLiteral interval) {
+      return functions.casts().intervalLiteral(interval);
+    } else if (literal instanceof SqlTimestampLiteral timestamp) {
+      return functions.casts().timestampLiteral(timestamp);
     }
     return SqlNode.clone(literal);
   }

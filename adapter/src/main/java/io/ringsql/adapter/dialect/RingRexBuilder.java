@@ -11,18 +11,16 @@ import io.ringsql.adapter.function.Library;
 import io.ringsql.adapter.function.Routine;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.value.Datetimes;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
@@ -39,7 +37,6 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.DateString;
 import org.apache.calcite.util.NlsString;
 import org.apache.calcite.util.TimeString;
-import org.apache.calcite.util.TimestampString;
 import org.jspecify.annotations.Nullable;
 
 /** Builds row expressions by RingSQL's rules, also when it is Calcite that asks for one. */
@@ -130,7 +127,7 @@ final class RingRexBuilder extends RexBuilder {
     } else if (node.getType().equals(type)) {
       return node;
     }
-    UnaryOperator<Object> converter = Casts.converter(node.getType(), type);
+    Casts.Converter converter = Casts.converter(node.getType(), type);
     RexNode folded =
         node instanceof RexLiteral literal && !safe ? fold(literal, converter, type) : null;
     if (folded != null && !(matchNullability && type.isNullable())) {
@@ -180,10 +177,10 @@ final class RingRexBuilder extends RexBuilder {
 
   /** Text that is no value of the type fails at once. Any other cast fails only if it runs. */
   private @Nullable RexLiteral fold(
-      RexLiteral literal, UnaryOperator<Object> converter, RelDataType type) {
+      RexLiteral literal, Casts.Converter converter, RelDataType type) {
     Object value = requireNonNull(Literals.valueOf(literal));
     try {
-      return literalOf(converter.apply(value), type);
+      return literalOf(converter.apply(value, ZoneOffset.UTC), type);
     } catch (RingSqlException e) {
       if (value instanceof String) {
         throw e;
@@ -192,7 +189,7 @@ final class RingRexBuilder extends RexBuilder {
     }
   }
 
-  /** Returns null for a value that Calcite has no literal for. */
+  /** Returns null for a value that Calcite has no literal for, or that may depend on the zone. */
   private @Nullable RexLiteral literalOf(Object value, RelDataType type) {
     if (value instanceof Number number && Numbers.isFinite(number)) {
       return Domain.of(type).isExact()
@@ -205,13 +202,10 @@ final class RingRexBuilder extends RexBuilder {
     } else if (value instanceof UUID id) {
       return makeLiteral(id, type, SqlTypeName.UUID);
     } else if (value instanceof LocalTime) {
-      return makeLiteral(new TimeString(ValueText.format(value)), type, SqlTypeName.TIME);
-    } else if (value instanceof LocalDate date && hasLiteral(date)) {
-      return makeDateLiteral(new DateString(ValueText.format(date)));
-    } else if (value instanceof Instant instant
-        && hasLiteral(Datetimes.inUtc(instant).toLocalDate())) {
       return makeLiteral(
-          new TimestampString(ValueText.format(instant)), type, SqlTypeName.TIMESTAMP);
+          new TimeString(ValueText.format(value, ZoneOffset.UTC)), type, SqlTypeName.TIME);
+    } else if (value instanceof LocalDate date && hasLiteral(date)) {
+      return makeDateLiteral(new DateString(date.toString()));
     }
     return null;
   }

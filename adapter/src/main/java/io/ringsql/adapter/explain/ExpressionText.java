@@ -22,6 +22,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +63,10 @@ record ExpressionText(List<String> fields, Execution execution) {
     return hidden > 0 ? shown + separator + "... " + hidden + " more" : shown;
   }
 
-  static String value(@Nullable Object value) {
+  String value(@Nullable Object value) {
     return value instanceof List<?> list
-        ? "(" + some(list, ExpressionText::value, ", ") + ")"
-        : ValueText.excerpt(value);
+        ? "(" + some(list, this::value, ", ") + ")"
+        : ValueText.excerpt(value, execution.zone());
   }
 
   private String call(RexCall call) {
@@ -80,7 +81,7 @@ record ExpressionText(List<String> fields, Execution execution) {
     } else if (LookupKeys.of(call) != null) {
       return of(operands.get(0));
     } else if (call.isA(SqlKind.CAST)) {
-      return operand(operands.get(0)) + "::" + RingTypeFactory.valueType(call.getType()).name();
+      return operand(operands.get(0)) + "::" + RingTypeFactory.nameOf(call.getType());
     }
     return switch (call.getOperator().getSyntax()) {
       case BINARY -> some(operands, this::operand, " " + name + " ");
@@ -108,11 +109,18 @@ record ExpressionText(List<String> fields, Execution execution) {
       text.add(
           (window.isRows() ? "ROWS" : "RANGE")
               + " BETWEEN "
-              + window.getLowerBound()
+              + bound(window.getLowerBound())
               + " AND "
-              + window.getUpperBound());
+              + bound(window.getUpperBound()));
     }
     return text.toString();
+  }
+
+  private String bound(RexWindowBound bound) {
+    RexNode offset = bound.getOffset();
+    return offset == null
+        ? bound.toString()
+        : of(offset) + (bound.isPreceding() ? " PRECEDING" : " FOLLOWING");
   }
 
   private String operand(RexNode node) {

@@ -81,7 +81,7 @@ final class ReadText {
               + ", "
               + indexed.index().column()
               + " IN "
-              + ExpressionText.value(indexed.values()));
+              + expressions.value(indexed.values()));
       return;
     } else {
       slices = ((Source.TokenRanges) source).slices().stream();
@@ -131,7 +131,7 @@ final class ReadText {
     int shared = 0;
     while (shared < Math.min(start.size(), end.size())
         && start.get(shared).equals(end.get(shared))) {
-      parts.add(clustering(shared).name() + " = " + ExpressionText.value(start.get(shared)));
+      parts.add(clustering(shared).name() + " = " + expressions.value(start.get(shared)));
       shared++;
     }
     if (start.size() > shared) {
@@ -156,22 +156,22 @@ final class ReadText {
     return table.clustering().get(position);
   }
 
-  private static String filter(Filter filter) {
+  private String filter(Filter filter) {
     if (filter instanceof Filter.And and) {
-      return ExpressionText.some(and.operands(), ReadText::nested, " AND ");
+      return ExpressionText.some(and.operands(), this::nested, " AND ");
     } else if (filter instanceof Filter.Or or) {
-      return ExpressionText.some(or.operands(), ReadText::nested, " OR ");
+      return ExpressionText.some(or.operands(), this::nested, " OR ");
     }
     String column = ((Filter.Leaf) filter).column().name();
     if (filter instanceof Filter.Comparison test) {
-      return column + " " + test.relation().symbol() + " " + ExpressionText.value(test.constant());
+      return column + " " + test.relation().symbol() + " " + expressions.value(test.constant());
     } else if (filter instanceof Filter.In in) {
-      return column + (in.negated() ? " NOT IN " : " IN ") + ExpressionText.value(in.constants());
+      return column + (in.negated() ? " NOT IN " : " IN ") + expressions.value(in.constants());
     }
     return column + (((Filter.IsNull) filter).negated() ? " IS NOT NULL" : " IS NULL");
   }
 
-  private static String nested(Filter filter) {
+  private String nested(Filter filter) {
     return filter instanceof Filter.Leaf ? filter(filter) : "(" + filter(filter) + ")";
   }
 
@@ -180,7 +180,7 @@ final class ReadText {
     return columns.size() == 1 ? names : "(" + names + ")";
   }
 
-  private static String tuple(List<Object> values) {
-    return ExpressionText.value(values.size() == 1 ? values.get(0) : values);
+  private String tuple(List<Object> values) {
+    return expressions.value(values.size() == 1 ? values.get(0) : values);
   }
 }

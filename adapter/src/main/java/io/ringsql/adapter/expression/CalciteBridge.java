@@ -11,6 +11,7 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.RowValue;
+import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
@@ -115,7 +116,7 @@ final class CalciteBridge {
       Execution execution) {
     @Nullable Object[] arguments = new Object[inputs.size()];
     for (int i = 0; i < arguments.length; i++) {
-      arguments[i] = forJson(inputs.get(i).evaluate(row, execution));
+      arguments[i] = forJson(inputs.get(i).evaluate(row, execution), execution.zone());
     }
     Object result;
     try {
@@ -142,19 +143,19 @@ final class CalciteBridge {
   }
 
   /** JSON has numbers, booleans, text, arrays and objects. Every other value becomes its text. */
-  private static @Nullable Object forJson(@Nullable Object value) {
+  private static @Nullable Object forJson(@Nullable Object value, ZoneId zone) {
     if (value instanceof List<?> list) {
       List<@Nullable Object> elements = new ArrayList<>();
-      list.forEach(element -> elements.add(forJson(element)));
+      list.forEach(element -> elements.add(forJson(element, zone)));
       return elements;
     }
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     if (value instanceof Map<?, ?> map) {
-      map.forEach((key, member) -> members.put(ValueText.format(key), forJson(member)));
+      map.forEach((key, member) -> members.put(ValueText.format(key, zone), forJson(member, zone)));
       return members;
     } else if (value instanceof RowValue record) {
       for (int i = 0; i < record.names().size(); i++) {
-        members.put(record.names().get(i), forJson(record.fields().get(i)));
+        members.put(record.names().get(i), forJson(record.fields().get(i), zone));
       }
       return members;
     }
@@ -163,6 +164,6 @@ final class CalciteBridge {
             || value instanceof TemporalAmount
             || value instanceof UUID
             || value instanceof Bytes;
-    return value != null && isText ? ValueText.format(value) : value;
+    return value != null && isText ? ValueText.format(value, zone) : value;
   }
 }

@@ -6,61 +6,65 @@ import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.adapter.value.Interval;
-import io.ringsql.adapter.value.Numbers;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Period;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.jspecify.annotations.Nullable;
 
 /** Which types convert to which, and how. */
 public final class Casts {
+  private static final Converter NONE = (value, zone) -> value;
+
+  /** Converts a value that is not null, in a session's time zone. */
+  public interface Converter {
+    Object apply(Object value, ZoneId zone);
+  }
+
   private Casts() {}
 
   /** Returns the conversion of non-null values, or fails if there is none between these types. */
-  public static UnaryOperator<Object> converter(RelDataType from, RelDataType to) {
+  public static Converter converter(RelDataType from, RelDataType to) {
     Domain source = Domain.of(from);
     Domain target = Domain.of(to);
     if (source == Domain.NULL || from.equals(to)) {
-      return UnaryOperator.identity();
+      return NONE;
     } else if (source == target && !source.isScalar()) {
       return nested(from, to);
-    } else if (source.isInterval() && source == target) {
-      return truncation(to);
-    } else if (source.isNumber() && target.isInterval()) {
-      BigDecimal unit = qualifier(to).getUnit().multiplier;
-      return value -> interval(Numbers.toDecimal((Number) value).multiply(unit), target);
-    } else if (source.isInterval() && target.isNumber()) {
-      BigDecimal unit = lastUnit(from).multiplier;
-      return value -> Conversions.convert(Numbers.divide(size(value), unit), target.javaClass());
+    } else if (target == Domain.INTERVAL && converts(source, target)) {
+      IntervalFields fields = IntervalFields.of(to);
+      return (value, zone) -> fields.toInterval(value);
+    } else if (source == Domain.INTERVAL && target.isNumber()) {
+      IntervalFields fields = IntervalFields.of(from);
+      return (value, zone) ->
+          Conversions.toNumber(fields.count((Interval) value), target.javaClass());
     } else if (!converts(source, target)) {
       throw mismatch(from, to);
     }
     ScalarType stored = RingTypeFactory.storedType(to);
-    if (stored == null || target == Domain.BOOLEAN || source == Domain.BOOLEAN) {
-      return value -> Conversions.convert(value, target.javaClass());
+    if (stored == null
+        || target == Domain.BOOLEAN
+        || source == Domain.BOOLEAN
+        || target == Domain.TIME) {
+      return (value, zone) -> Conversions.convert(value, target.javaClass(), zone);
     } else if (stored == RingTypeFactory.storedType(from)) {
-      return UnaryOperator.identity();
+      return NONE;
     }
     return target == Domain.TEXT
-        ? value -> Conversions.toStored(ValueText.format(value), stored)
-        : value -> Conversions.toStored(value, stored);
+        ? (value, zone) -> Conversions.toStored(ValueText.format(value, zone), stored, zone)
+        : (value, zone) -> Conversions.toStored(value, stored, zone);
   }
 
   /** Says whether values of one type are values of the other, as they are. */
@@ -88,81 +92,54 @@ public final class Casts {
   private static boolean converts(Domain source, Domain target) {
     return (target == Domain.TEXT && source != Domain.OTHER)
         || (target.isScalar() && source.common(target) != null)
-        || (source == Domain.TIMESTAMP && target == Domain.TIME)
+        || (target == Domain.TIME
+            && EnumSet.of(Domain.TIMESTAMP, Domain.TIMESTAMPTZ, Domain.INTERVAL).contains(source))
+        || (target == Domain.INTERVAL && (source == Domain.TIME || source.isNumber()))
         || (source == Domain.BOOLEAN && target.isExact())
         || (source.isExact() && target == Domain.BOOLEAN);
   }
 
-  private static UnaryOperator<Object> nested(RelDataType from, RelDataType to) {
+  private static Converter nested(RelDataType from, RelDataType to) {
     List<RelDataType> sources = parts(from);
     List<RelDataType> targets = parts(to);
     if (sources.size() != targets.size()) {
       throw mismatch(from, to);
     }
-    List<UnaryOperator<Object>> parts =
+    List<Converter> parts =
         IntStream.range(0, sources.size())
             .mapToObj(i -> converter(sources.get(i), targets.get(i)))
             .toList();
     List<String> names = to.isStruct() ? to.getFieldNames() : List.of();
     return switch (Domain.of(to)) {
-      case LIST -> value -> each((List<?>) value, i -> parts.get(0));
-      case ROW -> value -> new RowValue(names, each(((RowValue) value).fields(), parts::get));
+      case LIST -> (value, zone) -> each((List<?>) value, i -> parts.get(0), zone);
+      case ROW ->
+          (value, zone) -> new RowValue(names, each(((RowValue) value).fields(), parts::get, zone));
       case MAP ->
-          value -> {
+          (value, zone) -> {
             Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
             ((Map<?, ?>) value)
                 .forEach(
-                    (k, v) -> map.put(unlessNull(k, parts.get(0)), unlessNull(v, parts.get(1))));
+                    (k, v) ->
+                        map.put(
+                            unlessNull(k, parts.get(0), zone), unlessNull(v, parts.get(1), zone)));
             return Collections.unmodifiableMap(map);
           };
-      default -> UnaryOperator.identity();
+      default -> NONE;
     };
   }
 
   private static List<@Nullable Object> each(
-      List<? extends @Nullable Object> values, IntFunction<UnaryOperator<Object>> converters) {
+      List<? extends @Nullable Object> values, IntFunction<Converter> converters, ZoneId zone) {
     List<@Nullable Object> converted = new ArrayList<>(values.size());
     for (Object value : values) {
-      converted.add(unlessNull(value, converters.apply(converted.size())));
+      converted.add(unlessNull(value, converters.apply(converted.size()), zone));
     }
     return Collections.unmodifiableList(converted);
   }
 
   private static @Nullable Object unlessNull(
-      @Nullable Object value, UnaryOperator<Object> converter) {
-    return value == null ? null : converter.apply(value);
-  }
-
-  /** Drops what is finer than the last field of an interval type. */
-  private static UnaryOperator<Object> truncation(RelDataType to) {
-    TimeUnit last = lastUnit(to);
-    if (last == TimeUnit.SECOND) {
-      return UnaryOperator.identity();
-    }
-    return value ->
-        interval(size(value).subtract(size(value).remainder(last.multiplier)), Domain.of(to));
-  }
-
-  /** Calcite measures its units in months or in milliseconds. */
-  private static BigDecimal size(Object interval) {
-    return interval instanceof Period period
-        ? BigDecimal.valueOf(period.toTotalMonths())
-        : Numbers.fitScale(
-            Interval.seconds((Duration) interval).movePointRight(3).stripTrailingZeros());
-  }
-
-  private static Object interval(BigDecimal size, Domain domain) {
-    return domain == Domain.PERIOD
-        ? Interval.ofMonths(size)
-        : Interval.ofSeconds(size.movePointLeft(3));
-  }
-
-  private static TimeUnit lastUnit(RelDataType interval) {
-    return interval.getSqlTypeName().getEndUnit();
-  }
-
-  private static SqlIntervalQualifier qualifier(RelDataType interval) {
-    return requireNonNull(interval.getIntervalQualifier());
+      @Nullable Object value, Converter converter, ZoneId zone) {
+    return value == null ? null : converter.apply(value, zone);
   }
 
   private static RingSqlException mismatch(RelDataType from, RelDataType to) {

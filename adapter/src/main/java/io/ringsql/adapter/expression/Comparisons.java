@@ -6,6 +6,7 @@ import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.type.Orderings;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -55,9 +56,10 @@ final class Comparisons {
     RexLiteral literal = (RexLiteral) call.getOperands().get(1);
     Sarg<?> sarg = requireNonNull(literal.getValueAs(Sarg.class));
     RelDataType type = compiler.commonType(operand.getType(), literal.getType());
-    UnaryOperator<Object> converter = Casts.converter(literal.getType(), type);
+    Casts.Converter converter = Casts.converter(literal.getType(), type);
+    // Calcite makes a SEARCH of literals, and no literal depends on the zone.
     UnaryOperator<Object> reader =
-        held -> converter.apply(Literals.valueOf(held, literal.getType()));
+        held -> converter.apply(Literals.valueOf(held, literal.getType()), ZoneOffset.UTC);
     // All but some points: the gaps between the points depend on the order, but the points do not.
     boolean complemented = sarg.isComplementedPoints();
     List<Predicate<Object>> ranges = new ArrayList<>();

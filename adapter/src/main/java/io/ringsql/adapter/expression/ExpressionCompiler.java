@@ -12,7 +12,6 @@ import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -168,14 +167,14 @@ public final class ExpressionCompiler {
   private Expression compileCast(RexCall call) {
     RexNode operand = call.getOperands().get(0);
     Expression input = compile(operand);
-    UnaryOperator<Object> converter = Casts.converter(operand.getType(), call.getType());
+    Casts.Converter converter = Casts.converter(operand.getType(), call.getType());
     if (call.getKind() == SqlKind.CAST) {
       return mapped(input, converter);
     }
     return (row, execution) -> {
       Object value = input.evaluate(row, execution);
       try {
-        return value == null ? null : converter.apply(value);
+        return value == null ? null : converter.apply(value, execution.zone());
       } catch (RingSqlException doesNotConvert) {
         return null;
       }
@@ -213,10 +212,10 @@ public final class ExpressionCompiler {
     return Casts.isUnchanged(from, to) ? input : mapped(input, Casts.converter(from, to));
   }
 
-  private static Expression mapped(Expression input, UnaryOperator<Object> converter) {
+  private static Expression mapped(Expression input, Casts.Converter converter) {
     return (row, execution) -> {
       Object value = input.evaluate(row, execution);
-      return value == null ? null : converter.apply(value);
+      return value == null ? null : converter.apply(value, execution.zone());
     };
   }
 

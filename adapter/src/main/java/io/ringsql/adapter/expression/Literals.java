@@ -4,17 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
-import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the values of Calcite's literals. */
+/** Reads the values of Calcite's literals. A timestamp or an interval is always a cast of text. */
 public final class Literals {
   private Literals() {}
 
@@ -31,12 +30,10 @@ public final class Literals {
     return switch (domain) {
       case TEXT, INET -> ((NlsString) held).getValue();
       case BLOB -> Bytes.copyOf(((ByteString) held).getBytes());
-      case DATE, TIME, TIMESTAMP -> Conversions.convert(held.toString(), domain.javaClass());
-      case PERIOD -> Interval.ofMonths((BigDecimal) held);
-      case DURATION -> Interval.ofSeconds(((BigDecimal) held).movePointLeft(3));
-      case LIST, MAP, ROW, OTHER ->
+      case DATE, TIME -> Conversions.convert(held.toString(), domain.javaClass(), ZoneOffset.UTC);
+      case TIMESTAMP, TIMESTAMPTZ, INTERVAL, LIST, MAP, ROW, OTHER ->
           throw SqlState.UNSUPPORTED.error("A literal of type %s is not supported", type);
-      default -> Conversions.convert(held, domain.javaClass());
+      default -> Conversions.convert(held, domain.javaClass(), ZoneOffset.UTC);
     };
   }
 }

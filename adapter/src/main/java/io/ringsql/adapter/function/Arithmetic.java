@@ -144,6 +144,6 @@ final class Arithmetic {
     if (domain == Domain.INT) {
       return Math.toIntExact(value);
     }
-    return Conversions.convert(value, domain.javaClass());
+    return Conversions.toNumber(value, domain.javaClass());
   }
 }

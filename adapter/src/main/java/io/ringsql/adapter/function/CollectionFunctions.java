@@ -200,7 +200,8 @@ final class CollectionFunctions {
           StringJoiner text = new StringJoiner(TEXT.cast(values[1]));
           for (Object element : (List<?>) values[0]) {
             if (element != null) {
-              TextFunctions.checkSize(text.add(ValueText.format(element)).length());
+              TextFunctions.checkSize(
+                  text.add(ValueText.format(element, execution.zone())).length());
             }
           }
           return text.toString();

@@ -4,15 +4,16 @@ import static io.ringsql.adapter.function.Type.DATE;
 import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
+import static io.ringsql.adapter.function.Type.TIMESTAMPTZ;
 import static io.ringsql.adapter.function.Type.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.runtime.Execution;
-import io.ringsql.adapter.value.Datetimes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.ZonedDateTime;
 import java.util.List;
 
 /** Functions of the statement and its connection, and new identifiers. */
@@ -20,18 +21,10 @@ final class ContextFunctions {
   private ContextFunctions() {}
 
   static void define(Definitions library) {
-    ofEnvironment(
-        library, "NOW CURRENT_TIMESTAMP LOCALTIMESTAMP", TIMESTAMP, Execution.Environment::now);
-    ofEnvironment(
-        library,
-        "CURRENT_DATE CURDATE",
-        DATE,
-        context -> Datetimes.inUtc(context.now()).toLocalDate());
-    ofEnvironment(
-        library,
-        "CURRENT_TIME LOCALTIME CURTIME",
-        TIME,
-        context -> Datetimes.inUtc(context.now()).toLocalTime());
+    ofClock(library, "NOW CURRENT_TIMESTAMP STATEMENT_TIMESTAMP", TIMESTAMPTZ, now -> now);
+    ofClock(library, "LOCALTIMESTAMP", TIMESTAMP, now -> now);
+    ofClock(library, "CURRENT_DATE CURDATE", DATE, ZonedDateTime::toLocalDate);
+    ofClock(library, "CURRENT_TIME LOCALTIME CURTIME", TIME, ZonedDateTime::toLocalTime);
     ofEnvironment(library, "CURRENT_SCHEMA", TEXT, Execution.Environment::keyspace);
     ofEnvironment(
         library, "CURRENT_USER SESSION_USER SYSTEM_USER USER", TEXT, Execution.Environment::user);
@@ -63,6 +56,15 @@ final class ContextFunctions {
       Type<R> result,
       Definitions.Unary<Execution.Environment, R> body) {
     library.add(
-        names, List.of(), result, (values, execution) -> body.apply(execution.environment()));
+        names,
+        List.of(),
+        result,
+        (values, execution) -> result.write(body.apply(execution.environment())));
+  }
+
+  private static <R> void ofClock(
+      Definitions library, String names, Type<R> result, Definitions.Unary<ZonedDateTime, R> body) {
+    ofEnvironment(
+        library, names, result, context -> body.apply(context.now().atZone(context.zone())));
   }
 }

@@ -1,20 +1,26 @@
 package io.ringsql.adapter.function;
 
+import com.google.common.base.Enums;
 import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.value.IntervalUnit;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
 import java.time.temporal.TemporalUnit;
 import java.util.HashMap;
 import java.util.Locale;
@@ -41,7 +47,11 @@ public enum DatetimeField {
   DOY(null),
   DOW(null),
   ISODOW(null),
-  EPOCH(null);
+  EPOCH(null),
+  JULIAN(null),
+  TIMEZONE(null),
+  TIMEZONE_HOUR(null),
+  TIMEZONE_MINUTE(null);
 
   private static final Map<String, DatetimeField> BY_NAME = byName();
 
@@ -63,7 +73,11 @@ public enum DatetimeField {
 
   /** Says whether this field's value can have a fraction. */
   public boolean isFractional() {
-    return this == SECOND || this == MILLISECOND || this == MICROSECOND || this == EPOCH;
+    return this == SECOND
+        || this == MILLISECOND
+        || this == MICROSECOND
+        || this == EPOCH
+        || this == JULIAN;
   }
 
   /** Says whether this is a unit that moves a date by whole days. */
@@ -78,9 +92,30 @@ public enum DatetimeField {
     return unit;
   }
 
+  IntervalUnit intervalUnit() {
+    return Enums.getIfPresent(IntervalUnit.class, name())
+        .toJavaUtil()
+        .orElseThrow(() -> notIn("INTERVAL"));
+  }
+
+  BigDecimal of(ZonedDateTime time) {
+    int offset = time.getOffset().getTotalSeconds();
+    return switch (this) {
+      case EPOCH -> of(Interval.of(Duration.between(Instant.EPOCH, time)));
+      case TIMEZONE -> BigDecimal.valueOf(offset);
+      case TIMEZONE_HOUR -> BigDecimal.valueOf(offset / 3600);
+      case TIMEZONE_MINUTE -> BigDecimal.valueOf(offset / 60 % 60);
+      default -> of(time.toLocalDateTime());
+    };
+  }
+
   BigDecimal of(LocalDateTime time) {
     if (this == EPOCH) {
-      return of(Duration.between(LocalDate.EPOCH.atStartOfDay(), time));
+      return of(time.atZone(ZoneOffset.UTC));
+    } else if (this == JULIAN) {
+      BigDecimal partOfDay =
+          Numbers.divide(EPOCH.of(time.toLocalTime()), Interval.seconds(Duration.ofDays(1)));
+      return partOfDay.add(BigDecimal.valueOf(time.getLong(JulianFields.JULIAN_DAY)));
     } else if (unit != null && unit.isTimeBased()) {
       return of(time.toLocalTime());
     }
@@ -97,7 +132,8 @@ public enum DatetimeField {
           case DOY -> time.getDayOfYear();
           case DOW -> time.get(ChronoField.DAY_OF_WEEK) % 7;
           case ISODOW -> time.get(ChronoField.DAY_OF_WEEK);
-          default -> time.getDayOfMonth();
+          case DAY -> time.getDayOfMonth();
+          default -> throw notIn("A timestamp without a zone");
         });
   }
 
@@ -105,33 +141,15 @@ public enum DatetimeField {
     if (this != EPOCH && (unit == null || unit.isDateBased())) {
       throw notIn("TIME");
     }
-    return of(Duration.ofNanos(time.toNanoOfDay()));
+    return of(Interval.of(Duration.ofNanos(time.toNanoOfDay())));
   }
 
-  BigDecimal of(Duration duration) {
-    if (duration.isNegative()) {
-      return of(duration.negated()).negate();
-    }
-    BigDecimal seconds = Interval.seconds(duration.minusMinutes(duration.toMinutes()));
-    BigDecimal value =
-        switch (this) {
-          case MILLENNIUM, CENTURY, DECADE, YEAR, MONTH -> BigDecimal.ZERO;
-          case DAY -> BigDecimal.valueOf(duration.toDays());
-          case HOUR -> BigDecimal.valueOf(duration.toHoursPart());
-          case MINUTE -> BigDecimal.valueOf(duration.toMinutesPart());
-          case SECOND -> seconds;
-          case MILLISECOND -> seconds.movePointRight(3);
-          case MICROSECOND -> seconds.movePointRight(6);
-          case NANOSECOND -> seconds.movePointRight(9);
-          case EPOCH -> Interval.seconds(duration);
-          default -> throw notIn("INTERVAL");
-        };
-    return value.scale() == 0 ? value : Numbers.fitScale(value.stripTrailingZeros());
-  }
-
-  BigDecimal of(Period period) {
-    long years = period.toTotalMonths() / 12;
-    long months = period.toTotalMonths() % 12;
+  /** Each field comes from one part of the interval, so 36 hours have no days. */
+  BigDecimal of(Interval interval) {
+    long years = interval.months() / 12;
+    long months = interval.months() % 12;
+    Duration time = interval.time();
+    long minutes = time.isNegative() ? -time.negated().toMinutes() : time.toMinutes();
     return switch (this) {
       case MILLENNIUM -> BigDecimal.valueOf(years / 1000);
       case CENTURY -> BigDecimal.valueOf(years / 100);
@@ -139,34 +157,59 @@ public enum DatetimeField {
       case YEAR -> BigDecimal.valueOf(years);
       case QUARTER -> BigDecimal.valueOf(months / 3 + 1);
       case MONTH -> BigDecimal.valueOf(months);
+      case DAY -> BigDecimal.valueOf(interval.days());
+      case HOUR -> BigDecimal.valueOf(minutes / 60);
+      case MINUTE -> BigDecimal.valueOf(minutes % 60);
+      case SECOND -> seconds(time.minusMinutes(minutes), 0);
+      case MILLISECOND -> seconds(time.minusMinutes(minutes), 3);
+      case MICROSECOND -> seconds(time.minusMinutes(minutes), 6);
+      case NANOSECOND -> seconds(time.minusMinutes(minutes), 9);
       // A year counts as 365.25 days, and a month as 30.
-      case EPOCH -> of(Duration.ofHours(years * 8766 + months * 720));
-      default -> of(Duration.ZERO);
+      case EPOCH ->
+          seconds(time.plusHours(years * 8766 + months * 720).plusDays(interval.days()), 0);
+      default -> throw notIn("INTERVAL");
     };
   }
 
-  LocalDateTime floor(LocalDateTime time) {
-    if (unit().isTimeBased()) {
-      return time.truncatedTo(unit());
-    }
-    LocalDate date = time.toLocalDate();
-    LocalDate first =
-        switch (this) {
-          case MILLENNIUM -> LocalDate.of(of(time).intValue() * 1000 - 999, 1, 1);
-          case CENTURY -> LocalDate.of(of(time).intValue() * 100 - 99, 1, 1);
-          case DECADE -> LocalDate.of(of(time).intValue() * 10, 1, 1);
-          case YEAR -> date.withDayOfYear(1);
-          case QUARTER -> date.with(IsoFields.DAY_OF_QUARTER, 1);
-          case MONTH -> date.withDayOfMonth(1);
-          case WEEK -> date.with(DayOfWeek.MONDAY);
-          default -> date;
-        };
-    return first.atStartOfDay();
+  /** Returns the first day of the period, of a day or longer, that holds a date. */
+  LocalDate firstDay(LocalDate date) {
+    return switch (this) {
+      case MILLENNIUM -> LocalDate.of(of(date.atStartOfDay()).intValue() * 1000 - 999, 1, 1);
+      case CENTURY -> LocalDate.of(of(date.atStartOfDay()).intValue() * 100 - 99, 1, 1);
+      case DECADE -> LocalDate.of(of(date.atStartOfDay()).intValue() * 10, 1, 1);
+      case YEAR -> date.withDayOfYear(1);
+      case QUARTER -> date.with(IsoFields.DAY_OF_QUARTER, 1);
+      case MONTH -> date.withDayOfMonth(1);
+      case WEEK -> date.with(DayOfWeek.MONDAY);
+      default -> date;
+    };
   }
 
-  LocalDateTime ceiling(LocalDateTime time) {
-    LocalDateTime floor = floor(time);
-    return floor.equals(time) ? time : floor.plus(1, unit());
+  /** A unit below a day keeps the offset, so an hour that the clocks repeat is two buckets. */
+  public ZonedDateTime floor(ZonedDateTime time) {
+    return isWholeDays()
+        ? Zones.resolve(firstDay(time.toLocalDate()).atStartOfDay(), time.getZone())
+        : time.toOffsetDateTime().truncatedTo(unit()).atZoneSameInstant(time.getZone());
+  }
+
+  ZonedDateTime ceiling(ZonedDateTime time) {
+    ZonedDateTime floor = floor(time);
+    if (!floor.isBefore(time)) {
+      return floor;
+    }
+    return isWholeDays()
+        ? Zones.resolve(firstDay(time.toLocalDate()).plus(1, unit()).atStartOfDay(), time.getZone())
+        : floor.plus(1, unit());
+  }
+
+  ZonedDateTime plus(ZonedDateTime time, long count) {
+    return isWholeDays() && count != 0
+        ? Zones.resolve(time.toLocalDateTime().plus(count, unit()), time.getZone())
+        : time.plus(count, unit());
+  }
+
+  private static BigDecimal seconds(Duration time, int shift) {
+    return Numbers.fitScale(Interval.seconds(time).movePointRight(shift).stripTrailingZeros());
   }
 
   private RingSqlException notIn(String type) {

@@ -4,16 +4,20 @@ import static io.ringsql.adapter.function.Type.DATE;
 import static io.ringsql.adapter.function.Type.TEXT;
 import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
+import static io.ringsql.adapter.function.Type.TIMESTAMPTZ;
 
-import io.ringsql.adapter.value.Datetimes;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
-import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -23,8 +27,10 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
+import java.time.temporal.TemporalQueries;
 import java.time.temporal.WeekFields;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -37,59 +43,80 @@ final class DatetimePattern {
   private static final Pattern ITEM =
       Pattern.compile(
           "\"(?<quoted>[^\"]*+)\"?|(?<compact>FM)?(?<field>IYYY|YYYY|YY|MONTH|MON|MM|MI|MS|US|DAY|DY|DDD|DD|"
-              + "HH24|HH12|HH|SSSS|SS|AM|PM|TZ|OF|IW|ID|WW|[DQWJ])(?<ordinal>TH)?|(?s:.)",
+              + "HH24|HH12|HH|SSSS|SS|AM|PM|TZH:TZM|TZHTZM|TZH|TZM|TZ|OF|IW|ID|WW|[DQWJ])(?<ordinal>TH)?|(?s:.)",
           Pattern.CASE_INSENSITIVE);
   private static final int LONGEST_NAME = 9;
   private static final int LONGEST_TEMPLATE = 1000;
   private static final PatternCache<DateTimeFormatter> WRITERS =
-      new PatternCache<>((template, options) -> new DatetimePattern(false).compile(template));
+      new PatternCache<>(
+          (template, zoneName) -> new DatetimePattern(false, zoneName).compile(template));
   private static final PatternCache<DateTimeFormatter> READERS =
-      new PatternCache<>((template, options) -> new DatetimePattern(true).compile(template));
+      new PatternCache<>((template, options) -> new DatetimePattern(true, "").compile(template));
 
   private final DateTimeFormatterBuilder format =
       new DateTimeFormatterBuilder().parseCaseInsensitive();
   private final boolean forReading;
 
-  private DatetimePattern(boolean forReading) {
+  /** What TZ shows. The names of {@code java.time} are not those of PostgreSQL. */
+  private final String zoneName;
+
+  private DatetimePattern(boolean forReading, String zoneName) {
+    this.zoneName = zoneName;
     this.forReading = forReading;
   }
 
   static void define(Definitions library) {
-    library.add("TO_CHAR", TIMESTAMP, TEXT, TEXT, DatetimePattern::write);
+    library.add("TO_CHAR", TIMESTAMPTZ, TEXT, TEXT, DatetimePattern::write);
+    library.add("TO_CHAR", TIMESTAMP, TEXT, TEXT, DatetimePattern::writeZoneless);
     library.add(
         "TO_CHAR",
         TIME,
         TEXT,
         TEXT,
-        (time, template) -> write(Instant.EPOCH.plusNanos(time.toNanoOfDay()), template));
-    library.add("DAYNAME", TIMESTAMP, TEXT, value -> write(value, "FMDay"));
-    library.add("MONTHNAME", TIMESTAMP, TEXT, value -> write(value, "FMMonth"));
+        (time, template) ->
+            writeZoneless(ZonedDateTime.of(LocalDate.EPOCH, time, ZoneOffset.UTC), template));
+    for (Type<ZonedDateTime> type : Type.CALENDAR) {
+      library.add("DAYNAME", type, TEXT, value -> write(value, "FMDay"));
+      library.add("MONTHNAME", type, TEXT, value -> write(value, "FMMonth"));
+    }
     library.add(
-        "TO_DATE", TEXT, TEXT, DATE, (text, template) -> read(text, template).toLocalDate());
+        "TO_DATE",
+        TEXT,
+        TEXT,
+        DATE,
+        (text, template) -> read(text, template, ZoneOffset.UTC).toLocalDate());
     library.add(
         "TO_TIMESTAMP",
-        TEXT,
-        TEXT,
-        TIMESTAMP,
-        (text, template) -> Datetimes.timestamp(read(text, template)));
+        List.of(TEXT, TEXT),
+        TIMESTAMPTZ,
+        (values, execution) ->
+            TIMESTAMPTZ.write(read(TEXT.cast(values[0]), TEXT.cast(values[1]), execution.zone())));
   }
 
-  private static String write(Instant value, String template) {
-    return WRITERS.get(template, "").format(Datetimes.inUtc(value));
+  private static String write(ZonedDateTime value, String template) {
+    boolean showsZone = template.contains("TZ") || template.contains("tz");
+    return WRITERS.get(template, showsZone ? Zones.abbreviation(value) : "").format(value);
   }
 
-  private static LocalDateTime read(String text, String template) {
+  private static String writeZoneless(ZonedDateTime value, String template) {
+    return WRITERS.get(template, "").format(value);
+  }
+
+  private static ZonedDateTime read(String text, String template, ZoneId zone) {
     try {
       TemporalAccessor fields = READERS.get(template, "").parse(text.strip());
       int hour = get(fields, ChronoField.HOUR_OF_DAY, get(fields, ChronoField.HOUR_OF_AMPM, 0));
-      return LocalDateTime.of(
-          get(fields, ChronoField.YEAR, 1),
-          get(fields, ChronoField.MONTH_OF_YEAR, 1),
-          get(fields, ChronoField.DAY_OF_MONTH, 1),
-          hour,
-          get(fields, ChronoField.MINUTE_OF_HOUR, 0),
-          get(fields, ChronoField.SECOND_OF_MINUTE, 0),
-          get(fields, ChronoField.NANO_OF_SECOND, 0));
+      LocalDateTime shown =
+          LocalDateTime.of(
+              get(fields, ChronoField.YEAR, 1),
+              get(fields, ChronoField.MONTH_OF_YEAR, 1),
+              get(fields, ChronoField.DAY_OF_MONTH, 1),
+              hour,
+              get(fields, ChronoField.MINUTE_OF_HOUR, 0),
+              get(fields, ChronoField.SECOND_OF_MINUTE, 0),
+              get(fields, ChronoField.NANO_OF_SECOND, 0));
+      return Zones.resolve(
+          shown, Objects.requireNonNullElse(fields.query(TemporalQueries.zone()), zone));
     } catch (DateTimeException e) {
       throw SqlState.INVALID_DATETIME.error(
           e, "%s is not a valid %s", ValueText.excerpt(text), ValueText.excerpt(template));
@@ -127,7 +154,7 @@ final class DatetimePattern {
   private void append(String field, boolean compact) {
     String name = field.toUpperCase(Locale.ROOT);
     if (forReading
-        && Set.of("IYYY", "IW", "ID", "WW", "W", "Q", "J", "D", "TZ", "OF").contains(name)) {
+        && Set.of("IYYY", "IW", "ID", "WW", "W", "Q", "J", "D", "TZ", "TZM").contains(name)) {
       throw unsupported(field);
     }
     switch (name) {
@@ -160,8 +187,13 @@ final class DatetimePattern {
           format.appendText(
               ChronoField.AMPM_OF_DAY,
               Map.of(0L, inCaseOf(field, "AM"), 1L, inCaseOf(field, "PM")));
-      case "TZ" -> format.appendLiteral(inCaseOf(field, "UTC"));
-      default -> format.appendLiteral("+00");
+      case "TZH:TZM" -> format.appendOffset("+HH:MM", "+00:00");
+      case "TZHTZM" -> format.appendOffset("+HHMM", "+0000");
+      case "TZH" -> format.appendOffset("+HH", "+00");
+      case "OF" -> format.appendOffset("+HH:mm", "+00");
+      case "TZ" ->
+          format.appendLiteral(field.equals("tz") ? zoneName.toLowerCase(Locale.ROOT) : zoneName);
+      default -> throw unsupported(field);
     }
   }
 

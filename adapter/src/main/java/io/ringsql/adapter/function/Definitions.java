@@ -28,7 +28,11 @@ final class Definitions {
   }
 
   <A, R> void add(String names, Type<A> a, Type<R> result, Unary<A, R> body) {
-    add(names, List.of(a), result, (values, execution) -> body.apply(a.cast(values[0])));
+    add(
+        names,
+        List.of(a),
+        result,
+        (values, execution) -> result.write(body.apply(a.read(values[0], execution))));
   }
 
   <A, B, R> void add(String names, Type<A> a, Type<B> b, Type<R> result, Binary<A, B, R> body) {
@@ -36,7 +40,8 @@ final class Definitions {
         names,
         List.of(a, b),
         result,
-        (values, execution) -> body.apply(a.cast(values[0]), b.cast(values[1])));
+        (values, execution) ->
+            result.write(body.apply(a.read(values[0], execution), b.read(values[1], execution))));
   }
 
   <A, B, C, R> void add(
@@ -45,7 +50,12 @@ final class Definitions {
         names,
         List.of(a, b, c),
         result,
-        (values, execution) -> body.apply(a.cast(values[0]), b.cast(values[1]), c.cast(values[2])));
+        (values, execution) ->
+            result.write(
+                body.apply(
+                    a.read(values[0], execution),
+                    b.read(values[1], execution),
+                    c.read(values[2], execution))));
   }
 
   /** Adds an operator that takes its two operands in either order. */

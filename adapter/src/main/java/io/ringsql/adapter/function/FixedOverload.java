@@ -39,8 +39,7 @@ record FixedOverload(List<Domain> parameters, Domain result, Body body) implemen
       } catch (ArithmeticException | DateTimeException e) {
         SqlState state =
             result.isNumber() ? SqlState.NUMBER_OUT_OF_RANGE : SqlState.DATETIME_OUT_OF_RANGE;
-        throw state.error(
-            e, "The result is out of range for %s", result.isInterval() ? "INTERVAL" : result);
+        throw state.error(e, "The result is out of range for %s", result);
       }
     };
   }
@@ -72,11 +71,14 @@ record FixedOverload(List<Domain> parameters, Domain result, Body body) implemen
     if (operand == parameter || operand == Domain.NULL) {
       return 0;
     } else if (operand == Domain.TEXT) {
-      return parameter == Domain.DOUBLE || parameter == Domain.TIMESTAMP ? PARSING : PARSING + 1;
+      return parameter == Domain.DOUBLE || parameter == Domain.TIMESTAMPTZ ? PARSING : PARSING + 1;
     } else if (operand == Domain.INET && parameter == Domain.TEXT) {
       return 1;
     } else if (operand.common(parameter) != parameter) {
       return IMPOSSIBLE;
+    } else if (parameter.hasDate()) {
+      // As in PostgreSQL, a date becomes an instant unless it meets a zoneless timestamp.
+      return parameter == Domain.TIMESTAMPTZ ? 2 : 3;
     }
     return 2 * Math.max(1, operand.stepsTo(parameter));
   }

@@ -30,7 +30,10 @@ public final class Library {
     LikePattern.define(library);
     RegularExpressions.define(library);
     DatetimeArithmetic.define(library);
-    DatetimeFunctions.define(library);
+    DatetimeExtraction.define(library);
+    DatetimeRounding.define(library);
+    DatetimeDifferences.define(library);
+    DatetimeConstruction.define(library);
     DatetimePattern.define(library);
     NumberPattern.define(library);
     ConditionalFunctions.define(library);

@@ -190,7 +190,7 @@ final class MathFunctions {
     if ((base == 0 && exponent < 0)
         || (Double.isNaN(result) && base < 0 && Double.isFinite(exponent))) {
       throw SqlState.INVALID_ARGUMENT.error(
-          "POWER is not defined for %s and %s", ValueText.format(base), ValueText.format(exponent));
+          "POWER is not defined for %s and %s", Numbers.format(base), Numbers.format(exponent));
     }
     return Arithmetic.checked(result, base, exponent);
   }
@@ -227,7 +227,7 @@ final class MathFunctions {
   private static double positive(double value) {
     if (value <= 0) {
       throw SqlState.INVALID_ARGUMENT.error(
-          "The argument must be above zero, but is %s", ValueText.format(value));
+          "The argument must be above zero, but is %s", Numbers.format(value));
     }
     return value;
   }
@@ -241,7 +241,7 @@ final class MathFunctions {
           double result = function.applyAsDouble(argument);
           if (Double.isNaN(result) && !argument.isNaN()) {
             throw SqlState.INVALID_ARGUMENT.error(
-                "%s is not defined for %s", name, ValueText.format(argument));
+                "%s is not defined for %s", name, Numbers.format(argument));
           }
           return Arithmetic.checked(result, argument, argument);
         });

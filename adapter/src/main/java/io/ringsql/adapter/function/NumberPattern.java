@@ -55,7 +55,7 @@ record NumberPattern(
         (value, template) ->
             Double.isFinite(value)
                 ? PATTERNS.get(template, "").write(Numbers.toDecimal(value))
-                : ValueText.format(value));
+                : Numbers.format(value));
   }
 
   private static NumberPattern compile(String template) {

@@ -301,8 +301,8 @@ final class TextFunctions {
                 inputs,
                 Domain.TEXT,
                 (values, execution) -> {
-                  String left = ValueText.format(values[0]);
-                  String right = ValueText.format(values[1]);
+                  String left = ValueText.format(values[0], execution.zone());
+                  String right = ValueText.format(values[1], execution.zone());
                   checkSize((long) left.length() + right.length());
                   return left + right;
                 }));
@@ -323,11 +323,11 @@ final class TextFunctions {
               if (separator == null) {
                 return null;
               }
-              StringJoiner text = new StringJoiner(ValueText.format(separator));
+              StringJoiner text = new StringJoiner(ValueText.format(separator, execution.zone()));
               for (Expression input : inputs.subList(separated ? 1 : 0, inputs.size())) {
                 Object value = input.evaluate(row, execution);
                 if (value != null) {
-                  checkSize(text.add(ValueText.format(value)).length());
+                  checkSize(text.add(ValueText.format(value, execution.zone())).length());
                 }
               }
               return text.toString();

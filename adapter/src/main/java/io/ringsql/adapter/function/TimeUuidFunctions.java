@@ -1,14 +1,14 @@
 package io.ringsql.adapter.function;
 
-import static io.ringsql.adapter.function.Type.TIMESTAMP;
+import static io.ringsql.adapter.function.Type.TIMESTAMPTZ;
 import static io.ringsql.adapter.function.Type.TIMEUUID;
 
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.UUID;
 
@@ -33,18 +33,22 @@ final class TimeUuidFunctions {
     WriteClock clock = new WriteClock(Clock.systemUTC());
     library.add("TIMEUUID", List.of(), TIMEUUID, (values, execution) -> unique(clock.next()));
     library.markVolatile("TIMEUUID");
-    library.add("MIN_TIMEUUID", TIMESTAMP, TIMEUUID, time -> of(firstTick(time), LOWEST_SUFFIX));
+    library.add(
+        "MIN_TIMEUUID",
+        TIMESTAMPTZ,
+        TIMEUUID,
+        time -> of(firstTick(time.toInstant()), LOWEST_SUFFIX));
     library.add(
         "MAX_TIMEUUID",
-        TIMESTAMP,
+        TIMESTAMPTZ,
         TIMEUUID,
-        time -> of(firstTick(time) + TICKS_PER_MILLISECOND - 1, HIGHEST_SUFFIX));
+        time -> of(firstTick(time.toInstant()) + TICKS_PER_MILLISECOND - 1, HIGHEST_SUFFIX));
     // A parameter's type is UUID, whatever its version.
     library.add(
         "TO_TIMESTAMP",
         Type.UUID,
-        TIMESTAMP,
-        id -> timeOf(TIMEUUID.cast(Conversions.toStored(id, ScalarType.TIMEUUID)).timestamp()));
+        TIMESTAMPTZ,
+        id -> timeOf(Conversions.timeBased(id).timestamp()).atZone(ZoneOffset.UTC));
   }
 
   private static UUID unique(long microseconds) {

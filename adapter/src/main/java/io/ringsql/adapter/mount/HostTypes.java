@@ -17,6 +17,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +75,7 @@ final class HostTypes {
   /** Converts a value of the named column, or a part of one, for Calcite's generated code. */
   static Object toHost(Object value, RelDataType host, String column) {
     return switch (host.getSqlTypeName()) {
-      case VARCHAR -> ValueText.format(value);
+      case VARCHAR -> ValueText.format(value, ZoneOffset.UTC);
       case VARBINARY -> new ByteString(((Bytes) value).toArray());
       case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
       case TIMESTAMP -> ((Instant) value).toEpochMilli();
@@ -123,7 +124,7 @@ final class HostTypes {
       case TIMESTAMP -> Optional.of(Instant.ofEpochMilli(((Number) value).longValue()));
       case INET, UUID, TIMEUUID -> {
         try {
-          yield Optional.of(Conversions.toStored(value, column));
+          yield Optional.of(Conversions.toStored(value, column, ZoneOffset.UTC));
         } catch (RingSqlException malformed) {
           yield Optional.empty();
         }

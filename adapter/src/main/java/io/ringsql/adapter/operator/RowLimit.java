@@ -72,7 +72,7 @@ public final class RowLimit {
     if (value == null) {
       return absent;
     }
-    BigDecimal rows = (BigDecimal) Conversions.convert(value, BigDecimal.class);
+    BigDecimal rows = (BigDecimal) Conversions.toNumber(value, BigDecimal.class);
     if (rows.signum() < 0) {
       throw SqlState.INVALID_ARGUMENT.error("%s must not be negative, but is %s", clause, value);
     }

@@ -11,9 +11,14 @@ import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.runtime.Operator;
 import io.ringsql.adapter.runtime.Selection;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.error.SqlState;
-import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The table functions TUMBLE, HOP and SESSION, which add a window's start and end to each row. A
- * row whose time is null is in no window, and is left out.
+ * row whose time is null is in no window, and is left out. The ends are zoneless timestamps, and
+ * TUMBLE and HOP divide the time that the session's clocks show, so that a day starts at midnight.
  */
 final class TimeWindows {
   private final String name;
@@ -81,10 +87,11 @@ final class TimeWindows {
           timedRows(),
           execution,
           row -> {
-            long time = time(row);
+            long time = clockTime(row, execution.zone());
             long latest = time - Math.floorMod(time - offset, slide);
             return LongStream.iterate(latest, start -> start > time - size, start -> start - slide)
-                .<@Nullable Object[]>mapToObj(start -> inWindow(row, start, start + size))
+                .<@Nullable Object[]>mapToObj(
+                    start -> inWindow(row, start, start + size, ZoneOffset.UTC))
                 .iterator();
           });
     };
@@ -101,6 +108,10 @@ final class TimeWindows {
     RowOrder byKeyAndTime = new RowOrder(fields, types);
     return (execution, memory) -> {
       long gap = positiveMillis(0, execution);
+      ZoneId zone =
+          Domain.of(types.get(timeColumn)) == Domain.TIMESTAMPTZ
+              ? execution.zone()
+              : ZoneOffset.UTC;
       List<@Nullable Object[]> rows = RowBuffer.readAll(timedRows(), execution, memory);
       byKeyAndTime.sort(rows, execution.cancellation());
       int first = 0;
@@ -111,8 +122,8 @@ final class TimeWindows {
             || byKey.compare(rows.get(first), rows.get(next)) != 0) {
           long start = time(rows.get(first));
           for (; first < next; first++) {
-            memory.reserve(2 * (HeapSize.LIST_SLOT + HeapSize.of(Instant.EPOCH)));
-            rows.set(first, inWindow(rows.get(first), start, end));
+            memory.reserve(2 * (HeapSize.LIST_SLOT + HeapSize.of(LocalDateTime.MIN)));
+            rows.set(first, inWindow(rows.get(first), start, end, zone));
           }
         }
       }
@@ -125,13 +136,21 @@ final class TimeWindows {
   }
 
   private long time(@Nullable Object[] row) {
-    return ((Instant) requireNonNull(row[timeColumn])).toEpochMilli();
+    return row[timeColumn] instanceof Instant instant
+        ? instant.toEpochMilli()
+        : clockTime(row, ZoneOffset.UTC);
   }
 
-  private static @Nullable Object[] inWindow(@Nullable Object[] row, long start, long end) {
+  private long clockTime(@Nullable Object[] row, ZoneId zone) {
+    Object shown = Conversions.convert(requireNonNull(row[timeColumn]), LocalDateTime.class, zone);
+    return ((LocalDateTime) shown).toInstant(ZoneOffset.UTC).toEpochMilli();
+  }
+
+  private static @Nullable Object[] inWindow(
+      @Nullable Object[] row, long start, long end, ZoneId zone) {
     @Nullable Object[] extended = Arrays.copyOf(row, row.length + 2);
-    extended[row.length] = Instant.ofEpochMilli(start);
-    extended[row.length + 1] = Instant.ofEpochMilli(end);
+    extended[row.length] = LocalDateTime.ofInstant(Instant.ofEpochMilli(start), zone);
+    extended[row.length + 1] = LocalDateTime.ofInstant(Instant.ofEpochMilli(end), zone);
     return extended;
   }
 
@@ -144,8 +163,9 @@ final class TimeWindows {
   }
 
   private long millis(int index, Execution execution) {
-    if (intervals.get(index).evaluate(Expression.NO_ROW, execution) instanceof Duration interval) {
-      return interval.toMillis();
+    if (intervals.get(index).evaluate(Expression.NO_ROW, execution) instanceof Interval interval
+        && interval.months() == 0) {
+      return interval.length().toMillis();
     }
     throw SqlState.INVALID_ARGUMENT.error(
         "%s needs an interval of days, hours, minutes or seconds", name);

@@ -11,6 +11,7 @@ import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.read.ReadRequest;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +64,10 @@ public record Invocation(
         cancellation,
         trace,
         new ReadBudget(settings));
+  }
+
+  public ZoneId zone() {
+    return settings.timeZone();
   }
 
   public WarningLog warningLog() {

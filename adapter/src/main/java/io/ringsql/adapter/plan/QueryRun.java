@@ -30,7 +30,8 @@ public final class QueryRun {
     this.execution =
         new Execution(
             invocation.arguments().toArray(new Object[plan.variableCount()]),
-            new Execution.Environment(now, invocation.keyspace(), settings.user()),
+            new Execution.Environment(
+                now, settings.timeZone(), invocation.keyspace(), settings.user()),
             invocation.memory().forQuery(settings.maxQueryMemory()),
             invocation.cancellation());
     this.reads =

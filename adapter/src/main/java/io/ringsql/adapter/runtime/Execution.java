@@ -1,6 +1,7 @@
 package io.ringsql.adapter.runtime;
 
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.IdentityHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,8 @@ public final class Execution {
    *
    * @param now the statement's start, to the millisecond
    */
-  public record Environment(Instant now, @Nullable String keyspace, @Nullable String user) {}
+  public record Environment(
+      Instant now, ZoneId zone, @Nullable String keyspace, @Nullable String user) {}
 
   /** The variables are the statement's arguments, followed by room for correlated values. */
   public Execution(
@@ -43,6 +45,11 @@ public final class Execution {
 
   public Environment environment() {
     return environment;
+  }
+
+  /** Returns the session's time zone. A plan does not depend on it, so it serves every zone. */
+  public ZoneId zone() {
+    return environment.zone();
   }
 
   public MemoryPool memory() {

@@ -59,7 +59,7 @@ public sealed interface Argument {
       for (int i = 0; i < values.size(); i++) {
         Object value = values.get(i);
         if (value != null && common != null && value.getClass() != common) {
-          values.set(i, Conversions.convert(value, common));
+          values.set(i, Conversions.toNumber(value, common));
         }
       }
       return values;

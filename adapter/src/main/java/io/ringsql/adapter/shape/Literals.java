@@ -1,11 +1,12 @@
 package io.ringsql.adapter.shape;
 
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Datetimes;
 import io.ringsql.storage.type.Bytes;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
@@ -47,7 +48,7 @@ final class Literals {
     return switch (lexer.text().toUpperCase(Locale.ROOT)) {
       case "DATE" -> nextStringAs(LocalDate.class, lexer);
       case "TIME" -> nextStringAs(LocalTime.class, lexer);
-      case "TIMESTAMP" -> nextStringAs(Instant.class, lexer);
+      case "TIMESTAMP" -> nextTimestamp(lexer);
       case "UUID" -> nextStringAs(UUID.class, lexer);
       case "X" -> lexer.advance() ? hexadecimal(lexer.unquoted()) : null;
       default -> null;
@@ -68,7 +69,7 @@ final class Literals {
         switch (lexer.text().toUpperCase(Locale.ROOT)) {
           case "D" -> nextStringAs(LocalDate.class, lexer);
           case "T" -> nextStringAs(LocalTime.class, lexer);
-          case "TS" -> nextStringAs(Instant.class, lexer);
+          case "TS" -> nextTimestamp(lexer);
           default -> null;
         };
     return lexer.advance() && lexer.is('}') ? escaped : null;
@@ -76,7 +77,12 @@ final class Literals {
 
   private static Object nextStringAs(Class<?> type, Lexer lexer) {
     lexer.advance();
-    return Conversions.convert(lexer.unquoted(), type);
+    return Conversions.convert(lexer.unquoted(), type, ZoneOffset.UTC);
+  }
+
+  private static Object nextTimestamp(Lexer lexer) {
+    lexer.advance();
+    return Datetimes.timestampLiteral(lexer.unquoted());
   }
 
   private static @Nullable Bytes hexadecimal(String digits) {
@@ -87,16 +93,16 @@ final class Literals {
 
   private static Object number(String text) {
     if (text.indexOf('e') >= 0 || text.indexOf('E') >= 0) {
-      return Conversions.convert(text, Double.class);
+      return Conversions.toNumber(text, Double.class);
     }
     if (text.indexOf('.') >= 0) {
-      return Conversions.convert(text, BigDecimal.class);
+      return Conversions.toNumber(text, BigDecimal.class);
     }
     if (text.length() <= DIGITS_THAT_FIT_LONG) {
       long value = Long.parseLong(text);
       return value == (int) value ? (Object) (int) value : (Object) value;
     }
-    BigDecimal value = (BigDecimal) Conversions.convert(text, BigDecimal.class);
+    BigDecimal value = (BigDecimal) Conversions.toNumber(text, BigDecimal.class);
     return value.unscaledValue().bitLength() < Long.SIZE ? (Object) value.longValue() : value;
   }
 }

@@ -1,9 +1,9 @@
 package io.ringsql.adapter.type;
 
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
-import java.time.Duration;
-import java.time.Period;
+import java.time.LocalDateTime;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +30,13 @@ public enum Domain {
   INET(ScalarType.INET),
   DATE(ScalarType.DATE),
   TIME(ScalarType.TIME),
-  TIMESTAMP(ScalarType.TIMESTAMP),
+  /** What a clock shows, in no zone. Only expressions have it. */
+  TIMESTAMP(null, LocalDateTime.class),
+  /** An instant, as a TIMESTAMP column holds. */
+  TIMESTAMPTZ(ScalarType.TIMESTAMP),
   UUID(ScalarType.UUID),
   TIMEUUID(ScalarType.TIMEUUID),
-  /** An interval of years and months. */
-  PERIOD(null, Period.class),
-  /** An interval of days and time. */
-  DURATION(null, Duration.class),
+  INTERVAL(null, Interval.class),
   /** An array or a multiset. */
   LIST(null, List.class),
   MAP(null, Map.class),
@@ -77,17 +77,13 @@ public enum Domain {
       case DATE -> DATE;
       case TIME -> TIME;
       case TIMESTAMP -> TIMESTAMP;
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TIMESTAMPTZ;
       case UUID -> MarkedType.marks(type, ScalarType.TIMEUUID) ? TIMEUUID : UUID;
       case ARRAY, MULTISET -> LIST;
       case MAP -> MAP;
       case ROW -> ROW;
       case SYMBOL -> SYMBOL;
-      default -> {
-        if (SqlTypeName.YEAR_INTERVAL_TYPES.contains(name)) {
-          yield PERIOD;
-        }
-        yield SqlTypeName.DAY_INTERVAL_TYPES.contains(name) ? DURATION : OTHER;
-      }
+      default -> SqlTypeName.INTERVAL_TYPES.contains(name) ? INTERVAL : OTHER;
     };
   }
 
@@ -112,12 +108,13 @@ public enum Domain {
     return isExact() || this == FLOAT || this == DOUBLE;
   }
 
-  public boolean isInterval() {
-    return this == PERIOD || this == DURATION;
+  /** Says whether this is a date or either kind of timestamp. */
+  public boolean hasDate() {
+    return this == DATE || this == TIMESTAMP || this == TIMESTAMPTZ;
   }
 
   public boolean isScalar() {
-    return stored != null || isInterval();
+    return stored != null || this == TIMESTAMP || this == INTERVAL;
   }
 
   /** Returns how many places wider a number of the other domain is. */
@@ -131,7 +128,7 @@ public enum Domain {
       return this;
     } else if (this == NULL) {
       return other;
-    } else if (isExact() && other.isExact()) {
+    } else if ((isExact() && other.isExact()) || (hasDate() && other.hasDate())) {
       return compareTo(other) > 0 ? this : other;
     } else if (isNumber() && other.isNumber()) {
       return DOUBLE;
@@ -139,10 +136,6 @@ public enum Domain {
       Domain typed = this == TEXT ? other : this;
       return typed.isScalar() ? typed : null;
     }
-    Set<Domain> both = EnumSet.of(this, other);
-    if (both.equals(EnumSet.of(DATE, TIMESTAMP))) {
-      return TIMESTAMP;
-    }
-    return both.equals(EnumSet.of(UUID, TIMEUUID)) ? UUID : null;
+    return EnumSet.of(this, other).equals(EnumSet.of(UUID, TIMEUUID)) ? UUID : null;
   }
 }

@@ -2,11 +2,11 @@ package io.ringsql.adapter.type;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
-import java.time.Duration;
-import java.time.Period;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,8 +30,8 @@ public final class Orderings {
     }
     return switch (domain) {
       case NULL -> Comparator.comparing(Objects::isNull);
-      case PERIOD -> Comparator.comparingLong(value -> ((Period) value).toTotalMonths());
-      case DURATION -> Comparator.comparing(value -> (Duration) value);
+      case TIMESTAMP -> Comparator.comparing(value -> (LocalDateTime) value);
+      case INTERVAL -> Comparator.comparing(value -> ((Interval) value).length());
       case LIST -> {
         RelDataType elementType = requireNonNull(type.getComponentType());
         Comparator<Object> element = of(elementType);

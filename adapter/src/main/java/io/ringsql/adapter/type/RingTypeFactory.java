@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.runtime.PlanningThread;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
@@ -15,8 +16,7 @@ import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.StructType;
 import java.nio.charset.Charset;
 import java.sql.JDBCType;
-import java.time.Duration;
-import java.time.Period;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -62,9 +62,10 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     Domain domain = Domain.of(type);
     return switch (domain) {
       case NULL -> new ValueType(JDBCType.NULL, "NULL", Object.class, null);
-      case PERIOD -> new ValueType(JDBCType.OTHER, "INTERVAL YEAR TO MONTH", Period.class, null);
-      case DURATION ->
-          new ValueType(JDBCType.OTHER, "INTERVAL DAY TO SECOND", Duration.class, null);
+      case TIMESTAMP ->
+          new ValueType(
+              JDBCType.TIMESTAMP, "TIMESTAMP WITHOUT TIME ZONE", LocalDateTime.class, null);
+      case INTERVAL -> new ValueType(JDBCType.OTHER, "INTERVAL", Interval.class, null);
       case LIST -> {
         ValueType element = valueType(requireNonNull(type.getComponentType()));
         yield new ValueType(JDBCType.ARRAY, element.name() + " ARRAY", List.class, element);
@@ -77,7 +78,12 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
 
   /** Returns what a message calls this type. */
   public static String nameOf(RelDataType type) {
-    return Domain.of(type) == Domain.OTHER ? type.toString() : valueType(type).name();
+    Domain domain = Domain.of(type);
+    return switch (domain) {
+      case OTHER -> type.toString();
+      case TIMESTAMP, TIMESTAMPTZ -> domain.name();
+      default -> valueType(type).name();
+    };
   }
 
   /** Returns the column type that this type stands for, if there is one. */
@@ -104,7 +110,8 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
           case INT -> createSqlType(SqlTypeName.INTEGER);
           case FLOAT -> createSqlType(SqlTypeName.REAL);
           case BLOB -> createSqlType(SqlTypeName.VARBINARY);
-          case TINYINT, SMALLINT, BIGINT, DECIMAL, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP, UUID ->
+          case TIMESTAMP -> createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+          case TINYINT, SMALLINT, BIGINT, DECIMAL, DOUBLE, BOOLEAN, DATE, TIME, UUID ->
               createSqlType(SqlTypeName.valueOf(scalar.name()));
         };
     return createTypeWithNullability(result, nullable);
@@ -126,8 +133,11 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     RelDataType type =
         switch (domain) {
           case NULL -> createSqlType(SqlTypeName.NULL);
-          case PERIOD -> interval(TimeUnit.YEAR, TimeUnit.MONTH);
-          case DURATION -> interval(TimeUnit.DAY, TimeUnit.SECOND);
+          case TIMESTAMP -> createSqlType(SqlTypeName.TIMESTAMP);
+          // Calcite has no interval type with months too. This one is never truncated.
+          case INTERVAL ->
+              createSqlIntervalType(
+                  new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
           default -> columnType(requireNonNull(domain.stored()), nullable);
         };
     return createTypeWithNullability(type, nullable || domain == Domain.NULL);
@@ -278,16 +288,12 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     return common;
   }
 
-  private RelDataType interval(TimeUnit start, TimeUnit end) {
-    return createSqlIntervalType(new SqlIntervalQualifier(start, end, SqlParserPos.ZERO));
-  }
-
   private RelDataType plainType(SqlTypeName name) {
     RelDataType type = new BasicSqlType(typeSystem, name);
     return switch (name) {
       case VARCHAR -> super.createTypeWithCharsetAndCollation(type, UTF_8, SqlCollation.IMPLICIT);
       // Calcite shares types by their text across the JVM, and its own defaults here are zero.
-      case TIME, TIMESTAMP ->
+      case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
           canonize(new BasicSqlType(typeSystem, name, typeSystem.getMaxPrecision(name)));
       case NULL -> createTypeWithNullability(type, true);
       case DECIMAL -> canonize(new MarkedType(name, ScalarType.DECIMAL, false));
@@ -301,7 +307,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
       case BINARY -> SqlTypeName.VARBINARY;
       case FLOAT -> SqlTypeName.REAL;
       case TIME_WITH_LOCAL_TIME_ZONE, TIME_TZ -> SqlTypeName.TIME;
-      case TIMESTAMP_WITH_LOCAL_TIME_ZONE, TIMESTAMP_TZ -> SqlTypeName.TIMESTAMP;
+      case TIMESTAMP_TZ -> SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
       default -> name;
     };
   }

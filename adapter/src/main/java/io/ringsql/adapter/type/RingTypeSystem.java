@@ -19,13 +19,16 @@ final class RingTypeSystem extends RelDataTypeSystemImpl {
       case DECIMAL -> Numbers.MAX_WHOLE_DIGITS + Numbers.MAX_SCALE;
       case CHAR, VARCHAR, BINARY, VARBINARY -> Integer.MAX_VALUE;
       case TIME -> 9;
+      case TIMESTAMP -> 6;
       default -> super.getMaxPrecision(name);
     };
   }
 
   @Override
   public int getDefaultPrecision(SqlTypeName name) {
-    if (name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP) {
+    if (name == SqlTypeName.TIME
+        || name == SqlTypeName.TIMESTAMP
+        || name == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE) {
       return getMaxPrecision(name);
     }
     // The standard's default of two digits would refuse INTERVAL '100' DAY.

@@ -14,8 +14,10 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +28,7 @@ import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Converts values among their run-time classes. */
+/** Converts values among their run-time classes. Times that give no zone are in the one passed. */
 public final class Conversions {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}");
@@ -44,30 +46,32 @@ public final class Conversions {
           number(Float.class, "FLOAT", Numbers::parseApproximate, Numbers::toFloat),
           number(Double.class, "DOUBLE", Numbers::parseApproximate, Numbers::toDouble),
           target(String.class, "TEXT", ValueText::format),
-          target(Boolean.class, "BOOLEAN", Conversions::toBoolean),
-          target(Bytes.class, "BLOB", v -> v instanceof String text ? parseBytes(text) : null),
-          target(UUID.class, "UUID", v -> v instanceof String text ? parseUuid(text) : null),
+          target(Boolean.class, "BOOLEAN", (v, zone) -> toBoolean(v)),
+          target(
+              Bytes.class, "BLOB", (v, zone) -> v instanceof String text ? parseBytes(text) : null),
+          target(
+              UUID.class, "UUID", (v, zone) -> v instanceof String text ? parseUuid(text) : null),
           target(LocalDate.class, "DATE", Conversions::toDate),
           target(LocalTime.class, "TIME", Conversions::toTime),
-          target(Instant.class, "TIMESTAMP", Conversions::toTimestamp),
-          target(Duration.class, "INTERVAL", Conversions::toDuration),
-          target(Period.class, "INTERVAL", Conversions::toPeriod));
+          target(Instant.class, "TIMESTAMP", Conversions::toInstant),
+          target(LocalDateTime.class, "TIMESTAMP", Conversions::toZoneless),
+          target(Interval.class, "INTERVAL", (v, zone) -> toInterval(v)));
 
-  private record Target(String name, Function<Object, @Nullable Object> conversion) {}
+  private record Target(String name, BiFunction<Object, ZoneId, @Nullable Object> conversion) {}
 
   private Conversions() {}
 
   /** Returns a value as a column of this type holds it, or fails if it does not fit. */
-  public static Object toStored(Object value, DataType type) {
+  public static Object toStored(Object value, DataType type, ZoneId zone) {
     if (type instanceof ForeignType foreign) {
-      return toStored(value, foreign.shownAs());
+      return toStored(value, foreign.shownAs(), zone);
     }
     return type instanceof ScalarType scalar
-        ? toScalar(value, scalar)
-        : NestedValues.toStored(value, type);
+        ? toScalar(value, scalar, zone)
+        : new NestedValues(zone).toStored(value, type);
   }
 
-  private static Object toScalar(Object value, ScalarType scalar) {
+  private static Object toScalar(Object value, ScalarType scalar, ZoneId zone) {
     if (!isAssignable(value, scalar)) {
       throw SqlState.TYPE_MISMATCH.error(
           "%s cannot be stored as %s", ValueText.excerpt(value), scalar);
@@ -75,7 +79,7 @@ public final class Conversions {
     if (scalar == ScalarType.VARINT && value instanceof String text) {
       return Numbers.toDecimal(Numbers.parseWhole(text, "VARINT"));
     }
-    Object converted = convert(value, scalar.javaClass());
+    Object converted = convert(value, scalar.javaClass(), zone);
     return switch (scalar) {
       case TEXT -> wellFormed((String) converted);
       case ASCII -> ascii((String) converted);
@@ -83,25 +87,30 @@ public final class Conversions {
       case DECIMAL -> Numbers.bounded((BigDecimal) converted);
       case VARINT -> Numbers.bounded((BigDecimal) converted).setScale(0, RoundingMode.HALF_UP);
       case DATE -> Datetimes.date((LocalDate) converted);
-      case TIMESTAMP -> Datetimes.timestamp((Instant) converted);
+      case TIMESTAMP -> Datetimes.instant((Instant) converted);
       case TIMEUUID -> timeBased((UUID) converted);
       default -> converted;
     };
   }
 
   /** Returns a value as an instance of another run-time class, or fails if it has none. */
-  public static Object convert(Object value, Class<?> target) {
+  public static Object convert(Object value, Class<?> target, ZoneId zone) {
     if (target.isInstance(value)) {
       return value;
     }
     Target known = TARGETS.get(target);
-    Object converted = known == null ? null : known.conversion().apply(value);
+    Object converted = known == null ? null : known.conversion().apply(value, zone);
     if (converted == null) {
       throw SqlState.INVALID_CAST.error(
           "%s cannot be converted to %s",
           ValueText.excerpt(value), known == null ? target.getSimpleName() : known.name());
     }
     return converted;
+  }
+
+  /** Converts to a class of numbers, on which no zone has a bearing. */
+  public static Object toNumber(Object value, Class<?> target) {
+    return convert(value, target, ZoneOffset.UTC);
   }
 
   static RingSqlException invalid(String text, String type) {
@@ -116,14 +125,14 @@ public final class Conversions {
       case TEXT, ASCII -> !(value instanceof Bytes) && TARGETS.containsKey(value.getClass());
       case TINYINT, SMALLINT, INT, BIGINT, VARINT, DECIMAL, FLOAT, DOUBLE ->
           value instanceof Number;
-      case DATE, TIME -> value instanceof Instant;
-      case TIMESTAMP -> value instanceof LocalDate;
+      case DATE, TIME -> value instanceof Instant || value instanceof LocalDateTime;
+      case TIMESTAMP -> value instanceof LocalDate || value instanceof LocalDateTime;
       case BOOLEAN, BLOB, INET, UUID, TIMEUUID -> false;
     };
   }
 
   private static Map.Entry<Class<?>, Target> target(
-      Class<?> type, String name, Function<Object, @Nullable Object> conversion) {
+      Class<?> type, String name, BiFunction<Object, ZoneId, @Nullable Object> conversion) {
     return Map.entry(type, new Target(name, conversion));
   }
 
@@ -144,7 +153,7 @@ public final class Conversions {
     return target(
         type,
         name,
-        value -> {
+        (value, zone) -> {
           if (value instanceof Number number) {
             return fit.apply(number);
           } else if (value instanceof String text) {
@@ -193,49 +202,56 @@ public final class Conversions {
         HexFormat.fromHexDigitsToLong(digits, 16, 32));
   }
 
-  private static @Nullable LocalDate toDate(Object value) {
-    if (value instanceof Instant instant) {
-      return Datetimes.date(Datetimes.inUtc(instant).toLocalDate());
+  private static @Nullable LocalDate toDate(Object value, ZoneId zone) {
+    if (value instanceof String text) {
+      return Datetimes.parseDate(text);
     }
-    return value instanceof String text ? Datetimes.parseDate(text) : null;
+    LocalDateTime shown = onClock(value, zone);
+    return shown == null ? null : Datetimes.date(shown.toLocalDate());
   }
 
-  private static @Nullable LocalTime toTime(Object value) {
-    if (value instanceof Instant instant) {
-      return Datetimes.inUtc(instant).toLocalTime();
+  private static @Nullable LocalTime toTime(Object value, ZoneId zone) {
+    if (value instanceof String text) {
+      return Datetimes.parseTime(text);
+    } else if (value instanceof Interval interval) {
+      return LocalTime.MIDNIGHT.plus(interval.time());
     }
-    return value instanceof String text ? Datetimes.parseTime(text) : null;
+    LocalDateTime shown = onClock(value, zone);
+    return shown == null ? null : shown.toLocalTime();
   }
 
-  private static @Nullable Instant toTimestamp(Object value) {
-    if (value instanceof LocalDate date) {
-      return Datetimes.timestamp(date.atStartOfDay());
+  private static @Nullable LocalDateTime toZoneless(Object value, ZoneId zone) {
+    if (value instanceof String text) {
+      return Datetimes.parseZoneless(text, zone);
+    } else if (value instanceof LocalDate date) {
+      return Datetimes.zoneless(date.atStartOfDay());
     } else if (value instanceof LocalTime time) {
-      return Datetimes.timestamp(LocalDate.EPOCH.atTime(time));
+      return LocalDate.EPOCH.atTime(time);
     }
-    return value instanceof String text ? Datetimes.parseTimestamp(text) : null;
+    return onClock(value, zone);
   }
 
-  private static @Nullable Duration toDuration(Object value) {
-    if (!(value instanceof String text)) {
-      return null;
+  private static @Nullable Instant toInstant(Object value, ZoneId zone) {
+    if (value instanceof String text) {
+      return Datetimes.parseInstant(text, zone);
     }
-    Interval interval = Interval.parse(text);
-    if (!interval.months().isZero()) {
-      throw invalid(text, "interval of days and time");
-    }
-    return interval.duration();
+    LocalDateTime shown = toZoneless(value, zone);
+    return shown == null ? null : Datetimes.instant(Zones.resolve(shown, zone).toInstant());
   }
 
-  private static @Nullable Period toPeriod(Object value) {
-    if (!(value instanceof String text)) {
-      return null;
+  /** Returns what a zone's clocks show at either kind of timestamp. */
+  private static @Nullable LocalDateTime onClock(Object value, ZoneId zone) {
+    if (value instanceof Instant instant) {
+      return LocalDateTime.ofInstant(Datetimes.instant(instant), zone);
     }
-    Interval interval = Interval.parse(text);
-    if (!interval.duration().isZero()) {
-      throw invalid(text, "interval of years and months");
+    return value instanceof LocalDateTime shown ? shown : null;
+  }
+
+  private static @Nullable Interval toInterval(Object value) {
+    if (value instanceof LocalTime time) {
+      return Interval.of(Duration.ofNanos(time.toNanoOfDay()));
     }
-    return interval.months();
+    return value instanceof String text ? IntervalText.parse(text) : null;
   }
 
   /** Refuses text that has no UTF-8 form. */
@@ -259,7 +275,8 @@ public final class Conversions {
     return text;
   }
 
-  private static UUID timeBased(UUID id) {
+  /** Refuses a UUID that holds no time. */
+  public static UUID timeBased(UUID id) {
     if (id.version() != 1) {
       throw invalid(id.toString(), "TIMEUUID, which is a UUID of version 1");
     }

@@ -8,37 +8,51 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads and writes dates, times and timestamps. Text without a zone is in UTC. */
+/** Reads and writes dates, times and timestamps. */
 public final class Datetimes {
   private static final String DATE = "(?<year>[+-]?\\d{4,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)";
   private static final String TIME =
       "(?<hour>\\d\\d?):(?<minute>\\d\\d?)(:(?<second>\\d\\d?)(\\.(?<fraction>\\d*+))?)?";
-  private static final String ZONE = "(?<zone>[+-]\\d\\d?(:?\\d\\d){0,2}|[A-Za-z][\\w/+-]*+)";
+  private static final String ZONE = "(?<zone>[+-]\\d\\d?(:?\\d\\d){0,2}|[A-Za-z][\\w/:+-]*+)";
   private static final Pattern TIME_PATTERN = Pattern.compile(TIME);
   private static final Pattern TIMESTAMP_PATTERN =
       Pattern.compile(DATE + "(([Tt]| ++)" + TIME + ")? *+" + ZONE + "?");
+  private static final DateTimeFormatter OFFSET =
+      new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
   private static final Instant EARLIEST = Instant.ofEpochMilli(Long.MIN_VALUE);
   private static final Instant LATEST = Instant.ofEpochMilli(Long.MAX_VALUE);
 
   private Datetimes() {}
 
-  /** Returns an instant as a TIMESTAMP holds it: whole milliseconds that fit 64 bits. */
-  public static Instant timestamp(Instant instant) {
+  /** Returns an instant as a TIMESTAMP column holds it: whole milliseconds that fit 64 bits. */
+  public static Instant instant(Instant instant) {
     if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
       throw SqlState.DATETIME_OUT_OF_RANGE.error("%s is out of range for TIMESTAMP", instant);
     }
     return instant.truncatedTo(ChronoUnit.MILLIS);
   }
 
-  public static Instant timestamp(LocalDateTime utc) {
-    return timestamp(utc.toInstant(ZoneOffset.UTC));
+  /** Returns a time as a zoneless timestamp holds it: whole microseconds, in an instant's range. */
+  public static LocalDateTime zoneless(LocalDateTime time) {
+    instant(time.toInstant(ZoneOffset.UTC));
+    return time.truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** Reads the text of {@code TIMESTAMP '...'}, which is an instant only if it gives its zone. */
+  public static Object timestampLiteral(String text) {
+    return parse(text, TIMESTAMP_PATTERN, "TIMESTAMP", parts -> parts.group("zone") != null)
+        ? parseInstant(text, ZoneOffset.UTC)
+        : parseZoneless(text, ZoneOffset.UTC);
   }
 
   /** Returns a date, if its day number fits the 32 bits of a DATE. */
@@ -49,13 +63,9 @@ public final class Datetimes {
     return date;
   }
 
-  public static LocalDateTime inUtc(Instant instant) {
-    return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-  }
-
-  /** Reads a date, ignoring any time after it. */
+  /** Reads a date as written. A time and a zone after it must make sense, and are ignored. */
   static LocalDate parseDate(String text) {
-    return date(parse(text, TIMESTAMP_PATTERN, "DATE", parts -> dateTime(parts).toLocalDate()));
+    return date(parse(text, TIMESTAMP_PATTERN, "DATE", Datetimes::dateAsWritten));
   }
 
   static LocalTime parseTime(String text) {
@@ -63,19 +73,32 @@ public final class Datetimes {
     return parse(text, pattern, "TIME", Datetimes::time);
   }
 
-  static Instant parseTimestamp(String text) {
-    Instant instant =
+  static Instant parseInstant(String text, ZoneId zone) {
+    return instant(
+        parse(text, TIMESTAMP_PATTERN, "TIMESTAMP", parts -> zoned(parts, zone).toInstant()));
+  }
+
+  /** Text that gives its own zone becomes what the clocks of {@code zone} showed then. */
+  static LocalDateTime parseZoneless(String text, ZoneId zone) {
+    return zoneless(
         parse(
             text,
             TIMESTAMP_PATTERN,
             "TIMESTAMP",
-            parts -> dateTime(parts).atZone(zone(parts)).toInstant());
-    return timestamp(instant);
+            parts ->
+                parts.group("zone") == null
+                    ? dateTime(parts)
+                    : zoned(parts, zone).withZoneSameInstant(zone).toLocalDateTime()));
   }
 
-  static String format(Instant instant) {
-    LocalDateTime utc = inUtc(instant);
-    return utc.toLocalDate() + " " + format(utc.toLocalTime());
+  /** Outside UTC the text carries its offset. */
+  static String format(Instant instant, ZoneId zone) {
+    ZonedDateTime time = instant.atZone(zone);
+    return format(time.toLocalDateTime()) + (Zones.isUtc(zone) ? "" : OFFSET.format(time));
+  }
+
+  static String format(LocalDateTime time) {
+    return time.toLocalDate() + " " + format(time.toLocalTime());
   }
 
   static String format(LocalTime time) {
@@ -96,9 +119,13 @@ public final class Datetimes {
     }
   }
 
+  private static LocalDate dateAsWritten(Matcher parts) {
+    zone(parts, ZoneOffset.UTC);
+    return dateTime(parts).toLocalDate();
+  }
+
   private static LocalDateTime dateTime(Matcher parts) {
-    // A date is read as written, but what follows it must still make sense.
-    zone(parts);
+
     return LocalDate.of(number(parts, "year"), number(parts, "month"), number(parts, "day"))
         .atTime(time(parts));
   }
@@ -110,12 +137,13 @@ public final class Datetimes {
         number(parts, "hour"), number(parts, "minute"), number(parts, "second"), nanoseconds);
   }
 
-  private static ZoneId zone(Matcher parts) {
+  private static ZonedDateTime zoned(Matcher parts, ZoneId otherwise) {
+    return Zones.resolve(dateTime(parts), zone(parts, otherwise));
+  }
+
+  private static ZoneId zone(Matcher parts, ZoneId otherwise) {
     String zone = parts.group("zone");
-    if (zone == null || zone.equalsIgnoreCase("Z") || zone.equalsIgnoreCase("UTC")) {
-      return ZoneOffset.UTC;
-    }
-    return ZoneId.of(zone.replaceFirst("^([+-])(\\d:)", "$10$2"));
+    return zone == null ? otherwise : Zones.ofTimestamp(zone);
   }
 
   private static int number(Matcher parts, String name) {

@@ -2,7 +2,6 @@ package io.ringsql.adapter.value;
 
 import io.ringsql.storage.type.RowValue;
 import java.math.BigDecimal;
-import java.time.Period;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +22,8 @@ public final class Equality {
       return number == 0 ? Double.valueOf(0) : number;
     } else if (value instanceof Float number) {
       return number == 0 ? Float.valueOf(0) : number;
-    } else if (value instanceof Period period) {
-      return period.normalized();
+    } else if (value instanceof Interval interval) {
+      return interval.length();
     } else if (value instanceof RowValue row) {
       return keys(row.fields());
     } else if (value instanceof List<?> list) {

@@ -1,82 +1,45 @@
 package io.ringsql.adapter.value;
 
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.error.SqlState;
+import com.google.common.math.DoubleMath;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
-import java.time.LocalTime;
 import java.time.Period;
-import java.util.Locale;
-import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAmount;
+import java.time.temporal.TemporalUnit;
+import java.time.temporal.UnsupportedTemporalTypeException;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 
 /**
- * An interval as PostgreSQL writes it, such as {@code 1 year 2 days 03:00:00}. SQL keeps the two
- * parts in separate types, since a month has no fixed length.
- *
- * @param countsMonths whether the text names a unit of a month or more, even with a count of zero
+ * An interval as PostgreSQL has it. The three parts stay apart, since a month has no fixed number
+ * of days, and a day on which the clocks change does not have 24 hours.
  */
-public record Interval(Period months, Duration duration, boolean countsMonths) {
-  private static final Pattern PART =
-      Pattern.compile(
-          "\\s*+(?<sign>[+-]?)\\s*+(?:(?<hours>\\d{1,12}):(?<minutes>[0-5]?\\d)"
-              + "(?::(?<seconds>[0-5]?\\d(?:\\.\\d{1,9})?))?"
-              + "|(?<count>\\d{1,18}(?:\\.\\d{0,9})?|\\.\\d{1,9})\\s*+(?<unit>[a-z]*+))(?![\\d.:]),?");
-  private static final long SECONDS_PER_DAY = 86_400;
-  private static final long DAYS_PER_MONTH = 30;
+public record Interval(int months, int days, Duration time) implements TemporalAmount {
+  public static final Interval ZERO = new Interval(0, 0, Duration.ZERO);
 
-  public static Interval parse(String text) {
-    String rest = text.strip().toLowerCase(Locale.ROOT);
-    boolean ago = rest.endsWith(" ago");
-    rest = ago ? rest.substring(0, rest.length() - " ago".length()).strip() : rest;
-    BigDecimal months = BigDecimal.ZERO;
-    BigDecimal seconds = BigDecimal.ZERO;
-    boolean countsMonths = false;
-    Matcher part = PART.matcher(rest);
-    int position = 0;
-    do {
-      if (!part.region(position, rest.length()).lookingAt()) {
-        throw invalid(text);
-      }
-      position = part.end();
-      BigDecimal sign = BigDecimal.valueOf("-".equals(part.group("sign")) == ago ? 1 : -1);
-      String unit = part.group("unit");
-      if (unit == null) {
-        seconds = seconds.add(sign.multiply(clockSeconds(part)));
-      } else if (monthsIn(unit) != 0) {
-        months = months.add(sign.multiply(amount(part, "count", monthsIn(unit))));
-        countsMonths = true;
-      } else {
-        seconds =
-            seconds.add(sign.multiply(amount(part, "count", 1)).multiply(secondsIn(unit, text)));
-      }
-    } while (position < rest.length());
-    BigDecimal partOfMonth = months.remainder(BigDecimal.ONE);
-    seconds =
-        seconds.add(partOfMonth.multiply(BigDecimal.valueOf(DAYS_PER_MONTH * SECONDS_PER_DAY)));
-    return new Interval(ofMonths(months.subtract(partOfMonth)), ofSeconds(seconds), countsMonths);
+  static final int DAYS_PER_MONTH = 30;
+  static final int SECONDS_PER_DAY = 86_400;
+
+  private static final double MICROS_PER_SECOND = 1e6;
+
+  public static Interval of(Duration time) {
+    return new Interval(0, 0, time);
   }
 
-  /** Returns the nearest whole number of months. */
-  public static Period ofMonths(BigDecimal months) {
-    try {
-      return Period.ofMonths(months.setScale(0, RoundingMode.HALF_UP).intValueExact()).normalized();
-    } catch (ArithmeticException e) {
-      throw outOfRange(e);
-    }
+  public static Interval of(Period period) {
+    int months = Math.addExact(Math.multiplyExact(period.getYears(), 12), period.getMonths());
+    return new Interval(months, period.getDays(), Duration.ZERO);
   }
 
   /** Returns the nearest whole number of nanoseconds. */
-  public static Duration ofSeconds(BigDecimal seconds) {
+  public static Duration duration(BigDecimal seconds) {
     BigDecimal[] parts =
         seconds.setScale(9, RoundingMode.HALF_UP).divideAndRemainder(BigDecimal.ONE);
-    try {
-      return Duration.ofSeconds(parts[0].longValueExact(), parts[1].movePointRight(9).longValue());
-    } catch (ArithmeticException e) {
-      throw outOfRange(e);
-    }
+    return Duration.ofSeconds(parts[0].longValueExact(), parts[1].movePointRight(9).longValue());
   }
 
   public static BigDecimal seconds(Duration duration) {
@@ -84,74 +47,112 @@ public record Interval(Period months, Duration duration, boolean countsMonths) {
         .add(BigDecimal.valueOf(duration.toNanosPart(), 9));
   }
 
-  static String format(Period period) {
-    Period normal = period.normalized();
-    StringJoiner text = new StringJoiner(" ").setEmptyValue("0 mons");
-    addCount(text, normal.getYears(), "year");
-    addCount(text, normal.getMonths(), "mon");
-    return text.toString();
+  /** Returns what intervals are compared by: a month counts as 30 days, and a day as 24 hours. */
+  public Duration length() {
+    return time.plusDays((long) months * DAYS_PER_MONTH + days);
   }
 
-  static String format(Duration duration) {
-    Duration size = duration.abs();
-    StringJoiner text = new StringJoiner(" ").setEmptyValue("00:00:00");
-    addCount(text, duration.isNegative() ? -size.toDays() : size.toDays(), "day");
-    long clock = size.minusDays(size.toDays()).toNanos();
-    if (clock != 0) {
-      text.add((duration.isNegative() ? "-" : "") + Datetimes.format(LocalTime.ofNanoOfDay(clock)));
+  public Interval plus(Interval other) {
+    return new Interval(
+        Math.addExact(months, other.months),
+        Math.addExact(days, other.days),
+        time.plus(other.time));
+  }
+
+  public Interval negated() {
+    return new Interval(Math.negateExact(months), Math.negateExact(days), time.negated());
+  }
+
+  public Interval multipliedBy(double factor) {
+    return scaled(part -> part * factor);
+  }
+
+  public Interval dividedBy(double divisor) {
+    if (divisor == 0) {
+      throw Numbers.divisionByZero();
     }
-    return text.toString();
+    return scaled(part -> part / divisor);
   }
 
-  private static void addCount(StringJoiner text, long count, String unit) {
-    if (count != 0) {
-      text.add(count + " " + unit + (count == 1 ? "" : "s"));
+  /** Turns each 24 hours into a day, and gives the days and the time one sign. */
+  public Interval withHoursAsDays() {
+    Duration all = time.plusDays(days);
+    long whole = wholeDays(all);
+    return new Interval(months, Math.toIntExact(whole), all.minusDays(whole));
+  }
+
+  /** Turns each 30 days into a month, and gives the months and the days one sign. */
+  public Interval withDaysAsMonths() {
+    long all = (long) months * DAYS_PER_MONTH + days;
+    return new Interval(Math.toIntExact(all / DAYS_PER_MONTH), (int) (all % DAYS_PER_MONTH), time);
+  }
+
+  /** Moves along the calendar by the months, then by the days, and then lets the time pass. */
+  public ZonedDateTime after(ZonedDateTime start) {
+    ZonedDateTime moved = start;
+    if (months != 0) {
+      moved = Zones.resolve(moved.toLocalDateTime().plusMonths(months), moved.getZone());
     }
+    if (days != 0) {
+      moved = Zones.resolve(moved.toLocalDateTime().plusDays(days), moved.getZone());
+    }
+    return moved.plus(time);
   }
 
-  private static BigDecimal clockSeconds(Matcher part) {
-    return amount(part, "hours", 3600)
-        .add(amount(part, "minutes", 60))
-        .add(amount(part, "seconds", 1));
+  @Override
+  public List<TemporalUnit> getUnits() {
+    return List.of(ChronoUnit.MONTHS, ChronoUnit.DAYS, ChronoUnit.SECONDS, ChronoUnit.NANOS);
   }
 
-  private static BigDecimal amount(Matcher part, String group, long factor) {
-    String digits = part.group(group);
-    return digits == null
-        ? BigDecimal.ZERO
-        : new BigDecimal(digits).multiply(BigDecimal.valueOf(factor));
-  }
-
-  private static int monthsIn(String unit) {
-    return switch (unit) {
-      case "mon", "mons", "month", "months" -> 1;
-      case "quarter", "quarters" -> 3;
-      case "y", "yr", "yrs", "year", "years" -> 12;
-      case "decade", "decades" -> 120;
-      case "century", "centuries" -> 1200;
-      case "millennium", "millennia" -> 12_000;
-      default -> 0;
+  @Override
+  public long get(TemporalUnit unit) {
+    return switch (getUnits().indexOf(unit)) {
+      case 0 -> months;
+      case 1 -> days;
+      case 2 -> time.toSeconds();
+      case 3 -> time.toNanosPart();
+      default -> throw new UnsupportedTemporalTypeException("An interval has no part " + unit);
     };
   }
 
-  private static BigDecimal secondsIn(String unit, String text) {
-    return switch (unit) {
-      case "us", "microsecond", "microseconds" -> BigDecimal.valueOf(1, 6);
-      case "ms", "millisecond", "milliseconds" -> BigDecimal.valueOf(1, 3);
-      case "", "s", "sec", "secs", "second", "seconds" -> BigDecimal.ONE;
-      case "m", "min", "mins", "minute", "minutes" -> BigDecimal.valueOf(60);
-      case "h", "hr", "hrs", "hour", "hours" -> BigDecimal.valueOf(3600);
-      case "d", "day", "days" -> BigDecimal.valueOf(SECONDS_PER_DAY);
-      case "w", "week", "weeks" -> BigDecimal.valueOf(7 * SECONDS_PER_DAY);
-      default -> throw invalid(text);
-    };
+  @Override
+  public Temporal addTo(Temporal start) {
+    return start instanceof ZonedDateTime zoned
+        ? after(zoned)
+        : start.plus(Period.of(0, months, days)).plus(time);
   }
 
-  private static RingSqlException invalid(String text) {
-    return SqlState.INVALID_DATETIME.error("%s is not a valid INTERVAL", ValueText.excerpt(text));
+  @Override
+  public Temporal subtractFrom(Temporal start) {
+    return negated().addTo(start);
   }
 
-  private static RingSqlException outOfRange(ArithmeticException cause) {
-    return SqlState.DATETIME_OUT_OF_RANGE.error(cause, "The interval is out of range");
+  @Override
+  public String toString() {
+    return IntervalText.format(this);
+  }
+
+  /** A fraction of a month becomes days, and one of a day becomes time, to the microsecond. */
+  private Interval scaled(DoubleUnaryOperator scale) {
+    double scaledMonths = scale.applyAsDouble(months);
+    double scaledDays = scale.applyAsDouble(days);
+    double daysOfMonth = roundToMillionths(scaledMonths % 1 * DAYS_PER_MONTH);
+    double secondsOfDays = roundToMillionths((scaledDays % 1 + daysOfMonth % 1) * SECONDS_PER_DAY);
+    double micros =
+        scale.applyAsDouble(seconds(time).movePointRight(6).doubleValue())
+            + secondsOfDays % SECONDS_PER_DAY * MICROS_PER_SECOND;
+    long carriedDays = (long) daysOfMonth + (long) (secondsOfDays / SECONDS_PER_DAY);
+    return new Interval(
+        DoubleMath.roundToInt(scaledMonths, RoundingMode.DOWN),
+        Math.toIntExact(DoubleMath.roundToInt(scaledDays, RoundingMode.DOWN) + carriedDays),
+        Duration.of(DoubleMath.roundToLong(micros, RoundingMode.HALF_EVEN), ChronoUnit.MICROS));
+  }
+
+  private static double roundToMillionths(double value) {
+    return Math.rint(value * MICROS_PER_SECOND) / MICROS_PER_SECOND;
+  }
+
+  private static long wholeDays(Duration duration) {
+    return duration.isNegative() ? -duration.negated().toDays() : duration.toDays();
   }
 }

@@ -13,6 +13,7 @@ import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -35,9 +36,13 @@ final class NestedValues {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .build();
 
-  private NestedValues() {}
+  private final ZoneId zone;
 
-  static Object toStored(Object given, DataType type) {
+  NestedValues(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  Object toStored(Object given, DataType type) {
     Object value = given instanceof String text ? parse(text, type) : given;
     if (type instanceof SequenceType sequence && value instanceof List<?> elements) {
       return sequence(elements, sequence);
@@ -54,7 +59,7 @@ final class NestedValues {
         "%s cannot be stored as %s", ValueText.excerpt(given), type.cqlName());
   }
 
-  private static List<Object> sequence(List<?> elements, SequenceType type) {
+  private List<Object> sequence(List<?> elements, SequenceType type) {
     if (type instanceof SequenceType.VectorOf vector && elements.size() != vector.dimension()) {
       throw SqlState.INVALID_DATA.error(
           "A %s cannot have %d elements", type.cqlName(), elements.size());
@@ -67,7 +72,7 @@ final class NestedValues {
     return List.copyOf(stored);
   }
 
-  private static Map<Object, Object> map(Map<?, ?> entries, MapType type) {
+  private Map<Object, Object> map(Map<?, ?> entries, MapType type) {
     Map<Object, Object> sorted = new TreeMap<>(type.key()::compare);
     entries.forEach(
         (key, value) -> {
@@ -79,14 +84,14 @@ final class NestedValues {
     return Collections.unmodifiableMap(new LinkedHashMap<>(sorted));
   }
 
-  private static Object part(@Nullable Object value, DataType type, DataType whole) {
+  private Object part(@Nullable Object value, DataType type, DataType whole) {
     if (value == null) {
       throw SqlState.INVALID_DATA.error("A %s cannot hold NULL", whole.cqlName());
     }
-    return Conversions.toStored(value, type);
+    return Conversions.toStored(value, type, zone);
   }
 
-  private static RowValue struct(List<?> fields, StructType type) {
+  private RowValue struct(List<?> fields, StructType type) {
     if (fields.size() != type.parts().size()) {
       throw SqlState.TYPE_MISMATCH.error(
           "%d values were given for the fields %s", fields.size(), type.fieldNames());
@@ -94,7 +99,9 @@ final class NestedValues {
     List<@Nullable Object> stored = new ArrayList<>(fields.size());
     for (Object field : fields) {
       stored.add(
-          field == null ? null : Conversions.toStored(field, type.parts().get(stored.size())));
+          field == null
+              ? null
+              : Conversions.toStored(field, type.parts().get(stored.size()), zone));
     }
     return new RowValue(type.fieldNames(), Collections.unmodifiableList(stored));
   }

@@ -170,7 +170,7 @@ public final class Numbers {
     };
   }
 
-  static String format(Number number) {
+  public static String format(Number number) {
     if (number instanceof BigDecimal decimal) {
       return isBounded(decimal) ? decimal.toPlainString() : decimal.toString();
     } else if (!isApproximate(number) || !isFinite(number)) {

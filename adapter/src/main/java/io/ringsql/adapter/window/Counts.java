@@ -13,7 +13,7 @@ final class Counts {
 
   /** Returns a count that can be added to a position without overflow. */
   static long of(Object value) {
-    double count = (Double) Conversions.convert(value, Double.class);
+    double count = (Double) Conversions.toNumber(value, Double.class);
     return Math.round(Math.max(-LARGEST, Math.min(LARGEST, count)));
   }
 

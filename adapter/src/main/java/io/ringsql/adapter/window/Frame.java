@@ -2,10 +2,9 @@ package io.ringsql.adapter.window;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
-import java.time.Duration;
-import java.time.Period;
 import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexNode;
@@ -68,8 +67,7 @@ final class Frame {
   static Object checkOffset(@Nullable Object offset) {
     if (offset == null
         || (offset instanceof Number number && !(number.doubleValue() >= 0))
-        || (offset instanceof Duration duration && duration.isNegative())
-        || (offset instanceof Period period && period.toTotalMonths() < 0)) {
+        || (offset instanceof Interval interval && interval.length().isNegative())) {
       throw SqlState.INVALID_ARGUMENT.error(
           "The offset of a window frame must be zero or more, not %s", ValueText.excerpt(offset));
     }

@@ -53,7 +53,7 @@ final class FrameAggregate implements WindowFunction {
 
   private boolean merges(Execution execution) {
     try (MemoryAccount memory = new MemoryAccount(execution.memory())) {
-      return withoutDistinct.start(memory, execution.cancellation()) instanceof MergingAccumulator;
+      return withoutDistinct.start(memory, execution) instanceof MergingAccumulator;
     }
   }
 }

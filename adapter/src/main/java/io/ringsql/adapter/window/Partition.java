@@ -1,12 +1,14 @@
 package io.ringsql.adapter.window;
 
 import io.ringsql.adapter.buffer.RowOrder;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one partition, in the window's order. Peers are rows that tie in that order. */
 final class Partition {
   private final List<@Nullable Object[]> rows;
+  private final ZoneId zone;
 
   /** For each position, the number of its group of peers, from zero. */
   private final int[] groups;
@@ -14,7 +16,8 @@ final class Partition {
   /** For each group its first position, and after the last of them the partition's size. */
   private final int[] groupStarts;
 
-  Partition(List<@Nullable Object[]> rows, RowOrder order) {
+  Partition(List<@Nullable Object[]> rows, RowOrder order, ZoneId zone) {
+    this.zone = zone;
     this.rows = rows;
     this.groups = new int[rows.size()];
     this.groupStarts = new int[rows.size() + 1];
@@ -26,6 +29,11 @@ final class Partition {
       groups[position] = group;
     }
     groupStarts[group + 1] = rows.size();
+  }
+
+  /** Returns the session's zone, in which a frame counts days and months. */
+  ZoneId zone() {
+    return zone;
   }
 
   int size() {

@@ -1,26 +1,23 @@
 package io.ringsql.adapter.window;
 
 import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.Datetimes;
 import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
+import java.time.ZonedDateTime;
 import java.util.function.ToIntFunction;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One end of a RANGE frame, at a distance in value from the current row. Exact numbers and times
- * are measured as decimals, so that no offset overflows and no time wraps at midnight.
+ * One end of a RANGE frame, at a distance in value from the current row. Exact numbers and times of
+ * day are measured as decimals, so that no offset overflows and no time wraps at midnight.
  */
 record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, boolean isEnd)
     implements Frame.Bound {
@@ -35,7 +32,8 @@ record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, bo
       return isEnd ? partition.peersEnd(position) : partition.peersStart(position);
     }
     boolean descending = key.getDirection().isDescending();
-    ToIntFunction<Object> toEdge = comparisonWithEdge(value, offset, preceding == descending);
+    ToIntFunction<Object> toEdge =
+        comparisonWithEdge(value, offset, preceding == descending, partition.zone());
     int nullSide = key.nullDirection == RelFieldCollation.NullDirection.FIRST ? -1 : 1;
     int low = 0;
     int high = partition.size();
@@ -54,35 +52,37 @@ record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, bo
 
   /** Returns a function that compares a value with {@code value} plus or minus {@code offset}. */
   private static ToIntFunction<Object> comparisonWithEdge(
-      Object value, Object offset, boolean adds) {
+      Object value, Object offset, boolean adds, ZoneId zone) {
     if (value instanceof Double || value instanceof Float) {
       double distance = ((Number) offset).doubleValue();
       double edge = ((Number) value).doubleValue() + (adds ? distance : -distance);
       return other -> ScalarType.DOUBLE.compare(other, edge);
     }
-    BigDecimal edge;
-    if (offset instanceof Period months) {
-      LocalDateTime time = Datetimes.inUtc((Instant) Conversions.convert(value, Instant.class));
-      edge = measure((adds ? time.plus(months) : time.minus(months)).toInstant(ZoneOffset.UTC));
-    } else {
-      edge = adds ? measure(value).add(measure(offset)) : measure(value).subtract(measure(offset));
+
+    if (offset instanceof Interval interval && !(value instanceof LocalTime)) {
+      ZonedDateTime edge = (adds ? interval : interval.negated()).after(zoned(value, zone));
+      return other -> zoned(other, zone).toInstant().compareTo(edge.toInstant());
     }
+    BigDecimal edge =
+        adds ? measure(value).add(measure(offset)) : measure(value).subtract(measure(offset));
     return other -> measure(other).compareTo(edge);
   }
 
-  /** Returns a number as it is, and a time or a duration in seconds. */
+  /** A date or a zoneless timestamp computes as in UTC, whose clocks never change. */
+  private static ZonedDateTime zoned(Object value, ZoneId session) {
+    ZoneId zone = value instanceof Instant ? session : ZoneOffset.UTC;
+    return value instanceof LocalDateTime zoneless
+        ? zoneless.atZone(zone)
+        : ((Instant) Conversions.convert(value, Instant.class, zone)).atZone(zone);
+  }
+
+  /** Returns a number as it is, and a time or an interval's time in seconds. */
   private static BigDecimal measure(Object value) {
-    if (value instanceof Number number) {
-      return Numbers.toDecimal(number);
-    } else if (value instanceof Duration duration) {
-      return Interval.seconds(duration);
-    } else if (value instanceof LocalTime time) {
-      return BigDecimal.valueOf(time.toNanoOfDay(), NANOSECOND_DIGITS);
-    } else if (value instanceof LocalDate date) {
-      return BigDecimal.valueOf(date.toEpochSecond(LocalTime.MIDNIGHT, ZoneOffset.UTC));
+    if (value instanceof Interval interval) {
+      return Interval.seconds(interval.time());
     }
-    Instant instant = (Instant) Conversions.convert(value, Instant.class);
-    return BigDecimal.valueOf(instant.getEpochSecond())
-        .add(BigDecimal.valueOf(instant.get(ChronoField.MILLI_OF_SECOND), 3));
+    return value instanceof LocalTime time
+        ? BigDecimal.valueOf(time.toNanoOfDay(), NANOSECOND_DIGITS)
+        : Numbers.toDecimal((Number) value);
   }
 }

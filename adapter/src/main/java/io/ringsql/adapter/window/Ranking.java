@@ -13,7 +13,7 @@ record Ranking(SqlKind kind, List<Integer> arguments, Class<?> resultClass)
   public Results over(Partition partition, Execution execution) {
     return position -> {
       Object rank = rank(partition, position);
-      return rank == null ? null : Conversions.convert(rank, resultClass);
+      return rank == null ? null : Conversions.toNumber(rank, resultClass);
     };
   }
 

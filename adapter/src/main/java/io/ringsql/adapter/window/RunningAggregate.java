@@ -3,7 +3,6 @@ package io.ringsql.adapter.window;
 import io.ringsql.adapter.aggregate.Accumulator;
 import io.ringsql.adapter.aggregate.Aggregation;
 import io.ringsql.adapter.buffer.MemoryAccount;
-import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.runtime.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ final class RunningAggregate implements WindowFunction.Results {
   private final Aggregation aggregation;
   private final Frame frame;
   private final Partition partition;
-  private final Cancellation cancellation;
+  private final Execution execution;
   private final MemoryAccount memory;
   private @Nullable Accumulator accumulator;
   private List<Span> added = List.of();
@@ -23,7 +22,7 @@ final class RunningAggregate implements WindowFunction.Results {
     this.aggregation = aggregation;
     this.frame = frame;
     this.partition = partition;
-    this.cancellation = execution.cancellation();
+    this.execution = execution;
     this.memory = new MemoryAccount(execution.memory());
   }
 
@@ -37,7 +36,7 @@ final class RunningAggregate implements WindowFunction.Results {
       add(accumulator, new Span(added.get(0).end(), spans.get(0).end()));
     } else {
       memory.releaseAll();
-      accumulator = aggregation.start(memory, cancellation);
+      accumulator = aggregation.start(memory, execution);
       for (Span span : spans) {
         add(accumulator, span);
       }
@@ -55,7 +54,7 @@ final class RunningAggregate implements WindowFunction.Results {
 
   private void add(Accumulator to, Span span) {
     for (int position = span.start(); position < span.end(); position++) {
-      cancellation.check();
+      execution.cancellation().check();
       to.add(partition.row(position));
     }
   }

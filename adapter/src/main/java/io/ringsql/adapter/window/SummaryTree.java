@@ -5,7 +5,6 @@ import io.ringsql.adapter.aggregate.MergingAccumulator;
 import io.ringsql.adapter.buffer.HeapSize;
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.buffer.RowKey;
-import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.runtime.Execution;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +28,7 @@ final class SummaryTree implements WindowFunction.Results {
   private final int @Nullable [] distinctColumns;
   private final Frame frame;
   private final Partition partition;
-  private final Cancellation cancellation;
+  private final Execution execution;
   private final MemoryAccount memory;
   private final MemoryAccount scratch;
 
@@ -50,7 +49,7 @@ final class SummaryTree implements WindowFunction.Results {
     this.distinctColumns = distinctColumns;
     this.frame = frame;
     this.partition = partition;
-    this.cancellation = execution.cancellation();
+    this.execution = execution;
     this.memory = new MemoryAccount(execution.memory());
     this.scratch = new MemoryAccount(execution.memory());
   }
@@ -89,7 +88,7 @@ final class SummaryTree implements WindowFunction.Results {
     nextEqual = new int[partition.size()];
     Map<Object, Integer> following = new HashMap<>();
     for (int position = partition.size() - 1; position >= 0; position--) {
-      cancellation.check();
+      execution.cancellation().check();
       Object key = RowKey.ofColumns(partition.row(position), columns);
       Integer next = following.put(key, position);
       nextEqual[position] = next == null ? NONE : next;
@@ -128,7 +127,7 @@ final class SummaryTree implements WindowFunction.Results {
   }
 
   private MergingAccumulator summarise(int level, int block, MemoryAccount account) {
-    cancellation.check();
+    execution.cancellation().check();
     MergingAccumulator summary = start(account);
     addEach(summary, level - 1, block * FAN_OUT, (block + 1) * FAN_OUT);
     return summary;
@@ -157,7 +156,7 @@ final class SummaryTree implements WindowFunction.Results {
   }
 
   private MergingAccumulator start(MemoryAccount account) {
-    return (MergingAccumulator) aggregation.start(account, cancellation);
+    return (MergingAccumulator) aggregation.start(account, execution);
   }
 
   @Override

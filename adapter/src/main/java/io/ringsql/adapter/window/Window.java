@@ -49,7 +49,8 @@ final class Window {
     int start = 0;
     for (int end = 1; end <= sorted.size(); end++) {
       if (end == sorted.size() || byPartition.compare(sorted.get(start), sorted.get(end)) != 0) {
-        Partition partition = new Partition(sorted.subList(start, end), withinPartition);
+        Partition partition =
+            new Partition(sorted.subList(start, end), withinPartition, execution.zone());
         calls.forEach(call -> fill(call, partition, execution, memory));
         start = end;
       }

@@ -3,6 +3,7 @@ package io.ringsql.adapter.write;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,17 @@ public final class BulkInsert {
     WritePlanner.checkInsertable(table);
     RowLayout layout = new RowLayout(table, columns);
     new WritePipeline(table, invocation)
-        .writeAll(() -> rows.hasNext() ? List.of(insertion(layout, rows.next(), areNew)) : null);
+        .writeAll(
+            () ->
+                rows.hasNext()
+                    ? List.of(insertion(layout, rows.next(), areNew, invocation.zone()))
+                    : null);
   }
 
-  private static RowWrite insertion(RowLayout layout, List<@Nullable Object> row, boolean isNew) {
+  private static RowWrite insertion(
+      RowLayout layout, List<@Nullable Object> row, boolean isNew, ZoneId zone) {
     RowWrite write =
-        layout.insertion(layout.convert(row.toArray()), null, layout.table().defaultTtl());
+        layout.insertion(layout.convert(row.toArray(), zone), null, layout.table().defaultTtl());
     return isNew ? write.withoutNulls() : write;
   }
 }

@@ -101,7 +101,7 @@ final class CounterUpdate extends WriteCommand {
       if (amount == null) {
         throw SqlState.INVALID_DATA.error("NULL cannot be added to counter '%s'", counter.name());
       }
-      added.add(Conversions.toStored(amount, counter.type()));
+      added.add(Conversions.toStored(amount, counter.type(), invocation.zone()));
     }
     return added;
   }

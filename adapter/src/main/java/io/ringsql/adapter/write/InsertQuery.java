@@ -29,7 +29,7 @@ final class InsertQuery extends Insertion {
     long count =
         RowStream.write(
             run,
-            layout::convert,
+            row -> layout.convert(row, invocation.zone()),
             typesOf(layout.columns()),
             query.readsOf(table()) > 0,
             row -> List.of(insertion(row, invocation)),
@@ -40,6 +40,8 @@ final class InsertQuery extends Insertion {
   @Override
   Cursor allRows(Invocation invocation) {
     Cursor rows = new QueryRun(query, invocation.forAllRows(), false).open();
-    return Spool.of(RowStream.converted(rows, layout::convert), typesOf(layout.columns()));
+    return Spool.of(
+        RowStream.converted(rows, row -> layout.convert(row, invocation.zone())),
+        typesOf(layout.columns()));
   }
 }

@@ -71,7 +71,7 @@ public final class InsertValues extends Insertion {
       for (int i = 0; i < row.length; i++) {
         row[i] = cells.value(first + i, invocation.arguments(), computedRow);
       }
-      rows.add(layout.convert(row));
+      rows.add(layout.convert(row, invocation.zone()));
     }
     return rows;
   }

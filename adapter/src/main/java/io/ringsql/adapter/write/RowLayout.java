@@ -8,6 +8,7 @@ import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.RowId;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -75,10 +76,10 @@ final class RowLayout {
   }
 
   /** Converts the first values of a row to their columns' types. Any after them are kept. */
-  @Nullable Object[] convert(@Nullable Object[] row) {
+  @Nullable Object[] convert(@Nullable Object[] row, ZoneId zone) {
     @Nullable Object[] converted = row.clone();
     for (int i = 0; i < columns.size(); i++) {
-      converted[i] = convert(row[i], columns.get(i));
+      converted[i] = convert(row[i], columns.get(i), zone);
     }
     return converted;
   }
@@ -175,12 +176,12 @@ final class RowLayout {
         put.expiresAt());
   }
 
-  private static @Nullable Object convert(@Nullable Object value, Column column) {
+  private static @Nullable Object convert(@Nullable Object value, Column column, ZoneId zone) {
     if (value == null) {
       return null;
     }
     try {
-      Object stored = Conversions.toStored(value, column.type());
+      Object stored = Conversions.toStored(value, column.type(), zone);
       boolean empty = stored.equals(List.of()) || stored.equals(Map.of());
       return empty && column.type().isMultiCell() ? null : stored;
     } catch (RingSqlException e) {

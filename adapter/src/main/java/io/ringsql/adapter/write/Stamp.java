@@ -22,7 +22,9 @@ record Stamp(@Nullable SqlNode timestampNode, @Nullable SqlNode ttlNode) {
   @Nullable Long timestamp(Invocation invocation) {
     return timestampNode == null
         ? null
-        : (Long) Conversions.toStored(value(timestampNode, invocation), ScalarType.BIGINT);
+        : (Long)
+            Conversions.toStored(
+                value(timestampNode, invocation), ScalarType.BIGINT, invocation.zone());
   }
 
   OptionalInt ttl(Invocation invocation) {

@@ -155,7 +155,7 @@ final class UpdateRows extends RowEdit {
     }
     edit[latest] = stamps.latestOfRow(found);
     edit[latest + 1] = stamps.latestOfStatics(found);
-    return layout.convert(edit);
+    return layout.convert(edit, invocation.zone());
   }
 
   /** A cell that was NULL expires with its row, of which it would otherwise be all that is left. */

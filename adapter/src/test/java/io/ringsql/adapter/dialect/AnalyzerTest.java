@@ -94,7 +94,7 @@ class AnalyzerTest {
       delimiter = '|',
       textBlock =
           """
-      SELECT i FROM t WHERE i = ? AND ? < ts AND s LIKE ? LIMIT ? | INT, TIMESTAMP, TEXT, BIGINT
+      SELECT i FROM t WHERE i = ? AND ? < ts AND s LIKE ? LIMIT ? | INT, TIMESTAMPTZ, TEXT, BIGINT
       SELECT i FROM t WHERE (d, dt) > (?, ?) OR id IN (?, ?) | DECIMAL, DATE, TIMEUUID, TIMEUUID
       SELECT i FROM t WHERE ? AND x * ? > 1 AND ? IN (SELECT f FROM t) | BOOLEAN, DOUBLE, FLOAT
       SELECT ?, CAST(? AS DATE), substring(s, ?), coalesce(?, d) FROM t | TEXT, DATE, BIGINT, DECIMAL

@@ -10,6 +10,7 @@ import io.ringsql.storage.error.SqlState;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,8 +42,8 @@ class ExpressionTest {
       Object value = OneRow.evaluate(node);
       String text =
           value == null || value instanceof String
-              ? ValueText.literal(value)
-              : ValueText.format(value);
+              ? ValueText.literal(value, ZoneOffset.UTC)
+              : ValueText.format(value, ZoneOffset.UTC);
       return withType ? text + " :: " + RingTypeFactory.nameOf(node.getType()) : text;
     } catch (RingSqlException e) {
       if (e.state() == SqlState.INTERNAL) {

@@ -12,6 +12,7 @@ import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -95,14 +96,18 @@ final class OneRow {
 
   static Object[] row() {
     return CELLS.stream()
-        .map(cell -> cell.text() == null ? null : Conversions.toStored(cell.text(), cell.type()))
+        .map(
+            cell ->
+                cell.text() == null
+                    ? null
+                    : Conversions.toStored(cell.text(), cell.type(), ZoneOffset.UTC))
         .toArray();
   }
 
   static Execution execution(Object... arguments) {
     return new Execution(
         arguments,
-        new Execution.Environment(NOW, "air", "kim"),
+        new Execution.Environment(NOW, ZoneOffset.UTC, "air", "kim"),
         MemoryPool.PROCESS.forQuery(1 << 20),
         new Cancellation());
   }

@@ -17,6 +17,7 @@ import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -91,7 +92,8 @@ final class Database {
   List<String> run(Plan plan, Object... arguments) {
     MemoryPool memory = MemoryPool.PROCESS.forQuery(memoryLimit);
     cancellation = new Cancellation();
-    Execution.Environment environment = new Execution.Environment(Instant.EPOCH, null, null);
+    Execution.Environment environment =
+        new Execution.Environment(Instant.EPOCH, ZoneOffset.UTC, null, null);
     List<String> rows = new ArrayList<>();
     try (Cursor cursor =
         plan.operator().open(new Execution(arguments, environment, memory, cancellation))) {
@@ -109,7 +111,7 @@ final class Database {
 
   static String format(Object... row) {
     return Arrays.stream(row)
-        .map(value -> value == null ? "NULL" : ValueText.format(value))
+        .map(value -> value == null ? "NULL" : ValueText.format(value, ZoneOffset.UTC))
         .collect(joining(" | "));
   }
 

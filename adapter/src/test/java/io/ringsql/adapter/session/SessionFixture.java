@@ -12,6 +12,7 @@ import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -70,7 +71,7 @@ abstract class SessionFixture {
       for (Object[] row = cursor.next(); row != null; row = cursor.next()) {
         rows.add(
             Arrays.stream(row)
-                .map(value -> value == null ? "NULL" : ValueText.format(value))
+                .map(value -> value == null ? "NULL" : ValueText.format(value, ZoneOffset.UTC))
                 .collect(joining("|")));
       }
     }

@@ -9,6 +9,7 @@ import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -40,10 +41,10 @@ class ConversionsTest {
       UUID | 0123456789ABCDEF0123456789ABCDEF | 01234567-89ab-cdef-0123-456789abcdef
       """)
   void readsTextAndWritesTextThatReadsBack(ScalarType type, String text, String written) {
-    Object value = Conversions.toStored(text, type);
+    Object value = Conversions.toStored(text, type, ZoneOffset.UTC);
     assertThat(value).isInstanceOf(type.javaClass());
-    assertThat(ValueText.format(value)).isEqualTo(written);
-    assertThat(Conversions.toStored(written, type)).isEqualTo(value);
+    assertThat(ValueText.format(value, ZoneOffset.UTC)).isEqualTo(written);
+    assertThat(Conversions.toStored(written, type, ZoneOffset.UTC)).isEqualTo(value);
   }
 
   @ParameterizedTest
@@ -62,7 +63,7 @@ class ConversionsTest {
       DATE | 24-02-03 | INVALID_DATETIME
       DATE | 999999999-01-01 | DATETIME_OUT_OF_RANGE
       TIME | 24:00 | DATETIME_OUT_OF_RANGE
-      TIMESTAMP | 2024-02-03 04:05 Mars | DATETIME_OUT_OF_RANGE
+      TIMESTAMP | 2024-02-03 04:05 Mars | INVALID_ARGUMENT
       TIMEUUID | 01234567-89ab-4def-8123-456789abcdef | INVALID_CAST
       """)
   void refusesTextThatIsNoValue(ScalarType type, String text, SqlState state) {
@@ -71,10 +72,13 @@ class ConversionsTest {
 
   @Test
   void roundsNumbersAsItAssignsThem() {
-    assertThat(Conversions.toStored(new BigDecimal("-2.5"), ScalarType.INT)).isEqualTo(-3);
-    assertThat(Conversions.toStored(2.5, ScalarType.INT)).isEqualTo(2);
-    assertThat(Conversions.toStored(new BigDecimal("1e-999999999"), ScalarType.INT)).isEqualTo(0);
-    assertThat(Conversions.toStored(0.1, ScalarType.DECIMAL)).isEqualTo(new BigDecimal("0.1"));
+    assertThat(Conversions.toStored(new BigDecimal("-2.5"), ScalarType.INT, ZoneOffset.UTC))
+        .isEqualTo(-3);
+    assertThat(Conversions.toStored(2.5, ScalarType.INT, ZoneOffset.UTC)).isEqualTo(2);
+    assertThat(Conversions.toStored(new BigDecimal("1e-999999999"), ScalarType.INT, ZoneOffset.UTC))
+        .isEqualTo(0);
+    assertThat(Conversions.toStored(0.1, ScalarType.DECIMAL, ZoneOffset.UTC))
+        .isEqualTo(new BigDecimal("0.1"));
     assertRefused(0x1p63, ScalarType.BIGINT, SqlState.NUMBER_OUT_OF_RANGE);
     assertRefused(new BigDecimal("1e999999999"), ScalarType.VARINT, SqlState.NUMBER_OUT_OF_RANGE);
   }
@@ -98,12 +102,13 @@ class ConversionsTest {
   void writesLiterals() {
     assertThat(
             ValueText.literal(
-                Arrays.asList("it's", null, LocalDate.EPOCH, Bytes.copyOf(new byte[] {1}))))
+                Arrays.asList("it's", null, LocalDate.EPOCH, Bytes.copyOf(new byte[] {1})),
+                ZoneOffset.UTC))
         .isEqualTo("ARRAY['it''s', NULL, DATE '1970-01-01', X'01']");
   }
 
   private static void assertRefused(Object value, ScalarType type, SqlState state) {
-    assertThatThrownBy(() -> Conversions.toStored(value, type))
+    assertThatThrownBy(() -> Conversions.toStored(value, type, ZoneOffset.UTC))
         .isInstanceOfSatisfying(
             RingSqlException.class, e -> assertThat(e.state()).isEqualTo(state));
   }

@@ -12,7 +12,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -84,6 +86,8 @@ final class WireValues {
       return value;
     } else if (value instanceof Instant instant) {
       return instant.toEpochMilli();
+    } else if (value instanceof LocalDateTime zoneless) {
+      return zoneless.toInstant(ZoneOffset.UTC).toEpochMilli();
     } else if (value instanceof LocalDate date) {
       return Math.toIntExact(date.toEpochDay());
     } else if (value instanceof LocalTime time) {
@@ -91,7 +95,7 @@ final class WireValues {
     } else if (value instanceof Bytes bytes) {
       return bytes.toArray();
     }
-    return ValueText.format(value);
+    return ValueText.format(value, ZoneOffset.UTC);
   }
 
   private static @Nullable Object fromWire(TypedValue value) {

@@ -53,6 +53,8 @@ final class JdbcValues {
       return value;
     } else if (value instanceof Instant instant) {
       return Timestamp.from(instant);
+    } else if (value instanceof LocalDateTime zoneless) {
+      return Timestamp.from(instant(zoneless));
     } else if (value instanceof LocalDate date) {
       return WallClock.toDate(date, null);
     } else if (value instanceof LocalTime time) {
@@ -133,17 +135,19 @@ final class JdbcValues {
     } else if (target == Blob.class) {
       return new RingBlob(bytes(value));
     } else if (target == Clob.class || target == NClob.class) {
-      return new RingClob(ValueText.format(value));
+      return new RingClob(ValueText.format(value, ZoneOffset.UTC));
     } else if (target == BigInteger.class) {
       return as(value, BigDecimal.class).toBigInteger();
     } else if (target == Long.class
         || target == Integer.class
         || target == Short.class
         || target == Byte.class) {
-      return Conversions.convert(withoutFraction(value), target);
+      return Conversions.convert(withoutFraction(value), target, ZoneOffset.UTC);
     }
     Object standard = requireNonNull(toObject(value, type));
-    return target.isInstance(standard) ? standard : Conversions.convert(value, target);
+    return target.isInstance(standard)
+        ? standard
+        : Conversions.convert(value, target, ZoneOffset.UTC);
   }
 
   private static ValueType elementOf(ValueType array) {
@@ -155,7 +159,7 @@ final class JdbcValues {
   }
 
   private static <T> T as(Object value, Class<T> target) {
-    return target.cast(Conversions.convert(value, target));
+    return target.cast(Conversions.convert(value, target, ZoneOffset.UTC));
   }
 
   private static Instant instant(Object value) {

@@ -10,6 +10,7 @@ import io.ringsql.storage.type.ScalarType;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -87,7 +88,7 @@ public record RingArray(ValueType elementType, List<?> elements) implements Arra
 
   @Override
   public String toString() {
-    return ValueText.format(elements);
+    return ValueText.format(elements, ZoneOffset.UTC);
   }
 
   private List<?> slice(long first, int count) throws SQLException {

@@ -15,6 +15,7 @@ import java.io.Writer;
 import java.sql.Clob;
 import java.sql.NClob;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** A text value. All text is Unicode, so a {@code Clob} is an {@code NClob} too. */
@@ -42,7 +43,7 @@ public final class RingClob extends LargeObject implements NClob {
   @Override
   public InputStream getAsciiStream() throws SQLException {
     String text = whole();
-    SqlErrors.run(() -> Conversions.toStored(text, ScalarType.ASCII));
+    SqlErrors.run(() -> Conversions.toStored(text, ScalarType.ASCII, ZoneOffset.UTC));
     return new ByteArrayInputStream(text.getBytes(US_ASCII));
   }
 

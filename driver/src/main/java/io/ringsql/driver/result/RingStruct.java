@@ -4,6 +4,7 @@ import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.type.RowValue;
 import java.sql.Struct;
+import java.time.ZoneOffset;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,6 @@ public record RingStruct(String typeName, RowValue row) implements Struct {
 
   @Override
   public String toString() {
-    return ValueText.format(row);
+    return ValueText.format(row, ZoneOffset.UTC);
   }
 }

@@ -22,6 +22,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.Objects;
@@ -69,7 +70,7 @@ abstract class TypedGetters extends LabelGetters {
   public @Nullable String getString(int column) throws SQLException {
     Object value = value(column);
     try {
-      return value == null ? null : ValueText.format(value);
+      return value == null ? null : ValueText.format(value, ZoneOffset.UTC);
     } catch (RuntimeException e) {
       throw SqlErrors.of(e);
     }

@@ -1,6 +1,7 @@
 package io.ringsql.driver.wire;
 
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.Limit;
@@ -12,8 +13,8 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -84,14 +85,25 @@ public final class Values {
               (out, time) -> out.writeVarLong(time.toNanoOfDay()),
               in -> LocalTime.ofNanoOfDay(in.readVarLong())),
           new Scalar<>(
-              Duration.class,
-              (out, time) -> out.writeVarLong(time.toSeconds()).writeVarLong(time.toNanosPart()),
-              in -> Duration.ofSeconds(in.readVarLong(), in.readVarInt())),
-          new Scalar<>(
-              Period.class,
+              LocalDateTime.class,
               (out, time) ->
-                  out.writeInt(time.getYears()).writeInt(time.getMonths()).writeInt(time.getDays()),
-              in -> Period.of(in.readInt(), in.readInt(), in.readInt())));
+                  out.writeVarLong(time.toLocalDate().toEpochDay())
+                      .writeVarLong(time.toLocalTime().toNanoOfDay()),
+              in ->
+                  LocalDate.ofEpochDay(in.readVarLong())
+                      .atTime(LocalTime.ofNanoOfDay(in.readVarLong()))),
+          new Scalar<>(
+              Interval.class,
+              (out, interval) ->
+                  out.writeInt(interval.months())
+                      .writeInt(interval.days())
+                      .writeVarLong(interval.time().toSeconds())
+                      .writeVarLong(interval.time().toNanosPart()),
+              in ->
+                  new Interval(
+                      in.readInt(),
+                      in.readInt(),
+                      Duration.ofSeconds(in.readVarLong(), in.readVarInt()))));
 
   /** Every class that values can have. A class travels as its place here, never as its name. */
   static final List<Class<?>> CLASSES =

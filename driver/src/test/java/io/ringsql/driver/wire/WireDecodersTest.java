@@ -5,6 +5,7 @@ import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.EveryType;
 import io.ringsql.storage.codec.Decoder;
@@ -16,7 +17,7 @@ import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import java.time.Duration;
-import java.time.Period;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,8 +32,8 @@ public final class WireDecodersTest extends DecoderContract {
     values.addAll(
         Arrays.asList(
             null,
-            Duration.ofMillis(5),
-            Period.ofMonths(2),
+            LocalDateTime.of(1969, 2, 3, 4, 5),
+            new Interval(2, -1, Duration.ofMillis(5)),
             new RowValue(List.of("f"), List.of(1))));
     ValueType list = ValueType.of(new SequenceType.ListOf(ScalarType.INT, true));
     ResultColumn column =

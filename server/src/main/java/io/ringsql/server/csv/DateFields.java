@@ -66,7 +66,7 @@ final class DateFields {
   Object timestamp(String text) {
     LocalDateTime plain = format == null ? plain(text) : null;
     return plain == null
-        ? Conversions.toStored(iso(text), ScalarType.TIMESTAMP)
+        ? Conversions.toStored(iso(text), ScalarType.TIMESTAMP, ZoneOffset.UTC)
         : plain.toInstant(ZoneOffset.UTC);
   }
 
@@ -76,8 +76,8 @@ final class DateFields {
       return plain.toLocalDate();
     }
     String iso = iso(text);
-    Object date = Conversions.toStored(iso, ScalarType.DATE);
-    if (!Conversions.convert(iso, LocalTime.class).equals(LocalTime.MIDNIGHT)) {
+    Object date = Conversions.toStored(iso, ScalarType.DATE, ZoneOffset.UTC);
+    if (!Conversions.convert(iso, LocalTime.class, ZoneOffset.UTC).equals(LocalTime.MIDNIGHT)) {
       throw SqlState.INVALID_DATETIME.error(
           "%s has a time of day, which a DATE would lose", ValueText.excerpt(text));
     }
@@ -89,7 +89,7 @@ final class DateFields {
       throw SqlState.INVALID_DATETIME.error(
           "%s is not a TIME, which has no date or offset", ValueText.excerpt(text));
     }
-    return Conversions.toStored(clock(text), ScalarType.TIME);
+    return Conversions.toStored(clock(text), ScalarType.TIME, ZoneOffset.UTC);
   }
 
   private String iso(String text) {

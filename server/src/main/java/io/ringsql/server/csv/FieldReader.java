@@ -6,6 +6,7 @@ import io.ringsql.server.output.FormulaText;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a field as a column's type. Where SQL's cast would round or guess, this refuses. */
@@ -42,7 +43,7 @@ final class FieldReader {
     } else if (type == ScalarType.TEXT) {
       return Conversions.wellFormed(FormulaText.unescape(field));
     } else if (type == ScalarType.ASCII || type == ScalarType.BLOB) {
-      return Conversions.toStored(FormulaText.unescape(field), type);
+      return Conversions.toStored(FormulaText.unescape(field), type, ZoneOffset.UTC);
     }
     String text = trim(field);
     if (text.isEmpty()) {
@@ -50,7 +51,7 @@ final class FieldReader {
       return null;
     }
     if (!(type instanceof ScalarType scalar)) {
-      return Conversions.toStored(text, type);
+      return Conversions.toStored(text, type, ZoneOffset.UTC);
     }
     return switch (scalar) {
       case TINYINT, SMALLINT, INT, BIGINT, VARINT -> numbers.whole(text, scalar);
@@ -58,7 +59,7 @@ final class FieldReader {
       case DATE -> dates.date(text);
       case TIME -> DateFields.time(text);
       case TIMESTAMP -> dates.timestamp(text);
-      default -> Conversions.toStored(text, type);
+      default -> Conversions.toStored(text, type, ZoneOffset.UTC);
     };
   }
 }

@@ -6,6 +6,7 @@ import io.ringsql.storage.schema.Table;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ final class InsertBatches implements AutoCloseable {
     }
     for (int i = 0; i < listed.length; i++) {
       Object value = row.get(listed[i]);
-      statement.setString(i + 1, value == null ? null : ValueText.format(value));
+      statement.setString(i + 1, value == null ? null : ValueText.format(value, ZoneOffset.UTC));
     }
     statement.addBatch();
   }

@@ -7,6 +7,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -52,7 +53,7 @@ final class NumberFields {
       if (type == ScalarType.INT && value == (int) value) {
         return (int) value;
       }
-      return Conversions.toStored(value, type);
+      return Conversions.toStored(value, type, ZoneOffset.UTC);
     }
     String plain = plain(text);
     if (!looksLikeNumber(text)) {
@@ -69,7 +70,7 @@ final class NumberFields {
     if (value.stripTrailingZeros().scale() > 0) {
       throw notWhole(text, type);
     }
-    return Conversions.toStored(value, type);
+    return Conversions.toStored(value, type, ZoneOffset.UTC);
   }
 
   Object fractional(String text, ScalarType type) {
@@ -81,12 +82,12 @@ final class NumberFields {
     String plain = plain(text);
     return type == ScalarType.DECIMAL
         ? exact(text, plain, type)
-        : Conversions.toStored(plain, type);
+        : Conversions.toStored(plain, type, ZoneOffset.UTC);
   }
 
   /** Refuses the likes of 1.23457E+11, whose exponent stands for digits that are not there. */
   private static BigDecimal exact(String text, String plain, ScalarType type) {
-    BigDecimal value = (BigDecimal) Conversions.toStored(plain, ScalarType.DECIMAL);
+    BigDecimal value = (BigDecimal) Conversions.toStored(plain, ScalarType.DECIMAL, ZoneOffset.UTC);
     if (plain.contains("E") && new BigDecimal(plain).scale() < 0) {
       throw shortened(text, type);
     }

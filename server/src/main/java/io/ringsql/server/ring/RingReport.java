@@ -15,6 +15,7 @@ import io.ringsql.storage.schema.Table;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -143,7 +144,7 @@ public final class RingReport {
     }
     List<Object> values = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      values.add(Conversions.toStored(texts.get(i), columns.get(i).type()));
+      values.add(Conversions.toStored(texts.get(i), columns.get(i).type(), ZoneOffset.UTC));
     }
     PartitionKey key = PartitionKey.of(table, values);
     if (key.isEmpty()) {

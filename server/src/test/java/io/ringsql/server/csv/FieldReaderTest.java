@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.type.ScalarType;
+import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +17,7 @@ class FieldReaderTest {
     DateFormat format = pattern == null ? null : new DateFormat(pattern, 1950);
     Dialect dialect =
         new Dialect(UTF_8, null, 0, format, Dialect.DecimalMark.UNSTATED, false, false);
-    return ValueText.format(new FieldReader(dialect).read(field, type));
+    return ValueText.format(new FieldReader(dialect).read(field, type), ZoneOffset.UTC);
   }
 
   @ParameterizedTest
