@@ -37,7 +37,7 @@ class ConnectionUrlTest {
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
                 true,
-                false));
+                null));
   }
 
   @Test
@@ -69,7 +69,7 @@ class ConnectionUrlTest {
                 9,
                 2 << 20,
                 false,
-                false));
+                null));
     assertThat(url.toString()).doesNotContain("password", "a+b");
   }
 
