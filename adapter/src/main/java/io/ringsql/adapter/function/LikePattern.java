@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A LIKE pattern. Matching only ever returns to the last {@code %}, so it cannot blow up. */
 public final class LikePattern {
   /** What a pattern without an ESCAPE clause has. */
-  public static final String DEFAULT_ESCAPE = "";
+  public static final String DEFAULT_ESCAPE = "\\";
 
   private static final int ANY_ONE = -1;
   private static final int ANY_RUN = -2;
@@ -37,7 +37,7 @@ public final class LikePattern {
       } else if (characters.hasNext()) {
         parsed.add(fold(characters.nextInt()));
       } else {
-        throw SqlState.INVALID_ARGUMENT.error(
+        throw SqlState.INVALID_ESCAPE.error(
             "The pattern %s ends with its escape character", ValueText.excerpt(pattern));
       }
     }
@@ -77,7 +77,7 @@ public final class LikePattern {
   /** Returns the code point of an ESCAPE clause, or a negative number if it is empty. */
   static int escapeCharacter(String escape) {
     if (escape.codePointCount(0, escape.length()) > 1) {
-      throw SqlState.INVALID_ARGUMENT.error(
+      throw SqlState.INVALID_ESCAPE.error(
           "ESCAPE takes one character, not %s", ValueText.excerpt(escape));
     }
     return escape.isEmpty() ? -1 : escape.codePointAt(0);
@@ -115,6 +115,6 @@ public final class LikePattern {
   }
 
   private int fold(int c) {
-    return ignoresCase ? Character.toLowerCase(Character.toUpperCase(c)) : c;
+    return ignoresCase ? Character.toLowerCase(c) : c;
   }
 }
