@@ -4,19 +4,17 @@ import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.server.csv.CsvImport;
 import io.ringsql.server.csv.CsvSource;
-import io.ringsql.server.csv.DateFormat;
 import io.ringsql.server.csv.Destination;
-import io.ringsql.server.csv.Dialect;
-import io.ringsql.server.csv.Dialect.DecimalMark;
 import io.ringsql.server.csv.ImportOptions;
 import io.ringsql.server.csv.NewTable;
 import io.ringsql.server.csv.OpenStore;
 import io.ringsql.server.csv.RemoteServer;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.sql.Shell;
+import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import io.ringsql.storage.schema.Table;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,7 +33,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  ringsql import jdbc:ringsql:ring://127.0.0.1 air.flights flights.csv.gz",
-      "  ringsql import jdbc:ringsql:embedded:data airports airports.csv --key iata"
+      "  ringsql import jdbc:ringsql:embedded:data airports airports.csv --key iata",
+      "  ringsql import jdbc:ringsql:embedded:data users users.csv --dialect cqlsh"
     })
 final class ImportCommand extends Subcommand {
 
@@ -64,6 +63,13 @@ final class ImportCommand extends Subcommand {
   List<String> textColumns = new ArrayList<>();
 
   @Option(
+      names = "--timestamp",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "With --key: make these columns TIMESTAMP, as numbers need for --epoch.")
+  List<String> timestampColumns = new ArrayList<>();
+
+  @Option(
       names = "--last-wins",
       description = "Let a row replace an earlier one of the file that has the same primary key.")
   boolean lastWins;
@@ -74,71 +80,68 @@ final class ImportCommand extends Subcommand {
       description = "Load the good rows, and save the bad ones in this new file.")
   @Nullable Path skipBad;
 
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "Such as windows-1252 or UTF-16. The default is UTF-8.")
-  Charset encoding = StandardCharsets.UTF_8;
-
-  @Option(
-      names = "--delimiter",
-      paramLabel = "CHAR",
-      description = "One character, or 'tab'. The header shows a comma, semicolon or tab.")
-  @Nullable String delimiter;
-
-  @Option(
-      names = "--header-line",
-      paramLabel = "N",
-      description = "The header's line. All above it is skipped.")
-  int headerLine;
-
-  @Option(
-      names = "--date-format",
-      paramLabel = "PATTERN",
-      description = "For dates that do not start with their year, such as dd/MM/yyyy.")
-  @Nullable String dateFormat;
-
-  @Option(
-      names = "--first-year",
-      paramLabel = "YEAR",
-      description = "The earliest year that yy in --date-format can mean.")
-  @Nullable Integer firstYear;
-
-  @Option(names = "--decimal-comma", description = "Read 1,5 as one and a half.")
-  boolean decimalComma;
-
-  @Option(
-      names = "--decimal-point",
-      description = "Read 1.234 as a fraction even where that is in doubt.")
-  boolean decimalPoint;
-
-  @Option(
-      names = "--thousands",
-      description = "Read 1,234 as 1234. With --decimal-comma, read 1.234 so.")
-  boolean thousands;
-
-  @Option(
-      names = "--all-rows",
-      description = "Load a row even if it looks like a total, a note or a second header.")
-  boolean allRows;
+  @Mixin DialectOptions form = new DialectOptions();
 
   @Override
   void run(Console console) throws SQLException {
-    if (key == null && !textColumns.isEmpty()) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          "--text needs --key: a table that exists has its types");
-    }
+    checkOptions();
     CsvSource source = CsvSource.of(file);
-    ImportOptions options = new ImportOptions(dialect(), lastWins, skipBad, Shell.isAtTerminal());
-    if (ConnectionUrl.parse(store.url, new Properties()).target().scheme().equals("avatica")) {
-      try (Connection connection = store.connect()) {
-        load(source, new RemoteServer(connection), options, console);
+    ImportOptions options =
+        new ImportOptions(form.dialect(), lastWins, skipBad, Shell.isAtTerminal());
+    StoreTarget target = ConnectionUrl.parse(store.url, new Properties()).target();
+    if (target.scheme().equals("avatica")) {
+      CommandUrl url = CommandUrl.of(store.url);
+      try (Connection connection = url.connect()) {
+        load(
+            source,
+            new RemoteServer(connection, url.parsed().settings().timeZone()),
+            options,
+            console);
       }
     } else {
-      try (Session session = key == null ? store.open() : store.openOrStart()) {
+      try (Session session = key == null ? openExisting(target) : store.openOrStart()) {
         load(source, new OpenStore(session), options, console);
       }
     }
+  }
+
+  private void checkOptions() {
+    if (key == null && !(textColumns.isEmpty() && timestampColumns.isEmpty())) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "%s needs --key: a table that exists has its types",
+          textColumns.isEmpty() ? "--timestamp" : "--text");
+    } else if (key != null && form.noHeader && form.columns == null) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "A new table needs names for its columns: give --columns");
+    } else if (key != null && form.epoch != null && timestampColumns.isEmpty()) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "--epoch cannot tell times from other numbers in a new table: name them with --timestamp");
+    }
+  }
+
+  private Session openExisting(StoreTarget target) {
+    try {
+      return store.open();
+    } catch (RingSqlException e) {
+      throw StoreArgument.isMissingFolder(target) ? adviseKey(e) : e;
+    }
+  }
+
+  private static Table existing(Destination destination, TableArgument name) {
+    try {
+      return destination.table(name.keyspace(), name.name());
+    } catch (RingSqlException e) {
+      throw e.state() == SqlState.NO_SUCH_TABLE ? adviseKey(e) : e;
+    }
+  }
+
+  private static RingSqlException adviseKey(RingSqlException missing) {
+    return missing
+        .state()
+        .error(
+            missing,
+            "%s. To create it, give --key with the table's primary key, as in --key id",
+            missing.getMessage());
   }
 
   private void load(
@@ -147,43 +150,13 @@ final class ImportCommand extends Subcommand {
     TableArgument target = TableArgument.parse(table, destination.keyspace());
     long rows =
         key == null
-            ? csv.into(destination.table(target.keyspace(), target.name()), source)
-            : csv.into(NewTable.of(target.keyspace(), target.name(), key, textColumns), source);
+            ? csv.into(existing(destination, target), source)
+            : csv.into(
+                NewTable.of(target.keyspace(), target.name(), key, textColumns, timestampColumns),
+                source);
     console
         .out()
         .println(
             "Loaded " + Console.rows(rows) + " into " + target.keyspace() + "." + target.name());
-  }
-
-  private DecimalMark decimalMark() {
-    if (decimalComma && decimalPoint) {
-      throw SqlState.INVALID_ARGUMENT.error("Give --decimal-comma or --decimal-point, not both");
-    }
-    if (decimalComma) {
-      return DecimalMark.COMMA;
-    }
-    return decimalPoint ? DecimalMark.POINT : DecimalMark.UNSTATED;
-  }
-
-  private Dialect dialect() {
-    DateFormat dates = dateFormat == null ? null : new DateFormat(dateFormat, firstYear);
-    return new Dialect(
-        encoding,
-        delimiter == null ? null : character(delimiter),
-        headerLine,
-        dates,
-        decimalMark(),
-        thousands,
-        allRows);
-  }
-
-  private static char character(String delimiter) {
-    if (delimiter.equalsIgnoreCase("tab") || delimiter.equals("\\t")) {
-      return '\t';
-    } else if (delimiter.length() != 1 || "\"\r\n".contains(delimiter)) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          "--delimiter takes 'tab', or one character that is not a quote or a line break");
-    }
-    return delimiter.charAt(0);
   }
 }

@@ -38,10 +38,14 @@ final class StoreArgument {
   private CommandUrl existing() {
     CommandUrl completed = CommandUrl.of(url);
     StoreTarget target = completed.parsed().target();
-    if (target.scheme().equals("embedded") && Files.notExists(Path.of(target.location()))) {
+    if (isMissingFolder(target)) {
       throw SqlState.CANNOT_CONNECT.error("Data folder %s does not exist", target.location());
     }
     return completed;
+  }
+
+  static boolean isMissingFolder(StoreTarget target) {
+    return target.scheme().equals("embedded") && Files.notExists(Path.of(target.location()));
   }
 
   /** Opens a ring. Any other store is refused before it is touched. */

@@ -1,7 +1,9 @@
 package io.ringsql.server.csv;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.output.FormulaText;
 import io.ringsql.storage.error.RingSqlException;
@@ -11,7 +13,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -23,12 +24,12 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Saves bad rows under their header, so that once mended they load with the same options. */
+/** Saves bad rows as their file has them, so that once mended they load with the same options. */
 final class BadRows implements AutoCloseable {
   private static final int MOST_REASONS = 10;
 
   private final @Nullable Path path;
-  private final Charset encoding;
+  private final Dialect dialect;
   private final Header header;
   private final CSVFormat format;
   private final List<String> reasons = new ArrayList<>();
@@ -38,9 +39,9 @@ final class BadRows implements AutoCloseable {
 
   BadRows(ImportOptions options, Header header) {
     this.path = options.skipBad();
-    this.encoding = options.dialect().encoding();
+    this.dialect = options.dialect();
     this.header = header;
-    this.format = CsvFile.format(header.delimiter());
+    this.format = dialect.format(header.delimiter());
   }
 
   /** An existing file may be the input, or hold rows that are half mended. */
@@ -62,10 +63,15 @@ final class BadRows implements AutoCloseable {
             new BufferedWriter(
                 new OutputStreamWriter(
                     CsvSource.isCompressed(path.toString()) ? new GZIPOutputStream(bytes) : bytes,
-                    encoding));
-        format.printRecord(out, header.names().stream().map(FormulaText::escape).toArray());
+                    dialect.encoding()));
+        if (header.inFile()) {
+          print(
+              out,
+              header.names().stream()
+                  .map(name -> dialect.origin().isTool() ? name : FormulaText.escape(name)));
+        }
       }
-      format.printRecord(out, Stream.of(fields.values()).map(BadRows::inert).toArray());
+      print(out, Stream.of(fields.values()));
     } catch (IOException e) {
       throw unwritable(e);
     }
@@ -74,13 +80,40 @@ final class BadRows implements AutoCloseable {
     }
   }
 
-  /** The file is likely to be mended in a spreadsheet, which must not run what it holds. */
-  private static @Nullable String inert(@Nullable String field) {
-    return field == null
-            || NumberFields.looksLikeNumber(FieldReader.trim(field))
-            || field.equals("-Infinity")
-        ? field
-        : FormulaText.escape(FormulaText.unescape(field));
+  /** The file is likely to be opened in a spreadsheet, which must not run what it holds. */
+  private void print(Writer file, Stream<@Nullable String> fields) throws IOException {
+    if (dialect.origin().isTool()) {
+      file.write(
+          fields
+              .map(this::asTool)
+              .collect(joining(String.valueOf(header.delimiter()), "", "\r\n")));
+    } else {
+      format.printRecord(
+          file,
+          fields
+              .map(
+                  field ->
+                      field == null || isNumber(field)
+                          ? field
+                          : FormulaText.escape(FormulaText.unescape(field)))
+              .toArray());
+    }
+  }
+
+  private String asTool(@Nullable String field) {
+    Origin origin = dialect.origin();
+    if (field == null) {
+      String word = Strings.nullToEmpty(dialect.parsedNullWord());
+      return origin == Origin.DSBULK
+          ? word
+          : EscapeReader.spell(word, false, origin, header.delimiter());
+    }
+    boolean formula = !isNumber(field) && !FormulaText.escape(field).equals(field);
+    return EscapeReader.spell(field, formula, origin, header.delimiter());
+  }
+
+  private static boolean isNumber(String field) {
+    return NumberFields.looksLikeNumber(FieldReader.trim(field)) || field.equals("-Infinity");
   }
 
   /** Completes the file, which is otherwise removed, and says what is in it. */

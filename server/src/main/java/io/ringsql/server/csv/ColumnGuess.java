@@ -28,7 +28,8 @@ final class ColumnGuess {
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   private final NumberFields numbers;
-  private final DateFields dates;
+  private final @Nullable DateFormat dateFormat;
+  private final @Nullable String nullWord;
   private @Nullable ScalarType type;
   private boolean overDoublePrecision;
   private boolean notFinite;
@@ -38,12 +39,13 @@ final class ColumnGuess {
 
   ColumnGuess(Dialect dialect) {
     this.numbers = new NumberFields(dialect);
-    this.dates = new DateFields(dialect.dateFormat());
+    this.dateFormat = dialect.dateFormat();
+    this.nullWord = dialect.nullWord();
   }
 
   void see(@Nullable String field, long line) {
     String text = field == null || texts > 2 * typed + PLAINLY_TEXT ? "" : FieldReader.trim(field);
-    if (text.isEmpty()) {
+    if (text.isEmpty() || text.equals(nullWord)) {
       return;
     }
     ScalarType seen = typeOf(text);
@@ -68,7 +70,7 @@ final class ColumnGuess {
   }
 
   private ScalarType typeOf(String text) {
-    ScalarType temporal = dates.typeOf(text);
+    ScalarType temporal = DateFields.typeOf(text, dateFormat);
     if (temporal != null) {
       // The likes of 36:15 are durations or scores.
       return temporal == ScalarType.TIME && !isTime(text) ? ScalarType.TEXT : temporal;

@@ -14,12 +14,11 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ProxyReader;
@@ -36,14 +35,15 @@ final class CsvFile implements AutoCloseable {
   private final Dialect dialect;
   private final BoundedInputStream bytes;
   private final Header header;
+  private final @Nullable DoubtfulText doubts;
+  private final RecentText recent;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private long line;
   private long recordCharacters;
   private @Nullable Fields upcoming;
 
-  /** Opens a file whose header names some of the {@code expected} columns. */
-  CsvFile(CsvSource source, Dialect dialect, List<String> expected) {
+  CsvFile(CsvSource source, Dialect dialect, KnownColumns known) {
     this.source = source;
     this.dialect = dialect;
     try {
@@ -58,11 +58,20 @@ final class CsvFile implements AutoCloseable {
           new BufferedReader(new InputStreamReader(plain, dialect.encoding().newDecoder()));
       String start = peek(text);
       int mark = start.startsWith("\uFEFF") ? 1 : 0;
-      this.header = Header.find(source.name(), start.substring(mark), dialect, expected);
+      this.header = Header.find(source.name(), start.substring(mark), dialect, known);
       text.skip((long) mark + header.offset());
-      this.parser = format(header.delimiter()).parse(limited(text));
+      Origin origin = dialect.origin();
+      char delimiter = header.delimiter();
+      this.doubts = origin == Origin.UNSTATED ? new DoubtfulText(dialect, delimiter) : null;
+      this.recent =
+          new RecentText(
+              origin.isTool() ? new EscapeReader(text, source.name(), origin, delimiter) : text,
+              delimiter);
+      this.parser = dialect.format(delimiter).parse(limited(recent));
       this.records = parser.iterator();
-      read();
+      if (header.inFile()) {
+        read();
+      }
       this.upcoming = read();
     } catch (IOException e) {
       close();
@@ -71,16 +80,6 @@ final class CsvFile implements AutoCloseable {
       close();
       throw e;
     }
-  }
-
-  /** This quote mode is what makes the parser tell {@code ""} from an empty field. */
-  static CSVFormat format(char delimiter) {
-    return CSVFormat.RFC4180
-        .builder()
-        .setDelimiter(delimiter)
-        .setIgnoreSurroundingSpaces(true)
-        .setQuoteMode(QuoteMode.ALL_NON_NULL)
-        .get();
   }
 
   Header header() {
@@ -101,16 +100,40 @@ final class CsvFile implements AutoCloseable {
    */
   @Nullable String fault(Fields fields) {
     String misfit = fields.misfit(header);
-    if (misfit != null || dialect.allRows()) {
-      return misfit;
+    if (misfit != null) {
+      return doubts != null && fields.mayEscapeQuote()
+          ? misfit + doubts.escapedQuoteAdvice()
+          : misfit;
+    } else if (dialect.allRows()) {
+      return null;
     } else if (fields.repeats(header)) {
-      return "this row repeats the header. Remove it or, if it is data, give --all-rows";
-    } else if ((upcoming == null || upcoming.isLone()) && fields.looksLikeFooter()) {
+      return (header.inFile() ? "this row repeats the header" : "this row looks like a header")
+          + ". Remove it or, if it is data, give --all-rows";
+    } else if (!dialect.origin().isTool()
+        && (upcoming == null || upcoming.isLone())
+        && fields.looksLikeFooter()) {
       // Notes may follow a total, or one another.
       return ValueText.excerpt(fields.label())
           + " looks like a total or a note. Remove it or, if it is data, give --all-rows";
     }
     return null;
+  }
+
+  /** Refuses text that, with all of the file read, may still stand for something else. */
+  void checkSettled(List<String> key) {
+    if (doubts != null) {
+      doubts.checkSettled(
+          this,
+          index ->
+              index < header.names().size()
+                  && key.stream()
+                      .anyMatch(column -> Header.isNameOf(column, header.names().get(index))));
+    }
+  }
+
+  /** Names where the columns' names come from, for a message. */
+  String headerPlace() {
+    return header.inFile() ? place(header.line()) : "--columns";
   }
 
   /** Returns how much of the file has been read, from 0 to 1, or NaN if its size is unknown. */
@@ -141,14 +164,26 @@ final class CsvFile implements AutoCloseable {
         if (!records.hasNext()) {
           return null;
         }
-        Fields fields = new Fields(line, records.next().values(), afterGap);
-        if (fields.label() != null) {
+        CSVRecord next = records.next();
+        recent.moveTo(next);
+        if (doubts != null) {
+          doubts.see(line, next.values(), recent);
+        }
+        Fields fields = new Fields(line, next.values(), afterGap);
+        if (!isEmpty(fields)) {
           return fields;
         }
       }
     } catch (UncheckedIOException e) {
       throw unreadable(requireNonNull(e.getCause()));
     }
+  }
+
+  /** Where a word stands for NULL, the parser gives an empty field as empty text. */
+  private boolean isEmpty(Fields fields) {
+    return dialect.parsedNullWord() == null
+        ? fields.label() == null
+        : Stream.of(fields.values()).allMatch(""::equals);
   }
 
   private static String peek(Reader text) throws IOException {
@@ -167,11 +202,15 @@ final class CsvFile implements AutoCloseable {
         recordCharacters += count;
         if (recordCharacters > MOST_RECORD_CHARACTERS) {
           throw SqlState.LIMIT_EXCEEDED.error(
-              "%s: a quoted field is not closed, or the row is over the limit of %,d characters",
-              place(line), MOST_RECORD_CHARACTERS);
+              "%s: a quoted field is not closed, or the row is over the limit of %,d characters%s",
+              place(line), MOST_RECORD_CHARACTERS, escapedQuoteAdvice());
         }
       }
     };
+  }
+
+  private String escapedQuoteAdvice() {
+    return doubts != null && recent.contains("\\\"") ? doubts.escapedQuoteAdvice() : "";
   }
 
   private RingSqlException unreadable(IOException cause) {
@@ -184,8 +223,10 @@ final class CsvFile implements AutoCloseable {
     } else if (cause instanceof CSVException) {
       return SqlState.INVALID_DATA.error(
           cause,
-          "%s: a quoted field is not closed, or has a quote in it that is not doubled",
-          place(line));
+          "%s: a quoted field is not closed, or has a quote in it that is not %s%s",
+          place(line),
+          dialect.origin().isTool() ? "escaped" : "doubled",
+          escapedQuoteAdvice());
     }
     return source.unreadable(cause);
   }

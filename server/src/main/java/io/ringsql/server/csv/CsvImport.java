@@ -2,10 +2,12 @@ package io.ringsql.server.csv;
 
 import com.google.common.collect.Iterators;
 import io.ringsql.server.output.Console;
+import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ForeignType;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,9 +33,14 @@ public final class CsvImport {
     this.progress = new ProgressBar(console.err(), options.showProgress());
   }
 
-  /** Loads a table that exists, and returns the number of rows. */
+  /** Loads a table that exists, and returns the number of rows that it keeps. */
   public long into(Table table, CsvSource source) {
-    return run(table, source, table.columns().stream().map(Column::name).toList(), () -> {});
+    if (table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER))) {
+      throw SqlState.UNSUPPORTED.error(
+          "%s holds counters, which cannot be imported: add to them with UPDATE. Nothing was loaded",
+          table.qualifiedName());
+    }
+    return run(table, source, KnownColumns.of(table, options.dialect().origin()), () -> {});
   }
 
   /** Creates a table, prints its definition, loads it and returns the number of rows. */
@@ -45,13 +52,14 @@ public final class CsvImport {
     }
     try (Scratch scratch = new Scratch(1 << 16)) {
       CsvSource copy = beforeLoading(() -> source.copyTo(scratch));
-      Table table = beforeLoading(() -> infer(wanted, copy));
-      return run(table, copy, wanted.primaryKey(), () -> create(table));
+      KnownColumns known = new KnownColumns(wanted.primaryKey(), false);
+      Table table = beforeLoading(() -> infer(wanted, copy, known));
+      return run(table, copy, known, () -> create(table));
     }
   }
 
-  private Table infer(NewTable wanted, CsvSource source) {
-    try (CsvFile file = new CsvFile(source, options.dialect(), wanted.primaryKey())) {
+  private Table infer(NewTable wanted, CsvSource source, KnownColumns known) {
+    try (CsvFile file = new CsvFile(source, options.dialect(), known)) {
       return wanted.infer(file, options.dialect(), progress, console);
     }
   }
@@ -63,24 +71,28 @@ public final class CsvImport {
     console.out().flush();
   }
 
-  private long run(Table table, CsvSource source, List<String> expected, Runnable onceChecked) {
-    try (CsvFile file = beforeLoading(() -> new CsvFile(source, options.dialect(), expected));
+  private long run(Table table, CsvSource source, KnownColumns known, Runnable onceChecked) {
+    try (CsvFile file = beforeLoading(() -> new CsvFile(source, options.dialect(), known));
         BadRows bad = new BadRows(options, file.header())) {
-      TableRows rows = beforeLoading(() -> new TableRows(table, file, options.dialect()));
+      TableRows rows =
+          beforeLoading(
+              () -> new TableRows(table, known, file, options.dialect(), destination.timeZone()));
       try (CheckedRows checked = new CheckedRows(rows.columns())) {
-        long count = beforeLoading(() -> check(table, file, rows, checked, bad));
+        RepeatedKeys.Repeats repeats = beforeLoading(() -> check(table, file, rows, checked, bad));
         onceChecked.run();
-        if (file.header().line() > 1) {
+        if (file.header().inFile() && file.header().line() > 1) {
           console.remark("Skipped what is above the header on line " + file.header().line());
         }
         bad.keep(console);
-        load(table, rows.columns(), checked);
-        return count;
+        load(table, rows.columns(), checked, repeats.count() > 0);
+        report(repeats, file);
+        return checked.count() - repeats.count();
       }
     }
   }
 
-  private long check(Table table, CsvFile file, TableRows rows, CheckedRows checked, BadRows bad) {
+  private RepeatedKeys.Repeats check(
+      Table table, CsvFile file, TableRows rows, CheckedRows checked, BadRows bad) {
     try (RepeatedKeys keys = new RepeatedKeys(table)) {
       for (Fields fields = file.next(); fields != null; fields = file.next()) {
         List<@Nullable Object> row;
@@ -91,19 +103,46 @@ public final class CsvImport {
           continue;
         }
         checked.add(fields.line(), row);
-        if (!options.lastWins()) {
-          keys.add(row);
-        }
+        keys.add(row);
         progress.show("Checking", checked.count(), file.fractionRead());
       }
       rows.checkSettled();
-      keys.checkNone(checked, file);
-      return checked.count();
+      RepeatedKeys.Repeats repeats = keys.find(checked);
+      if (repeats.count() > 0 && !options.lastWins()) {
+        RepeatedKeys.Repeat first = repeats.first().get(0);
+        throw SqlState.INVALID_DATA.error(
+            "%s: the primary key %s is also on line %d, and a table holds one row for each key. With --last-wins, the later row replaces the earlier, which drops %s of this file",
+            file.place(first.line()),
+            first.keyText(destination.timeZone()),
+            first.earlier(),
+            Console.rows(repeats.count()));
+      }
+      return repeats;
+    }
+  }
+
+  private void report(RepeatedKeys.Repeats repeats, CsvFile file) {
+    for (RepeatedKeys.Repeat repeat : repeats.first()) {
+      console.remark(
+          TableWriter.visible(
+              file.place(repeat.line())
+                  + " replaced line "
+                  + repeat.earlier()
+                  + ", which has the same key "
+                  + repeat.keyText(destination.timeZone())));
+    }
+    int listed = repeats.first().size();
+    if (listed > 0) {
+      console.remark(
+          "Later rows replaced "
+              + Console.rows(repeats.count())
+              + " of the file"
+              + (repeats.count() > listed ? ". The first " + listed + " are listed above" : ""));
     }
   }
 
   /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
-  private void load(Table table, List<Column> columns, CheckedRows checked) {
+  private void load(Table table, List<Column> columns, CheckedRows checked, boolean keysRepeat) {
     AtomicLong sent = new AtomicLong();
     Iterator<CheckedRows.Row> rows =
         Iterators.transform(
@@ -115,7 +154,7 @@ public final class CsvImport {
             });
     // The rows of a partition share its static cells, so one may have to clear another's.
     boolean mayRepeat =
-        options.lastWins() || columns.stream().anyMatch(c -> c.role() == Column.Role.STATIC);
+        keysRepeat || columns.stream().anyMatch(c -> c.role() == Column.Role.STATIC);
     try {
       destination.insertAll(table, columns, rows, !mayRepeat && isEmpty(table));
     } catch (RingSqlException e) {

@@ -16,6 +16,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,11 +52,25 @@ public final class DateFormat {
       throw SqlState.INVALID_ARGUMENT.error(
           e, "--date-format %s is not a pattern such as dd/MM/yyyy: %s", pattern, e.getMessage());
     }
+    if (CharMatcher.anyOf("dDeEFc").matchesNoneOf(pattern)) {
+      builder.parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+    }
     this.formatter =
         builder
             .parseDefaulting(ChronoField.ERA, 1)
             .toFormatter(Locale.ENGLISH)
             .withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  /** Returns options that read a date which has two digits for its year, or no day. */
+  static String optionsFor(String date) {
+    String pattern =
+        date.replaceFirst("\\p{Alpha}++", "MMM")
+            .replaceFirst("^\\d\\d(?=/\\d{4})", "MM")
+            .replaceFirst("\\d{4}", "yyyy")
+            .replaceFirst("\\d\\d$", "yy")
+            .replaceFirst("\\d++", "dd");
+    return "--date-format '" + pattern + (pattern.contains("yyyy") ? "'" : "' --first-year 1950");
   }
 
   /** Says whether an ISO date could be mistaken for one of this pattern's. */
@@ -72,8 +87,11 @@ public final class DateFormat {
     return formatter.parseUnresolved(text, new ParsePosition(0)) != null;
   }
 
-  /** Respells text as ISO. What follows the pattern, such as a time of day, is kept. */
-  String toIso(String text) {
+  /**
+   * Respells text as ISO. What follows the pattern, such as a time of day, goes through {@code
+   * afterDate}.
+   */
+  String toIso(String text, UnaryOperator<String> afterDate) {
     ParsePosition end = new ParsePosition(0);
     TemporalAccessor parsed;
     try {
@@ -94,10 +112,12 @@ public final class DateFormat {
             || parsed.isSupported(ChronoField.MINUTE_OF_HOUR))) {
       throw misfit(text, ", which needs HH for the hour, or hh with a for AM and PM");
     }
-    return date + (time == null ? "" : " " + time) + rest + (zone == null ? "" : " " + zone);
+    return date
+        + afterDate.apply(
+            (time == null ? "" : " " + time) + rest + (zone == null ? "" : " " + zone));
   }
 
-  private RingSqlException misfit(String text, String advice) {
+  RingSqlException misfit(String text, String advice) {
     return SqlState.INVALID_DATETIME.error(
         "%s does not fit --date-format %s%s", ValueText.excerpt(text), pattern, advice);
   }

@@ -2,6 +2,7 @@ package io.ringsql.server.csv;
 
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ public sealed interface Destination permits OpenStore, RemoteServer {
 
   /** Returns the keyspace in use, if there is one. */
   @Nullable String keyspace();
+
+  /** Returns the zone of times that have no offset. */
+  ZoneId timeZone();
 
   boolean hasTable(String keyspace, String name);
 

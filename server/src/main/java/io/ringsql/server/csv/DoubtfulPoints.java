@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Watches a column of a file with semicolons. Such files come from places that write a thousand as
  * 1.000, so a point is taken as decimal only if some value in the column could not be grouped.
  */
-final class DoubtfulPoints {
+final class DoubtfulPoints implements ColumnDoubt {
   private final Column column;
   private boolean settled;
   private @Nullable String first;
@@ -25,14 +25,12 @@ final class DoubtfulPoints {
         column.type() == ScalarType.DOUBLE
             || column.type() == ScalarType.FLOAT
             || column.type() == ScalarType.DECIMAL;
-    return fractional
-        && header.delimiter() == ';'
-        && dialect.decimalMark() == Dialect.DecimalMark.UNSTATED
-        && !dialect.thousands();
+    return fractional && header.delimiter() == ';' && dialect.pointIsInDoubt();
   }
 
-  void see(@Nullable String field, long line) {
-    if (settled || field == null || field.indexOf('.') < 0) {
+  @Override
+  public void see(String field, long line) {
+    if (settled || field.indexOf('.') < 0) {
       return;
     }
     if (!NumberFields.couldBeGrouped(FieldReader.trim(field))) {
@@ -43,7 +41,8 @@ final class DoubtfulPoints {
     }
   }
 
-  void checkSettled(CsvFile file) {
+  @Override
+  public void checkSettled(CsvFile file) {
     if (!settled && first != null) {
       throw SqlState.INVALID_DATA.error(
           "%s, column %s: %s is ambiguous in a file with semicolons. Give --decimal-point if its point starts the decimals, or --decimal-comma and --thousands if it groups digits",

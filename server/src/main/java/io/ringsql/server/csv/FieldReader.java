@@ -2,11 +2,15 @@ package io.ringsql.server.csv;
 
 import com.google.common.base.CharMatcher;
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.ValueText;
 import io.ringsql.server.output.FormulaText;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a field as a column's type. Where SQL's cast would round or guess, this refuses. */
@@ -14,12 +18,27 @@ final class FieldReader {
   private static final CharMatcher SPACE =
       CharMatcher.whitespace().or(CharMatcher.anyOf("\uFEFF\u200B"));
 
+  private static final Pattern NULL_WORD =
+      Pattern.compile("(?i)\\(?null\\)?|none|nil|#?n/?a|na[nt]|\\\\N");
+
+  private static final Pattern JSON_OF_NUMBERS = Pattern.compile("[\\[\\]\\d., -]++");
+
+  private final Dialect dialect;
+  private final ZoneId zone;
   private final NumberFields numbers;
   private final DateFields dates;
 
-  FieldReader(Dialect dialect) {
+  /** A time without an offset is in {@code zone}. */
+  FieldReader(Dialect dialect, ZoneId zone) {
+    this.dialect = dialect;
+    this.zone = zone;
     this.numbers = new NumberFields(dialect);
-    this.dates = new DateFields(dialect.dateFormat());
+    this.dates = new DateFields(dialect, zone);
+  }
+
+  /** Returns the option that makes a word NULL, as a shell takes it. */
+  static String nullOption(String word) {
+    return "--null " + (word.matches("[\\w/]++") ? word : "'" + word + "'");
   }
 
   /** Takes off spaces, including those that do not break or show. */
@@ -38,28 +57,92 @@ final class FieldReader {
   @Nullable Object read(@Nullable String field, DataType type) {
     if (field == null) {
       return null;
-    } else if (type instanceof ForeignType foreign) {
-      return read(field, foreign.shownAs());
+    }
+    try {
+      return value(field, type);
+    } catch (RingSqlException e) {
+      throw advised(e, trim(field), type);
+    }
+  }
+
+  /** Names the option under which a field that could not be read has a value, if there is one. */
+  private RingSqlException advised(RingSqlException e, String text, DataType type) {
+    if (NULL_WORD.matcher(text).matches()) {
+      return e.state()
+          .error(
+              e,
+              "%s is not a valid %s. If it stands for NULL, give %s",
+              ValueText.excerpt(text),
+              type instanceof ScalarType ? type : type.cqlName(),
+              nullOption(text));
+    } else if (dialect.origin().isTool()) {
+      return e;
+    } else if (type == ScalarType.BLOB && DsbulkValues.isBase64(text)) {
+      return e.state().error(e, "%s. Give %s", e.getMessage(), Origin.DSBULK.advice());
+    } else if (!type.parts().isEmpty() && isCqlshCollection(text, type)) {
+      return e.state().error(e, "%s. Give %s", e.getMessage(), Origin.CQLSH.advice());
+    }
+    return e;
+  }
+
+  private boolean isCqlshCollection(String text, DataType type) {
+    try {
+      new CqlshValues(text, type, dialect.nullWord(), (element, unused) -> element).read();
+      // JSON that is refused for one of its values may have cqlsh's form too.
+      return !JSON_OF_NUMBERS.matcher(text).matches();
+    } catch (RingSqlException e) {
+      return false;
+    }
+  }
+
+  private @Nullable Object value(String field, DataType type) {
+    if (type instanceof ForeignType foreign) {
+      return value(field, foreign.shownAs());
     } else if (type == ScalarType.TEXT) {
-      return Conversions.wellFormed(FormulaText.unescape(field));
+      return Conversions.wellFormed(unescape(field));
+    } else if (type == ScalarType.BLOB && dialect.origin() == Origin.DSBULK) {
+      return DsbulkValues.read(field, type, zone);
+    } else if (type == ScalarType.BLOB && dialect.origin().isCqlsh() && !field.startsWith("0x")) {
+      throw SqlState.INVALID_CAST.error(
+          "%s is not a BLOB as cqlsh writes it, such as 0xcafe", ValueText.excerpt(field));
     } else if (type == ScalarType.ASCII || type == ScalarType.BLOB) {
-      return Conversions.toStored(FormulaText.unescape(field), type, ZoneOffset.UTC);
+      return Conversions.toStored(unescape(field), type, zone);
     }
     String text = trim(field);
-    if (text.isEmpty()) {
+    if (text.isEmpty() || text.equals(dialect.nullWord())) {
       // Some programs quote every field, and in a column of numbers their "" can only be NULL.
       return null;
     }
-    if (!(type instanceof ScalarType scalar)) {
-      return Conversions.toStored(text, type, ZoneOffset.UTC);
+    return type instanceof ScalarType scalar ? scalar(text, scalar) : nested(text, type);
+  }
+
+  private String unescape(String field) {
+    if (dialect.origin().isCqlsh()) {
+      return CqlshValues.unescape(field);
     }
+    return dialect.origin() == Origin.DSBULK ? field : FormulaText.unescape(field);
+  }
+
+  private Object nested(String text, DataType type) {
+    if (dialect.origin() == Origin.DSBULK) {
+      return DsbulkValues.read(text, type, zone);
+    }
+    return Conversions.toStored(
+        dialect.origin().isCqlsh()
+            ? new CqlshValues(text, type, dialect.parsedNullWord(), this::value).read()
+            : text,
+        type,
+        zone);
+  }
+
+  private Object scalar(String text, ScalarType scalar) {
     return switch (scalar) {
       case TINYINT, SMALLINT, INT, BIGINT, VARINT -> numbers.whole(text, scalar);
       case DECIMAL, FLOAT, DOUBLE -> numbers.fractional(text, scalar);
       case DATE -> dates.date(text);
       case TIME -> DateFields.time(text);
       case TIMESTAMP -> dates.timestamp(text);
-      default -> Conversions.toStored(text, type, ZoneOffset.UTC);
+      default -> Conversions.toStored(text, scalar, zone);
     };
   }
 }

@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record of a file, in which an empty field is null.
+ * One record of a file, in which NULL is null.
  *
  * @param line the line on which it starts
  * @param afterGap whether an empty row comes before it, with at most lone values in between
@@ -52,6 +53,14 @@ record Fields(long line, @Nullable String[] values, boolean afterGap) {
             ValueText.excerpt(value));
       }
     }
+    if (!fits && !header.inFile()) {
+      return String.format(
+          Locale.ROOT,
+          "this row has %d fields, for the columns %s. If the file has other columns, name them with --columns; if '%c' does not separate them, give --delimiter",
+          values.length,
+          String.join(", ", names),
+          header.delimiter());
+    }
     return fits
         ? null
         : String.format(
@@ -91,6 +100,12 @@ record Fields(long line, @Nullable String[] values, boolean afterGap) {
         TOTAL.matcher(filled.get(0)).matches()
             && filled.stream().skip(1).allMatch(FIGURE.asMatchPredicate());
     return totals || (afterGap && filled.size() == 1 && filled.get(0).contains(" "));
+  }
+
+  /** Says whether a backslash stands before a quote, which the parser may have taken away. */
+  boolean mayEscapeQuote() {
+    return Stream.of(values)
+        .anyMatch(value -> value != null && (value.endsWith("\\") || value.contains("\\\"")));
   }
 
   /** Says whether only one field has a value, as in a line of notes. */

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,19 +16,28 @@ import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The line that names a file's columns.
+ * The line that names a file's columns, or the names that stand in for it.
  *
  * @param offset how many characters come before it
  * @param names without the spaces around them. A column with no name has an empty one
+ * @param inFile false if the file starts with its rows
  */
-record Header(int line, int offset, char delimiter, List<String> names) {
+record Header(int line, int offset, char delimiter, List<String> names, boolean inFile) {
   private static final int MOST_LINES_ABOVE = 100;
   private static final Pattern LINE = Pattern.compile("[^\r\n]*+(?:\r\n?|\n|\\z)");
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?\\s");
 
   /** Finds, in the start of a file, the first line that names the most of the expected columns. */
-  static Header find(String file, String start, Dialect dialect, List<String> expected) {
+  static Header find(String file, String start, Dialect dialect, KnownColumns known) {
+    List<String> expected = known.names();
     List<Header> candidates = candidates(start, dialect);
+    List<String> given = dialect.columns();
+    // cqlsh writes a header only on request.
+    boolean optional = dialect.origin().isCqlsh() && dialect.headerLine() == 0 && known.complete();
+    if (given != null
+        || (optional && candidates.stream().noneMatch(line -> line.resembles(known)))) {
+      return absent(file, candidates, given == null || given.isEmpty() ? expected : given);
+    }
     Header best = null;
     long most = 0;
     for (Header candidate : candidates) {
@@ -39,10 +50,15 @@ record Header(int line, int offset, char delimiter, List<String> names) {
     if (candidates.stream().allMatch(candidate -> candidate.filled() == 0) && start.isBlank()) {
       throw SqlState.INVALID_DATA.error(
           "%s is empty: it needs a header that names the columns", file);
-    } else if (best == null) {
+    } else if (best == null
+        || (best.line > 1 && dialect.headerLine() == 0 && !best.resembles(known))) {
       throw SqlState.NO_SUCH_COLUMN.error(
-          "%s has no header that names the columns %s. If they are not separated by commas, semicolons or tabs, give --delimiter; if the text is not %s, give --encoding",
-          file, String.join(", ", expected), dialect.encoding());
+          "%s has no header that names the columns %s. %s. If the names are not separated by %s, give --delimiter; if the text is not %s, give --encoding",
+          file,
+          String.join(", ", expected),
+          known.noHeaderAdvice(dialect.origin()),
+          dialect.origin().isTool() ? "commas" : "commas, semicolons or tabs",
+          dialect.encoding());
     }
     for (Header other : candidates) {
       if (other.line == best.line
@@ -54,32 +70,56 @@ record Header(int line, int offset, char delimiter, List<String> names) {
             file, best.line, best.delimiter, other.delimiter);
       } else if (dialect.headerLine() == 0 && best.hasRowAbove(other)) {
         throw SqlState.INVALID_DATA.error(
-            "%s, line %d may be a row, but the header is on line %d. To skip all lines above the header, give --header-line %d",
-            file, other.line, best.line, best.line);
+            "%s, line %d may be a row, but the header is on line %d. To skip all lines above the header, give --header-line %d. %s",
+            file, other.line, best.line, best.line, known.noHeaderAdvice(dialect.origin()));
       }
     }
     return best;
   }
 
+  /** Takes the delimiter that splits the first row into as many fields as there are names. */
+  private static Header absent(String file, List<Header> candidates, List<String> names) {
+    Header first =
+        candidates.stream().filter(line -> line.filled() > 0).findFirst().orElse(candidates.get(0));
+    List<Header> splits = candidates.stream().filter(line -> line.line == first.line).toList();
+    List<Header> fitting =
+        splits.stream().filter(split -> split.names.size() == names.size()).toList();
+    if (fitting.size() > 1 && names.size() > 1) {
+      throw SqlState.INVALID_DATA.error(
+          "%s, line %d: the row can be split at '%c' or at '%c'. Say which with --delimiter",
+          file, first.line, fitting.get(0).delimiter, fitting.get(1).delimiter);
+    }
+    Header split =
+        fitting.isEmpty() || names.size() == 1
+            ? Collections.max(splits, Comparator.comparingInt(line -> line.names.size()))
+            : fitting.get(0);
+    Header top = candidates.get(0);
+    return new Header(top.line, top.offset, split.delimiter, names, false);
+  }
+
   /** Splits each of the first lines at each delimiter that the file may have. */
   private static List<Header> candidates(String start, Dialect dialect) {
     Matcher hint = EXCEL_HINT.matcher(start);
-    boolean hinted = hint.lookingAt();
+    boolean hinted = !dialect.origin().isTool() && hint.lookingAt();
     String delimiters = dialect.decimalComma() ? ";,\t" : ",;\t";
     if (dialect.delimiter() != null) {
       delimiters = dialect.delimiter().toString();
+    } else if (dialect.origin().isTool()) {
+      delimiters = ",";
     } else if (hinted) {
       delimiters = hint.group(1);
     }
     List<Header> candidates = new ArrayList<>();
     Matcher lines = LINE.matcher(start);
-    int last = dialect.headerLine() == 0 ? MOST_LINES_ABOVE + 1 : dialect.headerLine();
+    int linesAbove = dialect.origin().isTool() ? 0 : MOST_LINES_ABOVE;
+    int last = dialect.headerLine() == 0 ? linesAbove + 1 : dialect.headerLine();
     for (int line = 1; line <= last && lines.find(); line++) {
       if (line >= dialect.headerLine() && !(hinted && line == 1)) {
         for (int i = 0; i < delimiters.length(); i++) {
           char delimiter = delimiters.charAt(i);
           candidates.add(
-              new Header(line, lines.start(), delimiter, split(start, lines.start(), delimiter)));
+              new Header(
+                  line, lines.start(), delimiter, split(start, lines.start(), delimiter), true));
         }
       }
     }
@@ -88,7 +128,7 @@ record Header(int line, int offset, char delimiter, List<String> names) {
 
   private static List<String> split(String text, int offset, char delimiter) {
     StringReader rest = new StringReader(text);
-    try (CSVParser parser = CsvFile.format(delimiter).parse(rest)) {
+    try (CSVParser parser = Dialect.DEFAULT.format(delimiter).parse(rest)) {
       rest.skip(offset);
       return parser.stream().limit(1).flatMap(CSVRecord::stream).map(Header::name).toList();
     } catch (IOException | UncheckedIOException notCsv) {
@@ -104,6 +144,12 @@ record Header(int line, int offset, char delimiter, List<String> names) {
   /** Letter case and outer spaces do not count, even where the column's own name has them. */
   static boolean isNameOf(String column, String name) {
     return FieldReader.trim(column).equalsIgnoreCase(FieldReader.trim(name));
+  }
+
+  /** Says whether this is more than a row in which a value happens to be a column's name. */
+  boolean resembles(KnownColumns known) {
+    long named = count(known.names());
+    return named > 0 && 2 * named >= Math.min(known.names().size(), filled());
   }
 
   private long count(List<String> expected) {

@@ -10,5 +10,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ImportOptions(
     Dialect dialect, boolean lastWins, @Nullable Path skipBad, boolean showProgress) {
-  public static final ImportOptions DEFAULT = new ImportOptions(Dialect.PLAIN, false, null, false);
+  public static final ImportOptions DEFAULT =
+      new ImportOptions(Dialect.DEFAULT, false, null, false);
 }

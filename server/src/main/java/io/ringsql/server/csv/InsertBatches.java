@@ -6,7 +6,7 @@ import io.ringsql.storage.schema.Table;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +23,7 @@ final class InsertBatches implements AutoCloseable {
   private static final int MAX_STATEMENTS = 32;
 
   private final Connection connection;
+  private final ZoneId zone;
   private final Table table;
   private final List<Column> columns;
   private final boolean areNew;
@@ -30,8 +31,10 @@ final class InsertBatches implements AutoCloseable {
   /** By the positions of the columns that each leaves out. */
   private final Map<BitSet, PreparedStatement> statements = new HashMap<>();
 
-  InsertBatches(Connection connection, Table table, List<Column> columns, boolean areNew) {
+  InsertBatches(
+      Connection connection, ZoneId zone, Table table, List<Column> columns, boolean areNew) {
     this.connection = connection;
+    this.zone = zone;
     this.table = table;
     this.columns = columns;
     this.areNew = areNew;
@@ -54,7 +57,7 @@ final class InsertBatches implements AutoCloseable {
     }
     for (int i = 0; i < listed.length; i++) {
       Object value = row.get(listed[i]);
-      statement.setString(i + 1, value == null ? null : ValueText.format(value, ZoneOffset.UTC));
+      statement.setString(i + 1, value == null ? null : ValueText.format(value, zone));
     }
     statement.addBatch();
   }

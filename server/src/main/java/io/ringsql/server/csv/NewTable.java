@@ -1,5 +1,6 @@
 package io.ringsql.server.csv;
 
+import com.google.common.collect.Iterables;
 import io.ringsql.adapter.settings.Names;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.server.output.Console;
@@ -17,18 +18,25 @@ import java.util.stream.Stream;
  * A table to create, whose other columns and all of whose types come from a file.
  *
  * @param textColumns those that are text whatever their values look like
+ * @param timestampColumns those that are timestamps, as numbers are not unless they are named
  */
 public record NewTable(
     String keyspace,
     String name,
     List<String> partitionKey,
     List<String> clustering,
-    List<String> textColumns) {
+    List<String> textColumns,
+    List<String> timestampColumns) {
   private static final Pattern KEY =
       Pattern.compile("\\s*+(?:\\(([^()]++)\\)|([^(),]++))\\s*+(?:,([^()]++))?");
 
   /** Takes the key as it is written inside {@code PRIMARY KEY (...)}. */
-  public static NewTable of(String keyspace, String name, String key, List<String> textColumns) {
+  public static NewTable of(
+      String keyspace,
+      String name,
+      String key,
+      List<String> textColumns,
+      List<String> timestampColumns) {
     Matcher parts = KEY.matcher(key);
     if (!parts.matches()) {
       throw SqlState.INVALID_ARGUMENT.error(
@@ -40,7 +48,8 @@ public record NewTable(
         name,
         names(parts.group(parts.group(1) == null ? 2 : 1)),
         parts.group(3) == null ? List.of() : names(parts.group(3)),
-        textColumns.stream().map(NewTable::fold).toList());
+        textColumns.stream().map(NewTable::fold).toList(),
+        timestampColumns.stream().map(NewTable::fold).toList());
   }
 
   private static List<String> names(String list) {
@@ -59,11 +68,14 @@ public record NewTable(
   /** Reads the whole file, and returns the table that holds it. */
   Table infer(CsvFile file, Dialect dialect, ProgressBar progress, Console console) {
     List<String> names = file.header().names().stream().map(NewTable::fold).toList();
-    for (String column : Stream.concat(primaryKey().stream(), textColumns.stream()).toList()) {
+    for (String column : Iterables.concat(primaryKey(), textColumns, timestampColumns)) {
+      if (textColumns.contains(column) && timestampColumns.contains(column)) {
+        throw SqlState.INVALID_ARGUMENT.error(
+            "--text and --timestamp both name %s", ValueText.excerpt(column));
+      }
       if (!names.contains(column)) {
         throw SqlState.NO_SUCH_COLUMN.error(
-            "%s: the header lacks the column %s",
-            file.place(file.header().line()), ValueText.excerpt(column));
+            "%s: the header lacks the column %s", file.headerPlace(), ValueText.excerpt(column));
       }
     }
     List<ColumnGuess> guesses = names.stream().map(column -> new ColumnGuess(dialect)).toList();
@@ -78,16 +90,19 @@ public record NewTable(
     }
     if (rows == 0) {
       throw SqlState.INVALID_DATA.error(
-          "%s: no row follows the header, so the types are unknown",
-          file.place(file.header().line()));
+          "%s: no row follows%s, so the types are unknown",
+          file.place(file.header().line()), file.header().inFile() ? " the header" : "");
     }
+    file.checkSettled(primaryKey());
     progress.clear();
     TableBuilder table = Table.builder(keyspace, name);
     for (int i = 0; i < names.size(); i++) {
       if (!names.get(i).isEmpty()) {
         table.column(names.get(i), typeOf(names.get(i), guesses.get(i).type()));
         String surprise = guesses.get(i).surprise();
-        if (surprise != null && !textColumns.contains(names.get(i))) {
+        if (surprise != null
+            && !textColumns.contains(names.get(i))
+            && !timestampColumns.contains(names.get(i))) {
           console.remark("Column " + names.get(i) + " is TEXT because of " + surprise);
         }
       }
@@ -99,6 +114,9 @@ public record NewTable(
   }
 
   private ScalarType typeOf(String column, ScalarType guess) {
+    if (timestampColumns.contains(column)) {
+      return ScalarType.TIMESTAMP;
+    }
     boolean unhashable = guess == ScalarType.DOUBLE || guess == ScalarType.DECIMAL;
     return textColumns.contains(column) || (unhashable && partitionKey.contains(column))
         ? ScalarType.TEXT

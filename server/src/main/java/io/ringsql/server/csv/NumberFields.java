@@ -59,9 +59,7 @@ final class NumberFields {
     if (!looksLikeNumber(text)) {
       throw notWhole(text, type);
     }
-    if (dialect.decimalMark() == Dialect.DecimalMark.UNSTATED
-        && !dialect.thousands()
-        && couldBeGrouped(text)) {
+    if (dialect.pointIsInDoubt() && couldBeGrouped(text)) {
       throw SqlState.INVALID_CAST.error(
           "%s is not plainly a whole number. If its point groups thousands, give --decimal-comma and --thousands; if not, --decimal-point",
           ValueText.excerpt(text));
@@ -86,9 +84,11 @@ final class NumberFields {
   }
 
   /** Refuses the likes of 1.23457E+11, whose exponent stands for digits that are not there. */
-  private static BigDecimal exact(String text, String plain, ScalarType type) {
+  private BigDecimal exact(String text, String plain, ScalarType type) {
     BigDecimal value = (BigDecimal) Conversions.toStored(plain, ScalarType.DECIMAL, ZoneOffset.UTC);
-    if (plain.contains("E") && new BigDecimal(plain).scale() < 0) {
+    // The tools write a DECIMAL of negative scale in this way, with every digit that it has.
+    boolean complete = type == ScalarType.DECIMAL && dialect.origin().isTool();
+    if (!complete && plain.contains("E") && new BigDecimal(plain).scale() < 0) {
       throw shortened(text, type);
     }
     return value;
@@ -149,7 +149,11 @@ final class NumberFields {
 
   private static RingSqlException shortened(String text, ScalarType type) {
     return SqlState.INVALID_CAST.error(
-        "%s is not an exact %s: a spreadsheet may have dropped digits. Save the column with all of them",
-        ValueText.excerpt(text), type);
+        "%s is not an exact %s: a spreadsheet may have dropped digits. Save the column with all of them%s",
+        ValueText.excerpt(text),
+        type,
+        type == ScalarType.DECIMAL
+            ? ". Give " + Origin.CQLSH.advice() + ", or " + Origin.DSBULK.advice()
+            : "");
   }
 }

@@ -8,6 +8,7 @@ import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,11 @@ public record OpenStore(Session session) implements Destination {
   @Override
   public @Nullable String keyspace() {
     return session.keyspace();
+  }
+
+  @Override
+  public ZoneId timeZone() {
+    return session.settings().timeZone();
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A query server, which describes its tables in SQL and is sent each value as text. */
-public record RemoteServer(Connection connection) implements Destination {
+public record RemoteServer(Connection connection, ZoneId timeZone) implements Destination {
   /** The server sends a batch as several writes at a time, so a large one keeps the store busy. */
   private static final int BATCH_BYTES = 4 << 20;
 
@@ -57,6 +58,9 @@ public record RemoteServer(Connection connection) implements Destination {
       String column = row.get(0);
       table.column(column, type(column, row.get(1)));
       String role = row.get(2);
+      if (role.equals("static")) {
+        table.makeStatic(column);
+      }
       String position = CharMatcher.inRange('0', '9').retainFrom(role);
       if (!position.isEmpty()) {
         (role.startsWith("partition") ? partitionKey : clustering)
@@ -87,7 +91,7 @@ public record RemoteServer(Connection connection) implements Destination {
   public void insertAll(
       Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
     long applied = 0;
-    try (InsertBatches batches = new InsertBatches(connection, table, columns, areNew)) {
+    try (InsertBatches batches = new InsertBatches(connection, timeZone, table, columns, areNew)) {
       while (rows.hasNext()) {
         for (int bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
           CheckedRows.Row row = rows.next();

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import io.ringsql.adapter.value.ValueText;
-import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
@@ -15,30 +14,46 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds two rows of a file with one primary key, of which the table would keep only the last.
  * Hashes of the keys are dealt into buckets on disk, which are sorted one at a time. Keys
- * themselves are compared only where two hashes are equal.
+ * themselves are compared only where two hashes are equal, again one bucket at a time.
  */
 final class RepeatedKeys implements AutoCloseable {
   private static final int BUCKETS = 128;
   private static final int BUCKET_BUFFER_BYTES = 1 << 15;
-  private static final int MOST_SUSPECTS = 256;
+  private static final int MOST_LISTED = 10;
 
   private final List<Column> key;
   private final List<Scratch> buckets =
       Stream.generate(() -> new Scratch(BUCKET_BUFFER_BYTES)).limit(BUCKETS).toList();
+
+  /** A row that replaces the one on line {@code earlier}. */
+  record Repeat(List<@Nullable Object> key, long earlier, long line) {
+    String keyText(ZoneId zone) {
+      return key.stream()
+          .map(value -> ValueText.excerpt(value, zone))
+          .collect(joining(", ", "(", ")"));
+    }
+  }
+
+  /** How many rows a later one replaces, and the first few of those that replace them. */
+  record Repeats(long count, List<Repeat> first) {}
 
   RepeatedKeys(Table table) {
     this.key = table.primaryKey();
@@ -50,21 +65,34 @@ final class RepeatedKeys implements AutoCloseable {
     buckets.get(Math.floorMod(hash, BUCKETS)).room(Long.BYTES).putLong(hash);
   }
 
-  void checkNone(CheckedRows rows, CsvFile file) {
-    Set<Long> suspects = new HashSet<>();
-    for (Scratch bucket : buckets) {
-      long[] hashes = sorted(bucket);
-      for (int i = 1; i < hashes.length; i++) {
-        if (hashes[i] == hashes[i - 1]
-            && suspects.add(hashes[i])
-            && suspects.size() == MOST_SUSPECTS) {
-          compareKeys(suspects, rows, file);
-          suspects.clear();
+  /** Looks among {@code rows}, which are those that were added. */
+  Repeats find(CheckedRows rows) {
+    Map<Integer, CheckedRows> keysByBucket = new HashMap<>();
+    try {
+      for (int i = 0; i < BUCKETS; i++) {
+        if (repeatedHashes(buckets.get(i)).length > 0) {
+          keysByBucket.put(i, new CheckedRows(key));
         }
       }
-    }
-    if (!suspects.isEmpty()) {
-      compareKeys(suspects, rows, file);
+      if (!keysByBucket.isEmpty()) {
+        rows.iterator()
+            .forEachRemaining(
+                row -> {
+                  CheckedRows keys = keysByBucket.get(Math.floorMod(hash(row.values()), BUCKETS));
+                  if (keys != null) {
+                    keys.add(row.line(), row.values().subList(0, key.size()));
+                  }
+                });
+      }
+      NavigableSet<Repeat> first = new TreeSet<>(Comparator.comparingLong(Repeat::line));
+      long count = 0;
+      for (Map.Entry<Integer, CheckedRows> bucket : keysByBucket.entrySet()) {
+        count +=
+            compareKeys(bucket.getValue(), repeatedHashes(buckets.get(bucket.getKey())), first);
+      }
+      return new Repeats(count, List.copyOf(first));
+    } finally {
+      keysByBucket.values().forEach(CheckedRows::close);
     }
   }
 
@@ -73,7 +101,8 @@ final class RepeatedKeys implements AutoCloseable {
     buckets.forEach(Scratch::close);
   }
 
-  private static long[] sorted(Scratch bucket) {
+  /** Returns, in order, the hashes that a bucket has more than once. */
+  private static long[] repeatedHashes(Scratch bucket) {
     long[] hashes = new long[Math.toIntExact(bucket.size() / Long.BYTES)];
     try {
       ByteBuffer.wrap(bucket.read().readAllBytes()).asLongBuffer().get(hashes);
@@ -81,27 +110,29 @@ final class RepeatedKeys implements AutoCloseable {
       throw Scratch.failure(e);
     }
     Arrays.sort(hashes);
-    return hashes;
+    return IntStream.range(1, hashes.length)
+        .filter(i -> hashes[i] == hashes[i - 1])
+        .mapToLong(i -> hashes[i])
+        .toArray();
   }
 
-  private void compareKeys(Set<Long> suspects, CheckedRows rows, CsvFile file) {
+  /** Returns how many of a bucket's keys are repeats, and keeps the earliest in {@code first}. */
+  private long compareKeys(CheckedRows keys, long[] suspects, NavigableSet<Repeat> first) {
     Map<List<@Nullable Object>, Long> lines = new TreeMap<>(this::compare);
-    rows.iterator()
-        .forEachRemaining(
-            row -> {
-              if (suspects.contains(hash(row.values()))) {
-                List<@Nullable Object> values =
-                    new ArrayList<>(row.values().subList(0, key.size()));
-                Long earlier = lines.putIfAbsent(values, row.line());
-                if (earlier != null) {
-                  throw SqlState.INVALID_DATA.error(
-                      "%s: the primary key (%s) is also on line %d. With --last-wins, the later row replaces the earlier",
-                      file.place(row.line()),
-                      values.stream().map(ValueText::excerpt).collect(joining(", ")),
-                      earlier);
-                }
-              }
-            });
+    long count = 0;
+    for (Iterator<CheckedRows.Row> rows = keys.iterator(); rows.hasNext(); ) {
+      CheckedRows.Row row = rows.next();
+      boolean suspect = Arrays.binarySearch(suspects, hash(row.values())) >= 0;
+      Long earlier = suspect ? lines.put(row.values(), row.line()) : null;
+      if (earlier != null) {
+        count++;
+        first.add(new Repeat(row.values(), earlier, row.line()));
+        if (first.size() > MOST_LISTED) {
+          first.pollLast();
+        }
+      }
+    }
+    return count;
   }
 
   /** A store tells partitions apart by their bytes, and a partition's rows by their order. */

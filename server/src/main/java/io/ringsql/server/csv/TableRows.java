@@ -3,6 +3,7 @@ package io.ringsql.server.csv;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
@@ -10,10 +11,12 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +29,19 @@ import org.jspecify.annotations.Nullable;
 final class TableRows {
   private final Table table;
   private final CsvFile file;
+  private final Origin origin;
+  private final KnownColumns known;
   private final FieldReader reader;
   private final List<Column> columns;
   private final int[] fieldOfColumn;
-  private final Map<Integer, DoubtfulPoints> pointsByField = new TreeMap<>();
+  private final Map<Integer, ColumnDoubt> doubtsByField = new TreeMap<>();
 
-  TableRows(Table table, CsvFile file, Dialect dialect) {
+  TableRows(Table table, KnownColumns known, CsvFile file, Dialect dialect, ZoneId zone) {
     this.table = table;
     this.file = file;
-    this.reader = new FieldReader(dialect);
+    this.origin = dialect.origin();
+    this.known = known;
+    this.reader = new FieldReader(dialect, zone);
     List<@Nullable Column> named = readHeader();
     this.columns =
         Stream.concat(
@@ -45,7 +52,9 @@ final class TableRows {
     this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
     for (Column column : columns) {
       if (DoubtfulPoints.applyTo(column, file.header(), dialect)) {
-        pointsByField.put(named.indexOf(column), new DoubtfulPoints(column));
+        doubtsByField.put(named.indexOf(column), new DoubtfulPoints(column));
+      } else if (DoubtfulBase64.applyTo(column, dialect)) {
+        doubtsByField.put(named.indexOf(column), new DoubtfulBase64(column));
       }
     }
   }
@@ -73,13 +82,15 @@ final class TableRows {
     if (hasEmptyKey(row) || characters > Limit.KEY_BYTES.maximum() / 16) {
       checkStorable(row, fields.line());
     }
-    pointsByField.forEach((field, points) -> points.see(fields.get(field), fields.line()));
+    doubtsByField.forEach(
+        (field, doubt) -> doubt.see(Strings.nullToEmpty(fields.get(field)), fields.line()));
     return row;
   }
 
   /** Refuses what only the whole file shows to be ambiguous. */
   void checkSettled() {
-    pointsByField.values().forEach(points -> points.checkSettled(file));
+    doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
+    file.checkSettled(table.primaryKey().stream().map(Column::name).toList());
   }
 
   private boolean hasEmptyKey(List<@Nullable Object> row) {
@@ -90,13 +101,34 @@ final class TableRows {
     try {
       Object value = reader.read(field, column.type());
       if (value == null && column.isKey()) {
-        throw SqlState.MISSING_KEY.error("the field is empty, but a key column needs a value");
+        throw missingKey(column);
       }
       return value;
     } catch (RingSqlException e) {
+      boolean guessed =
+          !known.complete()
+              && (column.type() == ScalarType.DATE || column.type() == ScalarType.TIMESTAMP)
+              && e.state() != SqlState.MISSING_KEY;
       throw e.state()
-          .error(e, "%s, column %s: %s", file.place(line), column.name(), e.getMessage());
+          .error(
+              e,
+              "%s, column %s: %s%s",
+              file.place(line),
+              column.name(),
+              e.getMessage(),
+              guessed ? ". If the column holds no dates, name it with --text" : "");
     }
+  }
+
+  private RingSqlException missingKey(Column column) {
+    boolean mayBeStatic =
+        column.role() == Column.Role.CLUSTERING
+            && columns.stream().anyMatch(other -> other.role() == Column.Role.STATIC);
+    return SqlState.MISSING_KEY.error(
+        "the field is empty or NULL, but a key column needs a value%s",
+        mayBeStatic
+            ? ". A partition that has only static values cannot be imported: write it with INSERT"
+            : "");
   }
 
   /** Puts a row to the store's own check, so that the load cannot stop at it. */
@@ -123,7 +155,7 @@ final class TableRows {
 
   /** Returns each field's column, or null for a field with no name. */
   private List<@Nullable Column> readHeader() {
-    String place = file.place(file.header().line());
+    String place = file.headerPlace();
     List<@Nullable Column> named = new ArrayList<>();
     for (String name : file.header().names()) {
       Column column = name.isEmpty() ? null : column(name, place);
@@ -151,10 +183,22 @@ final class TableRows {
         .orElseThrow(
             () ->
                 SqlState.NO_SUCH_COLUMN.error(
-                    "%s: %s has no column %s. Its columns are %s",
+                    "%s: %s has no column %s. Its columns are %s%s",
                     place,
                     table.qualifiedName(),
                     ValueText.excerpt(name),
-                    table.columns().stream().map(Column::name).collect(joining(", "))));
+                    table.columns().stream().map(Column::name).collect(joining(", ")),
+                    mayBeRow() ? ". " + known.noHeaderAdvice(origin) : ""));
+  }
+
+  /** Says whether the line that was taken for the header may well be none. */
+  private boolean mayBeRow() {
+    List<String> names = file.header().names();
+    long unknown =
+        names.stream()
+            .filter(
+                name -> known.names().stream().noneMatch(column -> Header.isNameOf(column, name)))
+            .count();
+    return file.header().inFile() && (origin.isCqlsh() || 2 * unknown >= names.size());
   }
 }

@@ -10,9 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes CSV in which an empty field is NULL and {@code ""} is empty text. */
 final class CsvWriter implements RowWriter {
-  /** Readers may also split at a semicolon or a tab, trim a field, or drop a byte-order mark. */
+  /**
+   * Readers may also split at a semicolon or a tab, trim a field, or drop a byte-order mark, and
+   * may take a bare word for NULL.
+   */
   private static final Pattern NEEDS_QUOTES =
-      Pattern.compile("[\",;\\p{Cc}]|^[\\p{Z}\\uFEFF]|\\p{Z}\\z|^\\z");
+      Pattern.compile("[\",;\\p{Cc}]|^[\\p{Z}\\uFEFF]|\\p{Z}\\z|^\\z|^(?:NULL|null|\\\\N)\\z");
+
+  /** What cqlsh or DSBulk would mean as an escape, in a field with quotes and in one without. */
+  private static final Pattern ESCAPE_IN_QUOTES = Pattern.compile("\\\\[\\\\nrtx]");
+
+  private static final String ESCAPE = "\\\\";
 
   private final List<Heading> headings;
   private final PrintWriter out;
@@ -22,17 +30,19 @@ final class CsvWriter implements RowWriter {
     this.out = out;
     out.println(
         headings.stream()
-            .map(heading -> field(FormulaText.escape(heading.label())))
+            .map(heading -> field(FormulaText.escape(heading.label()), false))
             .collect(joining(",")));
   }
 
   @Override
   public void write(List<@Nullable String> cells) {
+    // Those tools quote no field needlessly, so a row in quotes tells import that it is not theirs.
+    boolean quoteAll = cells.stream().anyMatch(cell -> cell != null && looksEscaped(cell));
     StringJoiner line = new StringJoiner(",");
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i);
       boolean text = headings.get(i).kind() == Heading.Kind.TEXT;
-      line.add(cell == null ? "" : field(text ? FormulaText.escape(cell) : cell));
+      line.add(cell == null ? "" : field(text ? FormulaText.escape(cell) : cell, quoteAll));
     }
     out.println(line);
   }
@@ -40,7 +50,17 @@ final class CsvWriter implements RowWriter {
   @Override
   public void finish() {}
 
-  private static String field(String text) {
-    return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+  /** A quote in the text is doubled, which those tools never do. */
+  private static boolean looksEscaped(String text) {
+    return text.indexOf('\\') >= 0
+        && text.indexOf('"') < 0
+        && (text.contains(ESCAPE)
+            || (ESCAPE_IN_QUOTES.matcher(text).find() && NEEDS_QUOTES.matcher(text).find()));
+  }
+
+  private static String field(String text, boolean quoted) {
+    return quoted || NEEDS_QUOTES.matcher(text).find()
+        ? '"' + text.replace("\"", "\"\"") + '"'
+        : text;
   }
 }

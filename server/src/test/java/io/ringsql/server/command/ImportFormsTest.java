@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,7 +131,13 @@ class ImportFormsTest extends CommandTest {
             .collect(joining("~", "k,n~", ""));
 
     assertFails(load(url(), "t", lines), "line 4: the primary key ('key0') is also on line 2");
-    assertThat(load(url(), "t", lines, "--last-wins").status()).isZero();
+    Outcome outcome = load(url(), "t", lines, "--last-wins");
+    assertThat(outcome.out()).containsExactly("Loaded 2 rows into public.t");
+    assertThat(outcome.err())
+        .hasSize(11)
+        .endsWith("Later rows replaced 39,998 rows of the file. The first 10 are listed above");
+    assertThat(outcome.err().get(1))
+        .endsWith("line 5 replaced line 3, which has the same key ('key1')");
     assertThat(rows("t")).containsExactly("k,n,x", "key0,2,", "key1,1,");
   }
 
@@ -191,6 +199,69 @@ class ImportFormsTest extends CommandTest {
     assertThat(sql("csv", "SHOW TABLES")).containsExactly("table_name", "t");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      Jan 1 2000                       | 2000-01-01
+      1 September 2009                 | 2009-09-01
+      Tue, 2 Mar 2010 10:00:00 GMT     | 2010-03-02 10:00:00
+      March 2, 2010, 10:00 PM          | 2010-03-02 22:00:00
+      """)
+  void aNamedMonthMakesAColumnOfDates(String field, String value) throws IOException {
+    assertThat(load(url(), "made", "k;v~a;" + field, "--key", "k").err()).isEmpty();
+    assertThat(rows("made")).containsExactly("k,v", "a," + value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      Sep 2009       | 2009-09-01
+      September 2009 | 2009-09-01
+      09/2009        | 2009-09-01
+      Sep-09         | 2009-09-01
+      2-Sep-09       | 2009-09-02
+      02SEP09        | 2009-09-02
+      Sep 2, 09      | 2009-09-02
+      """)
+  void aDateThatLacksAPartIsRefusedWithAPatternThatReadsIt(String field, String value)
+      throws IOException {
+    String lines = "k;v~a;" + field;
+    Outcome refusal = load(url(), "made", lines, "--key", "k");
+    assertFails(refusal, "--text");
+    Matcher advice = Pattern.compile("--date-format '(.*?)'").matcher(refusal.err().get(0));
+    assertThat(advice.find()).isTrue();
+    load(
+        url(),
+        "made",
+        lines,
+        "--key",
+        "k",
+        "--date-format",
+        advice.group(1),
+        "--first-year",
+        "1950");
+    assertThat(rows("made")).containsExactly("k,v", "a," + value);
+  }
+
+  @Test
+  void everyReplacedRowIsCounted() throws IOException {
+    String lines =
+        IntStream.range(0, 9_000).mapToObj(n -> "key" + n % 7_000).collect(joining("~", "k~", ""));
+    assertFails(load(url(), "t", lines), "line 7002", "drops 2,000 rows");
+    assertThat(load(url(), "t", lines, "--last-wins").out())
+        .containsExactly("Loaded 7,000 rows into public.t");
+  }
+
+  @Test
+  void aMissingTableNeedsAKey() throws IOException {
+    assertFails(load(url(), "missing", "k~a"), "public.missing does not exist", "--key");
+    assertFails(load(url() + "2", "missing", "k~a"), "store2 does not exist", "--key");
+  }
+
   @Test
   void aReadOnlyConnectionIsRefused() throws IOException {
     assertFails(load(url() + "?readOnly=true", "t", "k~a"), "read-only");
@@ -208,6 +279,7 @@ class ImportFormsTest extends CommandTest {
       String remote = "jdbc:ringsql:avatica://" + server.address();
 
       assertFails(load(remote + "?readOnly=true", "t", "k~a"), "read-only");
+      assertFails(load(remote, "missing", "k~a"), "does not exist", "--key");
       assertFails(load(remote, "nested", "k,c,m~1,0x00,~2,0x00,[1]"), "line 3, column m");
       assertThat(load(remote, "nested", "k,c,m~" + row).err()).isEmpty();
       assertThat(load(remote, "made", "k,v~a,1.5~b,", "--key", "k").err()).isEmpty();

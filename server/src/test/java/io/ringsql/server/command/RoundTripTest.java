@@ -16,9 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code export} writes, {@code import} reads back to the same rows. */
 class RoundTripTest extends CommandTest {
@@ -64,6 +67,13 @@ class RoundTripTest extends CommandTest {
             .map(text -> Arrays.<@Nullable String>asList(text))
             .toList(),
         "one.csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"\\\\nas", "a,\\\\b", "a\\\"b", "a, C:\\new", "\\\\\\\\", "NULL", "null", "\\N"})
+  void textThatAnotherToolWouldMeanOtherwiseComesBack(String text) throws SQLException {
+    assertComesBack("k INT PRIMARY KEY, v TEXT", List.of(Arrays.asList("1", text)), "few.csv");
   }
 
   @Test

@@ -82,6 +82,25 @@ final class StoredOddlyTest {
   }
 
   @Test
+  void anImportReadsCqlshsTuplesAndSaysWhatItCannotWrite(@TempDir Path folder) throws Exception {
+    clients.cql("CREATE TABLE hits (k int PRIMARY KEY, n counter)");
+    clients.cql(
+        "CREATE TABLE teams (k int, c int, s text STATIC, t tuple<int, text>, PRIMARY KEY (k, c))");
+    String url = TwoClients.url(TestCassandra.shared()) + "/" + clients.keyspace();
+    Path file = Files.writeString(folder.resolve("rows.csv"), "k,n\n1,2\n");
+    assertThat(Jdbc.command(1, "import", url, "hits", file.toString()))
+        .contains("holds counters", "Nothing was loaded");
+    Files.writeString(file, "k,c,s\n1,,red\n");
+    assertThat(Jdbc.command(1, "import", url, "teams", file.toString()))
+        .contains("only static values", "Nothing was loaded");
+
+    Files.writeString(file, "1,2,red,\"(None, 'it''s')\"\r\n");
+    Jdbc.command(0, "import", url, "teams", file.toString(), "--dialect", "cqlsh");
+    assertThat(clients.query("SELECT c, s, x.t.f1, x.t.f2 FROM teams x WHERE k = 1"))
+        .containsExactly("2 | red | NULL | it's");
+  }
+
+  @Test
   void valuesWithOtherBytesThanRingSqlWritesAreCompared() throws SQLException {
     String mapped = "blobAsInet(0x00000000000000000000ffff01020304)";
     clients.cql("CREATE TYPE pair (a int, b int)");
