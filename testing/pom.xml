@@ -14,7 +14,7 @@
   <description>Suites that span modules</description>
 
   <properties>
-    <excludedGroups>cluster</excludedGroups>
+    <excludedGroups>cluster,postgres</excludedGroups>
   </properties>
 
   <dependencies>
@@ -100,6 +100,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
       <version>7.0.11</version>
@@ -181,7 +187,14 @@
     <profile>
       <id>cluster</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>postgres</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Adds the tests that compare answers with a PostgreSQL installed on this machine. -->
+    <profile>
+      <id>postgres</id>
+      <properties>
+        <excludedGroups>cluster</excludedGroups>
       </properties>
     </profile>
     <!-- The other suites use indexes and vectors, which Cassandra 4.1 lacks. -->

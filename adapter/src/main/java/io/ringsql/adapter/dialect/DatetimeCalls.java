@@ -34,6 +34,12 @@ public final class DatetimeCalls {
     this.normalizer = normalizer;
   }
 
+  /** Tells {@code DATE_TRUNC('month', day)} from BigQuery's {@code DATE_TRUNC(d, DAY)}. */
+  public static boolean isUnit(SqlNode first) {
+    return first instanceof SqlCharStringLiteral text
+        && text.getValueAs(String.class).matches("\\p{Alpha}+");
+  }
+
   /** Returns null for any other call. */
   @Nullable SqlNode normalize(String name, SqlCall call) {
     if (call.getOperator().equals(SqlStdOperatorTable.MINUS_DATE)) {

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.zone.ZoneRules;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -54,8 +55,14 @@ public final class Zones {
     return zone.normalized().equals(ZoneOffset.UTC);
   }
 
-  /** Returns a name such as EDT, or else the offset, as in {@code +0545}. */
+  /**
+   * Returns a name such as EDT, LMT before standard time began, or else an offset such as +0545.
+   */
   public static String abbreviation(ZonedDateTime time) {
+    ZoneRules rules = time.getZone().getRules();
+    if (!rules.isFixedOffset() && rules.previousTransition(time.toInstant().plusNanos(1)) == null) {
+      return "LMT";
+    }
     String name = isUtc(time.getZone()) ? "UTC" : SHORT_NAME.format(time);
     return time.getOffset().equals(abbreviated(name))
         ? name
