@@ -6,6 +6,7 @@ import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ final class ColumnGuess {
   private static final Pattern CODE =
       Pattern.compile("-?0\\d.*|\\+[\\d\\h]++|\\d++[eE]\\d++|\\d++( \\d++)++");
 
+  /** Numbers with a currency, a percent sign, or an accountant's brackets or minus. */
+  private static final Pattern AMOUNT =
+      Pattern.compile("[-(]?\\p{Sc}\\h?-?[\\d.,]++\\)?|-?[\\d.,]++\\h?[\\p{Sc}%-]|\\([\\d.,]++\\)");
+
   private static final Pattern SHORTENED = Pattern.compile("-?\\d([.,]\\d{1,5})?E\\+1\\d");
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -35,6 +40,7 @@ final class ColumnGuess {
   private boolean notFinite;
   private long typed;
   private long texts;
+  private boolean onlyAmounts = true;
   private @Nullable String firstText;
 
   ColumnGuess(Dialect dialect) {
@@ -52,14 +58,17 @@ final class ColumnGuess {
     type = type == null ? seen : widen(type, seen);
     if (seen != ScalarType.TEXT) {
       typed++;
-    } else if (texts++ == 0) {
+      return;
+    }
+    onlyAmounts = onlyAmounts && AMOUNT.matcher(text).matches();
+    if (texts++ == 0) {
       firstText = ValueText.excerpt(text) + " on line " + line;
     }
   }
 
-  /** Returns the value that made this a column of text, if many others suggested another type. */
+  /** Returns the value that made this a column of text, if the column looks like another type. */
   @Nullable String surprise() {
-    return texts <= 2 * typed ? firstText : null;
+    return onlyAmounts || texts <= 2 * typed ? firstText : null;
   }
 
   ScalarType type() {

@@ -2,6 +2,7 @@ package io.ringsql.server.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -179,8 +180,11 @@ final class CsvFile implements AutoCloseable {
     }
   }
 
-  /** Where a word stands for NULL, the parser gives an empty field as empty text. */
   private boolean isEmpty(Fields fields) {
+    if (dialect.origin().isTool() && fields.values().length == 1 && header.names().size() > 1) {
+      return Strings.nullToEmpty(fields.get(0)).isBlank();
+    }
+    // Where a word stands for NULL, the parser gives an empty field as empty text.
     return dialect.parsedNullWord() == null
         ? fields.label() == null
         : Stream.of(fields.values()).allMatch(""::equals);

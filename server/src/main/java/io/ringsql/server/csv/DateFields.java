@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
+import com.google.common.collect.Range;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.adapter.value.Zones;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -38,9 +40,14 @@ final class DateFields {
   private static final Pattern CQLSH_SHORT_YEAR =
       Pattern.compile("\\d{1,3}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d{3}[+-]\\d{4}");
 
+  /** The times that every version of Python can spell. */
+  private static final Range<Instant> PYTHON_YEARS =
+      Range.closedOpen(
+          Instant.parse("1900-01-01T00:00:00Z"), Instant.parse("+10000-01-01T00:00:00Z"));
+
   private static final String BEFORE_TIME = "(?:,?\\h++(?:at\\h++)?|:)";
   private static final Pattern TIME_AFTER_DATE =
-      Pattern.compile("^" + BEFORE_TIME + "(?=\\d\\d?:)");
+      Pattern.compile("^" + BEFORE_TIME + "(?=\\d\\d?\\h?[:AaPp])");
 
   /** As JavaScript writes an offset: GMT+0100 (CET). */
   private static final Pattern NAMED_OFFSET =
@@ -55,10 +62,12 @@ final class DateFields {
           "([Tt]|"
               + BEFORE_TIME
               + ")"
+              + "("
               + CLOCK
+              + "|\\d\\d?(:\\d\\d){0,2}\\h?[AaPp]\\.?[Mm]\\.?)"
               + "\\h?(z|\\w++/[\\w/]++|[A-Z]{0,4}+([+-][\\d:]++( \\(.*\\))?)?)");
   private static final Pattern TWELVE_HOUR =
-      Pattern.compile("(?i)(?<![\\d:])(0?[1-9]|1[0-2])(:[\\d:.]++) ?([AP])M\\b");
+      Pattern.compile("(?i)(?<![\\d:.])(0?[1-9]|1[0-2])(:[\\d:.]++)? ?([AP])\\.?M\\b\\.?");
 
   private final Dialect dialect;
   private final @Nullable DateFormat format;
@@ -74,6 +83,9 @@ final class DateFields {
   static @Nullable ScalarType typeOf(String field, @Nullable DateFormat format) {
     if (format != null && format.fits(field)) {
       return format.hasTime() || field.contains(":") ? ScalarType.TIMESTAMP : ScalarType.DATE;
+    }
+    if (field.length() < "Jan-01".length()) {
+      return TIME.matcher(field).matches() ? ScalarType.TIME : null;
     }
     String text = requireNonNullElse(NamedMonths.toIso(field), field);
     for (Pattern form : List.of(YEAR_FIRST, AMBIGUOUS, INCOMPLETE)) {
@@ -128,11 +140,14 @@ final class DateFields {
    * ofCqlsh}, where Python has no such year.
    */
   private @Nullable EpochUnit unitOf(String text, EpochUnit ofCqlsh) {
-    EpochUnit unit =
-        dialect.epoch() == null && format == null && dialect.origin().isCqlsh()
-            ? ofCqlsh
-            : dialect.epoch();
-    return unit != null && EpochUnit.isCount(text) ? unit : null;
+    if (!EpochUnit.isCount(text)) {
+      return null;
+    } else if (dialect.epoch() != null
+        || !dialect.origin().isCqlsh()
+        || COMPACT.matcher(text).matches()) {
+      return dialect.epoch();
+    }
+    return PYTHON_YEARS.contains(ofCqlsh.instant(text)) ? null : ofCqlsh;
   }
 
   private String iso(String field) {
@@ -167,8 +182,13 @@ final class DateFields {
     } else if (EpochUnit.isCount(text)) {
       EpochUnit unit = EpochUnit.likelyFor(text);
       return String.format(
-          "is a number. If it counts %s since 1970, and so means %s, give --epoch %1$s. The units are %s",
-          unit, unit.instant(text), Joiner.on(", ").join(EpochUnit.values()));
+          "is a number. If it counts %s since 1970, and so means %s, give --epoch %1$s. The units are %s%s",
+          unit,
+          unit.instant(text),
+          Joiner.on(", ").join(EpochUnit.values()),
+          unit == EpochUnit.DAYS
+              ? ". A spreadsheet counts from another year: have it save the column as dates"
+              : "");
     } else if (CQLSH_SHORT_YEAR.matcher(text).matches()) {
       return "has a short year. Give " + Origin.CQLSH.advice() + ", or else --date-format";
     } else if (incomplete.lookingAt()) {
@@ -199,7 +219,7 @@ final class DateFields {
             time ->
                 (Integer.parseInt(time.group(1)) % 12
                         + (time.group(3).equalsIgnoreCase("P") ? 12 : 0))
-                    + time.group(2));
+                    + requireNonNullElse(time.group(2), ":00"));
   }
 
   /** Reads the commonest spellings quickly, and gives null for the rest. */

@@ -56,9 +56,10 @@ record Fields(long line, @Nullable String[] values, boolean afterGap) {
     if (!fits && !header.inFile()) {
       return String.format(
           Locale.ROOT,
-          "this row has %d fields, for the columns %s. If the file has other columns, name them with --columns; if '%c' does not separate them, give --delimiter",
-          values.length,
+          "the columns are %s, but this row has %d, starting with %s. If the file has other columns, name them with --columns; if '%c' does not separate them, give --delimiter",
           String.join(", ", names),
+          values.length,
+          ValueText.excerpt(label()),
           header.delimiter());
     }
     return fits

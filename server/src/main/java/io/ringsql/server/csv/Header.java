@@ -6,11 +6,10 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +34,8 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
     // cqlsh writes a header only on request.
     boolean optional = dialect.origin().isCqlsh() && dialect.headerLine() == 0 && known.complete();
     if (given != null
-        || (optional && candidates.stream().noneMatch(line -> line.resembles(known)))) {
-      return absent(file, candidates, given == null || given.isEmpty() ? expected : given);
+        || (optional && candidates.stream().noneMatch(line -> line.isLikely(known)))) {
+      return absent(file, dialect, candidates, given == null || given.isEmpty() ? expected : given);
     }
     Header best = null;
     long most = 0;
@@ -53,11 +52,10 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
     } else if (best == null
         || (best.line > 1 && dialect.headerLine() == 0 && !best.resembles(known))) {
       throw SqlState.NO_SUCH_COLUMN.error(
-          "%s has no header that names the columns %s. %s. If the names are not separated by %s, give --delimiter; if the text is not %s, give --encoding",
+          "%s has no header that names the columns %s. %s. If the names are not separated by commas, semicolons or tabs, give --delimiter; if the text is not %s, give --encoding",
           file,
           String.join(", ", expected),
           known.noHeaderAdvice(dialect.origin()),
-          dialect.origin().isTool() ? "commas" : "commas, semicolons or tabs",
           dialect.encoding());
     }
     for (Header other : candidates) {
@@ -78,21 +76,21 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
   }
 
   /** Takes the delimiter that splits the first row into as many fields as there are names. */
-  private static Header absent(String file, List<Header> candidates, List<String> names) {
+  private static Header absent(
+      String file, Dialect dialect, List<Header> candidates, List<String> names) {
     Header first =
         candidates.stream().filter(line -> line.filled() > 0).findFirst().orElse(candidates.get(0));
     List<Header> splits = candidates.stream().filter(line -> line.line == first.line).toList();
     List<Header> fitting =
-        splits.stream().filter(split -> split.names.size() == names.size()).toList();
-    if (fitting.size() > 1 && names.size() > 1) {
+        splits.stream()
+            .filter(split -> names.size() > 1 && split.names.size() == names.size())
+            .toList();
+    if (fitting.size() > 1 && !dialect.origin().isTool()) {
       throw SqlState.INVALID_DATA.error(
           "%s, line %d: the row can be split at '%c' or at '%c'. Say which with --delimiter",
           file, first.line, fitting.get(0).delimiter, fitting.get(1).delimiter);
     }
-    Header split =
-        fitting.isEmpty() || names.size() == 1
-            ? Collections.max(splits, Comparator.comparingInt(line -> line.names.size()))
-            : fitting.get(0);
+    Header split = (fitting.isEmpty() ? splits : fitting).get(0);
     Header top = candidates.get(0);
     return new Header(top.line, top.offset, split.delimiter, names, false);
   }
@@ -100,35 +98,36 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
   /** Splits each of the first lines at each delimiter that the file may have. */
   private static List<Header> candidates(String start, Dialect dialect) {
     Matcher hint = EXCEL_HINT.matcher(start);
-    boolean hinted = !dialect.origin().isTool() && hint.lookingAt();
+    boolean hinted = hint.lookingAt();
     String delimiters = dialect.decimalComma() ? ";,\t" : ",;\t";
     if (dialect.delimiter() != null) {
       delimiters = dialect.delimiter().toString();
-    } else if (dialect.origin().isTool()) {
-      delimiters = ",";
     } else if (hinted) {
       delimiters = hint.group(1);
     }
     List<Header> candidates = new ArrayList<>();
     Matcher lines = LINE.matcher(start);
-    int linesAbove = dialect.origin().isTool() ? 0 : MOST_LINES_ABOVE;
-    int last = dialect.headerLine() == 0 ? linesAbove + 1 : dialect.headerLine();
+    int last = dialect.headerLine() == 0 ? MOST_LINES_ABOVE + 1 : dialect.headerLine();
     for (int line = 1; line <= last && lines.find(); line++) {
       if (line >= dialect.headerLine() && !(hinted && line == 1)) {
         for (int i = 0; i < delimiters.length(); i++) {
           char delimiter = delimiters.charAt(i);
           candidates.add(
               new Header(
-                  line, lines.start(), delimiter, split(start, lines.start(), delimiter), true));
+                  line,
+                  lines.start(),
+                  delimiter,
+                  split(start, lines.start(), dialect.format(delimiter)),
+                  true));
         }
       }
     }
     return candidates;
   }
 
-  private static List<String> split(String text, int offset, char delimiter) {
+  private static List<String> split(String text, int offset, CSVFormat format) {
     StringReader rest = new StringReader(text);
-    try (CSVParser parser = Dialect.DEFAULT.format(delimiter).parse(rest)) {
+    try (CSVParser parser = format.builder().setNullString(null).get().parse(rest)) {
       rest.skip(offset);
       return parser.stream().limit(1).flatMap(CSVRecord::stream).map(Header::name).toList();
     } catch (IOException | UncheckedIOException notCsv) {
@@ -147,9 +146,14 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
   }
 
   /** Says whether this is more than a row in which a value happens to be a column's name. */
-  boolean resembles(KnownColumns known) {
+  private boolean resembles(KnownColumns known) {
     long named = count(known.names());
     return named > 0 && 2 * named >= Math.min(known.names().size(), filled());
+  }
+
+  /** Below the first line, only a line that is all names is likelier a header than a row. */
+  private boolean isLikely(KnownColumns known) {
+    return resembles(known) && (line == 1 || (filled() > 1 && count(known.names()) == filled()));
   }
 
   private long count(List<String> expected) {

@@ -1,5 +1,6 @@
 package io.ringsql.server.csv;
 
+import com.google.common.base.CharMatcher;
 import java.time.Month;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,8 @@ final class NamedMonths {
   private static final String YEAR = "(?<year>\\d{4})";
   private static final String GAP = "[-/.,\\h]{0,3}+";
   private static final String REST = "(?!\\d)(?<rest>.*+)";
+
+  private static final CharMatcher LETTER = CharMatcher.inRange('A', 'z');
 
   private static final List<Pattern> FORMS =
       Stream.of(
@@ -46,6 +49,9 @@ final class NamedMonths {
 
   /** Respells the date at the start of text as ISO and keeps the rest, or returns null. */
   static @Nullable String toIso(String text) {
+    if (LETTER.matchesNoneOf(text)) {
+      return null;
+    }
     for (Pattern form : FORMS) {
       Matcher date = form.matcher(text);
       if (date.matches()) {

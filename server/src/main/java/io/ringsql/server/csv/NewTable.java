@@ -98,13 +98,7 @@ public record NewTable(
     TableBuilder table = Table.builder(keyspace, name);
     for (int i = 0; i < names.size(); i++) {
       if (!names.get(i).isEmpty()) {
-        table.column(names.get(i), typeOf(names.get(i), guesses.get(i).type()));
-        String surprise = guesses.get(i).surprise();
-        if (surprise != null
-            && !textColumns.contains(names.get(i))
-            && !timestampColumns.contains(names.get(i))) {
-          console.remark("Column " + names.get(i) + " is TEXT because of " + surprise);
-        }
+        table.column(names.get(i), typeOf(names.get(i), guesses.get(i), console));
       }
     }
     return table
@@ -113,13 +107,21 @@ public record NewTable(
         .build();
   }
 
-  private ScalarType typeOf(String column, ScalarType guess) {
-    if (timestampColumns.contains(column)) {
+  /** Remarks on text that the user is likely to take for numbers. */
+  private ScalarType typeOf(String column, ColumnGuess guess, Console console) {
+    ScalarType type = guess.type();
+    if (textColumns.contains(column)) {
+      return ScalarType.TEXT;
+    } else if (timestampColumns.contains(column)) {
       return ScalarType.TIMESTAMP;
+    } else if ((type == ScalarType.DOUBLE || type == ScalarType.DECIMAL)
+        && partitionKey.contains(column)) {
+      console.remark(
+          "Column " + column + " is TEXT because it is in the partition key, and no INT or BIGINT");
+      return ScalarType.TEXT;
+    } else if (guess.surprise() != null) {
+      console.remark("Column " + column + " is TEXT because of " + guess.surprise());
     }
-    boolean unhashable = guess == ScalarType.DOUBLE || guess == ScalarType.DECIMAL;
-    return textColumns.contains(column) || (unhashable && partitionKey.contains(column))
-        ? ScalarType.TEXT
-        : guess;
+    return type;
   }
 }

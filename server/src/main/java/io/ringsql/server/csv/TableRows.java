@@ -89,8 +89,8 @@ final class TableRows {
 
   /** Refuses what only the whole file shows to be ambiguous. */
   void checkSettled() {
-    doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
     file.checkSettled(table.primaryKey().stream().map(Column::name).toList());
+    doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
   }
 
   private boolean hasEmptyKey(List<@Nullable Object> row) {

@@ -108,6 +108,7 @@ class ImportDialectsTest extends CommandTest {
       k,d~1,20010108~                        | d  | 2001-01-08
       k,v~1,NULL~                            | v  |
       k,v~1,\\N~                             | v  |
+      k,b~1,NULL~                            | b  |
       k,n~1,NA~                              | n  |
       k,n~"1","NULL"~                        | n  |
       1,0xbeef,,,,,,text^                    | v  | text
@@ -184,6 +185,8 @@ class ImportDialectsTest extends CommandTest {
       k,v^1,"a,\\nb"^      | cqlsh  | --dialect cqlsh-legacy
       k,v^1,"a,\\\\b"^     | cqlsh  | --dialect cqlsh-legacy
       k,b~1,3q2+7w==~      | cqlsh  | not a BLOB
+      k,ts^1,978964200^    | cqlsh  | --epoch seconds
+      k,d^1,20010108^      | cqlsh  | --date-format
       k,s^1,{a}^           | cqlsh  | not a set<text>
       k,s^1,{'a'} x^       | cqlsh  | not a set<text>
       k,v^1,5\\" nail^     | dsbulk | --dialect cqlsh
@@ -206,6 +209,13 @@ class ImportDialectsTest extends CommandTest {
     assertThat(column("pair", "a")).containsExactly("'=1", null, "4");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"cqlsh", "dsbulk"})
+  void aToolsHeaderIsFoundAsAnyOtherIs(String dialect) throws Exception {
+    load("pair", lines("Report^z;k^x,y;1^"), "--dialect", dialect);
+    assertThat(column("pair", "z")).containsExactly("x,y");
+  }
+
   @Test
   void cqlshCountsFrom1970WherePythonHasNoSuchYear() throws Exception {
     load("t", lines("k,ts,d^1,300000000000000,12516352^"), "--dialect", "cqlsh");
@@ -221,6 +231,8 @@ class ImportDialectsTest extends CommandTest {
       1,p,q~2,a,z | --no-header                  | p
       1;p;q~2;a;z | --no-header                  | p
       1,p,q^2,a,z | --dialect cqlsh              | q
+      1;p;q^ ^2;a;z | --dialect cqlsh            | q
+      1,p;;,q^2,a,z | --dialect cqlsh            | q
       1,p,q~2,a,z | --dialect dsbulk --no-header | q
       p,1,q~a,2,z | --columns Z,k,a              | p
       """)

@@ -208,6 +208,7 @@ class ImportFormsTest extends CommandTest {
       1 September 2009                 | 2009-09-01
       Tue, 2 Mar 2010 10:00:00 GMT     | 2010-03-02 10:00:00
       March 2, 2010, 10:00 PM          | 2010-03-02 22:00:00
+      March 2, 2010 at 9 p.m.          | 2010-03-02 21:00:00
       """)
   void aNamedMonthMakesAColumnOfDates(String field, String value) throws IOException {
     assertThat(load(url(), "made", "k;v~a;" + field, "--key", "k").err()).isEmpty();
@@ -245,6 +246,14 @@ class ImportFormsTest extends CommandTest {
         "--first-year",
         "1950");
     assertThat(rows("made")).containsExactly("k,v", "a," + value);
+  }
+
+  @Test
+  void numbersThatStayTextAreRemarkedOn() throws IOException {
+    assertThat(load(url(), "made", "k,price,name~1.0,$9.50,a~2.0,$10,b", "--key", "k").err())
+        .containsExactly(
+            "Column k is TEXT because it is in the partition key, and no INT or BIGINT",
+            "Column price is TEXT because of '$9.50' on line 2");
   }
 
   @Test

@@ -112,7 +112,7 @@ class FieldReaderTest {
       textBlock =
           """
       CQLSH  | {(1, 'a'')', 08:15:30.000000000): {town: 'x: y', field_1_: 0x01, days: [2001-01-08]}}
-      CQLSH  | {(1, 'a'')', 08:15:30): {town: 'x: y', Zip_Code: 0x01, days: [11330]}}
+      CQLSH  | {(1, 'a'')', 08:15:30): {town: 'x: y', Zip_Code: 0x01, days: [2001-01-08]}}
       DSBULK | {"[1,\\"a')\\",\\"08:15:30\\"]":{"town":"x: y","Zip Code":"AQ==","days":["2001-01-08"]}}
       """)
   void theToolsTuplesAndUserTypesAreRead(Origin origin, String field) {
