@@ -1,9 +1,76 @@
 package io.ringsql.server.csv;
 
-/** Watches a column whose fields have two readings, until one of them rules a reading out. */
-interface ColumnDoubt {
-  void see(String field, long line);
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.server.output.FormulaText;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Watches a column whose fields may have two readings, until some field has only one of them. */
+final class ColumnDoubt {
+  private final Column column;
+  private final Predicate<String> isRelevant;
+  private final Predicate<String> isAmbiguous;
+  private final String advice;
+  private boolean settled;
+  private @Nullable String first;
+  private long firstLine;
+
+  private ColumnDoubt(
+      Column column, Predicate<String> isRelevant, Predicate<String> isAmbiguous, String advice) {
+    this.column = column;
+    this.isRelevant = isRelevant;
+    this.isAmbiguous = isAmbiguous;
+    this.advice = advice;
+  }
+
+  static Optional<ColumnDoubt> of(Column column, Header header, Dialect dialect) {
+    DataType type = column.type();
+    boolean fractional =
+        type == ScalarType.DOUBLE || type == ScalarType.FLOAT || type == ScalarType.DECIMAL;
+    if (fractional && header.delimiter() == ';' && dialect.pointIsInDoubt()) {
+      // Files with semicolons come from places that write a thousand as 1.000.
+      return Optional.of(
+          new ColumnDoubt(
+              column,
+              field -> field.indexOf('.') >= 0,
+              field -> NumberFields.couldBeGrouped(FieldReader.trim(field)),
+              "is ambiguous in a file with semicolons. Give --decimal-point if its point starts the decimals, or --decimal-comma and --thousands if it groups digits"));
+    } else if (type == ScalarType.BLOB && dialect.origin() == Origin.UNSTATED) {
+      return Optional.of(
+          new ColumnDoubt(
+              column,
+              field -> !field.isEmpty() && !field.startsWith("0x") && !field.startsWith("\\x"),
+              field -> DsbulkValues.isBase64(FormulaText.unescape(field)),
+              "may be Base64. Give "
+                  + Origin.DSBULK.advice()
+                  + ", or --dialect plain to store these letters"));
+    }
+    return Optional.empty();
+  }
+
+  void see(@Nullable String field, long line) {
+    if (settled || field == null || !isRelevant.test(field)) {
+      return;
+    }
+    if (!isAmbiguous.test(field)) {
+      settled = true;
+    } else if (first == null) {
+      first = field;
+      firstLine = line;
+    }
+  }
 
   /** Refuses the file if both readings are left. */
-  void checkSettled(CsvFile file);
+  void checkSettled(CsvFile file) {
+    if (!settled && first != null) {
+      throw SqlState.INVALID_DATA.error(
+          "%s, column %s: %s %s",
+          file.place(firstLine), column.name(), ValueText.excerpt(first), advice);
+    }
+  }
 }

@@ -3,7 +3,6 @@ package io.ringsql.server.csv;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Strings;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
@@ -51,11 +50,8 @@ final class TableRows {
             .toList();
     this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
     for (Column column : columns) {
-      if (DoubtfulPoints.applyTo(column, file.header(), dialect)) {
-        doubtsByField.put(named.indexOf(column), new DoubtfulPoints(column));
-      } else if (DoubtfulBase64.applyTo(column, dialect)) {
-        doubtsByField.put(named.indexOf(column), new DoubtfulBase64(column));
-      }
+      ColumnDoubt.of(column, file.header(), dialect)
+          .ifPresent(doubt -> doubtsByField.put(named.indexOf(column), doubt));
     }
   }
 
@@ -82,8 +78,7 @@ final class TableRows {
     if (hasEmptyKey(row) || characters > Limit.KEY_BYTES.maximum() / 16) {
       checkStorable(row, fields.line());
     }
-    doubtsByField.forEach(
-        (field, doubt) -> doubt.see(Strings.nullToEmpty(fields.get(field)), fields.line()));
+    doubtsByField.forEach((field, doubt) -> doubt.see(fields.get(field), fields.line()));
     return row;
   }
 
