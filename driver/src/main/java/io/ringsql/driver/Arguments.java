@@ -1,6 +1,7 @@
 package io.ringsql.driver;
 
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Datetimes;
 import io.ringsql.adapter.value.Interval;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.result.RingArray;
@@ -33,7 +34,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.Period;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Calendar;
@@ -63,30 +64,42 @@ final class Arguments {
           Instant.class,
           LocalDate.class,
           LocalTime.class,
+          LocalDateTime.class,
           UUID.class,
           Bytes.class,
           Interval.class);
 
   private Arguments() {}
 
-  static @Nullable Object of(@Nullable Object value) throws SQLException {
+  static @Nullable Object of(@Nullable Object value, ZoneId zone) throws SQLException {
     if (value == null || TAKEN_AS_THEY_ARE.contains(value.getClass())) {
       return value;
     }
     try {
-      return convert(value, 0);
+      return convert(value, zone, 0);
     } catch (RuntimeException e) {
       throw SqlErrors.of(e);
     }
   }
 
   /** Converts a value to the class of a type from {@link Types}, if that type has just one. */
-  static @Nullable Object of(@Nullable Object value, int sqlType) throws SQLException {
-    Object argument = of(value);
-    Class<?> target = classOf(sqlType);
+  static @Nullable Object of(@Nullable Object value, int sqlType, ZoneId zone) throws SQLException {
+    Object argument = of(value, zone);
     return argument == null
         ? null
-        : SqlErrors.call(() -> Conversions.convert(argument, target, ZoneOffset.UTC));
+        : SqlErrors.call(
+            () ->
+                sqlType == Types.TIMESTAMP
+                    ? timestamp(argument, zone)
+                    : Conversions.convert(argument, classOf(sqlType), zone));
+  }
+
+  /** {@link Types#TIMESTAMP} stands for both kinds, so a value stays with or without its zone. */
+  private static Object timestamp(Object value, ZoneId zone) {
+    if (value instanceof String text) {
+      return Datetimes.timestampLiteral(text);
+    }
+    return value instanceof Instant ? value : Conversions.convert(value, LocalDateTime.class, zone);
   }
 
   /** Reads {@code length} bytes, or all if that is negative. */
@@ -122,7 +135,8 @@ final class Arguments {
     return text.toString();
   }
 
-  private static @Nullable Object convert(@Nullable Object value, int depth) throws SQLException {
+  private static @Nullable Object convert(@Nullable Object value, ZoneId zone, int depth)
+      throws SQLException {
     Limit.NESTING.check(depth);
     if (value == null || TAKEN_AS_THEY_ARE.contains(value.getClass())) {
       return value;
@@ -134,14 +148,13 @@ final class Arguments {
       return instant.toInstant();
     } else if (value instanceof Calendar calendar) {
       return calendar.toInstant();
-    } else if (value instanceof LocalDateTime dateTime) {
-      return dateTime.toInstant(ZoneOffset.UTC);
+
     } else if (value instanceof OffsetDateTime dateTime) {
       return dateTime.toInstant();
     } else if (value instanceof ZonedDateTime dateTime) {
       return dateTime.toInstant();
     } else if (value instanceof OffsetTime time) {
-      return time.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime();
+      return time.withOffsetSameInstant(OffsetTime.now(zone).getOffset()).toLocalTime();
     } else if (value instanceof Duration time) {
       return Interval.of(time);
     } else if (value instanceof Period period) {
@@ -163,40 +176,42 @@ final class Arguments {
     } else if (value instanceof Reader reader) {
       return read(reader, -1);
     }
-    return convertNested(value, depth + 1);
+    return convertNested(value, zone, depth + 1);
   }
 
-  private static @Nullable Object convertNested(Object value, int depth) throws SQLException {
+  private static @Nullable Object convertNested(Object value, ZoneId zone, int depth)
+      throws SQLException {
     if (value instanceof RingArray array) {
       return array.elements();
     } else if (value instanceof RingStruct struct) {
       return struct.row();
     } else if (value instanceof Struct struct) {
-      return row(struct.getAttributes(), depth);
+      return row(struct.getAttributes(), zone, depth);
     } else if (value instanceof Array array) {
-      return convert(array.getArray(), depth);
+      return convert(array.getArray(), zone, depth);
     } else if (value instanceof Collection<?> collection) {
-      return convertNested(collection.toArray(), depth);
+      return convertNested(collection.toArray(), zone, depth);
     } else if (value.getClass().isArray()) {
       List<@Nullable Object> elements = new ArrayList<>();
       for (int i = 0; i < java.lang.reflect.Array.getLength(value); i++) {
-        elements.add(convert(java.lang.reflect.Array.get(value, i), depth));
+        elements.add(convert(java.lang.reflect.Array.get(value, i), zone, depth));
       }
       return elements;
     } else if (value instanceof Map<?, ?> map) {
       Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
-        entries.put(convert(entry.getKey(), depth), convert(entry.getValue(), depth));
+        entries.put(convert(entry.getKey(), zone, depth), convert(entry.getValue(), zone, depth));
       }
       return entries;
     }
     throw SqlState.TYPE_MISMATCH.error("A %s cannot be a parameter", value.getClass().getName());
   }
 
-  private static RowValue row(@Nullable Object[] attributes, int depth) throws SQLException {
+  private static RowValue row(@Nullable Object[] attributes, ZoneId zone, int depth)
+      throws SQLException {
     List<@Nullable Object> fields = new ArrayList<>();
     for (Object attribute : attributes) {
-      fields.add(convert(attribute, depth));
+      fields.add(convert(attribute, zone, depth));
     }
     return new RowValue(StructType.positionalNames(fields.size()), fields);
   }
@@ -223,7 +238,7 @@ final class Arguments {
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Bytes.class;
       case Types.DATE -> LocalDate.class;
       case Types.TIME, Types.TIME_WITH_TIMEZONE -> LocalTime.class;
-      case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Instant.class;
+      case Types.TIMESTAMP_WITH_TIMEZONE -> Instant.class;
       default -> Object.class;
     };
   }

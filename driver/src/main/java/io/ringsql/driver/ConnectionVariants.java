@@ -25,6 +25,7 @@ import java.sql.Savepoint;
 import java.sql.ShardingKey;
 import java.sql.Statement;
 import java.sql.Struct;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class ConnectionVariants extends Unwrappable implements Connection {
   private final Warnings warnings = new Warnings();
+
+  /** Returns the session's zone as it now is. */
+  abstract ZoneId zone();
 
   final void checkOpen() throws SQLException {
     if (isClosed()) {
@@ -250,13 +254,15 @@ abstract class ConnectionVariants extends Unwrappable implements Connection {
   public Struct createStruct(@Nullable String typeName, @Nullable Object @Nullable [] attributes)
       throws SQLException {
     checkOpen();
-    if (!(Arguments.of(attributes) instanceof List<?> fields)) {
+    ZoneId zone = zone();
+    if (!(Arguments.of(attributes, zone) instanceof List<?> fields)) {
       throw SqlErrors.invalidArgument("A struct needs attributes");
     }
     return new RingStruct(
         Objects.requireNonNullElse(typeName, "ROW"),
         new RowValue(
-            StructType.positionalNames(fields.size()), new ArrayList<@Nullable Object>(fields)));
+            StructType.positionalNames(fields.size()), new ArrayList<@Nullable Object>(fields)),
+        zone);
   }
 
   @Override

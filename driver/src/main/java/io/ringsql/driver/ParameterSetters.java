@@ -142,12 +142,12 @@ abstract class ParameterSetters extends RingStatement implements PreparedStateme
 
   @Override
   public void setObject(int parameter, @Nullable Object value) throws SQLException {
-    bind(parameter, Arguments.of(value));
+    bind(parameter, Arguments.of(value, zone()));
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, int sqlType) throws SQLException {
-    bind(parameter, Arguments.of(value, sqlType));
+    bind(parameter, Arguments.of(value, sqlType, zone()));
   }
 
   @Override
@@ -159,7 +159,7 @@ abstract class ParameterSetters extends RingStatement implements PreparedStateme
     } else if (value instanceof Reader reader) {
       content = Arguments.read(reader, scaleOrLength);
     }
-    Object argument = Arguments.of(content, sqlType);
+    Object argument = Arguments.of(content, sqlType, zone());
     boolean scaled = sqlType == Types.DECIMAL || sqlType == Types.NUMERIC;
     bind(
         parameter,

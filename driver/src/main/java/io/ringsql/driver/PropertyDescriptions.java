@@ -17,7 +17,8 @@ final class PropertyDescriptions {
   private PropertyDescriptions() {}
 
   static DriverPropertyInfo[] of(@Nullable String url, Properties properties) {
-    ConnectionUrl parsed = parse(url == null ? URL_WITHOUT_PROPERTIES : url, properties);
+    ConnectionUrl parsed =
+        parse(url == null ? URL_WITHOUT_PROPERTIES : url, properties).withJvmZoneByDefault();
     return Arrays.stream(Property.values())
         .map(property -> describe(property, parsed))
         .toArray(DriverPropertyInfo[]::new);

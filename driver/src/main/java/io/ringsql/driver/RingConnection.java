@@ -16,7 +16,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -83,18 +83,17 @@ public final class RingConnection extends ConnectionVariants {
   public Array createArrayOf(@Nullable String typeName, @Nullable Object @Nullable [] elements)
       throws SQLException {
     checkOpen();
-    if (typeName == null || !(Arguments.of(elements) instanceof List<?> values)) {
+    ZoneId zone = zone();
+    if (typeName == null || !(Arguments.of(elements, zone) instanceof List<?> values)) {
       throw SqlErrors.invalidArgument("An array needs a type name and elements");
     }
     ScalarType type = scalarType(typeName);
     List<@Nullable Object> stored = new ArrayList<>();
     for (Object value : values) {
       stored.add(
-          value == null
-              ? null
-              : SqlErrors.call(() -> Conversions.toStored(value, type, ZoneOffset.UTC)));
+          value == null ? null : SqlErrors.call(() -> Conversions.toStored(value, type, zone)));
     }
-    return new RingArray(ValueType.of(type), stored);
+    return new RingArray(ValueType.of(type), stored, zone);
   }
 
   @Override
@@ -196,6 +195,11 @@ public final class RingConnection extends ConnectionVariants {
     Placement placement = (keyspace, token) -> SqlErrors.call(() -> link.replicas(keyspace, token));
     return Map.of(
         ColumnFamilies.class, new SqlColumnFamilies(this, null), Placement.class, placement);
+  }
+
+  @Override
+  ZoneId zone() {
+    return link.settings().zone();
   }
 
   private Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) throws SQLException {

@@ -12,6 +12,7 @@ import java.sql.ConnectionBuilder;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.ShardingKeyBuilder;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -173,7 +174,7 @@ public final class RingDataSource extends Unwrappable implements DataSource {
   }
 
   public @Nullable String getTimeZone() {
-    return get(Property.TIME_ZONE);
+    return values.getOrDefault(Property.TIME_ZONE, ZoneId.systemDefault().getId());
   }
 
   public void setTimeZone(@Nullable String timeZone) {

@@ -45,7 +45,9 @@ public final class RingDriver implements Driver {
         () -> {
           ConnectionUrl parsed =
               ConnectionUrl.parse(
-                  requireNonNull(url), Objects.requireNonNullElseGet(properties, Properties::new));
+                      requireNonNull(url),
+                      Objects.requireNonNullElseGet(properties, Properties::new))
+                  .withJvmZoneByDefault();
           boolean remote = parsed.target().scheme().equals(RemoteConnection.SCHEME);
           return new RingConnection(
               parsed,

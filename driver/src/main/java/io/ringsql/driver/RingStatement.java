@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -92,6 +93,10 @@ public class RingStatement extends StatementOptions {
     return Arrays.stream(executeLargeBatch()).mapToInt(StatementOptions::saturated).toArray();
   }
 
+  final ZoneId zone() {
+    return connection.zone();
+  }
+
   /** Fails unless this kind of statement may be given {@code sql}. */
   void checkTakes(@Nullable String sql) throws SQLException {
     checkOpen();
@@ -124,7 +129,7 @@ public class RingStatement extends StatementOptions {
     }
     warnings.follow(result.warnings());
     if (result instanceof Result.Rows rows) {
-      resultSet = new RingResultSet(rows.columns(), rows.cursor(), this, getFetchSize());
+      resultSet = new RingResultSet(rows, this, getFetchSize());
       return true;
     }
     updateCount = ((Result.Count) result).count();

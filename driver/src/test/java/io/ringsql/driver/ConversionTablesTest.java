@@ -40,6 +40,11 @@ class ConversionTablesTest extends EmbeddedTest {
   private static final Instant MOMENT = Instant.parse("2024-03-10T02:30:00Z");
   private static final String NUMBERS = "TINYINT SMALLINT INTEGER BIGINT REAL DOUBLE DECIMAL";
 
+  @Override
+  String url() {
+    return super.url() + "?timeZone=UTC";
+  }
+
   @Test
   void everyNumericGetterReadsNumbersBooleansAndText() throws Exception {
     List<String> getters = words("Byte Short Int Long Float Double BigDecimal");
@@ -62,7 +67,7 @@ class ConversionTablesTest extends EmbeddedTest {
   void theGettersOfTimeReadTheirTypesAndText() throws SQLException {
     ResultSet row =
         firstRow(
-            "SELECT TIMESTAMP '2024-03-10 02:30:00', '2024-03-10 02:30:00', DATE '2024-03-10',"
+            "SELECT TIMESTAMPTZ '2024-03-10 02:30:00', '2024-03-10 02:30:00', DATE '2024-03-10',"
                 + " '2024-03-10', TIME '02:30:00', '02:30:00', 1");
 
     for (int column : new int[] {1, 2}) {

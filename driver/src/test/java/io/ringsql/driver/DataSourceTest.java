@@ -8,6 +8,7 @@ import java.beans.PropertyDescriptor;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -32,9 +33,11 @@ class DataSourceTest {
       for (Property read : Property.values()) {
         Object found =
             new PropertyDescriptor(read.key(), RingDataSource.class).getReadMethod().invoke(fresh);
+        String unset =
+            read == Property.TIME_ZONE ? ZoneId.systemDefault().getId() : read.defaultValue();
         assertThat(String.valueOf(found))
             .as(read.key())
-            .isEqualTo(String.valueOf(read == changed ? value : read.defaultValue()));
+            .isEqualTo(String.valueOf(read == changed ? value : unset));
       }
     }
   }

@@ -31,6 +31,11 @@ class ValuesTest extends EmbeddedTest {
   private static final String MOMENT_TEXT = "2024-03-10 02:30:00.123";
   private static final UUID ID = UUID.fromString("123e4567-e89b-42d3-a456-426614174000");
 
+  @Override
+  String url() {
+    return super.url() + "?timeZone=UTC";
+  }
+
   static Stream<Arguments> values() {
     return Stream.of(
         Arguments.of("TEXT", "İı😀", "İı😀", "İı😀"),
@@ -89,7 +94,7 @@ class ValuesTest extends EmbeddedTest {
         Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"), Locale.forLanguageTag("th-TH"));
     Date midnightThere = new Date(Instant.parse("2024-03-09T15:00:00Z").toEpochMilli());
     PreparedStatement select =
-        connection.prepareStatement("SELECT CAST(? AS DATE), CAST(? AS TIMESTAMP)");
+        connection.prepareStatement("SELECT CAST(? AS DATE), CAST(? AS TIMESTAMPTZ)");
     select.setDate(1, midnightThere, tokyo);
     select.setTimestamp(2, Timestamp.from(MOMENT), tokyo);
 

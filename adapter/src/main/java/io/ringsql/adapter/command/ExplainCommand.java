@@ -7,7 +7,6 @@ import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
@@ -33,7 +32,7 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
   @Override
   public Result execute(Invocation invocation) {
     if (!analyze) {
-      return rows(explained.explain(invocation), List.of());
+      return rows(explained.explain(invocation), invocation);
     }
     QueryPlan plan = ((QueryCommand) explained).plan();
     long start = System.nanoTime();
@@ -47,11 +46,11 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
     String time = Explanation.milliseconds(Duration.ofNanos(System.nanoTime() - start));
     List<String> lines = new ArrayList<>(Explanation.of(plan.root(), run.execution(), true));
     lines.add("Returned " + count + (count == 1 ? " row in " : " rows in ") + time);
-    return rows(lines, invocation.warnings());
+    return rows(lines, invocation);
   }
 
   /** The caller's limit on rows is the explained query's. Half a plan would mislead. */
-  private static Result rows(List<String> lines, List<Warning> warnings) {
-    return TextRows.result(COLUMNS, lines.stream().map(List::of), warnings);
+  private static Result rows(List<String> lines, Invocation invocation) {
+    return TextRows.result(COLUMNS, lines.stream().map(List::of), invocation);
   }
 }

@@ -18,7 +18,8 @@ public record QueryCommand(QueryPlan plan) implements Command {
   @Override
   public Result execute(Invocation invocation) {
     QueryRun run = new QueryRun(plan, invocation, false);
-    return new Result.Rows(signature().columns(), run.open(), invocation.warnings());
+    return new Result.Rows(
+        signature().columns(), run.open(), invocation.zone(), invocation.warnings());
   }
 
   @Override

@@ -77,6 +77,6 @@ public final class SchemaListing implements Command {
     Schema schema =
         BuiltIns.over(invocation.store().refreshSchema(invocation.settings().timeout()));
     Stream<List<String>> all = rows.apply(schema, invocation.keyspace());
-    return TextRows.result(columns, all.limit(invocation.maxRows()), List.of());
+    return TextRows.result(columns, all.limit(invocation.maxRows()), invocation);
   }
 }

@@ -1,9 +1,9 @@
 package io.ringsql.adapter.command;
 
+import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.result.Warning;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
@@ -23,9 +23,9 @@ final class TextRows {
   }
 
   static Result result(
-      List<ResultColumn> columns, Stream<List<String>> rows, List<Warning> warnings) {
+      List<ResultColumn> columns, Stream<List<String>> rows, Invocation invocation) {
     List<@Nullable Object[]> all = new ArrayList<>();
     rows.forEach(row -> all.add(row.toArray()));
-    return new Result.Rows(columns, Cursor.of(all), warnings);
+    return new Result.Rows(columns, Cursor.of(all), invocation.zone(), invocation.warnings());
   }
 }

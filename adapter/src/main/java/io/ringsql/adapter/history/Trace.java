@@ -74,8 +74,7 @@ public final class Trace {
   /** Finishes with a count at once, and with rows when they end, fail or are closed. */
   public Result finishWith(Result result) {
     if (result instanceof Result.Rows rows) {
-      return new Result.Rows(
-          rows.columns(), new TracedCursor(rows.cursor(), this), rows.warnings());
+      return rows.withCursor(new TracedCursor(rows.cursor(), this));
     }
     finish(((Result.Count) result).count(), null);
     return result;

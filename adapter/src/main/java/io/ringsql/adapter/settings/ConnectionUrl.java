@@ -9,6 +9,7 @@ import io.ringsql.storage.error.SqlState;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -83,6 +84,18 @@ public record ConnectionUrl(
     Settings settings = Settings.of(values, null);
     given.entrySet().removeIf(entry -> !entry.getKey().isOfSession() || entry.getValue().isEmpty());
     return new ConnectionUrl(target, settings, PREFIX + address + shown, Map.copyOf(given));
+  }
+
+  /** Returns this as JDBC reads it: unless a zone is given, the session takes this JVM's. */
+  public ConnectionUrl withJvmZoneByDefault() {
+    if (sessionProperties.containsKey(Property.TIME_ZONE)) {
+      return this;
+    }
+    String zone = ZoneId.systemDefault().getId();
+    Map<Property, String> given = new HashMap<>(sessionProperties);
+    given.put(Property.TIME_ZONE, zone);
+    return new ConnectionUrl(
+        target, settings.with(Property.TIME_ZONE, zone), displayUrl, Map.copyOf(given));
   }
 
   private static Map<Property, String> known(Properties properties) {

@@ -61,6 +61,28 @@ final class PropertyValues {
     return quantity(property, BYTES_IN, Long.MAX_VALUE, "a size above zero, such as 256MB");
   }
 
+  static String durationText(Duration duration) {
+    return inLargestUnit(duration.toMillis(), MILLISECONDS_IN, "h", "m", "s", "ms");
+  }
+
+  static String countLimitText(long limit) {
+    return limit == Long.MAX_VALUE ? "" : Long.toString(limit);
+  }
+
+  static String byteLimitText(long limit) {
+    return limit == Long.MAX_VALUE ? "" : inLargestUnit(limit, BYTES_IN, "GB", "MB", "KB", "B");
+  }
+
+  private static String inLargestUnit(long amount, Map<String, Long> units, String... names) {
+    for (String name : names) {
+      long unit = requireNonNull(units.get(name.toLowerCase(Locale.ROOT)));
+      if (amount % unit == 0) {
+        return amount / unit + name;
+      }
+    }
+    throw new IllegalArgumentException("The last unit must be 1");
+  }
+
   private String chosen(Property property) {
     String value = requireNonNull(text(property));
     List<String> choices = property.choices();

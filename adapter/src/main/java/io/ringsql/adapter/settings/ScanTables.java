@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that queries may scan whatever the policy. */
@@ -15,7 +16,13 @@ public record ScanTables(Set<Entry> entries) {
       Pattern.compile("\\s*(" + NAME + ")\\.(\\*|" + NAME + ")\\s*(?:,|\\z)");
 
   /** One table, or all of a keyspace's if {@code table} is null. */
-  public record Entry(String keyspace, @Nullable String table) {}
+  public record Entry(String keyspace, @Nullable String table) {
+    private String text() {
+      return Names.quoteIfNeeded(keyspace)
+          + "."
+          + (table == null ? "*" : Names.quoteIfNeeded(table));
+    }
+  }
 
   public ScanTables {
     entries = Set.copyOf(entries);
@@ -30,6 +37,10 @@ public record ScanTables(Set<Entry> entries) {
     return other.entries.stream()
         .allMatch(
             entry -> entries.contains(entry) || entries.contains(new Entry(entry.keyspace, null)));
+  }
+
+  String text() {
+    return entries.stream().map(Entry::text).sorted().collect(Collectors.joining(","));
   }
 
   /** Reads a list such as {@code air.airports,dim.*}. Names fold to lower case unless quoted. */

@@ -2,7 +2,10 @@ package io.ringsql.adapter.settings;
 
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,34 @@ public record Settings(
   /** Says whether a server enforces {@code fullScan=reject}, against hints too. */
   public boolean scansForbidden() {
     return ceiling != null && ceiling.fullScan() == ScanPolicy.REJECT;
+  }
+
+  /** Returns these settings with one property changed. Empty text is its default. */
+  Settings with(Property changed, String value) {
+    Map<Property, String> given = new EnumMap<>(Property.class);
+    for (Property property : Property.values()) {
+      given.put(property, property == changed ? value : text(property));
+    }
+    return of(new PropertyValues(given), ceiling);
+  }
+
+  /** Returns a value as a URL would give it, or empty text if there is none. */
+  public String text(Property property) {
+    return switch (property) {
+      case KEYSPACE -> keyspace == null ? "" : Names.quoteIfNeeded(keyspace);
+      case USER -> Objects.requireNonNullElse(user, "");
+      case PASSWORD, TLS, TRUSTSTORE, TRUSTSTORE_PASSWORD, DATACENTER -> "";
+      case TIMEOUT -> PropertyValues.durationText(timeout);
+      case READ_ONLY -> Boolean.toString(readOnly);
+      case TIME_ZONE -> timeZone.getId();
+      case CONSISTENCY -> consistency.name();
+      case FULL_SCAN -> fullScan.name().toLowerCase(Locale.ROOT);
+      case SCAN_TABLES -> scanTables.text();
+      case MAX_SCAN_ROWS -> PropertyValues.countLimitText(maxScanRows);
+      case MAX_READ_ROWS -> PropertyValues.countLimitText(maxReadRows);
+      case MAX_QUERY_MEMORY -> PropertyValues.byteLimitText(maxQueryMemory);
+      case PUSHDOWN -> Boolean.toString(pushdown);
+    };
   }
 
   static Settings of(PropertyValues values, @Nullable Settings ceiling) {

@@ -13,6 +13,9 @@ public interface ConnectionLink extends AutoCloseable {
   /** Applies the properties that are set in {@code wanted}, and returns all as they now are. */
   Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted);
 
+  /** Returns the session's settings as they now are, without asking a server. */
+  LinkSettings settings();
+
   void commit();
 
   /**

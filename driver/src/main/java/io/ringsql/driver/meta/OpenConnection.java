@@ -2,6 +2,7 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
@@ -49,6 +50,11 @@ public final class OpenConnection implements ConnectionLink {
     }
     return new ConnectionPropertiesImpl(
         autoCommit, open.isReadOnly(), Connection.TRANSACTION_NONE, null, open.keyspace());
+  }
+
+  @Override
+  public LinkSettings settings() {
+    return LinkSettings.of(session.settings());
   }
 
   @Override

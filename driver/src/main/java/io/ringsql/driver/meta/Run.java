@@ -45,7 +45,7 @@ final class Run implements Cursor {
       Result result = sql.execute(arguments, request);
       if (result instanceof Result.Rows query) {
         rows = query.cursor();
-        return new Result.Rows(query.columns(), this, query.warnings());
+        return query.withCursor(this);
       }
       return result;
     } finally {

@@ -1,8 +1,10 @@
 package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.storage.error.Limit;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.util.UUID;
 
 /**
@@ -20,6 +22,10 @@ public record TypeTraits(
   /** Eight groups of four digits, and the colons between them. */
   private static final int LONGEST_ADDRESS = 39;
 
+  private static final int LONGEST_OFFSET = "-04:56:02".length();
+  private static final int LONGEST_INTERVAL =
+      "-178956969 years -11 mons -2147483648 days -2562047788:00:54.775808".length();
+
   public static TypeTraits of(ValueType type) {
     int longest = Limit.VALUE_BYTES.maximum();
     return switch (type.jdbcType()) {
@@ -34,17 +40,24 @@ public record TypeTraits(
       case VARBINARY -> new TypeTraits(longest, 0, longest, false, byte[].class);
       case DATE -> new TypeTraits(10, 0, 10, false, java.sql.Date.class);
       case TIME -> new TypeTraits(18, 9, 18, false, java.sql.Time.class);
-      case TIMESTAMP -> new TypeTraits(23, 3, 23, false, java.sql.Timestamp.class);
+      case TIMESTAMP ->
+          type.javaClass() == LocalDateTime.class
+              ? new TypeTraits(26, 6, 26, false, java.sql.Timestamp.class)
+              : new TypeTraits(23, 3, 23 + LONGEST_OFFSET, false, java.sql.Timestamp.class);
       case ARRAY -> new TypeTraits(UNBOUNDED, 0, longest, false, java.sql.Array.class);
       case STRUCT -> new TypeTraits(UNBOUNDED, 0, longest, false, java.sql.Struct.class);
       case VARCHAR -> {
         int length = type.name().equals("INET") ? LONGEST_ADDRESS : longest;
         yield new TypeTraits(length, 0, length, false, String.class);
       }
-      default ->
-          type.javaClass() == UUID.class
-              ? new TypeTraits(36, 0, 36, false, UUID.class)
-              : new TypeTraits(UNBOUNDED, 0, longest, false, type.javaClass());
+      default -> {
+        if (type.javaClass() == UUID.class) {
+          yield new TypeTraits(36, 0, 36, false, UUID.class);
+        }
+        yield type.javaClass() == Interval.class
+            ? new TypeTraits(LONGEST_INTERVAL, 6, LONGEST_INTERVAL, false, Interval.class)
+            : new TypeTraits(UNBOUNDED, 0, longest, false, type.javaClass());
+      }
     };
   }
 }

@@ -2,8 +2,6 @@ package io.ringsql.driver.remote;
 
 import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.adapter.result.Warning;
-import io.ringsql.driver.wire.Fields;
-import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.ArrayList;
@@ -29,7 +27,7 @@ final class BatchSender {
       List<T> entries,
       BiConsumer<Encoder, T> writer,
       Supplier<Encoder> header,
-      Function<Encoder, Decoder> sender) {
+      Function<Encoder, BatchResult> sender) {
     List<Long> counts = new ArrayList<>(entries.size());
     List<Warning> warnings = new ArrayList<>();
     RingSqlException failure = null;
@@ -49,7 +47,7 @@ final class BatchSender {
       }
       try {
         Encoder request = header.get().writeVarLong(end - counts.size()).writeRaw(part.toArray());
-        BatchResult result = Fields.readBatchResult(sender.apply(request));
+        BatchResult result = sender.apply(request);
         counts.addAll(result.counts());
         warnings.addAll(result.warnings());
         failure = result.failure() == null ? failure : result.failure();

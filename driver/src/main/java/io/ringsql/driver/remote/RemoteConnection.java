@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.settings.ConnectionUrl;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.wire.Fields;
 import io.ringsql.driver.wire.Operation;
@@ -28,8 +29,9 @@ public final class RemoteConnection implements ConnectionLink {
 
   private final Exchange exchange;
   private final Heartbeat heartbeat;
-  private final Duration patience;
+
   private final AtomicLong executions = new AtomicLong();
+  private volatile LinkSettings settings;
   private volatile @Nullable Schema schema;
 
   /**
@@ -39,7 +41,7 @@ public final class RemoteConnection implements ConnectionLink {
 
   public RemoteConnection(ConnectionUrl url) {
     exchange = new Exchange(url.target(), url.settings().timeout());
-    patience = url.settings().timeout().plus(GRACE);
+    settings = LinkSettings.of(url.settings());
     Encoder request = exchange.request(Operation.OPEN);
     request.writeList(
         url.sessionProperties().entrySet(),
@@ -75,6 +77,11 @@ public final class RemoteConnection implements ConnectionLink {
       state = known;
     }
     return known;
+  }
+
+  @Override
+  public LinkSettings settings() {
+    return settings;
   }
 
   @Override
@@ -125,11 +132,15 @@ public final class RemoteConnection implements ConnectionLink {
 
   /** Sends a request that the server answers in a bounded time. */
   Decoder send(Encoder request) {
-    return exchange.send(request, patience, false);
+    return exchange.send(request, settings.timeout().plus(GRACE), false);
   }
 
   long nextExecution() {
     return executions.incrementAndGet();
+  }
+
+  void noteSettings(LinkSettings latest) {
+    settings = latest;
   }
 
   void forgetState() {

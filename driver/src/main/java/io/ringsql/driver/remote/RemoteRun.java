@@ -15,11 +15,13 @@ import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +62,15 @@ final class RemoteRun implements Cursor {
     return request;
   }
 
-  Decoder update(Encoder request) {
+  /** Runs what returns no rows, and so may have changed the session. */
+  <T> T update(Encoder request, Function<Decoder, T> reader) {
     long start = System.nanoTime();
     try {
       Decoder answer = send(request, true);
       held.set(false);
-      return answer;
+      T outcome = reader.apply(answer);
+      connection.noteSettings(Fields.readSettings(answer));
+      return outcome;
     } finally {
       connection.forgetState();
       updateMillis += TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
@@ -74,10 +79,11 @@ final class RemoteRun implements Cursor {
 
   Result.Rows query(Encoder request) {
     Decoder answer = send(request, false);
+    ZoneId zone = Fields.readZone(answer);
     List<ResultColumn> columns = Fields.readColumns(answer);
     width = columns.size();
     take(answer);
-    return new Result.Rows(columns, this, warnings);
+    return new Result.Rows(columns, this, zone, warnings);
   }
 
   @Override

@@ -10,7 +10,6 @@ import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.wire.Fields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.driver.wire.Values;
-import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import java.time.Duration;
 import java.util.List;
@@ -66,8 +65,8 @@ final class RemoteStatement implements StatementLink {
     if (returnsRows) {
       return run.query(request);
     }
-    Decoder answer = run.update(request);
-    return new Result.Count(answer.readVarLong(), Fields.readWarnings(answer));
+    return run.update(
+        request, answer -> new Result.Count(answer.readVarLong(), Fields.readWarnings(answer)));
   }
 
   @Override
@@ -81,7 +80,7 @@ final class RemoteStatement implements StatementLink {
           Values.writeText(request, sql);
           return request;
         },
-        run::update);
+        request -> run.update(request, Fields::readBatchResult));
   }
 
   @Override
@@ -91,7 +90,7 @@ final class RemoteStatement implements StatementLink {
         statements,
         Values::writeText,
         () -> run.request(Operation.EXECUTE_ALL, consistency),
-        run::update);
+        request -> run.update(request, Fields::readBatchResult));
   }
 
   @Override

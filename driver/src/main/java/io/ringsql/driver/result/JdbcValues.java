@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Datetimes;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.value.Zones;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.RowValue;
@@ -21,13 +25,15 @@ import java.sql.JDBCType;
 import java.sql.NClob;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
-import java.time.ZoneOffset;
+import java.time.Period;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Calendar;
@@ -41,20 +47,17 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a row's values as the classes that JDBC's getters return. */
-final class JdbcValues {
-  private JdbcValues() {}
+/** Gives a row's values as the classes that JDBC's getters return, in the session's zone. */
+record JdbcValues(ZoneId zone) {
 
   /** Returns what {@code getObject} gives. {@code type} is known except inside maps and rows. */
-  static @Nullable Object toObject(@Nullable Object value, ValueType type) {
+  @Nullable Object toObject(@Nullable Object value, ValueType type) {
     if (value instanceof Byte || value instanceof Short) {
       return ((Number) value).intValue();
     } else if (value == null || value instanceof Number || value instanceof String) {
       return value;
-    } else if (value instanceof Instant instant) {
-      return Timestamp.from(instant);
-    } else if (value instanceof LocalDateTime zoneless) {
-      return Timestamp.from(instant(zoneless));
+    } else if (value instanceof Instant || value instanceof LocalDateTime) {
+      return toTimestamp(value, null);
     } else if (value instanceof LocalDate date) {
       return WallClock.toDate(date, null);
     } else if (value instanceof LocalTime time) {
@@ -62,9 +65,9 @@ final class JdbcValues {
     } else if (value instanceof Bytes bytes) {
       return bytes.toArray();
     } else if (value instanceof List<?> list) {
-      return new RingArray(elementOf(type), list);
+      return new RingArray(elementOf(type), list, zone);
     } else if (value instanceof RowValue row) {
-      return new RingStruct(type.jdbcType() == JDBCType.STRUCT ? type.name() : "ROW", row);
+      return new RingStruct(type.jdbcType() == JDBCType.STRUCT ? type.name() : "ROW", row, zone);
     } else if (value instanceof Map<?, ?> map) {
       Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
       map.forEach(
@@ -77,7 +80,7 @@ final class JdbcValues {
 
   /** Returns what {@code getObject(column, target)} gives, which is boxed for a primitive class. */
   @SuppressWarnings("unchecked") // The class of int is a Class<Integer>, which cannot cast one.
-  static <T> T convert(Object value, ValueType type, Class<T> target) {
+  <T> T convert(Object value, ValueType type, Class<T> target) {
     Class<?> boxed =
         target.isPrimitive() ? MethodType.methodType(target).wrap().returnType() : target;
     return (T)
@@ -87,11 +90,45 @@ final class JdbcValues {
                 : single(value, type, boxed));
   }
 
+  /**
+   * An instant is given as it is. Any other value is what a clock shows, in the calendar's zone if
+   * there is one. Without one, a zoneless timestamp is placed in the JVM's zone, where {@link
+   * Timestamp#toString} then shows it unchanged, and a date or text in the session's.
+   */
+  Timestamp toTimestamp(Object value, @Nullable Calendar calendar) {
+    Object timestamp = value instanceof String text ? Datetimes.timestampLiteral(text) : value;
+    if (timestamp instanceof Instant instant) {
+      return Timestamp.from(instant);
+    }
+    boolean inSessionZone = calendar == null && !(value instanceof LocalDateTime);
+    return WallClock.toTimestamp(
+        as(timestamp, LocalDateTime.class), inSessionZone ? WallClock.calendarIn(zone) : calendar);
+  }
+
+  Date toDate(Object value, @Nullable Calendar calendar) {
+    return WallClock.toDate(as(shownBy(calendar, value), LocalDate.class), calendar);
+  }
+
+  Time toTime(Object value, @Nullable Calendar calendar) {
+    return WallClock.toTime(as(shownBy(calendar, value), LocalTime.class), calendar);
+  }
+
+  String toText(Object value) {
+    return ValueText.format(value, zone);
+  }
+
+  /** An instant's day and time are those of the calendar's zone, if the caller passes one. */
+  private static Object shownBy(@Nullable Calendar calendar, Object value) {
+    return calendar != null && value instanceof Instant instant
+        ? LocalDateTime.ofInstant(instant, WallClock.offsetAt(instant, calendar))
+        : value;
+  }
+
   private static boolean isCollection(Class<?> target) {
     return target == List.class || target == Set.class || target == Collection.class;
   }
 
-  private static Object elements(List<?> list, ValueType type, Class<?> target) {
+  private Object elements(List<?> list, ValueType type, Class<?> target) {
     if (isCollection(target)) {
       Collection<@Nullable Object> all =
           target == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
@@ -111,59 +148,91 @@ final class JdbcValues {
     return array;
   }
 
-  private static Object single(Object value, ValueType type, Class<?> target) {
-    if (target == Timestamp.class) {
-      return Timestamp.from(instant(value));
-    } else if (target == LocalDateTime.class) {
-      return LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC);
+  private Object single(Object value, ValueType type, Class<?> target) {
+    if (target == Timestamp.class || (target == java.util.Date.class && value instanceof String)) {
+      return toTimestamp(value, null);
+    } else if (target == Instant.class) {
+      return zoned(value).toInstant();
     } else if (target == OffsetDateTime.class) {
-      return instant(value).atOffset(ZoneOffset.UTC);
+      return zoned(value).toOffsetDateTime();
     } else if (target == ZonedDateTime.class) {
-      return instant(value).atZone(ZoneOffset.UTC);
+      return zoned(value);
     } else if (target == Calendar.class || target == GregorianCalendar.class) {
-      return GregorianCalendar.from(instant(value).atZone(ZoneOffset.UTC));
-    } else if (target == java.util.Date.class && value instanceof String) {
-      return Timestamp.from(instant(value));
+      return GregorianCalendar.from(zoned(value));
     } else if (target == OffsetTime.class) {
-      return as(value, LocalTime.class).atOffset(ZoneOffset.UTC);
+      return offsetTime(value);
     } else if (target == Date.class) {
-      return WallClock.toDate(as(value, LocalDate.class), null);
+      return toDate(value, null);
     } else if (target == Time.class) {
-      return WallClock.toTime(as(value, LocalTime.class), null);
+      return toTime(value, null);
+    } else if (target == Duration.class) {
+      return duration(as(value, Interval.class));
+    } else if (target == Period.class) {
+      return period(as(value, Interval.class));
     } else if (target == byte[].class) {
       return bytes(value);
     } else if (target == Blob.class) {
       return new RingBlob(bytes(value));
     } else if (target == Clob.class || target == NClob.class) {
-      return new RingClob(ValueText.format(value, ZoneOffset.UTC));
+      return new RingClob(toText(value));
     } else if (target == BigInteger.class) {
       return as(value, BigDecimal.class).toBigInteger();
     } else if (target == Long.class
         || target == Integer.class
         || target == Short.class
         || target == Byte.class) {
-      return Conversions.convert(withoutFraction(value), target, ZoneOffset.UTC);
+      return Conversions.toNumber(withoutFraction(value), target);
     }
     Object standard = requireNonNull(toObject(value, type));
-    return target.isInstance(standard)
-        ? standard
-        : Conversions.convert(value, target, ZoneOffset.UTC);
+    return target.isInstance(standard) ? standard : Conversions.convert(value, target, zone);
   }
 
   private static ValueType elementOf(ValueType array) {
     return Objects.requireNonNullElse(array.element(), ValueType.ANY);
   }
 
-  private static byte[] bytes(Object value) {
+  private byte[] bytes(Object value) {
     return value instanceof String text ? text.getBytes(UTF_8) : as(value, Bytes.class).toArray();
   }
 
-  private static <T> T as(Object value, Class<T> target) {
-    return target.cast(Conversions.convert(value, target, ZoneOffset.UTC));
+  private <T> T as(Object value, Class<T> target) {
+    return target.cast(Conversions.convert(value, target, zone));
   }
 
-  private static Instant instant(Object value) {
-    return as(value, Instant.class);
+  private ZonedDateTime zoned(Object value) {
+    // Otherwise the zone UTC would not equal ZoneOffset.UTC.
+    ZoneId normalized = zone.normalized();
+    return value instanceof LocalDateTime zoneless
+        ? Zones.resolve(zoneless, normalized)
+        : as(value, Instant.class).atZone(normalized);
+  }
+
+  /** A time has no day, so it takes today's offset, as in PostgreSQL. */
+  private OffsetTime offsetTime(Object value) {
+    return value instanceof Instant || value instanceof LocalDateTime
+        ? zoned(value).toOffsetDateTime().toOffsetTime()
+        : as(value, LocalTime.class).atOffset(OffsetTime.now(zone).getOffset());
+  }
+
+  /** A day counts as 24 hours, as it does in a Duration and in the difference of two timestamps. */
+  private static Duration duration(Interval interval) {
+    if (interval.months() != 0) {
+      throw inexact(interval, "Duration, since a month has no fixed length");
+    }
+    return interval.length();
+  }
+
+  private static Period period(Interval interval) {
+    if (!interval.time().isZero()) {
+      throw inexact(interval, "Period, which holds no hours, minutes or seconds");
+    }
+    return Period.of(0, interval.months(), interval.days()).normalized();
+  }
+
+  private static RingSqlException inexact(Interval interval, String target) {
+    return SqlState.INVALID_CAST.error(
+        "%s cannot be converted to %s. Read it as a TemporalAmount",
+        ValueText.excerpt(interval), target);
   }
 
   /** A cast in SQL rounds, but JDBC's getters drop the fraction, as a cast in Java does. */

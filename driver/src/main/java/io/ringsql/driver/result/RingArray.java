@@ -10,7 +10,7 @@ import io.ringsql.storage.type.ScalarType;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An ARRAY value, whose elements are RingSQL's values until a caller takes them out. */
-public record RingArray(ValueType elementType, List<?> elements) implements Array {
+public record RingArray(ValueType elementType, List<?> elements, ZoneId zone) implements Array {
   @Override
   public String getBaseTypeName() {
     return elementType.name();
@@ -45,7 +45,8 @@ public record RingArray(ValueType elementType, List<?> elements) implements Arra
     Class<?> elementClass = TypeTraits.of(elementType).objectClass();
     @Nullable Object[] array =
         (Object[]) java.lang.reflect.Array.newInstance(elementClass, slice.size());
-    SqlErrors.run(() -> Arrays.setAll(array, i -> JdbcValues.toObject(slice.get(i), elementType)));
+    JdbcValues values = new JdbcValues(zone);
+    SqlErrors.run(() -> Arrays.setAll(array, i -> values.toObject(slice.get(i), elementType)));
     return array;
   }
 
@@ -74,7 +75,8 @@ public record RingArray(ValueType elementType, List<?> elements) implements Arra
         List.of(
             new ResultColumn("index", ValueType.of(ScalarType.INT), false, null),
             new ResultColumn("value", elementType, true, null)),
-        rows);
+        rows,
+        zone);
   }
 
   @Override
@@ -88,7 +90,7 @@ public record RingArray(ValueType elementType, List<?> elements) implements Arra
 
   @Override
   public String toString() {
-    return ValueText.format(elements, ZoneOffset.UTC);
+    return ValueText.format(elements, zone);
   }
 
   private List<?> slice(long first, int count) throws SQLException {

@@ -2,6 +2,7 @@ package io.ringsql.driver.result;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.runtime.Cursor;
@@ -12,6 +13,8 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class RingResultSet extends TypedGetters {
   private final List<ResultColumn> columns;
   private final Cursor cursor;
+  private final JdbcValues values;
   private final @Nullable Statement statement;
 
   private @Nullable Object @Nullable [] current;
@@ -36,20 +40,25 @@ public final class RingResultSet extends TypedGetters {
   private @Nullable ResultSetMetaData metaData;
 
   /** Reads the first row at once, so that a query that cannot start fails where it is executed. */
-  public RingResultSet(
-      List<ResultColumn> columns, Cursor cursor, @Nullable Statement statement, int fetchSize)
+  public RingResultSet(Result.Rows rows, @Nullable Statement statement, int fetchSize)
       throws SQLException {
-    this.columns = columns;
-    this.cursor = cursor;
+    this.columns = rows.columns();
+    this.cursor = rows.cursor();
+    this.values = new JdbcValues(rows.zone());
     this.statement = statement;
     this.fetchSize = fetchSize;
     this.upcoming = pull(cursor);
   }
 
-  /** Returns a result set that belongs to no statement. */
+  /** Returns a result set that belongs to no statement, and has no timestamps. */
   public static ResultSet of(List<ResultColumn> columns, List<@Nullable Object[]> rows)
       throws SQLException {
-    return new RingResultSet(columns, Cursor.of(rows), null, 0);
+    return of(columns, rows, ZoneOffset.UTC);
+  }
+
+  static ResultSet of(List<ResultColumn> columns, List<@Nullable Object[]> rows, ZoneId zone)
+      throws SQLException {
+    return new RingResultSet(new Result.Rows(columns, Cursor.of(rows), zone, List.of()), null, 0);
   }
 
   @Override
@@ -84,6 +93,11 @@ public final class RingResultSet extends TypedGetters {
   @Override
   ValueType type(int column) {
     return columns.get(column - 1).type();
+  }
+
+  @Override
+  JdbcValues values() {
+    return values;
   }
 
   @Override

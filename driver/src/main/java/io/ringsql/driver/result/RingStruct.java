@@ -4,12 +4,12 @@ import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.type.RowValue;
 import java.sql.Struct;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A ROW value, as {@code getObject} gives it. */
-public record RingStruct(String typeName, RowValue row) implements Struct {
+public record RingStruct(String typeName, RowValue row, ZoneId zone) implements Struct {
   @Override
   public String getSQLTypeName() {
     return typeName;
@@ -17,7 +17,8 @@ public record RingStruct(String typeName, RowValue row) implements Struct {
 
   @Override
   public @Nullable Object[] getAttributes() {
-    return row.fields().stream().map(field -> JdbcValues.toObject(field, ValueType.ANY)).toArray();
+    JdbcValues values = new JdbcValues(zone);
+    return row.fields().stream().map(field -> values.toObject(field, ValueType.ANY)).toArray();
   }
 
   @Override
@@ -27,6 +28,6 @@ public record RingStruct(String typeName, RowValue row) implements Struct {
 
   @Override
   public String toString() {
-    return ValueText.format(row, ZoneOffset.UTC);
+    return ValueText.format(row, zone);
   }
 }

@@ -1,7 +1,6 @@
 package io.ringsql.driver.result;
 
 import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.ValueText;
 import io.ringsql.driver.error.SqlErrors;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -20,12 +19,10 @@ import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The getters that take an index, in terms of the current row's values. */
@@ -35,11 +32,22 @@ abstract class TypedGetters extends LabelGetters {
 
   abstract ValueType type(int column);
 
+  abstract JdbcValues values();
+
+  private <T> @Nullable T get(int column, Function<Object, T> conversion) throws SQLException {
+    Object value = value(column);
+    try {
+      return value == null ? null : conversion.apply(value);
+    } catch (RuntimeException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
     Object value = value(column);
     try {
-      return JdbcValues.toObject(value, type(column));
+      return values().toObject(value, type(column));
     } catch (RuntimeException e) {
       throw SqlErrors.of(e);
     }
@@ -60,7 +68,7 @@ abstract class TypedGetters extends LabelGetters {
       }
       return value.getClass() == target
           ? target.cast(value)
-          : JdbcValues.convert(value, type(column), target);
+          : values().convert(value, type(column), target);
     } catch (RuntimeException e) {
       throw SqlErrors.of(e);
     }
@@ -68,12 +76,7 @@ abstract class TypedGetters extends LabelGetters {
 
   @Override
   public @Nullable String getString(int column) throws SQLException {
-    Object value = value(column);
-    try {
-      return value == null ? null : ValueText.format(value, ZoneOffset.UTC);
-    } catch (RuntimeException e) {
-      throw SqlErrors.of(e);
-    }
+    return get(column, values()::toText);
   }
 
   @Override
@@ -137,8 +140,7 @@ abstract class TypedGetters extends LabelGetters {
 
   @Override
   public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-    LocalDate date = getObject(column, LocalDate.class);
-    return date == null ? null : WallClock.toDate(date, calendar);
+    return get(column, value -> values().toDate(value, calendar));
   }
 
   @Override
@@ -148,20 +150,18 @@ abstract class TypedGetters extends LabelGetters {
 
   @Override
   public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-    LocalTime time = getObject(column, LocalTime.class);
-    return time == null ? null : WallClock.toTime(time, calendar);
+    return get(column, value -> values().toTime(value, calendar));
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(int column) throws SQLException {
-    return getObject(column, Timestamp.class);
+    return getTimestamp(column, null);
   }
 
-  /** A timestamp is an instant, which no calendar changes. */
   @Override
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    return getTimestamp(column);
+    return get(column, value -> values().toTimestamp(value, calendar));
   }
 
   @Override

@@ -3,22 +3,31 @@ package io.ringsql.driver.result;
 import io.ringsql.storage.error.SqlState;
 import java.sql.Date;
 import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
+import java.util.SimpleTimeZone;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@link Date} and {@link Time} are instants that stand for what a calendar shows at that instant:
- * the one that the caller passes, or else the JVM's. Through these conversions a day or a time
- * reads the same whichever zone that is.
+ * {@link Date}, {@link Time} and a zoneless {@link Timestamp} are instants that stand for what a
+ * calendar shows at that instant: the one that the caller passes, or else the JVM's. Through these
+ * conversions a day or a time reads the same whichever zone that is. They cannot use {@code
+ * java.time}, which differs from a calendar on days before 1582 and on offsets before 1900.
  */
 public final class WallClock {
   private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private static final int MILLIS_PER_SECOND = 1000;
 
   private WallClock() {}
 
@@ -58,6 +67,34 @@ public final class WallClock {
     shown.set(1970, Calendar.JANUARY, 1, time.getHour(), time.getMinute(), time.getSecond());
     shown.set(Calendar.MILLISECOND, time.getNano() / NANOS_PER_MILLI);
     return new Time(shown.getTimeInMillis());
+  }
+
+  static Timestamp toTimestamp(LocalDateTime time, @Nullable Calendar zone) {
+    Calendar shown = blank(zone);
+    shown.set(
+        time.getYear(),
+        time.getMonthValue() - 1,
+        time.getDayOfMonth(),
+        time.getHour(),
+        time.getMinute(),
+        time.getSecond());
+    Timestamp timestamp = new Timestamp(shown.getTimeInMillis());
+    timestamp.setNanos(time.getNano());
+    return timestamp;
+  }
+
+  static ZoneOffset offsetAt(Instant instant, Calendar zone) {
+    int millis = zone.getTimeZone().getOffset(instant.toEpochMilli());
+    return ZoneOffset.ofTotalSeconds(millis / MILLIS_PER_SECOND);
+  }
+
+  static Calendar calendarIn(ZoneId zone) {
+    // TimeZone takes some names of offsets, such as UTC+05:00, for GMT.
+    return new GregorianCalendar(
+        zone.normalized() instanceof ZoneOffset offset
+            ? new SimpleTimeZone(offset.getTotalSeconds() * MILLIS_PER_SECOND, offset.getId())
+            : TimeZone.getTimeZone(zone),
+        Locale.ROOT);
   }
 
   /** Takes only the zone from the caller's calendar, which need not be Gregorian. */

@@ -5,13 +5,18 @@ import io.ringsql.adapter.result.ResultColumn;
 import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.result.Warning;
+import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.value.Zones;
 import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.sql.JDBCType;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.Meta;
@@ -64,6 +69,29 @@ public final class Fields {
         null,
         null,
         readOptional(in, String.class));
+  }
+
+  public static void writeSettings(Encoder out, LinkSettings settings) {
+    writeZone(out, settings.zone());
+    out.writeVarLong(settings.timeout().toMillis());
+  }
+
+  public static LinkSettings readSettings(Decoder in) {
+    return new LinkSettings(readZone(in), Duration.ofMillis(readCount(in)));
+  }
+
+  public static void writeZone(Encoder out, ZoneId zone) {
+    out.writeString(zone.getId());
+  }
+
+  public static ZoneId readZone(Decoder in) {
+    String id = in.readString();
+    return Zones.ofId(id)
+        .orElseThrow(
+            () ->
+                SqlState.INVALID_PROPERTY.error(
+                    "The session's time zone %s is unknown to this client's JVM",
+                    ValueText.excerpt(id)));
   }
 
   public static void writeSignature(Encoder out, Signature signature) {

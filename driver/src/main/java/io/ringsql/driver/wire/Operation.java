@@ -18,11 +18,17 @@ public enum Operation {
   REPLICAS,
   /** Takes SQL, and gives its signature. */
   DESCRIBE,
-  /** Takes a number, limits, a level, SQL and arguments. Gives a count, or columns and a frame. */
+  /**
+   * Takes a number, limits, a level, SQL and arguments. Gives a count and the settings, or a zone,
+   * columns and a frame.
+   */
   EXECUTE,
-  /** Takes a number, limits, a level, SQL and rows of arguments. Gives a batch's outcome. */
+  /**
+   * Takes a number, limits, a level, SQL and rows of arguments. Gives their outcome and the
+   * settings.
+   */
   EXECUTE_BATCH,
-  /** Takes a number, limits, a level and statements. Gives a batch's outcome. */
+  /** Takes a number, limits, a level and statements. Gives their outcome and the settings. */
   EXECUTE_ALL,
   /** Takes a number, and gives that execution's next frame. */
   FETCH,
@@ -30,7 +36,7 @@ public enum Operation {
   ABANDON;
 
   /** Where requests go. The number changes with any change to the messages. */
-  public static final String PATH = "/ringsql/1";
+  public static final String PATH = "/ringsql/2";
 
   /** Where a process that has connections shows that it is alive. It sends no body or password. */
   public static final String HEARTBEAT_PATH = "/ringsql/heartbeat";

@@ -3,6 +3,7 @@ package io.ringsql.server.command;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.settings.Property;
 import io.ringsql.server.sql.Shell;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
@@ -55,11 +56,18 @@ final class CommandUrl {
   }
 
   Connection connect() throws SQLException {
-    return DriverManager.getConnection(url, passwords);
+    return DriverManager.getConnection(withZone(), passwords);
   }
 
   void openShell() throws IOException, SQLException {
-    Shell.run(url, passwords);
+    Shell.run(withZone(), passwords);
+  }
+
+  /** The driver would default to the JVM's zone, but a file must mean the same on every machine. */
+  private String withZone() {
+    return parsed().sessionProperties().containsKey(Property.TIME_ZONE)
+        ? url
+        : url + (url.contains("?") ? "&" : "?") + "timeZone=UTC";
   }
 
   private void supply(ConnectionUrl given, String owner, String secret, @Nullable String preset) {

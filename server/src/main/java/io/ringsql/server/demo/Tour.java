@@ -57,7 +57,7 @@ public final class Tour {
       ring.addNode(capacity);
     }
     try (Session session = Session.open(ConnectionUrl.parse(ring.url(), new Properties()));
-        Connection connection = DriverManager.getConnection(ring.url())) {
+        Connection connection = DriverManager.getConnection(ring.url() + "?timeZone=UTC")) {
       load(session, connection);
       connection.setSchema("air");
       showPlacement(session);

@@ -68,12 +68,14 @@ final class Executions {
       statement.setConsistency(consistency);
       if (kind == Operation.EXECUTE_ALL) {
         Fields.writeBatchResult(out, statement.executeAll(in.readList(in::readString), limits));
+        Fields.writeSettings(out, connection.settings());
         return;
       }
       statement.prepare(in.readString());
       if (kind == Operation.EXECUTE_BATCH) {
         Fields.writeBatchResult(
             out, statement.executeBatch(in.readList(() -> Values.readAll(in)), limits));
+        Fields.writeSettings(out, connection.settings());
         return;
       }
       if (statement.returnsRows()) {
@@ -81,11 +83,13 @@ final class Executions {
       }
       Result result = statement.execute(Values.readAll(in), limits);
       if (result instanceof Result.Rows rows) {
+        Fields.writeZone(out, rows.zone());
         Fields.writeColumns(out, rows.columns());
         Unfinished unfinished = new Unfinished(rows, frameRows);
         finished = writeFrame(unfinished, out) || !keep(number, unfinished);
       } else {
         Fields.writeWarnings(out.writeVarLong(((Result.Count) result).count()), result.warnings());
+        Fields.writeSettings(out, connection.settings());
       }
     } finally {
       if (finished) {

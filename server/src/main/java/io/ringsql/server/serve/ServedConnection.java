@@ -1,6 +1,7 @@
 package io.ringsql.server.serve;
 
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
@@ -40,6 +41,11 @@ final class ServedConnection implements ConnectionLink {
   @Override
   public Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
     return connection.sync(wanted);
+  }
+
+  @Override
+  public LinkSettings settings() {
+    return connection.settings();
   }
 
   @Override

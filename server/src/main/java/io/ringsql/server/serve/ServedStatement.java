@@ -168,7 +168,7 @@ final class ServedStatement implements StatementLink {
       Result.Rows rows = (Result.Rows) statement.execute(arguments, limits);
       leased = new LeasedCursor(rows.cursor(), share.cursors());
       cursor = leased;
-      return new Result.Rows(rows.columns(), leased, rows.warnings());
+      return rows.withCursor(leased);
     } finally {
       if (leased == null) {
         share.cursors().giveBack(1);

@@ -29,7 +29,7 @@ public final class Shell {
 
   /** Returns when the user leaves the shell. */
   public static void run(String url, Properties passwords) throws IOException, SQLException {
-    // SQLLine prints a timestamp in the default zone, and RingSQL's literals are in UTC.
+    // SQLLine formats dates and times in the default zone, which must not skip any.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     String[] arguments = {
       "-ac", ShellSettings.class.getName(), "-u", ShellDriver.ALIAS, "-n", "", "-p", ""

@@ -37,7 +37,7 @@ final class ShellDriver implements Driver {
       return null;
     }
     latest = DriverManager.getConnection(url, passwords);
-    return latest;
+    return TimestampDisplay.on(latest);
   }
 
   @Override

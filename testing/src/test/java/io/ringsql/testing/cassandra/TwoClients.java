@@ -26,7 +26,7 @@ final class TwoClients implements AutoCloseable {
       cql(statement);
       cassandra.awaitSchemaAgreement();
     }
-    connection = DriverManager.getConnection(url(cassandra) + "/" + keyspace);
+    connection = DriverManager.getConnection(url(cassandra) + "/" + keyspace + "?timeZone=UTC");
   }
 
   static String url(TestCassandra cassandra) {

@@ -30,7 +30,8 @@ final class FoodMartTest {
                 data.tables().containsAll(query.tables())
                     && (extent == Extent.FULL || isSampled(query)));
     try (Connection connection =
-            DriverManager.getConnection("jdbc:ringsql:embedded:" + folder + "?fullScan=allow");
+            DriverManager.getConnection(
+                "jdbc:ringsql:embedded:" + folder + "?fullScan=allow&timeZone=UTC");
         Statement statement = connection.createStatement()) {
       data.load(
           queries.stream().flatMap(query -> query.tables().stream()).collect(toSet()), statement);

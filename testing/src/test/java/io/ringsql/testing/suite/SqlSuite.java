@@ -203,6 +203,7 @@ abstract class SqlSuite {
 
   private Connection connect(String keyspace, Map<String, String> settings) throws SQLException {
     Properties properties = new Properties();
+    properties.put("timeZone", "UTC");
     properties.putAll(settings);
     properties.put("keyspace", keyspace);
     return DriverManager.getConnection(url(), properties);
