@@ -26,6 +26,7 @@ final class DateFields {
   private static final int DATE_LENGTH = "2001-01-08".length();
   private static final int MINUTES_LENGTH = "2001-01-08 14:30".length();
   private static final int SECONDS_LENGTH = "2001-01-08 14:30:00".length();
+  private static final CharMatcher NOT_DIGIT = CharMatcher.inRange('0', '9').negate();
   private static final Pattern YEAR_FIRST =
       Pattern.compile("([+-]\\d{4,9}|\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?![\\d.])");
   private static final Pattern AMBIGUOUS =
@@ -84,8 +85,9 @@ final class DateFields {
     if (format != null && format.fits(field)) {
       return format.hasTime() || field.contains(":") ? ScalarType.TIMESTAMP : ScalarType.DATE;
     }
-    if (field.length() < "Jan-01".length()) {
-      return TIME.matcher(field).matches() ? ScalarType.TIME : null;
+    if (NOT_DIGIT.countIn(field) < 2 && !field.contains("/") && !field.contains(":")) {
+      // Most fields are numbers, which need not be tried against each form.
+      return null;
     }
     String text = requireNonNullElse(NamedMonths.toIso(field), field);
     for (Pattern form : List.of(YEAR_FIRST, AMBIGUOUS, INCOMPLETE)) {
