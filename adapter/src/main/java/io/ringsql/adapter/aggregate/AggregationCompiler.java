@@ -78,6 +78,9 @@ final class AggregationCompiler {
   }
 
   private Aggregation sum(SqlKind kind) {
+    if (Domain.of(columnTypes.get(arguments[0])) == Domain.INTERVAL) {
+      return (memory, execution) -> new IntervalSum(kind, arguments[0]);
+    }
     Class<?> resultClass = resultClass();
     return isExact(arguments[0])
         ? (memory, execution) -> new ExactSum(kind, arguments, resultClass, memory)

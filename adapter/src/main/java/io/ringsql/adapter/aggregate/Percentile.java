@@ -3,6 +3,7 @@ package io.ringsql.adapter.aggregate;
 import io.ringsql.adapter.buffer.MemoryAccount;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
@@ -57,8 +58,10 @@ final class Percentile implements Accumulator {
           cancellation.check();
           return definition.order().compare(left, right);
         });
-    return Conversions.toNumber(
-        definition.interpolates() ? interpolate(share) : pick(share), definition.resultClass());
+    Object result = definition.interpolates() ? interpolate(share) : pick(share);
+    return result instanceof Number
+        ? Conversions.toNumber(result, definition.resultClass())
+        : result;
   }
 
   private Object pick(BigDecimal share) {
@@ -72,6 +75,9 @@ final class Percentile implements Accumulator {
     BigDecimal weight = position.subtract(BigDecimal.valueOf(below)).stripTrailingZeros();
     if (weight.signum() == 0) {
       return values.get(below);
+    } else if (values.get(below) instanceof Interval low) {
+      Interval gap = ((Interval) values.get(below + 1)).plus(low.negated());
+      return low.plus(gap.multipliedBy(weight.doubleValue()));
     }
     Number low = (Number) values.get(below);
     Number high = (Number) values.get(below + 1);

@@ -61,6 +61,14 @@ public record IntervalFields(IntervalUnit first, IntervalUnit last, int digits) 
 
   /** Returns an interval's length in the last unit. */
   BigDecimal count(Interval interval) {
+    boolean countsMonths = last.compareTo(IntervalUnit.MONTH) <= 0;
+    if (countsMonths
+        ? !interval.equals(IntervalUnit.MONTH.truncate(interval))
+        : interval.months() != 0) {
+      throw SqlState.INVALID_CAST.error(
+          "A month has no fixed length, so %s is no number of %s. Use EXTRACT",
+          ValueText.excerpt(interval), last.names().get(1));
+    }
     BigDecimal count =
         Numbers.divide(
             Interval.seconds(interval.length()),

@@ -10,9 +10,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.adapter.value.Datetimes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.List;
 
@@ -21,7 +23,16 @@ final class ContextFunctions {
   private ContextFunctions() {}
 
   static void define(Definitions library) {
-    ofClock(library, "NOW CURRENT_TIMESTAMP STATEMENT_TIMESTAMP", TIMESTAMPTZ, now -> now);
+    ofClock(
+        library,
+        "NOW CURRENT_TIMESTAMP STATEMENT_TIMESTAMP TRANSACTION_TIMESTAMP",
+        TIMESTAMPTZ,
+        now -> now);
+    library.add(
+        "CLOCK_TIMESTAMP",
+        List.of(),
+        TIMESTAMPTZ,
+        (values, execution) -> Datetimes.instant(Instant.now()));
     ofClock(library, "LOCALTIMESTAMP", TIMESTAMP, now -> now);
     ofClock(library, "CURRENT_DATE CURDATE", DATE, ZonedDateTime::toLocalDate);
     ofClock(library, "CURRENT_TIME LOCALTIME CURTIME", TIME, ZonedDateTime::toLocalTime);
@@ -38,7 +49,7 @@ final class ContextFunctions {
         List.of(),
         UUID,
         (values, execution) -> java.util.UUID.randomUUID());
-    library.markVolatile("UUID GEN_RANDOM_UUID");
+    library.markVolatile("CLOCK_TIMESTAMP UUID GEN_RANDOM_UUID");
   }
 
   private static String readVersion() {

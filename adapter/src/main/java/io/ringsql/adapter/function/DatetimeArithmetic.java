@@ -30,6 +30,8 @@ final class DatetimeArithmetic {
           INTERVAL,
           (a, b) -> Interval.of(Duration.between(b, a)).withHoursAsDays());
       library.add("-", type, INTERVAL, type, (a, b) -> b.negated().after(a));
+      library.addCommutative("+", type, TIME, type, (a, b) -> a.plusNanos(b.toNanoOfDay()));
+      library.add("-", type, TIME, type, (a, b) -> a.minusNanos(b.toNanoOfDay()));
     }
 
     library.addCommutative("+", DATE, BIGINT, DATE, (a, days) -> Datetimes.date(a.plusDays(days)));
@@ -37,6 +39,7 @@ final class DatetimeArithmetic {
     library.addCommutative("+", MIDNIGHT, TIME, TIMESTAMP, ZonedDateTime::with);
     library.add("-", DATE, DATE, INT, (a, b) -> Math.toIntExact(ChronoUnit.DAYS.between(b, a)));
     library.add("-", DATE, BIGINT, DATE, (a, days) -> Datetimes.date(a.minusDays(days)));
+    library.add("-", MIDNIGHT, TIME, TIMESTAMP, (a, b) -> a.minusNanos(b.toNanoOfDay()));
     library.add("-", MIDNIGHT, INTERVAL, TIMESTAMP, (a, b) -> b.negated().after(a));
 
     library.addCommutative("+", TIME, INTERVAL, TIME, (a, b) -> a.plus(b.time()));

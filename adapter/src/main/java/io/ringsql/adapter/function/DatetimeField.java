@@ -62,7 +62,7 @@ public enum DatetimeField {
     this.unit = unit;
   }
 
-  /** Returns the field with this name, in any letter case, singular or plural. */
+  /** Returns the field with this name, in any letter case, singular, plural or abbreviated. */
   public static DatetimeField named(String name) {
     DatetimeField field = BY_NAME.get(name.toUpperCase(Locale.ROOT));
     if (field == null) {
@@ -222,6 +222,9 @@ public enum DatetimeField {
       fields.put(field.name(), field);
       fields.put(field.name() + "S", field);
       fields.put("SQL_TSI_" + field.name(), field);
+    }
+    for (IntervalUnit unit : IntervalUnit.values()) {
+      unit.names().forEach(name -> fields.put(name.toUpperCase(Locale.ROOT), valueOf(unit.name())));
     }
     fields.putAll(
         Map.of(

@@ -6,6 +6,7 @@ import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
 import static io.ringsql.adapter.function.Type.TIMESTAMPTZ;
 
+import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.adapter.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
@@ -34,17 +35,23 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** PostgreSQL's templates for TO_CHAR, TO_DATE and TO_TIMESTAMP, as {@code java.time} formats. */
 final class DatetimePattern {
+  /** Every pattern that PostgreSQL has, so that none is taken for text. Longer ones come first. */
+  private static final String FIELDS =
+      "IYYY|IYY|IY|IDDD|IW|ID|Y,YYY|YYYY|YYY|YY|MONTH|MON|MM|MI|MS|US|FF[1-6]|DAY|DY|DDD|DD|"
+          + "HH24|HH12|HH|SSSSS?|SS|[AP]M|[AP]\\.M\\.|TZH:?TZM|TZH|TZM|TZ|OF|WW|CC|RM|AD|BC|A\\.D\\.|B\\.C\\.|FX|[DIJQWY]";
+
   private static final Pattern ITEM =
       Pattern.compile(
-          "\"(?<quoted>[^\"]*+)\"?|(?<compact>FM)?(?<field>IYYY|YYYY|YY|MONTH|MON|MM|MI|MS|US|DAY|DY|DDD|DD|"
-              + "HH24|HH12|HH|SSSS|SS|AM|PM|TZH:TZM|TZHTZM|TZH|TZM|TZ|OF|IW|ID|WW|[DQWJ])(?<ordinal>TH)?|(?s:.)",
+          "\"(?<quoted>[^\"]*+)\"?|(?<compact>FM|TM)?(?<field>"
+              + FIELDS
+              + ")(?<ordinal>TH)?|(?s:.)",
           Pattern.CASE_INSENSITIVE);
+  private static final int MAX_DIGITS = 19;
   private static final int LONGEST_NAME = 9;
   private static final int LONGEST_TEMPLATE = 1000;
   private static final PatternCache<DateTimeFormatter> WRITERS =
@@ -75,6 +82,7 @@ final class DatetimePattern {
         TEXT,
         (time, template) ->
             writeZoneless(ZonedDateTime.of(LocalDate.EPOCH, time, ZoneOffset.UTC), template));
+    library.add("TO_CHAR", Type.INTERVAL, TEXT, TEXT, DatetimePattern::writeInterval);
     for (Type<ZonedDateTime> type : Type.CALENDAR) {
       library.add("DAYNAME", type, TEXT, value -> write(value, "FMDay"));
       library.add("MONTHNAME", type, TEXT, value -> write(value, "FMMonth"));
@@ -100,6 +108,18 @@ final class DatetimePattern {
 
   private static String writeZoneless(ZonedDateTime value, String template) {
     return WRITERS.get(template, "").format(value);
+  }
+
+  private static String writeInterval(Interval interval, String template) {
+    try {
+      return WRITERS.get(template, "").format(new IntervalParts(interval));
+    } catch (DateTimeException e) {
+      throw SqlState.INVALID_DATETIME.error(
+          e,
+          "The template %s does not fit %s",
+          ValueText.excerpt(template),
+          ValueText.excerpt(interval));
+    }
   }
 
   private static ZonedDateTime read(String text, String template, ZoneId zone) {
@@ -153,15 +173,15 @@ final class DatetimePattern {
 
   private void append(String field, boolean compact) {
     String name = field.toUpperCase(Locale.ROOT);
-    if (forReading
-        && Set.of("IYYY", "IW", "ID", "WW", "W", "Q", "J", "D", "TZ", "TZM").contains(name)) {
+    if (forReading && name.matches("I.*|Y|YYY|WW?|Q|J|D|TZ")) {
       throw unsupported(field);
     }
     switch (name) {
       case "YYYY" -> format.appendValue(ChronoField.YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
       case "IYYY" ->
           format.appendValue(IsoFields.WEEK_BASED_YEAR, compact ? 1 : 4, 10, SignStyle.NORMAL);
-      case "YY" -> format.appendValueReduced(ChronoField.YEAR, 2, 2, 1970);
+      case "YYY", "YY", "Y" -> lastDigits(ChronoField.YEAR, name.length(), compact);
+      case "IYY", "IY", "I" -> lastDigits(IsoFields.WEEK_BASED_YEAR, name.length(), compact);
       case "Q" -> number(IsoFields.QUARTER_OF_YEAR, 1, compact);
       case "MM" -> number(ChronoField.MONTH_OF_YEAR, 2, compact);
       case "IW" -> number(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 2, compact);
@@ -176,17 +196,22 @@ final class DatetimePattern {
       case "HH", "HH12" -> number(ChronoField.CLOCK_HOUR_OF_AMPM, 2, compact);
       case "MI" -> number(ChronoField.MINUTE_OF_HOUR, 2, compact);
       case "SS" -> number(ChronoField.SECOND_OF_MINUTE, 2, compact);
-      case "SSSS" -> format.appendValue(ChronoField.SECOND_OF_DAY);
-      case "MS" -> format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : 3, 3, false);
-      case "US" -> format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : 6, 6, false);
+      case "SSSS", "SSSSS" -> format.appendValue(ChronoField.SECOND_OF_DAY);
+      case "MS" -> fraction(3);
+      case "US" -> fraction(6);
+      case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" -> fraction(name.charAt(2) - '0');
       case "MONTH", "MON" ->
           names(ChronoField.MONTH_OF_YEAR, Month.values(), field, name.equals("MON"), compact);
       case "DAY", "DY" ->
           names(ChronoField.DAY_OF_WEEK, DayOfWeek.values(), field, name.equals("DY"), compact);
-      case "AM", "PM" ->
+      case "AM", "PM", "A.M.", "P.M." ->
           format.appendText(
               ChronoField.AMPM_OF_DAY,
-              Map.of(0L, inCaseOf(field, "AM"), 1L, inCaseOf(field, "PM")));
+              Map.of(
+                  0L,
+                  inCaseOf(field, "A" + name.substring(1)),
+                  1L,
+                  inCaseOf(field, "P" + name.substring(1))));
       case "TZH:TZM" -> format.appendOffset("+HH:MM", "+00:00");
       case "TZHTZM" -> format.appendOffset("+HHMM", "+0000");
       case "TZH" -> format.appendOffset("+HH", "+00");
@@ -198,7 +223,22 @@ final class DatetimePattern {
   }
 
   private void number(TemporalField field, int width, boolean compact) {
-    format.appendValue(field, compact ? 1 : width, width, SignStyle.NOT_NEGATIVE);
+    // An interval's hours can be many, or negative.
+    format.appendValue(
+        field,
+        compact ? 1 : width,
+        forReading ? width : MAX_DIGITS,
+        forReading ? SignStyle.NOT_NEGATIVE : SignStyle.NORMAL);
+  }
+
+  /** Two digits are read as a year from 1970 to 2069. */
+  private void lastDigits(TemporalField year, int width, boolean compact) {
+    format.appendValueReduced(
+        year, compact && !forReading ? 1 : width, width, forReading ? 1970 : 0);
+  }
+
+  private void fraction(int digits) {
+    format.appendFraction(ChronoField.NANO_OF_SECOND, forReading ? 1 : digits, digits, false);
   }
 
   private void names(
@@ -221,6 +261,7 @@ final class DatetimePattern {
   }
 
   private static RingSqlException unsupported(String item) {
-    return SqlState.UNSUPPORTED.error("The template pattern %s is not supported here", item);
+    return SqlState.UNSUPPORTED.error(
+        "The template pattern %s is not supported here. Put plain text in double quotes", item);
   }
 }

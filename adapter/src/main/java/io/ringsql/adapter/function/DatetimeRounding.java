@@ -14,6 +14,7 @@ import io.ringsql.adapter.value.Zones;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -22,6 +23,8 @@ import java.util.function.BiFunction;
 
 /** Puts dates and times in buckets, and rounds their seconds. A unit is passed as text. */
 final class DatetimeRounding {
+  private static final Instant YEAR_2000 = Instant.parse("2000-01-01T00:00:00Z");
+
   private DatetimeRounding() {}
 
   static void define(Definitions library) {
@@ -31,12 +34,7 @@ final class DatetimeRounding {
       library.add(
           "DATE_TRUNC", TEXT, type, type, (unit, value) -> DatetimeField.named(unit).floor(value));
       library.add("DATE_BIN", INTERVAL, type, type, type, DatetimeRounding::bin);
-      library.add(
-          "FIT_TIME",
-          type,
-          INT,
-          type,
-          (value, digits) -> value.plusNanos(roundingStep(value.toLocalTime(), digits)));
+      library.add("FIT_TIME", type, INT, type, DatetimeRounding::round);
     }
     library.add(
         "DATE_TRUNC",
@@ -52,7 +50,7 @@ final class DatetimeRounding {
         INTERVAL,
         INTERVAL,
         (unit, value) -> DatetimeField.named(unit).intervalUnit().truncate(value));
-    library.add("FIT_TIME", TIME, INT, TIME, DatetimeRounding::round);
+    library.add("FIT_TIME", TIME, INT, TIME, DatetimeRounding::roundTime);
   }
 
   private static void defineRounding(
@@ -83,9 +81,9 @@ final class DatetimeRounding {
   /** The buckets have one length, so a day here is always 24 hours. */
   private static ZonedDateTime bin(Interval stride, ZonedDateTime value, ZonedDateTime origin) {
     Duration size = stride.length();
-    if (stride.months() != 0 || size.toMillis() <= 0) {
+    if (stride.months() != 0 || size.isNegative() || size.isZero()) {
       throw SqlState.INVALID_ARGUMENT.error(
-          "DATE_BIN needs a stride of at least a millisecond, without months or years");
+          "DATE_BIN needs a stride above zero, without months or years");
     }
     BigDecimal excess =
         Interval.seconds(Duration.between(origin, value)).remainder(Interval.seconds(size));
@@ -93,8 +91,15 @@ final class DatetimeRounding {
     return excess.signum() < 0 ? nearer.minus(size) : nearer;
   }
 
+  /** PostgreSQL counts from the year 2000, and rounds a half away from there. */
+  private static ZonedDateTime round(ZonedDateTime time, int digits) {
+    long step = roundingStep(time.toLocalTime(), digits);
+    boolean isHalf = 2 * step == lastDigit(digits);
+    return time.plusNanos(isHalf && time.toInstant().isBefore(YEAR_2000) ? -step : step);
+  }
+
   /** There is no 24:00:00 to round up to, so the end of the day is cut instead. */
-  private static LocalTime round(LocalTime time, int digits) {
+  private static LocalTime roundTime(LocalTime time, int digits) {
     long step = roundingStep(time, digits);
     LocalTime rounded = time.plusNanos(step);
     return step > 0 && rounded.isBefore(time) ? rounded.minusNanos(lastDigit(digits)) : rounded;

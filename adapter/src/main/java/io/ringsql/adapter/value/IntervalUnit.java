@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** The units that an interval can be counted in, from the longest to the shortest. */
@@ -30,11 +31,16 @@ public enum IntervalUnit {
 
   IntervalUnit(long size, String names) {
     this.size = size;
-    this.names = " " + names + " ";
+    this.names = names;
   }
 
+  /** Returns the unit that has this name or abbreviation, in lower case. */
   static Optional<IntervalUnit> named(String name) {
-    return Arrays.stream(values()).filter(unit -> unit.names.contains(" " + name + " ")).findAny();
+    return Arrays.stream(values()).filter(unit -> unit.names().contains(name)).findAny();
+  }
+
+  public List<String> names() {
+    return List.of(names.split(" ", -1));
   }
 
   /** Returns this many of the unit. A fraction goes to the smaller units, as in PostgreSQL. */

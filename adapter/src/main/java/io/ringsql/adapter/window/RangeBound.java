@@ -59,12 +59,15 @@ record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, bo
       return other -> ScalarType.DOUBLE.compare(other, edge);
     }
 
-    if (offset instanceof Interval interval && !(value instanceof LocalTime)) {
+    if (offset instanceof Interval interval
+        && !(value instanceof LocalTime || value instanceof Interval)) {
       ZonedDateTime edge = (adds ? interval : interval.negated()).after(zoned(value, zone));
       return other -> zoned(other, zone).toInstant().compareTo(edge.toInstant());
     }
-    BigDecimal edge =
-        adds ? measure(value).add(measure(offset)) : measure(value).subtract(measure(offset));
+    // A time of day ignores an offset's days and months.
+    BigDecimal distance =
+        value instanceof LocalTime ? Interval.seconds(((Interval) offset).time()) : measure(offset);
+    BigDecimal edge = adds ? measure(value).add(distance) : measure(value).subtract(distance);
     return other -> measure(other).compareTo(edge);
   }
 
@@ -76,10 +79,10 @@ record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, bo
         : ((Instant) Conversions.convert(value, Instant.class, zone)).atZone(zone);
   }
 
-  /** Returns a number as it is, and a time or an interval's time in seconds. */
+  /** Returns a number as it is, and a time or an interval in seconds. */
   private static BigDecimal measure(Object value) {
     if (value instanceof Interval interval) {
-      return Interval.seconds(interval.time());
+      return Interval.seconds(interval.length());
     }
     return value instanceof LocalTime time
         ? BigDecimal.valueOf(time.toNanoOfDay(), NANOSECOND_DIGITS)

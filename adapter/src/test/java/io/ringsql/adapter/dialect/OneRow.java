@@ -12,6 +12,7 @@ import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.Conversions;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
@@ -81,9 +82,13 @@ final class OneRow {
     return evaluate(convert(expression, arguments), arguments);
   }
 
-  /** Also checks that the value has the class of its type. */
   static Object evaluate(RexNode node, Object... arguments) {
-    Object value = compile(node).evaluate(row(), execution(arguments));
+    return evaluate(ZoneOffset.UTC, node, arguments);
+  }
+
+  /** Also checks that the value has the class of its type. */
+  static Object evaluate(ZoneId zone, RexNode node, Object... arguments) {
+    Object value = compile(node).evaluate(row(), execution(zone, arguments));
     if (value != null || !node.getType().isNullable()) {
       assertThat(value).isInstanceOf(RingTypeFactory.valueType(node.getType()).javaClass());
     }
@@ -105,9 +110,13 @@ final class OneRow {
   }
 
   static Execution execution(Object... arguments) {
+    return execution(ZoneOffset.UTC, arguments);
+  }
+
+  private static Execution execution(ZoneId zone, Object[] arguments) {
     return new Execution(
         arguments,
-        new Execution.Environment(NOW, ZoneOffset.UTC, "air", "kim"),
+        new Execution.Environment(NOW, zone, "air", "kim"),
         MemoryPool.PROCESS.forQuery(1 << 20),
         new Cancellation());
   }
