@@ -101,7 +101,7 @@ final class RandomDatetime {
               EXTRACT({part} FROM {interval}); EXTRACT(EPOCH FROM {interval}); DATE_PART('{dateField}', {date})
               DATE_PART('{timeField}', {instant}); ({date} - {date}); {interval} * {factor}; {interval} / {factor}
               {zoneless} + {interval} / 7; TO_CHAR({instant}, '{template}'); TO_CHAR({zoneless}, '{template}'); TO_CHAR({date}, '{template}')
-              'at ' || {instant}; CONCAT({zoneless}, ' ', {interval})
+              TO_CHAR(ts + '{span}', 'HH24 TZ'); 'at ' || {instant}; CONCAT({zoneless}, ' ', {interval})
               """));
 
   private static final Map<String, List<String>> CONSTANTS =
@@ -152,7 +152,7 @@ final class RandomDatetime {
               "template",
               forms(
                   """
-              YYYY-MM-DD HH24:MI:SS.MS; Dy DD Mon YY HH12:MI am; IYYY-IW-ID DDD Q WW; FMMonth FMDD, Day; HH24:MI OF; HH24 TZH:TZM; HH24 TZ; J SSSS US
+              YYYY-MM-DD HH24:MI:SS.MS; Dy DD Mon YY HH12:MI am; IYYY-IW-ID DDD Q WW; FMMonth FMDD, Day; HH24:MI OF; HH24 TZH:TZM; J SSSS US
               """)));
 
   private static final Pattern SLOT = Pattern.compile("\\{(\\w+)}");
