@@ -1,6 +1,7 @@
 package io.ringsql.adapter.value;
 
 import com.google.common.math.DoubleMath;
+import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -19,12 +20,23 @@ import java.util.function.DoubleUnaryOperator;
  * of days, and a day on which the clocks change does not have 24 hours.
  */
 public record Interval(int months, int days, Duration time) implements TemporalAmount {
+  private static final Duration MAX_TIME = Duration.of(Long.MAX_VALUE, ChronoUnit.MICROS);
+
   public static final Interval ZERO = new Interval(0, 0, Duration.ZERO);
 
   static final int DAYS_PER_MONTH = 30;
   static final int SECONDS_PER_DAY = 86_400;
 
   private static final double MICROS_PER_SECOND = 1e6;
+
+  /** Within these bounds, every interval has a length and an opposite. */
+  public Interval {
+    if (Math.min(months, days) == Integer.MIN_VALUE
+        || time.compareTo(MAX_TIME) > 0
+        || time.compareTo(MAX_TIME.negated()) < 0) {
+      throw SqlState.DATETIME_OUT_OF_RANGE.error("The interval is out of range");
+    }
+  }
 
   public static Interval of(Duration time) {
     return new Interval(0, 0, time);
@@ -60,7 +72,7 @@ public record Interval(int months, int days, Duration time) implements TemporalA
   }
 
   public Interval negated() {
-    return new Interval(Math.negateExact(months), Math.negateExact(days), time.negated());
+    return new Interval(-months, -days, time.negated());
   }
 
   public Interval multipliedBy(double factor) {
