@@ -10,6 +10,8 @@ SqlStatement RingStatementEof() :
     |   statement = RingDefinition()
     |   LOOKAHEAD(1) statement = RingUse()
     |   LOOKAHEAD(1) statement = RingShow()
+    |   LOOKAHEAD(1) statement = RingSet()
+    |   LOOKAHEAD(1) statement = RingReset()
     |   statement = RingDescribe()
     |   statement = RingQueryOrWrite()
     )
@@ -63,12 +65,13 @@ SqlStatement RingUse() :
 }
 {
     <USE> keyspace = Identifier()
-    { return new SqlStatement.Use(keyspace); }
+    { return SettingSyntax.use(keyspace); }
 }
 
 SqlStatement RingShow() :
 {
     String keyspace = null;
+    final Property property;
 }
 {
     <SHOW>
@@ -77,6 +80,10 @@ SqlStatement RingShow() :
     |
         <TABLES> [ ( <FROM> | <IN> ) keyspace = Identifier() ]
         { return new SqlStatement.ShowTables(keyspace); }
+    |
+        <ALL> { return new SqlStatement.ShowAll(); }
+    |
+        property = RingProperty() { return new SqlStatement.ShowProperty(property); }
     )
 }
 

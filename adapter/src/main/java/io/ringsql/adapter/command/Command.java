@@ -18,6 +18,11 @@ public interface Command {
     return false;
   }
 
+  /** Says whether this kind of statement reads tables, so that a hint can have an effect. */
+  default boolean mayScan() {
+    return true;
+  }
+
   /** Returns the table whose rows the statement changes, if there is one. */
   default @Nullable Table table() {
     return null;

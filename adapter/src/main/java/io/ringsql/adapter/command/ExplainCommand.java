@@ -30,6 +30,11 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
   }
 
   @Override
+  public boolean mayScan() {
+    return explained.mayScan();
+  }
+
+  @Override
   public Result execute(Invocation invocation) {
     if (!analyze) {
       return rows(explained.explain(invocation), invocation);

@@ -28,6 +28,11 @@ public record SchemaCommand(SchemaChange change, List<Warning> warnings, boolean
   }
 
   @Override
+  public boolean mayScan() {
+    return false;
+  }
+
+  @Override
   public Result execute(Invocation invocation) {
     Store store = invocation.store();
     Duration timeout = invocation.settings().timeout();

@@ -73,6 +73,11 @@ public final class SchemaListing implements Command {
   }
 
   @Override
+  public boolean mayScan() {
+    return false;
+  }
+
+  @Override
   public Result execute(Invocation invocation) {
     Schema schema =
         BuiltIns.over(invocation.store().refreshSchema(invocation.settings().timeout()));

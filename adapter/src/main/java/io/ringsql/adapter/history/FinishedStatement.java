@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,9 @@ public record FinishedStatement(
   public static final int MOST_CHARACTERS = 1000;
 
   private static final String CUT = "...";
+  private static final Pattern SET_AND_VALUE =
+      Pattern.compile(
+          "(?is)\\A((?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+SET\\s++(?:SESSION\\s++|LOCAL\\s++)?[\\w\"]++).+");
 
   /** How a statement read one table. */
   public record Read(Table table, AccessKind kind) {}
@@ -44,7 +48,13 @@ public record FinishedStatement(
     return reads.stream().map(Read::kind).max(Comparator.naturalOrder());
   }
 
-  static String excerpt(String sql) {
+  /** A SET that failed loses its value, which may be a password. */
+  static String excerpt(String sql, boolean failed) {
+    String excerpt = excerpt(sql);
+    return failed ? SET_AND_VALUE.matcher(excerpt).replaceFirst("$1 " + CUT) : excerpt;
+  }
+
+  private static String excerpt(String sql) {
     if (sql.length() <= MOST_CHARACTERS) {
       return sql;
     }

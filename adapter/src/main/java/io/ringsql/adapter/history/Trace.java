@@ -91,7 +91,7 @@ public final class Trace {
             Instant.ofEpochMilli(startMillis),
             history().user(),
             keyspace,
-            FinishedStatement.excerpt(sql),
+            FinishedStatement.excerpt(sql, failure != null),
             List.copyOf(reads),
             written,
             rows,

@@ -30,7 +30,7 @@ public final class StatementParser {
   /** How statements start that are right in other databases, and so are no syntax errors. */
   private static final Pattern UNSUPPORTED =
       Pattern.compile(
-          "\\s*(MERGE|UPSERT|CALL|SET|GRANT|REVOKE|BEGIN|START|COMMIT|ROLLBACK|ALTER\\s+KEYSPACE"
+          "\\s*(MERGE|UPSERT|CALL|GRANT|REVOKE|BEGIN|START|COMMIT|ROLLBACK|ALTER\\s+KEYSPACE"
               + "|ALTER\\s+INDEX|CREATE\\s+UNIQUE\\s+INDEX"
               + "|(CREATE|ALTER|DROP)\\s+((MATERIALIZED\\s+)?VIEW|TYPE|FUNCTION|ROLE|USER|SEQUENCE"
               + "|TRIGGER))\\b",

@@ -5,7 +5,8 @@ import io.ringsql.adapter.command.ExplainCommand;
 import io.ringsql.adapter.command.QueryCommand;
 import io.ringsql.adapter.command.SchemaCommand;
 import io.ringsql.adapter.command.SchemaListing;
-import io.ringsql.adapter.command.UseCommand;
+import io.ringsql.adapter.command.SettingCommand;
+import io.ringsql.adapter.command.SettingListing;
 import io.ringsql.adapter.ddl.DefinitionReader;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.statement.Definition;
@@ -28,8 +29,14 @@ final class CommandPlanner {
       return new WritePlanner(queries).delete(delete);
     } else if (statement instanceof SqlStatement.Explain explain) {
       return new ExplainCommand(plan(explain.statement(), queries, keyspace), explain.analyze());
-    } else if (statement instanceof SqlStatement.Use use) {
-      return new UseCommand(use.keyspace());
+    } else if (statement instanceof SqlStatement.SetProperty set) {
+      return new SettingCommand.Change(set.property(), set.value());
+    } else if (statement instanceof SqlStatement.ResetProperties reset) {
+      return new SettingCommand.Reset(reset.properties());
+    } else if (statement instanceof SqlStatement.ShowProperty show) {
+      return SettingListing.of(show.property());
+    } else if (statement instanceof SqlStatement.ShowAll) {
+      return SettingListing.all();
     } else if (statement instanceof SqlStatement.ShowKeyspaces) {
       return SchemaListing.keyspaces();
     } else if (statement instanceof SqlStatement.ShowTables show) {

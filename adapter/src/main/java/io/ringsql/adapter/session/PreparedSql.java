@@ -1,7 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.command.Command;
-import io.ringsql.adapter.command.UseCommand;
+import io.ringsql.adapter.command.SettingCommand;
 import io.ringsql.adapter.history.Trace;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.Invocation;
@@ -11,6 +11,7 @@ import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.shape.Argument;
 import io.ringsql.adapter.shape.Shape;
 import io.ringsql.adapter.write.InsertValues;
@@ -89,8 +90,10 @@ public final class PreparedSql {
       Planned planned = plan(parameters, request.cancellation());
       Command command = planned.command();
       trace.noteWritten(command.table());
-      if (command instanceof UseCommand use) {
-        session.use(use.keyspace());
+      if (command instanceof SettingCommand setting) {
+        // First, so that a failure of earlier writes does not come with a change made.
+        session.pending().drain();
+        session.apply(setting);
       } else if (command.writes()) {
         session.beginWrite();
       }
@@ -142,11 +145,12 @@ public final class PreparedSql {
   }
 
   Invocation invocation(Planned planned, Request request, Trace trace) {
+    Settings settings = session.settings();
     return new Invocation(
         session.store(),
-        session.settings(),
+        settings,
         level(request).forStore(),
-        session.keyspace(),
+        settings.keyspace(),
         planned.arguments(),
         shape.fullScanHint(),
         request.maxRows() == 0 ? ReadRequest.UNLIMITED : request.maxRows(),
@@ -202,6 +206,11 @@ public final class PreparedSql {
                 session.settings(),
                 likely,
                 cancellation);
+    if (chosen.fullScanHint() && !entry.command().mayScan()) {
+      throw SqlState.UNSUPPORTED.error(
+          "The hint FULL_SCAN has no effect here, since this statement reads no table. Remove it."
+              + " A hint covers only the SELECT, UPDATE or DELETE that it is written in");
+    }
     if (!entry.equals(likely)) {
       latestPlan = new SoftReference<>(entry);
     }

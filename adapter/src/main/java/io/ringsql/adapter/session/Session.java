@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.builtin.BuiltIns;
+import io.ringsql.adapter.command.SettingCommand;
 import io.ringsql.adapter.history.FinishedStatement;
 import io.ringsql.adapter.history.History;
 import io.ringsql.adapter.history.Recorder;
@@ -9,6 +10,8 @@ import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.runtime.Cancellation;
 import io.ringsql.adapter.runtime.MemoryPool;
 import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.settings.Names;
+import io.ringsql.adapter.settings.Property;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.adapter.write.BulkInsert;
 import io.ringsql.adapter.write.PendingWrites;
@@ -17,9 +20,11 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -34,27 +39,29 @@ public final class Session implements AutoCloseable {
   private final PlanCache plans;
   private final History history;
   private final Recorder recorder;
-  private final Settings settings;
+  private final SessionSettings settings;
   private final Runnable onClose;
   private final PendingWrites pending = new PendingWrites();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private volatile @Nullable String keyspace;
+
   private volatile MemoryPool memory = MemoryPool.PROCESS;
-  private volatile boolean readOnly;
+
   private volatile boolean written;
 
   private Session(
       Store store, PlanCache plans, History history, Settings settings, Runnable onClose) {
     this.store = store;
     this.plans = plans;
-    this.settings = settings;
     this.onClose = onClose;
     String wanted = settings.keyspace();
     if (wanted != null) {
-      use(wanted);
-    } else if (store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE)) {
-      keyspace = Schema.DEFAULT_KEYSPACE;
+      checkKeyspace(wanted, settings.timeout());
     }
+    boolean takesDefault =
+        wanted == null && store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE);
+    this.settings =
+        new SessionSettings(
+            takesDefault ? settings.with(Property.KEYSPACE, Schema.DEFAULT_KEYSPACE) : settings);
     // Last, since a session that fails to open is never closed.
     this.history = history;
     this.recorder = new Recorder(history.join(settings.user()), Clock.systemUTC());
@@ -87,6 +94,7 @@ public final class Session implements AutoCloseable {
       Table table, List<Column> columns, Iterator<List<@Nullable Object>> rows, boolean areNew) {
     beginWrite();
     awaitWrites();
+    Settings current = settings();
     Trace trace = startTrace("INSERT INTO " + table.qualifiedName());
     BulkInsert.run(
         table,
@@ -95,9 +103,9 @@ public final class Session implements AutoCloseable {
         areNew,
         new Invocation(
             store,
-            settings,
-            settings.consistency().forStore(),
-            keyspace,
+            current,
+            current.consistency().forStore(),
+            current.keyspace(),
             List.of(),
             false,
             ReadRequest.UNLIMITED,
@@ -125,31 +133,50 @@ public final class Session implements AutoCloseable {
     pending.drain();
   }
 
+  /** Returns the settings as they now are. */
   public Settings settings() {
-    return settings;
+    return settings.current();
   }
 
   public @Nullable String keyspace() {
-    return keyspace;
+    return settings().keyspace();
   }
 
   public void use(String name) {
-    boolean known = store.schema().keyspaces().containsKey(name);
-    keyspace = known ? name : schema().keyspace(name).name();
+    checkKeyspace(name, settings().timeout());
+    settings.set(Property.KEYSPACE, Names.quoteIfNeeded(name));
+  }
+
+  private void checkKeyspace(String name, Duration timeout) {
+    if (!store.schema().keyspaces().containsKey(name)) {
+      Keyspace unused = BuiltIns.over(store.refreshSchema(timeout)).keyspace(name);
+    }
+  }
+
+  void apply(SettingCommand command) {
+    if (command instanceof SettingCommand.Reset reset) {
+      settings.reset(reset.properties());
+    } else if (command instanceof SettingCommand.Change change) {
+      if (change.property() == Property.KEYSPACE) {
+        use(Names.fold(change.value()));
+      } else {
+        settings.set(change.property(), change.value());
+      }
+    }
   }
 
   public boolean isReadOnly() {
-    return readOnly || settings.readOnly();
+    return settings().readOnly();
   }
 
   /** The {@code readOnly} property stands whatever is set here, since pools reset this flag. */
   public void setReadOnly(boolean readOnly) {
-    this.readOnly = readOnly;
+    settings.setReadOnlyFlag(readOnly);
   }
 
   /** Asks the store for its newest schema, and adds the built-in tables. */
   public Schema schema() {
-    return BuiltIns.over(store.refreshSchema(settings.timeout()));
+    return BuiltIns.over(store.refreshSchema(settings().timeout()));
   }
 
   public Optional<Admin> admin() {
@@ -187,7 +214,7 @@ public final class Session implements AutoCloseable {
   }
 
   Trace startTrace(String sql) {
-    return recorder.start(sql, keyspace);
+    return recorder.start(sql, keyspace());
   }
 
   /** Takes a step that comes before any execution, and so ends the statement only if it fails. */

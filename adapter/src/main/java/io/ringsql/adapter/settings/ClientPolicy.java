@@ -1,7 +1,9 @@
 package io.ringsql.adapter.settings;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,50 +24,39 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
 
   /** Returns what a client connects to. {@code user} is who it has proved to be, if anyone. */
   public ConnectionUrl admit(Map<String, String> sent, @Nullable String user) {
+    Map<String, String> filled = new HashMap<>(sent);
+    filled.values().removeIf(value -> value == null || value.isEmpty());
+    for (String name : filled.keySet()) {
+      if (NAMES_A_RESOURCE.matcher(name).matches()) {
+        throw SqlState.NOT_PERMITTED.error(
+            "A client may not set %s, which would name a class, a file or a host on the server",
+            name);
+      }
+    }
+    GivenProperties asked = new GivenProperties(filled);
     Map<Property, String> given = new EnumMap<>(Property.class);
     given.putAll(served.sessionProperties());
-    sent.forEach(
-        (name, value) -> {
-          if (value == null || value.isEmpty()) {
-            return;
-          }
-          if (NAMES_A_RESOURCE.matcher(name).matches()) {
-            throw SqlState.NOT_PERMITTED.error(
-                "A client may not set %s, which would name a class, a file or a host on the server",
-                name);
-          }
-          Property.find(name)
-              .filter(Property::isOfSession)
-              .ifPresent(known -> given.put(known, value));
-        });
+    given.putAll(asked.known());
+    if (Boolean.parseBoolean(given.get(Property.TLS))) {
+      throw refusal(Property.TLS.key(), Property.TLS);
+    }
+    asked.checkNoNearMiss(given, ClientPolicy::refusal);
+    given.keySet().removeIf(property -> !property.isOfSession());
     if (user != null) {
       given.put(Property.USER, user);
     }
     Settings settings = Settings.of(new PropertyValues(given), enforced ? served.settings() : null);
-    if (enforced) {
-      checkWithin(served.settings(), settings);
-    }
+
     return new ConnectionUrl(served.target(), settings, served.displayUrl(), Map.of());
   }
 
-  private static void checkWithin(Settings ceiling, Settings asked) {
-    check(Property.FULL_SCAN, asked.fullScan().compareTo(ceiling.fullScan()) <= 0);
-    check(
-        Property.SCAN_TABLES,
-        ceiling.fullScan() == ScanPolicy.ALLOW
-            || ceiling.scanTables().includes(asked.scanTables()));
-    check(Property.MAX_SCAN_ROWS, asked.maxScanRows() <= ceiling.maxScanRows());
-    check(Property.MAX_READ_ROWS, asked.maxReadRows() <= ceiling.maxReadRows());
-    check(Property.MAX_QUERY_MEMORY, asked.maxQueryMemory() <= ceiling.maxQueryMemory());
-    check(Property.TIMEOUT, asked.timeout().compareTo(ceiling.timeout()) <= 0);
-    check(Property.READ_ONLY, asked.readOnly() || !ceiling.readOnly());
-  }
-
-  private static void check(Property property, boolean withinCeiling) {
-    if (!withinCeiling) {
-      throw SqlState.NOT_PERMITTED.error(
-          "This server enforces its own %s. A client may tighten it, but not loosen it",
-          property.key());
+  private static RingSqlException refusal(String name, Property meant) {
+    if (meant.isOfSession()) {
+      return NearMisses.refusal(name, meant);
     }
+    return SqlState.INVALID_PROPERTY.error(
+        "Property '%s' would have no effect on a server. An Avatica client asks for TLS with an"
+            + " https URL, and signs in with HTTP's basic authentication",
+        name);
   }
 }

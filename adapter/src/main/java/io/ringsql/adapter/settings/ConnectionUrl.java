@@ -11,7 +11,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -50,14 +49,15 @@ public record ConnectionUrl(
     return url.startsWith(PREFIX);
   }
 
-  /** Reads a URL. What it says overrides {@code properties}, whose unknown names are ignored. */
+  /** Reads a URL. What it says overrides {@code properties}. */
   public static ConnectionUrl parse(String url, Properties properties) {
     if (!accepts(url)) {
       throw malformed();
     }
     String[] parts = url.substring(PREFIX.length()).split("\\?", 2);
     String address = parts[0];
-    Map<Property, String> given = known(properties);
+    GivenProperties passed = GivenProperties.of(properties);
+    Map<Property, String> given = passed.known();
     StringJoiner shown = new StringJoiner("&", "?", "").setEmptyValue("");
 
     String scheme;
@@ -79,6 +79,8 @@ public record ConnectionUrl(
       readQuery(parts[1], given, shown);
     }
 
+    passed.checkNoNearMiss(given, NearMisses::refusal);
+
     PropertyValues values = new PropertyValues(given);
     StoreTarget target = new StoreTarget(scheme, location, storeOptions(values));
     Settings settings = Settings.of(values, null);
@@ -96,18 +98,6 @@ public record ConnectionUrl(
     given.put(Property.TIME_ZONE, zone);
     return new ConnectionUrl(
         target, settings.with(Property.TIME_ZONE, zone), displayUrl, Map.copyOf(given));
-  }
-
-  private static Map<Property, String> known(Properties properties) {
-    Map<Property, String> given = new EnumMap<>(Property.class);
-    for (String name : properties.stringPropertyNames()) {
-      Property.find(name).ifPresent(known -> given.put(known, properties.getProperty(name)));
-    }
-    // A value such as Boolean.TRUE is no string property, but to ignore it would be unsafe.
-    properties.forEach(
-        (name, value) ->
-            Property.find(name.toString()).ifPresent(known -> given.put(known, value.toString())));
-    return given;
   }
 
   private static void readQuery(String query, Map<Property, String> given, StringJoiner shown) {
@@ -141,7 +131,8 @@ public record ConnectionUrl(
                 + " The properties are %s",
             known)
         : SqlState.INVALID_PROPERTY.error(
-            "Unknown property '%s' in the URL. The properties are %s", name, known);
+            "Unknown property '%s' in the URL.%s The properties are %s",
+            name, NearMisses.advice(name), known);
   }
 
   /** Leaves out what is at its default, so that equal targets compare as equal. */

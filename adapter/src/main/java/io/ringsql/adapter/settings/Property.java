@@ -1,11 +1,13 @@
 package io.ringsql.adapter.settings;
 
+import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Every connection property. */
@@ -41,6 +43,27 @@ public enum Property {
   /** Returns the property that has this key, in any letter case. */
   public static Optional<Property> find(String key) {
     return Arrays.stream(values()).filter(known -> known.key.equalsIgnoreCase(key)).findFirst();
+  }
+
+  /** Returns the properties that SET, RESET and SHOW take. */
+  public static List<Property> ofSession() {
+    return Arrays.stream(values()).filter(Property::isOfSession).toList();
+  }
+
+  /** Returns the property that SET, RESET or SHOW names, or says why there is none. */
+  public static Property ofSession(String key) {
+    Optional<Property> found = find(key);
+    if (found.isEmpty()) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "Unknown property %s.%s A session's properties are %s",
+          ValueText.excerpt(key),
+          NearMisses.advice(key),
+          ofSession().stream().map(Property::key).collect(Collectors.joining(", ")));
+    } else if (!found.get().isOfSession()) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "%s is given on connecting, and cannot be set or shown in a session", found.get().key);
+    }
+    return found.get();
   }
 
   public String key() {
@@ -81,7 +104,7 @@ public enum Property {
     return this == PASSWORD || this == TRUSTSTORE_PASSWORD;
   }
 
-  RingSqlException badValue(String value, String expected) {
+  public RingSqlException badValue(String value, String expected) {
     return SqlState.INVALID_PROPERTY.error("Bad value '%s' for %s: use %s", value, key, expected);
   }
 }

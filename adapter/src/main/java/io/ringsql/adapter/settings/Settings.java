@@ -1,5 +1,6 @@
 package io.ringsql.adapter.settings;
 
+import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.EnumMap;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The properties that belong to one connection, as opposed to the store client that it shares.
  *
- * @param keyspace where unqualified tables are found at first; null for the store's default
+ * @param keyspace where unqualified tables are found; null for the store's default
  * @param timeout how long one request to the store may take
  * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxReadRows rows that a statement may examine; {@link Long#MAX_VALUE} for no limit
@@ -39,8 +40,8 @@ public record Settings(
     return ceiling != null && ceiling.fullScan() == ScanPolicy.REJECT;
   }
 
-  /** Returns these settings with one property changed. Empty text is its default. */
-  Settings with(Property changed, String value) {
+  /** Returns these settings with one property changed, within the ceiling. Empty is its default. */
+  public Settings with(Property changed, String value) {
     Map<Property, String> given = new EnumMap<>(Property.class);
     for (Property property : Property.values()) {
       given.put(property, property == changed ? value : text(property));
@@ -70,19 +71,44 @@ public record Settings(
   static Settings of(PropertyValues values, @Nullable Settings ceiling) {
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
-    return new Settings(
-        keyspace == null ? null : Names.fold(keyspace),
-        values.text(Property.USER),
-        values.duration(Property.TIMEOUT),
-        values.flag(Property.READ_ONLY),
-        values.zone(Property.TIME_ZONE),
-        values.choice(Property.CONSISTENCY, ConsistencyLevel.class),
-        values.choice(Property.FULL_SCAN, ScanPolicy.class),
-        scanTables == null ? ScanTables.NONE : ScanTables.parse(scanTables),
-        values.countLimit(Property.MAX_SCAN_ROWS),
-        values.countLimit(Property.MAX_READ_ROWS),
-        values.byteLimit(Property.MAX_QUERY_MEMORY),
-        values.flag(Property.PUSHDOWN),
-        ceiling);
+    Settings settings =
+        new Settings(
+            keyspace == null ? null : Names.fold(keyspace),
+            values.text(Property.USER),
+            values.duration(Property.TIMEOUT),
+            values.flag(Property.READ_ONLY),
+            values.zone(Property.TIME_ZONE),
+            values.choice(Property.CONSISTENCY, ConsistencyLevel.class),
+            values.choice(Property.FULL_SCAN, ScanPolicy.class),
+            scanTables == null ? ScanTables.NONE : ScanTables.parse(scanTables),
+            values.countLimit(Property.MAX_SCAN_ROWS),
+            values.countLimit(Property.MAX_READ_ROWS),
+            values.byteLimit(Property.MAX_QUERY_MEMORY),
+            values.flag(Property.PUSHDOWN),
+            ceiling);
+    if (ceiling != null) {
+      settings.checkWithin(ceiling);
+    }
+    return settings;
+  }
+
+  private void checkWithin(Settings loosest) {
+    check(Property.FULL_SCAN, fullScan.compareTo(loosest.fullScan) <= 0);
+    check(
+        Property.SCAN_TABLES,
+        loosest.fullScan == ScanPolicy.ALLOW || loosest.scanTables.includes(scanTables));
+    check(Property.MAX_SCAN_ROWS, maxScanRows <= loosest.maxScanRows);
+    check(Property.MAX_READ_ROWS, maxReadRows <= loosest.maxReadRows);
+    check(Property.MAX_QUERY_MEMORY, maxQueryMemory <= loosest.maxQueryMemory);
+    check(Property.TIMEOUT, timeout.compareTo(loosest.timeout) <= 0);
+    check(Property.READ_ONLY, readOnly || !loosest.readOnly);
+  }
+
+  private static void check(Property property, boolean withinCeiling) {
+    if (!withinCeiling) {
+      throw SqlState.NOT_PERMITTED.error(
+          "This server enforces its own %s. A client may tighten it, but not loosen it",
+          property.key());
+    }
   }
 }

@@ -16,7 +16,7 @@ public final class Script {
     int line = 1;
     int lineCountedTo = 0;
     while (lexer.advance()) {
-      if (lexer.kind == Lexer.Kind.COMMENT || lexer.is(';')) {
+      if ((lexer.kind == Lexer.Kind.COMMENT && !Hints.isHint(lexer.text())) || lexer.is(';')) {
         continue;
       }
       int start = lexer.start;

@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * it takes out one that had to stay, planning fails and the verbatim shape is planned instead.
  */
 final class ShapeScanner {
-  private static final Pattern FULL_SCAN_HINT =
-      Pattern.compile("\\bFULL_SCAN\\b", Pattern.CASE_INSENSITIVE);
+
   private static final String OPERATORS = "=<>+-*/%|";
 
   /** A shorter list plans quickly as it is, and more rules can make use of it. */
@@ -81,7 +79,7 @@ final class ShapeScanner {
 
   private void dropComment() {
     String comment = lexer.text();
-    fullScanHint |= comment.startsWith("/*+") && FULL_SCAN_HINT.matcher(comment).find();
+    fullScanHint |= Hints.allowsFullScan(comment);
     replace(lexer.start, lifts ? " " : comment.replaceAll("[^\\r\\n]", " "));
   }
 

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.statement;
 
+import io.ringsql.adapter.settings.Property;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,7 +13,10 @@ public sealed interface SqlStatement
         SqlStatement.Insert,
         SqlStatement.RowChange,
         SqlStatement.Explain,
-        SqlStatement.Use,
+        SqlStatement.SetProperty,
+        SqlStatement.ResetProperties,
+        SqlStatement.ShowProperty,
+        SqlStatement.ShowAll,
         SqlStatement.ShowKeyspaces,
         SqlStatement.ShowTables,
         SqlStatement.Describe,
@@ -67,7 +71,14 @@ public sealed interface SqlStatement
 
   record Explain(SqlStatement statement, boolean analyze) implements SqlStatement {}
 
-  record Use(String keyspace) implements SqlStatement {}
+  /** SET, or USE. The value is written as in a URL. */
+  record SetProperty(Property property, String value) implements SqlStatement {}
+
+  record ResetProperties(List<Property> properties) implements SqlStatement {}
+
+  record ShowProperty(Property property) implements SqlStatement {}
+
+  record ShowAll() implements SqlStatement {}
 
   record ShowKeyspaces() implements SqlStatement {}
 

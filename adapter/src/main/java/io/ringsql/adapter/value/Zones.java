@@ -27,7 +27,7 @@ public final class Zones {
   /** A POSIX zone without rules for summer. Its offset counts westward. */
   private static final Pattern POSIX =
       Pattern.compile(
-          "(?:[A-Za-z]{3,}+|<[\\w+-]++>)?([+-]?)(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?))?)?");
+          "(?:[A-Za-z]{3,}+|<[\\w:+-]++>)?([+-]?)(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?))?)?");
 
   /** The abbreviations that PostgreSQL knows and that people use for one offset only. */
   private static final Map<String, String> ABBREVIATIONS =

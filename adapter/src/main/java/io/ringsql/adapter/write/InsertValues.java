@@ -40,6 +40,11 @@ public final class InsertValues extends Insertion {
   }
 
   @Override
+  public boolean mayScan() {
+    return !readsNothing();
+  }
+
+  @Override
   public Result execute(Invocation invocation) {
 
     WritePipeline pipeline = new WritePipeline(table(), invocation);

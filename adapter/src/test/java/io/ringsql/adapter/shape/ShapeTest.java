@@ -94,4 +94,10 @@ class ShapeTest {
             new Script.Statement("SELECT ';'\n, \";\"", 2),
             new Script.Statement("SELECT 2 -- last", 5));
   }
+
+  @Test
+  void aScriptsStatementKeepsTheHintBeforeIt() {
+    assertThat(Script.split("SELECT 1;\n/*+ FULL_SCAN */ SELECT * FROM t"))
+        .endsWith(new Script.Statement("/*+ FULL_SCAN */ SELECT * FROM t", 2));
+  }
 }

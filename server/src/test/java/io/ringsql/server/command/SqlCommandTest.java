@@ -43,6 +43,18 @@ class SqlCommandTest extends CommandTest {
   }
 
   @Test
+  void timesAreInUtcUnlessTheUrlOrTheScriptSaysOtherwise() {
+    String select = "SELECT TIMESTAMPTZ '2024-01-01 09:00' AS t";
+
+    assertThat(sql("csv", select + "; SET TIME ZONE 'Asia/Tokyo'; " + select))
+        .containsExactly("t", "2024-01-01 09:00:00", "t", "2024-01-01 09:00:00+09");
+    assertThat(run("sql", url() + "?timeZone=", "-e", "SHOW TIME ZONE").out().toString())
+        .contains("UTC");
+    assertThat(run("sql", url() + "?timeZone=+05:45", "-e", select).out().toString())
+        .contains("09:00:00+05:45");
+  }
+
+  @Test
   void jsonKeepsTypes() {
     assertThat(String.join("\n", sql("json", SELECT + "; " + SELECT + " AND c = 0")))
         .isEqualTo(

@@ -1,6 +1,7 @@
 package io.ringsql.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,11 +11,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import org.jline.reader.Candidate;
 import org.jline.reader.LineReader;
 import org.jline.reader.Parser.ParseContext;
@@ -41,6 +44,21 @@ class ShellTest {
       assertThat(complete(connection, "SELECT de|")).containsExactly("delay", "depth");
       assertThat(complete(connection, "SELECT MAX(f.de| ) FROM Flights f"))
           .containsExactly("MAX(f.delay");
+    }
+  }
+
+  @Test
+  void aTimestampIsShownInTheSessionsZone() throws SQLException {
+    ShellDriver driver = new ShellDriver("jdbc:ringsql:embedded:" + folder, new Properties());
+    try (Connection connection = driver.connect(ShellDriver.ALIAS, new Properties());
+        Statement statement = connection.createStatement()) {
+      statement.execute("SET TIME ZONE 'Asia/Tokyo'");
+      statement.execute("SELECT TIMESTAMPTZ '2024-01-01 00:00Z'");
+      ResultSet row = statement.getResultSet();
+
+      assertThat(row.next()).isTrue();
+      assertThat(row.getObject(1)).hasToString("2024-01-01 09:00:00+09");
+      assertThatThrownBy(() -> row.getObject(2)).isInstanceOf(SQLException.class);
     }
   }
 

@@ -41,12 +41,21 @@ final class Commands implements AutoCloseable {
   }
 
   Started startWithHeap(String heap, String... args) throws IOException {
+    return start(List.of("-Xmx" + heap), Main.class, args);
+  }
+
+  Started startInZone(String zone, Class<?> main, String... args) throws IOException {
+    return start(List.of("-Xmx384m", "-Duser.timezone=" + zone), main, args);
+  }
+
+  private Started start(List<String> options, Class<?> main, String... args) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // These processes are short-lived, so the optimizing compiler would only slow them.
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx" + heap));
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(options);
     command.add("-Djava.io.tmpdir=" + temporaryFolder());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(args));
     Path out = folder.resolve(processes.size() + ".out");
     Path err = folder.resolve(processes.size() + ".err");
