@@ -55,7 +55,25 @@ SqlNode CurrentSchemaCall() :
     <CURRENT_SCHEMA> <LPAREN> <RPAREN> { return new SqlIdentifier("current_schema", getPos()); }
 }
 
-/** Parses the type names that are keywords: BLOB, TIMESTAMPTZ, and INTERVAL with no qualifier. */
+SqlNode IntervalOrName() :
+{
+    final SqlNode e;
+}
+{
+    (
+        LOOKAHEAD(<INTERVAL> [ <PLUS> | <MINUS> ]
+            (
+                <LPAREN> | <QUOTED_STRING>
+            |   ( UnsignedNumericLiteral() | CompoundIdentifier() ) IntervalQualifierStart()
+            ))
+        e = IntervalLiteralOrExpression()
+    |
+        e = CompoundIdentifier()
+    )
+    { return e; }
+}
+
+/** Parses the type names that are keywords: BLOB, FLOAT(p), TIMESTAMPTZ, and a bare INTERVAL. */
 SqlTypeNameSpec ExtraTypeName() :
 {
     final int precision;
@@ -65,6 +83,10 @@ SqlTypeNameSpec ExtraTypeName() :
     <INTERVAL> { return intervalTypeName(); }
 |
     <BLOB> { return new SqlUserDefinedTypeNameSpec("blob", getPos()); }
+|
+    <FLOAT> precision = PrecisionOpt() {
+        return new SqlBasicTypeNameSpec(SqlTypeName.FLOAT, precision, getPos());
+    }
 |
     <TIMESTAMPTZ> precision = PrecisionOpt() {
         return new SqlBasicTypeNameSpec(SqlTypeName.TIMESTAMP_TZ, precision, getPos());

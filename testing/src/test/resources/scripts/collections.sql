@@ -59,6 +59,18 @@ SELECT days, fare FROM route WHERE stops = ARRAY['a', 'b'];
 SELECT fare FROM route WHERE stops = ARRAY['a', 'b'] AND days > ARRAY[-1] ORDER BY days DESC;
 > 1
 > 2
-SELECT fare FROM route WHERE stops = ARRAY['a', 'b'] AND days = ARRAY[5, -1];
+SELECT fare FROM route WHERE stops = ARRAY['a', 'b'] AND days = ARRAY[5, -1, 5];
+> 2
+SELECT fare FROM route WHERE stops IN ('["a", "b"]') AND days = ARRAY[2.0];
+!plan PARTITIONS
+> 1
+SELECT fare FROM route WHERE stops = ARRAY['a', 'b'] AND days = ARRAY[2.4];
+SELECT fare FROM route WHERE stops IN ('a', 'b');
+!error 22018 JSON
+SELECT days || days = ARRAY[-1, 5, -1, 5], (days MULTISET UNION ALL days) = ARRAY[-1, -1, 5, 5] FROM route
+  WHERE stops = ARRAY['a', 'b'] AND fare = 2;
+> true | true
+SELECT ARRAY_CONCAT_AGG(days ORDER BY fare) = ARRAY[2, -1, 5, -1] FROM route WHERE stops = ARRAY['a', 'b'];
+> true
 DELETE FROM route WHERE stops = ARRAY['a', 'b'] AND days = ARRAY[-1, 5];
 !count 1

@@ -97,6 +97,29 @@ SELECT TOKEN(1, 'a') = TOKEN(X'0004000000010000016100'), TOKEN(1, NULL);
 SELECT TOKEN(ARRAY[1]);
 !error 42804 TOKEN
 
+# A constant in TOKEN takes the type of the key that it is compared with
+!with fullScan=allow
+CREATE TABLE parcel (id BIGINT PRIMARY KEY);
+INSERT INTO parcel VALUES (1), (2), (3), (4), (5);
+SELECT id FROM parcel WHERE TOKEN(id) > TOKEN(3) ORDER BY TOKEN(id);
+> 4
+> 5
+> 1
+SELECT id FROM parcel WHERE TOKEN('5') <= TOKEN(id) ORDER BY id;
+> 1
+> 5
+SELECT id FROM parcel WHERE TOKEN(id) BETWEEN TOKEN(3) AND TOKEN(2 + 2) ORDER BY id;
+> 3
+> 4
+SELECT id FROM parcel WHERE (TOKEN(id), id) > (TOKEN(5), 5);
+> 1
+CREATE TABLE crate (weight SMALLINT, packed TIMESTAMP, PRIMARY KEY ((weight, packed)));
+INSERT INTO crate VALUES (7, TIMESTAMP '2024-02-03 04:05:06'), (8, TIMESTAMP '2024-02-03 04:05:06');
+SELECT weight FROM crate WHERE TOKEN(weight, packed) IN (TOKEN(7, TIMESTAMP '2024-02-03 04:05:06'), TOKEN(9, '2024-02-03'));
+> 7
+SELECT weight FROM crate WHERE TOKEN(weight, packed) > TOKEN(7);
+!error 42000 TOKEN columns
+
 # A cell shows when it was written and how long it has left
 INSERT INTO gear (key, name, value) VALUES ('map', 'scale', 'kept') USING TIMESTAMP 50 AND TTL 900;
 INSERT INTO gear (key, name, value) VALUES ('map', 'scale', 'lost') USING TIMESTAMP 49;

@@ -3,7 +3,9 @@ package io.ringsql.adapter.access;
 import com.google.common.math.LongMath;
 import io.ringsql.adapter.algebra.Widening;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.value.Equality;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
@@ -21,6 +23,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -53,11 +57,16 @@ record ComparedColumn(Column column, DataType comparedAs) {
     RexNode operand = ((RexCall) node).getOperands().get(0);
     ComparedColumn inner = of(operand, table);
     Domain domain = Domain.of(node.getType());
-    ScalarType target = domain == Domain.TIMESTAMP ? ScalarType.TIMESTAMP : domain.stored();
+    DataType target =
+        domain.isScalar() ? scalarType(domain) : RingTypeFactory.dataType(node.getType());
     if (inner == null || target == null || !Widening.holds(operand.getType(), node.getType())) {
       return null;
     }
     return new ComparedColumn(inner.column, target);
+  }
+
+  private static @Nullable ScalarType scalarType(Domain domain) {
+    return domain == Domain.TIMESTAMP ? ScalarType.TIMESTAMP : domain.stored();
   }
 
   @Nullable Filter filter(Relation relation, @Nullable Object value, ZoneId zone) {
@@ -167,11 +176,13 @@ record ComparedColumn(Column column, DataType comparedAs) {
     if (nearest instanceof LocalDate date && value instanceof LocalDateTime zoneless) {
       return date.atStartOfDay().compareTo(zoneless);
     }
-    return comparedAs.compare(
-        comparedAs instanceof ScalarType scalar
-            ? Conversions.convert(nearest, scalar.javaClass(), zone)
-            : nearest,
-        value);
+    if (comparedAs instanceof ScalarType scalar) {
+      return scalar.compare(Conversions.convert(nearest, scalar.javaClass(), zone), value);
+    }
+    // Nested values are only tested for equality, on which the order of a map's keys has no
+    // bearing.
+    Object widened = Conversions.toStored(nearest, comparedAs, zone);
+    return Objects.equals(Equality.key(widened), Equality.key(value)) ? 0 : 1;
   }
 
   private Filter everyValueIf(boolean matches) {
@@ -180,11 +191,20 @@ record ComparedColumn(Column column, DataType comparedAs) {
 
   private boolean isAmbiguous(Object value) {
     if (!column.type().parts().isEmpty()) {
-      return holdsNull(value);
+      return holdsNull(value) || losesDigits(column.type(), comparedAs);
     }
     return value instanceof Double number
         && (column.type() == ScalarType.DECIMAL
             || (column.type() == ScalarType.VARINT && Math.abs(number) >= INEXACT_INTEGERS));
+  }
+
+  /** Says whether some part has several values that are one double. */
+  private static boolean losesDigits(DataType from, DataType to) {
+    if (to == ScalarType.DOUBLE) {
+      return from == ScalarType.BIGINT || from == ScalarType.VARINT || from == ScalarType.DECIMAL;
+    }
+    return IntStream.range(0, from.parts().size())
+        .anyMatch(i -> losesDigits(from.parts().get(i), to.parts().get(i)));
   }
 
   /** In a nested value, SQL puts a null part last and a store puts it first. */

@@ -1,9 +1,12 @@
 package io.ringsql.adapter.algebra;
 
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -20,8 +23,14 @@ public final class Widening {
   public static boolean holds(RelDataType from, RelDataType to) {
     Domain source = Domain.of(from);
     Domain target = Domain.of(to);
-    return source == target
-        || (source.isNumber() && source.common(target) == target)
+    if (source == target) {
+      List<RelDataType> sources = RingTypeFactory.parts(from);
+      List<RelDataType> targets = RingTypeFactory.parts(to);
+      return sources.size() == targets.size()
+          && IntStream.range(0, sources.size())
+              .allMatch(i -> holds(sources.get(i), targets.get(i)));
+    }
+    return (source.isNumber() && source.common(target) == target)
         || (source == Domain.DATE && target.hasDate())
         || (source == Domain.TIMEUUID && target == Domain.UUID);
   }

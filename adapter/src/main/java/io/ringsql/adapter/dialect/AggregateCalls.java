@@ -11,6 +11,13 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Reads calls of aggregate functions as the parser leaves them. */
 public final class AggregateCalls {
+  private static final Construct AS_PLAIN_ARRAY =
+      new Construct(
+          "AS_PLAIN_ARRAY",
+          (builder, operands) ->
+              builder.cast(
+                  operands.get(0), builder.types().combined(operands.get(0).getType()), false));
+
   private AggregateCalls() {}
 
   /** Says whether an expression aggregates the rows of its own query, without a window. */
@@ -31,6 +38,15 @@ public final class AggregateCalls {
         || call.getOperandList().stream()
             .filter(Objects::nonNull)
             .anyMatch(AggregateCalls::occurIn);
+  }
+
+  /** ARRAY_CONCAT_AGG has its operand's type, but sets that are joined make no set. */
+  static SqlCall overPlainArrays(SqlCall concatenation) {
+    concatenation.setOperand(
+        0,
+        AS_PLAIN_ARRAY.createCall(
+            concatenation.getParserPosition(), concatenation.<SqlNode>operand(0)));
+    return concatenation;
   }
 
   /** Turns {@code MODE() WITHIN GROUP (ORDER BY x)} into {@code MODE(x)}. */

@@ -33,14 +33,18 @@ import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.TimestampString;
 
 /** Turns CAST, {@code ::} and typed literals into a conversion, then a fit to any stated size. */
 final class CastCalls {
+  private static final int REAL_MANTISSA_BITS = 24;
+  private static final int DOUBLE_MANTISSA_BITS = 53;
   private static final Map<String, ScalarType> SYNONYMS =
       Map.ofEntries(
           Map.entry("BOOL", ScalarType.BOOLEAN),
           Map.entry("BYTEA", ScalarType.BLOB),
+          Map.entry("FLOAT", ScalarType.DOUBLE),
           Map.entry("FLOAT4", ScalarType.FLOAT),
           Map.entry("FLOAT8", ScalarType.DOUBLE),
           Map.entry("INT2", ScalarType.SMALLINT),
@@ -155,7 +159,9 @@ final class CastCalls {
 
   /** Returns the length or precision that a type name states, and for a decimal also the scale. */
   private static List<Integer> size(SqlTypeNameSpec spec, RelDataType type, SqlCall call) {
-    if (!(spec instanceof SqlBasicTypeNameSpec basic) || basic.getPrecision() < 0) {
+    if (!(spec instanceof SqlBasicTypeNameSpec basic)
+        || basic.getPrecision() < 0
+        || SqlTypeUtil.isApproximateNumeric(type)) {
       return List.of();
     }
     Domain domain = Domain.of(type);
@@ -190,6 +196,10 @@ final class CastCalls {
                   .map(field -> resolve(field.getTypeNameSpec(), where))
                   .toList(),
               SqlIdentifier.simpleNames(row.getFieldNames()));
+    } else if (spec instanceof SqlBasicTypeNameSpec basic
+        && name.equals("FLOAT")
+        && basic.getPrecision() >= 0) {
+      type = floatOf(basic.getPrecision(), where);
     } else if (spec instanceof SqlBasicTypeNameSpec && SqlTypeName.get(name) != null) {
       type = types.createSqlType(SqlTypeName.valueOf(name));
     } else {
@@ -201,6 +211,16 @@ final class CastCalls {
     return types.createTypeWithNullability(type, true);
   }
 
+  private RelDataType floatOf(int mantissaBits, SqlNode where) {
+    if (mantissaBits < 1 || mantissaBits > DOUBLE_MANTISSA_BITS) {
+      throw Errors.at(
+          where,
+          SqlState.INVALID_ARGUMENT.error(
+              "The precision of FLOAT must be from 1 to %d bits", DOUBLE_MANTISSA_BITS));
+    }
+    return types.typeFor(mantissaBits <= REAL_MANTISSA_BITS ? Domain.FLOAT : Domain.DOUBLE, true);
+  }
+
   private RelDataType named(String name, SqlNode where) {
     if (name.equals("INTERVAL")) {
       return types.typeFor(Domain.INTERVAL, true);
@@ -208,10 +228,12 @@ final class CastCalls {
       return types.typeFor(Domain.TIMESTAMP, true);
     }
     ScalarType type =
-        Arrays.stream(ScalarType.values())
-            .filter(scalar -> scalar.name().equals(name))
-            .findFirst()
-            .orElse(SYNONYMS.get(name));
+        SYNONYMS.getOrDefault(
+            name,
+            Arrays.stream(ScalarType.values())
+                .filter(scalar -> scalar.name().equals(name))
+                .findFirst()
+                .orElse(null));
     if (type == null) {
       throw Errors.at(
           where,

@@ -32,16 +32,33 @@ final class Conditions {
    */
   static RexNode compare(
       RingRexBuilder builder, SqlOperator operator, RexNode left, RexNode right) {
-    RelDataType type = comparisonType(builder, left, right, right.getType());
     if (left.getType().isStruct()
         && right.getType().isStruct()
-        && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))) {
-      if (!left.isA(SqlKind.INPUT_REF) && !right.isA(SqlKind.INPUT_REF)) {
-        return compareRows(builder, operator, fields(builder, left), fields(builder, right));
-      }
+        && left.getType().getFieldCount() == right.getType().getFieldCount()
+        && (left.isA(SqlKind.ROW) || right.isA(SqlKind.ROW))
+        && !left.isA(SqlKind.INPUT_REF)
+        && !right.isA(SqlKind.INPUT_REF)) {
+      return compareRows(builder, operator, fields(builder, left), fields(builder, right));
+    }
+    RexNode second = operand(builder, operator, right, left);
+    return compareValues(builder, operator, operand(builder, operator, left, second), second);
+  }
+
+  private static RexNode operand(
+      RingRexBuilder builder, SqlOperator operator, RexNode node, RexNode other) {
+    RexNode stored = ComparedConstants.beside(builder, node, other);
+    boolean matchesNull =
+        operator.getKind() == SqlKind.IS_DISTINCT_FROM
+            || operator.getKind() == SqlKind.IS_NOT_DISTINCT_FROM;
+    return matchesNull ? ComparedConstants.emptyAsNull(builder, stored, other) : stored;
+  }
+
+  private static RexNode compareValues(
+      RingRexBuilder builder, SqlOperator operator, RexNode left, RexNode right) {
+    RelDataType type = builder.types().comparisonType(left.getType(), right.getType());
+    if (left.isA(SqlKind.ROW) && right.isA(SqlKind.INPUT_REF)) {
       // The first type names the fields, and a column that is cast to other names is no key.
-      type =
-          left.isA(SqlKind.INPUT_REF) ? type : comparisonType(builder, right, left, left.getType());
+      type = builder.types().comparisonType(right.getType(), left.getType());
     }
     RexNode comparison =
         builder.plainCall(
@@ -184,27 +201,24 @@ final class Conditions {
                 end)));
   }
 
-  private static RexNode inArray(RingRexBuilder builder, RexNode value, RexNode array) {
+  static RexNode inArray(RingRexBuilder builder, RexNode sought, RexNode elements) {
     RingTypeFactory types = builder.types();
+    RexNode array =
+        ExpressionCompiler.isFixed(sought)
+            ? elements
+            : ComparedConstants.asStored(
+                builder, elements, types.createArrayType(sought.getType(), -1));
     RelDataType element = requireNonNull(array.getType().getComponentType());
-    RelDataType type = comparisonType(builder, value, array, element);
+    RexNode value =
+        ExpressionCompiler.isFixed(array)
+            ? sought
+            : ComparedConstants.asStored(builder, sought, element);
+    RelDataType type = types.comparisonType(value.getType(), element);
     RexNode converted =
         builder.coerce(
             array, types.createArrayType(types.createTypeWithNullability(type, true), -1));
     return builder.plainCall(
         RingOperators.IN_LIST, List.of(builder.coerce(value, type), converted));
-  }
-
-  /** A UUID constant is all that JDBC can pass for a time UUID, so beside one it counts as one. */
-  private static RelDataType comparisonType(
-      RingRexBuilder builder, RexNode left, RexNode right, RelDataType rightType) {
-    RelDataType common = builder.types().comparisonType(left.getType(), rightType);
-    if (Domain.of(common) == Domain.UUID
-        && ExpressionCompiler.isConstant(left) != ExpressionCompiler.isConstant(right)) {
-      RelDataType varying = ExpressionCompiler.isConstant(left) ? rightType : left.getType();
-      return Domain.of(varying) == Domain.TIMEUUID ? varying : common;
-    }
-    return common;
   }
 
   private static RexNode compareRows(

@@ -36,7 +36,6 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +57,8 @@ final class Normalizer extends SqlShuttle {
           "localtimestamp",
           "session_user",
           "system_user");
+
+  private static final Set<String> LIFTED_LISTS = Set.of(Shape.LIST_ITEMS, Shape.TUPLE_COLUMNS);
 
   private final RingTypeFactory types;
   private final Parameters parameters;
@@ -162,8 +163,13 @@ final class Normalizer extends SqlShuttle {
       case JOIN -> call instanceof SqlAsofJoin join ? asofJoin(join) : copy(call);
       case SELECT -> select((SqlSelect) copy(call));
       case ROLLUP, CUBE -> withDistinctKeys(copy(call));
-      case EXPLICIT_TABLE -> everyRow(call);
+
+      case EXPLICIT_TABLE -> Selects.everyRow(normalize(call.operand(0)));
+      case VALUES -> Selects.ofValues(copy(call));
+      case ARRAY_QUERY_CONSTRUCTOR, MULTISET_QUERY_CONSTRUCTOR, MAP_QUERY_CONSTRUCTOR ->
+          Selects.collected(copy(call));
       case ORDER_BY -> orderBy(RankedRows.gather((SqlOrderBy) copy(call)));
+      case ARRAY_CONCAT_AGG -> AggregateCalls.overPlainArrays(copy(call));
       case WITHIN_GROUP -> copy(AggregateCalls.withPlainMode(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
       case AS -> {
@@ -232,6 +238,14 @@ final class Normalizer extends SqlShuttle {
         .createCall(call.getParserPosition(), normalizeAll(operands));
   }
 
+  /** Makes a construct that compares its operands with each other. */
+  private SqlNode comparing(SqlCall call, List<SqlNode> operands, Construct.Builder builder) {
+    return new Construct(call.getOperator().getName(), builder)
+        .createCall(
+            call.getParserPosition(),
+            TokenCalls.withKeyTypes(operands.stream().map(this::normalize).toList()));
+  }
+
   /** Lists the terms of a chain of AND or OR, which the parser nests as deep as it is long. */
   private static List<SqlNode> chain(SqlCall call) {
     List<SqlNode> terms = new ArrayList<>();
@@ -260,7 +274,7 @@ final class Normalizer extends SqlShuttle {
 
   private SqlNode comparison(SqlCall call) {
     SqlOperator standard = RelOptUtil.op(call.getKind(), call.getOperator());
-    return construct(
+    return comparing(
         call,
         call.getOperandList(),
         (builder, operands) ->
@@ -268,7 +282,7 @@ final class Normalizer extends SqlShuttle {
   }
 
   private SqlNode between(SqlCall call, SqlBetweenOperator operator) {
-    return construct(
+    return comparing(
         call,
         call.getOperandList(),
         (builder, operands) -> {
@@ -295,24 +309,29 @@ final class Normalizer extends SqlShuttle {
       comparison = forAll ? quantifier.comparisonKind.negateNullSafe() : quantifier.comparisonKind;
     }
     SqlOperator operator = RelOptUtil.op(comparison, SqlStdOperatorTable.EQUALS);
-    SqlCall columns =
+    SqlCall lifted =
         comparison == SqlKind.EQUALS
                 && items.size() == 1
                 && items.get(0) instanceof SqlCall only
-                && only.getOperator().getName().equals(Shape.TUPLE_COLUMNS)
+                && LIFTED_LISTS.contains(only.getOperator().getName())
             ? only
             : null;
-    List<SqlNode> all = new ArrayList<>(columns == null ? items : columns.getOperandList());
+    List<SqlNode> all = new ArrayList<>(lifted == null ? items : lifted.getOperandList());
     all.add(0, call.operand(0));
-    return construct(
+    return comparing(
         call,
         all,
         (builder, operands) -> {
+          RexNode value = operands.get(0);
           List<RexNode> listed = operands.subList(1, operands.size());
-          RexNode any =
-              columns == null
-                  ? Conditions.any(builder, operator, operands.get(0), listed)
-                  : Conditions.inTuples(builder, operands.get(0), listed);
+          RexNode any;
+          if (lifted != null && lifted.getOperator().getName().equals(Shape.TUPLE_COLUMNS)) {
+            any = Conditions.inTuples(builder, value, listed);
+          } else if (lifted != null && Domain.of(listed.get(0).getType()) == Domain.LIST) {
+            any = Conditions.inArray(builder, value, listed.get(0));
+          } else {
+            any = Conditions.any(builder, operator, value, listed);
+          }
           return forAll ? Conditions.not(builder, any) : any;
         });
   }
@@ -358,15 +377,6 @@ final class Normalizer extends SqlShuttle {
     select.setHints(null);
     Labels.nameFunctionColumns(select.getSelectList());
     return select;
-  }
-
-  /** Spells out {@code TABLE t}, which Calcite cannot do below an ORDER BY or a LIMIT. */
-  private SqlNode everyRow(SqlCall table) {
-    SqlParserPos position = table.getParserPosition();
-    SqlNodeList star = SqlNodeList.of(SqlIdentifier.star(position));
-    SqlNode from = normalize(table.operand(0));
-    return new SqlSelect(
-        position, null, star, from, null, null, null, null, null, null, null, null, null);
   }
 
   private SqlNode orderBy(SqlOrderBy ordered) {

@@ -13,7 +13,10 @@ import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
@@ -41,11 +44,13 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
@@ -69,6 +74,11 @@ final class RingConverter extends SqlToRelConverter {
   private final Parameters parameters;
   private final Set<SqlNode> beingConverted = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<SqlNode> usedWithItems = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** The grouped queries that are being converted, with the rows that each has yet to group. */
+  private final Map<Blackboard, Grouping> groupings = new LinkedHashMap<>();
+
+  private record Grouping(GroupedQuery query, @Nullable RelNode ungrouped) {}
 
   /** A WITH query is converted anew for each use, so a chain of them can double at each step. */
   private long repeatedFields;
@@ -110,12 +120,42 @@ final class RingConverter extends SqlToRelConverter {
       RexNode built = construct.build(builder, call, operands);
       Terms.check(built.nodeCount());
       return built;
+    } else if (node instanceof SqlIdentifier name) {
+      return outerGroupKey(name, blackboard);
     } else if (!RingValidator.isQuantified(node) || !beingConverted.add(node)) {
       return null;
     }
     RexNode converted = blackboard.convertExpression(node);
     beingConverted.remove(node);
     return Errors.at(node, () -> conformSubQuery((RexCall) converted));
+  }
+
+  @Override
+  protected void convertAgg(
+      Blackboard blackboard, SqlSelect select, List<SqlNode> orderKeys, List<SqlNode> extras) {
+    GroupedQuery query =
+        new GroupedQuery(requireNonNull(validator), select, cluster, blackboard::convertExpression);
+    groupings.put(blackboard, new Grouping(query, blackboard.root));
+    super.convertAgg(blackboard, select, orderKeys, extras);
+    groupings.remove(blackboard);
+    blackboard.setRoot(query.correlate(requireNonNull(blackboard.root)), false);
+  }
+
+  /**
+   * Returns null unless a subquery names a column of an outer query whose rows are grouped by now.
+   */
+  private @Nullable RexNode outerGroupKey(SqlIdentifier name, Blackboard user) {
+    for (Map.Entry<Blackboard, Grouping> outer : groupings.entrySet()) {
+      Grouping grouping = outer.getValue();
+      if (!outer.getKey().equals(user)
+          && !Objects.equals(outer.getKey().root, grouping.ungrouped())) {
+        SqlQualified column = user.scope.fullyQualify(name);
+        if (grouping.query().hasColumn(column)) {
+          return grouping.query().use(column.identifier);
+        }
+      }
+    }
+    return null;
   }
 
   @Override
@@ -278,7 +318,8 @@ final class RingConverter extends SqlToRelConverter {
     List<RelDataType> types = new ArrayList<>();
     List<RexNode> operands = new ArrayList<>();
     for (RelDataType column : columnTypes(subQuery.rel.getRowType())) {
-      RexNode operand = subQuery.getOperands().get(types.size());
+      RexNode operand =
+          ComparedConstants.asStored(builder, subQuery.getOperands().get(types.size()), column);
       RelDataType type = builder.types().comparisonType(operand.getType(), column);
       types.add(type);
       operands.add(builder.coerce(operand, type));

@@ -63,7 +63,8 @@ final class RingRexBuilder extends RexBuilder {
     if (Domain.of(node.getType()) == Domain.TEXT
         && (target.isNumber() || target == Domain.BOOLEAN)
         && !ExpressionCompiler.isConstant(node)) {
-      throw SqlState.TYPE_MISMATCH.error("TEXT is used where %s is needed; add a CAST", target);
+      throw SqlState.TYPE_MISMATCH.error(
+          "TEXT is used where %s is needed; add a CAST", RingTypeFactory.nameOf(type));
     }
   }
 
@@ -75,7 +76,8 @@ final class RingRexBuilder extends RexBuilder {
   }
 
   /** Calls a routine of the library, which plans show as {@code operator}. */
-  RexNode apply(Routine routine, SqlOperator operator, List<? extends RexNode> operands) {
+  RexNode apply(Routine routine, SqlOperator operator, List<? extends RexNode> given) {
+    List<RexNode> operands = ComparedConstants.inRoutine(this, routine.getName(), given);
     Binding binding = routine.bind(types(), RexUtil.types(operands));
     List<RexNode> converted = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {

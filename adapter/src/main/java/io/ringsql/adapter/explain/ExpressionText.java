@@ -80,6 +80,8 @@ record ExpressionText(List<String> fields, Execution execution) {
       return operand(operands.get(0)) + " IN " + of(operands.get(1));
     } else if (LookupKeys.of(call) != null) {
       return of(operands.get(0));
+    } else if (call.getOperator().equals(RingOperators.AS_STORED)) {
+      return operand(operands.get(0)) + "::" + RingTypeFactory.nameOf(operands.get(1).getType());
     } else if (call.isA(SqlKind.CAST)) {
       return operand(operands.get(0)) + "::" + RingTypeFactory.nameOf(call.getType());
     }

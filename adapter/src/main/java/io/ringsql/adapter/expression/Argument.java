@@ -1,5 +1,11 @@
 package io.ringsql.adapter.expression;
 
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.value.Conversions;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexDynamicParam;
 
@@ -10,5 +16,28 @@ import org.apache.calcite.rex.RexDynamicParam;
 public final class Argument extends RexDynamicParam {
   public Argument(RelDataType type, int index) {
     super(type, index);
+  }
+
+  /**
+   * Returns what makes a caller's object a value of its SQL type. A Java timestamp may have more
+   * digits than the type, and the elements of a Java collection may be of several classes.
+   */
+  static Casts.Converter conformer(RelDataType type) {
+    Domain domain = Domain.of(type);
+    return switch (domain) {
+      case LIST, MAP, ROW ->
+          Casts.byParts(
+              type, RingTypeFactory.parts(type).stream().map(Argument::conformer).toList());
+      // The range is not checked, so that Instant.MAX can be a bound.
+      case TIMESTAMPTZ ->
+          (value, zone) ->
+              ((Instant) Conversions.convert(value, Instant.class, zone))
+                  .truncatedTo(ChronoUnit.MILLIS);
+      case TIMESTAMP ->
+          (value, zone) ->
+              ((LocalDateTime) Conversions.convert(value, LocalDateTime.class, zone))
+                  .truncatedTo(ChronoUnit.MICROS);
+      default -> (value, zone) -> Conversions.convert(value, domain.javaClass(), zone);
+    };
   }
 }

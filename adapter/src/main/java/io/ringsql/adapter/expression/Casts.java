@@ -1,6 +1,6 @@
 package io.ringsql.adapter.expression;
 
-import static java.util.Objects.requireNonNull;
+import static io.ringsql.adapter.type.RingTypeFactory.parts;
 
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
 /** Which types convert to which, and how. */
@@ -80,15 +79,6 @@ public final class Casts {
             .allMatch(i -> isUnchanged(sources.get(i), targets.get(i)));
   }
 
-  private static List<RelDataType> parts(RelDataType type) {
-    return switch (Domain.of(type)) {
-      case LIST -> List.of(requireNonNull(type.getComponentType()));
-      case MAP -> List.of(requireNonNull(type.getKeyType()), requireNonNull(type.getValueType()));
-      case ROW -> type.getFieldList().stream().map(RelDataTypeField::getType).toList();
-      default -> List.of();
-    };
-  }
-
   private static boolean converts(Domain source, Domain target) {
     return (target == Domain.TEXT && source != Domain.OTHER)
         || (target.isScalar() && source.common(target) != null)
@@ -105,10 +95,15 @@ public final class Casts {
     if (sources.size() != targets.size()) {
       throw mismatch(from, to);
     }
-    List<Converter> parts =
+    return byParts(
+        to,
         IntStream.range(0, sources.size())
             .mapToObj(i -> converter(sources.get(i), targets.get(i)))
-            .toList();
+            .toList());
+  }
+
+  /** Returns the conversion to a collection or a row that converts each of its parts. */
+  static Converter byParts(RelDataType to, List<Converter> parts) {
     List<String> names = to.isStruct() ? to.getFieldNames() : List.of();
     return switch (Domain.of(to)) {
       case LIST -> (value, zone) -> each((List<?>) value, i -> parts.get(0), zone);

@@ -1,10 +1,13 @@
 package io.ringsql.adapter.expression;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.function.Binding;
 import io.ringsql.adapter.function.Library;
 import io.ringsql.adapter.function.Routine;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.runtime.PlanningThread;
+import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -50,7 +53,7 @@ public final class ExpressionCompiler {
   }
 
   /** Says whether an expression has one value for a whole execution. */
-  static boolean isFixed(RexNode node) {
+  public static boolean isFixed(RexNode node) {
     return dependsOnlyOn(node, Argument.class);
   }
 
@@ -83,9 +86,11 @@ public final class ExpressionCompiler {
     } else if (node instanceof RexLiteral literal) {
       Object value = Literals.valueOf(literal);
       return (row, execution) -> value;
+    } else if (node instanceof Argument argument) {
+      Expression value = mapped(variable(argument), Argument.conformer(argument.getType()));
+      return withinConstant || Domain.of(argument.getType()).isScalar() ? value : once(value);
     } else if (node instanceof RexDynamicParam parameter) {
-      int index = parameter.getIndex();
-      return (row, execution) -> execution.variable(index);
+      return variable(parameter);
     } else if (node instanceof RexFieldAccess access) {
       Expression record = compile(access.getReferenceExpr());
       int index = access.getField().getIndex();
@@ -127,6 +132,8 @@ public final class ExpressionCompiler {
       return Membership.inList(call, this);
     } else if (call.getOperator().equals(RingOperators.IN_TUPLES)) {
       return Membership.inTuples(call, this);
+    } else if (call.getOperator().equals(RingOperators.AS_STORED)) {
+      return compileStored(call.getOperands().get(0), call.getOperands().get(1).getType());
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {
@@ -179,6 +186,21 @@ public final class ExpressionCompiler {
         return null;
       }
     };
+  }
+
+  private Expression compileStored(RexNode constant, RelDataType column) {
+    // The values of a list or a map that stands for a row have no type in common.
+    Expression input =
+        constant instanceof Argument fields && column.isStruct() && !fields.getType().isStruct()
+            ? variable(fields)
+            : compile(constant);
+    return mapped(
+        input, requireNonNull(StoredForm.of(types, column, constant.getType())).converter());
+  }
+
+  private static Expression variable(RexDynamicParam parameter) {
+    int index = parameter.getIndex();
+    return (row, execution) -> execution.variable(index);
   }
 
   private Expression compileRow(RexCall call) {

@@ -31,5 +31,15 @@ public final class RingOperators {
           OperandTypes.VARIADIC,
           SqlFunctionCategory.SYSTEM);
 
+  /** {@code AS_STORED(x, NULL)} is the {@link StoredForm} of x in a column of the NULL's type. */
+  public static final SqlOperator AS_STORED =
+      new SqlFunction(
+          "AS_STORED",
+          SqlKind.OTHER_FUNCTION,
+          null,
+          null,
+          OperandTypes.ANY_ANY,
+          SqlFunctionCategory.SYSTEM);
+
   private RingOperators() {}
 }

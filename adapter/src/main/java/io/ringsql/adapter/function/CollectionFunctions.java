@@ -138,9 +138,10 @@ final class CollectionFunctions {
     if (common == null || Domain.of(common) != Domain.LIST) {
       return null;
     }
+
     return new Binding(
         List.of(common, common),
-        common,
+        types.combined(common),
         inputs ->
             (row, execution) -> {
               List<?> left = (List<?>) inputs.get(0).evaluate(row, execution);

@@ -74,7 +74,7 @@ final class MultisetFunctions {
       return CollectionFunctions.strict(
           types,
           Collections.nCopies(arity, common),
-          result == null ? common : types.typeFor(result, true),
+          result == null ? types.combined(common) : types.typeFor(result, true),
           (values, execution) -> ofTally.apply(tally(values, order)));
     };
   }

@@ -21,7 +21,11 @@ final class TokenFunction {
 
   private static @Nullable Binding bind(RingTypeFactory types, List<RelDataType> operands) {
     List<Column> key = new ArrayList<>();
-    for (RelDataType operand : operands) {
+    List<RelDataType> parameters = new ArrayList<>();
+    for (RelDataType given : operands) {
+      RelDataType operand =
+          Domain.of(given) == Domain.TIMESTAMP ? types.typeFor(Domain.TIMESTAMPTZ, true) : given;
+      parameters.add(operand);
       // A NULL is never encoded, so any type does for it.
       ScalarType type =
           Domain.of(operand) == Domain.NULL ? ScalarType.BLOB : RingTypeFactory.storedType(operand);
@@ -36,7 +40,7 @@ final class TokenFunction {
     // Not the builder, which refuses key types that a table on Cassandra may have.
     Table keyed = new Table(0, "", "", key, key, List.of(), key.size(), 0, Table.Kind.TABLE, false);
     return new Binding(
-        operands,
+        parameters,
         types.typeFor(Domain.BIGINT, true),
         inputs ->
             FixedOverload.strict(

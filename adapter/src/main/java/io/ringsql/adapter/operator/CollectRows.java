@@ -9,6 +9,8 @@ import io.ringsql.adapter.buffer.RowBuffer;
 import io.ringsql.adapter.runtime.Cursor;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Operator;
+import io.ringsql.adapter.type.Orderings;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,8 +18,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.calcite.rel.core.Collect;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,10 @@ final class CollectRows implements BufferingOperator {
     for (@Nullable Object[] row : rows) {
       elements.add(bare ? row[0] : new RowValue(names, Arrays.asList(row)));
     }
+    if (type.getSqlTypeName() == SqlTypeName.MULTISET) {
+      // Equal multisets must be equal lists.
+      elements.sort(Orderings.nullsHigh(element));
+    }
     return Collections.unmodifiableList(elements);
   }
 
@@ -58,11 +66,17 @@ final class CollectRows implements BufferingOperator {
     return type.isStruct() ? 1 + structDepth(type.getFieldList().get(0).getType()) : 0;
   }
 
-  private static Map<@Nullable Object, @Nullable Object> toMap(
-      List<@Nullable Object[]> rows, MemoryAccount memory) {
+  private Map<Object, @Nullable Object> toMap(List<@Nullable Object[]> rows, MemoryAccount memory) {
     memory.reserve((long) HeapSize.MAP_ENTRY * rows.size());
-    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-    rows.forEach(row -> map.put(row[0], row[1]));
-    return Collections.unmodifiableMap(map);
+    Map<Object, @Nullable Object> map =
+        new TreeMap<>(Orderings.of(requireNonNull(type.getKeyType())));
+    for (@Nullable Object[] row : rows) {
+      Object key = row[0];
+      if (key == null) {
+        throw SqlState.INVALID_ARGUMENT.error("A map's key cannot be null");
+      }
+      map.put(key, row[1]);
+    }
+    return Collections.unmodifiableMap(new LinkedHashMap<>(map));
   }
 }

@@ -36,14 +36,7 @@ public sealed interface Argument {
   /** The items of an IN list, as a list whose elements all have one class. */
   record InList(List<Argument> items) implements Argument {
     private static final List<Class<?>> WIDENING =
-        List.of(
-            Byte.class,
-            Short.class,
-            Integer.class,
-            Long.class,
-            BigDecimal.class,
-            Float.class,
-            Double.class);
+        List.of(Byte.class, Short.class, Integer.class, Long.class, BigDecimal.class, Double.class);
 
     @Override
     public Object value(List<@Nullable Object> parameters) {
@@ -72,8 +65,7 @@ public sealed interface Argument {
       if (!WIDENING.contains(left) || !WIDENING.contains(right)) {
         throw SqlState.TYPE_MISMATCH.error("An IN list mixes values of different types");
       }
-      Class<?> wider = WIDENING.get(Math.max(WIDENING.indexOf(left), WIDENING.indexOf(right)));
-      return wider == Float.class ? Double.class : wider;
+      return WIDENING.get(Math.max(WIDENING.indexOf(left), WIDENING.indexOf(right)));
     }
   }
 }

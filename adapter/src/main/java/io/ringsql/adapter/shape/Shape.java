@@ -25,6 +25,11 @@ public record Shape(
    */
   public static final String TUPLE_COLUMNS = "$tuples";
 
+  /**
+   * The function that stands for the items of an IN list in {@link #text}, given them as one list.
+   */
+  public static final String LIST_ITEMS = "$items";
+
   /** Takes out the literals in conditions, written values and limits, and makes lists one value. */
   public static Shape of(String sql) {
     return new ShapeScanner(sql, true).scan();

@@ -109,7 +109,7 @@ final class ShapeScanner {
       return false;
     }
     arguments.add(argument);
-    replace(start, isList ? "(?)" : "?");
+    replace(start, isList ? "(\"" + Shape.LIST_ITEMS + "\"(?))" : "?");
     return true;
   }
 

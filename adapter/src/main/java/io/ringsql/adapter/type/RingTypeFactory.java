@@ -13,10 +13,12 @@ import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
 import java.nio.charset.Charset;
 import java.sql.JDBCType;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -81,6 +83,9 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     Domain domain = Domain.of(type);
     return switch (domain) {
       case OTHER -> type.toString();
+      // In an expression, FLOAT has 64 bits.
+      case FLOAT -> "REAL";
+      case LIST -> nameOf(requireNonNull(type.getComponentType())) + " ARRAY";
       case TIMESTAMP, TIMESTAMPTZ -> domain.name();
       default -> valueType(type).name();
     };
@@ -91,13 +96,62 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     return type instanceof MarkedType marked ? marked.mark() : Domain.of(type).stored();
   }
 
+  /** Like {@link #storedType}, but also for a collection or a row. */
+  public static @Nullable DataType dataType(RelDataType type) {
+    if (type instanceof CollectionTypes.Stored collection) {
+      return collection.stored();
+    }
+    List<DataType> parts = new ArrayList<>();
+    for (RelDataType part : parts(type)) {
+      DataType stored = dataType(part);
+      if (stored == null) {
+        return null;
+      }
+      parts.add(stored);
+    }
+    return switch (Domain.of(type)) {
+      case LIST -> new SequenceType.ListOf(parts.get(0), true);
+      case MAP -> new MapType(parts.get(0), parts.get(1), true);
+      case ROW -> new StructType("row", type.getFieldNames(), parts, true);
+      default -> storedType(type);
+    };
+  }
+
+  /** Returns the types of a collection's elements, a map's keys and values, or a row's fields. */
+  public static List<RelDataType> parts(RelDataType type) {
+    return switch (Domain.of(type)) {
+      case LIST -> List.of(requireNonNull(type.getComponentType()));
+      case MAP -> List.of(requireNonNull(type.getKeyType()), requireNonNull(type.getValueType()));
+      case ROW -> type.getFieldList().stream().map(RelDataTypeField::getType).toList();
+      default -> List.of();
+    };
+  }
+
+  /** Returns a nullable array, map or row like {@code type}, which no column need hold. */
+  public RelDataType withParts(RelDataType type, List<RelDataType> parts) {
+    return createTypeWithNullability(
+        switch (Domain.of(type)) {
+          case LIST -> createArrayType(parts.get(0), -1);
+          case MAP -> createMapType(parts.get(0), parts.get(1));
+          default -> createStructType(parts, type.getFieldNames());
+        },
+        true);
+  }
+
+  /** Returns the type of what is put together from collections. Two sets together may be no set. */
+  public RelDataType combined(RelDataType collection) {
+    return collection instanceof CollectionTypes.Stored
+        ? withParts(collection, parts(collection))
+        : collection;
+  }
+
   public RelDataType columnType(DataType type, boolean nullable) {
     if (type instanceof ForeignType foreign) {
       return columnType(foreign.shownAs(), nullable);
     }
     return type instanceof ScalarType scalar
         ? scalarType(scalar, nullable)
-        : enforceTypeWithNullability(nestedType(type), nullable);
+        : nestedType(type, nullable);
   }
 
   private RelDataType scalarType(ScalarType scalar, boolean nullable) {
@@ -118,14 +172,31 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
   }
 
   /** Parts are nullable as those of arguments are, so that comparing the two needs no cast. */
-  private RelDataType nestedType(DataType type) {
+  private RelDataType nestedType(DataType type, boolean nullable) {
     List<RelDataType> parts = type.parts().stream().map(part -> columnType(part, true)).toList();
     if (type instanceof StructType struct) {
-      return createStructType(StructKind.FULLY_QUALIFIED, parts, struct.fieldNames());
+      return enforceTypeWithNullability(
+          createStructType(StructKind.FULLY_QUALIFIED, parts, struct.fieldNames()), nullable);
     }
-    return type instanceof MapType
-        ? createMapType(parts.get(0), parts.get(1))
-        : createArrayType(parts.get(0), -1);
+    return canonize(
+        type instanceof MapType
+            ? new CollectionTypes.StoredMap(parts.get(0), parts.get(1), type, nullable)
+            : new CollectionTypes.StoredArray(parts.get(0), type, nullable));
+  }
+
+  @Override
+  public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+    return type instanceof CollectionTypes.Stored
+        ? enforceTypeWithNullability(type, nullable)
+        : super.createTypeWithNullability(type, nullable);
+  }
+
+  @Override
+  public RelDataType enforceTypeWithNullability(RelDataType type, boolean nullable) {
+    if (type instanceof CollectionTypes.Stored collection) {
+      return type.isNullable() == nullable ? type : nestedType(collection.stored(), nullable);
+    }
+    return super.enforceTypeWithNullability(type, nullable);
   }
 
   /** Returns the type of a scalar domain, or of NULL. */
@@ -305,7 +376,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     return switch (name) {
       case CHAR -> SqlTypeName.VARCHAR;
       case BINARY -> SqlTypeName.VARBINARY;
-      case FLOAT -> SqlTypeName.REAL;
+      case FLOAT -> SqlTypeName.DOUBLE;
       case TIME_WITH_LOCAL_TIME_ZONE, TIME_TZ -> SqlTypeName.TIME;
       case TIMESTAMP_TZ -> SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
       default -> name;

@@ -116,7 +116,18 @@ public final class Numbers {
   }
 
   static float toFloat(Number number) {
-    return (float) checkApproximation(number, number.floatValue(), "FLOAT");
+    return (float) checkApproximation(number, number.floatValue(), "a 32-bit FLOAT");
+  }
+
+  /** Returns the 32-bit float that a number is stored as, or the number if it is out of range. */
+  public static double nearestFloat(Number number) {
+    float nearest = number.floatValue();
+    return nearest == 0 || Float.isInfinite(nearest) ? toDouble(number) : nearest;
+  }
+
+  /** Returns the double that is written as a float is: 1.1 for 1.1, not 1.100000023841858. */
+  public static double withSameDigits(Float number) {
+    return isFinite(number) ? shortest(number).doubleValue() : number;
   }
 
   private static double checkApproximation(Number number, double approximation, String type) {

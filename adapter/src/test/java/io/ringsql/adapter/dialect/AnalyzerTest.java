@@ -96,7 +96,7 @@ class AnalyzerTest {
           """
       SELECT i FROM t WHERE i = ? AND ? < ts AND s LIKE ? LIMIT ? | INT, TIMESTAMPTZ, TEXT, BIGINT
       SELECT i FROM t WHERE (d, dt) > (?, ?) OR id IN (?, ?) | DECIMAL, DATE, TIMEUUID, TIMEUUID
-      SELECT i FROM t WHERE ? AND x * ? > 1 AND ? IN (SELECT f FROM t) | BOOLEAN, DOUBLE, FLOAT
+      SELECT i FROM t WHERE ? AND x * ? > 1 AND ? IN (SELECT f FROM t) | BOOLEAN, DOUBLE, REAL
       SELECT ?, CAST(? AS DATE), substring(s, ?), coalesce(?, d) FROM t | TEXT, DATE, BIGINT, DECIMAL
       """)
   void infersParameters(String sql, String types) {
@@ -136,7 +136,7 @@ class AnalyzerTest {
   @Test
   void convertsTheConstantWhereItCanSoThatPushdownSeesTheColumn() {
     assertThat(OneRow.convert("id IN (?)", List.of(UUID.randomUUID())))
-        .hasToString("IN_LIST($14, CAST(?0):TIMEUUID ARRAY)");
+        .hasToString("IN_LIST($14, AS_STORED(?0, null:TIMEUUID ARRAY))");
     assertThat(OneRow.convert("(big, d) > (1, 2)"))
         .hasToString("OR(>($2, 1), AND(=($2, 1), >($3, 2)))");
   }

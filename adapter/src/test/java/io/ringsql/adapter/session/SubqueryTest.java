@@ -42,6 +42,15 @@ class SubqueryTest extends SessionFixture {
           EXISTS (SELECT 1 FROM i WHERE y > x AND p = 2 AND c = k)      => true / true / false
           UNIQUE (SELECT p FROM i WHERE c <= k)                         => true / false / false
           ARRAY(SELECT c FROM i WHERE p = k ORDER BY c DESC)            => [2,1] / [2,1] / []
+          ARRAY(SELECT c FROM i WHERE p = k UNION SELECT 0 ORDER BY 1)   => [0,1,2] / [0,1,2] / [0]
+          ARRAY(SELECT k UNION ALL SELECT 2.5)                          => [1,2.5] / [2,2.5] / [3,2.5]
+          ARRAY(SELECT k INTERSECT SELECT p FROM i)                     => [1] / [2] / []
+          ARRAY(SELECT p FROM i EXCEPT SELECT k ORDER BY 1 DESC LIMIT 1) => [2] / [1] / [2]
+          10 IN (VALUES (k), (x))                                       => true / false / NULL
+          ARRAY(VALUES (k), (x))                                        => [1,10] / [2,20] / [3,null]
+          ARRAY(WITH w AS (SELECT c FROM i WHERE p = k) SELECT c FROM w ORDER BY c DESC) => [2,1] / [2,1] / []
+          MULTISET(SELECT k UNION ALL SELECT 2)                         => [1,2] / [2,2] / [2,3]
+          MAP(SELECT k, k UNION ALL SELECT 0, 7)                        => {"0":7,"1":1} / {"0":7,"2":2} / {"0":7,"3":3}
           (SELECT SUM((SELECT COUNT(*) FROM i b WHERE b.p = o.k AND b.c <= a.c)) FROM i a) => 6 / 6 / 0
           (SELECT COUNT(*) FROM i a JOIN i b ON a.p = b.p AND b.y = o.x) => 2 / 0 / 0
           (WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < k) SELECT MAX(n) FROM r) => 1 / 2 / 3
@@ -157,5 +166,45 @@ class SubqueryTest extends SessionFixture {
         .isEqualTo("2 / 2");
     assertThat(rows("SELECT COUNT(*) FROM (SELECT UUID() AS u FROM i) s WHERE u = u"))
         .isEqualTo("4");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          (SELECT c * 100 + y)                                     => 110 / 115 / 230
+          (SELECT (SELECT y) - c)                                  => 9 / 14 / 28
+          (SELECT MAX(p) FROM i j WHERE j.c = i.c AND j.y = i.y)   => 1 / 2 / 2
+          (SELECT MAX(k) FROM o GROUP BY x HAVING (SELECT x + i.c * 10) = 20 * (SELECT i.c)) => 1 / 1 / 2
+          ARRAY(SELECT y UNION ALL SELECT c)                       => [10,1] / [15,1] / [30,2]
+          UNIQUE (SELECT j.c FROM i j WHERE j.y <= i.y)            => true / false / false
+          SUM((SELECT p + c))                                      => 2 / 3 / 4
+          """)
+  void usesTheKeysOfAGroupedQuery(String subquery, String values) {
+    String grouped = " FROM i WHERE y IS NOT NULL GROUP BY c, y ";
+
+    assertThat(rows("SELECT " + subquery + grouped + "ORDER BY y")).isEqualTo(values);
+    assertThat(
+            rows(
+                "SELECT y" + grouped + "HAVING (SELECT c) = 2 AND (" + subquery + ")::text = ?",
+                values.substring(values.lastIndexOf(' ') + 1)))
+        .isEqualTo("30");
+  }
+
+  @Test
+  void cannotUseAColumnThatIsNotGrouped() {
+    assertFails(
+        SqlState.INVALID_STATEMENT,
+        "'i.y', which is not being grouped",
+        () -> rows("SELECT (SELECT y) FROM i GROUP BY c"));
+  }
+
+  @Test
+  void aMapNeedsAKeyAndAValue() {
+    assertFails(SqlState.INVALID_STATEMENT, "2 columns", () -> rows("SELECT MAP(SELECT k FROM o)"));
+    assertFails(
+        SqlState.INVALID_ARGUMENT, "cannot be null", () -> rows("SELECT MAP(SELECT x, k FROM o)"));
   }
 }

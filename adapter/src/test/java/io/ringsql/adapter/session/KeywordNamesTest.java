@@ -1,0 +1,87 @@
+package io.ringsql.adapter.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.parse.generated.RingSqlParser;
+import java.io.StringReader;
+import java.util.List;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A keyword that is not reserved is a name wherever one can stand. */
+class KeywordNamesTest extends SessionFixture {
+  private static final List<String> STATEMENTS =
+      """
+      CREATE TABLE w (w INT, c INT, PRIMARY KEY (w, c))
+      INSERT INTO w (w) VALUES (1)
+      UPDATE w SET w = w + 1 WHERE w = 1
+      DELETE FROM w WHERE w IN (1, 2)
+      SELECT w, w - 1, w * w, -w, w::text, w.w, w[1], (w), MAX(w) AS w FROM w
+      SELECT w FROM t AS w JOIN u ON w = 1 WHERE w > 1 AND w IS NULL GROUP BY w HAVING w < 1 ORDER BY w DESC
+      SELECT CASE w WHEN w THEN w ELSE w END, SUM(w) OVER (PARTITION BY w ORDER BY w) FROM t
+      """
+          .lines()
+          .toList();
+
+  @Test
+  void everyUnreservedKeywordParsesAsAName() {
+    SqlAbstractParserImpl.Metadata grammar = new RingSqlParser(new StringReader("")).getMetadata();
+    List<String> words =
+        grammar.getTokens().stream().filter(grammar::isNonReservedKeyword).toList();
+
+    assertThat(words)
+        .contains("PREV", "NEXT")
+        .allSatisfy(
+            word ->
+                STATEMENTS.forEach(
+                    sql ->
+                        assertThatCode(() -> StatementParser.parse(sql.replace("w", word)))
+                            .as(sql.replace("w", word))
+                            .doesNotThrowAnyException()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "prev",
+        "next",
+        "current",
+        "interval",
+        "rows",
+        "partition",
+        "stream",
+        "measure",
+        "skip",
+        "groups",
+        "monday",
+        "variant",
+        "cursor",
+        "real",
+        "update",
+        "final",
+        "running"
+      })
+  void aKeywordMeansItsColumn(String word) {
+    run("CREATE TABLE t (k INT PRIMARY KEY, w INT)".replace("w", word));
+    run("INSERT INTO t (k, w) VALUES (1, 4)".replace("w", word));
+    run("UPDATE t SET w = w + 1 WHERE k = 1 IF w = 4".replace("w", word));
+
+    assertThat(
+            rows("SELECT w, w - 1 FROM t WHERE k = 1 AND w + 1 = 6 ORDER BY w".replace("w", word)))
+        .isEqualTo("5|4");
+  }
+
+  @Test
+  void theKeywordsKeepTheirOwnMeaning() {
+    assertThat(
+            rows(
+                """
+        SELECT DATE '2024-01-01' + INTERVAL (interval) DAY, SUM(rows) OVER (ROWS CURRENT ROW), COUNT(*) OVER (PARTITION BY rows)
+        FROM (VALUES (2, 3), (4, 5)) AS t (interval, rows) ORDER BY rows OFFSET 1 ROWS FETCH NEXT 1 ROWS ONLY"""))
+        .isEqualTo("2024-01-05 00:00:00|5|1");
+  }
+}
