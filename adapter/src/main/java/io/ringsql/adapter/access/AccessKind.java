@@ -12,5 +12,6 @@ public enum AccessKind {
   INDEX,
   /** A small limit stops the scan. */
   PREVIEW,
+  /** A pass over the table, or a lookup of all that every row of a scanned table points to. */
   FULL_SCAN
 }

@@ -27,7 +27,7 @@ import org.apache.calcite.rex.RexNode;
 /** Chooses, for each execution, the {@link Access} for one {@link TableRead} of a plan. */
 public final class AccessPlanner {
   /** The highest limit, offset included, that makes a scan a preview. */
-  private static final long PREVIEW_ROWS = 10_000;
+  public static final long PREVIEW_ROWS = 10_000;
 
   private final Table table;
   private final List<Selector> output;
@@ -52,12 +52,12 @@ public final class AccessPlanner {
             .map(each -> each.aspect().isSummary() ? Selector.value(each.column()) : each)
             .toList();
     List<Selector> fetched = new ArrayList<>(outputByRow);
-    ConditionReader reader = new ConditionReader(table, expressions);
-    for (RexNode conjunct : read.conjuncts()) {
+    ConditionReader reader = new ConditionReader(read, expressions);
+    for (RexNode conjunct : read.conjunctsInTestOrder()) {
       Condition condition = reader.read(conjunct, false);
       Expression test = expressions.compile(overFetchedRow(conjunct, fetched));
       conjuncts.add(new Conjunct(conjunct, test, condition));
-      listedColumns.addAll(condition.listedColumns());
+      listedColumns.addAll(condition.listedColumns(false));
     }
     this.indexes = read.indexes();
     this.firstRowSuffices =
@@ -82,6 +82,11 @@ public final class AccessPlanner {
     return plan(store, new Condition.Values(execution, false), wanted);
   }
 
+  /** Returns what judges this read where every row of a scanned table gives it a key. */
+  public FanOut fanOut() {
+    return new FanOut(table, conjuncts, order, firstRowSuffices);
+  }
+
   /** Plans a deferred access, now that its outer values are there. It may run subqueries. */
   public Access resolve(Store store, Execution execution, long wanted) {
     return plan(store, new Condition.Values(execution, true), wanted);
@@ -104,7 +109,7 @@ public final class AccessPlanner {
     List<Selector> whole = store.summarizes() ? output : outputByRow;
     Source named = order.isEmpty() ? KeyEqualities.source(table, parts) : null;
     if (named != null) {
-      return access(named, whole, Region.EVERYWHERE, Filter.ALL, List.of(), List.of(), wanted);
+      return access(named, whole, Region.EVERYWHERE, Filter.ALL, List.of(), ScanCause.NONE, wanted);
     }
     Region region = Region.of(new Filter.And(filters), table);
     Coverage coverage = new Coverage(table, region);
@@ -147,7 +152,11 @@ public final class AccessPlanner {
       }
     }
     List<Selector> selectors = leftover.isEmpty() ? whole : outputAndTested;
-    return access(source, selectors, region, Filters.and(pushed), leftover, missingKey, wanted);
+    ScanCause cause =
+        source instanceof Source.TokenRanges
+            ? new ScanCause(missingKey, IndexChoice.candidates(filters), List.of())
+            : ScanCause.NONE;
+    return access(source, selectors, region, Filters.and(pushed), leftover, cause, wanted);
   }
 
   private Access access(
@@ -156,7 +165,7 @@ public final class AccessPlanner {
       Region region,
       Filter filter,
       List<Conjunct> leftover,
-      List<Column> missingKey,
+      ScanCause cause,
       long wanted) {
     StoredOrder direction =
         source instanceof Source.Indexed
@@ -184,7 +193,7 @@ public final class AccessPlanner {
             ReadRequest.DEFAULT_PAGE_ROWS,
             ReadRequest.DEFAULT_PAGE_WORK,
             ordered || partitionLimit != ReadRequest.UNLIMITED ? nullsHigh() : List.of());
-    return new Access(kind(request), request, leftover, ordered, missingKey);
+    return new Access(kind(request), request, leftover, ordered, cause);
   }
 
   /** Returns the clustering columns whose NULLs, if the store has any, must sort high. */

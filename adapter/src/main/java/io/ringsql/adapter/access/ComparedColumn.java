@@ -2,6 +2,7 @@ package io.ringsql.adapter.access;
 
 import com.google.common.math.LongMath;
 import io.ringsql.adapter.algebra.Widening;
+import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.Conversions;
@@ -16,8 +17,6 @@ import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,12 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A column that is compared in a type at least as wide as its own. It restates a comparison with a
- * constant of the column's type: on an INT column, {@code > 1.5} is {@code >= 2}. Each method
- * returns null where no filter says exactly the same.
+ * constant of the column's type: on an INT column, {@code > 1.5} is {@code >= 2}.
  *
  * @param comparedAs the type that the comparison and its operand have
  */
-record ComparedColumn(Column column, DataType comparedAs) {
+record ComparedColumn(Column column, DataType comparedAs) implements ColumnTerm {
   /** From here on, one double stands for several integers. */
   private static final double INEXACT_INTEGERS = 0x1p53;
 
@@ -58,18 +56,26 @@ record ComparedColumn(Column column, DataType comparedAs) {
     ComparedColumn inner = of(operand, table);
     Domain domain = Domain.of(node.getType());
     DataType target =
-        domain.isScalar() ? scalarType(domain) : RingTypeFactory.dataType(node.getType());
-    if (inner == null || target == null || !Widening.holds(operand.getType(), node.getType())) {
+        domain.isScalar() ? domain.stored() : RingTypeFactory.dataType(node.getType());
+    // A date's midnight depends on the zone, which is for ComparedTime.
+    boolean changesTime = domain.hasDate() && domain != Domain.of(operand.getType());
+    if (inner == null
+        || target == null
+        || changesTime
+        || !Widening.holds(operand.getType(), node.getType())) {
       return null;
     }
     return new ComparedColumn(inner.column, target);
   }
 
-  private static @Nullable ScalarType scalarType(Domain domain) {
-    return domain == Domain.TIMESTAMP ? ScalarType.TIMESTAMP : domain.stored();
+  @Override
+  public boolean lists() {
+    return true;
   }
 
-  @Nullable Filter filter(Relation relation, @Nullable Object value, ZoneId zone) {
+  @Override
+  public @Nullable Filter filter(Relation relation, @Nullable Object value, Execution execution) {
+    ZoneId zone = execution.zone();
     if (value == null) {
       return Filter.NONE;
     }
@@ -106,17 +112,14 @@ record ComparedColumn(Column column, DataType comparedAs) {
     return new Filter.Comparison(column, relation.holds(-1) ? below : above, nearest);
   }
 
-  @Nullable Filter samenessFilter(@Nullable Object value, boolean negated, ZoneId zone) {
-    if (value == null) {
-      return new Filter.IsNull(column, negated);
-    }
-    Filter filter = filter(negated ? Relation.NOT_EQUAL : Relation.EQUAL, value, zone);
-    return negated && filter != null
-        ? Filters.or(List.of(filter, new Filter.IsNull(column, false)))
-        : filter;
+  @Override
+  public Filter nullFilter(boolean negated) {
+    return new Filter.IsNull(column, negated);
   }
 
-  @Nullable Filter inFilter(List<?> values, boolean negated, ZoneId zone) {
+  @Override
+  public @Nullable Filter inFilter(List<?> values, boolean negated, Execution execution) {
+    ZoneId zone = execution.zone();
     if (values.isEmpty()) {
       return negated ? Filter.ALL : Filter.NONE;
     }
@@ -173,9 +176,7 @@ record ComparedColumn(Column column, DataType comparedAs) {
   }
 
   private int offset(Object nearest, Object value, ZoneId zone) {
-    if (nearest instanceof LocalDate date && value instanceof LocalDateTime zoneless) {
-      return date.atStartOfDay().compareTo(zoneless);
-    }
+
     if (comparedAs instanceof ScalarType scalar) {
       return scalar.compare(Conversions.convert(nearest, scalar.javaClass(), zone), value);
     }

@@ -3,12 +3,13 @@ package io.ringsql.adapter.access;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.algebra.LookupKeys;
+import io.ringsql.adapter.function.LikePattern;
 import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.schema.Column;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,8 +26,12 @@ sealed interface Condition {
   /** Returns a filter that keeps at least the rows for which this condition is true. */
   Approximation bind(Values values);
 
-  /** Returns the columns for which this condition, whatever its values, lists what they can be. */
-  default Set<Column> listedColumns() {
+  /**
+   * Returns the columns for which this condition, whatever its values, lists what they can be.
+   *
+   * @param orBounds whether a bound that is known only while the query runs counts too
+   */
+  default Set<Column> listedColumns(boolean orBounds) {
     return Set.of();
   }
 
@@ -37,6 +42,10 @@ sealed interface Condition {
     static Approximation of(@Nullable Filter filter) {
       return filter == null ? UNKNOWN : new Approximation(filter, true);
     }
+
+    boolean isAlwaysTrue() {
+      return exact && filter.equals(Filter.ALL);
+    }
   }
 
   /**
@@ -44,7 +53,11 @@ sealed interface Condition {
    *
    * @param deferred whether it needs a subquery's result or an outer query's row
    */
-  record Operand(Expression expression, boolean deferred) {}
+  record Operand(Expression expression, boolean deferred) {
+    @Nullable Object valueIn(Values values) {
+      return expression.evaluate(Expression.NO_ROW, values.execution());
+    }
+  }
 
   /**
    * Where operands get their values.
@@ -52,15 +65,11 @@ sealed interface Condition {
    * @param running false while the guard looks at the plan, when nothing may be read yet
    */
   record Values(Execution execution, boolean running) {
-    ZoneId zone() {
-      return execution.zone();
-    }
 
     Approximation with(Operand operand, Function<@Nullable Object, @Nullable Filter> toFilter) {
       return operand.deferred() && !running
           ? Approximation.UNKNOWN
-          : Approximation.of(
-              toFilter.apply(operand.expression().evaluate(Expression.NO_ROW, execution)));
+          : Approximation.of(toFilter.apply(operand.valueIn(this)));
     }
   }
 
@@ -88,33 +97,35 @@ sealed interface Condition {
     }
   }
 
-  record Comparison(ComparedColumn column, Relation relation, Operand operand)
-      implements Condition {
+  record Comparison(ColumnTerm column, Relation relation, Operand operand) implements Condition {
     @Override
     public Approximation bind(Values values) {
-      return values.with(operand, value -> column.filter(relation, value, values.zone()));
+      return values.with(operand, value -> column.filter(relation, value, values.execution()));
     }
 
     @Override
-    public Set<Column> listedColumns() {
-      return relation == Relation.EQUAL ? Set.of(column.column()) : Set.of();
+    public Set<Column> listedColumns(boolean orBounds) {
+      boolean lists = relation == Relation.EQUAL && column.lists();
+      boolean bounds = orBounds && operand.deferred() && relation != Relation.NOT_EQUAL;
+      return lists || bounds ? Set.of(column.column()) : Set.of();
     }
   }
 
   /** IS NOT DISTINCT FROM, or its opposite. */
-  record Sameness(ComparedColumn column, Operand operand, boolean negated) implements Condition {
+  record Sameness(ColumnTerm column, Operand operand, boolean negated) implements Condition {
     @Override
     public Approximation bind(Values values) {
-      return values.with(operand, value -> column.samenessFilter(value, negated, values.zone()));
+      return values.with(
+          operand, value -> column.samenessFilter(value, negated, values.execution()));
     }
 
     @Override
-    public Set<Column> listedColumns() {
-      return negated ? Set.of() : Set.of(column.column());
+    public Set<Column> listedColumns(boolean orBounds) {
+      return !negated && (orBounds || column.lists()) ? Set.of(column.column()) : Set.of();
     }
   }
 
-  record InList(ComparedColumn column, Operand list, boolean negated) implements Condition {
+  record InList(ColumnTerm column, Operand list, boolean negated) implements Condition {
     @Override
     public Approximation bind(Values values) {
       return values.with(
@@ -122,12 +133,12 @@ sealed interface Condition {
           items ->
               items == null
                   ? Filter.NONE
-                  : column.inFilter((List<?>) items, negated, values.zone()));
+                  : column.inFilter((List<?>) items, negated, values.execution()));
     }
 
     @Override
-    public Set<Column> listedColumns() {
-      return negated ? Set.of() : Set.of(column.column());
+    public Set<Column> listedColumns(boolean orBounds) {
+      return !negated && (orBounds || column.lists()) ? Set.of(column.column()) : Set.of();
     }
   }
 
@@ -141,10 +152,7 @@ sealed interface Condition {
     public Approximation bind(Values values) {
       List<List<?>> lists = new ArrayList<>();
       for (InList each : columns) {
-        lists.add(
-            (List<?>)
-                requireNonNull(
-                    each.list().expression().evaluate(Expression.NO_ROW, values.execution())));
+        lists.add((List<?>) requireNonNull(each.list().valueIn(values)));
       }
       List<Filter> tuples = new ArrayList<>();
       boolean exact = complete;
@@ -156,7 +164,7 @@ sealed interface Condition {
                   columns
                       .get(i)
                       .column()
-                      .filter(Relation.EQUAL, lists.get(i).get(position), values.zone()));
+                      .filter(Relation.EQUAL, lists.get(i).get(position), values.execution()));
           parts.add(part.filter());
           exact &= part.exact();
         }
@@ -166,9 +174,9 @@ sealed interface Condition {
     }
 
     @Override
-    public Set<Column> listedColumns() {
+    public Set<Column> listedColumns(boolean orBounds) {
       Set<Column> listed = new HashSet<>();
-      columns.forEach(each -> listed.addAll(each.listedColumns()));
+      columns.forEach(each -> listed.addAll(each.listedColumns(orBounds)));
       return listed;
     }
   }
@@ -177,12 +185,13 @@ sealed interface Condition {
   record AnyOfBatch(Condition each, LookupKeys keys) implements Condition {
     @Override
     public Approximation bind(Values values) {
-      if (!values.running()) {
+      Execution execution = values.execution();
+      if (!values.running()
+          || !(execution.variable(keys.batchVariable()) instanceof List<?> batch)) {
         return Approximation.UNKNOWN;
       }
-      Execution execution = values.execution();
       List<Filter> filters = new ArrayList<>();
-      for (Object item : (List<?>) requireNonNull(execution.variable(keys.batchVariable()))) {
+      for (Object item : batch) {
         for (int i = 0; i < keys.variables().size(); i++) {
           execution.setVariable(keys.variables().get(i).getIndex(), ((List<?>) item).get(i));
         }
@@ -192,8 +201,64 @@ sealed interface Condition {
     }
 
     @Override
-    public Set<Column> listedColumns() {
-      return each.listedColumns();
+    public Set<Column> listedColumns(boolean orBounds) {
+      return each.listedColumns(orBounds);
+    }
+  }
+
+  /** A LIKE on text, which is an equality if its pattern has no wildcard. */
+  record Like(ColumnTerm column, Operand pattern, Operand escape, boolean negated)
+      implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      if (!values.running() && (pattern.deferred() || escape.deferred())) {
+        return Approximation.UNKNOWN;
+      }
+      if (!(pattern.valueIn(values) instanceof String text
+          && escape.valueIn(values) instanceof String character)) {
+        return Approximation.of(Filter.NONE);
+      }
+      String only = LikePattern.onlyMatch(text, character);
+      return only == null
+          ? Approximation.UNKNOWN
+          : Approximation.of(
+              column.filter(
+                  negated ? Relation.NOT_EQUAL : Relation.EQUAL, only, values.execution()));
+    }
+  }
+
+  /** The result after the first test that holds, or else the last result. */
+  record FirstCase(List<Condition> tests, List<Condition> results) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      for (int i = 0; i < tests.size(); i++) {
+        Approximation test = tests.get(i).bind(values);
+        if (test.isAlwaysTrue()) {
+          return results.get(i).bind(values);
+        } else if (!test.filter().equals(Filter.NONE)) {
+          return anyFrom(i, values);
+        }
+      }
+      return results.get(tests.size()).bind(values);
+    }
+
+    /** From a test that depends on the row, any branch may be taken, or may never be. */
+    private Approximation anyFrom(int first, Values values) {
+      List<Filter> reached = new ArrayList<>();
+      try {
+        for (int i = first; i < results.size(); i++) {
+          Filter test = i < tests.size() ? tests.get(i).bind(values).filter() : Filter.ALL;
+          reached.add(Filters.and(List.of(test, results.get(i).bind(values).filter())));
+        }
+      } catch (RingSqlException onlyIfTaken) {
+        return Approximation.UNKNOWN;
+      }
+      return new Approximation(Filters.or(reached), false);
+    }
+
+    @Override
+    public Set<Column> listedColumns(boolean orBounds) {
+      return new Junction(false, results).listedColumns(orBounds);
     }
   }
 
@@ -217,13 +282,13 @@ sealed interface Condition {
     }
 
     @Override
-    public Set<Column> listedColumns() {
-      Set<Column> listed = new HashSet<>(operands.get(0).listedColumns());
+    public Set<Column> listedColumns(boolean orBounds) {
+      Set<Column> listed = new HashSet<>(operands.get(0).listedColumns(orBounds));
       for (Condition operand : operands) {
         if (conjunction) {
-          listed.addAll(operand.listedColumns());
+          listed.addAll(operand.listedColumns(orBounds));
         } else {
-          listed.retainAll(operand.listedColumns());
+          listed.retainAll(operand.listedColumns(orBounds));
         }
       }
       return listed;

@@ -1,32 +1,47 @@
 package io.ringsql.adapter.access;
 
 import io.ringsql.adapter.access.Condition.Operand;
+import io.ringsql.adapter.algebra.Branches;
 import io.ringsql.adapter.algebra.Dependence;
 import io.ringsql.adapter.algebra.LookupKeys;
+import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.expression.RingOperators;
+import io.ringsql.adapter.function.LikePattern;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link Condition} in an expression over a table's columns. */
 final class ConditionReader {
   private static final Condition OPAQUE = new Condition.Opaque();
+  private static final Operand DEFAULT_ESCAPE =
+      new Operand((row, execution) -> LikePattern.DEFAULT_ESCAPE, false);
+
+  /** An INET is text too, but has other spellings that equal it and that a pattern tells apart. */
+  private static final Set<DataType> TEXTS = Set.of(ScalarType.TEXT, ScalarType.ASCII);
 
   private final Table table;
+  private final RexBuilder rexBuilder;
   private final ExpressionCompiler expressions;
 
-  ConditionReader(Table table, ExpressionCompiler expressions) {
-    this.table = table;
+  ConditionReader(TableRead read, ExpressionCompiler expressions) {
+    this.table = read.table();
+    this.rexBuilder = read.getCluster().getRexBuilder();
     this.expressions = expressions;
   }
 
@@ -45,6 +60,12 @@ final class ConditionReader {
       Column column = table.columns().get(flag.getIndex());
       return new Condition.Fixed(new Filter.Comparison(column, Relation.EQUAL, !negated));
     }
+    Branches branches = Branches.of(node, rexBuilder);
+    if (branches != null) {
+      return new Condition.FirstCase(
+          branches.tests().stream().map(test -> read(test, false)).toList(),
+          branches.results().stream().map(result -> read(result, negated)).toList());
+    }
     return node instanceof RexCall call ? readCall(call, negated) : OPAQUE;
   }
 
@@ -60,7 +81,14 @@ final class ConditionReader {
     if (call.getOperator().equals(RingOperators.IN_TUPLES) && !negated) {
       return inTuples(operands);
     }
+    ComparedColumn twice = onBothSides(call);
+    if (twice != null) {
+      return new Condition.Fixed(withItself(twice.column(), call.getKind(), negated));
+    }
     return switch (call.getKind()) {
+      // ILIKE is of this kind too.
+      case LIKE ->
+          call.getOperator().equals(SqlStdOperatorTable.LIKE) ? like(operands, negated) : OPAQUE;
       case NOT -> read(operands.get(0), !negated);
       case IS_TRUE, IS_FALSE ->
           negated ? OPAQUE : read(operands.get(0), call.isA(SqlKind.IS_FALSE));
@@ -97,6 +125,37 @@ final class ConditionReader {
     };
   }
 
+  private @Nullable ComparedColumn onBothSides(RexCall call) {
+    List<RexNode> sides = call.getOperands();
+    ComparedColumn column =
+        call.isA(SqlKind.BINARY_COMPARISON) ? ComparedColumn.of(sides.get(0), table) : null;
+    return column != null
+            && column.comparedAs() instanceof ScalarType
+            && column.equals(ComparedColumn.of(sides.get(1), table))
+        ? column
+        : null;
+  }
+
+  private static Filter withItself(Column column, SqlKind kind, boolean negated) {
+    if (kind == SqlKind.IS_NOT_DISTINCT_FROM || kind == SqlKind.IS_DISTINCT_FROM) {
+      return (kind == SqlKind.IS_DISTINCT_FROM) == negated ? Filter.ALL : Filter.NONE;
+    }
+    return relation(kind).holds(0) != negated ? new Filter.IsNull(column, true) : Filter.NONE;
+  }
+
+  private Condition like(List<RexNode> operands, boolean negated) {
+    Operand escape = operands.size() > 2 ? operand(operands.get(2)) : DEFAULT_ESCAPE;
+    return escape == null
+        ? OPAQUE
+        : against(
+            operands.get(0),
+            operands.get(1),
+            (column, pattern) ->
+                TEXTS.contains(column.column().type())
+                    ? new Condition.Like(column, pattern, escape, negated)
+                    : OPAQUE);
+  }
+
   private Condition inTuples(List<RexNode> operands) {
     List<Condition.InList> columns = new ArrayList<>();
     for (int i = 0; i < operands.size(); i += 2) {
@@ -113,12 +172,13 @@ final class ConditionReader {
   }
 
   private int columnSide(List<RexNode> operands) {
-    return ComparedColumn.of(operands.get(0), table) != null ? 0 : 1;
+    return Dependence.of(operands.get(0)) == Dependence.ROW ? 0 : 1;
   }
 
   private Condition against(
-      RexNode columnNode, RexNode valueNode, BiFunction<ComparedColumn, Operand, Condition> make) {
-    ComparedColumn column = ComparedColumn.of(columnNode, table);
+      RexNode columnNode, RexNode valueNode, BiFunction<ColumnTerm, Operand, Condition> make) {
+    ColumnTerm plain = ComparedColumn.of(columnNode, table);
+    ColumnTerm column = plain != null ? plain : ComparedTime.of(columnNode, table, expressions);
     Operand operand = column == null ? null : operand(valueNode);
     return column == null || operand == null ? OPAQUE : make.apply(column, operand);
   }

@@ -3,10 +3,13 @@ package io.ringsql.adapter.access;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,22 @@ final class IndexChoice {
       Limit.LISTED_KEYS.check(best.values().size());
     }
     return best;
+  }
+
+  /** Returns the columns on which an index would serve these conjuncts, the best first. */
+  static List<Column> candidates(List<Filter> conjuncts) {
+    Filter all = new Filter.And(conjuncts);
+    Map<Column, Integer> counts = new LinkedHashMap<>();
+    for (Column column : all.columns().distinct().toList()) {
+      List<Object> values = listed(all, column.name());
+      if (values != null && values.size() <= Limit.LISTED_KEYS.maximum()) {
+        counts.put(column, values.size());
+      }
+    }
+    return counts.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   /**

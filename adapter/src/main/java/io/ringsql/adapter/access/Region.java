@@ -57,6 +57,12 @@ record Region(List<Map<Column, ValueSet>> boxes, boolean tight) {
     return points == null ? null : points.get(0);
   }
 
+  /** Says whether {@code column} has a lowest or a highest value in this region, which has keys. */
+  boolean bounds(Column column) {
+    ValueSet values = hull().get(column);
+    return values != null && !values.span().isEverything();
+  }
+
   private static Region union(List<Region> regions) {
     boolean tight = regions.stream().allMatch(Region::tight);
     List<Map<Column, ValueSet>> boxes = new ArrayList<>();

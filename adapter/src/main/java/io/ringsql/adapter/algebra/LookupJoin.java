@@ -7,18 +7,25 @@ import io.ringsql.adapter.join.Joins;
 import io.ringsql.adapter.join.LookupCache;
 import io.ringsql.adapter.operator.CompiledByRel;
 import io.ringsql.adapter.operator.OperatorCompiler;
+import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Operator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
-/** A join that reads its right side only where the left side's rows point, in batches. */
+/**
+ * A join that reads its right side only where the left side's rows point, in batches. If the
+ * arguments leave part of that side's key open, it is a hash join, which scans only once.
+ */
 public final class LookupJoin extends Join implements CompiledByRel {
   /**
    * What the right side is asked for.
@@ -42,6 +49,17 @@ public final class LookupJoin extends Join implements CompiledByRel {
         Set.of(),
         type);
     this.lookup = lookup;
+  }
+
+  public Lookup lookup() {
+    return lookup;
+  }
+
+  /** Says whether every row that is looked up gives a row of the result. */
+  public boolean returnsEachRightRow() {
+    return joinType == JoinRelType.INNER
+        && RelOptUtil.conjunctions(lookup.condition())
+            .containsAll(RelOptUtil.conjunctions(condition));
   }
 
   /** Returns the same join of inputs whose fields have moved, given where each field now is. */
@@ -71,17 +89,22 @@ public final class LookupJoin extends Join implements CompiledByRel {
     int leftWidth = left.getRowType().getFieldCount();
     Operator leftRows = compiler.compile(left);
     Operator rightRows = compiler.compile(right);
-    return new BatchedLookup(
-        leftRows,
-        new LookupCache.Source(
-            rightRows,
-            JoinCondition.compile(
-                lookup.condition(), leftWidth, getCluster().getRexBuilder(), expressions),
-            lookup.leftFields(),
-            lookup.batchVariable()),
-        expressions.compile(condition),
-        joinType,
-        leftWidth + right.getRowType().getFieldCount(),
-        Joins.hashingAgainst(this, rightRows, expressions));
+    UnaryOperator<Operator> hashJoin = Joins.hashingAgainst(this, rightRows, expressions);
+    Operator batched =
+        new BatchedLookup(
+            leftRows,
+            new LookupCache.Source(
+                rightRows,
+                JoinCondition.compile(
+                    lookup.condition(), leftWidth, getCluster().getRexBuilder(), expressions),
+                lookup.leftFields(),
+                lookup.batchVariable()),
+            expressions.compile(condition),
+            joinType,
+            leftWidth + right.getRowType().getFieldCount(),
+            hashJoin);
+    Operator hashed = hashJoin.apply(leftRows);
+    Predicate<Execution> scans = LookupKeys.areUseless(lookup.batchVariable(), right);
+    return execution -> (scans.test(execution) ? hashed : batched).open(execution);
   }
 }

@@ -2,8 +2,11 @@ package io.ringsql.adapter.algebra;
 
 import io.ringsql.adapter.expression.CompiledByOperator;
 import io.ringsql.adapter.expression.ExpressionCompiler;
+import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
 import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -24,7 +27,8 @@ public final class LookupKeys extends SqlSpecialOperator implements CompiledByOp
   /**
    * Makes the operator for one join.
    *
-   * @param batchVariable holds a list, each of whose items lists a value for each of the variables
+   * @param batchVariable holds a list, each of whose items lists a value for each of the variables.
+   *     While it is null, nothing is narrowed
    * @param firstRowSuffices whether the join asks only if a partition has a row
    */
   public LookupKeys(int batchVariable, List<Variable> variables, boolean firstRowSuffices) {
@@ -39,6 +43,28 @@ public final class LookupKeys extends SqlSpecialOperator implements CompiledByOp
     return node instanceof RexCall call && call.getOperator() instanceof LookupKeys keys
         ? keys
         : null;
+  }
+
+  /** Returns what says if the keys in a variable would spare no read of {@code plan} its scan. */
+  static Predicate<Execution> areUseless(int batchVariable, RelNode plan) {
+    List<PlannedRead> reads =
+        Trees.nodes(plan)
+            .filter(PlannedRead.class::isInstance)
+            .map(PlannedRead.class::cast)
+            .filter(
+                planned ->
+                    planned.read().conjuncts().stream()
+                        .map(LookupKeys::of)
+                        .anyMatch(keys -> keys != null && keys.batchVariable == batchVariable))
+            .toList();
+    return execution -> {
+      for (PlannedRead read : reads) {
+        if (!read.lacksKey(execution)) {
+          return false;
+        }
+      }
+      return true;
+    };
   }
 
   public int batchVariable() {

@@ -3,12 +3,14 @@ package io.ringsql.adapter.algebra;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.operator.CompiledByRel;
 import io.ringsql.adapter.operator.OperatorCompiler;
+import io.ringsql.adapter.runtime.Execution;
 import io.ringsql.adapter.runtime.Expression;
 import io.ringsql.adapter.runtime.Operator;
 import io.ringsql.adapter.runtime.Selection;
 import io.ringsql.adapter.subquery.KeptRows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
@@ -19,6 +21,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A filter inside a correlated subquery, over an input that is the same for every outer row. The
@@ -28,9 +31,29 @@ import org.apache.calcite.sql.SqlKind;
 public final class Probe extends SingleRel implements CompiledByRel {
   private final RexNode condition;
 
+  private final @Nullable LookupKeys keys;
+
   public Probe(RelNode input, RexNode condition) {
+    this(input, condition, null);
+  }
+
+  /**
+   * Makes one whose input is narrowed by {@code keys}. In an execution whose arguments complete
+   * those, the input is read by key for each outer row instead.
+   */
+  public Probe(RelNode input, RexNode condition, @Nullable LookupKeys keys) {
     super(input.getCluster(), input.getCluster().traitSetOf(Convention.NONE), input);
     this.condition = condition;
+    this.keys = keys;
+  }
+
+  public Probe with(RelNode newInput, RexNode newCondition) {
+    return new Probe(newInput, newCondition, keys);
+  }
+
+  /** Says whether this execution reads the input only once. */
+  public boolean keepsRows(Execution execution) {
+    return keys == null || LookupKeys.areUseless(keys.batchVariable(), getInput()).test(execution);
   }
 
   public RexNode condition() {
@@ -39,13 +62,13 @@ public final class Probe extends SingleRel implements CompiledByRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Probe(sole(inputs), condition);
+    return with(sole(inputs), condition);
   }
 
   @Override
   public RelNode accept(RexShuttle shuttle) {
     RexNode changed = shuttle.apply(condition);
-    return changed.equals(condition) ? this : new Probe(getInput(), changed);
+    return changed.equals(condition) ? this : with(getInput(), changed);
   }
 
   @Override
@@ -71,8 +94,22 @@ public final class Probe extends SingleRel implements CompiledByRel {
         }
       }
     }
+    Operator rows = compiler.compile(getInput());
+    Operator kept = new KeptRows(rows, rowKey, wantedKey);
     return new Selection(
-        new KeptRows(compiler.compile(getInput()), rowKey, wantedKey),
+        keys == null ? kept : byKeyOr(kept, rows, keys.batchVariable()),
         expressions.compile(condition));
+  }
+
+  private Operator byKeyOr(Operator kept, Operator rows, int batchVariable) {
+    Predicate<Execution> scans = LookupKeys.areUseless(batchVariable, getInput());
+    return execution -> {
+      if (scans.test(execution)) {
+        return kept.open(execution);
+      }
+      // The outer values are in the subquery's own variables, so the batch's one item is empty.
+      execution.setVariable(batchVariable, List.of(List.of()));
+      return rows.open(execution);
+    };
   }
 }

@@ -5,6 +5,7 @@ import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.plan.Convention;
@@ -78,6 +79,17 @@ public final class TableRead extends AbstractRelNode {
   /** Returns the conditions on the rows. They refer to the table's columns, not to the result's. */
   public List<RexNode> conjuncts() {
     return conjuncts;
+  }
+
+  /**
+   * Returns the conditions with subqueries last, so that those run only for rows that pass the
+   * rest.
+   */
+  public List<RexNode> conjunctsInTestOrder() {
+    return conjuncts.stream()
+        .sorted(
+            Comparator.comparing(each -> Trees.contains(each, part -> Subquery.of(part) != null)))
+        .toList();
   }
 
   /** Returns the order of the result, by its fields. */

@@ -5,6 +5,7 @@ import io.ringsql.adapter.statement.Definition;
 import io.ringsql.adapter.statement.Definition.ColumnSyntax;
 import io.ringsql.adapter.statement.TableName;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -193,7 +194,7 @@ public final class DefinitionReader {
     notKept.addAll(create.options().keySet());
     String table = create.table().name();
     String column = create.columns().get(0);
-    String name = Objects.requireNonNullElse(create.name(), table + "_" + column + "_idx");
+    String name = Objects.requireNonNullElse(create.name(), Index.defaultName(table, column));
     return new SchemaChange.CreateIndex(
         keyspaceOf(create.table()), name, table, column, create.ifNotExists());
   }

@@ -79,7 +79,8 @@ public final class Explanation {
     } else if (rel instanceof Filter filter) {
       return "Filter " + text.of(filter.getCondition());
     } else if (rel instanceof Probe probe) {
-      return "Read once, then find " + text.of(probe.condition());
+      return (probe.keepsRows(execution) ? "Read once, then find " : "Filter ")
+          + text.of(probe.condition());
     } else if (rel instanceof Join join) {
       return (join instanceof LookupJoin ? "Lookup join " : "Join ")
           + join.getJoinType()

@@ -53,6 +53,9 @@ final class ReadText {
       addOrderAndLimits(request, access.ordered());
     } else if (access.kind() != AccessKind.EMPTY) {
       add("keys", conjunction(read.conjuncts().stream()));
+      add(
+          "for every row of",
+          access.cause().keysFrom().stream().map(Table::qualifiedName).collect(joining(", ")));
       add("columns", String.join(", ", read.getRowType().getFieldNames()));
     }
     if (analyzed) {

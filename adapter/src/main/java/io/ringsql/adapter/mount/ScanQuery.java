@@ -1,5 +1,6 @@
 package io.ringsql.adapter.mount;
 
+import io.ringsql.adapter.guard.Rejection;
 import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.runtime.Cancellation;
@@ -99,9 +100,10 @@ record ScanQuery(MountedTable table, RelDataType rowType, Need need, Constants c
 
   /** A bare SQLException would not do: Calcite catches that, and keeps only its message. */
   private static RuntimeException withSqlState(RingSqlException failure) {
+    // Calcite passes no hint on.
+    String message = String.valueOf(failure.getMessage()).replace(Rejection.HINT_ADVICE, "");
     return new RuntimeException(
-        failure.getMessage(),
-        new SQLException(failure.getMessage(), failure.state().code(), failure));
+        message, new SQLException(message, failure.state().code(), failure));
   }
 
   private static final class Rows implements Enumerator<@Nullable Object> {

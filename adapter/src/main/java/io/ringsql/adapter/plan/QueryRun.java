@@ -26,7 +26,12 @@ public final class QueryRun {
     this.changesRows = changesRows;
     this.maxRows = invocation.maxRows();
     Guard guard =
-        new Guard(settings, invocation.fullScanHint(), changesRows, invocation.warningLog());
+        new Guard(
+            invocation.store(),
+            settings,
+            invocation.fullScanHint(),
+            changesRows,
+            invocation.warningLog());
     this.execution =
         new Execution(
             invocation.arguments().toArray(new Object[plan.variableCount()]),
@@ -60,6 +65,9 @@ public final class QueryRun {
   public void checkAccesses() {
     for (BoundRead bound : plan.reads()) {
       reads.admit(bound.read().table(), bound.in(execution).access());
+    }
+    reads.guard().rejectScans();
+    for (BoundRead bound : plan.reads()) {
       MaskCheck.check(bound.read(), bound.in(execution).access(), changesRows, reads);
     }
   }

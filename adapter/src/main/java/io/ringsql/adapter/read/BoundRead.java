@@ -3,6 +3,7 @@ package io.ringsql.adapter.read;
 import io.ringsql.adapter.access.Access;
 import io.ringsql.adapter.access.AccessKind;
 import io.ringsql.adapter.access.AccessPlanner;
+import io.ringsql.adapter.algebra.PlannedRead;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.operator.CompiledByRel;
@@ -15,15 +16,21 @@ import io.ringsql.adapter.runtime.Operator;
 import io.ringsql.adapter.runtime.Projection;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.AbstractRelNode;
 
 /** A {@link TableRead} that is ready to run. It is its own operator. */
-public final class BoundRead extends AbstractRelNode implements CompiledByRel, Operator {
+public final class BoundRead extends AbstractRelNode
+    implements PlannedRead, CompiledByRel, Operator {
   private final TableRead read;
   private final Demand demand;
   private final AccessPlanner planner;
+
+  /** Set while the plan is made, since it follows from the other reads. */
+  private ScannedTables keysFrom = ScannedTables.NONE;
 
   BoundRead(TableRead read, Demand demand, ExpressionCompiler expressions) {
     super(read.getCluster(), read.getTraitSet());
@@ -33,8 +40,23 @@ public final class BoundRead extends AbstractRelNode implements CompiledByRel, O
     this.rowType = read.getRowType();
   }
 
+  @Override
   public TableRead read() {
     return read;
+  }
+
+  @Override
+  public boolean lacksKey(Execution execution) {
+    ReadRequest request = in(execution).access().request();
+    return request != null && request.source() instanceof Source.TokenRanges;
+  }
+
+  boolean isDeferred() {
+    return planner.isDeferred();
+  }
+
+  void takeKeysFrom(ScannedTables tables) {
+    keysFrom = tables;
   }
 
   /** Returns this read's part in an execution, with its access decided and nothing read for it. */
@@ -45,7 +67,17 @@ public final class BoundRead extends AbstractRelNode implements CompiledByRel, O
         () -> {
           ReadContext context = ReadContext.of(execution);
           long wanted = demand.rows(execution);
-          return new ReadRun(context, wanted, planner.foresee(context.store(), execution, wanted));
+          Access access = planner.foresee(context.store(), execution, wanted);
+          List<Table> scanned =
+              access.awaitsKeys() || access.kind() == AccessKind.FULL_SCAN
+                  ? keysFrom.in(execution)
+                  : List.of();
+          return new ReadRun(
+              context,
+              wanted,
+              scanned.isEmpty()
+                  ? access
+                  : planner.fanOut().judge(access, scanned, execution, demand.pulled(execution)));
         });
   }
 
@@ -88,6 +120,7 @@ public final class BoundRead extends AbstractRelNode implements CompiledByRel, O
     Access access = planner.resolve(run.context().store(), execution, run.wanted());
     if (run.access().kind() != AccessKind.FULL_SCAN) {
       run.context().admit(read.table(), access);
+      run.context().guard().rejectScans();
       run.context().guard().reportFlagged();
     }
     return access;

@@ -14,6 +14,30 @@ interface Demand {
 
   long rows(Execution execution);
 
+  /**
+   * Returns after how many rows the query stops asking, even if the read cannot be given that
+   * limit.
+   */
+  default long pulled(Execution execution) {
+    return rows(execution);
+  }
+
+  /** Returns this demand, on a node that is closed once it has met {@code stop}. */
+  default Demand stoppingAt(Demand stop) {
+    Demand limit = this;
+    return new Demand() {
+      @Override
+      public long rows(Execution execution) {
+        return limit.rows(execution);
+      }
+
+      @Override
+      public long pulled(Execution execution) {
+        return stop.pulled(execution);
+      }
+    };
+  }
+
   /** Returns the demand on an input that must be read whole, unless no row is wanted at all. */
   default Demand allOrNothing() {
     return execution -> rows(execution) == 0 ? 0 : ReadRequest.UNLIMITED;

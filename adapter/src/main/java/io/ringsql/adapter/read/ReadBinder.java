@@ -23,7 +23,6 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -41,7 +40,11 @@ public final class ReadBinder {
   }
 
   public RelNode bind(RelNode plan) {
-    return bind(plan, Demand.CALLERS);
+    RelNode bound = bind(plan, Demand.CALLERS);
+    if (reads.stream().anyMatch(BoundRead::isDeferred)) {
+      Lineage.trace(bound, expressions);
+    }
+    return bound;
   }
 
   public List<BoundRead> reads() {
@@ -55,7 +58,9 @@ public final class ReadBinder {
         wanted = wanted.onlyIf(expressions.compile(gate));
       }
     }
-    RelNode node = bindSubqueries(rel, wanted.allOrNothing());
+    Demand whole = wanted.allOrNothing();
+    RelNode node =
+        bindSubqueries(rel, rel instanceof LateralJoin ? whole.stoppingAt(wanted) : whole);
     if (node instanceof TableRead read) {
       BoundRead bound = new BoundRead(read, pushdown ? wanted : Demand.UNLIMITED, expressions);
       reads.add(bound);
@@ -64,8 +69,12 @@ public final class ReadBinder {
     if (node instanceof LookupJoin join && join.getJoinType() == JoinRelType.LEFT) {
       // Each left row gives at least one row, so a limit holds for that side too.
       return join.copy(
+          join.getTraitSet(), List.of(bind(join.getLeft(), wanted), bind(join.getRight(), whole)));
+    }
+    if (node instanceof LookupJoin join && join.returnsEachRightRow()) {
+      return join.copy(
           join.getTraitSet(),
-          List.of(bind(join.getLeft(), wanted), bind(join.getRight(), wanted.allOrNothing())));
+          List.of(bind(join.getLeft(), whole), bind(join.getRight(), whole.stoppingAt(wanted))));
     }
     Demand below = below(node, wanted);
     return Trees.mapInputs(node, input -> bind(input, below));
@@ -93,9 +102,12 @@ public final class ReadBinder {
               return super.visitCall(call);
             }
             Demand rows =
-                subquery.use().getKind() == SqlKind.EXISTS
-                    ? execution -> Math.min(1, wanted.rows(execution))
-                    : wanted;
+                switch (subquery.use().getKind()) {
+                  case EXISTS -> execution -> Math.min(1, wanted.rows(execution));
+                  // A second row is an error.
+                  case SCALAR_QUERY -> wanted.stoppingAt(execution -> 2);
+                  default -> wanted;
+                };
             Subquery bound = subquery.withBody(bind(subquery.body(), rows));
             return rel.getCluster()
                 .getRexBuilder()

@@ -34,6 +34,6 @@ public final class ColumnPruning extends RelFieldTrimmer {
     TrimResult input = trimChild(probe, probe.getInput(), needed, extraFields);
     RexNode condition =
         probe.condition().accept(new RexPermuteInputsShuttle(input.right, input.left));
-    return result(new Probe(input.left, condition), input.right);
+    return result(probe.with(input.left, condition), input.right);
   }
 }

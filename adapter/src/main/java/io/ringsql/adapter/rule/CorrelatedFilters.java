@@ -1,25 +1,23 @@
 package io.ringsql.adapter.rule;
 
 import io.ringsql.adapter.algebra.Dependence;
+import io.ringsql.adapter.algebra.LookupKeys;
 import io.ringsql.adapter.algebra.Origin;
 import io.ringsql.adapter.algebra.Probe;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.algebra.Variable;
-import io.ringsql.adapter.expression.RingOperators;
-import io.ringsql.storage.schema.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Keeps a correlated subquery from reading the same rows again for every outer row. Unless the
@@ -27,41 +25,62 @@ import org.apache.calcite.util.ImmutableBitSet;
  * Probe}.
  */
 final class CorrelatedFilters {
-  private CorrelatedFilters() {}
+  private final boolean pushdown;
+  private final Variables variables;
+
+  CorrelatedFilters(boolean pushdown, Variables variables) {
+    this.pushdown = pushdown;
+    this.variables = variables;
+  }
 
   /** Rewrites a subquery's body. Any other plan has no variables, and is returned as it is. */
-  static RelNode hash(RelNode body, boolean pushdown) {
+  RelNode hash(RelNode body) {
     if (Trees.nodes(body).noneMatch(CorrelatedFilters::usesVariables)) {
       return body;
     }
     if (body instanceof Filter filter && isRepeatable(filter.getInput())) {
-      return pushdown && namesKey(filter) ? filter : probe(filter);
+      return pushdown
+              && namesKey(filter, KeyListing.in(filter.getCondition(), filter.getInput(), 0))
+          ? filter
+          : probe(filter);
     }
-    return Trees.mapInputs(body, input -> hashOrKeep(input, pushdown));
+    return Trees.mapInputs(body, this::hashOrKeep);
   }
 
   /** A total is worth keeping. A bare read stays open to conditions that may name its key. */
-  private static RelNode hashOrKeep(RelNode input, boolean pushdown) {
+  private RelNode hashOrKeep(RelNode input) {
     boolean keep =
         isRepeatable(input) && Trees.nodes(input).anyMatch(node -> node instanceof Aggregate);
     return keep
         ? new Probe(input, input.getCluster().getRexBuilder().makeLiteral(true))
-        : hash(input, pushdown);
+        : hash(input);
   }
 
-  private static RelNode probe(Filter filter) {
+  private RelNode probe(Filter filter) {
     List<RexNode> correlated = new ArrayList<>();
     List<RexNode> fixed = new ArrayList<>();
     for (RexNode conjunct : RelOptUtil.conjunctions(filter.getCondition())) {
       (hasVariable(conjunct) || Dependence.isVolatile(conjunct) ? correlated : fixed).add(conjunct);
     }
+    RexBuilder rexBuilder = filter.getCluster().getRexBuilder();
+    LookupKeys keys = null;
+    if (pushdown
+        && namesKey(filter, KeyListing.perhapsIn(filter.getCondition(), filter.getInput()))) {
+      keys = new LookupKeys(variables.nextIndex(), List.of(), false);
+      for (RexNode conjunct : correlated) {
+        if (Lookups.canCarry(conjunct)) {
+          fixed.add(rexBuilder.makeCall(conjunct.getType(), keys, List.of(conjunct)));
+        }
+      }
+    }
     return new Probe(
         Rewrite.filtered(filter.getInput(), fixed),
-        RexUtil.composeConjunction(filter.getCluster().getRexBuilder(), correlated));
+        RexUtil.composeConjunction(rexBuilder, correlated),
+        keys);
   }
 
   /** Says whether the filter gives a read its whole partition key, and outer values narrow it. */
-  private static boolean namesKey(Filter filter) {
+  private static boolean namesKey(Filter filter, Set<Origin> listed) {
     RexNode condition = filter.getCondition();
     return RelOptUtil.conjunctions(condition).stream()
         .filter(CorrelatedFilters::hasVariable)
@@ -70,33 +89,14 @@ final class CorrelatedFilters {
         .anyMatch(
             origins ->
                 !origins.isEmpty()
-                    && origins.stream().allMatch(origin -> isInListedKey(origin, filter)));
+                    && origins.stream().allMatch(origin -> isInListedKey(origin, listed)));
   }
 
-  private static boolean isInListedKey(Origin origin, Filter filter) {
+  private static boolean isInListedKey(Origin origin, Set<Origin> listed) {
     TableRead read = origin.read();
     return origin.column().isKey()
         && read.table().partitionKey().stream()
-            .allMatch(key -> lists(filter.getCondition(), filter.getInput(), read, key));
-  }
-
-  /** Says whether a condition holds only for some listed values of a read's column. */
-  private static boolean lists(RexNode condition, RelNode input, TableRead read, Column key) {
-    if (!(condition instanceof RexCall call)) {
-      return false;
-    } else if (call.isA(SqlKind.AND)) {
-      return call.getOperands().stream().anyMatch(term -> lists(term, input, read, key));
-    } else if (call.isA(SqlKind.OR)) {
-      return call.getOperands().stream().allMatch(term -> lists(term, input, read, key));
-    }
-    boolean isList =
-        call.isA(SqlKind.EQUALS)
-            || call.isA(SqlKind.IS_NOT_DISTINCT_FROM)
-            || call.op.equals(RingOperators.IN_LIST);
-    ImmutableBitSet fields = RelOptUtil.InputFinder.bits(call);
-    return isList
-        && fields.cardinality() == 1
-        && Origin.of(input, fields.nth(0)).contains(new Origin(read, key));
+            .allMatch(key -> listed.contains(new Origin(read, key)));
   }
 
   /** A {@code TableScan} is a recursion's working table, which changes with each step. */

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -29,7 +31,8 @@ final class JoinOrder {
   /** One of the run's conditions, as it bears on one side. */
   private record Link(ImmutableBitSet needs, boolean isEquality, Set<Origin> lists) {}
 
-  private record Step(Side side, int cost, int connection) {}
+  /** A step is {@code unfiltered} if it gives a row for every row of a scanned table. */
+  private record Step(Side side, int cost, int connection, boolean unfiltered) {}
 
   private record Route(List<Side> sides, long cost) {}
 
@@ -37,8 +40,14 @@ final class JoinOrder {
   private final Map<Side, List<Link>> links = new LinkedHashMap<>();
   private final Map<List<Object>, Integer> knownCosts = new HashMap<>();
 
+  private final Set<Side> unfilteredSides;
+
   private JoinOrder(List<Side> sides, List<RexNode> conditions, ReadCost costs) {
     this.costs = costs;
+    this.unfilteredSides =
+        sides.stream()
+            .filter(side -> ReadCost.isUnfiltered(side.rel()))
+            .collect(Collectors.toSet());
     sides.forEach(side -> links.put(side, new ArrayList<>()));
     for (RexNode condition : conditions) {
       ImmutableBitSet fields = RelOptUtil.InputFinder.bits(condition);
@@ -77,33 +86,47 @@ final class JoinOrder {
     List<Side> waiting = new ArrayList<>(links.keySet());
     List<Side> route = new ArrayList<>();
     ImmutableBitSet available = ImmutableBitSet.of();
+    ImmutableBitSet unfiltered = ImmutableBitSet.of();
     long cost = 0;
     while (!waiting.isEmpty()) {
       ImmutableBitSet known = available;
+      ImmutableBitSet ofEveryRow = unfiltered;
       Step step =
           route.isEmpty()
-              ? step(first, known)
-              : waiting.stream().map(side -> step(side, known)).min(best).orElseThrow();
+              ? step(first, known, ofEveryRow)
+              : waiting.stream().map(side -> step(side, known, ofEveryRow)).min(best).orElseThrow();
       boolean isCrossProduct = !route.isEmpty() && step.connection() == 0;
       cost += step.cost() + (isCrossProduct ? ReadCost.ALLOWED_SCAN : 0);
       waiting.remove(step.side());
       route.add(step.side());
       available = available.union(step.side().fields());
+      if (step.unfiltered()) {
+        unfiltered = unfiltered.union(step.side().fields());
+      } else if (step.connection() > 0) {
+        unfiltered = ImmutableBitSet.of();
+      }
     }
     return new Route(route, cost);
   }
 
-  private Step step(Side side, ImmutableBitSet available) {
+  private Step step(Side side, ImmutableBitSet available, ImmutableBitSet unfiltered) {
     Set<Origin> given = new HashSet<>();
+    boolean byEveryRow = false;
     int connection = 0;
     for (Link link : linksOf(side)) {
       if (available.contains(link.needs())) {
         given.addAll(link.lists());
+        byEveryRow |= unfiltered.intersects(link.needs());
         connection = Math.max(connection, link.isEquality() ? 2 : 1);
       }
     }
-    int cost = knownCosts.computeIfAbsent(List.of(side, given), key -> costs.of(side.rel(), given));
-    return new Step(side, cost, connection);
+    Function<List<Object>, Integer> rate =
+        byEveryRow
+            ? key -> costs.ofEveryKey(side.rel(), given)
+            : key -> costs.of(side.rel(), given);
+    int cost = knownCosts.computeIfAbsent(List.of(side, given, byEveryRow), rate);
+    boolean givesAll = connection == 0 ? cost >= ReadCost.ALLOWED_SCAN : byEveryRow;
+    return new Step(side, cost, connection, givesAll && unfilteredSides.contains(side));
   }
 
   private List<Link> linksOf(Side side) {

@@ -115,7 +115,7 @@ final class JoinPlanner {
     // Each of several subqueries may give one part of the key.
     while (outer instanceof LogicalJoin join
         && join.getJoinType() == JoinRelType.SEMI
-        && !ReadCost.isKeyed(costs.of(join.getLeft(), Set.of()))) {
+        && costs.gainsByKeysFrom(join.getLeft(), join.getRight())) {
       stack.push(join);
       outer = join.getLeft();
       List<RexNode> equalities = equalities(join);

@@ -29,6 +29,7 @@ public final class Optimizer {
   private final boolean pushdown;
   private final Variables variables;
   private final SubqueryLifter subqueries;
+  private final ReadCost costs;
   private final JoinPlanner joins;
 
   /**
@@ -44,7 +45,7 @@ public final class Optimizer {
     this.subqueries =
         new SubqueryLifter(
             variables, pushdown ? SemiJoins::convert : query -> query, this::optimizeLifted);
-    ReadCost costs = new ReadCost(scanTables);
+    this.costs = new ReadCost(scanTables);
     this.joins =
         new JoinPlanner(costs, pushdown ? new Lookups(costs, variables, this::pushFilters) : null);
   }
@@ -60,11 +61,12 @@ public final class Optimizer {
 
   private RelNode optimizeLifted(RelNode lifted) {
     RelNode plan = CellFunctions.select(lifted);
-    plan = CorrelatedFilters.hash(plan, pushdown);
+    plan = new CorrelatedFilters(pushdown, variables).hash(plan);
     if (!pushdown) {
       return joins.plan(run(plan, MOVE_FILTERS));
     }
     plan = pushFilters(Equalities.follow(plan));
+    plan = EarlySemiJoins.sink(plan, costs);
     plan = joins.plan(new ColumnPruning(plan.getCluster()).trim(plan));
     plan =
         run(

@@ -12,8 +12,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -28,6 +31,12 @@ record ReadCost(ScanTables scanTables) {
 
   /** A range or an optional filter on the key, which each execution decides. */
   private static final int PERHAPS_KEYED = 70;
+
+  /** An optional filter or a pattern on an indexed column. A scan that is allowed is safer. */
+  private static final int PERHAPS_INDEXED = 1_000;
+
+  /** A lookup that the guard will take for a scan. One pass over the table costs more still. */
+  private static final int LOOKUP_OF_ALL = 2_000;
 
   private static final int SCAN = 20_000;
 
@@ -75,6 +84,30 @@ record ReadCost(ScanTables scanTables) {
     return isKeyed(ofRead(read, given)) && !isKeyed(ofRead(read, Set.of()));
   }
 
+  /** Says whether a plan needs keys, and would not get them by a worse scan than its own. */
+  boolean gainsByKeysFrom(RelNode plan, RelNode source) {
+    int own = of(plan, Set.of());
+    return !isKeyed(own) && (own >= SCAN || of(source, Set.of()) < SCAN);
+  }
+
+  /** Rates a plan that is given the keys of every row of a scanned table. */
+  int ofEveryKey(RelNode plan, Set<Origin> given) {
+    int cost = of(plan, given);
+    boolean readsAll =
+        cost > ROWS && reads(plan).anyMatch(read -> savesScan(read, given) && !mayScan(read));
+    return isKeyed(cost) && readsAll ? LOOKUP_OF_ALL : cost;
+  }
+
+  /** Says whether no condition or limit leaves out rows of a plan's tables. */
+  static boolean isUnfiltered(RelNode plan) {
+    return Trees.nodes(plan)
+        .allMatch(
+            node ->
+                node instanceof TableRead read
+                    ? read.conjuncts().isEmpty()
+                    : !(node instanceof Filter || node instanceof Sort || node instanceof Values));
+  }
+
   static Stream<TableRead> reads(RelNode plan) {
     return Trees.nodes(plan).filter(TableRead.class::isInstance).map(TableRead.class::cast);
   }
@@ -88,23 +121,35 @@ record ReadCost(ScanTables scanTables) {
     if (table.partitionKey().stream().allMatch(listed.and(key -> !key.type().hashesApart()))) {
       return table.clustering().stream().allMatch(listed) ? ROWS : PARTITIONS;
     }
+    Set<Origin> perhaps = KeyListing.perhapsOwn(read);
+    Predicate<Column> perhapsListed =
+        listed.or(column -> perhaps.contains(new Origin(read, column)));
+    // If the arguments do not give the rest of the key, the lookup gives way to one scan.
     if (table.partitionKey().stream().anyMatch(key -> given.contains(new Origin(read, key)))
         && table.partitionKey().stream()
-            .allMatch(
-                key ->
-                    !key.type().hashesApart()
-                        && (listed.test(key) || KeyListing.hasCountableRange(read, key)))) {
+            .allMatch(perhapsListed.and(key -> !key.type().hashesApart()))) {
       return PARTITIONS;
     }
-    if (read.indexes().stream().anyMatch(index -> listed.test(table.column(index.column())))) {
+    if (hasIndexOn(read, listed)) {
       return INDEX;
     }
     ImmutableBitSet tested = RelOptUtil.InputFinder.bits(read.conjuncts(), null);
     if (table.partitionKey().stream().allMatch(key -> tested.get(table.columns().indexOf(key)))) {
       return PERHAPS_KEYED;
     }
-    int scan = scanTables.allows(table.keyspace(), table.name()) ? ALLOWED_SCAN : SCAN;
+    int scan =
+        mayScan(read) ? ALLOWED_SCAN : hasIndexOn(read, perhapsListed) ? PERHAPS_INDEXED : SCAN;
     // A filtered scan gives fewer rows to look others up by.
     return read.conjuncts().isEmpty() ? scan + 10 : scan;
+  }
+
+  private static boolean hasIndexOn(TableRead read, Predicate<Column> columns) {
+    return read.indexes().stream()
+        .map(index -> read.table().column(index.column()))
+        .anyMatch(columns);
+  }
+
+  boolean mayScan(TableRead read) {
+    return scanTables.allows(read.table().keyspace(), read.table().name());
   }
 }

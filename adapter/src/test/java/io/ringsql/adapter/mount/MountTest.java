@@ -168,6 +168,9 @@ class MountTest {
   void guardsScans() throws SQLException {
     String count = "SELECT COUNT(*) FROM t";
     assertFails("54R01", "", count);
+    assertThatThrownBy(() -> query("", count))
+        .hasMessageContaining("scanTables=public.t")
+        .hasMessageNotContaining("hint");
     assertFails("54R01", "", "SELECT * FROM t WHERE v = 'a' LIMIT 1");
     assertFails("54R01", "", "SELECT * FROM t ORDER BY v LIMIT 1");
     assertFails("54R01", "?scanTables=public.pairs", count);

@@ -144,7 +144,7 @@ class SubqueryTest extends SessionFixture {
     assertThat(rows("EXPLAIN ANALYZE SELECT (SELECT COUNT(*) FROM i WHERE y = x) FROM o"))
         .contains("rows read: 4,");
     assertThat(rows("EXPLAIN ANALYZE SELECT (SELECT COUNT(*) FROM i WHERE p = k) FROM o"))
-        .contains("Read public.i kind=LOOKUP", "partitions asked: 3", "rows read: 4,");
+        .contains("keys: p = outer.k", "partitions asked: 3", "rows read: 4,");
   }
 
   @Test

@@ -70,6 +70,11 @@ public interface Store extends AutoCloseable {
     return List.of();
   }
 
+  /** Says whether this store would make an index that the schema allows, under its default name. */
+  default boolean canIndex(Table table, Column column) {
+    return true;
+  }
+
   /** Returns a reason for each part of a keyspace that this store's release cannot create. */
   default List<String> unsupportedIn(Keyspace keyspace) {
     return List.of();

@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
@@ -36,7 +37,7 @@ record Domain(String type, List<?> stored, List<?> probes, List<String> casts) {
       List.of(
           new Domain(
               "TEXT",
-              List.of("a", "ab", "o'b", "ｚ", "🚀"),
+              List.of("a", "ab", "a_", "o'b", "ｚ", "🚀"),
               WORDS,
               List.of("VARCHAR", "VARCHAR(1)")),
           new Domain("ASCII", List.of("a", "ab", "B", "b "), WORDS, List.of("VARCHAR")),
@@ -85,7 +86,7 @@ record Domain(String type, List<?> stored, List<?> probes, List<String> casts) {
               List.of(
                   date("1969-12-31"), date("2020-02-28"), date("2020-02-29"), date("2020-03-01")),
               List.of(date("2020-03-05"), moment("2020-02-29T00:00"), moment("2020-02-29T12:00")),
-              List.of("TIMESTAMP")),
+              List.of("TIMESTAMP", "TIMESTAMPTZ")),
           new Domain(
               "TIME",
               List.of(LocalTime.MIDNIGHT, LocalTime.NOON, LocalTime.of(23, 59, 59, 999_000_000)),
@@ -98,7 +99,7 @@ record Domain(String type, List<?> stored, List<?> probes, List<String> casts) {
                   moment("2020-03-08T00:00"),
                   moment("2020-03-08T02:30:00.001")),
               List.of(date("2020-03-08"), moment("2020-03-08T02:30")),
-              List.of("DATE")),
+              List.of("DATE", "TIMESTAMP")),
           new Domain(
               "UUID",
               List.of(uuid("ffffffff-0000-1"), uuid("00000000-0000-4"), uuid("80000000-0000-4")),
@@ -109,6 +110,11 @@ record Domain(String type, List<?> stored, List<?> probes, List<String> casts) {
               List.of(uuid("00000001-0000-1"), uuid("ffffffff-0000-1"), uuid("00000000-0001-1")),
               List.of(uuid("80000000-0000-1")),
               List.of()));
+
+  /** Returns the name of this type in an expression. */
+  String castName() {
+    return Map.of("FLOAT", "REAL", "TIMESTAMP", "TIMESTAMPTZ").getOrDefault(type, type);
+  }
 
   boolean fitsPartitionKey() {
     return !Set.of("FLOAT", "DOUBLE", "DECIMAL").contains(type);

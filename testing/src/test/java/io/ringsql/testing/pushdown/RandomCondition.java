@@ -3,7 +3,9 @@ package io.ringsql.testing.pushdown;
 import io.ringsql.testing.pushdown.RandomTable.Field;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.regex.Matcher;
 
 /** Writes one WHERE clause. Its constants lean towards one row, so that it often matches. */
 final class RandomCondition {
@@ -79,6 +81,7 @@ final class RandomCondition {
     switch (random.nextInt(8)) {
       case 0, 1 -> in(column, " IN (");
       case 2 -> between(column, " BETWEEN ");
+      case 3 -> indirect(column, "=");
       default -> compare(column, "=");
     }
   }
@@ -102,8 +105,69 @@ final class RandomCondition {
       case 1 -> in(column, pick(List.of(" IN (", " NOT IN (")));
       case 2 -> between(column, pick(List.of(" BETWEEN ", " NOT BETWEEN ")));
       case 3 -> compare(column, pick(List.of("IS DISTINCT FROM", "IS NOT DISTINCT FROM")));
+      case 4 -> indirect(column, pick(RELATIONS));
       default -> compare(column, pick(RELATIONS));
     }
+  }
+
+  /** Compares a column through a pattern, a default or a CASE, which its constants decide. */
+  private void indirect(Field column, String relation) {
+    String name = column.name();
+    String compared = name + " " + relation + " ";
+    boolean isText = List.of("TEXT", "ASCII", "INET").contains(column.domain().type());
+    switch (random.nextInt(isText ? 9 : 6)) {
+      case 0 -> {
+        sql.add(compared + pick(List.of("COALESCE(", "IFNULL(", "NVL(")));
+        optional(column).add(", " + name + ")");
+      }
+      case 1 -> {
+        sql.add("COALESCE(");
+        optional(column).add(", " + name + ") " + relation + " " + name);
+      }
+      case 2 -> {
+        sql.add(compared + "CASE ")
+            .parameter(random.nextInt(3))
+            .add(" WHEN 0 THEN " + name + " WHEN 1 THEN ");
+        optional(column).add(" END");
+      }
+      case 3 -> {
+        sql.add("CASE WHEN ").parameter(random.nextBoolean()).add(" THEN " + compared);
+        optional(column).add(" ELSE ");
+        any(0);
+        sql.add(" END");
+      }
+      case 4 -> {
+        sql.add("1 = CASE WHEN " + compared);
+        optional(column).add(" THEN ").literal(random.nextInt(2)).add(" WHEN ");
+        any(0);
+        sql.add(" THEN 1 ELSE ").literal(random.nextInt(2)).add(" END");
+      }
+      case 5 -> {
+        sql.add("COALESCE(" + name + ", ");
+        optional(column).add(") " + relation + " ");
+        optional(column);
+      }
+      default -> like(column, relation.equals("<>"));
+    }
+  }
+
+  private Sql optional(Field column) {
+    Object value = random.nextInt(4) == 0 ? null : aim.get(column.index());
+    return sql.add("CAST(").parameter(value).add(" AS " + column.domain().castName() + ")");
+  }
+
+  private void like(Field column, boolean negated) {
+    String escape = pick(List.of("\\", "!"));
+    String text =
+        (String)
+            Objects.requireNonNullElse(aim.get(column.index()), pick(column.domain().probes()));
+    String pattern =
+        random.nextInt(3) == 0
+            ? text + pick(List.of("", "%", "_"))
+            : text.replaceAll("[%_\\\\a]", Matcher.quoteReplacement(escape) + "$0");
+    sql.add(column.name() + (negated ? " NOT LIKE " : " LIKE "));
+    (random.nextBoolean() ? sql.parameter(pattern) : sql.literal(pattern))
+        .add(escape.equals("!") ? " ESCAPE '!'" : "");
   }
 
   private void compare(Field column, String relation) {

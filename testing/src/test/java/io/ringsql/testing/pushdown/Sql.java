@@ -4,6 +4,7 @@ import io.ringsql.testing.script.TextRows;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -34,6 +35,13 @@ final class Sql {
       writer.accept(items.get(i));
     }
     return this;
+  }
+
+  /** Returns a copy with more text at its start. */
+  Sql after(String start) {
+    Sql copy = new Sql().add(start + text);
+    copy.parameters.addAll(parameters);
+    return copy;
   }
 
   Sql parameter(Object value) {
@@ -82,6 +90,9 @@ final class Sql {
     }
     if (value instanceof LocalTime time) {
       return "TIME '" + TIME.format(time) + "'";
+    }
+    if (value instanceof Instant) {
+      return "TIMESTAMPTZ '" + value + "'";
     }
     if (value instanceof LocalDateTime moment) {
       return "TIMESTAMP '" + moment.toLocalDate() + " " + TIME.format(moment) + "'";

@@ -117,6 +117,30 @@ final class ServerLimitsTest {
   }
 
   @Test
+  void anEnforcedGuardSeesThroughAJoinAndOffersOnlyWhatItAllows() throws SQLException {
+    start("?scanTables=public.small", true, Caps.DEFAULT);
+
+    assertFails(
+            "54R01", () -> query(client, "SELECT /*+ FULL_SCAN */ v FROM t JOIN small USING (k)"))
+        .hasMessageContaining("every row of public.small")
+        .hasMessageContaining("operator can allow the scan with scanTables=public.small,public.t")
+        .hasMessageNotContainingAny("FULL_SCAN", "fullScan");
+    assertFails("54R01", () -> client.createStatement().execute("DELETE FROM t"))
+        .hasMessageNotContainingAny("FULL_SCAN", "scanTables");
+  }
+
+  @Test
+  void aClientThatTightenedTheGuardIsToldWhatItMayAskFor() throws SQLException {
+    start("?fullScan=warn", true, Caps.DEFAULT);
+
+    try (Connection strict = server.connect("?fullScan=reject&readOnly=true")) {
+      assertFails("54R01", () -> query(strict, "SELECT c FROM t WHERE v = 'v'"))
+          .hasMessageContainingAll("FULL_SCAN", "fullScan=warn", "on a connection that may write")
+          .hasMessageNotContaining("scanTables");
+    }
+  }
+
+  @Test
   void anEnforcedBoundOnReadsHoldsForEveryClient() throws SQLException {
     start("?maxReadRows=100", true, Caps.DEFAULT);
     String count = "SELECT /*+ FULL_SCAN */ COUNT(*) FROM t WHERE k = 1";

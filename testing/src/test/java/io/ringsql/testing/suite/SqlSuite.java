@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.ringsql.testing.advice.AdviceTrial;
 import io.ringsql.testing.pushdown.PushdownTrial;
 import io.ringsql.testing.script.Script;
 import java.io.IOException;
@@ -39,6 +40,9 @@ import org.junit.jupiter.api.TestFactory;
 abstract class SqlSuite {
   /** {@code -Dseeds=1000} searches further. */
   private static final int SEEDS = Integer.getInteger("seeds", 10);
+
+  private static final List<String> ZONES =
+      List.of("UTC", "America/New_York", "America/Havana", "Asia/Kathmandu");
 
   private static final int INCREMENTS = Integer.getInteger("increments", 20);
 
@@ -81,15 +85,25 @@ abstract class SqlSuite {
   final List<DynamicNode> pushdownNeverChangesAnAnswer() throws SQLException {
     List<DynamicNode> trials = new ArrayList<>();
     for (int seed = 0; seed < SEEDS; seed++) {
+      String zone = ZONES.get(seed % ZONES.size());
       PushdownTrial trial =
           new PushdownTrial(
               seed,
-              keepOpen(connect(newKeyspace(), Map.of("fullScan", "allow"))),
-              keepOpen(connect(newKeyspace(), Map.of("fullScan", "allow", "pushdown", "false"))));
+              keepOpen(connect(newKeyspace(), Map.of("fullScan", "allow", "timeZone", zone))),
+              keepOpen(
+                  connect(
+                      newKeyspace(),
+                      Map.of("fullScan", "allow", "timeZone", zone, "pushdown", "false"))));
       trial.fill();
       trials.add(dynamicTest("seed " + seed, trial::run));
     }
     return trials;
+  }
+
+  @Test
+  final void theGuardsAdviceWorks() throws SQLException {
+    String keyspace = newKeyspace();
+    new AdviceTrial(keyspace, settings -> connect(keyspace, settings)).run(5 * SEEDS);
   }
 
   @Test

@@ -6,4 +6,9 @@ package io.ringsql.storage.schema;
  *
  * @param id names the index's stored entries, and is never given out twice
  */
-public record Index(long id, String name, String table, String column) {}
+public record Index(long id, String name, String table, String column) {
+  /** Returns the name of an index that is not given one. */
+  public static String defaultName(String table, String column) {
+    return table + "_" + column + "_idx";
+  }
+}

@@ -109,6 +109,11 @@ final class CassandraStore implements Store {
   }
 
   @Override
+  public boolean canIndex(Table table, Column column) {
+    return schemaChanger.canIndex(table, column);
+  }
+
+  @Override
   public List<String> unsupportedIn(Keyspace keyspace) {
     return schemaChanger.unsupportedIn(keyspace);
   }

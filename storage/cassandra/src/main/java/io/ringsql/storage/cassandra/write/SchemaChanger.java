@@ -28,6 +28,8 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -162,6 +164,18 @@ public final class SchemaChanger {
       }
     }
     return reasons;
+  }
+
+  /**
+   * Cassandra takes only short, plain names for an indexed column, and indexes no blob or counter.
+   */
+  public boolean canIndex(Table table, Column column) {
+    return Feature.STORAGE_ATTACHED_INDEXES.isIn(session)
+        && table.kind() == Table.Kind.TABLE
+        && !catalog.hasIndex(table, column)
+        && column.type() != ScalarType.BLOB
+        && table.columns().stream().noneMatch(each -> each.type().equals(ForeignType.COUNTER))
+        && column.name().matches("\\w{1,48}");
   }
 
   private void checkSupported(DataType type) {

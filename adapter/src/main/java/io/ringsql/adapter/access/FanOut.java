@@ -1,0 +1,107 @@
+package io.ringsql.adapter.access;
+
+import io.ringsql.adapter.access.Condition.Approximation;
+import io.ringsql.adapter.algebra.ColumnOrder;
+import io.ringsql.adapter.runtime.Execution;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Table;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+
+/**
+ * Judges a read whose keys come from every row of a scanned table. That is a scan too, unless it
+ * takes only a slice or the first few rows for each key.
+ */
+public final class FanOut {
+  private final Table table;
+  private final List<Conjunct> conjuncts;
+  private final List<ColumnOrder> order;
+  private final boolean firstRowSuffices;
+
+  FanOut(Table table, List<Conjunct> conjuncts, List<ColumnOrder> order, boolean firstRowSuffices) {
+    this.table = table;
+    this.conjuncts = conjuncts;
+    this.order = order;
+    this.firstRowSuffices = firstRowSuffices;
+  }
+
+  /**
+   * Returns the access as the guard must see it.
+   *
+   * @param foreseen a lookup, or a scan for want of part of the key
+   * @param pulled after how many rows the query stops asking, for one key or in all
+   */
+  public Access judge(Access foreseen, List<Table> keysFrom, Execution execution, long pulled) {
+    Condition.Values values = new Condition.Values(execution, false);
+    List<Approximation> parts =
+        conjuncts.stream().map(each -> each.condition().bind(values)).toList();
+    List<Filter> filters = parts.stream().map(Approximation::filter).toList();
+    Region region = Region.of(new Filter.And(filters), table);
+    // Such keys spare no scan, so the parts that they give count as missing.
+    List<Column> missingKey = new Coverage(table, region).missingKey();
+    if (!foreseen.awaitsKeys()) {
+      ScanCause cause = new ScanCause(missingKey, foreseen.cause().listed(), List.of());
+      return new Access(
+          foreseen.kind(), foreseen.request(), foreseen.leftover(), foreseen.ordered(), cause);
+    }
+    boolean byKey = foreseen.kind() == AccessKind.LOOKUP;
+    if ((byKey && takesSlices(region))
+        || (stopsEarly(byKey, pulled) && keepsEachRow(parts, byKey))) {
+      return foreseen;
+    }
+    // With an index a join would be planned anew, but a subquery would still be read by its key.
+    List<Column> listed = isJoined() ? IndexChoice.candidates(filters) : List.of();
+    return new Access(
+        AccessKind.FULL_SCAN, null, List.of(), true, new ScanCause(missingKey, listed, keysFrom));
+  }
+
+  /** Says whether a partition has one row, or is not read from its first row to its last. */
+  private boolean takesSlices(Region region) {
+    if (table.clustering().isEmpty()) {
+      return true;
+    }
+    Column first = table.clustering().get(0);
+    return region.bounds(first)
+        || conjuncts.stream()
+            .anyMatch(each -> each.condition().listedColumns(true).contains(first));
+  }
+
+  private boolean stopsEarly(boolean byKey, long pulled) {
+    boolean needsNoSort =
+        order.isEmpty()
+            || (byKey
+                && StoredOrder.giving(order, table, Region.EVERYWHERE) != StoredOrder.NEITHER);
+    return (byKey && firstRowSuffices) || (pulled <= AccessPlanner.PREVIEW_ROWS && needsNoSort);
+  }
+
+  /** Says whether the conditions only find rows, so that a limit ends the read at once. */
+  private boolean keepsEachRow(List<Approximation> parts, boolean byKey) {
+    Set<Column> tested = new HashSet<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Conjunct conjunct = conjuncts.get(i);
+      if (!parts.get(i).isAlwaysTrue()) {
+        List<Column> columns =
+            RelOptUtil.InputFinder.bits(conjunct.source()).asList().stream()
+                .map(table.columns()::get)
+                .toList();
+        if (!parts.get(i).exact()
+            && !conjunct.condition().listedColumns(false).containsAll(columns)) {
+          return false;
+        }
+        tested.addAll(columns);
+      }
+    }
+    return byKey ? table.partitionKey().containsAll(tested) : tested.size() == 1;
+  }
+
+  private boolean isJoined() {
+    return conjuncts.stream()
+        .anyMatch(
+            each ->
+                each.condition() instanceof Condition.AnyOfBatch batch
+                    && !batch.keys().variables().isEmpty());
+  }
+}

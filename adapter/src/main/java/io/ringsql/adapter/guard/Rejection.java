@@ -1,0 +1,177 @@
+package io.ringsql.adapter.guard;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import io.ringsql.adapter.access.ScanCause;
+import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.settings.ScanPolicy;
+import io.ringsql.adapter.settings.Settings;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Words the error for a statement's refused scans. It offers only what would work: a remedy for
+ * each scan, and the ways to allow them all that this statement and connection have.
+ */
+public final class Rejection {
+  /** The sentence that offers the hint, for a caller whose users cannot write one. */
+  public static final String HINT_ADVICE =
+      " To scan anyway, add the hint /*+ FULL_SCAN */ after SELECT, UPDATE or DELETE.";
+
+  private static final int MAX_SCANS_SHOWN = 5;
+  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
+
+  private final Store store;
+  private final Settings settings;
+  private final boolean changesRows;
+  private final List<FullScan> scans;
+
+  Rejection(Store store, Settings settings, boolean changesRows, List<FullScan> scans) {
+    this.store = store;
+    this.settings = settings;
+    this.changesRows = changesRows;
+    this.scans = scans;
+  }
+
+  String message() {
+    List<FullScan> causes = causes();
+    StringBuilder text = new StringBuilder();
+    for (FullScan scan : Iterables.limit(causes, MAX_SCANS_SHOWN)) {
+      String form = text.isEmpty() ? "Full scan of %s rejected: %s." : " It also scans %s: %s.";
+      text.append(form.formatted(scan.table().qualifiedName(), scan.reason(settings)));
+      List<String> remedies = remedies(scan);
+      if (!remedies.isEmpty()) {
+        text.append(" To avoid that, ").append(String.join(", or ", remedies)).append('.');
+      }
+    }
+    if (causes.size() > MAX_SCANS_SHOWN) {
+      text.append(" It has ").append(causes.size() - MAX_SCANS_SHOWN).append(" more scans.");
+    }
+    if (!settings.scansForbidden()) {
+      text.append(HINT_ADVICE);
+    }
+    return text.append(' ').append(properties()).toString();
+  }
+
+  /** Leaves out the lookups that are scans only because of other scans which are refused. */
+  private List<FullScan> causes() {
+    List<Table> passedOver =
+        scans.stream()
+            .filter(scan -> scan.cause().keysFrom().isEmpty())
+            .map(FullScan::table)
+            .toList();
+    return scans.stream()
+        .filter(
+            scan ->
+                scan.cause().keysFrom().isEmpty()
+                    || !passedOver.containsAll(scan.cause().keysFrom()))
+        .toList();
+  }
+
+  private List<String> remedies(FullScan scan) {
+    List<String> remedies = new ArrayList<>();
+    if (!settings.pushdown()) {
+      return remedies;
+    }
+    ScanCause cause = scan.cause();
+    if (scan.keyThatHashesApart() == null) {
+      remedies.add(
+          "name "
+              + cause.missingKey().stream()
+                  .map(key -> sqlName(key.name()))
+                  .collect(joining(" and "))
+              + " with = or IN");
+    }
+    if (!cause.keysFrom().isEmpty()) {
+      remedies.add(
+          "choose rows of "
+              + cause.keysFrom().stream().map(Table::qualifiedName).collect(joining(" and "))
+              + " with a condition such as = or IN");
+    }
+    cause.listed().stream()
+        .filter(column -> canIndex(scan.table(), column))
+        .findFirst()
+        .ifPresent(
+            column ->
+                remedies.add(
+                    "run CREATE INDEX ON %s.%s (%s)%s"
+                        .formatted(
+                            sqlName(scan.table().keyspace()),
+                            sqlName(scan.table().name()),
+                            sqlName(column.name()),
+                            settings.readOnly() ? " on a connection that may write" : "")));
+    return remedies;
+  }
+
+  private boolean canIndex(Table table, Column column) {
+    String name = Index.defaultName(table.name(), column.name());
+    try {
+      new SchemaChange.CreateIndex(table.keyspace(), name, table.name(), column.name(), false)
+          .applyTo(store.schema());
+      return store.canIndex(table, column);
+    } catch (RingSqlException refused) {
+      return false;
+    }
+  }
+
+  private String properties() {
+    if (changesRows) {
+      return settings.scansForbidden()
+          ? "This server enforces its guard, so no UPDATE or DELETE may scan"
+          : "No property lets an UPDATE or DELETE scan";
+    }
+    List<Table> tables = scans.stream().map(FullScan::table).toList();
+    Settings ceiling = settings.ceiling();
+    boolean mayList =
+        ceiling == null
+            || ceiling.fullScan() == ScanPolicy.ALLOW
+            || tables.stream()
+                .allMatch(table -> ceiling.scanTables().allows(table.keyspace(), table.name()));
+    if (!settings.scansForbidden()) {
+      return "To allow it on a connection, set fullScan=warn"
+          + (mayList ? " or " + scanTables(settings, tables) : "");
+    }
+    return mayList
+        ? "To allow it on a connection, set " + scanTables(settings, tables)
+        : "This server enforces its guard. Its operator can allow the scan with "
+            + scanTables(requireNonNull(ceiling), tables);
+  }
+
+  /** The new value must keep the tables that are listed now. */
+  private static String scanTables(Settings present, List<Table> more) {
+    Stream<String> listed =
+        present.scanTables().entries().stream()
+            .map(
+                entry ->
+                    propertyName(entry.keyspace())
+                        + "."
+                        + (entry.table() == null ? "*" : propertyName(entry.table())))
+            .sorted();
+    Stream<String> added =
+        more.stream()
+            .map(table -> propertyName(table.keyspace()) + "." + propertyName(table.name()));
+    return Stream.concat(listed, added).distinct().collect(joining(",", "scanTables=", ""));
+  }
+
+  private static String propertyName(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name : quoted(name);
+  }
+
+  private static String sqlName(String name) {
+    return StatementParser.isReserved(name) ? quoted(name) : propertyName(name);
+  }
+
+  private static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+}
