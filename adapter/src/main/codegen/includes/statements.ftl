@@ -83,7 +83,12 @@ SqlStatement RingShow() :
     |
         <ALL> { return new SqlStatement.ShowAll(); }
     |
-        property = RingProperty() { return new SqlStatement.ShowProperty(property); }
+        try {
+            property = RingProperty()
+        } catch (RingSqlException e) {
+            throw e.state().error("%s. SHOW also takes ALL, KEYSPACES and TABLES", e.getMessage());
+        }
+        { return new SqlStatement.ShowProperty(property); }
     )
 }
 

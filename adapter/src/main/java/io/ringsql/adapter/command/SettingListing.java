@@ -34,7 +34,7 @@ public final class SettingListing implements Command {
         TextRows.columns("name", "setting", "description"),
         settings ->
             Property.ofSession().stream()
-                .sorted(Comparator.comparing(Property::key))
+                .sorted(Comparator.comparing(Property::key, String.CASE_INSENSITIVE_ORDER))
                 .map(
                     property ->
                         List.of(

@@ -6,7 +6,6 @@ import io.ringsql.server.output.Console;
 import io.ringsql.server.sql.Shell;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Properties;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -24,7 +23,7 @@ final class DemoCommand extends Subcommand {
         console.out().println();
         console.out().println("Your turn. Until you leave the shell, the ring is at " + url);
         console.out().flush();
-        Shell.run(url, new Properties());
+        CommandUrl.of(url).openShell();
       }
     }
   }

@@ -15,7 +15,7 @@ import io.ringsql.storage.schema.Table;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +29,7 @@ public final class RingReport {
 
   private final Admin admin;
   private final Duration timeout;
+  private final ZoneId zone;
   private final PrintWriter out;
 
   public RingReport(Session session, PrintWriter out) {
@@ -40,6 +41,7 @@ public final class RingReport {
                     SqlState.UNSUPPORTED.error(
                         "This store has no nodes: give the URL of a ring or of Cassandra"));
     this.timeout = session.settings().timeout();
+    this.zone = session.settings().timeZone();
     this.out = out;
   }
 
@@ -133,7 +135,7 @@ public final class RingReport {
     out.println("replicas  " + String.join(", ", admin.replicas(table.keyspace(), token)));
   }
 
-  private static PartitionKey partitionKey(Table table, List<String> texts) {
+  private PartitionKey partitionKey(Table table, List<String> texts) {
     List<Column> columns = table.partitionKey();
     if (texts.size() != columns.size()) {
       throw SqlState.INVALID_ARGUMENT.error(
@@ -144,7 +146,7 @@ public final class RingReport {
     }
     List<Object> values = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      values.add(Conversions.toStored(texts.get(i), columns.get(i).type(), ZoneOffset.UTC));
+      values.add(Conversions.toStored(texts.get(i), columns.get(i).type(), zone));
     }
     PartitionKey key = PartitionKey.of(table, values);
     if (key.isEmpty()) {
