@@ -165,6 +165,22 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  public SessionState state() {
+    return settings.state(written);
+  }
+
+  /** Takes over from another session. Each change is checked as SET would check it. */
+  public void restore(SessionState state) {
+    for (Property property : Property.ofSession()) {
+      String value = state.changed().get(property);
+      if (value != null) {
+        apply(new SettingCommand.Change(property, value));
+      }
+    }
+    setReadOnly(state.readOnlyFlag());
+    written = state.written();
+  }
+
   public boolean isReadOnly() {
     return settings().readOnly();
   }

@@ -3,7 +3,9 @@ package io.ringsql.adapter.session;
 import io.ringsql.adapter.settings.Property;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.storage.error.SqlState;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A session's settings, as it changes them. Any thread may use it.
@@ -53,6 +55,18 @@ final class SessionSettings {
   synchronized void setReadOnlyFlag(boolean readOnly) {
     readOnlyFlag = readOnly;
     choose(chosen);
+  }
+
+  synchronized SessionState state(boolean written) {
+    Map<Property, String> changed = new EnumMap<>(Property.class);
+    if (!chosen.equals(initial)) {
+      for (Property property : Property.values()) {
+        if (!chosen.text(property).equals(initial.text(property))) {
+          changed.put(property, chosen.text(property));
+        }
+      }
+    }
+    return new SessionState(changed, readOnlyFlag, written);
   }
 
   private void choose(Settings settings) {

@@ -213,7 +213,7 @@ abstract class CatalogMeta extends MetaImpl {
   private MetaResultSet result(
       ConnectionHandle handle, Class<?> layout, Stream<List<@Nullable Object>> rows) {
     Frame frame = new Frame(0, true, List.<Object>copyOf(rows.toList()));
-    int id = open(handle.id).nextStatementId();
+    int id = FramedConnection.nextStatementId();
     return MetaResultSet.create(
         handle.id, id, true, signature(fieldMetaData(layout).columns), frame);
   }

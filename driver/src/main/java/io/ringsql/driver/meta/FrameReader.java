@@ -16,10 +16,12 @@ final class FrameReader {
   private final Cursor rows;
   private final List<ResultColumn> columns;
   private final FrameLimit limit;
+  private final WireValues values;
   private @Nullable Object @Nullable [] upcoming;
   private long position;
 
-  FrameReader(Cursor rows, List<ResultColumn> columns, FrameLimit limit) {
+  FrameReader(Cursor rows, List<ResultColumn> columns, FrameLimit limit, WireValues values) {
+    this.values = values;
     this.rows = rows;
     this.columns = columns;
     this.limit = limit;
@@ -35,11 +37,21 @@ final class FrameReader {
     long bytes = 0;
     List<Object> frame = new ArrayList<>();
     while (upcoming != null && frame.size() < wanted && bytes < limit.bytes()) {
-      frame.add(WireValues.row(upcoming, columns));
+      frame.add(toWire(upcoming));
       bytes += HeapSize.ofRow(upcoming);
       position++;
       upcoming = rows.next();
     }
     return new Meta.Frame(offset, upcoming == null, frame);
+  }
+
+  /** No later fetch can pass a row that cannot be sent, so that ends the query. */
+  private List<@Nullable Object> toWire(@Nullable Object[] row) {
+    try {
+      return values.row(row, columns);
+    } catch (RuntimeException e) {
+      rows.close();
+      throw e;
+    }
   }
 }

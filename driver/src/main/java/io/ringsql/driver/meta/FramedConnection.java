@@ -2,43 +2,52 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;
-import io.ringsql.driver.link.StatementLink;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A connection as Avatica's protocol sees it: its statements go by numbers. */
 public final class FramedConnection {
+  /**
+   * A client that reconnects keeps its statements' numbers. So that none of those comes to mean
+   * another statement, even after a restart, all connections count on from one random start.
+   */
+  private static final AtomicInteger STATEMENT_IDS =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt());
+
   private final ConnectionLink link;
   private final FrameLimit frameLimit;
+  private final ClientKind kind;
+  private final Supplier<ClientZones> zones;
   private final Map<Integer, FramedStatement> statements = new ConcurrentHashMap<>();
-  private final AtomicInteger statementIds = new AtomicInteger();
 
-  public FramedConnection(ConnectionLink link, FrameLimit frameLimit) {
+  public FramedConnection(
+      ConnectionLink link, FrameLimit frameLimit, ClientKind kind, Supplier<ClientZones> zones) {
     this.link = link;
     this.frameLimit = frameLimit;
+    this.kind = kind;
+    this.zones = zones;
   }
 
   ConnectionLink link() {
     return link;
   }
 
-  int nextStatementId() {
-    return statementIds.incrementAndGet();
+  /** Protobuf cannot tell a zero from no number at all. */
+  static int nextStatementId() {
+    return 1 + Math.floorMod(STATEMENT_IDS.getAndIncrement(), Integer.MAX_VALUE);
   }
 
-  int createStatement() {
-    int id = nextStatementId();
-    statements.put(id, new FramedStatement(link.createStatement(), frameLimit));
-    return id;
+  FramedStatement createStatement(int id) {
+    return statements.computeIfAbsent(
+        id, unused -> new FramedStatement(link.createStatement(), frameLimit, kind, zones));
   }
 
-  FramedStatement statement(int id) {
-    FramedStatement statement = statements.get(id);
-    if (statement == null) {
-      throw StatementLink.closedError();
-    }
-    return statement;
+  @Nullable FramedStatement statement(int id) {
+    return statements.get(id);
   }
 
   void closeStatement(int id) {

@@ -4,12 +4,17 @@ import io.ringsql.adapter.result.BatchResult;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;
+import io.ringsql.driver.meta.Connections.Effect;
 import io.ringsql.storage.error.SqlState;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.NoSuchConnectionException;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.proto.Requests;
+import org.apache.calcite.avatica.remote.MetaDataOperation;
 import org.apache.calcite.avatica.remote.ProtobufMeta;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +28,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   private final Connections connections;
+  private final ClientKind kind;
 
-  public RingMeta(Connections connections) {
+  public RingMeta(Connections connections, ClientKind kind) {
     this.connections = connections;
+    this.kind = kind;
   }
 
-  /** Returns a Meta for which every connection handle means {@code link}. */
+  /** Returns a Meta for the catalog, for which every connection handle means {@code link}. */
   public static RingMeta of(ConnectionLink link) {
-    FramedConnection only = new FramedConnection(link, FrameLimit.DEFAULT);
+    ClientZones utc = new ClientZones(ZoneOffset.UTC, ZoneOffset.UTC);
+    FramedConnection only =
+        new FramedConnection(link, FrameLimit.DEFAULT, ClientKind.RINGSQL, () -> utc);
     return new RingMeta(
         new Connections() {
           @Override
@@ -45,7 +54,8 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
           public void close(String id) {
             link.close();
           }
-        });
+        },
+        ClientKind.RINGSQL);
   }
 
   @Override
@@ -60,32 +70,45 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
 
   @Override
   public void closeConnection(ConnectionHandle handle) {
+    connections.causing(Effect.CONNECTION);
     connections.close(handle.id);
   }
 
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
-    return open(handle.id).link().sync(wanted);
+    connections.causing(Effect.CONNECTION);
+    return connections.sync(handle.id, wanted);
   }
 
   @Override
   public void commit(ConnectionHandle handle) {
+    connections.causing(Effect.CONNECTION);
     open(handle.id).link().commit();
   }
 
   @Override
   public void rollback(ConnectionHandle handle) {
-    open(handle.id).link().rollback();
+    connections.causing(Effect.CONNECTION);
+    // Python's pools roll back each connection that they take back, even one that auto-commits.
+    if (kind != ClientKind.PYTHON || !current(handle).isAutoCommit()) {
+      open(handle.id).link().rollback();
+    }
   }
 
   @Override
   public StatementHandle createStatement(ConnectionHandle handle) {
-    return new StatementHandle(handle.id, open(handle.id).createStatement(), null);
+    int id = FramedConnection.nextStatementId();
+    open(handle.id).createStatement(id);
+    return new StatementHandle(handle.id, id, null);
   }
 
   @Override
   public void closeStatement(StatementHandle handle) {
-    open(handle.connectionId).closeStatement(handle.id);
+    try {
+      open(handle.connectionId).closeStatement(handle.id);
+    } catch (NoSuchConnectionException e) {
+      // It was closed with its connection.
+    }
   }
 
   @Override
@@ -108,7 +131,11 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
       long maxRows,
       int firstFrameRows,
       PrepareCallback callback) {
-    return framed(handle).execute(handle, sql, maxRows, firstFrameRows);
+    boolean lost = isLost(handle);
+    FramedStatement statement = madeAgainIfLost(handle);
+    statement.load(sql, maxRows);
+    beforeExecution(handle, statement.link().returnsRows(), lost);
+    return statement.execute(handle, List.of(), firstFrameRows);
   }
 
   @Deprecated
@@ -122,7 +149,14 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   @Override
   public ExecuteResult execute(
       StatementHandle handle, List<@Nullable TypedValue> arguments, int firstFrameRows) {
-    return framed(handle).execute(handle, WireValues.arguments(arguments), firstFrameRows);
+    boolean lost = isLost(handle);
+    // Java sends a prepared statement's text along, except with executeUpdate.
+    if (lost && handle.signature != null && handle.signature.sql != null) {
+      madeAgainIfLost(handle).prepare(handle.signature.sql, 0);
+    }
+    FramedStatement statement = framed(handle);
+    beforeExecution(handle, statement.link().returnsRows(), lost);
+    return statement.execute(handle, arguments, firstFrameRows);
   }
 
   @Deprecated
@@ -135,21 +169,26 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
 
   @Override
   public Frame fetch(StatementHandle handle, long offset, int frameRows) {
+
+    connections.causing(Effect.FETCH);
     return framed(handle).fetch(offset, frameRows);
   }
 
   @Override
   public ExecuteBatchResult prepareAndExecuteBatch(
       StatementHandle handle, List<String> statements) {
-    return counts(framed(handle).link().executeAll(statements, Limits.NONE));
+    boolean lost = isLost(handle);
+    FramedStatement statement = madeAgainIfLost(handle);
+    beforeExecution(handle, /* isQuery= */ false, lost);
+    return counts(statement.link().executeAll(statements, Limits.NONE));
   }
 
   @Override
   public ExecuteBatchResult executeBatch(
       StatementHandle handle, List<List<@Nullable TypedValue>> argumentRows) {
-    List<List<@Nullable Object>> arguments =
-        argumentRows.stream().map(WireValues::arguments).toList();
-    return counts(framed(handle).link().executeBatch(arguments, Limits.NONE));
+    FramedStatement statement = framed(handle);
+    connections.causing(Effect.WRITE);
+    return counts(statement.executeBatch(argumentRows));
   }
 
   @Override
@@ -164,14 +203,101 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
     return executeBatch(handle, argumentRows);
   }
 
-  /** Refuses, since a second run of a query need not give the rows that the first one had left. */
+  /**
+   * phoenixdb asks for keys and indexes in this way, and then fetches them. A query is refused,
+   * since a second run need not give the rows that the first one had left.
+   */
   @Override
   public boolean syncResults(StatementHandle handle, QueryState state, long offset) {
-    throw SqlState.INVALID_CURSOR_STATE.error("The result is no longer open: run the query again");
+    if (state.type != QueryState.StateType.METADATA) {
+      throw SqlState.INVALID_CURSOR_STATE.error(
+          "The result is no longer open: run the query again");
+    }
+    List<List<@Nullable Object>> rows =
+        catalogRows(new ConnectionHandle(handle.connectionId), state);
+    madeAgainIfLost(handle).hold(rows);
+    return rows.size() > offset;
   }
 
+  private List<List<@Nullable Object>> catalogRows(ConnectionHandle handle, QueryState state) {
+    boolean keys = state.metaDataOperation == MetaDataOperation.GET_PRIMARY_KEYS;
+    if (!keys && state.metaDataOperation != MetaDataOperation.GET_INDEX_INFO) {
+      throw SqlState.UNSUPPORTED.error(
+          "SyncResults gives primary keys and indexes, but not %s", state.metaDataOperation);
+    }
+    Object[] arguments = state.operationArgs;
+    String catalog = (String) arguments[0];
+    String keyspace = "".equals(arguments[1]) ? current(handle).getSchema() : (String) arguments[1];
+    String table = (String) arguments[2];
+    return keys
+        ? PhoenixCatalog.inKeyOrder(getPrimaryKeys(handle, catalog, keyspace, table))
+        : PhoenixCatalog.withoutKeys(
+            getIndexInfo(handle, catalog, keyspace, table, (Boolean) arguments[3], true));
+  }
+
+  @Override
+  public MetaResultSet getTables(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      Pat keyspaces,
+      Pat tables,
+      @Nullable List<String> types) {
+    return withDefaultSchema(
+        handle, keyspaces, super.getTables(handle, catalog, keyspaces, tables, types));
+  }
+
+  @Override
+  public MetaResultSet getColumns(
+      ConnectionHandle handle, @Nullable String catalog, Pat keyspaces, Pat tables, Pat columns) {
+    MetaResultSet result = super.getColumns(handle, catalog, keyspaces, tables, columns);
+    if (kind == ClientKind.PYTHON) {
+      result = PhoenixCatalog.withEmptyForNo(withDefaultSchema(handle, keyspaces, result));
+    }
+    return kind == ClientKind.RINGSQL ? result : PhoenixCatalog.withTypeIds(result);
+  }
+
+  /** phoenixdb's name for the default schema is empty, which arrives as no pattern. */
+  private MetaResultSet withDefaultSchema(
+      ConnectionHandle handle, Pat keyspaces, MetaResultSet result) {
+    return kind == ClientKind.PYTHON && keyspaces.s == null
+        ? PhoenixCatalog.withDefaultSchema(result, current(handle).getSchema())
+        : result;
+  }
+
+  private ConnectionPropertiesImpl current(ConnectionHandle handle) {
+    return new ConnectionPropertiesImpl()
+        .merge(open(handle.id).link().sync(new ConnectionPropertiesImpl()));
+  }
+
+  private void beforeExecution(StatementHandle handle, boolean isQuery, boolean wasLost) {
+    if (!isQuery) {
+      connections.causing(Effect.WRITE);
+      if (wasLost) {
+        connections.checkNotRunBefore(handle.connectionId);
+      }
+    }
+  }
+
+  /** A client that has reconnected goes on using the statements of its old connection. */
+  private boolean isLost(StatementHandle handle) {
+    return open(handle.connectionId).statement(handle.id) == null;
+  }
+
+  private FramedStatement madeAgainIfLost(StatementHandle handle) {
+    open(handle.connectionId).createStatement(handle.id);
+    return framed(handle);
+  }
+
+  /**
+   * Avatica's own answer, {@code missingStatement}, is never given. Go and phoenixdb take it for an
+   * empty result, and Java for an empty batch.
+   */
   private FramedStatement framed(StatementHandle handle) {
     FramedStatement statement = open(handle.connectionId).statement(handle.id);
+    if (statement == null) {
+      throw SqlState.OBJECT_CLOSED.error(
+          "The statement was closed, or was lost when its client reconnected. Make a new one");
+    }
     connections.using(statement.link());
     return statement;
   }

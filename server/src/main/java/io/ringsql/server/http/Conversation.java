@@ -14,8 +14,9 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.codec.http.QueryStringDecoder;
-import io.ringsql.driver.wire.Operation;
+import io.netty.handler.codec.http.cookie.Cookie;
+import io.netty.handler.codec.http.cookie.DefaultCookie;
+import io.netty.handler.codec.http.cookie.ServerCookieEncoder;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.ByteBuffer;
@@ -112,16 +113,9 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
       refuse(socket, Reply.refusal(status, e));
       return;
     }
+    peer.countRequest();
     hangUp = new CompletableFuture<>();
-    Request request =
-        new Request(
-            head.method().name(),
-            new QueryStringDecoder(head.uri()).rawPath(),
-            head.headers().get(HttpHeaderNames.AUTHORIZATION),
-            head.headers().get(Operation.PROCESS_HEADER),
-            peer,
-            (int) length,
-            hangUp);
+    Request request = new Request(head, peer, (int) length, hangUp);
     if (length > BodyBudget.SMALL) {
       try {
         site.screen(request);
@@ -182,8 +176,22 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
             HttpResponseStatus.valueOf(reply.status()),
             Unpooled.wrappedBuffer(reply.body()));
     reply.headers().forEach(response.headers()::set);
+    reply
+        .cookies()
+        .forEach(
+            (name, value) ->
+                response.headers().add(HttpHeaderNames.SET_COOKIE, cookie(name, value)));
     HttpUtil.setContentLength(response, reply.body().length);
     return response;
+  }
+
+  private static String cookie(String name, String value) {
+    Cookie cookie = new DefaultCookie(name, value);
+    cookie.setPath("/");
+    if (value.isEmpty()) {
+      cookie.setMaxAge(0);
+    }
+    return ServerCookieEncoder.LAX.encode(cookie);
   }
 
   @Override

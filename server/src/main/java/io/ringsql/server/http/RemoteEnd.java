@@ -1,10 +1,12 @@
 package io.ringsql.server.http;
 
 import java.net.InetAddress;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The other end of one socket. Any thread may ask about it. */
 public final class RemoteEnd {
   private final InetAddress host;
+  private final AtomicLong requests = new AtomicLong();
   private volatile boolean closeExpected;
   private volatile long closedAt;
   private volatile boolean open = true;
@@ -29,6 +31,15 @@ public final class RemoteEnd {
   /** Returns the {@link System#nanoTime} at which the socket closed, once it has. */
   public long closedAt() {
     return closedAt;
+  }
+
+  /** Returns how many requests the socket has carried. */
+  public long requests() {
+    return requests.get();
+  }
+
+  void countRequest() {
+    requests.incrementAndGet();
   }
 
   void expectClose() {

@@ -8,15 +8,20 @@ import io.ringsql.storage.error.SqlState;
 import java.util.HashMap;
 import java.util.Map;
 
-/** An answer to a request. */
+/**
+ * An answer to a request.
+ *
+ * @param cookies those to set. An empty value removes one
+ */
 @SuppressWarnings(
     "ArrayRecordComponent") // A reply is made, sent and dropped, so a copy would only cost.
-public record Reply(int status, Map<String, String> headers, byte[] body) {
+public record Reply(
+    int status, Map<String, String> headers, Map<String, String> cookies, byte[] body) {
   public static final String TEXT = "text/plain; charset=utf-8";
   public static final String BINARY = "application/octet-stream";
 
   public static Reply of(int status, String type, byte[] body) {
-    return new Reply(status, Map.of("Content-Type", type), body);
+    return new Reply(status, Map.of("Content-Type", type), Map.of(), body);
   }
 
   public static Reply text(int status, String text) {
@@ -43,6 +48,12 @@ public record Reply(int status, Map<String, String> headers, byte[] body) {
     if (error.state() == SqlState.INVALID_CREDENTIALS) {
       headers.put("WWW-Authenticate", "Basic realm=\"RingSQL\", charset=\"UTF-8\"");
     }
-    return new Reply(status, headers, error.getMessage().getBytes(UTF_8));
+    return new Reply(status, headers, Map.of(), error.getMessage().getBytes(UTF_8));
+  }
+
+  public Reply withCookies(Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(cookies);
+    all.putAll(more);
+    return new Reply(status, headers, all, body);
   }
 }

@@ -3,9 +3,7 @@ package io.ringsql.server.serve;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringsql.driver.link.StatementLink;
-import io.ringsql.driver.meta.Connections;
-import io.ringsql.driver.meta.FramedConnection;
+import io.ringsql.driver.meta.ClientKind;
 import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.server.http.Reply;
 import io.ringsql.server.http.Request;
@@ -15,8 +13,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.avatica.AvaticaSeverity;
+import org.apache.calcite.avatica.NoSuchConnectionException;
 import org.apache.calcite.avatica.metrics.noop.NoopMetricsSystem;
 import org.apache.calcite.avatica.remote.Handler.HandlerResponse;
 import org.apache.calcite.avatica.remote.JsonHandler;
@@ -39,19 +37,53 @@ final class AvaticaEndpoint {
   private static final byte[] MESSAGE_NAME = "org.apache".getBytes(US_ASCII);
 
   private final Clients clients;
+  private final Replays replays = new Replays();
+  private final Reconnections reconnections = new Reconnections();
 
   AvaticaEndpoint(Clients clients) {
     this.clients = clients;
   }
 
   Reply answer(Request request, @Nullable String user, byte[] body) {
-    LocalService service = new LocalService(new RingMeta(connectionsOf(request, user)));
+    ClientKind kind = StockGreeting.kindOf(request);
+    StockCall call = new StockCall(clients, reconnections, request, user);
+    LocalService service = new LocalService(new RingMeta(call, kind));
     service.setRpcMetadata(SERVER);
-    if (isProtobuf(body)) {
-      HandlerResponse<byte[]> answer = new Protobuf(service).apply(body);
-      return Reply.of(answer.getStatusCode(), Reply.BINARY, answer.getResponse());
+    try {
+      return replays.answer(
+          request,
+          user,
+          body,
+          kind == ClientKind.JAVA,
+          () -> call.outcome(run(service, kind, body)));
+    } catch (RingSqlException e) {
+      return isProtobuf(body)
+          ? protobuf(new Protobuf(service, kind).convertToErrorResponse(e))
+          : json(new Json(service).convertToErrorResponse(e));
     }
-    HandlerResponse<String> answer = new Json(service).apply(new String(body, UTF_8));
+  }
+
+  /**
+   * Go reads every answer as protobuf, whatever its status, so text would show as a broken message.
+   */
+  static Reply refusal(Request request, RingSqlException error) {
+    Reply plain = Reply.refusal(error);
+    return StockGreeting.kindOf(request) == ClientKind.GO
+        ? Reply.of(plain.status(), Reply.BINARY, Protobuf.errorMessage(error))
+        : plain;
+  }
+
+  private static Reply run(Service service, ClientKind kind, byte[] body) {
+    return isProtobuf(body)
+        ? protobuf(new Protobuf(service, kind).apply(body))
+        : json(new Json(service).apply(new String(body, UTF_8)));
+  }
+
+  private static Reply protobuf(HandlerResponse<byte[]> answer) {
+    return Reply.of(answer.getStatusCode(), Reply.BINARY, answer.getResponse());
+  }
+
+  private static Reply json(HandlerResponse<String> answer) {
     return Reply.of(
         answer.getStatusCode(),
         "application/json; charset=utf-8",
@@ -67,32 +99,19 @@ final class AvaticaEndpoint {
     return body.length >= end && Arrays.equals(body, 2, end, MESSAGE_NAME, 0, MESSAGE_NAME.length);
   }
 
-  private Connections connectionsOf(Request request, @Nullable String user) {
-    return new Connections() {
-      @Override
-      public void open(String id, Map<String, String> properties) {
-        clients.open(request, user, id, properties);
-      }
-
-      @Override
-      public FramedConnection find(String id) {
-        return clients.find(request, user, id).framed();
-      }
-
-      @Override
-      public void close(String id) {
-        clients.close(user, id);
-      }
-
-      @Override
-      public void using(StatementLink statement) {
-        ((ServedStatement) statement).endQueryOn(request.hangUp());
-      }
-    };
-  }
-
   /** Avatica's own form of an error has a stack trace, and no SQLState. */
-  private static Service.ErrorResponse error(Exception thrown) {
+  private static Service.ErrorResponse error(Exception thrown, boolean inProtobuf) {
+    if (thrown instanceof NoSuchConnectionException) {
+      // Java knows this error by its code, and Go, which speaks protobuf, by the name of the class.
+      RingSqlException missing = Clients.missingError();
+      return new Service.ErrorResponse(
+          inProtobuf ? List.of(NoSuchConnectionException.class.getName()) : List.of(),
+          missing.getMessage(),
+          Service.ErrorResponse.MISSING_CONNECTION_ERROR_CODE,
+          missing.state().code(),
+          AvaticaSeverity.ERROR,
+          SERVER);
+    }
     RingSqlException error = RingSqlException.from(thrown);
     if (error.state() == SqlState.INTERNAL && !(thrown instanceof RingSqlException)) {
       // The cause may quote the request, and with it a password.
@@ -112,7 +131,8 @@ final class AvaticaEndpoint {
     public HandlerResponse<String> convertToErrorResponse(Exception thrown) {
       try {
         return new HandlerResponse<>(
-            JsonService.MAPPER.writeValueAsString(error(thrown)), HTTP_INTERNAL_SERVER_ERROR);
+            JsonService.MAPPER.writeValueAsString(error(thrown, /* inProtobuf= */ false)),
+            HTTP_INTERNAL_SERVER_ERROR);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -120,15 +140,31 @@ final class AvaticaEndpoint {
   }
 
   private static final class Protobuf extends ProtobufHandler {
-    Protobuf(Service service) {
+    private final ClientKind kind;
+
+    Protobuf(Service service, ClientKind kind) {
       super(service, PROTOBUF, NoopMetricsSystem.getInstance());
+      this.kind = kind;
+    }
+
+    @Override
+    public HandlerResponse<byte[]> apply(byte[] request) {
+      try {
+        return super.apply(
+            kind == ClientKind.JAVA ? request : ProtobufArguments.restated(request, kind));
+      } catch (IOException | RingSqlException e) {
+        return convertToErrorResponse(e);
+      }
     }
 
     @Override
     public HandlerResponse<byte[]> convertToErrorResponse(Exception thrown) {
+      return new HandlerResponse<>(errorMessage(thrown), HTTP_INTERNAL_SERVER_ERROR);
+    }
+
+    static byte[] errorMessage(Exception thrown) {
       try {
-        return new HandlerResponse<>(
-            PROTOBUF.serializeResponse(error(thrown)), HTTP_INTERNAL_SERVER_ERROR);
+        return PROTOBUF.serializeResponse(error(thrown, /* inProtobuf= */ true));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -3,7 +3,8 @@ package io.ringsql.server.serve;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.settings.ClientPolicy;
 import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.driver.meta.FramedConnection;
+import io.ringsql.adapter.settings.Property;
+import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.meta.OpenConnection;
 import io.ringsql.server.http.Request;
 import io.ringsql.storage.error.RingSqlException;
@@ -14,9 +15,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +40,7 @@ final class Clients implements AutoCloseable {
       ServedConnection link,
       ClientOrigin origin,
       Presence presence,
-      FramedConnection framed,
+      @Nullable StockConnection stock,
       Executions executions) {}
 
   private record Key(@Nullable String user, String id) {}
@@ -74,8 +77,26 @@ final class Clients implements AutoCloseable {
     return share;
   }
 
+  FrameLimit frameLimit() {
+    return caps.frame();
+  }
+
+  /** Says whether the server's URL names a zone for the clients that give none. */
+  boolean haveDefaultZone() {
+    return policy.served().sessionProperties().containsKey(Property.TIME_ZONE);
+  }
+
+  /** Opens a connection for our own client. */
+  void open(Request request, @Nullable String user, String id, Map<String, String> properties) {
+    open(request, user, id, properties, (session, link) -> null);
+  }
+
   void open(
-      Request request, @Nullable String user, @Nullable String id, Map<String, String> properties) {
+      Request request,
+      @Nullable String user,
+      @Nullable String id,
+      Map<String, String> properties,
+      BiFunction<Session, ServedConnection, @Nullable StockConnection> asStock) {
     if (id == null || id.length() > LONGEST_ID) {
       throw SqlState.CANNOT_CONNECT.error(
           "A connection needs an id of at most %d characters", LONGEST_ID);
@@ -103,28 +124,39 @@ final class Clients implements AutoCloseable {
         });
     onOpen.accept(session);
     ServedConnection link = new ServedConnection(new OpenConnection(session, timer), load, its);
-    Client client =
-        new Client(
-            link,
-            origin,
-            presence,
-            new FramedConnection(link, caps.frame()),
-            new Executions(link, caps.frame()));
-    if (open.putIfAbsent(new Key(user, id), client) != null) {
-      release(client);
-      throw SqlState.CANNOT_CONNECT.error("A connection with this id is already open");
+    try {
+      Client client =
+          new Client(
+              link,
+              origin,
+              presence,
+              asStock.apply(session, link),
+              new Executions(link, caps.frame()));
+      if (open.putIfAbsent(new Key(user, id), client) != null) {
+        throw SqlState.CANNOT_CONNECT.error("A connection with this id is already open");
+      }
+    } catch (RuntimeException e) {
+      release(link);
+      throw e;
     }
   }
 
   Client find(Request request, @Nullable String user, String id) {
+    return lookUp(request, user, id).orElseThrow(Clients::missingError);
+  }
+
+  Optional<Client> lookUp(Request request, @Nullable String user, String id) {
     Client client = open.get(new Key(user, id));
-    if (client == null) {
-      throw SqlState.CONNECTION_CLOSED.error(
-          "The server has no such connection: it was closed, was idle for too long, had lost its client, or the server has restarted");
+    if (client != null) {
+      client.presence().heardOn(request.peer());
+      client.link().touch();
     }
-    client.presence().heardOn(request.peer());
-    client.link().touch();
-    return client;
+    return Optional.ofNullable(client);
+  }
+
+  static RingSqlException missingError() {
+    return SqlState.CONNECTION_CLOSED.error(
+        "The server has no such connection: it was closed, was idle for too long, had lost its client, or the server has restarted");
   }
 
   void heartbeat(Request request) {
@@ -134,7 +166,7 @@ final class Clients implements AutoCloseable {
   void close(@Nullable String user, String id) {
     Client client = open.remove(new Key(user, id));
     if (client != null) {
-      release(client);
+      release(client.link());
     }
   }
 
@@ -210,11 +242,11 @@ final class Clients implements AutoCloseable {
     }
   }
 
-  private void release(Client client) {
+  private static void release(ServedConnection link) {
     try {
-      client.link().close();
+      link.close();
     } finally {
-      client.link().share().connections().giveBack(1);
+      link.share().connections().giveBack(1);
     }
   }
 }

@@ -41,7 +41,12 @@ final class Routes implements Site {
       clients.heartbeat(request);
       return Reply.text(200, "");
     }
-    String user = signIn.userOf(request);
+    String user;
+    try {
+      user = signIn.userOf(request);
+    } catch (RingSqlException e) {
+      return AvaticaEndpoint.refusal(request, e);
+    }
     if (!post) {
       return request.path().equals("/metrics")
           ? metrics.scrape()

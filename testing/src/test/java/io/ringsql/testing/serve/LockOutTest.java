@@ -18,7 +18,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,9 +119,6 @@ final class LockOutTest {
   }
 
   private static Connection stock(Relay relay) throws SQLException {
-    return new org.apache.calcite.avatica.remote.Driver()
-        .connect(
-            "jdbc:avatica:remote:serialization=protobuf;url=http://" + relay.address(),
-            new Properties());
+    return relay.stock("protobuf", "");
   }
 }

@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.Instant;
 import java.util.Calendar;
 import java.util.List;
@@ -126,6 +127,42 @@ final class StockClientTest {
       assertThat(query(scanning, "SELECT COUNT(*) FROM system.queries WHERE verdict = 'flagged'"))
           .containsExactly("1");
     }
+  }
+
+  @Test
+  void aSchemaIsTheKeyspace() throws SQLException {
+    String current = "VALUES CURRENT_SCHEMA";
+    Statement open = client.createStatement();
+    open.execute("CREATE KEYSPACE air");
+    try (Connection byProperty = server.stock(serialization, "", Map.of("Schema", "air"));
+        Connection byUrl =
+            TestServer.stockAt(
+                server.server.address() + "?schema=air", serialization, "", Map.of())) {
+      assertThat(query(byProperty, current)).containsExactly("air");
+      assertThat(query(byUrl, current)).containsExactly("air");
+      assertThat(byUrl.getSchema()).isEqualTo("air");
+    }
+    client.setSchema("air");
+    assertThat(query(client, current)).containsExactly("air");
+    client.setSchema("sea");
+    assertFails("3F000", () -> open.executeQuery(current)).hasMessageContaining("sea");
+  }
+
+  @Test
+  void changingAnotherSettingDoesNotUndoUse() throws SQLException {
+    client.createStatement().execute("USE system");
+    client.setAutoCommit(false);
+
+    assertThat(query(client, "VALUES CURRENT_SCHEMA")).containsExactly("system");
+    client.setSchema("public");
+    assertThat(query(client, "VALUES CURRENT_SCHEMA")).containsExactly("public");
+  }
+
+  @Test
+  void aListParameterIsAnArray() throws SQLException {
+    PreparedStatement select = client.prepareStatement("SELECT CAST(? AS INT ARRAY)");
+
+    assertThat(select.getParameterMetaData().getParameterType(1)).isEqualTo(Types.ARRAY);
   }
 
   @ParameterizedTest

@@ -56,11 +56,17 @@ public final class TestServer implements AutoCloseable {
   /** Connects with Avatica's own driver. */
   Connection stock(String serialization, String options, Map<String, String> sent)
       throws SQLException {
+    return stockAt(server.address(), serialization, options, sent);
+  }
+
+  static Connection stockAt(
+      String address, String serialization, String options, Map<String, String> sent)
+      throws SQLException {
     Properties properties = new Properties();
     properties.putAll(sent);
     String url =
         "jdbc:avatica:remote:url=http://%s;serialization=%s%s"
-            .formatted(server.address(), serialization, options);
+            .formatted(address, serialization, options);
     return new org.apache.calcite.avatica.remote.Driver().connect(url, properties);
   }
 

@@ -1,0 +1,61 @@
+package io.ringsql.driver.meta;
+
+import io.ringsql.adapter.value.Zones;
+import io.ringsql.storage.error.SqlState;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Avatica's timestamp is no instant. It is what a clock shows, counted in milliseconds as if that
+ * clock were in UTC. This converts between the two, and refuses where it would have to guess.
+ *
+ * @param zone the clock's zone, or null if that is not known
+ */
+record ClientClock(ClientKind kind, @Nullable ZoneId zone) {
+  static long count(LocalDateTime shown) {
+    return shown.toInstant(ZoneOffset.UTC).toEpochMilli();
+  }
+
+  static LocalDateTime shown(long count) {
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(count), ZoneOffset.UTC);
+  }
+
+  LocalDateTime shownAt(Instant instant) {
+    LocalDateTime shown = LocalDateTime.ofInstant(instant, knownZone());
+    // Of two instants that look the same, Java takes the later. Go promises neither.
+    boolean readBack =
+        kind == ClientKind.JAVA && Zones.resolve(shown, knownZone()).toInstant().equals(instant);
+    if (!readBack) {
+      checkShownOnce(shown);
+    }
+    return shown;
+  }
+
+  Instant instantOf(LocalDateTime shown) {
+    checkShownOnce(shown);
+    return Zones.resolve(shown, knownZone()).toInstant();
+  }
+
+  private void checkShownOnce(LocalDateTime shown) {
+    int times = knownZone().getRules().getValidOffsets(shown).size();
+    if (times != 1 && kind.hasOwnZone()) {
+      throw SqlState.INVALID_DATETIME.error(
+          "The clocks of %s %s, and Avatica's protocol carries a timestamp without its offset."
+              + " Pass or select this one as text, or run the client and its connection in UTC",
+          knownZone(), times == 0 ? "skip " + shown : "show " + shown + " twice");
+    }
+  }
+
+  private ZoneId knownZone() {
+    if (zone == null) {
+      throw SqlState.WRONG_STATE.error(
+          "Avatica's driver converts timestamps by a time zone that it does not send. Name that zone"
+              + " in its Properties as timezone (all in lower case), or end its url with"
+              + " ?timeZone=ZONE, or give the server's URL a timeZone for all clients");
+    }
+    return zone;
+  }
+}

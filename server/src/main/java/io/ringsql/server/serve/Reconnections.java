@@ -1,0 +1,109 @@
+package io.ringsql.server.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import io.ringsql.driver.meta.ClientKind;
+import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.Request;
+import io.ringsql.storage.error.SqlState;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries a session's state over to the connection that replaces it.
+ *
+ * <p>Told that its connection is missing, Avatica's Java driver can open it again, and its user
+ * never learns of that. So that no SET or USE is lost, even in a restart, the client holds the
+ * session's state, in a cookie. Any thread may use this class.
+ */
+final class Reconnections {
+  private static final String COOKIE = "ringsql-session";
+  private static final String SERVER = "server";
+  private static final String CONNECTION = "connection";
+  private static final String TOO_LONG = "tooLong";
+
+  /** Clients may drop a longer cookie. */
+  private static final int LONGEST_COOKIE = 3000;
+
+  private static final int MOST_WITHOUT_COOKIES = 10_000;
+
+  private final String server = UUID.randomUUID().toString();
+
+  /** The connections that were reported missing to a Java client that brought no cookie. */
+  private final Set<String> withoutCookies =
+      Collections.newSetFromMap(
+          CacheBuilder.newBuilder()
+              .maximumSize(MOST_WITHOUT_COOKIES)
+              .<String, Boolean>build()
+              .asMap());
+
+  /** Returns {@code reply}, with the connection's state if the client does not have that yet. */
+  Reply withState(Reply reply, Request request, String id, StockConnection connection) {
+    Map<String, String> state = connection.state();
+    String cookie = encode(id, state);
+    if (cookie.length() > LONGEST_COOKIE) {
+      cookie = encode(id, Map.of(TOO_LONG, "true"));
+    }
+    return cookie.equals(request.cookies().get(COOKIE))
+        ? reply
+        : reply.withCookies(Map.of(COOKIE, cookie));
+  }
+
+  void reportedMissing(Request request, String id) {
+    if (request.cookies().isEmpty() && StockGreeting.kindOf(request) == ClientKind.JAVA) {
+      withoutCookies.add(digest(id));
+    }
+  }
+
+  /** Returns the state of the connection that an open request replaces, if there was one. */
+  Optional<Map<String, String>> stateBefore(Request request, String id) {
+    Map<String, String> cookies = request.cookies();
+    Map<String, String> state = decode(cookies.getOrDefault(COOKIE, ""));
+    boolean replaces = digest(id).equals(state.get(CONNECTION));
+    if (replaces
+        ? state.containsKey(TOO_LONG)
+        : cookies.isEmpty() && withoutCookies.contains(digest(id))) {
+      throw SqlState.CONNECTION_CLOSED.error(
+          "The connection was lost, and its settings cannot be restored. Open a new one");
+    }
+    return replaces ? Optional.of(state) : Optional.empty();
+  }
+
+  boolean isOfAnotherServer(Map<String, String> state) {
+    return !server.equals(state.get(SERVER));
+  }
+
+  private String encode(String id, Map<String, String> state) {
+    Map<String, String> all = new TreeMap<>(state);
+    all.put(SERVER, server);
+    all.put(CONNECTION, digest(id));
+    return all.entrySet().stream()
+        .map(entry -> entry.getKey() + ":" + URLEncoder.encode(entry.getValue(), UTF_8))
+        .collect(Collectors.joining("&"));
+  }
+
+  private static Map<String, String> decode(String cookie) {
+    return Maps.transformValues(
+        Splitter.on('&').omitEmptyStrings().withKeyValueSeparator(':').split(cookie),
+        value -> URLDecoder.decode(value, UTF_8));
+  }
+
+  /**
+   * An id is all that it takes to use a connection, and logs show cookies more often than bodies.
+   */
+  private static String digest(@Nullable String id) {
+    return Long.toHexString(Hashing.sha256().hashString(String.valueOf(id), UTF_8).asLong());
+  }
+}

@@ -1,0 +1,185 @@
+package io.ringsql.server.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.Hashing;
+import io.ringsql.driver.meta.Connections.Effect;
+import io.ringsql.server.http.RemoteEnd;
+import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.Request;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a request that is sent again from running again.
+ *
+ * <p>Avatica's Java driver sends a request again if its socket closes with no answer, and those are
+ * the same bytes as when its user runs a statement twice. Cookies tell the two apart. Each answer
+ * sets one, its receipt, which the client's next request brings back. An answer is kept until then,
+ * so a request that finds its own answer here never got it. Any thread may use this class.
+ */
+final class Replays {
+  private static final String RECEIPT = "ringsql-receipt-";
+  private static final int DIGEST_DIGITS = 32;
+
+  /** After this, a user who saw a failure may be trying again, and an old answer would mislead. */
+  private static final Duration LONGEST_REPLAY = Duration.ofMinutes(1);
+
+  /** The heap is divided by this for frames, and again for all other answers. */
+  private static final int HEAP_SHARE = 64;
+
+  /** Roughly what a kept answer takes, apart from its body. */
+  private static final int OVERHEAD_BYTES = 1000;
+
+  /** An answer, and what its request did if that must not be done twice. */
+  record Outcome(Reply reply, @Nullable Effect effect) {}
+
+  /**
+   * An answer that is not known to have arrived.
+   *
+   * @param brought the receipts that its request came with
+   * @param position its request's number on that socket
+   */
+  private record Kept(
+      Reply reply,
+      Effect effect,
+      String receipt,
+      Set<String> brought,
+      RemoteEnd socket,
+      long position,
+      long answeredAt) {
+    boolean wasLastBeforeHangUp() {
+      return socket.hasHungUp() && socket.requests() == position;
+    }
+
+    boolean isRecent() {
+      return System.nanoTime() - answeredAt < LONGEST_REPLAY.toNanos();
+    }
+  }
+
+  /** Apart, so that large frames never push out the answer to a write. */
+  private final Cache<String, Kept> frames = bounded();
+
+  private final Cache<String, Kept> changes = bounded();
+  private final Map<String, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
+  private final AtomicLong answers = new AtomicLong();
+
+  private static Cache<String, Kept> bounded() {
+    return CacheBuilder.newBuilder()
+        .concurrencyLevel(1)
+        .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_SHARE)
+        .weigher((String digest, Kept kept) -> kept.reply().body().length + OVERHEAD_BYTES)
+        .build();
+  }
+
+  /**
+   * Returns what {@code work} answers, or what it answered when the request was first sent.
+   *
+   * @param resends whether the client is one that sends requests again by itself
+   * @throws RingSqlException if it is a write that has run, and may or may not be meant to run
+   *     again
+   */
+  Reply answer(
+      Request request,
+      @Nullable String user,
+      byte[] body,
+      boolean resends,
+      Supplier<Outcome> work) {
+    Set<String> brought =
+        request.cookies().keySet().stream()
+            .filter(name -> name.startsWith(RECEIPT))
+            .collect(Collectors.toSet());
+    brought.forEach(this::forget);
+    String digest = digest(user, body);
+    CompletableFuture<Void> turn = new CompletableFuture<>();
+    CompletableFuture<Void> before = running.put(digest, turn);
+    try {
+      if (before != null) {
+        before.join();
+      }
+      Reply earlier = earlierAnswer(digest, brought, before != null);
+      return earlier != null ? earlier : run(request, digest, brought, resends, work);
+    } finally {
+      running.remove(digest, turn);
+      turn.complete(null);
+    }
+  }
+
+  private @Nullable Reply earlierAnswer(String digest, Set<String> brought, boolean overlapped) {
+    Cache<String, Kept> cache = changes.asMap().containsKey(digest) ? changes : frames;
+    Kept kept = cache.getIfPresent(digest);
+    if (kept == null) {
+      return null;
+    }
+    // Other receipts mean that other calls came between, so the user may have moved on.
+    boolean sentAgain = !brought.isEmpty() && brought.equals(kept.brought()) && kept.isRecent();
+    if (sentAgain || overlapped) {
+      return kept.reply();
+    }
+    cache.invalidate(digest);
+    if (kept.effect() == Effect.WRITE && (!brought.isEmpty() || kept.wasLastBeforeHangUp())) {
+      throw SqlState.OUTCOME_UNKNOWN.error(
+          "The same statement has run, and its answer may have been lost. It was not run again");
+    }
+    return null;
+  }
+
+  private Reply run(
+      Request request,
+      String digest,
+      Set<String> brought,
+      boolean resends,
+      Supplier<Outcome> work) {
+    long position = request.peer().requests();
+    Outcome outcome = work.get();
+    String receipt = RECEIPT + digest + answers.incrementAndGet();
+    Map<String, String> cookies = new HashMap<>(Map.of(receipt, "1"));
+    brought.forEach(spent -> cookies.put(spent, ""));
+    Reply reply = outcome.reply().withCookies(cookies);
+    Effect effect = outcome.effect();
+    // Without cookies there is only the socket to go by, and that is enough only to refuse a write.
+    if (effect != null && (!brought.isEmpty() || (resends && effect == Effect.WRITE))) {
+      Kept kept =
+          new Kept(reply, effect, receipt, brought, request.peer(), position, System.nanoTime());
+      (effect == Effect.FETCH ? frames : changes).put(digest, kept);
+    }
+    return reply;
+  }
+
+  private void forget(String receipt) {
+    int end = RECEIPT.length() + DIGEST_DIGITS;
+    if (receipt.length() > end) {
+      for (Cache<String, Kept> cache : List.of(changes, frames)) {
+        cache
+            .asMap()
+            .computeIfPresent(
+                receipt.substring(RECEIPT.length(), end),
+                (digest, kept) -> kept.receipt().equals(receipt) ? null : kept);
+      }
+    }
+  }
+
+  /** A request names its connection and its statement, so no other client sends the same bytes. */
+  private static String digest(@Nullable String user, byte[] body) {
+    return Hashing.sha256()
+        .newHasher()
+        .putString(Objects.requireNonNullElse(user, "") + ":", UTF_8)
+        .putBytes(body)
+        .hash()
+        .toString()
+        .substring(0, DIGEST_DIGITS);
+  }
+}

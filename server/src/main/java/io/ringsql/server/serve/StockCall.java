@@ -1,0 +1,113 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.driver.link.StatementLink;
+import io.ringsql.driver.meta.Connections;
+import io.ringsql.driver.meta.FramedConnection;
+import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.Request;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.NoSuchConnectionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request of one of Avatica's own clients: the connections that it may use, and what it did.
+ */
+final class StockCall implements Connections {
+  private final Clients clients;
+  private final Reconnections reconnections;
+  private final Request request;
+  private final @Nullable String user;
+  private @Nullable String usedId;
+  private @Nullable StockConnection used;
+  private @Nullable Effect effect;
+
+  StockCall(Clients clients, Reconnections reconnections, Request request, @Nullable String user) {
+    this.clients = clients;
+    this.reconnections = reconnections;
+    this.request = request;
+    this.user = user;
+  }
+
+  @Override
+  public void open(String id, Map<String, String> properties) {
+    Optional<Map<String, String>> before = reconnections.stateBefore(request, id);
+    StockGreeting greeting =
+        before
+            .map(state -> StockGreeting.recalled(request, state))
+            .orElseGet(() -> StockGreeting.of(request, properties, clients.haveDefaultZone()));
+    StockConnection existing = stockConnection(id);
+    // The same request comes again if its answer was lost.
+    if (existing == null || !existing.greeting().equals(greeting)) {
+      clients.open(
+          request,
+          user,
+          id,
+          greeting.properties(),
+          (session, link) -> {
+            StockConnection opened =
+                new StockConnection(greeting, session, link, clients.frameLimit());
+            before.ifPresent(
+                state -> opened.restore(state, reconnections.isOfAnotherServer(state)));
+            return opened;
+          });
+    }
+    use(id);
+  }
+
+  @Override
+  public FramedConnection find(String id) {
+    return use(id).framed();
+  }
+
+  @Override
+  public void close(String id) {
+    clients.close(user, id);
+  }
+
+  @Override
+  public Meta.ConnectionProperties sync(String id, Meta.ConnectionProperties wanted) {
+    return use(id).sync(wanted);
+  }
+
+  @Override
+  public void checkNotRunBefore(String id) {
+    use(id).checkNotRunBefore();
+  }
+
+  @Override
+  public void using(StatementLink statement) {
+    ((ServedStatement) statement).endQueryOn(request.hangUp());
+  }
+
+  @Override
+  public void causing(Effect caused) {
+    effect = caused;
+  }
+
+  Replays.Outcome outcome(Reply reply) {
+    return new Replays.Outcome(
+        usedId == null || used == null
+            ? reply
+            : reconnections.withState(reply, request, usedId, used),
+        effect);
+  }
+
+  private StockConnection use(String id) {
+    StockConnection found = stockConnection(id);
+    if (found == null) {
+      // Nothing is done, so the same request may follow once the client has reconnected.
+      effect = null;
+      reconnections.reportedMissing(request, id);
+      throw new NoSuchConnectionException(id);
+    }
+    usedId = id;
+    used = found;
+    return found;
+  }
+
+  private @Nullable StockConnection stockConnection(String id) {
+    return clients.lookUp(request, user, id).map(Clients.Client::stock).orElse(null);
+  }
+}

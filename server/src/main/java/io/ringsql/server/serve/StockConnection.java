@@ -1,0 +1,124 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.session.SessionState;
+import io.ringsql.adapter.settings.Property;
+import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.driver.meta.ClientKind;
+import io.ringsql.driver.meta.ClientZones;
+import io.ringsql.driver.meta.FramedConnection;
+import io.ringsql.storage.error.SqlState;
+import java.time.ZoneId;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** What the server keeps for a connection of one of Avatica's own clients. */
+final class StockConnection {
+  private static final String READ_ONLY_FLAG = "readOnlyFlag";
+  private static final String WRITTEN = "written";
+  private static final String TOLD_KEYSPACE = "toldKeyspace";
+  private static final String TOLD_READ_ONLY = "toldReadOnly";
+
+  private final StockGreeting greeting;
+  private final Session session;
+
+  private final ConnectionLink link;
+  private final FramedConnection framed;
+
+  // What the latest sync told the client.
+  private @Nullable String toldKeyspace;
+  private @Nullable Boolean toldReadOnly;
+
+  private volatile boolean fromAnotherServer;
+
+  StockConnection(StockGreeting greeting, Session session, ConnectionLink link, FrameLimit limit) {
+    this.greeting = greeting;
+    this.session = session;
+    ZoneId first = session.settings().timeZone();
+    this.link = link;
+    this.framed =
+        new FramedConnection(link, limit, greeting.kind(), () -> zones(greeting, first, session));
+  }
+
+  StockGreeting greeting() {
+    return greeting;
+  }
+
+  FramedConnection framed() {
+    return framed;
+  }
+
+  /** A client that has named its own zone goes on converting by it, whatever SQL it runs. */
+  private static ClientZones zones(StockGreeting greeting, ZoneId first, Session session) {
+    ZoneId zone = session.settings().timeZone();
+    if (greeting.namesZone() && greeting.kind().hasOwnZone()) {
+      return new ClientZones(zone, first);
+    }
+    boolean unknown = greeting.kind() == ClientKind.JAVA && zone.equals(StockGreeting.UNKNOWN_ZONE);
+    return new ClientZones(zone, unknown ? null : zone);
+  }
+
+  /**
+   * With each change, Java sends back all that it was last told. That must not undo a USE or SET.
+   */
+  synchronized Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+    boolean echoes = greeting.kind() == ClientKind.JAVA;
+    Meta.ConnectionProperties now =
+        link.sync(
+            new ConnectionPropertiesImpl(
+                wanted.isAutoCommit(),
+                echoes ? ifChanged(wanted.isReadOnly(), toldReadOnly) : wanted.isReadOnly(),
+                null,
+                null,
+                echoes ? ifChanged(wanted.getSchema(), toldKeyspace) : wanted.getSchema()));
+    toldKeyspace = now.getSchema();
+    toldReadOnly = now.isReadOnly();
+    return now;
+  }
+
+  private static <T> @Nullable T ifChanged(@Nullable T wanted, @Nullable T told) {
+    return Objects.equals(wanted, told) ? null : wanted;
+  }
+
+  /** Returns what the client has changed, which a connection in place of this one must restore. */
+  synchronized Map<String, String> state() {
+    SessionState now = session.state();
+    Map<String, String> state = greeting.state();
+    now.changed().forEach((property, value) -> state.put(property.key(), value));
+    state.put(READ_ONLY_FLAG, Boolean.toString(now.readOnlyFlag()));
+    state.put(WRITTEN, Boolean.toString(now.written()));
+    Optional.ofNullable(toldKeyspace).ifPresent(name -> state.put(TOLD_KEYSPACE, name));
+    Optional.ofNullable(toldReadOnly).ifPresent(flag -> state.put(TOLD_READ_ONLY, flag.toString()));
+    return state;
+  }
+
+  synchronized void restore(Map<String, String> state, boolean fromAnotherServer) {
+    this.fromAnotherServer = fromAnotherServer;
+
+    Map<Property, String> changed = new EnumMap<>(Property.class);
+    state.forEach(
+        (name, value) -> Property.find(name).ifPresent(known -> changed.put(known, value)));
+    session.restore(
+        new SessionState(
+            changed,
+            Boolean.parseBoolean(state.get(READ_ONLY_FLAG)),
+            Boolean.parseBoolean(state.get(WRITTEN))));
+    toldKeyspace = state.get(TOLD_KEYSPACE);
+    toldReadOnly =
+        state.containsKey(TOLD_READ_ONLY) ? Boolean.valueOf(state.get(TOLD_READ_ONLY)) : null;
+  }
+
+  /** This server keeps the answers that may be lost, but cannot know what another one ran. */
+  void checkNotRunBefore() {
+    if (fromAnotherServer) {
+      throw SqlState.OUTCOME_UNKNOWN.error(
+          "The server has restarted, and may have run this statement just before. It was not run again");
+    }
+  }
+}
