@@ -9,6 +9,7 @@ import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -121,6 +122,22 @@ final class Conditions {
     }
     return or(
         builder, items.stream().map(item -> compare(builder, operator, value, item)).toList());
+  }
+
+  /** As in PostgreSQL, the parameter of {@code x = ANY (?)} is described as an array. */
+  static List<RexNode> asArrayIfUntyped(
+      RingRexBuilder builder, SqlOperator operator, RexNode value, List<RexNode> items) {
+    boolean takesArray =
+        operator.getKind() == SqlKind.EQUALS
+            && items.size() == 1
+            && items.get(0) instanceof RexDynamicParam parameter
+            && Domain.of(parameter.getType()) == Domain.NULL
+            && !EnumSet.of(Domain.NULL, Domain.LIST, Domain.ROW)
+                .contains(Domain.of(value.getType()));
+    return takesArray
+        ? List.of(
+            builder.coerce(items.get(0), builder.types().createArrayType(value.getType(), -1)))
+        : items;
   }
 
   /**

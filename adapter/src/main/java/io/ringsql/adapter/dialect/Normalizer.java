@@ -329,6 +329,13 @@ final class Normalizer extends SqlShuttle {
             any = Conditions.inTuples(builder, value, listed);
           } else if (lifted != null && Domain.of(listed.get(0).getType()) == Domain.LIST) {
             any = Conditions.inArray(builder, value, listed.get(0));
+          } else if (call.getOperator() instanceof SqlQuantifyOperator) {
+            any =
+                Conditions.any(
+                    builder,
+                    operator,
+                    value,
+                    Conditions.asArrayIfUntyped(builder, operator, value, listed));
           } else {
             any = Conditions.any(builder, operator, value, listed);
           }

@@ -64,7 +64,18 @@ final class PhoenixClientTest {
         insert, list(number(Rep.INTEGER, 3), number(Rep.INTEGER, 1)), list(number(Rep.LONG, -5)));
 
     assertThat(python.query("SELECT l, big FROM t WHERE z = 1")).containsExactly("[3, 1]|[-5]");
-    // ANY
+
+    Common.StatementHandle any = python.prepare("SELECT z FROM t WHERE z = ANY (?)");
+    assertThat(any.getSignature().getParameters(0).getParameterType()).isEqualTo(3004);
+    assertThat(
+            rows(
+                python
+                    .execute(any, list(number(Rep.INTEGER, 2), number(Rep.INTEGER, 1)))
+                    .getFirstFrame()))
+        .containsExactly("1");
+    assertThat(
+            rows(python.execute(any, Common.TypedValue.newBuilder().setNull(true)).getFirstFrame()))
+        .isEmpty();
   }
 
   @Test
