@@ -59,6 +59,8 @@ SELECT (SELECT (SELECT SUM(tons) FROM trip WHERE trip.port = p.port) FROM pilot 
 !with scanTables=$keyspace.port,$keyspace.coast
 SELECT SUM(tons) FROM trip JOIN (SELECT DISTINCT UPPER(code) AS c FROM port) ON c = port;
 !error 54R01 trip
+SELECT SUM(tons) FROM trip JOIN (SELECT DISTINCT ON (code) code FROM port ORDER BY code, depth) ON code = port;
+!error 54R01 trip
 SELECT SUM(tons) FROM trip JOIN (SELECT code, MAX(depth) FROM port GROUP BY code) ON code = port;
 !error 54R01 trip
 SELECT SUM(tons) FROM trip JOIN (SELECT 'X' AS c UNION SELECT code FROM port) ON c = port;
@@ -135,9 +137,16 @@ SELECT SUM(tons) FROM trip JOIN port ON code = port JOIN coast ON UPPER(name) = 
 > 110
 SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast IN (SELECT name FROM coast WHERE sea = 'North');
 > 110
+SELECT SUM(tons) FROM port p JOIN trip ON code = port
+WHERE EXISTS (SELECT 1 FROM coast WHERE name = p.coast AND CHAR_LENGTH(sea) > depth - 3 AND sea LIKE 'N%');
+> 80
 SELECT SUM(tons) FROM trip JOIN (SELECT code FROM port ORDER BY depth DESC LIMIT 1) ON code = port;
 > 40
 SELECT SUM(tons) FROM trip JOIN (SELECT code FROM port GROUP BY code HAVING MAX(depth) < 8) ON code = port;
+> 80
+SELECT SUM(tons) FROM trip JOIN (SELECT DISTINCT ON (coast) code FROM port ORDER BY coast, depth) ON code = port;
+> 120
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE port IS NOT NULL AND port <> 'BGO' AND coast = 'west';
 > 80
 SELECT SUM(tons) FROM trip JOIN (SELECT MAX(code) AS c FROM port) ON c = port;
 > 80

@@ -13,6 +13,7 @@ import io.ringsql.adapter.algebra.Subquery;
 import io.ringsql.adapter.algebra.TableRead;
 import io.ringsql.adapter.algebra.Trees;
 import io.ringsql.adapter.algebra.Variable;
+import io.ringsql.adapter.algebra.Windows;
 import io.ringsql.adapter.expression.ExpressionCompiler;
 import io.ringsql.adapter.operator.RowLimit;
 import io.ringsql.adapter.runtime.Execution;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -83,6 +85,9 @@ final class Lineage {
     }
   }
 
+  private static final Set<SqlKind> RANKS =
+      Set.of(SqlKind.ROW_NUMBER, SqlKind.RANK, SqlKind.DENSE_RANK);
+
   private final ExpressionCompiler expressions;
   private final Selectivity selectivity;
   private final Map<Integer, ScannedTables> variables = new HashMap<>();
@@ -131,7 +136,7 @@ final class Lineage {
           project.getProjects().stream().map(each -> ofValue(each, input.fields())).toList();
       return new Sources(input.rows(), fields);
     } else if (rel instanceof Filter filter) {
-      return filtered(input, RelOptUtil.conjunctions(filter.getCondition()));
+      return ofFilter(filter, input);
     } else if (rel instanceof Probe probe) {
       return filtered(input, RelOptUtil.conjunctions(probe.condition()));
     } else if (rel instanceof Sort sort) {
@@ -219,6 +224,29 @@ final class Lineage {
               chooses(conjunct, Collections.nCopies(input.fields().size(), ScannedTables.NONE)));
     }
     return rows;
+  }
+
+  /**
+   * The first rows of each window, as of DISTINCT ON, still have every value that parts the
+   * windows.
+   */
+  private Sources ofFilter(Filter filter, Sources input) {
+    Sources kept = filtered(input, RelOptUtil.conjunctions(filter.getCondition()));
+    if (!(filter.getInput() instanceof Project project && project.containsOver())) {
+      return kept;
+    }
+    List<RexNode> values = project.getProjects();
+    boolean testsRanks =
+        RelOptUtil.InputFinder.bits(filter.getCondition()).asList().stream()
+            .allMatch(field -> values.get(field).isA(RANKS));
+    List<ScannedTables> fields = new ArrayList<>(kept.fields());
+    for (int i = 0; testsRanks && i < values.size(); i++) {
+      if (values.get(i) instanceof RexInputRef field
+          && Windows.arePartitionedBy(project, field.getIndex())) {
+        fields.set(i, input.fields().get(i));
+      }
+    }
+    return new Sources(kept.rows(), fields);
   }
 
   /** A comparison with the values of every row of a table is taken to match every row too. */

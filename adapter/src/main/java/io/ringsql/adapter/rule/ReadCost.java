@@ -7,6 +7,7 @@ import io.ringsql.adapter.settings.ScanTables;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Rates reads by the kind of access that they can expect. Lower is better. */
@@ -39,6 +41,9 @@ record ReadCost(ScanTables scanTables) {
   private static final int LOOKUP_OF_ALL = 2_000;
 
   private static final int SCAN = 20_000;
+
+  /** Conditions that list no key, whatever their arguments. */
+  private static final Set<SqlKind> RULE_OUT = Set.of(SqlKind.NOT_EQUALS, SqlKind.IS_NOT_NULL);
 
   /** Says whether a cost is that of a read which is sure to be no scan. */
   static boolean isKeyed(int cost) {
@@ -133,7 +138,8 @@ record ReadCost(ScanTables scanTables) {
     if (hasIndexOn(read, listed)) {
       return INDEX;
     }
-    ImmutableBitSet tested = RelOptUtil.InputFinder.bits(read.conjuncts(), null);
+    List<RexNode> tests = read.conjuncts().stream().filter(each -> !each.isA(RULE_OUT)).toList();
+    ImmutableBitSet tested = RelOptUtil.InputFinder.bits(tests, null);
     if (table.partitionKey().stream().allMatch(key -> tested.get(table.columns().indexOf(key)))) {
       return PERHAPS_KEYED;
     }

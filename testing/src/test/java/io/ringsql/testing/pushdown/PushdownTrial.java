@@ -18,6 +18,7 @@ import java.util.Random;
 public final class PushdownTrial {
   private static final int STATEMENTS = 25;
   private static final int JOINS = 6;
+  private static final int PARTIAL_JOINS = 4;
   private static final int AGGREGATES = 10;
   private static final List<String> JOIN_FORMS =
       List.of(
@@ -71,6 +72,9 @@ public final class PushdownTrial {
     for (int i = 0; i < JOINS; i++) {
       compare(joined(random.nextInt(JOIN_FORMS.size()), "*"), false);
     }
+    for (int i = 0; i < PARTIAL_JOINS && table.partitionKey().size() > 1; i++) {
+      compare(partlyJoined(i % 2 == 0), false);
+    }
     for (int i = 0; i < AGGREGATES; i++) {
       compare(aggregated(i % 2 == 0), false);
     }
@@ -115,6 +119,19 @@ public final class PushdownTrial {
       }
     }
     return sql.add(JOIN_FORMS.get(form).contains("EXISTS") ? ")" : "");
+  }
+
+  /** Gives one part of the key from other rows, and the other perhaps from an argument. */
+  private Sql partlyJoined(boolean inSubquery) {
+    Sql sql = new Sql().add("WITH a AS (SELECT * FROM t");
+    where(sql, table.columns())
+        .add(
+            inSubquery
+                ? ") SELECT p0, (SELECT COUNT(*) FROM t WHERE p0 = a.p0 AND "
+                : ") SELECT * FROM a LEFT JOIN (SELECT * FROM t WHERE ");
+    new RandomCondition(table, table.columns(), random, sql)
+        .writeOptional(table.partitionKey().get(1));
+    return sql.add(inSubquery ? ") FROM a" : ") b ON b.p0 = a.p0");
   }
 
   /** Groups the rows of the table, or those of a join. */

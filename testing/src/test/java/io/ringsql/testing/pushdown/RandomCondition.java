@@ -39,6 +39,12 @@ final class RandomCondition {
     }
   }
 
+  /** Writes a condition that gives a column's value, or leaves it open, as its constants decide. */
+  void writeOptional(Field column) {
+    aim = table.someRow();
+    indirect(column, "=");
+  }
+
   /** Gives values for an indexed column, then perhaps anything else. */
   private void indexed() {
     List<Field> candidates = table.indexed().stream().filter(usable::contains).toList();

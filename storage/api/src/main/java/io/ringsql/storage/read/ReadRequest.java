@@ -155,20 +155,10 @@ public record ReadRequest(
   }
 
   public ReadRequest withPageRows(int pageRows) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return withPage(pageRows, pageWork);
   }
 
-  public ReadRequest withPageWork(int pageWork) {
+  public ReadRequest withPage(int pageRows, int pageWork) {
     return new ReadRequest(
         table,
         source,

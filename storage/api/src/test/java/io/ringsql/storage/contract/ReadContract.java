@@ -108,7 +108,7 @@ public interface ReadContract {
     Sandbox box = sandbox();
     Table table = grid(1, 12);
     Filter filter = new Filter.Comparison(table.column("b"), Filter.Relation.EQUAL, -1);
-    ReadRequest request = partition(table, "p0").withFilter(filter).withPageWork(5);
+    ReadRequest request = partition(table, "p0").withFilter(filter).withPage(100, 5);
     assumeTrue(box.store().evaluates(table, request.source(), filter));
 
     assertThat(box.pages(request).stream().map(Page::rowsExamined)).containsExactly(5L, 5L, 2L);
