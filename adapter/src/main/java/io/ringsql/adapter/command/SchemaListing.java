@@ -1,10 +1,7 @@
 package io.ringsql.adapter.command;
 
 import io.ringsql.adapter.builtin.BuiltIns;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.result.Result;
 import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.Signature;
 import io.ringsql.adapter.statement.TableName;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Column;
@@ -16,24 +13,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW and DESCRIBE, which list part of the store's newest schema. */
-public final class SchemaListing implements Command {
-  private final List<ResultColumn> columns;
-  private final BiFunction<Schema, @Nullable String, Stream<List<String>>> rows;
-
-  private SchemaListing(
-      List<ResultColumn> columns, BiFunction<Schema, @Nullable String, Stream<List<String>>> rows) {
-    this.columns = columns;
-    this.rows = rows;
-  }
+public final class SchemaListing {
+  private SchemaListing() {}
 
   public static Command keyspaces() {
-    return new SchemaListing(
+    return listing(
         TextRows.columns("keyspace_name"),
         (schema, current) -> schema.keyspaces().keySet().stream().map(List::of));
   }
 
   public static Command tables(@Nullable String keyspace) {
-    return new SchemaListing(
+    return listing(
         TextRows.columns("table_name"),
         (schema, current) -> {
           String name = keyspace != null ? keyspace : current;
@@ -46,12 +36,22 @@ public final class SchemaListing implements Command {
   }
 
   public static Command columns(TableName name) {
-    return new SchemaListing(
+    return listing(
         TextRows.columns("column_name", "type", "key"),
         (schema, current) -> {
           Table table = name.resolve(schema, current);
           return table.columns().stream()
               .map(column -> List.of(column.name(), column.type().cqlName(), key(table, column)));
+        });
+  }
+
+  private static Command listing(
+      List<ResultColumn> columns, BiFunction<Schema, @Nullable String, Stream<List<String>>> rows) {
+    return new Listing(
+        columns,
+        invocation -> {
+          Schema newest = invocation.store().refreshSchema(invocation.settings().timeout());
+          return rows.apply(BuiltIns.over(newest), invocation.keyspace());
         });
   }
 
@@ -65,23 +65,5 @@ public final class SchemaListing implements Command {
       case STATIC -> "static";
       case REGULAR -> "";
     };
-  }
-
-  @Override
-  public Signature signature() {
-    return new Signature(List.of(), columns);
-  }
-
-  @Override
-  public boolean mayScan() {
-    return false;
-  }
-
-  @Override
-  public Result execute(Invocation invocation) {
-    Schema schema =
-        BuiltIns.over(invocation.store().refreshSchema(invocation.settings().timeout()));
-    Stream<List<String>> all = rows.apply(schema, invocation.keyspace());
-    return TextRows.result(columns, all.limit(invocation.maxRows()), invocation);
   }
 }

@@ -15,8 +15,9 @@ import java.util.function.BiFunction;
  * that is unknown is ignored, unless it is a near miss of ours.
  */
 final class GivenProperties {
-  /** JDBC's and Avatica's word for a keyspace. */
-  private static final String SCHEMA = "schema";
+  /** Tools that know Avatica send its names, which yield to ours. */
+  private static final Map<String, Property> AVATICA_NAMES =
+      Map.of("schema", Property.KEYSPACE, "truststore_password", Property.TRUSTSTORE_PASSWORD);
 
   /** It comes with the system properties, which some programs pass as defaults. */
   private static final String SYSTEM_USER = "user.name";
@@ -34,10 +35,13 @@ final class GivenProperties {
                 .ifPresentOrElse(
                     property -> known.put(property, value), () -> unknown.put(name, value)));
     unknown.remove(SYSTEM_USER);
-    if (known.getOrDefault(Property.KEYSPACE, "").isEmpty() && unknown.containsKey(SCHEMA)) {
-      known.put(Property.KEYSPACE, unknown.get(SCHEMA));
-    }
-    unknown.remove(SCHEMA);
+    AVATICA_NAMES.forEach(
+        (name, property) -> {
+          String value = unknown.remove(name);
+          if (value != null && known.getOrDefault(property, "").isEmpty()) {
+            known.put(property, value);
+          }
+        });
   }
 
   static GivenProperties of(Properties properties) {
@@ -78,8 +82,8 @@ final class GivenProperties {
     if (value.isEmpty() && !name.equals("ssl")) {
       return true;
     } else if (meant == Property.TLS) {
-      boolean wanted = !WITHOUT_TLS.contains(value.strip().toLowerCase(Locale.ROOT));
-      return wanted == Boolean.parseBoolean(inEffect.strip());
+      return WITHOUT_TLS.contains(value.strip().toLowerCase(Locale.ROOT))
+          || Boolean.parseBoolean(inEffect.strip());
     }
     return value.equals(inEffect);
   }

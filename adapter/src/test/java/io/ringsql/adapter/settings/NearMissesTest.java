@@ -26,7 +26,7 @@ class NearMissesTest {
     "encrypt, true, tls=true",
     "tsl, true, tls=true",
     "sslrootcert, hunter2, truststore",
-    "truststore_password, hunter2, truststorePassword",
+    "truststore-password, hunter2, truststorePassword",
     "read_only, true, readOnly",
     "read-only, true, readOnly",
     "raedOnly, true, readOnly",
@@ -98,12 +98,15 @@ class NearMissesTest {
                 .target()
                 .options())
         .isEqualTo(Map.of("tls", "true", "user", "ann"));
+    assertThat(parse("?tls=true", Map.of("ssl", "false")).target().options()).containsKey("tls");
     assertThatThrownBy(() -> parse("?readOnly=false", Map.of("read_only", "true")))
         .hasMessageContaining("readOnly");
   }
 
   @Test
-  void theSchemaIsTheKeyspace() {
+  void avaticasNamesAreTaken() {
+    assertThat(parse("", Map.of("truststore_password", "p")).target().options())
+        .containsEntry("truststorepassword", "p");
     assertThat(parse("", Map.of("schema", "Air")).settings().keyspace()).isEqualTo("air");
     assertThat(parse("/dim", Map.of("schema", "air")).settings().keyspace()).isEqualTo("dim");
   }
