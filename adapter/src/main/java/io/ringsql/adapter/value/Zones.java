@@ -29,7 +29,7 @@ public final class Zones {
       Pattern.compile(
           "(?:[A-Za-z]{3,}+|<[\\w:+-]++>)?([+-]?)(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?))?)?");
 
-  /** The abbreviations that PostgreSQL knows and that people use for one offset only. */
+  /** The common abbreviations, with the offsets that PostgreSQL gives them. */
   private static final Map<String, String> ABBREVIATIONS =
       Splitter.on(' ')
           .withKeyValueSeparator('=')
