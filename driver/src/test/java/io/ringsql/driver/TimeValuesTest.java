@@ -14,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -94,7 +95,10 @@ class TimeValuesTest extends EmbeddedTest {
         "1500-03-01 09:00:00.5",
         "0001-01-01 00:00:00.5"
       })
-  void aZonelessTimestampShowsItsOwnClockTime(String text) throws SQLException {
+  void aZonelessTimestampShowsItsOwnClockTimeInTheDefaultZone(String text) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET TIME ZONE '" + ZoneId.systemDefault() + "'");
+    }
     ResultSet row = firstRow("SELECT TIMESTAMP '" + text + "'");
 
     assertThat(row.getString(1)).isEqualTo(text);
@@ -110,6 +114,8 @@ class TimeValuesTest extends EmbeddedTest {
     ResultSet row =
         firstRow(
             "SELECT TIMESTAMP '2024-01-01 03:00', '2024-01-01 03:00', DATE '2024-01-01', '2024-01-01 03:00Z'");
+
+    assertThat(row.getTimestamp(1).toInstant()).isEqualTo(NIGHT_THERE);
 
     assertThat(row.getObject(1, Instant.class)).isEqualTo(NIGHT_THERE);
     assertThat(row.getTimestamp(1, HONOLULU).getTime()).isEqualTo(millis("2024-01-01T03:00-10:00"));
@@ -170,7 +176,7 @@ class TimeValuesTest extends EmbeddedTest {
     assertThat(row.getObject(3)).isEqualTo(Map.of("a", Timestamp.from(NIGHT_THERE)));
     assertThat(made.getArray()).isEqualTo(new Timestamp[] {Timestamp.from(NIGHT_THERE)});
     assertThat(echo("?", List.of(NIGHT)).getArray(1).getArray())
-        .isEqualTo(new Timestamp[] {Timestamp.valueOf(NIGHT)});
+        .isEqualTo(new Timestamp[] {Timestamp.from(NIGHT_THERE)});
   }
 
   @Test

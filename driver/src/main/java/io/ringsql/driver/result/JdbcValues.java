@@ -92,17 +92,17 @@ record JdbcValues(ZoneId zone) {
 
   /**
    * An instant is given as it is. Any other value is what a clock shows, in the calendar's zone if
-   * there is one. Without one, a zoneless timestamp is placed in the JVM's zone, where {@link
-   * Timestamp#toString} then shows it unchanged, and a date or text in the session's.
+   * there is one, and otherwise in the session's.
    */
   Timestamp toTimestamp(Object value, @Nullable Calendar calendar) {
     Object timestamp = value instanceof String text ? Datetimes.timestampLiteral(text) : value;
     if (timestamp instanceof Instant instant) {
       return Timestamp.from(instant);
     }
-    boolean inSessionZone = calendar == null && !(value instanceof LocalDateTime);
+
     return WallClock.toTimestamp(
-        as(timestamp, LocalDateTime.class), inSessionZone ? WallClock.calendarIn(zone) : calendar);
+        as(timestamp, LocalDateTime.class),
+        calendar == null ? WallClock.calendarIn(zone) : calendar);
   }
 
   Date toDate(Object value, @Nullable Calendar calendar) {
