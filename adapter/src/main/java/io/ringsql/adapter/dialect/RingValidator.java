@@ -115,6 +115,16 @@ final class RingValidator extends SqlValidatorImpl {
     }
   }
 
+  /** Under UNNEST, operands are validated first, which would make text of an untyped parameter. */
+  @Override
+  public void validateCall(SqlCall call, SqlValidatorScope scope) {
+    if (call.getOperator() instanceof Construct
+        && call.getOperandList().stream().anyMatch(this::hasUnknownParameter)) {
+      deriveType(scope, call);
+    }
+    super.validateCall(call, scope);
+  }
+
   /** Only a name alone in ORDER BY means a result column. In an expression, a real column wins. */
   @Override
   protected void validateOrderList(SqlSelect select) {

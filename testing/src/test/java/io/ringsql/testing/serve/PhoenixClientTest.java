@@ -79,6 +79,14 @@ final class PhoenixClientTest {
   }
 
   @Test
+  void aListParameterCanBeUnnested() throws Exception {
+    Responses.ResultSetResponse result =
+        python.execute("SELECT * FROM UNNEST(CAST(? AS INT ARRAY))", list(number(Rep.INTEGER, 7)));
+
+    assertThat(rows(result.getFirstFrame())).containsExactly("7");
+  }
+
+  @Test
   void noneAndWideIntegersAreNotTakenForOtherValues() throws Exception {
     Common.StatementHandle insert =
         python.prepare("INSERT INTO t (z, y, a, l) VALUES (1, 1, ?, ?)");
