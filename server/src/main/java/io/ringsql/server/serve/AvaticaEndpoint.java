@@ -49,18 +49,31 @@ final class AvaticaEndpoint {
     StockCall call = new StockCall(clients, reconnections, request, user);
     LocalService service = new LocalService(new RingMeta(call, kind));
     service.setRpcMetadata(SERVER);
-    try {
-      return replays.answer(
-          request,
-          user,
-          body,
-          kind == ClientKind.JAVA,
-          () -> call.outcome(run(service, kind, body)));
-    } catch (RingSqlException e) {
-      return isProtobuf(body)
-          ? protobuf(new Protobuf(service, kind).convertToErrorResponse(e))
-          : json(new Json(service).convertToErrorResponse(e));
-    }
+    return replays.answer(
+        request,
+        user,
+        body,
+        new Replays.Call() {
+          @Override
+          public Replays.Outcome run() {
+            return call.outcome(
+                isProtobuf(body)
+                    ? protobuf(new Protobuf(service, kind).apply(body))
+                    : json(new Json(service).apply(new String(body, UTF_8))));
+          }
+
+          @Override
+          public Reply refusal(RingSqlException error) {
+            return isProtobuf(body)
+                ? protobuf(new Protobuf(service, kind).convertToErrorResponse(error))
+                : json(new Json(service).convertToErrorResponse(error));
+          }
+
+          @Override
+          public boolean mayBeResent() {
+            return kind == ClientKind.JAVA;
+          }
+        });
   }
 
   /**
@@ -71,12 +84,6 @@ final class AvaticaEndpoint {
     return StockGreeting.kindOf(request) == ClientKind.GO
         ? Reply.of(plain.status(), Reply.BINARY, Protobuf.errorMessage(error))
         : plain;
-  }
-
-  private static Reply run(Service service, ClientKind kind, byte[] body) {
-    return isProtobuf(body)
-        ? protobuf(new Protobuf(service, kind).apply(body))
-        : json(new Json(service).apply(new String(body, UTF_8)));
   }
 
   private static Reply protobuf(HandlerResponse<byte[]> answer) {

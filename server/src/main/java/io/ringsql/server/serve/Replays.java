@@ -9,6 +9,7 @@ import io.ringsql.driver.meta.Connections.Effect;
 import io.ringsql.server.http.RemoteEnd;
 import io.ringsql.server.http.Reply;
 import io.ringsql.server.http.Request;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.HashMap;
@@ -19,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +61,17 @@ final class Replays {
       RemoteEnd socket,
       long position,
       long answeredAt) {
-    boolean wasLastBeforeHangUp() {
-      return socket.hasHungUp() && socket.requests() == position;
+    /** Other receipts mean that other calls came between, so the user may have moved on. */
+    boolean isSurelyWantedBy(Set<String> receipts) {
+      return !receipts.isEmpty()
+          && receipts.equals(brought)
+          && System.nanoTime() - answeredAt < LONGEST_REPLAY.toNanos();
     }
 
-    boolean isRecent() {
-      return System.nanoTime() - answeredAt < LONGEST_REPLAY.toNanos();
+    /** Without cookies, the sign of a lost answer is that its socket closed right after it. */
+    boolean isWriteInDoubt(Set<String> receipts) {
+      return effect == Effect.WRITE
+          && (!receipts.isEmpty() || (socket.hasHungUp() && socket.requests() == position));
     }
   }
 
@@ -85,78 +90,66 @@ final class Replays {
         .build();
   }
 
-  /**
-   * Returns what {@code work} answers, or what it answered when the request was first sent.
-   *
-   * @param resends whether the client is one that sends requests again by itself
-   * @throws RingSqlException if it is a write that has run, and may or may not be meant to run
-   *     again
-   */
-  Reply answer(
-      Request request,
-      @Nullable String user,
-      byte[] body,
-      boolean resends,
-      Supplier<Outcome> work) {
+  /** A request that has not been answered yet. */
+  interface Call {
+    Outcome run();
+
+    Reply refusal(RingSqlException error);
+
+    /** Says whether its client is one that sends requests again by itself. */
+    boolean mayBeResent();
+  }
+
+  /** Returns what {@code call} answers, or what it answered when the request was first sent. */
+  Reply answer(Request request, @Nullable String user, byte[] body, Call call) {
     Set<String> brought =
         request.cookies().keySet().stream()
             .filter(name -> name.startsWith(RECEIPT))
             .collect(Collectors.toSet());
     brought.forEach(this::forget);
     String digest = digest(user, body);
+    long position = request.peer().requests();
     CompletableFuture<Void> turn = new CompletableFuture<>();
     CompletableFuture<Void> before = running.put(digest, turn);
     try {
       if (before != null) {
         before.join();
       }
-      Reply earlier = earlierAnswer(digest, brought, before != null);
-      return earlier != null ? earlier : run(request, digest, brought, resends, work);
+      Kept kept = changes.asMap().getOrDefault(digest, frames.getIfPresent(digest));
+      if (kept != null && (before != null || kept.isSurelyWantedBy(brought))) {
+        return kept.reply();
+      }
+      changes.invalidate(digest);
+      frames.invalidate(digest);
+      Outcome outcome = kept != null && kept.isWriteInDoubt(brought) ? refuse(call) : call.run();
+      String receipt = RECEIPT + digest + answers.incrementAndGet();
+      Map<String, String> cookies = new HashMap<>(Map.of(receipt, "1"));
+      brought.forEach(spent -> cookies.put(spent, ""));
+      Reply reply = outcome.reply().withCookies(cookies);
+      Effect effect = outcome.effect();
+      // Without cookies there is only the socket to go by, which is enough only to refuse a write.
+      if (effect != null
+          && (!brought.isEmpty() || (call.mayBeResent() && effect == Effect.WRITE))) {
+        (effect == Effect.FETCH ? frames : changes)
+            .put(
+                digest,
+                new Kept(
+                    reply, effect, receipt, brought, request.peer(), position, System.nanoTime()));
+      }
+      return reply;
     } finally {
       running.remove(digest, turn);
       turn.complete(null);
     }
   }
 
-  private @Nullable Reply earlierAnswer(String digest, Set<String> brought, boolean overlapped) {
-    Cache<String, Kept> cache = changes.asMap().containsKey(digest) ? changes : frames;
-    Kept kept = cache.getIfPresent(digest);
-    if (kept == null) {
-      return null;
-    }
-    // Other receipts mean that other calls came between, so the user may have moved on.
-    boolean sentAgain = !brought.isEmpty() && brought.equals(kept.brought()) && kept.isRecent();
-    if (sentAgain || overlapped) {
-      return kept.reply();
-    }
-    cache.invalidate(digest);
-    if (kept.effect() == Effect.WRITE && (!brought.isEmpty() || kept.wasLastBeforeHangUp())) {
-      throw SqlState.OUTCOME_UNKNOWN.error(
-          "The same statement has run, and its answer may have been lost. It was not run again");
-    }
-    return null;
-  }
-
-  private Reply run(
-      Request request,
-      String digest,
-      Set<String> brought,
-      boolean resends,
-      Supplier<Outcome> work) {
-    long position = request.peer().requests();
-    Outcome outcome = work.get();
-    String receipt = RECEIPT + digest + answers.incrementAndGet();
-    Map<String, String> cookies = new HashMap<>(Map.of(receipt, "1"));
-    brought.forEach(spent -> cookies.put(spent, ""));
-    Reply reply = outcome.reply().withCookies(cookies);
-    Effect effect = outcome.effect();
-    // Without cookies there is only the socket to go by, and that is enough only to refuse a write.
-    if (effect != null && (!brought.isEmpty() || (resends && effect == Effect.WRITE))) {
-      Kept kept =
-          new Kept(reply, effect, receipt, brought, request.peer(), position, System.nanoTime());
-      (effect == Effect.FETCH ? frames : changes).put(digest, kept);
-    }
-    return reply;
+  /** The refusal is kept in the write's place, since it can be lost too. */
+  private static Outcome refuse(Call call) {
+    return new Outcome(
+        call.refusal(
+            SqlState.OUTCOME_UNKNOWN.error(
+                "The same statement has run, and its answer may have been lost. It was not run again")),
+        Effect.WRITE);
   }
 
   private void forget(String receipt) {

@@ -121,11 +121,19 @@ final class LostAnswerTest extends RelayedClientTest {
 
   @Test
   void afterAnotherThreadsCallAWriteIsRefusedAndNotRunAgain() throws SQLException {
-    relay.loseAnswerTo("n + 1", () -> query(client, READ));
+    relay.loseAnswerTo(
+        "n + 1",
+        () -> {
+          // The refusal is lost as well.
+          relay.loseAnswerTo("n + 1");
+          return query(client, READ);
+        });
 
     assertFails("40003", () -> statement.executeUpdate(INCREMENT));
 
+    assertThat(relay.answersLost()).isEqualTo(2);
     assertThat(query(client, READ)).containsExactly("1");
+    assertThat(statement.executeUpdate(INCREMENT)).isOne();
   }
 
   @Test
