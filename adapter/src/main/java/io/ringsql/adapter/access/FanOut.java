@@ -52,8 +52,8 @@ public final class FanOut {
         || (stopsEarly(byKey, pulled) && keepsEachRow(parts, byKey))) {
       return foreseen;
     }
-    // With an index a join would be planned anew, but a subquery would still be read by its key.
-    List<Column> listed = isJoined() ? IndexChoice.candidates(filters) : List.of();
+    List<Column> listed =
+        IndexChoice.candidates(filters).stream().filter(this::indexEndsLookup).toList();
     return new Access(
         AccessKind.FULL_SCAN, null, List.of(), true, new ScanCause(missingKey, listed, keysFrom));
   }
@@ -97,11 +97,17 @@ public final class FanOut {
     return byKey ? table.partitionKey().containsAll(tested) : tested.size() == 1;
   }
 
-  private boolean isJoined() {
-    return conjuncts.stream()
-        .anyMatch(
-            each ->
-                each.condition() instanceof Condition.AnyOfBatch batch
-                    && !batch.keys().variables().isEmpty());
+  /**
+   * A join is planned without its lookup if an index is sure to serve, whatever the arguments. A
+   * subquery is still read by its key.
+   */
+  private boolean indexEndsLookup(Column column) {
+    List<Condition> conditions = conjuncts.stream().map(Conjunct::condition).toList();
+    return conditions.stream()
+            .anyMatch(
+                each ->
+                    each instanceof Condition.AnyOfBatch batch
+                        && !batch.keys().variables().isEmpty())
+        && conditions.stream().anyMatch(each -> each.listedColumns(false).contains(column));
   }
 }

@@ -6,7 +6,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import io.ringsql.adapter.access.ScanCause;
 import io.ringsql.adapter.parse.StatementParser;
-import io.ringsql.adapter.settings.ScanPolicy;
+import io.ringsql.adapter.settings.Names;
+import io.ringsql.adapter.settings.Property;
 import io.ringsql.adapter.settings.Settings;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
@@ -16,7 +17,6 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +29,6 @@ public final class Rejection {
       " To scan anyway, add the hint /*+ FULL_SCAN */ after SELECT, UPDATE or DELETE.";
 
   private static final int MAX_SCANS_SHOWN = 5;
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
   private final Store store;
   private final Settings settings;
@@ -130,48 +129,42 @@ public final class Rejection {
           ? "This server enforces its guard, so no UPDATE or DELETE may scan"
           : "No property lets an UPDATE or DELETE scan";
     }
-    List<Table> tables = scans.stream().map(FullScan::table).toList();
-    Settings ceiling = settings.ceiling();
-    boolean mayList =
-        ceiling == null
-            || ceiling.fullScan() == ScanPolicy.ALLOW
-            || tables.stream()
-                .allMatch(table -> ceiling.scanTables().allows(table.keyspace(), table.name()));
-    if (!settings.scansForbidden()) {
-      return "To allow it on a connection, set fullScan=warn"
-          + (mayList ? " or " + scanTables(settings, tables) : "");
+    List<String> offers = new ArrayList<>();
+    offer(Property.FULL_SCAN, "warn", offers);
+    offer(Property.SCAN_TABLES, withScannedTables(settings), offers);
+    return offers.isEmpty()
+        ? "This server enforces its guard. Its operator can allow the scan with scanTables="
+            + withScannedTables(requireNonNull(settings.ceiling()))
+        : "To allow it on a connection, set " + String.join(" or ", offers);
+  }
+
+  private void offer(Property property, String value, List<String> offers) {
+    try {
+      var unused = settings.with(property, value);
+      offers.add(property.key() + "=" + value);
+    } catch (RingSqlException aboveCeiling) {
+      // The server would refuse it.
     }
-    return mayList
-        ? "To allow it on a connection, set " + scanTables(settings, tables)
-        : "This server enforces its guard. Its operator can allow the scan with "
-            + scanTables(requireNonNull(ceiling), tables);
   }
 
-  /** The new value must keep the tables that are listed now. */
-  private static String scanTables(Settings present, List<Table> more) {
-    Stream<String> listed =
-        present.scanTables().entries().stream()
-            .map(
-                entry ->
-                    propertyName(entry.keyspace())
-                        + "."
-                        + (entry.table() == null ? "*" : propertyName(entry.table())))
-            .sorted();
+  /** Returns a value for {@code scanTables}, which must keep the tables that are listed now. */
+  private String withScannedTables(Settings present) {
     Stream<String> added =
-        more.stream()
-            .map(table -> propertyName(table.keyspace()) + "." + propertyName(table.name()));
-    return Stream.concat(listed, added).distinct().collect(joining(",", "scanTables=", ""));
-  }
-
-  private static String propertyName(String name) {
-    return PLAIN_NAME.matcher(name).matches() ? name : quoted(name);
+        scans.stream()
+            .map(FullScan::table)
+            .map(
+                table ->
+                    Names.quoteIfNeeded(table.keyspace())
+                        + "."
+                        + Names.quoteIfNeeded(table.name()));
+    return Stream.concat(Stream.of(present.text(Property.SCAN_TABLES)), added)
+        .filter(part -> !part.isEmpty())
+        .distinct()
+        .collect(joining(","));
   }
 
   private static String sqlName(String name) {
-    return StatementParser.isReserved(name) ? quoted(name) : propertyName(name);
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+    String written = Names.quoteIfNeeded(name);
+    return written.equals(name) && StatementParser.isReserved(name) ? '"' + name + '"' : written;
   }
 }

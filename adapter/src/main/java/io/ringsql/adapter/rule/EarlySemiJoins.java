@@ -38,7 +38,7 @@ final class EarlySemiJoins {
         used.asList().stream()
             .flatMap(field -> Origin.of(inner, field).stream())
             .anyMatch(
-                origin -> costs.mayScan(origin.read()) && origin.read().conjuncts().isEmpty());
+                origin -> costs.mayScan(origin.read()) && ReadCost.isUnfiltered(origin.read()));
     int side = used.length() <= split ? 0 : 1;
     if (!testsScan || (side == 1 && used.nth(0) < split)) {
       return semi;

@@ -7,7 +7,6 @@ import io.ringsql.adapter.settings.ScanTables;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -42,7 +41,7 @@ record ReadCost(ScanTables scanTables) {
 
   private static final int SCAN = 20_000;
 
-  /** Conditions that list no key, whatever their arguments. */
+  /** Conditions that list no key and choose no rows, whatever their arguments. */
   private static final Set<SqlKind> RULE_OUT = Set.of(SqlKind.NOT_EQUALS, SqlKind.IS_NOT_NULL);
 
   /** Says whether a cost is that of a read which is sure to be no scan. */
@@ -109,7 +108,7 @@ record ReadCost(ScanTables scanTables) {
         .allMatch(
             node ->
                 node instanceof TableRead read
-                    ? read.conjuncts().isEmpty()
+                    ? testedColumns(read).isEmpty()
                     : !(node instanceof Filter || node instanceof Sort || node instanceof Values));
   }
 
@@ -138,8 +137,7 @@ record ReadCost(ScanTables scanTables) {
     if (hasIndexOn(read, listed)) {
       return INDEX;
     }
-    List<RexNode> tests = read.conjuncts().stream().filter(each -> !each.isA(RULE_OUT)).toList();
-    ImmutableBitSet tested = RelOptUtil.InputFinder.bits(tests, null);
+    ImmutableBitSet tested = testedColumns(read);
     if (table.partitionKey().stream().allMatch(key -> tested.get(table.columns().indexOf(key)))) {
       return PERHAPS_KEYED;
     }
@@ -147,6 +145,11 @@ record ReadCost(ScanTables scanTables) {
         mayScan(read) ? ALLOWED_SCAN : hasIndexOn(read, perhapsListed) ? PERHAPS_INDEXED : SCAN;
     // A filtered scan gives fewer rows to look others up by.
     return read.conjuncts().isEmpty() ? scan + 10 : scan;
+  }
+
+  private static ImmutableBitSet testedColumns(TableRead read) {
+    return RelOptUtil.InputFinder.bits(
+        read.conjuncts().stream().filter(each -> !each.isA(RULE_OUT)).toList(), null);
   }
 
   private static boolean hasIndexOn(TableRead read, Predicate<Column> columns) {

@@ -149,6 +149,7 @@ final class ServerLimitsTest {
     assertFails("54R02", () -> query(client, count)).hasMessageContaining("maxReadRows");
     assertThat(query(client, "SELECT verdict FROM system.queries WHERE sql_state = '54R02'"))
         .containsExactly("rejected");
+    assertFails("42501", () -> client.createStatement().execute("SET maxReadRows = 101"));
     assertFails("42501", () -> server.connect("?maxReadRows=101"))
         .hasMessageContaining("maxReadRows");
     try (Connection tighter = server.connect("?maxReadRows=5");
