@@ -1,6 +1,5 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.adapter.settings.Names;
 import io.ringsql.adapter.settings.Property;
 import io.ringsql.adapter.value.Zones;
 import io.ringsql.driver.meta.ClientKind;
@@ -50,13 +49,10 @@ record StockGreeting(ClientKind kind, Map<String, String> properties, boolean na
     for (Map<String, String> source : List.of(sent, request.query())) {
       source.forEach((name, value) -> put(properties, name, value));
     }
+    // Java sends it only if its letter case is other than this.
     String schema = properties.remove("schema");
     if (schema != null) {
-      String keyspace = properties.computeIfAbsent(KEYSPACE, absent -> schema);
-      if (!Names.fold(keyspace).equals(Names.fold(schema))) {
-        throw SqlState.INVALID_PROPERTY.error(
-            "The keyspace is given twice: as schema=%s and as keyspace=%s", schema, keyspace);
-      }
+      properties.putIfAbsent(KEYSPACE, schema);
     }
     String zone = properties.get(ZONE);
     if (kind == ClientKind.JAVA && zone != null) {

@@ -52,7 +52,8 @@ final class GoClientTest {
   void itsSchemaIsTheKeyspace() throws Exception {
     assertThat(open(Map.of()).query("SELECT k FROM air.t WHERE k = 1")).containsExactly("1");
     assertFails("3F000", () -> open(Map.of("schema", "sea"))).hasMessageContaining("sea");
-    assertFails("HY024", () -> open(Map.of("schema", "air", "keyspace", "public")));
+    assertThat(open(Map.of("schema", "air", "keyspace", "system")).query("VALUES CURRENT_SCHEMA"))
+        .containsExactly("system");
   }
 
   @Test
