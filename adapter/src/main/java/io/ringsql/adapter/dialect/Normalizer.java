@@ -164,10 +164,10 @@ final class Normalizer extends SqlShuttle {
       case SELECT -> select((SqlSelect) copy(call));
       case ROLLUP, CUBE -> withDistinctKeys(copy(call));
 
-      case EXPLICIT_TABLE -> Selects.everyRow(normalize(call.operand(0)));
-      case VALUES -> Selects.ofValues(copy(call));
+      case EXPLICIT_TABLE -> SelectForms.everyRow(normalize(call.operand(0)));
+      case VALUES -> SelectForms.ofValues(copy(call));
       case ARRAY_QUERY_CONSTRUCTOR, MULTISET_QUERY_CONSTRUCTOR, MAP_QUERY_CONSTRUCTOR ->
-          Selects.collected(copy(call));
+          SelectForms.collected(copy(call));
       case ORDER_BY -> orderBy(RankedRows.gather((SqlOrderBy) copy(call)));
       case ARRAY_CONCAT_AGG -> AggregateCalls.overPlainArrays(copy(call));
       case WITHIN_GROUP -> copy(AggregateCalls.withPlainMode(call));

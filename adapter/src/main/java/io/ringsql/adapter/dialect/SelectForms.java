@@ -13,8 +13,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Restates other kinds of query as SELECT, in the places where Calcite handles only that. */
-final class Selects {
-  private Selects() {}
+final class SelectForms {
+  private SelectForms() {}
 
   /** Spells out {@code TABLE t}, which Calcite cannot do below an ORDER BY or a LIMIT. */
   static SqlNode everyRow(SqlNode from) {
@@ -42,17 +42,15 @@ final class Selects {
 
   /** Calcite looks for an outer query's columns in the wrong scope if VALUES names them. */
   static SqlNode ofValues(SqlCall values) {
-    return namesColumn(values.getOperandList()) ? union(values.getOperandList()) : values;
-  }
-
-  private static SqlNode union(List<SqlNode> rows) {
-    SqlParserPos position = rows.get(0).getParserPosition();
-    if (rows.size() == 1) {
-      return select(position, ((SqlCall) rows.get(0)).getOperandList(), null);
+    if (!namesColumn(values.getOperandList())) {
+      return values;
     }
-    int half = rows.size() / 2;
-    return SqlStdOperatorTable.UNION_ALL.createCall(
-        position, union(rows.subList(0, half)), union(rows.subList(half, rows.size())));
+    return values.getOperandList().stream()
+        .map(row -> select(row.getParserPosition(), ((SqlCall) row).getOperandList(), null))
+        .reduce(
+            (rows, row) ->
+                SqlStdOperatorTable.UNION_ALL.createCall(row.getParserPosition(), rows, row))
+        .orElseThrow();
   }
 
   private static boolean namesColumn(List<? extends @Nullable SqlNode> nodes) {
