@@ -3,49 +3,37 @@ package io.ringsql.adapter.function;
 import static io.ringsql.adapter.function.Type.BOOLEAN;
 import static io.ringsql.adapter.function.Type.TEXT;
 
-import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.regex.Regex;
 import io.ringsql.adapter.runtime.Execution;
-import io.ringsql.adapter.value.ValueText;
-import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** SIMILAR TO and the POSIX-style operators, on Java's engine with a bound on its backtracking. */
+/** SIMILAR TO, and the operators and functions that take a regular expression. */
 final class RegularExpressions {
-  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:([a-z]+):]");
-  private static final PatternCache<Pattern> POSIX =
-      new PatternCache<>(RegularExpressions::compile);
-  private static final PatternCache<Pattern> SIMILAR =
-      new PatternCache<>((pattern, escape) -> compile(fromSimilar(pattern, escape), ""));
+  private static final PatternCache<Regex> POSIX = new PatternCache<>(Regex::compile);
+  private static final PatternCache<Regex> SIMILAR =
+      new PatternCache<>((pattern, escape) -> Regex.compile(fromSimilar(pattern, escape), ""));
 
   private RegularExpressions() {}
 
   static void define(Definitions library) {
     FixedOverload.Body similar =
         (values, execution) ->
-            run(
-                SIMILAR.get(text(values, 1), text(values, 2)),
-                text(values, 0),
-                execution,
-                Matcher::matches);
+            SIMILAR
+                .get(
+                    text(values, 1),
+                    values.length > 2 ? text(values, 2) : LikePattern.DEFAULT_ESCAPE)
+                .occursIn(text(values, 0), execution.cancellation());
     library.add("SIMILAR_TO", List.of(TEXT, TEXT), BOOLEAN, similar);
     library.add("SIMILAR_TO", List.of(TEXT, TEXT, TEXT), BOOLEAN, similar);
-
     FixedOverload.Body finds =
         (values, execution) ->
-            run(
-                POSIX.get(text(values, 1), text(values, 2)),
-                text(values, 0),
-                execution,
-                Matcher::find);
+            POSIX
+                .get(text(values, 1), text(values, 2))
+                .occursIn(text(values, 0), execution.cancellation());
     library.add("REGEXP_LIKE", List.of(TEXT, TEXT), BOOLEAN, finds);
     library.add("REGEXP_LIKE", List.of(TEXT, TEXT, TEXT), BOOLEAN, finds);
-
     library.add(
         "REGEXP_SUBSTR",
         List.of(TEXT, TEXT),
@@ -66,33 +54,29 @@ final class RegularExpressions {
   }
 
   private static @Nullable Object extract(Object[] values, Execution execution, int group) {
-    return run(
-        POSIX.get(text(values, 1), ""),
-        text(values, 0),
-        execution,
-        matcher -> matcher.find() ? matcher.group(Math.min(group, matcher.groupCount())) : null);
+    Regex regex = POSIX.get(text(values, 1), "");
+    Regex.Search search = regex.search(text(values, 0), execution.cancellation(), group > 0);
+    return search.next() ? search.group(Math.min(group, regex.groupCount())) : null;
   }
 
-  private static @Nullable Object replace(Object[] values, Execution execution) {
+  private static Object replace(Object[] values, Execution execution) {
     String text = text(values, 0);
+    String replacement = text(values, 2);
     String flags = text(values, 3);
-    return run(
-        POSIX.get(text(values, 1), flags.replace("g", "")),
-        text,
-        execution,
-        matcher -> {
-          StringBuilder result = new StringBuilder();
-          int copied = 0;
-          for (boolean more = true; more && matcher.find(); more = flags.contains("g")) {
-            substitute(text(values, 2), matcher, result.append(text, copied, matcher.start()));
-            copied = matcher.end();
-          }
-          return result.append(text, copied, text.length()).toString();
-        });
+    Regex regex = POSIX.get(text(values, 1), flags.replace("g", ""));
+    Regex.Search search = regex.search(text, execution.cancellation(), replacement.contains("\\"));
+    StringBuilder result = new StringBuilder();
+    int copied = 0;
+    for (boolean more = true; more && search.next(); more = flags.contains("g")) {
+      substitute(replacement, regex, search, result.append(text, copied, search.start()));
+      copied = search.end();
+    }
+    return result.append(text, copied, text.length()).toString();
   }
 
   /** In a replacement, {@code \1} is a group and {@code \&} is the whole match. */
-  private static void substitute(String replacement, Matcher match, StringBuilder result) {
+  private static void substitute(
+      String replacement, Regex regex, Regex.Search match, StringBuilder result) {
     for (int i = 0; i < replacement.length(); i++) {
       char c = replacement.charAt(i);
       int escaped =
@@ -101,107 +85,52 @@ final class RegularExpressions {
               : -1;
       if (escaped < 0 || replacement.charAt(++i) == '\\') {
         result.append(c);
-      } else if (escaped <= match.groupCount() && match.group(escaped) != null) {
+      } else if (escaped <= regex.groupCount() && match.group(escaped) != null) {
         result.append(match.group(escaped));
       }
       TextFunctions.checkSize(result.length());
     }
   }
 
-  private static @Nullable Object run(
-      Pattern pattern,
-      String text,
-      Execution execution,
-      Function<Matcher, @Nullable Object> search) {
-    try {
-      return search.apply(pattern.matcher(new MeteredText(text, execution.cancellation())));
-    } catch (StackOverflowError e) {
-      throw tooComplex();
-    }
-  }
-
-  private static Pattern compile(String pattern, String flags) {
-    int options = Pattern.DOTALL | Pattern.UNIX_LINES | Pattern.UNICODE_CHARACTER_CLASS;
-    for (int flag : flags.codePoints().toArray()) {
-      options =
-          switch (flag) {
-            case 'i' -> options | Pattern.CASE_INSENSITIVE;
-            case 'c' -> options & ~Pattern.CASE_INSENSITIVE;
-            case 'm', 'n' -> (options | Pattern.MULTILINE) & ~Pattern.DOTALL;
-            default ->
-                throw SqlState.INVALID_ARGUMENT.error("Unknown regular expression flag '%c'", flag);
-          };
-    }
-    try {
-      return Pattern.compile(POSIX_CLASS.matcher(pattern).replaceAll("\\\\p{Is$1}"), options);
-    } catch (PatternSyntaxException e) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          e, "%s is not a valid pattern: %s", ValueText.excerpt(pattern), e.getDescription());
-    }
-  }
-
+  /** An escaped character keeps its meaning in a regular expression, so {@code \d} is a digit. */
   private static String fromSimilar(String pattern, String escape) {
     int escapeCharacter = LikePattern.escapeCharacter(escape);
-    StringBuilder regex = new StringBuilder();
+    StringBuilder regex = new StringBuilder("^(?:");
     int brackets = 0;
+    int firstMember = 0;
+    int separators = 0;
     boolean escaped = false;
     for (int c : pattern.codePoints().toArray()) {
-      if (!escaped && c == escapeCharacter) {
+      if (escaped && c == '"' && brackets == 0) {
+        // These mark the part that SUBSTRING would return, and so end any alternatives.
+        if (++separators > 2) {
+          throw SqlState.INVALID_ESCAPE.error("A pattern can have only two escaped double quotes");
+        }
+        regex.append(")(?:");
+      } else if (escaped) {
+        regex.append('\\').appendCodePoint(c);
+      } else if (c == escapeCharacter) {
         escaped = true;
         continue;
-      }
-      if (escaped || c == '\\' || c == '&' || (brackets == 0 && ".^$".indexOf(c) >= 0)) {
-        regex.append("\\x{").append(Integer.toHexString(c)).append('}');
-      } else if (brackets == 0 && (c == '%' || c == '_')) {
-        regex.append(c == '%' ? ".*" : ".");
+      } else if (c == '\\' || (brackets == 0 && ".^$".indexOf(c) >= 0)) {
+        regex.append('\\').appendCodePoint(c);
+      } else if (brackets == 0 && "%_(".indexOf(c) >= 0) {
+        regex.append(c == '%' ? ".*" : c == '_' ? "." : "(?:");
       } else {
-        brackets = Math.max(0, brackets + (c == '[' ? 1 : c == ']' ? -1 : 0));
+        // A bracket is a member if it comes first, or second after ^.
+        if (c == '[' && brackets++ == 0) {
+          firstMember = regex.length() + 1;
+        } else if (c == '^'
+            && regex.length() == firstMember
+            && regex.charAt(firstMember - 1) == '[') {
+          firstMember++;
+        } else if (c == ']' && brackets > 0 && regex.length() > firstMember) {
+          brackets--;
+        }
         regex.appendCodePoint(c);
       }
       escaped = false;
     }
-    return regex.toString();
-  }
-
-  private static RingSqlException tooComplex() {
-    return SqlState.TOO_COMPLEX.error(
-        "The regular expression needs too much backtracking for this text");
-  }
-
-  /** Text that counts how often the engine reads it, and stops a search that has run away. */
-  private static final class MeteredText implements CharSequence {
-    private final String text;
-    private final Cancellation cancellation;
-    private long readsLeft;
-
-    MeteredText(String text, Cancellation cancellation) {
-      this.text = text;
-      this.cancellation = cancellation;
-      this.readsLeft = 20_000_000 + 100L * text.length();
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (--readsLeft < 0) {
-        throw tooComplex();
-      }
-      cancellation.check();
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
+    return regex.append(")$").toString();
   }
 }
