@@ -48,6 +48,18 @@ INSERT INTO recipe (id, grams) VALUES (4, ARRAY[1]);
 CREATE TABLE loose (k LIST<INT> PRIMARY KEY);
 !error 42P16 frozen
 
+# An empty collection is stored as NULL, which IF finds by the same value
+CREATE TABLE basket (k INT PRIMARY KEY, items SET<INT>, prices MAP<TEXT, FLOAT>, kept FROZEN<LIST<INT>>);
+INSERT INTO basket VALUES (1, ARRAY[], '{}', NULL);
+UPDATE basket SET prices = MAP['tea', 1.1] WHERE k = 1 IF items = ARRAY[] AND prices = '{}';
+!count 1
+DELETE FROM basket WHERE k = 1 IF kept = ARRAY[];
+!count 0
+DELETE FROM basket WHERE k = 1 IF prices = '{}';
+!count 0
+DELETE FROM basket WHERE k = 1 IF prices['tea'] = 1.1;
+!count 1
+
 # Frozen collections are keys
 INSERT INTO route VALUES (ARRAY['a', 'b'], ARRAY[2], 1), (ARRAY['a', 'b'], ARRAY[5, -1], 2), (ARRAY['a', 'b'], ARRAY[-1], 3),
   (ARRAY['b', 'a'], ARRAY[2], 4);

@@ -220,8 +220,9 @@ final class Conditions {
 
   static RexNode inArray(RingRexBuilder builder, RexNode sought, RexNode elements) {
     RingTypeFactory types = builder.types();
+    // Text is read as the type of the items, as it is in a comparison with one of them.
     RexNode array =
-        ExpressionCompiler.isFixed(sought)
+        ExpressionCompiler.isFixed(sought) || Domain.of(sought.getType()) == Domain.TEXT
             ? elements
             : ComparedConstants.asStored(
                 builder, elements, types.createArrayType(sought.getType(), -1));

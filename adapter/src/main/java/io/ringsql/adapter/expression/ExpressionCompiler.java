@@ -189,11 +189,9 @@ public final class ExpressionCompiler {
   }
 
   private Expression compileStored(RexNode constant, RelDataType column) {
-    // The values of a list or a map that stands for a row have no type in common.
+    // A write takes an argument as the caller gave it, so its stored form must start from that too.
     Expression input =
-        constant instanceof Argument fields && column.isStruct() && !fields.getType().isStruct()
-            ? variable(fields)
-            : compile(constant);
+        constant instanceof Argument argument ? variable(argument) : compile(constant);
     return mapped(
         input, requireNonNull(StoredForm.of(types, column, constant.getType())).converter());
   }

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * false for every integer.
  *
  * @param type what the converter gives, which may be wider than the column's type
+ * @param converter also takes an argument as its caller gave it
  */
 public record StoredForm(RelDataType type, Casts.Converter converter) {
   /** Returns null if converting both sides to their common type already finds the value. */
@@ -35,9 +37,9 @@ public record StoredForm(RelDataType type, Casts.Converter converter) {
         || column.equals(types.createTypeWithNullability(constant, column.isNullable()))) {
       return null;
     } else if (stored == Domain.FLOAT && given.isNumber()) {
-      return approximate(types, (value, zone) -> Numbers.nearestFloat((Number) value));
+      return approximate(types, constant, value -> Numbers.nearestFloat((Number) value));
     } else if (stored == Domain.DECIMAL && given == Domain.FLOAT) {
-      return approximate(types, (value, zone) -> Numbers.withSameDigits((Float) value));
+      return approximate(types, constant, value -> Numbers.withSameDigits((Float) value));
     } else if (stored == given) {
       return stored.isScalar() ? null : byParts(types, column, constant);
     }
@@ -53,8 +55,17 @@ public record StoredForm(RelDataType type, Casts.Converter converter) {
   }
 
   /** A double also holds the numbers that the column cannot, and that a bound may well be. */
-  private static StoredForm approximate(RingTypeFactory types, Casts.Converter converter) {
-    return new StoredForm(types.typeFor(Domain.DOUBLE, true), converter);
+  private static StoredForm approximate(
+      RingTypeFactory types, RelDataType constant, ToDoubleFunction<Object> rounding) {
+    return new StoredForm(
+        types.typeFor(Domain.DOUBLE, true),
+        conforming(constant, (value, zone) -> rounding.applyAsDouble(value)));
+  }
+
+  /** Returns what converts an object that may not yet be a value of its type. */
+  private static Casts.Converter conforming(RelDataType constant, Casts.Converter converter) {
+    Casts.Converter conformer = Argument.conformer(constant);
+    return (value, zone) -> converter.apply(conformer.apply(value, zone), zone);
   }
 
   private static @Nullable StoredForm written(RelDataType column) {
@@ -84,7 +95,8 @@ public record StoredForm(RelDataType type, Casts.Converter converter) {
         return null;
       }
       results.add(common);
-      converters.add(part == null ? Casts.converter(given, common) : part.converter);
+      converters.add(
+          part == null ? conforming(given, Casts.converter(given, common)) : part.converter);
     }
     if (!differs) {
       return null;

@@ -124,6 +124,9 @@ class AnalyzerTest {
     assertThat(OneRow.evaluate("dt IN (?)", List.of("2024-01-31"))).isEqualTo(true);
     assertThat(OneRow.evaluate("i NOT IN (?)", Arrays.asList(2, null))).isNull();
     assertThat(OneRow.evaluate("n NOT IN (?)", List.of())).isEqualTo(true);
+    assertThat(OneRow.evaluate("d IN (?)", List.of(1, new BigDecimal("1.5")))).isEqualTo(true);
+    assertThatThrownBy(() -> OneRow.evaluate("s IN (?)", List.of(1)))
+        .hasMessageContaining("add a CAST");
   }
 
   @Test

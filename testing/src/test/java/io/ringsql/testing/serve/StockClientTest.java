@@ -5,6 +5,7 @@ import static io.ringsql.testing.serve.TestServer.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringsql.testing.roundtrip.RoundTrips;
 import io.ringsql.testing.script.TextRows;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -24,7 +25,9 @@ import java.util.TimeZone;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -171,5 +174,13 @@ final class StockClientTest {
     assertThatThrownBy(() -> server.stock(serialization, "", Map.of(name, "com.example.Anything")))
         .hasMessageContaining("may not set " + name);
     assertThat(query(client, "VALUES 1")).containsExactly("1");
+  }
+
+  @TestFactory
+  List<DynamicNode> aValueIsFoundByWhateverWroteIt() throws SQLException {
+    return RoundTrips.of(
+        client,
+        server.stock(serialization, "", Map.of("fullScan", "allow", "pushdown", "false")),
+        false);
   }
 }

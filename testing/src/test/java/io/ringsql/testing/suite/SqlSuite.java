@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.ringsql.testing.advice.AdviceTrial;
 import io.ringsql.testing.pushdown.PushdownTrial;
+import io.ringsql.testing.roundtrip.RoundTrips;
 import io.ringsql.testing.script.Script;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -104,6 +105,15 @@ abstract class SqlSuite {
   final void theGuardsAdviceWorks() throws SQLException {
     String keyspace = newKeyspace();
     new AdviceTrial(keyspace, settings -> connect(keyspace, settings)).run(5 * SEEDS);
+  }
+
+  @TestFactory
+  final List<DynamicNode> aValueIsFoundByWhateverWroteIt() throws SQLException {
+    String keyspace = newKeyspace();
+    return RoundTrips.of(
+        keepOpen(connect(keyspace, Map.of())),
+        keepOpen(connect(keyspace, Map.of("fullScan", "allow", "pushdown", "false"))),
+        url().contains(":cassandra:"));
   }
 
   @Test
