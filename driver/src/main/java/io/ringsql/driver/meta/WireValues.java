@@ -7,6 +7,8 @@ import io.ringsql.adapter.result.ValueType;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.JDBCType;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -128,7 +130,9 @@ final class WireValues {
       case BYTE_STRING -> Bytes.copyOf(((ByteString) value).getBytes());
       case CHARACTER, PRIMITIVE_CHAR -> value.toString();
       default -> {
-        if (value instanceof Number || value instanceof String || value instanceof Boolean) {
+        if (value instanceof BigInteger whole) {
+          yield new BigDecimal(whole);
+        } else if (value instanceof Number || value instanceof String || value instanceof Boolean) {
           yield value;
         }
         throw SqlState.UNSUPPORTED.error("A parameter of Avatica type %s is not supported", form);
