@@ -174,7 +174,9 @@ final class TypeTrial {
 
   /** As in PostgreSQL, a text column is not compared with a number or a boolean. */
   private boolean isMistaken(Object value) {
-    return isText() && (value instanceof Number || value instanceof Boolean);
+    // Avatica's driver sends a Calendar as a number.
+    return isText()
+        && (value instanceof Number || value instanceof Boolean || value instanceof Calendar);
   }
 
   /**

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ringsql.testing.roundtrip.RoundTrips;
 import io.ringsql.testing.script.TextRows;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -182,5 +183,18 @@ final class StockClientTest {
         client,
         server.stock(serialization, "", Map.of("fullScan", "allow", "pushdown", "false")),
         false);
+  }
+
+  @Test
+  void aWholeNumberBeyond64BitsIsNeverCut() throws SQLException {
+    client.createStatement().execute("CREATE TABLE sums (k VARINT PRIMARY KEY, n BIGINT)");
+    BigInteger huge = BigInteger.TWO.pow(70);
+    PreparedStatement insert = client.prepareStatement("INSERT INTO sums VALUES (1, ?)");
+    insert.setLong(1, 5);
+    insert.executeUpdate();
+    insert.setObject(1, huge);
+
+    assertThatThrownBy(insert::executeUpdate).isInstanceOf(SQLException.class);
+    assertThat(TestServer.query(client, "SELECT n FROM sums WHERE k = 1")).containsExactly("5");
   }
 }
