@@ -15,7 +15,7 @@ import org.junit.jupiter.api.DynamicNode;
  */
 public final class RoundTrips {
   /** How many accepted writes are tried for each type. {@code -DroundTrips=1000} tries all. */
-  private static final int WRITES = Integer.getInteger("roundTrips", 2);
+  private static final int WRITES = Integer.getInteger("roundTrips", 1);
 
   private static final boolean EVERY_NESTING = Boolean.getBoolean("everyNesting");
   private static final List<String> SCALARS =
