@@ -112,6 +112,30 @@ SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast = COALESCE(?, co
 SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast = COALESCE(?, coast);
 !bind text east
 > 40
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE UPPER(coast) = UPPER(COALESCE(?, coast));
+!bind null
+!error 54R01 trip
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE UPPER(coast) = UPPER(COALESCE(?, coast));
+!bind text east
+> 40
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast LIKE COALESCE(?, coast);
+!bind null
+!error 54R01 trip
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast LIKE COALESCE(?, coast);
+!bind text east
+> 40
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE COALESCE(coast, '') = COALESCE(?, coast, '');
+!bind null
+!error 54R01 trip
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE COALESCE(coast, '') = COALESCE(?, coast, '');
+!bind text east
+> 40
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE COALESCE(coast, '') <> '';
+!error 54R01 trip
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE CASE coast WHEN 'east' THEN 1 ELSE 0 END = 0;
+!error 54R01 trip
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE CASE coast WHEN 'east' THEN 1 ELSE 0 END = 1;
+> 40
 SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE ? = 0 OR depth = ?;
 !bind int 0 | int 0
 !error 54R01 trip
@@ -214,6 +238,18 @@ SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast = 'east';
 !with maxScanRows=3
 SELECT SUM(tons) FROM port LEFT JOIN trip ON code = port;
 !error 54R02 trip maxScanRows
+
+# A subquery of the select list runs only for the rows that a limit returns
+!with scanTables=$keyspace.port
+SELECT code, (SELECT SUM(tons) FROM trip WHERE port = code) FROM port ORDER BY -depth LIMIT 2 OFFSET 1;
+> BGO | 30
+> TRD | 80
+SELECT code, (SELECT SUM(tons) FROM trip WHERE port = code) FROM port ORDER BY code DESC LIMIT 1;
+> TRD | 80
+SELECT code, (SELECT SUM(tons) FROM trip WHERE port = code) FROM port WHERE coast <> 'west' LIMIT 1;
+> OSL | 40
+SELECT code, (SELECT SUM(tons) FROM trip WHERE port = code) AS total FROM port ORDER BY total LIMIT 1;
+!error 54R01 trip
 
 # Writes are judged alike
 !with scanTables=$keyspace.port

@@ -15,6 +15,16 @@ SELECT slot FROM bin WHERE aisle = COALESCE(?, aisle);
 SELECT slot FROM bin WHERE aisle = COALESCE(?, aisle);
 !bind null
 !error 54R01
+SELECT COUNT(*) FROM (SELECT slot FROM bin WHERE aisle = COALESCE(?, aisle) LIMIT 2);
+!bind null
+!plan PREVIEW
+> 2
+SELECT slot FROM bin WHERE aisle = LOWER(COALESCE(?, aisle));
+!bind text B
+!plan PARTITIONS
+> 5
+SELECT slot FROM bin WHERE aisle = 'b' AND 10 / COALESCE(CHAR_LENGTH(label), 0) = 2;
+> 5
 SELECT slot FROM bin WHERE IFNULL(?, aisle) = aisle;
 !bind text b
 > 5

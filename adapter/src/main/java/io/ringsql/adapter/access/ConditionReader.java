@@ -136,11 +136,17 @@ final class ConditionReader {
         : null;
   }
 
-  private static Filter withItself(Column column, SqlKind kind, boolean negated) {
+  private Filter withItself(Column column, SqlKind kind, boolean negated) {
     if (kind == SqlKind.IS_NOT_DISTINCT_FROM || kind == SqlKind.IS_DISTINCT_FROM) {
       return (kind == SqlKind.IS_DISTINCT_FROM) == negated ? Filter.ALL : Filter.NONE;
     }
-    return relation(kind).holds(0) != negated ? new Filter.IsNull(column, true) : Filter.NONE;
+    if (relation(kind).holds(0) == negated) {
+      return Filter.NONE;
+    }
+    // A filter would keep a limit from making the read a preview.
+    boolean neverNull =
+        table.nullableKeys() ? table.partitionKey().equals(List.of(column)) : column.isKey();
+    return neverNull ? Filter.ALL : new Filter.IsNull(column, true);
   }
 
   private Condition like(List<RexNode> operands, boolean negated) {

@@ -1,16 +1,17 @@
 package io.ringsql.adapter.algebra;
 
-import com.google.common.collect.Iterables;
 import io.ringsql.adapter.buffer.Coercion;
 import io.ringsql.adapter.expression.RingOperators;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -34,65 +35,63 @@ public record Branches(List<RexNode> tests, List<RexNode> results) {
   /** The rest of the condition is repeated in each branch. */
   private static final int MAX_REPEATED_TERMS = 10_000;
 
-  /** Returns null unless the condition, or one side of it, has branches and depends on the row. */
+  /** Returns null unless the condition has branches that depend on the row, or compares such. */
   public static @Nullable Branches of(RexNode condition, RexBuilder builder) {
-    if (!(condition instanceof RexCall call)
-        || !(hasBranches(call)
-            || (isComparison(call) && call.getOperands().stream().anyMatch(Branches::hasBranches)))
-        || Dependence.isVolatile(call)
-        || Trees.contains(call, part -> Subquery.of(part) != null)) {
+    RexCall choice = canSplit(condition) ? choices(condition).findFirst().orElse(null) : null;
+    if (choice == null
+        || Dependence.isVolatile(condition)
+        || Trees.contains(condition, part -> Subquery.of(part) != null)) {
       return null;
     }
-    if (hasBranches(call)) {
-      return ofValue(call, builder);
-    }
-    List<RexNode> operands = call.getOperands();
-    int side = Iterables.indexOf(operands, Branches::hasBranches);
-    Branches values = ofValue(operands.get(side), builder);
-    List<RexNode> others = new ArrayList<>(operands);
-    others.remove(side);
-    if (values == null || !canRepeat(others, values.results.size())) {
-      return null;
-    }
-    return values.map(
-        value -> {
-          List<RexNode> replaced = new ArrayList<>(operands);
-          replaced.set(side, value);
-          return call.clone(call.getType(), replaced);
-        });
+    Branches values = ofValue(choice, builder);
+    RexNode rest = replace(condition, choice, builder.makeNullLiteral(choice.getType()));
+    return values == null || !canRepeat(List.of(rest), values.results.size())
+        ? null
+        : values.map(value -> replace(condition, choice, value));
   }
 
-  private static boolean isComparison(RexCall call) {
-    return call.isA(SqlKind.BINARY_COMPARISON)
-        || call.isA(SqlKind.LIKE)
-        || call.getOperator().equals(RingOperators.IN_LIST);
+  private static boolean canSplit(RexNode condition) {
+    return condition.isA(SqlKind.BINARY_COMPARISON)
+        || condition.isA(SqlKind.LIKE)
+        || condition.isA(SqlKind.CAST)
+        || (condition instanceof RexCall call
+            && (call.getOperator().equals(RingOperators.IN_LIST) || hasBranches(call)));
   }
 
-  private static boolean hasBranches(RexNode node) {
-    return withoutCasts(node) instanceof RexCall call
-        && (call.isA(SqlKind.CASE)
+  /** Returns the parts of an expression that have branches, the outer ones first. */
+  private static Stream<RexCall> choices(RexNode node) {
+    if (!(node instanceof RexCall call)) {
+      return Stream.empty();
+    }
+    Stream<RexCall> inner = call.getOperands().stream().flatMap(Branches::choices);
+    return hasBranches(call) ? Stream.concat(Stream.of(call), inner) : inner;
+  }
+
+  private static boolean hasBranches(RexCall call) {
+    return (call.isA(SqlKind.CASE)
             || call.getOperator().getName().equals(SIMPLE_CASE)
             || FIRST_NOT_NULL.contains(call.getOperator().getName()))
         && Dependence.of(call) == Dependence.ROW;
   }
 
-  private static RexNode withoutCasts(RexNode node) {
-    return node.isA(SqlKind.CAST) ? withoutCasts(((RexCall) node).getOperands().get(0)) : node;
+  private static RexNode replace(RexNode condition, RexCall choice, RexNode value) {
+    return condition.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            return call.equals(choice) ? value : super.visitCall(call);
+          }
+        });
   }
 
-  /** Repeating what has branches itself would multiply them at each level. */
+  /** Repeating several parts that have branches themselves would multiply them at each level. */
   private static boolean canRepeat(List<RexNode> nodes, int times) {
     return nodes.stream().mapToLong(RexNode::nodeCount).sum() * times <= MAX_REPEATED_TERMS
-        && nodes.stream().noneMatch(node -> Trees.contains(node, Branches::hasBranches));
+        && nodes.stream().flatMap(Branches::choices).count() <= 1;
   }
 
-  private static @Nullable Branches ofValue(RexNode value, RexBuilder builder) {
-    RexCall call = (RexCall) value;
+  private static @Nullable Branches ofValue(RexCall call, RexBuilder builder) {
     List<RexNode> operands = call.getOperands();
-    if (call.isA(SqlKind.CAST)) {
-      Branches inner = ofValue(operands.get(0), builder);
-      return inner == null ? null : inner.map(each -> call.clone(call.getType(), List.of(each)));
-    }
     int last = operands.size() - 1;
     List<RexNode> tests = new ArrayList<>();
     List<RexNode> results = new ArrayList<>();

@@ -64,7 +64,8 @@ final class Selectivity {
       case NOT, IS_FALSE, IS_NOT_TRUE -> chooses(operands.get(0), !negated);
       case IS_TRUE, IS_NOT_FALSE -> chooses(operands.get(0), negated);
       case IS_NOT_NULL -> negated ? CHOOSES : KEEPS;
-      case LIKE -> negated ? KEEPS : ofPattern(operands.get(1));
+      case LIKE ->
+          negated || operands.get(0).equals(operands.get(1)) ? KEEPS : ofPattern(operands.get(1));
       default ->
           (call.isA(SqlKind.BINARY_COMPARISON) ? comparisonChooses(call, negated) : !negated)
               ? CHOOSES
@@ -123,26 +124,31 @@ final class Selectivity {
             && given.matches("%+"));
   }
 
-  /** The arguments pick a branch. Tests of the row pick rows, unless all results keep them. */
+  /** Each branch must choose: by its test, by its result, or by the tests that come before it. */
   private Predicate<Execution> ofBranches(Branches branches, boolean negated) {
+    List<RexNode> tests = branches.tests();
     List<Predicate<Execution>> results =
         branches.results().stream().map(each -> chooses(each, negated)).toList();
-    List<Expression> decided =
-        branches.tests().stream()
-            .takeWhile(test -> Dependence.of(test) == Dependence.NOTHING)
-            .map(expressions::compile)
-            .toList();
+    List<Predicate<Execution>> taken = tests.stream().map(this::chooses).toList();
+    List<Predicate<Execution>> passedOver = tests.stream().map(this::choosesUnlessTrue).toList();
     return execution -> {
-      for (int i = 0; i < decided.size(); i++) {
-        if (decided.get(i).holds(Expression.NO_ROW, execution)) {
-          return results.get(i).test(execution);
-        }
-      }
       try {
-        return results.stream().skip(decided.size()).anyMatch(result -> result.test(execution));
+        for (int i = 0; i < tests.size(); i++) {
+          if (!taken.get(i).test(execution) && !results.get(i).test(execution)) {
+            return false;
+          } else if (passedOver.get(i).test(execution)) {
+            return true;
+          }
+        }
+        return results.get(tests.size()).test(execution);
       } catch (RingSqlException onlyIfTaken) {
         return true;
       }
     };
+  }
+
+  /** Judges the rows for which a test is false or null. */
+  private Predicate<Execution> choosesUnlessTrue(RexNode test) {
+    return Dependence.of(test) == Dependence.NOTHING ? chooses(test).negate() : chooses(test, true);
   }
 }

@@ -75,7 +75,7 @@ public final class Optimizer {
                 new MergeProjectsRule(),
                 configured(ProjectRemoveRule.Config.DEFAULT),
                 new SortIntoReadRule()));
-    return PartialAggregates.push(plan);
+    return PartialAggregates.push(LateSubqueries.raise(plan));
   }
 
   private RelNode pushFilters(RelNode plan) {
