@@ -4,7 +4,7 @@ import io.ringsql.server.csv.DateFormat;
 import io.ringsql.server.csv.Dialect;
 import io.ringsql.server.csv.Dialect.DecimalMark;
 import io.ringsql.server.csv.EpochUnit;
-import io.ringsql.server.csv.Origin;
+import io.ringsql.server.csv.Producer;
 import io.ringsql.storage.error.SqlState;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +19,7 @@ final class DialectOptions {
       paramLabel = "NAME",
       description =
           "What wrote the file: cqlsh, cqlsh-legacy (on Python before 3.10), dsbulk, or plain to take backslashes and other text as they are.")
-  @Nullable String origin;
+  @Nullable String producer;
 
   @Option(
       names = "--no-header",
@@ -115,7 +115,7 @@ final class DialectOptions {
     }
     DateFormat dates = dateFormat == null ? null : new DateFormat(dateFormat, firstYear);
     return new Dialect(
-        origin == null ? Origin.UNSTATED : Origin.named(origin),
+        producer == null ? Producer.UNSTATED : Producer.named(producer),
         names,
         nullWord,
         epoch,
@@ -135,9 +135,9 @@ final class DialectOptions {
       throw SqlState.INVALID_ARGUMENT.error(
           "--delimiter takes 'tab', or one character that is not a quote or a line break");
     }
-    if (delimiter.equals("\\") && origin != null && Origin.named(origin) != Origin.PLAIN) {
+    if (delimiter.equals("\\") && producer != null && Producer.named(producer) != Producer.PLAIN) {
       throw SqlState.INVALID_ARGUMENT.error(
-          "--delimiter cannot be the escape of --dialect %s", origin);
+          "--delimiter cannot be the escape of --dialect %s", producer);
     }
     return delimiter.charAt(0);
   }

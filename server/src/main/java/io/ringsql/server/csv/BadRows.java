@@ -68,7 +68,7 @@ final class BadRows implements AutoCloseable {
           print(
               out,
               header.names().stream()
-                  .map(name -> dialect.origin().isTool() ? name : FormulaText.escape(name)));
+                  .map(name -> dialect.producer().isTool() ? name : FormulaText.escape(name)));
         }
       }
       print(out, Stream.of(fields.values()));
@@ -82,7 +82,7 @@ final class BadRows implements AutoCloseable {
 
   /** The file is likely to be opened in a spreadsheet, which must not run what it holds. */
   private void print(Writer file, Stream<@Nullable String> fields) throws IOException {
-    if (dialect.origin().isTool()) {
+    if (dialect.producer().isTool()) {
       file.write(
           fields
               .map(this::asTool)
@@ -101,15 +101,15 @@ final class BadRows implements AutoCloseable {
   }
 
   private String asTool(@Nullable String field) {
-    Origin origin = dialect.origin();
+    Producer producer = dialect.producer();
     if (field == null) {
       String word = Strings.nullToEmpty(dialect.parsedNullWord());
-      return origin == Origin.DSBULK
+      return producer == Producer.DSBULK
           ? word
-          : EscapeReader.spell(word, false, origin, header.delimiter());
+          : EscapeReader.spell(word, false, producer, header.delimiter());
     }
     boolean formula = !isNumber(field) && !FormulaText.escape(field).equals(field);
-    return EscapeReader.spell(field, formula, origin, header.delimiter());
+    return EscapeReader.spell(field, formula, producer, header.delimiter());
   }
 
   private static boolean isNumber(String field) {

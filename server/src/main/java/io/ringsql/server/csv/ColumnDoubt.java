@@ -40,14 +40,14 @@ final class ColumnDoubt {
               field -> field.indexOf('.') >= 0,
               field -> NumberFields.couldBeGrouped(FieldReader.trim(field)),
               "is ambiguous in a file with semicolons. Give --decimal-point if its point starts the decimals, or --decimal-comma and --thousands if it groups digits"));
-    } else if (type == ScalarType.BLOB && dialect.origin() == Origin.UNSTATED) {
+    } else if (type == ScalarType.BLOB && dialect.producer() == Producer.UNSTATED) {
       return Optional.of(
           new ColumnDoubt(
               column,
               field -> !field.isEmpty() && !field.startsWith("0x") && !field.startsWith("\\x"),
               field -> DsbulkValues.isBase64(FormulaText.unescape(field)),
               "may be Base64. Give "
-                  + Origin.DSBULK.advice()
+                  + Producer.DSBULK.advice()
                   + ", or --dialect plain to store these letters"));
     }
     return Optional.empty();

@@ -70,7 +70,7 @@ final class CqlshValues {
       case "" ->
           throw SqlState.INVALID_DATA.error(
               "%s has a backslash that escapes nothing. Give %s, or --dialect plain to take it as it is",
-              ValueText.excerpt(field), Origin.CQLSH_LEGACY.advice());
+              ValueText.excerpt(field), Producer.CQLSH_LEGACY.advice());
       default -> Character.toString(HexFormat.fromHexDigits(escape, 1, 3));
     };
   }

@@ -61,12 +61,12 @@ final class CsvFile implements AutoCloseable {
       int mark = start.startsWith("\uFEFF") ? 1 : 0;
       this.header = Header.find(source.name(), start.substring(mark), dialect, known);
       text.skip((long) mark + header.offset());
-      Origin origin = dialect.origin();
+      Producer producer = dialect.producer();
       char delimiter = header.delimiter();
-      this.doubts = origin == Origin.UNSTATED ? new DoubtfulText(dialect, delimiter) : null;
+      this.doubts = producer == Producer.UNSTATED ? new DoubtfulText(dialect, delimiter) : null;
       this.recent =
           new RecentText(
-              origin.isTool() ? new EscapeReader(text, source.name(), origin, delimiter) : text,
+              producer.isTool() ? new EscapeReader(text, source.name(), producer, delimiter) : text,
               delimiter);
       this.parser = dialect.format(delimiter).parse(limited(recent));
       this.records = parser.iterator();
@@ -110,7 +110,7 @@ final class CsvFile implements AutoCloseable {
     } else if (fields.repeats(header)) {
       return (header.inFile() ? "this row repeats the header" : "this row looks like a header")
           + ". Remove it or, if it is data, give --all-rows";
-    } else if (!dialect.origin().isTool()
+    } else if (!dialect.producer().isTool()
         && (upcoming == null || upcoming.isLone())
         && fields.looksLikeFooter()) {
       // Notes may follow a total, or one another.
@@ -181,7 +181,7 @@ final class CsvFile implements AutoCloseable {
   }
 
   private boolean isEmpty(Fields fields) {
-    if (dialect.origin().isTool() && fields.values().length == 1 && header.names().size() > 1) {
+    if (dialect.producer().isTool() && fields.values().length == 1 && header.names().size() > 1) {
       return Strings.nullToEmpty(fields.get(0)).isBlank();
     }
     // Where a word stands for NULL, the parser gives an empty field as empty text.
@@ -229,7 +229,7 @@ final class CsvFile implements AutoCloseable {
           cause,
           "%s: a quoted field is not closed, or has a quote in it that is not %s%s",
           place(line),
-          dialect.origin().isTool() ? "escaped" : "doubled",
+          dialect.producer().isTool() ? "escaped" : "doubled",
           escapedQuoteAdvice());
     }
     return source.unreadable(cause);

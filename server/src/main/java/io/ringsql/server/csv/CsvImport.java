@@ -40,7 +40,7 @@ public final class CsvImport {
           "%s holds counters, which cannot be imported: add to them with UPDATE. Nothing was loaded",
           table.qualifiedName());
     }
-    return run(table, source, KnownColumns.of(table, options.dialect().origin()), () -> {});
+    return run(table, source, KnownColumns.of(table, options.dialect().producer()), () -> {});
   }
 
   /** Creates a table, prints its definition, loads it and returns the number of rows. */
@@ -79,6 +79,8 @@ public final class CsvImport {
               () -> new TableRows(table, known, file, options.dialect(), destination.timeZone()));
       try (CheckedRows checked = new CheckedRows(rows.columns())) {
         RepeatedKeys.Repeats repeats = beforeLoading(() -> check(table, file, rows, checked, bad));
+        RepeatedKeys.Repeats statics =
+            beforeLoading(() -> checkStatics(table, file, rows, checked));
         onceChecked.run();
         if (file.header().inFile() && file.header().line() > 1) {
           console.remark("Skipped what is above the header on line " + file.header().line());
@@ -86,6 +88,13 @@ public final class CsvImport {
         bad.keep(console);
         load(table, rows.columns(), checked, repeats.count() > 0);
         report(repeats, file);
+        if (statics.count() > 0) {
+          console.remark(
+              "Static values were replaced by "
+                  + Console.rows(statics.count())
+                  + " of the file, first on line "
+                  + statics.first().get(0).line());
+        }
         return checked.count() - repeats.count();
       }
     }
@@ -93,7 +102,7 @@ public final class CsvImport {
 
   private RepeatedKeys.Repeats check(
       Table table, CsvFile file, TableRows rows, CheckedRows checked, BadRows bad) {
-    try (RepeatedKeys keys = new RepeatedKeys(table)) {
+    try (RepeatedKeys keys = RepeatedKeys.ofRows(table)) {
       for (Fields fields = file.next(); fields != null; fields = file.next()) {
         List<@Nullable Object> row;
         try {
@@ -119,6 +128,18 @@ public final class CsvImport {
       }
       return repeats;
     }
+  }
+
+  private RepeatedKeys.Repeats checkStatics(
+      Table table, CsvFile file, TableRows rows, CheckedRows checked) {
+    RepeatedKeys.Repeats changes = RepeatedKeys.findChangedStatics(table, rows.columns(), checked);
+    if (changes.count() > 0 && !options.lastWins()) {
+      RepeatedKeys.Repeat first = changes.first().get(0);
+      throw SqlState.INVALID_DATA.error(
+          "%s: the static values differ from those on line %d, and the partition %s holds one of each. With --last-wins, the later values replace the earlier",
+          file.place(first.line()), first.earlier(), first.keyText(destination.timeZone()));
+    }
+    return changes;
   }
 
   private void report(RepeatedKeys.Repeats repeats, CsvFile file) {

@@ -145,7 +145,7 @@ final class DateFields {
     if (!EpochUnit.isCount(text)) {
       return null;
     } else if (dialect.epoch() != null
-        || !dialect.origin().isCqlsh()
+        || !dialect.producer().isCqlsh()
         || COMPACT.matcher(text).matches()) {
       return dialect.epoch();
     }
@@ -158,7 +158,7 @@ final class DateFields {
       return format.toIso(field, DateFields::afterDate);
     }
     String text = yearFirst ? field : requireNonNullElse(NamedMonths.toIso(field), field);
-    if (dialect.origin().isCqlsh() && CQLSH_SHORT_YEAR.matcher(text).matches()) {
+    if (dialect.producer().isCqlsh() && CQLSH_SHORT_YEAR.matcher(text).matches()) {
       text = "0".repeat("2001".length() - text.indexOf('-')) + text;
     }
     Matcher date = YEAR_FIRST.matcher(text);
@@ -192,7 +192,7 @@ final class DateFields {
               ? ". A spreadsheet counts from another year: have it save the column as dates"
               : "");
     } else if (CQLSH_SHORT_YEAR.matcher(text).matches()) {
-      return "has a short year. Give " + Origin.CQLSH.advice() + ", or else --date-format";
+      return "has a short year. Give " + Producer.CQLSH.advice() + ", or else --date-format";
     } else if (incomplete.lookingAt()) {
       return "lacks its day or its century. Say how to read it, as with "
           + DateFormat.optionsFor(incomplete.group());

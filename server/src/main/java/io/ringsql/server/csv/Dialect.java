@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param allRows whether a row is data even if it looks like a footer or a second header
  */
 public record Dialect(
-    Origin origin,
+    Producer producer,
     @Nullable List<String> columns,
     @Nullable String nullWord,
     @Nullable EpochUnit epoch,
@@ -33,7 +33,7 @@ public record Dialect(
     boolean allRows) {
   static final Dialect DEFAULT =
       new Dialect(
-          Origin.UNSTATED,
+          Producer.UNSTATED,
           null,
           null,
           null,
@@ -57,7 +57,7 @@ public record Dialect(
     if (Strings.isNullOrEmpty(nullWord)) {
       return null;
     }
-    return origin.isCqlsh() ? nullWord.replace("\\", "\\\\") : nullWord;
+    return producer.isCqlsh() ? nullWord.replace("\\", "\\\\") : nullWord;
   }
 
   /** This quote mode is what makes the parser tell NULL from the same letters in quotes. */
@@ -65,8 +65,8 @@ public record Dialect(
     return CSVFormat.RFC4180
         .builder()
         .setDelimiter(separator)
-        .setEscape(origin.isTool() ? Character.valueOf('\\') : null)
-        .setIgnoreSurroundingSpaces(!origin.isTool())
+        .setEscape(producer.isTool() ? Character.valueOf('\\') : null)
+        .setIgnoreSurroundingSpaces(!producer.isTool())
         .setNullString(parsedNullWord())
         .setQuoteMode(QuoteMode.ALL_NON_NULL)
         .get();
@@ -74,7 +74,7 @@ public record Dialect(
 
   /** Says whether 1.234 may stand for 1234. */
   boolean pointIsInDoubt() {
-    return decimalMark == DecimalMark.UNSTATED && !thousands && !origin.isTool();
+    return decimalMark == DecimalMark.UNSTATED && !thousands && !producer.isTool();
   }
 
   boolean decimalComma() {

@@ -34,8 +34,9 @@ final class DoubtfulText {
 
   private final Dialect dialect;
   private final char delimiter;
-  private final Set<Origin> possible = EnumSet.of(Origin.CQLSH, Origin.CQLSH_LEGACY, Origin.DSBULK);
-  private final Map<Origin, Sighting> escapes = new EnumMap<>(Origin.class);
+  private final Set<Producer> possible =
+      EnumSet.of(Producer.CQLSH, Producer.CQLSH_LEGACY, Producer.DSBULK);
+  private final Map<Producer, Sighting> escapes = new EnumMap<>(Producer.class);
   private final Map<Integer, Sighting> nullWordsByField = new LinkedHashMap<>();
   private @Nullable Sighting unquotedEscapedQuote;
   private boolean crlf;
@@ -83,15 +84,15 @@ final class DoubtfulText {
     }
     String content = quoted ? text.substring(1, text.length() - 1) : text;
     possible.removeIf(tool -> !writes(tool, content, quoted));
-    for (Origin tool : possible) {
-      if (content.contains("\\") && (quoted || tool == Origin.CQLSH)) {
+    for (Producer tool : possible) {
+      if (content.contains("\\") && (quoted || tool == Producer.CQLSH)) {
         escapes.putIfAbsent(tool, field);
       }
     }
   }
 
   /** Each tool uses quotes only where it must, and cqlsh ends its lines with CRLF. */
-  private boolean writes(Origin tool, String content, boolean quoted) {
+  private boolean writes(Producer tool, String content, boolean quoted) {
     boolean mayBeQuoted = content.isEmpty() || content.indexOf(delimiter) >= 0;
     return switch (tool) {
       case CQLSH -> CQLSH.matcher(content).matches() && (!quoted || mayBeQuoted);
@@ -112,14 +113,14 @@ final class DoubtfulText {
   /** Returns what to add to an error that a backslash before a quote may have caused. */
   String escapedQuoteAdvice() {
     return ". A backslash may escape its quotes: give "
-        + advice(Set.of(Origin.CQLSH, Origin.DSBULK));
+        + advice(Set.of(Producer.CQLSH, Producer.DSBULK));
   }
 
   /** Refuses the file if a doubt is left. A field of the primary key cannot be NULL. */
   void checkSettled(CsvFile file, IntPredicate isKeyField) {
     escapes.keySet().retainAll(possible);
     if (unquotedEscapedQuote != null) {
-      escapes.putIfAbsent(Origin.CQLSH, unquotedEscapedQuote);
+      escapes.putIfAbsent(Producer.CQLSH, unquotedEscapedQuote);
     }
     if (!escapes.isEmpty()) {
       Sighting first = Collections.min(escapes.values(), Comparator.comparingLong(Sighting::line));
@@ -140,11 +141,11 @@ final class DoubtfulText {
   }
 
   /** Names the likelier tool first. */
-  private String advice(Set<Origin> tools) {
-    List<Origin> order =
+  private String advice(Set<Producer> tools) {
+    List<Producer> order =
         crlf
-            ? List.of(Origin.CQLSH, Origin.CQLSH_LEGACY, Origin.DSBULK)
-            : List.of(Origin.DSBULK, Origin.CQLSH);
-    return order.stream().filter(tools::contains).map(Origin::advice).collect(joining(", or "));
+            ? List.of(Producer.CQLSH, Producer.CQLSH_LEGACY, Producer.DSBULK)
+            : List.of(Producer.DSBULK, Producer.CQLSH);
+    return order.stream().filter(tools::contains).map(Producer::advice).collect(joining(", or "));
   }
 }

@@ -18,7 +18,7 @@ final class EscapeReader extends Reader {
 
   private final Reader in;
   private final String file;
-  private final Origin origin;
+  private final Producer producer;
   private final char delimiter;
   private final StringBuilder ready = new StringBuilder();
   private boolean mayOpenQuote = true;
@@ -28,19 +28,19 @@ final class EscapeReader extends Reader {
   private boolean fieldHasDelimiter;
   private boolean fieldHasBackslash;
 
-  EscapeReader(Reader in, String file, Origin origin, char delimiter) {
+  EscapeReader(Reader in, String file, Producer producer, char delimiter) {
     this.in = in;
     this.file = file;
-    this.origin = origin;
+    this.producer = producer;
     this.delimiter = delimiter;
   }
 
   /** Writes a field so that it is read back the same, and so that no spreadsheet runs it. */
-  static String spell(String field, boolean guarded, Origin origin, char delimiter) {
-    String text = origin == Origin.CQLSH_LEGACY ? field : field.replace("\\", BACKSLASH);
+  static String spell(String field, boolean guarded, Producer producer, char delimiter) {
+    String text = producer == Producer.CQLSH_LEGACY ? field : field.replace("\\", BACKSLASH);
     text = (guarded ? "\\" : "") + text.replace("\"", "\\\"");
     boolean needsQuotes =
-        origin == Origin.DSBULK || CharMatcher.anyOf("\r\n" + delimiter).matchesAnyOf(field);
+        producer == Producer.DSBULK || CharMatcher.anyOf("\r\n" + delimiter).matchesAnyOf(field);
     return needsQuotes ? '"' + text + '"' : text;
   }
 
@@ -74,14 +74,14 @@ final class EscapeReader extends Reader {
   }
 
   private void take(char c) {
-    if (c == '\\' && (quoted || origin != Origin.DSBULK)) {
+    if (c == '\\' && (quoted || producer != Producer.DSBULK)) {
       escaped = true;
       mayOpenQuote = false;
       return;
     }
     ready.append(c);
     if (c == '"' && (quoted || mayOpenQuote)) {
-      if (quoted && origin == Origin.CQLSH && fieldHasBackslash && !fieldHasDelimiter) {
+      if (quoted && producer == Producer.CQLSH && fieldHasBackslash && !fieldHasDelimiter) {
         throw escapedOnce();
       }
       quoted = !quoted;
@@ -92,10 +92,10 @@ final class EscapeReader extends Reader {
       fieldHasDelimiter = false;
       fieldHasBackslash = false;
     } else {
-      if (c == '"' && origin == Origin.DSBULK) {
+      if (c == '"' && producer == Producer.DSBULK) {
         throw SqlState.INVALID_DATA.error(
             "%s has a quote within a field that is not in quotes, which DSBulk does not write. Give %s",
-            file, Origin.CQLSH.advice());
+            file, Producer.CQLSH.advice());
       } else if (c == '\\') {
         ready.append(c);
       }
@@ -110,12 +110,12 @@ final class EscapeReader extends Reader {
     if (c == '"') {
       ready.append("\\\"");
     } else if (c == '\\') {
-      ready.append(BACKSLASH.repeat(origin == Origin.CQLSH_LEGACY ? 2 : 1));
+      ready.append(BACKSLASH.repeat(producer == Producer.CQLSH_LEGACY ? 2 : 1));
       fieldHasBackslash = true;
     } else if (!fieldHasText && !Character.isLetter(c)) {
       take(c);
       return;
-    } else if (origin == Origin.CQLSH) {
+    } else if (producer == Producer.CQLSH) {
       throw escapedOnce();
     } else {
       ready.append(BACKSLASH);
@@ -128,6 +128,6 @@ final class EscapeReader extends Reader {
   private RingSqlException escapedOnce() {
     return SqlState.INVALID_DATA.error(
         "%s escapes its text once, and today's cqlsh does so twice. Give %s",
-        file, Origin.CQLSH_LEGACY.advice());
+        file, Producer.CQLSH_LEGACY.advice());
   }
 }

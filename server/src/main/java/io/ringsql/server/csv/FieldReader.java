@@ -75,12 +75,12 @@ final class FieldReader {
               ValueText.excerpt(text),
               type instanceof ScalarType ? type : type.cqlName(),
               nullOption(text));
-    } else if (dialect.origin().isTool()) {
+    } else if (dialect.producer().isTool()) {
       return e;
     } else if (type == ScalarType.BLOB && DsbulkValues.isBase64(text)) {
-      return e.state().error(e, "%s. Give %s", e.getMessage(), Origin.DSBULK.advice());
+      return e.state().error(e, "%s. Give %s", e.getMessage(), Producer.DSBULK.advice());
     } else if (!type.parts().isEmpty() && isCqlshCollection(text, type)) {
-      return e.state().error(e, "%s. Give %s", e.getMessage(), Origin.CQLSH.advice());
+      return e.state().error(e, "%s. Give %s", e.getMessage(), Producer.CQLSH.advice());
     }
     return e;
   }
@@ -100,9 +100,9 @@ final class FieldReader {
       return value(field, foreign.shownAs());
     } else if (type == ScalarType.TEXT) {
       return Conversions.wellFormed(unescape(field));
-    } else if (type == ScalarType.BLOB && dialect.origin() == Origin.DSBULK) {
+    } else if (type == ScalarType.BLOB && dialect.producer() == Producer.DSBULK) {
       return DsbulkValues.read(field, type, zone);
-    } else if (type == ScalarType.BLOB && dialect.origin().isCqlsh() && !field.startsWith("0x")) {
+    } else if (type == ScalarType.BLOB && dialect.producer().isCqlsh() && !field.startsWith("0x")) {
       throw SqlState.INVALID_CAST.error(
           "%s is not a BLOB as cqlsh writes it, such as 0xcafe", ValueText.excerpt(field));
     } else if (type == ScalarType.ASCII || type == ScalarType.BLOB) {
@@ -117,18 +117,18 @@ final class FieldReader {
   }
 
   private String unescape(String field) {
-    if (dialect.origin().isCqlsh()) {
+    if (dialect.producer().isCqlsh()) {
       return CqlshValues.unescape(field);
     }
-    return dialect.origin() == Origin.DSBULK ? field : FormulaText.unescape(field);
+    return dialect.producer() == Producer.DSBULK ? field : FormulaText.unescape(field);
   }
 
   private Object nested(String text, DataType type) {
-    if (dialect.origin() == Origin.DSBULK) {
+    if (dialect.producer() == Producer.DSBULK) {
       return DsbulkValues.read(text, type, zone);
     }
     return Conversions.toStored(
-        dialect.origin().isCqlsh()
+        dialect.producer().isCqlsh()
             ? new CqlshValues(text, type, dialect.parsedNullWord(), this::value).read()
             : text,
         type,

@@ -32,7 +32,8 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
     List<Header> candidates = candidates(start, dialect);
     List<String> given = dialect.columns();
     // cqlsh writes a header only on request.
-    boolean optional = dialect.origin().isCqlsh() && dialect.headerLine() == 0 && known.complete();
+    boolean optional =
+        dialect.producer().isCqlsh() && dialect.headerLine() == 0 && known.complete();
     if (given != null
         || (optional && candidates.stream().noneMatch(line -> line.isLikely(known)))) {
       return absent(file, dialect, candidates, given == null || given.isEmpty() ? expected : given);
@@ -55,7 +56,7 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
           "%s has no header that names the columns %s. %s. If the names are not separated by commas, semicolons or tabs, give --delimiter; if the text is not %s, give --encoding",
           file,
           String.join(", ", expected),
-          known.noHeaderAdvice(dialect.origin()),
+          known.noHeaderAdvice(dialect.producer()),
           dialect.encoding());
     }
     for (Header other : candidates) {
@@ -69,7 +70,7 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
       } else if (dialect.headerLine() == 0 && best.hasRowAbove(other)) {
         throw SqlState.INVALID_DATA.error(
             "%s, line %d may be a row, but the header is on line %d. To skip all lines above the header, give --header-line %d. %s",
-            file, other.line, best.line, best.line, known.noHeaderAdvice(dialect.origin()));
+            file, other.line, best.line, best.line, known.noHeaderAdvice(dialect.producer()));
       }
     }
     return best;
@@ -85,7 +86,7 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
         splits.stream()
             .filter(split -> names.size() > 1 && split.names.size() == names.size())
             .toList();
-    if (fitting.size() > 1 && !dialect.origin().isTool()) {
+    if (fitting.size() > 1 && !dialect.producer().isTool()) {
       throw SqlState.INVALID_DATA.error(
           "%s, line %d: the row can be split at '%c' or at '%c'. Say which with --delimiter",
           file, first.line, fitting.get(0).delimiter, fitting.get(1).delimiter);

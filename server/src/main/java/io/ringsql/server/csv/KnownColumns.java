@@ -13,28 +13,32 @@ import java.util.stream.Stream;
  * @param complete false if they are only the key of a table that is yet to be made
  */
 record KnownColumns(List<String> names, boolean complete) {
+  static KnownColumns of(Table table, Producer producer) {
+    return new KnownColumns(
+        (producer.isTool() ? cassandraOrder(table) : table.columns())
+            .stream().map(Column::name).toList(),
+        true);
+  }
+
   /** Cassandra's tools write the key and then the other columns by name, as it lists them. */
-  static KnownColumns of(Table table, Origin origin) {
-    Stream<Column> columns =
-        origin.isTool()
-            ? Stream.concat(
-                table.primaryKey().stream(),
-                table.columns().stream()
-                    .filter(column -> !column.isKey())
-                    .sorted(Comparator.comparing(Column::name)))
-            : table.columns().stream();
-    return new KnownColumns(columns.map(Column::name).toList(), true);
+  static List<Column> cassandraOrder(Table table) {
+    return Stream.concat(
+            table.primaryKey().stream(),
+            table.columns().stream()
+                .filter(column -> !column.isKey())
+                .sorted(Comparator.comparing(Column::name)))
+        .toList();
   }
 
   /** Returns the words that tell how to load a file whose first line is a row. */
-  String noHeaderAdvice(Origin origin) {
+  String noHeaderAdvice(Producer producer) {
     if (!complete) {
       return "If the file has no header, name its fields with --columns";
     }
-    return origin.isTool()
+    return producer.isTool()
         ? "If the file has no header, give --no-header"
         : "If the file has no header, give "
-            + Origin.CQLSH.advice()
+            + Producer.CQLSH.advice()
             + ", and otherwise --no-header";
   }
 }

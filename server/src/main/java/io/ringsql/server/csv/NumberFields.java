@@ -87,7 +87,7 @@ final class NumberFields {
   private BigDecimal exact(String text, String plain, ScalarType type) {
     BigDecimal value = (BigDecimal) Conversions.toStored(plain, ScalarType.DECIMAL, ZoneOffset.UTC);
     // The tools write a DECIMAL of negative scale in this way, with every digit that it has.
-    boolean complete = type == ScalarType.DECIMAL && dialect.origin().isTool();
+    boolean complete = type == ScalarType.DECIMAL && dialect.producer().isTool();
     if (!complete && plain.contains("E") && new BigDecimal(plain).scale() < 0) {
       throw shortened(text, type);
     }
@@ -153,7 +153,7 @@ final class NumberFields {
         ValueText.excerpt(text),
         type,
         type == ScalarType.DECIMAL
-            ? ". Give " + Origin.CQLSH.advice() + ", or " + Origin.DSBULK.advice()
+            ? ". Give " + Producer.CQLSH.advice() + ", or " + Producer.DSBULK.advice()
             : "");
   }
 }

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,8 +31,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds two rows of a file with one primary key, of which the table would keep only the last.
- * Hashes of the keys are dealt into buckets on disk, which are sorted one at a time. Keys
+ * Finds two rows of a file of which the table would keep only the last: those with one primary key,
+ * or those of one partition that differ in their static values.
+ *
+ * <p>Hashes of the keys are dealt into buckets on disk, which are sorted one at a time. Keys
  * themselves are compared only where two hashes are equal, again one bucket at a time.
  */
 final class RepeatedKeys implements AutoCloseable {
@@ -40,6 +43,11 @@ final class RepeatedKeys implements AutoCloseable {
   private static final int MOST_LISTED = 10;
 
   private final List<Column> key;
+
+  /** The positions in a row of the values that must differ. With none, every repeat counts. */
+  private final List<Integer> statics;
+
+  private final List<Column> kept;
   private final List<Scratch> buckets =
       Stream.generate(() -> new Scratch(BUCKET_BUFFER_BYTES)).limit(BUCKETS).toList();
 
@@ -55,8 +63,26 @@ final class RepeatedKeys implements AutoCloseable {
   /** How many rows a later one replaces, and the first few of those that replace them. */
   record Repeats(long count, List<Repeat> first) {}
 
-  RepeatedKeys(Table table) {
-    this.key = table.primaryKey();
+  private RepeatedKeys(List<Column> key, List<Column> columns, List<Column> statics) {
+    this.key = key;
+    this.statics = statics.stream().map(columns::indexOf).toList();
+    this.kept = Stream.concat(key.stream(), statics.stream()).toList();
+  }
+
+  static RepeatedKeys ofRows(Table table) {
+    return new RepeatedKeys(table.primaryKey(), List.of(), List.of());
+  }
+
+  /** Finds nothing unless some of the rows' {@code columns} are static. */
+  static Repeats findChangedStatics(Table table, List<Column> columns, CheckedRows rows) {
+    List<Column> statics = columns.stream().filter(c -> c.role() == Column.Role.STATIC).toList();
+    if (statics.isEmpty()) {
+      return new Repeats(0, List.of());
+    }
+    try (RepeatedKeys partitions = new RepeatedKeys(table.partitionKey(), columns, statics)) {
+      rows.iterator().forEachRemaining(row -> partitions.add(row.values()));
+      return partitions.find(rows);
+    }
   }
 
   /** Notes a row, whose first values are its key. */
@@ -71,7 +97,7 @@ final class RepeatedKeys implements AutoCloseable {
     try {
       for (int i = 0; i < BUCKETS; i++) {
         if (repeatedHashes(buckets.get(i)).length > 0) {
-          keysByBucket.put(i, new CheckedRows(key));
+          keysByBucket.put(i, new CheckedRows(kept));
         }
       }
       if (!keysByBucket.isEmpty()) {
@@ -80,7 +106,10 @@ final class RepeatedKeys implements AutoCloseable {
                 row -> {
                   CheckedRows keys = keysByBucket.get(Math.floorMod(hash(row.values()), BUCKETS));
                   if (keys != null) {
-                    keys.add(row.line(), row.values().subList(0, key.size()));
+                    List<@Nullable Object> values =
+                        new ArrayList<>(row.values().subList(0, key.size()));
+                    statics.forEach(position -> values.add(row.values().get(position)));
+                    keys.add(row.line(), values);
                   }
                 });
       }
@@ -118,15 +147,15 @@ final class RepeatedKeys implements AutoCloseable {
 
   /** Returns how many of a bucket's keys are repeats, and keeps the earliest in {@code first}. */
   private long compareKeys(CheckedRows keys, long[] suspects, NavigableSet<Repeat> first) {
-    Map<List<@Nullable Object>, Long> lines = new TreeMap<>(this::compare);
+    Map<List<@Nullable Object>, CheckedRows.Row> latest = new TreeMap<>(this::compare);
     long count = 0;
     for (Iterator<CheckedRows.Row> rows = keys.iterator(); rows.hasNext(); ) {
       CheckedRows.Row row = rows.next();
       boolean suspect = Arrays.binarySearch(suspects, hash(row.values())) >= 0;
-      Long earlier = suspect ? lines.put(row.values(), row.line()) : null;
-      if (earlier != null) {
+      CheckedRows.Row earlier = suspect ? latest.put(row.values(), row) : null;
+      if (earlier != null && (statics.isEmpty() || !earlier.values().equals(row.values()))) {
         count++;
-        first.add(new Repeat(row.values(), earlier, row.line()));
+        first.add(new Repeat(row.values().subList(0, key.size()), earlier.line(), row.line()));
         if (first.size() > MOST_LISTED) {
           first.pollLast();
         }

@@ -10,6 +10,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -28,17 +29,22 @@ import org.jspecify.annotations.Nullable;
 final class TableRows {
   private final Table table;
   private final CsvFile file;
-  private final Origin origin;
+  private final Producer producer;
   private final KnownColumns known;
   private final FieldReader reader;
   private final List<Column> columns;
   private final int[] fieldOfColumn;
   private final Map<Integer, ColumnDoubt> doubtsByField = new TreeMap<>();
 
+  /** The other order that a file with no header may have, until some good row does not fit it. */
+  private @Nullable List<Column> otherOrder;
+
+  private boolean hasRows;
+
   TableRows(Table table, KnownColumns known, CsvFile file, Dialect dialect, ZoneId zone) {
     this.table = table;
     this.file = file;
-    this.origin = dialect.origin();
+    this.producer = dialect.producer();
     this.known = known;
     this.reader = new FieldReader(dialect, zone);
     List<@Nullable Column> named = readHeader();
@@ -53,6 +59,10 @@ final class TableRows {
       ColumnDoubt.of(column, file.header(), dialect)
           .ifPresent(doubt -> doubtsByField.put(named.indexOf(column), doubt));
     }
+    if (producer == Producer.UNSTATED && List.of().equals(dialect.columns())) {
+      List<Column> order = KnownColumns.cassandraOrder(table);
+      this.otherOrder = order.equals(table.columns()) ? null : order;
+    }
   }
 
   /** Returns the columns in the order of each row's values. */
@@ -66,12 +76,13 @@ final class TableRows {
     if (fault != null) {
       throw SqlState.INVALID_DATA.error("%s: %s", file.place(fields.line()), fault);
     }
+
     List<@Nullable Object> row = new ArrayList<>(fieldOfColumn.length);
     long characters = 0;
     for (int i = 0; i < fieldOfColumn.length; i++) {
       String field = fields.get(fieldOfColumn[i]);
       Column column = columns.get(i);
-      row.add(value(field, column, fields.line()));
+      row.add(value(field, column, fields));
       characters += field == null ? 0 : field.length();
     }
     // No character becomes more than 16 bytes, so a short row is under every limit.
@@ -79,20 +90,59 @@ final class TableRows {
       checkStorable(row, fields.line());
     }
     doubtsByField.forEach((field, doubt) -> doubt.see(fields.get(field), fields.line()));
+    hasRows = true;
+    if (otherOrder != null && !fits(fields, otherOrder)) {
+      otherOrder = null;
+    }
     return row;
   }
 
   /** Refuses what only the whole file shows to be ambiguous. */
   void checkSettled() {
+    if (otherOrder != null && hasRows) {
+      throw SqlState.INVALID_DATA.error(
+          "%s: the rows fit two orders of the columns. For the table's order, give --columns %s%s",
+          file.place(file.header().line()),
+          String.join(",", known.names()),
+          toolAdvice(otherOrder));
+    }
     file.checkSettled(table.primaryKey().stream().map(Column::name).toList());
     doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
+  }
+
+  /** Collections and blobs are passed over, since each tool spells them in its own way. */
+  private boolean fits(Fields fields, List<Column> order) {
+    try {
+      for (int i = 0; i < order.size(); i++) {
+        DataType type = order.get(i).type();
+        if (type.parts().isEmpty() && type != ScalarType.BLOB) {
+          reader.read(fields.get(i), type);
+        }
+      }
+      return true;
+    } catch (RingSqlException e) {
+      return false;
+    }
+  }
+
+  private String otherOrderAdvice(Fields bad) {
+    return otherOrder != null && fits(bad, otherOrder) ? toolAdvice(otherOrder) : "";
+  }
+
+  private static String toolAdvice(List<Column> order) {
+    return ". cqlsh and DSBulk write the columns as "
+        + order.stream().map(Column::name).collect(joining(", "))
+        + ": give "
+        + Producer.CQLSH.advice()
+        + ", or "
+        + Producer.DSBULK.advice();
   }
 
   private boolean hasEmptyKey(List<@Nullable Object> row) {
     return columns.get(0).type().encodedLength(requireNonNull(row.get(0))) == 0;
   }
 
-  private @Nullable Object value(@Nullable String field, Column column, long line) {
+  private @Nullable Object value(@Nullable String field, Column column, Fields fields) {
     try {
       Object value = reader.read(field, column.type());
       if (value == null && column.isKey()) {
@@ -108,10 +158,12 @@ final class TableRows {
           .error(
               e,
               "%s, column %s: %s%s",
-              file.place(line),
+              file.place(fields.line()),
               column.name(),
               e.getMessage(),
-              guessed ? ". If the column holds no dates, name it with --text" : "");
+              guessed
+                  ? ". If the column holds no dates, name it with --text"
+                  : otherOrderAdvice(fields));
     }
   }
 
@@ -183,7 +235,7 @@ final class TableRows {
                     table.qualifiedName(),
                     ValueText.excerpt(name),
                     table.columns().stream().map(Column::name).collect(joining(", ")),
-                    mayBeRow() ? ". " + known.noHeaderAdvice(origin) : ""));
+                    mayBeRow() ? ". " + known.noHeaderAdvice(producer) : ""));
   }
 
   /** Says whether the line that was taken for the header may well be none. */
@@ -194,6 +246,6 @@ final class TableRows {
             .filter(
                 name -> known.names().stream().noneMatch(column -> Header.isNameOf(column, name)))
             .count();
-    return file.header().inFile() && (origin.isCqlsh() || 2 * unknown >= names.size());
+    return file.header().inFile() && (producer.isCqlsh() || 2 * unknown >= names.size());
   }
 }

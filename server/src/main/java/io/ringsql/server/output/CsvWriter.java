@@ -24,31 +24,40 @@ final class CsvWriter implements RowWriter {
 
   private final List<Heading> headings;
   private final PrintWriter out;
+  private boolean looksEscaped;
 
   CsvWriter(List<Heading> headings, PrintWriter out) {
     this.headings = headings;
     this.out = out;
-    out.println(
-        headings.stream()
-            .map(heading -> field(FormulaText.escape(heading.label()), false))
-            .collect(joining(",")));
+    this.looksEscaped = headings.stream().map(Heading::label).anyMatch(CsvWriter::looksEscaped);
+    out.println(header(headings, false));
+  }
+
+  static String header(List<Heading> headings, boolean quoted) {
+    return headings.stream()
+        .map(heading -> field(FormulaText.escape(heading.label()), quoted))
+        .collect(joining(","));
   }
 
   @Override
   public void write(List<@Nullable String> cells) {
-    // Those tools quote no field needlessly, so a row in quotes tells import that it is not theirs.
-    boolean quoteAll = cells.stream().anyMatch(cell -> cell != null && looksEscaped(cell));
     StringJoiner line = new StringJoiner(",");
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i);
       boolean text = headings.get(i).kind() == Heading.Kind.TEXT;
-      line.add(cell == null ? "" : field(text ? FormulaText.escape(cell) : cell, quoteAll));
+      looksEscaped |= cell != null && looksEscaped(cell);
+      line.add(cell == null ? "" : field(text ? FormulaText.escape(cell) : cell, false));
     }
     out.println(line);
   }
 
   @Override
   public void finish() {}
+
+  /** Says whether a backslash was written that cqlsh or DSBulk would mean as an escape. */
+  boolean looksEscaped() {
+    return looksEscaped;
+  }
 
   /** A quote in the text is doubled, which those tools never do. */
   private static boolean looksEscaped(String text) {

@@ -1,5 +1,6 @@
 package io.ringsql.server.output;
 
+import java.io.PrintWriter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,18 +18,24 @@ public enum Format {
 
   /** Returns the number of rows. */
   public long write(ResultSet rows, Console console) throws SQLException {
-    List<Heading> headings = Heading.of(rows.getMetaData());
-    RowWriter writer =
-        switch (this) {
-          case TABLE -> new TableWriter(headings, console.out());
-          case CSV -> new CsvWriter(headings, console.out());
-          case JSONL -> new JsonLinesWriter(headings, console.out());
-          case JSON -> new JsonWriter(headings, console.out());
-        };
+    return write(rows, writer(Heading.of(rows.getMetaData()), console.out()), console);
+  }
+
+  RowWriter writer(List<Heading> headings, PrintWriter out) {
+    return switch (this) {
+      case TABLE -> new TableWriter(headings, out);
+      case CSV -> new CsvWriter(headings, out);
+      case JSONL -> new JsonLinesWriter(headings, out);
+      case JSON -> new JsonWriter(headings, out);
+    };
+  }
+
+  long write(ResultSet rows, RowWriter writer, Console console) throws SQLException {
+    int width = rows.getMetaData().getColumnCount();
     long count = 0;
     while (rows.next()) {
-      List<@Nullable String> cells = new ArrayList<>(headings.size());
-      for (int column = 1; column <= headings.size(); column++) {
+      List<@Nullable String> cells = new ArrayList<>(width);
+      for (int column = 1; column <= width; column++) {
         cells.add(rows.getString(column));
       }
       writer.write(cells);

@@ -8,9 +8,12 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.channels.FileChannel;
@@ -21,10 +24,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.output.UncheckedFilterWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -74,12 +80,20 @@ public final class ResultFile implements AutoCloseable {
   /** Saves all of {@code rows}, and returns how many there were. */
   public long write(ResultSet rows) throws SQLException {
     try {
+      List<Heading> headings = Heading.of(rows.getMetaData());
+      RowWriter writer;
       long count;
-      try (FileChannel channel = FileChannel.open(draft, WRITE)) {
-        count = writeDraft(rows);
-        channel.force(/* metaData= */ true);
+      try (Writer text = openDraft()) {
+        // A PrintWriter would swallow a checked failure, such as that of a full disk.
+        PrintWriter out = new PrintWriter(UncheckedFilterWriter.builder().setWriter(text).get());
+        writer = format.writer(headings, out);
+        count = format.write(rows, writer, new Console(out, out));
       }
-      Files.move(draft, file, ATOMIC_MOVE);
+      if (writer instanceof CsvWriter csv && csv.looksEscaped()) {
+        publishWithQuotedHeader(headings);
+      } else {
+        publish();
+      }
       return count;
     } catch (IOException e) {
       throw unwritable(file, e);
@@ -103,13 +117,36 @@ public final class ResultFile implements AutoCloseable {
     }
   }
 
-  private long writeDraft(ResultSet rows) throws IOException, SQLException {
-    try (OutputStream stored = Files.newOutputStream(draft, WRITE);
-        OutputStream bytes = compressed ? new GZIPOutputStream(stored, BUFFER_BYTES) : stored;
-        Writer text = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8.newEncoder()))) {
-      // A PrintWriter would swallow a checked failure, such as that of a full disk.
-      PrintWriter out = new PrintWriter(UncheckedFilterWriter.builder().setWriter(text).get());
-      return format.write(rows, new Console(out, out));
+  private Writer openDraft() throws IOException {
+    OutputStream stored = Files.newOutputStream(draft, WRITE);
+    OutputStream bytes = compressed ? new GZIPOutputStream(stored, BUFFER_BYTES) : stored;
+    return new BufferedWriter(new OutputStreamWriter(bytes, UTF_8.newEncoder()));
+  }
+
+  private void publish() throws IOException {
+    try (FileChannel channel = FileChannel.open(draft, WRITE)) {
+      channel.force(/* metaData= */ true);
+    }
+    Files.move(draft, file, ATOMIC_MOVE);
+  }
+
+  /**
+   * cqlsh and DSBulk quote no field needlessly, so a header in quotes tells import that the
+   * backslashes below it are not their escapes.
+   */
+  private void publishWithQuotedHeader(List<Heading> headings) throws IOException {
+    try (ResultFile copy = new ResultFile(file, format, compressed)) {
+      copy.createDraft(Files.exists(file));
+      try (InputStream stored = Files.newInputStream(draft);
+          Reader in =
+              new InputStreamReader(
+                  compressed ? new GZIPInputStream(stored, BUFFER_BYTES) : stored, UTF_8);
+          Writer out = copy.openDraft()) {
+        IOUtils.skipFully(in, CsvWriter.header(headings, false).length());
+        out.write(CsvWriter.header(headings, true));
+        in.transferTo(out);
+      }
+      copy.publish();
     }
   }
 

@@ -228,8 +228,9 @@ class ImportDialectsTest extends CommandTest {
       delimiter = '|',
       textBlock =
           """
-      1,p,q~2,a,z | --no-header                  | p
-      1;p;q~2;a;z | --no-header                  | p
+      1,p,q~2,a,z | --no-header --dialect plain  | p
+      1;p;q~2;a;z | --no-header --dialect plain  | p
+      1,p,q~2,a,z | --no-header --columns k,z,a  | p
       1,p,q^2,a,z | --dialect cqlsh              | q
       1;p;q^ ^2;a;z | --dialect cqlsh            | q
       1,p;;,q^2,a,z | --dialect cqlsh            | q
@@ -242,6 +243,17 @@ class ImportDialectsTest extends CommandTest {
     assertThat(load("pair", lines(file), options.split(" ", -1)).out())
         .containsExactly("Loaded 2 rows into public.pair");
     assertThat(column("pair", "z")).first().isEqualTo(z);
+  }
+
+  @Test
+  void rowsThatFitTwoOrdersAreRefused() throws Exception {
+    assertFails(load("pair", lines("1,p,q^"), "--no-header"), "--columns k,z,a", "--dialect cqlsh");
+    assertThat(column("pair", "z")).isEmpty();
+
+    sql("table", "CREATE TABLE people (k INT PRIMARY KEY, name TEXT, age INT)");
+    assertFails(load("people", lines("1,30,Ann^"), "--no-header"), "--dialect cqlsh");
+    assertThat(load("people", lines("1,7,8~2,Ann,30~"), "--no-header").err()).isEmpty();
+    assertThat(column("people", "name")).containsExactly("7", "Ann");
   }
 
   @Test

@@ -76,6 +76,16 @@ class RoundTripTest extends CommandTest {
     assertComesBack("k INT PRIMARY KEY, v TEXT", List.of(Arrays.asList("1", text)), "few.csv");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"quoted.csv", "quoted.csv.gz"})
+  void backslashesComeBackFromARowWhoseFieldsAllNeedQuotes(String name) throws SQLException {
+    assertComesBack(
+        "é TEXT PRIMARY KEY, v TEXT",
+        List.of(Arrays.asList("plain", "x"), Arrays.asList("a,\\\\b", "c,d")),
+        name);
+    assertThat(folder).isDirectoryNotContaining("glob:**.part");
+  }
+
   @Test
   void oneColumnKeepsNullAndEmptyTextApart() {
     String file = folder.resolve("one.csv").toString();

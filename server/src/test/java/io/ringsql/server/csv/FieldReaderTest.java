@@ -22,7 +22,7 @@ class FieldReaderTest {
     DateFormat format = pattern == null ? null : new DateFormat(pattern, 1950);
     Dialect dialect =
         new Dialect(
-            Origin.UNSTATED,
+            Producer.UNSTATED,
             null,
             null,
             null,
@@ -115,21 +115,21 @@ class FieldReaderTest {
       CQLSH  | {(1, 'a'')', 08:15:30): {town: 'x: y', Zip_Code: 0x01, days: [2001-01-08]}}
       DSBULK | {"[1,\\"a')\\",\\"08:15:30\\"]":{"town":"x: y","Zip Code":"AQ==","days":["2001-01-08"]}}
       """)
-  void theToolsTuplesAndUserTypesAreRead(Origin origin, String field) {
-    assertThat(readNested(origin, field))
+  void theToolsTuplesAndUserTypesAreRead(Producer producer, String field) {
+    assertThat(readNested(producer, field))
         .isEqualTo(
             "MAP[ROW(1, 'a'')', TIME '08:15:30'), ROW('x: y', X'01', ARRAY[DATE '2001-01-08'])]");
   }
 
   @Test
   void nullInATupleOrAUserTypeIsNull() {
-    assertThat(readNested(Origin.CQLSH, "{(None, 'None', None): {town: , field_1_: , days: }}"))
+    assertThat(readNested(Producer.CQLSH, "{(None, 'None', None): {town: , field_1_: , days: }}"))
         .isEqualTo("MAP[ROW(NULL, 'None', NULL), ROW(NULL, NULL, NULL)]");
-    assertThat(readNested(Origin.DSBULK, "{\"[null,\\\"\\\",null]\":{\"town\":null}}"))
+    assertThat(readNested(Producer.DSBULK, "{\"[null,\\\"\\\",null]\":{\"town\":null}}"))
         .isEqualTo("MAP[ROW(NULL, '', NULL), ROW(NULL, NULL, NULL)]");
   }
 
-  private static String readNested(Origin origin, String field) {
+  private static String readNested(Producer producer, String field) {
     DataType place =
         new StructType(
             "place",
@@ -140,7 +140,7 @@ class FieldReaderTest {
     DataType key = StructType.tuple(List.of(ScalarType.INT, ScalarType.TEXT, ScalarType.TIME));
     Dialect dialect =
         new Dialect(
-            origin,
+            producer,
             null,
             null,
             null,

@@ -101,6 +101,28 @@ final class StoredOddlyTest {
   }
 
   @Test
+  void anImportRefusesStaticValuesThatDifferWithinAPartition(@TempDir Path folder)
+      throws Exception {
+    clients.cql("CREATE TABLE clubs (k int, c int, a int, s text STATIC, PRIMARY KEY (k, c))");
+    String url = TwoClients.url(TestCassandra.shared()) + "/" + clients.keyspace();
+    Path file = folder.resolve("rows.csv");
+    String agreeing = "k,c,a,s\n1,1,7,red\n2,1,8,blue\n1,2,9,red\n";
+    String select = "SELECT c, s FROM clubs WHERE k = 1 ORDER BY c";
+    for (String other : List.of("", "green")) {
+      Files.writeString(file, agreeing + "1,3,9," + other + "\n");
+      assertThat(Jdbc.command(1, "import", url, "clubs", file.toString()))
+          .contains("line 5: the static values differ from those on line 4", "--last-wins");
+      assertThat(clients.query(select)).isEmpty();
+    }
+
+    assertThat(Jdbc.command(0, "import", url, "clubs", file.toString(), "--last-wins"))
+        .contains("Static values were replaced by 1 row", "Loaded 4 rows");
+    assertThat(clients.query(select)).containsExactly("1 | green", "2 | green", "3 | green");
+    Jdbc.command(0, "import", url, "clubs", Files.writeString(file, agreeing).toString());
+    assertThat(clients.query(select)).containsExactly("1 | red", "2 | red", "3 | red");
+  }
+
+  @Test
   void valuesWithOtherBytesThanRingSqlWritesAreCompared() throws SQLException {
     String mapped = "blobAsInet(0x00000000000000000000ffff01020304)";
     clients.cql("CREATE TYPE pair (a int, b int)");

@@ -4,7 +4,7 @@ import io.ringsql.storage.error.SqlState;
 import java.util.Locale;
 
 /** The program that wrote a file, as {@code --dialect} names it. */
-public enum Origin {
+public enum Producer {
   /** As {@link #PLAIN}, but a file that reads otherwise in another dialect is refused. */
   UNSTATED("", "any program"),
   /** RFC 4180, in which a backslash is a character like any other. */
@@ -19,15 +19,15 @@ public enum Origin {
   private final String dialect;
   private final String program;
 
-  Origin(String dialect, String program) {
+  Producer(String dialect, String program) {
     this.dialect = dialect;
     this.program = program;
   }
 
-  public static Origin named(String dialect) {
-    for (Origin origin : values()) {
-      if (origin != UNSTATED && origin.dialect.equals(dialect.toLowerCase(Locale.ROOT))) {
-        return origin;
+  public static Producer named(String dialect) {
+    for (Producer producer : values()) {
+      if (producer != UNSTATED && producer.dialect.equals(dialect.toLowerCase(Locale.ROOT))) {
+        return producer;
       }
     }
     throw SqlState.INVALID_ARGUMENT.error("--dialect takes cqlsh, cqlsh-legacy, dsbulk or plain");
