@@ -135,7 +135,7 @@ final class DoubtfulText {
                 "%s: %s may stand for NULL. If it does, give %s, and if it is text, --dialect plain",
                 file.place(word.line()),
                 ValueText.excerpt(word.text()),
-                FieldReader.nullOption(word.text()));
+                FieldReader.option("--null", word.text()));
           }
         });
   }

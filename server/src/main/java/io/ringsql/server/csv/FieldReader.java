@@ -36,9 +36,11 @@ final class FieldReader {
     this.dates = new DateFields(dialect, zone);
   }
 
-  /** Returns the option that makes a word NULL, as a shell takes it. */
-  static String nullOption(String word) {
-    return "--null " + (word.matches("[\\w/]++") ? word : "'" + word + "'");
+  /** Spells an option and its value as a shell takes them. */
+  static String option(String name, String value) {
+    return name
+        + " "
+        + (value.matches("[\\w/,]++") ? value : "'" + value.replace("'", "'\\''") + "'");
   }
 
   /** Takes off spaces, including those that do not break or show. */
@@ -74,7 +76,7 @@ final class FieldReader {
               "%s is not a valid %s. If it stands for NULL, give %s",
               ValueText.excerpt(text),
               type instanceof ScalarType ? type : type.cqlName(),
-              nullOption(text));
+              option("--null", text));
     } else if (dialect.producer().isTool()) {
       return e;
     } else if (type == ScalarType.BLOB && DsbulkValues.isBase64(text)) {

@@ -101,9 +101,9 @@ final class TableRows {
   void checkSettled() {
     if (otherOrder != null && hasRows) {
       throw SqlState.INVALID_DATA.error(
-          "%s: the rows fit two orders of the columns. For the table's order, give --columns %s%s",
+          "%s: the rows fit two orders of the columns. For the table's order, give %s%s",
           file.place(file.header().line()),
-          String.join(",", known.names()),
+          FieldReader.option("--columns", String.join(",", known.names())),
           toolAdvice(otherOrder));
     }
     file.checkSettled(table.primaryKey().stream().map(Column::name).toList());
