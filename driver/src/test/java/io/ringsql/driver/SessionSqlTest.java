@@ -81,6 +81,7 @@ class SessionSqlTest extends EmbeddedTest {
           SHOW tabels                                | HY024 | KEYSPACES and TABLES
           RESET search_path                          | HY024 | Did you mean keyspace?
           SET work_mem = '1GB'                       | HY024 | maxQueryMemory
+          SET timeout = 5s                           | 42601 | in quotes
           SET tls = true                             | HY024 | on connecting
           SET user = 'ann'                           | HY024 | on connecting
           SHOW password                              | HY024 | on connecting
@@ -127,7 +128,10 @@ class SessionSqlTest extends EmbeddedTest {
   @Test
   void aPasswordInSetIsInNoErrorAndNotInTheHistory() throws SQLException {
     for (String sql :
-        List.of("SET password 'hunter2'", "-- now\nset session Pasword = 'hunter2'")) {
+        List.of(
+            "SET password 'hunter2'",
+            "/* now */ SET password = 1hunter2",
+            "-- now\nset session Pasword = 'hunter2'")) {
       assertThatThrownBy(() -> statement.execute(sql)).hasMessageNotContaining("hunter2");
     }
 

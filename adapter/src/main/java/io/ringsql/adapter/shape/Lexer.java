@@ -25,6 +25,8 @@ final class Lexer {
   Kind kind = Kind.END;
 
   private final String sql;
+  private boolean inStatement;
+  private boolean inSet;
 
   Lexer(String sql) {
     this.sql = sql;
@@ -35,6 +37,10 @@ final class Lexer {
     start = skipSpace(end);
     end = start;
     kind = start < sql.length() ? scan() : Kind.END;
+    if (kind != Kind.COMMENT) {
+      inSet = inStatement ? inSet : isWord("SET");
+      inStatement = !is(';');
+    }
     return kind != Kind.END;
   }
 
@@ -132,8 +138,13 @@ final class Lexer {
     // Left to the parser, 0x1F would be the number 0 with the alias x1f.
     if (isWordPart(at(end))) {
       skipWord();
+      // The value of a SET may be a password.
       throw SqlState.SYNTAX_ERROR.error(
-          "Syntax error on line %d: %s is neither a number nor a name", lineAt(0, 1), text());
+          "Syntax error on line %d: %s",
+          lineAt(0, 1),
+          inStatement && inSet
+              ? "put the value in quotes, as in SET timeout = '30s'"
+              : text() + " is neither a number nor a name");
     }
     return Kind.NUMBER;
   }
