@@ -52,9 +52,9 @@ record ClientClock(ClientKind kind, @Nullable ZoneId zone) {
   private ZoneId knownZone() {
     if (zone == null) {
       throw SqlState.WRONG_STATE.error(
-          "Avatica's driver converts timestamps by a time zone that it does not send. Name that zone"
-              + " in its Properties as timezone (all in lower case), or end its url with"
-              + " ?timeZone=ZONE, or give the server's URL a timeZone for all clients");
+          "Avatica's driver converts timestamps by a time zone that it does not send, and that need"
+              + " not be the session's. Name that zone in Java's Properties as timezone (all in"
+              + " lower case), or in Go's Info as timeZone, or end Java's url with ?timeZone=ZONE");
     }
     return zone;
   }

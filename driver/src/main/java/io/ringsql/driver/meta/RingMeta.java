@@ -153,6 +153,8 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
     // Java sends a prepared statement's text along, except with executeUpdate.
     if (lost && handle.signature != null && handle.signature.sql != null) {
       madeAgainIfLost(handle).prepare(handle.signature.sql, 0);
+    } else if (lost) {
+      beforeExecution(handle, /* isQuery= */ false, lost);
     }
     FramedStatement statement = framed(handle);
     beforeExecution(handle, statement.link().returnsRows(), lost);
@@ -186,9 +188,8 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   @Override
   public ExecuteBatchResult executeBatch(
       StatementHandle handle, List<List<@Nullable TypedValue>> argumentRows) {
-    FramedStatement statement = framed(handle);
-    connections.causing(Effect.WRITE);
-    return counts(statement.executeBatch(argumentRows));
+    beforeExecution(handle, /* isQuery= */ false, isLost(handle));
+    return counts(framed(handle).executeBatch(argumentRows));
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.ringsql.server.http;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.net.InetAddress;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The other end of one socket. Any thread may ask about it. */
@@ -9,7 +12,7 @@ public final class RemoteEnd {
   private final AtomicLong requests = new AtomicLong();
   private volatile boolean closeExpected;
   private volatile long closedAt;
-  private volatile boolean open = true;
+  private final CountDownLatch closed = new CountDownLatch(1);
 
   RemoteEnd(InetAddress host) {
     this.host = host;
@@ -20,12 +23,17 @@ public final class RemoteEnd {
   }
 
   public boolean isOpen() {
-    return open;
+    return closed.getCount() > 0;
+  }
+
+  /** Waits for the socket to close, and says whether it has. */
+  public boolean closesWithin(Duration patience) {
+    return Uninterruptibles.awaitUninterruptibly(closed, patience);
   }
 
   /** Says whether the other end closed the socket, and had not said that it would. */
   public boolean hasHungUp() {
-    return !open && !closeExpected;
+    return !isOpen() && !closeExpected;
   }
 
   /** Returns the {@link System#nanoTime} at which the socket closed, once it has. */
@@ -48,6 +56,6 @@ public final class RemoteEnd {
 
   void markClosed() {
     closedAt = System.nanoTime();
-    open = false;
+    closed.countDown();
   }
 }

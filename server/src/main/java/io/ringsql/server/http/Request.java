@@ -69,7 +69,8 @@ public record Request(HttpRequest head, RemoteEnd peer, int length, CompletionSt
   /** Says whether the client runs on this machine, as far as any proxy lets that be seen. */
   public boolean isFromThisMachine() {
     return peer.host().isLoopbackAddress()
-        && Stream.of("Forwarded", "X-Forwarded-For", "Via").noneMatch(head.headers()::contains);
+        && Stream.of("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via")
+            .noneMatch(head.headers()::contains);
   }
 
   /** A name and password. This is no record, since its text form must not show the password. */

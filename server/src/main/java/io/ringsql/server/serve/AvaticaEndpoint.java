@@ -37,7 +37,7 @@ final class AvaticaEndpoint {
   private static final byte[] MESSAGE_NAME = "org.apache".getBytes(US_ASCII);
 
   private final Clients clients;
-  private final Replays replays = new Replays();
+  private final Replays replays = new Replays(Runtime.getRuntime().maxMemory() / 64);
   private final Reconnections reconnections = new Reconnections();
 
   AvaticaEndpoint(Clients clients) {

@@ -37,15 +37,15 @@ final class Reconnections {
   /** Clients may drop a longer cookie. */
   private static final int LONGEST_COOKIE = 3000;
 
-  private static final int MOST_WITHOUT_COOKIES = 10_000;
+  private static final int MOST_WITHOUT_STATE = 10_000;
 
   private final String server = UUID.randomUUID().toString();
 
-  /** The connections that were reported missing to a Java client that brought no cookie. */
-  private final Set<String> withoutCookies =
+  /** The connections that were reported missing to a Java client that did not bring their state. */
+  private final Set<String> withoutState =
       Collections.newSetFromMap(
           CacheBuilder.newBuilder()
-              .maximumSize(MOST_WITHOUT_COOKIES)
+              .maximumSize(MOST_WITHOUT_STATE)
               .<String, Boolean>build()
               .asMap());
 
@@ -62,23 +62,24 @@ final class Reconnections {
   }
 
   void reportedMissing(Request request, String id) {
-    if (request.cookies().isEmpty() && StockGreeting.kindOf(request) == ClientKind.JAVA) {
-      withoutCookies.add(digest(id));
+    if (StockGreeting.kindOf(request) == ClientKind.JAVA && stateIn(request, id).isEmpty()) {
+      withoutState.add(digest(id));
     }
   }
 
   /** Returns the state of the connection that an open request replaces, if there was one. */
   Optional<Map<String, String>> stateBefore(Request request, String id) {
-    Map<String, String> cookies = request.cookies();
-    Map<String, String> state = decode(cookies.getOrDefault(COOKIE, ""));
-    boolean replaces = digest(id).equals(state.get(CONNECTION));
-    if (replaces
-        ? state.containsKey(TOO_LONG)
-        : cookies.isEmpty() && withoutCookies.contains(digest(id))) {
+    Optional<Map<String, String>> state = stateIn(request, id);
+    if (state.isPresent() ? state.get().containsKey(TOO_LONG) : withoutState.contains(digest(id))) {
       throw SqlState.CONNECTION_CLOSED.error(
           "The connection was lost, and its settings cannot be restored. Open a new one");
     }
-    return replaces ? Optional.of(state) : Optional.empty();
+    return state;
+  }
+
+  private static Optional<Map<String, String>> stateIn(Request request, String id) {
+    return Optional.of(decode(request.cookies().getOrDefault(COOKIE, "")))
+        .filter(state -> digest(id).equals(state.get(CONNECTION)));
   }
 
   boolean isOfAnotherServer(Map<String, String> state) {

@@ -38,11 +38,14 @@ final class Replays {
   /** After this, a user who saw a failure may be trying again, and an old answer would mislead. */
   private static final Duration LONGEST_REPLAY = Duration.ofMinutes(1);
 
-  /** The heap is divided by this for frames, and again for all other answers. */
-  private static final int HEAP_SHARE = 64;
+  /** The server may see a request again before it sees the first one's socket close. */
+  private static final Duration LONGEST_CLOSE = Duration.ofSeconds(1);
 
-  /** Roughly what a kept answer takes, apart from its body. */
-  private static final int OVERHEAD_BYTES = 1000;
+  /** Roughly what a kept answer takes, apart from its body and cookies. */
+  private static final int OVERHEAD_BYTES = 500;
+
+  /** Roughly what a cookie takes, apart from its text. */
+  private static final int COOKIE_BYTES = 150;
 
   /** An answer, and what its request did if that must not be done twice. */
   record Outcome(Reply reply, @Nullable Effect effect) {}
@@ -68,6 +71,24 @@ final class Replays {
           && System.nanoTime() - answeredAt < LONGEST_REPLAY.toNanos();
     }
 
+    /**
+     * Two threads that share a statement send the same bytes with the same receipts, but on sockets
+     * that both stay open.
+     */
+    boolean mayBeOfAnotherThread(RemoteEnd asking) {
+      return effect == Effect.WRITE
+          && !socket.equals(asking)
+          && !socket.closesWithin(LONGEST_CLOSE);
+    }
+
+    int bytes() {
+      return OVERHEAD_BYTES
+          + reply.body().length
+          + reply.cookies().entrySet().stream()
+              .mapToInt(each -> COOKIE_BYTES + each.getKey().length() + each.getValue().length())
+              .sum();
+    }
+
     /** Without cookies, the sign of a lost answer is that its socket closed right after it. */
     boolean isWriteInDoubt(Set<String> receipts) {
       return effect == Effect.WRITE
@@ -76,17 +97,23 @@ final class Replays {
   }
 
   /** Apart, so that large frames never push out the answer to a write. */
-  private final Cache<String, Kept> frames = bounded();
+  private final Cache<String, Kept> frames;
 
-  private final Cache<String, Kept> changes = bounded();
+  private final Cache<String, Kept> changes;
   private final Map<String, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
   private final AtomicLong answers = new AtomicLong();
 
-  private static Cache<String, Kept> bounded() {
+  /** Keeps at most {@code mostBytes} of frames, and as much of all other answers. */
+  Replays(long mostBytes) {
+    frames = bounded(mostBytes);
+    changes = bounded(mostBytes);
+  }
+
+  private static Cache<String, Kept> bounded(long mostBytes) {
     return CacheBuilder.newBuilder()
         .concurrencyLevel(1)
-        .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_SHARE)
-        .weigher((String digest, Kept kept) -> kept.reply().body().length + OVERHEAD_BYTES)
+        .maximumWeight(mostBytes)
+        .weigher((String digest, Kept kept) -> kept.bytes())
         .build();
   }
 
@@ -116,12 +143,14 @@ final class Replays {
         before.join();
       }
       Kept kept = changes.asMap().getOrDefault(digest, frames.getIfPresent(digest));
-      if (kept != null && (before != null || kept.isSurelyWantedBy(brought))) {
+      boolean wanted = kept != null && (before != null || kept.isSurelyWantedBy(brought));
+      if (kept != null && wanted && !kept.mayBeOfAnotherThread(request.peer())) {
         return kept.reply();
       }
       changes.invalidate(digest);
       frames.invalidate(digest);
-      Outcome outcome = kept != null && kept.isWriteInDoubt(brought) ? refuse(call) : call.run();
+      Outcome outcome =
+          wanted || (kept != null && kept.isWriteInDoubt(brought)) ? refuse(call) : call.run();
       String receipt = RECEIPT + digest + answers.incrementAndGet();
       Map<String, String> cookies = new HashMap<>(Map.of(receipt, "1"));
       brought.forEach(spent -> cookies.put(spent, ""));

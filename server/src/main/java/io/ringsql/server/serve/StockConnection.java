@@ -6,7 +6,6 @@ import io.ringsql.adapter.settings.Property;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.meta.ClientKind;
-import io.ringsql.driver.meta.ClientZones;
 import io.ringsql.driver.meta.FramedConnection;
 import io.ringsql.storage.error.SqlState;
 import java.time.ZoneId;
@@ -43,7 +42,11 @@ final class StockConnection {
     ZoneId first = session.settings().timeZone();
     this.link = link;
     this.framed =
-        new FramedConnection(link, limit, greeting.kind(), () -> zones(greeting, first, session));
+        new FramedConnection(
+            link,
+            limit,
+            greeting.kind(),
+            () -> greeting.zones(first, session.settings().timeZone()));
   }
 
   StockGreeting greeting() {
@@ -52,16 +55,6 @@ final class StockConnection {
 
   FramedConnection framed() {
     return framed;
-  }
-
-  /** A client that has named its own zone goes on converting by it, whatever SQL it runs. */
-  private static ClientZones zones(StockGreeting greeting, ZoneId first, Session session) {
-    ZoneId zone = session.settings().timeZone();
-    if (greeting.namesZone() && greeting.kind().hasOwnZone()) {
-      return new ClientZones(zone, first);
-    }
-    boolean unknown = greeting.kind() == ClientKind.JAVA && zone.equals(StockGreeting.UNKNOWN_ZONE);
-    return new ClientZones(zone, unknown ? null : zone);
   }
 
   /**
@@ -118,7 +111,8 @@ final class StockConnection {
   void checkNotRunBefore() {
     if (fromAnotherServer) {
       throw SqlState.OUTCOME_UNKNOWN.error(
-          "The server has restarted, and may have run this statement just before. It was not run again");
+          "The server has restarted, and may have run this statement just before."
+              + " It was not run again. If it is a prepared one, prepare it anew");
     }
   }
 }

@@ -3,6 +3,7 @@ package io.ringsql.server.serve;
 import io.ringsql.adapter.settings.Property;
 import io.ringsql.adapter.value.Zones;
 import io.ringsql.driver.meta.ClientKind;
+import io.ringsql.driver.meta.ClientZones;
 import io.ringsql.server.http.Request;
 import io.ringsql.storage.error.SqlState;
 import java.time.ZoneId;
@@ -24,7 +25,7 @@ record StockGreeting(ClientKind kind, Map<String, String> properties, boolean na
    * The session's zone while that of a Java client is not known. It is UTC by a rare name, so that
    * a {@code SET TIME ZONE 'UTC'} can be told from it.
    */
-  static final ZoneId UNKNOWN_ZONE = ZoneId.of("Etc/Universal");
+  private static final ZoneId UNKNOWN_ZONE = ZoneId.of("Etc/Universal");
 
   private static final String ZONE = Property.TIME_ZONE.key();
   private static final String KEYSPACE = Property.KEYSPACE.key();
@@ -66,6 +67,23 @@ record StockGreeting(ClientKind kind, Map<String, String> properties, boolean na
       properties.putIfAbsent(ZONE, "UTC");
     }
     return new StockGreeting(kind, properties, zone != null);
+  }
+
+  /** Returns the zones of a session that began in {@code first} and is in {@code now}. */
+  ClientZones zones(ZoneId first, ZoneId now) {
+    if (!kind.hasOwnZone()) {
+      return new ClientZones(now, now);
+    } else if (namesZone) {
+      return new ClientZones(now, first);
+    }
+    // A SET TIME ZONE may name the client's zone, or be meant only for text and date functions.
+    // It is believed only where nothing speaks against it. Most servers run in UTC, so that guess
+    // says little about a client.
+    boolean guessedUtc =
+        kind == ClientKind.JAVA && properties.containsKey(ZONE) && Zones.isUtc(first);
+    boolean known =
+        guessedUtc ? !now.equals(UNKNOWN_ZONE) : now.getRules().equals(first.getRules());
+    return new ClientZones(now, known ? now : null);
   }
 
   /** Returns this as a part of a connection's state. */

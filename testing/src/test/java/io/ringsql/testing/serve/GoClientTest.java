@@ -90,6 +90,8 @@ final class GoClientTest {
     assertThat(go.query("SELECT ts = '2024-07-01 12:00:00.001Z' FROM t WHERE k = 1"))
         .containsExactly("true");
     assertFails("22007", () -> inNewYork.query("VALUES TIMESTAMPTZ '2024-11-03 06:30Z'"));
+    go.execute("SET TIME ZONE 'Europe/Paris'");
+    assertFails("55000", () -> go.query(read));
   }
 
   @Test

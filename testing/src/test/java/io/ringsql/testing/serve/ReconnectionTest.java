@@ -77,8 +77,7 @@ final class ReconnectionTest extends RelayedClientTest {
     restart();
 
     assertThat(query(client, "VALUES CURRENT_SCHEMA")).containsExactly("system");
-    assertThat(query(client, "VALUES TIMESTAMPTZ '2024-07-01 12:00Z'"))
-        .containsExactly("2024-07-01 17:45:00.000");
+    assertThat(query(client, "SHOW TIME ZONE")).containsExactly("Asia/Kathmandu");
     assertThat(query(client, "SELECT COUNT(*) FROM public.t"))
         .containsExactly(String.valueOf(ROWS));
     assertFails("25006", () -> query(client, "CREATE KEYSPACE third"));
@@ -142,6 +141,29 @@ final class ReconnectionTest extends RelayedClientTest {
 
     assertThat(query(client, READ)).containsExactly("1");
     assertThat(statement.executeUpdate(INCREMENT)).isOne();
+  }
+
+  @Test
+  void soIsAPreparedWriteOrBatch() throws Exception {
+    PreparedStatement update = client.prepareStatement(INCREMENT);
+    relay.loseAnswerTo("execute", this::restart);
+    assertFails("40003", update::executeUpdate);
+
+    PreparedStatement batch = client.prepareStatement(INCREMENT);
+    batch.addBatch();
+    relay.loseAnswerTo("execute", this::restart);
+    assertThatThrownBy(batch::executeBatch).hasMessageContaining("may have run");
+
+    assertThat(query(client, READ)).containsExactly("2");
+  }
+
+  @Test
+  void aProxysOwnCookieDoesNotStandInForOurs() throws Exception {
+    relay.replaceCookies();
+    statement.execute("SET readOnly = true");
+    forget(client);
+
+    assertFails("08003", () -> statement.executeUpdate(INCREMENT));
   }
 
   @Test

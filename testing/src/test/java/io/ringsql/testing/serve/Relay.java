@@ -83,6 +83,11 @@ final class Relay implements AutoCloseable {
     edit = request -> request.replace("\r\nCookie:", "\r\nDropped:");
   }
 
+  /** Passes on a cookie of its own, as a load balancer may, and none of the server's. */
+  void replaceCookies() {
+    edit = request -> request.replace("\r\nCookie:", "\r\nCookie: route=1\r\nDropped:");
+  }
+
   /** Says, as a proxy in front of other machines would, that it has passed each request on. */
   void showItself() {
     edit = request -> request.replace("\r\nHost:", "\r\nVia: 1.1 relay\r\nHost:");

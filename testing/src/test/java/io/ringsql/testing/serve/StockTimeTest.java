@@ -44,7 +44,9 @@ final class StockTimeTest {
   @ParameterizedTest
   @ValueSource(strings = {"America/New_York", "Asia/Kathmandu"})
   void nineOClockIsNineOClockInAJvmIn(String zone) throws Exception {
-    try (TestServer elsewhere = new TestServer(folder.resolve("elsewhere"))) {
+    try (TestServer elsewhere = new TestServer(folder.resolve("elsewhere"));
+        Relay relay = new Relay(elsewhere)) {
+      relay.showItself();
       Process process =
           new ProcessBuilder(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -53,7 +55,7 @@ final class StockTimeTest {
                   "-cp",
                   System.getProperty("java.class.path"),
                   StockTimeTest.class.getName(),
-                  elsewhere.server.address(),
+                  relay.address(),
                   folder.toString())
               .redirectErrorStream(true)
               .start();
@@ -66,7 +68,9 @@ final class StockTimeTest {
     }
   }
 
-  /** Tries a server in another zone with each way to name ours, and one in ours with none. */
+  /**
+   * Tries a server on another machine with each way to name our zone, and one on ours with none.
+   */
   public static void main(String[] arguments) throws SQLException {
     String zone = ZoneId.systemDefault().getId();
     String far = arguments[0];
@@ -99,6 +103,11 @@ final class StockTimeTest {
           }
         }
       }
+    }
+    try (TestServer near = new TestServer(Path.of(arguments[1], "near"));
+        Connection stock = near.stock("json", "", Map.of())) {
+      stock.createStatement().execute("SET TIME ZONE 'UTC'");
+      assertFails("55000", () -> row(stock, READ));
     }
     System.out.println("checked " + checked + " connections in " + zone);
   }
@@ -207,6 +216,24 @@ final class StockTimeTest {
       assertNoonIsShared(stock, own);
       assertThat(query(stock, "SELECT EXTRACT(HOUR FROM ts) FROM t WHERE k = 1"))
           .containsExactly("21");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTC", "America/New_York"})
+  void aSetTimeZoneAgainstTheServersUrlShiftsNoInstant(String zone) throws SQLException {
+    try (TestServer server = serverWithTable("?timeZone=" + zone);
+        Connection own = server.connect("");
+        Connection stock = server.stock("json", ";timeZone=" + zone, Map.of())) {
+      write(own, NOON);
+      stock.createStatement().execute("SET TIME ZONE 'Asia/Tokyo'");
+
+      assertFails("55000", () -> row(stock, READ));
+      assertFails("55000", () -> write(stock, Timestamp.from(NOON)));
+      assertThat(query(stock, "SELECT ts::text FROM t WHERE k = 1"))
+          .containsExactly("2024-07-01 21:00:00+09");
+      stock.createStatement().execute("SET TIME ZONE '" + zone + "'");
+      assertNoonIsShared(stock, own);
     }
   }
 
