@@ -148,6 +148,9 @@ SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE ? = 0 OR depth = ?;
 SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE coast = 'west';
 !plan FULL_SCAN LOOKUP
 > 110
+SELECT SUM(tons) FROM trip JOIN port ON code = port WHERE (coast = 'west' AND tons > 10) OR (coast = 'north' AND tons > 0);
+!plan FULL_SCAN LOOKUP
+> 100
 SELECT SUM(tons) FROM trip JOIN port ON code = bound WHERE depth > 10;
 !plan FULL_SCAN INDEX
 > 10
@@ -250,6 +253,10 @@ SELECT code, (SELECT SUM(tons) FROM trip WHERE port = code) FROM port WHERE coas
 > OSL | 40
 SELECT code, (SELECT SUM(tons) FROM trip WHERE port = code) AS total FROM port ORDER BY total LIMIT 1;
 !error 54R01 trip
+
+# An index is offered for a column whose value is given through a join
+SELECT seq FROM trip JOIN home ON tons = id WHERE id = 10;
+!error 54R01 trip INDEX (tons)
 
 # Writes are judged alike
 !with scanTables=$keyspace.port

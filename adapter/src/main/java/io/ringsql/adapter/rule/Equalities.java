@@ -27,7 +27,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** Lets keys follow through equalities: {@code a.k = b.k AND a.k = 1} gives {@code b.k = 1} too. */
+/**
+ * Lets values follow through equalities: {@code a.k = b.k AND a.k = 1} gives {@code b.k = 1} too.
+ */
 final class Equalities {
   private Equalities() {}
 
@@ -46,7 +48,7 @@ final class Equalities {
     for (RexNode conjunct : known) {
       if (listsValues(conjunct)) {
         for (RexInputRef equal : equalTo(RelOptUtil.InputFinder.bits(conjunct).nth(0), known)) {
-          if (findsRows(filter.getInput(), equal.getIndex())) {
+          if (isStored(filter.getInput(), equal.getIndex())) {
             derived.add(Trees.replaceFields(conjunct, field -> equal));
           }
         }
@@ -57,7 +59,7 @@ final class Equalities {
 
   /**
    * Returns the equalities of fields that all branches of an OR share, and the values that they
-   * list between them for a key. Unlike the whole OR, those can move to one join or one read.
+   * list between them for a column. Unlike the whole OR, those can move to one join or one read.
    */
   private static List<RexNode> impliedByEachBranch(RexNode condition, RelNode input) {
     List<List<RexNode>> branches =
@@ -77,7 +79,7 @@ final class Equalities {
           term -> listsValues(term) && RelOptUtil.InputFinder.bits(term).get(field);
       List<RexNode> lists =
           branches.stream().flatMap(branch -> branch.stream().filter(listsField).limit(1)).toList();
-      if (lists.size() == branches.size() && findsRows(input, field)) {
+      if (lists.size() == branches.size() && isStored(input, field)) {
         implied.add(RexUtil.composeDisjunction(input.getCluster().getRexBuilder(), lists));
       }
     }
@@ -112,8 +114,8 @@ final class Equalities {
     return origin.column().role() == Column.Role.PARTITION_KEY && !origin.isWholePartitionKey();
   }
 
-  private static boolean findsRows(RelNode input, int field) {
-    return Origin.of(input, field).stream().anyMatch(Origin::findsRows);
+  private static boolean isStored(RelNode input, int field) {
+    return !Origin.of(input, field).isEmpty();
   }
 
   private static boolean equatesFields(RexNode term) {
