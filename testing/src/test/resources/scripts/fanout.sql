@@ -29,7 +29,7 @@ SELECT SUM(tons) FROM port LEFT JOIN trip ON code = port AND coast = 'east';
 !error 54R01 trip
 SELECT SUM(tons) FROM trip, port WHERE code = port AND tons > 30;
 !error 54R01 trip
-SELECT SUM(hour) FROM tide JOIN port ON code = port WHERE day = 1;
+SELECT SUM(hour) FROM tide JOIN port ON code = port AND depth = day;
 !error 54R01 tide
 SELECT SUM(tons) FROM trip JOIN port ON code = bound;
 !error 54R01 trip
@@ -182,8 +182,10 @@ SELECT SUM(tons) FROM trip WHERE port = (SELECT port FROM home);
 SELECT COUNT(*) FROM port CROSS JOIN pilot JOIN trip ON trip.port = pilot.port WHERE pilot.port = UPPER('bgo');
 > 6
 
-# Every row of a scanned table may look up one row, a slice or the first rows
+# Every row of a scanned table may look up one row, some partitions, a slice or the first rows
 !with scanTables=$keyspace.port
+SELECT SUM(hour) FROM tide JOIN port ON code = port WHERE day = 1;
+> 14
 SELECT COUNT(*) FROM port JOIN pilot ON port = code;
 !plan FULL_SCAN LOOKUP
 > 2

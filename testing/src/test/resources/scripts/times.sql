@@ -41,6 +41,13 @@ WHERE a.k = 1 AND b.k = 1 ORDER BY 1, 2;
 > 2 | 3
 SELECT DATE_TRUNC('month', day) FROM shifts WHERE k = 1 AND n = 3;
 > 2024-04-01 00:00:00-04
+SELECT n FROM shifts WHERE k = 1 AND DATE_TRUNC('month', day) = '2024-04-01';
+> 3
+SELECT n FROM shifts WHERE k = 1 AND DATE_TRUNC(?, day) = '2024-04-01';
+!bind text month
+> 3
+SELECT n FROM shifts WHERE k = 1 AND day > DATE_TRUNC(DATE '2024-04-05', MONTH);
+> 3
 UPDATE shifts SET day = began, note = began, ended = DATE '2024-11-04' WHERE k = 1 AND n = 4;
 !count 1
 SELECT day, note, ended FROM shifts WHERE k = 1 AND n = 4;

@@ -13,7 +13,7 @@ import org.apache.calcite.plan.RelOptUtil;
 
 /**
  * Judges a read whose keys come from every row of a scanned table. That is a scan too, unless it
- * takes only a slice or the first few rows for each key.
+ * takes only some partitions, a slice or the first few rows for each key.
  */
 public final class FanOut {
   private final Table table;
@@ -48,7 +48,7 @@ public final class FanOut {
           foreseen.kind(), foreseen.request(), foreseen.leftover(), foreseen.ordered(), cause);
     }
     boolean byKey = foreseen.kind() == AccessKind.LOOKUP;
-    if ((byKey && takesSlices(region))
+    if ((byKey && (choosesPartitions(region) || takesSlices(region)))
         || (stopsEarly(byKey, pulled) && keepsEachRow(parts, byKey))) {
       return foreseen;
     }
@@ -56,6 +56,11 @@ public final class FanOut {
         IndexChoice.candidates(filters).stream().filter(this::indexEndsLookup).toList();
     return new Access(
         AccessKind.FULL_SCAN, null, List.of(), true, new ScanCause(missingKey, listed, keysFrom));
+  }
+
+  /** Says whether the query itself gives part of the key, such as the day of a time bucket. */
+  private boolean choosesPartitions(Region region) {
+    return table.partitionKey().stream().anyMatch(region::bounds);
   }
 
   /** Says whether a partition has one row, or is not read from its first row to its last. */

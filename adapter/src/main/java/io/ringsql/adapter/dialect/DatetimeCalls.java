@@ -9,6 +9,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBinaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -36,8 +37,9 @@ public final class DatetimeCalls {
 
   /** Tells {@code DATE_TRUNC('month', day)} from BigQuery's {@code DATE_TRUNC(d, DAY)}. */
   public static boolean isUnit(SqlNode first) {
-    return first instanceof SqlCharStringLiteral text
-        && text.getValueAs(String.class).matches("\\p{Alpha}+");
+    return first instanceof SqlDynamicParam
+        || (first instanceof SqlCharStringLiteral text
+            && text.getValueAs(String.class).matches("\\p{Alpha}+"));
   }
 
   /** Returns null for any other call. */
