@@ -1,6 +1,8 @@
 package io.ringsql.adapter.dialect;
 
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -33,8 +35,24 @@ public final class Analyzer {
    */
   public Analysis analyze(SqlNode query, List<@Nullable RelDataType> parameterTypes) {
     try {
+      return analyze(query, new Parameters(parameterTypes, types, false));
+    } catch (RingSqlException e) {
+      if (e.state() != SqlState.TYPE_MISMATCH) {
+        throw e;
+      }
+      // As in PostgreSQL, NOW() - ? is first read as the difference of two timestamps.
+      try {
+        return analyze(query, new Parameters(parameterTypes, types, true));
+      } catch (RingSqlException alsoWithOffsets) {
+        e.addSuppressed(alsoWithOffsets);
+        throw e;
+      }
+    }
+  }
+
+  private Analysis analyze(SqlNode query, Parameters parameters) {
+    try {
       RingRexBuilder rexBuilder = new RingRexBuilder(types);
-      Parameters parameters = new Parameters(parameterTypes, types);
       Normalizer normalizer = new Normalizer(types, parameters);
       RingValidator validator = new RingValidator(catalog, rexBuilder, parameters);
       SqlNode validated = validator.validate(normalizer.normalize(query));

@@ -14,10 +14,23 @@ import org.jspecify.annotations.Nullable;
 final class Parameters {
   private final List<@Nullable RelDataType> types;
   private final RingTypeFactory typeFactory;
+  private final boolean prefersOffsets;
 
-  Parameters(List<@Nullable RelDataType> given, RingTypeFactory typeFactory) {
+  /**
+   * Starts from the types that are given.
+   *
+   * @param prefersOffsets whether a parameter that is added to or taken from a date or time moves
+   *     it
+   */
+  Parameters(
+      List<@Nullable RelDataType> given, RingTypeFactory typeFactory, boolean prefersOffsets) {
     this.types = new ArrayList<>(given);
     this.typeFactory = typeFactory;
+    this.prefersOffsets = prefersOffsets;
+  }
+
+  boolean prefersOffsets() {
+    return prefersOffsets;
   }
 
   /** Returns null while the type is not known. */

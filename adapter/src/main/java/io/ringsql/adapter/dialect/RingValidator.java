@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.runtime.PlanningThread;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.value.Numbers;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
@@ -87,6 +88,11 @@ final class RingValidator extends SqlValidatorImpl {
   RelDataType deriveConstructType(Construct construct, SqlValidatorScope scope, SqlCall call) {
     SqlValidatorScope operandScope = scope.getOperandScope(call);
     List<SqlNode> operands = call.getOperandList();
+    if (parameters.prefersOffsets()
+        && operands.size() == 2
+        && Set.of("+", "-").contains(construct.getName())) {
+      inferOffset(operandScope, operands.get(0), operands.get(1));
+    }
     if (operands.stream().anyMatch(this::hasUnknownParameter)) {
       inferParameters(construct.build(rexBuilder, call, standIns(operandScope, operands)));
       operands.forEach(operand -> deriveType(operandScope, operand));
@@ -320,6 +326,23 @@ final class RingValidator extends SqlValidatorImpl {
       }
     }
     return standIns;
+  }
+
+  /** In {@code start - ?}, takes the parameter for the days or the interval to move by. */
+  private void inferOffset(SqlValidatorScope scope, SqlNode start, SqlNode offset) {
+    if (!(offset instanceof SqlDynamicParam parameter) || !hasUnknownParameter(offset)) {
+      return;
+    }
+    RingTypeFactory types = rexBuilder.types();
+    if (start instanceof SqlDynamicParam moved) {
+      parameters.suggest(moved.getIndex(), types.typeFor(Domain.TIMESTAMPTZ, true));
+    }
+    Domain domain = Domain.of(deriveType(scope, start));
+    if (domain.hasDate() || domain == Domain.TIME) {
+      parameters.suggest(
+          parameter.getIndex(),
+          types.typeFor(domain == Domain.DATE ? Domain.BIGINT : Domain.INTERVAL, true));
+    }
   }
 
   /** A parameter of no type takes the type that the expression converts it to. */

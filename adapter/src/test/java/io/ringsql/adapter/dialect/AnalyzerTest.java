@@ -98,6 +98,9 @@ class AnalyzerTest {
       SELECT i FROM t WHERE (d, dt) > (?, ?) OR id IN (?, ?) | DECIMAL, DATE, TIMEUUID, TIMEUUID
       SELECT i FROM t WHERE ? AND x * ? > 1 AND ? IN (SELECT f FROM t) | BOOLEAN, DOUBLE, REAL
       SELECT ?, CAST(? AS DATE), substring(s, ?), coalesce(?, d) FROM t | TEXT, DATE, BIGINT, DECIMAL
+      SELECT i FROM t WHERE ts - ? > INTERVAL '1 day' AND dt - ? > 3 | TIMESTAMPTZ, DATE
+      SELECT i FROM t WHERE ts > NOW() - ? AND dt >= CURRENT_DATE - ? AND i > i - ? | INTERVAL, BIGINT, INT
+      SELECT (ts - ?)::date FROM t WHERE ts > ? - ? | INTERVAL, TIMESTAMPTZ, INTERVAL
       """)
   void infersParameters(String sql, String types) {
     assertThat(
