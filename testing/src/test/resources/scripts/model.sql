@@ -111,6 +111,10 @@ SELECT id FROM parcel WHERE TOKEN('5') <= TOKEN(id) ORDER BY id;
 SELECT id FROM parcel WHERE TOKEN(id) BETWEEN TOKEN(3) AND TOKEN(2 + 2) ORDER BY id;
 > 3
 > 4
+SELECT id FROM parcel WHERE TOKEN(id) > COALESCE(TOKEN(5), 0);
+> 1
+SELECT id FROM parcel WHERE TOKEN(id) = CASE WHEN id > 0 THEN TOKEN(3) END;
+> 3
 SELECT id FROM parcel WHERE (TOKEN(id), id) > (TOKEN(5), 5);
 > 1
 CREATE TABLE crate (weight SMALLINT, packed TIMESTAMP, PRIMARY KEY ((weight, packed)));

@@ -3,6 +3,7 @@ package io.ringsql.adapter.dialect;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -18,6 +19,10 @@ final class TokenCalls {
           "WITH_TYPE_OF",
           (builder, operands) -> builder.cast(operands.get(0), operands.get(1).getType(), false));
 
+  /** These give one of their operands, as in {@code TOKEN(id) > COALESCE(TOKEN(?), 0)}. */
+  private static final Set<String> CHOICES =
+      Set.of("CASE", "COALESCE", "GREATEST", "IFNULL", "LEAST", "NVL");
+
   private TokenCalls() {}
 
   /** Takes normalized values that are compared with each other. */
@@ -31,6 +36,13 @@ final class TokenCalls {
   }
 
   private static SqlNode withTypesOf(SqlNode node, SqlNode other) {
+    if (isToken(other)
+        && node instanceof SqlCall choice
+        && CHOICES.contains(choice.getOperator().getName())) {
+      List<SqlNode> operands =
+          choice.getOperandList().stream().map(each -> withTypesOf(each, other)).toList();
+      return choice.getOperator().createCall(choice.getParserPosition(), operands);
+    }
     boolean areTokens = isToken(node) && isToken(other);
     if (!areTokens && (node.getKind() != SqlKind.ROW || other.getKind() != SqlKind.ROW)) {
       return node;
