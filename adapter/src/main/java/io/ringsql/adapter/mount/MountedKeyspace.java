@@ -2,6 +2,8 @@ package io.ringsql.adapter.mount;
 
 import com.google.common.base.Suppliers;
 import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.value.Zones;
+import io.ringsql.storage.error.SqlState;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
@@ -25,6 +27,10 @@ public final class MountedKeyspace extends AbstractSchema {
    * @param closer closes sessions. Its delay is how long an idle store stays open
    */
   public static MountedKeyspace open(ConnectionUrl url, Executor closer) {
+    if (!Zones.isUtc(url.settings().timeZone())) {
+      throw SqlState.INVALID_PROPERTY.error(
+          "A mount gives its timestamps to Calcite in UTC. Remove timeZone from its URL");
+    }
     Sessions sessions = new Sessions(url, closer);
     sessions.tables();
 

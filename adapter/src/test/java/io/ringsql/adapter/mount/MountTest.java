@@ -18,6 +18,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -197,6 +199,23 @@ class MountTest {
   }
 
   @Test
+  void givesInstantsToCalciteInUtc() throws SQLException {
+    Instant stored = Instant.parse("2024-02-29T01:02:03.456Z");
+    try (Connection connection = connect("jdbc:calcite:timeZone=UTC", "");
+        PreparedStatement statement =
+            connection.prepareStatement("SELECT ts FROM typed WHERE id = ? AND ts = ?")) {
+      statement.setString(1, ID);
+      statement.setTimestamp(2, Timestamp.from(stored));
+      ResultSet result = statement.executeQuery();
+      assertThat(result.next()).isTrue();
+      assertThat(result.getTimestamp(1).toInstant()).isEqualTo(stored);
+    }
+    assertThatThrownBy(() -> connect("?timeZone=Asia/Tokyo"))
+        .rootCause()
+        .hasMessageContaining("Remove timeZone");
+  }
+
+  @Test
   void followsSchemaChanges() throws SQLException {
     try (Connection connection = connect("");
         Statement statement = connection.createStatement()) {
@@ -271,11 +290,15 @@ class MountTest {
   }
 
   private static Connection connect(String properties) throws SQLException {
+    return connect("jdbc:calcite:", properties);
+  }
+
+  private static Connection connect(String calciteUrl, String properties) throws SQLException {
     Properties model = new Properties();
     model.setProperty("lex", "JAVA");
     model.setProperty("schemaFactory", "io.ringsql.adapter.RingSchemaFactory");
     model.setProperty("schema.url", "jdbc:ringsql:embedded:" + folder + properties);
-    return DriverManager.getConnection("jdbc:calcite:", model);
+    return DriverManager.getConnection(calciteUrl, model);
   }
 
   private static List<String> query(String properties, String sql, Object... parameters)
