@@ -230,13 +230,11 @@ final class FunctionCalls {
     return routine(name, position, operands);
   }
 
-  /** The unit decides whether EXTRACT has a fraction, and whether a date stays a date. */
+  /** The unit decides whether a date stays a date. */
   private static SqlNode withUnit(
       String name, SqlIntervalQualifier unit, SqlParserPos position, List<SqlNode> operands) {
     DatetimeField field = field(unit);
-    if (name.equals("EXTRACT") && field.isFractional()) {
-      return labelled("EXTRACT_DECIMAL", name, position, operands);
-    } else if (name.equals("TIMESTAMPADD") && Errors.at(unit, field::isWholeDays)) {
+    if (name.equals("TIMESTAMPADD") && Errors.at(unit, field::isWholeDays)) {
       return labelled("DATEADD", name, position, operands);
     }
     return routine(name, position, operands);

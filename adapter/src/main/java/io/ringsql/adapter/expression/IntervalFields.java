@@ -43,11 +43,11 @@ public record IntervalFields(IntervalUnit first, IntervalUnit last, int digits) 
     return of(requireNonNull(type.getIntervalQualifier()));
   }
 
-  /** Converts text, a time, an interval, or a number of the first unit. */
+  /** Converts text, a time, an interval, or a number of the last unit. */
   public Interval toInterval(Object value) {
     try {
       if (value instanceof Number count) {
-        return fit(first.times(Numbers.toDecimal(count)));
+        return fit(last.times(Numbers.toDecimal(count)));
       }
       return fit(
           value instanceof String text

@@ -42,9 +42,7 @@ final class DatetimeExtraction {
       Definitions library, Type<T> type, BiFunction<DatetimeField, T, BigDecimal> reader) {
     BiFunction<String, T, BigDecimal> byName =
         (name, value) -> reader.apply(DatetimeField.named(name), value);
-    library.add(
-        "EXTRACT", TEXT, type, BIGINT, (name, value) -> byName.apply(name, value).longValue());
-    library.add("EXTRACT_DECIMAL", TEXT, type, DECIMAL, byName::apply);
+    library.add("EXTRACT", TEXT, type, DECIMAL, byName::apply);
     library.add(
         "DATE_PART", TEXT, type, DOUBLE, (name, value) -> byName.apply(name, value).doubleValue());
     for (String name :

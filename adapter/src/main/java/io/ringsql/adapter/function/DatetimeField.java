@@ -71,15 +71,6 @@ public enum DatetimeField {
     return field;
   }
 
-  /** Says whether this field's value can have a fraction. */
-  public boolean isFractional() {
-    return this == SECOND
-        || this == MILLISECOND
-        || this == MICROSECOND
-        || this == EPOCH
-        || this == JULIAN;
-  }
-
   /** Says whether this is a unit that moves a date by whole days. */
   public boolean isWholeDays() {
     return unit().isDateBased();

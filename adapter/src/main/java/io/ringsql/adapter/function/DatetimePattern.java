@@ -47,7 +47,7 @@ final class DatetimePattern {
 
   private static final Pattern ITEM =
       Pattern.compile(
-          "\"(?<quoted>[^\"]*+)\"?|(?<compact>FM|TM)?(?<field>"
+          "\\\\(?<quote>\")|\"(?<quoted>(?:\\\\.|[^\"])*+)\"?|(?<compact>FM|TM)?(?<field>"
               + FIELDS
               + ")(?<ordinal>TH)?|(?s:.)",
           Pattern.CASE_INSENSITIVE);
@@ -155,8 +155,10 @@ final class DatetimePattern {
     Matcher item = ITEM.matcher(template);
     while (item.find()) {
       String field = item.group("field");
-      if (field == null) {
-        format.appendLiteral(Objects.requireNonNullElse(item.group("quoted"), item.group()));
+      if (item.group("quoted") != null) {
+        format.appendLiteral(item.group("quoted").replaceAll("\\\\(.)", "$1"));
+      } else if (field == null) {
+        format.appendLiteral(Objects.requireNonNullElse(item.group("quote"), item.group()));
       } else if (item.group("ordinal") != null) {
         throw unsupported(item.group());
       } else {

@@ -50,6 +50,15 @@ final class DatetimeRounding {
         INTERVAL,
         INTERVAL,
         (unit, value) -> DatetimeField.named(unit).intervalUnit().truncate(value));
+    library.add(
+        "DATE_TRUNC",
+        TEXT,
+        TIME,
+        INTERVAL,
+        (unit, value) ->
+            DatetimeField.named(unit)
+                .intervalUnit()
+                .truncate(Interval.of(Duration.ofNanos(value.toNanoOfDay()))));
     library.add("FIT_TIME", TIME, INT, TIME, DatetimeRounding::roundTime);
   }
 

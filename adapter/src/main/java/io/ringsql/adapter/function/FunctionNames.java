@@ -22,7 +22,7 @@ public final class FunctionNames {
       Set.copyOf(
           words(
               """
-              ARRAY EXTRACT_DECIMAL FIT_DECIMAL FIT_TIME ILIKE IS_A_SET IS_EMPTY ITEM
+              ARRAY FIT_DECIMAL FIT_TIME ILIKE IS_A_SET IS_EMPTY ITEM
               LAST_RANK LIKE MAP MEMBER_OF MULTISET SIMILAR_TO
               SUBMULTISET_OF SWITCH TRY_FIT_DECIMAL WITHOUT_PADDING
               """));

@@ -74,8 +74,10 @@ public final class Datetimes {
   }
 
   static Instant parseInstant(String text, ZoneId zone) {
-    return instant(
-        parse(text, TIMESTAMP_PATTERN, "TIMESTAMP", parts -> zoned(parts, zone).toInstant()));
+    return isEpoch(text)
+        ? Instant.EPOCH
+        : instant(
+            parse(text, TIMESTAMP_PATTERN, "TIMESTAMP", parts -> zoned(parts, zone).toInstant()));
   }
 
   /** Text that gives its own zone becomes what the clocks of {@code zone} showed then. */
@@ -107,7 +109,7 @@ public final class Datetimes {
 
   private static <T> T parse(
       String text, Pattern pattern, String type, Function<Matcher, T> reader) {
-    Matcher parts = pattern.matcher(text.strip());
+    Matcher parts = pattern.matcher(isEpoch(text) ? "1970-01-01" : text.strip());
     if (!parts.matches()) {
       throw SqlState.INVALID_DATETIME.error("%s is not a valid %s", ValueText.excerpt(text), type);
     }
@@ -117,6 +119,10 @@ public final class Datetimes {
       throw SqlState.DATETIME_OUT_OF_RANGE.error(
           e, "%s is not a valid %s: %s", ValueText.excerpt(text), type, e.getMessage());
     }
+  }
+
+  private static boolean isEpoch(String text) {
+    return text.strip().equalsIgnoreCase("epoch");
   }
 
   private static LocalDate dateAsWritten(Matcher parts) {

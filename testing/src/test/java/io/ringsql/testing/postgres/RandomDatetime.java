@@ -99,9 +99,10 @@ final class RandomDatetime {
               EXTRACT({dateField} FROM {instant}); EXTRACT({timeField} FROM {instant}); EXTRACT({zoneField} FROM {instant})
               EXTRACT({dateField} FROM {zoneless}); EXTRACT({dateField} FROM {date}); EXTRACT({timeField} FROM {time})
               EXTRACT({part} FROM {interval}); EXTRACT(EPOCH FROM {interval}); DATE_PART('{dateField}', {date})
+              EXTRACT(MONTH FROM {date}) / 4; TIMESTAMP 'epoch' + {interval}; DATE_TRUNC('hour', {time})
               DATE_PART('{timeField}', {instant}); ({date} - {date}); {interval} * {factor}; {interval} / {factor}
               {zoneless} + {interval} / 7; TO_CHAR({instant}, '{template}'); TO_CHAR({zoneless}, '{template}'); TO_CHAR({date}, '{template}')
-              TO_CHAR(ts + '{span}', 'HH24 TZ'); 'at ' || {instant}; CONCAT({zoneless}, ' ', {interval})
+              TO_CHAR(ts + '{span}', 'HH24 OF') || TO_CHAR(ts, ' TZ'); 'at ' || {instant}; CONCAT({zoneless}, ' ', {interval})
               """));
 
   private static final Map<String, List<String>> CONSTANTS =
