@@ -6,14 +6,12 @@ import static io.ringsql.adapter.function.Type.TIME;
 import static io.ringsql.adapter.function.Type.TIMESTAMP;
 import static io.ringsql.adapter.function.Type.TIMESTAMPTZ;
 
-import io.ringsql.adapter.value.Interval;
 import io.ringsql.adapter.value.ValueText;
 import io.ringsql.adapter.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.ZoneId;
@@ -76,13 +74,13 @@ final class DatetimePattern {
     library.add("TO_CHAR", TIMESTAMPTZ, TEXT, TEXT, DatetimePattern::write);
     library.add("TO_CHAR", TIMESTAMP, TEXT, TEXT, DatetimePattern::writeZoneless);
     library.add(
+        "TO_CHAR", TIME, TEXT, TEXT, (time, template) -> writeWithoutDate(time, time, template));
+    library.add(
         "TO_CHAR",
-        TIME,
+        Type.INTERVAL,
         TEXT,
         TEXT,
-        (time, template) ->
-            writeZoneless(ZonedDateTime.of(LocalDate.EPOCH, time, ZoneOffset.UTC), template));
-    library.add("TO_CHAR", Type.INTERVAL, TEXT, TEXT, DatetimePattern::writeInterval);
+        (interval, template) -> writeWithoutDate(interval, new IntervalParts(interval), template));
     for (Type<ZonedDateTime> type : Type.CALENDAR) {
       library.add("DAYNAME", type, TEXT, value -> write(value, "FMDay"));
       library.add("MONTHNAME", type, TEXT, value -> write(value, "FMMonth"));
@@ -110,15 +108,15 @@ final class DatetimePattern {
     return WRITERS.get(template, "").format(value);
   }
 
-  private static String writeInterval(Interval interval, String template) {
+  private static String writeWithoutDate(Object value, TemporalAccessor fields, String template) {
     try {
-      return WRITERS.get(template, "").format(new IntervalParts(interval));
+      return WRITERS.get(template, "").format(fields);
     } catch (DateTimeException e) {
       throw SqlState.INVALID_DATETIME.error(
           e,
           "The template %s does not fit %s",
           ValueText.excerpt(template),
-          ValueText.excerpt(interval));
+          ValueText.excerpt(value));
     }
   }
 

@@ -70,6 +70,9 @@ public final class Datetimes {
 
   static LocalTime parseTime(String text) {
     Pattern pattern = text.indexOf('-') < 0 ? TIME_PATTERN : TIMESTAMP_PATTERN;
+    if (text.indexOf(':') < 0) {
+      throw SqlState.INVALID_DATETIME.error("%s is not a valid TIME", ValueText.excerpt(text));
+    }
     return parse(text, pattern, "TIME", Datetimes::time);
   }
 

@@ -122,7 +122,8 @@ final class DateFields {
     EpochUnit unit = compact ? null : unitOf(text, EpochUnit.DAYS);
     String iso = unit == null ? iso(text) : ValueText.format(unit.instant(text), ZoneOffset.UTC);
     Object date = Conversions.toStored(iso, ScalarType.DATE, ZoneOffset.UTC);
-    if (!Conversions.convert(iso, LocalTime.class, ZoneOffset.UTC).equals(LocalTime.MIDNIGHT)) {
+    if (iso.contains(":")
+        && !Conversions.convert(iso, LocalTime.class, ZoneOffset.UTC).equals(LocalTime.MIDNIGHT)) {
       throw SqlState.INVALID_DATETIME.error(
           "%s has a time of day, which a DATE would lose", ValueText.excerpt(text));
     }
