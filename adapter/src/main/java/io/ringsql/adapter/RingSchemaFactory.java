@@ -1,7 +1,7 @@
 package io.ringsql.adapter;
 
-import io.ringsql.adapter.mount.MountedKeyspace;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.calcite.MountedKeyspace;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.storage.error.SqlState;
 import java.util.Map;
 import java.util.Properties;

@@ -3,10 +3,10 @@ package io.ringsql.benchmarks;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.contest.Schedule;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.group.Group;
 import io.ringsql.benchmarks.group.Peers;
-import io.ringsql.benchmarks.group.Stage;
+import io.ringsql.benchmarks.group.SharedServers;
 import io.ringsql.benchmarks.group.Workload;
 import io.ringsql.benchmarks.process.Cassandra;
 import io.ringsql.benchmarks.process.Machine;
@@ -118,8 +118,9 @@ public final class Benchmark implements Callable<Integer> {
     }
     Machine machine = new Machine(Path.of(System.getProperty("ringsql.launcher")), output);
     Cassandra cassandra = new Cassandra(machine, Path.of(System.getProperty("cassandra.jars")));
-    Workload workload = new Workload(new Keys(keys), flights(machine));
-    Stage stage = new Stage(machine, new Peers(cassandra, cassandraPort, trinoUrl), workload);
+    Workload workload = new Workload(new KeySpace(keys), flights(machine));
+    SharedServers stage =
+        new SharedServers(machine, new Peers(cassandra, cassandraPort, trinoUrl), workload);
     Duration round = Duration.ofNanos(Math.round(roundSeconds * 1e9));
     Referee referee = new Referee(new Schedule(rounds, round, trials, warmUpFactor), this::trace);
     Report report = new Report(output, Stream.of(Group.values()).map(Group::toString).toList());

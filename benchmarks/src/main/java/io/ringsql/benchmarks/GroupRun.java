@@ -5,11 +5,11 @@ import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.contest.Referee.Outcome;
 import io.ringsql.benchmarks.group.Group;
 import io.ringsql.benchmarks.group.Scoreboard;
-import io.ringsql.benchmarks.group.Stage;
-import io.ringsql.benchmarks.report.Goal;
+import io.ringsql.benchmarks.group.SharedServers;
+import io.ringsql.benchmarks.report.ContestResult;
+import io.ringsql.benchmarks.report.GroupReport;
+import io.ringsql.benchmarks.report.RatioGoal;
 import io.ringsql.benchmarks.report.Report;
-import io.ringsql.benchmarks.report.Result;
-import io.ringsql.benchmarks.report.Run;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,7 +22,7 @@ final class GroupRun implements Scoreboard {
   private final Group group;
   private final String conditions;
   private final Report report;
-  private final List<Result> results = new ArrayList<>();
+  private final List<ContestResult> results = new ArrayList<>();
   private final List<String> gaps = new ArrayList<>();
   private final long start = System.nanoTime();
 
@@ -35,7 +35,7 @@ final class GroupRun implements Scoreboard {
   /**
    * Returns false if it failed, having stopped its servers so that the next group starts afresh.
    */
-  boolean play(Stage stage, Referee referee) throws IOException {
+  boolean play(SharedServers stage, Referee referee) throws IOException {
     print("Starting the group '" + group + "'");
     try {
       group.run(stage, referee, this);
@@ -53,8 +53,9 @@ final class GroupRun implements Scoreboard {
   }
 
   @Override
-  public void post(String work, @Nullable Goal goal, Outcome outcome) throws IOException {
-    Result result = new Result(group.title(), work, outcome.subject(), outcome.baseline(), goal);
+  public void post(String work, @Nullable RatioGoal goal, Outcome outcome) throws IOException {
+    ContestResult result =
+        new ContestResult(group.title(), work, outcome.subject(), outcome.baseline(), goal);
     results.add(result);
     print(result.toString());
     save();
@@ -72,7 +73,7 @@ final class GroupRun implements Scoreboard {
   }
 
   private void save() throws IOException {
-    report.save(group.toString(), new Run(conditions, results, gaps));
+    report.save(group.toString(), new GroupReport(conditions, results, gaps));
   }
 
   private void print(String text) {

@@ -1,8 +1,8 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.Datetimes;
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.Datetimes;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.result.RingArray;
 import io.ringsql.driver.result.RingStruct;

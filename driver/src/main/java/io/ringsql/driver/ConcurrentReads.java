@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** Runs one blocking read for each of many keys, several at a time. */
 final class ConcurrentReads {
-  static final int MOST_AT_ONCE = 16;
+  static final int MAX_AT_ONCE = 16;
 
   /** Reads what is stored under one key. */
   interface Read<K, V> {
@@ -52,7 +52,7 @@ final class ConcurrentReads {
           }
         };
     List<CompletableFuture<Void>> others = new ArrayList<>();
-    for (int i = 1; i < Math.min(distinct.size(), MOST_AT_ONCE); i++) {
+    for (int i = 1; i < Math.min(distinct.size(), MAX_AT_ONCE); i++) {
       others.add(CompletableFuture.runAsync(reader, threads));
     }
     reader.run();

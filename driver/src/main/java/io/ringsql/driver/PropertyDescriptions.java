@@ -1,7 +1,7 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.sql.DriverPropertyInfo;

@@ -1,8 +1,8 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.link.ConnectionLink;

@@ -2,7 +2,7 @@ package io.ringsql.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.storage.error.SqlState;

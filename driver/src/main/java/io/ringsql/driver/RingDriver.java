@@ -3,7 +3,7 @@ package io.ringsql.driver;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.session.Rehearsal;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.OpenConnection;
 import io.ringsql.driver.meta.Product;

@@ -2,8 +2,8 @@ package io.ringsql.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Warnings;
 import io.ringsql.driver.link.Limits;

@@ -2,8 +2,8 @@ package io.ringsql.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.columns.Column;
 import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.columns.ColumnParent;

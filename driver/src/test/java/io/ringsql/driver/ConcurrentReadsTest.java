@@ -18,8 +18,8 @@ class ConcurrentReadsTest {
   @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aBoundedNumberOfReadsAreUnderWayTogether() throws SQLException {
-    List<Integer> keys = IntStream.range(0, 3 * ConcurrentReads.MOST_AT_ONCE).boxed().toList();
-    Phaser together = new Phaser(ConcurrentReads.MOST_AT_ONCE);
+    List<Integer> keys = IntStream.range(0, 3 * ConcurrentReads.MAX_AT_ONCE).boxed().toList();
+    Phaser together = new Phaser(ConcurrentReads.MAX_AT_ONCE);
     Set<Thread> readers = ConcurrentHashMap.newKeySet();
 
     Map<Integer, Integer> values =
@@ -32,7 +32,7 @@ class ConcurrentReadsTest {
                   return -key;
                 });
 
-    assertThat(readers).hasSize(ConcurrentReads.MOST_AT_ONCE);
+    assertThat(readers).hasSize(ConcurrentReads.MAX_AT_ONCE);
     assertThat(values.keySet()).containsExactlyElementsOf(keys);
     assertThat(values).allSatisfy((key, value) -> assertThat(value).isEqualTo(-key));
   }

@@ -3,7 +3,7 @@ package io.ringsql.driver;
 import static io.ringsql.driver.EmbeddedTest.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.Property;
 import java.beans.PropertyDescriptor;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -2,7 +2,7 @@ package io.ringsql.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.function.FunctionNames;
+import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.storage.type.ScalarType;
 import java.sql.DatabaseMetaData;
 import java.sql.ParameterMetaData;

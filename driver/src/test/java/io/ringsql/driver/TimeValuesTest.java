@@ -2,7 +2,7 @@ package io.ringsql.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.columns.ColumnParent;
 import io.ringsql.driver.columns.ColumnPath;

@@ -3,7 +3,7 @@ package io.ringsql.driver;
 import static io.ringsql.driver.EmbeddedTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;

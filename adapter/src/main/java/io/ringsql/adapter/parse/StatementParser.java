@@ -1,13 +1,13 @@
 package io.ringsql.adapter.parse;
 
-import io.ringsql.adapter.dialect.Dialect;
+import io.ringsql.adapter.analyze.Dialect;
+import io.ringsql.adapter.execute.PlanningThread;
 import io.ringsql.adapter.parse.generated.ParseException;
 import io.ringsql.adapter.parse.generated.RingSqlParser;
 import io.ringsql.adapter.parse.generated.RingSqlParserConstants;
 import io.ringsql.adapter.parse.generated.Token;
 import io.ringsql.adapter.parse.generated.TokenMgrError;
-import io.ringsql.adapter.runtime.PlanningThread;
-import io.ringsql.adapter.statement.SqlStatement;
+import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.storage.error.SqlState;
 import java.io.StringReader;
 import java.util.Locale;
@@ -24,7 +24,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Parses one statement, and words what is wrong with it. */
 public final class StatementParser {
   private static final int LONGEST_NAME = 1024;
-  private static final int MOST_ALTERNATIVES_SHOWN = 8;
+  private static final int MAX_ALTERNATIVES_SHOWN = 8;
   private static final int LONGEST_TOKEN_SHOWN = 40;
 
   /** How statements start that are right in other databases, and so are no syntax errors. */
@@ -131,7 +131,7 @@ public final class StatementParser {
         && parser.getMetadata().isReservedWord(found.image.toUpperCase(Locale.ROOT))) {
       return ". If that is a name, put it in double quotes: it is a reserved word";
     }
-    if (expected.isEmpty() || expected.size() > MOST_ALTERNATIVES_SHOWN) {
+    if (expected.isEmpty() || expected.size() > MAX_ALTERNATIVES_SHOWN) {
       return "";
     }
     return ". Expected " + String.join(" or ", expected).replace("<EOF>", "the end");

@@ -1,15 +1,15 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.guard.ReadBudget;
-import io.ringsql.adapter.history.Trace;
-import io.ringsql.adapter.result.Warning;
-import io.ringsql.adapter.result.WarningLog;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.runtime.MemoryPool;
-import io.ringsql.adapter.settings.Settings;
-import io.ringsql.storage.Consistency;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.execute.result.WarningLog;
+import io.ringsql.adapter.plan.guard.ReadBudget;
+import io.ringsql.adapter.session.history.Trace;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.read.ReadRequest;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Invocation(
     Store store,
     Settings settings,
-    Consistency consistency,
+    StoreConsistency consistency,
     @Nullable String keyspace,
     List<@Nullable Object> arguments,
     boolean fullScanHint,
@@ -42,7 +42,7 @@ public record Invocation(
   public Invocation(
       Store store,
       Settings settings,
-      Consistency consistency,
+      StoreConsistency consistency,
       @Nullable String keyspace,
       List<@Nullable Object> arguments,
       boolean fullScanHint,
@@ -100,7 +100,7 @@ public record Invocation(
     return with(consistency, all);
   }
 
-  private Invocation with(Consistency level, List<@Nullable Object> values) {
+  private Invocation with(StoreConsistency level, List<@Nullable Object> values) {
     return new Invocation(
         store,
         settings,

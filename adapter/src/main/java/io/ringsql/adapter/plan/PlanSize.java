@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.algebra.Subquery;
+import io.ringsql.adapter.plan.algebra.Subquery;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Values;

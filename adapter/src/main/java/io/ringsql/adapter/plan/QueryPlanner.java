@@ -1,23 +1,23 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.builtin.BuiltIns;
-import io.ringsql.adapter.catalog.Catalog;
-import io.ringsql.adapter.dialect.Analysis;
-import io.ringsql.adapter.dialect.Analyzer;
-import io.ringsql.adapter.expression.ExpressionCompiler;
-import io.ringsql.adapter.operator.OperatorCompiler;
-import io.ringsql.adapter.read.ReadBinder;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.rule.Optimizer;
-import io.ringsql.adapter.settings.ScanTables;
-import io.ringsql.adapter.settings.Settings;
-import io.ringsql.adapter.statement.TableName;
+import io.ringsql.adapter.analyze.Analysis;
+import io.ringsql.adapter.analyze.Analyzer;
+import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.catalog.CalciteCatalog;
+import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.execute.operator.OperatorCompiler;
+import io.ringsql.adapter.execute.read.ReadBinder;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.parse.statement.TableName;
+import io.ringsql.adapter.plan.rule.Optimizer;
+import io.ringsql.adapter.session.settings.ScanTables;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -64,7 +64,7 @@ public final class QueryPlanner {
   }
 
   /** Adds an argument of a column's type after all others, for the queries planned from now on. */
-  public SqlNode addArgument(Column column) {
+  public SqlNode addArgument(TableColumn column) {
     argumentTypes.add(types.columnType(column.type(), true));
     return new SqlDynamicParam(argumentTypes.size() - 1, SqlParserPos.ZERO);
   }
@@ -76,7 +76,7 @@ public final class QueryPlanner {
   public Analysis analyze(SqlNode query) {
     SizeCheck.check(query);
     List<String> path = keyspace == null ? List.of() : List.of(keyspace);
-    return new Analyzer(types, Catalog.of(schema), path).analyze(query, argumentTypes);
+    return new Analyzer(types, CalciteCatalog.of(schema), path).analyze(query, argumentTypes);
   }
 
   public QueryPlan plan(Analysis analysis) {
@@ -104,7 +104,7 @@ public final class QueryPlanner {
           path == null || path.size() != 3
               ? null
               : schema.findTable(path.get(0), path.get(1)).orElse(null);
-      Column stored =
+      TableColumn stored =
           path == null || table == null ? null : table.findColumn(path.get(2)).orElse(null);
       RelDataType type = field.getType();
       // Calcite has one type for lists, sets and vectors, so a stored column gives its own.

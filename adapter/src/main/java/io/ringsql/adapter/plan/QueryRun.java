@@ -1,13 +1,13 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.guard.Guard;
-import io.ringsql.adapter.read.BoundRead;
-import io.ringsql.adapter.read.MaskCheck;
-import io.ringsql.adapter.read.OpenReads;
-import io.ringsql.adapter.read.ReadContext;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.runtime.Execution;
-import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.read.BoundRead;
+import io.ringsql.adapter.execute.read.MaskCheck;
+import io.ringsql.adapter.execute.read.OpenReads;
+import io.ringsql.adapter.execute.read.ReadContext;
+import io.ringsql.adapter.plan.guard.Guard;
+import io.ringsql.adapter.session.settings.Settings;
 import java.time.Instant;
 
 /** One execution of a {@link QueryPlan}. Its rows can be had only past the guard. */

@@ -1,10 +1,10 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.read.ReadContext;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.runtime.Execution;
-import io.ringsql.adapter.runtime.Operator;
-import io.ringsql.adapter.runtime.PlanningThread;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.execute.read.ReadContext;
 import io.ringsql.storage.error.RingSqlException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,17 +1,17 @@
 package io.ringsql.adapter.session;
 
-import io.ringsql.adapter.command.Command;
-import io.ringsql.adapter.command.ExplainCommand;
-import io.ringsql.adapter.command.QueryCommand;
-import io.ringsql.adapter.command.SchemaCommand;
-import io.ringsql.adapter.command.SchemaListing;
-import io.ringsql.adapter.command.SettingCommand;
-import io.ringsql.adapter.command.SettingListing;
-import io.ringsql.adapter.ddl.DefinitionReader;
+import io.ringsql.adapter.analyze.ddl.DefinitionReader;
+import io.ringsql.adapter.execute.write.WritePlanner;
+import io.ringsql.adapter.parse.statement.Definition;
+import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.plan.QueryPlanner;
-import io.ringsql.adapter.statement.Definition;
-import io.ringsql.adapter.statement.SqlStatement;
-import io.ringsql.adapter.write.WritePlanner;
+import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.session.command.ExplainCommand;
+import io.ringsql.adapter.session.command.QueryCommand;
+import io.ringsql.adapter.session.command.SchemaCommand;
+import io.ringsql.adapter.session.command.SchemaListing;
+import io.ringsql.adapter.session.command.SettingCommand;
+import io.ringsql.adapter.session.command.SettingListing;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each kind of statement to its planner. */

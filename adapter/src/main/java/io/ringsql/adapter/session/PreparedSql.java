@@ -1,20 +1,20 @@
 package io.ringsql.adapter.session;
 
-import io.ringsql.adapter.command.Command;
-import io.ringsql.adapter.command.SettingCommand;
-import io.ringsql.adapter.history.Trace;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.execute.write.InsertValues;
+import io.ringsql.adapter.parse.shape.Argument;
+import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.settings.ConsistencyLevel;
-import io.ringsql.adapter.settings.Settings;
-import io.ringsql.adapter.shape.Argument;
-import io.ringsql.adapter.shape.Shape;
-import io.ringsql.adapter.write.InsertValues;
+import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.session.command.SettingCommand;
+import io.ringsql.adapter.session.history.Trace;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement of one session, which can be run many times and follows changes to the schema. */
 public final class PreparedSql {
   /** Each further attempt needs another change to the same table in between. */
-  static final int MOST_ATTEMPTS = 5;
+  static final int MAX_ATTEMPTS = 5;
 
   private static final SoftReference<PlanCache.@Nullable Entry> NO_PLAN = new SoftReference<>(null);
 
@@ -73,7 +73,7 @@ public final class PreparedSql {
     return new Signature(parameters, signature.columns());
   }
 
-  public Result execute(List<@Nullable Object> parameters, Request request) {
+  public Result execute(List<@Nullable Object> parameters, ExecutionOptions request) {
     Trace trace = session.startTrace(sql);
     try {
       return trace.finishWith(execute(parameters, request, trace));
@@ -83,7 +83,7 @@ public final class PreparedSql {
     }
   }
 
-  Result execute(List<@Nullable Object> parameters, Request request, Trace trace) {
+  Result execute(List<@Nullable Object> parameters, ExecutionOptions request, Trace trace) {
     session.pending().raiseFailure();
     int earlierReads = trace.readCount();
     for (int attempt = 1; ; attempt++) {
@@ -114,7 +114,7 @@ public final class PreparedSql {
             e.state() == SqlState.SCHEMA_CHANGED
                 || (e.state() == SqlState.FULL_SCAN_REJECTED
                     && session.schema().version() != version);
-        if (!stale || attempt == MOST_ATTEMPTS) {
+        if (!stale || attempt == MAX_ATTEMPTS) {
           throw e;
         }
         trace.keepFirstReads(earlierReads);
@@ -123,11 +123,11 @@ public final class PreparedSql {
   }
 
   /** Runs a write once for each list of parameters, in order, and stops at the first failure. */
-  public BatchResult executeBatch(List<List<@Nullable Object>> entries, Request request) {
+  public BatchResult executeBatch(List<List<@Nullable Object>> entries, ExecutionOptions request) {
     Trace trace = session.startTrace(sql);
     try {
       session.pending().drain();
-      BatchResult result = new Batch(session, this, entries, request, trace).run();
+      BatchResult result = new BatchRun(session, this, entries, request, trace).run();
       trace.finish(result.counts().stream().mapToLong(Long::longValue).sum(), result.failure());
       return result;
     } catch (RuntimeException | Error e) {
@@ -136,7 +136,7 @@ public final class PreparedSql {
     }
   }
 
-  private ConsistencyLevel level(Request request) {
+  private ConsistencyLevel level(ExecutionOptions request) {
     return Objects.requireNonNullElse(request.consistency(), session.settings().consistency());
   }
 
@@ -144,7 +144,7 @@ public final class PreparedSql {
     return plan(each -> each.bind(parameters), cancellation);
   }
 
-  Invocation invocation(Planned planned, Request request, Trace trace) {
+  Invocation invocation(Planned planned, ExecutionOptions request, Trace trace) {
     Settings settings = session.settings();
     return new Invocation(
         session.store(),

@@ -1,28 +1,28 @@
 package io.ringsql.adapter.session;
 
-import io.ringsql.adapter.builtin.BuiltIns;
-import io.ringsql.adapter.command.SettingCommand;
-import io.ringsql.adapter.history.FinishedStatement;
-import io.ringsql.adapter.history.History;
-import io.ringsql.adapter.history.Recorder;
-import io.ringsql.adapter.history.Trace;
+import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.execute.write.BulkInsert;
+import io.ringsql.adapter.execute.write.PendingWrites;
 import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.runtime.MemoryPool;
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Names;
-import io.ringsql.adapter.settings.Property;
-import io.ringsql.adapter.settings.Settings;
-import io.ringsql.adapter.write.BulkInsert;
-import io.ringsql.adapter.write.PendingWrites;
+import io.ringsql.adapter.session.command.SettingCommand;
+import io.ringsql.adapter.session.history.FinishedStatement;
+import io.ringsql.adapter.session.history.History;
+import io.ringsql.adapter.session.history.Recorder;
+import io.ringsql.adapter.session.history.Trace;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Names;
+import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Iterator;
@@ -68,7 +68,7 @@ public final class Session implements AutoCloseable {
   }
 
   public static Session open(ConnectionUrl url) {
-    Database database = Database.acquire(url.target());
+    SharedStore database = SharedStore.acquire(url.target());
     try {
       Store store = database.store(url.settings().timeout());
       return new Session(
@@ -91,7 +91,10 @@ public final class Session implements AutoCloseable {
 
   /** Streams rows into a table, as {@link BulkInsert} does. Of two with one key, the later wins. */
   public void insertAll(
-      Table table, List<Column> columns, Iterator<List<@Nullable Object>> rows, boolean areNew) {
+      Table table,
+      List<TableColumn> columns,
+      Iterator<List<@Nullable Object>> rows,
+      boolean areNew) {
     beginWrite();
     awaitWrites();
     Settings current = settings();

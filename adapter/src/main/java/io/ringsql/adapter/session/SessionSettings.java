@@ -1,7 +1,7 @@
 package io.ringsql.adapter.session;
 
-import io.ringsql.adapter.settings.Property;
-import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.error.SqlState;
 import java.util.EnumMap;
 import java.util.List;

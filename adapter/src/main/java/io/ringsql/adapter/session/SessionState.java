@@ -1,6 +1,6 @@
 package io.ringsql.adapter.session;
 
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.Property;
 import java.util.Map;
 
 /**

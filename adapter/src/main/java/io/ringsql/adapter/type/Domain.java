@@ -1,6 +1,6 @@
 package io.ringsql.adapter.type;
 
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import java.time.LocalDateTime;

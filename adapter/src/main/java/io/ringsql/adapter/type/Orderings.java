@@ -2,7 +2,7 @@ package io.ringsql.adapter.type;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.type;
 
-import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.type.value.Numbers;
 import java.math.RoundingMode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;

@@ -2,14 +2,14 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +29,7 @@ class BuiltInTablesTest extends SessionFixture {
       Result.Rows result = (Result.Rows) run("SELECT * FROM " + table.qualifiedName());
       assertThat(result.columns())
           .extracting(ResultColumn::label)
-          .isEqualTo(table.columns().stream().map(Column::name).toList());
+          .isEqualTo(table.columns().stream().map(TableColumn::name).toList());
       try (Cursor rows = result.cursor()) {
         for (Object[] row = rows.next(); row != null; row = rows.next()) {
           for (int i = 0; i < row.length; i++) {

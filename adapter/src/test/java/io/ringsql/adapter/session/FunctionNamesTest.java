@@ -2,7 +2,7 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.function.FunctionNames;
+import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.ArrayList;
 import java.util.HashMap;

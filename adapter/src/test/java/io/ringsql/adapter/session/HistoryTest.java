@@ -2,12 +2,12 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.access.AccessKind;
-import io.ringsql.adapter.history.FinishedStatement;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.plan.access.AccessKind;
+import io.ringsql.adapter.session.history.FinishedStatement;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.ddl.DefinitionReader;
+import io.ringsql.adapter.analyze.ddl.DefinitionReader;
 import io.ringsql.adapter.parse.StatementParser;
-import io.ringsql.adapter.statement.Definition;
+import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.SchemaChange;
 import org.junit.jupiter.api.Test;

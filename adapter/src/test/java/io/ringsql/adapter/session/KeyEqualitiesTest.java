@@ -2,7 +2,7 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;

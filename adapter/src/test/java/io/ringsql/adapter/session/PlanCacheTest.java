@@ -2,10 +2,10 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.storage.error.SqlState;
 import java.sql.JDBCType;
 import java.util.List;

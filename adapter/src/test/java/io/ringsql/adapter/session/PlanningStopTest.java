@@ -3,7 +3,7 @@ package io.ringsql.adapter.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.ringsql.adapter.runtime.PlanningThread;
+import io.ringsql.adapter.execute.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +37,7 @@ class PlanningStopTest extends SessionFixture {
   @ParameterizedTest(name = "{0}")
   @MethodSource("phases")
   void aStopEndsEachPhase(String phase, String sql) throws InterruptedException {
-    Request request = request();
+    ExecutionOptions request = request();
     long plans = session.plansMade();
     CompletableFuture<Void> failed =
         CompletableFuture.runAsync(

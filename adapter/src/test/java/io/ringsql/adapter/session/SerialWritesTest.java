@@ -2,8 +2,8 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
@@ -102,7 +102,7 @@ class SerialWritesTest extends SessionFixture {
       assertFails(
           SqlState.CANCELLED,
           "cancelled",
-          () -> statement.execute(List.of(), new Request(0, 0, cancellation)));
+          () -> statement.execute(List.of(), new ExecutionOptions(0, 0, cancellation)));
     }
     assertThat(rows("SELECT a FROM t WHERE k = 1")).isEqualTo("0 / 1");
     assertThat(count("DELETE FROM t WHERE k = 1")).isEqualTo(2);

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.file.Path;
@@ -52,8 +52,8 @@ abstract class SessionFixture {
     return opened;
   }
 
-  static Request request() {
-    return new Request(0, 0, new Cancellation());
+  static ExecutionOptions request() {
+    return new ExecutionOptions(0, 0, new Cancellation());
   }
 
   Result run(String sql, Object... parameters) {

@@ -3,11 +3,11 @@ package io.ringsql.adapter.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.storage.Consistency;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Pages;
@@ -61,7 +61,8 @@ class WriteTest extends SessionFixture {
     run("INSERT INTO t VALUES (1, 0, ?)", text);
     for (int size = 1; size <= 8192; size *= 2) {
       PreparedSql doubling = session.prepare("INSERT INTO t SELECT k, c + ?, v FROM t WHERE k = 1");
-      Result result = doubling.execute(List.of(size), new Request(1, 100, new Cancellation()));
+      Result result =
+          doubling.execute(List.of(size), new ExecutionOptions(1, 100, new Cancellation()));
       assertThat(((Result.Count) result).count()).isEqualTo(size);
     }
     assertThat(rows("SELECT COUNT(*), MAX(c) FROM t WHERE k = 1 AND v = ?", text))
@@ -129,7 +130,7 @@ class WriteTest extends SessionFixture {
             .toList();
     ReadRequest read =
         ReadRequest.of(table, Source.partition(PartitionKey.of(table, List.of(1)), Slice.ALL));
-    RequestOptions options = new RequestOptions(Consistency.ONE, Duration.ofSeconds(10));
+    RequestOptions options = new RequestOptions(StoreConsistency.ONE, Duration.ofSeconds(10));
     try (Pages pages = session.store().read(read.withSelectors(lives), options)) {
       Object[] row = pages.next().rows().get(0);
       assertThat((Integer) row[0]).isBetween(1, 500);

@@ -6,7 +6,7 @@ import com.google.common.primitives.Ints;
 import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Rival;
 import io.ringsql.benchmarks.contest.Worker;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import java.nio.file.Path;
 import java.util.List;
 import org.rocksdb.BlockBasedTableConfig;
@@ -28,9 +28,9 @@ public final class BareRocks implements AutoCloseable {
   private final BloomFilter filter = new BloomFilter(10);
   private final Options options = new Options();
   private final RocksDB rocks;
-  private final Keys keys;
+  private final KeySpace keys;
 
-  public BareRocks(Path folder, Keys keys) throws RocksDBException {
+  public BareRocks(Path folder, KeySpace keys) throws RocksDBException {
     this.keys = keys;
     options
         .setCreateIfMissing(true)
@@ -44,7 +44,7 @@ public final class BareRocks implements AutoCloseable {
                 .setFilterPolicy(filter));
     rocks = RocksDB.open(options, folder.toString());
     for (int key = 0; key < keys.count(); key++) {
-      rocks.put(Ints.toByteArray(key), Keys.value(key).getBytes(UTF_8));
+      rocks.put(Ints.toByteArray(key), KeySpace.value(key).getBytes(UTF_8));
     }
   }
 
@@ -53,7 +53,7 @@ public final class BareRocks implements AutoCloseable {
         () -> {
           int key = keys.any();
           byte[] value = rocks.get(Ints.toByteArray(key));
-          Keys.check(key, value == null ? null : new String(value, UTF_8));
+          KeySpace.check(key, value == null ? null : new String(value, UTF_8));
         };
     return Contender.watched("bare RocksDB", List.of()).enter("reads", (thread, threads) -> get);
   }

@@ -17,7 +17,7 @@ import io.ringsql.benchmarks.contest.Rival;
 import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Airport;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.data.Totals;
@@ -98,7 +98,7 @@ public final class DriverClient implements AutoCloseable {
   }
 
   /** Creates the tables, and fills all but the flights. */
-  public void setUp(int copies, Keys keys) throws IOException, InterruptedException {
+  public void setUp(int copies, KeySpace keys) throws IOException, InterruptedException {
     define(Tables.createKeyspace(copies));
     for (String table : Tables.createAll()) {
       createTable(table);
@@ -106,30 +106,30 @@ public final class DriverClient implements AutoCloseable {
     PreparedStatement airport = session.prepare(Tables.INSERT_AIRPORT);
     insert(Airport.all().stream().map(row -> airport.bind(row.values().toArray())));
     PreparedStatement value = session.prepare(Tables.insertValue(Tables.READS));
-    insert(IntStream.range(0, keys.count()).mapToObj(key -> value.bind(key, Keys.value(key))));
+    insert(IntStream.range(0, keys.count()).mapToObj(key -> value.bind(key, KeySpace.value(key))));
   }
 
-  public Rival reads(Keys keys) {
+  public Rival reads(KeySpace keys) {
     PreparedStatement select = session.prepare(Tables.selectValue(Tables.READS) + "?");
     return rival(
         "reads",
         () -> {
           int key = keys.any();
-          Keys.check(key, valueOf(session.execute(select.bind(key))));
+          KeySpace.check(key, valueOf(session.execute(select.bind(key))));
         });
   }
 
-  public Rival literalReads(Keys keys) {
+  public Rival literalReads(KeySpace keys) {
     String select = Tables.selectValue(Tables.READS);
     return rival(
         "literal reads",
         () -> {
           int key = keys.any();
-          Keys.check(key, valueOf(session.execute(select + key)));
+          KeySpace.check(key, valueOf(session.execute(select + key)));
         });
   }
 
-  public Rival writes(Keys keys) {
+  public Rival writes(KeySpace keys) {
     PreparedStatement insert = session.prepare(Tables.insertValue(Tables.WRITES));
     PreparedStatement select = session.prepare(Tables.selectValue(Tables.WRITES) + "?");
     return contender.enter(

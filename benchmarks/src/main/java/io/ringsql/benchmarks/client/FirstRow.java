@@ -1,6 +1,6 @@
 package io.ringsql.benchmarks.client;
 
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Tables;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -20,7 +20,7 @@ public final class FirstRow {
       String value =
           SqlClient.valueOf(statement.executeQuery(Tables.selectValue(Tables.READS) + 0));
       long arrival = System.currentTimeMillis();
-      Keys.check(0, value);
+      KeySpace.check(0, value);
       System.out.println(LABEL + arrival);
     }
   }

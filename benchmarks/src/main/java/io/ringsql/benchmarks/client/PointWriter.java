@@ -1,20 +1,20 @@
 package io.ringsql.benchmarks.client;
 
 import io.ringsql.benchmarks.contest.Worker;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import java.sql.SQLException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Writes new values to one thread's keys, and reads the last of each round back. */
 abstract class PointWriter implements Worker {
-  private final Keys keys;
+  private final KeySpace keys;
   private final int thread;
   private final int threads;
   private int lastKey;
   private String lastValue = "";
 
-  PointWriter(Keys keys, int thread, int threads) {
+  PointWriter(KeySpace keys, int thread, int threads) {
     this.keys = keys;
     this.thread = thread;
     this.threads = threads;
@@ -27,7 +27,7 @@ abstract class PointWriter implements Worker {
   @Override
   public final void run() throws SQLException {
     lastKey = keys.anyOf(thread, threads);
-    lastValue = Keys.value(ThreadLocalRandom.current().nextLong());
+    lastValue = KeySpace.value(ThreadLocalRandom.current().nextLong());
     write(lastKey, lastValue);
   }
 

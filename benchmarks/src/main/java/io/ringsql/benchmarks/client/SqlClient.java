@@ -4,7 +4,7 @@ import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Rival;
 import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Airport;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import java.io.IOException;
@@ -61,14 +61,15 @@ public final class SqlClient implements AutoCloseable {
   }
 
   /** Creates the tables, and fills all but the flights. */
-  public void setUp(int copies, Keys keys) throws SQLException, IOException {
+  public void setUp(int copies, KeySpace keys) throws SQLException, IOException {
     execute(Tables.createKeyspace(copies));
     for (String table : Tables.createAll()) {
       execute(table);
     }
     List<Airport> airports = Airport.all();
     insert(Tables.INSERT_AIRPORT, airports.size(), row -> airports.get(row).values());
-    insert(Tables.insertValue(Tables.READS), keys.count(), key -> List.of(key, Keys.value(key)));
+    insert(
+        Tables.insertValue(Tables.READS), keys.count(), key -> List.of(key, KeySpace.value(key)));
   }
 
   public void check(Question question) throws SQLException {
@@ -77,7 +78,7 @@ public final class SqlClient implements AutoCloseable {
     }
   }
 
-  public Rival reads(Keys keys) {
+  public Rival reads(KeySpace keys) {
     return contender.enter(
         "reads",
         (thread, threads) -> {
@@ -88,12 +89,12 @@ public final class SqlClient implements AutoCloseable {
               () -> {
                 int key = keys.any();
                 select.setInt(1, key);
-                Keys.check(key, valueOf(select.executeQuery()));
+                KeySpace.check(key, valueOf(select.executeQuery()));
               });
         });
   }
 
-  public Rival literalReads(Keys keys) {
+  public Rival literalReads(KeySpace keys) {
     String select = Tables.selectValue(Tables.READS);
     return contender.enter(
         "reads",
@@ -104,12 +105,12 @@ public final class SqlClient implements AutoCloseable {
               own,
               () -> {
                 int key = keys.any();
-                Keys.check(key, valueOf(statement.executeQuery(select + key)));
+                KeySpace.check(key, valueOf(statement.executeQuery(select + key)));
               });
         });
   }
 
-  public Rival writes(Keys keys) {
+  public Rival writes(KeySpace keys) {
     return contender.enter(
         "writes",
         (thread, threads) -> {

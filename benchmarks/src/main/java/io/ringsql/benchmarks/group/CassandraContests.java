@@ -2,14 +2,14 @@ package io.ringsql.benchmarks.group;
 
 import static io.ringsql.benchmarks.group.Group.MANY_THREADS;
 import static io.ringsql.benchmarks.group.Group.onThreads;
-import static io.ringsql.benchmarks.report.Goal.timesAsFast;
+import static io.ringsql.benchmarks.report.RatioGoal.timesAsFast;
 
 import io.ringsql.benchmarks.client.DriverClient;
 import io.ringsql.benchmarks.client.SqlClient;
 import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import java.util.List;
@@ -18,12 +18,12 @@ import java.util.List;
 final class CassandraContests {
   private CassandraContests() {}
 
-  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
-    Keys keys = stage.workload().keys();
+  static void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception {
+    KeySpace keys = stage.workload().keys();
     Flights flights = stage.workload().flights();
     LoadedCassandra cassandra = stage.oneCassandraNode();
     DriverClient driver = cassandra.driver();
-    Contender ringsql = Contender.watched(Stage.RINGSQL, cassandra.nodes().handles());
+    Contender ringsql = Contender.watched(SharedServers.RINGSQL, cassandra.nodes().handles());
     try (SqlClient ours = new SqlClient(ringsql, cassandra.nodes().url())) {
       for (int threads : List.of(1, MANY_THREADS)) {
         board.post(

@@ -29,7 +29,7 @@ public enum Group {
   private final Contests contests;
 
   private interface Contests {
-    void run(Stage stage, Referee referee, Scoreboard board) throws Exception;
+    void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception;
   }
 
   Group(String title, boolean inheritsServers, Contests contests) {
@@ -42,7 +42,7 @@ public enum Group {
     return title;
   }
 
-  public void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+  public void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception {
     if (!inheritsServers) {
       stage.clear();
     }

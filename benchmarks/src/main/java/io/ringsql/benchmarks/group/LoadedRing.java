@@ -3,7 +3,7 @@ package io.ringsql.benchmarks.group;
 import io.ringsql.benchmarks.client.SqlClient;
 import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.process.Machine;
 import io.ringsql.benchmarks.process.Servers;
@@ -19,7 +19,7 @@ final class LoadedRing implements AutoCloseable {
   private int loads;
 
   /** Starts it with all but the flights, which {@link #importFlights} adds. */
-  LoadedRing(Machine machine, String name, int size, Keys keys) throws Exception {
+  LoadedRing(Machine machine, String name, int size, KeySpace keys) throws Exception {
     this.machine = machine;
     nodes = Servers.ring(machine, size);
     client = new SqlClient(Contender.watched(name, nodes.handles()), nodes.url());

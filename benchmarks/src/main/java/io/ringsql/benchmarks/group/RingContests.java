@@ -2,15 +2,15 @@ package io.ringsql.benchmarks.group;
 
 import static io.ringsql.benchmarks.group.Group.MANY_THREADS;
 import static io.ringsql.benchmarks.group.Group.onThreads;
-import static io.ringsql.benchmarks.report.Goal.timesAsFast;
-import static io.ringsql.benchmarks.report.Goal.timesAsFastWithLowerP99;
+import static io.ringsql.benchmarks.report.RatioGoal.timesAsFast;
+import static io.ringsql.benchmarks.report.RatioGoal.timesAsFastWithLowerP99;
 
 import io.ringsql.benchmarks.client.DriverClient;
 import io.ringsql.benchmarks.client.SqlClient;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.contest.Trial;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import java.util.List;
@@ -20,7 +20,8 @@ import java.util.Map;
 final class RingContests {
   private RingContests() {}
 
-  static void runOnOneNode(Stage stage, Referee referee, Scoreboard board) throws Exception {
+  static void runOnOneNode(SharedServers stage, Referee referee, Scoreboard board)
+      throws Exception {
     Flights flights = stage.workload().flights();
     LoadedCassandra cassandra = stage.oneCassandraNode();
     LoadedRing ring = stage.oneNode();
@@ -45,11 +46,12 @@ final class RingContests {
         "Import of all flights",
         timesAsFast(1.5),
         referee.duration(
-            new Trial(Stage.RINGSQL, () -> ring.timeImport(flights)),
+            new Trial(SharedServers.RINGSQL, () -> ring.timeImport(flights)),
             new Trial(DriverClient.NAME, () -> cassandra.timeLoad(flights))));
   }
 
-  static void runOnThreeNodes(Stage stage, Referee referee, Scoreboard board) throws Exception {
+  static void runOnThreeNodes(SharedServers stage, Referee referee, Scoreboard board)
+      throws Exception {
     Flights flights = stage.workload().flights();
     try (LoadedCassandra cassandra = stage.startThreeCassandraNodes();
         LoadedRing ring = stage.startRing(3)) {
@@ -64,14 +66,14 @@ final class RingContests {
   }
 
   private static void comparePoints(
-      Stage stage,
+      SharedServers stage,
       Referee referee,
       Scoreboard board,
       LoadedRing ring,
       LoadedCassandra cassandra,
       double writeGoal)
       throws Exception {
-    Keys keys = stage.workload().keys();
+    KeySpace keys = stage.workload().keys();
     SqlClient ours = ring.client();
     DriverClient driver = cassandra.driver();
     board.post(

@@ -1,6 +1,6 @@
 package io.ringsql.benchmarks.group;
 
-import static io.ringsql.benchmarks.report.Goal.atMostTimesTheCost;
+import static io.ringsql.benchmarks.report.RatioGoal.atMostTimesTheCost;
 
 import io.ringsql.benchmarks.client.ScanHeap;
 import io.ringsql.benchmarks.contest.Figure;
@@ -8,7 +8,7 @@ import io.ringsql.benchmarks.contest.Figure.Unit;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.contest.Referee.Outcome;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.process.Child;
@@ -26,10 +26,10 @@ final class ScaleContests {
 
   private ScaleContests() {}
 
-  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+  static void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception {
     Machine machine = stage.machine();
-    Keys fewKeys = stage.workload().keys();
-    Keys manyKeys = new Keys(TIMES * fewKeys.count());
+    KeySpace fewKeys = stage.workload().keys();
+    KeySpace manyKeys = new KeySpace(TIMES * fewKeys.count());
     // Both files are written here, so that they differ only in length.
     Path folder = machine.newFolder("flights");
     Flights few = stage.workload().flights().repeat(1, folder.resolve("few.csv"));
@@ -65,7 +65,7 @@ final class ScaleContests {
     }
   }
 
-  private static Question counting(Keys keys) {
+  private static Question counting(KeySpace keys) {
     return new Question(
         "SELECT /*+ FULL_SCAN */ 'keys', COUNT(*) FROM " + Tables.READS,
         Map.of("keys", List.of((long) keys.count())));

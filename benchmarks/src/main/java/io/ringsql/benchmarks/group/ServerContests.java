@@ -2,12 +2,12 @@ package io.ringsql.benchmarks.group;
 
 import static io.ringsql.benchmarks.group.Group.MANY_THREADS;
 import static io.ringsql.benchmarks.group.Group.onThreads;
-import static io.ringsql.benchmarks.report.Goal.timesAsFast;
+import static io.ringsql.benchmarks.report.RatioGoal.timesAsFast;
 
 import io.ringsql.benchmarks.client.SqlClient;
 import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.process.Servers;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 final class ServerContests {
   private ServerContests() {}
 
-  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+  static void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception {
     if (!stage.hasTrino()) {
       board.skipForWantOfTrino("Prepared reads");
       return;
     }
-    Keys keys = stage.workload().keys();
+    KeySpace keys = stage.workload().keys();
     SqlClient trino = stage.trino();
     LoadedRing node = stage.oneNode();
     try (Servers server = Servers.avatica(stage.machine(), node.url());
@@ -38,6 +38,7 @@ final class ServerContests {
 
   private static Contender both(Servers server, LoadedRing node) {
     return Contender.watched(
-        Stage.RINGSQL, Stream.concat(server.handles().stream(), node.handles().stream()).toList());
+        SharedServers.RINGSQL,
+        Stream.concat(server.handles().stream(), node.handles().stream()).toList());
   }
 }

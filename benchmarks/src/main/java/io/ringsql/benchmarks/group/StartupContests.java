@@ -6,7 +6,7 @@ import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.contest.Referee;
 import io.ringsql.benchmarks.contest.Trial;
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.process.Child;
@@ -19,18 +19,19 @@ import java.util.Map;
  * What is paid once: by a new JVM, and by a new shape of statement. The stores are nearly empty.
  */
 final class StartupContests {
-  private static final Keys KEYS = new Keys(1000);
+  private static final KeySpace KEYS = new KeySpace(1000);
   private static final int FLIGHTS = 100;
 
   private StartupContests() {}
 
-  static void run(Stage stage, Referee referee, Scoreboard board) throws Exception {
+  static void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception {
     Machine machine = stage.machine();
     String embedded = "jdbc:ringsql:embedded:" + machine.newFolder("embedded");
-    try (SqlClient loader = new SqlClient(Contender.watched(Stage.RINGSQL, List.of()), embedded)) {
+    try (SqlClient loader =
+        new SqlClient(Contender.watched(SharedServers.RINGSQL, List.of()), embedded)) {
       loader.setUp(1, KEYS);
     }
-    try (LoadedRing ring = new LoadedRing(machine, Stage.RINGSQL, 1, KEYS)) {
+    try (LoadedRing ring = new LoadedRing(machine, SharedServers.RINGSQL, 1, KEYS)) {
       board.post(
           "From JVM start to the first row, on one node",
           null,
@@ -44,7 +45,7 @@ final class StartupContests {
         .ringsql("import", List.of("import", embedded, Tables.FLIGHTS, flights.file().toString()))
         .finish();
     Question read =
-        new Question(Tables.selectValue(Tables.READS) + 0, Map.of(Keys.value(0), List.of()));
+        new Question(Tables.selectValue(Tables.READS) + 0, Map.of(KeySpace.value(0), List.of()));
     try (SqlClient unplanned =
             new SqlClient(Contender.watched("a new shape", List.of()), embedded);
         SqlClient planned =

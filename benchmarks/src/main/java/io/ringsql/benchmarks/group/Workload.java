@@ -1,7 +1,7 @@
 package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.data.Flights;
-import io.ringsql.benchmarks.data.Keys;
+import io.ringsql.benchmarks.data.KeySpace;
 
 /** What a store is loaded with. */
-public record Workload(Keys keys, Flights flights) {}
+public record Workload(KeySpace keys, Flights flights) {}

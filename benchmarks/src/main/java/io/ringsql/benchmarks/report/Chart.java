@@ -22,10 +22,10 @@ final class Chart {
 
   private Chart() {}
 
-  static String of(List<Result> results) {
+  static String of(List<ContestResult> results) {
     Chart chart = new Chart();
     String store = "";
-    for (Result result : results) {
+    for (ContestResult result : results) {
       if (result.goal() != null) {
         if (!result.store().equals(store)) {
           store = result.store();
@@ -42,7 +42,7 @@ final class Chart {
     text(MARGIN, y, "font-weight='bold'", store);
   }
 
-  private void bar(Result result, Goal goal) {
+  private void bar(ContestResult result, RatioGoal goal) {
     y += ROW;
     double attainment = goal.attainment(result.subject(), result.baseline());
     boolean met = goal.isMetBy(result.subject(), result.baseline());

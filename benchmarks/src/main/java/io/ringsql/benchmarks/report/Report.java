@@ -26,15 +26,16 @@ public final class Report {
   }
 
   /** Replaces a group's run, and makes the table and the chart anew. */
-  public void save(String group, Run run) throws IOException {
+  public void save(String group, GroupReport run) throws IOException {
     JSON.writerWithDefaultPrettyPrinter().writeValue(fileOf(group).toFile(), run);
-    Map<String, Run> runs = new LinkedHashMap<>();
+    Map<String, GroupReport> runs = new LinkedHashMap<>();
     for (String name : groups) {
       if (Files.exists(fileOf(name))) {
-        runs.put(name, JSON.readValue(fileOf(name).toFile(), Run.class));
+        runs.put(name, JSON.readValue(fileOf(name).toFile(), GroupReport.class));
       }
     }
-    List<Result> results = runs.values().stream().flatMap(it -> it.results().stream()).toList();
+    List<ContestResult> results =
+        runs.values().stream().flatMap(it -> it.results().stream()).toList();
     Files.write(
         table(), Stream.concat(rows(results).stream(), notes(runs, results).stream()).toList());
     Files.writeString(folder.resolve("performance.svg"), Chart.of(results));
@@ -48,19 +49,19 @@ public final class Report {
     return folder.resolve(group + ".json");
   }
 
-  private static List<String> rows(List<Result> results) {
+  private static List<String> rows(List<ContestResult> results) {
     List<String> lines = new ArrayList<>();
     lines.add("| RingSQL on | work | measured | against | ratio | goal | |");
     lines.add("| --- | --- | --- | --- | ---: | --- | --- |");
-    for (Result result : results) {
+    for (ContestResult result : results) {
       lines.add(
           "| %s | %s | %s | %s: %s | %s | %s | %s |"
               .formatted(
                   result.store(),
                   result.work(),
-                  Result.describe(result.subject()),
+                  ContestResult.describe(result.subject()),
                   result.baseline().name(),
-                  Result.describe(result.baseline()),
+                  ContestResult.describe(result.baseline()),
                   result.ratio(),
                   Objects.toString(result.goal(), ""),
                   result.verdict()));
@@ -68,7 +69,7 @@ public final class Report {
     return lines;
   }
 
-  private static List<String> notes(Map<String, Run> runs, List<Result> results) {
+  private static List<String> notes(Map<String, GroupReport> runs, List<ContestResult> results) {
     List<String> lines = new ArrayList<>(List.of(""));
     List<Figure> figures =
         results.stream().flatMap(result -> Stream.of(result.subject(), result.baseline())).toList();

@@ -22,32 +22,34 @@ final class ReportTest {
 
   @Test
   void aHigherRateAndAShorterTimeAreBothFaster() {
-    assertThat(judge(QUICK, SLOW, Goal.timesAsFast(3))).isEqualTo("3 met");
-    assertThat(judge(SLOW, QUICK, Goal.timesAsFast(0.95))).isEqualTo("0.333 missed");
-    assertThat(judge(SHORT, LONG, Goal.timesAsFast(8))).isEqualTo("8 met");
-    assertThat(judge(LONG, SHORT, Goal.timesAsFast(1))).isEqualTo("0.125 missed");
+    assertThat(judge(QUICK, SLOW, RatioGoal.timesAsFast(3))).isEqualTo("3 met");
+    assertThat(judge(SLOW, QUICK, RatioGoal.timesAsFast(0.95))).isEqualTo("0.333 missed");
+    assertThat(judge(SHORT, LONG, RatioGoal.timesAsFast(8))).isEqualTo("8 met");
+    assertThat(judge(LONG, SHORT, RatioGoal.timesAsFast(1))).isEqualTo("0.125 missed");
   }
 
   @Test
   void aCostMustStayBelowItsGoal() {
-    assertThat(judge(LONG, SHORT, Goal.atMostTimesTheCost(12))).isEqualTo("8 met");
-    assertThat(judge(SLOW, QUICK, Goal.atMostTimesTheCost(1.5))).isEqualTo("3 missed");
+    assertThat(judge(LONG, SHORT, RatioGoal.atMostTimesTheCost(12))).isEqualTo("8 met");
+    assertThat(judge(SLOW, QUICK, RatioGoal.atMostTimesTheCost(1.5))).isEqualTo("3 missed");
   }
 
   @Test
   void speedDoesNotMakeUpForAHigherP99() {
-    assertThat(judge(QUICK, SLOW, Goal.timesAsFastWithLowerP99(2))).isEqualTo("3 missed");
-    assertThat(judge(SLOW, QUICK, Goal.timesAsFastWithLowerP99(0.3))).isEqualTo("0.333 met");
+    assertThat(judge(QUICK, SLOW, RatioGoal.timesAsFastWithLowerP99(2))).isEqualTo("3 missed");
+    assertThat(judge(SLOW, QUICK, RatioGoal.timesAsFastWithLowerP99(0.3))).isEqualTo("0.333 met");
   }
 
   @Test
   void groupsThatRanApartShareOneTable(@TempDir Path folder) throws IOException {
     List<String> groups = List.of("first", "second");
-    Result times = new Result("B", "Load", SHORT, LONG, null);
-    Result rates = new Result("A", "Reads", QUICK, SLOW, Goal.timesAsFastWithLowerP99(2));
-    new Report(folder, groups).save("second", new Run("Monday", List.of(times), List.of("Failed")));
+    ContestResult times = new ContestResult("B", "Load", SHORT, LONG, null);
+    ContestResult rates =
+        new ContestResult("A", "Reads", QUICK, SLOW, RatioGoal.timesAsFastWithLowerP99(2));
+    new Report(folder, groups)
+        .save("second", new GroupReport("Monday", List.of(times), List.of("Failed")));
     Report report = new Report(folder, groups);
-    report.save("first", new Run("Tuesday", List.of(rates), List.of()));
+    report.save("first", new GroupReport("Tuesday", List.of(rates), List.of()));
 
     assertThat(Files.readAllLines(report.table()))
         .containsSubsequence(
@@ -58,8 +60,8 @@ final class ReportTest {
             "  - Failed");
   }
 
-  private static String judge(Figure subject, Figure baseline, Goal goal) {
-    Result result = new Result("store", "work", subject, baseline, goal);
+  private static String judge(Figure subject, Figure baseline, RatioGoal goal) {
+    ContestResult result = new ContestResult("store", "work", subject, baseline, goal);
     return result.ratio() + " " + result.verdict();
   }
 }

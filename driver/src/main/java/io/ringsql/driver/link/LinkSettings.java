@@ -1,6 +1,6 @@
 package io.ringsql.driver.link;
 
-import io.ringsql.adapter.settings.Settings;
+import io.ringsql.adapter.session.settings.Settings;
 import java.time.Duration;
 import java.time.ZoneId;
 

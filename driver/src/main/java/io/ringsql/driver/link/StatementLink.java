@@ -1,9 +1,9 @@
 package io.ringsql.driver.link;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.function.FunctionNames;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.sql.Types;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -107,7 +107,7 @@ abstract class CatalogMeta extends MetaImpl {
             .flatMap(
                 table ->
                     table.primaryKey().stream()
-                        .sorted(Comparator.comparing(Column::name))
+                        .sorted(Comparator.comparing(TableColumn::name))
                         .map(column -> CatalogRows.primaryKey(table, column))));
   }
 

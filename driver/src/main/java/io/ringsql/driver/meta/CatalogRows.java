@@ -1,10 +1,10 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.function.FunctionNames;
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.util.Arrays;
@@ -45,7 +45,7 @@ final class CatalogRows {
         null);
   }
 
-  static List<@Nullable Object> column(Table table, Column column) {
+  static List<@Nullable Object> column(Table table, TableColumn column) {
     ValueType type = ValueType.of(column.type());
     TypeTraits traits = TypeTraits.of(type);
     return row(
@@ -75,7 +75,7 @@ final class CatalogRows {
         /* IS_GENERATEDCOLUMN */ "NO");
   }
 
-  static List<@Nullable Object> primaryKey(Table table, Column column) {
+  static List<@Nullable Object> primaryKey(Table table, TableColumn column) {
     return row(
         null,
         table.keyspace(),
@@ -86,7 +86,7 @@ final class CatalogRows {
   }
 
   /** Shows the primary key as the table's unique index, which is where many tools look for it. */
-  static List<@Nullable Object> keyIndex(Table table, Column column) {
+  static List<@Nullable Object> keyIndex(Table table, TableColumn column) {
     String direction = column.descending() ? "D" : "A";
     return row(
         /* TABLE_CAT */ null,
@@ -98,7 +98,7 @@ final class CatalogRows {
         DatabaseMetaData.tableIndexClustered,
         keyPosition(table, column),
         column.name(),
-        column.role() == Column.Role.CLUSTERING ? direction : null,
+        column.role() == TableColumn.Role.CLUSTERING ? direction : null,
         /* CARDINALITY */ null,
         /* PAGES */ null,
         /* FILTER_CONDITION */ null);
@@ -121,7 +121,7 @@ final class CatalogRows {
         /* FILTER_CONDITION */ null);
   }
 
-  static List<@Nullable Object> rowIdentifier(Column column) {
+  static List<@Nullable Object> rowIdentifier(TableColumn column) {
     ValueType type = ValueType.of(column.type());
     TypeTraits traits = TypeTraits.of(type);
     Integer digits = decimalDigits(type);
@@ -162,7 +162,7 @@ final class CatalogRows {
     return type.jdbcType() == JDBCType.VARCHAR ? TypeTraits.of(type).precision() : null;
   }
 
-  private static @Nullable String remark(Table table, Column column) {
+  private static @Nullable String remark(Table table, TableColumn column) {
     return switch (column.role()) {
       case PARTITION_KEY -> "partition key " + (table.partitionKey().indexOf(column) + 1);
       case CLUSTERING ->
@@ -174,7 +174,7 @@ final class CatalogRows {
     };
   }
 
-  private static short keyPosition(Table table, Column column) {
+  private static short keyPosition(Table table, TableColumn column) {
     return (short) (table.primaryKey().indexOf(column) + 1);
   }
 

@@ -1,6 +1,6 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.value.Zones;
+import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.SqlState;
 import java.time.Instant;
 import java.time.LocalDateTime;

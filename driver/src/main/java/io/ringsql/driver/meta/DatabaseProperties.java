@@ -1,6 +1,6 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.function.FunctionNames;
+import io.ringsql.adapter.type.function.FunctionNames;
 import java.util.Map;
 import org.apache.calcite.avatica.Meta.DatabaseProperty;
 

@@ -1,8 +1,8 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.buffer.HeapSize;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
@@ -16,11 +16,11 @@ final class FrameReader {
   private final Cursor rows;
   private final List<ResultColumn> columns;
   private final FrameLimit limit;
-  private final WireValues values;
+  private final AvaticaValues values;
   private @Nullable Object @Nullable [] upcoming;
   private long position;
 
-  FrameReader(Cursor rows, List<ResultColumn> columns, FrameLimit limit, WireValues values) {
+  FrameReader(Cursor rows, List<ResultColumn> columns, FrameLimit limit, AvaticaValues values) {
     this.values = values;
     this.rows = rows;
     this.columns = columns;

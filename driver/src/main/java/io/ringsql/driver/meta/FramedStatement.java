@@ -1,9 +1,9 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
@@ -59,7 +59,7 @@ final class FramedStatement {
   synchronized Meta.ExecuteResult execute(
       Meta.StatementHandle handle, List<@Nullable TypedValue> arguments, int firstFrameRows) {
     frames = null;
-    WireValues values = new WireValues(types, zones.get());
+    AvaticaValues values = new AvaticaValues(types, zones.get());
     Result result = statement.execute(values.arguments(arguments, parameters), limits);
     Meta.MetaResultSet outcome;
     if (result instanceof Result.Rows rows) {
@@ -80,7 +80,7 @@ final class FramedStatement {
     if (argumentRows.isEmpty()) {
       return new BatchResult(List.of(), List.of(), null);
     }
-    WireValues values = new WireValues(types, zones.get());
+    AvaticaValues values = new AvaticaValues(types, zones.get());
     return statement.executeBatch(
         argumentRows.stream().map(row -> values.arguments(row, parameters)).toList(), Limits.NONE);
   }

@@ -1,14 +1,14 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.Warning;
-import io.ringsql.adapter.runtime.Cancellation;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.PreparedSql;
-import io.ringsql.adapter.session.Request;
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.RingSqlException;
@@ -27,7 +27,7 @@ final class OpenStatement implements StatementLink {
 
   private @Nullable PreparedSql prepared;
   private @Nullable ConsistencyLevel consistency;
-  private volatile @Nullable Run latest;
+  private volatile @Nullable LocalRun latest;
   private volatile @Nullable Cancellation describing;
   private volatile boolean closed;
 
@@ -88,7 +88,7 @@ final class OpenStatement implements StatementLink {
     return start(limits).executeBatch(request -> executeAll(statements, request));
   }
 
-  private BatchResult executeAll(List<String> statements, Request request) {
+  private BatchResult executeAll(List<String> statements, ExecutionOptions request) {
     List<Long> counts = new ArrayList<>(statements.size());
     List<Warning> warnings = new ArrayList<>();
     try {
@@ -110,7 +110,7 @@ final class OpenStatement implements StatementLink {
   @Override
   public void cancel() {
     stopDescribing();
-    Run run = latest;
+    LocalRun run = latest;
     if (run != null) {
       run.cancel();
     }
@@ -129,9 +129,9 @@ final class OpenStatement implements StatementLink {
     closeLatest();
   }
 
-  private Run start(Limits limits) {
+  private LocalRun start(Limits limits) {
     closeLatest();
-    Run run = new Run(limits, consistency, timer);
+    LocalRun run = new LocalRun(limits, consistency, timer);
     latest = run;
     // Read after the write above, so that a close on another thread cannot be missed.
     if (closed) {
@@ -148,7 +148,7 @@ final class OpenStatement implements StatementLink {
   }
 
   private void closeLatest() {
-    Run run = latest;
+    LocalRun run = latest;
     if (run != null) {
       run.close();
     }

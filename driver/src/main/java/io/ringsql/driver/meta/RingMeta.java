@@ -1,6 +1,6 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.result.BatchResult;
+import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;

@@ -1,7 +1,7 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.Limit;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;

@@ -2,8 +2,8 @@ package io.ringsql.driver.meta;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.ValueType;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.ValueType;
 import java.sql.JDBCType;
 import java.sql.ResultSetMetaData;
 import java.sql.Types;

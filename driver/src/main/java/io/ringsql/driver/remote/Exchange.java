@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.HostAndPort;
 import io.ringsql.driver.link.ConnectionLink;
-import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.codec.Decoder;
@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Exchange implements AutoCloseable {
   private static final int DEFAULT_PORT = 8765;
-  private static final int MOST_SOCKETS = 64;
+  private static final int MAX_SOCKETS = 64;
   private static final String PROCESS_ID = UUID.randomUUID().toString();
 
   private final String connectionId = UUID.randomUUID().toString();
@@ -82,8 +82,8 @@ final class Exchange implements AutoCloseable {
     Timeout timeout = Timeout.of(connectTimeout);
     PoolingHttpClientConnectionManagerBuilder sockets =
         PoolingHttpClientConnectionManagerBuilder.create()
-            .setMaxConnTotal(MOST_SOCKETS)
-            .setMaxConnPerRoute(MOST_SOCKETS)
+            .setMaxConnTotal(MAX_SOCKETS)
+            .setMaxConnPerRoute(MAX_SOCKETS)
             .setDefaultSocketConfig(
                 SocketConfig.custom().setSoKeepAlive(true).setTcpNoDelay(true).build())
             .setDefaultTlsConfig(TlsConfig.custom().setHandshakeTimeout(timeout).build())
@@ -102,7 +102,7 @@ final class Exchange implements AutoCloseable {
   /** Starts a request, for the caller to add the operation's fields to. */
   Encoder request(Operation operation) {
     Encoder out = new Encoder().writeString(connectionId);
-    Fields.writeChoice(out, operation);
+    MessageFields.writeChoice(out, operation);
     return out;
   }
 

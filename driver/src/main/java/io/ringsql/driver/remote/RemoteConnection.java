@@ -2,11 +2,11 @@ package io.ringsql.driver.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
-import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
@@ -72,8 +72,8 @@ public final class RemoteConnection implements ConnectionLink {
     Meta.ConnectionProperties known = state;
     if (known == null || !wanted.isEmpty()) {
       Encoder request = exchange.request(Operation.SYNC);
-      Fields.writeState(request, wanted);
-      known = Fields.readState(send(request));
+      MessageFields.writeState(request, wanted);
+      known = MessageFields.readState(send(request));
       state = known;
     }
     return known;

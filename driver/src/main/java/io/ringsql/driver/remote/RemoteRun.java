@@ -1,14 +1,14 @@
 package io.ringsql.driver.remote;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.Warning;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.Limits;
-import io.ringsql.driver.wire.Fields;
 import io.ringsql.driver.wire.Frame;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
@@ -56,9 +56,9 @@ final class RemoteRun implements Cursor {
   Encoder request(Operation operation, @Nullable ConsistencyLevel consistency) {
     long total = limits.totalMillis() == 0 ? 0 : Math.max(1, limits.totalMillis() - updateMillis);
     Encoder request = exchange.request(operation).writeVarLong(number);
-    Fields.writeLimits(
+    MessageFields.writeLimits(
         request, new Limits(limits.maxRows(), limits.pageRows(), total, limits.callMillis()));
-    Fields.writeChoice(request, consistency);
+    MessageFields.writeChoice(request, consistency);
     return request;
   }
 
@@ -69,7 +69,7 @@ final class RemoteRun implements Cursor {
       Decoder answer = send(request, true);
       held.set(false);
       T outcome = reader.apply(answer);
-      connection.noteSettings(Fields.readSettings(answer));
+      connection.noteSettings(MessageFields.readSettings(answer));
       return outcome;
     } finally {
       connection.forgetState();
@@ -79,8 +79,8 @@ final class RemoteRun implements Cursor {
 
   Result.Rows query(Encoder request) {
     Decoder answer = send(request, false);
-    ZoneId zone = Fields.readZone(answer);
-    List<ResultColumn> columns = Fields.readColumns(answer);
+    ZoneId zone = MessageFields.readZone(answer);
+    List<ResultColumn> columns = MessageFields.readColumns(answer);
     width = columns.size();
     take(answer);
     return new Result.Rows(columns, this, zone, warnings);
@@ -117,7 +117,7 @@ final class RemoteRun implements Cursor {
   private void take(Decoder answer) {
     frame = Frame.read(answer, width);
     position = 0;
-    warnings.addAll(Fields.readWarnings(answer));
+    warnings.addAll(MessageFields.readWarnings(answer));
     if (frame.last()) {
       held.set(false);
     }

@@ -1,13 +1,13 @@
 package io.ringsql.driver.remote;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.settings.ConsistencyLevel;
-import io.ringsql.adapter.shape.Shape;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.parse.shape.Shape;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
-import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.driver.wire.Values;
 import io.ringsql.storage.codec.Encoder;
@@ -53,7 +53,7 @@ final class RemoteStatement implements StatementLink {
   public Signature describe() {
     Encoder request = exchange.request(Operation.DESCRIBE);
     Values.writeText(request, sql);
-    return Fields.readSignature(exchange.send(request, PLANNING_PATIENCE, false));
+    return MessageFields.readSignature(exchange.send(request, PLANNING_PATIENCE, false));
   }
 
   @Override
@@ -66,7 +66,8 @@ final class RemoteStatement implements StatementLink {
       return run.query(request);
     }
     return run.update(
-        request, answer -> new Result.Count(answer.readVarLong(), Fields.readWarnings(answer)));
+        request,
+        answer -> new Result.Count(answer.readVarLong(), MessageFields.readWarnings(answer)));
   }
 
   @Override
@@ -80,7 +81,7 @@ final class RemoteStatement implements StatementLink {
           Values.writeText(request, sql);
           return request;
         },
-        request -> run.update(request, Fields::readBatchResult));
+        request -> run.update(request, MessageFields::readBatchResult));
   }
 
   @Override
@@ -90,7 +91,7 @@ final class RemoteStatement implements StatementLink {
         statements,
         Values::writeText,
         () -> run.request(Operation.EXECUTE_ALL, consistency),
-        request -> run.update(request, Fields::readBatchResult));
+        request -> run.update(request, MessageFields::readBatchResult));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.value.Numbers;
+import io.ringsql.adapter.type.value.Numbers;
 import io.ringsql.driver.error.SqlErrors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -3,12 +3,12 @@ package io.ringsql.driver.result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.Datetimes;
-import io.ringsql.adapter.value.Interval;
-import io.ringsql.adapter.value.ValueText;
-import io.ringsql.adapter.value.Zones;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.Datetimes;
+import io.ringsql.adapter.type.value.Interval;
+import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;

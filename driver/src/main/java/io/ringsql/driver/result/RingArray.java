@@ -1,8 +1,8 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.TypeTraits;
 import io.ringsql.storage.error.SqlState;

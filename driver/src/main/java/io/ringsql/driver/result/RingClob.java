@@ -2,7 +2,7 @@ package io.ringsql.driver.result;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.storage.type.ScalarType;
 import java.io.ByteArrayInputStream;

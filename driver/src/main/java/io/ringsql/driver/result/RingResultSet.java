@@ -2,10 +2,10 @@ package io.ringsql.driver.result;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.storage.error.SqlState;
 import java.sql.ResultSet;

@@ -1,7 +1,7 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.type.RowValue;
 import java.sql.Struct;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
 package io.ringsql.driver.wire;
 
-import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
@@ -48,7 +48,7 @@ public record Frame(
         }
       }
     }
-    Fields.writeFailure(out.writeBoolean(false).writeBoolean(last), failure);
+    MessageFields.writeFailure(out.writeBoolean(false).writeBoolean(last), failure);
     return last;
   }
 
@@ -61,6 +61,6 @@ public record Frame(
       }
       rows.add(row);
     }
-    return new Frame(rows, in.readBoolean(), Fields.readFailure(in));
+    return new Frame(rows, in.readBoolean(), MessageFields.readFailure(in));
   }
 }

@@ -1,7 +1,7 @@
 package io.ringsql.driver.wire;
 
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.Limit;

@@ -1,11 +1,11 @@
 package io.ringsql.driver.wire;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.ResultColumn;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.result.ValueType;
-import io.ringsql.adapter.result.Warning;
-import io.ringsql.adapter.value.Interval;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.EveryType;
 import io.ringsql.storage.codec.Decoder;
@@ -50,20 +50,27 @@ public final class WireDecodersTest extends DecoderContract {
             in -> Frame.read(in, 1),
             out -> {
               values.forEach(value -> Values.write(out.writeBoolean(true), value));
-              Fields.writeFailure(out.writeBoolean(false).writeBoolean(true), batch.failure());
+              MessageFields.writeFailure(
+                  out.writeBoolean(false).writeBoolean(true), batch.failure());
             }),
         target(
             "signature",
-            Fields::readSignature,
-            out -> Fields.writeSignature(out, new Signature(List.of(list), List.of(column)))),
-        target("batch", Fields::readBatchResult, out -> Fields.writeBatchResult(out, batch)),
+            MessageFields::readSignature,
+            out ->
+                MessageFields.writeSignature(out, new Signature(List.of(list), List.of(column)))),
         target(
-            "limits", Fields::readLimits, out -> Fields.writeLimits(out, new Limits(1, 2, 3, 4))),
+            "batch",
+            MessageFields::readBatchResult,
+            out -> MessageFields.writeBatchResult(out, batch)),
+        target(
+            "limits",
+            MessageFields::readLimits,
+            out -> MessageFields.writeLimits(out, new Limits(1, 2, 3, 4))),
         target(
             "state",
-            Fields::readState,
+            MessageFields::readState,
             out ->
-                Fields.writeState(
+                MessageFields.writeState(
                     out, new ConnectionPropertiesImpl(true, false, null, null, "ks"))));
   }
 

@@ -1,6 +1,6 @@
 package io.ringsql.server.backup;
 
-import io.ringsql.server.cells.Definitions;
+import io.ringsql.server.cells.SchemaCreator;
 import io.ringsql.server.cells.UnfinishedMark;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
@@ -47,7 +47,7 @@ final class RestoreTarget {
         change(new SchemaChange.DropKeyspace(keyspace.name(), true));
       }
       change(new SchemaChange.CreateKeyspace(keyspace.name(), keyspace.replication(), true));
-      Definitions.createContents(store, keyspace, timeout);
+      SchemaCreator.createContents(store, keyspace, timeout);
     }
     Schema created = store.schema();
     check(created);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.key.PartitionKey;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** One live row as a backup keeps it. A change here needs a new {@link BackupFolder#FORMAT}. */
 final class RowFormat {
   private final Table table;
-  private final Map<Integer, Column> columnsById;
+  private final Map<Integer, TableColumn> columnsById;
 
   RowFormat(Table table) {
     this.table = table;
     this.columnsById =
-        table.columns().stream().collect(Collectors.toMap(Column::id, column -> column));
+        table.columns().stream().collect(Collectors.toMap(TableColumn::id, column -> column));
   }
 
   byte[] encode(Mutation row) {
@@ -49,7 +49,7 @@ final class RowFormat {
   private static void write(Encoder out, Change.Put put) {
     out.writeVarLong(put.columns().size());
     for (int i = 0; i < put.columns().size(); i++) {
-      Column column = put.columns().get(i);
+      TableColumn column = put.columns().get(i);
       out.writeVarLong(column.id())
           .writeBytes(column.type().encode(requireNonNull(put.values().get(i))));
     }
@@ -57,10 +57,10 @@ final class RowFormat {
   }
 
   private Change.Put readPut(Decoder in, List<Object> clustering) {
-    List<Column> columns = new ArrayList<>();
+    List<TableColumn> columns = new ArrayList<>();
     List<@Nullable Object> values = new ArrayList<>();
     for (int cells = in.readVarInt(); cells > 0; cells--) {
-      Column column = columnsById.get(in.readVarInt());
+      TableColumn column = columnsById.get(in.readVarInt());
       if (column == null) {
         throw in.corrupt("a cell has no column");
       }

@@ -11,8 +11,8 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class CellReader implements AutoCloseable {
 
   private final Table table;
   private final int keySize;
-  private final List<Column> regular;
+  private final List<TableColumn> regular;
   private final Pages pages;
 
   /** What the cells of one put share. */
@@ -101,14 +101,14 @@ public final class CellReader implements AutoCloseable {
     List<Selector> selectors = new ArrayList<>();
     table.primaryKey().forEach(column -> selectors.add(Selector.value(column)));
     selectors.addAll(stampOf(table.partitionKey().get(0)));
-    for (Column column : regular) {
+    for (TableColumn column : regular) {
       selectors.addAll(stampOf(column));
       selectors.add(Selector.value(column));
     }
     return selectors;
   }
 
-  private static List<Selector> stampOf(Column column) {
+  private static List<Selector> stampOf(TableColumn column) {
     return List.of(
         new Selector(column, Selector.Aspect.WRITE_TIME),
         new Selector(column, Selector.Aspect.EXPIRY));
@@ -134,7 +134,7 @@ public final class CellReader implements AutoCloseable {
       puts.put(marker, emptyPut(clustering, marker, /* marksRow= */ true));
     }
     int index = keySize + 2;
-    for (Column column : regular) {
+    for (TableColumn column : regular) {
       Stamp stamp = Stamp.at(fields, index);
       if (stamp != null) {
         // Only Cassandra holds such a value.

@@ -1,6 +1,6 @@
 package io.ringsql.server.cells;
 
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.time.Duration;
@@ -65,7 +65,7 @@ public final class Puts {
 
   /** Returns a put of other cells, with the same row, marker, timestamp and expiry. */
   public static Change.Put withCells(
-      Change.Put put, List<Column> columns, List<@Nullable Object> values) {
+      Change.Put put, List<TableColumn> columns, List<@Nullable Object> values) {
     return new Change.Put(
         put.clustering(),
         columns,

@@ -1,10 +1,10 @@
 package io.ringsql.server.command;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.ConsistencyLevel;
-import io.ringsql.adapter.settings.Settings;
-import io.ringsql.storage.Consistency;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
 
@@ -23,6 +23,7 @@ record BackupUrl(StoreTarget target, Settings settings) {
   /** Below a quorum, a backup could miss an acknowledged write, and a restore could lose one. */
   RequestOptions options() {
     boolean all = settings.consistency() == ConsistencyLevel.ALL;
-    return new RequestOptions(all ? Consistency.ALL : Consistency.QUORUM, settings.timeout());
+    return new RequestOptions(
+        all ? StoreConsistency.ALL : StoreConsistency.QUORUM, settings.timeout());
   }
 }

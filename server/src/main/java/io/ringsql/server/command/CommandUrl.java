@@ -2,8 +2,8 @@ package io.ringsql.server.command;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.server.sql.Shell;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;

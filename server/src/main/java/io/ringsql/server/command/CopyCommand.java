@@ -1,7 +1,7 @@
 package io.ringsql.server.command;
 
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Names;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.server.copy.Copy;
 import io.ringsql.server.copy.Endpoint;
 import io.ringsql.server.output.Console;

@@ -1,8 +1,8 @@
 package io.ringsql.server.command;
 
+import io.ringsql.server.csv.CsvDialect;
+import io.ringsql.server.csv.CsvDialect.DecimalMark;
 import io.ringsql.server.csv.DateFormat;
-import io.ringsql.server.csv.Dialect;
-import io.ringsql.server.csv.Dialect.DecimalMark;
 import io.ringsql.server.csv.EpochUnit;
 import io.ringsql.server.csv.Producer;
 import io.ringsql.storage.error.SqlState;
@@ -104,7 +104,7 @@ final class DialectOptions {
     return decimalPoint ? DecimalMark.POINT : DecimalMark.UNSTATED;
   }
 
-  Dialect dialect() {
+  CsvDialect dialect() {
     List<String> names = null;
     if (noHeader || columns != null) {
       if (headerLine != 0) {
@@ -114,7 +114,7 @@ final class DialectOptions {
       names = columns == null ? List.of() : columns.stream().map(String::strip).toList();
     }
     DateFormat dates = dateFormat == null ? null : new DateFormat(dateFormat, firstYear);
-    return new Dialect(
+    return new CsvDialect(
         producer == null ? Producer.UNSTATED : Producer.named(producer),
         names,
         nullWord,

@@ -1,7 +1,7 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.server.csv.CsvImport;
 import io.ringsql.server.csv.CsvSource;
 import io.ringsql.server.csv.Destination;

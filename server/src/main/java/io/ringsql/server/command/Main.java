@@ -71,7 +71,7 @@ public final class Main {
             "showDateTime", "true",
             "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
             // The server logs each scan itself, with its user and statement.
-            "log.io.ringsql.adapter.guard", "off")
+            "log.io.ringsql.adapter.plan.guard", "off")
         .forEach(
             (name, value) ->
                 System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));

@@ -1,7 +1,7 @@
 package io.ringsql.server.command;
 
-import io.ringsql.adapter.settings.ClientPolicy;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ClientPolicy;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.serve.Caps;

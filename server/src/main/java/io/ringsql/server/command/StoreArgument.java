@@ -1,7 +1,7 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;

@@ -1,6 +1,6 @@
 package io.ringsql.server.command;
 
-import io.ringsql.adapter.settings.Names;
+import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.storage.error.SqlState;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

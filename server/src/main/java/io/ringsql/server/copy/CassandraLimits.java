@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.server.cells.Puts;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -69,10 +69,10 @@ final class CassandraLimits {
   }
 
   private static void checkIndexed(
-      List<Column> columns, List<? extends @Nullable Object> values, List<Index> indexes) {
+      List<TableColumn> columns, List<? extends @Nullable Object> values, List<Index> indexes) {
     for (Index index : indexes) {
       for (int i = 0; i < columns.size(); i++) {
-        Column column = columns.get(i);
+        TableColumn column = columns.get(i);
         if (column.name().equals(index.column())
             && column.type().encode(requireNonNull(values.get(i))).length > INDEXED_BYTES) {
           throw SqlState.LIMIT_EXCEEDED.error(

@@ -119,30 +119,30 @@ public final class Copy {
 
   private Outcome fill(Keyspace keyspace, List<Survey> surveys, Keyspace created)
       throws IOException, InterruptedException {
-    List<Comparison> comparisons = comparisons(surveys, created);
+    List<TableComparison> comparisons = comparisons(surveys, created);
     stage("Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
-    List<Long> counts = stage("Verified", comparisons, Comparison::verify);
+    List<Long> counts = stage("Verified", comparisons, TableComparison::verify);
     return new Outcome(keyspace.tables().size(), keyspace.indexes().size(), sum(counts));
   }
 
-  private Transfer transfer(Comparison pair) {
+  private Transfer transfer(TableComparison pair) {
     return new Transfer(from, pair.source(), to, pair.target(), retries);
   }
 
   /** Pairs each table with its like in {@code target}, if it has one. */
-  private List<Comparison> comparisons(List<Survey> surveys, Keyspace target) {
-    List<Comparison> comparisons = new ArrayList<>();
+  private List<TableComparison> comparisons(List<Survey> surveys, Keyspace target) {
+    List<TableComparison> comparisons = new ArrayList<>();
     for (Survey survey : surveys) {
       Table like = target.tables().get(survey.table().name());
       if (like != null) {
-        comparisons.add(new Comparison(from, survey.table(), to, like));
+        comparisons.add(new TableComparison(from, survey.table(), to, like));
       }
     }
     return comparisons;
   }
 
   /** Returns a cause for each table in which the target has data that is not the source's. */
-  private List<String> strays(List<Comparison> comparisons)
+  private List<String> strays(List<TableComparison> comparisons)
       throws IOException, InterruptedException {
     Map<String, String> examples = new TreeMap<>();
     stage(

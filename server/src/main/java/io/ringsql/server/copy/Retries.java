@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** Tries work again, after ever longer pauses, when a store is too busy for it. Thread-safe. */
 final class Retries {
-  private static final int MOST_RETRIES = 7;
+  private static final int MAX_RETRIES = 7;
   private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
   private static final Set<SqlState> PASSING =
       Set.of(
@@ -41,7 +41,7 @@ final class Retries {
       try {
         return work.get();
       } catch (RingSqlException e) {
-        if (givenUp || retries == MOST_RETRIES || !PASSING.contains(e.state())) {
+        if (givenUp || retries == MAX_RETRIES || !PASSING.contains(e.state())) {
           givenUp = true;
           throw e;
         }

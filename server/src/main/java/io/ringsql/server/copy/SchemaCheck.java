@@ -2,11 +2,11 @@ package io.ringsql.server.copy;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.MapType;
@@ -68,7 +68,7 @@ final class SchemaCheck {
               + " cannot be copied");
     } else {
       table.columns().forEach(column -> checkColumn(column, found));
-      for (Column masked : from.store().maskedColumns(table, from.options().timeout())) {
+      for (TableColumn masked : from.store().maskedColumns(table, from.options().timeout())) {
         found.add("Column '" + masked.name() + "' is masked for this role. Grant it UNMASK");
       }
       Table other = existing == null ? null : existing.tables().get(table.name());
@@ -79,15 +79,15 @@ final class SchemaCheck {
     return found.stream().map(cause -> "Table " + table.name() + ": " + cause).toList();
   }
 
-  private static void checkColumn(Column column, List<String> found) {
+  private static void checkColumn(TableColumn column, List<String> found) {
     String has = "Column '" + column.name() + "' has the type " + column.type().cqlName();
-    if (column.role() == Column.Role.STATIC) {
+    if (column.role() == TableColumn.Role.STATIC) {
       found.add(
           "Column '" + column.name() + "' is static, which only Cassandra's own tools can copy");
     }
     if (!isPortable(column.type())) {
       found.add(has + ", which only Cassandra's own tools can copy");
-    } else if (column.role() == Column.Role.PARTITION_KEY
+    } else if (column.role() == TableColumn.Role.PARTITION_KEY
         && TableBuilder.hashesApart(column.type())) {
       found.add(has + ", which RingSQL does not take in a partition key");
     }
@@ -111,7 +111,7 @@ final class SchemaCheck {
 
   private static Set<String> traits(Table table) {
     Set<String> traits = new LinkedHashSet<>();
-    for (Column column : table.columns()) {
+    for (TableColumn column : table.columns()) {
       DataType type = column.type();
       boolean frozen =
           !type.isMultiCell()
@@ -121,7 +121,7 @@ final class SchemaCheck {
           column.name()
               + (frozen ? " frozen " : " ")
               + typeName(type)
-              + (column.role() == Column.Role.STATIC ? " static" : ""));
+              + (column.role() == TableColumn.Role.STATIC ? " static" : ""));
     }
     traits.add("partition key " + names(table.partitionKey()));
     traits.add("clustering " + names(table.clustering()));
@@ -143,7 +143,7 @@ final class SchemaCheck {
     return type instanceof MapType ? "map<" + parts + ">" : type.cqlName();
   }
 
-  private static String names(List<Column> key) {
+  private static String names(List<TableColumn> key) {
     return key.stream()
         .map(column -> column.name() + (column.descending() ? " DESC" : ""))
         .collect(joining(", ", "(", ")"));

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reading of one table's rows before any is copied. Its parts may be read at the same time. */
 final class Survey {
-  private static final int MOST_KEY_LENGTH = 100;
+  private static final int MAX_KEY_LENGTH = 100;
   private static final Set<Object> NEGATIVE_ZEROS = Set.of(-0.0f, -0.0);
 
   private final Endpoint from;
@@ -51,7 +51,7 @@ final class Survey {
             .map(String::valueOf)
             .collect(joining(", "));
     return "("
-        + (key.length() > MOST_KEY_LENGTH ? key.substring(0, MOST_KEY_LENGTH) + "..." : key)
+        + (key.length() > MAX_KEY_LENGTH ? key.substring(0, MAX_KEY_LENGTH) + "..." : key)
         + ")";
   }
 

@@ -1,7 +1,7 @@
 package io.ringsql.server.copy;
 
-import io.ringsql.server.cells.Definitions;
-import io.ringsql.storage.Consistency;
+import io.ringsql.server.cells.SchemaCreator;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
@@ -29,7 +29,7 @@ final class TargetSchema {
       return Optional.empty();
     }
     int factor = factor(existing.replication());
-    int needed = to.options().consistency() == Consistency.ALL ? factor : factor / 2 + 1;
+    int needed = to.options().consistency() == StoreConsistency.ALL ? factor : factor / 2 + 1;
     int nodes = to.nodes().size();
     return needed <= nodes
         ? Optional.empty()
@@ -44,7 +44,7 @@ final class TargetSchema {
     if (existing == null) {
       createKeyspace(report);
     }
-    Definitions.createContents(to.store(), wanted, to.options().timeout());
+    SchemaCreator.createContents(to.store(), wanted, to.options().timeout());
   }
 
   private void createKeyspace(Consumer<String> report) {

@@ -8,8 +8,8 @@ import io.ringsql.server.cells.Progress;
 import io.ringsql.server.cells.Puts;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.TokenRange;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries retries) {
   /** Returns the number of rows that were written. */
   long write(TokenRange range, Progress progress) {
-    Map<Column, Column> columns =
+    Map<TableColumn, TableColumn> columns =
         source.columns().stream()
             .collect(toMap(column -> column, column -> target.column(column.name())));
     CellWriter writer = new CellWriter(batch -> retries.run(() -> send(batch)));
@@ -39,7 +39,7 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
     return written;
   }
 
-  private Mutation forTarget(Mutation row, Map<Column, Column> columns) {
+  private Mutation forTarget(Mutation row, Map<TableColumn, TableColumn> columns) {
     List<Change> puts = new ArrayList<>();
     for (Change.Put put : Puts.of(row)) {
       // Cassandra would round an expiry up, and nothing may live longer for being copied.
@@ -74,12 +74,12 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
   }
 
   private static Change.Put withoutWrittenLists(PartitionKey key, Change.Put put, HeldRows held) {
-    List<Column> columns = new ArrayList<>();
+    List<TableColumn> columns = new ArrayList<>();
     List<@Nullable Object> values = new ArrayList<>();
     // The target was checked to hold nothing but the source's cells.
     Set<String> written = held.cells(key, put.clustering()).keySet();
     for (int i = 0; i < put.columns().size(); i++) {
-      Column column = put.columns().get(i);
+      TableColumn column = put.columns().get(i);
       if (!isOpenList(column) || !written.contains(column.name())) {
         columns.add(column);
         values.add(put.values().get(i));
@@ -88,7 +88,7 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
     return Puts.withCells(put, columns, values);
   }
 
-  private static boolean isOpenList(Column column) {
+  private static boolean isOpenList(TableColumn column) {
     return column.type() instanceof SequenceType.ListOf list && !list.frozen();
   }
 }

@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Saves bad rows as their file has them, so that once mended they load with the same options. */
 final class BadRows implements AutoCloseable {
-  private static final int MOST_REASONS = 10;
+  private static final int MAX_REASONS = 10;
 
   private final @Nullable Path path;
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final Header header;
   private final CSVFormat format;
   private final List<String> reasons = new ArrayList<>();
@@ -52,7 +52,7 @@ final class BadRows implements AutoCloseable {
   }
 
   /** Saves a row, or throws what is wrong with it if rows are not to be skipped. */
-  void add(Fields fields, RingSqlException reason) {
+  void add(CsvRecord fields, RingSqlException reason) {
     if (path == null) {
       throw reason;
     }
@@ -75,7 +75,7 @@ final class BadRows implements AutoCloseable {
     } catch (IOException e) {
       throw unwritable(e);
     }
-    if (count++ < MOST_REASONS) {
+    if (count++ < MAX_REASONS) {
       reasons.add(String.valueOf(reason.getMessage()));
     }
   }
@@ -133,7 +133,7 @@ final class BadRows implements AutoCloseable {
             + Console.rows(count)
             + ", saved in "
             + path
-            + (count > MOST_REASONS ? ". The first " + MOST_REASONS + " are explained above" : ""));
+            + (count > MAX_REASONS ? ". The first " + MAX_REASONS + " are explained above" : ""));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -19,14 +19,14 @@ final class CheckedRows implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
   private static final int NULL_LENGTH = -1;
 
-  private final List<Column> columns;
+  private final List<TableColumn> columns;
   private final Scratch scratch = new Scratch(BUFFER_BYTES);
   private long count;
 
   /** A row, the line that it came from, and its size when encoded. */
   record Row(long line, List<@Nullable Object> values, int bytes) {}
 
-  CheckedRows(List<Column> columns) {
+  CheckedRows(List<TableColumn> columns) {
     this.columns = columns;
   }
 
@@ -76,7 +76,7 @@ final class CheckedRows implements AutoCloseable {
     ByteBuffer row = ByteBuffer.wrap(bytes);
     long line = row.getLong();
     List<@Nullable Object> values = new ArrayList<>(columns.size());
-    for (Column column : columns) {
+    for (TableColumn column : columns) {
       int length = row.getInt();
       values.add(
           length == NULL_LENGTH ? null : column.type().decode(bytes, row.position(), length));

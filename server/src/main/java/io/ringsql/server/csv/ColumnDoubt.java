@@ -1,9 +1,9 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.server.output.FormulaText;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a column whose fields may have two readings, until some field has only one of them. */
 final class ColumnDoubt {
-  private final Column column;
+  private final TableColumn column;
   private final Predicate<String> isRelevant;
   private final Predicate<String> isAmbiguous;
   private final String advice;
@@ -21,14 +21,17 @@ final class ColumnDoubt {
   private long firstLine;
 
   private ColumnDoubt(
-      Column column, Predicate<String> isRelevant, Predicate<String> isAmbiguous, String advice) {
+      TableColumn column,
+      Predicate<String> isRelevant,
+      Predicate<String> isAmbiguous,
+      String advice) {
     this.column = column;
     this.isRelevant = isRelevant;
     this.isAmbiguous = isAmbiguous;
     this.advice = advice;
   }
 
-  static Optional<ColumnDoubt> of(Column column, Header header, Dialect dialect) {
+  static Optional<ColumnDoubt> of(TableColumn column, Header header, CsvDialect dialect) {
     DataType type = column.type();
     boolean fractional =
         type == ScalarType.DOUBLE || type == ScalarType.FLOAT || type == ScalarType.DECIMAL;

@@ -1,6 +1,6 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
@@ -43,7 +43,7 @@ final class ColumnGuess {
   private boolean onlyAmounts = true;
   private @Nullable String firstText;
 
-  ColumnGuess(Dialect dialect) {
+  ColumnGuess(CsvDialect dialect) {
     this.numbers = new NumberFields(dialect);
     this.dateFormat = dialect.dateFormat();
     this.nullWord = dialect.nullWord();

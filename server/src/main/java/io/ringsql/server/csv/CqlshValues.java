@@ -2,7 +2,7 @@ package io.ringsql.server.csv;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;

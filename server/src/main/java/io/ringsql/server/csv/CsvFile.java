@@ -3,7 +3,7 @@ package io.ringsql.server.csv;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.BufferedReader;
@@ -30,10 +30,10 @@ final class CsvFile implements AutoCloseable {
   private static final int HEADER_WINDOW = 1 << 18;
 
   /** Room for the largest row that a store takes, with its blobs in hexadecimal. */
-  private static final int MOST_RECORD_CHARACTERS = 20_000_000;
+  private static final int MAX_RECORD_CHARACTERS = 20_000_000;
 
   private final CsvSource source;
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final BoundedInputStream bytes;
   private final Header header;
   private final @Nullable DoubtfulText doubts;
@@ -42,9 +42,9 @@ final class CsvFile implements AutoCloseable {
   private final Iterator<CSVRecord> records;
   private long line;
   private long recordCharacters;
-  private @Nullable Fields upcoming;
+  private @Nullable CsvRecord upcoming;
 
-  CsvFile(CsvSource source, Dialect dialect, KnownColumns known) {
+  CsvFile(CsvSource source, CsvDialect dialect, KnownColumns known) {
     this.source = source;
     this.dialect = dialect;
     try {
@@ -88,8 +88,8 @@ final class CsvFile implements AutoCloseable {
   }
 
   /** Returns the next record, or null at the end. */
-  @Nullable Fields next() {
-    Fields current = upcoming;
+  @Nullable CsvRecord next() {
+    CsvRecord current = upcoming;
     if (current != null) {
       upcoming = read();
     }
@@ -99,7 +99,7 @@ final class CsvFile implements AutoCloseable {
   /**
    * Says what keeps the latest record from being a row whatever the columns' types, if anything.
    */
-  @Nullable String fault(Fields fields) {
+  @Nullable String fault(CsvRecord fields) {
     String misfit = fields.misfit(header);
     if (misfit != null) {
       return doubts != null && fields.mayEscapeQuote()
@@ -156,7 +156,7 @@ final class CsvFile implements AutoCloseable {
     }
   }
 
-  private @Nullable Fields read() {
+  private @Nullable CsvRecord read() {
     try {
       boolean afterGap = upcoming != null && upcoming.afterGap() && upcoming.isLone();
       for (; ; afterGap = true) {
@@ -170,7 +170,7 @@ final class CsvFile implements AutoCloseable {
         if (doubts != null) {
           doubts.see(line, next.values(), recent);
         }
-        Fields fields = new Fields(line, next.values(), afterGap);
+        CsvRecord fields = new CsvRecord(line, next.values(), afterGap);
         if (!isEmpty(fields)) {
           return fields;
         }
@@ -180,7 +180,7 @@ final class CsvFile implements AutoCloseable {
     }
   }
 
-  private boolean isEmpty(Fields fields) {
+  private boolean isEmpty(CsvRecord fields) {
     if (dialect.producer().isTool() && fields.values().length == 1 && header.names().size() > 1) {
       return Strings.nullToEmpty(fields.get(0)).isBlank();
     }
@@ -204,10 +204,10 @@ final class CsvFile implements AutoCloseable {
       @Override
       protected void afterRead(int count) {
         recordCharacters += count;
-        if (recordCharacters > MOST_RECORD_CHARACTERS) {
+        if (recordCharacters > MAX_RECORD_CHARACTERS) {
           throw SqlState.LIMIT_EXCEEDED.error(
               "%s: a quoted field is not closed, or the row is over the limit of %,d characters%s",
-              place(line), MOST_RECORD_CHARACTERS, escapedQuoteAdvice());
+              place(line), MAX_RECORD_CHARACTERS, escapedQuoteAdvice());
         }
       }
     };

@@ -5,8 +5,8 @@ import io.ringsql.server.output.Console;
 import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ForeignType;
 import java.util.Iterator;
 import java.util.List;
@@ -103,7 +103,7 @@ public final class CsvImport {
   private RepeatedKeys.Repeats check(
       Table table, CsvFile file, TableRows rows, CheckedRows checked, BadRows bad) {
     try (RepeatedKeys keys = RepeatedKeys.ofRows(table)) {
-      for (Fields fields = file.next(); fields != null; fields = file.next()) {
+      for (CsvRecord fields = file.next(); fields != null; fields = file.next()) {
         List<@Nullable Object> row;
         try {
           row = rows.read(fields);
@@ -163,7 +163,8 @@ public final class CsvImport {
   }
 
   /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
-  private void load(Table table, List<Column> columns, CheckedRows checked, boolean keysRepeat) {
+  private void load(
+      Table table, List<TableColumn> columns, CheckedRows checked, boolean keysRepeat) {
     AtomicLong sent = new AtomicLong();
     Iterator<CheckedRows.Row> rows =
         Iterators.transform(
@@ -175,7 +176,7 @@ public final class CsvImport {
             });
     // The rows of a partition share its static cells, so one may have to clear another's.
     boolean mayRepeat =
-        keysRepeat || columns.stream().anyMatch(c -> c.role() == Column.Role.STATIC);
+        keysRepeat || columns.stream().anyMatch(c -> c.role() == TableColumn.Role.STATIC);
     try {
       destination.insertAll(table, columns, rows, !mayRepeat && isEmpty(table));
     } catch (RingSqlException e) {

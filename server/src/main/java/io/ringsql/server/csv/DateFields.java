@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Range;
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.ValueText;
-import io.ringsql.adapter.value.Zones;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.time.DateTimeException;
@@ -70,11 +70,11 @@ final class DateFields {
   private static final Pattern TWELVE_HOUR =
       Pattern.compile("(?i)(?<![\\d:.])(0?[1-9]|1[0-2])(:[\\d:.]++)? ?([AP])\\.?M\\b\\.?");
 
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final @Nullable DateFormat format;
   private final ZoneId zone;
 
-  DateFields(Dialect dialect, ZoneId zone) {
+  DateFields(CsvDialect dialect, ZoneId zone) {
     this.dialect = dialect;
     this.format = dialect.dateFormat();
     this.zone = zone;

@@ -1,7 +1,7 @@
 package io.ringsql.server.csv;
 
 import com.google.common.base.CharMatcher;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.text.ParsePosition;

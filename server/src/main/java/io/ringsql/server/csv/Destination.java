@@ -1,7 +1,7 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
@@ -31,5 +31,6 @@ public sealed interface Destination permits OpenStore, RemoteServer {
    *
    * @param areNew whether no row is there yet or comes twice, so that a NULL needs no tombstone
    */
-  void insertAll(Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew);
+  void insertAll(
+      Table table, List<TableColumn> columns, Iterator<CheckedRows.Row> rows, boolean areNew);
 }

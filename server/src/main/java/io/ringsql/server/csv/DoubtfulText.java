@@ -3,7 +3,7 @@ package io.ringsql.server.csv;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ final class DoubtfulText {
       Pattern.compile("(?:[^\"\\\\\r\n]++|\\\\[\"\\\\]|\\\\" + CONTROL + ")*+");
   private static final Pattern DSBULK = Pattern.compile("(?:[^\"\\\\]++|\\\\[\"\\\\])*+");
 
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final char delimiter;
   private final Set<Producer> possible =
       EnumSet.of(Producer.CQLSH, Producer.CQLSH_LEGACY, Producer.DSBULK);
@@ -44,7 +44,7 @@ final class DoubtfulText {
 
   private record Sighting(long line, String text) {}
 
-  DoubtfulText(Dialect dialect, char delimiter) {
+  DoubtfulText(CsvDialect dialect, char delimiter) {
     this.dialect = dialect;
     this.delimiter = delimiter;
   }

@@ -1,8 +1,8 @@
 package io.ringsql.server.csv;
 
 import com.google.common.base.CharMatcher;
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.server.output.FormulaText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -23,13 +23,13 @@ final class FieldReader {
 
   private static final Pattern JSON_OF_NUMBERS = Pattern.compile("[\\[\\]\\d., -]++");
 
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final ZoneId zone;
   private final NumberFields numbers;
   private final DateFields dates;
 
   /** A time without an offset is in {@code zone}. */
-  FieldReader(Dialect dialect, ZoneId zone) {
+  FieldReader(CsvDialect dialect, ZoneId zone) {
     this.dialect = dialect;
     this.zone = zone;
     this.numbers = new NumberFields(dialect);

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  * @param inFile false if the file starts with its rows
  */
 record Header(int line, int offset, char delimiter, List<String> names, boolean inFile) {
-  private static final int MOST_LINES_ABOVE = 100;
+  private static final int MAX_LINES_ABOVE = 100;
   private static final Pattern LINE = Pattern.compile("[^\r\n]*+(?:\r\n?|\n|\\z)");
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?\\s");
 
   /** Finds, in the start of a file, the first line that names the most of the expected columns. */
-  static Header find(String file, String start, Dialect dialect, KnownColumns known) {
+  static Header find(String file, String start, CsvDialect dialect, KnownColumns known) {
     List<String> expected = known.names();
     List<Header> candidates = candidates(start, dialect);
     List<String> given = dialect.columns();
@@ -78,7 +78,7 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
 
   /** Takes the delimiter that splits the first row into as many fields as there are names. */
   private static Header absent(
-      String file, Dialect dialect, List<Header> candidates, List<String> names) {
+      String file, CsvDialect dialect, List<Header> candidates, List<String> names) {
     Header first =
         candidates.stream().filter(line -> line.filled() > 0).findFirst().orElse(candidates.get(0));
     List<Header> splits = candidates.stream().filter(line -> line.line == first.line).toList();
@@ -97,7 +97,7 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
   }
 
   /** Splits each of the first lines at each delimiter that the file may have. */
-  private static List<Header> candidates(String start, Dialect dialect) {
+  private static List<Header> candidates(String start, CsvDialect dialect) {
     Matcher hint = EXCEL_HINT.matcher(start);
     boolean hinted = hint.lookingAt();
     String delimiters = dialect.decimalComma() ? ";,\t" : ",;\t";
@@ -108,7 +108,7 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
     }
     List<Header> candidates = new ArrayList<>();
     Matcher lines = LINE.matcher(start);
-    int last = dialect.headerLine() == 0 ? MOST_LINES_ABOVE + 1 : dialect.headerLine();
+    int last = dialect.headerLine() == 0 ? MAX_LINES_ABOVE + 1 : dialect.headerLine();
     for (int line = 1; line <= last && lines.find(); line++) {
       if (line >= dialect.headerLine() && !(hinted && line == 1)) {
         for (int i = 0; i < delimiters.length(); i++) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipBad where to save bad rows, or null if one of them stops the import
  */
 public record ImportOptions(
-    Dialect dialect, boolean lastWins, @Nullable Path skipBad, boolean showProgress) {
+    CsvDialect dialect, boolean lastWins, @Nullable Path skipBad, boolean showProgress) {
   public static final ImportOptions DEFAULT =
-      new ImportOptions(Dialect.DEFAULT, false, null, false);
+      new ImportOptions(CsvDialect.DEFAULT, false, null, false);
 }

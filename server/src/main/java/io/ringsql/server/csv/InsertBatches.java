@@ -1,8 +1,8 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.adapter.value.ValueText;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -25,14 +25,14 @@ final class InsertBatches implements AutoCloseable {
   private final Connection connection;
   private final ZoneId zone;
   private final Table table;
-  private final List<Column> columns;
+  private final List<TableColumn> columns;
   private final boolean areNew;
 
   /** By the positions of the columns that each leaves out. */
   private final Map<BitSet, PreparedStatement> statements = new HashMap<>();
 
   InsertBatches(
-      Connection connection, ZoneId zone, Table table, List<Column> columns, boolean areNew) {
+      Connection connection, ZoneId zone, Table table, List<TableColumn> columns, boolean areNew) {
     this.connection = connection;
     this.zone = zone;
     this.table = table;
@@ -51,7 +51,7 @@ final class InsertBatches implements AutoCloseable {
     int[] listed = IntStream.range(0, row.size()).filter(i -> !omitted.get(i)).toArray();
     PreparedStatement statement = statements.get(omitted);
     if (statement == null) {
-      List<Column> written = IntStream.of(listed).mapToObj(columns::get).toList();
+      List<TableColumn> written = IntStream.of(listed).mapToObj(columns::get).toList();
       statement = connection.prepareStatement(Statements.insert(table, written));
       statements.put(omitted, statement);
     }

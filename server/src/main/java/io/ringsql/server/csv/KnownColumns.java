@@ -1,7 +1,7 @@
 package io.ringsql.server.csv;
 
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,17 +16,17 @@ record KnownColumns(List<String> names, boolean complete) {
   static KnownColumns of(Table table, Producer producer) {
     return new KnownColumns(
         (producer.isTool() ? cassandraOrder(table) : table.columns())
-            .stream().map(Column::name).toList(),
+            .stream().map(TableColumn::name).toList(),
         true);
   }
 
   /** Cassandra's tools write the key and then the other columns by name, as it lists them. */
-  static List<Column> cassandraOrder(Table table) {
+  static List<TableColumn> cassandraOrder(Table table) {
     return Stream.concat(
             table.primaryKey().stream(),
             table.columns().stream()
                 .filter(column -> !column.isKey())
-                .sorted(Comparator.comparing(Column::name)))
+                .sorted(Comparator.comparing(TableColumn::name)))
         .toList();
   }
 

@@ -1,8 +1,8 @@
 package io.ringsql.server.csv;
 
 import com.google.common.collect.Iterables;
-import io.ringsql.adapter.settings.Names;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.session.settings.Names;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
@@ -66,7 +66,7 @@ public record NewTable(
   }
 
   /** Reads the whole file, and returns the table that holds it. */
-  Table infer(CsvFile file, Dialect dialect, ProgressBar progress, Console console) {
+  Table infer(CsvFile file, CsvDialect dialect, ProgressBar progress, Console console) {
     List<String> names = file.header().names().stream().map(NewTable::fold).toList();
     for (String column : Iterables.concat(primaryKey(), textColumns, timestampColumns)) {
       if (textColumns.contains(column) && timestampColumns.contains(column)) {
@@ -80,7 +80,7 @@ public record NewTable(
     }
     List<ColumnGuess> guesses = names.stream().map(column -> new ColumnGuess(dialect)).toList();
     long rows = 0;
-    for (Fields fields = file.next(); fields != null; fields = file.next()) {
+    for (CsvRecord fields = file.next(); fields != null; fields = file.next()) {
       if (file.fault(fields) == null) {
         for (int i = 0; i < names.size(); i++) {
           guesses.get(i).see(fields.get(i), fields.line());

@@ -1,8 +1,8 @@
 package io.ringsql.server.csv;
 
 import com.google.common.base.CharMatcher;
-import io.ringsql.adapter.value.Conversions;
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
@@ -20,9 +20,9 @@ final class NumberFields {
   private static final Pattern WITH_COMMA = grammar(',', '.');
   private static final Pattern ONE_GROUP = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
 
-  private final Dialect dialect;
+  private final CsvDialect dialect;
 
-  NumberFields(Dialect dialect) {
+  NumberFields(CsvDialect dialect) {
     this.dialect = dialect;
   }
 

@@ -1,13 +1,13 @@
 package io.ringsql.server.csv;
 
 import com.google.common.collect.Iterators;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.runtime.Cancellation;
-import io.ringsql.adapter.runtime.Cursor;
-import io.ringsql.adapter.session.Request;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
@@ -42,12 +42,13 @@ public record OpenStore(Session session) implements Destination {
 
   @Override
   public void execute(String sql) {
-    session.prepare(sql).execute(List.of(), new Request(0, 0, new Cancellation()));
+    session.prepare(sql).execute(List.of(), new ExecutionOptions(0, 0, new Cancellation()));
   }
 
   @Override
   public boolean findsRow(String sql) {
-    Result result = session.prepare(sql).execute(List.of(), new Request(0, 0, new Cancellation()));
+    Result result =
+        session.prepare(sql).execute(List.of(), new ExecutionOptions(0, 0, new Cancellation()));
     try (Cursor rows = ((Result.Rows) result).cursor()) {
       return rows.next() != null;
     }
@@ -55,7 +56,7 @@ public record OpenStore(Session session) implements Destination {
 
   @Override
   public void insertAll(
-      Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
+      Table table, List<TableColumn> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
     // The table may have been created, truncated or altered since the check of the file began.
     Table stored = table(table.keyspace(), table.name());
     session.insertAll(

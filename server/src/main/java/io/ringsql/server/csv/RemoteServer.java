@@ -1,15 +1,15 @@
 package io.ringsql.server.csv;
 
 import com.google.common.base.CharMatcher;
-import io.ringsql.adapter.ddl.DefinitionReader;
+import io.ringsql.adapter.analyze.ddl.DefinitionReader;
 import io.ringsql.adapter.parse.StatementParser;
-import io.ringsql.adapter.statement.Definition;
+import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.StructType;
 import java.sql.Connection;
@@ -89,7 +89,7 @@ public record RemoteServer(Connection connection, ZoneId timeZone) implements De
 
   @Override
   public void insertAll(
-      Table table, List<Column> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
+      Table table, List<TableColumn> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
     long applied = 0;
     try (InsertBatches batches = new InsertBatches(connection, timeZone, table, columns, areNew)) {
       while (rows.hasNext()) {

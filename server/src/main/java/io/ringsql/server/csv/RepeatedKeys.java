@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
-import io.ringsql.adapter.value.ValueText;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.RowValue;
 import java.io.IOException;
@@ -40,14 +40,14 @@ import org.jspecify.annotations.Nullable;
 final class RepeatedKeys implements AutoCloseable {
   private static final int BUCKETS = 128;
   private static final int BUCKET_BUFFER_BYTES = 1 << 15;
-  private static final int MOST_LISTED = 10;
+  private static final int MAX_LISTED = 10;
 
-  private final List<Column> key;
+  private final List<TableColumn> key;
 
   /** The positions in a row of the values that must differ. With none, every repeat counts. */
   private final List<Integer> statics;
 
-  private final List<Column> kept;
+  private final List<TableColumn> kept;
   private final List<Scratch> buckets =
       Stream.generate(() -> new Scratch(BUCKET_BUFFER_BYTES)).limit(BUCKETS).toList();
 
@@ -63,7 +63,8 @@ final class RepeatedKeys implements AutoCloseable {
   /** How many rows a later one replaces, and the first few of those that replace them. */
   record Repeats(long count, List<Repeat> first) {}
 
-  private RepeatedKeys(List<Column> key, List<Column> columns, List<Column> statics) {
+  private RepeatedKeys(
+      List<TableColumn> key, List<TableColumn> columns, List<TableColumn> statics) {
     this.key = key;
     this.statics = statics.stream().map(columns::indexOf).toList();
     this.kept = Stream.concat(key.stream(), statics.stream()).toList();
@@ -74,8 +75,9 @@ final class RepeatedKeys implements AutoCloseable {
   }
 
   /** Finds nothing unless some of the rows' {@code columns} are static. */
-  static Repeats findChangedStatics(Table table, List<Column> columns, CheckedRows rows) {
-    List<Column> statics = columns.stream().filter(c -> c.role() == Column.Role.STATIC).toList();
+  static Repeats findChangedStatics(Table table, List<TableColumn> columns, CheckedRows rows) {
+    List<TableColumn> statics =
+        columns.stream().filter(c -> c.role() == TableColumn.Role.STATIC).toList();
     if (statics.isEmpty()) {
       return new Repeats(0, List.of());
     }
@@ -156,7 +158,7 @@ final class RepeatedKeys implements AutoCloseable {
       if (earlier != null && (statics.isEmpty() || !earlier.values().equals(row.values()))) {
         count++;
         first.add(new Repeat(row.values().subList(0, key.size()), earlier.line(), row.line()));
-        if (first.size() > MOST_LISTED) {
+        if (first.size() > MAX_LISTED) {
           first.pollLast();
         }
       }
@@ -172,7 +174,7 @@ final class RepeatedKeys implements AutoCloseable {
       Object a = requireNonNull(left.get(i));
       Object b = requireNonNull(right.get(i));
       order =
-          key.get(i).role() == Column.Role.PARTITION_KEY
+          key.get(i).role() == TableColumn.Role.PARTITION_KEY
               ? Arrays.compare(type.encode(a), type.encode(b))
               : type.compare(a, b);
     }

@@ -2,8 +2,8 @@ package io.ringsql.server.csv;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -25,7 +25,7 @@ final class Statements {
     return parts.add("PRIMARY KEY (" + key + ")").toString();
   }
 
-  static String insert(Table table, List<Column> columns) {
+  static String insert(Table table, List<TableColumn> columns) {
     return "INSERT INTO "
         + name(table)
         + " ("
@@ -42,7 +42,7 @@ final class Statements {
     return quote(table.keyspace()) + "." + quote(table.name());
   }
 
-  private static String names(List<Column> columns) {
+  private static String names(List<TableColumn> columns) {
     return columns.stream().map(column -> quote(column.name())).collect(joining(", "));
   }
 

@@ -3,13 +3,13 @@ package io.ringsql.server.csv;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
@@ -32,22 +32,22 @@ final class TableRows {
   private final Producer producer;
   private final KnownColumns known;
   private final FieldReader reader;
-  private final List<Column> columns;
+  private final List<TableColumn> columns;
   private final int[] fieldOfColumn;
   private final Map<Integer, ColumnDoubt> doubtsByField = new TreeMap<>();
 
   /** The other order that a file with no header may have, until some good row does not fit it. */
-  private @Nullable List<Column> otherOrder;
+  private @Nullable List<TableColumn> otherOrder;
 
   private boolean hasRows;
 
-  TableRows(Table table, KnownColumns known, CsvFile file, Dialect dialect, ZoneId zone) {
+  TableRows(Table table, KnownColumns known, CsvFile file, CsvDialect dialect, ZoneId zone) {
     this.table = table;
     this.file = file;
     this.producer = dialect.producer();
     this.known = known;
     this.reader = new FieldReader(dialect, zone);
-    List<@Nullable Column> named = readHeader();
+    List<@Nullable TableColumn> named = readHeader();
     this.columns =
         Stream.concat(
                 table.primaryKey().stream(),
@@ -55,23 +55,23 @@ final class TableRows {
                     .filter(column -> !column.isKey() && named.contains(column)))
             .toList();
     this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
-    for (Column column : columns) {
+    for (TableColumn column : columns) {
       ColumnDoubt.of(column, file.header(), dialect)
           .ifPresent(doubt -> doubtsByField.put(named.indexOf(column), doubt));
     }
     if (producer == Producer.UNSTATED && List.of().equals(dialect.columns())) {
-      List<Column> order = KnownColumns.cassandraOrder(table);
+      List<TableColumn> order = KnownColumns.cassandraOrder(table);
       this.otherOrder = order.equals(table.columns()) ? null : order;
     }
   }
 
   /** Returns the columns in the order of each row's values. */
-  List<Column> columns() {
+  List<TableColumn> columns() {
     return columns;
   }
 
   /** Returns the file's latest record as values that the table can hold, or says why it cannot. */
-  List<@Nullable Object> read(Fields fields) {
+  List<@Nullable Object> read(CsvRecord fields) {
     String fault = file.fault(fields);
     if (fault != null) {
       throw SqlState.INVALID_DATA.error("%s: %s", file.place(fields.line()), fault);
@@ -81,7 +81,7 @@ final class TableRows {
     long characters = 0;
     for (int i = 0; i < fieldOfColumn.length; i++) {
       String field = fields.get(fieldOfColumn[i]);
-      Column column = columns.get(i);
+      TableColumn column = columns.get(i);
       row.add(value(field, column, fields));
       characters += field == null ? 0 : field.length();
     }
@@ -106,12 +106,12 @@ final class TableRows {
           FieldReader.option("--columns", String.join(",", known.names())),
           toolAdvice(otherOrder));
     }
-    file.checkSettled(table.primaryKey().stream().map(Column::name).toList());
+    file.checkSettled(table.primaryKey().stream().map(TableColumn::name).toList());
     doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
   }
 
   /** Collections and blobs are passed over, since each tool spells them in its own way. */
-  private boolean fits(Fields fields, List<Column> order) {
+  private boolean fits(CsvRecord fields, List<TableColumn> order) {
     try {
       for (int i = 0; i < order.size(); i++) {
         DataType type = order.get(i).type();
@@ -125,13 +125,13 @@ final class TableRows {
     }
   }
 
-  private String otherOrderAdvice(Fields bad) {
+  private String otherOrderAdvice(CsvRecord bad) {
     return otherOrder != null && fits(bad, otherOrder) ? toolAdvice(otherOrder) : "";
   }
 
-  private static String toolAdvice(List<Column> order) {
+  private static String toolAdvice(List<TableColumn> order) {
     return ". cqlsh and DSBulk write the columns as "
-        + order.stream().map(Column::name).collect(joining(", "))
+        + order.stream().map(TableColumn::name).collect(joining(", "))
         + ": give "
         + Producer.CQLSH.advice()
         + ", or "
@@ -142,7 +142,7 @@ final class TableRows {
     return columns.get(0).type().encodedLength(requireNonNull(row.get(0))) == 0;
   }
 
-  private @Nullable Object value(@Nullable String field, Column column, Fields fields) {
+  private @Nullable Object value(@Nullable String field, TableColumn column, CsvRecord fields) {
     try {
       Object value = reader.read(field, column.type());
       if (value == null && column.isKey()) {
@@ -167,10 +167,10 @@ final class TableRows {
     }
   }
 
-  private RingSqlException missingKey(Column column) {
+  private RingSqlException missingKey(TableColumn column) {
     boolean mayBeStatic =
-        column.role() == Column.Role.CLUSTERING
-            && columns.stream().anyMatch(other -> other.role() == Column.Role.STATIC);
+        column.role() == TableColumn.Role.CLUSTERING
+            && columns.stream().anyMatch(other -> other.role() == TableColumn.Role.STATIC);
     return SqlState.MISSING_KEY.error(
         "the field is empty or NULL, but a key column needs a value%s",
         mayBeStatic
@@ -201,18 +201,18 @@ final class TableRows {
   }
 
   /** Returns each field's column, or null for a field with no name. */
-  private List<@Nullable Column> readHeader() {
+  private List<@Nullable TableColumn> readHeader() {
     String place = file.headerPlace();
-    List<@Nullable Column> named = new ArrayList<>();
+    List<@Nullable TableColumn> named = new ArrayList<>();
     for (String name : file.header().names()) {
-      Column column = name.isEmpty() ? null : column(name, place);
+      TableColumn column = name.isEmpty() ? null : column(name, place);
       if (column != null && named.contains(column)) {
         throw SqlState.DUPLICATE_COLUMN.error(
             "%s: the header names column %s twice", place, column.name());
       }
       named.add(column);
     }
-    for (Column key : table.primaryKey()) {
+    for (TableColumn key : table.primaryKey()) {
       if (!named.contains(key)) {
         throw SqlState.MISSING_KEY.error(
             "%s: the header lacks the key column %s", place, key.name());
@@ -221,8 +221,8 @@ final class TableRows {
     return named;
   }
 
-  private Column column(String name, String place) {
-    List<Column> alike =
+  private TableColumn column(String name, String place) {
+    List<TableColumn> alike =
         table.columns().stream().filter(column -> Header.isNameOf(column.name(), name)).toList();
     return table
         .findColumn(name)
@@ -234,7 +234,7 @@ final class TableRows {
                     place,
                     table.qualifiedName(),
                     ValueText.excerpt(name),
-                    table.columns().stream().map(Column::name).collect(joining(", ")),
+                    table.columns().stream().map(TableColumn::name).collect(joining(", ")),
                     mayBeRow() ? ". " + known.noHeaderAdvice(producer) : ""));
   }
 

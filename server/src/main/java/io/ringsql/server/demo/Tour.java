@@ -3,7 +3,7 @@ package io.ringsql.server.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.samples.AirData;
 import io.ringsql.server.csv.CsvImport;
 import io.ringsql.server.csv.CsvSource;

@@ -41,7 +41,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
   private final Executor workers;
 
   /** Null between requests, and while the body of a refused one is being passed over. */
-  private @Nullable Request reading;
+  private @Nullable RequestHead reading;
 
   private ByteBuffer body = ByteBuffer.allocate(0);
   private int reserved;
@@ -76,7 +76,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
     if (part instanceof HttpRequest head) {
       begin(socket, head);
     }
-    Request request = reading;
+    RequestHead request = reading;
     if (request != null && part instanceof HttpContent content) {
       body.put(content.content().nioBuffer());
       if (part instanceof LastHttpContent) {
@@ -115,7 +115,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
     }
     peer.countRequest();
     hangUp = new CompletableFuture<>();
-    Request request = new Request(head, peer, (int) length, hangUp);
+    RequestHead request = new RequestHead(head, peer, (int) length, hangUp);
     if (length > BodyBudget.SMALL) {
       try {
         site.screen(request);
@@ -130,7 +130,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
     body = ByteBuffer.allocate(request.length());
   }
 
-  private void answer(ChannelHandlerContext socket, Request request, byte[] whole) {
+  private void answer(ChannelHandlerContext socket, RequestHead request, byte[] whole) {
     Reply reply =
         Reply.refusal(
             SqlState.INTERNAL.error("The server could not answer. Its log has the cause"));

@@ -6,18 +6,18 @@ import org.jspecify.annotations.Nullable;
 /** Finds out who sent a request. Without users, everyone is the same nobody. */
 public record SignIn(@Nullable Users users) {
   /** Refuses, without the slow check, all but a user who has signed in before. */
-  public void screen(Request request) {
-    Request.Credentials given = request.credentials();
+  public void screen(RequestHead request) {
+    RequestHead.Credentials given = request.credentials();
     if (users != null && (given == null || !users.remembers(given.user, given.password))) {
       throw Users.refusal();
     }
   }
 
-  public @Nullable String userOf(Request request) {
+  public @Nullable String userOf(RequestHead request) {
     if (users == null) {
       return null;
     }
-    Request.Credentials given = request.credentials();
+    RequestHead.Credentials given = request.credentials();
     if (given == null) {
       throw Users.refusal();
     }

@@ -6,7 +6,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.Prometheus;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.server.http.SignIn;
 import io.ringsql.server.http.Site;
 import io.ringsql.storage.error.SqlState;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeMonitor implements AutoCloseable {
   private static final int DEFAULT_PORT = 9420;
 
-  private static final int MOST_SOCKETS = 32;
+  private static final int MAX_SOCKETS = 32;
 
   private final PrometheusMeterRegistry registry = Prometheus.newRegistry();
   private final SignIn signIn;
@@ -39,16 +39,16 @@ public final class NodeMonitor implements AutoCloseable {
     Site site =
         new Site() {
           @Override
-          public void screen(Request large) {
+          public void screen(RequestHead large) {
             throw SqlState.LIMIT_EXCEEDED.error("/metrics and /health take no body");
           }
 
           @Override
-          public Reply answer(Request request, byte[] body) {
+          public Reply answer(RequestHead request, byte[] body) {
             return route(request);
           }
         };
-    this.listener = new HttpListener(listen, DEFAULT_PORT, protection, MOST_SOCKETS, site);
+    this.listener = new HttpListener(listen, DEFAULT_PORT, protection, MAX_SOCKETS, site);
   }
 
   /** Returns where it listens, as {@code HOST:PORT}. */
@@ -96,7 +96,7 @@ public final class NodeMonitor implements AutoCloseable {
     listener.close();
   }
 
-  private Reply route(Request request) {
+  private Reply route(RequestHead request) {
     if (request.path().equals("/health")) {
       Node watched = node;
       return watched != null && watched.isServing()

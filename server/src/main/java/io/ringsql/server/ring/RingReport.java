@@ -3,15 +3,15 @@ package io.ringsql.server.ring;
 import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.value.Conversions;
+import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.server.output.Heading;
 import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -136,12 +136,12 @@ public final class RingReport {
   }
 
   private PartitionKey partitionKey(Table table, List<String> texts) {
-    List<Column> columns = table.partitionKey();
+    List<TableColumn> columns = table.partitionKey();
     if (texts.size() != columns.size()) {
       throw SqlState.INVALID_ARGUMENT.error(
           "The partition key of %s is (%s): give one value for each column, not %d",
           table.qualifiedName(),
-          columns.stream().map(Column::name).collect(joining(", ")),
+          columns.stream().map(TableColumn::name).collect(joining(", ")),
           texts.size());
     }
     List<Object> values = new ArrayList<>();

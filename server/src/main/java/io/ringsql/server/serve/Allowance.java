@@ -1,7 +1,7 @@
 package io.ringsql.server.serve;
 
 import com.google.common.primitives.Ints;
-import io.ringsql.adapter.runtime.MemoryPool;
+import io.ringsql.adapter.execute.MemoryPool;
 import java.util.function.ObjIntConsumer;
 
 /**

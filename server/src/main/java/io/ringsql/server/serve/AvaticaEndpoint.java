@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.ringsql.driver.meta.ClientKind;
 import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
@@ -44,7 +44,7 @@ final class AvaticaEndpoint {
     this.clients = clients;
   }
 
-  Reply answer(Request request, @Nullable String user, byte[] body) {
+  Reply answer(RequestHead request, @Nullable String user, byte[] body) {
     ClientKind kind = StockGreeting.kindOf(request);
     StockCall call = new StockCall(clients, reconnections, request, user);
     LocalService service = new LocalService(new RingMeta(call, kind));
@@ -79,7 +79,7 @@ final class AvaticaEndpoint {
   /**
    * Go reads every answer as protobuf, whatever its status, so text would show as a broken message.
    */
-  static Reply refusal(Request request, RingSqlException error) {
+  static Reply refusal(RequestHead request, RingSqlException error) {
     Reply plain = Reply.refusal(error);
     return StockGreeting.kindOf(request) == ClientKind.GO
         ? Reply.of(plain.status(), Reply.BINARY, Protobuf.errorMessage(error))

@@ -1,7 +1,7 @@
 package io.ringsql.server.serve;
 
 import com.google.common.collect.MapMaker;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import java.net.InetAddress;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +25,7 @@ record ClientOrigin(Allowance host, Allowance process, @Nullable Presence heartb
       this.server = server;
     }
 
-    ClientOrigin of(Request request) {
+    ClientOrigin of(RequestHead request) {
       boolean named = request.process() != null;
       Allowance host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
       return processes.computeIfAbsent(
@@ -33,7 +33,7 @@ record ClientOrigin(Allowance host, Allowance process, @Nullable Presence heartb
           process -> new ClientOrigin(host, host.forProcess(), named ? new Presence(true) : null));
     }
 
-    void heartbeat(Request request) {
+    void heartbeat(RequestHead request) {
       ClientOrigin origin = request.process() == null ? null : processes.get(request.process());
       if (origin != null && origin.heartbeats != null) {
         origin.heartbeats.heardOn(request.peer());

@@ -1,12 +1,12 @@
 package io.ringsql.server.serve;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.ClientPolicy;
-import io.ringsql.adapter.settings.ConnectionUrl;
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.ClientPolicy;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.meta.OpenConnection;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
@@ -87,12 +87,12 @@ final class Clients implements AutoCloseable {
   }
 
   /** Opens a connection for our own client. */
-  void open(Request request, @Nullable String user, String id, Map<String, String> properties) {
+  void open(RequestHead request, @Nullable String user, String id, Map<String, String> properties) {
     open(request, user, id, properties, (session, link) -> null);
   }
 
   void open(
-      Request request,
+      RequestHead request,
       @Nullable String user,
       @Nullable String id,
       Map<String, String> properties,
@@ -141,11 +141,11 @@ final class Clients implements AutoCloseable {
     }
   }
 
-  Client find(Request request, @Nullable String user, String id) {
+  Client find(RequestHead request, @Nullable String user, String id) {
     return lookUp(request, user, id).orElseThrow(Clients::missingError);
   }
 
-  Optional<Client> lookUp(Request request, @Nullable String user, String id) {
+  Optional<Client> lookUp(RequestHead request, @Nullable String user, String id) {
     Client client = open.get(new Key(user, id));
     if (client != null) {
       client.presence().heardOn(request.peer());
@@ -159,7 +159,7 @@ final class Clients implements AutoCloseable {
         "The server has no such connection: it was closed, was idle for too long, had lost its client, or the server has restarted");
   }
 
-  void heartbeat(Request request) {
+  void heartbeat(RequestHead request) {
     origins.heartbeat(request);
   }
 

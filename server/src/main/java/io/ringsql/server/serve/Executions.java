@@ -1,14 +1,14 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Warning;
-import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
-import io.ringsql.driver.wire.Fields;
 import io.ringsql.driver.wire.Frame;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.driver.wire.Values;
 import io.ringsql.storage.codec.Decoder;
@@ -23,7 +23,7 @@ import java.util.concurrent.CompletionStage;
 
 /** One connection's executions in our extension, by the numbers that its client gave them. */
 final class Executions {
-  private static final int MOST_EARLY = 64;
+  private static final int MAX_EARLY = 64;
 
   /** A result with rows left. */
   private static final class Unfinished {
@@ -53,7 +53,7 @@ final class Executions {
   /** Runs one of the three kinds of execution, and writes its answer. */
   void execute(Operation kind, Decoder in, Encoder out, CompletionStage<Void> hangUp) {
     long number = in.readVarLong();
-    Limits asked = Fields.readLimits(in);
+    Limits asked = MessageFields.readLimits(in);
     int frameRows = frameLimit.rowsFor(asked.pageRows());
     Limits limits =
         new Limits(
@@ -61,21 +61,22 @@ final class Executions {
             asked.pageRows() == 0 ? 0 : frameRows,
             asked.totalMillis(),
             asked.callMillis());
-    ConsistencyLevel consistency = Fields.readOptionalChoice(in, ConsistencyLevel.class);
+    ConsistencyLevel consistency = MessageFields.readOptionalChoice(in, ConsistencyLevel.class);
     StatementLink statement = begin(number);
     boolean finished = true;
     try {
       statement.setConsistency(consistency);
       if (kind == Operation.EXECUTE_ALL) {
-        Fields.writeBatchResult(out, statement.executeAll(in.readList(in::readString), limits));
-        Fields.writeSettings(out, connection.settings());
+        MessageFields.writeBatchResult(
+            out, statement.executeAll(in.readList(in::readString), limits));
+        MessageFields.writeSettings(out, connection.settings());
         return;
       }
       statement.prepare(in.readString());
       if (kind == Operation.EXECUTE_BATCH) {
-        Fields.writeBatchResult(
+        MessageFields.writeBatchResult(
             out, statement.executeBatch(in.readList(() -> Values.readAll(in)), limits));
-        Fields.writeSettings(out, connection.settings());
+        MessageFields.writeSettings(out, connection.settings());
         return;
       }
       if (statement.returnsRows()) {
@@ -83,13 +84,14 @@ final class Executions {
       }
       Result result = statement.execute(Values.readAll(in), limits);
       if (result instanceof Result.Rows rows) {
-        Fields.writeZone(out, rows.zone());
-        Fields.writeColumns(out, rows.columns());
+        MessageFields.writeZone(out, rows.zone());
+        MessageFields.writeColumns(out, rows.columns());
         Unfinished unfinished = new Unfinished(rows, frameRows);
         finished = writeFrame(unfinished, out) || !keep(number, unfinished);
       } else {
-        Fields.writeWarnings(out.writeVarLong(((Result.Count) result).count()), result.warnings());
-        Fields.writeSettings(out, connection.settings());
+        MessageFields.writeWarnings(
+            out.writeVarLong(((Result.Count) result).count()), result.warnings());
+        MessageFields.writeSettings(out, connection.settings());
       }
     } finally {
       if (finished) {
@@ -115,7 +117,7 @@ final class Executions {
     synchronized (this) {
       if (!statements.containsKey(number)) {
         abandonedEarly.addLast(number);
-        if (abandonedEarly.size() > MOST_EARLY) {
+        if (abandonedEarly.size() > MAX_EARLY) {
           abandonedEarly.removeFirst();
         }
       }
@@ -133,7 +135,7 @@ final class Executions {
       boolean last =
           Frame.write(out, unfinished.result.cursor(), unfinished.frameRows, frameLimit.bytes());
       List<Warning> warnings = List.copyOf(unfinished.result.warnings());
-      Fields.writeWarnings(out, warnings.subList(unfinished.warningsSent, warnings.size()));
+      MessageFields.writeWarnings(out, warnings.subList(unfinished.warningsSent, warnings.size()));
       unfinished.warningsSent = warnings.size();
       return last;
     }

@@ -2,10 +2,10 @@ package io.ringsql.server.serve;
 
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.StatementLink;
-import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.codec.SchemaCodec;
@@ -23,11 +23,11 @@ final class ExtensionEndpoint {
     this.clients = clients;
   }
 
-  Reply answer(Request request, @Nullable String user, byte[] body) {
+  Reply answer(RequestHead request, @Nullable String user, byte[] body) {
     Decoder in = new Decoder(body);
     Encoder out = new Encoder(256);
     String id = in.readString();
-    Operation operation = Fields.readChoice(in, Operation.class);
+    Operation operation = MessageFields.readChoice(in, Operation.class);
     switch (operation) {
       case OPEN -> {
         Map<String, String> properties = new HashMap<>();
@@ -49,7 +49,7 @@ final class ExtensionEndpoint {
       CompletionStage<Void> hangUp) {
     ConnectionLink link = client.link();
     switch (operation) {
-      case SYNC -> Fields.writeState(out, link.sync(Fields.readState(in)));
+      case SYNC -> MessageFields.writeState(out, link.sync(MessageFields.readState(in)));
       case COMMIT -> link.commit();
       case ROLLBACK -> link.rollback();
       case SCHEMA -> {
@@ -66,7 +66,7 @@ final class ExtensionEndpoint {
         try (StatementLink statement = link.createStatement()) {
           CompletionStage<Void> unused = hangUp.thenRun(statement::close);
           statement.prepare(in.readString());
-          Fields.writeSignature(out, statement.describe());
+          MessageFields.writeSignature(out, statement.describe());
         }
       }
       case FETCH -> client.executions().fetch(in.readVarLong(), out, hangUp);

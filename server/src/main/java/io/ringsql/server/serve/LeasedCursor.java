@@ -1,6 +1,6 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.adapter.runtime.Cursor;
+import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;

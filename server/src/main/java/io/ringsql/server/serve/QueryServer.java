@@ -3,7 +3,7 @@ package io.ringsql.server.serve;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.settings.ClientPolicy;
+import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.SignIn;
 import io.ringsql.server.http.Site;

@@ -8,7 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import io.ringsql.driver.meta.ClientKind;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.SqlState;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -37,7 +37,7 @@ final class Reconnections {
   /** Clients may drop a longer cookie. */
   private static final int LONGEST_COOKIE = 3000;
 
-  private static final int MOST_WITHOUT_STATE = 10_000;
+  private static final int MAX_WITHOUT_STATE = 10_000;
 
   private final String server = UUID.randomUUID().toString();
 
@@ -45,12 +45,12 @@ final class Reconnections {
   private final Set<String> withoutState =
       Collections.newSetFromMap(
           CacheBuilder.newBuilder()
-              .maximumSize(MOST_WITHOUT_STATE)
+              .maximumSize(MAX_WITHOUT_STATE)
               .<String, Boolean>build()
               .asMap());
 
   /** Returns {@code reply}, with the connection's state if the client does not have that yet. */
-  Reply withState(Reply reply, Request request, String id, StockConnection connection) {
+  Reply withState(Reply reply, RequestHead request, String id, StockConnection connection) {
     Map<String, String> state = connection.state();
     String cookie = encode(id, state);
     if (cookie.length() > LONGEST_COOKIE) {
@@ -61,14 +61,14 @@ final class Reconnections {
         : reply.withCookies(Map.of(COOKIE, cookie));
   }
 
-  void reportedMissing(Request request, String id) {
+  void reportedMissing(RequestHead request, String id) {
     if (StockGreeting.kindOf(request) == ClientKind.JAVA && stateIn(request, id).isEmpty()) {
       withoutState.add(digest(id));
     }
   }
 
   /** Returns the state of the connection that an open request replaces, if there was one. */
-  Optional<Map<String, String>> stateBefore(Request request, String id) {
+  Optional<Map<String, String>> stateBefore(RequestHead request, String id) {
     Optional<Map<String, String>> state = stateIn(request, id);
     if (state.isPresent() ? state.get().containsKey(TOO_LONG) : withoutState.contains(digest(id))) {
       throw SqlState.CONNECTION_CLOSED.error(
@@ -77,7 +77,7 @@ final class Reconnections {
     return state;
   }
 
-  private static Optional<Map<String, String>> stateIn(Request request, String id) {
+  private static Optional<Map<String, String>> stateIn(RequestHead request, String id) {
     return Optional.of(decode(request.cookies().getOrDefault(COOKIE, "")))
         .filter(state -> digest(id).equals(state.get(CONNECTION)));
   }

@@ -8,7 +8,7 @@ import com.google.common.hash.Hashing;
 import io.ringsql.driver.meta.Connections.Effect;
 import io.ringsql.server.http.RemoteEnd;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
@@ -128,7 +128,7 @@ final class Replays {
   }
 
   /** Returns what {@code call} answers, or what it answered when the request was first sent. */
-  Reply answer(Request request, @Nullable String user, byte[] body, Call call) {
+  Reply answer(RequestHead request, @Nullable String user, byte[] body, Call call) {
     Set<String> brought =
         request.cookies().keySet().stream()
             .filter(name -> name.startsWith(RECEIPT))

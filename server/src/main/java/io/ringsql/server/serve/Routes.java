@@ -2,7 +2,7 @@ package io.ringsql.server.serve;
 
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.server.http.SignIn;
 import io.ringsql.server.http.Site;
 import io.ringsql.storage.error.RingSqlException;
@@ -27,12 +27,12 @@ final class Routes implements Site {
   }
 
   @Override
-  public void screen(Request large) {
+  public void screen(RequestHead large) {
     signIn.screen(large);
   }
 
   @Override
-  public Reply answer(Request request, byte[] body) {
+  public Reply answer(RequestHead request, byte[] body) {
     boolean post = request.method().equals("POST");
     if (!post && request.path().equals("/health")) {
       return health();

@@ -1,9 +1,9 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.adapter.result.BatchResult;
-import io.ringsql.adapter.result.Result;
-import io.ringsql.adapter.result.Signature;
-import io.ringsql.adapter.settings.ConsistencyLevel;
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.Limit;

@@ -4,7 +4,7 @@ import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.meta.Connections;
 import io.ringsql.driver.meta.FramedConnection;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.avatica.Meta;
@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class StockCall implements Connections {
   private final Clients clients;
   private final Reconnections reconnections;
-  private final Request request;
+  private final RequestHead request;
   private final @Nullable String user;
   private @Nullable String usedId;
   private @Nullable StockConnection used;
   private @Nullable Effect effect;
 
-  StockCall(Clients clients, Reconnections reconnections, Request request, @Nullable String user) {
+  StockCall(
+      Clients clients, Reconnections reconnections, RequestHead request, @Nullable String user) {
     this.clients = clients;
     this.reconnections = reconnections;
     this.request = request;

@@ -2,7 +2,7 @@ package io.ringsql.server.serve;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.SessionState;
-import io.ringsql.adapter.settings.Property;
+import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.meta.ClientKind;

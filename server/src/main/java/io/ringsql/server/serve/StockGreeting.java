@@ -1,10 +1,10 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.adapter.settings.Property;
-import io.ringsql.adapter.value.Zones;
+import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.driver.meta.ClientKind;
 import io.ringsql.driver.meta.ClientZones;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.SqlState;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ record StockGreeting(ClientKind kind, Map<String, String> properties, boolean na
    *
    * @param serverNamesZone whether the server's URL has a zone for clients that give none
    */
-  static StockGreeting of(Request request, Map<String, String> info, boolean serverNamesZone) {
+  static StockGreeting of(RequestHead request, Map<String, String> info, boolean serverNamesZone) {
     Map<String, String> sent = new HashMap<>(info);
     boolean fromGo = sent.remove("Consistency", GO_CONSISTENCY);
     sent.remove("AutoCommit", "true");
@@ -96,7 +96,7 @@ record StockGreeting(ClientKind kind, Map<String, String> properties, boolean na
   }
 
   /** On reconnecting, Java also sends the pairs of its URL, which must not now begin to count. */
-  static StockGreeting recalled(Request request, Map<String, String> state) {
+  static StockGreeting recalled(RequestHead request, Map<String, String> state) {
     Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Property property : Property.ofSession()) {
       put(properties, property.key(), state.get(OPENED + property.key()));
@@ -106,7 +106,7 @@ record StockGreeting(ClientKind kind, Map<String, String> properties, boolean na
   }
 
   /** No client names itself in the protocol, so this goes by the HTTP library that each uses. */
-  static ClientKind kindOf(Request request) {
+  static ClientKind kindOf(RequestHead request) {
     String agent = request.userAgent();
     if (agent.startsWith("Go-http-client/")) {
       return ClientKind.GO;

@@ -1,6 +1,6 @@
 package io.ringsql.server.sql;
 
-import io.ringsql.adapter.shape.Script;
+import io.ringsql.adapter.parse.shape.Script;
 import io.ringsql.server.output.Console;
 import io.ringsql.server.output.Format;
 import io.ringsql.storage.error.RingSqlException;

@@ -2,7 +2,7 @@ package io.ringsql.server.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,11 +120,11 @@ final class BackupCommandTest extends CommandTest {
   @Test
   void neverWorksBelowAQuorum() {
     assertThat(Stream.of("ZERO", "ONE", "LOCAL_ONE", "QUORUM"))
-        .allMatch(level -> consistency(level) == Consistency.QUORUM);
-    assertThat(consistency("ALL")).isEqualTo(Consistency.ALL);
+        .allMatch(level -> consistency(level) == StoreConsistency.QUORUM);
+    assertThat(consistency("ALL")).isEqualTo(StoreConsistency.ALL);
   }
 
-  private Consistency consistency(String level) {
+  private StoreConsistency consistency(String level) {
     return BackupUrl.parse(url() + "?consistency=" + level).options().consistency();
   }
 

@@ -2,8 +2,8 @@ package io.ringsql.server.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.settings.ClientPolicy;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ClientPolicy;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
 import io.ringsql.storage.security.Protection;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.settings.ClientPolicy;
-import io.ringsql.adapter.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.ClientPolicy;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
 import io.ringsql.storage.security.Protection;

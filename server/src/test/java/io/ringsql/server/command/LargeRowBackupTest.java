@@ -2,9 +2,9 @@ package io.ringsql.server.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.local.embedded.EmbeddedStore;
 import io.ringsql.storage.schema.Table;
@@ -20,7 +20,7 @@ class LargeRowBackupTest extends CommandTest {
   void rowFromBeforeTheLimitIsBackedUpAndRestored() {
     sql("csv", "CREATE TABLE t (k INT PRIMARY KEY, a TEXT, b TEXT, c TEXT)");
     RequestOptions unlimited =
-        new RequestOptions(Consistency.QUORUM, Duration.ofMinutes(1)).forRestoring();
+        new RequestOptions(StoreConsistency.QUORUM, Duration.ofMinutes(1)).forRestoring();
     try (Store store = EmbeddedStore.open(folder.resolve("store"), Clock.systemUTC())) {
       Table table = store.schema().table("public", "t");
       for (String column : List.of("a", "b", "c")) {

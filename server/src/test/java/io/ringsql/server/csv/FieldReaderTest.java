@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.adapter.value.ValueText;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.MapType;
@@ -20,8 +20,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FieldReaderTest {
   private static String read(ScalarType type, String field, String pattern) {
     DateFormat format = pattern == null ? null : new DateFormat(pattern, 1950);
-    Dialect dialect =
-        new Dialect(
+    CsvDialect dialect =
+        new CsvDialect(
             Producer.UNSTATED,
             null,
             null,
@@ -30,7 +30,7 @@ class FieldReaderTest {
             null,
             0,
             format,
-            Dialect.DecimalMark.UNSTATED,
+            CsvDialect.DecimalMark.UNSTATED,
             false,
             false);
     return ValueText.format(
@@ -138,8 +138,8 @@ class FieldReaderTest {
                 ScalarType.TEXT, ScalarType.BLOB, new SequenceType.ListOf(ScalarType.DATE, true)),
             true);
     DataType key = StructType.tuple(List.of(ScalarType.INT, ScalarType.TEXT, ScalarType.TIME));
-    Dialect dialect =
-        new Dialect(
+    CsvDialect dialect =
+        new CsvDialect(
             producer,
             null,
             null,
@@ -148,7 +148,7 @@ class FieldReaderTest {
             null,
             0,
             null,
-            Dialect.DecimalMark.UNSTATED,
+            CsvDialect.DecimalMark.UNSTATED,
             false,
             false);
     return ValueText.literal(

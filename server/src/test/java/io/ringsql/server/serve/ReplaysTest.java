@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringsql.driver.meta.Connections.Effect;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.Reply;
-import io.ringsql.server.http.Request;
+import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.security.Protection;
 import java.net.URI;
@@ -21,10 +21,10 @@ import org.junit.jupiter.api.Test;
 
 /** Each answer is the number of calls that have run, so an old number is a replay. */
 final class ReplaysTest {
-  private static final int MOST_BYTES = 20_000;
+  private static final int MAX_BYTES = 20_000;
   private static final String RECEIPT = "ringsql-receipt-0=1";
 
-  private final Replays replays = new Replays(MOST_BYTES);
+  private final Replays replays = new Replays(MAX_BYTES);
   private final AtomicInteger runs = new AtomicInteger();
   private final HttpClient socket = newSocket();
   private final HttpListener listener =
@@ -87,7 +87,7 @@ final class ReplaysTest {
     assertThat(runs).hasValue(1);
   }
 
-  private Reply answer(Request request, byte[] body) {
+  private Reply answer(RequestHead request, byte[] body) {
     boolean fetches = new String(body, UTF_8).startsWith("fetch");
     return replays.answer(
         request,
@@ -96,7 +96,7 @@ final class ReplaysTest {
         new Replays.Call() {
           @Override
           public Replays.Outcome run() {
-            String padding = " ".repeat(fetches ? MOST_BYTES / 3 : 0);
+            String padding = " ".repeat(fetches ? MAX_BYTES / 3 : 0);
             return new Replays.Outcome(
                 Reply.text(200, runs.incrementAndGet() + padding),
                 fetches ? Effect.FETCH : Effect.WRITE);

@@ -15,16 +15,16 @@ import java.util.function.Consumer;
  *     takes those over {@link Limit#ROW_BYTES} too
  */
 public record RequestOptions(
-    Consistency consistency,
+    StoreConsistency consistency,
     Duration timeout,
     Consumer<String> warnings,
     ReadMemory memory,
     boolean restoring) {
-  public RequestOptions(Consistency consistency, Duration timeout, Consumer<String> warnings) {
+  public RequestOptions(StoreConsistency consistency, Duration timeout, Consumer<String> warnings) {
     this(consistency, timeout, warnings, ReadMemory.UNCOUNTED, false);
   }
 
-  public RequestOptions(Consistency consistency, Duration timeout) {
+  public RequestOptions(StoreConsistency consistency, Duration timeout) {
     this(consistency, timeout, warning -> {});
   }
 

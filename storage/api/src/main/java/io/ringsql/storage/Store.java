@@ -6,12 +6,12 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.RowLocks;
@@ -71,7 +71,7 @@ public interface Store extends AutoCloseable {
   }
 
   /** Says whether this store would make an index that the schema allows, under its default name. */
-  default boolean canIndex(Table table, Column column) {
+  default boolean canIndex(Table table, TableColumn column) {
     return true;
   }
 
@@ -81,7 +81,7 @@ public interface Store extends AutoCloseable {
   }
 
   /** Returns the columns of which this client's role reads masks in place of the stored values. */
-  default List<Column> maskedColumns(Table table, Duration timeout) {
+  default List<TableColumn> maskedColumns(Table table, Duration timeout) {
     return List.of();
   }
 

@@ -2,9 +2,9 @@ package io.ringsql.testing.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.RingSqlException;
@@ -44,7 +44,7 @@ class FloodTest {
   private static final int UNREAD_PAGES = 150;
   private static final String VALUE = "x".repeat(900_000);
   private static final RequestOptions OPTIONS =
-      new RequestOptions(Consistency.QUORUM, Duration.ofSeconds(60));
+      new RequestOptions(StoreConsistency.QUORUM, Duration.ofSeconds(60));
 
   @Test
   void floodEndsInAnswersOrRefusals(@TempDir Path folder) throws Exception {
@@ -98,7 +98,7 @@ class FloodTest {
     }
     byte[] read =
         MessageCodec.encode(
-            new Request.Read(epoch, Consistency.ONE, ReadCodec.encode(row), new byte[0]));
+            new Request.Read(epoch, StoreConsistency.ONE, ReadCodec.encode(row), new byte[0]));
     try (Socket socket = new Socket(node.host(), node.port())) {
       socket.setSoTimeout((int) Sandbox.TIMEOUT.toMillis());
       DataOutputStream out =

@@ -15,8 +15,8 @@ import io.ringsql.storage.node.TestRing;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ final class DifferentialTest {
         "SELECT %s, token(%s) FROM %s"
             .formatted(
                 selectors.stream().map(DifferentialTest::cql).collect(joining(", ")),
-                table.partitionKey().stream().map(Column::name).collect(joining(", ")),
+                table.partitionKey().stream().map(TableColumn::name).collect(joining(", ")),
                 table.qualifiedName());
     List<List<Object>> rows = new ArrayList<>();
     for (Row row : TestCassandra.shared().session().execute(query)) {
@@ -120,10 +120,10 @@ final class DifferentialTest {
 
   /** The key's columns come first, then the others by name, then the write times. */
   private static List<Selector> selectors(Table table) {
-    List<Column> regular =
+    List<TableColumn> regular =
         table.columns().stream()
             .filter(column -> !column.isKey())
-            .sorted(Comparator.comparing(Column::name))
+            .sorted(Comparator.comparing(TableColumn::name))
             .toList();
     return Stream.concat(
             Stream.concat(table.primaryKey().stream(), regular.stream()).map(Selector::value),

@@ -4,9 +4,9 @@ import io.ringsql.storage.RandomValues;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
@@ -44,7 +44,7 @@ final class RandomHistory {
   private final String[] clustering;
   private final List<String> descending = new ArrayList<>();
   private final Table table;
-  private final Map<Column, List<Object>> clusteringValues = new HashMap<>();
+  private final Map<TableColumn, List<Object>> clusteringValues = new HashMap<>();
   private final List<PartitionKey> keys;
   private final List<Mutation> mutations = new ArrayList<>();
 
@@ -117,7 +117,7 @@ final class RandomHistory {
 
   private static Change adapt(Change change, Table copy) {
     if (change instanceof Change.Put put) {
-      List<Column> columns = put.columns().stream().map(c -> copy.column(c.name())).toList();
+      List<TableColumn> columns = put.columns().stream().map(c -> copy.column(c.name())).toList();
       return new Change.Put(
           put.clustering(), columns, put.values(), put.marksRow(), put.timestamp(), put.ttl());
     }
@@ -133,10 +133,10 @@ final class RandomHistory {
     } else if (choice < 20) {
       return new Change.Delete(Slice.of(prefix(1 + random.nextInt(clustering.length))), timestamp);
     }
-    List<Column> columns =
+    List<TableColumn> columns =
         new ArrayList<>(table.columns().stream().filter(c -> !c.isKey()).toList());
     Collections.shuffle(columns, random);
-    List<Column> written = columns.subList(0, 1 + random.nextInt(columns.size()));
+    List<TableColumn> written = columns.subList(0, 1 + random.nextInt(columns.size()));
     List<Object> values =
         written.stream().map(c -> random.nextInt(4) == 0 ? null : value(c.type())).toList();
     return new Change.Put(

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * during a repair, and two more. The seed fixes the choices, but not how the processes interleave.
  */
 final class Schedule {
-  private static final int MOST_NODES = 5;
+  private static final int MAX_NODES = 5;
 
   private final Cluster cluster;
   private final Operator operator;
@@ -63,7 +63,7 @@ final class Schedule {
 
   private void changeMembership() throws Exception {
     int size = cluster.nodes().size();
-    if (size == Cluster.REPLICAS || (size < MOST_NODES && random.nextInt(3) == 0)) {
+    if (size == Cluster.REPLICAS || (size < MAX_NODES && random.nextInt(3) == 0)) {
       join();
     } else if (removeNext) {
       removeNext = false;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;
-import io.ringsql.driver.wire.Fields;
+import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.driver.wire.Values;
 import io.ringsql.server.serve.Caps;
@@ -83,12 +83,12 @@ final class OwnClientTest {
   @Test
   void aQueryStopsWhenItsClientDies() throws Exception {
     Encoder open = new Encoder().writeString("dying");
-    Fields.writeChoice(open, Operation.OPEN);
+    MessageFields.writeChoice(open, Operation.OPEN);
     assertThat(server.http(Operation.PATH, open.writeVarLong(0).toArray()).status()).isEqualTo(200);
     Encoder execute = new Encoder().writeString("dying");
-    Fields.writeChoice(execute, Operation.EXECUTE);
-    Fields.writeLimits(execute.writeVarLong(1), Limits.NONE);
-    Fields.writeChoice(execute, null);
+    MessageFields.writeChoice(execute, Operation.EXECUTE);
+    MessageFields.writeLimits(execute.writeVarLong(1), Limits.NONE);
+    MessageFields.writeChoice(execute, null);
     Values.writeText(execute, ENDLESS);
     Values.writeAll(execute, List.of());
     String head = "POST " + Operation.PATH + " HTTP/1.1\r\nContent-Length: " + execute.size();

@@ -1,13 +1,13 @@
 package io.ringsql.storage.codec;
 
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,12 +43,12 @@ public final class SchemaCodec {
   private static final int ALTER_KEYSPACE = 9;
 
   /** A role's code is its place in this list. */
-  private static final List<Column.Role> ROLES =
+  private static final List<TableColumn.Role> ROLES =
       List.of(
-          Column.Role.PARTITION_KEY,
-          Column.Role.CLUSTERING,
-          Column.Role.REGULAR,
-          Column.Role.STATIC);
+          TableColumn.Role.PARTITION_KEY,
+          TableColumn.Role.CLUSTERING,
+          TableColumn.Role.REGULAR,
+          TableColumn.Role.STATIC);
 
   private static final List<Table.Kind> KINDS =
       List.of(Table.Kind.TABLE, Table.Kind.VIEW, Table.Kind.SYSTEM);
@@ -170,7 +170,7 @@ public final class SchemaCodec {
     long id = in.readVarLong();
     String keyspace = in.readString();
     String name = in.readString();
-    List<Column> columns = in.readList(() -> readColumn(in));
+    List<TableColumn> columns = in.readList(() -> readColumn(in));
     return new Table(
         id,
         keyspace,
@@ -184,14 +184,14 @@ public final class SchemaCodec {
         version >= WITH_KINDS && in.readBoolean());
   }
 
-  private static void write(Encoder out, Column column) {
+  private static void write(Encoder out, TableColumn column) {
     TypeCodec.write(out.writeVarLong(column.id()).writeString(column.name()), column.type())
         .writeVarLong(ROLES.indexOf(column.role()))
         .writeBoolean(column.descending());
   }
 
-  private static Column readColumn(Decoder in) {
-    return new Column(
+  private static TableColumn readColumn(Decoder in) {
+    return new TableColumn(
         in.readVarInt(),
         in.readString(),
         TypeCodec.read(in),

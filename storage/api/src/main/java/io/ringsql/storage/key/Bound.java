@@ -1,6 +1,6 @@
 package io.ringsql.storage.key;
 
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.Comparator;
 import java.util.List;
 
@@ -26,7 +26,7 @@ public record Bound(List<Object> prefix, boolean after) {
   }
 
   /** Returns the order of bounds in a table with these clustering columns. */
-  public static Comparator<Bound> order(List<Column> clustering) {
+  public static Comparator<Bound> order(List<TableColumn> clustering) {
     return (left, right) -> {
       int shared = Math.min(left.prefix.size(), right.prefix.size());
       for (int i = 0; i < shared; i++) {

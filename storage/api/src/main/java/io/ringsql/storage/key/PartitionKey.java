@@ -2,8 +2,8 @@ package io.ringsql.storage.key;
 
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ public final class PartitionKey implements Comparable<PartitionKey> {
 
   /** Makes a key from one value for each of the table's partition key columns. */
   public static PartitionKey of(Table table, List<?> values) {
-    List<Column> columns = table.partitionKey();
+    List<TableColumn> columns = table.partitionKey();
     if (columns.size() == 1) {
       byte[] bytes = columns.get(0).type().encode(values.get(0));
       Limit.KEY_BYTES.check(bytes.length);
@@ -51,14 +51,14 @@ public final class PartitionKey implements Comparable<PartitionKey> {
 
   /** Reads back what {@link #bytes()} gave. */
   public static PartitionKey decode(Table table, byte[] bytes) {
-    List<Column> columns = table.partitionKey();
+    List<TableColumn> columns = table.partitionKey();
     if (columns.size() == 1) {
       Object value = columns.get(0).type().decode(bytes, 0, bytes.length);
       return new PartitionKey(List.of(value), bytes.clone());
     }
     List<Object> values = new ArrayList<>(columns.size());
     int offset = 0;
-    for (Column column : columns) {
+    for (TableColumn column : columns) {
       int room = bytes.length - offset - PART_OVERHEAD;
       int length = room < 0 ? 0 : Short.toUnsignedInt(ByteBuffer.wrap(bytes).getShort(offset));
       if (length > room) {

@@ -1,6 +1,6 @@
 package io.ringsql.storage.read;
 
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -20,10 +20,10 @@ public sealed interface Filter {
   Filter NONE = new Or(List.of());
 
   /** Says whether the row whose values {@code row} gives passes. */
-  boolean matches(Function<Column, @Nullable Object> row);
+  boolean matches(Function<TableColumn, @Nullable Object> row);
 
   /** Returns the columns that {@link #matches} may ask for, possibly with repeats. */
-  Stream<Column> columns();
+  Stream<TableColumn> columns();
 
   /** How a column's value must relate to a constant. */
   enum Relation {
@@ -59,24 +59,24 @@ public sealed interface Filter {
 
   /** A condition on a single column. */
   sealed interface Leaf extends Filter {
-    Column column();
+    TableColumn column();
 
     @Override
-    default Stream<Column> columns() {
+    default Stream<TableColumn> columns() {
       return Stream.of(column());
     }
   }
 
-  record Comparison(Column column, Relation relation, Object constant) implements Leaf {
+  record Comparison(TableColumn column, Relation relation, Object constant) implements Leaf {
     @Override
-    public boolean matches(Function<Column, @Nullable Object> row) {
+    public boolean matches(Function<TableColumn, @Nullable Object> row) {
       Object value = row.apply(column);
       return value != null && relation.holds(column.type().compare(value, constant));
     }
   }
 
   /** IN, or NOT IN. The constants are kept in the type's order, without repeats. */
-  record In(Column column, List<Object> constants, boolean negated) implements Leaf {
+  record In(TableColumn column, List<Object> constants, boolean negated) implements Leaf {
     public In {
       Set<Object> distinct = new TreeSet<>(column.type()::compare);
       distinct.addAll(constants);
@@ -84,23 +84,23 @@ public sealed interface Filter {
     }
 
     @Override
-    public boolean matches(Function<Column, @Nullable Object> row) {
+    public boolean matches(Function<TableColumn, @Nullable Object> row) {
       Object value = row.apply(column);
       return value != null
           && (Collections.binarySearch(constants, value, column.type()::compare) >= 0) != negated;
     }
   }
 
-  record IsNull(Column column, boolean negated) implements Leaf {
+  record IsNull(TableColumn column, boolean negated) implements Leaf {
     @Override
-    public boolean matches(Function<Column, @Nullable Object> row) {
+    public boolean matches(Function<TableColumn, @Nullable Object> row) {
       return (row.apply(column) == null) != negated;
     }
   }
 
   record And(List<Filter> operands) implements Filter {
     @Override
-    public boolean matches(Function<Column, @Nullable Object> row) {
+    public boolean matches(Function<TableColumn, @Nullable Object> row) {
       for (Filter operand : operands) {
         if (!operand.matches(row)) {
           return false;
@@ -110,14 +110,14 @@ public sealed interface Filter {
     }
 
     @Override
-    public Stream<Column> columns() {
+    public Stream<TableColumn> columns() {
       return operands.stream().flatMap(Filter::columns);
     }
   }
 
   record Or(List<Filter> operands) implements Filter {
     @Override
-    public boolean matches(Function<Column, @Nullable Object> row) {
+    public boolean matches(Function<TableColumn, @Nullable Object> row) {
       for (Filter operand : operands) {
         if (operand.matches(row)) {
           return true;
@@ -127,7 +127,7 @@ public sealed interface Filter {
     }
 
     @Override
-    public Stream<Column> columns() {
+    public Stream<TableColumn> columns() {
       return operands.stream().flatMap(Filter::columns);
     }
   }

@@ -1,9 +1,9 @@
 package io.ringsql.storage.read;
 
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 
 /**
@@ -28,7 +28,7 @@ public record ReadRequest(
     long limit,
     int pageRows,
     int pageWork,
-    List<Column> nullsHigh) {
+    List<TableColumn> nullsHigh) {
   public static final long UNLIMITED = Long.MAX_VALUE;
   public static final int DEFAULT_PAGE_ROWS = 5000;
 

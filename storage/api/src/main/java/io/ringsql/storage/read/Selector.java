@@ -1,6 +1,6 @@
 package io.ringsql.storage.read;
 
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * rows that are alike in all the other selectors, which must be values. Rows that are alike may
  * still come in several such groups, so the caller combines them. The read can have no limit.
  */
-public record Selector(Column column, Aspect aspect) {
+public record Selector(TableColumn column, Aspect aspect) {
   /**
    * The {@link Aspect#EXPIRY} of a value that no write could restore: its elements expire at
    * different times, or the store does not show when. A write that states it is refused.
@@ -74,7 +74,7 @@ public record Selector(Column column, Aspect aspect) {
     }
   }
 
-  public static Selector value(Column column) {
+  public static Selector value(TableColumn column) {
     return new Selector(column, Aspect.VALUE);
   }
 

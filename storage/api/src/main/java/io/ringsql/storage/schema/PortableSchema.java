@@ -12,8 +12,8 @@ public final class PortableSchema {
   /** Refuses a change that needs Cassandra. */
   public static void check(SchemaChange change) {
     if (change instanceof SchemaChange.CreateTable create) {
-      for (Column column : create.definition().columns()) {
-        check(column.name(), column.type(), column.role() == Column.Role.STATIC);
+      for (TableColumn column : create.definition().columns()) {
+        check(column.name(), column.type(), column.role() == TableColumn.Role.STATIC);
       }
     } else if (change instanceof SchemaChange.AddColumns add) {
       add.columns().forEach(column -> check(column.name(), column.type(), column.isStatic()));

@@ -114,7 +114,7 @@ public sealed interface SchemaChange {
         if (ifExists && after.findColumn(name).isEmpty()) {
           continue;
         }
-        Column column = after.column(name);
+        TableColumn column = after.column(name);
         if (column.isKey()) {
           throw SqlState.INVALID_DEFINITION.error(
               "Column '%s' is in the primary key of %s, so it cannot be dropped",
@@ -138,7 +138,7 @@ public sealed interface SchemaChange {
     @Override
     public Schema applyTo(Schema schema) {
       Table indexed = schema.table(keyspace, table);
-      Column target = indexed.column(column);
+      TableColumn target = indexed.column(column);
       Keyspace owner = schema.keyspace(keyspace);
       for (Index index : owner.indexes().values()) {
         if (index.name().equals(name)

@@ -22,9 +22,9 @@ public record Table(
     long id,
     String keyspace,
     String name,
-    List<Column> columns,
-    List<Column> partitionKey,
-    List<Column> clustering,
+    List<TableColumn> columns,
+    List<TableColumn> partitionKey,
+    List<TableColumn> clustering,
     int nextColumnId,
     int defaultTtl,
     Kind kind,
@@ -54,15 +54,15 @@ public record Table(
   }
 
   /** Returns the partition key's columns, then the clustering columns. */
-  public List<Column> primaryKey() {
+  public List<TableColumn> primaryKey() {
     return Stream.concat(partitionKey.stream(), clustering.stream()).toList();
   }
 
-  public Optional<Column> findColumn(String columnName) {
+  public Optional<TableColumn> findColumn(String columnName) {
     return columns.stream().filter(column -> column.name().equals(columnName)).findFirst();
   }
 
-  public Column column(String columnName) {
+  public TableColumn column(String columnName) {
     return findColumn(columnName)
         .orElseThrow(
             () ->
@@ -85,8 +85,9 @@ public record Table(
   }
 
   Table withColumnAdded(String columnName, DataType type) {
-    Column added = new Column(nextColumnId, columnName, type, Column.Role.REGULAR, false);
-    List<Column> all = Stream.concat(columns.stream(), Stream.of(added)).toList();
+    TableColumn added =
+        new TableColumn(nextColumnId, columnName, type, TableColumn.Role.REGULAR, false);
+    List<TableColumn> all = Stream.concat(columns.stream(), Stream.of(added)).toList();
     return new Table(
         id,
         keyspace,
@@ -100,8 +101,8 @@ public record Table(
         nullableKeys);
   }
 
-  Table withoutColumn(Column dropped) {
-    List<Column> rest = columns.stream().filter(column -> !column.equals(dropped)).toList();
+  Table withoutColumn(TableColumn dropped) {
+    List<TableColumn> rest = columns.stream().filter(column -> !column.equals(dropped)).toList();
     return new Table(
         id,
         keyspace,

@@ -64,12 +64,12 @@ public final class TableBuilder {
 
   public Table build() {
     checkKey();
-    Map<String, Column> columns = new LinkedHashMap<>();
+    Map<String, TableColumn> columns = new LinkedHashMap<>();
     types.forEach(
         (column, type) ->
             columns.put(
                 column,
-                new Column(
+                new TableColumn(
                     columns.size(), column, type, role(column), descending.contains(column))));
     return new Table(
         0,
@@ -89,14 +89,14 @@ public final class TableBuilder {
     return type.hashesApart() || type == ScalarType.FLOAT || type == ScalarType.DOUBLE;
   }
 
-  private Column.Role role(String column) {
+  private TableColumn.Role role(String column) {
     if (partitionKey.contains(column)) {
-      return Column.Role.PARTITION_KEY;
+      return TableColumn.Role.PARTITION_KEY;
     }
     if (clustering.contains(column)) {
-      return Column.Role.CLUSTERING;
+      return TableColumn.Role.CLUSTERING;
     }
-    return statics.contains(column) ? Column.Role.STATIC : Column.Role.REGULAR;
+    return statics.contains(column) ? TableColumn.Role.STATIC : TableColumn.Role.REGULAR;
   }
 
   private void checkKey() {

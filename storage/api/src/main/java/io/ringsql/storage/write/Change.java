@@ -1,7 +1,7 @@
 package io.ringsql.storage.write;
 
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public sealed interface Change {
    */
   record Put(
       List<Object> clustering,
-      List<Column> columns,
+      List<TableColumn> columns,
       List<@Nullable Object> values,
       boolean marksRow,
       long timestamp,
@@ -39,7 +39,7 @@ public sealed interface Change {
       implements Change {
     public Put(
         List<Object> clustering,
-        List<Column> columns,
+        List<TableColumn> columns,
         List<@Nullable Object> values,
         boolean marksRow,
         long timestamp,
@@ -53,8 +53,8 @@ public sealed interface Change {
     }
 
     public boolean writesStatics() {
-      for (Column column : columns) {
-        if (column.role() == Column.Role.STATIC) {
+      for (TableColumn column : columns) {
+        if (column.role() == TableColumn.Role.STATIC) {
           return true;
         }
       }

@@ -1,6 +1,6 @@
 package io.ringsql.storage.write;
 
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record ConditionalWrite(
     Mutation mutation,
     List<Object> clustering,
-    @Nullable Map<Column, @Nullable Object> expected,
+    @Nullable Map<TableColumn, @Nullable Object> expected,
     long after) {
 
   public RowId row() {

@@ -3,8 +3,8 @@ package io.ringsql.storage.write;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ public sealed interface LockScope {
   }
 
   /** The rows that have one of some values in a column, which the holder must not set. */
-  record ColumnValues(Column column, List<Object> values) implements LockScope {
+  record ColumnValues(TableColumn column, List<Object> values) implements LockScope {
     @Override
     public boolean overlaps(LockScope other, Table table) {
       if (!(other instanceof ColumnValues that) || !column.equals(that.column)) {

@@ -4,8 +4,8 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.Instant;
 import java.util.List;
 
@@ -51,7 +51,7 @@ public final class MutationCheck {
     boolean onlyStatic =
         put.clustering().isEmpty()
             && !put.columns().isEmpty()
-            && put.columns().stream().allMatch(column -> column.role() == Column.Role.STATIC);
+            && put.columns().stream().allMatch(column -> column.role() == TableColumn.Role.STATIC);
     if (!onlyStatic && put.clustering().size() != table.clustering().size()) {
       throw SqlState.MISSING_KEY.error(
           "A write to %s needs a value for each clustering column", table.qualifiedName());

@@ -4,11 +4,11 @@ import static io.ringsql.storage.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.StructType;
@@ -89,19 +89,19 @@ final class SchemaCodecTest {
 
   @Test
   void whatOnlyCassandraHasReadsBack() {
-    Column key =
-        new Column(
+    TableColumn key =
+        new TableColumn(
             0,
             "k",
             StructType.tuple(List.of(ForeignType.DURATION)),
-            Column.Role.PARTITION_KEY,
+            TableColumn.Role.PARTITION_KEY,
             false);
-    Column shared =
-        new Column(
+    TableColumn shared =
+        new TableColumn(
             1,
             "s",
             new StructType("point", List.of("x"), List.of(ScalarType.INT), false),
-            Column.Role.STATIC,
+            TableColumn.Role.STATIC,
             false);
     Table view =
         new Table(

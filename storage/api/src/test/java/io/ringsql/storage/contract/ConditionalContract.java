@@ -12,9 +12,9 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
@@ -48,8 +48,8 @@ public interface ConditionalContract {
   @Test
   default void comparesEveryExpectedValueAndItsAbsence() {
     Table table = sandbox().createEvents();
-    Column a = table.column("a");
-    Column b = table.column("b");
+    TableColumn a = table.column("a");
+    TableColumn b = table.column("b");
     Mutation change = insert(table, 0, "k", 1, "new", 7);
     assertThat(apply(change, Collections.singletonMap(b, null))).as("no row").isFalse();
     sandbox().write(insert(table, 1, "k", 1, "old"));
@@ -74,7 +74,7 @@ public interface ConditionalContract {
                     .partitionKey("k")
                     .clustering("c"));
     sandbox().write(insert(table, 1, "k", 1, new BigDecimal("1.50")));
-    Map<Column, Object> expected = Map.of(table.column("price"), new BigDecimal("1.5"));
+    Map<TableColumn, Object> expected = Map.of(table.column("price"), new BigDecimal("1.5"));
     assertThat(apply(insert(table, 0, "k", 1, BigDecimal.TEN), expected)).isTrue();
   }
 
@@ -171,7 +171,7 @@ public interface ConditionalContract {
   }
 
   /** Applies a mutation if the row with the clustering value 1 is as expected. */
-  private boolean apply(Mutation mutation, Map<Column, Object> expected) {
+  private boolean apply(Mutation mutation, Map<TableColumn, Object> expected) {
     return sandbox()
         .store()
         .compareAndSet(new ConditionalWrite(mutation, List.of(1), expected, 0), QUORUM);

@@ -22,8 +22,8 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Selector.Aspect;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -123,8 +123,8 @@ public interface ReadContract {
         delete(table, 2, "p0", between(0, 2)),
         insert(table, 2, "p0", 3, null, 0),
         insert(table, 2, "p0", 4, "a", null));
-    Column a = table.column("a");
-    Column c = table.column("c");
+    TableColumn a = table.column("a");
+    TableColumn c = table.column("c");
     ReadRequest request =
         partition(table, "p0")
             .withFilter(new Filter.Comparison(c, Filter.Relation.LESS, 11))

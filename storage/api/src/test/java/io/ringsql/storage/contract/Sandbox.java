@@ -2,9 +2,9 @@ package io.ringsql.storage.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.PartitionKey;
@@ -14,11 +14,11 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -32,7 +32,7 @@ import java.util.concurrent.CompletionException;
 /** A keyspace of one test's own in a store, with short ways to write and read it. */
 public final class Sandbox {
   public static final Duration TIMEOUT = Duration.ofSeconds(30);
-  public static final RequestOptions QUORUM = new RequestOptions(Consistency.QUORUM, TIMEOUT);
+  public static final RequestOptions QUORUM = new RequestOptions(StoreConsistency.QUORUM, TIMEOUT);
 
   private final Store store;
   private final String keyspace = "test_" + UUID.randomUUID().toString().replace("-", "");
@@ -151,7 +151,7 @@ public final class Sandbox {
     List<Object> all = Arrays.asList(values);
     int partitionEnd = table.partitionKey().size();
     int keyEnd = table.primaryKey().size();
-    List<Column> columns =
+    List<TableColumn> columns =
         table.columns().stream().filter(c -> !c.isKey()).limit(all.size() - keyEnd).toList();
     List<Object> clustering = all.subList(partitionEnd, keyEnd);
     Change put =

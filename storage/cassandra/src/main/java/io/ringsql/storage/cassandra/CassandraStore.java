@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
-import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.catalog.Masks;
 import io.ringsql.storage.cassandra.read.Reader;
 import io.ringsql.storage.cassandra.read.RowEnds;
@@ -13,7 +13,7 @@ import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.session.Sessions;
 import io.ringsql.storage.cassandra.session.Topology;
-import io.ringsql.storage.cassandra.write.CompareAndSet;
+import io.ringsql.storage.cassandra.write.LightweightTransaction;
 import io.ringsql.storage.cassandra.write.MutationRun;
 import io.ringsql.storage.cassandra.write.NodeClock;
 import io.ringsql.storage.cassandra.write.SchemaChanger;
@@ -23,12 +23,12 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.WriteClock;
@@ -43,7 +43,7 @@ import java.util.concurrent.CompletableFuture;
 final class CassandraStore implements Store {
   private final CqlSession session;
   private final WriteClock clock;
-  private final Catalog catalog;
+  private final CassandraCatalog catalog;
   private final Topology topology;
   private final Masks masks;
   private final Requests requests;
@@ -52,7 +52,7 @@ final class CassandraStore implements Store {
 
   CassandraStore(CqlSession session, String role, Duration timeout) {
     this.session = session;
-    this.catalog = new Catalog(session);
+    this.catalog = new CassandraCatalog(session);
     this.topology = new Topology(session);
     this.masks = new Masks(session, role);
     this.requests = new Requests(session, catalog);
@@ -109,7 +109,7 @@ final class CassandraStore implements Store {
   }
 
   @Override
-  public boolean canIndex(Table table, Column column) {
+  public boolean canIndex(Table table, TableColumn column) {
     return schemaChanger.canIndex(table, column);
   }
 
@@ -119,7 +119,7 @@ final class CassandraStore implements Store {
   }
 
   @Override
-  public List<Column> maskedColumns(Table table, Duration timeout) {
+  public List<TableColumn> maskedColumns(Table table, Duration timeout) {
     requests.checkOpen();
     return masks.of(table, timeout);
   }
@@ -164,7 +164,7 @@ final class CassandraStore implements Store {
   @Override
   public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
     requests.checkOpen();
-    return CompareAndSet.run(requests, masks, clock, write, options);
+    return LightweightTransaction.run(requests, masks, clock, write, options);
   }
 
   @Override

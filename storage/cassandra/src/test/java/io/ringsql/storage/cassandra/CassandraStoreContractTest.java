@@ -15,9 +15,9 @@ import io.ringsql.storage.contract.StoreContract;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
@@ -148,7 +148,8 @@ class CassandraStoreContractTest extends StoreContract implements ConditionalCon
     assertFails(SqlState.SCHEMA_CHANGED, () -> set(table, "k", null, 0));
   }
 
-  private static boolean set(Table table, String key, Map<Column, Object> expected, long after) {
+  private static boolean set(
+      Table table, String key, Map<TableColumn, Object> expected, long after) {
     Mutation change = insert(table, 0, key, 1, "set");
     return store.compareAndSet(
         new ConditionalWrite(change, List.of(1), expected, after), Sandbox.QUORUM);

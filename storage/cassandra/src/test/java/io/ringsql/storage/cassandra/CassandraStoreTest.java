@@ -24,10 +24,10 @@ import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -80,7 +80,7 @@ class CassandraStoreTest {
   }
 
   private static List<String> names(Table table) {
-    return table.columns().stream().map(Column::name).toList();
+    return table.columns().stream().map(TableColumn::name).toList();
   }
 
   private static ReadRequest scan(Table table, Slice... slices) {
@@ -200,7 +200,7 @@ class CassandraStoreTest {
   void partitionOfOnlyStaticCellsIsARowInNoSlice() {
     cql("CREATE TABLE ks.shared (k int, c int, s int STATIC, PRIMARY KEY (k, c))");
     Table table = table("shared");
-    List<Column> shared = List.of(table.column("s"));
+    List<TableColumn> shared = List.of(table.column("s"));
     box.write(
         new Mutation(
             table, key(table, 1), List.of(new Change.Put(row(), shared, row(7), true, 1, 0))),

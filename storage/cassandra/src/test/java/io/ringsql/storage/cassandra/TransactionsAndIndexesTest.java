@@ -20,10 +20,10 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
@@ -77,11 +77,11 @@ class TransactionsAndIndexesTest {
         List.of(1), List.of(cells.column(column)), Collections.singletonList(value), false, 0, 0);
   }
 
-  private static Map<Column, Object> is(String column, Object value) {
+  private static Map<TableColumn, Object> is(String column, Object value) {
     return Collections.singletonMap(cells.column(column), value);
   }
 
-  private static boolean swap(String key, Map<Column, Object> expected, Change... changes) {
+  private static boolean swap(String key, Map<TableColumn, Object> expected, Change... changes) {
     long after = store.clock().next();
     Mutation mutation = new Mutation(cells, key(cells, key), List.of(changes));
     return store.compareAndSet(new ConditionalWrite(mutation, List.of(1), expected, after), QUORUM);
@@ -232,7 +232,7 @@ class TransactionsAndIndexesTest {
   @Test
   void rewrittenCellKeepsItsExpiryToTheSecond() {
     cql("UPDATE ks.cells USING TTL 1000 SET a = 0 WHERE k = 'expiring' AND c = 1");
-    Column a = cells.column("a");
+    TableColumn a = cells.column("a");
     ReadRequest expiry =
         partition(cells, "expiring")
             .withSelectors(List.of(new Selector(a, Selector.Aspect.EXPIRY)));

@@ -2,12 +2,12 @@ package io.ringsql.storage.node;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.conditional.Arbiter;
-import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Consensus;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.membership.MetadataView;
@@ -62,16 +62,16 @@ final class Changes {
         .thenCompose(
             finished ->
                 finished
-                    ? commit(Proposal.of(new Command.Fence()).encode())
+                    ? commit(Proposal.of(new MetadataCommand.Fence()).encode())
                     : completedFuture(new Response.NotLeader()));
   }
 
   CompletableFuture<Response> dismiss(Request.Dismiss request, Deadline deadline) {
-    Command command =
+    MetadataCommand command =
         switch (request.manner()) {
-          case DECOMMISSION -> new Command.Decommission(request.member());
-          case REMOVE -> new Command.Remove(request.member(), false);
-          case REMOVE_DESPITE_LOSS -> new Command.Remove(request.member(), true);
+          case DECOMMISSION -> new MetadataCommand.Decommission(request.member());
+          case REMOVE -> new MetadataCommand.Remove(request.member(), false);
+          case REMOVE_DESPITE_LOSS -> new MetadataCommand.Remove(request.member(), true);
         };
     return propose(new Proposal(request.id(), command), deadline)
         .thenApply(Response.Described::new);
@@ -86,7 +86,7 @@ final class Changes {
       check(alter.replication());
     }
     int mayMiss = mayMiss(change);
-    return propose(new Proposal(request.id(), new Command.ChangeSchema(change)), deadline)
+    return propose(new Proposal(request.id(), new MetadataCommand.ChangeSchema(change)), deadline)
         .thenCompose(
             committed ->
                 proposer
@@ -118,7 +118,7 @@ final class Changes {
     }
     int replicas =
         Math.min(keyspace.replication().factor(), metadata.membership().members().size());
-    return Consistency.QUORUM.required(replicas) - 1;
+    return StoreConsistency.QUORUM.required(replicas) - 1;
   }
 
   private static void check(Replication replication) {

@@ -265,10 +265,10 @@ public final class Node implements AutoCloseable {
   }
 
   private static void checkCapacity(NodeConfig config) {
-    if (config.capacity() < 1 || config.capacity() > TokenAllocator.MOST_CAPACITY) {
+    if (config.capacity() < 1 || config.capacity() > TokenAllocator.MAX_CAPACITY) {
       throw SqlState.INVALID_PROPERTY.error(
           "A node's capacity must be from 1 to %d, not %d",
-          TokenAllocator.MOST_CAPACITY, config.capacity());
+          TokenAllocator.MAX_CAPACITY, config.capacity());
     }
   }
 

@@ -8,7 +8,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.membership.Identity;
@@ -24,8 +24,8 @@ import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.util.List;
@@ -104,7 +104,9 @@ final class Rebuild {
     awaitRemoval(
         proposer
             .propose(
-                Proposal.of(new Command.Remove(member.id(), false)), ring::membership, deadline())
+                Proposal.of(new MetadataCommand.Remove(member.id(), false)),
+                ring::membership,
+                deadline())
             .join());
     int capacity =
         config.capacity() == NodeConfig.DEFAULT_CAPACITY ? member.capacity() : config.capacity();
@@ -161,7 +163,8 @@ final class Rebuild {
     }
     List<Address> others;
     try {
-      others = new Command.Remove(member.id(), false).applyTo(ring).membership().addresses();
+      others =
+          new MetadataCommand.Remove(member.id(), false).applyTo(ring).membership().addresses();
     } catch (RingSqlException e) {
       throw e.state()
           .error(
@@ -174,7 +177,7 @@ final class Rebuild {
       throw SqlState.UNAVAILABLE.error(
           "Cannot rebuild %s until all of %s are up and well%s",
           address, others, faults.isEmpty() ? "" : ". " + faults);
-    } else if (!Goal.count(now.voters(), now.majority()).isMetBy(up::containsKey)) {
+    } else if (!ResponseRequirement.count(now.voters(), now.majority()).isMetBy(up::containsKey)) {
       throw SqlState.UNAVAILABLE.error(
           "Cannot rebuild %s, as the ring has no majority without it. Stop the other node, and run ringsql salvage on its folder",
           address);

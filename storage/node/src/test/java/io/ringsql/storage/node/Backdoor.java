@@ -1,11 +1,11 @@
 package io.ringsql.storage.node;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Update;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.read.ReadRequest;
@@ -68,7 +68,7 @@ final class Backdoor implements AutoCloseable {
   }
 
   /** Commits a command. The leader knows of it by then. */
-  Metadata commit(Command command) {
+  Metadata commit(MetadataCommand command) {
     Proposer proposer =
         new Proposer(transport, CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS));
     return proposer.propose(Proposal.of(command), metadata(0)::membership, deadline()).join();
@@ -97,8 +97,8 @@ final class Backdoor implements AutoCloseable {
       Response answer =
           ask(node, new Request.ReplicaRead(metadata(node).epoch(), query, position, 5000, false));
       if (!(answer instanceof Response.Stale)) {
-        Batch batch = Batch.decode(answer.as(Response.Entries.class).bytes());
-        Update part = batch.missingFrom(new Batch(List.of(), new Deletions(), null));
+        ReplicaBatch batch = ReplicaBatch.decode(answer.as(Response.Entries.class).bytes());
+        Update part = batch.missingFrom(new ReplicaBatch(List.of(), new Deletions(), null));
         all.rows().addAll(part.rows());
         all.deletions().addAll(part.deletions());
         position = batch.end() == null ? null : batch.end().toArray();
@@ -108,7 +108,7 @@ final class Backdoor implements AutoCloseable {
   }
 
   /** Has one node coordinate a read of rows that it holds. */
-  List<List<Object>> readAt(int node, Consistency consistency, ReadRequest request) {
+  List<List<Object>> readAt(int node, StoreConsistency consistency, ReadRequest request) {
     List<List<Object>> all = new ArrayList<>();
     long epoch = metadata(node).epoch();
     byte[] position = {};

@@ -20,8 +20,8 @@ import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
@@ -108,7 +108,7 @@ class ConditionalFailoverTest {
       logWithoutWriting(alone.config(0), metadata, insert(events, 1, "k", 1, "logged", 5));
       alone.restart(0);
       try (Store client = alone.connect()) {
-        Map<Column, Object> logged = Map.of(events.column("b"), 5);
+        Map<TableColumn, Object> logged = Map.of(events.column("b"), 5);
         ConditionalWrite next =
             new ConditionalWrite(insert(events, 0, "k", 1, "next", 6), List.of(1), logged, 0);
         assertThat(client.compareAndSet(next, QUORUM)).isTrue();

@@ -7,10 +7,10 @@ import static io.ringsql.storage.node.Patience.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.FileDamage;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -73,7 +73,8 @@ final class DamagedNodeTest {
         if (started) {
           assertThat(
                   backdoor
-                      .readAt(VICTIM, Consistency.ONE, ReadRequest.of(table, Source.everything()))
+                      .readAt(
+                          VICTIM, StoreConsistency.ONE, ReadRequest.of(table, Source.everything()))
                       .stream()
                       .map(row -> row.get(1)))
               .as("%s", damage)

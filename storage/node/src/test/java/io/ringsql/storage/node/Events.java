@@ -4,9 +4,9 @@ import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static io.ringsql.storage.contract.Sandbox.insert;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.ReadRequest;
@@ -49,7 +49,7 @@ final class Events {
         .isEqualTo(IntStream.range(0, count).boxed().toList());
   }
 
-  static void write(Store store, Consistency consistency, List<Mutation> mutations) {
+  static void write(Store store, StoreConsistency consistency, List<Mutation> mutations) {
     try {
       store.write(mutations, new RequestOptions(consistency, TIMEOUT)).join();
     } catch (CompletionException e) {

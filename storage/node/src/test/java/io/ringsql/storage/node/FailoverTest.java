@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.storage.Admin;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
@@ -108,7 +108,7 @@ class FailoverTest {
     try (ServerSocket hung = new ServerSocket(port, 50, InetAddress.getLoopbackAddress());
         Store fresh = ring.connect()) {
       for (Mutation mutation : Events.inserts(table, 0, 30)) {
-        Events.write(fresh, Consistency.QUORUM, List.of(mutation));
+        Events.write(fresh, StoreConsistency.QUORUM, List.of(mutation));
       }
 
       Events.assertHolds(box, table, 30);
@@ -133,7 +133,7 @@ class FailoverTest {
 
   @Test
   void tooFewReplicasRefuseAndChangeNothing() {
-    Events.write(store, Consistency.ALL, Events.inserts(table, 0, 1));
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, 1));
     ReadRequest all = ReadRequest.of(table, Source.everything());
     ring.stop(1);
     ring.stop(2);
@@ -143,12 +143,12 @@ class FailoverTest {
     assertFails(
         SqlState.UNAVAILABLE,
         () -> box.change(new SchemaChange.Truncate(box.keyspace(), "events")));
-    Events.write(store, Consistency.ONE, Events.inserts(table, 1, 2));
+    Events.write(store, StoreConsistency.ONE, Events.inserts(table, 1, 2));
 
     ring.restartStopped();
-    Events.write(store, Consistency.ALL, Events.inserts(table, 2, 3));
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, 2, 3));
     try (Backdoor backdoor = new Backdoor(ring)) {
-      assertThat(backdoor.readAt(0, Consistency.ALL, all))
+      assertThat(backdoor.readAt(0, StoreConsistency.ALL, all))
           .extracting(row -> row.get(1))
           .containsExactlyInAnyOrder(0, 1, 2);
     }

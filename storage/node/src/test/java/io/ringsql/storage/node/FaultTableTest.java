@@ -9,16 +9,16 @@ import static io.ringsql.storage.contract.Sandbox.partition;
 import static io.ringsql.storage.contract.Sandbox.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;
@@ -87,7 +87,7 @@ class FaultTableTest {
     backdoor.writeTo(0, each(c -> insert(table, 5, "k", c, "a", 2)));
     backdoor.writeTo(1, each(c -> insert(table, 5, "k", c, "z", 1)));
 
-    assertThat(backdoor.readAt(2, Consistency.ALL, all))
+    assertThat(backdoor.readAt(2, StoreConsistency.ALL, all))
         .hasSize(ROWS)
         .extracting(row -> row.subList(2, 4))
         .isSubsetOf(List.of(row("a", 2), row("z", 1)));
@@ -100,7 +100,7 @@ class FaultTableTest {
     backdoor.writeTo(
         2, List.of(delete(table, 5, "k", between(0, 0)), delete(table, 5, "k", between(1, 9))));
 
-    assertThat(backdoor.readAt(0, Consistency.ALL, all))
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, all))
         .hasSize(ROWS - 10)
         .extracting(row -> row.get(2))
         .containsOnlyNulls();
@@ -108,14 +108,14 @@ class FaultTableTest {
 
   @Test
   void staleReplicaDoesNotMatchAFilter() {
-    Events.write(store, Consistency.ALL, List.of(insert(table, 1, "k", 1, "old")));
+    Events.write(store, StoreConsistency.ALL, List.of(insert(table, 1, "k", 1, "old")));
     backdoor.writeTo(1, List.of(insert(table, 2, "k", 1, "new")));
     backdoor.writeTo(2, List.of(insert(table, 2, "k", 1, "new")));
     ReadRequest old =
         all.withFilter(new Filter.Comparison(table.column("a"), Filter.Relation.EQUAL, "old"));
 
-    assertThat(backdoor.readAt(0, Consistency.ONE, old)).hasSize(1);
-    assertThat(backdoor.readAt(0, Consistency.QUORUM, old)).isEmpty();
+    assertThat(backdoor.readAt(0, StoreConsistency.ONE, old)).hasSize(1);
+    assertThat(backdoor.readAt(0, StoreConsistency.QUORUM, old)).isEmpty();
   }
 
   @Test
@@ -128,7 +128,7 @@ class FaultTableTest {
                 new Filter.Comparison(table.column("a"), Filter.Relation.EQUAL, "new"),
                 new Filter.Comparison(table.column("b"), Filter.Relation.EQUAL, 7)));
 
-    assertThat(backdoor.readAt(2, Consistency.ALL, all.withFilter(both)))
+    assertThat(backdoor.readAt(2, StoreConsistency.ALL, all.withFilter(both)))
         .containsExactly(row("k", 1, "new", 7));
   }
 
@@ -136,7 +136,7 @@ class FaultTableTest {
   void limitIsFilledAfterRowsThatOthersDeleted() {
     Events.write(
         store,
-        Consistency.ALL,
+        StoreConsistency.ALL,
         IntStream.range(0, 50).mapToObj(i -> insert(table, 1, "k", i)).toList());
     for (int node : List.of(1, 2)) {
       backdoor.writeTo(
@@ -144,7 +144,8 @@ class FaultTableTest {
           List.of(delete(table, 2, "k", between(0, 29)), delete(table, 2, "k", between(31, 31))));
     }
 
-    assertThat(backdoor.readAt(0, Consistency.QUORUM, all.withLimits(ReadRequest.UNLIMITED, 3)))
+    assertThat(
+            backdoor.readAt(0, StoreConsistency.QUORUM, all.withLimits(ReadRequest.UNLIMITED, 3)))
         .extracting(row -> row.get(1))
         .containsExactly(30, 32, 33);
   }
@@ -153,10 +154,10 @@ class FaultTableTest {
   void quorumReadLeavesWhatItReturnedOnAQuorum() {
     backdoor.writeTo(0, List.of(insert(table, 1, "k", 1, "only here")));
 
-    List<List<Object>> returned = backdoor.readAt(0, Consistency.QUORUM, all);
+    List<List<Object>> returned = backdoor.readAt(0, StoreConsistency.QUORUM, all);
 
     assertThat(returned).hasSize(1);
-    assertThat(Stream.of(1, 2).map(node -> backdoor.readAt(node, Consistency.ONE, all)))
+    assertThat(Stream.of(1, 2).map(node -> backdoor.readAt(node, StoreConsistency.ONE, all)))
         .contains(returned);
   }
 
@@ -168,7 +169,7 @@ class FaultTableTest {
     Request.ReplicaWrite delayed =
         (Request.ReplicaWrite) Backdoor.replicaWrite(backdoor.metadata(0).epoch(), inserts);
     Request hint = new Request.Hint(delayed.epoch(), delayed.tables(), delayed.entries());
-    Events.write(store, Consistency.ALL, inserts);
+    Events.write(store, StoreConsistency.ALL, inserts);
     ring.stop(2);
     for (int node = 0; node < 2; node++) {
       backdoor.writeTo(node, each(i -> delete(table, lastWeek + 1, "k" + i, Slice.ALL)));
@@ -239,7 +240,7 @@ class FaultTableTest {
     Encoder mutation = new Encoder();
     MutationCodec.write(mutation, insert(table, ahead, "k", 1, "ahead"));
     Request write =
-        new Request.Write(backdoor.metadata(0).epoch(), Consistency.ALL, mutation.toArray());
+        new Request.Write(backdoor.metadata(0).epoch(), StoreConsistency.ALL, mutation.toArray());
 
     Response answer = backdoor.ask(0, write);
     box.write(insert(table, store.clock().next(), "k", 1, "now"));
@@ -254,7 +255,7 @@ class FaultTableTest {
     backdoor.writeTo(0, each(c -> insert(table, stopped.next(), "k", c, "earlier", c)));
     backdoor.writeTo(1, each(c -> insert(table, stopped.next(), "k", c, "later", c)));
 
-    assertThat(backdoor.readAt(2, Consistency.ALL, all))
+    assertThat(backdoor.readAt(2, StoreConsistency.ALL, all))
         .extracting(row -> row.get(2))
         .containsOnly("later");
   }
@@ -276,7 +277,7 @@ class FaultTableTest {
     Metadata known = backdoor.metadata(0);
     List<Long> tokens = TokenAllocator.allocate(known.membership().members(), config.capacity());
     Member member = new Member(UUID.randomUUID(), Address.parse(config.listen()), tokens);
-    Metadata moving = backdoor.commit(new Command.Join(known.membership().since(), member));
+    Metadata moving = backdoor.commit(new MetadataCommand.Join(known.membership().since(), member));
     try (LocalData data = LocalData.open(config.data(), FolderKind.NODE)) {
       new Identity(member.id(), member.address(), moving).save(data);
     }

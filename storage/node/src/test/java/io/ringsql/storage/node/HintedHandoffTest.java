@@ -4,9 +4,9 @@ import static io.ringsql.storage.contract.Sandbox.delete;
 import static io.ringsql.storage.node.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.node.handoff.HintCounts;
@@ -64,7 +64,7 @@ class HintedHandoffTest {
     int deleted = rows / 5;
     Table table = Events.create(store, box.keyspace());
     Table dropped = box.create(box.define("dropped").column("k", ScalarType.INT).partitionKey("k"));
-    Events.write(store, Consistency.ALL, Events.inserts(table, rows, rows + deleted));
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, rows, rows + deleted));
     ring.stop(ABSENT);
 
     List<Mutation> missed = new ArrayList<>(Events.inserts(table, 0, rows));
@@ -133,7 +133,9 @@ class HintedHandoffTest {
         ReadRequest.of(table, Source.everything())
             .withSelectors(List.of(Selector.value(table.column(column))));
     try (Backdoor fresh = new Backdoor(ring)) {
-      return fresh.readAt(ABSENT, Consistency.ONE, all).stream().map(row -> row.get(0)).toList();
+      return fresh.readAt(ABSENT, StoreConsistency.ONE, all).stream()
+          .map(row -> row.get(0))
+          .toList();
     }
   }
 

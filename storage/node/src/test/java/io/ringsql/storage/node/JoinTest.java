@@ -5,14 +5,14 @@ import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Admin;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -101,11 +101,11 @@ class JoinTest {
         LocalData data = LocalData.open(config.data(), FolderKind.NODE)) {
       Metadata before = backdoor.metadata(0);
       new Identity(member.id(), member.address(), before).save(data);
-      backdoor.commit(new Command.Join(before.membership().since(), member));
+      backdoor.commit(new MetadataCommand.Join(before.membership().since(), member));
     }
 
     try (Node node = Node.start(config)) {
-      Events.write(store, Consistency.ALL, Events.inserts(table, 0, 1));
+      Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, 1));
       assertThat(node.requestCounts().writesServed()).isEqualTo(1);
     }
   }
@@ -131,7 +131,7 @@ class JoinTest {
     }
 
     ring.restart(1);
-    Events.write(store, Consistency.ALL, Events.inserts(table, 0, 1));
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, 1));
   }
 
   @Test

@@ -10,13 +10,13 @@ import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Keys;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
-import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Journal;
 import io.ringsql.storage.node.consensus.LoggedWrite;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.host.Host;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.Identity;
@@ -74,7 +74,7 @@ class MoveStepsTest {
           .toList();
   private static final List<Address> NODES = MEMBERS.stream().map(Member::address).toList();
   private static final Address SELF = NODES.get(0);
-  private static final Batch NOTHING = new Batch(List.of(), new Deletions(), null);
+  private static final ReplicaBatch NOTHING = new ReplicaBatch(List.of(), new Deletions(), null);
 
   private BiFunction<Address, Request, Response> others = (node, request) -> new Response.Done();
   private final Transport transport =
@@ -111,11 +111,11 @@ class MoveStepsTest {
     Host host = new Host(Clock.systemUTC(), System::nanoTime, atOnce, atOnce, atOnce, paused::add);
     replica = new Replica(data, view, cleanup, host);
     commit(
-        new Command.ChangeSchema(
+        new MetadataCommand.ChangeSchema(
             new SchemaChange.CreateKeyspace("pairs", new Replication.Simple(2), false)));
     Table definition =
         Table.builder("pairs", "t").column("k", ScalarType.INT).partitionKey("k").build();
-    commit(new Command.ChangeSchema(new SchemaChange.CreateTable(definition, false)));
+    commit(new MetadataCommand.ChangeSchema(new SchemaChange.CreateTable(definition, false)));
     table = view.current().schema().table("pairs", "t");
   }
 
@@ -127,7 +127,7 @@ class MoveStepsTest {
   @Test
   void writeThatANewReplicaAcknowledgesIsNotClearedAway() {
     int arriving = key(/* held= */ false);
-    commit(new Command.Decommission(MEMBERS.get(2).id()));
+    commit(new MetadataCommand.Decommission(MEMBERS.get(2).id()));
 
     CompletableFuture<Response> early = write(arriving);
     assertThat(write(key(/* held= */ true)).join()).isInstanceOf(Response.Done.class);
@@ -143,7 +143,7 @@ class MoveStepsTest {
   void newReplicaDoesNotShowARowThatItKeptFromAnEarlierTime() {
     int arriving = key(/* held= */ false);
     data.apply(Update.of(insert(arriving), Instant.now())).join();
-    commit(new Command.Decommission(MEMBERS.get(2).id()));
+    commit(new MetadataCommand.Decommission(MEMBERS.get(2).id()));
     byte[] query = ReadCodec.encode(Sandbox.partition(table, arriving));
 
     CompletableFuture<Response> early =
@@ -152,7 +152,7 @@ class MoveStepsTest {
             deadline());
     clean();
 
-    Batch shown = Batch.decode(early.join().as(Response.Entries.class).bytes());
+    ReplicaBatch shown = ReplicaBatch.decode(early.join().as(Response.Entries.class).bytes());
     assertThat(shown.missingFrom(NOTHING).rows()).isEmpty();
   }
 
@@ -175,7 +175,7 @@ class MoveStepsTest {
         };
     ReadRequest row = Sandbox.partition(table, key);
 
-    CompletableFuture<Batch> read =
+    CompletableFuture<ReplicaBatch> read =
         new QuorumRows(new Reach(SELF, replica, view, transport, node -> false))
             .read(before, row, token(key), deadline());
 
@@ -187,12 +187,12 @@ class MoveStepsTest {
   void leavingNodeVotesUntilAllRowsAreCopied() {
     Leader leader = new Leader();
     Steward steward = new Steward(SELF, view, leader, transport, node -> false);
-    commit(new Command.Decommission(MEMBERS.get(2).id()));
+    commit(new MetadataCommand.Decommission(MEMBERS.get(2).id()));
 
     for (Address node : NODES) {
       steward.tick();
       assertThat(leader.seated()).hasSize(3);
-      commit(new Command.FinishShare(view.current().membership().since(), node));
+      commit(new MetadataCommand.FinishShare(view.current().membership().since(), node));
     }
     steward.tick();
 
@@ -204,7 +204,7 @@ class MoveStepsTest {
     paused.forEach(Runnable::run);
   }
 
-  private void commit(Command command) {
+  private void commit(MetadataCommand command) {
     view.adopt(command.applyTo(view.current())).join();
   }
 
@@ -227,7 +227,7 @@ class MoveStepsTest {
     return replica.serve(Backdoor.replicaWrite(view.current().epoch(), insert(key)), deadline());
   }
 
-  private Batch stored(int key) {
+  private ReplicaBatch stored(int key) {
     return data.read(Scan.of(Sandbox.partition(table, key)), null, 1);
   }
 

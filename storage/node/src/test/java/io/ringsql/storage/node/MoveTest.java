@@ -5,13 +5,13 @@ import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Admin;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.Update;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
@@ -86,7 +86,7 @@ class MoveTest {
     assertThat(IntStream.of(1, 2, 3).mapToObj(backdoor::metadata))
         .allMatch(known -> known.membership().move() == null);
     awaitCopies(table, 2 * written.get(), 1, 2, 3);
-    Events.write(idle, Consistency.ALL, Events.inserts(table, 0, 50));
+    Events.write(idle, StoreConsistency.ALL, Events.inserts(table, 0, 50));
     idle.close();
     ring.stop(0);
     assertFails(SqlState.WRONG_STATE, () -> ring.restart(0)).hasMessageContaining("decommissioned");
@@ -152,7 +152,7 @@ class MoveTest {
     Member absent =
         new Member(UUID.randomUUID(), Address.parse(TestRing.freeAddress()), List.of(0L, 1L << 62));
     long before = backdoor.metadata(0).epoch();
-    backdoor.commit(new Command.Join(backdoor.metadata(0).membership().since(), absent));
+    backdoor.commit(new MetadataCommand.Join(backdoor.metadata(0).membership().since(), absent));
 
     box.write(Events.inserts(table, ROWS, ROWS + 50));
     assertThat(backdoor.ask(0, Backdoor.replicaWrite(before, Events.inserts(table, -1, 0))))

@@ -6,9 +6,9 @@ import static io.ringsql.storage.node.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.FileDamage;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Address;
@@ -38,7 +38,7 @@ final class OldCopyTest {
       ring.stop(2);
       Path old = FileDamage.copy(data, folder.resolve("old"));
       ring.restart(2);
-      Events.write(store, Consistency.ALL, Events.inserts(table, 0, 10));
+      Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, 10));
       awaitKnownToTheOthers(ring, 2);
       ring.stop(2);
 

@@ -3,9 +3,9 @@ package io.ringsql.storage.node;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.Table;
@@ -66,7 +66,7 @@ class RepairTest {
   void recentTombstoneStays() {
     Events.write(
         store,
-        Consistency.ALL,
+        StoreConsistency.ALL,
         List.of(Sandbox.delete(table, store.clock().next(), "k", Slice.ALL)));
 
     repair();

@@ -10,8 +10,8 @@ import static io.ringsql.storage.contract.Sandbox.partition;
 import static io.ringsql.storage.contract.Sandbox.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.ConditionalContract;
 import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.Sandbox;
@@ -155,16 +155,16 @@ class RingContractTest extends StoreContract implements ConditionalContract, Ind
         List.of(
             Sandbox.delete(table, 2, "k", Sandbox.between(2, 3)), insert(table, 2, "k", 6, "x")));
     ReadRequest request = indexed(table, "a", "x").withPageRows(pageRows);
-    assertThat(backdoor.readAt(0, Consistency.ONE, request))
+    assertThat(backdoor.readAt(0, StoreConsistency.ONE, request))
         .extracting(row -> row.get(1))
         .containsExactly(0, 1, 2, 3, 4);
 
-    assertThat(backdoor.readAt(0, Consistency.ALL, request))
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, request))
         .extracting(row -> row.get(1))
         .containsExactly(4, 5, 6);
 
     for (int node = 0; node < 3; node++) {
-      assertThat(backdoor.readAt(node, Consistency.ONE, request))
+      assertThat(backdoor.readAt(node, StoreConsistency.ONE, request))
           .extracting(row -> row.get(1))
           .containsExactly(4, 5, 6);
     }
@@ -189,10 +189,10 @@ class RingContractTest extends StoreContract implements ConditionalContract, Ind
 
     @Test
     void replicasThatAgreeSendOnlyADigest() {
-      Events.write(store, Consistency.ALL, List.of(insert(table, 1, "k", 1)));
+      Events.write(store, StoreConsistency.ALL, List.of(insert(table, 1, "k", 1)));
       List<RequestCounts> before = ring.requestCounts();
 
-      backdoor.readAt(0, Consistency.ALL, all);
+      backdoor.readAt(0, StoreConsistency.ALL, all);
 
       for (int node = 0; node < 3; node++) {
         RequestCounts after = ring.node(node).requestCounts();

@@ -7,10 +7,10 @@ import static io.ringsql.storage.node.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Admin;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.FileDamage;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.protocol.Request;
@@ -83,7 +83,7 @@ final class SickReplicaTest {
   void aBadBlockCostsNothingAndARebuildMendsIt() throws IOException {
     // Hints, or a clean-up left from the joins, would put the block in the cache before its damage.
     rows = 2000;
-    Events.write(store, Consistency.ALL, Events.inserts(table, 0, rows));
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, rows));
     try (Backdoor backdoor = new Backdoor(ring)) {
       Request cleaned = new Request.PrepareMove(backdoor.metadata(0).membership().since());
       await(() -> backdoor.ask(0, cleaned) instanceof Response.Done);
@@ -123,8 +123,8 @@ final class SickReplicaTest {
                 .column("b", ScalarType.BLOB)
                 .column("c", ScalarType.BLOB)
                 .partitionKey("k"));
-    Events.write(store, Consistency.ALL, List.of(large(fat, "a")));
-    Events.write(store, Consistency.ALL, List.of(large(fat, "b")));
+    Events.write(store, StoreConsistency.ALL, List.of(large(fat, "a")));
+    Events.write(store, StoreConsistency.ALL, List.of(large(fat, "b")));
 
     assertFails(SqlState.LIMIT_EXCEEDED, () -> box.write(large(fat, "c")));
     assertFails(

@@ -2,9 +2,9 @@ package io.ringsql.storage.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.schema.Replication;
@@ -48,7 +48,8 @@ final class StoredNodeTest {
   static void fill(Path folder) {
     try (Node node = start(folder);
         Store store = connect(node)) {
-      Events.write(store, Consistency.ALL, Events.inserts(Events.create(store, "public"), 0, 50));
+      Events.write(
+          store, StoreConsistency.ALL, Events.inserts(Events.create(store, "public"), 0, 50));
       store.changeSchema(
           new SchemaChange.AlterKeyspace("public", new Replication.Simple(2), false),
           Sandbox.TIMEOUT);

@@ -5,9 +5,9 @@ import static io.ringsql.storage.contract.Sandbox.insert;
 import static io.ringsql.storage.node.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.schema.Table;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ final class WrongClockTest {
         ((RingAdmin) store.admin().orElseThrow()).repair(TIMEOUT, line -> {});
         try (Backdoor backdoor = new Backdoor(ring)) {
           for (int node = 0; node < 3; node++) {
-            assertThat(backdoor.readAt(node, Consistency.ONE, Sandbox.partition(table, "k")))
+            assertThat(backdoor.readAt(node, StoreConsistency.ONE, Sandbox.partition(table, "k")))
                 .hasSize(1);
           }
         }

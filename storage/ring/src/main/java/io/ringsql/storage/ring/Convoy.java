@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * convoy's length is bounded, which lets the nodes take turns.
  */
 final class Convoy {
-  static final int MOST_BYTES = 32 << 10;
+  static final int MAX_BYTES = 32 << 10;
 
   // Guarded by this.
   private @Nullable Address coordinator;
@@ -23,7 +23,7 @@ final class Convoy {
   /** Returns a write's replicas in the order in which to try them. Call {@link #leave} after it. */
   synchronized List<Address> join(List<Address> replicas, int writeBytes) {
     bytes += writeBytes;
-    if (underWay++ == 0 || bytes > MOST_BYTES) {
+    if (underWay++ == 0 || bytes > MAX_BYTES) {
       coordinator = replicas.get(0);
       bytes = writeBytes;
     }

@@ -9,8 +9,8 @@ import io.ringsql.storage.ring.protocol.ConditionalCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.WriteClock;
 import java.time.Duration;
@@ -90,7 +90,7 @@ final class LeaderClient {
                     deadline,
                     Response.Done.class::isInstance)
                 .survey(0));
-    if (Goal.count(voters, membership.majority())
+    if (ResponseRequirement.count(voters, membership.majority())
         .isMetBy(node -> !result.failures().containsKey(node))) {
       if (result.answers().isEmpty()) {
         // The leader may be a voter that joined after this client last heard of the ring.

@@ -16,7 +16,7 @@ import java.util.function.Function;
 /** A part of a read's source that one group of replicas holds, so one request can ask for it. */
 record ReadPart(Source source, Replicas replicas, List<Address> coordinators) {
   /** Each page's request repeats its part's keys, so there must not be too many. */
-  private static final int MOST_KEYS = 256;
+  private static final int MAX_KEYS = 256;
 
   /**
    * Splits a source by its groups of replicas, in an order that depends only on the placement.
@@ -55,8 +55,8 @@ record ReadPart(Source source, Replicas replicas, List<Address> coordinators) {
                     .add(partition));
     List<ReadPart> parts = new ArrayList<>();
     for (List<Source.Partition> group : groups.values()) {
-      for (int from = 0; from < group.size(); from += MOST_KEYS) {
-        int to = Math.min(group.size(), from + MOST_KEYS);
+      for (int from = 0; from < group.size(); from += MAX_KEYS) {
+        int to = Math.min(group.size(), from + MAX_KEYS);
         parts.add(ofKeys(group.subList(from, to), ownership));
       }
     }

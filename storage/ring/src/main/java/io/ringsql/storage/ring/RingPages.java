@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * <p>All decisions are made by the thread that pulls pages. Other threads only wake it.
  */
 final class RingPages implements Pages {
-  private static final int MOST_RUNNING = 6;
+  private static final int MAX_RUNNING = 6;
   private static final byte[] START = {};
 
   /** A part, and how far it has been read. */
@@ -62,7 +62,7 @@ final class RingPages implements Pages {
   private final RequestOptions options;
   private final boolean ordered;
   private final Deque<Cursor> waiting = new ArrayDeque<>(2);
-  private final List<Fetch> running = new ArrayList<>(MOST_RUNNING);
+  private final List<Fetch> running = new ArrayList<>(MAX_RUNNING);
   private final Set<Address> asked = new CopyOnWriteArraySet<>();
 
   private long remaining;
@@ -79,7 +79,7 @@ final class RingPages implements Pages {
     this.options = options;
     this.ordered = request.limit() != ReadRequest.UNLIMITED;
     this.remaining = request.partitionLimit() <= 0 ? 0 : request.limit();
-    this.width = ordered ? 1 : MOST_RUNNING;
+    this.width = ordered ? 1 : MAX_RUNNING;
     planAll();
     launch();
   }
@@ -119,7 +119,7 @@ final class RingPages implements Pages {
   }
 
   private void planAll() {
-    waiting.addAll(plan(request.source(), START, ordered ? 1 : MOST_RUNNING));
+    waiting.addAll(plan(request.source(), START, ordered ? 1 : MAX_RUNNING));
   }
 
   private List<Cursor> plan(Source source, byte[] position, int wantedParts) {
@@ -207,7 +207,7 @@ final class RingPages implements Pages {
       remaining -= count;
     }
     if (rows.next().length == 0) {
-      width = Math.min(MOST_RUNNING, 2 * width);
+      width = Math.min(MAX_RUNNING, 2 * width);
     } else if (remaining > 0) {
       Cursor next = new Cursor(cursor.part, cursor.epoch, rows.next());
       if (ordered) {

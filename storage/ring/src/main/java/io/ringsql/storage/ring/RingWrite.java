@@ -1,7 +1,7 @@
 package io.ringsql.storage.ring;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -49,7 +49,7 @@ final class RingWrite {
 
   private final RingView ring;
   private final List<Mutation> mutations;
-  private final Consistency consistency;
+  private final StoreConsistency consistency;
   private final Deadline deadline;
   private final CompletableFuture<Void> done = new CompletableFuture<>();
 

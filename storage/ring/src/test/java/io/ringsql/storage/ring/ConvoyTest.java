@@ -30,7 +30,7 @@ final class ConvoyTest {
 
   @Test
   void fullConvoyGivesAnotherNodeItsTurn() {
-    convoy.join(List.of(A, B), Convoy.MOST_BYTES);
+    convoy.join(List.of(A, B), Convoy.MAX_BYTES);
 
     assertThat(convoy.join(List.of(B, A), 100)).containsExactly(B, A);
     assertThat(convoy.join(List.of(A, B), 100)).containsExactly(B, A);

@@ -3,8 +3,8 @@ package io.ringsql.storage.cassandra.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -30,7 +30,7 @@ public final class DeclaredOrder {
   private DeclaredOrder() {}
 
   /** Returns {@code comment} with the note that a table of these columns needs, and no other. */
-  public static String note(Table table, List<Column> columns, String comment) {
+  public static String note(Table table, List<TableColumn> columns, String comment) {
     String own = NOTE.matcher(comment).replaceAll("");
     if (columns.equals(asCassandraShows(table.primaryKey(), columns))) {
       return own;
@@ -41,14 +41,15 @@ public final class DeclaredOrder {
   }
 
   /** Puts the columns that the comment lists first, and the others after them. */
-  static List<Column> restore(List<Column> primaryKey, List<Column> columns, String comment) {
-    Map<String, Column> rest = new LinkedHashMap<>();
+  static List<TableColumn> restore(
+      List<TableColumn> primaryKey, List<TableColumn> columns, String comment) {
+    Map<String, TableColumn> rest = new LinkedHashMap<>();
     asCassandraShows(primaryKey, columns).forEach(column -> rest.put(column.name(), column));
-    List<Column> ordered = new ArrayList<>(columns.size());
+    List<TableColumn> ordered = new ArrayList<>(columns.size());
     Matcher note = NOTE.matcher(comment);
     if (note.find()) {
       for (String name : note.group(1).split(",", -1)) {
-        Column listed = rest.remove(URLDecoder.decode(name, UTF_8));
+        TableColumn listed = rest.remove(URLDecoder.decode(name, UTF_8));
         if (listed != null) {
           ordered.add(listed);
         }
@@ -59,10 +60,11 @@ public final class DeclaredOrder {
   }
 
   /** The key, then the static columns by name, then the regular ones by name. */
-  private static List<Column> asCassandraShows(List<Column> primaryKey, List<Column> columns) {
-    Comparator<Column> order =
-        Comparator.comparing((Column column) -> column.role() != Column.Role.STATIC)
-            .thenComparing(Column::name, ScalarType.TEXT::compare);
+  private static List<TableColumn> asCassandraShows(
+      List<TableColumn> primaryKey, List<TableColumn> columns) {
+    Comparator<TableColumn> order =
+        Comparator.comparing((TableColumn column) -> column.role() != TableColumn.Role.STATIC)
+            .thenComparing(TableColumn::name, ScalarType.TEXT::compare);
     return Stream.concat(
             primaryKey.stream(), columns.stream().filter(column -> !column.isKey()).sorted(order))
         .toList();

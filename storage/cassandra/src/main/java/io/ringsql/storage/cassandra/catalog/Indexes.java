@@ -2,9 +2,9 @@ package io.ringsql.storage.cassandra.catalog;
 
 import com.datastax.oss.driver.api.core.metadata.schema.IndexMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ final class Indexes {
 
   static List<Index> of(TableMetadata source, Table table) {
     List<Index> usable = new ArrayList<>();
-    for (Column column : table.columns()) {
+    for (TableColumn column : table.columns()) {
       List<IndexMetadata> indexes =
           source.getIndexes().values().stream().filter(index -> targets(index, column)).toList();
       // Cassandra chooses among a column's indexes, so each of them must do.
@@ -38,13 +38,13 @@ final class Indexes {
     return usable;
   }
 
-  static boolean targets(IndexMetadata index, Column column) {
+  static boolean targets(IndexMetadata index, TableColumn column) {
     String target = index.getTarget();
     return target.equals(column.name())
         || target.equals('"' + column.name().replace("\"", "\"\"") + '"');
   }
 
-  private static boolean findsEqual(IndexMetadata index, Column column) {
+  private static boolean findsEqual(IndexMetadata index, TableColumn column) {
     if (!(column.type() instanceof ScalarType)
         || !HARMLESS_OPTIONS.containsAll(index.getOptions().keySet())) {
       return false;

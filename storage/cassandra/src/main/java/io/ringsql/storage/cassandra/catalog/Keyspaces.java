@@ -8,11 +8,11 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -87,12 +87,13 @@ final class Keyspaces {
   }
 
   private static Table table(RelationMetadata table, Table.Kind kind) {
-    Map<CqlIdentifier, Column> columns = new HashMap<>();
+    Map<CqlIdentifier, TableColumn> columns = new HashMap<>();
     for (ColumnMetadata column : table.getColumns().values()) {
       columns.put(column.getName(), column(table, column, columns.size()));
     }
-    Function<ColumnMetadata, Column> ours = column -> requireNonNull(columns.get(column.getName()));
-    List<Column> primaryKey = table.getPrimaryKey().stream().map(ours).toList();
+    Function<ColumnMetadata, TableColumn> ours =
+        column -> requireNonNull(columns.get(column.getName()));
+    List<TableColumn> primaryKey = table.getPrimaryKey().stream().map(ours).toList();
     int partitionEnd = table.getPartitionKey().size();
     return new Table(
         table
@@ -110,17 +111,18 @@ final class Keyspaces {
         true);
   }
 
-  private static Column column(RelationMetadata table, ColumnMetadata column, int id) {
+  private static TableColumn column(RelationMetadata table, ColumnMetadata column, int id) {
     ClusteringOrder order = table.getClusteringColumns().get(column);
-    Column.Role role;
+    TableColumn.Role role;
     if (table.getPartitionKey().contains(column)) {
-      role = Column.Role.PARTITION_KEY;
+      role = TableColumn.Role.PARTITION_KEY;
     } else if (order != null) {
-      role = Column.Role.CLUSTERING;
+      role = TableColumn.Role.CLUSTERING;
     } else {
-      role = column.isStatic() ? Column.Role.STATIC : Column.Role.REGULAR;
+      role = column.isStatic() ? TableColumn.Role.STATIC : TableColumn.Role.REGULAR;
     }
     String name = column.getName().asInternal();
-    return new Column(id, name, CqlTypes.of(column.getType()), role, order == ClusteringOrder.DESC);
+    return new TableColumn(
+        id, name, CqlTypes.of(column.getType()), role, order == ClusteringOrder.DESC);
   }
 }

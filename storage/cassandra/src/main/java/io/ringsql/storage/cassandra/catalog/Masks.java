@@ -8,11 +8,11 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
-import io.ringsql.storage.cassandra.cql.Definitions;
+import io.ringsql.storage.cassandra.cql.DdlStatements;
 import io.ringsql.storage.cassandra.cql.Selects;
 import io.ringsql.storage.cassandra.session.Failures;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Masks {
   }
 
   /** Returns the columns that read as masks. The role's rights can change, so they are not kept. */
-  public List<Column> of(Table table, Duration timeout) {
+  public List<TableColumn> of(Table table, Duration timeout) {
     // Without roles, every client may see everything.
     if (role.isEmpty()) {
       return List.of();
@@ -53,7 +53,7 @@ public final class Masks {
       if (names.isEmpty()) {
         return List.of();
       }
-      List<Column> masked =
+      List<TableColumn> masked =
           table.columns().stream()
               .filter(c -> names.contains(List.of(table.keyspace(), table.name(), c.name())))
               .toList();
@@ -87,9 +87,9 @@ public final class Masks {
 
   private boolean mayUnmask(Table table, Duration timeout) {
     try {
-      return query(Definitions.listRoles(role), timeout).stream()
+      return query(DdlStatements.listRoles(role), timeout).stream()
               .anyMatch(row -> row.getBoolean("super"))
-          || !query(Definitions.listUnmask(table, role), timeout).isEmpty();
+          || !query(DdlStatements.listUnmask(table, role), timeout).isEmpty();
     } catch (UnauthorizedException | InvalidQueryException e) {
       // A role may always list its own rights, unless the cluster checks no logins or no rights.
       return true;
@@ -100,8 +100,8 @@ public final class Masks {
    * A node keeps a role's rights for some seconds, so it goes on masking after a GRANT. Until then
    * it also refuses a condition on a masked column, before it finds that {@code LIMIT 0} is wrong.
    */
-  private boolean awaitsRights(Table table, List<Column> masked, Duration timeout) {
-    for (Column column : masked) {
+  private boolean awaitsRights(Table table, List<TableColumn> masked, Duration timeout) {
+    for (TableColumn column : masked) {
       try {
         query(Selects.nothingWhere(table, column), timeout);
       } catch (UnauthorizedException e) {

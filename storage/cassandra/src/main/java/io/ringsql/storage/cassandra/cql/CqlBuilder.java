@@ -1,7 +1,7 @@
 package io.ringsql.storage.cassandra.cql;
 
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import java.nio.ByteBuffer;
@@ -23,7 +23,7 @@ final class CqlBuilder {
     return quote(keyspace) + "." + quote(table);
   }
 
-  static String names(List<Column> columns) {
+  static String names(List<TableColumn> columns) {
     return new CqlBuilder().nameAll(columns).text.toString();
   }
 
@@ -32,7 +32,7 @@ final class CqlBuilder {
     return this;
   }
 
-  CqlBuilder name(Column column) {
+  CqlBuilder name(TableColumn column) {
     return quoted(column.name());
   }
 
@@ -41,7 +41,7 @@ final class CqlBuilder {
     return this;
   }
 
-  CqlBuilder nameAll(List<Column> columns) {
+  CqlBuilder nameAll(List<TableColumn> columns) {
     for (int i = 0; i < columns.size(); i++) {
       add(i == 0 ? "" : ", ").name(columns.get(i));
     }
@@ -66,7 +66,7 @@ final class CqlBuilder {
   }
 
   /** Requires the leading {@code columns} to equal {@code key}. */
-  CqlBuilder whereEqual(List<Column> columns, List<ByteBuffer> key) {
+  CqlBuilder whereEqual(List<TableColumn> columns, List<ByteBuffer> key) {
     for (int i = 0; i < key.size(); i++) {
       where().name(columns.get(i)).add(" = ").value(columns.get(i).type(), key.get(i));
     }
@@ -78,8 +78,8 @@ final class CqlBuilder {
    * without that a table made anew with other types would take these bytes as its own.
    */
   CqlBuilder value(DataType type, @Nullable ByteBuffer bytes) {
-    if (!WireValues.holdsForeign(type)) {
-      add("(").add(Definitions.typeName(type)).add(")");
+    if (!CqlValues.holdsForeign(type)) {
+      add("(").add(DdlStatements.typeName(type)).add(")");
     }
     return marker(bytes);
   }
@@ -90,11 +90,11 @@ final class CqlBuilder {
   }
 
   CqlBuilder marker(long number) {
-    return marker(WireValues.encode(ScalarType.BIGINT, number));
+    return marker(CqlValues.encode(ScalarType.BIGINT, number));
   }
 
   CqlBuilder marker(int number) {
-    return marker(WireValues.encode(ScalarType.INT, number));
+    return marker(CqlValues.encode(ScalarType.INT, number));
   }
 
   Cql build() {

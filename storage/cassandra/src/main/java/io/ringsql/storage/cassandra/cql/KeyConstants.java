@@ -2,7 +2,7 @@ package io.ringsql.storage.cassandra.cql;
 
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
@@ -46,7 +46,7 @@ public final class KeyConstants {
   private KeyConstants() {}
 
   /** Returns each stored key that equals {@code values}, in stored order. There may be none. */
-  public static List<List<ByteBuffer>> equalTo(List<Column> columns, List<Object> values) {
+  public static List<List<ByteBuffer>> equalTo(List<TableColumn> columns, List<Object> values) {
     List<List<ByteBuffer>> keys = List.of(List.of());
     for (int i = 0; i < values.size(); i++) {
       List<ByteBuffer> spellings = equalTo(columns.get(i), values.get(i));
@@ -63,26 +63,26 @@ public final class KeyConstants {
     return keys;
   }
 
-  private static List<ByteBuffer> equalTo(Column column, Object value) {
+  private static List<ByteBuffer> equalTo(TableColumn column, Object value) {
     DataType type = column.type();
     if (isZero(value)) {
       return List.of(zero(type, !column.descending()), zero(type, column.descending()));
     } else if (!canHold(type, value)) {
       return List.of();
     }
-    ByteBuffer bytes = WireValues.encode(type, value);
+    ByteBuffer bytes = CqlValues.encode(type, value);
     return bytes.remaining() > Limit.KEY_BYTES.maximum() ? List.of() : List.of(bytes);
   }
 
   /** Returns the stored values between two constants, or null if there can be none. */
   static @Nullable Range between(
-      Column column,
+      TableColumn column,
       @Nullable Object low,
       boolean withLow,
       @Nullable Object high,
       boolean withHigh) {
     DataType type = column.type();
-    if (WireValues.holdsForeign(type)) {
+    if (CqlValues.holdsForeign(type)) {
       throw SqlState.UNSUPPORTED.error(
           "Column '%s' has the type %s, whose order only Cassandra knows: compare it with = or IN",
           column.name(), type.cqlName());
@@ -104,7 +104,7 @@ public final class KeyConstants {
 
   private static End end(DataType type, Object value, boolean inclusive, boolean negativeZero) {
     return new End(
-        isZero(value) ? zero(type, negativeZero) : WireValues.encode(type, value), inclusive);
+        isZero(value) ? zero(type, negativeZero) : CqlValues.encode(type, value), inclusive);
   }
 
   /** Returns the least value above one that the type cannot hold, if there is any. */
@@ -128,7 +128,7 @@ public final class KeyConstants {
     } else if (type == ScalarType.TIMEUUID) {
       return ((UUID) value).version() == 1;
     }
-    return !(type instanceof ForeignType) || WireValues.isHex(value);
+    return !(type instanceof ForeignType) || CqlValues.isHex(value);
   }
 
   private static int asciiLength(String text) {

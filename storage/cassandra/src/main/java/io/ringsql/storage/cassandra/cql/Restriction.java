@@ -3,8 +3,8 @@ package io.ringsql.storage.cassandra.cql;
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Restriction {
   /** Keeps a list within what a coordinator answers promptly. */
-  private static final int MOST_LISTED = 100;
+  private static final int MAX_LISTED = 100;
 
   private static final DataType LIST = new SequenceType.ListOf(ScalarType.BLOB, true);
   private static final KeyConstants.Range ANY_VALUE = new KeyConstants.Range(null, null);
@@ -76,7 +76,7 @@ public final class Restriction {
   }
 
   /** Returns the clustering column of which this is a range, or null if it lists values. */
-  public @Nullable Column rangedColumn(Table table) {
+  public @Nullable TableColumn rangedColumn(Table table) {
     return listed.isEmpty() && !table.clustering().isEmpty()
         ? table.clustering().get(prefix.size())
         : null;
@@ -104,7 +104,8 @@ public final class Restriction {
     return new Restriction(prefix, listed, new KeyConstants.Range(low, high));
   }
 
-  private static void cover(List<Column> columns, Bound start, Bound end, List<Restriction> found) {
+  private static void cover(
+      List<TableColumn> columns, Bound start, Bound end, List<Restriction> found) {
     if (Bound.order(columns).compare(start, end) >= 0) {
       return;
     }
@@ -137,7 +138,7 @@ public final class Restriction {
   }
 
   private static KeyConstants.@Nullable Range range(
-      Column column, int position, Bound start, Bound end) {
+      TableColumn column, int position, Bound start, Bound end) {
     Object first = start.prefix().size() > position ? start.prefix().get(position) : null;
     Object last = end.prefix().size() > position ? end.prefix().get(position) : null;
     return column.descending()
@@ -159,7 +160,7 @@ public final class Restriction {
   }
 
   private boolean hasRoomAfter(List<ByteBuffer> otherPrefix) {
-    return !listed.isEmpty() && listed.size() < MOST_LISTED && prefix.equals(otherPrefix);
+    return !listed.isEmpty() && listed.size() < MAX_LISTED && prefix.equals(otherPrefix);
   }
 
   void addTo(CqlBuilder cql, Table table) {
@@ -167,20 +168,20 @@ public final class Restriction {
       return;
     }
     cql.whereEqual(table.clustering(), prefix);
-    Column next = table.clustering().get(prefix.size());
+    TableColumn next = table.clustering().get(prefix.size());
     if (listed.size() == 1) {
       cql.whereEqual(List.of(next), listed);
     } else if (!listed.isEmpty()) {
       List<Bytes> values =
           listed.stream().map(value -> Bytes.copyOf(ByteUtils.getArray(value))).toList();
-      cql.where().name(next).add(" IN ").marker(WireValues.encode(LIST, values));
+      cql.where().name(next).add(" IN ").marker(CqlValues.encode(LIST, values));
     }
     addEnd(cql, next, " >", range.low());
     addEnd(cql, next, " <", range.high());
   }
 
   private static void addEnd(
-      CqlBuilder cql, Column column, String relation, KeyConstants.@Nullable End end) {
+      CqlBuilder cql, TableColumn column, String relation, KeyConstants.@Nullable End end) {
     if (end != null) {
       cql.where().name(column).add(relation).add(end.inclusive() ? "= " : " ");
       cql.value(column.type(), end.value());

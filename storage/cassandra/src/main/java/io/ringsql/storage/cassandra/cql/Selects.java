@@ -3,8 +3,8 @@ package io.ringsql.storage.cassandra.cql;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class Selects {
     CqlBuilder cql = select(table, terms).whereEqual(table.partitionKey(), key);
     rows.addTo(cql, table);
     if (reversed && !table.clustering().isEmpty()) {
-      Column first = table.clustering().get(0);
+      TableColumn first = table.clustering().get(0);
       cql.add(" ORDER BY ").name(first).add(first.descending() ? " ASC" : " DESC");
     }
     return cql.build();
@@ -57,26 +57,26 @@ public final class Selects {
     return within(select(table, terms), table, tokens).build();
   }
 
-  public static Cql indexed(Table table, String terms, Column column, ByteBuffer value) {
+  public static Cql indexed(Table table, String terms, TableColumn column, ByteBuffer value) {
     return select(table, terms).whereEqual(List.of(column), List.of(value)).build();
   }
 
   /** Returns a read that fails until a token's replicas can use the index on {@code column}. */
-  public static Cql indexProbe(Table table, Column column, long token) {
+  public static Cql indexProbe(Table table, TableColumn column, long token) {
     ByteBuffer value = anyValue((ScalarType) column.type());
     CqlBuilder cql = select(table, token(table)).whereEqual(List.of(column), List.of(value));
     return within(cql, table, new TokenRange(token - 1, token)).add(" LIMIT 1").build();
   }
 
   /** Returns a read with a condition on {@code column}, which Cassandra checks but never runs. */
-  public static String nothingWhere(Table table, Column column) {
+  public static String nothingWhere(Table table, TableColumn column) {
     CqlBuilder cql = select(table, CqlBuilder.quote(column.name()));
     return cql.where().name(column).add(" = null LIMIT 0 ALLOW FILTERING").build().text();
   }
 
   private static ByteBuffer anyValue(ScalarType type) {
     return switch (type) {
-      case UUID, TIMEUUID -> WireValues.encode(type, KeyConstants.LEAST_TIME_UUID);
+      case UUID, TIMEUUID -> CqlValues.encode(type, KeyConstants.LEAST_TIME_UUID);
       case TEXT, ASCII, BLOB, BOOLEAN, TINYINT, VARINT -> ByteBuffer.allocate(Byte.BYTES);
       case SMALLINT -> ByteBuffer.allocate(Short.BYTES);
       case INT, FLOAT, DATE, INET -> ByteBuffer.allocate(Integer.BYTES);

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
@@ -34,8 +34,8 @@ public final class Transactions {
   public Transactions(ConditionalWrite write, Instant now, int secondsAgo) {
     Mutation mutation = write.mutation();
     this.table = mutation.table();
-    this.key = WireValues.encode(table.partitionKey(), mutation.key().values());
-    this.clustering = WireValues.encode(table.clustering(), write.clustering());
+    this.key = CqlValues.encode(table.partitionKey(), mutation.key().values());
+    this.clustering = CqlValues.encode(table.clustering(), write.clustering());
     for (Change change : mutation.changes()) {
       if (!staysInRow(change, write.clustering())) {
         throw SqlState.INVALID_ARGUMENT.error("A conditional write changes only the row it names");
@@ -64,8 +64,8 @@ public final class Transactions {
   }
 
   /** Returns the columns whose live cells would show that the row exists. */
-  public List<Column> witnesses() {
-    Column.Role role = namesRow() ? Column.Role.REGULAR : Column.Role.STATIC;
+  public List<TableColumn> witnesses() {
+    TableColumn.Role role = namesRow() ? TableColumn.Role.REGULAR : TableColumn.Role.STATIC;
     return table.columns().stream().filter(column -> column.role() == role).toList();
   }
 
@@ -75,12 +75,12 @@ public final class Transactions {
   }
 
   /** Returns the columns whose cells are set or deleted. */
-  public Stream<Column> replaced() {
+  public Stream<TableColumn> replaced() {
     return deletes ? witnesses().stream() : written();
   }
 
   /** Returns the columns that are given a value. */
-  public Stream<Column> filled() {
+  public Stream<TableColumn> filled() {
     return written().filter(column -> valueOf(column) != null);
   }
 
@@ -92,11 +92,11 @@ public final class Transactions {
         && written().allMatch(witnesses()::contains);
   }
 
-  private Stream<Column> written() {
+  private Stream<TableColumn> written() {
     return puts.stream().flatMap(put -> put.columns().stream());
   }
 
-  private @Nullable Object valueOf(Column column) {
+  private @Nullable Object valueOf(TableColumn column) {
     for (Change.Put put : puts) {
       if (put.columns().contains(column)) {
         return put.values().get(put.columns().indexOf(column));
@@ -111,7 +111,7 @@ public final class Transactions {
   }
 
   /** Returns a read of when some cells were written. With no columns, it reads the row's key. */
-  public Cql selectWriteTimes(List<Column> columns) {
+  public Cql selectWriteTimes(List<TableColumn> columns) {
     return columns.isEmpty()
         ? select(CqlBuilder.names(table.primaryKey()), true)
         : select(
@@ -124,13 +124,13 @@ public final class Transactions {
     return where(cql, withRow).add(" LIMIT 1").build();
   }
 
-  private static String writeTime(Column column) {
+  private static String writeTime(TableColumn column) {
     String function = column.type().isMultiCell() ? "maxwritetime" : "writetime";
     return function + "(" + CqlBuilder.quote(column.name()) + ")";
   }
 
   /** Returns a write, for one second, of a cell that has no value, or else of a missing row. */
-  public Cql probe(@Nullable Column column) {
+  public Cql probe(@Nullable TableColumn column) {
     if (column == null) {
       Change.Put marker = new Change.Put(List.of(), List.of(), List.of(), true, 0, 1);
       return insert(marker, List.of(), " IF NOT EXISTS").build();
@@ -139,11 +139,11 @@ public final class Transactions {
   }
 
   /** Returns a write, for one second, of a cell if it has no value. */
-  public Cql briefly(Column column, @Nullable Object value) {
+  public Cql briefly(TableColumn column, @Nullable Object value) {
     Change.Put cell =
         new Change.Put(List.of(), List.of(column), Collections.singletonList(value), false, 0, 1);
     CqlBuilder cql = update(cell, false).add(" IF ");
-    add(cql, new Condition.Is(column, null));
+    add(cql, new IfCondition.Is(column, null));
     return cql.build();
   }
 
@@ -163,7 +163,7 @@ public final class Transactions {
   }
 
   /** Returns the statements under some conditions, or under {@code IF EXISTS} if there are none. */
-  public List<Cql> ifMatching(List<Condition> conditions) {
+  public List<Cql> ifMatching(List<IfCondition> conditions) {
     return under(conditions, " IF EXISTS");
   }
 
@@ -171,19 +171,20 @@ public final class Transactions {
    * Returns the statements under conditions on static cells, and that a row exists. The latter is
    * carried by an UPDATE of one of its cells to an unset value, which changes nothing.
    */
-  public List<Cql> ifRowExists(Column regular, List<ByteBuffer> row, List<Condition> onStatics) {
+  public List<Cql> ifRowExists(
+      TableColumn regular, List<ByteBuffer> row, List<IfCondition> onStatics) {
     CqlBuilder exists = new CqlBuilder().add("UPDATE ").table(table).add(" SET ").name(regular);
     exists.add(" = ").marker(Cql.UNSET).whereEqual(table.partitionKey(), key);
     exists.whereEqual(table.clustering(), row).add(" IF EXISTS");
     return Stream.concat(Stream.of(exists.build()), under(onStatics, "").stream()).toList();
   }
 
-  private List<Cql> under(List<Condition> conditions, String otherwise) {
+  private List<Cql> under(List<IfCondition> conditions, String otherwise) {
     List<CqlBuilder> statements = new ArrayList<>();
     if (deletes) {
       statements.add(where(new CqlBuilder().add("DELETE FROM ").table(table), true));
     }
-    boolean comparesRow = anyRegular(conditions.stream().map(Condition::column));
+    boolean comparesRow = anyRegular(conditions.stream().map(IfCondition::column));
     for (Change.Put put : puts) {
       if (!put.columns().isEmpty()) {
         statements.add(update(put, statements.isEmpty() && comparesRow));
@@ -203,10 +204,10 @@ public final class Transactions {
     return statements.stream().map(CqlBuilder::build).toList();
   }
 
-  private static void add(CqlBuilder cql, Condition condition) {
+  private static void add(CqlBuilder cql, IfCondition condition) {
     DataType type = condition.column().type();
     cql.name(condition.column());
-    if (!(condition instanceof Condition.Is is)) {
+    if (!(condition instanceof IfCondition.Is is)) {
       cql.add(" != null");
     } else if (is.bytes() != null) {
       cql.add(" = ").value(type, is.bytes());
@@ -218,7 +219,7 @@ public final class Transactions {
   }
 
   /** Returns an INSERT of the row's key and some cells of {@code put}. */
-  private CqlBuilder insert(Change.Put put, List<Column> cells, String condition) {
+  private CqlBuilder insert(Change.Put put, List<TableColumn> cells, String condition) {
     return Writes.insertInto(table, key, clustering, put, cells)
         .add(condition)
         .add(" USING TTL ")
@@ -240,8 +241,8 @@ public final class Transactions {
     return clustering.size() == table.clustering().size();
   }
 
-  private static boolean anyRegular(Stream<Column> columns) {
-    return columns.anyMatch(column -> column.role() == Column.Role.REGULAR);
+  private static boolean anyRegular(Stream<TableColumn> columns) {
+    return columns.anyMatch(column -> column.role() == TableColumn.Role.REGULAR);
   }
 
   private static void checkSome(List<CqlBuilder> statements) {

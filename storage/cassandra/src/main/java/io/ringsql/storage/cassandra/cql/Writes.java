@@ -3,8 +3,8 @@ package io.ringsql.storage.cassandra.cql;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.write.Change;
@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Writes(List<Cql> statements, boolean counters, boolean idempotent, int nowInSeconds) {
   /** The native protocol counts a batch's statements in two bytes. */
-  private static final int MOST_STATEMENTS = 65_535;
+  private static final int MAX_STATEMENTS = 65_535;
 
   /** The INSERT of a whole row lists {@code inserted}, and leaves unset those that it lacks. */
-  public static Writes of(Mutation mutation, List<Column> inserted, Instant now) {
+  public static Writes of(Mutation mutation, List<TableColumn> inserted, Instant now) {
     Table table = mutation.table();
     boolean counters = hasCounters(table);
     boolean idempotent = !counters;
-    List<ByteBuffer> key = WireValues.encode(table.partitionKey(), mutation.key().values());
+    List<ByteBuffer> key = CqlValues.encode(table.partitionKey(), mutation.key().values());
     List<Cql> statements = new ArrayList<>(mutation.changes().size());
     List<Change> changes = mutation.changes();
     for (int i = 0; i < changes.size(); i++) {
@@ -51,10 +51,10 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
         }
       }
     }
-    if (statements.size() > MOST_STATEMENTS) {
+    if (statements.size() > MAX_STATEMENTS) {
       throw SqlState.LIMIT_EXCEEDED.error(
           "Over Cassandra's limit of %,d changes in one partition's atomic write: found %,d",
-          MOST_STATEMENTS, statements.size());
+          MAX_STATEMENTS, statements.size());
     }
     return new Writes(statements, counters, idempotent, nowInSeconds(mutation, now));
   }
@@ -73,7 +73,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
   }
 
   public static boolean hasCounters(Table table) {
-    for (Column column : table.columns()) {
+    for (TableColumn column : table.columns()) {
       if (column.type().equals(ForeignType.COUNTER)) {
         return true;
       }
@@ -111,8 +111,9 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
     return false;
   }
 
-  private static Cql insert(Table table, List<ByteBuffer> key, Change.Put put, List<Column> cells) {
-    List<ByteBuffer> clustering = WireValues.encode(table.clustering(), put.clustering());
+  private static Cql insert(
+      Table table, List<ByteBuffer> key, Change.Put put, List<TableColumn> cells) {
+    List<ByteBuffer> clustering = CqlValues.encode(table.clustering(), put.clustering());
     return using(insertInto(table, key, clustering, put, cells), put).build();
   }
 
@@ -122,8 +123,8 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
       List<ByteBuffer> key,
       List<ByteBuffer> clustering,
       Change.Put put,
-      List<Column> cells) {
-    List<Column> columns = new ArrayList<>(table.partitionKey());
+      List<TableColumn> cells) {
+    List<TableColumn> columns = new ArrayList<>(table.partitionKey());
     columns.addAll(table.clustering().subList(0, clustering.size()));
     columns.addAll(cells);
     List<@Nullable ByteBuffer> values = new ArrayList<>(key);
@@ -144,7 +145,7 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
   /** Adds the SET clause. */
   static void set(CqlBuilder cql, Change.Put put, boolean counters) {
     for (int i = 0; i < put.columns().size(); i++) {
-      Column column = put.columns().get(i);
+      TableColumn column = put.columns().get(i);
       cql.add(i == 0 ? " SET " : ", ").name(column).add(" = ");
       if (counters) {
         cql.name(column).add(" + ");
@@ -161,8 +162,8 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
     set(cql, put, counters);
     cql.whereEqual(table.partitionKey(), key);
     // CQL refuses to name a row when only the partition's cells change.
-    if (put.columns().stream().anyMatch(column -> column.role() != Column.Role.STATIC)) {
-      cql.whereEqual(table.clustering(), WireValues.encode(table.clustering(), put.clustering()));
+    if (put.columns().stream().anyMatch(column -> column.role() != TableColumn.Role.STATIC)) {
+      cql.whereEqual(table.clustering(), CqlValues.encode(table.clustering(), put.clustering()));
     }
     return cql.build();
   }
@@ -184,6 +185,6 @@ public record Writes(List<Cql> statements, boolean counters, boolean idempotent,
 
   private static @Nullable ByteBuffer cell(Change.Put put, int position) {
     Object value = put.values().get(position);
-    return value == null ? null : WireValues.encode(put.columns().get(position).type(), value);
+    return value == null ? null : CqlValues.encode(put.columns().get(position).type(), value);
   }
 }

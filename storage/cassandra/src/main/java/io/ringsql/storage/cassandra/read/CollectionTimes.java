@@ -10,8 +10,8 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -72,7 +72,7 @@ final class CollectionTimes implements Pages {
     }
     List<@Nullable Object[]> rows = page.rows().stream().map(this::withWriteTimes).toList();
     for (int field = 0; field < selectors.size(); field++) {
-      Column column = selectors.get(field).column();
+      TableColumn column = selectors.get(field).column();
       if (isHidden(selectors.get(field))
           && selectors.get(field).aspect() == Selector.Aspect.EXPIRY) {
         Set<List<Object>> expiring =
@@ -113,7 +113,7 @@ final class CollectionTimes implements Pages {
   }
 
   /** A value that differs in the future either expires or was just changed, which a read tells. */
-  private Set<List<Object>> expiring(Column column, Map<List<Object>, Object> values) {
+  private Set<List<Object>> expiring(TableColumn column, Map<List<Object>, Object> values) {
     // A read of the future turns what has expired into tombstones. Unless it also purges them,
     // read repair would write them to a replica.
     if (!reader.purgesBy(table, LAST_SECOND)) {
@@ -136,7 +136,7 @@ final class CollectionTimes implements Pages {
     return expiring;
   }
 
-  private Map<List<Object>, Object> values(Column column, Set<List<Object>> keys, int asOf) {
+  private Map<List<Object>, Object> values(TableColumn column, Set<List<Object>> keys, int asOf) {
     int split = table.partitionKey().size();
     Map<List<Object>, List<Slice>> slices = new HashMap<>();
     for (List<Object> key : keys) {
@@ -155,7 +155,7 @@ final class CollectionTimes implements Pages {
         ReadRequest.of(table, new Source.Partitions(places))
             .withSelectors(wanted)
             .withLimits(
-                column.role() == Column.Role.STATIC ? 1 : ReadRequest.UNLIMITED,
+                column.role() == TableColumn.Role.STATIC ? 1 : ReadRequest.UNLIMITED,
                 ReadRequest.UNLIMITED);
     Map<List<Object>, Object> values = new HashMap<>();
     try (Pages found = reader.readAsOf(request, options, asOf)) {
@@ -169,7 +169,7 @@ final class CollectionTimes implements Pages {
 
   /** Returns the values in one field, by the key of the row or partition that has each. */
   private Map<List<Object>, Object> byKey(
-      List<@Nullable Object[]> rows, Column column, int firstKeyField, int field) {
+      List<@Nullable Object[]> rows, TableColumn column, int firstKeyField, int field) {
     Map<List<Object>, Object> values = new HashMap<>();
     for (@Nullable Object[] row : rows) {
       List<Object> key = keyOf(row, column, firstKeyField);
@@ -182,9 +182,10 @@ final class CollectionTimes implements Pages {
   }
 
   /** Returns no values for a key with a null in it, which no write can name. */
-  private List<Object> keyOf(@Nullable Object[] row, Column column, int firstField) {
+  private List<Object> keyOf(@Nullable Object[] row, TableColumn column, int firstField) {
     int size =
-        (column.role() == Column.Role.STATIC ? table.partitionKey() : table.primaryKey()).size();
+        (column.role() == TableColumn.Role.STATIC ? table.partitionKey() : table.primaryKey())
+            .size();
     List<Object> key =
         Arrays.stream(row, firstField, firstField + size).filter(Objects::nonNull).toList();
     return key.size() == size ? key : List.of();

@@ -4,8 +4,8 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.Restriction;
 import io.ringsql.storage.cassandra.cql.Selects;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Looks ahead for a clustering value of no bytes, which a falling order would reach only after the
- * rows that belong behind it. The read may have ended by then. {@link Selection#checkOrder} fails
- * the read for any row that this finds.
+ * rows that belong behind it. The read may have ended by then. {@link CqlSelection#checkOrder}
+ * fails the read for any row that this finds.
  *
  * @param places where to look, one after another
  * @param held what the read goes on with if there is no such value
@@ -72,7 +72,7 @@ record EmptyValueStep(PartitionStep partition, List<Restriction> places, Progres
   }
 
   private static boolean meetsNullLast(PartitionStep step, int position) {
-    List<Column> clustering = step.request().table().clustering();
+    List<TableColumn> clustering = step.request().table().clustering();
     return position < clustering.size()
         && step.selection().meetsNullLast(clustering.get(position), step.request());
   }

@@ -2,13 +2,13 @@ package io.ringsql.storage.cassandra.read;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.ringsql.storage.cassandra.cql.Cql;
+import io.ringsql.storage.cassandra.cql.CqlValues;
 import io.ringsql.storage.cassandra.cql.KeyConstants;
 import io.ringsql.storage.cassandra.cql.Selects;
-import io.ringsql.storage.cassandra.cql.WireValues;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** A read through an index, with a query for each value. For the thread that pulls its pages. */
 final class IndexLookup {
   /** By default, a storage-attached index passes over longer values when it is built. */
-  private static final int MOST_VALUE_BYTES = 8 * 1024;
+  private static final int MAX_VALUE_BYTES = 8 * 1024;
 
   private final ReadRequest request;
-  private final Selection selection;
-  private final Column column;
+  private final CqlSelection selection;
+  private final TableColumn column;
   private final List<Step> steps = new ArrayList<>();
 
   /** A row whose value changes during the read can be in the answers to two queries. */
@@ -34,21 +34,21 @@ final class IndexLookup {
 
   private final Map<List<ByteBuffer>, Long> takenByPartition = new HashMap<>();
 
-  private IndexLookup(ReadRequest request, Selection selection, Column column) {
+  private IndexLookup(ReadRequest request, CqlSelection selection, TableColumn column) {
     this.request = request;
     this.selection = selection;
     this.column = column;
   }
 
-  static List<Step> steps(ReadRequest request, Selection selection, Source.Indexed source) {
-    Column column = request.table().column(source.index().column());
+  static List<Step> steps(ReadRequest request, CqlSelection selection, Source.Indexed source) {
+    TableColumn column = request.table().column(source.index().column());
     IndexLookup lookup = new IndexLookup(request, selection, column);
     for (Object value : source.values()) {
-      int length = WireValues.encode(column.type(), value).remaining();
-      if (length > MOST_VALUE_BYTES) {
+      int length = CqlValues.encode(column.type(), value).remaining();
+      if (length > MAX_VALUE_BYTES) {
         throw SqlState.LIMIT_EXCEEDED.error(
             "Cassandra's index %s cannot find a value of over %,d bytes: found %,d",
-            source.index().name(), MOST_VALUE_BYTES, length);
+            source.index().name(), MAX_VALUE_BYTES, length);
       }
       lookup.addSteps(value);
     }
@@ -65,7 +65,7 @@ final class IndexLookup {
 
   /** An index may ignore case or accents, so the row's own value decides. */
   private boolean takes(Row row, Object value) {
-    Object found = WireValues.decode(column.type(), row.getBytesUnsafe(row.size() - 1));
+    Object found = CqlValues.decode(column.type(), row.getBytesUnsafe(row.size() - 1));
     if (found == null || column.type().compare(found, value) != 0) {
       return false;
     } else if (steps.size() > 1 && !rowsTaken.add(selection.primaryKey(row))) {

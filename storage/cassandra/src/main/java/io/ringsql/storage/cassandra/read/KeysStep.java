@@ -11,20 +11,21 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Lists some partitions of a token range, so that each can be read by its key. */
-record KeysStep(Scan scan, TokenRange tokens, @Nullable ByteBuffer pagingState) implements Step {
-  private static final int MOST_KEYS = 16;
+record KeysStep(ScanState scan, TokenRange tokens, @Nullable ByteBuffer pagingState)
+    implements Step {
+  private static final int MAX_KEYS = 16;
 
   @Override
   public Query query() {
     Cql cql = Selects.partitionKeys(scan.request().table(), tokens);
-    return new Query(cql, pagingState, MOST_KEYS, false, OptionalLong.of(tokens.last()));
+    return new Query(cql, pagingState, MAX_KEYS, false, OptionalLong.of(tokens.last()));
   }
 
   @Override
   public Progress advance(List<Row> keys, @Nullable ByteBuffer nextPage) {
     List<Step> next = new ArrayList<>();
     for (Row row : keys) {
-      List<ByteBuffer> key = Selection.bytes(row, 0, row.size());
+      List<ByteBuffer> key = CqlSelection.bytes(row, 0, row.size());
       next.addAll(PartitionStep.first(scan.request(), scan.selection(), key, scan.slices()));
     }
     if (nextPage != null) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record PartitionStep(
     ReadRequest request,
-    Selection selection,
+    CqlSelection selection,
     List<ByteBuffer> key,
     List<Restriction> parts,
     @Nullable ByteBuffer pagingState,
@@ -30,7 +30,7 @@ record PartitionStep(
 
   /** Returns the steps that start on a partition, or none if it can have no such rows. */
   static List<Step> first(
-      ReadRequest request, Selection selection, List<ByteBuffer> key, List<Slice> slices) {
+      ReadRequest request, CqlSelection selection, List<ByteBuffer> key, List<Slice> slices) {
     List<Restriction> parts = new ArrayList<>(Restriction.covering(request.table(), slices));
     if (request.reversed()) {
       Collections.reverse(parts);

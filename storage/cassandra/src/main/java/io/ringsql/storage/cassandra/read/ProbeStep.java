@@ -21,14 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param splits whether the rest may be read in parallel
  * @param pagingState where to go on, if the pages so far were empty
  */
-record ProbeStep(Scan scan, TokenRange tokens, boolean splits, @Nullable ByteBuffer pagingState)
+record ProbeStep(
+    ScanState scan, TokenRange tokens, boolean splits, @Nullable ByteBuffer pagingState)
     implements Step {
-  private static final int MOST_PIECES = 4096;
+  private static final int MAX_PIECES = 4096;
 
   /** For when a page ends within its first partition, and so tells little of the table's size. */
   private static final int PIECES_WHEN_UNSURE = 8;
 
-  ProbeStep(Scan scan, TokenRange tokens, boolean splits) {
+  ProbeStep(ScanState scan, TokenRange tokens, boolean splits) {
     this(scan, tokens, splits, null);
   }
 
@@ -44,8 +45,8 @@ record ProbeStep(Scan scan, TokenRange tokens, boolean splits, @Nullable ByteBuf
     } else if (rows.isEmpty()) {
       return new Progress(List.of(), 0, List.of(new ProbeStep(scan, tokens, splits, nextPage)));
     }
-    long reached = Selection.token(rows.get(rows.size() - 1));
-    List<Row> whole = rows.stream().takeWhile(row -> Selection.token(row) != reached).toList();
+    long reached = CqlSelection.token(rows.get(rows.size() - 1));
+    List<Row> whole = rows.stream().takeWhile(row -> CqlSelection.token(row) != reached).toList();
 
     List<Step> next = new ArrayList<>();
     long after = reached - 1;
@@ -74,7 +75,7 @@ record ProbeStep(Scan scan, TokenRange tokens, boolean splits, @Nullable ByteBuf
     double covered = Math.max(1, (double) rest.after() - (double) tokens.after());
     double rowsLeft = rowsSeen * ((double) rest.last() - (double) rest.after()) / covered;
     double pages = Math.ceil(rowsLeft / ReadRequest.DEFAULT_PAGE_ROWS);
-    int pieces = (int) Math.min(MOST_PIECES, Math.max(pages, unsure ? PIECES_WHEN_UNSURE : 1));
+    int pieces = (int) Math.min(MAX_PIECES, Math.max(pages, unsure ? PIECES_WHEN_UNSURE : 1));
 
     Set<Long> ends = new TreeSet<>();
     rest.split(pieces).forEach(piece -> ends.add(piece.last()));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param takenOfLast how many rows were taken from that partition
  */
 record RangeStep(
-    Scan scan,
+    ScanState scan,
     TokenRange tokens,
     @Nullable ByteBuffer pagingState,
     List<ByteBuffer> lastKey,
@@ -22,7 +22,7 @@ record RangeStep(
     implements Step {
   static final int PAGE_ROWS = 20_000;
 
-  RangeStep(Scan scan, TokenRange tokens) {
+  RangeStep(ScanState scan, TokenRange tokens) {
     this(scan, tokens, null, List.of(), 0);
   }
 

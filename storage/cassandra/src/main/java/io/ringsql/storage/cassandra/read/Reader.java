@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import io.ringsql.storage.RequestOptions;
-import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.catalog.Masks;
 import io.ringsql.storage.cassandra.cql.KeyConstants;
 import io.ringsql.storage.cassandra.cql.Restriction;
@@ -22,8 +22,8 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.WriteClock;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -37,11 +37,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a read into its first steps, and sends their queries. For any thread. */
 public final class Reader {
-  private static final int MOST_PARTITIONS_AT_ONCE = 32;
-  private static final int MOST_RANGES_AT_ONCE = 8;
+  private static final int MAX_PARTITIONS_AT_ONCE = 32;
+  private static final int MAX_RANGES_AT_ONCE = 8;
   private static final long HEAP_PER_COLUMN = 256;
 
-  private record Selected(Table table, List<Selector> selectors, List<Column> nullsHigh) {
+  private record Selected(Table table, List<Selector> selectors, List<TableColumn> nullsHigh) {
     /** Leaves out the table's columns, which may be many. */
     @Override
     public int hashCode() {
@@ -58,18 +58,22 @@ public final class Reader {
   }
 
   private final Requests requests;
-  private final Catalog catalog;
+  private final CassandraCatalog catalog;
   private final Masks masks;
   private final Topology topology;
   private final WriteClock clock;
-  private final Recent<Selected, Selection> selections =
+  private final Recent<Selected, CqlSelection> selections =
       new Recent<>(key -> HEAP_PER_COLUMN * (key.selectors.size() + key.table.columns().size()));
 
   /** Falls to the cluster's guardrail on page sizes, once that has refused a page. */
   private volatile int maxPageRows = Integer.MAX_VALUE;
 
   public Reader(
-      Requests requests, Catalog catalog, Masks masks, Topology topology, WriteClock clock) {
+      Requests requests,
+      CassandraCatalog catalog,
+      Masks masks,
+      Topology topology,
+      WriteClock clock) {
     this.masks = masks;
     this.clock = clock;
     this.requests = requests;
@@ -93,11 +97,11 @@ public final class Reader {
     if (!request.filter().equals(Filter.ALL)) {
       throw SqlState.UNSUPPORTED.error("Cassandra is sent no filters");
     }
-    Selection selection = selection(request);
+    CqlSelection selection = selection(request);
     List<Step> steps = new ArrayList<>();
-    int mostAtOnce = MOST_RANGES_AT_ONCE;
+    int mostAtOnce = MAX_RANGES_AT_ONCE;
     if (request.source() instanceof Source.Partitions named) {
-      mostAtOnce = MOST_PARTITIONS_AT_ONCE;
+      mostAtOnce = MAX_PARTITIONS_AT_ONCE;
       named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
       if (named.partitions().size() == 1
           && steps.stream().filter(PartitionStep.class::isInstance).count() == 1
@@ -109,7 +113,7 @@ public final class Reader {
     } else if (request.source() instanceof Source.TokenRanges ranges) {
       addSteps(request, selection, ranges, anyMasked(table, table.primaryKey(), options), steps);
     } else if (request.source() instanceof Source.Indexed indexed) {
-      List<Column> compared = new ArrayList<>(table.primaryKey());
+      List<TableColumn> compared = new ArrayList<>(table.primaryKey());
       compared.add(table.column(indexed.index().column()));
       if (anyMasked(table, compared, options)) {
         throw needsUnmask(table);
@@ -176,7 +180,7 @@ public final class Reader {
   }
 
   private static void addSteps(
-      ReadRequest request, Selection selection, Source.Partition partition, List<Step> steps) {
+      ReadRequest request, CqlSelection selection, Source.Partition partition, List<Step> steps) {
     if (!partition.key().isEmpty()) {
       for (List<ByteBuffer> key :
           KeyConstants.equalTo(request.table().partitionKey(), partition.key().values())) {
@@ -187,7 +191,7 @@ public final class Reader {
 
   private void addSteps(
       ReadRequest request,
-      Selection selection,
+      CqlSelection selection,
       Source.TokenRanges source,
       boolean maskedKey,
       List<Step> steps) {
@@ -199,8 +203,8 @@ public final class Reader {
     // Several statements would not give a partition's rows in order. And in a scan Cassandra
     // answers from any index on a clustering column, whose idea of equality may not be ours.
     boolean pushes = parts.size() == 1 && !catalog.hasIndex(table);
-    Scan scan =
-        new Scan(
+    ScanState scan =
+        new ScanState(
             request,
             selection,
             source.slices(),
@@ -221,14 +225,14 @@ public final class Reader {
   }
 
   /** A masked key tells neither a row's token nor its place, so only Cassandra may page by it. */
-  private static Step maskedStep(Scan scan, TokenRange tokens) {
+  private static Step maskedStep(ScanState scan, TokenRange tokens) {
     if (scan.isReversed() || !scan.isExact() || !scan.pushed().isNone()) {
       throw needsUnmask(scan.request().table());
     }
     return new RangeStep(scan, tokens);
   }
 
-  private boolean anyMasked(Table table, List<Column> columns, RequestOptions options) {
+  private boolean anyMasked(Table table, List<TableColumn> columns, RequestOptions options) {
     return !Collections.disjoint(masks.of(table, options.timeout()), columns);
   }
 
@@ -239,7 +243,7 @@ public final class Reader {
   }
 
   /** Virtual tables, and some others of the system's, are not placed by Murmur3 tokens. */
-  private static Step systemStep(Scan scan, TokenRange tokens) {
+  private static Step systemStep(ScanState scan, TokenRange tokens) {
     if (!tokens.equals(TokenRange.ALL)) {
       throw SqlState.UNSUPPORTED.error(
           "System table %s cannot be read by token", scan.request().table().qualifiedName());
@@ -247,15 +251,15 @@ public final class Reader {
     return scan.isReversed() ? new KeysStep(scan, tokens, null) : new RangeStep(scan, tokens);
   }
 
-  private Selection selection(ReadRequest request) {
+  private CqlSelection selection(ReadRequest request) {
     Selected key = new Selected(request.table(), request.selectors(), request.nullsHigh());
-    Selection selection = selections.get(key);
+    CqlSelection selection = selections.get(key);
     if (selection == null) {
-      List<Column> ordered =
+      List<TableColumn> ordered =
           request.nullsHigh().stream()
               .filter(column -> KeyConstants.EMPTY_IS_NULL.contains(column.type()))
               .toList();
-      selection = new Selection(request.table(), request.selectors(), ordered);
+      selection = new CqlSelection(request.table(), request.selectors(), ordered);
       selections.put(key, selection);
     }
     return selection;

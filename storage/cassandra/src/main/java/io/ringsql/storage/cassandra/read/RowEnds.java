@@ -1,8 +1,8 @@
 package io.ringsql.storage.cassandra.read;
 
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Page;
@@ -89,7 +89,7 @@ public final class RowEnds {
       List<Search> open = all.subList(from, Math.min(all.size(), from + MAX_ROWS_AT_ONCE));
       open.stream()
           .filter(Search::hasCells)
-          .map(search -> read(search.row, Consistency.ALL, Statement.NO_NOW_IN_SECONDS))
+          .map(search -> read(search.row, StoreConsistency.ALL, Statement.NO_NOW_IN_SECONDS))
           .toList()
           .forEach(RowEnds::findsRow);
       while (!open.isEmpty()) {
@@ -104,7 +104,7 @@ public final class RowEnds {
   private void probe(List<Search> searches) {
     List<Pages> reads = new ArrayList<>();
     for (Search search : searches) {
-      Consistency level = search.hasCells() ? Consistency.ONE : options.consistency();
+      StoreConsistency level = search.hasCells() ? StoreConsistency.ONE : options.consistency();
       reads.add(read(search.row, level, search.next));
     }
     for (int i = 0; i < reads.size(); i++) {
@@ -112,7 +112,7 @@ public final class RowEnds {
     }
   }
 
-  private Pages read(RowProbe row, Consistency level, int second) {
+  private Pages read(RowProbe row, StoreConsistency level, int second) {
     ReadRequest request =
         ReadRequest.of(table, Source.partition(row.key(), Slice.of(row.clustering())))
             .withSelectors(List.of());

@@ -5,7 +5,7 @@ import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.Restriction;
 import io.ringsql.storage.cassandra.cql.Selects;
 import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 record SplittingStep(
     ReadRequest request,
-    Selection selection,
+    CqlSelection selection,
     List<ByteBuffer> key,
     Restriction rest,
-    Column column,
+    TableColumn column,
     @Nullable ByteBuffer pagingState)
     implements Step {
   private static final int RANGES_AHEAD = 5;
@@ -38,7 +38,7 @@ record SplittingStep(
   static Step replacing(PartitionStep first) {
     ReadRequest request = first.request();
     Restriction rows = first.parts().get(0);
-    Column column = rows.rangedColumn(request.table());
+    TableColumn column = rows.rangedColumn(request.table());
     boolean limited =
         request.limit() != ReadRequest.UNLIMITED
             || request.partitionLimit() != ReadRequest.UNLIMITED;
@@ -109,7 +109,7 @@ record SplittingStep(
     return number(row.getBytesUnsafe(selection.positionWith(column)));
   }
 
-  private static boolean isWholeNumber(Column column) {
+  private static boolean isWholeNumber(TableColumn column) {
     return column.type() == ScalarType.INT
         || column.type() == ScalarType.BIGINT
         || column.type() == ScalarType.TIMESTAMP;

@@ -47,7 +47,7 @@ final class StepPages implements Pages {
   private final Reader reader;
   private final ReadRequest request;
   private final RequestOptions options;
-  private final Selection selection;
+  private final CqlSelection selection;
   private final int mostAtOnce;
   private final int asOf;
   private final boolean inOrder;
@@ -79,7 +79,7 @@ final class StepPages implements Pages {
       Reader reader,
       ReadRequest request,
       RequestOptions options,
-      Selection selection,
+      CqlSelection selection,
       List<Step> steps,
       int mostAtOnce,
       int asOf) {

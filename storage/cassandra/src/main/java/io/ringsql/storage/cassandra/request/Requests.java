@@ -10,9 +10,9 @@ import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
-import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.StoreConsistency;
+import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.cassandra.session.Feature;
@@ -42,12 +42,12 @@ public final class Requests {
           .setIdempotent(true);
 
   private final CqlSession session;
-  private final Catalog catalog;
+  private final CassandraCatalog catalog;
   private final Recent<String, CompletableFuture<PreparedStatement>> prepared =
       new Recent<>(text -> HEAP_PER_CHARACTER * text.length());
   private volatile boolean closed;
 
-  public Requests(CqlSession session, Catalog catalog) {
+  public Requests(CqlSession session, CassandraCatalog catalog) {
     this.session = session;
     this.catalog = catalog;
   }
@@ -88,7 +88,7 @@ public final class Requests {
   }
 
   /** Returns the level at which transactions agree: that of all data centres, unless asked. */
-  public ConsistencyLevel serialLevel(Table table, Consistency consistency) {
+  public ConsistencyLevel serialLevel(Table table, StoreConsistency consistency) {
     return level(table, consistency).isDcLocal()
         ? ConsistencyLevel.LOCAL_SERIAL
         : ConsistencyLevel.SERIAL;
@@ -222,7 +222,7 @@ public final class Requests {
   }
 
   /** System keyspaces have factors that take no account of the cluster's size. */
-  private ConsistencyLevel level(Table table, Consistency consistency) {
+  private ConsistencyLevel level(Table table, StoreConsistency consistency) {
     if (table.kind() == Table.Kind.SYSTEM) {
       return ConsistencyLevel.ONE;
     }

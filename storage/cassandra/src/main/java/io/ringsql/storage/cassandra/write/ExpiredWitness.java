@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.uuid.Uuids;
-import io.ringsql.storage.cassandra.cql.Condition;
 import io.ringsql.storage.cassandra.cql.Cql;
+import io.ringsql.storage.cassandra.cql.IfCondition;
 import io.ringsql.storage.cassandra.cql.Transactions;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
  * one, which no reader sees. If the row then still exists, a second transaction, as of the same
  * time, requires that value. Any delete in between takes the value with it.
  */
-record ExpiredWitness(SerialRequests serial, List<Condition> conditions, long after) {
+record ExpiredWitness(SerialRequests serial, List<IfCondition> conditions, long after) {
   private static final int AGE_SECONDS = 2;
 
   /** Says whether the write was applied. If not, the row may have changed, or may be in use. */
-  boolean apply(List<Column> columns) {
-    Column column =
+  boolean apply(List<TableColumn> columns) {
+    TableColumn column =
         columns.stream()
             .filter(each -> randomValue(each.type()) != null)
             .findFirst()
@@ -50,9 +50,9 @@ record ExpiredWitness(SerialRequests serial, List<Condition> conditions, long af
         || serial.readSerially(statements.selectWriteTimes(List.of())) == null) {
       return false;
     }
-    List<Condition> all = new ArrayList<>(conditions);
+    List<IfCondition> all = new ArrayList<>(conditions);
     all.removeIf(condition -> condition.column().equals(column));
-    all.add(Condition.Is.value(column, value));
+    all.add(IfCondition.Is.value(column, value));
     if (serial.propose(statements.ifMatching(all), after, then).wasApplied()) {
       return true;
     }
@@ -61,7 +61,7 @@ record ExpiredWitness(SerialRequests serial, List<Condition> conditions, long af
         && all.stream()
             .allMatch(
                 each ->
-                    each instanceof Condition.Is is
+                    each instanceof IfCondition.Is is
                         && is.isMetBy(serial.bytes(row, is.column())))) {
       throw refusal("paxos_variant v2 cannot test an expired cell");
     }

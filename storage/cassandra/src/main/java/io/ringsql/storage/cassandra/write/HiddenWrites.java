@@ -6,7 +6,7 @@ import io.ringsql.storage.cassandra.cql.Transactions;
 import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,8 @@ record HiddenWrites(SerialRequests serial, Transactions statements) {
   private static final int MAX_PROBES = 30;
 
   /** Checks cells that had no value before, or with none of those, the row itself. */
-  void check(List<Column> filled) {
-    Column missing;
+  void check(List<TableColumn> filled) {
+    TableColumn missing;
     try {
       Row row = serial.read(statements.selectWriteTimes(filled));
       missing =
@@ -47,7 +47,7 @@ record HiddenWrites(SerialRequests serial, Transactions statements) {
         serial.table().qualifiedName());
   }
 
-  private boolean takesWrites(@Nullable Column column) {
+  private boolean takesWrites(@Nullable TableColumn column) {
     int then = Math.toIntExact(serial.clock().now().getEpochSecond() - PROBE_AGE_SECONDS);
     Cql select = statements.selectWriteTimes(column == null ? List.of() : List.of(column));
     for (int i = 0; i < MAX_PROBES; i++) {

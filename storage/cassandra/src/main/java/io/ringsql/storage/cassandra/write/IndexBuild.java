@@ -13,9 +13,9 @@ import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.Duration;
 import java.util.List;
 
@@ -27,7 +27,7 @@ record IndexBuild(CqlSession session, Table table, Index index, Duration timeout
   /** Returns once each node in use can read the index at every replica, or says why it cannot. */
   List<String> await(Topology topology) {
     long deadline = System.nanoTime() + timeout.toNanos();
-    Column column = table.column(index.column());
+    TableColumn column = table.column(index.column());
     try {
       for (long token : topology.tokenOfEachReplica(table.keyspace()).toArray()) {
         Cql cql = Selects.indexProbe(table, column, token);

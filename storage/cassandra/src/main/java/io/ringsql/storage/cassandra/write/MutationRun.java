@@ -10,9 +10,9 @@ import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.storage.write.MutationCheck;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * thread. After a failure no more are sent, and the run ends once those in flight have.
  */
 public final class MutationRun {
-  private static final int MOST_IN_FLIGHT = 64;
+  private static final int MAX_IN_FLIGHT = 64;
 
   private record Unit(Table table, Writes writes) {}
 
@@ -60,7 +60,7 @@ public final class MutationRun {
       RequestOptions options,
       Instant now) {
     Queue<Unit> units = new ArrayDeque<>(mutations.size());
-    Map<Long, List<Column>> inserted = insertedColumns(mutations);
+    Map<Long, List<TableColumn>> inserted = insertedColumns(mutations);
     for (Mutation mutation : mutations) {
       schema.checkCurrent(mutation.table());
       checkWritable(mutation.table());
@@ -75,7 +75,7 @@ public final class MutationRun {
       return CompletableFuture.completedFuture(null);
     }
     MutationRun run = new MutationRun(requests, options, units);
-    for (int i = Math.min(MOST_IN_FLIGHT, units.size()); i > 0; i--) {
+    for (int i = Math.min(MAX_IN_FLIGHT, units.size()); i > 0; i--) {
       run.sendNext();
     }
     return run.done;
@@ -85,8 +85,8 @@ public final class MutationRun {
    * Returns, by table id, the columns that any INSERT writes. Sparse rows then share a prepared
    * statement, where each set of columns would otherwise need its own.
    */
-  private static Map<Long, List<Column>> insertedColumns(List<Mutation> mutations) {
-    Map<Long, List<Column>> inserted = new HashMap<>();
+  private static Map<Long, List<TableColumn>> insertedColumns(List<Mutation> mutations) {
+    Map<Long, List<TableColumn>> inserted = new HashMap<>();
     for (Mutation mutation : mutations) {
       for (Change change : mutation.changes()) {
         if (change instanceof Change.Put put && put.marksRow()) {
@@ -97,12 +97,12 @@ public final class MutationRun {
     return inserted;
   }
 
-  private static List<Column> union(List<Column> left, List<Column> right) {
+  private static List<TableColumn> union(List<TableColumn> left, List<TableColumn> right) {
     return left.equals(right) || left.containsAll(right)
         ? left
         : Stream.concat(left.stream(), right.stream())
             .distinct()
-            .sorted(Comparator.comparingInt(Column::id))
+            .sorted(Comparator.comparingInt(TableColumn::id))
             .toList();
   }
 

@@ -1,6 +1,6 @@
 package io.ringsql.storage.cassandra.write;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.schema.Replication;
 import java.util.HashMap;
 import java.util.Map;
@@ -50,7 +50,7 @@ record ReplicaMoves(Map<String, Integer> datacenters) {
   }
 
   private static int quorum(int replicas) {
-    return Consistency.QUORUM.required(replicas);
+    return StoreConsistency.QUORUM.required(replicas);
   }
 
   private static int sum(Map<String, Integer> counts) {

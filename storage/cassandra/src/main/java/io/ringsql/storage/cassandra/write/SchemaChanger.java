@@ -4,11 +4,11 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
-import io.ringsql.storage.cassandra.catalog.Catalog;
+import io.ringsql.storage.StoreConsistency;
+import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.catalog.DeclaredOrder;
-import io.ringsql.storage.cassandra.cql.Definitions;
+import io.ringsql.storage.cassandra.cql.DdlStatements;
 import io.ringsql.storage.cassandra.read.Reader;
 import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.session.Failures;
@@ -20,13 +20,13 @@ import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.type.ScalarType;
@@ -47,11 +47,12 @@ public final class SchemaChanger {
   private static final Duration MAX_AGREEMENT_WAIT = Duration.ofSeconds(10);
 
   private final CqlSession session;
-  private final Catalog catalog;
+  private final CassandraCatalog catalog;
   private final Topology topology;
   private final Reader reader;
 
-  public SchemaChanger(CqlSession session, Catalog catalog, Topology topology, Reader reader) {
+  public SchemaChanger(
+      CqlSession session, CassandraCatalog catalog, Topology topology, Reader reader) {
     this.session = session;
     this.catalog = catalog;
     this.topology = topology;
@@ -136,7 +137,7 @@ public final class SchemaChanger {
         ReadRequest.of(table, Source.everything())
             .withSelectors(List.of())
             .withLimits(ReadRequest.UNLIMITED, 1);
-    try (Pages pages = reader.read(first, new RequestOptions(Consistency.QUORUM, timeout))) {
+    try (Pages pages = reader.read(first, new RequestOptions(StoreConsistency.QUORUM, timeout))) {
       for (Page page = pages.next(); page != null; page = pages.next()) {
         if (!page.rows().isEmpty()) {
           return true;
@@ -169,7 +170,7 @@ public final class SchemaChanger {
   /**
    * Cassandra takes only short, plain names for an indexed column, and indexes no blob or counter.
    */
-  public boolean canIndex(Table table, Column column) {
+  public boolean canIndex(Table table, TableColumn column) {
     return Feature.STORAGE_ATTACHED_INDEXES.isIn(session)
         && table.kind() == Table.Kind.TABLE
         && !catalog.hasIndex(table, column)
@@ -195,36 +196,36 @@ public final class SchemaChanger {
 
   private List<String> statements(SchemaChange change, Schema schema) {
     if (change instanceof SchemaChange.CreateKeyspace create) {
-      return List.of(Definitions.createKeyspace(create.name(), create.replication()));
+      return List.of(DdlStatements.createKeyspace(create.name(), create.replication()));
     } else if (change instanceof SchemaChange.AlterKeyspace alter) {
-      return List.of(Definitions.alterKeyspace(alter.name(), alter.replication()));
+      return List.of(DdlStatements.alterKeyspace(alter.name(), alter.replication()));
     } else if (change instanceof SchemaChange.DropKeyspace drop) {
-      return List.of(Definitions.dropKeyspace(drop.name()));
+      return List.of(DdlStatements.dropKeyspace(drop.name()));
     } else if (change instanceof SchemaChange.CreateTable create) {
       Table table = create.definition();
       table.columns().forEach(column -> checkSupported(column.type()));
       return List.of(
-          Definitions.createTable(table, DeclaredOrder.note(table, table.columns(), "")));
+          DdlStatements.createTable(table, DeclaredOrder.note(table, table.columns(), "")));
     } else if (change instanceof SchemaChange.DropTable drop) {
       writable(schema, drop.keyspace(), drop.table());
-      return List.of(Definitions.dropTable(drop.keyspace(), drop.table()));
+      return List.of(DdlStatements.dropTable(drop.keyspace(), drop.table()));
     } else if (change instanceof SchemaChange.Truncate truncate) {
       writable(schema, truncate.keyspace(), truncate.table());
-      return List.of(Definitions.truncate(truncate.keyspace(), truncate.table()));
+      return List.of(DdlStatements.truncate(truncate.keyspace(), truncate.table()));
     } else if (change instanceof SchemaChange.AddColumns add) {
       add.columns().forEach(column -> checkSupported(column.type()));
       return addColumns(writable(schema, add.keyspace(), add.table()), add.columns());
     } else if (change instanceof SchemaChange.CreateIndex create) {
       Table table = writable(schema, create.keyspace(), create.table());
-      Column column = table.column(create.column());
+      TableColumn column = table.column(create.column());
       if (catalog.hasIndex(table, column)) {
         throw SqlState.DUPLICATE_TABLE.error(
             "Column '%s' already has an index, of a kind that RingSQL cannot use", column.name());
       }
       Feature.STORAGE_ATTACHED_INDEXES.checkIn(session);
-      return List.of(Definitions.createIndex(table, create.name(), column));
+      return List.of(DdlStatements.createIndex(table, create.name(), column));
     } else if (change instanceof SchemaChange.DropIndex drop) {
-      return List.of(Definitions.dropIndex(drop.keyspace(), drop.name()));
+      return List.of(DdlStatements.dropIndex(drop.keyspace(), drop.name()));
     }
     SchemaChange.DropColumns drop = (SchemaChange.DropColumns) change;
     return dropColumns(writable(schema, drop.keyspace(), drop.table()), drop.columns());
@@ -232,30 +233,36 @@ public final class SchemaChanger {
 
   /** The order is noted first, so that no client sees the new columns out of place. */
   private List<String> addColumns(Table table, List<SchemaChange.NewColumn> wanted) {
-    List<Column> columns = new ArrayList<>(table.columns());
+    List<TableColumn> columns = new ArrayList<>(table.columns());
     List<SchemaChange.NewColumn> added = new ArrayList<>();
     for (SchemaChange.NewColumn column : wanted) {
       if (columns.stream().noneMatch(other -> other.name().equals(column.name()))) {
-        Column.Role role = column.isStatic() ? Column.Role.STATIC : Column.Role.REGULAR;
-        columns.add(new Column(columns.size(), column.name(), column.type(), role, false));
+        TableColumn.Role role =
+            column.isStatic() ? TableColumn.Role.STATIC : TableColumn.Role.REGULAR;
+        columns.add(new TableColumn(columns.size(), column.name(), column.type(), role, false));
         added.add(column);
       }
     }
-    return Stream.concat(noteOrder(table, columns), Stream.of(Definitions.addColumns(table, added)))
+    return Stream.concat(
+            noteOrder(table, columns), Stream.of(DdlStatements.addColumns(table, added)))
         .toList();
   }
 
   private List<String> dropColumns(Table table, List<String> names) {
-    List<Column> dropped = table.columns().stream().filter(c -> names.contains(c.name())).toList();
-    List<Column> kept = table.columns().stream().filter(c -> !dropped.contains(c)).toList();
-    return Stream.concat(Stream.of(Definitions.dropColumns(table, dropped)), noteOrder(table, kept))
+    List<TableColumn> dropped =
+        table.columns().stream().filter(c -> names.contains(c.name())).toList();
+    List<TableColumn> kept = table.columns().stream().filter(c -> !dropped.contains(c)).toList();
+    return Stream.concat(
+            Stream.of(DdlStatements.dropColumns(table, dropped)), noteOrder(table, kept))
         .toList();
   }
 
-  private Stream<String> noteOrder(Table table, List<Column> columns) {
+  private Stream<String> noteOrder(Table table, List<TableColumn> columns) {
     String comment = catalog.comment(table);
     String noted = DeclaredOrder.note(table, columns, comment);
-    return noted.equals(comment) ? Stream.empty() : Stream.of(Definitions.setComment(table, noted));
+    return noted.equals(comment)
+        ? Stream.empty()
+        : Stream.of(DdlStatements.setComment(table, noted));
   }
 
   private static Table writable(Schema schema, String keyspace, String name) {

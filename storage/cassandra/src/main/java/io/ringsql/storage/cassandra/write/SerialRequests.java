@@ -10,8 +10,8 @@ import io.ringsql.storage.cassandra.request.Await;
 import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Failures;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.WriteClock;
 import java.nio.ByteBuffer;
@@ -71,7 +71,7 @@ record SerialRequests(
   }
 
   /** Returns a field of a row of {@link Transactions#select}. */
-  @Nullable ByteBuffer bytes(Row row, Column column) {
+  @Nullable ByteBuffer bytes(Row row, TableColumn column) {
     return row.getBytesUnsafe(table().columns().indexOf(column));
   }
 

@@ -7,7 +7,7 @@ import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.PackedRows;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.format.StoredRow;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.rocksdb.Status;
 
 /** Reads one batch from one snapshot. Where it stops depends on the data alone. */
 final class BatchReader implements AutoCloseable {
-  private static final int MOST_BYTES = 1 << 20;
+  private static final int MAX_BYTES = 1 << 20;
   private static final int SMALL_ROW_BYTES = 64 << 10;
 
   /** Takes a row whose size is not yet known, so that a large one is never put on the heap. */
@@ -71,7 +71,7 @@ final class BatchReader implements AutoCloseable {
             : null;
   }
 
-  static Batch read(
+  static ReplicaBatch read(
       Database.Handles handles,
       StoredDeletions stored,
       Scan scan,
@@ -94,13 +94,14 @@ final class BatchReader implements AutoCloseable {
     try (BatchReader reader =
         new BatchReader(handles, stored, scan, maxRows, ReadTier.READ_ALL_TIER)) {
       byte[] end = reader.readFrom(steps, position == null ? null : position.toArray());
-      return new Batch(reader.rows, reader.deletions, end == null ? null : Bytes.copyOf(end));
+      return new ReplicaBatch(
+          reader.rows, reader.deletions, end == null ? null : Bytes.copyOf(end));
     }
   }
 
   /** Tries the read of a single small row, with RocksDB forbidden to touch the disk. */
-  static Optional<Batch> readFromMemory(Database.Handles handles, StoredDeletions stored, Scan scan)
-      throws RocksDBException {
+  static Optional<ReplicaBatch> readFromMemory(
+      Database.Handles handles, StoredDeletions stored, Scan scan) throws RocksDBException {
     List<Scan.Step> steps = scan.stepsFrom(null);
     if (steps.size() != 1 || !steps.get(0).singleRow()) {
       return Optional.empty();
@@ -120,7 +121,7 @@ final class BatchReader implements AutoCloseable {
       try (BatchReader reader =
           new BatchReader(handles, stored, scan, 1, ReadTier.BLOCK_CACHE_TIER)) {
         return reader.readFrom(steps, null) == null
-            ? Optional.of(new Batch(reader.rows, reader.deletions, null))
+            ? Optional.of(new ReplicaBatch(reader.rows, reader.deletions, null))
             : Optional.empty();
       }
     } catch (RocksDBException e) {
@@ -131,8 +132,8 @@ final class BatchReader implements AutoCloseable {
     }
   }
 
-  private static Batch ofRow(byte[] key, byte @Nullable [] value) {
-    return new Batch(
+  private static ReplicaBatch ofRow(byte[] key, byte @Nullable [] value) {
+    return new ReplicaBatch(
         value == null ? List.of() : List.of(new StoredRow(key, value)), new Deletions(), null);
   }
 
@@ -143,7 +144,7 @@ final class BatchReader implements AutoCloseable {
     if (lookup == null || !isFilled(lookup.index())) {
       return readSteps(steps, position);
     }
-    try (Candidates candidates = new Candidates(handles, snapshot, lookup)) {
+    try (IndexCandidates candidates = new IndexCandidates(handles, snapshot, lookup)) {
       for (Scan.Step step : steps) {
         Span span = position == null ? step.span() : scan.past(step.span(), position);
         for (byte[] key = candidates.firstIn(span); key != null; key = candidates.firstIn(span)) {
@@ -201,7 +202,7 @@ final class BatchReader implements AutoCloseable {
       if (scan.compare(scan.entry(piece.span()), scan.exit(span)) >= 0) {
         break;
       }
-      if (pieces.size() >= maxRows || size >= MOST_BYTES) {
+      if (pieces.size() >= maxRows || size >= MAX_BYTES) {
         return scan.before(span, scan.entry(piece.span()));
       }
       if (!piece.span().intersection(span).isEmpty()) {
@@ -298,7 +299,7 @@ final class BatchReader implements AutoCloseable {
   }
 
   private boolean isFull() {
-    return entries >= maxRows || bytes >= MOST_BYTES;
+    return entries >= maxRows || bytes >= MAX_BYTES;
   }
 
   @Override

@@ -16,7 +16,7 @@ final class CommitQueue {
   private static final Logger LOG = LoggerFactory.getLogger(CommitQueue.class);
 
   /** The update that passes this still gets in, so none is too large or starves. */
-  static final long MOST_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+  static final long MAX_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
   /** About what the objects around a row's bytes, or around an update's, take on the heap. */
   private static final int OVERHEAD_BYTES = 100;
@@ -45,7 +45,7 @@ final class CommitQueue {
     long size =
         update.size() + (1L + update.rows().size() + update.deletions().size()) * OVERHEAD_BYTES;
     synchronized (this) {
-      while (bytes >= MOST_BYTES && !closed) {
+      while (bytes >= MAX_BYTES && !closed) {
         if (!waits) {
           return refuse(SqlState.OVERLOADED, "Too many writes are waiting for the disk");
         }

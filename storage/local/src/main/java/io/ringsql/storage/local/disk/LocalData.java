@@ -9,7 +9,7 @@ import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.local.format.Horizon;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.Span;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
@@ -146,8 +146,8 @@ public class LocalData implements AutoCloseable {
   }
 
   /**
-   * Removes what {@link Batch#garbage} found, in order with updates, and completes once that is
-   * synced. No read changes by it. A row is cleaned only if it is still stored as given, and its
+   * Removes what {@link ReplicaBatch#garbage} found, in order with updates, and completes once that
+   * is synced. No read changes by it. A row is cleaned only if it is still stored as given, and its
    * table is in the schema last conformed to. A deletion goes wherever it is still stored with its
    * timestamp, atomically with all that it hides.
    */
@@ -194,7 +194,7 @@ public class LocalData implements AutoCloseable {
    * @param maxRows the most rows, live or not, to read; at least 1. A batch also ends at about 1
    *     MiB
    */
-  public Batch read(Scan scan, @Nullable Bytes position, int maxRows) {
+  public ReplicaBatch read(Scan scan, @Nullable Bytes position, int maxRows) {
     if (maxRows < 1) {
       throw SqlState.INVALID_ARGUMENT.error("A batch must have room for a row");
     }
@@ -207,7 +207,7 @@ public class LocalData implements AutoCloseable {
   }
 
   /** Reads a whole scan without blocking, if it is of one small row that needs no disk. */
-  public @Nullable Batch readFromMemory(Scan scan) {
+  public @Nullable ReplicaBatch readFromMemory(Scan scan) {
     return database.use(db -> BatchReader.readFromMemory(db, deletions, scan)).orElse(null);
   }
 

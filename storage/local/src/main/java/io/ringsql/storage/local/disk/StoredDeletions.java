@@ -22,7 +22,7 @@ import org.rocksdb.WriteBatch;
  */
 final class StoredDeletions {
   /** Seeks step over removed pieces until a compaction, so one is forced after this many. */
-  private static final int MOST_REMOVED = 1000;
+  private static final int MAX_REMOVED = 1000;
 
   /** Reads of any other table skip this family. An id is added before its first deletion lands. */
   private final Set<Long> tableIds = ConcurrentHashMap.newKeySet();
@@ -105,7 +105,7 @@ final class StoredDeletions {
   }
 
   boolean needCompacting() {
-    return removed >= MOST_REMOVED;
+    return removed >= MAX_REMOVED;
   }
 
   /** Compacts the partition that last lost a piece, which tends to be one that loses many. */

@@ -3,7 +3,7 @@ package io.ringsql.storage.local.embedded;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCondition;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.schema.Table;
@@ -39,7 +39,7 @@ final class ConditionalWriter {
     LockScope scope = LockScope.KeyRanges.of(write.mutation().key(), Slice.of(write.clustering()));
     try (RowLock lock = folder.locks().request(table, scope, LockMode.EXCLUSIVE)) {
       await(lock, table, timeout);
-      Batch row = folder.data().read(Scan.of(condition.read()), null, 1);
+      ReplicaBatch row = folder.data().read(Scan.of(condition.read()), null, 1);
       // The row of a table that was dropped meanwhile would seem to be absent.
       folder.schema().checkCurrent(table);
       Instant now = machineClock.instant();

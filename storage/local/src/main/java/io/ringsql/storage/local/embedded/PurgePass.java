@@ -3,7 +3,7 @@ package io.ringsql.storage.local.embedded;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.Source;
@@ -90,7 +90,7 @@ final class PurgePass {
 
   private void purgeBatch(Table table, Instant before) {
     Scan scan = Scan.of(table, Source.everything(), false);
-    Batch batch = data.read(scan, table.id() == tableId ? position : null, STEP_ROWS);
+    ReplicaBatch batch = data.read(scan, table.id() == tableId ? position : null, STEP_ROWS);
     Update garbage = batch.garbage(before);
     if (!garbage.isEmpty()) {
       data.purge(garbage, before).join();

@@ -2,7 +2,7 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +18,7 @@ record Cell(int slot, Stamp stamp, @Nullable Bytes value) {
   /** The slot of the empty cell that keeps an inserted row alive. */
   static final int MARKER = 0;
 
-  static int slot(Column column) {
+  static int slot(TableColumn column) {
     return column.id() + 1;
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Clustering values as bytes whose unsigned order is {@link Column#compareStored}. Equal values get
- * equal bytes, and no value's bytes are a prefix of another's.
+ * Clustering values as bytes whose unsigned order is {@link TableColumn#compareStored}. Equal
+ * values get equal bytes, and no value's bytes are a prefix of another's.
  */
 final class ClusteringCodec {
   private static final int NEGATIVE = 1;
@@ -31,7 +31,7 @@ final class ClusteringCodec {
    * Says whether the row keeps the value in a cell too, and it is read from there. The key cannot
    * tell 1.0 from 1.00, or -0.0 from 0.0.
    */
-  static boolean isKeptInCell(Column column) {
+  static boolean isKeptInCell(TableColumn column) {
     if (!(column.type() instanceof ScalarType type)) {
       return true;
     }
@@ -41,7 +41,7 @@ final class ClusteringCodec {
     };
   }
 
-  static byte[] encode(Column column, Object value) {
+  static byte[] encode(TableColumn column, Object value) {
     byte[] bytes = ascending(column.type(), value);
     return column.descending() ? invert(bytes) : bytes;
   }
@@ -73,7 +73,7 @@ final class ClusteringCodec {
   }
 
   /** Returns the offset just past the value that starts at {@code start}. */
-  static int end(Column column, byte[] key, int start) {
+  static int end(TableColumn column, byte[] key, int start) {
     if (start < key.length) {
       int end = claimedEnd(column, key, start);
       if (end <= key.length) {
@@ -83,7 +83,7 @@ final class ClusteringCodec {
     throw SqlState.CORRUPT_DATA.error("A row's key is cut short in column '%s'", column.name());
   }
 
-  private static int claimedEnd(Column column, byte[] key, int start) {
+  private static int claimedEnd(TableColumn column, byte[] key, int start) {
     byte zero = (byte) (column.descending() ? 0xff : 0);
     if (!(column.type() instanceof ScalarType type)) {
       return terminatedEnd(key, start, zero);
@@ -105,7 +105,7 @@ final class ClusteringCodec {
   }
 
   /** Reads a value that is not {@linkplain #isKeptInCell kept in a cell}. */
-  static Object decode(Column column, byte[] key, int start, int end) {
+  static Object decode(TableColumn column, byte[] key, int start, int end) {
     ScalarType type = (ScalarType) column.type();
     byte[] bytes = Arrays.copyOfRange(key, start, end);
     if (column.descending()) {

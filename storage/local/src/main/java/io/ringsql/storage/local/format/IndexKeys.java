@@ -2,9 +2,9 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -26,7 +26,7 @@ public final class IndexKeys {
   private static final Instant BEFORE_ANY_EXPIRY = Instant.ofEpochMilli(Long.MIN_VALUE);
 
   private final Table table;
-  private final Column column;
+  private final TableColumn column;
   private final Bytes prefix;
 
   public IndexKeys(Table table, Index index) {

@@ -2,8 +2,8 @@ package io.ringsql.storage.local.format;
 
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.time.Instant;
@@ -92,5 +92,5 @@ public final class MutationWriter {
     return out.toArray();
   }
 
-  private record Field(Column column, @Nullable Object value) {}
+  private record Field(TableColumn column, @Nullable Object value) {}
 }

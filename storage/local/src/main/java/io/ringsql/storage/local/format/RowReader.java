@@ -3,8 +3,8 @@ package io.ringsql.storage.local.format;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class RowReader {
     lengths = new int[slots];
     keyIndexes = new int[slots];
     keepsRowAlive[Cell.MARKER] = true;
-    for (Column column : table.columns()) {
+    for (TableColumn column : table.columns()) {
       keepsRowAlive[Cell.slot(column)] = !column.isKey();
     }
     for (int i = 0; i < table.partitionKey().size(); i++) {
@@ -123,7 +123,7 @@ public final class RowReader {
     return partition;
   }
 
-  public @Nullable Object value(Column column) {
+  public @Nullable Object value(TableColumn column) {
     return switch (column.role()) {
       case PARTITION_KEY -> partitionValues().get(keyIndexes[Cell.slot(column)]);
       case CLUSTERING -> ClusteringCodec.isKeptInCell(column) ? cell(column) : clustering(column);
@@ -131,12 +131,12 @@ public final class RowReader {
     };
   }
 
-  public boolean isNull(Column column) {
+  public boolean isNull(TableColumn column) {
     return !column.isKey() && stamps[Cell.slot(column)] == null;
   }
 
   /** Adds a column's value to a key. Equal values that are spelled differently stay apart. */
-  public void addTo(GroupKey group, Column column) {
+  public void addTo(GroupKey group, TableColumn column) {
     int slot = Cell.slot(column);
     if (stamps[slot] != null) {
       group.add(bytes, offsets[slot], lengths[slot]);
@@ -167,7 +167,7 @@ public final class RowReader {
     return (int) Math.min((stamp.expiresAt() - nowMillis + 999) / 1000, Integer.MAX_VALUE);
   }
 
-  private @Nullable Object cell(Column column) {
+  private @Nullable Object cell(TableColumn column) {
     int slot = Cell.slot(column);
     return stamps[slot] == null ? null : column.type().decode(bytes, offsets[slot], lengths[slot]);
   }
@@ -185,7 +185,7 @@ public final class RowReader {
     return key;
   }
 
-  private Object clustering(Column column) {
+  private Object clustering(TableColumn column) {
     byte[] key = key();
     int start = partition.length;
     for (int i = 0; i < keyIndexes[Cell.slot(column)]; i++) {

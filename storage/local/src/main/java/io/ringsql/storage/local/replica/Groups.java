@@ -5,7 +5,7 @@ import io.ringsql.storage.local.format.GroupKey;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ final class Groups implements PageRows {
   private static final int FIELD_BYTES = 48;
 
   private final List<Selector> selectors;
-  private final Column[] keyColumns;
+  private final TableColumn[] keyColumns;
 
   /** The places of the selectors that are summaries. */
   private final int[] summaries;
@@ -39,7 +39,7 @@ final class Groups implements PageRows {
         selectors.stream()
             .filter(each -> !each.aspect().isSummary())
             .map(Selector::column)
-            .toArray(Column[]::new);
+            .toArray(TableColumn[]::new);
     this.summaries =
         IntStream.range(0, selectors.size())
             .filter(i -> selectors.get(i).aspect().isSummary())
@@ -49,7 +49,7 @@ final class Groups implements PageRows {
   @Override
   public int add(RowReader row) {
     key.clear();
-    for (Column column : keyColumns) {
+    for (TableColumn column : keyColumns) {
       row.addTo(key, column);
     }
     int grown = 0;

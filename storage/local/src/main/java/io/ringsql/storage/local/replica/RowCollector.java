@@ -15,7 +15,7 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
 import java.time.Instant;
 import java.util.Arrays;
@@ -39,14 +39,14 @@ import org.jspecify.annotations.Nullable;
  * #progress()}, from which another collector, on any node, can go on. Not thread-safe.
  */
 public final class RowCollector {
-  private static final int MOST_BATCH_ROWS = 5000;
-  private static final int MOST_PAGE_BYTES = 1 << 20;
+  private static final int MAX_BATCH_ROWS = 5000;
+  private static final int MAX_PAGE_BYTES = 1 << 20;
 
   private final ReadRequest request;
   private final Scan scan;
   private final Filter filter;
   private final RowReader reader;
-  private final Function<Column, @Nullable Object> columnValues;
+  private final Function<TableColumn, @Nullable Object> columnValues;
 
   private @Nullable Bytes position;
   private boolean done;
@@ -105,12 +105,12 @@ public final class RowCollector {
    */
   public int batchRows() {
     long missing = Math.min(request.pageRows() - page.size(), request.limit() - returned);
-    int room = Math.min(MOST_BATCH_ROWS, Math.max(1, mostWork() - pageWork));
+    int room = Math.min(MAX_BATCH_ROWS, Math.max(1, mostWork() - pageWork));
     return (int) Math.min(Math.max(missing, pageWork - page.size()), room);
   }
 
   /** Takes as much as the page has room for from the batch that starts at {@link #position()}. */
-  public void add(Batch batch) {
+  public void add(ReplicaBatch batch) {
     pageWork += batchRows();
     PackedRows rows = batch.rows();
     Deletions deletions = batch.deletions();
@@ -173,7 +173,7 @@ public final class RowCollector {
     if (!(request.source() instanceof Source.Indexed indexed)) {
       return request.filter();
     }
-    Column column = request.table().column(indexed.index().column());
+    TableColumn column = request.table().column(indexed.index().column());
     return new Filter.And(
         List.of(new Filter.In(column, indexed.values(), false), request.filter()));
   }
@@ -211,6 +211,6 @@ public final class RowCollector {
   }
 
   private boolean isPageFull() {
-    return page.size() >= request.pageRows() || pageBytes >= MOST_PAGE_BYTES;
+    return page.size() >= request.pageRows() || pageBytes >= MAX_PAGE_BYTES;
   }
 }

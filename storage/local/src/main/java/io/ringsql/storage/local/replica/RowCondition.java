@@ -8,8 +8,8 @@ import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
@@ -58,7 +58,7 @@ public final class RowCondition {
    * Returns the latest timestamp of all that one row holds, live or not, since a tombstone or an
    * expired cell can hide a write too.
    */
-  public static long latestTimestamp(Batch batch) {
+  public static long latestTimestamp(ReplicaBatch batch) {
     long latest = StoredRow.NOT_DELETED;
     for (StoredRow row : batch.rows()) {
       latest = Math.max(latest, row.latestTimestamp());
@@ -70,7 +70,7 @@ public final class RowCondition {
   }
 
   /** Returns the timestamp to write with, or nothing if the row is not as expected. */
-  public OptionalLong decide(Batch batch, Instant now) {
+  public OptionalLong decide(ReplicaBatch batch, Instant now) {
     if (!isMetBy(batch, now)) {
       return OptionalLong.empty();
     }
@@ -78,13 +78,13 @@ public final class RowCondition {
     return OptionalLong.of(Math.max(latest + 1, WriteClock.micros(now)));
   }
 
-  public boolean isMetBy(Batch batch, Instant now) {
+  public boolean isMetBy(ReplicaBatch batch, Instant now) {
     RowReader reader = new RowReader(table, now);
     boolean exists = false;
     for (StoredRow row : batch.rows()) {
       exists = reader.moveTo(row, batch.deletions().timestampAt(row.key()));
     }
-    Map<Column, @Nullable Object> expected = write.expected();
+    Map<TableColumn, @Nullable Object> expected = write.expected();
     return expected == null ? !exists : exists && holds(reader, expected);
   }
 
@@ -99,8 +99,8 @@ public final class RowCondition {
     return new Mutation(table, write.mutation().key(), changes);
   }
 
-  private static boolean holds(RowReader row, Map<Column, @Nullable Object> expected) {
-    for (Map.Entry<Column, @Nullable Object> cell : expected.entrySet()) {
+  private static boolean holds(RowReader row, Map<TableColumn, @Nullable Object> expected) {
+    for (Map.Entry<TableColumn, @Nullable Object> cell : expected.entrySet()) {
       Object wanted = cell.getValue();
       Object found = row.value(cell.getKey());
       boolean same =

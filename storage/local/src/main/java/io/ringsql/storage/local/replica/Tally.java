@@ -3,7 +3,7 @@ package io.ringsql.storage.local.replica;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ sealed interface Tally {
 
   /** Starts a field of the group that {@code first} begins. That row is still to be added. */
   static Tally start(Selector selector, RowReader first) {
-    Column column = selector.column();
+    TableColumn column = selector.column();
     if (!selector.aspect().fits(column.type())) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Column '%s' has no %s", column.name(), selector.aspect());
@@ -44,11 +44,11 @@ sealed interface Tally {
   }
 
   final class Count implements Tally {
-    private final @Nullable Column column;
+    private final @Nullable TableColumn column;
     private long count;
 
     /** Without a column, it counts every row. */
-    Count(@Nullable Column column) {
+    Count(@Nullable TableColumn column) {
       this.column = column;
     }
 
@@ -67,11 +67,11 @@ sealed interface Tally {
   }
 
   final class NarrowSum implements Tally {
-    private final Column column;
+    private final TableColumn column;
     private boolean empty = true;
     private long sum;
 
-    NarrowSum(Column column) {
+    NarrowSum(TableColumn column) {
       this.column = column;
     }
 
@@ -115,7 +115,7 @@ sealed interface Tally {
   }
 
   final class Extreme implements Tally {
-    private final Column column;
+    private final TableColumn column;
     private final int sign;
     private @Nullable Object best;
 
@@ -123,7 +123,7 @@ sealed interface Tally {
     private int size;
 
     /** Takes the sign with which a better value compares to a worse. */
-    Extreme(Column column, int sign) {
+    Extreme(TableColumn column, int sign) {
       this.column = column;
       this.sign = sign;
     }

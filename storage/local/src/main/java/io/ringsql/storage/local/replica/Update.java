@@ -16,7 +16,8 @@ import java.util.function.Predicate;
  * Writes in their stored form. Applying one twice, or several in any order, leaves the same bytes.
  *
  * <p>A coordinator makes one from a client's mutations and sends that same one to every replica, so
- * that all agree on when its cells expire. Read repair gets its own from {@link Batch#missingFrom}.
+ * that all agree on when its cells expire. Read repair gets its own from {@link
+ * ReplicaBatch#missingFrom}.
  */
 public record Update(List<StoredRow> rows, List<Deletion> deletions) {
   /** Room for the two lengths around most rows. */

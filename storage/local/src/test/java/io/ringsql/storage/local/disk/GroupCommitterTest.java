@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 final class GroupCommitterTest {
   private static final Update LARGE = rows(1, 1 << 20);
-  private static final int LARGE_THAT_FIT = (int) (CommitQueue.MOST_BYTES >> 20);
+  private static final int LARGE_THAT_FIT = (int) (CommitQueue.MAX_BYTES >> 20);
 
   private Database database;
   private GroupCommitter committer;

@@ -15,7 +15,7 @@ import static io.ringsql.storage.local.disk.Tables.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.type.Bytes;
@@ -129,8 +129,9 @@ final class PurgeTest {
         LocalData target = Tables.open(folder.resolve("target"))) {
       await(source.apply(update(insert(TABLE, START_MICROS, 1, 1.0, 5))));
       await(target.apply(deletion));
-      Batch held = target.read(EVERYTHING, null, 10);
-      Batch merged = Batch.merge(EVERYTHING, List.of(held, source.read(EVERYTHING, null, 10)));
+      ReplicaBatch held = target.read(EVERYTHING, null, 10);
+      ReplicaBatch merged =
+          ReplicaBatch.merge(EVERYTHING, List.of(held, source.read(EVERYTHING, null, 10)));
 
       purgeAll(target);
       await(target.apply(merged.missingFrom(held)));

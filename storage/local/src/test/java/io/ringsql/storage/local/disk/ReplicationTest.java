@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
@@ -129,12 +129,12 @@ final class ReplicationTest {
     do {
       RowCollector collector = new RowCollector(request, scan, Instant.EPOCH, progress);
       while (collector.wantsBatch()) {
-        List<Batch> batches =
+        List<ReplicaBatch> batches =
             asked.stream()
                 .map(replica -> replica.read(scan, collector.position(), collector.batchRows()))
-                .map(batch -> Batch.decode(batch.encode()))
+                .map(batch -> ReplicaBatch.decode(batch.encode()))
                 .toList();
-        Batch merged = Batch.merge(scan, batches);
+        ReplicaBatch merged = ReplicaBatch.merge(scan, batches);
         for (int i = 0; i < asked.size(); i++) {
           asked.get(i).apply(Update.decode(merged.missingFrom(batches.get(i)).encode())).join();
         }
@@ -147,7 +147,7 @@ final class ReplicationTest {
   }
 
   private static Bytes contents(LocalData data) {
-    Batch all = data.read(EVERYTHING, null, Integer.MAX_VALUE);
+    ReplicaBatch all = data.read(EVERYTHING, null, Integer.MAX_VALUE);
     assertThat(all.end()).isNull();
     return all.digest();
   }

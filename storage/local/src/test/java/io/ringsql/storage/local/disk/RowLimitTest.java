@@ -10,7 +10,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.StoredRow;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.Source;
@@ -113,9 +113,9 @@ final class RowLimitTest {
     long bytes = 0;
     Bytes position = null;
     do {
-      Batch batch = data.read(scan, position, 10);
+      ReplicaBatch batch = data.read(scan, position, 10);
       bytes +=
-          batch.missingFrom(new Batch(List.of(), new Deletions(), null)).rows().stream()
+          batch.missingFrom(new ReplicaBatch(List.of(), new Deletions(), null)).rows().stream()
               .mapToLong(StoredRow::valueBytes)
               .sum();
       position = batch.end();

@@ -3,7 +3,7 @@ package io.ringsql.storage.local.disk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.contract.Sandbox;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
@@ -107,7 +107,7 @@ final class StoredIndexesTest {
   }
 
   /** Has room for all the candidates, but not for a scan of the table. */
-  private static Batch firstBatch(LocalData data) {
+  private static ReplicaBatch firstBatch(LocalData data) {
     return data.read(Scan.of(SEVENS), null, 10);
   }
 

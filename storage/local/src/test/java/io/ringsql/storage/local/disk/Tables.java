@@ -3,7 +3,7 @@ package io.ringsql.storage.local.disk;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
@@ -84,11 +84,11 @@ final class Tables {
 
   /** Returns all that is stored, live or not. */
   static Update stored(LocalData data) {
-    Batch nothing = new Batch(List.of(), new Deletions(), null);
+    ReplicaBatch nothing = new ReplicaBatch(List.of(), new Deletions(), null);
     Update all = new Update(new ArrayList<>(), new ArrayList<>());
     Bytes position = null;
     do {
-      Batch batch = data.read(EVERYTHING, position, Integer.MAX_VALUE);
+      ReplicaBatch batch = data.read(EVERYTHING, position, Integer.MAX_VALUE);
       all.rows().addAll(batch.missingFrom(nothing).rows());
       all.deletions().addAll(batch.missingFrom(nothing).deletions());
       position = batch.end();

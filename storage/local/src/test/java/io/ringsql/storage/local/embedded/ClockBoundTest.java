@@ -9,8 +9,8 @@ import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.image.FolderImage;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ final class ClockBoundTest {
     try (Store store = openAt(START)) {
       Sandbox box = new Sandbox(store);
       box.write(insert(table, store.clock().next(), "k", 1, "plain"));
-      Map<Column, Object> expected = Map.of(table.column("a"), "plain");
+      Map<TableColumn, Object> expected = Map.of(table.column("a"), "plain");
       ConditionalWrite write =
           new ConditionalWrite(insert(table, 0, "k", 1, "set"), List.of(1), expected, 0);
       assertThat(store.compareAndSet(write, Sandbox.QUORUM)).isTrue();

@@ -15,10 +15,10 @@ import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
@@ -110,7 +110,7 @@ final class StoredFolderTest {
           insert(events, MICROS, "p", 2),
           insert(events, MICROS, "p", 3),
           insert(events, MICROS, "p", 5, "late"));
-      Column a = events.column("a");
+      TableColumn a = events.column("a");
       List<Selector> selectors =
           List.of(
               Selector.value(events.column("c")),

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.RandomValues;
 import io.ringsql.storage.codec.Encoder;
-import io.ringsql.storage.schema.Column;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,7 +16,8 @@ final class ClusteringCodecTest {
   void bytesOrderAsValuesDoAndEndWhereTheyShould(ScalarType type) {
     Random random = new Random(1);
     for (int i = 0; i < 4000; i++) {
-      Column column = new Column(0, "c", type, Column.Role.CLUSTERING, random.nextBoolean());
+      TableColumn column =
+          new TableColumn(0, "c", type, TableColumn.Role.CLUSTERING, random.nextBoolean());
       Object left = RandomValues.of(type, random);
       Object right = RandomValues.of(type, random);
       byte[] leftBytes = ClusteringCodec.encode(column, left);

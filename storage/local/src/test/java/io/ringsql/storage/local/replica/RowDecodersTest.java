@@ -31,12 +31,12 @@ public final class RowDecodersTest extends DecoderContract {
     StoredRow row = update.rows().get(0);
     Deletions deletions = new Deletions();
     update.deletions().forEach(deletions::add);
-    Batch batch = new Batch(update.rows(), deletions, Bytes.copyOf(new byte[] {9}));
+    ReplicaBatch batch = new ReplicaBatch(update.rows(), deletions, Bytes.copyOf(new byte[] {9}));
     RowCollector collector = new RowCollector(REQUEST, SCAN, NOW, null);
     collector.add(batch);
     return List.of(
         new Target("update", bytes -> store(Update.decode(bytes), row), List.of(update.encode())),
-        new Target("batch", bytes -> read(Batch.decode(bytes)), List.of(batch.encode())),
+        new Target("batch", bytes -> read(ReplicaBatch.decode(bytes)), List.of(batch.encode())),
         new Target("key", key -> read(new StoredRow(key, row.value())), List.of(row.key())),
         new Target("row", value -> read(new StoredRow(row.key(), value)), List.of(row.value())),
         new Target(
@@ -54,10 +54,10 @@ public final class RowDecodersTest extends DecoderContract {
   }
 
   private static void read(StoredRow row) {
-    read(new Batch(List.of(row), new Deletions(), null));
+    read(new ReplicaBatch(List.of(row), new Deletions(), null));
   }
 
-  private static void read(Batch batch) {
-    new RowCollector(REQUEST, SCAN, NOW, null).add(Batch.merge(SCAN, List.of(batch, batch)));
+  private static void read(ReplicaBatch batch) {
+    new RowCollector(REQUEST, SCAN, NOW, null).add(ReplicaBatch.merge(SCAN, List.of(batch, batch)));
   }
 }

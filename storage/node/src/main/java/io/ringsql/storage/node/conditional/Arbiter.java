@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCondition;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Consensus;
@@ -200,7 +200,7 @@ public final class Arbiter {
           .thenComposeAsync(row -> decide(row, term), workers);
     }
 
-    private CompletableFuture<Response> decide(Batch row, long term) {
+    private CompletableFuture<Response> decide(ReplicaBatch row, long term) {
       Instant now = clock.instant();
       OptionalLong timestamp = condition.decide(row, now);
       Response decided = new Response.Decided(timestamp);

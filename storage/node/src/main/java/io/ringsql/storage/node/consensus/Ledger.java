@@ -147,7 +147,7 @@ final class Ledger extends BaseStateMachine {
 
   /** Returns the metadata after a proposal, or why it was refused when it was first seen. */
   Response apply(Proposal proposal) {
-    if (metadata == null && proposal.command() instanceof Command.Found found) {
+    if (metadata == null && proposal.command() instanceof MetadataCommand.Found found) {
       metadata = found.first();
     }
     Response outcome = outcomes.computeIfAbsent(proposal.id(), id -> run(proposal.command()));
@@ -157,7 +157,7 @@ final class Ledger extends BaseStateMachine {
     return outcome instanceof Response.Failure ? outcome : new Response.Described(current());
   }
 
-  private Response run(Command command) {
+  private Response run(MetadataCommand command) {
     try {
       metadata = command.applyTo(current());
     } catch (RingSqlException refused) {

@@ -15,7 +15,7 @@ import java.util.UUID;
  *
  * @param id makes a command take effect once, however often it is proposed
  */
-public record Proposal(UUID id, Command command) {
+public record Proposal(UUID id, MetadataCommand command) {
   private static final int FORMAT = 3;
 
   private static final int FOUND = 0;
@@ -27,25 +27,25 @@ public record Proposal(UUID id, Command command) {
   private static final int END_MOVE = 6;
   private static final int FENCE = 7;
 
-  public static Proposal of(Command command) {
+  public static Proposal of(MetadataCommand command) {
     return new Proposal(UUID.randomUUID(), command);
   }
 
   public byte[] encode() {
     Encoder out = Ids.write(new Encoder().writeByte(FORMAT), id);
-    if (command instanceof Command.Found found) {
+    if (command instanceof MetadataCommand.Found found) {
       out.writeByte(FOUND).writeBytes(found.first().encode());
-    } else if (command instanceof Command.ChangeSchema change) {
+    } else if (command instanceof MetadataCommand.ChangeSchema change) {
       out.writeByte(CHANGE_SCHEMA).writeBytes(SchemaCodec.encode(change.change()));
-    } else if (command instanceof Command.Join join) {
+    } else if (command instanceof MetadataCommand.Join join) {
       join.member().write(out.writeByte(JOIN).writeVarLong(join.since()));
-    } else if (command instanceof Command.Decommission decommission) {
+    } else if (command instanceof MetadataCommand.Decommission decommission) {
       Ids.write(out.writeByte(DECOMMISSION), decommission.member());
-    } else if (command instanceof Command.Remove remove) {
+    } else if (command instanceof MetadataCommand.Remove remove) {
       Ids.write(out.writeByte(REMOVE), remove.member()).writeBoolean(remove.acceptLoss());
-    } else if (command instanceof Command.FinishShare finish) {
+    } else if (command instanceof MetadataCommand.FinishShare finish) {
       finish.node().write(out.writeByte(FINISH_SHARE).writeVarLong(finish.since()));
-    } else if (command instanceof Command.EndMove end) {
+    } else if (command instanceof MetadataCommand.EndMove end) {
       out.writeByte(END_MOVE).writeVarLong(end.since());
     } else {
       out.writeByte(FENCE);
@@ -62,16 +62,17 @@ public record Proposal(UUID id, Command command) {
           format, FORMAT);
     }
     UUID id = Ids.read(in);
-    Command command =
+    MetadataCommand command =
         switch (in.readByte()) {
-          case FOUND -> new Command.Found(Metadata.decode(in.readBytes()));
-          case CHANGE_SCHEMA -> new Command.ChangeSchema(SchemaCodec.decodeChange(in.readBytes()));
-          case JOIN -> new Command.Join(in.readVarLong(), Member.read(in));
-          case DECOMMISSION -> new Command.Decommission(Ids.read(in));
-          case REMOVE -> new Command.Remove(Ids.read(in), in.readBoolean());
-          case FINISH_SHARE -> new Command.FinishShare(in.readVarLong(), Address.read(in));
-          case END_MOVE -> new Command.EndMove(in.readVarLong());
-          case FENCE -> new Command.Fence();
+          case FOUND -> new MetadataCommand.Found(Metadata.decode(in.readBytes()));
+          case CHANGE_SCHEMA ->
+              new MetadataCommand.ChangeSchema(SchemaCodec.decodeChange(in.readBytes()));
+          case JOIN -> new MetadataCommand.Join(in.readVarLong(), Member.read(in));
+          case DECOMMISSION -> new MetadataCommand.Decommission(Ids.read(in));
+          case REMOVE -> new MetadataCommand.Remove(Ids.read(in), in.readBoolean());
+          case FINISH_SHARE -> new MetadataCommand.FinishShare(in.readVarLong(), Address.read(in));
+          case END_MOVE -> new MetadataCommand.EndMove(in.readVarLong());
+          case FENCE -> new MetadataCommand.Fence();
           default -> throw in.corrupt("unknown kind of command");
         };
     in.expectEnd();

@@ -119,7 +119,7 @@ public final class Voter implements Consensus, AutoCloseable {
     if (metadata.epoch() > 1) {
       return append(leader, checked.encode());
     }
-    return append(leader, Proposal.of(new Command.Found(metadata)).encode())
+    return append(leader, Proposal.of(new MetadataCommand.Found(metadata)).encode())
         .thenCompose(
             founded ->
                 founded instanceof Response.Described

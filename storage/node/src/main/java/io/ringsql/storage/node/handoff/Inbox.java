@@ -9,7 +9,7 @@ import java.util.UUID;
 
 /** Missed writes on their way from any thread to the disk, in bounded memory. Thread-safe. */
 final class Inbox {
-  private static final long MOST_BYTES = 64 << 20;
+  private static final long MAX_BYTES = 64 << 20;
 
   /** About what a write's objects take beside its entries. */
   private static final int OVERHEAD_BYTES = 128;
@@ -24,7 +24,7 @@ final class Inbox {
   /** Returns whether this is the first write since the inbox was emptied. */
   synchronized boolean add(UUID target, Request.ReplicaWrite write) {
     boolean first = bytes == 0;
-    if (bytes < MOST_BYTES) {
+    if (bytes < MAX_BYTES) {
       writes.computeIfAbsent(target, id -> new ArrayList<>()).add(write);
       bytes += write.entries().length + OVERHEAD_BYTES;
     } else {

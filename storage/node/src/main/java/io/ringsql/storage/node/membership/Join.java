@@ -3,7 +3,7 @@ package io.ringsql.storage.node.membership;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.host.Host;
@@ -64,7 +64,7 @@ public final class Join {
         if (hasNoNews()) {
           candidate.save(data);
           List<Long> tokens = TokenAllocator.allocate(membership.members(), capacity);
-          commit(new Command.Join(membership.since(), new Member(id, address, tokens)));
+          commit(new MetadataCommand.Join(membership.since(), new Member(id, address, tokens)));
         }
       } else {
         if (!waited) {
@@ -114,7 +114,7 @@ public final class Join {
         address);
   }
 
-  private void commit(Command command) {
+  private void commit(MetadataCommand command) {
     try {
       ring =
           proposer.propose(Proposal.of(command), ring::membership, host.deadline(TIMEOUT)).join();

@@ -1,7 +1,7 @@
 package io.ringsql.storage.node.membership;
 
-import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Consensus;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.placement.Address;
@@ -68,7 +68,8 @@ public final class Steward {
     } else if (!due.containsAll(seated)) {
       chore = unseat(due, seated);
     } else if (membership.move() != null && membership.unfinished().isEmpty()) {
-      chore = consensus.commit(Proposal.of(new Command.EndMove(membership.since())).encode());
+      chore =
+          consensus.commit(Proposal.of(new MetadataCommand.EndMove(membership.since())).encode());
     } else {
       due.stream()
           .filter(membership.seats()::contains)

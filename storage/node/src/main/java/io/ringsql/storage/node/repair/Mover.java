@@ -3,7 +3,7 @@ package io.ringsql.storage.node.repair;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.host.Host;
@@ -93,7 +93,7 @@ public final class Mover {
   }
 
   private CompletableFuture<Metadata> report(Pass share) {
-    Proposal finished = Proposal.of(new Command.FinishShare(share.since(), node.self()));
+    Proposal finished = Proposal.of(new MetadataCommand.FinishShare(share.since(), node.self()));
     return proposer
         .propose(finished, this::membership, host.deadline(TIMEOUT))
         .thenCompose(node.view()::adopt);

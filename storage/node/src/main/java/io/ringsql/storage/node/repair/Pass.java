@@ -4,9 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.node.host.Host;
-import io.ringsql.storage.node.replication.Comparison;
+import io.ringsql.storage.node.replication.DigestRead;
 import io.ringsql.storage.node.replication.Outdated;
 import io.ringsql.storage.node.replication.Reach;
 import io.ringsql.storage.read.ReadRequest;
@@ -14,7 +14,7 @@ import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Replicas;
-import io.ringsql.storage.ring.transport.Goal;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class Pass {
   private final Host host;
   private final long since;
   private final List<Share> shares;
-  private final BiFunction<Share, Batch, CompletableFuture<?>> onEqual;
+  private final BiFunction<Share, ReplicaBatch, CompletableFuture<?>> onEqual;
 
   // Steps run one after another, though on different threads.
   private int index;
@@ -55,7 +55,7 @@ final class Pass {
       Metadata metadata,
       Predicate<Replicas> wanted,
       List<Address> without,
-      BiFunction<Share, Batch, CompletableFuture<?>> onEqual) {
+      BiFunction<Share, ReplicaBatch, CompletableFuture<?>> onEqual) {
     this.node = node;
     this.host = host;
     this.since = metadata.membership().since();
@@ -115,16 +115,16 @@ final class Pass {
     Table table = metadata.table(share.tableId());
     ReadRequest all =
         ReadRequest.of(table, new Source.TokenRanges(share.ranges(), List.of(Slice.ALL)));
-    Comparison.Witnesses everyHolder =
-        new Comparison.Witnesses(
+    DigestRead.Witnesses everyHolder =
+        new DigestRead.Witnesses(
             share.holders(),
-            Goal.all(share.holders()),
+            ResponseRequirement.all(share.holders()),
             result ->
                 StallRetry.stateOf(result)
                     .error(
                         "Every replica of %s is needed: %s",
                         table.qualifiedName(), result.faults()));
-    Comparison comparison = Comparison.of(node, metadata.epoch(), all, everyHolder);
+    DigestRead comparison = DigestRead.of(node, metadata.epoch(), all, everyHolder);
     return comparison
         .read(position, BATCH_ROWS, host.deadline(BATCH_TIMEOUT))
         .thenCompose(

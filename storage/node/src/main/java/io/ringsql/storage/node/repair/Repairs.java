@@ -123,8 +123,9 @@ public final class Repairs {
   private Run start(List<Address> without) {
     Metadata metadata = node.view().current();
     Instant now = host.clock().instant();
-    Purger purger =
-        new Purger(node, proposer, host, metadata.membership().since(), now.minus(purgeAfter));
+    RepairPurger purger =
+        new RepairPurger(
+            node, proposer, host, metadata.membership().since(), now.minus(purgeAfter));
     // A move may have begun just now. Nothing is purged then, nor what a replica may lack.
     boolean purges = metadata.membership().move() == null && without.isEmpty();
     Pass pass =

@@ -2,7 +2,7 @@ package io.ringsql.storage.node.replication;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.Update;
@@ -16,9 +16,9 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
@@ -92,7 +92,7 @@ public final class Coordinator {
     List<Mutation> mutations = MutationCodec.decode(write.mutations(), metadata);
     Mutation first = mutations.get(0);
     Replicas replicas = replicas(metadata, first.table(), first.key().token());
-    Consistency consistency = write.consistency();
+    StoreConsistency consistency = write.consistency();
     stepAsideIfSick(replicas, consistency);
     Request forward = forward(write.epoch(), mutations);
     if (Quorum.isUp(transport, replicas, consistency)) {
@@ -105,10 +105,10 @@ public final class Coordinator {
   /**
    * A sick node's rows fall behind, and it cannot keep hints. It serves only where it is needed.
    */
-  private void stepAsideIfSick(Replicas replicas, Consistency consistency) {
+  private void stepAsideIfSick(Replicas replicas, StoreConsistency consistency) {
     if (node.sick().test(node.self())
         && replicas.nodes().stream().anyMatch(node::isFit)
-        && Goal.of(replicas, consistency).isMetBy(node::isFit)) {
+        && ResponseRequirement.of(replicas, consistency).isMetBy(node::isFit)) {
       throw SqlState.UNAVAILABLE.error(
           "%s has a disk fault, and leaves this request to other replicas", node.self());
     }
@@ -127,10 +127,10 @@ public final class Coordinator {
   }
 
   private CompletableFuture<Response> replicate(
-      Request write, Replicas replicas, Consistency consistency, Deadline deadline) {
+      Request write, Replicas replicas, StoreConsistency consistency, Deadline deadline) {
 
     return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
-        .askAll(Goal.of(replicas, consistency))
+        .askAll(ResponseRequirement.of(replicas, consistency))
         .thenApply(
             result -> {
               if (result.isMet()) {

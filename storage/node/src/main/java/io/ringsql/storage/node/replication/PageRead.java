@@ -2,10 +2,10 @@ package io.ringsql.storage.node.replication;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
@@ -15,8 +15,8 @@ import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.protocol.RowCodec;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.type.Bytes;
 import java.time.Instant;
 import java.util.List;
@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
  */
 final class PageRead {
   private final ReadRequest request;
-  private final Comparison batches;
+  private final DigestRead batches;
   private final RowCollector collector;
   private final Deadline deadline;
 
@@ -42,7 +42,7 @@ final class PageRead {
     this.request = request;
     this.deadline = deadline;
     this.batches =
-        new Comparison(
+        new DigestRead(
             node,
             read.epoch(),
             request,
@@ -59,7 +59,7 @@ final class PageRead {
   private CompletableFuture<Response> run() {
     while (collector.wantsBatch()) {
       deadline.checkNotPassed();
-      CompletableFuture<Batch> batch =
+      CompletableFuture<ReplicaBatch> batch =
           batches.read(collector.position(), collector.batchRows(), deadline);
       if (!batch.isDone()) {
         return batch.thenAccept(collector::add).thenCompose(added -> run());
@@ -69,13 +69,13 @@ final class PageRead {
     return completedFuture(page());
   }
 
-  private static Comparison.Witnesses witnesses(
-      Address self, Replicas replicas, Consistency level) {
+  private static DigestRead.Witnesses witnesses(
+      Address self, Replicas replicas, StoreConsistency level) {
     // This node is one of the old replicas, and at ONE a new one would add nothing to it.
-    boolean alone = level == Consistency.ONE || level == Consistency.LOCAL_ONE;
-    return new Comparison.Witnesses(
+    boolean alone = level == StoreConsistency.ONE || level == StoreConsistency.LOCAL_ONE;
+    return new DigestRead.Witnesses(
         replicas.all(),
-        alone ? Goal.all(List.of(self)) : Goal.of(replicas, level),
+        alone ? ResponseRequirement.all(List.of(self)) : ResponseRequirement.of(replicas, level),
         result ->
             result.timedOut()
                 ? SqlState.TIMEOUT.error("The read timed out at %s: %s", level, result.faults())

@@ -2,10 +2,10 @@ package io.ringsql.storage.node.replication;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
@@ -17,17 +17,17 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Goal;
 import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads and writes single rows in their stored form, at QUORUM, from any node. */
 public final class QuorumRows {
-  private static final Consistency QUORUM = Consistency.QUORUM;
-  private static final Batch NOTHING = new Batch(List.of(), new Deletions(), null);
+  private static final StoreConsistency QUORUM = StoreConsistency.QUORUM;
+  private static final ReplicaBatch NOTHING = new ReplicaBatch(List.of(), new Deletions(), null);
 
   private final Reach node;
   private final MetadataView view;
@@ -40,24 +40,24 @@ public final class QuorumRows {
   }
 
   /** Reads a row, and repairs it first if need be, so that no later quorum sees an older one. */
-  public CompletableFuture<Batch> read(
+  public CompletableFuture<ReplicaBatch> read(
       Metadata metadata, ReadRequest row, long token, Deadline deadline) {
     Replicas replicas = metadata.replicas(row.table().keyspace(), token);
     Request read =
         new Request.ReplicaRead(metadata.epoch(), ReadCodec.encode(row), new byte[0], 1, false);
     List<Address> ordered = node.bestFirst(replicas.all());
     return new Poll(transport, ordered, read, deadline, Response.Entries.class::isInstance)
-        .askInTurn(Goal.of(replicas, QUORUM))
+        .askInTurn(ResponseRequirement.of(replicas, QUORUM))
         .thenCompose(
             result -> {
               if (!result.isMet()) {
                 return giveUp(result, replicas);
               }
-              List<Batch> held =
+              List<ReplicaBatch> held =
                   result.answers().values().stream()
-                      .map(answer -> Batch.decode(answer.as(Response.Entries.class).bytes()))
+                      .map(answer -> ReplicaBatch.decode(answer.as(Response.Entries.class).bytes()))
                       .toList();
-              Batch merged = Batch.merge(Scan.of(row), held);
+              ReplicaBatch merged = ReplicaBatch.merge(Scan.of(row), held);
               if (held.stream().allMatch(batch -> merged.missingFrom(batch).isEmpty())) {
                 return completedFuture(merged);
               }
@@ -93,7 +93,7 @@ public final class QuorumRows {
 
   /** Says whether most voters are up, this node included if it is one. */
   public CompletableFuture<Boolean> reachesMostVoters(Membership ring, Deadline deadline) {
-    if (Goal.count(ring.voters(), ring.majority()).isMetBy(transport::isUp)) {
+    if (ResponseRequirement.count(ring.voters(), ring.majority()).isMetBy(transport::isUp)) {
       return completedFuture(true);
     }
     return new Poll(transport, ring.voters(), Request.PING, deadline, answer -> true)
@@ -103,10 +103,10 @@ public final class QuorumRows {
 
   private CompletableFuture<Poll.Result> send(Request write, Replicas replicas, Deadline deadline) {
     return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
-        .askAll(Goal.of(replicas, QUORUM));
+        .askAll(ResponseRequirement.of(replicas, QUORUM));
   }
 
-  private CompletableFuture<Batch> giveUp(Poll.Result result, Replicas replicas) {
+  private CompletableFuture<ReplicaBatch> giveUp(Poll.Result result, Replicas replicas) {
     return catchUp(result, replicas)
         .thenApply(
             newer -> {

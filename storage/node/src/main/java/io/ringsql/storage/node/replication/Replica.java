@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.format.Keys;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.host.Host;
@@ -35,7 +35,7 @@ public final class Replica implements Service {
   private static final Executor AT_ONCE = Runnable::run;
 
   private static final int SMALL_PAYLOAD_BYTES = 16 << 10;
-  private static final long MOST_UNSYNCED_BYTES =
+  private static final long MAX_UNSYNCED_BYTES =
       Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
 
   /** About what a write in the disk's queue takes besides its entries. */
@@ -124,7 +124,7 @@ public final class Replica implements Service {
 
   /** Completes once the disk is not far behind the writes that were given to it. */
   CompletableFuture<?> keepingUp() {
-    return unsyncedBytes.get() <= MOST_UNSYNCED_BYTES ? completedFuture(null) : lastWrite;
+    return unsyncedBytes.get() <= MAX_UNSYNCED_BYTES ? completedFuture(null) : lastWrite;
   }
 
   private CompletableFuture<Response> read(
@@ -137,7 +137,7 @@ public final class Replica implements Service {
     return CompletableFuture.<Response>supplyAsync(
             () -> {
               deadline.checkNotPassed();
-              Batch batch = reader.read(position, read.budget());
+              ReplicaBatch batch = reader.read(position, read.budget());
               return new Response.Entries(
                   read.digestOnly() ? batch.digest().toArray() : batch.encode());
             },
@@ -230,7 +230,7 @@ public final class Replica implements Service {
     private final long epoch;
     private final Scan scan;
     private final Executor executor;
-    private @Nullable Batch readAhead;
+    private @Nullable ReplicaBatch readAhead;
 
     private Reader(long epoch, Scan scan) {
       this.epoch = epoch;
@@ -249,9 +249,9 @@ public final class Replica implements Service {
     }
 
     /** Fails as {@link Outdated} if rows may have been dropped that were here at the epoch. */
-    Batch read(@Nullable Bytes position, int budget) {
+    ReplicaBatch read(@Nullable Bytes position, int budget) {
       reads.increment();
-      Batch batch =
+      ReplicaBatch batch =
           readAhead != null && position == null ? readAhead : data.read(scan, position, budget);
       readAhead = null;
       // Rows are dropped only after the metadata that takes them away is current.

@@ -1,7 +1,7 @@
 package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.key.TokenRange;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
@@ -71,7 +71,7 @@ public final class PacedData extends LocalData {
 
   /** The true answer depends on when RocksDB compacts. */
   @Override
-  public Batch readFromMemory(Scan scan) {
+  public ReplicaBatch readFromMemory(Scan scan) {
     List<Scan.Step> steps = scan.stepsFrom(null);
     boolean oneRow = steps.size() == 1 && steps.get(0).singleRow();
     return oneRow && cached.getAsBoolean() ? read(scan, null, 1) : null;

@@ -69,7 +69,9 @@ class SnapshotTest {
     Proposal refused = createKeyspace("first");
     commit(created).as(Response.Described.class);
     Response refusal = commit(refused).as(Response.Failure.class);
-    commit(Proposal.of(new Command.ChangeSchema(new SchemaChange.DropKeyspace("first", false))));
+    commit(
+        Proposal.of(
+            new MetadataCommand.ChangeSchema(new SchemaChange.DropKeyspace("first", false))));
     LoggedWrite unfinished = log(1);
     outgrowTheLog("before");
 
@@ -193,7 +195,7 @@ class SnapshotTest {
 
   private static Proposal createKeyspace(String name) {
     return Proposal.of(
-        new Command.ChangeSchema(
+        new MetadataCommand.ChangeSchema(
             new SchemaChange.CreateKeyspace(name, new Replication.Simple(1), false)));
   }
 }

@@ -3,7 +3,7 @@ package io.ringsql.storage.node.simulation;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.replica.Batch;
+import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.read.ReadRequest;
@@ -30,7 +30,7 @@ final class Audit {
   private final Table table;
   private final ReadRequest everything;
   private final Scan scan;
-  private final Map<Address, Batch> stored = new HashMap<>();
+  private final Map<Address, ReplicaBatch> stored = new HashMap<>();
   private final Map<Set<Address>, Map<Integer, Row>> merged = new HashMap<>();
 
   private Audit(Cluster cluster, Model model, Table table) {
@@ -108,7 +108,7 @@ final class Audit {
     if (!foreign.isEmpty() && machine.hasCleanedFor(agreed.membership())) {
       Scan outside =
           Scan.of(everything.withSource(new Source.TokenRanges(foreign, List.of(Slice.ALL))));
-      Batch nothing = new Batch(List.of(), new Deletions(), null);
+      ReplicaBatch nothing = new ReplicaBatch(List.of(), new Deletions(), null);
       if (!machine.data().read(outside, null, 1000).missingFrom(nothing).isEmpty()) {
         throw new AssertionError(
             machine.address() + " holds a part of " + table.name() + " that it does not own");
@@ -121,12 +121,12 @@ final class Audit {
         Set.copyOf(nodes),
         unordered -> {
           RowCollector collector = new RowCollector(everything, scan, Instant.EPOCH, null);
-          collector.add(Batch.merge(scan, nodes.stream().map(this::storedOn).toList()));
+          collector.add(ReplicaBatch.merge(scan, nodes.stream().map(this::storedOn).toList()));
           return Model.byPlace(Row.of(collector.takePage()));
         });
   }
 
-  private Batch storedOn(Address node) {
+  private ReplicaBatch storedOn(Address node) {
     return stored.computeIfAbsent(
         node, unread -> cluster.machine(node).data().read(scan, null, 1000));
   }

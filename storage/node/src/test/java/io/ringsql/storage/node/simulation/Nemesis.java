@@ -4,7 +4,7 @@ import static io.ringsql.storage.node.simulation.Timeline.MILLI;
 import static io.ringsql.storage.node.simulation.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.node.consensus.Command;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.placement.Address;
@@ -141,7 +141,7 @@ final class Nemesis {
 
   private void join() {
     if (ring().everyone().size() < 6) {
-      Command join = new Command.Join(ring().since(), cluster.newMember());
+      MetadataCommand join = new MetadataCommand.Join(ring().since(), cluster.newMember());
       tellAll(new Request.Propose(new Proposal(time.anyId(), join).encode()));
     }
   }

@@ -6,11 +6,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.node.consensus.Command;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Journal;
 import io.ringsql.storage.node.consensus.LogReader;
 import io.ringsql.storage.node.consensus.LoggedWrite;
+import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -66,7 +66,7 @@ final class Raft {
     this.network = network;
     observer = new LogReader(committed);
     voters = new LinkedHashSet<>(first.membership().seats());
-    uncommitted.add(new Entry(0, Proposal.of(new Command.Found(first)).encode()));
+    uncommitted.add(new Entry(0, Proposal.of(new MetadataCommand.Found(first)).encode()));
     commitNext();
     time.after(0, this::heartbeat);
   }

@@ -11,9 +11,9 @@ import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.ConditionalWrite;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -181,7 +181,7 @@ final class Reader implements AutoCloseable {
     Row after =
         new Row(
             partition, 0, before == null ? 1 : before.value() + 1, time.below(Integer.MAX_VALUE));
-    Map<Column, Object> expected =
+    Map<TableColumn, Object> expected =
         before == null ? null : Map.of(counters.column("value"), before.value());
     floor = counter.floor();
     counter.begin(after);

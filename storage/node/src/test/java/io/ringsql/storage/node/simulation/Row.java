@@ -2,8 +2,8 @@ package io.ringsql.storage.node.simulation;
 
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.read.Page;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
@@ -38,7 +38,7 @@ record Row(int partition, int position, int value, int tag) {
   }
 
   Mutation insert(Table table, long timestamp) {
-    List<Column> columns = List.of(table.column("value"), table.column("tag"));
+    List<TableColumn> columns = List.of(table.column("value"), table.column("tag"));
     Change put =
         new Change.Put(List.of(position), columns, List.of(value, tag), true, timestamp, 0);
     return new Mutation(table, key(table, partition), List.of(put));

@@ -2,9 +2,9 @@ package io.ringsql.storage.node.simulation;
 
 import static io.ringsql.storage.node.simulation.Timeline.MILLI;
 
-import io.ringsql.storage.Consistency;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Bound;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 final class Writer {
   static final int TAGS = 3;
   static final RequestOptions QUORUM =
-      new RequestOptions(Consistency.QUORUM, Cluster.CLIENT_TIMEOUT);
+      new RequestOptions(StoreConsistency.QUORUM, Cluster.CLIENT_TIMEOUT);
 
   private record Effect(Register register, Register.Version version) {}
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param members those that hold their share, in the order in which they joined
  */
 public record Membership(long since, List<Member> members, @Nullable Move move) {
-  private static final int MOST_VOTERS = 5;
+  private static final int MAX_VOTERS = 5;
 
   public Membership {
     members = List.copyOf(members);
@@ -50,7 +50,7 @@ public record Membership(long since, List<Member> members, @Nullable Move move) 
     return members.stream()
         .map(Member::address)
         .filter(node -> !isLost(node))
-        .limit(MOST_VOTERS)
+        .limit(MAX_VOTERS)
         .toList();
   }
 
@@ -59,7 +59,7 @@ public record Membership(long since, List<Member> members, @Nullable Move move) 
     return members.stream()
         .filter(target()::contains)
         .map(Member::address)
-        .limit(MOST_VOTERS)
+        .limit(MAX_VOTERS)
         .toList();
   }
 

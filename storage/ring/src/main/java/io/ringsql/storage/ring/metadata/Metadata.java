@@ -10,8 +10,8 @@ import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ids;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.placement.Ownership;
-import io.ringsql.storage.ring.placement.Placement;
 import io.ringsql.storage.ring.placement.Replicas;
+import io.ringsql.storage.ring.placement.TokenRing;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
@@ -28,10 +28,10 @@ public final class Metadata {
   private record Factors(int now, int next) {}
 
   /** What follows from the members alone, and so is shared by all values that have the same. */
-  private record Layout(Placement now, Placement next, Map<Factors, Ownership> ownerships) {
+  private record Layout(TokenRing now, TokenRing next, Map<Factors, Ownership> ownerships) {
     static Layout of(Membership membership) {
-      Placement now = new Placement(membership.members());
-      Placement next = membership.move() == null ? now : new Placement(membership.target());
+      TokenRing now = new TokenRing(membership.members());
+      TokenRing next = membership.move() == null ? now : new TokenRing(membership.target());
       return new Layout(now, next, new ConcurrentHashMap<>());
     }
   }
@@ -116,7 +116,7 @@ public final class Metadata {
   }
 
   /** Returns the placement of the members that hold their share. */
-  public Placement placement() {
+  public TokenRing placement() {
     return layout.now();
   }
 

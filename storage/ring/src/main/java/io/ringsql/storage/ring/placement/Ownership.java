@@ -22,7 +22,7 @@ public final class Ownership {
 
   private final List<Segment> segments = new ArrayList<>();
 
-  public Ownership(Placement now, int factor, Placement next, int nextFactor) {
+  public Ownership(TokenRing now, int factor, TokenRing next, int nextFactor) {
     ends =
         Stream.of(now.tokens(), next.tokens(), LongStream.of(Long.MAX_VALUE))
             .flatMapToLong(Function.identity())

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
  * members with far more copies than others, so the common factors all have a say.
  */
 public final class TokenAllocator {
-  public static final int MOST_CAPACITY = 4096;
+  public static final int MAX_CAPACITY = 4096;
 
   private static final int CANDIDATES = 32;
-  private static final int MOST_FACTOR = 3;
+  private static final int MAX_FACTOR = 3;
 
   /** The index of the member at each token. The newcomer's is the highest. */
   private final NavigableMap<Long, Integer> owners = new TreeMap<>();
@@ -36,7 +36,7 @@ public final class TokenAllocator {
   private TokenAllocator(List<Member> members) {
     newcomer = members.size();
     capacities = new int[newcomer + 1];
-    held = new double[Math.min(MOST_FACTOR, newcomer)][newcomer + 1];
+    held = new double[Math.min(MAX_FACTOR, newcomer)][newcomer + 1];
     for (int member = 0; member < newcomer; member++) {
       capacities[member] = members.get(member).capacity();
       for (long token : members.get(member).tokens()) {

@@ -3,8 +3,8 @@ package io.ringsql.storage.ring.protocol;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.ring.metadata.Metadata;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.Mutation;
 import java.util.HashMap;
@@ -20,14 +20,14 @@ public final class ConditionalCodec {
     Encoder mutation = new Encoder();
     MutationCodec.write(mutation, write.mutation());
     Encoder out = new Encoder().writeBytes(mutation.toArray());
-    Fields.writePrefix(out, write.mutation().table(), write.clustering());
-    Map<Column, @Nullable Object> expected = write.expected();
+    FieldCodec.writePrefix(out, write.mutation().table(), write.clustering());
+    Map<TableColumn, @Nullable Object> expected = write.expected();
     out.writeBoolean(expected != null);
     if (expected != null) {
       out.writeVarLong(expected.size());
       expected.forEach(
           (column, value) ->
-              Fields.writeNullable(out.writeVarLong(column.id()), column.type(), value));
+              FieldCodec.writeNullable(out.writeVarLong(column.id()), column.type(), value));
     }
     return out.writeLong(write.after()).toArray();
   }
@@ -39,13 +39,13 @@ public final class ConditionalCodec {
       throw in.corrupt("a conditional write has one mutation");
     }
     Table table = mutations.get(0).table();
-    List<Object> clustering = Fields.readPrefix(in, table);
-    Map<Column, @Nullable Object> expected = null;
+    List<Object> clustering = FieldCodec.readPrefix(in, table);
+    Map<TableColumn, @Nullable Object> expected = null;
     if (in.readBoolean()) {
       expected = new HashMap<>();
       for (int left = in.readVarInt(); left > 0; left--) {
-        Column column = Fields.readColumn(in, table);
-        expected.put(column, Fields.readNullable(in, bytes, column.type()));
+        TableColumn column = FieldCodec.readColumn(in, table);
+        expected.put(column, FieldCodec.readNullable(in, bytes, column.type()));
       }
     }
     long after = in.readLong();

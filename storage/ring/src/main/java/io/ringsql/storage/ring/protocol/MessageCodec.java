@@ -1,6 +1,6 @@
 package io.ringsql.storage.ring.protocol;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.codec.SchemaCodec;
@@ -53,7 +53,7 @@ public final class MessageCodec {
   /** Room for the small fields around a payload. */
   private static final int SLACK = 64;
 
-  private static final List<Consistency> LEVELS = List.of(Consistency.values());
+  private static final List<StoreConsistency> LEVELS = List.of(StoreConsistency.values());
   private static final List<Request.Dismiss.Manner> MANNERS =
       List.of(Request.Dismiss.Manner.values());
 
@@ -76,9 +76,12 @@ public final class MessageCodec {
               new Request.ChangeSchema(Ids.read(in), SchemaCodec.decodeChange(in.readBytes()));
           case READ ->
               new Request.Read(
-                  in.readVarLong(), Fields.readOneOf(in, LEVELS), in.readBytes(), in.readBytes());
+                  in.readVarLong(),
+                  FieldCodec.readOneOf(in, LEVELS),
+                  in.readBytes(),
+                  in.readBytes());
           case WRITE ->
-              new Request.Write(in.readVarLong(), Fields.readOneOf(in, LEVELS), in.readBytes());
+              new Request.Write(in.readVarLong(), FieldCodec.readOneOf(in, LEVELS), in.readBytes());
           case REPLICA_READ ->
               new Request.ReplicaRead(
                   in.readVarLong(),
@@ -106,7 +109,7 @@ public final class MessageCodec {
           case HEARTBEAT -> new Request.Heartbeat(in.readVarLong());
           case ASK_TIME -> new Request.AskTime();
           case DISMISS ->
-              new Request.Dismiss(Ids.read(in), Ids.read(in), Fields.readOneOf(in, MANNERS));
+              new Request.Dismiss(Ids.read(in), Ids.read(in), FieldCodec.readOneOf(in, MANNERS));
           case FIND_LEADER -> new Request.FindLeader();
           case COMPARE_AND_SET -> new Request.CompareAndSet(in.readVarLong(), in.readBytes());
           default -> throw in.corrupt("unknown kind of request");

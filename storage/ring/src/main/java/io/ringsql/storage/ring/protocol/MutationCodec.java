@@ -4,8 +4,8 @@ import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.ring.metadata.Metadata;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import java.util.ArrayList;
@@ -38,15 +38,15 @@ public final class MutationCodec {
 
   private static void write(Encoder out, Table table, Change change) {
     if (change instanceof Change.Put put) {
-      Fields.writePrefix(out.writeByte(PUT), table, put.clustering());
+      FieldCodec.writePrefix(out.writeByte(PUT), table, put.clustering());
       out.writeList(put.columns(), column -> out.writeVarLong(column.id()));
       for (int i = 0; i < put.columns().size(); i++) {
-        Fields.writeNullable(out, put.columns().get(i).type(), put.values().get(i));
+        FieldCodec.writeNullable(out, put.columns().get(i).type(), put.values().get(i));
       }
       out.writeBoolean(put.marksRow()).writeLong(put.timestamp()).writeVarLong(put.ttl());
       out.writeVarLong(put.expiresAt());
     } else {
-      Fields.writeSlice(out.writeByte(DELETE), table, ((Change.Delete) change).slice());
+      FieldCodec.writeSlice(out.writeByte(DELETE), table, ((Change.Delete) change).slice());
       out.writeLong(change.timestamp());
     }
   }
@@ -54,11 +54,11 @@ public final class MutationCodec {
   private static Change readChange(Decoder in, byte[] bytes, Table table) {
     return switch (in.readByte()) {
       case PUT -> {
-        List<Object> clustering = Fields.readPrefix(in, table);
-        List<Column> columns = in.readList(() -> Fields.readColumn(in, table));
+        List<Object> clustering = FieldCodec.readPrefix(in, table);
+        List<TableColumn> columns = in.readList(() -> FieldCodec.readColumn(in, table));
         List<@Nullable Object> values = new ArrayList<>(columns.size());
-        for (Column column : columns) {
-          values.add(Fields.readNullable(in, bytes, column.type()));
+        for (TableColumn column : columns) {
+          values.add(FieldCodec.readNullable(in, bytes, column.type()));
         }
         yield new Change.Put(
             clustering,
@@ -69,7 +69,7 @@ public final class MutationCodec {
             in.readVarInt(),
             in.readVarLong());
       }
-      case DELETE -> new Change.Delete(Fields.readSlice(in, table), in.readLong());
+      case DELETE -> new Change.Delete(FieldCodec.readSlice(in, table), in.readLong());
       default -> throw in.corrupt("unknown kind of change");
     };
   }

@@ -11,9 +11,9 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -31,7 +31,7 @@ public final class ReadCodec {
   private static final int OR = 4;
 
   /** Deeper than any filter that SQL within its limits gives, and shallow enough for the stack. */
-  private static final int MOST_DEPTH = 4 * Limit.NESTING.maximum();
+  private static final int MAX_DEPTH = 4 * Limit.NESTING.maximum();
 
   private static final List<Selector.Aspect> ASPECTS = List.of(Selector.Aspect.values());
   private static final List<Filter.Relation> RELATIONS = List.of(Filter.Relation.values());
@@ -62,7 +62,9 @@ public final class ReadCodec {
             readSource(in, table, metadata),
             in.readBoolean(),
             in.readList(
-                () -> new Selector(Fields.readColumn(in, table), Fields.readOneOf(in, ASPECTS))),
+                () ->
+                    new Selector(
+                        FieldCodec.readColumn(in, table), FieldCodec.readOneOf(in, ASPECTS))),
             readFilter(in, table, 0),
             in.readVarLong(),
             in.readVarLong(),
@@ -74,17 +76,17 @@ public final class ReadCodec {
   }
 
   private static void write(Encoder out, Table table, Source source) {
-    Consumer<Slice> slice = each -> Fields.writeSlice(out, table, each);
+    Consumer<Slice> slice = each -> FieldCodec.writeSlice(out, table, each);
     if (source instanceof Source.Partitions listed) {
       out.writeByte(PARTITIONS)
           .writeList(
               listed.partitions(),
               each -> out.writeBytes(each.key().bytes()).writeList(each.slices(), slice));
     } else if (source instanceof Source.Indexed indexed) {
-      Column column = table.column(indexed.index().column());
+      TableColumn column = table.column(indexed.index().column());
       out.writeByte(INDEXED)
           .writeVarLong(indexed.index().id())
-          .writeList(indexed.values(), value -> Fields.writeValue(out, column, value))
+          .writeList(indexed.values(), value -> FieldCodec.writeValue(out, column, value))
           .writeList(indexed.ranges(), range -> write(out, range));
     } else {
       Source.TokenRanges scan = (Source.TokenRanges) source;
@@ -95,7 +97,7 @@ public final class ReadCodec {
   }
 
   private static Source readSource(Decoder in, Table table, Metadata metadata) {
-    Supplier<Slice> slice = () -> Fields.readSlice(in, table);
+    Supplier<Slice> slice = () -> FieldCodec.readSlice(in, table);
     return switch (in.readByte()) {
       case PARTITIONS ->
           new Source.Partitions(
@@ -117,9 +119,11 @@ public final class ReadCodec {
             .filter(each -> each.id() == id)
             .findFirst()
             .orElseThrow(() -> in.corrupt("unknown index"));
-    Column column = table.column(index.column());
+    TableColumn column = table.column(index.column());
     return new Source.Indexed(
-        index, in.readList(() -> Fields.readValue(in, column)), in.readList(() -> readRange(in)));
+        index,
+        in.readList(() -> FieldCodec.readValue(in, column)),
+        in.readList(() -> readRange(in)));
   }
 
   private static void write(Encoder out, TokenRange range) {
@@ -143,10 +147,10 @@ public final class ReadCodec {
     } else if (filter instanceof Filter.Comparison comparison) {
       out.writeByte(COMPARISON).writeVarLong(comparison.column().id());
       out.writeVarLong(RELATIONS.indexOf(comparison.relation()));
-      Fields.writeValue(out, comparison.column(), comparison.constant());
+      FieldCodec.writeValue(out, comparison.column(), comparison.constant());
     } else if (filter instanceof Filter.In in) {
       out.writeByte(IN).writeVarLong(in.column().id());
-      out.writeList(in.constants(), constant -> Fields.writeValue(out, in.column(), constant));
+      out.writeList(in.constants(), constant -> FieldCodec.writeValue(out, in.column(), constant));
       out.writeBoolean(in.negated());
     } else {
       Filter.IsNull isNull = (Filter.IsNull) filter;
@@ -155,23 +159,23 @@ public final class ReadCodec {
   }
 
   private static Filter readFilter(Decoder in, Table table, int depth) {
-    if (depth > MOST_DEPTH) {
+    if (depth > MAX_DEPTH) {
       Limit.NESTING.check(depth);
     }
     return switch (in.readByte()) {
       case AND -> new Filter.And(in.readList(() -> readFilter(in, table, depth + 1)));
       case OR -> new Filter.Or(in.readList(() -> readFilter(in, table, depth + 1)));
       case COMPARISON -> {
-        Column column = Fields.readColumn(in, table);
+        TableColumn column = FieldCodec.readColumn(in, table);
         yield new Filter.Comparison(
-            column, Fields.readOneOf(in, RELATIONS), Fields.readValue(in, column));
+            column, FieldCodec.readOneOf(in, RELATIONS), FieldCodec.readValue(in, column));
       }
       case IN -> {
-        Column column = Fields.readColumn(in, table);
+        TableColumn column = FieldCodec.readColumn(in, table);
         yield new Filter.In(
-            column, in.readList(() -> Fields.readValue(in, column)), in.readBoolean());
+            column, in.readList(() -> FieldCodec.readValue(in, column)), in.readBoolean());
       }
-      case IS_NULL -> new Filter.IsNull(Fields.readColumn(in, table), in.readBoolean());
+      case IS_NULL -> new Filter.IsNull(FieldCodec.readColumn(in, table), in.readBoolean());
       default -> throw in.corrupt("unknown kind of filter");
     };
   }

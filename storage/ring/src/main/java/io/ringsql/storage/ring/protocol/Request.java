@@ -1,6 +1,6 @@
 package io.ringsql.storage.ring.protocol;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.schema.SchemaChange;
@@ -31,7 +31,7 @@ public sealed interface Request {
    * @param query from {@link ReadCodec}, with a source that one group of replicas holds
    * @param position from the page before, or empty
    */
-  record Read(long epoch, Consistency consistency, byte[] query, byte[] position)
+  record Read(long epoch, StoreConsistency consistency, byte[] query, byte[] position)
       implements Request {}
 
   /**
@@ -39,7 +39,7 @@ public sealed interface Request {
    *
    * @param mutations from {@link MutationCodec}, all for one group of replicas
    */
-  record Write(long epoch, Consistency consistency, byte[] mutations) implements Request {}
+  record Write(long epoch, StoreConsistency consistency, byte[] mutations) implements Request {}
 
   /** Asks whether the receiver leads the voters. */
   record FindLeader() implements Request {}

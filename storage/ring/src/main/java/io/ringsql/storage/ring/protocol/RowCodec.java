@@ -13,7 +13,7 @@ public final class RowCodec {
 
   public static void write(Encoder out, List<Selector> selectors, @Nullable Object[] row) {
     for (int i = 0; i < row.length; i++) {
-      Fields.writeNullable(out, selectors.get(i).type(), row[i]);
+      FieldCodec.writeNullable(out, selectors.get(i).type(), row[i]);
     }
   }
 
@@ -24,7 +24,7 @@ public final class RowCodec {
     while (rows.size() < count) {
       @Nullable Object[] row = new Object[selectors.size()];
       for (int i = 0; i < row.length; i++) {
-        row[i] = Fields.readNullable(in, fields, selectors.get(i).type());
+        row[i] = FieldCodec.readNullable(in, fields, selectors.get(i).type());
       }
       rows.add(row);
     }

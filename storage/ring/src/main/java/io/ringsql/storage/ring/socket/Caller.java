@@ -23,7 +23,7 @@ final class Caller extends Wire {
       "This is a RingSQL node. Connect to it with a jdbc:ringsql:ring:// URL.\r\n";
 
   /** How long a caller may hold room by leaving a request half sent, or its replies unread. */
-  private static final int MOST_STUCK_SECONDS = 10;
+  private static final int MAX_STUCK_SECONDS = 10;
 
   /** The node, as its callers see it. */
   interface Host {
@@ -96,7 +96,7 @@ final class Caller extends Wire {
     if (intake != null) {
       return intake.admit(number, length);
     }
-    if (password != null || length > Password.MOST_BYTES) {
+    if (password != null || length > Password.MAX_BYTES) {
       throw SqlState.PROTOCOL_VIOLATION.error("a request came before the sign-in");
     }
     return true;
@@ -156,7 +156,7 @@ final class Caller extends Wire {
     boolean stuck = backlog > 0 ? backlog == backlogAtLastTick : isWithinFrame();
     backlogAtLastTick = backlog;
     stuckSeconds = stuck ? stuckSeconds + 1 : 0;
-    if (stuckSeconds >= MOST_STUCK_SECONDS) {
+    if (stuckSeconds >= MAX_STUCK_SECONDS) {
       fail(new IOException("the caller is stuck"));
     } else if (!node && gate.hasUsers() && !checkingPassword) {
       // The user may have been removed, or the password changed.

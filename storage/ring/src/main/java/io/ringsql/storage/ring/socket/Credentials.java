@@ -29,9 +29,9 @@ public final class Credentials {
     }
     Password password =
         new Password(options.getOrDefault("user", ""), options.getOrDefault("password", ""));
-    if (password.encode().length > Password.MOST_BYTES) {
+    if (password.encode().length > Password.MAX_BYTES) {
       throw SqlState.INVALID_PROPERTY.error(
-          "The user and password must together be under %,d bytes", Password.MOST_BYTES);
+          "The user and password must together be under %,d bytes", Password.MAX_BYTES);
     }
     return new Credentials(Tls.forClient(options), password, false);
   }

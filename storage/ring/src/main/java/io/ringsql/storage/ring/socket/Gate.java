@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * loop nor callers who have signed in before.
  */
 final class Gate implements AutoCloseable {
-  private static final int MOST_WAITING_HASHES = 64;
+  private static final int MAX_WAITING_HASHES = 64;
   private static final byte TLS_HANDSHAKE = 22;
   private static final long GOODBYE_MILLIS = 100;
 
@@ -57,7 +57,7 @@ final class Gate implements AutoCloseable {
             1,
             0,
             SECONDS,
-            new ArrayBlockingQueue<>(MOST_WAITING_HASHES),
+            new ArrayBlockingQueue<>(MAX_WAITING_HASHES),
             threads,
             (task, full) -> {
               throw SqlState.OVERLOADED.error("too many callers are signing in");

@@ -29,7 +29,7 @@ final class Intake {
   /** Pings and questions for metadata are no longer than this. A few need no room. */
   private static final int TINY_BYTES = 16;
 
-  private static final int MOST_TINY = 64;
+  private static final int MAX_TINY = 64;
 
   /** A request that was let in, and the room that it holds. */
   private record Ticket(int number, long cost, boolean tiny) {}
@@ -72,7 +72,7 @@ final class Intake {
 
   /** Makes room for a request that has begun to arrive, or else turns it back. */
   boolean admit(int number, int length) {
-    boolean tiny = length <= TINY_BYTES && tinyUnderWay < MOST_TINY;
+    boolean tiny = length <= TINY_BYTES && tinyUnderWay < MAX_TINY;
     if (stopping) {
       wire.append(number, Wire.STOPPING, Wire.NO_MESSAGE);
     } else if (length > lane.largestMessage()) {

@@ -18,7 +18,7 @@ record Lane(Budget requests, Budget replies, long largestMessage) {
   private static final long LEAST_COST = 16 << 10;
 
   /** However large the heap, more than this would only wait in the workers' queue. */
-  private static final int MOST_REQUESTS = 8192;
+  private static final int MAX_REQUESTS = 8192;
 
   static Lane forClients(long heap) {
     return new Lane(new Budget(heap / 8), new Budget(heap / 4), heap / 2 / COPIES);
@@ -31,6 +31,6 @@ record Lane(Budget requests, Budget replies, long largestMessage) {
 
   long costOf(int messageBytes) {
     return Math.max(
-        (long) COPIES * messageBytes, Math.max(LEAST_COST, requests.limit() / MOST_REQUESTS));
+        (long) COPIES * messageBytes, Math.max(LEAST_COST, requests.limit() / MAX_REQUESTS));
   }
 }

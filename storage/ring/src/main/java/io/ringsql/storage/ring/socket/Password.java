@@ -7,7 +7,7 @@ import io.ringsql.storage.error.SqlState;
 /** What a caller signs in with. On the wire it is the user, a zero byte and the secret. */
 record Password(String user, String secret) {
   static final Password NONE = new Password("", "");
-  static final int MOST_BYTES = 4096;
+  static final int MAX_BYTES = 4096;
 
   static Password decode(byte[] message) {
     String[] parts = new String(message, UTF_8).split("\0", 2);

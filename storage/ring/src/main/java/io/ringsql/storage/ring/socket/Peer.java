@@ -52,7 +52,7 @@ final class Peer implements Connection.Owner {
   private final Credentials credentials;
   private final UUID cluster;
   private final Budget.Share backlog;
-  private final Window window = new Window();
+  private final SendWindow window = new SendWindow();
   private final Mailbox<Call> mailbox;
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
 

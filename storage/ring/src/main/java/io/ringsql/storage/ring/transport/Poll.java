@@ -86,7 +86,7 @@ public final class Poll {
   private final Map<Address, RingSqlException> failures = new LinkedHashMap<>(4);
   private final List<Address> pending = new ArrayList<>(4);
   private final List<Address> stalled = new ArrayList<>(0);
-  private Goal goal = answered -> true;
+  private ResponseRequirement goal = answered -> true;
   private boolean waitsForAll;
   private int asked;
   private boolean lost;
@@ -117,29 +117,29 @@ public final class Poll {
   }
 
   /** Asks just enough of the first nodes, and the next whenever one refuses, fails or stalls. */
-  public CompletableFuture<Result> askInTurn(Goal enough) {
+  public CompletableFuture<Result> askInTurn(ResponseRequirement enough) {
     return start(0, enough, false);
   }
 
   public CompletableFuture<Result> askInTurn(int count) {
-    return askInTurn(Goal.count(nodes, count));
+    return askInTurn(ResponseRequirement.count(nodes, count));
   }
 
   /** Asks all nodes, and ends once enough have answered or too few are left that can. */
-  public CompletableFuture<Result> askAll(Goal enough) {
+  public CompletableFuture<Result> askAll(ResponseRequirement enough) {
     return start(nodes.size(), enough, false);
   }
 
   public CompletableFuture<Result> askAll(int count) {
-    return askAll(Goal.count(nodes, count));
+    return askAll(ResponseRequirement.count(nodes, count));
   }
 
   /** Asks all nodes and waits for each, but for none that stalls once {@code count} answered. */
   public CompletableFuture<Result> survey(int count) {
-    return start(nodes.size(), Goal.count(nodes, count), true);
+    return start(nodes.size(), ResponseRequirement.count(nodes, count), true);
   }
 
-  private CompletableFuture<Result> start(int atOnce, Goal enough, boolean all) {
+  private CompletableFuture<Result> start(int atOnce, ResponseRequirement enough, boolean all) {
     int first;
     synchronized (this) {
       goal = enough;

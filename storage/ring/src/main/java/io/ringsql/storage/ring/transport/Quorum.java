@@ -1,6 +1,6 @@
 package io.ringsql.storage.ring.transport;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Replicas;
@@ -12,15 +12,15 @@ public final class Quorum {
   private Quorum() {}
 
   /** Says whether enough replicas are known to be up. */
-  public static boolean isUp(Transport transport, Replicas replicas, Consistency consistency) {
-    return Goal.of(replicas, consistency).isMetBy(transport::isUp);
+  public static boolean isUp(Transport transport, Replicas replicas, StoreConsistency consistency) {
+    return ResponseRequirement.of(replicas, consistency).isMetBy(transport::isUp);
   }
 
   /** Asks each replica afresh, and fails as unavailable if too few answer. */
   public static CompletableFuture<Void> confirm(
-      Transport transport, Replicas replicas, Consistency consistency, Deadline deadline) {
+      Transport transport, Replicas replicas, StoreConsistency consistency, Deadline deadline) {
     return new Poll(transport, replicas.all(), Request.PING, deadline, answer -> true)
-        .askAll(Goal.of(replicas, consistency))
+        .askAll(ResponseRequirement.of(replicas, consistency))
         .thenAccept(
             result -> {
               if (!result.isMet()) {
@@ -31,7 +31,7 @@ public final class Quorum {
 
   /** Returns the error for a request that too few of its replicas could serve. */
   public static RingSqlException unavailable(
-      Consistency consistency, Replicas replicas, Poll.Result result) {
+      StoreConsistency consistency, Replicas replicas, Poll.Result result) {
     return result
         .turnedAway()
         .orElseGet(
@@ -42,7 +42,7 @@ public final class Quorum {
   }
 
   /** Says, for a user, how many replicas a level takes. */
-  public static String needs(Consistency consistency, Replicas replicas) {
+  public static String needs(StoreConsistency consistency, Replicas replicas) {
     int now = replicas.nodes().size();
     int next = replicas.next().size();
     return consistency.required(now)

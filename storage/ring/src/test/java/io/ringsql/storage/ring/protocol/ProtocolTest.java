@@ -8,7 +8,7 @@ import static io.ringsql.storage.contract.Sandbox.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Admin;
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
@@ -21,10 +21,10 @@ import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.metadata.Move;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
-import io.ringsql.storage.schema.Column;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
 import java.time.Duration;
@@ -60,14 +60,14 @@ class ProtocolTest {
           .withFence()
           .withMove(new Move(MEMBERS, List.of(NODE), Map.of("public", 1), List.of(NODE)));
   private static final Table TABLE = METADATA.schema().table("public", "events");
-  private static final Column A = TABLE.column("a");
+  private static final TableColumn A = TABLE.column("a");
 
   static final List<Request> REQUESTS =
       List.of(
           Request.PING,
           new Request.ChangeSchema(ID, CREATE),
-          new Request.Read(3, Consistency.ALL, BYTES, new byte[0]),
-          new Request.Write(3, Consistency.LOCAL_QUORUM, BYTES),
+          new Request.Read(3, StoreConsistency.ALL, BYTES, new byte[0]),
+          new Request.Write(3, StoreConsistency.LOCAL_QUORUM, BYTES),
           new Request.ReplicaRead(3, BYTES, new byte[] {7}, 500, true),
           new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES, true),
           new Request.FindLeader(),

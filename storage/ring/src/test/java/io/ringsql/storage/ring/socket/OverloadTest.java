@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.storage.Consistency;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.MessageCodec;
@@ -39,7 +39,7 @@ class OverloadTest {
   private static final long HEAP = 64 << 20;
   private static final Response DONE = new Response.Done();
   private static final Request READ =
-      new Request.Read(1, Consistency.ONE, new byte[32], new byte[0]);
+      new Request.Read(1, StoreConsistency.ONE, new byte[32], new byte[0]);
 
   /** One of these takes all the room that a connection gets. */
   private static final Request LARGE_WRITE = write(1 << 20);
@@ -265,7 +265,7 @@ class OverloadTest {
   }
 
   private static Request write(int bytes) {
-    return new Request.Write(1, Consistency.ONE, new byte[bytes]);
+    return new Request.Write(1, StoreConsistency.ONE, new byte[bytes]);
   }
 
   /** The node has seen all that was sent before, once this returns. */

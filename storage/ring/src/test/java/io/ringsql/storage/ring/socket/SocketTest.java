@@ -102,7 +102,7 @@ class SocketTest {
   @Test
   void nodeTakesNothingLargeBeforeTheSignIn() throws IOException {
     try (Socket socket = dial(listenAndDescribe())) {
-      socket.getOutputStream().write(greetingAndFrame(Password.MOST_BYTES + 1));
+      socket.getOutputStream().write(greetingAndFrame(Password.MAX_BYTES + 1));
 
       assertThat(new String(socket.getInputStream().readAllBytes(), US_ASCII))
           .contains("before the sign-in");

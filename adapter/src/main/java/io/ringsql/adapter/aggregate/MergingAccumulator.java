@@ -1,7 +1,0 @@
-package io.ringsql.adapter.aggregate;
-
-/** An accumulator whose state summarises its rows, so that two states make a third cheaply. */
-public interface MergingAccumulator extends Accumulator {
-  /** Takes in the rows that {@code later}, of the same aggregation, has seen. */
-  void merge(MergingAccumulator later);
-}

@@ -1,5 +1,0 @@
-/** Aggregate functions, and the operator that groups rows for them. */
-@NullMarked
-package io.ringsql.adapter.aggregate;
-
-import org.jspecify.annotations.NullMarked;

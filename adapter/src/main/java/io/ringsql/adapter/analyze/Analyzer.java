@@ -1,0 +1,81 @@
+package io.ringsql.adapter.analyze;
+
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.List;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Validates one query and converts it to relational algebra. */
+public final class Analyzer {
+  private final RingTypeFactory types;
+  private final CalciteCatalogReader catalog;
+
+  public Analyzer(RingTypeFactory types, CalciteSchema root, List<String> defaultSchemaPath) {
+    this.types = types;
+    this.catalog =
+        new CalciteCatalogReader(root, defaultSchemaPath, types, CalciteConnectionConfig.DEFAULT);
+  }
+
+  /**
+   * Analyzes a query, which is left as it is.
+   *
+   * @param parameterTypes by index: the type NULL for a null argument, or null to infer the type
+   */
+  public Analysis analyze(SqlNode query, List<@Nullable RelDataType> parameterTypes) {
+    try {
+      return analyze(query, new Parameters(parameterTypes, types, false));
+    } catch (RingSqlException e) {
+      if (e.state() != SqlState.TYPE_MISMATCH) {
+        throw e;
+      }
+      // As in PostgreSQL, NOW() - ? is first read as the difference of two timestamps.
+      try {
+        return analyze(query, new Parameters(parameterTypes, types, true));
+      } catch (RingSqlException alsoWithOffsets) {
+        e.addSuppressed(alsoWithOffsets);
+        throw e;
+      }
+    }
+  }
+
+  private Analysis analyze(SqlNode query, Parameters parameters) {
+    try {
+      RingRexBuilder rexBuilder = new RingRexBuilder(types);
+      Normalizer normalizer = new Normalizer(types, parameters);
+      RingValidator validator = new RingValidator(catalog, rexBuilder, parameters);
+      SqlNode validated = validator.validate(normalizer.normalize(query));
+      RelRoot root =
+          new RingConverter(validator, catalog, cluster(rexBuilder), parameters)
+              .convertQuery(validated, false, true);
+      RelDataType rowType =
+          types.createStructType(
+              RelOptUtil.getFieldTypeList(root.validatedRowType),
+              Labels.of(
+                  validated, root.validatedRowType.getFieldNames(), normalizer.writtenAliases()));
+      return new Analysis(root, rowType, validator.getFieldOrigins(validated), parameters.all());
+    } catch (RuntimeException | AssertionError e) {
+      throw Errors.translate(e);
+    }
+  }
+
+  private static RelOptCluster cluster(RexBuilder rexBuilder) {
+    HepPlanner planner = new HepPlanner(HepProgram.builder().build());
+    // With no executor set, Calcite would fold constants with its own.
+    planner.setExecutor((builder, constants, reduced) -> reduced.addAll(constants));
+    RelOptCluster cluster = RelOptCluster.create(planner, rexBuilder);
+    cluster.setMetadataQuerySupplier(CautiousMetadata::new);
+    return cluster;
+  }
+}

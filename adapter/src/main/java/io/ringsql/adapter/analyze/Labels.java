@@ -1,0 +1,122 @@
+package io.ringsql.adapter.analyze;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
+/** Names result columns as PostgreSQL does. */
+final class Labels {
+  /** The label of an operator whose result goes by the name of its first operand. */
+  static final String OF_OPERAND = "";
+
+  private static final Pattern GENERATED = Pattern.compile("EXPR\\$\\d+");
+
+  private Labels() {}
+
+  /** Replaces the names that Calcite made up, to number a column or to tell two apart. */
+  static List<String> of(SqlNode query, List<String> names, Set<String> writtenAliases) {
+    List<SqlNode> items = selectItems(query);
+    List<String> labels = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      if (writtenAliases.contains(name)) {
+        labels.add(name);
+      } else if (items.size() == names.size()) {
+        SqlNode item = SqlUtil.stripAs(items.get(i));
+        labels.add(
+            item instanceof SqlIdentifier || GENERATED.matcher(name).matches()
+                ? labelOf(item)
+                : name);
+      } else {
+        labels.add("column" + (i + 1));
+      }
+    }
+    return labels;
+  }
+
+  /** Lets the query refer to a function's column by its label, as in {@code ORDER BY count}. */
+  static void nameFunctionColumns(SqlNodeList items) {
+    if (items.stream().anyMatch(item -> item instanceof SqlIdentifier name && name.isStar())) {
+      return;
+    }
+    Multiset<String> labels = HashMultiset.create();
+    items.forEach(item -> labels.add(labelOf(item)));
+    items.replaceAll(
+        item -> {
+          String label = labelOf(item);
+          boolean isFunction =
+              item instanceof SqlCall && item.getKind() != SqlKind.AS && !isNamedByOperand(item);
+          return isFunction && !label.equals(Construct.NO_LABEL) && labels.count(label) == 1
+              ? SqlValidatorUtil.addAlias(item, label)
+              : item;
+        });
+  }
+
+  private static boolean isNamedByOperand(SqlNode item) {
+    return item instanceof SqlCall call
+        && call.getOperator() instanceof Construct construct
+        && construct.label().equals(OF_OPERAND);
+  }
+
+  private static List<SqlNode> selectItems(SqlNode query) {
+    if (query instanceof SqlSelect select) {
+      List<SqlNode> items = select.getSelectList();
+      // A set operation with ORDER BY is wrapped in a SELECT * that has no place in the text.
+      boolean wrapper =
+          select.getParserPosition().equals(SqlParserPos.ZERO) && select.getFrom() != null;
+      return wrapper ? selectItems(SqlUtil.stripAs(requireNonNull(select.getFrom()))) : items;
+    } else if (query instanceof SqlWith with) {
+      return selectItems(with.body);
+    }
+    return query.isA(SqlKind.SET_QUERY) ? selectItems(((SqlCall) query).operand(0)) : List.of();
+  }
+
+  private static String labelOf(SqlNode item) {
+    if (item instanceof SqlIdentifier identifier) {
+      String column = identifier.names.get(identifier.names.size() - 1);
+      return column.isEmpty() || GENERATED.matcher(column).matches() ? Construct.NO_LABEL : column;
+    }
+    if (!(item instanceof SqlCall call)) {
+      return Construct.NO_LABEL;
+    }
+    if (call.getOperator() instanceof Construct construct) {
+      return isNamedByOperand(call) ? labelOf(call.operand(0)) : construct.label();
+    }
+    return switch (call.getKind()) {
+      case OVER, FILTER, WITHIN_GROUP, WITHIN_DISTINCT, IGNORE_NULLS, RESPECT_NULLS ->
+          labelOf(call.operand(0));
+      case SCALAR_QUERY ->
+          selectItems(call.operand(0)).stream()
+              .findFirst()
+              .map(Labels::labelOf)
+              .orElse(Construct.NO_LABEL);
+      case AS, DOT -> labelOf(call.operand(1));
+      case EXISTS, ROW, ARRAY_QUERY_CONSTRUCTOR ->
+          call.getOperator().getName().toLowerCase(Locale.ROOT);
+      default ->
+          call.getOperator() instanceof SqlFunction function
+              ? function
+                  .getName()
+                  .toLowerCase(Locale.ROOT)
+                  .replaceFirst("_(null|absent)_on_null", "")
+              : Construct.NO_LABEL;
+    };
+  }
+}

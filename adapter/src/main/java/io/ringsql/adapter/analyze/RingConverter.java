@@ -1,0 +1,373 @@
+package io.ringsql.adapter.analyze;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.execute.expression.Casts;
+import io.ringsql.adapter.execute.expression.RexArgument;
+import io.ringsql.adapter.plan.algebra.Dependence;
+import io.ringsql.adapter.plan.algebra.Terms;
+import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.prepare.Prepare;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.validate.SqlQualified;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's converter to relational algebra, with a cast wherever values of two types meet. */
+final class RingConverter extends SqlToRelConverter {
+  private static final SqlToRelConverter.Config CONFIG =
+      SqlToRelConverter.config()
+          .withExpand(false)
+          .withDecorrelationEnabled(false)
+          .withTrimUnusedFields(false)
+          .withRemoveSortInSubQuery(false)
+          .withRelBuilderFactory(Dialect.relBuilder())
+          // Merging projections would repeat volatile calls, and lose track of correlation.
+          .withRelBuilderConfigTransform(config -> config.withBloat(-1));
+
+  private final RingRexBuilder builder;
+  private final Parameters parameters;
+  private final Set<SqlNode> beingConverted = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<SqlNode> usedWithItems = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** The grouped queries that are being converted, with the rows that each has yet to group. */
+  private final Map<Blackboard, Grouping> groupings = new LinkedHashMap<>();
+
+  private record Grouping(GroupedQuery query, @Nullable RelNode ungrouped) {}
+
+  /** A WITH query is converted anew for each use, so a chain of them can double at each step. */
+  private long repeatedFields;
+
+  RingConverter(
+      RingValidator validator,
+      Prepare.CatalogReader catalog,
+      RelOptCluster cluster,
+      Parameters parameters) {
+    super(
+        RingConverter::refuseView, validator, catalog, cluster, RingConverter::convertlet, CONFIG);
+    this.builder = (RingRexBuilder) cluster.getRexBuilder();
+    this.parameters = parameters;
+  }
+
+  /** Unlike Calcite's, this takes the types from the plan, which knows better what may be null. */
+  @Override
+  public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
+    RelNode rel = convertQueryRecursive(query, top, null).rel;
+    List<String> names = requireNonNull(validator).getValidatedNodeType(query).getFieldNames();
+    RelDataType rowType =
+        typeFactory.createStructType(columnTypes(rel.getRowType()).subList(0, names.size()), names);
+    return RelRoot.of(rel, rowType, query.getKind())
+        .withCollation(isOrdered(query) ? collation(rel) : RelCollations.EMPTY);
+  }
+
+  @Override
+  public RexDynamicParam convertDynamicParam(SqlDynamicParam parameter) {
+    return new RexArgument(parameters.settle(parameter.getIndex()), parameter.getIndex());
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
+    PlanningThread.checkpoint();
+    if (node instanceof SqlCall call && call.getOperator() instanceof Construct construct) {
+      List<RexNode> operands =
+          call.getOperandList().stream().map(blackboard::convertExpression).toList();
+      Terms.check(operands.stream().mapToLong(RexNode::nodeCount).sum());
+      RexNode built = construct.build(builder, call, operands);
+      Terms.check(built.nodeCount());
+      return built;
+    } else if (node instanceof SqlIdentifier name) {
+      return outerGroupKey(name, blackboard);
+    } else if (!RingValidator.isQuantified(node) || !beingConverted.add(node)) {
+      return null;
+    }
+    RexNode converted = blackboard.convertExpression(node);
+    beingConverted.remove(node);
+    return Errors.at(node, () -> conformSubQuery((RexCall) converted));
+  }
+
+  @Override
+  protected void convertAgg(
+      Blackboard blackboard, SqlSelect select, List<SqlNode> orderKeys, List<SqlNode> extras) {
+    GroupedQuery query =
+        new GroupedQuery(requireNonNull(validator), select, cluster, blackboard::convertExpression);
+    groupings.put(blackboard, new Grouping(query, blackboard.root));
+    super.convertAgg(blackboard, select, orderKeys, extras);
+    groupings.remove(blackboard);
+    blackboard.setRoot(query.correlate(requireNonNull(blackboard.root)), false);
+  }
+
+  /**
+   * Returns null unless a subquery names a column of an outer query whose rows are grouped by now.
+   */
+  private @Nullable RexNode outerGroupKey(SqlIdentifier name, Blackboard user) {
+    for (Map.Entry<Blackboard, Grouping> outer : groupings.entrySet()) {
+      Grouping grouping = outer.getValue();
+      if (!outer.getKey().equals(user)
+          && !Objects.equals(outer.getKey().root, grouping.ungrouped())) {
+        SqlQualified column = user.scope.fullyQualify(name);
+        if (grouping.query().hasColumn(column)) {
+          return grouping.query().use(column.identifier);
+        }
+      }
+    }
+    return null;
+  }
+
+  @Override
+  protected RelNode convertSetOp(SqlCall call) {
+    RelNode rel = super.convertSetOp(call);
+    if (rel instanceof SetOp) {
+      List<RelDataType> types = columnTypes(rel.getRowType());
+      return Errors.at(
+          call,
+          () ->
+              rel.copy(
+                  rel.getTraitSet(),
+                  rel.getInputs().stream().map(input -> conform(input, types)).toList()));
+    }
+    return rel instanceof RepeatUnion union ? Errors.at(call, () -> conformRecursion(union)) : rel;
+  }
+
+  @Override
+  protected void convertFrom(
+      Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    PlanningThread.checkpoint();
+    if (from != null && from.getKind() == SqlKind.VALUES) {
+      blackboard.setRoot(convertRows((SqlCall) from, blackboard.scope, fieldNames), true);
+    } else {
+      super.convertFrom(blackboard, from, fieldNames);
+    }
+    if (from instanceof SqlWithItem item && !usedWithItems.add(item)) {
+      RelNode rows = requireNonNull(blackboard.root);
+      checkRepeatable(item, rows);
+      repeatedFields +=
+          Trees.nodes(rows).mapToLong(node -> node.getRowType().getFieldCount()).sum();
+      Terms.check(repeatedFields);
+    }
+  }
+
+  @Override
+  protected void gatherOrderExprs(
+      Blackboard blackboard,
+      SqlSelect select,
+      @Nullable SqlNodeList items,
+      List<SqlNode> extraKeys,
+      List<RelFieldCollation> order) {
+    SqlNodeList keys =
+        items == null
+            ? null
+            : new SqlNodeList(
+                items.stream().filter(item -> !RankedRows.isMark(item)).toList(),
+                items.getParserPosition());
+    super.gatherOrderExprs(blackboard, select, keys, extraKeys, order);
+  }
+
+  @Override
+  protected void convertOrder(
+      SqlSelect select,
+      Blackboard blackboard,
+      RelCollation collation,
+      List<SqlNode> extraKeys,
+      @Nullable SqlNode offset,
+      @Nullable SqlNode fetch) {
+    SqlNodeList items = select.getOrderList();
+    if (items == null || items.stream().noneMatch(RankedRows::isMark)) {
+      super.convertOrder(select, blackboard, collation, extraKeys, offset, fetch);
+      return;
+    }
+    // Unlike the collation, this list keeps a key that is repeated.
+    List<RelFieldCollation> keys = new ArrayList<>();
+    gatherOrderExprs(blackboard, select, items, new ArrayList<>(extraKeys), keys);
+    int distinctOn = RankedRows.indexOf(RankedRows.Mark.DISTINCT_ON, items);
+    int sortKeys = keys.size() - (distinctOn < 0 ? 0 : items.size() - distinctOn - 1);
+    List<RelFieldCollation> order = keys.subList(0, sortKeys);
+    RelNode rows = requireNonNull(blackboard.root);
+    if (distinctOn >= 0) {
+      rows = RankedRows.firstOfEach(rows, keys.subList(sortKeys, keys.size()), order);
+    }
+    boolean withTies = RankedRows.indexOf(RankedRows.Mark.WITH_TIES, items) >= 0;
+    if (withTies && fetch != null) {
+      rows =
+          RankedRows.firstWithTies(
+              rows,
+              order,
+              offset == null ? null : convertExpression(offset),
+              convertExpression(fetch));
+    }
+    blackboard.setRoot(rows, false);
+    super.convertOrder(select, blackboard, collation, extraKeys, offset, withTies ? null : fetch);
+  }
+
+  /** Each use of a WITH query runs it anew, so all must be sure to get the same rows. */
+  private static void checkRepeatable(SqlWithItem item, RelNode rows) {
+    if (Trees.nodes(rows)
+        .flatMap(node -> Trees.callsAndParameters(node).stream())
+        .anyMatch(Dependence::isVolatile)) {
+      throw Errors.at(
+          item.name,
+          SqlState.UNSUPPORTED.error(
+              "The WITH query '%s' draws random values, so it can be used only once", item.name));
+    }
+  }
+
+  @Override
+  public RelNode convertValues(SqlCall values, @Nullable RelDataType targetRowType) {
+    return convertRows(values, requireNonNull(validator).getOverScope(values), null);
+  }
+
+  /** Calcite's own would round each decimal to its column's scale, and not convert the rest. */
+  private RelNode convertRows(
+      SqlCall values, SqlValidatorScope scope, @Nullable List<String> givenNames) {
+    RelDataType validated = requireNonNull(validator).getValidatedNodeType(values);
+    List<String> names =
+        SqlValidatorUtil.uniquify(
+            givenNames == null || givenNames.isEmpty() ? validated.getFieldNames() : givenNames,
+            true);
+    List<RelDataType> types = columnTypes(validated);
+    Blackboard blackboard = createBlackboard(scope, null, false);
+    List<List<RexNode>> rows = new ArrayList<>();
+    for (SqlNode row : values.getOperandList()) {
+      List<RexNode> cells = new ArrayList<>();
+      for (SqlNode cell : ((SqlCall) row).getOperandList()) {
+        RexNode converted = blackboard.convertExpression(cell);
+        cells.add(Errors.at(cell, () -> builder.coerce(converted, types.get(cells.size()))));
+      }
+      rows.add(cells);
+    }
+    if (rows.stream().flatMap(List::stream).allMatch(RexLiteral.class::isInstance)) {
+      return LogicalValues.create(
+          cluster,
+          typeFactory.createStructType(types, names),
+          rows.stream()
+              .map(
+                  row ->
+                      row.stream()
+                          .map(RexLiteral.class::cast)
+                          .collect(ImmutableList.toImmutableList()))
+              .collect(ImmutableList.toImmutableList()));
+    }
+    List<RelNode> inputs =
+        rows.stream().map(row -> project(LogicalValues.createOneRow(cluster), row, names)).toList();
+    return inputs.size() == 1 ? inputs.get(0) : LogicalUnion.create(inputs, true);
+  }
+
+  /** Each round of a recursion reads the last one's rows as if the first part had made them. */
+  private RelNode conformRecursion(RepeatUnion union) {
+    RelDataType seedType = union.getSeedRel().getRowType();
+    if (!Casts.isUnchanged(union.getRowType(), seedType)) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "The recursive part of a query gives wider types than its first part; add a CAST there");
+    }
+    RelNode spool = union.getIterativeRel();
+    RelNode round =
+        spool.copy(spool.getTraitSet(), List.of(conform(spool.getInput(0), columnTypes(seedType))));
+    return union.copy(union.getTraitSet(), List.of(union.getSeedRel(), round));
+  }
+
+  /** Gives both sides of IN or SOME the same types, so that they can be hashed. */
+  private RexNode conformSubQuery(RexCall call) {
+    if (!(call instanceof RexSubQuery subQuery)) {
+      return call.clone(
+          call.getType(), List.of(conformSubQuery((RexCall) call.getOperands().get(0))));
+    }
+    List<RelDataType> types = new ArrayList<>();
+    List<RexNode> operands = new ArrayList<>();
+    for (RelDataType column : columnTypes(subQuery.rel.getRowType())) {
+      RexNode operand =
+          ComparedConstants.asStored(builder, subQuery.getOperands().get(types.size()), column);
+      RelDataType type = builder.types().comparisonType(operand.getType(), column);
+      types.add(type);
+      operands.add(builder.coerce(operand, type));
+    }
+    return subQuery.clone(subQuery.getType(), operands).clone(conform(subQuery.rel, types));
+  }
+
+  private RelNode conform(RelNode input, List<RelDataType> types) {
+    List<RexNode> columns = new ArrayList<>();
+    for (int i = 0; i < types.size(); i++) {
+      RexNode column = builder.makeInputRef(input, i);
+      if (!(input instanceof Values)) {
+        builder.checkCoercion(
+            input instanceof Project project ? project.getProjects().get(i) : column, types.get(i));
+      }
+      columns.add(
+          Casts.isUnchanged(column.getType(), types.get(i))
+              ? column
+              : builder.cast(column, types.get(i), false));
+    }
+    return RexUtil.isIdentity(columns, input.getRowType())
+        ? input
+        : project(input, columns, input.getRowType().getFieldNames());
+  }
+
+  private static RelNode project(RelNode input, List<RexNode> columns, List<String> names) {
+    return LogicalProject.create(input, List.of(), columns, names, Set.of());
+  }
+
+  private static List<RelDataType> columnTypes(RelDataType rowType) {
+    return RelOptUtil.getFieldTypeList(rowType);
+  }
+
+  private static RelCollation collation(RelNode rel) {
+    return rel instanceof Sort sort ? sort.getCollation() : collation(rel.getInput(0));
+  }
+
+  /** Calcite would expand AVG and its kin under OVER into sums, and cast the result. */
+  private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+    if (call.getOperator() instanceof SqlAggFunction function) {
+      return (context, same) ->
+          StandardConvertletTable.INSTANCE.convertAggregateFunction(context, function, same);
+    }
+    return StandardConvertletTable.INSTANCE.get(call);
+  }
+
+  private static RelRoot refuseView(
+      RelDataType rowType, String query, List<String> schemaPath, @Nullable List<String> viewPath) {
+    throw SqlState.UNSUPPORTED.error("Views are not supported");
+  }
+}

@@ -1,0 +1,386 @@
+package io.ringsql.adapter.analyze;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.value.Numbers;
+import io.ringsql.storage.error.SqlState;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlWithItemTableRef;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's validator, left to resolve names and scopes while RingSQL decides scalar types. */
+final class RingValidator extends SqlValidatorImpl {
+  private static final Set<SqlKind> QUANTIFIED =
+      EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
+  private static final Set<SqlKind> ORDER_MODIFIERS =
+      EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+  private static final int NOT_A_PARAMETER = -1;
+  private static final SqlValidator.Config CONFIG =
+      SqlValidator.Config.DEFAULT
+          .withConformance(Dialect.CONFORMANCE)
+          .withIdentifierExpansion(true)
+          .withTypeCoercionFactory(NoCoercion::new);
+
+  private final RingRexBuilder rexBuilder;
+  private final Parameters parameters;
+
+  RingValidator(
+      SqlValidatorCatalogReader catalog, RingRexBuilder rexBuilder, Parameters parameters) {
+    super(CalciteFunctions.INSTANCE, catalog, rexBuilder.types(), CONFIG);
+    this.rexBuilder = rexBuilder;
+    this.parameters = parameters;
+  }
+
+  /** Says whether a node compares a value with the rows of a subquery. */
+  static boolean isQuantified(SqlNode node) {
+    return node.isA(QUANTIFIED);
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    PlanningThread.checkpoint();
+    if (node instanceof SqlDynamicParam parameter) {
+      RelDataType type = parameters.settle(parameter.getIndex());
+      setValidatedNodeType(node, type);
+      return type;
+    } else if (isQuantified(node)) {
+      return deriveQuantifiedType(scope, (SqlCall) node);
+    }
+    return super.deriveType(scope, node);
+  }
+
+  RelDataType deriveConstructType(Construct construct, SqlValidatorScope scope, SqlCall call) {
+    SqlValidatorScope operandScope = scope.getOperandScope(call);
+    List<SqlNode> operands = call.getOperandList();
+    if (parameters.prefersOffsets()
+        && operands.size() == 2
+        && Set.of("+", "-").contains(construct.getName())) {
+      inferOffset(operandScope, operands.get(0), operands.get(1));
+    }
+    if (operands.stream().anyMatch(this::hasUnknownParameter)) {
+      inferParameters(construct.build(rexBuilder, call, standIns(operandScope, operands)));
+      operands.forEach(operand -> deriveType(operandScope, operand));
+    }
+    return construct.build(rexBuilder, call, standIns(operandScope, operands)).getType();
+  }
+
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    PlanningThread.checkpoint();
+    if (node instanceof SqlDynamicParam parameter) {
+      parameters.suggest(parameter.getIndex(), inferred);
+      deriveType(scope, node);
+    } else if (node instanceof SqlCall call
+        && (call.getOperator() instanceof Construct || isQuantified(call))) {
+      for (SqlNode operand : call.getOperandList()) {
+        if (!hasUnknownParameter(operand)) {
+          inferUnknownTypes(unknownType, scope, operand);
+        }
+      }
+      if (call.getOperandList().stream().anyMatch(this::hasUnknownParameter)) {
+        deriveType(scope, call);
+      }
+    } else {
+      super.inferUnknownTypes(inferred, scope, node);
+    }
+  }
+
+  /** Under UNNEST, operands are validated first, which would make text of an untyped parameter. */
+  @Override
+  public void validateCall(SqlCall call, SqlValidatorScope scope) {
+    if (call.getOperator() instanceof Construct
+        && call.getOperandList().stream().anyMatch(this::hasUnknownParameter)) {
+      deriveType(scope, call);
+    }
+    super.validateCall(call, scope);
+  }
+
+  /** Only a name alone in ORDER BY means a result column. In an expression, a real column wins. */
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SqlNodeList items = select.getOrderList();
+    if (items != null) {
+      items.replaceAll(
+          item -> isBareName(item) ? item : qualifyColumns(item, getWhereScope(select)));
+    }
+    // Calcite would not find a window or a filtered aggregate among the DISTINCT columns.
+    boolean sortsDistinctColumns =
+        items != null
+            && select.isDistinct()
+            && items.stream()
+                .allMatch(
+                    item -> RankedRows.isMark(item) || isSelected(withoutDirection(item), select));
+    if (!sortsDistinctColumns) {
+      super.validateOrderList(select);
+    }
+  }
+
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+    super.validateSelect(select, targetRowType);
+    if (select.getFrom() instanceof SqlJoin join) {
+      new MergedColumns(this, join).spellOutConditions();
+    }
+    OuterAggregates.refuse(select);
+  }
+
+  /** Calcite drops the frame of a window that builds on a named one. */
+  @Override
+  public SqlWindow resolveWindow(SqlNode windowOrName, SqlValidatorScope scope) {
+    SqlWindow written =
+        windowOrName instanceof SqlIdentifier name
+            ? getWindowByName(name, scope)
+            : (SqlWindow) windowOrName;
+    SqlWindow resolved = super.resolveWindow(written, scope);
+    if (written.getRefName() == null) {
+      return resolved;
+    }
+    SqlParserPos position = written.getParserPosition();
+    return SqlWindow.create(
+        written.getDeclName(),
+        null,
+        resolved.getPartitionList(),
+        resolved.getOrderList(),
+        SqlLiteral.createBoolean(written.isRows(), position),
+        written.getLowerBound(),
+        written.getUpperBound(),
+        SqlLiteral.createBoolean(written.isAllowPartial(), position),
+        written.getExclude(),
+        position);
+  }
+
+  /** This is the first clause to be validated after FROM. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    if (select.getFrom() instanceof SqlJoin join) {
+      new MergedColumns(this, join).resolveIn(select);
+    }
+    super.validateWhereClause(select);
+  }
+
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    if (join.getConditionType() == JoinConditionType.ON) {
+      new MergedColumns(this, join).resolveInCondition();
+    }
+    super.validateJoin(join, scope);
+  }
+
+  /** A recursive query takes its types from its first part, but the rest may give nulls. */
+  @Override
+  protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType targetRowType) {
+    PlanningThread.checkpoint();
+    super.validateNamespace(namespace, targetRowType);
+    if (namespace.getNode() instanceof SqlWithItemTableRef) {
+      RelDataType nullable = typeFactory.createTypeWithNullability(namespace.getRowType(), true);
+      namespace.setType(typeFactory.createTypeWithNullability(nullable, false));
+    }
+  }
+
+  /** A bare name such as {@code user} or {@code pi} is always a column. */
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
+    return null;
+  }
+
+  @Override
+  public void validateLiteral(SqlLiteral literal) {
+    if (literal.getTypeName() == SqlTypeName.DECIMAL) {
+      Errors.at(literal, () -> Numbers.bounded(literal.getValueAs(BigDecimal.class)));
+    } else {
+      super.validateLiteral(literal);
+    }
+  }
+
+  private RelDataType deriveQuantifiedType(SqlValidatorScope scope, SqlCall call) {
+    SqlNode left = call.operand(0);
+    List<SqlNode> values =
+        left.getKind() == SqlKind.ROW ? ((SqlCall) left).getOperandList() : List.of(left);
+    List<RelDataTypeField> columns = deriveType(scope, call.operand(1)).getFieldList();
+    if (values.size() != columns.size()) {
+      throw Errors.at(
+          call,
+          SqlState.INVALID_STATEMENT.error(
+              "The subquery has %d columns, where %d are compared", columns.size(), values.size()));
+    }
+    boolean nullable = false;
+    for (int i = 0; i < values.size(); i++) {
+      RelDataType column = columns.get(i).getType();
+      if (values.get(i) instanceof SqlDynamicParam parameter) {
+        parameters.suggest(parameter.getIndex(), column);
+      }
+      RelDataType value = deriveType(scope, values.get(i));
+      nullable |=
+          Errors.at(call, () -> rexBuilder.types().comparisonType(value, column)).isNullable();
+    }
+    deriveType(scope, left);
+    RelDataType type = rexBuilder.types().typeFor(Domain.BOOLEAN, nullable);
+    setValidatedNodeType(call, type);
+    return type;
+  }
+
+  static SqlNode withoutDirection(SqlNode orderItem) {
+    return orderItem.isA(ORDER_MODIFIERS)
+        ? withoutDirection(((SqlCall) orderItem).operand(0))
+        : orderItem;
+  }
+
+  private boolean isSelected(SqlNode orderItem, SqlSelect select) {
+    SqlNode expanded = expandOrderExpr(select, orderItem);
+    return select.getSelectList().stream()
+        .anyMatch(item -> SqlUtil.stripAs(item).equalsDeep(expanded, Litmus.IGNORE));
+  }
+
+  private static boolean isBareName(SqlNode item) {
+    return withoutDirection(item) instanceof SqlIdentifier;
+  }
+
+  private static SqlNode qualifyColumns(SqlNode expression, SqlValidatorScope scope) {
+    SqlShuttle qualifier =
+        new SqlShuttle() {
+          @Override
+          public SqlNode visit(SqlIdentifier name) {
+            boolean isColumn =
+                name.isSimple()
+                    && scope
+                            .findQualifyingTableNames(
+                                name.getSimple(),
+                                name,
+                                scope.getValidator().getCatalogReader().nameMatcher())
+                            .size()
+                        == 1;
+            return isColumn ? scope.fullyQualify(name).identifier : name;
+          }
+
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
+              return call;
+            }
+            CallCopyingArgHandler operands = new CallCopyingArgHandler(call, false);
+            call.getOperator().acceptCall(this, call, true, operands);
+            return operands.result();
+          }
+        };
+    return requireNonNull(expression.accept(qualifier));
+  }
+
+  private boolean hasUnknownParameter(SqlNode node) {
+    if (node.getKind() == SqlKind.ROW) {
+      return ((SqlCall) node).getOperandList().stream().anyMatch(this::hasUnknownParameter);
+    }
+    return node instanceof SqlDynamicParam parameter
+        && parameters.known(parameter.getIndex()) == null;
+  }
+
+  /** Returns expressions that have only the types of the operands, and the shape of any row. */
+  private List<RexNode> standIns(SqlValidatorScope scope, List<SqlNode> operands) {
+    List<RexNode> standIns = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      if (operand.getKind() == SqlKind.ROW) {
+        standIns.add(
+            rexBuilder.plainCall(
+                SqlStdOperatorTable.ROW, standIns(scope, ((SqlCall) operand).getOperandList())));
+      } else if (operand instanceof SqlDynamicParam parameter && hasUnknownParameter(parameter)) {
+        standIns.add(
+            rexBuilder.makeDynamicParam(
+                rexBuilder.types().typeFor(Domain.NULL, true), parameter.getIndex()));
+      } else {
+        standIns.add(rexBuilder.makeDynamicParam(deriveType(scope, operand), NOT_A_PARAMETER));
+      }
+    }
+    return standIns;
+  }
+
+  /** In {@code start - ?}, takes the parameter for the days or the interval to move by. */
+  private void inferOffset(SqlValidatorScope scope, SqlNode start, SqlNode offset) {
+    if (!(offset instanceof SqlDynamicParam parameter) || !hasUnknownParameter(offset)) {
+      return;
+    }
+    RingTypeFactory types = rexBuilder.types();
+    if (start instanceof SqlDynamicParam moved) {
+      parameters.suggest(moved.getIndex(), types.typeFor(Domain.TIMESTAMPTZ, true));
+    }
+    Domain domain = Domain.of(deriveType(scope, start));
+    if (domain.hasDate() || domain == Domain.TIME) {
+      parameters.suggest(
+          parameter.getIndex(),
+          types.typeFor(domain == Domain.DATE ? Domain.BIGINT : Domain.INTERVAL, true));
+    }
+  }
+
+  /** A parameter of no type takes the type that the expression converts it to. */
+  private void inferParameters(RexNode built) {
+    if (built instanceof RexCall call) {
+      if (call.isA(SqlKind.CAST)
+          && call.getOperands().get(0) instanceof RexDynamicParam parameter
+          && parameter.getIndex() != NOT_A_PARAMETER) {
+        parameters.suggest(parameter.getIndex(), call.getType());
+      }
+      call.getOperands().forEach(this::inferParameters);
+    }
+  }
+
+  /**
+   * Adds no casts to the statement. They are added to its expressions, once all types are known.
+   */
+  private static final class NoCoercion extends TypeCoercionImpl {
+    NoCoercion(RelDataTypeFactory types, SqlValidator validator) {
+      super(types, validator);
+    }
+
+    @Override
+    protected boolean coerceOperandType(
+        @Nullable SqlValidatorScope scope, SqlCall call, int index, RelDataType type) {
+      return false;
+    }
+
+    @Override
+    public boolean rowTypeCoercion(
+        @Nullable SqlValidatorScope scope, SqlNode query, int index, RelDataType type) {
+      return false;
+    }
+
+    @Override
+    public @Nullable RelDataType commonTypeForBinaryComparison(
+        @Nullable RelDataType left, @Nullable RelDataType right) {
+      return null;
+    }
+  }
+}

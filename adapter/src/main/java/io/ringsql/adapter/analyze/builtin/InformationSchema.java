@@ -1,0 +1,206 @@
+package io.ringsql.adapter.analyze.builtin;
+
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The SQL standard's description of a schema, with the columns that tools ask of PostgreSQL. */
+final class InformationSchema {
+  private static final String KEYSPACE = "information_schema";
+
+  /** There are no catalogs, but tools join on these columns, and a null would match nothing. */
+  private static final String CATALOG = "ringsql";
+
+  private static final String NO = "NO";
+
+  /** A column, and its place from 1 in its table or key. */
+  private record Placed(Table table, TableColumn column, int position) {
+    StandardType type() {
+      return StandardType.of(column.type());
+    }
+  }
+
+  private InformationSchema() {}
+
+  static Stream<BuiltInTable> tables() {
+    return Stream.of(
+        schemata(),
+        allTables(),
+        views(),
+        columns(),
+        tableConstraints(),
+        keyColumnUsage(),
+        referentialConstraints());
+  }
+
+  private static BuiltInTable schemata() {
+    return BuiltInTable.<Keyspace>of(
+            KEYSPACE, "schemata", snapshot -> snapshot.schema().keyspaces().values().stream())
+        .always(CATALOG, "catalog_name")
+        .text("schema_name", Keyspace::name)
+        .always(
+            null,
+            "schema_owner",
+            "default_character_set_catalog",
+            "default_character_set_schema",
+            "default_character_set_name",
+            "sql_path")
+        .keyedBy("schema_name");
+  }
+
+  private static BuiltInTable allTables() {
+    return BuiltInTable.<Table>of(KEYSPACE, "tables", snapshot -> snapshot.schema().tables())
+        .always(CATALOG, "table_catalog")
+        .text("table_schema", Table::keyspace)
+        .text("table_name", Table::name)
+        .text("table_type", InformationSchema::tableType)
+        .always(
+            null,
+            "self_referencing_column_name",
+            "reference_generation",
+            "user_defined_type_catalog",
+            "user_defined_type_schema",
+            "user_defined_type_name")
+        .text("is_insertable_into", table -> yesOrNo(table.kind() == Table.Kind.TABLE))
+        .always(NO, "is_typed")
+        .always(null, "commit_action")
+        .keyedBy("table_schema", "table_name");
+  }
+
+  private static BuiltInTable views() {
+    return BuiltInTable.<Table>of(
+            KEYSPACE,
+            "views",
+            snapshot -> snapshot.schema().tables().filter(table -> table.kind() == Table.Kind.VIEW))
+        .always(CATALOG, "table_catalog")
+        .text("table_schema", Table::keyspace)
+        .text("table_name", Table::name)
+        .always(null, "view_definition")
+        .always("NONE", "check_option")
+        .always(NO, "is_updatable", "is_insertable_into")
+        .keyedBy("table_schema", "table_name");
+  }
+
+  private static BuiltInTable columns() {
+    return BuiltInTable.<Placed>of(
+            KEYSPACE, "columns", snapshot -> placed(snapshot, Table::columns))
+        .always(CATALOG, "table_catalog")
+        .text("table_schema", each -> each.table().keyspace())
+        .text("table_name", each -> each.table().name())
+        .text("column_name", each -> each.column().name())
+        .integer("ordinal_position", Placed::position)
+        .always(null, "column_default")
+        .text("is_nullable", each -> yesOrNo(!each.column().isKey()))
+        .text("data_type", each -> each.type().name())
+        .integer("character_maximum_length", each -> null)
+        .integer("character_octet_length", each -> null)
+        .integer("numeric_precision", each -> each.type().precision())
+        .integer("numeric_precision_radix", each -> each.type().radix())
+        .integer("numeric_scale", each -> each.type().scale())
+        .integer("datetime_precision", each -> each.type().secondDigits())
+        .always(null, "interval_type")
+        .integer("interval_precision", each -> null)
+        .always(
+            null,
+            "character_set_catalog",
+            "character_set_schema",
+            "character_set_name",
+            "collation_catalog",
+            "collation_schema",
+            "collation_name",
+            "domain_catalog",
+            "domain_schema",
+            "domain_name",
+            "udt_catalog",
+            "udt_schema")
+        .text("udt_name", each -> each.column().type().cqlName())
+        .always(NO, "is_self_referencing", "is_identity")
+        .always(null, "identity_generation")
+        .always("NEVER", "is_generated")
+        .always(null, "generation_expression")
+        .text(
+            "is_updatable",
+            each -> yesOrNo(each.table().kind() == Table.Kind.TABLE && !each.column().isKey()))
+        .keyedBy("table_schema", "table_name", "column_name");
+  }
+
+  private static BuiltInTable tableConstraints() {
+    return BuiltInTable.<Table>of(
+            KEYSPACE, "table_constraints", snapshot -> snapshot.schema().tables())
+        .always(CATALOG, "constraint_catalog")
+        .text("constraint_schema", Table::keyspace)
+        .text("constraint_name", InformationSchema::keyName)
+        .always(CATALOG, "table_catalog")
+        .text("table_schema", Table::keyspace)
+        .text("table_name", Table::name)
+        .always("PRIMARY KEY", "constraint_type")
+        .always(NO, "is_deferrable", "initially_deferred")
+        .always("YES", "enforced")
+        .keyedBy("constraint_schema", "constraint_name");
+  }
+
+  private static BuiltInTable keyColumnUsage() {
+    return BuiltInTable.<Placed>of(
+            KEYSPACE, "key_column_usage", snapshot -> placed(snapshot, Table::primaryKey))
+        .always(CATALOG, "constraint_catalog")
+        .text("constraint_schema", each -> each.table().keyspace())
+        .text("constraint_name", each -> keyName(each.table()))
+        .always(CATALOG, "table_catalog")
+        .text("table_schema", each -> each.table().keyspace())
+        .text("table_name", each -> each.table().name())
+        .text("column_name", each -> each.column().name())
+        .integer("ordinal_position", Placed::position)
+        .integer("position_in_unique_constraint", each -> null)
+        .keyedBy("constraint_schema", "constraint_name", "column_name");
+  }
+
+  /** There are no foreign keys, but tools ask for them. */
+  private static BuiltInTable referentialConstraints() {
+    return BuiltInTable.<Table>of(KEYSPACE, "referential_constraints", snapshot -> Stream.empty())
+        .always(
+            null,
+            "constraint_catalog",
+            "constraint_schema",
+            "constraint_name",
+            "unique_constraint_catalog",
+            "unique_constraint_schema",
+            "unique_constraint_name",
+            "match_option",
+            "update_rule",
+            "delete_rule")
+        .keyedBy("constraint_schema", "constraint_name");
+  }
+
+  private static Stream<Placed> placed(
+      Snapshot snapshot, Function<Table, List<TableColumn>> listed) {
+    return snapshot
+        .schema()
+        .tables()
+        .flatMap(
+            table -> {
+              List<TableColumn> columns = listed.apply(table);
+              return IntStream.range(0, columns.size())
+                  .mapToObj(i -> new Placed(table, columns.get(i), i + 1));
+            });
+  }
+
+  private static String tableType(Table table) {
+    return switch (table.kind()) {
+      case TABLE -> "BASE TABLE";
+      case VIEW -> "VIEW";
+      case SYSTEM -> "SYSTEM TABLE";
+    };
+  }
+
+  private static String keyName(Table table) {
+    return table.name() + "_pkey";
+  }
+
+  private static String yesOrNo(boolean yes) {
+    return yes ? "YES" : NO;
+  }
+}

@@ -1,0 +1,47 @@
+package io.ringsql.adapter.analyze.builtin;
+
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type in the words of PostgreSQL's {@code information_schema}, which tools know.
+ *
+ * @param precision a number's digits, in {@code radix}
+ * @param secondDigits a datetime's digits after the seconds' point
+ */
+record StandardType(
+    String name,
+    @Nullable Integer precision,
+    @Nullable Integer radix,
+    @Nullable Integer scale,
+    @Nullable Integer secondDigits) {
+
+  static StandardType of(DataType type) {
+    ValueType shown = ValueType.of(type);
+    return switch (shown.jdbcType()) {
+      case VARCHAR -> named("text");
+      case VARBINARY -> named("bytea");
+      case BOOLEAN -> named("boolean");
+      case TINYINT -> new StandardType("smallint", 8, 2, 0, null);
+      case SMALLINT -> new StandardType("smallint", 16, 2, 0, null);
+      case INTEGER -> new StandardType("integer", 32, 2, 0, null);
+      case BIGINT -> new StandardType("bigint", 64, 2, 0, null);
+      case DECIMAL ->
+          new StandardType("numeric", null, 10, type == ScalarType.VARINT ? 0 : null, null);
+      case REAL -> new StandardType("real", 24, 2, null, null);
+      case DOUBLE -> new StandardType("double precision", 53, 2, null, null);
+      case DATE -> new StandardType("date", null, null, null, 0);
+      case TIME -> new StandardType("time without time zone", null, null, null, 9);
+      case TIMESTAMP -> new StandardType("timestamp with time zone", null, null, null, 3);
+      case ARRAY -> named("ARRAY");
+      default -> named(shown.javaClass() == UUID.class ? "uuid" : "USER-DEFINED");
+    };
+  }
+
+  private static StandardType named(String name) {
+    return new StandardType(name, null, null, null, null);
+  }
+}

@@ -1,0 +1,73 @@
+package io.ringsql.adapter.analyze.catalog;
+
+import com.google.common.collect.Maps;
+import io.ringsql.adapter.analyze.builtin.BuiltInRead;
+import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.plan.algebra.TableRead;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.impl.AbstractTable;
+
+/** Shows each keyspace as a schema, whose stored tables become {@link TableRead}s in a plan. */
+public final class CalciteCatalog {
+  private CalciteCatalog() {}
+
+  public static CalciteSchema of(Schema schema) {
+    CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+    schema.keyspaces().forEach((name, keyspace) -> root.add(name, new KeyspaceSchema(keyspace)));
+    return root;
+  }
+
+  private static final class KeyspaceSchema extends AbstractSchema {
+    private final Keyspace keyspace;
+
+    KeyspaceSchema(Keyspace keyspace) {
+      this.keyspace = keyspace;
+    }
+
+    @Override
+    protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
+      return Maps.transformValues(
+          keyspace.tables(), table -> new CatalogTable(table, keyspace.indexesOf(table.name())));
+    }
+  }
+
+  private static final class CatalogTable extends AbstractTable implements TranslatableTable {
+    private final Table table;
+    private final List<Index> indexes;
+
+    CatalogTable(Table table, List<Index> indexes) {
+      this.table = table;
+      this.indexes = indexes;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      return TableRead.rowType(
+          types, table, table.columns().stream().map(Selector::value).toList());
+    }
+
+    @Override
+    public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable self) {
+      PlanningThread.checkpoint();
+      RelOptCluster cluster = context.getCluster();
+      return BuiltIns.find(table)
+          .<RelNode>map(builtIn -> new BuiltInRead(cluster, builtIn, self.getRowType()))
+          .orElseGet(() -> new TableRead(cluster, table, indexes));
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** What operators need in order to hold rows: counted memory, hash keys and orders. */
-@NullMarked
-package io.ringsql.adapter.buffer;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A store's keyspaces and tables, as Calcite sees them. */
-@NullMarked
-package io.ringsql.adapter.catalog;
-
-import org.jspecify.annotations.NullMarked;

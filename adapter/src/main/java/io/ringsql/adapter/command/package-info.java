@@ -1,5 +1,0 @@
-/** Planned statements: the interface that all share, and those that write no rows. */
-@NullMarked
-package io.ringsql.adapter.command;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** DDL as written, to the schema changes that a store applies. */
-@NullMarked
-package io.ringsql.adapter.ddl;
-
-import org.jspecify.annotations.NullMarked;

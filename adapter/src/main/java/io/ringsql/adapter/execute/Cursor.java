@@ -1,0 +1,28 @@
+package io.ringsql.adapter.execute;
+
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows pulled one at a time, by one thread at a time. Nobody changes a row once it is returned. */
+public interface Cursor extends AutoCloseable {
+  /** Returns the next row, or null at the end and ever after. */
+  @Nullable Object @Nullable [] next();
+
+  /** Closes the inputs and gives back reserved memory. It may be called twice. */
+  @Override
+  void close();
+
+  static Cursor of(List<@Nullable Object[]> rows) {
+    Iterator<@Nullable Object[]> iterator = rows.iterator();
+    return new Cursor() {
+      @Override
+      public @Nullable Object @Nullable [] next() {
+        return iterator.hasNext() ? iterator.next() : null;
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+}

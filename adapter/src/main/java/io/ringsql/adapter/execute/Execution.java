@@ -1,0 +1,73 @@
+package io.ringsql.adapter.execute;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.IdentityHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one run of a plan. One thread at a time uses it. */
+public final class Execution {
+  private final @Nullable Object[] variables;
+  private final Environment environment;
+  private final MemoryPool memory;
+  private final Cancellation cancellation;
+  private final IdentityHashMap<Object, Object> state = new IdentityHashMap<>(4);
+
+  /**
+   * What SQL's context functions return.
+   *
+   * @param now the statement's start, to the millisecond
+   */
+  public record Environment(
+      Instant now, ZoneId zone, @Nullable String keyspace, @Nullable String user) {}
+
+  /** The variables are the statement's arguments, followed by room for correlated values. */
+  public Execution(
+      @Nullable Object[] variables,
+      Environment environment,
+      MemoryPool memory,
+      Cancellation cancellation) {
+    this.variables = variables;
+    this.environment = environment;
+    this.memory = memory;
+    this.cancellation = cancellation;
+  }
+
+  /** Returns what the {@code RexDynamicParam} with this index stands for. */
+  public @Nullable Object variable(int index) {
+    return variables[index];
+  }
+
+  public void setVariable(int index, @Nullable Object value) {
+    variables[index] = value;
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  /** Returns the session's time zone. A plan does not depend on it, so it serves every zone. */
+  public ZoneId zone() {
+    return environment.zone();
+  }
+
+  public MemoryPool memory() {
+    return memory;
+  }
+
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** Returns what {@code owner}, a part of a shared plan, keeps for this execution. */
+  public <T> T state(Object owner, Class<T> type, Supplier<T> initial) {
+    // Not computeIfAbsent: making one state may ask for another.
+    Object existing = state.get(owner);
+    if (existing == null) {
+      existing = initial.get();
+      state.put(owner, existing);
+    }
+    return type.cast(existing);
+  }
+}

@@ -1,0 +1,7 @@
+package io.ringsql.adapter.execute;
+
+/** A compiled relational operator. It holds no state, and one execution may open it many times. */
+@FunctionalInterface
+public interface Operator {
+  Cursor open(Execution execution);
+}

@@ -1,0 +1,85 @@
+package io.ringsql.adapter.execute.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.adapter.type.value.Numbers;
+import java.math.BigDecimal;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** SUM or AVG of integers or decimals. Only the final result can overflow. */
+final class ExactSum implements MergingAccumulator {
+  private final SqlKind kind;
+  private final int column;
+
+  /** Where each row holds a sum, the column that says of how many values; or else -1. */
+  private final int countColumn;
+
+  private final Class<?> resultClass;
+  private final MemoryAccount memory;
+  private long count;
+
+  // The sum is that of these two. Integers reach the second only when the first would overflow.
+  private long whole;
+  private @Nullable BigDecimal rest;
+
+  ExactSum(SqlKind kind, int[] arguments, Class<?> resultClass, MemoryAccount memory) {
+    this.kind = kind;
+    this.column = arguments[0];
+    this.countColumn = arguments.length > 1 ? arguments[1] : -1;
+    this.resultClass = resultClass;
+    this.memory = memory;
+  }
+
+  @Override
+  public void add(@Nullable Object[] row) {
+    Object value = row[column];
+    if (value == null) {
+      return;
+    }
+    count += countColumn < 0 ? 1 : (Long) requireNonNull(row[countColumn]);
+    if (value instanceof BigDecimal decimal) {
+      addDecimal(decimal);
+    } else {
+      addWhole(((Number) value).longValue());
+    }
+  }
+
+  @Override
+  public void merge(MergingAccumulator later) {
+    ExactSum other = (ExactSum) later;
+    count += other.count;
+    addWhole(other.whole);
+    if (other.rest != null) {
+      addDecimal(other.rest);
+    }
+  }
+
+  private void addWhole(long value) {
+    long sum = whole + value;
+    boolean overflows = ((whole ^ sum) & (value ^ sum)) < 0;
+    if (overflows) {
+      addDecimal(BigDecimal.valueOf(whole));
+    }
+    whole = overflows ? value : sum;
+  }
+
+  private void addDecimal(BigDecimal value) {
+    BigDecimal sum = rest == null ? value : rest.add(value);
+    memory.replace(rest, sum);
+    rest = sum;
+  }
+
+  @Override
+  public @Nullable Object result() {
+    if (count == 0 && kind != SqlKind.SUM0) {
+      return null;
+    }
+    BigDecimal sum = rest == null ? BigDecimal.valueOf(whole) : rest.add(BigDecimal.valueOf(whole));
+    return Conversions.toNumber(
+        kind == SqlKind.AVG ? Numbers.divide(sum, BigDecimal.valueOf(count)) : Numbers.bounded(sum),
+        resultClass);
+  }
+}

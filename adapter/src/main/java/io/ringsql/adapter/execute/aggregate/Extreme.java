@@ -1,0 +1,52 @@
+package io.ringsql.adapter.execute.aggregate;
+
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Returns one column of the row that comes first by another column, or by the same one. Rows whose
+ * compared column is null do not count, and of rows that tie the earliest wins.
+ */
+final class Extreme implements MergingAccumulator {
+  private final int resultColumn;
+  private final int comparedColumn;
+  private final Comparator<Object> order;
+  private final MemoryAccount memory;
+  private @Nullable Object best;
+  private @Nullable Object result;
+
+  Extreme(int resultColumn, int comparedColumn, Comparator<Object> order, MemoryAccount memory) {
+    this.resultColumn = resultColumn;
+    this.comparedColumn = comparedColumn;
+    this.order = order;
+    this.memory = memory;
+  }
+
+  @Override
+  public void add(@Nullable Object[] row) {
+    offer(row[comparedColumn], row[resultColumn]);
+  }
+
+  @Override
+  public void merge(MergingAccumulator later) {
+    Extreme other = (Extreme) later;
+    offer(other.best, other.result);
+  }
+
+  private void offer(@Nullable Object compared, @Nullable Object value) {
+    if (compared != null && (best == null || order.compare(compared, best) < 0)) {
+      memory.replace(best, compared);
+      if (resultColumn != comparedColumn) {
+        memory.replace(result, value);
+      }
+      best = compared;
+      result = value;
+    }
+  }
+
+  @Override
+  public @Nullable Object result() {
+    return result;
+  }
+}

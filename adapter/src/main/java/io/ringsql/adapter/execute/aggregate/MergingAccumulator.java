@@ -1,0 +1,7 @@
+package io.ringsql.adapter.execute.aggregate;
+
+/** An accumulator whose state summarises its rows, so that two states make a third cheaply. */
+public interface MergingAccumulator extends Accumulator {
+  /** Takes in the rows that {@code later}, of the same aggregation, has seen. */
+  void merge(MergingAccumulator later);
+}

@@ -1,0 +1,41 @@
+package io.ringsql.adapter.execute.buffer;
+
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** Lets go of another cursor together with the memory that was counted for it. */
+final class BufferingCursor implements Cursor {
+  private final MemoryAccount memory;
+  private final Cancellation cancellation;
+  private @Nullable Cursor rows;
+
+  BufferingCursor(Cursor rows, MemoryAccount memory, Cancellation cancellation) {
+    this.rows = rows;
+    this.memory = memory;
+    this.cancellation = cancellation;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    if (rows == null) {
+      return null;
+    }
+    cancellation.check();
+    @Nullable Object[] row = rows.next();
+    if (row == null) {
+      close();
+    }
+    return row;
+  }
+
+  @Override
+  public void close() {
+    Cursor open = rows;
+    rows = null;
+    memory.releaseAll();
+    if (open != null) {
+      open.close();
+    }
+  }
+}

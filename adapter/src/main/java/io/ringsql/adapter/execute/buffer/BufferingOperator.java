@@ -1,0 +1,25 @@
+package io.ringsql.adapter.execute.buffer;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Operator;
+
+/**
+ * An operator that holds rows. Its memory goes back to the pool when it fails to open, when its
+ * rows end, and when it is closed.
+ */
+public interface BufferingOperator extends Operator {
+  /** Opens a cursor that counts what it holds in {@code memory}, which it need not release. */
+  Cursor open(Execution execution, MemoryAccount memory);
+
+  @Override
+  default Cursor open(Execution execution) {
+    MemoryAccount memory = new MemoryAccount(execution.memory());
+    try {
+      return new BufferingCursor(open(execution, memory), memory, execution.cancellation());
+    } catch (RuntimeException | Error e) {
+      memory.releaseAll();
+      throw e;
+    }
+  }
+}

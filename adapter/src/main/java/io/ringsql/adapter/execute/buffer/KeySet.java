@@ -1,0 +1,31 @@
+package io.ringsql.adapter.execute.buffer;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/** The keys seen so far, in counted memory. */
+public final class KeySet {
+
+  private final Set<Object> keys = new HashSet<>();
+  private final MemoryAccount memory;
+
+  public KeySet(MemoryAccount memory) {
+    this.memory = memory;
+  }
+
+  /** Adds a key that {@link RowKey} made, and says whether it is new. */
+  public boolean add(Object key) {
+    if (!keys.add(key)) {
+      return false;
+    }
+    if (keys.size() == 1) {
+      memory.reserve(HeapSize.EMPTY_MAP);
+    }
+    memory.reserveEntry(key);
+    return true;
+  }
+
+  public boolean contains(Object key) {
+    return keys.contains(key);
+  }
+}

@@ -1,0 +1,5 @@
+/** Compiles Calcite's row expressions into trees that evaluate RingSQL's values. */
+@NullMarked
+package io.ringsql.adapter.execute.expression;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,135 @@
+package io.ringsql.adapter.execute.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The right rows that each left row of a lookup join can match. Each key is fetched once. */
+public final class LookupCache {
+  private static final int FIRST_BATCH_KEYS = 16;
+  private static final int MAX_BATCH_KEYS = 1024;
+  private static final long MAX_BYTES = 64 << 20;
+
+  /**
+   * Where right rows come from.
+   *
+   * @param rows gives at least the rows that match the batch which is in {@code batchVariable}
+   * @param keys pairs them with left rows
+   * @param leftFields all that decides which rows a left row can match
+   */
+  public record Source(
+      Operator rows, JoinCondition keys, List<Integer> leftFields, int batchVariable) {}
+
+  private final Source source;
+  private final Execution execution;
+  private final MemoryAccount memory;
+  private final long budget;
+  private final Map<List<@Nullable Object>, List<@Nullable Object[]>> fetched = new HashMap<>();
+  private final Map<List<@Nullable Object>, @Nullable Object[]> wanted = new LinkedHashMap<>();
+  private int batchKeys = FIRST_BATCH_KEYS;
+  private int mostBatchKeys = MAX_BATCH_KEYS;
+
+  LookupCache(Source source, Execution execution, MemoryAccount memory) {
+    this.source = source;
+    this.execution = execution;
+    this.memory = memory;
+    this.budget = Math.min(MAX_BYTES, execution.memory().capacity() / 8);
+  }
+
+  /** Starts a batch. Reading a key again is better than running out of memory. */
+  void forgetIfFull() {
+    if (memory.used() > budget) {
+      forget();
+    }
+  }
+
+  private void forget() {
+    fetched.clear();
+    memory.releaseAll();
+  }
+
+  /** Adds a left row to the batch, and says whether there is room for more. */
+  boolean want(@Nullable Object[] left) {
+    List<@Nullable Object> values = valuesOf(left);
+    if (!fetched.containsKey(values)) {
+      wanted.putIfAbsent(values, left);
+    }
+    return wanted.size() < batchKeys;
+  }
+
+  /** Reads the batch. Returns false, and then holds nothing, if it has too many rows to hold. */
+  boolean fetchWanted() {
+    while (!wanted.isEmpty()) {
+      List<List<@Nullable Object>> keys = wanted.keySet().stream().limit(batchKeys).toList();
+      try {
+        if (!fetch(keys)) {
+          wanted.clear();
+          forget();
+          return false;
+        }
+      } catch (RingSqlException e) {
+        // The read's own lists multiply the batch's keys, maybe past what one read may list.
+        if (e.state() != SqlState.LIMIT_EXCEEDED || keys.size() == 1) {
+          throw e;
+        }
+        mostBatchKeys = keys.size() / 2;
+        batchKeys = mostBatchKeys;
+      }
+    }
+    return true;
+  }
+
+  private boolean fetch(List<List<@Nullable Object>> keys) {
+    long before = memory.used();
+    JoinTable table = new JoinTable(memory);
+    execution.setVariable(source.batchVariable(), keys);
+    try (Cursor rows = source.rows().open(execution)) {
+      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        execution.cancellation().check();
+        if (memory.used() + HeapSize.ofRow(row) > 2 * budget) {
+          batchKeys = Math.max(1, batchKeys / 2);
+          return false;
+        }
+        memory.reserveRow(row);
+        table.add(source.keys().rightKey().of(row, execution), row);
+      }
+    }
+    for (List<@Nullable Object> values : keys) {
+      @Nullable Object[] left = requireNonNull(wanted.remove(values));
+      memory.reserveEntry(values);
+      fetched.put(values, table.matches(source.keys().leftKey().of(left, execution)));
+    }
+    // Batches grow while partitions are small, and shrink when they are large.
+    boolean small = memory.used() - before < budget / 4;
+    batchKeys = small ? Math.min(mostBatchKeys, batchKeys * 2) : Math.max(1, batchKeys / 2);
+    return true;
+  }
+
+  /** Points the source at what these left rows can match, for a caller that reads it itself. */
+  void aimAt(List<@Nullable Object[]> leftRows) {
+    execution.setVariable(
+        source.batchVariable(), leftRows.stream().map(this::valuesOf).distinct().toList());
+  }
+
+  List<@Nullable Object[]> candidates(@Nullable Object[] left) {
+    return requireNonNull(fetched.get(valuesOf(left)));
+  }
+
+  private List<@Nullable Object> valuesOf(@Nullable Object[] left) {
+    List<@Nullable Object> values = new ArrayList<>(source.leftFields().size());
+    source.leftFields().forEach(field -> values.add(left[field]));
+    return values;
+  }
+}

@@ -1,0 +1,117 @@
+package io.ringsql.adapter.execute.operator;
+
+import com.google.common.math.LongMath;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.storage.error.SqlState;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** A query's OFFSET and its FETCH or LIMIT. Either may be absent, null or a parameter. */
+public final class RowLimit {
+  /** The fetch, and the end, of a query that has no limit. */
+  public static final long UNLIMITED = Long.MAX_VALUE;
+
+  private static final BigDecimal LARGEST = BigDecimal.valueOf(UNLIMITED);
+
+  private final @Nullable Expression offset;
+  private final @Nullable Expression fetch;
+
+  private RowLimit(@Nullable Expression offset, @Nullable Expression fetch) {
+    this.offset = offset;
+    this.fetch = fetch;
+  }
+
+  public static RowLimit compile(
+      @Nullable RexNode offset, @Nullable RexNode fetch, ExpressionCompiler expressions) {
+    return new RowLimit(
+        offset == null ? null : expressions.compile(offset),
+        fetch == null ? null : expressions.compile(fetch));
+  }
+
+  public long offset(Execution execution) {
+    return count("OFFSET", offset, 0, execution);
+  }
+
+  public long fetch(Execution execution) {
+    return count("LIMIT", fetch, UNLIMITED, execution);
+  }
+
+  /** Returns how many rows the input must supply, the skipped ones included. */
+  public long end(Execution execution) {
+    long skipped = offset(execution);
+    long wanted = fetch(execution);
+    return wanted == 0 ? 0 : LongMath.saturatedAdd(skipped, wanted);
+  }
+
+  /** Skips and limits the rows of {@code input}, which it reads no further than it must. */
+  public Operator apply(Operator input) {
+    if (offset == null && fetch == null) {
+      return input;
+    }
+    return execution -> {
+      long skipped = offset(execution);
+      long wanted = fetch(execution);
+      return wanted == 0
+          ? Cursor.of(List.of())
+          : new Limited(input.open(execution), skipped, wanted, execution.cancellation());
+    };
+  }
+
+  private static long count(
+      String clause, @Nullable Expression count, long absent, Execution execution) {
+    Object value = count == null ? null : count.evaluate(Expression.NO_ROW, execution);
+    if (value == null) {
+      return absent;
+    }
+    BigDecimal rows = (BigDecimal) Conversions.toNumber(value, BigDecimal.class);
+    if (rows.signum() < 0) {
+      throw SqlState.INVALID_ARGUMENT.error("%s must not be negative, but is %s", clause, value);
+    }
+    return rows.min(LARGEST).setScale(0, RoundingMode.HALF_UP).longValue();
+  }
+
+  private static final class Limited implements Cursor {
+    private final Cursor input;
+    private final Cancellation cancellation;
+    private long toSkip;
+    private long remaining;
+
+    Limited(Cursor input, long toSkip, long remaining, Cancellation cancellation) {
+      this.input = input;
+      this.toSkip = toSkip;
+      this.remaining = remaining;
+      this.cancellation = cancellation;
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() {
+      if (remaining == 0) {
+        return null;
+      }
+      @Nullable Object[] row = input.next();
+      for (; row != null && toSkip > 0; toSkip--) {
+        cancellation.check();
+        row = input.next();
+      }
+      if (row == null || --remaining == 0) {
+        close();
+      }
+      return row;
+    }
+
+    @Override
+    public void close() {
+      remaining = 0;
+      input.close();
+    }
+  }
+}

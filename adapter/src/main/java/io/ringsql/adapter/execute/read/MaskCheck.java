@@ -1,0 +1,37 @@
+package io.ringsql.adapter.execute.read;
+
+import io.ringsql.adapter.plan.access.Access;
+import io.ringsql.adapter.plan.access.Conjunct;
+import io.ringsql.adapter.plan.algebra.TableRead;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+
+/** A query may show a masked column. But a mask must not decide which rows match, or be written. */
+public final class MaskCheck {
+  private MaskCheck() {}
+
+  /** Judges a read, which {@code changesRows} if it is part of an UPDATE or DELETE. */
+  public static void check(
+      TableRead read, Access access, boolean changesRows, ReadContext context) {
+    if (!changesRows && access.leftover().isEmpty()) {
+      return;
+    }
+    Table table = read.table();
+    List<RexNode> tested =
+        changesRows ? read.conjuncts() : access.leftover().stream().map(Conjunct::source).toList();
+    for (TableColumn column : context.store().maskedColumns(table, context.options().timeout())) {
+      if (RelOptUtil.InputFinder.bits(tested, null).get(table.columns().indexOf(column))
+          || (changesRows && read.selectors().contains(Selector.value(column)))) {
+        throw SqlState.NOT_PERMITTED.error(
+            "Column '%s' of %s is masked for this role, and the statement depends on its values."
+                + " That needs the UNMASK permission",
+            column.name(), table.qualifiedName());
+      }
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package io.ringsql.adapter.execute.read;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.plan.access.Access;
+import io.ringsql.adapter.plan.access.AccessKind;
+import io.ringsql.adapter.plan.access.Conjunct;
+import io.ringsql.adapter.plan.guard.ReadBudget;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one request to the store, less those that the leftover conditions turn away. */
+final class PageCursor implements Cursor {
+  /** A store ends a page by its stored bytes, of which a NULL has none. */
+  private static final int MAX_PAGE_FIELDS = 200_000;
+
+  /**
+   * A page takes a small part of the rows that may still be examined. Stores fetch several pages
+   * ahead, and a read that a limit ends early must leave rows for the statement's other reads.
+   */
+  private static final int PAGES_IN_BUDGET = 8;
+
+  private final ReadRun run;
+  private final Access access;
+  private final ReadRequest request;
+  private final int width;
+  private final Execution execution;
+  private final PageMemory memory;
+  private final Pages pages;
+  private final Runnable onCancel;
+  private List<@Nullable Object[]> rows = List.of();
+  private long rowsBytes;
+  private int position;
+  private boolean closed;
+
+  /** Rows are cut to {@code width} fields, since those after it are only for the conditions. */
+  PageCursor(ReadRun run, Access access, ReadRequest request, int width, Execution execution) {
+    this.run = run;
+    this.access = access;
+    this.request = request;
+    this.width = width;
+    this.execution = execution;
+    ReadContext context = run.context();
+    long start = System.nanoTime();
+    ReadRequest paged = paged(context);
+    this.memory = new PageMemory(context.openReads().pool(), request.selectors());
+    this.pages = context.store().read(paged, context.options().withMemory(memory));
+    context.openReads().add(this);
+    run.countWait(start);
+    this.onCancel = pages::close;
+    execution.cancellation().addListener(onCancel);
+  }
+
+  private ReadRequest paged(ReadContext context) {
+    ReadBudget budget = context.budget();
+    long left = isScan() ? budget.leftForScan(run.rowsExamined()) : budget.left();
+    int work = (int) Math.min(request.pageWork(), Math.max(1, left / PAGES_IN_BUDGET));
+    int rows =
+        Math.min(context.pageRows(), MAX_PAGE_FIELDS / Math.max(1, request.selectors().size()));
+    // A small fetch size is meant for results. It would end each page of summaries at a few groups.
+    int pageRows = Math.min(work, request.summarizes() ? request.pageRows() : rows);
+    return request.withPage(pageRows, work);
+  }
+
+  private boolean isScan() {
+    return access.kind() == AccessKind.FULL_SCAN
+        || access.kind() == AccessKind.INDEX
+        || run.access().kind() == AccessKind.FULL_SCAN;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    while (position < rows.size() || nextPage()) {
+      @Nullable Object[] row = rows.get(position++);
+      if (passes(row)) {
+        return row.length == width ? row : Arrays.copyOf(row, width);
+      }
+    }
+    return null;
+  }
+
+  private boolean passes(@Nullable Object[] row) {
+    List<Conjunct> leftover = access.leftover();
+    for (int i = 0; i < leftover.size(); i++) {
+      execution.cancellation().check();
+      if (!leftover.get(i).test().holds(row, execution)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean nextPage() {
+    while (!closed) {
+      rows = List.of();
+      Page page = fetch();
+      if (page == null) {
+        close();
+      } else {
+        run.countPage(page);
+        if (isScan()) {
+          run.context().budget().checkScan(request.table(), run.rowsExamined());
+        }
+        run.context().budget().spend(request.table(), page.rowsExamined());
+        long bytes = memory.sizeOf(page);
+        memory.reserve(bytes - rowsBytes);
+        rowsBytes = bytes;
+        rows = page.rows();
+        position = 0;
+        if (!rows.isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Page fetch() {
+    execution.cancellation().check();
+    long start = System.nanoTime();
+    try {
+      return pages.next();
+    } catch (RingSqlException e) {
+      // The store only knows that it was closed. The cancellation knows why.
+      execution.cancellation().check();
+      throw e;
+    } finally {
+      run.countWait(start);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      rows = List.of();
+      execution.cancellation().removeListener(onCancel);
+      run.countRequest(request, pages.nodesAsked());
+      pages.close();
+      memory.close();
+      run.context().openReads().remove(this);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.ringsql.adapter.execute.read;
+
+import io.ringsql.adapter.plan.access.Access;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** One read's access in one execution, and what it has cost so far. */
+public final class ReadRun {
+  private final ReadContext context;
+  private final long wanted;
+  private final Access access;
+  private final List<Set<String>> nodesAsked = new ArrayList<>(1);
+  private long partitionsAsked;
+  private long rowsExamined;
+  private long rowsFetched;
+  private long nanosWaited;
+
+  ReadRun(ReadContext context, long wanted, Access access) {
+    this.context = context;
+    this.wanted = wanted;
+    this.access = access;
+  }
+
+  public Access access() {
+    return access;
+  }
+
+  public Set<String> nodesAsked() {
+    return nodesAsked.stream().flatMap(Set::stream).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Returns how many partitions were asked for by key. */
+  public long partitionsAsked() {
+    return partitionsAsked;
+  }
+
+  public long rowsExamined() {
+    return rowsExamined;
+  }
+
+  /** Returns how many rows passed the store's filter and came to the adapter. */
+  public long rowsFetched() {
+    return rowsFetched;
+  }
+
+  public Duration timeWaited() {
+    return Duration.ofNanos(nanosWaited);
+  }
+
+  ReadContext context() {
+    return context;
+  }
+
+  long wanted() {
+    return wanted;
+  }
+
+  void countWait(long startNanos) {
+    nanosWaited += System.nanoTime() - startNanos;
+  }
+
+  void countPage(Page page) {
+    rowsExamined += page.rowsExamined();
+    rowsFetched += page.rows().size();
+  }
+
+  void countRequest(ReadRequest request, Set<String> nodes) {
+    if (request.source() instanceof Source.Partitions listed) {
+      partitionsAsked += listed.partitions().size();
+    }
+    if (!nodesAsked.contains(nodes)) {
+      nodesAsked.add(nodes);
+    }
+  }
+}

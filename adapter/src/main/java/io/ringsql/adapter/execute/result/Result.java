@@ -1,0 +1,25 @@
+package io.ringsql.adapter.execute.result;
+
+import io.ringsql.adapter.execute.Cursor;
+import java.time.ZoneId;
+import java.util.List;
+
+/** The outcome of one execution. */
+public sealed interface Result {
+  List<Warning> warnings();
+
+  /**
+   * A query's rows. The caller closes the cursor.
+   *
+   * @param zone the session's zone when the query began, in which its values are to be shown
+   */
+  record Rows(List<ResultColumn> columns, Cursor cursor, ZoneId zone, List<Warning> warnings)
+      implements Result {
+    public Rows withCursor(Cursor replacement) {
+      return new Rows(columns, replacement, zone, warnings);
+    }
+  }
+
+  /** How many rows a write changed; zero for DDL. */
+  record Count(long count, List<Warning> warnings) implements Result {}
+}

@@ -1,0 +1,14 @@
+package io.ringsql.adapter.execute.result;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a result.
+ *
+ * @param origin the stored column that it shows unchanged, if any
+ */
+public record ResultColumn(
+    String label, ValueType type, boolean nullable, @Nullable Origin origin) {
+  /** A stored column, by name. */
+  public record Origin(String keyspace, String table, String column, boolean writable) {}
+}

@@ -1,0 +1,19 @@
+package io.ringsql.adapter.execute.subquery;
+
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import org.jspecify.annotations.Nullable;
+
+/** What a subquery's rows say, kept so that many outer rows can ask. */
+@FunctionalInterface
+public interface Answer {
+  /** Returns the subquery's value, given the values that IN or SOME compares. */
+  @Nullable Object to(@Nullable Object[] compared);
+
+  /** Reads as much of a subquery as its answer needs. */
+  @FunctionalInterface
+  interface Reader {
+    Answer read(Operator rows, Execution execution, MemoryAccount memory);
+  }
+}

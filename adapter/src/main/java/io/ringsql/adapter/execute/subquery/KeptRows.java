@@ -1,0 +1,43 @@
+package io.ringsql.adapter.execute.subquery;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.buffer.RowBuffer;
+import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.execute.join.JoinTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads its input once in an execution. Each opening gives the rows whose key is not distinct from
+ * the one that is wanted at that moment.
+ */
+public record KeptRows(Operator input, List<Expression> rowKey, List<Expression> wantedKey)
+    implements Operator {
+  @Override
+  public Cursor open(Execution execution) {
+    JoinTable rows = execution.state(this, JoinTable.class, () -> read(execution));
+    return Cursor.of(
+        rows.isEmpty() ? List.of() : rows.matches(key(wantedKey, Expression.NO_ROW, execution)));
+  }
+
+  private JoinTable read(Execution execution) {
+    MemoryAccount memory = new MemoryAccount(execution.memory());
+    JoinTable rows = new JoinTable(memory);
+    RowBuffer.drain(
+        input,
+        execution,
+        row -> {
+          memory.reserveRow(row);
+          rows.add(key(rowKey, row, execution), row);
+        });
+    return rows;
+  }
+
+  private static Object key(List<Expression> parts, @Nullable Object[] row, Execution execution) {
+    return RowKey.ofRow(Expression.evaluateAll(parts, row, execution));
+  }
+}

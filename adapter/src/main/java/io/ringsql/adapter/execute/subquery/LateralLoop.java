@@ -1,0 +1,64 @@
+package io.ringsql.adapter.execute.subquery;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.execute.Operator;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Follows each row of its input with each row that a subquery gives for it. */
+public record LateralLoop(Operator input, CorrelatedRows lateral, boolean keepsUnmatched, int width)
+    implements Operator {
+  @Override
+  public Cursor open(Execution execution) {
+    return new Loop(input.open(execution), execution);
+  }
+
+  private final class Loop implements Cursor {
+    private final Cursor outerRows;
+    private final Execution execution;
+    private @Nullable Object[] outer = Expression.NO_ROW;
+    private Cursor innerRows = Cursor.of(List.of());
+    private boolean owesRow;
+
+    Loop(Cursor outerRows, Execution execution) {
+      this.outerRows = outerRows;
+      this.execution = execution;
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() {
+      while (true) {
+        execution.cancellation().check();
+        @Nullable Object[] inner = innerRows.next();
+        if (inner != null || owesRow) {
+          owesRow = false;
+          @Nullable Object[] joined = Arrays.copyOf(outer, width);
+          if (inner != null) {
+            System.arraycopy(inner, 0, joined, outer.length, inner.length);
+          }
+          return joined;
+        }
+        innerRows.close();
+        @Nullable Object[] row = outerRows.next();
+        if (row == null) {
+          return null;
+        }
+        outer = row;
+        owesRow = keepsUnmatched;
+        innerRows = lateral.given(lateral.capture(row, execution), execution).open(execution);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        innerRows.close();
+      } finally {
+        outerRows.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.ringsql.adapter.execute.subquery;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.buffer.KeySet;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.type.Orderings;
+import io.ringsql.storage.error.SqlState;
+import java.util.Comparator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How each kind of subquery is answered from its rows. */
+public final class SubqueryAnswers {
+  private SubqueryAnswers() {}
+
+  public static Answer.Reader of(SqlOperator use, RelDataType rowType) {
+    return switch (use.getKind()) {
+      case SCALAR_QUERY -> (rows, execution, memory) -> constant(onlyValue(rows, execution));
+      case EXISTS -> (rows, execution, memory) -> constant(hasRows(rows, execution));
+      case UNIQUE -> (rows, execution, memory) -> constant(isUnique(rows, execution, memory));
+      case IN -> InAnswer::new;
+      case SOME -> some(((SqlQuantifyOperator) use).comparisonKind, rowType);
+      default -> throw SqlState.UNSUPPORTED.error("A subquery under %s is not supported", use);
+    };
+  }
+
+  private static Answer.Reader some(SqlKind comparison, RelDataType rowType) {
+    if (comparison == SqlKind.EQUALS) {
+      return InAnswer::new;
+    }
+    if (rowType.getFieldCount() != 1) {
+      throw SqlState.UNSUPPORTED.error("%s ANY or ALL takes only one column", comparison.sql);
+    }
+    Comparator<Object> order = Orderings.of(rowType.getFieldList().get(0).getType());
+    return (rows, execution, memory) -> new Extremes(rows, execution, comparison, order);
+  }
+
+  private static Answer constant(@Nullable Object value) {
+    return compared -> value;
+  }
+
+  private static @Nullable Object onlyValue(Operator rows, Execution execution) {
+    try (Cursor cursor = rows.open(execution)) {
+      @Nullable Object[] row = cursor.next();
+      if (row != null && cursor.next() != null) {
+        throw SqlState.MORE_THAN_ONE_ROW.error(
+            "A subquery that is used as a value returned more than one row");
+      }
+      return row == null ? null : row[0];
+    }
+  }
+
+  private static boolean hasRows(Operator rows, Execution execution) {
+    try (Cursor cursor = rows.open(execution)) {
+      return cursor.next() != null;
+    }
+  }
+
+  private static boolean isUnique(Operator rows, Execution execution, MemoryAccount memory) {
+    KeySet seen = new KeySet(memory);
+    try (Cursor cursor = rows.open(execution)) {
+      for (@Nullable Object[] row = cursor.next(); row != null; row = cursor.next()) {
+        if (!InAnswer.hasNull(row) && !seen.add(RowKey.ofRow(row))) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+}

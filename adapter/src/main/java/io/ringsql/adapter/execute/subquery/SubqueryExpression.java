@@ -1,0 +1,36 @@
+package io.ringsql.adapter.execute.subquery;
+
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A subquery's value. It runs again only when the values that it captures change. */
+public record SubqueryExpression(
+    CorrelatedRows rows, List<Expression> compared, Answer.Reader reader) implements Expression {
+
+  private static final class Latest {
+    final MemoryAccount memory;
+    @Nullable Object[] captured = NO_ROW;
+    @Nullable Answer answer;
+
+    Latest(Execution execution) {
+      this.memory = new MemoryAccount(execution.memory());
+    }
+  }
+
+  @Override
+  public @Nullable Object evaluate(@Nullable Object[] row, Execution execution) {
+    Latest latest = execution.state(this, Latest.class, () -> new Latest(execution));
+    @Nullable Object[] captured = rows.capture(row, execution);
+    if (latest.answer == null || !Arrays.equals(captured, latest.captured)) {
+      latest.answer = null;
+      latest.memory.releaseAll();
+      latest.captured = captured;
+      latest.answer = reader.read(rows.given(captured, execution), execution, latest.memory);
+    }
+    return latest.answer.to(Expression.evaluateAll(compared, row, execution));
+  }
+}

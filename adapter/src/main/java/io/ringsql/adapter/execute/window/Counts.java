@@ -1,0 +1,27 @@
+package io.ringsql.adapter.execute.window;
+
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.storage.error.SqlState;
+import org.apache.calcite.sql.SqlKind;
+
+/** Reads the arguments that count rows or buckets. */
+final class Counts {
+  /** No partition has this many rows, so larger counts act alike. */
+  private static final double LARGEST = Integer.MAX_VALUE;
+
+  private Counts() {}
+
+  /** Returns a count that can be added to a position without overflow. */
+  static long of(Object value) {
+    double count = (Double) Conversions.toNumber(value, Double.class);
+    return Math.round(Math.max(-LARGEST, Math.min(LARGEST, count)));
+  }
+
+  static long positive(Object value, SqlKind function) {
+    long count = of(value);
+    if (count <= 0) {
+      throw SqlState.INVALID_ARGUMENT.error("%s needs a count above zero, not %s", function, value);
+    }
+    return count;
+  }
+}

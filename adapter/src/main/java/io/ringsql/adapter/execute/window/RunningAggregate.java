@@ -1,0 +1,67 @@
+package io.ringsql.adapter.execute.window;
+
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.aggregate.Accumulator;
+import io.ringsql.adapter.execute.aggregate.Aggregation;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the rows by which a frame has grown. If it has changed in any other way, starts afresh. */
+final class RunningAggregate implements WindowFunction.Results {
+  private final Aggregation aggregation;
+  private final WindowFrame frame;
+  private final Partition partition;
+  private final Execution execution;
+  private final MemoryAccount memory;
+  private @Nullable Accumulator accumulator;
+  private List<PositionRange> added = List.of();
+  private @Nullable Object result;
+
+  RunningAggregate(
+      Aggregation aggregation, WindowFrame frame, Partition partition, Execution execution) {
+    this.aggregation = aggregation;
+    this.frame = frame;
+    this.partition = partition;
+    this.execution = execution;
+    this.memory = new MemoryAccount(execution.memory());
+  }
+
+  @Override
+  public @Nullable Object at(int position) {
+    List<PositionRange> spans = frame.spans(partition, position);
+    if (spans.equals(added)) {
+      return result;
+    }
+    if (accumulator != null && hasGrownInto(spans)) {
+      add(accumulator, new PositionRange(added.get(0).end(), spans.get(0).end()));
+    } else {
+      memory.releaseAll();
+      accumulator = aggregation.start(memory, execution);
+      for (PositionRange span : spans) {
+        add(accumulator, span);
+      }
+    }
+    added = spans;
+    result = accumulator.result();
+    return result;
+  }
+
+  private boolean hasGrownInto(List<PositionRange> spans) {
+    return spans.size() == 1
+        && spans.get(0).start() == added.get(0).start()
+        && spans.get(0).end() >= added.get(0).end();
+  }
+
+  private void add(Accumulator to, PositionRange span) {
+    for (int position = span.start(); position < span.end(); position++) {
+      execution.cancellation().check();
+      to.add(partition.row(position));
+    }
+  }
+
+  @Override
+  public void close() {
+    memory.releaseAll();
+  }
+}

@@ -1,0 +1,75 @@
+package io.ringsql.adapter.execute.window;
+
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.buffer.RowOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexWindow;
+import org.jspecify.annotations.Nullable;
+
+/** The window functions that partition and order their rows alike, and so share one sort. */
+final class WindowGroup {
+  /** The sorted copy of the list of rows, and the arrays of positions for one partition. */
+  static final int WORKING_BYTES_PER_ROW = HeapSize.LIST_SLOT + 4 * Integer.BYTES;
+
+  private final RowOrder byPartition;
+  private final RowOrder withinPartition;
+  private final RowOrder byBoth;
+  private final List<Call> calls = new ArrayList<>();
+
+  private record Call(WindowFunction function, int resultColumn) {}
+
+  WindowGroup(RexWindow window, Columns columns) {
+    List<RelFieldCollation> partition =
+        window.partitionKeys.stream().map(key -> new RelFieldCollation(columns.of(key))).toList();
+    List<RelFieldCollation> order =
+        window.orderKeys.stream().map(key -> collation(key, columns)).toList();
+    this.byPartition = new RowOrder(partition, columns.types());
+    this.withinPartition = new RowOrder(order, columns.types());
+    this.byBoth =
+        new RowOrder(Stream.concat(partition.stream(), order.stream()).toList(), columns.types());
+  }
+
+  static RelFieldCollation collation(RexFieldCollation key, Columns columns) {
+    return new RelFieldCollation(columns.of(key.left), key.getDirection(), key.getNullDirection());
+  }
+
+  void add(WindowFunction function, int resultColumn) {
+    calls.add(new Call(function, resultColumn));
+  }
+
+  void fill(List<@Nullable Object[]> rows, Execution execution, MemoryAccount memory) {
+    List<@Nullable Object[]> sorted = new ArrayList<>(rows);
+    byBoth.sort(sorted, execution.cancellation());
+    int start = 0;
+    for (int end = 1; end <= sorted.size(); end++) {
+      if (end == sorted.size() || byPartition.compare(sorted.get(start), sorted.get(end)) != 0) {
+        Partition partition =
+            new Partition(sorted.subList(start, end), withinPartition, execution.zone());
+        calls.forEach(call -> fill(call, partition, execution, memory));
+        start = end;
+      }
+    }
+  }
+
+  private static void fill(
+      Call call, Partition partition, Execution execution, MemoryAccount memory) {
+    try (WindowFunction.Results results = call.function().over(partition, execution)) {
+
+      for (int position = 0; position < partition.size(); position++) {
+        execution.cancellation().check();
+        Object value = results.at(position);
+        // A value that the row before has too takes no more room.
+        if (position == 0 || value != partition.row(position - 1)[call.resultColumn()]) {
+          memory.reserve(HeapSize.of(value));
+        }
+        partition.row(position)[call.resultColumn()] = value;
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.ringsql.adapter.execute.write;
+
+import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
+
+import io.ringsql.adapter.execute.expression.CellFunction;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields, after the primary key, in which the query of an UPDATE or DELETE gives the row's
+ * latest write time, then each cell's, and perhaps its expiry. A key column stands for the row's
+ * marker.
+ */
+final class CellStamps {
+  /** The write time of a cell that has no value. */
+  static final long NONE = Long.MIN_VALUE;
+
+  /** The expiry of a cell that has a value for ever. */
+  static final long ENDLESS = 0;
+
+  /** The marker, then the row's own cells, then the static cells. */
+  private final List<TableColumn> columns = new ArrayList<>();
+
+  private final int firstStatic;
+  private final int rowField;
+  private final int firstField;
+  private final boolean withExpiry;
+
+  CellStamps(Table table, boolean withExpiry) {
+    List<TableColumn> cells =
+        table.columns().stream().filter(c -> !c.isKey() && !WritePlanner.isCounter(c)).toList();
+    columns.add(table.primaryKey().get(0));
+    cells.stream().filter(column -> !RowLayout.isStatic(column)).forEach(columns::add);
+    this.firstStatic = columns.size();
+    cells.stream().filter(RowLayout::isStatic).forEach(columns::add);
+    this.rowField = table.primaryKey().size();
+    this.firstField = rowField + 1;
+    this.withExpiry = withExpiry;
+  }
+
+  /** Returns the fields. Unless {@code ofStatics}, those of static cells are NULL. */
+  List<SqlNode> fields(boolean ofStatics) {
+    List<SqlNode> fields = new ArrayList<>();
+    fields.add(
+        CellFunction.ROW_WRITETIME.createCall(ZERO, QuerySyntax.name(columns.get(0).name())));
+    addFields(fields, CellFunction.CELL_WRITETIME, ofStatics);
+    if (withExpiry) {
+      addFields(fields, CellFunction.CELL_EXPIRY, ofStatics);
+    }
+    return fields;
+  }
+
+  /** Returns what stands for a column in {@link #writeTime} and {@link #expiry}. */
+  int cellOf(TableColumn column) {
+    return columns.indexOf(column);
+  }
+
+  long writeTime(@Nullable Object[] found, int cell) {
+    return found[firstField + cell] instanceof Long time ? time : NONE;
+  }
+
+  /** Returns when a cell that has a value expires. */
+  long expiry(@Nullable Object[] found, int cell) {
+    return found[firstField + columns.size() + cell] instanceof Long time ? time : ENDLESS;
+  }
+
+  /** Goes by the cells that have values, where the store shows no more. */
+  long latestOfRow(@Nullable Object[] found) {
+    return found[rowField] instanceof Long time ? time : latest(found, 0, firstStatic);
+  }
+
+  long latestOfStatics(@Nullable Object[] found) {
+    return latest(found, firstStatic, columns.size());
+  }
+
+  /** Returns when the last of the row's marker and own cells expires. */
+  long expiryOfRow(@Nullable Object[] found) {
+    long last = ENDLESS;
+    for (int cell = 0; cell < firstStatic; cell++) {
+      if (writeTime(found, cell) != NONE) {
+        if (expiry(found, cell) == ENDLESS) {
+          return ENDLESS;
+        }
+        last = Math.max(last, expiry(found, cell));
+      }
+    }
+    return last;
+  }
+
+  /** Says whether any of the row's own cells has a value. */
+  boolean hasCells(@Nullable Object[] found) {
+    return latest(found, 1, firstStatic) != NONE;
+  }
+
+  /** Returns the row with a marker that expires at {@code end}, and is older than any write. */
+  @Nullable Object[] withMarker(@Nullable Object[] found, long end) {
+    @Nullable Object[] marked = found.clone();
+    marked[firstField] = NONE + 1;
+    marked[firstField + columns.size()] = end;
+    return marked;
+  }
+
+  private long latest(@Nullable Object[] found, int from, int to) {
+    long latest = NONE;
+    for (int cell = from; cell < to; cell++) {
+      latest = Math.max(latest, writeTime(found, cell));
+    }
+    return latest;
+  }
+
+  private void addFields(List<SqlNode> fields, CellFunction function, boolean ofStatics) {
+    for (TableColumn column : columns) {
+      fields.add(
+          ofStatics || !RowLayout.isStatic(column)
+              ? function.createCall(ZERO, QuerySyntax.name(column.name()))
+              : SqlLiteral.createNull(ZERO));
+    }
+  }
+}

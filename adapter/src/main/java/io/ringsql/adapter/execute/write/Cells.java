@@ -1,0 +1,69 @@
+package io.ringsql.adapter.execute.write;
+
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that a write gives in VALUES or SET. A bare argument goes straight to its column, so
+ * its type has no bearing on the plan. Everything else is computed by a query.
+ */
+final class Cells {
+  private record Cell(boolean isArgument, int index) {}
+
+  private final List<Cell> cells = new ArrayList<>();
+  private final Map<Integer, ValueType> argumentTypes = new HashMap<>();
+  private final List<SqlNode> selectList;
+
+  /** The values that need computing are appended to {@code selectList}. */
+  Cells(List<SqlNode> selectList) {
+    this.selectList = selectList;
+  }
+
+  void add(SqlNode value, TableColumn column) {
+    if (value instanceof SqlDynamicParam argument) {
+      cells.add(new Cell(true, argument.getIndex()));
+      argumentTypes.put(argument.getIndex(), ValueType.of(column.type()));
+    } else {
+      cells.add(new Cell(false, selectList.size()));
+      boolean isDefault = value.getKind() == SqlKind.DEFAULT;
+      selectList.add(isDefault ? SqlLiteral.createNull(value.getParserPosition()) : value);
+    }
+  }
+
+  /** Says whether every value is an argument, and none is null. */
+  boolean areAllGiven(List<@Nullable Object> arguments) {
+    return cells.stream()
+        .allMatch(cell -> cell.isArgument() && arguments.get(cell.index()) != null);
+  }
+
+  int size() {
+    return cells.size();
+  }
+
+  @Nullable Object value(int cell, List<@Nullable Object> arguments, @Nullable Object[] computed) {
+    Cell source = cells.get(cell);
+    return source.isArgument() ? arguments.get(source.index()) : computed[source.index()];
+  }
+
+  /** Returns a write's signature, given that of the query which computes its other values. */
+  Signature signature(Signature query) {
+    int count = argumentTypes.keySet().stream().mapToInt(index -> index + 1).max().orElse(0);
+    List<ValueType> parameters = new ArrayList<>();
+    for (int i = 0; i < Math.max(count, query.parameters().size()); i++) {
+      ValueType inferred =
+          i < query.parameters().size() ? query.parameters().get(i) : ValueType.ANY;
+      parameters.add(argumentTypes.getOrDefault(i, inferred));
+    }
+    return new Signature(parameters, List.of());
+  }
+}

@@ -1,0 +1,47 @@
+package io.ringsql.adapter.execute.write;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.parse.statement.Using;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import java.util.List;
+
+/** INSERT ... SELECT, which streams. */
+final class InsertQuery extends Insertion {
+  private final QueryPlan query;
+
+  InsertQuery(RowLayout layout, Using using, QueryPlan query) {
+    super(layout, using, query);
+    this.query = query;
+  }
+
+  @Override
+  public Signature signature() {
+    return new Signature(query.signature().parameters(), List.of());
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    QueryRun run = new QueryRun(query, invocation.forAllRows(), false);
+    long count =
+        RowStream.write(
+            run,
+            row -> layout.convert(row, invocation.zone()),
+            typesOf(layout.columns()),
+            query.readsOf(table()) > 0,
+            row -> List.of(insertion(row, invocation)),
+            new WritePipeline(table(), invocation));
+    return new Result.Count(count, invocation.warnings());
+  }
+
+  @Override
+  Cursor allRows(Invocation invocation) {
+    Cursor rows = new QueryRun(query, invocation.forAllRows(), false).open();
+    return Spool.of(
+        RowStream.converted(rows, row -> layout.convert(row, invocation.zone())),
+        typesOf(layout.columns()));
+  }
+}

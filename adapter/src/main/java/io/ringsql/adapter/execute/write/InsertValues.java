@@ -1,0 +1,83 @@
+package io.ringsql.adapter.execute.write;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.parse.statement.Using;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** INSERT ... VALUES. All its rows are checked before any is written. */
+public final class InsertValues extends Insertion {
+  private final Cells cells;
+  private final @Nullable QueryPlan computed;
+  private final Signature signature;
+
+  /** The cells are those of all rows in turn, and {@code computed} has one row, or is null. */
+  InsertValues(RowLayout layout, Using using, Cells cells, @Nullable QueryPlan computed) {
+    super(layout, using, computed);
+    this.cells = cells;
+    this.computed = computed;
+    this.signature = cells.signature(computed == null ? Signature.NONE : computed.signature());
+  }
+
+  @Override
+  public Signature signature() {
+    return signature;
+  }
+
+  /** Says whether no value comes from a table, so that earlier writes need not land first. */
+  public boolean readsNothing() {
+    return computed == null || computed.reads().isEmpty();
+  }
+
+  /** Returns how many rows the statement writes. */
+  public int rowCount() {
+    return cells.size() / layout.columns().size();
+  }
+
+  @Override
+  public boolean mayScan() {
+    return !readsNothing();
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+
+    WritePipeline pipeline = new WritePipeline(table(), invocation);
+    pipeline.add(rows(invocation));
+    pipeline.finish();
+    return new Result.Count(rowCount(), invocation.warnings());
+  }
+
+  /** Returns the checked rows. */
+  public List<RowWrite> rows(Invocation invocation) {
+    List<RowWrite> writes = new ArrayList<>(rowCount());
+    converted(invocation).forEach(row -> writes.add(insertion(row, invocation)));
+    return writes;
+  }
+
+  @Override
+  Cursor allRows(Invocation invocation) {
+    List<@Nullable Object[]> rows = converted(invocation);
+    // Making a row's write checks its key.
+    rows.forEach(row -> insertion(row, invocation));
+    return Cursor.of(rows);
+  }
+
+  private List<@Nullable Object[]> converted(Invocation invocation) {
+    @Nullable Object[] computedRow = onlyRow(computed, invocation);
+    List<@Nullable Object[]> rows = new ArrayList<>(rowCount());
+    @Nullable Object[] row = new Object[layout.columns().size()];
+    for (int first = 0; first < cells.size(); first += row.length) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] = cells.value(first + i, invocation.arguments(), computedRow);
+      }
+      rows.add(layout.convert(row, invocation.zone()));
+    }
+    return rows;
+  }
+}

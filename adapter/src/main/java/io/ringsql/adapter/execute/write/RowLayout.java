@@ -1,0 +1,202 @@
+package io.ringsql.adapter.execute.write;
+
+import io.ringsql.adapter.type.value.Conversions;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.RowId;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a statement's rows give values for, and the checks on those values. */
+final class RowLayout {
+  private final Table table;
+  private final List<TableColumn> columns;
+  private final int[] partitionKey;
+  private final int[] clustering;
+  private final int[] regular;
+  private final boolean allStatic;
+  private final boolean hasStatics;
+  private final List<TableColumn> regularColumns;
+
+  RowLayout(Table table, List<TableColumn> columns) {
+    Set<TableColumn> seen = new HashSet<>();
+    for (TableColumn column : columns) {
+      if (!seen.add(column)) {
+        throw SqlState.DUPLICATE_COLUMN.error("Column '%s' is written twice", column.name());
+      }
+    }
+    this.table = table;
+    this.columns = columns;
+    this.regularColumns = columns.stream().filter(column -> !column.isKey()).toList();
+    this.partitionKey = positions(table.partitionKey());
+    this.allStatic =
+        !regularColumns.isEmpty() && regularColumns.stream().allMatch(RowLayout::isStatic);
+    boolean namesNoRow = allStatic && table.clustering().stream().noneMatch(columns::contains);
+    this.clustering = positions(namesNoRow ? List.of() : table.clustering());
+    this.hasStatics = table.columns().stream().anyMatch(RowLayout::isStatic);
+    this.regular = positions(regularColumns);
+  }
+
+  Table table() {
+    return table;
+  }
+
+  List<TableColumn> columns() {
+    return columns;
+  }
+
+  List<TableColumn> regularColumns() {
+    return regularColumns;
+  }
+
+  /** Says whether rows of this layout mean the same in a later version of the table. */
+  boolean fits(Table later) {
+    return later.columns().containsAll(columns)
+        && later.primaryKey().equals(table.primaryKey())
+        && later.defaultTtl() == table.defaultTtl();
+  }
+
+  boolean hasStatics() {
+    return hasStatics;
+  }
+
+  /** Says whether only static columns are written, which belong to a partition and to no row. */
+  boolean isAllStatic() {
+    return allStatic;
+  }
+
+  /** Converts the first values of a row to their columns' types. Any after them are kept. */
+  @Nullable Object[] convert(@Nullable Object[] row, ZoneId zone) {
+    @Nullable Object[] converted = row.clone();
+    for (int i = 0; i < columns.size(); i++) {
+      converted[i] = convert(row[i], columns.get(i), zone);
+    }
+    return converted;
+  }
+
+  /** Returns what an INSERT writes for a converted row, with a timestamp if one is given. */
+  RowWrite insertion(@Nullable Object[] row, @Nullable Long timestamp, int ttl) {
+    PartitionKey key = partitionKey(row);
+    List<Object> place = clustering(row);
+    List<TableColumn> written =
+        place.size() == table.clustering().size() ? regularColumns : columnsOfStaticRow(row);
+    Change put =
+        new Change.Put(
+            place, written, values(row, written), true, timestamp == null ? 0 : timestamp, ttl);
+    return RowWrite.of(key, put, timestamp != null);
+  }
+
+  RowId rowId(@Nullable Object[] row) {
+    return new RowId(table, partitionKey(row), clustering(row));
+  }
+
+  PartitionKey partitionKey(@Nullable Object[] row) {
+    PartitionKey key = PartitionKey.of(table, keyValues(row, partitionKey));
+    if (key.isEmpty()) {
+      throw SqlState.MISSING_KEY.error(
+          "Partition key column '%s' cannot be empty", table.partitionKey().get(0).name());
+    }
+    return key;
+  }
+
+  /** Returns no values for the row that stands for a partition with only static cells. */
+  List<Object> clustering(@Nullable Object[] row) {
+    boolean staticRow = hasStatics && Arrays.stream(clustering).allMatch(i -> row[i] == null);
+    return staticRow ? List.of() : keyValues(row, clustering);
+  }
+
+  /** Returns the columns that a row without clustering values writes. Any others must be null. */
+  List<TableColumn> columnsOfStaticRow(@Nullable Object[] row) {
+    List<TableColumn> given =
+        regularColumns.stream().filter(column -> row[columns.indexOf(column)] != null).toList();
+    boolean namesClustering = clustering.length > 0;
+    if (namesClustering && (given.isEmpty() || !given.stream().allMatch(RowLayout::isStatic))) {
+      throw nullKey(table.clustering().get(0));
+    }
+    return regularColumns.stream().filter(RowLayout::isStatic).toList();
+  }
+
+  /** Returns the values of {@code wanted}, which are some or all of the regular columns. */
+  List<@Nullable Object> values(@Nullable Object[] row, List<TableColumn> wanted) {
+    int[] positions = wanted.size() == regular.length ? regular : positions(wanted);
+    @Nullable Object[] values = new Object[positions.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = row[positions[i]];
+    }
+    return Arrays.asList(values);
+  }
+
+  private List<Object> keyValues(@Nullable Object[] row, int[] positions) {
+    Object[] values = new Object[positions.length];
+    for (int i = 0; i < values.length; i++) {
+      Object value = row[positions[i]];
+      if (value == null) {
+        throw nullKey(columns.get(positions[i]));
+      }
+      values[i] = value;
+    }
+    return List.of(values);
+  }
+
+  private static RingSqlException nullKey(TableColumn column) {
+    return SqlState.MISSING_KEY.error("Primary key column '%s' cannot be null", column.name());
+  }
+
+  static boolean isStatic(TableColumn column) {
+    return column.role() == TableColumn.Role.STATIC;
+  }
+
+  /** Returns what a put does to static cells, or else what it does to its row. */
+  static Change.Put part(Change.Put put, boolean statics) {
+    List<TableColumn> columns = new ArrayList<>();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < put.columns().size(); i++) {
+      if (isStatic(put.columns().get(i)) == statics) {
+        columns.add(put.columns().get(i));
+        values.add(put.values().get(i));
+      }
+    }
+    return new Change.Put(
+        statics ? List.of() : put.clustering(),
+        columns,
+        values,
+        put.marksRow() && !statics,
+        put.timestamp(),
+        put.ttl(),
+        put.expiresAt());
+  }
+
+  private static @Nullable Object convert(@Nullable Object value, TableColumn column, ZoneId zone) {
+    if (value == null) {
+      return null;
+    }
+    try {
+      Object stored = Conversions.toStored(value, column.type(), zone);
+      boolean empty = stored.equals(List.of()) || stored.equals(Map.of());
+      return empty && column.type().isMultiCell() ? null : stored;
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "Column '%s': %s", column.name(), e.getMessage());
+    }
+  }
+
+  private int[] positions(List<TableColumn> wanted) {
+    for (TableColumn column : wanted) {
+      if (!columns.contains(column)) {
+        throw SqlState.MISSING_KEY.error(
+            "A row of %s needs a value for primary key column '%s'",
+            table.qualifiedName(), column.name());
+      }
+    }
+    return wanted.stream().mapToInt(columns::indexOf).toArray();
+  }
+}

@@ -1,0 +1,74 @@
+package io.ringsql.adapter.execute.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.parse.statement.Using;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.session.command.QueryCommand;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What INSERT, UPDATE and DELETE have in common. */
+abstract class WriteCommand implements Command {
+  private final String verb;
+  private final @Nullable QueryPlan query;
+  final RowLayout layout;
+  final UsingValues stamp;
+
+  WriteCommand(String verb, RowLayout layout, Using using, @Nullable QueryPlan query) {
+    this.verb = verb;
+    this.layout = layout;
+    this.stamp = UsingValues.of(using);
+    this.query = query;
+  }
+
+  @Override
+  public final Table table() {
+    return layout.table();
+  }
+
+  @Override
+  public final boolean writes() {
+    return true;
+  }
+
+  @Override
+  public final List<String> explain(Invocation invocation) {
+    List<String> lines = new ArrayList<>(List.of(verb + " " + table().qualifiedName()));
+    if (query != null) {
+      new QueryCommand(query)
+          .explain(invocation.forAllRows())
+          .forEach(line -> lines.add("  " + line));
+    }
+    return lines;
+  }
+
+  /** Returns what an INSERT writes for a converted row. */
+  final RowWrite insertion(@Nullable Object[] row, Invocation invocation) {
+    return layout.insertion(
+        row, stamp.timestamp(invocation), stamp.ttl(invocation).orElse(table().defaultTtl()));
+  }
+
+  static List<DataType> typesOf(List<TableColumn> columns) {
+    return columns.stream().map(TableColumn::type).toList();
+  }
+
+  /** Runs a query that computes values, if there is one. */
+  static @Nullable Object[] onlyRow(@Nullable QueryPlan computed, Invocation invocation) {
+    if (computed == null) {
+      return Expression.NO_ROW;
+    }
+    try (Cursor values = new QueryRun(computed, invocation.forAllRows(), false).open()) {
+      return requireNonNull(values.next());
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.ringsql.adapter.execute.write;
+
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.LockMode;
+import io.ringsql.storage.write.LockScope;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.RowId;
+import io.ringsql.storage.write.RowLock;
+import io.ringsql.storage.write.RowLocks;
+import io.ringsql.storage.write.WriteClock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Row writes that go to the store in one request, as one mutation for each partition. */
+final class WriteGroup {
+  private final Map<PartitionKey, List<RowWrite>> partitions = new LinkedHashMap<>();
+  private long bytes;
+
+  /** Whether the writes are inserts, which are all that mark rows. */
+  private boolean inserts;
+
+  static long bytesOf(List<RowWrite> writes) {
+    long total = 0;
+    for (RowWrite write : writes) {
+      total += write.bytes();
+    }
+    return total;
+  }
+
+  void add(List<RowWrite> writes) {
+    for (RowWrite write : writes) {
+      partitions.computeIfAbsent(write.key(), key -> new ArrayList<>(1)).add(write);
+      bytes += write.bytes();
+      inserts |= write.change() instanceof Change.Put put && put.marksRow();
+    }
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  /**
+   * Gives the mutations to {@code writer}. Inserts lock their rows here, until they are applied,
+   * and are stamped once they have them. Other writes come with their statement's lock and
+   * timestamps.
+   */
+  CompletableFuture<Void> send(
+      Table table,
+      Invocation invocation,
+      Function<List<Mutation>, CompletableFuture<Void>> writer) {
+    Store store = invocation.store();
+    RowLocks locks = inserts ? store.locks().orElse(null) : null;
+    if (locks == null) {
+      return writer.apply(mutations(table, store));
+    }
+    RowLock lock = Locking.acquire(locks, table, insertedRows(), LockMode.INSERT, invocation);
+    try {
+      return writer.apply(mutations(table, store)).whenComplete((done, failure) -> lock.close());
+    } catch (RuntimeException | Error e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  private LockScope insertedRows() {
+    Map<PartitionKey, List<Slice>> rows = new HashMap<>(2 * partitions.size());
+    partitions.forEach(
+        (key, writes) -> {
+          List<Slice> slices = new ArrayList<>(writes.size());
+          writes.forEach(write -> slices.add(Slice.of(((Change.Put) write.change()).clustering())));
+          rows.put(key, slices);
+        });
+    return new LockScope.KeyRanges(rows);
+  }
+
+  private List<Mutation> mutations(Table table, Store store) {
+    List<Mutation> mutations = new ArrayList<>(partitions.size());
+    partitions.forEach(
+        (key, writes) -> {
+          List<Change> changes = new ArrayList<>(writes.size());
+          for (RowWrite write : writes) {
+            if (write.isStamped()) {
+              changes.add(write.change());
+            } else {
+              Change.Put put = (Change.Put) write.change();
+              RowId row = new RowId(table, key, put.clustering());
+              addStamped(row, put, store.clock(), changes);
+              if (!store.showsMarkers()) {
+                RecentInserts.add(row, System.nanoTime());
+              }
+            }
+          }
+          mutations.add(new Mutation(table, key, changes));
+        });
+    return mutations;
+  }
+
+  /** If only one of a row and its static cells is ahead, they are written apart. */
+  private static void addStamped(
+      RowId row, Change.Put put, WriteClock clock, List<Change> changes) {
+    long now = clock.next();
+    long ofRow = clock.stamp(row, now, CellStamps.NONE);
+    boolean both = !put.clustering().isEmpty() && put.writesStatics();
+    long ofStatics = both ? clock.stamp(row.staticCells(), now, CellStamps.NONE) : ofRow;
+    if (ofRow == ofStatics) {
+      changes.add(put.withTimestamp(ofRow));
+    } else {
+      changes.add(RowLayout.part(put, false).withTimestamp(ofRow));
+      changes.add(RowLayout.part(put, true).withTimestamp(ofStatics));
+    }
+  }
+}

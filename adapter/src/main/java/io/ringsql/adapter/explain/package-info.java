@@ -1,5 +1,0 @@
-/** Plans as text for people, with one execution's arguments filled in. */
-@NullMarked
-package io.ringsql.adapter.explain;
-
-import org.jspecify.annotations.NullMarked;

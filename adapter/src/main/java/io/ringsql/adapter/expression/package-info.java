@@ -1,5 +1,0 @@
-/** Compiles Calcite's row expressions into trees that evaluate RingSQL's values. */
-@NullMarked
-package io.ringsql.adapter.expression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The guard, which decides whether a statement may read a whole table. */
-@NullMarked
-package io.ringsql.adapter.guard;
-
-import org.jspecify.annotations.NullMarked;

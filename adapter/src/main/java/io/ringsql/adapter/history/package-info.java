@@ -1,5 +1,0 @@
-/** What each statement did, noted while it runs and kept for a while after it ends. */
-@NullMarked
-package io.ringsql.adapter.history;
-
-import org.jspecify.annotations.NullMarked;

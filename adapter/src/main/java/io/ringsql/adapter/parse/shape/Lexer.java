@@ -1,0 +1,201 @@
+package io.ringsql.adapter.parse.shape;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+
+/** Walks the tokens of SQL text, allocating nothing. It must agree with the grammar on quoting. */
+final class Lexer {
+  enum Kind {
+    WORD,
+    NUMBER,
+    /** A plain single-quoted string. */
+    STRING,
+    /** A quoted name, or a string with backslash escapes. */
+    QUOTED,
+    COMMENT,
+    /** One character of anything else. */
+    SYMBOL,
+    END
+  }
+
+  /** The token's first character, and the one after its last. */
+  int start;
+
+  int end;
+  Kind kind = Kind.END;
+
+  private final String sql;
+  private boolean inStatement;
+  private boolean inSet;
+
+  Lexer(String sql) {
+    this.sql = sql;
+  }
+
+  /** Moves to the next token, and says whether there is one. */
+  boolean advance() {
+    start = skipSpace(end);
+    end = start;
+    kind = start < sql.length() ? scan() : Kind.END;
+    if (kind != Kind.COMMENT) {
+      inSet = inStatement ? inSet : isWord("SET");
+      inStatement = !is(';');
+    }
+    return kind != Kind.END;
+  }
+
+  /** Goes back to a place that {@link #end} had, so that the token after it comes next. */
+  void rewind(int place) {
+    end = place;
+  }
+
+  /** Returns the first character of the next token, or 0 at the end. */
+  char peek() {
+    return at(skipSpace(end));
+  }
+
+  String text() {
+    return sql.substring(start, end);
+  }
+
+  char firstChar() {
+    return at(start);
+  }
+
+  boolean is(char symbol) {
+    return kind == Kind.SYMBOL && sql.charAt(start) == symbol;
+  }
+
+  boolean isWord(String word) {
+    return kind == Kind.WORD
+        && end - start == word.length()
+        && sql.regionMatches(true, start, word, 0, word.length());
+  }
+
+  /** Returns the value of a {@link Kind#STRING}. */
+  String unquoted() {
+    return sql.substring(start + 1, end - 1).replace("''", "'");
+  }
+
+  int lineAt(int from, int lineAtFrom) {
+    int line = lineAtFrom;
+    for (int i = from; i < start; i++) {
+      line += sql.charAt(i) == '\n' ? 1 : 0;
+    }
+    return line;
+  }
+
+  private Kind scan() {
+    char first = sql.charAt(end++);
+    char second = at(end);
+    if (first == '\'' || first == '"') {
+      skipQuoted(first, false);
+      return first == '\'' ? Kind.STRING : Kind.QUOTED;
+    }
+    if ((first == 'E' || first == 'e') && second == '\'') {
+      end++;
+      skipQuoted('\'', true);
+      return Kind.QUOTED;
+    }
+    if (isDigit(first) || (first == '.' && isDigit(second))) {
+      return scanNumber();
+    }
+    if (isWordPart(first)) {
+      skipWord();
+      return Kind.WORD;
+    }
+    if ((first == '-' || first == '/') && second == first) {
+      while (end < sql.length() && at(end) != '\n' && at(end) != '\r') {
+        end++;
+      }
+      return Kind.COMMENT;
+    }
+    if (first == '/' && second == '*') {
+      int close = sql.indexOf("*/", end + 1);
+      if (close < 0) {
+        throw unclosed("comment");
+      }
+      end = close + 2;
+      return Kind.COMMENT;
+    }
+    return Kind.SYMBOL;
+  }
+
+  private Kind scanNumber() {
+    end = start;
+    skipDigits();
+    if (at(end) == '.') {
+      end++;
+      skipDigits();
+    }
+    if (at(end) == 'e' || at(end) == 'E') {
+      int exponent = at(end + 1) == '+' || at(end + 1) == '-' ? end + 2 : end + 1;
+      if (isDigit(at(exponent))) {
+        end = exponent;
+        skipDigits();
+      }
+    }
+    // Left to the parser, 0x1F would be the number 0 with the alias x1f.
+    if (isWordPart(at(end))) {
+      skipWord();
+      // The value of a SET may be a password.
+      throw SqlState.SYNTAX_ERROR.error(
+          "Syntax error on line %d: %s",
+          lineAt(0, 1),
+          inStatement && inSet
+              ? "put the value in quotes, as in SET timeout = '30s'"
+              : text() + " is neither a number nor a name");
+    }
+    return Kind.NUMBER;
+  }
+
+  private void skipQuoted(char quote, boolean backslashEscapes) {
+    while (end < sql.length()) {
+      char c = sql.charAt(end++);
+      if (c == quote && at(end) != quote) {
+        return;
+      }
+      if (c == quote || (c == '\\' && backslashEscapes)) {
+        end++;
+      }
+    }
+    throw unclosed(quote == '"' ? "quoted name" : "string");
+  }
+
+  private RingSqlException unclosed(String what) {
+    return SqlState.SYNTAX_ERROR.error(
+        "Syntax error: the %s that starts on line %d is never closed", what, lineAt(0, 1));
+  }
+
+  private void skipDigits() {
+    while (isDigit(at(end))) {
+      end++;
+    }
+  }
+
+  private void skipWord() {
+    while (isWordPart(at(end))) {
+      end++;
+    }
+  }
+
+  private int skipSpace(int from) {
+    int place = from;
+    while (place < sql.length() && Character.isWhitespace(sql.charAt(place))) {
+      place++;
+    }
+    return place;
+  }
+
+  private char at(int index) {
+    return index < sql.length() ? sql.charAt(index) : 0;
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private static boolean isWordPart(char c) {
+    return c == '_' || c == '$' || Character.isLetterOrDigit(c);
+  }
+}

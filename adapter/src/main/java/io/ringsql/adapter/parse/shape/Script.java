@@ -1,0 +1,33 @@
+package io.ringsql.adapter.parse.shape;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cuts a script into statements at its semicolons. */
+public final class Script {
+  /** One statement, without its semicolon, and the line on which it starts. */
+  public record Statement(String sql, int line) {}
+
+  private Script() {}
+
+  public static List<Statement> split(String script) {
+    List<Statement> statements = new ArrayList<>();
+    Lexer lexer = new Lexer(script);
+    int line = 1;
+    int lineCountedTo = 0;
+    while (lexer.advance()) {
+      if ((lexer.kind == Lexer.Kind.COMMENT && !Hints.isHint(lexer.text())) || lexer.is(';')) {
+        continue;
+      }
+      int start = lexer.start;
+      line = lexer.lineAt(lineCountedTo, line);
+      lineCountedTo = start;
+      int end = lexer.end;
+      while (lexer.advance() && !lexer.is(';')) {
+        end = lexer.end;
+      }
+      statements.add(new Statement(script.substring(start, end), line));
+    }
+    return statements;
+  }
+}

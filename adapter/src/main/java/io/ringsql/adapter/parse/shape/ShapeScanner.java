@@ -1,0 +1,225 @@
+package io.ringsql.adapter.parse.shape;
+
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a statement's {@link Shape} in one pass over its text, which costs far less than parsing.
+ *
+ * <p>It need not know the whole grammar. A literal that it leaves in only costs a plan, and where
+ * it takes out one that had to stay, planning fails and the verbatim shape is planned instead.
+ */
+final class ShapeScanner {
+
+  private static final String OPERATORS = "=<>+-*/%|";
+
+  /** A shorter list plans quickly as it is, and more rules can make use of it. */
+  private static final int FEWEST_TUPLES_TO_TAKE = 1000;
+
+  /** What holds inside one pair of brackets. */
+  private record Scope(boolean takesLiterals, boolean holdsValues) {}
+
+  private final String sql;
+  private final boolean lifts;
+  private final Lexer lexer;
+  private final StringBuilder text;
+  private final List<Argument> arguments = new ArrayList<>();
+  private final Deque<Scope> outerScopes = new ArrayDeque<>();
+  private Scope scope = new Scope(false, true);
+  private @Nullable Keyword firstKeyword;
+  private @Nullable Keyword previousKeyword;
+  private boolean started;
+  private boolean ended;
+  private boolean valueMayFollow;
+  private boolean fullScanHint;
+
+  /** After IF, a NULL in a list matches a NULL, so the list's values stay apart. */
+  private boolean afterIf;
+
+  private int parameterCount;
+  private int copiedTo;
+
+  ShapeScanner(String sql, boolean lifts) {
+    Limit.SQL_TEXT.check(sql.length());
+    this.sql = sql;
+    this.lifts = lifts;
+    this.lexer = new Lexer(sql);
+    this.text = new StringBuilder(sql.length());
+  }
+
+  Shape scan() {
+    while (lexer.advance()) {
+      if (lexer.kind == Lexer.Kind.COMMENT) {
+        dropComment();
+      } else if (lexer.is(';')) {
+        ended = started;
+        replace(lexer.start, " ");
+      } else if (ended) {
+        throw SqlState.SYNTAX_ERROR.error(
+            "Only one statement can run at a time, but another starts on line %d",
+            lexer.lineAt(0, 1));
+      } else if (isNationalPrefix()) {
+        replace(lexer.start, " ");
+      } else if (takeValue()) {
+        previousKeyword = null;
+        valueMayFollow = false;
+      } else {
+        follow();
+      }
+    }
+    text.append(sql, copiedTo, sql.length());
+    boolean returnsRows = firstKeyword != null && Keyword.START_QUERY.contains(firstKeyword);
+    return new Shape(text.toString(), arguments, parameterCount, fullScanHint, returnsRows);
+  }
+
+  private void dropComment() {
+    String comment = lexer.text();
+    fullScanHint |= Hints.allowsFullScan(comment);
+    replace(lexer.start, lifts ? " " : comment.replaceAll("[^\\r\\n]", " "));
+  }
+
+  /** All text is Unicode, but Calcite takes {@code N'...'} to be Latin-1. */
+  private boolean isNationalPrefix() {
+    return sql.regionMatches(true, lexer.start, "N'", 0, 2);
+  }
+
+  /** Makes an argument of what starts at this token, if it can be one. */
+  private boolean takeValue() {
+    int start = lexer.start;
+    if (lexer.is('?')) {
+      arguments.add(new Argument.Parameter(parameterCount++));
+      return true;
+    }
+    boolean isList = previousKeyword == Keyword.IN && lexer.is('(') && !afterIf;
+    if (!lifts || !scope.takesLiterals() || !(isList || valueMayFollow)) {
+      return false;
+    }
+    if (isList && lexer.peek() == '(') {
+      return takeTuples();
+    }
+    Argument argument = isList ? readList() : LiteralReader.read(lexer);
+    if (argument == null) {
+      lexer.rewind(start);
+      lexer.advance();
+      return false;
+    }
+    arguments.add(argument);
+    replace(start, isList ? "(\"" + Shape.LIST_ITEMS + "\"(?))" : "?");
+    return true;
+  }
+
+  /** Makes one argument of each column of a long list of tuples. */
+  private boolean takeTuples() {
+    int start = lexer.start;
+    int parametersBefore = parameterCount;
+    List<Argument.InList> tuples = readTuples();
+    if (tuples.size() < FEWEST_TUPLES_TO_TAKE) {
+      parameterCount = parametersBefore;
+      lexer.rewind(start);
+      lexer.advance();
+      return false;
+    }
+    int width = tuples.get(0).items().size();
+    for (int i = 0; i < width; i++) {
+      int column = i;
+      arguments.add(
+          new Argument.InList(tuples.stream().map(tuple -> tuple.items().get(column)).toList()));
+    }
+    replace(start, "(\"" + Shape.TUPLE_COLUMNS + "\"(?" + ", ?".repeat(width - 1) + "))");
+    return true;
+  }
+
+  /** Returns no tuples unless all have one width and hold only literals and parameters. */
+  private List<Argument.InList> readTuples() {
+    List<Argument.InList> tuples = new ArrayList<>();
+    do {
+      Argument.InList tuple = lexer.advance() && lexer.is('(') ? readList() : null;
+      if (tuple == null
+          || (!tuples.isEmpty() && tuple.items().size() != tuples.get(0).items().size())) {
+        return List.of();
+      }
+      tuples.add(tuple);
+    } while (lexer.advance() && lexer.is(','));
+    return lexer.is(')') ? tuples : List.of();
+  }
+
+  private Argument.@Nullable InList readList() {
+    List<Argument> items = new ArrayList<>();
+    int parameters = parameterCount;
+    do {
+      lexer.advance();
+      Argument item =
+          lexer.is('?') ? new Argument.Parameter(parameters++) : LiteralReader.read(lexer);
+      if (item == null) {
+        return null;
+      }
+      items.add(item);
+    } while (lexer.advance() && lexer.is(','));
+    if (!lexer.is(')')) {
+      return null;
+    }
+    parameterCount = parameters;
+    return new Argument.InList(items);
+  }
+
+  /** Keeps track of the clause and the brackets that the next token is in. */
+  private void follow() {
+    Keyword keyword = lexer.kind == Lexer.Kind.WORD ? Keyword.at(lexer) : null;
+    if (!started && lexer.kind == Lexer.Kind.WORD) {
+      started = true;
+      firstKeyword = keyword;
+    }
+    if (keyword != null) {
+      enterClause(keyword);
+      valueMayFollow = Keyword.BEFORE_VALUE.contains(keyword);
+    } else if (lexer.is('(') || lexer.is('[')) {
+      outerScopes.push(scope);
+      Limit.NESTING.check(outerScopes.size());
+      valueMayFollow |= previousKeyword != null && Keyword.BEFORE_VALUES.contains(previousKeyword);
+      scope = new Scope(scope.takesLiterals(), valueMayFollow);
+    } else if (lexer.is(')') || lexer.is(']')) {
+      scope = outerScopes.isEmpty() ? scope : outerScopes.pop();
+      valueMayFollow = false;
+    } else if (lexer.is(',')) {
+      valueMayFollow = scope.holdsValues();
+    } else {
+      valueMayFollow = lexer.kind == Lexer.Kind.SYMBOL && OPERATORS.indexOf(lexer.firstChar()) >= 0;
+    }
+    previousKeyword = keyword;
+  }
+
+  private void enterClause(Keyword keyword) {
+    // Neither IS DISTINCT FROM nor DISTINCT ON starts a clause.
+    if ((keyword == Keyword.FROM || keyword == Keyword.ON) && previousKeyword == Keyword.DISTINCT) {
+      return;
+    }
+    if (Keyword.KEEP_LITERALS.contains(keyword)) {
+      scope = new Scope(false, false);
+    } else if (keyword == Keyword.VALUES && firstKeyword == Keyword.INSERT) {
+      scope = new Scope(outerScopes.isEmpty(), true);
+    } else if (keyword == Keyword.IF
+        && (firstKeyword == Keyword.UPDATE || firstKeyword == Keyword.DELETE)) {
+      scope = new Scope(true, false);
+      afterIf = true;
+    } else if (Keyword.TAKE_LITERALS.contains(keyword) && takesArguments()) {
+      scope = new Scope(true, false);
+    }
+  }
+
+  private boolean takesArguments() {
+    return firstKeyword != null
+        && (Keyword.START_QUERY.contains(firstKeyword)
+            || Keyword.START_WRITE.contains(firstKeyword));
+  }
+
+  /** Puts {@code replacement} in place of the text from {@code start} to the end of this token. */
+  private void replace(int start, String replacement) {
+    text.append(sql, copiedTo, start).append(replacement);
+    copiedTo = lexer.end;
+  }
+}

@@ -1,0 +1,134 @@
+package io.ringsql.adapter.plan.access;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.plan.algebra.TimeStep;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Filter.Relation;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A date or timestamp column that is cast, truncated or moved to a zone before it is compared. So
+ * {@code departed::date = ?} is the range of instants on that day in the session's zone, or two
+ * ranges where the clocks go back over midnight.
+ *
+ * @param steps the last first
+ */
+record ComparedTime(TableColumn column, boolean lists, List<Preimage> steps) implements ColumnTerm {
+  /** Two dates start at one instant where a zone skipped a day, and an index needs them listed. */
+  private static final int LONGEST_LISTED_RANGE = 2;
+
+  static @Nullable ComparedTime of(RexNode node, Table table, ExpressionCompiler expressions) {
+    List<TimeStep> steps = TimeStep.chain(node);
+    if (steps.isEmpty() || !(Iterables.getLast(steps).input() instanceof RexInputRef field)) {
+      return null;
+    }
+    TableColumn column = table.columns().get(field.getIndex());
+    return new ComparedTime(
+        column,
+        TimeStep.lists(steps, column),
+        steps.stream().map(step -> new Preimage(step, expressions)).toList());
+  }
+
+  @Override
+  public @Nullable Filter filter(Relation relation, @Nullable Object value, Execution execution) {
+    if (value == null) {
+      return Filter.NONE;
+    }
+    Preimage last = steps.get(0);
+    return restated(
+        () ->
+            switch (relation) {
+              case EQUAL -> equalTo(value, execution);
+              case NOT_EQUAL -> equalTo(value, execution).complement();
+              case GREATER -> last.above(value, false, execution);
+              case GREATER_OR_EQUAL -> last.above(value, true, execution);
+              case LESS -> last.above(value, true, execution).complement();
+              case LESS_OR_EQUAL -> last.above(value, false, execution).complement();
+            },
+        execution);
+  }
+
+  @Override
+  public @Nullable Filter inFilter(List<?> values, boolean negated, Execution execution) {
+    if (values.isEmpty()) {
+      return negated ? Filter.ALL : Filter.NONE;
+    } else if (negated && values.stream().anyMatch(Objects::isNull)) {
+      return Filter.NONE;
+    }
+    return restated(
+        () -> {
+          RangeSet<Long> any = TreeRangeSet.create();
+          values.stream()
+              .filter(Objects::nonNull)
+              .forEach(value -> any.addAll(equalTo(value, execution)));
+          return negated ? any.complement() : any;
+        },
+        execution);
+  }
+
+  @Override
+  public @Nullable Filter nullFilter(boolean negated) {
+    // A unit or a zone may be null too.
+    return null;
+  }
+
+  private RangeSet<Long> equalTo(Object value, Execution execution) {
+    RangeSet<Long> inputs = steps.get(0).above(value, true, execution);
+    inputs.removeAll(steps.get(0).above(value, false, execution));
+    return inputs;
+  }
+
+  /** Takes the inputs of the last step back to the column. */
+  private @Nullable Filter restated(Supplier<RangeSet<Long>> ofLastStep, Execution execution) {
+    if (steps.stream().anyMatch(step -> step.isNull(execution))) {
+      return null;
+    }
+    try {
+      RangeSet<Long> values = ofLastStep.get();
+      for (Preimage step : steps.subList(1, steps.size())) {
+        values = step.of(values, execution);
+      }
+      return Filters.or(values.asRanges().stream().flatMap(this::alternatives).toList());
+    } catch (RingSqlException | ArithmeticException | DateTimeException nearTheEndOfTime) {
+      execution.cancellation().check();
+      return null;
+    }
+  }
+
+  private Stream<Filter> alternatives(Range<Long> range) {
+    List<Filter> bounds = new ArrayList<>();
+    if (range.hasLowerBound()) {
+      bounds.add(comparison(Relation.GREATER_OR_EQUAL, range.lowerEndpoint()));
+    }
+    if (range.hasUpperBound()) {
+      bounds.add(comparison(Relation.LESS, range.upperEndpoint()));
+    }
+    if (bounds.size() == 2
+        && range.upperEndpoint() <= range.lowerEndpoint() + LONGEST_LISTED_RANGE) {
+      return LongStream.range(range.lowerEndpoint(), range.upperEndpoint())
+          .mapToObj(ordinal -> comparison(Relation.EQUAL, ordinal));
+    }
+    return Stream.of(bounds.isEmpty() ? new Filter.IsNull(column, true) : Filters.and(bounds));
+  }
+
+  private Filter comparison(Relation relation, long ordinal) {
+    return new Filter.Comparison(column, relation, Iterables.getLast(steps).inputAt(ordinal));
+  }
+}

@@ -1,0 +1,297 @@
+package io.ringsql.adapter.plan.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.plan.algebra.LookupKeys;
+import io.ringsql.adapter.type.function.LikePattern;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Filter.Relation;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition as far as a store's filter can follow it, with NOT pushed into the leaves and with
+ * expressions where the filter will have constants.
+ */
+sealed interface Condition {
+  /** Returns a filter that keeps at least the rows for which this condition is true. */
+  Approximation bind(Values values);
+
+  /**
+   * Returns the columns for which this condition, whatever its values, lists what they can be.
+   *
+   * @param orBounds whether a bound that is known only while the query runs counts too
+   */
+  default Set<TableColumn> listedColumns(boolean orBounds) {
+    return Set.of();
+  }
+
+  /** A filter, and whether it keeps no other rows than its condition does. */
+  record Approximation(Filter filter, boolean exact) {
+    static final Approximation UNKNOWN = new Approximation(Filter.ALL, false);
+
+    static Approximation of(@Nullable Filter filter) {
+      return filter == null ? UNKNOWN : new Approximation(filter, true);
+    }
+
+    boolean isAlwaysTrue() {
+      return exact && filter.equals(Filter.ALL);
+    }
+  }
+
+  /**
+   * An expression that does not depend on the row.
+   *
+   * @param deferred whether it needs a subquery's result or an outer query's row
+   */
+  record Operand(Expression expression, boolean deferred) {
+    @Nullable Object valueIn(Values values) {
+      return expression.evaluate(Expression.NO_ROW, values.execution());
+    }
+  }
+
+  /**
+   * Where operands get their values.
+   *
+   * @param running false while the guard looks at the plan, when nothing may be read yet
+   */
+  record Values(Execution execution, boolean running) {
+
+    Approximation with(Operand operand, Function<@Nullable Object, @Nullable Filter> toFilter) {
+      return operand.deferred() && !running
+          ? Approximation.UNKNOWN
+          : Approximation.of(toFilter.apply(operand.valueIn(this)));
+    }
+  }
+
+  /** Anything that only the adapter can evaluate. */
+  record Opaque() implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return Approximation.UNKNOWN;
+    }
+  }
+
+  /** True for every row if {@code operand} is {@code expected}, and otherwise for none. */
+  record Constant(Operand operand, boolean expected) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(operand, v -> Objects.equals(v, expected) ? Filter.ALL : Filter.NONE);
+    }
+  }
+
+  /** A condition that needs no values. */
+  record Fixed(Filter filter) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return Approximation.of(filter);
+    }
+  }
+
+  record Comparison(ColumnTerm column, Relation relation, Operand operand) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(operand, value -> column.filter(relation, value, values.execution()));
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      boolean lists = relation == Relation.EQUAL && column.lists();
+      boolean bounds = orBounds && operand.deferred() && relation != Relation.NOT_EQUAL;
+      return lists || bounds ? Set.of(column.column()) : Set.of();
+    }
+  }
+
+  /** IS NOT DISTINCT FROM, or its opposite. */
+  record Sameness(ColumnTerm column, Operand operand, boolean negated) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(
+          operand, value -> column.samenessFilter(value, negated, values.execution()));
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      return !negated && (orBounds || column.lists()) ? Set.of(column.column()) : Set.of();
+    }
+  }
+
+  record InList(ColumnTerm column, Operand list, boolean negated) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      return values.with(
+          list,
+          items ->
+              items == null
+                  ? Filter.NONE
+                  : column.inFilter((List<?>) items, negated, values.execution()));
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      return !negated && (orBounds || column.lists()) ? Set.of(column.column()) : Set.of();
+    }
+  }
+
+  /**
+   * Holds if the columns' lists have their values at one position.
+   *
+   * @param complete false if the tuples have other parts, which are compared with expressions
+   */
+  record InTuples(List<InList> columns, boolean complete) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      List<List<?>> lists = new ArrayList<>();
+      for (InList each : columns) {
+        lists.add((List<?>) requireNonNull(each.list().valueIn(values)));
+      }
+      List<Filter> tuples = new ArrayList<>();
+      boolean exact = complete;
+      for (int position = 0; position < lists.get(0).size(); position++) {
+        List<Filter> parts = new ArrayList<>(columns.size());
+        for (int i = 0; i < columns.size(); i++) {
+          Approximation part =
+              Approximation.of(
+                  columns
+                      .get(i)
+                      .column()
+                      .filter(Relation.EQUAL, lists.get(i).get(position), values.execution()));
+          parts.add(part.filter());
+          exact &= part.exact();
+        }
+        tuples.add(Filters.and(parts));
+      }
+      return new Approximation(Filters.or(tuples), exact);
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      Set<TableColumn> listed = new HashSet<>();
+      columns.forEach(each -> listed.addAll(each.listedColumns(orBounds)));
+      return listed;
+    }
+  }
+
+  /** Holds if {@code each} does for any item of a lookup join's current batch. */
+  record AnyOfBatch(Condition each, LookupKeys keys) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      Execution execution = values.execution();
+      if (!values.running()
+          || !(execution.variable(keys.batchVariable()) instanceof List<?> batch)) {
+        return Approximation.UNKNOWN;
+      }
+      List<Filter> filters = new ArrayList<>();
+      for (Object item : batch) {
+        for (int i = 0; i < keys.variables().size(); i++) {
+          execution.setVariable(keys.variables().get(i).getIndex(), ((List<?>) item).get(i));
+        }
+        filters.add(each.bind(values).filter());
+      }
+      return new Approximation(Filters.or(filters), false);
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      return each.listedColumns(orBounds);
+    }
+  }
+
+  /** A LIKE on text, which is an equality if its pattern has no wildcard. */
+  record Like(ColumnTerm column, Operand pattern, Operand escape, boolean negated)
+      implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      if (!values.running() && (pattern.deferred() || escape.deferred())) {
+        return Approximation.UNKNOWN;
+      }
+      if (!(pattern.valueIn(values) instanceof String text
+          && escape.valueIn(values) instanceof String character)) {
+        return Approximation.of(Filter.NONE);
+      }
+      String only = LikePattern.onlyMatch(text, character);
+      return only == null
+          ? Approximation.UNKNOWN
+          : Approximation.of(
+              column.filter(
+                  negated ? Relation.NOT_EQUAL : Relation.EQUAL, only, values.execution()));
+    }
+  }
+
+  /** The result after the first test that holds, or else the last result. */
+  record FirstCase(List<Condition> tests, List<Condition> results) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      for (int i = 0; i < tests.size(); i++) {
+        Approximation test = tests.get(i).bind(values);
+        if (test.isAlwaysTrue()) {
+          return results.get(i).bind(values);
+        } else if (!test.filter().equals(Filter.NONE)) {
+          return anyFrom(i, values);
+        }
+      }
+      return results.get(tests.size()).bind(values);
+    }
+
+    /** From a test that depends on the row, any branch may be taken, or may never be. */
+    private Approximation anyFrom(int first, Values values) {
+      List<Filter> reached = new ArrayList<>();
+      try {
+        for (int i = first; i < results.size(); i++) {
+          Filter test = i < tests.size() ? tests.get(i).bind(values).filter() : Filter.ALL;
+          reached.add(Filters.and(List.of(test, results.get(i).bind(values).filter())));
+        }
+      } catch (RingSqlException onlyIfTaken) {
+        return Approximation.UNKNOWN;
+      }
+      return new Approximation(Filters.or(reached), false);
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      return new Junction(false, results).listedColumns(orBounds);
+    }
+  }
+
+  /** AND if {@code conjunction}, and otherwise OR. */
+  record Junction(boolean conjunction, List<Condition> operands) implements Condition {
+    @Override
+    public Approximation bind(Values values) {
+      Filter decisive = conjunction ? Filter.NONE : Filter.ALL;
+      List<Filter> filters = new ArrayList<>(operands.size());
+      boolean exact = true;
+      for (Condition operand : operands) {
+        Approximation part = operand.bind(values);
+        if (part.exact() && part.filter().equals(decisive)) {
+          return part;
+        }
+        filters.add(part.filter());
+        exact &= part.exact();
+      }
+      Filter whole = conjunction ? Filters.and(filters) : Filters.or(filters);
+      return new Approximation(whole, exact || whole.equals(Filter.NONE));
+    }
+
+    @Override
+    public Set<TableColumn> listedColumns(boolean orBounds) {
+      Set<TableColumn> listed = new HashSet<>(operands.get(0).listedColumns(orBounds));
+      for (Condition operand : operands) {
+        if (conjunction) {
+          listed.addAll(operand.listedColumns(orBounds));
+        } else {
+          listed.retainAll(operand.listedColumns(orBounds));
+        }
+      }
+      return listed;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.ringsql.adapter.plan.access;
+
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.Filter.Relation;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Joins filters into the smallest that says the same. */
+final class Filters {
+  private Filters() {}
+
+  static Filter and(List<Filter> operands) {
+    return join(operands, true);
+  }
+
+  static Filter or(List<Filter> operands) {
+    return join(operands, false);
+  }
+
+  /** Equalities under OR become IN, and inequalities under AND become NOT IN, to search by. */
+  private static Filter join(List<Filter> operands, boolean conjunction) {
+    if (operands.size() == 1) {
+      return operands.get(0);
+    }
+    Filter decisive = conjunction ? Filter.NONE : Filter.ALL;
+    Filter neutral = conjunction ? Filter.ALL : Filter.NONE;
+    Relation listable = conjunction ? Relation.NOT_EQUAL : Relation.EQUAL;
+    Map<TableColumn, List<Object>> lists = new LinkedHashMap<>();
+    List<Filter> kept = new ArrayList<>();
+    for (Filter operand : operands) {
+      if (operand.equals(decisive)) {
+        return decisive;
+      } else if (operand instanceof Filter.Comparison each && each.relation() == listable) {
+        lists.computeIfAbsent(each.column(), column -> new ArrayList<>()).add(each.constant());
+      } else if (!operand.equals(neutral)) {
+        kept.add(operand);
+      }
+    }
+    lists.forEach((column, constants) -> kept.add(in(column, constants, conjunction)));
+    if (kept.size() == 1) {
+      return kept.get(0);
+    }
+    return conjunction ? new Filter.And(kept) : new Filter.Or(kept);
+  }
+
+  static Filter in(TableColumn column, List<Object> constants, boolean negated) {
+    return switch (constants.size()) {
+      case 0 -> negated ? new Filter.IsNull(column, true) : Filter.NONE;
+      case 1 ->
+          new Filter.Comparison(
+              column, negated ? Relation.NOT_EQUAL : Relation.EQUAL, constants.get(0));
+      default -> new Filter.In(column, constants, negated);
+    };
+  }
+}

@@ -1,0 +1,39 @@
+package io.ringsql.adapter.plan.rule;
+
+import io.ringsql.adapter.analyze.Dialect;
+import io.ringsql.adapter.plan.algebra.Probe;
+import io.ringsql.adapter.plan.algebra.TableRead;
+import io.ringsql.storage.read.Selector;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexPermuteInputsShuttle;
+import org.apache.calcite.sql2rel.RelFieldTrimmer;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Drops the fields that nothing uses, down to the reads. Calcite calls it by reflection. */
+public final class ColumnPruning extends RelFieldTrimmer {
+  /** Its builder leaves merging projections to {@link MergeProjectsRule}. */
+  ColumnPruning(RelOptCluster cluster) {
+    super(
+        null, Dialect.relBuilder().create(cluster, null).transform(config -> config.withBloat(-1)));
+  }
+
+  public TrimResult trimFields(
+      TableRead read, ImmutableBitSet used, Set<RelDataTypeField> extraFields) {
+    List<Selector> selectors = used.asList().stream().map(read.selectors()::get).toList();
+    return result(read.withSelectors(selectors), createMapping(used, read.selectors().size()));
+  }
+
+  public TrimResult trimFields(
+      Probe probe, ImmutableBitSet used, Set<RelDataTypeField> extraFields) {
+    ImmutableBitSet needed = used.union(RelOptUtil.InputFinder.bits(probe.condition()));
+    TrimResult input = trimChild(probe, probe.getInput(), needed, extraFields);
+    RexNode condition =
+        probe.condition().accept(new RexPermuteInputsShuttle(input.right, input.left));
+    return result(probe.with(input.left, condition), input.right);
+  }
+}

@@ -1,0 +1,144 @@
+package io.ringsql.adapter.plan.rule;
+
+import static java.util.Objects.requireNonNull;
+
+import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.plan.rule.Summarized.Summary;
+import io.ringsql.storage.read.Selector.Aspect;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Optionality;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a read count, sum and compare its rows where they are, and leaves the aggregate above it to
+ * combine those summaries. It comes last, since no other rule knows that a row can stand for many.
+ */
+final class PartialAggregates {
+  private PartialAggregates() {}
+
+  static RelNode push(RelNode plan) {
+    return Trees.rewrite(plan, rel -> rel instanceof Aggregate aggregate ? split(aggregate) : rel);
+  }
+
+  private static RelNode split(Aggregate aggregate) {
+    ImmutableBitSet.Builder kept = aggregate.getGroupSet().rebuild();
+    List<Summary> summaries = new ArrayList<>();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      List<Summary> parts = partsOf(call);
+      if (parts == null) {
+        return aggregate;
+      }
+      summaries.addAll(parts);
+      if (parts.isEmpty()) {
+        kept.addAll(call.getArgList());
+      }
+      if (call.hasFilter()) {
+        kept.set(call.filterArg);
+      }
+    }
+    List<Summary> distinct =
+        summaries.isEmpty() ? List.of(Summary.ROWS) : summaries.stream().distinct().toList();
+    Summarized input = Summarized.of(aggregate.getInput(), kept.build(), distinct);
+    if (input == null) {
+      return aggregate;
+    }
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      List<Summary> parts = requireNonNull(partsOf(call));
+      AggregateCall moved =
+          parts.isEmpty()
+              ? call.withArgList(call.getArgList().stream().map(input::placeOf).toList())
+              : combining(
+                  call,
+                  parts.stream()
+                      .map(part -> input.placeOfSummary(distinct.indexOf(part)))
+                      .toList());
+      calls.add(call.hasFilter() ? moved.withFilter(input.placeOf(call.filterArg)) : moved);
+    }
+    return aggregate.copy(
+        aggregate.getTraitSet(),
+        input.rel(),
+        input.placesOf(aggregate.getGroupSet()),
+        aggregate.getGroupSets().stream().map(input::placesOf).toList(),
+        calls);
+  }
+
+  /**
+   * Returns the summaries that give a call's result: none if repeated rows make no difference to
+   * it, and null if it needs each row.
+   */
+  private static @Nullable List<Summary> partsOf(AggregateCall call) {
+    if (call.distinctKeys != null || !call.getCollation().getKeys().isEmpty()) {
+      return null;
+    }
+    if (call.isDistinct()) {
+      return List.of();
+    }
+    List<Integer> arguments = call.getArgList();
+    SqlKind kind = call.getAggregation().getKind();
+    if (kind == SqlKind.GROUPING || kind == SqlKind.GROUP_ID) {
+      return List.of();
+    }
+    if (arguments.size() != 1) {
+      return kind == SqlKind.COUNT && arguments.isEmpty() ? List.of(Summary.ROWS) : null;
+    }
+    int field = arguments.get(0);
+    return switch (kind) {
+      case COUNT -> List.of(new Summary(Aspect.COUNT, field));
+      case SUM, SUM0 -> List.of(new Summary(Aspect.SUM, field));
+      case AVG -> List.of(new Summary(Aspect.SUM, field), new Summary(Aspect.COUNT, field));
+      case MIN -> List.of(new Summary(Aspect.MIN, field));
+      case MAX -> List.of(new Summary(Aspect.MAX, field));
+      default -> null;
+    };
+  }
+
+  private static AggregateCall combining(AggregateCall call, List<Integer> parts) {
+    SqlAggFunction function = call.getAggregation();
+    boolean counts = function.getKind() == SqlKind.COUNT;
+    return AggregateCall.create(
+        new Combination(
+            counts ? "SUM" : function.getName(),
+            counts ? SqlKind.SUM0 : function.getKind(),
+            call.getType()),
+        false,
+        false,
+        false,
+        List.of(),
+        parts,
+        -1,
+        null,
+        RelCollations.EMPTY,
+        call.getType(),
+        call.getName());
+  }
+
+  /**
+   * An aggregate of summaries, with the type that it had over rows. AVG takes a sum and a count.
+   */
+  private static final class Combination extends SqlAggFunction {
+    Combination(String name, SqlKind kind, RelDataType type) {
+      super(
+          name,
+          null,
+          kind,
+          binding -> type,
+          null,
+          null,
+          SqlFunctionCategory.SYSTEM,
+          false,
+          false,
+          Optionality.FORBIDDEN);
+    }
+  }
+}

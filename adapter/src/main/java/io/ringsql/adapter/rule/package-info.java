@@ -1,5 +1,0 @@
-/** The planner's rules and passes, which move work towards the store. */
-@NullMarked
-package io.ringsql.adapter.rule;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package io.ringsql.adapter.runtime;
-
-/** A compiled relational operator. It holds no state, and one execution may open it many times. */
-@FunctionalInterface
-public interface Operator {
-  Cursor open(Execution execution);
-}

@@ -1,5 +1,0 @@
-/** What expressions and operators share while one statement runs. */
-@NullMarked
-package io.ringsql.adapter.runtime;
-
-import org.jspecify.annotations.NullMarked;

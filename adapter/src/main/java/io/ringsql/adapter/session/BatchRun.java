@@ -1,0 +1,108 @@
+package io.ringsql.adapter.session;
+
+import io.ringsql.adapter.execute.result.BatchResult;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.write.InsertValues;
+import io.ringsql.adapter.execute.write.RowWrite;
+import io.ringsql.adapter.execute.write.WritePipeline;
+import io.ringsql.adapter.session.PreparedSql.Planned;
+import io.ringsql.adapter.session.history.Trace;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a JDBC batch. Inserts that read nothing share requests, and the rest go one by one.
+ */
+final class BatchRun {
+  private final Session session;
+  private final PreparedSql statement;
+  private final List<List<@Nullable Object>> entries;
+  private final ExecutionOptions request;
+  private final Trace trace;
+  private final List<Long> counts = new ArrayList<>();
+
+  BatchRun(
+      Session session,
+      PreparedSql statement,
+      List<List<@Nullable Object>> entries,
+      ExecutionOptions request,
+      Trace trace) {
+    this.session = session;
+    this.statement = statement;
+    this.entries = entries;
+    this.request = request;
+    this.trace = trace;
+  }
+
+  BatchResult run() {
+    int replans = 0;
+    while (counts.size() < entries.size()) {
+      try {
+        runSome();
+      } catch (RingSqlException e) {
+        if (e.state() != SqlState.SCHEMA_CHANGED || ++replans == PreparedSql.MAX_ATTEMPTS) {
+          return new BatchResult(counts, trace.warnings().all(), e);
+        }
+      }
+    }
+    return new BatchResult(counts, trace.warnings().all(), null);
+  }
+
+  private void runSome() {
+    if (statement.returnsRows()) {
+      throw SqlState.NOT_AN_UPDATE.error("A batch cannot hold a statement that returns rows");
+    }
+    List<@Nullable Object> entry = entries.get(counts.size());
+    Planned planned = statement.plan(entry, request.cancellation());
+    if (planned.command() instanceof InsertValues insert && insert.readsNothing()) {
+      trace.noteWritten(insert.table());
+      session.beginWrite();
+      insertMany(
+          insert, new WritePipeline(insert.table(), statement.invocation(planned, request, trace)));
+    } else {
+      counts.add(((Result.Count) statement.execute(entry, request, trace)).count());
+    }
+  }
+
+  private void insertMany(InsertValues first, WritePipeline pipeline) {
+    try {
+      RingSqlException badEntry = queueEntries(first.table(), pipeline);
+      pipeline.finish();
+      if (badEntry != null) {
+        throw badEntry;
+      }
+    } catch (RingSqlException e) {
+      pipeline.settle();
+      throw pipeline.othersMayBeApplied()
+          ? SqlState.OUTCOME_UNKNOWN.error(
+              e, "%s. Later entries of the batch may have been applied", e.getMessage())
+          : e;
+    } finally {
+      counts.addAll(Collections.nCopies((int) pipeline.applied(), (long) first.rowCount()));
+    }
+  }
+
+  /** Queues entries while the table stays the same, and returns what is wrong with one, if any. */
+  private @Nullable RingSqlException queueEntries(Table table, WritePipeline pipeline) {
+    for (List<@Nullable Object> entry : entries.subList(counts.size(), entries.size())) {
+      List<RowWrite> rows;
+      try {
+        Planned planned = statement.plan(entry, request.cancellation());
+        InsertValues insert = (InsertValues) planned.command();
+        if (!insert.table().equals(table)) {
+          return null;
+        }
+        rows = insert.rows(statement.invocation(planned, request, trace));
+      } catch (RingSqlException e) {
+        return e;
+      }
+      pipeline.add(rows);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,61 @@
+package io.ringsql.adapter.session.command;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.plan.explain.Explanation;
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** EXPLAIN, which gives a row for each line. With ANALYZE, it first runs the query to its end. */
+public record ExplainCommand(Command explained, boolean analyze) implements Command {
+  private static final List<ResultColumn> COLUMNS = TextRows.columns("plan");
+
+  public ExplainCommand {
+    if (analyze && explained.writes()) {
+      throw SqlState.UNSUPPORTED.error(
+          "EXPLAIN ANALYZE runs its statement, so it takes only queries. Use EXPLAIN for a write");
+    }
+  }
+
+  @Override
+  public Signature signature() {
+    return new Signature(explained.signature().parameters(), COLUMNS);
+  }
+
+  @Override
+  public boolean mayScan() {
+    return explained.mayScan();
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    if (!analyze) {
+      return rows(explained.explain(invocation), invocation);
+    }
+    QueryPlan plan = ((QueryCommand) explained).plan();
+    long start = System.nanoTime();
+    QueryRun run = new QueryRun(plan, invocation, false);
+    long count = 0;
+    try (Cursor rows = run.open()) {
+      while (rows.next() != null) {
+        count++;
+      }
+    }
+    String time = Explanation.milliseconds(Duration.ofNanos(System.nanoTime() - start));
+    List<String> lines = new ArrayList<>(Explanation.of(plan.root(), run.execution(), true));
+    lines.add("Returned " + count + (count == 1 ? " row in " : " rows in ") + time);
+    return rows(lines, invocation);
+  }
+
+  /** The caller's limit on rows is the explained query's. Half a plan would mislead. */
+  private static Result rows(List<String> lines, Invocation invocation) {
+    return TextRows.result(COLUMNS, lines.stream().map(List::of), invocation);
+  }
+}

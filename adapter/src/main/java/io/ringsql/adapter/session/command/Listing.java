@@ -1,0 +1,28 @@
+package io.ringsql.adapter.session.command;
+
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.Invocation;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** SHOW or DESCRIBE: a few rows of text that come from no table. */
+record Listing(List<ResultColumn> columns, Function<Invocation, Stream<List<String>>> rows)
+    implements Command {
+  @Override
+  public Signature signature() {
+    return new Signature(List.of(), columns);
+  }
+
+  @Override
+  public boolean mayScan() {
+    return false;
+  }
+
+  @Override
+  public Result execute(Invocation invocation) {
+    return TextRows.result(columns, rows.apply(invocation).limit(invocation.maxRows()), invocation);
+  }
+}

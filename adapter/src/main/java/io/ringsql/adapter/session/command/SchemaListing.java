@@ -1,0 +1,69 @@
+package io.ringsql.adapter.session.command;
+
+import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.parse.statement.TableName;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** SHOW and DESCRIBE, which list part of the store's newest schema. */
+public final class SchemaListing {
+  private SchemaListing() {}
+
+  public static Command keyspaces() {
+    return listing(
+        TextRows.columns("keyspace_name"),
+        (schema, current) -> schema.keyspaces().keySet().stream().map(List::of));
+  }
+
+  public static Command tables(@Nullable String keyspace) {
+    return listing(
+        TextRows.columns("table_name"),
+        (schema, current) -> {
+          String name = keyspace != null ? keyspace : current;
+          if (name == null) {
+            throw SqlState.NO_SUCH_KEYSPACE.error(
+                "No keyspace is in use. Write SHOW TABLES IN keyspace, or run USE first");
+          }
+          return schema.keyspace(name).tables().keySet().stream().map(List::of);
+        });
+  }
+
+  public static Command columns(TableName name) {
+    return listing(
+        TextRows.columns("column_name", "type", "key"),
+        (schema, current) -> {
+          Table table = name.resolve(schema, current);
+          return table.columns().stream()
+              .map(column -> List.of(column.name(), column.type().cqlName(), key(table, column)));
+        });
+  }
+
+  private static Command listing(
+      List<ResultColumn> columns, BiFunction<Schema, @Nullable String, Stream<List<String>>> rows) {
+    return new Listing(
+        columns,
+        invocation -> {
+          Schema newest = invocation.store().refreshSchema(invocation.settings().timeout());
+          return rows.apply(BuiltIns.over(newest), invocation.keyspace());
+        });
+  }
+
+  private static String key(Table table, TableColumn column) {
+    return switch (column.role()) {
+      case PARTITION_KEY -> "partition key " + (table.partitionKey().indexOf(column) + 1);
+      case CLUSTERING ->
+          "clustering "
+              + (table.clustering().indexOf(column) + 1)
+              + (column.descending() ? " DESC" : " ASC");
+      case STATIC -> "static";
+      case REGULAR -> "";
+    };
+  }
+}

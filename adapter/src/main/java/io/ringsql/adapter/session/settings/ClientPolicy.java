@@ -1,0 +1,62 @@
+package io.ringsql.adapter.session.settings;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a server lets its clients choose. The properties in its own URL are their defaults.
+ *
+ * @param enforced whether those properties are ceilings too
+ */
+public record ClientPolicy(ConnectionUrl served, boolean enforced) {
+  /**
+   * What other Avatica and Calcite servers take as the name of a class, a file or a host. Nothing
+   * here would act on them, but a client that sends one expects what it will not get.
+   */
+  private static final Pattern NAMES_A_RESOURCE =
+      Pattern.compile(
+          "(?i).*(factory|class|_impl|provider|typesystem|model|keystore|truststore|keytab|datacenter)");
+
+  /** Returns what a client connects to. {@code user} is who it has proved to be, if anyone. */
+  public ConnectionUrl admit(Map<String, String> sent, @Nullable String user) {
+    Map<String, String> filled = new HashMap<>(sent);
+    filled.values().removeIf(value -> value == null || value.isEmpty());
+    for (String name : filled.keySet()) {
+      if (NAMES_A_RESOURCE.matcher(name).matches()) {
+        throw SqlState.NOT_PERMITTED.error(
+            "A client may not set %s, which would name a class, a file or a host on the server",
+            name);
+      }
+    }
+    GivenProperties asked = new GivenProperties(filled);
+    Map<Property, String> given = new EnumMap<>(Property.class);
+    given.putAll(served.sessionProperties());
+    given.putAll(asked.known());
+    if (Boolean.parseBoolean(given.get(Property.TLS))) {
+      throw refusal(Property.TLS.key(), Property.TLS);
+    }
+    asked.checkNoNearMiss(given, ClientPolicy::refusal);
+    given.keySet().removeIf(property -> !property.isOfSession());
+    if (user != null) {
+      given.put(Property.USER, user);
+    }
+    Settings settings = Settings.of(new PropertyValues(given), enforced ? served.settings() : null);
+
+    return new ConnectionUrl(served.target(), settings, served.displayUrl(), Map.of());
+  }
+
+  private static RingSqlException refusal(String name, Property meant) {
+    if (meant.isOfSession()) {
+      return NearMisses.refusal(name, meant);
+    }
+    return SqlState.INVALID_PROPERTY.error(
+        "Property '%s' would have no effect on a server. An Avatica client asks for TLS with an"
+            + " https URL, and signs in with HTTP's basic authentication",
+        name);
+  }
+}

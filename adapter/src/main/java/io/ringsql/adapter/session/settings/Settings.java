@@ -1,0 +1,114 @@
+package io.ringsql.adapter.session.settings;
+
+import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The properties that belong to one connection, as opposed to the store client that it shares.
+ *
+ * @param keyspace where unqualified tables are found; null for the store's default
+ * @param timeout how long one request to the store may take
+ * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
+ * @param maxReadRows rows that a statement may examine; {@link Long#MAX_VALUE} for no limit
+ * @param maxQueryMemory bytes that a query may hold; {@link Long#MAX_VALUE} for no limit
+ * @param ceiling the loosest settings that a server allows, if it enforces its own
+ */
+public record Settings(
+    @Nullable String keyspace,
+    @Nullable String user,
+    Duration timeout,
+    boolean readOnly,
+    ZoneId timeZone,
+    ConsistencyLevel consistency,
+    ScanPolicy fullScan,
+    ScanTables scanTables,
+    long maxScanRows,
+    long maxReadRows,
+    long maxQueryMemory,
+    boolean pushdown,
+    @Nullable Settings ceiling) {
+  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), null);
+
+  /** Says whether a server enforces {@code fullScan=reject}, against hints too. */
+  public boolean scansForbidden() {
+    return ceiling != null && ceiling.fullScan() == ScanPolicy.REJECT;
+  }
+
+  /** Returns these settings with one property changed, within the ceiling. Empty is its default. */
+  public Settings with(Property changed, String value) {
+    Map<Property, String> given = new EnumMap<>(Property.class);
+    for (Property property : Property.values()) {
+      given.put(property, property == changed ? value : text(property));
+    }
+    return of(new PropertyValues(given), ceiling);
+  }
+
+  /** Returns a value as a URL would give it, or empty text if there is none. */
+  public String text(Property property) {
+    return switch (property) {
+      case KEYSPACE -> keyspace == null ? "" : Names.quoteIfNeeded(keyspace);
+      case USER -> Objects.requireNonNullElse(user, "");
+      case PASSWORD, TLS, TRUSTSTORE, TRUSTSTORE_PASSWORD, DATACENTER -> "";
+      case TIMEOUT -> PropertyValues.durationText(timeout);
+      case READ_ONLY -> Boolean.toString(readOnly);
+      case TIME_ZONE -> timeZone.getId();
+      case CONSISTENCY -> consistency.name();
+      case FULL_SCAN -> fullScan.name().toLowerCase(Locale.ROOT);
+      case SCAN_TABLES -> scanTables.text();
+      case MAX_SCAN_ROWS -> PropertyValues.countLimitText(maxScanRows);
+      case MAX_READ_ROWS -> PropertyValues.countLimitText(maxReadRows);
+      case MAX_QUERY_MEMORY -> PropertyValues.byteLimitText(maxQueryMemory);
+      case PUSHDOWN -> Boolean.toString(pushdown);
+    };
+  }
+
+  static Settings of(PropertyValues values, @Nullable Settings ceiling) {
+    String keyspace = values.text(Property.KEYSPACE);
+    String scanTables = values.text(Property.SCAN_TABLES);
+    Settings settings =
+        new Settings(
+            keyspace == null ? null : Names.fold(keyspace),
+            values.text(Property.USER),
+            values.duration(Property.TIMEOUT),
+            values.flag(Property.READ_ONLY),
+            values.zone(Property.TIME_ZONE),
+            values.choice(Property.CONSISTENCY, ConsistencyLevel.class),
+            values.choice(Property.FULL_SCAN, ScanPolicy.class),
+            scanTables == null ? ScanTables.NONE : ScanTables.parse(scanTables),
+            values.countLimit(Property.MAX_SCAN_ROWS),
+            values.countLimit(Property.MAX_READ_ROWS),
+            values.byteLimit(Property.MAX_QUERY_MEMORY),
+            values.flag(Property.PUSHDOWN),
+            ceiling);
+    if (ceiling != null) {
+      settings.checkWithin(ceiling);
+    }
+    return settings;
+  }
+
+  private void checkWithin(Settings loosest) {
+    check(Property.FULL_SCAN, fullScan.compareTo(loosest.fullScan) <= 0);
+    check(
+        Property.SCAN_TABLES,
+        loosest.fullScan == ScanPolicy.ALLOW || loosest.scanTables.includes(scanTables));
+    check(Property.MAX_SCAN_ROWS, maxScanRows <= loosest.maxScanRows);
+    check(Property.MAX_READ_ROWS, maxReadRows <= loosest.maxReadRows);
+    check(Property.MAX_QUERY_MEMORY, maxQueryMemory <= loosest.maxQueryMemory);
+    check(Property.TIMEOUT, timeout.compareTo(loosest.timeout) <= 0);
+    check(Property.READ_ONLY, readOnly || !loosest.readOnly);
+  }
+
+  private static void check(Property property, boolean withinCeiling) {
+    if (!withinCeiling) {
+      throw SqlState.NOT_PERMITTED.error(
+          "This server enforces its own %s. A client may tighten it, but not loosen it",
+          property.key());
+    }
+  }
+}

@@ -1,8 +1,0 @@
-package io.ringsql.adapter.settings;
-
-/** What the guard does with a query that would read a whole table, strictest first. */
-public enum ScanPolicy {
-  REJECT,
-  WARN,
-  ALLOW
-}

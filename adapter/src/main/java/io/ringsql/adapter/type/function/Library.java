@@ -1,0 +1,47 @@
+package io.ringsql.adapter.type.function;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds routines by name. */
+public final class Library {
+  private static final Map<String, Routine> ROUTINES = defineAll();
+
+  private Library() {}
+
+  /** Returns the routine with this name, in any letter case, or null. */
+  public static @Nullable Routine find(String name) {
+    return ROUTINES.get(name.toUpperCase(Locale.ROOT));
+  }
+
+  static Set<String> names() {
+    return ROUTINES.keySet();
+  }
+
+  private static Map<String, Routine> defineAll() {
+    LibraryBuilder library = new LibraryBuilder();
+    // Order breaks ties, as when an operand is a bare NULL.
+    Arithmetic.define(library);
+    MathFunctions.define(library);
+    TextFunctions.define(library);
+    BlobFunctions.define(library);
+    LikePattern.define(library);
+    RegularExpressions.define(library);
+    DatetimeArithmetic.define(library);
+    DatetimeExtraction.define(library);
+    DatetimeRounding.define(library);
+    DatetimeDifferences.define(library);
+    DatetimeConstruction.define(library);
+    DatetimePattern.define(library);
+    NumberPattern.define(library);
+    ConditionalFunctions.define(library);
+    CollectionFunctions.define(library);
+    MultisetFunctions.define(library);
+    ContextFunctions.define(library);
+    TimeUuidFunctions.define(library);
+    TokenFunction.define(library);
+    return library.routines();
+  }
+}

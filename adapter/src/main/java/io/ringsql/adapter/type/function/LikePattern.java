@@ -1,0 +1,121 @@
+package io.ringsql.adapter.type.function;
+
+import static io.ringsql.adapter.type.function.Type.BOOLEAN;
+import static io.ringsql.adapter.type.function.Type.TEXT;
+
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.storage.error.SqlState;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A LIKE pattern. Matching only ever returns to the last {@code %}, so it cannot blow up. */
+public final class LikePattern {
+  /** What a pattern without an ESCAPE clause has. */
+  public static final String DEFAULT_ESCAPE = "\\";
+
+  private static final int ANY_ONE = -1;
+  private static final int ANY_RUN = -2;
+
+  /** Code points and wildcards. */
+  private final int[] items;
+
+  private final boolean ignoresCase;
+
+  private LikePattern(String pattern, String escape, boolean ignoresCase) {
+    this.ignoresCase = ignoresCase;
+    int escapeCharacter = escapeCharacter(escape);
+    IntStream.Builder parsed = IntStream.builder();
+    PrimitiveIterator.OfInt characters = pattern.codePoints().iterator();
+    while (characters.hasNext()) {
+      int c = characters.nextInt();
+      if (c != escapeCharacter) {
+        parsed.add(c == '%' ? ANY_RUN : c == '_' ? ANY_ONE : fold(c));
+      } else if (characters.hasNext()) {
+        parsed.add(fold(characters.nextInt()));
+      } else {
+        throw SqlState.INVALID_ESCAPE.error(
+            "The pattern %s ends with its escape character", ValueText.excerpt(pattern));
+      }
+    }
+    this.items = parsed.build().toArray();
+  }
+
+  static void define(LibraryBuilder library) {
+    define(
+        library,
+        "LIKE",
+        new PatternCache<>((pattern, escape) -> new LikePattern(pattern, escape, false)));
+    define(
+        library,
+        "ILIKE",
+        new PatternCache<>((pattern, escape) -> new LikePattern(pattern, escape, true)));
+  }
+
+  private static void define(
+      LibraryBuilder library, String name, PatternCache<LikePattern> patterns) {
+    FixedOverload.Body body =
+        (values, execution) ->
+            patterns
+                .get(
+                    TEXT.cast(values[1]), values.length > 2 ? TEXT.cast(values[2]) : DEFAULT_ESCAPE)
+                .matches(TEXT.cast(values[0]), execution.cancellation());
+    library.add(name, List.of(TEXT, TEXT), BOOLEAN, body);
+    library.add(name, List.of(TEXT, TEXT, TEXT), BOOLEAN, body);
+  }
+
+  /** Returns the one text that a LIKE pattern matches, or null if it has a wildcard. */
+  public static @Nullable String onlyMatch(String pattern, String escape) {
+    int[] items = new LikePattern(pattern, escape, false).items;
+    return Arrays.stream(items).allMatch(item -> item >= 0)
+        ? new String(items, 0, items.length)
+        : null;
+  }
+
+  /** Returns the code point of an ESCAPE clause, or a negative number if it is empty. */
+  static int escapeCharacter(String escape) {
+    if (escape.codePointCount(0, escape.length()) > 1) {
+      throw SqlState.INVALID_ESCAPE.error(
+          "ESCAPE takes one character, not %s", ValueText.excerpt(escape));
+    }
+    return escape.isEmpty() ? -1 : escape.codePointAt(0);
+  }
+
+  private boolean matches(String text, Cancellation cancellation) {
+    int item = 0;
+    int position = 0;
+    int retryItem = -1;
+    int retryPosition = 0;
+    while (position < text.length()) {
+      int c = text.codePointAt(position);
+      if (item < items.length && items[item] == ANY_RUN) {
+        retryItem = ++item;
+        retryPosition = position;
+        if (item == items.length) {
+          return true;
+        }
+      } else if (item < items.length && (items[item] == ANY_ONE || items[item] == fold(c))) {
+        item++;
+        position += Character.charCount(c);
+      } else if (retryItem < 0) {
+        return false;
+      } else {
+        cancellation.check();
+        retryPosition += Character.charCount(text.codePointAt(retryPosition));
+        position = retryPosition;
+        item = retryItem;
+      }
+    }
+    while (item < items.length && items[item] == ANY_RUN) {
+      item++;
+    }
+    return item == items.length;
+  }
+
+  private int fold(int c) {
+    return ignoresCase ? Character.toLowerCase(c) : c;
+  }
+}

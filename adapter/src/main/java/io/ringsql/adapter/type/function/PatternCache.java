@@ -1,0 +1,32 @@
+package io.ringsql.adapter.type.function;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.function.BiFunction;
+
+/** Compiled patterns, shared by all threads, so that a pattern is not compiled for each row. */
+final class PatternCache<T> {
+  private static final int TOTAL_CHARACTERS = 1 << 18;
+  private static final int ENTRY_OVERHEAD = 256;
+
+  private final Cache<Key, T> compiled =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(TOTAL_CHARACTERS)
+          .weigher(
+              (Key key, T value) ->
+                  key.pattern().length() + key.options().length() + ENTRY_OVERHEAD)
+          .build();
+  private final BiFunction<String, String, T> compiler;
+
+  private record Key(String pattern, String options) {}
+
+  PatternCache(BiFunction<String, String, T> compiler) {
+    this.compiler = compiler;
+  }
+
+  T get(String pattern, String options) {
+    return compiled.get(
+        new Key(pattern, options), key -> compiler.apply(key.pattern(), key.options()));
+  }
+}

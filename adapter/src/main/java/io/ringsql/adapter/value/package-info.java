@@ -1,8 +1,0 @@
-/**
- * Values at run time: their text, their equality and the conversions among their classes. Nothing
- * here knows Calcite, or depends on the JVM's zone, locale or charset.
- */
-@NullMarked
-package io.ringsql.adapter.value;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Window functions: ranks, values of other rows, and aggregates over frames. */
-@NullMarked
-package io.ringsql.adapter.window;
-
-import org.jspecify.annotations.NullMarked;

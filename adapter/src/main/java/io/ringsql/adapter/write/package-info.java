@@ -1,5 +1,0 @@
-/** INSERT, UPDATE and DELETE: checking rows, and sending them to the store in groups. */
-@NullMarked
-package io.ringsql.adapter.write;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,126 @@
+package io.ringsql.adapter.execute.operator;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import io.ringsql.adapter.analyze.Analyzer;
+import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.storage.type.ScalarType;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.SqlNode;
+
+/** Runs SQL over tables in memory, and checks after each run that nothing is left held. */
+final class Database {
+  private final RingTypeFactory types = new RingTypeFactory();
+  private final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+  private final List<WatchedTable> tables = new ArrayList<>();
+
+  private long memoryLimit = 256 << 20;
+  private Cancellation cancellation = new Cancellation();
+
+  /** A compiled query. */
+  record Plan(Operator operator, RelDataType rowType) {}
+
+  /** Adds a table whose columns, all nullable, are given like {@code "k INT, v TEXT"}. */
+  WatchedTable table(String name, String columns, Iterable<Object[]> rows) {
+    RelDataTypeFactory.Builder rowType = types.builder();
+    for (String column : Splitter.on(", ").split(columns)) {
+      List<String> words = Splitter.on(' ').splitToList(column);
+      rowType.add(words.get(0), types.columnType(ScalarType.valueOf(words.get(1)), true));
+    }
+    WatchedTable table = new WatchedTable(rowType.build(), rows);
+    schema.add(name, table);
+    tables.add(table);
+    return table;
+  }
+
+  /** Adds a table with one column, {@code n}, that counts up from zero. */
+  WatchedTable numbers(String name, int count) {
+    return table(
+        name, "n INT", () -> IntStream.range(0, count).mapToObj(n -> new Object[] {n}).iterator());
+  }
+
+  List<WatchedTable> tables() {
+    return tables;
+  }
+
+  void limitMemory(long bytes) {
+    memoryLimit = bytes;
+  }
+
+  /** Cancels the run in progress. */
+  void cancel() {
+    cancellation.cancel();
+  }
+
+  RelNode analyze(String sql, Object... arguments) {
+    SqlNode query = StatementParser.parseQuery(sql);
+    List<RelDataType> argumentTypes = Arrays.stream(arguments).map(types::typeOf).toList();
+    return new Analyzer(types, schema, List.of()).analyze(query, argumentTypes).root().project();
+  }
+
+  static Plan compile(RelNode rel) {
+    ExpressionCompiler expressions = new ExpressionCompiler(rel.getCluster().getRexBuilder());
+    return new Plan(new OperatorCompiler(expressions).compile(rel), rel.getRowType());
+  }
+
+  /** Returns each row as its values, separated by bars. */
+  List<String> query(String sql, Object... arguments) {
+    return run(compile(analyze(sql, arguments)), arguments);
+  }
+
+  List<String> run(Plan plan, Object... arguments) {
+    MemoryPool memory = MemoryPool.PROCESS.forQuery(memoryLimit);
+    cancellation = new Cancellation();
+    Execution.Environment environment =
+        new Execution.Environment(Instant.EPOCH, ZoneOffset.UTC, null, null);
+    List<String> rows = new ArrayList<>();
+    try (Cursor cursor =
+        plan.operator().open(new Execution(arguments, environment, memory, cancellation))) {
+      for (Object[] row = cursor.next(); row != null; row = cursor.next()) {
+        checkClasses(row, plan.rowType());
+        rows.add(format(row));
+      }
+      assertThat(cursor.next()).as("a row after the end").isNull();
+    } finally {
+      assertThat(memory.used()).as("memory still reserved").isZero();
+      tables.forEach(table -> assertThat(table.openCursors()).as("open inputs").isZero());
+    }
+    return rows;
+  }
+
+  static String format(Object... row) {
+    return Arrays.stream(row)
+        .map(value -> value == null ? "NULL" : ValueText.format(value, ZoneOffset.UTC))
+        .collect(joining(" | "));
+  }
+
+  private static void checkClasses(Object[] row, RelDataType rowType) {
+    assertThat(row).hasSize(rowType.getFieldCount());
+    for (RelDataTypeField field : rowType.getFieldList()) {
+      if (row[field.getIndex()] != null) {
+        assertThat(row[field.getIndex()]).isInstanceOf(Domain.of(field.getType()).javaClass());
+      }
+    }
+  }
+}

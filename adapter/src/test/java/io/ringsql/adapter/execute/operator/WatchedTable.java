@@ -1,0 +1,100 @@
+package io.ringsql.adapter.execute.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Operator;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractTable;
+
+/** A table in memory that counts how it is used, and can run an action at each use. */
+final class WatchedTable extends AbstractTable implements TranslatableTable {
+  private final RelDataType rowType;
+  private final Iterable<Object[]> rows;
+  private Runnable beforeUse = () -> {};
+  private int openings;
+  private int openCursors;
+  private long rowsRead;
+
+  WatchedTable(RelDataType rowType, Iterable<Object[]> rows) {
+    this.rowType = rowType;
+    this.rows = rows;
+  }
+
+  /** Runs {@code action} before each opening and each read. */
+  void beforeUse(Runnable action) {
+    beforeUse = action;
+  }
+
+  int openings() {
+    return openings;
+  }
+
+  int openCursors() {
+    return openCursors;
+  }
+
+  long rowsRead() {
+    return rowsRead;
+  }
+
+  @Override
+  public RelDataType getRowType(RelDataTypeFactory factory) {
+    return rowType;
+  }
+
+  @Override
+  public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
+    return new Scan(context.getCluster(), table);
+  }
+
+  private final class Scan extends TableScan implements CompiledByRel {
+    Scan(RelOptCluster cluster, RelOptTable table) {
+      super(cluster, cluster.traitSetOf(Convention.NONE), List.of(), table);
+    }
+
+    @Override
+    public Operator compile(OperatorCompiler compiler) {
+      return execution -> new Reader();
+    }
+  }
+
+  private final class Reader implements Cursor {
+    private final Iterator<Object[]> remaining = rows.iterator();
+    private boolean closed;
+
+    Reader() {
+      beforeUse.run();
+      openings++;
+      openCursors++;
+    }
+
+    @Override
+    public Object[] next() {
+      beforeUse.run();
+      if (!remaining.hasNext()) {
+        return null;
+      }
+      assertThat(closed).as("read after close").isFalse();
+      rowsRead++;
+      return remaining.next();
+    }
+
+    @Override
+    public void close() {
+      if (!closed) {
+        closed = true;
+        openCursors--;
+      }
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package io.ringsql.benchmarks.group;
+
+import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.contest.Contender;
+import io.ringsql.benchmarks.process.Machine;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The servers that several groups use. Each starts when it is first asked for and stays, loaded and
+ * warm, until a group comes that has no use for it.
+ */
+public final class SharedServers {
+  static final String RINGSQL = "RingSQL";
+
+  private static final Duration TRINO_WARM_UP = Duration.ofSeconds(45);
+  private static final Duration TRINO_PATIENCE = Duration.ofSeconds(90);
+
+  private final Machine machine;
+  private final Peers peers;
+  private final Workload workload;
+  private @Nullable LoadedCassandra cassandra;
+  private @Nullable LoadedRing node;
+  private @Nullable SqlClient trino;
+
+  public SharedServers(Machine machine, Peers peers, Workload workload) {
+    this.machine = machine;
+    this.peers = peers;
+    this.workload = workload;
+  }
+
+  Machine machine() {
+    return machine;
+  }
+
+  Workload workload() {
+    return workload;
+  }
+
+  LoadedCassandra oneCassandraNode() throws Exception {
+    if (cassandra == null) {
+      cassandra = startCassandra(1, peers.cassandraPort());
+    }
+    return cassandra;
+  }
+
+  /** On another port than the single node's, so that Trino leaves them alone. */
+  LoadedCassandra startThreeCassandraNodes() throws Exception {
+    return startCassandra(3, 0);
+  }
+
+  LoadedRing oneNode() throws Exception {
+    if (node == null) {
+      node = startRing(1);
+    }
+    return node;
+  }
+
+  LoadedRing startRing(int size) throws Exception {
+    LoadedRing ring = new LoadedRing(machine, RINGSQL, size, workload.keys());
+    ring.importFlights(workload.flights());
+    return ring;
+  }
+
+  boolean hasTrino() {
+    return peers.trinoUrl() != null;
+  }
+
+  /** A Trino that has seen an earlier Cassandra on the port takes a while to find the new one. */
+  SqlClient trino() throws Exception {
+    oneCassandraNode();
+    if (trino == null) {
+      trino =
+          new SqlClient(
+              Contender.unwatched("Trino", TRINO_WARM_UP),
+              Objects.requireNonNull(peers.trinoUrl()));
+    }
+    Instant deadline = Instant.now().plus(TRINO_PATIENCE);
+    while (true) {
+      try {
+        trino.check(workload.flights().groupHub());
+        return trino;
+      } catch (SQLException e) {
+        if (Instant.now().isAfter(deadline)) {
+          throw new SQLException(
+              "Trino cannot read the Cassandra node at 127.0.0.1:" + peers.cassandraPort(), e);
+        }
+        Thread.sleep(1000);
+      }
+    }
+  }
+
+  /** Stops every process. */
+  @SuppressWarnings("try")
+  public void clear() throws SQLException {
+    try (SqlClient closingTrino = trino;
+        LoadedRing closingNode = node;
+        LoadedCassandra closingCassandra = cassandra) {
+      trino = null;
+      node = null;
+      cassandra = null;
+    } finally {
+      machine.stopAll();
+    }
+  }
+
+  private LoadedCassandra startCassandra(int size, int port) throws Exception {
+    return new LoadedCassandra(machine, peers.cassandra().start(size, port), workload);
+  }
+}

@@ -1,0 +1,30 @@
+package io.ringsql.storage.schema;
+
+import io.ringsql.storage.type.DataType;
+
+/**
+ * A table's column.
+ *
+ * @param id names the column in stored cells. A table never gives an id out twice, so the cells of
+ *     a dropped column cannot show under a new one of the same name
+ * @param descending whether a clustering column sorts its rows from high to low
+ */
+public record TableColumn(int id, String name, DataType type, Role role, boolean descending) {
+  /** The part that a column plays in its table. */
+  public enum Role {
+    PARTITION_KEY,
+    CLUSTERING,
+    REGULAR,
+    /** Has one cell for a whole partition, which each of its rows shows. Only on Cassandra. */
+    STATIC
+  }
+
+  public boolean isKey() {
+    return role == Role.PARTITION_KEY || role == Role.CLUSTERING;
+  }
+
+  /** Compares two of this column's values in the order in which a partition stores them. */
+  public int compareStored(Object left, Object right) {
+    return descending ? type.compare(right, left) : type.compare(left, right);
+  }
+}

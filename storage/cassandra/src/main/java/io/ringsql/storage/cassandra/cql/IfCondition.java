@@ -1,0 +1,30 @@
+package io.ringsql.storage.cassandra.cql;
+
+import io.ringsql.storage.schema.TableColumn;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** One term of a lightweight transaction's IF clause. */
+public sealed interface IfCondition {
+  TableColumn column();
+
+  /** The column has the value of these bytes. Without any, it reads as null. */
+  record Is(TableColumn column, @Nullable ByteBuffer bytes) implements IfCondition {
+    public static Is value(TableColumn column, @Nullable Object value) {
+      return new Is(column, value == null ? null : CqlValues.encode(column.type(), value));
+    }
+
+    /** Says whether some stored bytes read as the same value. */
+    public boolean isMetBy(@Nullable ByteBuffer stored) {
+      Object found = CqlValues.decode(column.type(), stored);
+      Object wanted = CqlValues.decode(column.type(), bytes);
+      if (found == null || wanted == null) {
+        return found == null && wanted == null;
+      }
+      return column.type().compare(found, wanted) == 0;
+    }
+  }
+
+  /** The column has a live cell. */
+  record Present(TableColumn column) implements IfCondition {}
+}

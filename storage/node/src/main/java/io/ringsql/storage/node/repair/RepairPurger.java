@@ -1,0 +1,115 @@
+package io.ringsql.storage.node.repair;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.node.consensus.Proposer;
+import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.replication.Reach;
+import io.ringsql.storage.ring.metadata.Membership;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Poll;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * Purges the old tombstones and expired cells of batches that a repair has found on every replica.
+ *
+ * <p>A write that one of them hides may still be on its way: as a hint, as a read repair, or from a
+ * node that was paused. So a fence is committed first, after which replicas refuse all those.
+ */
+final class RepairPurger {
+  /** Each fence makes every client refresh, so one serves this much garbage. */
+  private static final int BYTES_PER_FENCE = 8 << 20;
+
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+  private record Garbage(Update entries, List<Address> holders) {}
+
+  private final Reach node;
+  private final Proposer proposer;
+  private final Host host;
+  private final StallRetry stalls;
+  private final long since;
+  private final Instant before;
+
+  // Calls follow one another.
+  private final List<Garbage> covered = new ArrayList<>();
+  private long bytes;
+
+  RepairPurger(Reach node, Proposer proposer, Host host, long since, Instant before) {
+    this.node = node;
+    this.proposer = proposer;
+    this.host = host;
+    this.stalls = new StallRetry(node, host);
+    this.since = since;
+    this.before = Instant.ofEpochMilli(before.toEpochMilli());
+  }
+
+  CompletableFuture<?> collect(Share share, ReplicaBatch onEveryHolder) {
+    Update garbage = onEveryHolder.garbage(before);
+    if (!garbage.isEmpty()) {
+      covered.add(new Garbage(garbage, share.holders()));
+      bytes += garbage.size();
+    }
+    return bytes < BYTES_PER_FENCE ? completedFuture(null) : flush();
+  }
+
+  CompletableFuture<Void> flush() {
+    if (covered.isEmpty()) {
+      return completedFuture(null);
+    }
+    Supplier<Membership> ring = () -> node.view().current().membership();
+    CompletableFuture<Long> fence =
+        stalls
+            .run(
+                ring.get().voters(),
+                () -> proposer.askLeader(new Request.Fence(), ring, host.deadline(TIMEOUT)))
+            .thenApply(answer -> answer.as(Response.Described.class).metadata().fence());
+    CompletableFuture<Void> purged = fence.thenRun(() -> {});
+    for (Garbage garbage : covered) {
+      purged = purged.thenComposeAsync(previous -> purge(garbage, fence.join()), host.workers());
+    }
+    covered.clear();
+    bytes = 0;
+    return purged;
+  }
+
+  private CompletableFuture<Void> purge(Garbage garbage, long fence) {
+    Request purge = new Request.Purge(fence, since, before, garbage.entries().encode());
+    List<Address> holders = garbage.holders();
+    // A replica that had not heard of the fence could take a hidden write, and pass it on.
+    return askAll(
+            holders,
+            new Request.Purge(fence, since, before, new Update(List.of(), List.of()).encode()))
+        .thenCompose(fenced -> askAll(holders, purge));
+  }
+
+  private CompletableFuture<Void> askAll(List<Address> holders, Request request) {
+    return stalls.run(holders, () -> askOnce(holders, request));
+  }
+
+  private CompletableFuture<Void> askOnce(List<Address> holders, Request request) {
+    return new Poll(
+            node.transport(),
+            holders,
+            request,
+            host.deadline(TIMEOUT),
+            Response.Done.class::isInstance)
+        .askAll(holders.size())
+        .thenAccept(
+            result -> {
+              if (!result.isMet()) {
+                throw StallRetry.stateOf(result)
+                    .error("Purging was cut short. %s", result.faults());
+              }
+            });
+  }
+}

@@ -1,0 +1,259 @@
+package io.ringsql.storage.node.replication;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.ReadCodec;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.ring.transport.Deadline;
+import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.ResponseRequirement;
+import io.ringsql.storage.type.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a scan batch by batch, so that enough replicas hold each batch by the time it is returned.
+ *
+ * <p>This node reads the batch and asks others for its digest. Those that differ send theirs, and
+ * all are merged and repaired. So no later quorum can miss what this one returned.
+ *
+ * <p>A batch from an index holds only candidates, and a replica that leaves a row out may have a
+ * newer version of it. So when such batches differ, all their rows are read again by key.
+ *
+ * <p>Its steps run one after another, though on different threads.
+ */
+public final class DigestRead {
+  private static final byte[] NO_POSITION = {};
+
+  /**
+   * Whom to compare.
+   *
+   * @param others all that may be asked, the preferred first. This node may be among them
+   * @param tooFew words the error for a poll that falls short of the goal
+   */
+  public record Witnesses(
+      List<Address> others,
+      ResponseRequirement goal,
+      Function<Poll.Result, RingSqlException> tooFew) {}
+
+  private record Step(@Nullable Bytes position, int budget, Deadline deadline) {}
+
+  private final Reach node;
+  private final long epoch;
+  private final ReadRequest request;
+  private final byte[] query;
+  private final Replica.Reader reader;
+  private final Witnesses witnesses;
+  private final Executor executor;
+  private final List<Address> asked = new ArrayList<>(3);
+
+  /** The replicas that did not take a repair. They are asked last from then on. */
+  private final List<Address> unrepaired = new ArrayList<>(0);
+
+  private long mended;
+
+  /** Takes, as {@code query}, the request in its encoded form. */
+  DigestRead(Reach node, long epoch, ReadRequest request, byte[] query, Witnesses witnesses) {
+    this.node = node;
+    this.epoch = epoch;
+    this.request = request;
+    this.query = query;
+    this.reader = node.replica().reader(epoch, request);
+    this.witnesses = witnesses;
+    this.executor = reader.executor();
+    asked.add(node.self());
+  }
+
+  public static DigestRead of(Reach node, long epoch, ReadRequest request, Witnesses witnesses) {
+    return new DigestRead(node, epoch, request, ReadCodec.encode(request), witnesses);
+  }
+
+  /** Returns the batch at a position. It fails as {@link Outdated} if the ring has moved on. */
+  public CompletableFuture<ReplicaBatch> read(
+      @Nullable Bytes position, int budget, Deadline deadline) {
+    return read(new Step(position, budget, deadline));
+  }
+
+  /** Returns how many copies of rows and range tombstones were missing or stale. */
+  public long mended() {
+    return mended;
+  }
+
+  Scan scan() {
+    return reader.scan();
+  }
+
+  /** Returns where to call {@link #read}, and where its later steps run. */
+  Executor executor() {
+    return executor;
+  }
+
+  List<Address> asked() {
+    return asked;
+  }
+
+  private CompletableFuture<ReplicaBatch> read(Step step) {
+    if (witnesses.goal().isMetBy(node.self()::equals)) {
+      return completedFuture(reader.read(step.position(), step.budget()));
+    }
+    CompletableFuture<Poll.Result> digests = ask(List.of(node.self()), question(step, true), step);
+    ReplicaBatch own = reader.read(step.position(), step.budget());
+    return digests.thenComposeAsync(result -> compare(own, result, step), executor);
+  }
+
+  private Request question(Step step, boolean digestOnly) {
+    byte[] position = step.position() == null ? NO_POSITION : step.position().toArray();
+    return new Request.ReplicaRead(epoch, query, position, step.budget(), digestOnly);
+  }
+
+  /** Asks as many more replicas as the goal needs beside those counted, and fails if it cannot. */
+  private CompletableFuture<Poll.Result> ask(
+      Collection<Address> counted, Request question, Step step) {
+    List<Address> others = node.bestFirst(witnesses.others());
+    others.removeAll(unrepaired);
+    others.addAll(unrepaired);
+    others.removeAll(counted);
+    return new Poll(
+            node.transport(), others, question, step.deadline(), Response.Entries.class::isInstance)
+        .askInTurn(witnesses.goal().given(counted))
+        .thenApply(
+            result -> {
+              if (!result.isMet()) {
+                throw giveUp(result);
+              }
+              return result;
+            });
+  }
+
+  private CompletableFuture<ReplicaBatch> compare(
+      ReplicaBatch own, Poll.Result digests, Step step) {
+    byte[] digest = own.digest().toArray();
+    Map<Address, ReplicaBatch> held = new LinkedHashMap<>();
+    held.put(node.self(), own);
+    digests
+        .answers()
+        .forEach(
+            (other, answer) -> {
+              noteAsked(other);
+              if (Arrays.equals(digest, answer.as(Response.Entries.class).bytes())) {
+                held.put(other, own);
+              }
+            });
+    if (witnesses.goal().isMetBy(held::containsKey)) {
+      return completedFuture(own);
+    }
+    return ask(List.copyOf(held.keySet()), question(step, false), step)
+        .thenComposeAsync(
+            batches -> {
+              ReplicaBatch merged = merge(held, batches);
+              return scan().lookup() == null
+                  ? repairAll(held, merged, step)
+                  : readByKey(merged, step);
+            },
+            executor);
+  }
+
+  private CompletableFuture<ReplicaBatch> readByKey(ReplicaBatch candidates, Step step) {
+    Source.Partitions rows = candidates.rowsAsSource(request.table());
+    if (rows.partitions().isEmpty()) {
+      return completedFuture(candidates);
+    }
+    ReadRequest byKey = ReadRequest.of(request.table(), rows);
+    Request question =
+        new Request.ReplicaRead(epoch, ReadCodec.encode(byKey), NO_POSITION, step.budget(), false);
+    CompletableFuture<Poll.Result> theirs = ask(List.of(node.self()), question, step);
+    Map<Address, ReplicaBatch> held = new LinkedHashMap<>();
+    held.put(node.self(), node.replica().reader(epoch, byKey).read(null, step.budget()));
+    return theirs.thenComposeAsync(
+        batches -> repairAll(held, merge(held, batches).inPlaceOf(candidates), step), executor);
+  }
+
+  /** Adds the batches that were sent to those held, and merges them all. */
+  private ReplicaBatch merge(Map<Address, ReplicaBatch> held, Poll.Result batches) {
+    batches
+        .answers()
+        .forEach(
+            (other, answer) -> {
+              noteAsked(other);
+              held.put(other, ReplicaBatch.decode(answer.as(Response.Entries.class).bytes()));
+            });
+    return ReplicaBatch.merge(scan(), held.values().stream().distinct().toList());
+  }
+
+  private CompletableFuture<ReplicaBatch> repairAll(
+      Map<Address, ReplicaBatch> held, ReplicaBatch merged, Step step) {
+    Map<Address, CompletableFuture<Poll.Result>> repairs = new LinkedHashMap<>();
+    held.forEach(
+        (holder, batch) -> {
+          Update missing = merged.missingFrom(batch);
+          if (!missing.isEmpty()) {
+            mended += missing.rows().size() + missing.deletions().size();
+            Request write =
+                new Request.ReplicaWrite(
+                    epoch, List.of(request.table().id()), missing.encode(), true);
+            // A replica that stalls is not waited for while another could take its place.
+            repairs.put(
+                holder,
+                new Poll(
+                        node.transport(),
+                        List.of(holder),
+                        write,
+                        step.deadline(),
+                        Response.Done.class::isInstance)
+                    .survey(isReplaceable(holder) ? 0 : 1));
+          }
+        });
+    return CompletableFuture.allOf(repairs.values().toArray(CompletableFuture<?>[]::new))
+        .thenComposeAsync(
+            done -> {
+              for (Map.Entry<Address, CompletableFuture<Poll.Result>> each : repairs.entrySet()) {
+                Address holder = each.getKey();
+                Poll.Result repair = each.getValue().join();
+                if (repair.answers().isEmpty()) {
+                  if (!isReplaceable(holder) || node.view().offerFrom(repair) != null) {
+                    throw giveUp(repair);
+                  }
+                  unrepaired.add(holder);
+                  return read(step);
+                }
+              }
+              return completedFuture(merged);
+            },
+            executor);
+  }
+
+  /** This node is not, since its client can turn to another coordinator. */
+  private boolean isReplaceable(Address holder) {
+    return !holder.equals(node.self())
+        && !unrepaired.contains(holder)
+        && witnesses.goal().isMetBy(other -> !other.equals(holder) && !unrepaired.contains(other));
+  }
+
+  private void noteAsked(Address other) {
+    if (!asked.contains(other)) {
+      asked.add(other);
+    }
+  }
+
+  private RuntimeException giveUp(Poll.Result result) {
+    Metadata newer = node.view().offerFrom(result);
+    return newer == null ? witnesses.tooFew().apply(result) : new Outdated(newer);
+  }
+}
