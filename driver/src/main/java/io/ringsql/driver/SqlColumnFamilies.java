@@ -11,6 +11,7 @@ import io.ringsql.driver.columns.ColumnPath;
 import io.ringsql.driver.columns.Consistency;
 import io.ringsql.driver.columns.SliceRange;
 import io.ringsql.driver.error.SqlErrors;
+import io.ringsql.storage.type.Identifiers;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -226,7 +227,7 @@ final class SqlColumnFamilies implements ColumnFamilies {
   }
 
   private static String table(ColumnParent parent) throws SQLException {
-    return '"' + present(parent.family(), "family's name").replace("\"", "\"\"") + '"';
+    return Identifiers.quote(present(parent.family(), "family's name"));
   }
 
   private static Thread readerThread(Runnable work) {

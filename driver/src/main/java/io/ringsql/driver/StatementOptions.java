@@ -3,6 +3,7 @@ package io.ringsql.driver;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.driver.link.Limits;
+import io.ringsql.storage.type.Identifiers;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -173,9 +174,7 @@ abstract class StatementOptions extends Unwrappable implements Statement {
       throw SqlErrors.invalidArgument("A name cannot be empty");
     }
     boolean quoted = QUOTED_NAME.matcher(name).matches();
-    return quoted || (!alwaysQuote && isSimpleIdentifier(name))
-        ? name
-        : "\"" + name.replace("\"", "\"\"") + "\"";
+    return quoted || (!alwaysQuote && isSimpleIdentifier(name)) ? name : Identifiers.quote(name);
   }
 
   @Override

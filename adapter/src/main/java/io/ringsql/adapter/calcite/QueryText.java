@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.calcite.PushedCondition.Comparison;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Identifiers;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,9 +34,9 @@ final class QueryText {
         "SELECT "
             + (columns.isEmpty() ? "1" : columns)
             + " FROM "
-            + quoted(table.keyspace())
+            + Identifiers.quote(table.keyspace())
             + "."
-            + quoted(table.name())
+            + Identifiers.quote(table.name())
             + where;
   }
 
@@ -112,7 +113,7 @@ final class QueryText {
   }
 
   private String name(int field) {
-    return quoted(table.columns().get(field).name());
+    return Identifiers.quote(table.columns().get(field).name());
   }
 
   private static List<Integer> fields(List<Comparison> comparisons) {
@@ -122,9 +123,5 @@ final class QueryText {
   private static String tuple(List<Comparison> comparisons, Function<Comparison, String> text) {
     String items = comparisons.stream().map(text).collect(joining(", "));
     return comparisons.size() == 1 ? items : "(" + items + ")";
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

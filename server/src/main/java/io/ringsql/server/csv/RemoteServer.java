@@ -11,6 +11,7 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.Identifiers;
 import io.ringsql.storage.type.StructType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -45,7 +46,7 @@ public record RemoteServer(Connection connection, ZoneId timeZone) implements De
 
   @Override
   public boolean hasTable(String keyspace, String name) {
-    return query("SHOW TABLES IN " + Statements.quote(keyspace)).contains(List.of(name));
+    return query("SHOW TABLES IN " + Identifiers.quote(keyspace)).contains(List.of(name));
   }
 
   @Override
@@ -54,7 +55,7 @@ public record RemoteServer(Connection connection, ZoneId timeZone) implements De
     Map<Integer, String> partitionKey = new TreeMap<>();
     Map<Integer, String> clustering = new TreeMap<>();
     for (List<String> row :
-        query("DESCRIBE " + Statements.quote(keyspace) + "." + Statements.quote(name))) {
+        query("DESCRIBE " + Identifiers.quote(keyspace) + "." + Identifiers.quote(name))) {
       String column = row.get(0);
       table.column(column, type(column, row.get(1)));
       String role = row.get(2);

@@ -1,5 +1,6 @@
 package io.ringsql.server.csv;
 
+import static io.ringsql.storage.type.Identifiers.quote;
 import static java.util.stream.Collectors.joining;
 
 import io.ringsql.storage.schema.Table;
@@ -44,9 +45,5 @@ final class Statements {
 
   private static String names(List<TableColumn> columns) {
     return columns.stream().map(column -> quote(column.name())).collect(joining(", "));
-  }
-
-  static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

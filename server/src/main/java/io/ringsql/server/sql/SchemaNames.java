@@ -2,6 +2,7 @@ package io.ringsql.server.sql;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.ringsql.adapter.session.settings.Names;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** Finds the names that can complete a word. It asks each time, so it knows of new tables. */
 final class SchemaNames {
-  private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
+
   private static final Pattern NAME = Pattern.compile("\"(?:[^\"]|\"\")++\"|\\w++");
 
   private record Column(String keyspace, String table, String name) {}
@@ -38,7 +39,8 @@ final class SchemaNames {
       return names;
     }
 
-    String current = connection.getSchema() == null ? "" : quoted(connection.getSchema());
+    String current =
+        connection.getSchema() == null ? "" : Names.quoteIfNeeded(connection.getSchema());
     Set<String> words =
         NAME.matcher(statement)
             .results()
@@ -66,9 +68,9 @@ final class SchemaNames {
       while (rows.next()) {
         columns.add(
             new Column(
-                quoted(rows.getString("TABLE_SCHEM")),
-                quoted(rows.getString("TABLE_NAME")),
-                quoted(rows.getString("COLUMN_NAME"))));
+                Names.quoteIfNeeded(rows.getString("TABLE_SCHEM")),
+                Names.quoteIfNeeded(rows.getString("TABLE_NAME")),
+                Names.quoteIfNeeded(rows.getString("COLUMN_NAME"))));
       }
     }
     return columns;
@@ -76,9 +78,5 @@ final class SchemaNames {
 
   private static String folded(String word) {
     return word.startsWith("\"") ? word : word.toLowerCase(Locale.ROOT);
-  }
-
-  private static String quoted(String name) {
-    return PLAIN.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 }

@@ -15,6 +15,7 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.Identifiers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -165,6 +166,8 @@ public final class Rejection {
 
   private static String sqlName(String name) {
     String written = Names.quoteIfNeeded(name);
-    return written.equals(name) && StatementParser.isReserved(name) ? '"' + name + '"' : written;
+    return written.equals(name) && StatementParser.isReserved(name)
+        ? Identifiers.quote(name)
+        : written;
   }
 }

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session.settings;
 
+import io.ringsql.storage.type.Identifiers;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -11,7 +12,7 @@ public final class Names {
 
   /** Returns the text that {@link #fold} reads as this name. */
   public static String quoteIfNeeded(String name) {
-    return PLAIN.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
+    return PLAIN.matcher(name).matches() ? name : Identifiers.quote(name);
   }
 
   /** Returns a double-quoted name exactly as it is spelled, and any other in lower case. */

@@ -31,7 +31,7 @@ public record StructType(
     if (name == null) {
       return Parts.name("tuple", parts, true);
     }
-    String quoted = '"' + name.replace("\"", "\"\"") + '"';
+    String quoted = Identifiers.quote(name);
     return frozen ? "frozen<" + quoted + ">" : quoted;
   }
 

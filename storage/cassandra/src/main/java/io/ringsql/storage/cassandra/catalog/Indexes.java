@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.Identifiers;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,8 +41,7 @@ final class Indexes {
 
   static boolean targets(IndexMetadata index, TableColumn column) {
     String target = index.getTarget();
-    return target.equals(column.name())
-        || target.equals('"' + column.name().replace("\"", "\"\"") + '"');
+    return target.equals(column.name()) || target.equals(Identifiers.quote(column.name()));
   }
 
   private static boolean findsEqual(IndexMetadata index, TableColumn column) {

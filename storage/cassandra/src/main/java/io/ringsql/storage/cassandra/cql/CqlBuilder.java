@@ -3,6 +3,7 @@ package io.ringsql.storage.cassandra.cql;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.Identifiers;
 import io.ringsql.storage.type.ScalarType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class CqlBuilder {
   }
 
   private CqlBuilder quoted(String name) {
-    text.append('"').append(name.replace("\"", "\"\"")).append('"');
+    text.append(Identifiers.quote(name));
     return this;
   }
 
