@@ -4,9 +4,9 @@ import io.ringsql.server.output.Console;
 import io.ringsql.server.ring.NodeMonitor;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.node.Healing;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
+import io.ringsql.storage.node.RepairConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
@@ -72,21 +72,21 @@ final class NodeCommand extends Subcommand {
       names = "--repair-every",
       paramLabel = "SECONDS",
       description = "The time between repairs of its share. Default: ${DEFAULT-VALUE}")
-  int repairEvery = (int) Healing.DEFAULT.repairEvery().toSeconds();
+  int repairEvery = (int) RepairConfig.DEFAULT.repairEvery().toSeconds();
 
   @Option(
       names = "--purge-after",
       paramLabel = "SECONDS",
       description =
           "How old a tombstone must be for a repair to purge it. Default: ${DEFAULT-VALUE}")
-  int purgeAfter = (int) Healing.DEFAULT.purgeAfter().toSeconds();
+  int purgeAfter = (int) RepairConfig.DEFAULT.purgeAfter().toSeconds();
 
   @Option(
       names = "--hint-space",
       paramLabel = "MIB",
       description =
           "The most that it keeps of writes for nodes that are down. Default: ${DEFAULT-VALUE}")
-  int hintSpace = (int) (Healing.DEFAULT.hintBytes() >> 20);
+  int hintSpace = (int) (RepairConfig.DEFAULT.hintBytes() >> 20);
 
   @Option(
       names = "--metrics",
@@ -100,13 +100,14 @@ final class NodeCommand extends Subcommand {
       throw SqlState.INVALID_PROPERTY.error(
           "--repair-every and --purge-after must be at least 1, and --hint-space at least 0");
     }
-    Healing healing =
-        new Healing(
+    RepairConfig repairConfig =
+        new RepairConfig(
             Duration.ofSeconds(repairEvery),
             Duration.ofSeconds(purgeAfter),
             (long) hintSpace << 20);
     NodeConfig config =
-        new NodeConfig(data, listen, join, capacity, protection.loadForNode(truststore), healing);
+        new NodeConfig(
+            data, listen, join, capacity, protection.loadForNode(truststore), repairConfig);
     try (NodeMonitor monitor =
         metrics == null ? null : new NodeMonitor(metrics, config.protection())) {
       Node node = launch(rebuild ? Node.prepareRebuild(config, console::remark) : config, console);

@@ -11,7 +11,7 @@ import io.ringsql.server.http.SignIn;
 import io.ringsql.server.http.Site;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.Node;
-import io.ringsql.storage.node.Vitals;
+import io.ringsql.storage.node.NodeStats;
 import io.ringsql.storage.security.Protection;
 import java.time.Instant;
 import java.util.function.ToDoubleFunction;
@@ -32,7 +32,7 @@ public final class NodeMonitor implements AutoCloseable {
   private volatile @Nullable Node node;
 
   /** What the meters read, taken once for each scrape. */
-  private @Nullable Vitals latest;
+  private @Nullable NodeStats latest;
 
   public NodeMonitor(String listen, Protection protection) {
     this.signIn = new SignIn(protection.users());
@@ -73,9 +73,9 @@ public final class NodeMonitor implements AutoCloseable {
     gauge("hints.pending", "Writes that it keeps for other nodes", now -> now.hints().pending());
     gauge("hints.bytes", "The size of the pending hints", now -> now.hints().bytes());
     counter("hints.dropped", "Hints that it could not keep", now -> now.hints().dropped());
-    gauge("members", "Nodes in the ring", Vitals::members);
-    gauge("members.up", "Nodes that it reaches, itself included", Vitals::membersUp);
-    gauge("epoch", "The number of the newest ring metadata that it has", Vitals::epoch);
+    gauge("members", "Nodes in the ring", NodeStats::members);
+    gauge("members.up", "Nodes that it reaches, itself included", NodeStats::membersUp);
+    gauge("epoch", "The number of the newest ring metadata that it has", NodeStats::epoch);
     gauge(
         "disk.fault",
         "1 if its disk is full, failing or damaged",
@@ -112,29 +112,29 @@ public final class NodeMonitor implements AutoCloseable {
   private synchronized Reply scrape() {
     Node watched = node;
     if (watched != null) {
-      latest = watched.vitals();
+      latest = watched.stats();
     }
     return Prometheus.scrape(registry);
   }
 
-  private void gauge(String name, String description, ToDoubleFunction<Vitals> value) {
+  private void gauge(String name, String description, ToDoubleFunction<NodeStats> value) {
     Gauge.builder("ringsql.node." + name, this, monitor -> monitor.read(value))
         .description(description)
         .register(registry);
   }
 
-  private void counter(String name, String description, ToDoubleFunction<Vitals> value) {
+  private void counter(String name, String description, ToDoubleFunction<NodeStats> value) {
     FunctionCounter.builder("ringsql.node." + name, this, monitor -> monitor.read(value))
         .description(description)
         .register(registry);
   }
 
-  private double read(ToDoubleFunction<Vitals> value) {
+  private double read(ToDoubleFunction<NodeStats> value) {
     return latest == null ? 0 : value.applyAsDouble(latest);
   }
 
-  private static double lastRepair(Vitals vitals) {
-    Instant last = vitals.health().lastRepair();
+  private static double lastRepair(NodeStats stats) {
+    Instant last = stats.health().lastRepair();
     return last == null ? 0 : (double) last.getEpochSecond();
   }
 }

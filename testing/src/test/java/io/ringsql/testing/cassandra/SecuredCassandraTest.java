@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.ringsql.storage.cassandra.TestCassandra;
-import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -197,7 +197,7 @@ final class SecuredCassandraTest {
         // Until the node has the new right, the statement is still refused.
         cql("GRANT UNMASK ON KEYSPACE " + keyspace + " TO " + role);
         assertThat(
-                Await.until(
+                BlockingWaits.until(
                     () -> succeeds(connection, "UPDATE u SET v = secret WHERE k = 1"),
                     System.nanoTime() + Duration.ofMinutes(1).toNanos()))
             .isTrue();

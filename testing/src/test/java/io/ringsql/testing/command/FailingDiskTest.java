@@ -1,6 +1,6 @@
 package io.ringsql.testing.command;
 
-import static io.ringsql.storage.node.Patience.await;
+import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
@@ -70,7 +70,7 @@ class FailingDiskTest {
         limitFiles(process, "unlimited");
         await(() -> health() == 200);
         // Its vote and its rows are now both needed.
-        ring.stop(ring.node(0).vitals().leads() ? 1 : 0);
+        ring.stop(ring.node(0).stats().leads() ? 1 : 0);
         increment(sql);
         ring.restartStopped();
 

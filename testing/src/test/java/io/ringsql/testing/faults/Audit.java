@@ -1,6 +1,6 @@
 package io.ringsql.testing.faults;
 
-import io.ringsql.testing.faults.Operation.Action;
+import io.ringsql.testing.faults.ClientOperation.Action;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,13 +13,13 @@ import java.util.function.Supplier;
  */
 final class Audit {
   private final Cluster cluster;
-  private final Operator operator;
-  private final History history;
+  private final RingOperator operator;
+  private final OperationHistory history;
 
   /** By partition, and then by the address of each replica. */
   private final Map<String, Map<String, Action>> copies = new TreeMap<>();
 
-  Audit(Cluster cluster, Operator operator, History history) {
+  Audit(Cluster cluster, RingOperator operator, OperationHistory history) {
     this.cluster = cluster;
     this.operator = operator;
     this.history = history;
@@ -59,7 +59,8 @@ final class Audit {
     }
   }
 
-  private void readCopies(NodeProcess node, String table, int keys, IntFunction<Operation> read)
+  private void readCopies(
+      NodeProcess node, String table, int keys, IntFunction<ClientOperation> read)
       throws Exception {
     for (int key = 0; key < keys; key++) {
       int chosen = key;
@@ -70,8 +71,8 @@ final class Audit {
     }
   }
 
-  private static Action insist(Supplier<Operation> statement) throws Exception {
-    AtomicReference<Operation> last = new AtomicReference<>();
+  private static Action insist(Supplier<ClientOperation> statement) throws Exception {
+    AtomicReference<ClientOperation> last = new AtomicReference<>();
     Patience.await(
         "a statement on the healed ring",
         () -> {

@@ -1,11 +1,11 @@
 package io.ringsql.testing.faults;
 
-import io.ringsql.testing.faults.Operation.CounterRead;
-import io.ringsql.testing.faults.Operation.Increment;
-import io.ringsql.testing.faults.Operation.Outcome;
-import io.ringsql.testing.faults.Operation.Read;
-import io.ringsql.testing.faults.Operation.Row;
-import io.ringsql.testing.faults.Operation.Write;
+import io.ringsql.testing.faults.ClientOperation.CounterRead;
+import io.ringsql.testing.faults.ClientOperation.Increment;
+import io.ringsql.testing.faults.ClientOperation.Outcome;
+import io.ringsql.testing.faults.ClientOperation.Read;
+import io.ringsql.testing.faults.ClientOperation.Row;
+import io.ringsql.testing.faults.ClientOperation.Write;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,10 +18,10 @@ final class Checker {
   private Checker() {}
 
   /** Returns the first violation in each row and each counter. */
-  static List<String> violations(List<Operation> history) {
+  static List<String> violations(List<ClientOperation> history) {
     Set<Row> rows = new LinkedHashSet<>();
     Set<Integer> counters = new LinkedHashSet<>();
-    for (Operation operation : history) {
+    for (ClientOperation operation : history) {
       if (operation.action() instanceof Write write) {
         rows.add(write.row());
       } else if (operation.action() instanceof Read read) {
@@ -43,16 +43,16 @@ final class Checker {
         : Optional.of("After a repair, the replicas of " + partition + " differ: " + copies);
   }
 
-  private static Optional<String> checkCounter(int counter, List<Operation> history) {
+  private static Optional<String> checkCounter(int counter, List<ClientOperation> history) {
     Increment increment = new Increment(counter);
-    List<Operation> increments =
+    List<ClientOperation> increments =
         history.stream().filter(o -> o.action().equals(increment)).toList();
-    List<Operation> reads =
+    List<ClientOperation> reads =
         history.stream()
             .filter(o -> o.action() instanceof CounterRead read && read.counter() == counter)
-            .filter(Operation::isAcknowledged)
+            .filter(ClientOperation::isAcknowledged)
             .toList();
-    for (Operation read : reads) {
+    for (ClientOperation read : reads) {
       long least =
           increments.stream().filter(o -> o.isAcknowledged() && o.end() < read.start()).count();
       if (found(read) < least) {
@@ -65,7 +65,7 @@ final class Checker {
       if (found(read) > most) {
         return Optional.of(read + ": at most " + most + " increments can have been applied");
       }
-      for (Operation earlier : reads) {
+      for (ClientOperation earlier : reads) {
         if (earlier.end() < read.start() && found(earlier) > found(read)) {
           return Optional.of(read + ": the counter fell, after " + earlier);
         }
@@ -74,7 +74,7 @@ final class Checker {
     return Optional.empty();
   }
 
-  private static long found(Operation read) {
+  private static long found(ClientOperation read) {
     return ((CounterRead) read.action()).found();
   }
 }

@@ -1,18 +1,18 @@
 package io.ringsql.testing.faults;
 
-import static io.ringsql.testing.faults.Operation.Outcome.ACKNOWLEDGED;
-import static io.ringsql.testing.faults.Operation.Outcome.FAILED;
-import static io.ringsql.testing.faults.Operation.Outcome.UNKNOWN;
+import static io.ringsql.testing.faults.ClientOperation.Outcome.ACKNOWLEDGED;
+import static io.ringsql.testing.faults.ClientOperation.Outcome.FAILED;
+import static io.ringsql.testing.faults.ClientOperation.Outcome.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.testing.faults.Operation.CounterRead;
-import io.ringsql.testing.faults.Operation.Delete;
-import io.ringsql.testing.faults.Operation.Increment;
-import io.ringsql.testing.faults.Operation.Outcome;
-import io.ringsql.testing.faults.Operation.Read;
-import io.ringsql.testing.faults.Operation.Row;
-import io.ringsql.testing.faults.Operation.Rows;
-import io.ringsql.testing.faults.Operation.Write;
+import io.ringsql.testing.faults.ClientOperation.CounterRead;
+import io.ringsql.testing.faults.ClientOperation.Delete;
+import io.ringsql.testing.faults.ClientOperation.Increment;
+import io.ringsql.testing.faults.ClientOperation.Outcome;
+import io.ringsql.testing.faults.ClientOperation.Read;
+import io.ringsql.testing.faults.ClientOperation.Row;
+import io.ringsql.testing.faults.ClientOperation.Rows;
+import io.ringsql.testing.faults.ClientOperation.Write;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -22,8 +22,8 @@ class CheckerTest {
 
   @Test
   void anAcknowledgedWriteMustBeRead() {
-    Operation first = write(0, 1, 7, ACKNOWLEDGED);
-    Operation second = write(2, 5, 8, ACKNOWLEDGED);
+    ClientOperation first = write(0, 1, 7, ACKNOWLEDGED);
+    ClientOperation second = write(2, 5, 8, ACKNOWLEDGED);
     accepts(first, second, read(3, 4, 7), read(6, 7, 8));
     rejects("write was lost", first, second, read(6, 7, 7));
     rejects("write was lost", first, absent(2, 3));
@@ -31,25 +31,27 @@ class CheckerTest {
 
   @Test
   void aScanMustHoldEveryRowInItsRange() {
-    Operation write = write(0, 1, 7, ACKNOWLEDGED);
-    accepts(write, new Operation(new Read(Rows.partition(2), Map.of()), 2, 3, ACKNOWLEDGED));
-    accepts(write, new Operation(new Read(Rows.ALL, Map.of()), 2, 3, FAILED));
-    rejects("was lost", write, new Operation(new Read(Rows.ALL, Map.of()), 2, 3, ACKNOWLEDGED));
+    ClientOperation write = write(0, 1, 7, ACKNOWLEDGED);
+    accepts(write, new ClientOperation(new Read(Rows.partition(2), Map.of()), 2, 3, ACKNOWLEDGED));
+    accepts(write, new ClientOperation(new Read(Rows.ALL, Map.of()), 2, 3, FAILED));
+    rejects(
+        "was lost", write, new ClientOperation(new Read(Rows.ALL, Map.of()), 2, 3, ACKNOWLEDGED));
   }
 
   @Test
   void aDeletedRowMustNotReturn() {
-    Operation write = write(0, 1, 7, ACKNOWLEDGED);
+    ClientOperation write = write(0, 1, 7, ACKNOWLEDGED);
     accepts(
         write, delete(2, 3, ACKNOWLEDGED), absent(4, 5), write(6, 7, 8, UNKNOWN), read(8, 9, 8));
     rejects("deleted row returned", write, delete(2, 3, ACKNOWLEDGED), absent(4, 5), read(6, 7, 7));
-    Operation elsewhere = new Operation(new Delete(Rows.slice(1, 3, 5)), 2, 3, ACKNOWLEDGED);
+    ClientOperation elsewhere =
+        new ClientOperation(new Delete(Rows.slice(1, 3, 5)), 2, 3, ACKNOWLEDGED);
     accepts(write, elsewhere, read(4, 5, 7));
   }
 
   @Test
   void anUnknownWriteMayAppearLateButNotOverALaterDelete() {
-    Operation write = write(0, 1, 7, UNKNOWN);
+    ClientOperation write = write(0, 1, 7, UNKNOWN);
     accepts(write, absent(2, 3), read(4, 5, 7));
     rejects("deleted row returned", write, delete(2, 3, ACKNOWLEDGED), read(4, 5, 7));
   }
@@ -61,7 +63,7 @@ class CheckerTest {
 
   @Test
   void readsMustNotGoBackwards() {
-    Operation old = write(0, 1, 7, ACKNOWLEDGED);
+    ClientOperation old = write(0, 1, 7, ACKNOWLEDGED);
     accepts(old, write(2, 3, 8, UNKNOWN), read(4, 6, 8), read(5, 7, 7));
     rejects("backwards", old, write(2, 3, 8, UNKNOWN), read(4, 5, 8), read(6, 7, 7));
     rejects("backwards", old, delete(2, 3, UNKNOWN), absent(4, 5), read(6, 7, 7));
@@ -76,8 +78,8 @@ class CheckerTest {
 
   @Test
   void eitherOfTwoOverlappingWritesMayWinButOnlyOne() {
-    Operation one = write(0, 2, 7, ACKNOWLEDGED);
-    Operation other = write(1, 3, 8, ACKNOWLEDGED);
+    ClientOperation one = write(0, 2, 7, ACKNOWLEDGED);
+    ClientOperation other = write(1, 3, 8, ACKNOWLEDGED);
     accepts(one, other, read(4, 5, 7), read(6, 7, 7));
     accepts(one, other, read(4, 5, 8), read(6, 7, 8));
     rejects("backwards", one, other, read(4, 5, 7), read(6, 7, 8));
@@ -106,8 +108,8 @@ class CheckerTest {
 
   @Test
   void aCounterStaysWithinItsIncrementsAndNeverFalls() {
-    Operation certain = increment(0, 1, ACKNOWLEDGED);
-    Operation open = increment(2, 3, UNKNOWN);
+    ClientOperation certain = increment(0, 1, ACKNOWLEDGED);
+    ClientOperation open = increment(2, 3, UNKNOWN);
     accepts(certain, open, count(4, 5, 1), count(6, 7, 2));
     rejects("increment was lost", certain, open, count(4, 5, 0));
     rejects("at most 2", certain, open, count(4, 5, 3));
@@ -121,35 +123,36 @@ class CheckerTest {
     assertThat(Checker.disagreement("p", Map.of("a", Map.of(ROW, 7), "b", Map.of()))).isPresent();
   }
 
-  private static void accepts(Operation... history) {
+  private static void accepts(ClientOperation... history) {
     assertThat(Checker.violations(List.of(history))).isEmpty();
   }
 
-  private static void rejects(String reason, Operation... history) {
+  private static void rejects(String reason, ClientOperation... history) {
     assertThat(Checker.violations(List.of(history))).singleElement().asString().contains(reason);
   }
 
-  private static Operation write(long start, long end, long value, Outcome outcome) {
-    return new Operation(new Write(ROW, value), start, end, outcome);
+  private static ClientOperation write(long start, long end, long value, Outcome outcome) {
+    return new ClientOperation(new Write(ROW, value), start, end, outcome);
   }
 
-  private static Operation delete(long start, long end, Outcome outcome) {
-    return new Operation(new Delete(Rows.slice(1, 0, 2)), start, end, outcome);
+  private static ClientOperation delete(long start, long end, Outcome outcome) {
+    return new ClientOperation(new Delete(Rows.slice(1, 0, 2)), start, end, outcome);
   }
 
-  private static Operation read(long start, long end, long value) {
-    return new Operation(new Read(Rows.of(ROW), Map.of(ROW, value)), start, end, ACKNOWLEDGED);
+  private static ClientOperation read(long start, long end, long value) {
+    return new ClientOperation(
+        new Read(Rows.of(ROW), Map.of(ROW, value)), start, end, ACKNOWLEDGED);
   }
 
-  private static Operation absent(long start, long end) {
-    return new Operation(new Read(Rows.of(ROW), Map.of()), start, end, ACKNOWLEDGED);
+  private static ClientOperation absent(long start, long end) {
+    return new ClientOperation(new Read(Rows.of(ROW), Map.of()), start, end, ACKNOWLEDGED);
   }
 
-  private static Operation increment(long start, long end, Outcome outcome) {
-    return new Operation(new Increment(0), start, end, outcome);
+  private static ClientOperation increment(long start, long end, Outcome outcome) {
+    return new ClientOperation(new Increment(0), start, end, outcome);
   }
 
-  private static Operation count(long start, long end, long found) {
-    return new Operation(new CounterRead(0, found), start, end, ACKNOWLEDGED);
+  private static ClientOperation count(long start, long end, long found) {
+    return new ClientOperation(new CounterRead(0, found), start, end, ACKNOWLEDGED);
   }
 }

@@ -1,15 +1,15 @@
 package io.ringsql.testing.faults;
 
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.testing.faults.Operation.Action;
-import io.ringsql.testing.faults.Operation.CounterRead;
-import io.ringsql.testing.faults.Operation.Delete;
-import io.ringsql.testing.faults.Operation.Increment;
-import io.ringsql.testing.faults.Operation.Outcome;
-import io.ringsql.testing.faults.Operation.Read;
-import io.ringsql.testing.faults.Operation.Row;
-import io.ringsql.testing.faults.Operation.Rows;
-import io.ringsql.testing.faults.Operation.Write;
+import io.ringsql.testing.faults.ClientOperation.Action;
+import io.ringsql.testing.faults.ClientOperation.CounterRead;
+import io.ringsql.testing.faults.ClientOperation.Delete;
+import io.ringsql.testing.faults.ClientOperation.Increment;
+import io.ringsql.testing.faults.ClientOperation.Outcome;
+import io.ringsql.testing.faults.ClientOperation.Read;
+import io.ringsql.testing.faults.ClientOperation.Row;
+import io.ringsql.testing.faults.ClientOperation.Rows;
+import io.ringsql.testing.faults.ClientOperation.Write;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -58,9 +58,9 @@ final class Client implements AutoCloseable {
   }
 
   private final Connection connection;
-  private final History history;
+  private final OperationHistory history;
 
-  Client(String url, String consistency, History history) throws SQLException {
+  Client(String url, String consistency, OperationHistory history) throws SQLException {
     this.connection =
         DriverManager.getConnection(
             url + "?consistency=" + consistency + "&timeout=" + TIMEOUT.toSeconds());
@@ -83,37 +83,37 @@ final class Client implements AutoCloseable {
     }
   }
 
-  Operation write(Row row, long value) {
+  ClientOperation write(Row row, long value) {
     return update(Kind.WRITE, new Write(row, value), row.partition(), row.clustering(), value);
   }
 
-  Operation delete(Row row) {
+  ClientOperation delete(Row row) {
     return update(Kind.DELETE_ROW, new Delete(Rows.of(row)), row.partition(), row.clustering());
   }
 
-  Operation delete(int partition, int first, int last) {
+  ClientOperation delete(int partition, int first, int last) {
     Delete delete = new Delete(Rows.slice(partition, first, last));
     return update(Kind.DELETE_RANGE, delete, partition, first, last);
   }
 
-  Operation increment(int counter) {
+  ClientOperation increment(int counter) {
     return update(Kind.INCREMENT, new Increment(counter), counter);
   }
 
-  Operation read(Row row) {
+  ClientOperation read(Row row) {
     return query(Kind.READ_ROW, Rows.of(row), row.partition(), row.clustering());
   }
 
-  Operation readPartition(int partition) {
+  ClientOperation readPartition(int partition) {
     return query(Kind.READ_PARTITION, Rows.partition(partition), partition);
   }
 
-  Operation scan() {
+  ClientOperation scan() {
     return query(Kind.SCAN, Rows.ALL);
   }
 
   /** A counter whose row is missing reads as -1, which no history allows. */
-  Operation readCounter(int counter) {
+  ClientOperation readCounter(int counter) {
     Execution execution =
         statement -> {
           try (ResultSet result = statement.executeQuery()) {
@@ -128,7 +128,7 @@ final class Client implements AutoCloseable {
     connection.close();
   }
 
-  private Operation update(Kind kind, Action action, Object... parameters) {
+  private ClientOperation update(Kind kind, Action action, Object... parameters) {
     Execution execution =
         statement -> {
           statement.executeUpdate();
@@ -137,7 +137,7 @@ final class Client implements AutoCloseable {
     return perform(kind, action, execution, parameters);
   }
 
-  private Operation query(Kind kind, Rows rows, Object... parameters) {
+  private ClientOperation query(Kind kind, Rows rows, Object... parameters) {
     Execution execution =
         statement -> {
           Map<Row, Long> found = new HashMap<>();
@@ -154,7 +154,8 @@ final class Client implements AutoCloseable {
     return perform(kind, new Read(rows, Map.of()), execution, parameters);
   }
 
-  private Operation perform(Kind kind, Action intent, Execution execution, Object... parameters) {
+  private ClientOperation perform(
+      Kind kind, Action intent, Execution execution, Object... parameters) {
     long start = history.now();
     Action action = intent;
     Outcome outcome = Outcome.ACKNOWLEDGED;
@@ -170,7 +171,7 @@ final class Client implements AutoCloseable {
         history.complain(kind + " ended with an error that no fault explains: " + state + " " + e);
       }
     }
-    Operation operation = new Operation(action, start, history.now(), outcome);
+    ClientOperation operation = new ClientOperation(action, start, history.now(), outcome);
     history.add(kind.name(), operation);
     return operation;
   }

@@ -21,7 +21,7 @@ final class FaultRun {
   private static final int SECONDS_PER_PURGE = 120;
   private static final int VIOLATIONS_SHOWN = 20;
 
-  private final History history = new History();
+  private final OperationHistory history = new OperationHistory();
   private final Path folder;
   private final long seed;
   private final int seconds;
@@ -58,11 +58,12 @@ final class FaultRun {
     }
     cluster.awaitReady();
     Client.createTables(cluster.url());
-    Workload workload = new Workload(cluster.url(), history, new SplittableRandom(seed));
-    try (Operator operator = new Operator(cluster.addresses(), history)) {
+    FaultWorkload workload = new FaultWorkload(cluster.url(), history, new SplittableRandom(seed));
+    try (RingOperator operator = new RingOperator(cluster.addresses(), history)) {
       workload.start();
       try {
-        new Schedule(cluster, operator, history, new Random(new SplittableRandom(seed).nextLong()))
+        new FaultSchedule(
+                cluster, operator, history, new Random(new SplittableRandom(seed).nextLong()))
             .run(Duration.ofSeconds(seconds), Math.max(3, seconds / SECONDS_PER_FAULT));
         Patience.await(
             "tombstones to be purged",
@@ -88,7 +89,7 @@ final class FaultRun {
     if (!violations.isEmpty()) {
       Files.write(
           folder.resolve("history"),
-          history.operations().stream().map(Operation::toString).toList());
+          history.operations().stream().map(ClientOperation::toString).toList());
     }
     return violations.isEmpty();
   }

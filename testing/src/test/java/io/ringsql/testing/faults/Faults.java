@@ -35,7 +35,7 @@ final class Faults {
 
   private final Cluster cluster;
   private final Network network;
-  private final History history;
+  private final OperationHistory history;
   private final Random random;
   private final Set<NodeProcess> killed = new LinkedHashSet<>();
   private final List<NodeProcess> paused = new ArrayList<>();
@@ -43,7 +43,7 @@ final class Faults {
   private NodeProcess damaged;
   private int count;
 
-  Faults(Cluster cluster, History history, Random random) {
+  Faults(Cluster cluster, OperationHistory history, Random random) {
     this.cluster = cluster;
     this.network = cluster.network();
     this.history = history;

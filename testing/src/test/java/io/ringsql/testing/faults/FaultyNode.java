@@ -3,9 +3,9 @@ package io.ringsql.testing.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.node.Healing;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
+import io.ringsql.storage.node.RepairConfig;
 import io.ringsql.storage.node.TestMachine;
 import io.ringsql.storage.security.Protection;
 import java.io.BufferedReader;
@@ -25,7 +25,8 @@ final class FaultyNode {
 
   /** Takes a folder, an address, a seed or nothing, a skew in seconds, and whether to rebuild. */
   public static void main(String[] args) {
-    Healing healing = new Healing(REPAIR_EVERY, PURGE_AFTER, Healing.DEFAULT.hintBytes());
+    RepairConfig repairConfig =
+        new RepairConfig(REPAIR_EVERY, PURGE_AFTER, RepairConfig.DEFAULT.hintBytes());
     NodeConfig config =
         new NodeConfig(
             Path.of(args[0]),
@@ -33,7 +34,7 @@ final class FaultyNode {
             args[2].isEmpty() ? null : args[2],
             16,
             Protection.NONE,
-            healing);
+            repairConfig);
     TestMachine machine = new TestMachine();
     machine.setSkew(Duration.ofSeconds(Long.parseLong(args[3])));
     new Thread(() -> obey(machine), "orders").start();

@@ -14,10 +14,10 @@ final class PurgeProbe {
   static final String PURGE = "purge seen";
 
   private final String url;
-  private final History history;
+  private final OperationHistory history;
   private boolean deleted;
 
-  PurgeProbe(String url, History history) {
+  PurgeProbe(String url, OperationHistory history) {
     this.url = url;
     this.history = history;
   }

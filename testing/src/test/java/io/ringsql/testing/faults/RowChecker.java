@@ -1,11 +1,11 @@
 package io.ringsql.testing.faults;
 
-import io.ringsql.testing.faults.Operation.Delete;
-import io.ringsql.testing.faults.Operation.Outcome;
-import io.ringsql.testing.faults.Operation.Read;
-import io.ringsql.testing.faults.Operation.Row;
-import io.ringsql.testing.faults.Operation.Rows;
-import io.ringsql.testing.faults.Operation.Write;
+import io.ringsql.testing.faults.ClientOperation.Delete;
+import io.ringsql.testing.faults.ClientOperation.Outcome;
+import io.ringsql.testing.faults.ClientOperation.Read;
+import io.ringsql.testing.faults.ClientOperation.Row;
+import io.ringsql.testing.faults.ClientOperation.Rows;
+import io.ringsql.testing.faults.ClientOperation.Write;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +24,7 @@ final class RowChecker {
   private static final long NEVER = Long.MAX_VALUE;
 
   private static final class Version {
-    final Operation origin;
+    final ClientOperation origin;
 
     /** Null where the row is absent. */
     final Long value;
@@ -33,21 +33,21 @@ final class RowChecker {
     long visibleFrom;
 
     /** The earliest operation to end that proves a newer version, or null. */
-    Operation replacedBy;
+    ClientOperation replacedBy;
 
-    Version(Operation origin, Long value) {
+    Version(ClientOperation origin, Long value) {
       this.origin = origin;
       this.value = value;
       this.visibleFrom = origin.isAcknowledged() ? origin.end() : NEVER;
     }
 
-    void replace(Operation proof) {
+    void replace(ClientOperation proof) {
       if (replacedBy == null || proof.end() < replacedBy.end()) {
         replacedBy = proof;
       }
     }
 
-    boolean explains(Operation read) {
+    boolean explains(ClientOperation read) {
       return origin.outcome() != Outcome.FAILED
           && origin.start() <= read.end()
           && (replacedBy == null || replacedBy.end() >= read.start());
@@ -56,13 +56,13 @@ final class RowChecker {
 
   private final Row row;
   private final List<Version> versions = new ArrayList<>();
-  private final List<Operation> reads = new ArrayList<>();
+  private final List<ClientOperation> reads = new ArrayList<>();
 
-  RowChecker(Row row, List<Operation> history) {
+  RowChecker(Row row, List<ClientOperation> history) {
     this.row = row;
     versions.add(
-        new Version(new Operation(new Delete(Rows.ALL), -1, -1, Outcome.ACKNOWLEDGED), null));
-    for (Operation operation : history) {
+        new Version(new ClientOperation(new Delete(Rows.ALL), -1, -1, Outcome.ACKNOWLEDGED), null));
+    for (ClientOperation operation : history) {
       if (operation.action() instanceof Write write && write.row().equals(row)) {
         versions.add(new Version(operation, write.value()));
       } else if (operation.action() instanceof Delete delete && delete.rows().contains(row)) {
@@ -73,7 +73,7 @@ final class RowChecker {
         reads.add(operation);
       }
     }
-    reads.sort(Comparator.comparingLong(Operation::start));
+    reads.sort(Comparator.comparingLong(ClientOperation::start));
   }
 
   Optional<String> firstViolation() {
@@ -82,7 +82,7 @@ final class RowChecker {
         replaceThoseEndedBefore(version.origin.start(), version.origin);
       }
     }
-    for (Operation read : reads) {
+    for (ClientOperation read : reads) {
       Long found = ((Read) read.action()).found().get(row);
       List<Version> alike = versions.stream().filter(v -> Objects.equals(v.value, found)).toList();
       List<Version> sources = alike.stream().filter(v -> v.explains(read)).toList();
@@ -95,7 +95,7 @@ final class RowChecker {
     return Optional.empty();
   }
 
-  private void learnFrom(Operation read, Long found, List<Version> sources) {
+  private void learnFrom(ClientOperation read, Long found, List<Version> sources) {
     replaceThoseEndedBefore(
         sources.stream().mapToLong(source -> source.origin.start()).min().orElseThrow(), read);
     for (Version version : versions) {
@@ -108,7 +108,7 @@ final class RowChecker {
     }
   }
 
-  private void replaceThoseEndedBefore(long time, Operation proof) {
+  private void replaceThoseEndedBefore(long time, ClientOperation proof) {
     for (Version version : versions) {
       if (version.origin.end() < time) {
         version.replace(proof);
@@ -116,7 +116,7 @@ final class RowChecker {
     }
   }
 
-  private static String why(Operation read, List<Version> alike) {
+  private static String why(ClientOperation read, List<Version> alike) {
     Version closest =
         alike.stream()
             .filter(version -> version.origin.start() <= read.end())
@@ -128,7 +128,7 @@ final class RowChecker {
     if (closest.origin.outcome() == Outcome.FAILED) {
       return "a refused statement was applied, " + closest.origin;
     }
-    Operation proof = closest.replacedBy;
+    ClientOperation proof = closest.replacedBy;
     if (proof.action() instanceof Write) {
       return "an acknowledged write was lost, " + proof;
     }

@@ -9,7 +9,7 @@ import java.util.Random;
 
 /** A random definition of table {@code t}, and the rows that were inserted into it. */
 final class RandomTable {
-  record Field(int index, String name, Domain domain, boolean descending) {}
+  record Field(int index, String name, ValueDomain domain, boolean descending) {}
 
   private final Random random;
   private final List<Field> columns = new ArrayList<>();
@@ -26,7 +26,7 @@ final class RandomTable {
     int turn = number * 5;
     while (columns.size() < keyEnd + 3) {
       int index = columns.size();
-      Domain domain = Domain.ALL.get(turn % Domain.ALL.size());
+      ValueDomain domain = ValueDomain.ALL.get(turn % ValueDomain.ALL.size());
       turn += 7;
       if (index >= partitionEnd || domain.fitsPartitionKey()) {
         String role = index < partitionEnd ? "p" : index < keyEnd ? "c" : "v";

@@ -6,9 +6,9 @@ import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.catalog.Masks;
-import io.ringsql.storage.cassandra.read.Reader;
+import io.ringsql.storage.cassandra.read.CassandraReader;
 import io.ringsql.storage.cassandra.read.RowEnds;
-import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
 import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.session.Sessions;
@@ -47,7 +47,7 @@ final class CassandraStore implements Store {
   private final Topology topology;
   private final Masks masks;
   private final Requests requests;
-  private final Reader reader;
+  private final CassandraReader reader;
   private final SchemaChanger schemaChanger;
 
   CassandraStore(CqlSession session, String role, Duration timeout) {
@@ -57,7 +57,7 @@ final class CassandraStore implements Store {
     this.masks = new Masks(session, role);
     this.requests = new Requests(session, catalog);
     this.clock = NodeClock.follow(requests, timeout);
-    this.reader = new Reader(requests, catalog, masks, topology, clock);
+    this.reader = new CassandraReader(requests, catalog, masks, topology, clock);
     this.schemaChanger = new SchemaChanger(session, catalog, topology, reader);
   }
 
@@ -69,7 +69,7 @@ final class CassandraStore implements Store {
   @Override
   public Schema refreshSchema(Duration timeout) {
     requests.checkOpen();
-    return Await.result(catalog.refresh(), timeout);
+    return BlockingWaits.result(catalog.refresh(), timeout);
   }
 
   @Override

@@ -6,11 +6,11 @@ import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Voter;
-import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.host.NodeHost;
+import io.ringsql.storage.node.membership.Heartbeats;
 import io.ringsql.storage.node.membership.Identity;
 import io.ringsql.storage.node.membership.MetadataView;
-import io.ringsql.storage.node.membership.Watch;
-import io.ringsql.storage.ring.Moves;
+import io.ringsql.storage.ring.MoveProgress;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -51,7 +51,7 @@ public final class Node implements AutoCloseable {
 
   private final Path folder;
   private final Address address;
-  private final Host host;
+  private final NodeHost host;
   private final Listener listener;
   private final SocketTransport transport;
   private final MetadataView view;
@@ -88,15 +88,15 @@ public final class Node implements AutoCloseable {
         task -> {
           var unused = control.schedule(task, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         };
-    host = new Host(clock, System::nanoTime, workers, control, background, afterPause);
+    host = new NodeHost(clock, System::nanoTime, workers, control, background, afterPause);
 
     Credentials credentials = Credentials.ofNode(config.protection());
-    Admission admission =
-        new Admission(config, addresses, data, loops, credentials, host, progress);
-    admission.checkFolder();
+    NodeBootstrap bootstrap =
+        new NodeBootstrap(config, addresses, data, loops, credentials, host, progress);
+    bootstrap.checkFolder();
     listener = own(new Listener(loops, address, config.protection()));
     addresses.checkRaftPortIsFree();
-    Identity identity = admission.admit(listener);
+    Identity identity = bootstrap.admit(listener);
     Metadata known = identity.metadata();
     warnOfOtherCapacity(known, config.capacity());
 
@@ -124,7 +124,7 @@ public final class Node implements AutoCloseable {
                 transport,
                 voter,
                 host,
-                config.healing()));
+                config.repairConfig()));
     // Closed first, so that callers turn elsewhere before anything else stops working.
     parts.remove(listener);
     own(listener).accept(known.cluster());
@@ -142,7 +142,7 @@ public final class Node implements AutoCloseable {
     parts.push(upkeep::shutdown);
     repeat(upkeep, SAVE_EVERY, voter::maintain);
     repeat(upkeep, SAVE_EVERY, core::save);
-    repeat(control, Watch.INTERVAL, core::tick);
+    repeat(control, Heartbeats.INTERVAL, core::tick);
     repeat(control, Duration.ofMillis(PAUSE_MILLIS), this::followMembership);
   }
 
@@ -197,8 +197,8 @@ public final class Node implements AutoCloseable {
     return core.requestCounts();
   }
 
-  public Vitals vitals() {
-    return core.vitals();
+  public NodeStats stats() {
+    return core.stats();
   }
 
   /** Says whether the node is running, has joined, has not left, and is well. It does not block. */
@@ -221,9 +221,9 @@ public final class Node implements AutoCloseable {
       if (nextReport.hasPassed()) {
         Membership membership = view.current().membership();
         String line =
-            Moves.describe(
+            MoveProgress.describe(
                 membership,
-                Moves.health(transport, membership, host.deadline(STATUS_TIMEOUT)).join());
+                MoveProgress.health(transport, membership, host.deadline(STATUS_TIMEOUT)).join());
         if (!line.equals(reported)) {
           progress.accept(line);
         }
@@ -233,8 +233,8 @@ public final class Node implements AutoCloseable {
     }
     // The vote is worth a short wait, so that a ring that was just started can lose any node.
     Deadline patience = host.deadline(Duration.ofSeconds(10));
-    while (view.current().membership().seats().contains(address)
-        && !consensus.seated().contains(address)
+    while (view.current().membership().targetVoters().contains(address)
+        && !consensus.currentVoters().contains(address)
         && !patience.hasPassed()) {
       pause();
     }

@@ -18,11 +18,11 @@ public record NodeConfig(
     @Nullable String join,
     int capacity,
     Protection protection,
-    Healing healing) {
+    RepairConfig repairConfig) {
   public static final int DEFAULT_CAPACITY = 256;
 
   /** Describes an unprotected node on loopback, which heals at the default pace. */
   public NodeConfig(Path data, String listen, @Nullable String join, int capacity) {
-    this(data, listen, join, capacity, Protection.NONE, Healing.DEFAULT);
+    this(data, listen, join, capacity, Protection.NONE, RepairConfig.DEFAULT);
   }
 }

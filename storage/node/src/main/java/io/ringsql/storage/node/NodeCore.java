@@ -7,22 +7,22 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.clock.RingClock;
-import io.ringsql.storage.node.conditional.Arbiter;
+import io.ringsql.storage.node.conditional.ConditionalCoordinator;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.handoff.Handoff;
-import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.host.NodeHost;
 import io.ringsql.storage.node.membership.Cleanup;
+import io.ringsql.storage.node.membership.Heartbeats;
+import io.ringsql.storage.node.membership.MembershipController;
 import io.ringsql.storage.node.membership.MetadataView;
-import io.ringsql.storage.node.membership.Steward;
-import io.ringsql.storage.node.membership.Watch;
 import io.ringsql.storage.node.membership.Watermarks;
-import io.ringsql.storage.node.repair.Mover;
+import io.ringsql.storage.node.repair.MoveRunner;
 import io.ringsql.storage.node.repair.Repairs;
 import io.ringsql.storage.node.replication.Coordinator;
 import io.ringsql.storage.node.replication.QuorumRows;
-import io.ringsql.storage.node.replication.Reach;
 import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.node.replication.ReplicaAccess;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -46,23 +46,23 @@ import org.slf4j.LoggerFactory;
  */
 public final class NodeCore implements Service, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeCore.class);
-  private static final Duration CHORE_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration MAINTENANCE_TIMEOUT = Duration.ofSeconds(5);
 
   private final LocalData data;
   private final MetadataView view;
   private final Consensus consensus;
-  private final Host host;
+  private final NodeHost host;
   private final Address self;
   private final Handoff handoff;
   private final Replica replica;
   private final Coordinator coordinator;
-  private final Arbiter arbiter;
+  private final ConditionalCoordinator conditionals;
   private final Proposer proposer;
-  private final Changes changes;
-  private final Watch watch;
+  private final MetadataChanges changes;
+  private final Heartbeats heartbeats;
   private final Cleanup cleanup;
-  private final Steward steward;
-  private final Mover mover;
+  private final MembershipController controller;
+  private final MoveRunner moveRunner;
   private final Repairs repairs;
   private final RingClock clock;
   private final Watermarks watermarks;
@@ -74,8 +74,8 @@ public final class NodeCore implements Service, AutoCloseable {
       MetadataView view,
       Transport transport,
       Consensus consensus,
-      Host machine,
-      Healing healing) {
+      NodeHost machine,
+      RepairConfig repairConfig) {
     this.self = self;
     this.data = data;
     this.view = view;
@@ -83,28 +83,33 @@ public final class NodeCore implements Service, AutoCloseable {
     clock = new RingClock(machine.clock(), machine.nanoClock(), data);
     host = machine.withClock(clock.withZone(ZoneOffset.UTC));
     watermarks = new Watermarks(view.identity().id(), data);
-    watch = new Watch(view, transport, host, clock, watermarks, () -> fault().isPresent());
+    heartbeats =
+        new Heartbeats(view, transport, host, clock, watermarks, () -> fault().isPresent());
     cleanup = new Cleanup(self, data, view, host.background());
     replica = new Replica(data, view, cleanup, host);
-    Reach reach = Reach.of(self, replica, view, transport, watch::isSick);
+    ReplicaAccess access = ReplicaAccess.of(self, replica, view, transport, heartbeats::isFaulty);
     handoff =
         new Handoff(
             hints,
-            healing.hintBytes(),
+            repairConfig.hintBytes(),
             transport,
             () -> view.current().membership().everyone(),
             host.control(),
             host.nanoClock());
     // Moves and repairs try again by themselves, so only clients' writes leave hints.
-    Reach hinted = Reach.of(self, replica, view, handoff, watch::isSick);
+    ReplicaAccess hinted = ReplicaAccess.of(self, replica, view, handoff, heartbeats::isFaulty);
     coordinator = new Coordinator(hinted, host.clock());
-    arbiter = new Arbiter(consensus, view, new QuorumRows(hinted), host.clock(), host.workers());
+    conditionals =
+        new ConditionalCoordinator(
+            consensus, view, new QuorumRows(hinted), host.clock(), host.workers());
     proposer = new Proposer(transport, host.afterPause());
-    changes = new Changes(view, consensus, proposer, arbiter);
+    changes = new MetadataChanges(view, consensus, proposer, conditionals);
 
-    steward = new Steward(self, view, consensus, transport, watch::isSick);
-    mover = new Mover(reach, proposer, host);
-    repairs = new Repairs(reach, proposer, data, host, healing.repairEvery(), healing.purgeAfter());
+    controller = new MembershipController(self, view, consensus, transport, heartbeats::isFaulty);
+    moveRunner = new MoveRunner(access, proposer, host);
+    repairs =
+        new Repairs(
+            access, proposer, data, host, repairConfig.repairEvery(), repairConfig.purgeAfter());
   }
 
   @Override
@@ -118,17 +123,17 @@ public final class NodeCore implements Service, AutoCloseable {
 
   /** Completes once this node knows what the members that answer promptly know. */
   CompletableFuture<?> catchUp() {
-    return watch.catchUp();
+    return heartbeats.catchUp();
   }
 
-  /** Starts whatever is due. Call it on the control thread, every {@link Watch#INTERVAL}. */
+  /** Starts whatever is due. Call it on the control thread, every {@link Heartbeats#INTERVAL}. */
   public void tick() {
-    watch.tick();
+    heartbeats.tick();
     if (isOldCopy()) {
       return;
     }
     handoff.tick();
-    arbiter.tick(host.deadline(CHORE_TIMEOUT));
+    conditionals.tick(host.deadline(MAINTENANCE_TIMEOUT));
     if (view.isActive() && fault().isEmpty()) {
       repairs.tick();
     }
@@ -156,8 +161,8 @@ public final class NodeCore implements Service, AutoCloseable {
    */
   public void advanceMove() {
     cleanup.tick();
-    mover.tick();
-    steward.tick();
+    moveRunner.tick();
+    controller.tick();
   }
 
   /**
@@ -165,7 +170,7 @@ public final class NodeCore implements Service, AutoCloseable {
    * on it for a quorum of the old replicas.
    */
   CompletableFuture<?> sayFarewell() {
-    return proposer.announce(view.current(), Integer.MAX_VALUE, host.deadline(CHORE_TIMEOUT));
+    return proposer.announce(view.current(), Integer.MAX_VALUE, host.deadline(MAINTENANCE_TIMEOUT));
   }
 
   RequestCounts requestCounts() {
@@ -178,17 +183,17 @@ public final class NodeCore implements Service, AutoCloseable {
         data.size(),
         handoff.counts().pending(),
         repairs.last(),
-        mover.percent(),
+        moveRunner.percent(),
         clock.skew(),
         fault().map(fault -> new Admin.Fault(fault.state(), fault.getMessage())).orElse(null));
   }
 
-  Vitals vitals() {
+  NodeStats stats() {
     Metadata metadata = view.current();
     Membership ring = metadata.membership();
     long up =
         ring.addresses().stream().filter(node -> node.equals(self) || handoff.isUp(node)).count();
-    return new Vitals(
+    return new NodeStats(
         requestCounts(),
         health(),
         handoff.counts(),
@@ -222,11 +227,11 @@ public final class NodeCore implements Service, AutoCloseable {
    */
   private CompletableFuture<Response> admit(Request request, Deadline deadline) {
     if (request instanceof Request.Heartbeat heartbeat) {
-      return completedFuture(watch.answer(heartbeat));
+      return completedFuture(heartbeats.answer(heartbeat));
     }
-    return watch.isInTouch() || request instanceof Request.Describe
+    return heartbeats.isInTouch() || request instanceof Request.Describe
         ? route(request, deadline)
-        : watch.catchUp().thenCompose(tried -> route(request, deadline));
+        : heartbeats.catchUp().thenCompose(tried -> route(request, deadline));
   }
 
   /** Gives out a time, or a timestamp, once the ring's clock allows that. */
@@ -250,7 +255,7 @@ public final class NodeCore implements Service, AutoCloseable {
     } else if (request instanceof Request.Write write) {
       return coordinator.write(write, deadline);
     } else if (request instanceof Request.CompareAndSet conditional) {
-      return whenSettled(() -> arbiter.compareAndSet(conditional, deadline), deadline);
+      return whenSettled(() -> conditionals.compareAndSet(conditional, deadline), deadline);
     } else if (request instanceof Request.AskTime) {
       return whenSettled(
           () -> completedFuture(new Response.Time(clock.instant(), clock.isAgreed())), deadline);
@@ -259,8 +264,8 @@ public final class NodeCore implements Service, AutoCloseable {
           consensus.leadingTerm().isPresent() ? new Response.Done() : new Response.NotLeader());
     } else if (request instanceof Request.ChangeSchema change) {
       return changes.changeSchema(change, deadline);
-    } else if (request instanceof Request.Dismiss dismiss) {
-      return changes.dismiss(dismiss, deadline);
+    } else if (request instanceof Request.RemoveMember removeMember) {
+      return changes.removeMember(removeMember, deadline);
     } else if (request instanceof Request.Propose propose) {
       return changes.commit(propose.command());
     } else if (request instanceof Request.Fence) {

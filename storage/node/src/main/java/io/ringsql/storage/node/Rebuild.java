@@ -12,7 +12,7 @@ import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
 import io.ringsql.storage.node.membership.Identity;
-import io.ringsql.storage.ring.Moves;
+import io.ringsql.storage.ring.MoveProgress;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
@@ -24,7 +24,7 @@ import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.Listener;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
@@ -75,7 +75,8 @@ final class Rebuild {
       // This also refuses a node that is still running.
       new Listener(loops, addresses.listen(), config.protection()).close();
       addresses.checkRaftPortIsFree();
-      Poll.Result found = SocketTransport.discover(loops, credentials, List.of(seed), deadline());
+      QuorumCall.Result found =
+          SocketTransport.discover(loops, credentials, List.of(seed), deadline());
       if (!(found.answer() instanceof Response.Described described)) {
         throw SqlState.CANNOT_CONNECT.error("Cannot reach the ring: %s", found.faults());
       }
@@ -116,7 +117,7 @@ final class Rebuild {
         config.join(),
         capacity,
         config.protection(),
-        config.healing());
+        config.repairConfig());
   }
 
   /** A mistyped option must not empty another node's folder. One that is damaged may not tell. */
@@ -157,7 +158,7 @@ final class Rebuild {
   /** Refuses, while nothing has been changed yet, a removal that would lose rows or never end. */
   private void checkOthersSuffice(Metadata ring, Member member) {
     Membership now = ring.membership();
-    Map<Address, Admin.Health> up = Moves.health(transport, now, deadline()).join();
+    Map<Address, Admin.Health> up = MoveProgress.health(transport, now, deadline()).join();
     if (up.containsKey(address)) {
       throw SqlState.WRONG_STATE.error("%s is running. Stop it before it is rebuilt", address);
     }
@@ -172,7 +173,7 @@ final class Rebuild {
               "Cannot rebuild %s, as some of its rows have no other replica. Run ringsql salvage on its folder, and ringsql remove --accept-loss",
               address);
     }
-    String faults = Moves.faults(now, up);
+    String faults = MoveProgress.faults(now, up);
     if (!up.keySet().containsAll(others) || !faults.isEmpty()) {
       throw SqlState.UNAVAILABLE.error(
           "Cannot rebuild %s until all of %s are up and well%s",
@@ -189,7 +190,8 @@ final class Rebuild {
     for (Metadata ring = begun; ring.membership().find(address).isPresent(); ) {
       Membership membership = ring.membership();
       String line =
-          Moves.describe(membership, Moves.health(transport, membership, deadline()).join());
+          MoveProgress.describe(
+              membership, MoveProgress.health(transport, membership, deadline()).join());
       if (!line.equals(reported)) {
         progress.accept("Removing its old copies. " + line);
         reported = line;
@@ -198,7 +200,10 @@ final class Rebuild {
       // The seed must know too, since the join asks it first.
       Request describe = new Request.Describe(0);
       List<Address> seed = List.of(Address.parse(requireNonNull(config.join())));
-      if (new Poll(transport, seed, describe, deadline(), answer -> true).survey(1).join().answer()
+      if (new QuorumCall(transport, seed, describe, deadline(), answer -> true)
+                  .gather(1)
+                  .join()
+                  .answer()
               instanceof Response.Described described
           && described.metadata().epoch() > ring.epoch()) {
         ring = described.metadata();

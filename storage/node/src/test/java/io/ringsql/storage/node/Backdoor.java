@@ -20,7 +20,7 @@ import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.write.Mutation;
@@ -56,7 +56,10 @@ final class Backdoor implements AutoCloseable {
 
   private Response ask(Address node, Request request) {
     List<Address> one = List.of(node);
-    return new Poll(transport, one, request, deadline(), answer -> true).askAll(1).join().answer();
+    return new QuorumCall(transport, one, request, deadline(), answer -> true)
+        .askAll(1)
+        .join()
+        .answer();
   }
 
   Metadata metadata(int node) {

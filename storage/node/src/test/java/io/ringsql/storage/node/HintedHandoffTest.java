@@ -1,7 +1,7 @@
 package io.ringsql.storage.node;
 
 import static io.ringsql.storage.contract.Sandbox.delete;
-import static io.ringsql.storage.node.Patience.await;
+import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.RingAdmin;
@@ -43,9 +43,10 @@ class HintedHandoffTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) {
-    Healing usual = Healing.DEFAULT;
+    RepairConfig usual = RepairConfig.DEFAULT;
     ring =
-        TestRing.start(folder, 3, new Healing(usual.repairEvery(), usual.purgeAfter(), HINT_BYTES));
+        TestRing.start(
+            folder, 3, new RepairConfig(usual.repairEvery(), usual.purgeAfter(), HINT_BYTES));
     store = ring.connect();
     backdoor = new Backdoor(ring);
     box = new Sandbox(store);
@@ -144,6 +145,6 @@ class HintedHandoffTest {
   }
 
   private static HintCounts hints(int node) {
-    return ring.node(node).vitals().hints();
+    return ring.node(node).stats().hints();
   }
 }

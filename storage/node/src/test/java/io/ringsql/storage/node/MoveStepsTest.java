@@ -17,14 +17,14 @@ import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Journal;
 import io.ringsql.storage.node.consensus.LoggedWrite;
 import io.ringsql.storage.node.consensus.MetadataCommand;
-import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.host.NodeHost;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.Identity;
+import io.ringsql.storage.node.membership.MembershipController;
 import io.ringsql.storage.node.membership.MetadataView;
-import io.ringsql.storage.node.membership.Steward;
 import io.ringsql.storage.node.replication.QuorumRows;
-import io.ringsql.storage.node.replication.Reach;
 import io.ringsql.storage.node.replication.Replica;
+import io.ringsql.storage.node.replication.ReplicaAccess;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.metadata.Move;
@@ -108,7 +108,8 @@ class MoveStepsTest {
             new Identity(MEMBERS.get(0).id(), SELF, ring), data, transport, Runnable::run);
     cleanup = new Cleanup(SELF, data, view, Runnable::run);
     Executor atOnce = Runnable::run;
-    Host host = new Host(Clock.systemUTC(), System::nanoTime, atOnce, atOnce, atOnce, paused::add);
+    NodeHost host =
+        new NodeHost(Clock.systemUTC(), System::nanoTime, atOnce, atOnce, atOnce, paused::add);
     replica = new Replica(data, view, cleanup, host);
     commit(
         new MetadataCommand.ChangeSchema(
@@ -176,7 +177,7 @@ class MoveStepsTest {
     ReadRequest row = Sandbox.partition(table, key);
 
     CompletableFuture<ReplicaBatch> read =
-        new QuorumRows(new Reach(SELF, replica, view, transport, node -> false))
+        new QuorumRows(new ReplicaAccess(SELF, replica, view, transport, node -> false))
             .read(before, row, token(key), deadline());
 
     assertThat(taken).isEmpty();
@@ -186,17 +187,18 @@ class MoveStepsTest {
   @Test
   void leavingNodeVotesUntilAllRowsAreCopied() {
     Leader leader = new Leader();
-    Steward steward = new Steward(SELF, view, leader, transport, node -> false);
+    MembershipController controller =
+        new MembershipController(SELF, view, leader, transport, node -> false);
     commit(new MetadataCommand.Decommission(MEMBERS.get(2).id()));
 
     for (Address node : NODES) {
-      steward.tick();
-      assertThat(leader.seated()).hasSize(3);
+      controller.tick();
+      assertThat(leader.currentVoters()).hasSize(3);
       commit(new MetadataCommand.FinishShare(view.current().membership().since(), node));
     }
-    steward.tick();
+    controller.tick();
 
-    assertThat(leader.seated()).containsExactlyInAnyOrder(NODES.get(0), NODES.get(1));
+    assertThat(leader.currentVoters()).containsExactlyInAnyOrder(NODES.get(0), NODES.get(1));
   }
 
   private void clean() {
@@ -235,9 +237,9 @@ class MoveStepsTest {
     return Deadline.after(TIMEOUT, System::nanoTime);
   }
 
-  /** Leads, and seats whom it is told to at once. */
+  /** Leads, and changes the voters at once when told to. */
   private static final class Leader implements Consensus {
-    private Set<Address> seated = Set.copyOf(NODES);
+    private Set<Address> currentVoters = Set.copyOf(NODES);
 
     @Override
     public OptionalLong leadingTerm() {
@@ -245,13 +247,13 @@ class MoveStepsTest {
     }
 
     @Override
-    public Set<Address> seated() {
-      return seated;
+    public Set<Address> currentVoters() {
+      return currentVoters;
     }
 
     @Override
-    public CompletableFuture<?> reseat(Collection<Address> voters) {
-      seated = Set.copyOf(voters);
+    public CompletableFuture<?> setVoters(Collection<Address> voters) {
+      currentVoters = Set.copyOf(voters);
       return completedFuture(null);
     }
 
@@ -281,7 +283,7 @@ class MoveStepsTest {
     }
 
     @Override
-    public boolean hearsFromMost() {
+    public boolean hearsFromMajority() {
       return true;
     }
   }

@@ -2,7 +2,7 @@ package io.ringsql.storage.node;
 
 import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
-import static io.ringsql.storage.node.Patience.await;
+import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -121,7 +121,7 @@ final class OldCopyTest {
       Node.prepareRebuild(new NodeConfig(data, ring.address(0), ring.address(1), 16), line -> {});
       assertFails(SqlState.WRONG_STATE, () -> ring.restart(0)).hasMessageContaining("--rebuild");
       ring.rebuild(0);
-      assertThat(ring.node(0).vitals().members()).isEqualTo(3);
+      assertThat(ring.node(0).stats().members()).isEqualTo(3);
     }
   }
 

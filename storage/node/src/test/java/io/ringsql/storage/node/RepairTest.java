@@ -76,7 +76,8 @@ class RepairTest {
 
   @Test
   void repairRunsUnasked(@TempDir Path folder) throws InterruptedException {
-    Healing often = new Healing(Duration.ofMillis(200), Healing.DEFAULT.purgeAfter(), 0);
+    RepairConfig often =
+        new RepairConfig(Duration.ofMillis(200), RepairConfig.DEFAULT.purgeAfter(), 0);
     try (TestRing pair = TestRing.start(folder, 2, often);
         Store client = pair.connect();
         Backdoor direct = new Backdoor(pair)) {

@@ -15,7 +15,7 @@ import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.security.NodeTrust;
 import io.ringsql.storage.security.Protection;
@@ -199,11 +199,11 @@ class SecuredRingTest {
     return (SSLSocket) socket;
   }
 
-  private static Poll.Result ask(Credentials credentials, Request request) {
+  private static QuorumCall.Result ask(Credentials credentials, Request request) {
     List<Address> first = List.of(Address.parse(seed()));
     try (EventLoops loops = new EventLoops("secured-test", 1);
         SocketTransport transport = new SocketTransport(loops, credentials, new UUID(0, 0))) {
-      return new Poll(transport, first, request, deadline(), answer -> true).askAll(1).join();
+      return new QuorumCall(transport, first, request, deadline(), answer -> true).askAll(1).join();
     }
   }
 
@@ -213,7 +213,7 @@ class SecuredRingTest {
 
   private static Node startNode(String address, String seed, Protection protection) {
     Path data = folder.resolve(address.replace(':', '-'));
-    return Node.start(new NodeConfig(data, address, seed, 16, protection, Healing.DEFAULT));
+    return Node.start(new NodeConfig(data, address, seed, 16, protection, RepairConfig.DEFAULT));
   }
 
   private static String seed() {

@@ -37,20 +37,20 @@ public final class TestRing implements AutoCloseable {
   private final Map<Integer, Node> running = new ConcurrentHashMap<>();
 
   private final Map<Integer, TestMachine> machines = new ConcurrentHashMap<>();
-  private final Healing healing;
+  private final RepairConfig repairConfig;
 
-  private TestRing(Path folder, Healing healing) {
+  private TestRing(Path folder, RepairConfig repairConfig) {
     this.folder = folder;
-    this.healing = healing;
+    this.repairConfig = repairConfig;
   }
 
   /** Starts {@code size} nodes, each with its data in a folder of its own under {@code folder}. */
   public static TestRing start(Path folder, int size) {
-    return start(folder, size, Healing.DEFAULT);
+    return start(folder, size, RepairConfig.DEFAULT);
   }
 
-  public static TestRing start(Path folder, int size, Healing healing) {
-    TestRing ring = new TestRing(folder, healing);
+  public static TestRing start(Path folder, int size, RepairConfig repairConfig) {
+    TestRing ring = new TestRing(folder, repairConfig);
     try {
       for (int i = 0; i < size; i++) {
         ring.add(NodeConfig.DEFAULT_CAPACITY);
@@ -99,7 +99,7 @@ public final class TestRing implements AutoCloseable {
             seed,
             capacity,
             Protection.NONE,
-            healing);
+            repairConfig);
     running.put(index, machine(index).launch(config, line -> {}));
     configs.add(config);
     return node(index);
@@ -151,7 +151,7 @@ public final class TestRing implements AutoCloseable {
             address((index + 1) % size()),
             old.capacity(),
             old.protection(),
-            healing);
+            repairConfig);
     running.put(index, machine(index).launch(Node.prepareRebuild(joining, line -> {}), line -> {}));
     node(index).awaitJoined(line -> {});
   }

@@ -2,7 +2,7 @@ package io.ringsql.storage.node;
 
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static io.ringsql.storage.contract.Sandbox.insert;
-import static io.ringsql.storage.node.Patience.await;
+import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.RingAdmin;

@@ -9,7 +9,7 @@ import io.ringsql.storage.ring.protocol.ConditionalCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.write.ConditionalWrite;
 import io.ringsql.storage.write.WriteClock;
@@ -81,20 +81,20 @@ final class LeaderClient {
   private @Nullable Address findLeader(Membership membership, Deadline deadline) {
     List<Address> voters = membership.voters();
     Request question = new Request.FindLeader();
-    Poll.Result result =
+    QuorumCall.Result result =
         RingView.await(
-            new Poll(
+            new QuorumCall(
                     ring.transport(),
                     membership.addresses(),
                     question,
                     deadline,
                     Response.Done.class::isInstance)
-                .survey(0));
+                .gather(0));
     if (ResponseRequirement.count(voters, membership.majority())
         .isMetBy(node -> !result.failures().containsKey(node))) {
       if (result.answers().isEmpty()) {
         // The leader may be a voter that joined after this client last heard of the ring.
-        RingView.await(ring.survey(voters, 0, deadline));
+        RingView.await(ring.gather(voters, 0, deadline));
       }
       return result.answers().keySet().stream().findFirst().orElse(null);
     }
@@ -115,8 +115,8 @@ final class LeaderClient {
     if (Thread.currentThread().isInterrupted()) {
       throw SqlState.CANCELLED.error("Interrupted before the conditional write was sent");
     }
-    CompletableFuture<Poll.Result> asked = ring.askOne(List.of(node), request, deadline);
-    Poll.Result result;
+    CompletableFuture<QuorumCall.Result> asked = ring.askOne(List.of(node), request, deadline);
+    QuorumCall.Result result;
     try {
       result = RingView.await(asked);
     } catch (RingSqlException interrupted) {

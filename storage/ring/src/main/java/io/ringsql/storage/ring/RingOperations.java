@@ -10,7 +10,7 @@ import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,13 +35,13 @@ final class RingOperations implements RingAdmin {
 
   @Override
   public List<NodeStatus> nodes(Duration timeout) {
-    Survey survey = survey(timeout);
-    Metadata metadata = survey.metadata();
+    Survey gather = gather(timeout);
+    Metadata metadata = gather.metadata();
     Membership membership = metadata.membership();
     return membership.everyone().stream()
         .map(
             member -> {
-              Health health = survey.health().get(member.address());
+              Health health = gather.health().get(member.address());
               return new NodeStatus(
                   member.address().toString(),
                   health != null,
@@ -63,33 +63,34 @@ final class RingOperations implements RingAdmin {
   @Override
   public long repair(Duration timeout, Consumer<String> progress) {
     Consumer<String> news = changesOnly(progress);
-    Survey survey = survey(timeout);
+    Survey gather = gather(timeout);
     while (true) {
       try {
-        return repairHealthy(survey, timeout, news);
+        return repairHealthy(gather, timeout, news);
       } catch (RingSqlException e) {
         // A repair reads every block, so it is often the first to meet a bad one.
-        Survey later = survey(timeout);
-        if (later.sick().size() <= survey.sick().size()) {
+        Survey later = gather(timeout);
+        if (later.faulty().size() <= gather.faulty().size()) {
           throw e;
         }
-        survey = later;
+        gather = later;
       }
     }
   }
 
-  private long repairHealthy(Survey survey, Duration timeout, Consumer<String> news) {
-    List<Address> nodes = new ArrayList<>(survey.metadata().membership().addresses());
-    nodes.removeAll(survey.sick());
+  private long repairHealthy(Survey gather, Duration timeout, Consumer<String> news) {
+    List<Address> nodes = new ArrayList<>(gather.metadata().membership().addresses());
+    nodes.removeAll(gather.faulty());
     if (nodes.isEmpty()) {
-      throw SqlState.UNAVAILABLE.error("No node is fit for a repair. %s", survey.faults());
+      throw SqlState.UNAVAILABLE.error("No node is fit for a repair. %s", gather.faults());
     }
-    Request repair = new Request.Repair(UUID.randomUUID(), survey.sick());
+    Request repair = new Request.Repair(UUID.randomUUID(), gather.faulty());
     while (true) {
-      Poll.Result result =
+      QuorumCall.Result result =
           RingView.await(
-              new Poll(ring.transport(), nodes, repair, ring.deadline(timeout), answer -> true)
-                  .survey(nodes.size()));
+              new QuorumCall(
+                      ring.transport(), nodes, repair, ring.deadline(timeout), answer -> true)
+                  .gather(nodes.size()));
       if (!result.isMet()) {
         throw SqlState.UNAVAILABLE.error("A repair needs every node to be up: %s", result.faults());
       }
@@ -110,36 +111,38 @@ final class RingOperations implements RingAdmin {
 
   @Override
   public void decommission(String node, Duration timeout, Consumer<String> progress) {
-    Survey survey = survey(timeout);
-    Member member = survey.member(node);
-    boolean begun = survey.metadata().membership().stateOf(member) == State.LEAVING;
-    if (!begun && survey.down().contains(member.address())) {
+    Survey gather = gather(timeout);
+    Member member = gather.member(node);
+    boolean begun = gather.metadata().membership().stateOf(member) == State.LEAVING;
+    if (!begun && gather.down().contains(member.address())) {
       throw SqlState.UNAVAILABLE.error(
           "%s is down, so it cannot hand over its rows. Start it, or remove it if it is gone for good",
           member.address());
-    } else if (!begun && !survey.down().isEmpty()) {
+    } else if (!begun && !gather.down().isEmpty()) {
       throw SqlState.UNAVAILABLE.error(
           "Cannot decommission %s while %s is down. Start that node, or remove it if it is gone for good",
-          member.address(), survey.down().get(0));
-    } else if (!begun && !survey.sick().isEmpty()) {
+          member.address(), gather.down().get(0));
+    } else if (!begun && !gather.faulty().isEmpty()) {
       throw SqlState.UNAVAILABLE.error(
           "Cannot decommission %s while a node's disk has a fault. Mend that, or stop that node and remove it. %s",
-          member.address(), survey.faults());
+          member.address(), gather.faults());
     }
-    dismiss(member, Request.Dismiss.Manner.DECOMMISSION, timeout, progress);
+    removeMember(member, Request.RemoveMember.Mode.DECOMMISSION, timeout, progress);
   }
 
   @Override
   public void remove(String node, boolean acceptLoss, Duration timeout, Consumer<String> progress) {
-    Survey survey = survey(timeout);
-    Member member = survey.member(node);
-    if (survey.health().containsKey(member.address())) {
+    Survey gather = gather(timeout);
+    Member member = gather.member(node);
+    if (gather.health().containsKey(member.address())) {
       throw SqlState.WRONG_STATE.error(
           "%s is up. Decommission it instead, or stop it first", member.address());
     }
-    dismiss(
+    removeMember(
         member,
-        acceptLoss ? Request.Dismiss.Manner.REMOVE_DESPITE_LOSS : Request.Dismiss.Manner.REMOVE,
+        acceptLoss
+            ? Request.RemoveMember.Mode.REMOVE_DESPITE_LOSS
+            : Request.RemoveMember.Mode.REMOVE,
         timeout,
         progress);
   }
@@ -155,14 +158,14 @@ final class RingOperations implements RingAdmin {
 
   /** Says how far the ring's move is, and which nodes it is waiting for. */
   String describeMove(Duration timeout) {
-    Survey survey = survey(timeout);
-    return Moves.describe(survey.metadata().membership(), survey.health());
+    Survey gather = gather(timeout);
+    return MoveProgress.describe(gather.metadata().membership(), gather.health());
   }
 
-  private void dismiss(
-      Member member, Request.Dismiss.Manner manner, Duration timeout, Consumer<String> progress) {
-    Request request = new Request.Dismiss(UUID.randomUUID(), member.id(), manner);
-    Poll.Result result =
+  private void removeMember(
+      Member member, Request.RemoveMember.Mode mode, Duration timeout, Consumer<String> progress) {
+    Request request = new Request.RemoveMember(UUID.randomUUID(), member.id(), mode);
+    QuorumCall.Result result =
         RingView.await(
             ring.askOne(ring.metadata().membership().addresses(), request, ring.deadline(timeout)));
     Response answer = result.answer();
@@ -176,13 +179,13 @@ final class RingOperations implements RingAdmin {
     ring.adopt(begun);
     Consumer<String> news = changesOnly(progress);
     while (true) {
-      Survey survey = survey(timeout);
-      Membership membership = survey.metadata().membership();
+      Survey gather = gather(timeout);
+      Membership membership = gather.metadata().membership();
       if (!membership.everyone().contains(member)
           && (membership.move() == null || membership.since() > begun.membership().since())) {
         return;
       }
-      news.accept(Moves.describe(membership, survey.health()));
+      news.accept(MoveProgress.describe(membership, gather.health()));
       pause();
     }
   }
@@ -198,14 +201,14 @@ final class RingOperations implements RingAdmin {
                       "%s is not a member. The members are %s", node, membership.addresses()));
     }
 
-    List<Address> sick() {
+    List<Address> faulty() {
       return metadata.membership().addresses().stream()
-          .filter(node -> Moves.faultOf(health.get(node)) != null)
+          .filter(node -> MoveProgress.faultOf(health.get(node)) != null)
           .toList();
     }
 
     String faults() {
-      return Moves.faults(metadata.membership(), health);
+      return MoveProgress.faults(metadata.membership(), health);
     }
 
     List<Address> down() {
@@ -215,12 +218,13 @@ final class RingOperations implements RingAdmin {
     }
   }
 
-  private Survey survey(Duration timeout) {
+  private Survey gather(Duration timeout) {
     ring.refresh(ring.deadline(timeout));
     Metadata metadata = ring.metadata();
     Deadline deadline = ring.deadline(timeout).atMost(STATUS_PATIENCE);
     return new Survey(
-        metadata, RingView.await(Moves.health(ring.transport(), metadata.membership(), deadline)));
+        metadata,
+        RingView.await(MoveProgress.health(ring.transport(), metadata.membership(), deadline)));
   }
 
   private static Consumer<String> changesOnly(Consumer<String> progress) {

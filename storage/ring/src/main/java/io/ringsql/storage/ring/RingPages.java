@@ -14,8 +14,8 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.protocol.RowCodec;
-import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,7 +55,7 @@ final class RingPages implements Pages {
     }
   }
 
-  private record Fetch(Cursor cursor, CompletableFuture<Poll.Result> result) {}
+  private record Fetch(Cursor cursor, CompletableFuture<QuorumCall.Result> result) {}
 
   private final RingView ring;
   private final ReadRequest request;
@@ -67,7 +67,7 @@ final class RingPages implements Pages {
 
   private long remaining;
   private int width;
-  private long largestPage;
+  private long maxPage;
   private boolean started;
   private @Nullable RingSqlException failure;
   private volatile @Nullable Thread reader;
@@ -141,25 +141,25 @@ final class RingPages implements Pages {
 
   /** The pages that are on their way are not counted yet. */
   private boolean hasRoom() {
-    return running.isEmpty() || options.memory().canSpare(largestPage * (running.size() + 1));
+    return running.isEmpty() || options.memory().canSpare(maxPage * (running.size() + 1));
   }
 
   private Fetch fetch(Cursor cursor) {
     byte[] query = ReadCodec.encode(request.withSource(cursor.part.source()));
     Request read = new Request.Read(cursor.epoch, options.consistency(), query, cursor.position);
-    CompletableFuture<Poll.Result> result =
+    CompletableFuture<QuorumCall.Result> result =
         ring.askOne(cursor.part.coordinators(), read, ring.deadline(options.timeout()))
             .thenApply(this::counted);
     var unused = result.whenComplete((answer, noMemory) -> LockSupport.unpark(reader));
     return new Fetch(cursor, result);
   }
 
-  private Poll.Result counted(Poll.Result result) {
+  private QuorumCall.Result counted(QuorumCall.Result result) {
     options.memory().reserve(bytes(result));
     return result;
   }
 
-  private static long bytes(Poll.Result result) {
+  private static long bytes(QuorumCall.Result result) {
     return result.answer() instanceof Response.Rows rows ? rows.fields().length : 0;
   }
 
@@ -184,9 +184,9 @@ final class RingPages implements Pages {
   /** Returns a finished fetch's page, or null if its part had to be planned anew. */
   private @Nullable Page take(int index) {
     Fetch fetch = running.remove(index);
-    Poll.Result result = RingView.await(fetch.result);
+    QuorumCall.Result result = RingView.await(fetch.result);
     options.memory().release(bytes(result));
-    largestPage = Math.max(largestPage, bytes(result));
+    maxPage = Math.max(maxPage, bytes(result));
     Response answer = result.answer();
     if (answer == null) {
       checkMoved(fetch, result);
@@ -221,7 +221,7 @@ final class RingPages implements Pages {
   }
 
   /** No replica answered. Fails, unless newer metadata may name other replicas. */
-  private void checkMoved(Fetch fetch, Poll.Result result) {
+  private void checkMoved(Fetch fetch, QuorumCall.Result result) {
     if (result.timedOut()) {
       throw RingView.noAnswer(result);
     }

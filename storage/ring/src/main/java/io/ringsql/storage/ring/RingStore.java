@@ -12,7 +12,7 @@ import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.schema.PortableSchema;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
@@ -70,7 +70,8 @@ final class RingStore implements Store {
     PortableSchema.check(change);
     Request request = new Request.ChangeSchema(UUID.randomUUID(), change);
     List<Address> members = ring.metadata().membership().addresses();
-    Poll.Result result = RingView.await(ring.askOne(members, request, ring.deadline(timeout)));
+    QuorumCall.Result result =
+        RingView.await(ring.askOne(members, request, ring.deadline(timeout)));
     Response answer = result.answer();
     boolean undecided =
         answer == null

@@ -11,7 +11,7 @@ import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.write.StoreTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -63,7 +63,7 @@ public final class RingStoreProvider implements StoreProvider {
     }
   }
 
-  private static Metadata newest(Poll.Result contacts) {
+  private static Metadata newest(QuorumCall.Result contacts) {
     Map<Address, UUID> clusters = new LinkedHashMap<>();
     Metadata newest = null;
     for (Map.Entry<Address, Response> answer : contacts.answers().entrySet()) {

@@ -8,7 +8,7 @@ import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,7 @@ final class RingView {
   private final AtomicReference<Metadata> metadata;
   private final Transport transport;
   private final LongSupplier nanoClock;
-  private final Convoy writes = new Convoy();
+  private final CoordinatorSelector writes = new CoordinatorSelector();
 
   RingView(Metadata first, Transport transport, LongSupplier nanoClock) {
     this.metadata = new AtomicReference<>(first);
@@ -56,21 +56,23 @@ final class RingView {
    * node that reaches too few others may be the one that is cut off, so its word counts only if no
    * other node does better. So does that of a node whose disk fails it.
    */
-  CompletableFuture<Poll.Result> askOne(List<Address> nodes, Request request, Deadline deadline) {
+  CompletableFuture<QuorumCall.Result> askOne(
+      List<Address> nodes, Request request, Deadline deadline) {
     Predicate<Response> settles =
         answer -> !anotherMayDoBetter(answer) || (deadline.hasPassed() && !answer.isDiskFault());
-    return new Poll(transport, Poll.upFirst(transport, nodes), request, deadline, settles)
+    return new QuorumCall(
+            transport, QuorumCall.upFirst(transport, nodes), request, deadline, settles)
         .askInTurn(1)
         .thenApply(
             result ->
                 result.isMet() || result.refusals().isEmpty()
                     ? result
-                    : new Poll.Result(
+                    : new QuorumCall.Result(
                         lastWord(result), true, Map.of(), result.failures(), result.unanswered()));
   }
 
   /** A disk's fault is the answer only if every node has one. Otherwise too few nodes can serve. */
-  private static Map<Address, Response> lastWord(Poll.Result result) {
+  private static Map<Address, Response> lastWord(QuorumCall.Result result) {
     Map<Address, Response> answers = new LinkedHashMap<>(result.refusals());
     if (!result.failures().isEmpty()
         || !answers.values().stream().allMatch(Response::isDiskFault)) {
@@ -83,7 +85,7 @@ final class RingView {
   }
 
   /** Has one of its replicas coordinate a write, as {@link #askOne} does. */
-  CompletableFuture<Poll.Result> write(
+  CompletableFuture<QuorumCall.Result> write(
       List<Address> replicas, Request.Write write, Deadline deadline) {
     return askOne(writes.join(replicas, write.mutations().length), write, deadline)
         .whenComplete((result, fault) -> writes.leave());
@@ -109,11 +111,11 @@ final class RingView {
         || (answer instanceof Response.Time time && !time.agreed());
   }
 
-  /** Asks nodes for newer metadata, as {@link Poll#survey} does, and adopts it. */
-  CompletableFuture<Poll.Result> survey(List<Address> nodes, int count, Deadline deadline) {
+  /** Asks nodes for newer metadata, as {@link QuorumCall#gather} does, and adopts it. */
+  CompletableFuture<QuorumCall.Result> gather(List<Address> nodes, int count, Deadline deadline) {
     Request describe = new Request.Describe(metadata().epoch());
-    return new Poll(transport, nodes, describe, deadline, RingView::isDescription)
-        .survey(count)
+    return new QuorumCall(transport, nodes, describe, deadline, RingView::isDescription)
+        .gather(count)
         .thenApply(
             result -> {
               for (Response answer : result.answers().values()) {
@@ -130,7 +132,7 @@ final class RingView {
     Membership asked;
     do {
       asked = metadata().membership();
-      if (await(survey(asked.voters(), asked.majority(), deadline)).answers().isEmpty()) {
+      if (await(gather(asked.voters(), asked.majority(), deadline)).answers().isEmpty()) {
         Optional<RingSqlException> unreachable = await(checkReachable(deadline));
         if (unreachable.isPresent()) {
           throw unreachable.get();
@@ -145,12 +147,12 @@ final class RingView {
 
   /** Asks all members for newer metadata, and completes with an error if none can be reached. */
   CompletableFuture<Optional<RingSqlException>> checkReachable(Deadline deadline) {
-    return survey(metadata().membership().addresses(), 1, deadline)
+    return gather(metadata().membership().addresses(), 1, deadline)
         .thenApply(all -> all.answers().isEmpty() ? Optional.of(noAnswer(all)) : Optional.empty());
   }
 
   /** Returns the error for a request that was put to the whole ring in vain. */
-  static RingSqlException noAnswer(Poll.Result result) {
+  static RingSqlException noAnswer(QuorumCall.Result result) {
     Optional<RingSqlException> turnedAway = result.turnedAway();
     if (turnedAway.isPresent()) {
       return turnedAway.get();

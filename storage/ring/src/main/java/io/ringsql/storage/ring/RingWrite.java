@@ -11,8 +11,8 @@ import io.ringsql.storage.ring.protocol.MutationCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.write.Mutation;
 import java.util.ArrayList;
@@ -134,7 +134,7 @@ final class RingWrite {
 
   /** Completes with the mutations that were turned back. */
   private CompletableFuture<List<Mutation>> send(List<Batch> batches, long epoch) {
-    List<CompletableFuture<Poll.Result>> results = new ArrayList<>(batches.size());
+    List<CompletableFuture<QuorumCall.Result>> results = new ArrayList<>(batches.size());
     for (Batch batch : batches) {
       Request.Write write = new Request.Write(epoch, consistency, batch.bytes.toArray());
       results.add(ring.write(batch.replicas.nodes(), write, deadline));
@@ -144,12 +144,12 @@ final class RingWrite {
   }
 
   private List<Mutation> conclude(
-      List<Batch> batches, List<CompletableFuture<Poll.Result>> results) {
+      List<Batch> batches, List<CompletableFuture<QuorumCall.Result>> results) {
     List<Mutation> turnedBack = new ArrayList<>();
     RingSqlException refused = null;
     RingSqlException unreached = null;
     for (int i = 0; i < batches.size(); i++) {
-      Poll.Result result = results.get(i).join();
+      QuorumCall.Result result = results.get(i).join();
       Response answer = result.answer();
       boolean applied = result.unanswered();
       if (answer == null) {

@@ -9,7 +9,7 @@ import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ class RingViewTest implements Transport {
 
   @Test
   void aCoordinatorThatIsCutOffIsPassedOver() {
-    CompletableFuture<Poll.Result> result = ask();
+    CompletableFuture<QuorumCall.Result> result = ask();
 
     sent.get(0).answered(CUT_OFF);
     assertThat(result).isNotDone();
@@ -48,7 +48,7 @@ class RingViewTest implements Transport {
 
   @Test
   void itsRefusalStandsIfNoOtherDoesBetter() {
-    CompletableFuture<Poll.Result> result = ask();
+    CompletableFuture<QuorumCall.Result> result = ask();
 
     sent.get(0).answered(CUT_OFF);
     sent.get(1).failed(SqlState.CONNECTION_LOST.error("gone"), true);
@@ -60,10 +60,10 @@ class RingViewTest implements Transport {
   @Test
   void aDiskFaultStandsOnlyIfEveryNodeHasOne() {
     Response full = new Response.Failure(SqlState.DISK_FULL, "full");
-    CompletableFuture<Poll.Result> allFull = ask();
+    CompletableFuture<QuorumCall.Result> allFull = ask();
     sent.get(0).answered(full);
     sent.get(1).answered(full);
-    CompletableFuture<Poll.Result> oneFull = ask();
+    CompletableFuture<QuorumCall.Result> oneFull = ask();
     sent.get(2).answered(full);
     sent.get(3).answered(CUT_OFF);
 
@@ -73,7 +73,7 @@ class RingViewTest implements Transport {
 
   @Test
   void anyOtherFailureIsFinal() {
-    CompletableFuture<Poll.Result> result = ask();
+    CompletableFuture<QuorumCall.Result> result = ask();
     Response unknown = new Response.Failure(SqlState.OUTCOME_UNKNOWN, "perhaps");
 
     sent.get(0).answered(unknown);
@@ -82,7 +82,7 @@ class RingViewTest implements Transport {
     assertThat(sent).hasSize(1);
   }
 
-  private CompletableFuture<Poll.Result> ask() {
+  private CompletableFuture<QuorumCall.Result> ask() {
     Member founder = new Member(UUID.randomUUID(), NODES.get(0), List.of(0L));
     RingView ring = new RingView(Metadata.founding(UUID.randomUUID(), founder), this, () -> 0);
     return ring.askOne(NODES, Request.PING, ring.deadline(Duration.ofDays(1)));

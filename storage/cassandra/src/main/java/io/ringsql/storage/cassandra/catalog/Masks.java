@@ -10,7 +10,7 @@ import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.ringsql.storage.cassandra.cql.DdlStatements;
 import io.ringsql.storage.cassandra.cql.Selects;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.Duration;
@@ -62,7 +62,7 @@ public final class Masks {
           ? List.of()
           : masked;
     } catch (DriverException e) {
-      throw Failures.of(e);
+      throw DriverFailures.of(e);
     }
   }
 

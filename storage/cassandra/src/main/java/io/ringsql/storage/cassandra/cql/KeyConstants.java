@@ -35,7 +35,7 @@ public final class KeyConstants {
           ScalarType.UUID,
           ScalarType.TIMEUUID);
 
-  static final UUID LEAST_TIME_UUID = new UUID(0x1000L, 0x8080808080808080L);
+  static final UUID MIN_TIME_UUID = new UUID(0x1000L, 0x8080808080808080L);
 
   /** One end of a range of a column's values. */
   record End(ByteBuffer value, boolean inclusive) {}
@@ -110,7 +110,7 @@ public final class KeyConstants {
   /** Returns the least value above one that the type cannot hold, if there is any. */
   private static @Nullable End above(DataType type, Object value, boolean inclusive) {
     if (value instanceof UUID id) {
-      return id.version() == 0 ? end(type, LEAST_TIME_UUID, inclusive, false) : null;
+      return id.version() == 0 ? end(type, MIN_TIME_UUID, inclusive, false) : null;
     }
     String text = (String) value;
     int last = asciiLength(text) - 1;

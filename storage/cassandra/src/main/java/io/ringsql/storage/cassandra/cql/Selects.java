@@ -76,7 +76,7 @@ public final class Selects {
 
   private static ByteBuffer anyValue(ScalarType type) {
     return switch (type) {
-      case UUID, TIMEUUID -> CqlValues.encode(type, KeyConstants.LEAST_TIME_UUID);
+      case UUID, TIMEUUID -> CqlValues.encode(type, KeyConstants.MIN_TIME_UUID);
       case TEXT, ASCII, BLOB, BOOLEAN, TINYINT, VARINT -> ByteBuffer.allocate(Byte.BYTES);
       case SMALLINT -> ByteBuffer.allocate(Short.BYTES);
       case INT, FLOAT, DATE, INET -> ByteBuffer.allocate(Integer.BYTES);

@@ -64,7 +64,7 @@ public final class Transactions {
   }
 
   /** Returns the columns whose live cells would show that the row exists. */
-  public List<TableColumn> witnesses() {
+  public List<TableColumn> participants() {
     TableColumn.Role role = namesRow() ? TableColumn.Role.REGULAR : TableColumn.Role.STATIC;
     return table.columns().stream().filter(column -> column.role() == role).toList();
   }
@@ -76,7 +76,7 @@ public final class Transactions {
 
   /** Returns the columns whose cells are set or deleted. */
   public Stream<TableColumn> replaced() {
-    return deletes ? witnesses().stream() : written();
+    return deletes ? participants().stream() : written();
   }
 
   /** Returns the columns that are given a value. */
@@ -89,7 +89,7 @@ public final class Transactions {
     return !deletes
         && filled().findAny().isEmpty()
         && puts.stream().noneMatch(Change.Put::marksRow)
-        && written().allMatch(witnesses()::contains);
+        && written().allMatch(participants()::contains);
   }
 
   private Stream<TableColumn> written() {

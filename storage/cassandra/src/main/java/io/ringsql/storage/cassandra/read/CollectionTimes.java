@@ -35,13 +35,13 @@ final class CollectionTimes implements Pages {
   /** For a row that shows no write time at all. Any later write wins over it. */
   private static final long EARLIEST = 1;
 
-  private final Reader reader;
+  private final CassandraReader reader;
   private final Table table;
   private final List<Selector> selectors;
   private final RequestOptions options;
   private final Pages pages;
 
-  CollectionTimes(Reader reader, ReadRequest request, RequestOptions options) {
+  CollectionTimes(CassandraReader reader, ReadRequest request, RequestOptions options) {
     this.reader = reader;
     this.table = request.table();
     this.selectors = request.selectors();

@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param held what the read goes on with if there is no such value
  */
 record EmptyValueStep(PartitionStep partition, List<Restriction> places, Progress held)
-    implements Step {
+    implements ReadStep {
   /** Returns the steps for the places that are known before any row is read. */
-  static List<Step> before(PartitionStep first) {
-    List<Step> steps = new ArrayList<>();
+  static List<ReadStep> before(PartitionStep first) {
+    List<ReadStep> steps = new ArrayList<>();
     for (Restriction part : first.parts()) {
       List<ByteBuffer> prefix = part.onlyPrefix();
       if (prefix != null && meetsNullLast(first, prefix.size())) {

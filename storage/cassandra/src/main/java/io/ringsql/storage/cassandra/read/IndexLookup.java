@@ -27,7 +27,7 @@ final class IndexLookup {
   private final ReadRequest request;
   private final CqlSelection selection;
   private final TableColumn column;
-  private final List<Step> steps = new ArrayList<>();
+  private final List<ReadStep> steps = new ArrayList<>();
 
   /** A row whose value changes during the read can be in the answers to two queries. */
   private final Set<List<ByteBuffer>> rowsTaken = new HashSet<>();
@@ -40,7 +40,7 @@ final class IndexLookup {
     this.column = column;
   }
 
-  static List<Step> steps(ReadRequest request, CqlSelection selection, Source.Indexed source) {
+  static List<ReadStep> steps(ReadRequest request, CqlSelection selection, Source.Indexed source) {
     TableColumn column = request.table().column(source.index().column());
     IndexLookup lookup = new IndexLookup(request, selection, column);
     for (Object value : source.values()) {
@@ -77,7 +77,8 @@ final class IndexLookup {
   }
 
   private record ValueStep(
-      IndexLookup lookup, Cql cql, Object value, @Nullable ByteBuffer pagingState) implements Step {
+      IndexLookup lookup, Cql cql, Object value, @Nullable ByteBuffer pagingState)
+      implements ReadStep {
     @Override
     public Query query() {
       return new Query(cql, pagingState, ReadRequest.UNLIMITED, false, OptionalLong.empty());

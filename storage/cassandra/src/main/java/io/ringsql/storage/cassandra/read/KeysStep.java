@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists some partitions of a token range, so that each can be read by its key. */
 record KeysStep(ScanState scan, TokenRange tokens, @Nullable ByteBuffer pagingState)
-    implements Step {
+    implements ReadStep {
   private static final int MAX_KEYS = 16;
 
   @Override
@@ -23,7 +23,7 @@ record KeysStep(ScanState scan, TokenRange tokens, @Nullable ByteBuffer pagingSt
 
   @Override
   public Progress advance(List<Row> keys, @Nullable ByteBuffer nextPage) {
-    List<Step> next = new ArrayList<>();
+    List<ReadStep> next = new ArrayList<>();
     for (Row row : keys) {
       List<ByteBuffer> key = CqlSelection.bytes(row, 0, row.size());
       next.addAll(PartitionStep.first(scan.request(), scan.selection(), key, scan.slices()));

@@ -26,10 +26,10 @@ record PartitionStep(
     List<Restriction> parts,
     @Nullable ByteBuffer pagingState,
     long wanted)
-    implements Step {
+    implements ReadStep {
 
   /** Returns the steps that start on a partition, or none if it can have no such rows. */
-  static List<Step> first(
+  static List<ReadStep> first(
       ReadRequest request, CqlSelection selection, List<ByteBuffer> key, List<Slice> slices) {
     List<Restriction> parts = new ArrayList<>(Restriction.covering(request.table(), slices));
     if (request.reversed()) {
@@ -40,7 +40,7 @@ record PartitionStep(
     }
     PartitionStep first =
         new PartitionStep(request, selection, key, parts, null, request.partitionLimit());
-    List<Step> steps = EmptyValueStep.before(first);
+    List<ReadStep> steps = EmptyValueStep.before(first);
     steps.add(first);
     return steps;
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ProbeStep(
     ScanState scan, TokenRange tokens, boolean splits, @Nullable ByteBuffer pagingState)
-    implements Step {
+    implements ReadStep {
   private static final int MAX_PIECES = 4096;
 
   /** For when a page ends within its first partition, and so tells little of the table's size. */
@@ -48,7 +48,7 @@ record ProbeStep(
     long reached = CqlSelection.token(rows.get(rows.size() - 1));
     List<Row> whole = rows.stream().takeWhile(row -> CqlSelection.token(row) != reached).toList();
 
-    List<Step> next = new ArrayList<>();
+    List<ReadStep> next = new ArrayList<>();
     long after = reached - 1;
     if (scan.isReversed()) {
       next.add(new KeysStep(scan, new TokenRange(after, reached), null));
@@ -66,7 +66,7 @@ record ProbeStep(
 
   /** Cassandra may search long for a page of the slices, but soon fills one with any rows. */
   @Override
-  public @Nullable Step afterTimeout() {
+  public @Nullable ReadStep afterTimeout() {
     return scan.pushed().isNone() ? null : new ProbeStep(scan.unpushed(), tokens, splits);
   }
 

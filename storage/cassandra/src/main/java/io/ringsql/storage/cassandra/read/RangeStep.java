@@ -19,7 +19,7 @@ record RangeStep(
     @Nullable ByteBuffer pagingState,
     List<ByteBuffer> lastKey,
     long takenOfLast)
-    implements Step {
+    implements ReadStep {
   static final int PAGE_ROWS = 20_000;
 
   RangeStep(ScanState scan, TokenRange tokens) {
@@ -56,7 +56,7 @@ record RangeStep(
   }
 
   @Override
-  public @Nullable Step afterTimeout() {
+  public @Nullable ReadStep afterTimeout() {
     return pagingState != null || scan.pushed().isNone()
         ? null
         : new RangeStep(scan.unpushed(), tokens);

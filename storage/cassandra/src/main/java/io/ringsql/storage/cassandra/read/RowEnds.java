@@ -28,7 +28,7 @@ public final class RowEnds {
   private static final int LAST_SECOND = Integer.MAX_VALUE - 1;
   private static final int MAX_ROWS_AT_ONCE = 64;
 
-  private final Reader reader;
+  private final CassandraReader reader;
   private final Table table;
   private final RequestOptions options;
 
@@ -72,7 +72,7 @@ public final class RowEnds {
     }
   }
 
-  public RowEnds(Reader reader, Table table, RequestOptions options) {
+  public RowEnds(CassandraReader reader, Table table, RequestOptions options) {
     this.reader = reader;
     this.table = table;
     this.options = options;

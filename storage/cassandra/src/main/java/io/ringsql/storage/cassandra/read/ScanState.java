@@ -52,7 +52,7 @@ record ScanState(
     return request.reversed() && !request.table().clustering().isEmpty();
   }
 
-  Step.Query query(TokenRange tokens, boolean withKey, @Nullable ByteBuffer pagingState) {
+  ReadStep.Query query(TokenRange tokens, boolean withKey, @Nullable ByteBuffer pagingState) {
     boolean exact = isExact() && !isReversed();
     Cql cql =
         Selects.scan(
@@ -63,7 +63,7 @@ record ScanState(
             exact ? request.partitionLimit() : ReadRequest.UNLIMITED);
     OptionalLong token =
         tokens.equals(TokenRange.ALL) ? OptionalLong.empty() : OptionalLong.of(tokens.last());
-    return new Step.Query(cql, pagingState, ReadRequest.UNLIMITED, exact, token);
+    return new ReadStep.Query(cql, pagingState, ReadRequest.UNLIMITED, exact, token);
   }
 
   /** A row with a null clustering value is in a slice only if all that start as it does are. */

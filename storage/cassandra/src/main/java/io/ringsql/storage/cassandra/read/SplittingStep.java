@@ -28,14 +28,14 @@ record SplittingStep(
     Restriction rest,
     TableColumn column,
     @Nullable ByteBuffer pagingState)
-    implements Step {
+    implements ReadStep {
   private static final int RANGES_AHEAD = 5;
 
   /** A range that turns out a little over a page would take a second request. */
   private static final double SHARE_OF_A_PAGE = 0.85;
 
   /** Returns a step for the same rows as {@code first}, which splits them if it can. */
-  static Step replacing(PartitionStep first) {
+  static ReadStep replacing(PartitionStep first) {
     ReadRequest request = first.request();
     Restriction rows = first.parts().get(0);
     TableColumn column = rows.rangedColumn(request.table());
@@ -67,7 +67,7 @@ record SplittingStep(
     Long first = rows.isEmpty() ? null : valueOf(rows.get(0));
     Long last = rows.isEmpty() ? null : valueOf(rows.get(rows.size() - 1));
     if (first == null || last == null || first.equals(last)) {
-      Step next = new SplittingStep(request, selection, key, rest, column, nextPage);
+      ReadStep next = new SplittingStep(request, selection, key, rest, column, nextPage);
       return new Progress(rows, rows.size(), List.of(next));
     }
     // More rows may have the last value, so all that do are left to the first range.
@@ -78,11 +78,11 @@ record SplittingStep(
     return new Progress(rows.subList(0, kept), kept, stepsFrom(last, first));
   }
 
-  private List<Step> stepsFrom(long last, long first) {
+  private List<ReadStep> stepsFrom(long last, long first) {
     boolean rising = last > first;
     long end = end(rising);
     double width = SHARE_OF_A_PAGE * ((double) last - (double) first);
-    List<Step> steps = new ArrayList<>();
+    List<ReadStep> steps = new ArrayList<>();
     long start = last;
     for (int i = 0; i < RANGES_AHEAD; i++) {
       long cut = (long) (start + width);

@@ -5,8 +5,8 @@ import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import io.ringsql.storage.RequestOptions;
-import io.ringsql.storage.cassandra.request.Await;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -42,17 +42,17 @@ final class StepPages implements Pages {
   private static final int UNPAGED = Integer.MAX_VALUE;
 
   private record Running(
-      Step step, int rows, int nowInSeconds, CompletableFuture<AsyncResultSet> answer) {}
+      ReadStep step, int rows, int nowInSeconds, CompletableFuture<AsyncResultSet> answer) {}
 
-  private final Reader reader;
+  private final CassandraReader reader;
   private final ReadRequest request;
   private final RequestOptions options;
   private final CqlSelection selection;
-  private final int mostAtOnce;
+  private final int maxAtOnce;
   private final int asOf;
   private final boolean inOrder;
   private final PageLimit pageLimit = new PageLimit();
-  private final Deque<Step> waiting;
+  private final Deque<ReadStep> waiting;
   private final Deque<Running> running = new ArrayDeque<>();
   private final Set<String> nodesAsked = ConcurrentHashMap.newKeySet();
 
@@ -63,7 +63,7 @@ final class StepPages implements Pages {
 
   private long examined;
   private long wanted;
-  private int largestAnswer;
+  private int maxAnswer;
 
   /** The heap that the answer which was taken last is counted for. */
   private long heapTaken;
@@ -76,19 +76,19 @@ final class StepPages implements Pages {
   private volatile boolean closed;
 
   StepPages(
-      Reader reader,
+      CassandraReader reader,
       ReadRequest request,
       RequestOptions options,
       CqlSelection selection,
-      List<Step> steps,
-      int mostAtOnce,
+      List<ReadStep> steps,
+      int maxAtOnce,
       int asOf) {
     this.asOf = asOf;
     this.reader = reader;
     this.request = request;
     this.options = options;
     this.selection = selection;
-    this.mostAtOnce = mostAtOnce;
+    this.maxAtOnce = maxAtOnce;
     this.inOrder =
         request.limit() != ReadRequest.UNLIMITED
             || (request.source() instanceof Source.Partitions named
@@ -148,9 +148,9 @@ final class StepPages implements Pages {
     try {
       awaited = oldest.answer();
       checkOpen();
-      answer = Await.result(oldest.answer(), options.timeout());
+      answer = BlockingWaits.result(oldest.answer(), options.timeout());
     } catch (RingSqlException e) {
-      Step instead = insteadOf(oldest, e);
+      ReadStep instead = insteadOf(oldest, e);
       if (instead == null) {
         reader.checkCurrent(request);
         throw e;
@@ -170,12 +170,12 @@ final class StepPages implements Pages {
       }
       selection.checkOrder(rows);
       selection.rowSize().observe(rows.size(), run.getResponseSizeInBytes());
-      largestAnswer = Math.max(largestAnswer, run.getResponseSizeInBytes());
+      maxAnswer = Math.max(maxAnswer, run.getResponseSizeInBytes());
     }
 
     pageLimit.noteSuccess();
     unreadAt = oldest.nowInSeconds();
-    Step.Progress progress = oldest.step().advance(rows, run.getPagingState());
+    ReadStep.Progress progress = oldest.step().advance(rows, run.getPagingState());
     unread = progress.rows().subList(0, (int) Math.min(wanted, progress.rows().size()));
     examined = progress.examined() - (progress.rows().size() - (long) unread.size());
     wanted -= unread.size();
@@ -183,9 +183,9 @@ final class StepPages implements Pages {
   }
 
   /** Returns a step that may succeed where one has failed, if there is any. */
-  private @Nullable Step insteadOf(Running failed, RingSqlException failure) {
-    Step step = failed.step();
-    int allowed = Failures.pageSizeLimit(failure).orElse(failed.rows());
+  private @Nullable ReadStep insteadOf(Running failed, RingSqlException failure) {
+    ReadStep step = failed.step();
+    int allowed = DriverFailures.pageSizeLimit(failure).orElse(failed.rows());
     if (failure.state() == SqlState.TIMEOUT) {
       return step.afterTimeout();
     } else if (step.namesOneRow()) {
@@ -194,7 +194,7 @@ final class StepPages implements Pages {
       reader.limitPageRows(allowed);
       return step;
     }
-    return Failures.isTooManyTombstones(failure.getCause()) && pageLimit.shrink(failed.rows())
+    return DriverFailures.isTooManyTombstones(failure.getCause()) && pageLimit.shrink(failed.rows())
         ? step
         : null;
   }
@@ -204,7 +204,7 @@ final class StepPages implements Pages {
    * they do in a read of one partition, which keeps its order. Otherwise they queue behind the
    * steps that are running, so that all of those advance.
    */
-  private void schedule(List<Step> successors) {
+  private void schedule(List<ReadStep> successors) {
     if (wanted == 0) {
       running.clear();
       return;
@@ -219,8 +219,8 @@ final class StepPages implements Pages {
         waiting.addFirst(successors.get(i));
       }
     }
-    int answerBytes = largestAnswer == 0 ? RowSize.PAGE_BYTES : largestAnswer;
-    int atOnce = Math.max(1, Math.min(mostAtOnce, BYTES_IN_FLIGHT / answerBytes));
+    int answerBytes = maxAnswer == 0 ? RowSize.PAGE_BYTES : maxAnswer;
+    int atOnce = Math.max(1, Math.min(maxAtOnce, BYTES_IN_FLIGHT / answerBytes));
     while (running.size() < atOnce && !waiting.isEmpty() && hasRoom(answerBytes)) {
       running.add(start(waiting.remove()));
     }
@@ -243,9 +243,9 @@ final class StepPages implements Pages {
         + values * HEAP_PER_VALUE;
   }
 
-  private Running start(Step step) {
-    Step.Query query = step.query();
-    long useful = query.exact() ? Math.min(wanted, query.mostRows()) : query.mostRows();
+  private Running start(ReadStep step) {
+    ReadStep.Query query = step.query();
+    long useful = query.exact() ? Math.min(wanted, query.maxRows()) : query.maxRows();
     useful = Math.min(useful, Math.min(pageLimit.rows(), reader.maxPageRows()));
     int now = selection.hasExpiry() ? reader.nowInSeconds() : asOf;
     int rows = step.namesOneRow() ? UNPAGED : (int) Math.min(useful, rowsToAskFor(step));
@@ -257,7 +257,7 @@ final class StepPages implements Pages {
   }
 
   /** Each page of a range costs Cassandra a search, so a whole scan takes long ones by default. */
-  private int rowsToAskFor(Step step) {
+  private int rowsToAskFor(ReadStep step) {
     return step instanceof RangeStep
             && !inOrder
             && request.pageRows() == ReadRequest.DEFAULT_PAGE_ROWS

@@ -14,7 +14,7 @@ import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.cql.Cql;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -43,8 +43,8 @@ public final class Requests {
 
   private final CqlSession session;
   private final CassandraCatalog catalog;
-  private final Recent<String, CompletableFuture<PreparedStatement>> prepared =
-      new Recent<>(text -> HEAP_PER_CHARACTER * text.length());
+  private final LruCache<String, CompletableFuture<PreparedStatement>> prepared =
+      new LruCache<>(text -> HEAP_PER_CHARACTER * text.length());
   private volatile boolean closed;
 
   public Requests(CqlSession session, CassandraCatalog catalog) {
@@ -115,7 +115,7 @@ public final class Requests {
     checkOpen();
     return session
         .executeAsync(question)
-        .exceptionallyCompose(failure -> CompletableFuture.failedFuture(Failures.of(failure)))
+        .exceptionallyCompose(failure -> CompletableFuture.failedFuture(DriverFailures.of(failure)))
         .toCompletableFuture();
   }
 
@@ -165,7 +165,9 @@ public final class Requests {
         .exceptionallyCompose(
             failure -> {
               Duration left = Duration.ofNanos(deadline - System.nanoTime());
-              if (!idempotent || !Failures.isReplicaTimeout(failure) || left.toMillis() <= 0) {
+              if (!idempotent
+                  || !DriverFailures.isReplicaTimeout(failure)
+                  || left.toMillis() <= 0) {
                 return CompletableFuture.failedFuture(failure);
               }
               return execute(statement.setTimeout(left), true, deadline)
@@ -181,7 +183,7 @@ public final class Requests {
       known =
           about(table, () -> session.prepareAsync(statement))
               .exceptionallyCompose(
-                  failure -> CompletableFuture.failedFuture(Failures.of(failure)));
+                  failure -> CompletableFuture.failedFuture(DriverFailures.of(failure)));
       prepared.put(text, known);
     }
     return known;
@@ -210,7 +212,7 @@ public final class Requests {
         .toCompletableFuture()
         .exceptionallyCompose(
             failure -> {
-              if (!Failures.isRefusal(failure) || Failures.mayHaveApplied(failure)) {
+              if (!DriverFailures.isRefusal(failure) || DriverFailures.mayHaveApplied(failure)) {
                 return CompletableFuture.failedFuture(failure);
               }
               return catalog

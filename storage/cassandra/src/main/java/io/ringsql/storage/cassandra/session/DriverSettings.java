@@ -9,7 +9,7 @@ import java.util.List;
 
 /** The Java driver's settings. None comes from the host application's files or properties. */
 final class DriverSettings {
-  private static final Duration LONGEST_CONNECT = Duration.ofSeconds(5);
+  private static final Duration MAX_CONNECT_TIME = Duration.ofSeconds(5);
   private static final Duration METADATA_TIMEOUT = Duration.ofSeconds(30);
   private static final int IO_THREADS =
       Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
@@ -21,7 +21,7 @@ final class DriverSettings {
     options.put(TypedDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy");
     options.put(
         TypedDriverOption.CONNECTION_CONNECT_TIMEOUT,
-        Collections.min(List.of(timeout, LONGEST_CONNECT)));
+        Collections.min(List.of(timeout, MAX_CONNECT_TIME)));
     // Statements carry their own timeout, but teaching one to another node goes by this.
     options.put(TypedDriverOption.REQUEST_TIMEOUT, METADATA_TIMEOUT);
     options.put(TypedDriverOption.RECONNECTION_MAX_DELAY, Duration.ofSeconds(5));

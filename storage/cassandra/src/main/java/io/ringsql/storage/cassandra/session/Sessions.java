@@ -57,7 +57,7 @@ public final class Sessions {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
-      throw Failures.ofConnecting(e, target.location());
+      throw DriverFailures.ofConnecting(e, target.location());
     }
   }
 

@@ -3,7 +3,7 @@ package io.ringsql.storage.cassandra.write;
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.Transactions;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.TableColumn;
@@ -38,7 +38,7 @@ record HiddenWrites(SerialRequests serial, Transactions statements) {
         return;
       }
     } catch (RingSqlException e) {
-      throw Failures.unknownOutcome(e);
+      throw DriverFailures.unknownOutcome(e);
     }
     throw SqlState.WRONG_STATE.error(
         "A delete with a timestamp ahead of Cassandra's clock hides the conditional write to %s%s."

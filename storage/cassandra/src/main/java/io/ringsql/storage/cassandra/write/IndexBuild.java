@@ -8,8 +8,8 @@ import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.Selects;
-import io.ringsql.storage.cassandra.request.Await;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -39,7 +39,7 @@ record IndexBuild(CqlSession session, Table table, Index index, Duration timeout
     } catch (UnauthorizedException e) {
       return List.of("The index is made, but this role may not read it to see whether it is built");
     } catch (DriverException e) {
-      RingSqlException failure = Failures.of(e);
+      RingSqlException failure = DriverFailures.of(e);
       throw failure
           .state()
           .error(
@@ -49,7 +49,7 @@ record IndexBuild(CqlSession session, Table table, Index index, Duration timeout
 
   private void awaitEachNode(SimpleStatement probe, long deadline) {
     for (Node node : session.getMetadata().getNodes().values()) {
-      if (!Await.until(
+      if (!BlockingWaits.until(
           () -> node.getOpenConnections() == 0 || passes(probe.setNode(node)), deadline)) {
         throw SqlState.TIMEOUT.error(
             "Index %s is made, but Cassandra is still building it", index.name());
@@ -65,9 +65,9 @@ record IndexBuild(CqlSession session, Table table, Index index, Duration timeout
         session.execute(probe.setConsistencyLevel(level));
         return true;
       } catch (DriverException e) {
-        if (Failures.isIndexNotReady(e)) {
+        if (DriverFailures.isIndexNotReady(e)) {
           return false;
-        } else if (Failures.of(e).state() != SqlState.UNAVAILABLE) {
+        } else if (DriverFailures.of(e).state() != SqlState.UNAVAILABLE) {
           throw e;
         }
       }

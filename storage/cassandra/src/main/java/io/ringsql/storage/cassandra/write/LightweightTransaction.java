@@ -11,7 +11,7 @@ import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.IfCondition;
 import io.ringsql.storage.cassandra.cql.Transactions;
 import io.ringsql.storage.cassandra.cql.Writes;
-import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
 import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.error.SqlState;
@@ -90,7 +90,7 @@ public final class LightweightTransaction {
     boolean impliesRow =
         expected.isEmpty()
             ? statements.canAskExistence()
-            : statements.witnesses().stream().anyMatch(column -> expected.get(column) != null);
+            : statements.participants().stream().anyMatch(column -> expected.get(column) != null);
     return impliesRow
         ? proposeIf(conditions, statements::ifMatching)
         : applyWithWitness(conditions);
@@ -103,8 +103,8 @@ public final class LightweightTransaction {
   private boolean applyWithWitness(List<IfCondition> conditions) {
     Duration timeout = serial.options().timeout();
     long deadline = System.nanoTime() + timeout.toNanos();
-    List<TableColumn> witnesses = new ArrayList<>(statements.witnesses());
-    witnesses.removeAll(masks.of(table, timeout));
+    List<TableColumn> participants = new ArrayList<>(statements.participants());
+    participants.removeAll(masks.of(table, timeout));
     while (true) {
       Row row = serial.readSerially(statements.select());
       if (row == null
@@ -112,22 +112,22 @@ public final class LightweightTransaction {
               .allMatch(
                   each -> ((IfCondition.Is) each).isMetBy(serial.bytes(row, each.column())))) {
         return false;
-      } else if (applyTo(row, conditions, witnesses)) {
+      } else if (applyTo(row, conditions, participants)) {
         return true;
       } else if (System.nanoTime() - deadline > 0) {
         throw SqlState.TIMEOUT.error(
             "A row of %s kept changing, so the conditional write was not made",
             table.qualifiedName());
       }
-      Await.pause();
+      BlockingWaits.pause();
     }
   }
 
-  private boolean applyTo(Row row, List<IfCondition> conditions, List<TableColumn> witnesses) {
+  private boolean applyTo(Row row, List<IfCondition> conditions, List<TableColumn> participants) {
     TableColumn regular =
         table.columns().stream().filter(LightweightTransaction::isRegular).findFirst().orElse(null);
     TableColumn live =
-        witnesses.stream()
+        participants.stream()
             .filter(column -> !new IfCondition.Is(column, null).isMetBy(serial.bytes(row, column)))
             .findFirst()
             .orElse(null);
@@ -140,7 +140,7 @@ public final class LightweightTransaction {
       List<IfCondition> all = new ArrayList<>(conditions);
       all.add(new IfCondition.Present(live));
       return proposeIf(all, statements::ifMatching);
-    } else if (statements.onlyClears() && witnesses.equals(statements.witnesses())) {
+    } else if (statements.onlyClears() && participants.equals(statements.participants())) {
       // The cells had no values when they were read, so the write took effect then.
       return true;
     } else if (regular != null
@@ -150,7 +150,7 @@ public final class LightweightTransaction {
             .noneMatch(LightweightTransaction::isRegular)) {
       return proposeIf(conditions, all -> statements.ifRowExists(regular, clustering, all));
     }
-    return stamped(after -> new ExpiredWitness(serial, conditions, after).apply(witnesses));
+    return stamped(after -> new ExpiredWitness(serial, conditions, after).apply(participants));
   }
 
   /**

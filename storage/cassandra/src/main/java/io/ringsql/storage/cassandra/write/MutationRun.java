@@ -7,7 +7,7 @@ import com.datastax.oss.driver.api.core.cql.Statement;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.cql.Writes;
 import io.ringsql.storage.cassandra.request.Requests;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
@@ -164,7 +164,7 @@ public final class MutationRun {
     } else {
       unsent.clear();
       if (failure == null || failure.state() != SqlState.OUTCOME_UNKNOWN) {
-        failure = Failures.ofWrite(thrown);
+        failure = DriverFailures.ofWrite(thrown);
       }
     }
     return inFlight == 0 && unsent.isEmpty();

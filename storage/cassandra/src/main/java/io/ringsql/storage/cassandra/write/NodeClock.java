@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.uuid.Uuids;
-import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
 import io.ringsql.storage.cassandra.request.Requests;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.SqlState;
@@ -26,7 +26,7 @@ import java.util.concurrent.TimeUnit;
  * @param readAt a value of {@link System#nanoTime}
  */
 public record NodeClock(Node node, long millis, long readAt, WriteClock cluster) {
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
   /** A node this far ahead of the others would hide the plain writes that follow its own. */
   private static final Duration MAX_AHEAD = Duration.ofMinutes(1);
@@ -44,7 +44,7 @@ public record NodeClock(Node node, long millis, long readAt, WriteClock cluster)
   /** Asks the node that {@code statement} would go to. */
   static NodeClock read(
       Requests requests, WriteClock cluster, BoundStatement statement, Duration timeout) {
-    AsyncResultSet answer = Await.result(requests.askTime(statement, timeout), timeout);
+    AsyncResultSet answer = BlockingWaits.result(requests.askTime(statement, timeout), timeout);
     long readAt = System.nanoTime();
     Instant time = time(answer);
     Node node = requireNonNull(answer.getExecutionInfo().getCoordinator());
@@ -65,7 +65,7 @@ public record NodeClock(Node node, long millis, long readAt, WriteClock cluster)
   /** Returns once the node can only give stamps that are later than {@code timestamp}. */
   void awaitPast(long timestamp) {
     long wait = Math.floorDiv(timestamp, 1000) + 1 - millis;
-    if (wait > LONGEST_WAIT.toMillis()) {
+    if (wait > MAX_WAIT.toMillis()) {
       throw SqlState.WRONG_STATE.error(
           "Write timestamp %d is %,d ms ahead of Cassandra's clock, and would hide a conditional"
               + " write. Check the clocks, and any USING TIMESTAMP",

@@ -9,9 +9,9 @@ import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.catalog.DeclaredOrder;
 import io.ringsql.storage.cassandra.cql.DdlStatements;
-import io.ringsql.storage.cassandra.read.Reader;
-import io.ringsql.storage.cassandra.request.Await;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.read.CassandraReader;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
@@ -49,10 +49,10 @@ public final class SchemaChanger {
   private final CqlSession session;
   private final CassandraCatalog catalog;
   private final Topology topology;
-  private final Reader reader;
+  private final CassandraReader reader;
 
   public SchemaChanger(
-      CqlSession session, CassandraCatalog catalog, Topology topology, Reader reader) {
+      CqlSession session, CassandraCatalog catalog, Topology topology, CassandraReader reader) {
     this.session = session;
     this.catalog = catalog;
     this.topology = topology;
@@ -76,7 +76,7 @@ public final class SchemaChanger {
 
   /** Changes go one at a time, since Cassandra does not order them. */
   private synchronized List<String> send(SchemaChange change, Duration timeout) {
-    Schema before = Await.result(catalog.refresh(), timeout);
+    Schema before = BlockingWaits.result(catalog.refresh(), timeout);
     if (changesNothing(change, before)) {
       return List.of();
     }
@@ -97,11 +97,11 @@ public final class SchemaChanger {
         }
       } catch (DriverException e) {
         // Another client may have come between.
-        if (Failures.isRefusal(e)
-            && changesNothing(change, Await.result(catalog.refresh(), timeout))) {
+        if (DriverFailures.isRefusal(e)
+            && changesNothing(change, BlockingWaits.result(catalog.refresh(), timeout))) {
           break;
         }
-        RingSqlException failure = Failures.ofWrite(e);
+        RingSqlException failure = DriverFailures.ofWrite(e);
         throw failure.state() == SqlState.INVALID_STATEMENT
             ? SqlState.INVALID_DEFINITION.error(e, "%s", failure.getMessage())
             : failure;
@@ -112,8 +112,9 @@ public final class SchemaChanger {
 
   private boolean awaitAgreement(Duration timeout) {
     Duration wait = Collections.min(List.of(timeout, MAX_AGREEMENT_WAIT));
-    boolean agreed = Await.until(session::checkSchemaAgreement, System.nanoTime() + wait.toNanos());
-    Await.result(catalog.refresh(), timeout);
+    boolean agreed =
+        BlockingWaits.until(session::checkSchemaAgreement, System.nanoTime() + wait.toNanos());
+    BlockingWaits.result(catalog.refresh(), timeout);
     return agreed;
   }
 

@@ -6,9 +6,9 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.cql.Cql;
-import io.ringsql.storage.cassandra.request.Await;
+import io.ringsql.storage.cassandra.request.BlockingWaits;
 import io.ringsql.storage.cassandra.request.Requests;
-import io.ringsql.storage.cassandra.session.Failures;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
@@ -46,7 +46,7 @@ record SerialRequests(
       // The driver ends the request at its timeout.
       return answer.get();
     } catch (ExecutionException e) {
-      throw Failures.ofTransaction(e);
+      throw DriverFailures.ofTransaction(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw SqlState.OUTCOME_UNKNOWN.error(
@@ -62,12 +62,14 @@ record SerialRequests(
 
   @Nullable Row read(Cql select, int nowInSeconds) {
     BoundStatement read = bind(List.of(select)).get(0).setNowInSeconds(nowInSeconds);
-    return Await.result(requests.send(table(), read, true, options), options.timeout()).one();
+    return BlockingWaits.result(requests.send(table(), read, true, options), options.timeout())
+        .one();
   }
 
   @Nullable Row readSerially(Cql select) {
     BoundStatement read = bind(List.of(select)).get(0);
-    return Await.result(requests.readSerially(table(), read, options), options.timeout()).one();
+    return BlockingWaits.result(requests.readSerially(table(), read, options), options.timeout())
+        .one();
   }
 
   /** Returns a field of a row of {@link Transactions#select}. */
@@ -76,6 +78,6 @@ record SerialRequests(
   }
 
   private List<BoundStatement> bind(List<Cql> cql) {
-    return Await.result(requests.bind(table(), cql, options), options.timeout());
+    return BlockingWaits.result(requests.bind(table(), cql, options), options.timeout());
   }
 }

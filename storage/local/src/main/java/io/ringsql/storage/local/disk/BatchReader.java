@@ -32,7 +32,7 @@ final class BatchReader implements AutoCloseable {
   private static final ThreadLocal<byte[]> SMALL_ROW =
       ThreadLocal.withInitial(() -> new byte[SMALL_ROW_BYTES]);
 
-  private final Database.Handles handles;
+  private final FolderDatabase.Handles handles;
   private final Scan scan;
   private final int maxRows;
   private final Snapshot snapshot;
@@ -50,7 +50,11 @@ final class BatchReader implements AutoCloseable {
   private long bytes;
 
   private BatchReader(
-      Database.Handles handles, StoredDeletions stored, Scan scan, int maxRows, ReadTier tier) {
+      FolderDatabase.Handles handles,
+      StoredDeletions stored,
+      Scan scan,
+      int maxRows,
+      ReadTier tier) {
     this.handles = handles;
     this.scan = scan;
     this.maxRows = maxRows;
@@ -72,7 +76,7 @@ final class BatchReader implements AutoCloseable {
   }
 
   static ReplicaBatch read(
-      Database.Handles handles,
+      FolderDatabase.Handles handles,
       StoredDeletions stored,
       Scan scan,
       @Nullable Bytes position,
@@ -101,7 +105,7 @@ final class BatchReader implements AutoCloseable {
 
   /** Tries the read of a single small row, with RocksDB forbidden to touch the disk. */
   static Optional<ReplicaBatch> readFromMemory(
-      Database.Handles handles, StoredDeletions stored, Scan scan) throws RocksDBException {
+      FolderDatabase.Handles handles, StoredDeletions stored, Scan scan) throws RocksDBException {
     List<Scan.Step> steps = scan.stepsFrom(null);
     if (steps.size() != 1 || !steps.get(0).singleRow()) {
       return Optional.empty();

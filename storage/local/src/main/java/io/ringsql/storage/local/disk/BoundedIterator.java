@@ -14,25 +14,25 @@ final class BoundedIterator implements AutoCloseable {
   private final ReadOptions options;
   private final RocksIterator iterator;
 
-  BoundedIterator(Database.Handles handles, ColumnFamilyHandle family, Span span) {
+  BoundedIterator(FolderDatabase.Handles handles, ColumnFamilyHandle family, Span span) {
     this(handles, family, span, new ReadOptions());
   }
 
   /** Reads as {@code like} says, which may name a snapshot. */
   BoundedIterator(
-      Database.Handles handles, ColumnFamilyHandle family, ReadOptions like, Span span) {
+      FolderDatabase.Handles handles, ColumnFamilyHandle family, ReadOptions like, Span span) {
     this(handles, family, span, new ReadOptions(like));
   }
 
   private BoundedIterator(
-      Database.Handles handles, ColumnFamilyHandle family, Span span, ReadOptions own) {
+      FolderDatabase.Handles handles, ColumnFamilyHandle family, Span span, ReadOptions own) {
     lowerBound = new Slice(span.start());
     upperBound = new Slice(span.end());
     options = own.setIterateLowerBound(lowerBound).setIterateUpperBound(upperBound);
     iterator = handles.rocks().newIterator(family, options);
   }
 
-  static boolean findsKey(Database.Handles handles, ColumnFamilyHandle family, Span span)
+  static boolean findsKey(FolderDatabase.Handles handles, ColumnFamilyHandle family, Span span)
       throws RocksDBException {
     try (BoundedIterator keys = new BoundedIterator(handles, family, span)) {
       keys.iterator.seekToFirst();

@@ -32,7 +32,8 @@ final class CommitQueue {
   record Write(Update update, boolean limited, long bytes, CompletableFuture<Void> durable)
       implements Pending {}
 
-  record Chore(Database.Task task, CompletableFuture<Void> durable) implements Pending {}
+  record Maintenance(FolderDatabase.Task task, CompletableFuture<Void> durable)
+      implements Pending {}
 
   // Guarded by this.
   private final Queue<Pending> queue = new ArrayDeque<>();
@@ -61,11 +62,11 @@ final class CommitQueue {
     }
   }
 
-  synchronized CompletableFuture<Void> add(Database.Task task) {
-    return enqueue(new Chore(task, new CompletableFuture<>()));
+  synchronized CompletableFuture<Void> add(FolderDatabase.Task task) {
+    return enqueue(new Maintenance(task, new CompletableFuture<>()));
   }
 
-  /** Takes the updates that come before the next chore. */
+  /** Takes the updates that come before the next maintenance task. */
   synchronized List<Write> takeGroup() {
     List<Write> group = new ArrayList<>();
     long taken = 0;
@@ -79,9 +80,9 @@ final class CommitQueue {
     return group;
   }
 
-  /** Takes a chore, if one is next. */
-  synchronized @Nullable Chore takeChore() {
-    return queue.peek() instanceof Chore ? (Chore) queue.remove() : null;
+  /** Takes a maintenance task, if one is next. */
+  synchronized @Nullable Maintenance takeMaintenance() {
+    return queue.peek() instanceof Maintenance ? (Maintenance) queue.remove() : null;
   }
 
   /** Waits until there is something to take, or for {@link #wake}, for up to some time. */

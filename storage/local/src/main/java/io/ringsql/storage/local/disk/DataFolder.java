@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * The sole right to use a folder whose format and kind have been checked. A new folder gets its
- * label last, so one that has a label must have a database.
+ * format file last, so one that has that file must have a database.
  */
 public final class DataFolder implements AutoCloseable {
   private static final String LOCK = "ringsql.lock";
@@ -34,18 +34,18 @@ public final class DataFolder implements AutoCloseable {
    * Closing any channel to {@link #LOCK} would drop the process's lock on it, so only the holder of
    * this file opens one. The JVM tracks its holder across class loaders, as no static field could.
    */
-  private static final String GATE = "ringsql.gate";
+  private static final String JVM_LOCK = "ringsql.gate";
 
-  /** Made first in a new folder, which tells an interrupted first open from a lost label. */
-  private static final String LABEL_DRAFT = Folders.draftOf(Path.of(Label.NAME)).toString();
+  /** Made first in a new folder, which tells an interrupted first open from a lost format file. */
+  private static final String FORMAT_DRAFT = Folders.draftOf(Path.of(FormatFile.NAME)).toString();
 
   /** What a folder may hold and still count as empty. */
-  private static final Set<String> HARMLESS = Set.of(GATE, LOCK, "lost+found", ".DS_Store");
+  private static final Set<String> HARMLESS = Set.of(JVM_LOCK, LOCK, "lost+found", ".DS_Store");
 
   /** What an interrupted first open may have made too. */
   private static final Set<String> FIRST_FILES =
       Set.of(
-          LABEL_DRAFT,
+          FORMAT_DRAFT,
           RocksFiles.FOLDER,
           SyncRecord.NAME,
           Folders.draftOf(Path.of(SyncRecord.NAME)).toString());
@@ -57,17 +57,17 @@ public final class DataFolder implements AutoCloseable {
 
   private final Path path;
   private final FolderKind kind;
-  private final FileLock gate;
+  private final FileLock jvmLock;
   private final FileLock lock;
 
   private DataFolder(Path path, FolderKind kind, boolean writes) throws IOException {
     this.path = path;
     this.kind = kind;
-    gate = lock(path, GATE, writes, /* shared= */ true);
+    jvmLock = lock(path, JVM_LOCK, writes, /* shared= */ true);
     try {
       lock = lock(path, LOCK, writes, /* shared= */ !writes);
     } catch (IOException | RuntimeException e) {
-      gate.channel().close();
+      jvmLock.channel().close();
       throw e;
     }
   }
@@ -96,15 +96,15 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  /** Returns a folder's label, having checked its kind. It only reads. */
-  public static Label checkLabel(Path folder, FolderKind kind) throws IOException {
-    Label label = Label.read(folder);
-    if (label.kind() != kind) {
+  /** Returns a folder's format file, having checked its kind. It only reads. */
+  public static FormatFile checkFormat(Path folder, FolderKind kind) throws IOException {
+    FormatFile formatFile = FormatFile.read(folder);
+    if (formatFile.kind() != kind) {
       throw SqlState.CANNOT_CONNECT.error(
           "Data folder %s belongs to %s, so it cannot be opened as %s",
-          folder, label.kind().description(), kind.description());
+          folder, formatFile.kind().description(), kind.description());
     }
-    return label;
+    return formatFile;
   }
 
   /** Says whether a folder would open as a new one. */
@@ -114,7 +114,7 @@ public final class DataFolder implements AutoCloseable {
 
   /** Keeps a store from opening a folder, and refuses one that is open. It only reads. */
   public static Closeable holdToRead(Path folder) throws IOException {
-    if (!Files.exists(folder.resolve(GATE)) || !Files.exists(folder.resolve(LOCK))) {
+    if (!Files.exists(folder.resolve(JVM_LOCK)) || !Files.exists(folder.resolve(LOCK))) {
       return () -> {};
     }
     return new DataFolder(folder, FolderKind.EMBEDDED, /* writes= */ false)::close;
@@ -131,7 +131,7 @@ public final class DataFolder implements AutoCloseable {
     Path path = realPath(folder);
     try {
       List<String> names = Folders.names(path);
-      boolean ours = hadDatabase(names) || names.contains(GATE);
+      boolean ours = hadDatabase(names) || names.contains(JVM_LOCK);
       if (isEmbedded(path) || !(ours || names.stream().allMatch(DataFolder::isHarmless))) {
         throw SqlState.CANNOT_CONNECT.error("%s is not the data folder of a ring node", path);
       }
@@ -147,7 +147,7 @@ public final class DataFolder implements AutoCloseable {
     Path path = realPath(folder);
     try {
       // Checked before any file is made, so that a refused folder is left as it was.
-      label(path, kind);
+      formatFile(path, kind);
       return new DataFolder(path, kind, /* writes= */ true);
     } catch (DamagedFileException e) {
       throw kind.damaged(path, String.valueOf(e.getMessage()));
@@ -164,15 +164,15 @@ public final class DataFolder implements AutoCloseable {
     return kind;
   }
 
-  /** Returns the label, or nothing if the folder is new. */
-  Optional<Label> label() throws IOException {
-    return label(path, kind);
+  /** Returns the format file, or nothing if the folder is new. */
+  Optional<FormatFile> formatFile() throws IOException {
+    return formatFile(path, kind);
   }
 
   /** Marks a new folder as one whose database is being made. */
   void begin() throws IOException {
     Folders.makePrivate(path);
-    Files.write(path.resolve(LABEL_DRAFT), new byte[0]);
+    Files.write(path.resolve(FORMAT_DRAFT), new byte[0]);
     Folders.syncNames(path);
   }
 
@@ -192,7 +192,7 @@ public final class DataFolder implements AutoCloseable {
       try {
         lock.channel().close();
       } finally {
-        gate.channel().close();
+        jvmLock.channel().close();
       }
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Cannot unlock data folder %s: %s", path, e);
@@ -245,12 +245,12 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  private static Optional<Label> label(Path path, FolderKind kind) throws IOException {
+  private static Optional<FormatFile> formatFile(Path path, FolderKind kind) throws IOException {
     List<String> names = Folders.names(path);
     if (names.contains(ASIDE_DRAFT)) {
       throw new DamagedFileException("a rebuild was interrupted");
     }
-    boolean begun = names.contains(LABEL_DRAFT);
+    boolean begun = names.contains(FORMAT_DRAFT);
     Optional<String> other =
         names.stream()
             .filter(name -> !isHarmless(name) && !(begun && FIRST_FILES.contains(name)))
@@ -258,7 +258,7 @@ public final class DataFolder implements AutoCloseable {
     if (other.isEmpty()) {
       return Optional.empty();
     } else if (hadDatabase(names)) {
-      return Optional.of(checkLabel(path, kind));
+      return Optional.of(checkFormat(path, kind));
     }
     throw SqlState.CANNOT_CONNECT.error(
         "%s is not a RingSQL data folder, and is not empty: it holds '%s'", path, other.get());
@@ -266,14 +266,14 @@ public final class DataFolder implements AutoCloseable {
 
   private static boolean isEmbedded(Path path) throws IOException {
     try {
-      return Label.read(path).kind() == FolderKind.EMBEDDED;
+      return FormatFile.read(path).kind() == FolderKind.EMBEDDED;
     } catch (DamagedFileException | RingSqlException unreadable) {
       return false;
     }
   }
 
   private static boolean hadDatabase(List<String> names) {
-    return names.contains(Label.NAME)
+    return names.contains(FormatFile.NAME)
         || names.contains(SyncRecord.NAME)
         || (names.contains(RocksFiles.FOLDER) && names.contains(LOCK));
   }

@@ -64,9 +64,9 @@ final class DiskSpace {
     boolean room = hasRoomFor(bytes);
     refusedBytes = room ? 0 : bytes;
     if (room) {
-      health.clear(Health.Trouble.LOW_SPACE);
+      health.clear(Health.Problem.LOW_SPACE);
     } else {
-      health.set(Health.Trouble.LOW_SPACE, SqlState.DISK_FULL.error("%s", shortage()));
+      health.set(Health.Problem.LOW_SPACE, SqlState.DISK_FULL.error("%s", shortage()));
     }
     return room;
   }

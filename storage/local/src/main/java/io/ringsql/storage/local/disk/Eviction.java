@@ -52,7 +52,7 @@ final class Eviction {
   }
 
   /** A row goes with its index entries, and a range tombstone only after the rows that it hides. */
-  void step(Database.Handles handles) throws RocksDBException {
+  void step(FolderDatabase.Handles handles) throws RocksDBException {
     while (!gaps.isEmpty() && !holdsData(handles, gaps.element())) {
       gaps.remove();
     }
@@ -76,14 +76,14 @@ final class Eviction {
     }
   }
 
-  private boolean holdsData(Database.Handles handles, Span gap) throws RocksDBException {
+  private boolean holdsData(FolderDatabase.Handles handles, Span gap) throws RocksDBException {
     return !gap.isEmpty()
         && (BoundedIterator.findsKey(handles, handles.rows(), gap.from(reached))
             || BoundedIterator.findsKey(handles, handles.deletions(), gap));
   }
 
   /** Removes the index entries of a span's first rows, and returns the key that it stopped at. */
-  private byte[] unlistSome(Database.Handles handles, Span span, WriteBatch batch)
+  private byte[] unlistSome(FolderDatabase.Handles handles, Span span, WriteBatch batch)
       throws RocksDBException {
     try (BoundedIterator bounded = new BoundedIterator(handles, handles.rows(), span)) {
       RocksIterator rows = bounded.get();

@@ -2,7 +2,7 @@ package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.local.disk.CommitQueue.Chore;
+import io.ringsql.storage.local.disk.CommitQueue.Maintenance;
 import io.ringsql.storage.local.disk.CommitQueue.Write;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
@@ -24,7 +24,7 @@ final class GroupCommitter implements AutoCloseable {
   /** How often the disk is looked at, and a fill that stopped for lack of space is tried. */
   private static final int TEND_MILLIS = 1000;
 
-  private final Database database;
+  private final FolderDatabase database;
   private final DiskSpace space;
   private final CommitQueue queue = new CommitQueue();
   private final StoredDeletions deletions;
@@ -32,7 +32,7 @@ final class GroupCommitter implements AutoCloseable {
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
   GroupCommitter(
-      Database database, DiskSpace space, StoredDeletions deletions, StoredIndexes indexes) {
+      FolderDatabase database, DiskSpace space, StoredDeletions deletions, StoredIndexes indexes) {
     this.database = database;
     this.space = space;
     this.deletions = deletions;
@@ -57,7 +57,7 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   /** Runs a task alone, after the updates submitted before it and before those after it. */
-  CompletableFuture<Void> execute(Database.Task task) {
+  CompletableFuture<Void> execute(FolderDatabase.Task task) {
     return queue.add(task);
   }
 
@@ -92,9 +92,9 @@ final class GroupCommitter implements AutoCloseable {
     long tended = System.nanoTime();
     while (!queue.isClosedAndDrained()) {
       commit(queue.takeGroup());
-      Chore chore = queue.takeChore();
-      if (chore != null) {
-        perform(chore);
+      Maintenance maintenance = queue.takeMaintenance();
+      if (maintenance != null) {
+        perform(maintenance);
       }
       compactDeletions();
       if (System.nanoTime() - tended >= TimeUnit.MILLISECONDS.toNanos(TEND_MILLIS)) {
@@ -138,7 +138,7 @@ final class GroupCommitter implements AutoCloseable {
     } catch (RuntimeException | OutOfMemoryError e) {
       RingSqlException cause = RingSqlException.from(e);
       if (cause.state() == SqlState.DISK_FULL
-          || database.health().get(Health.Trouble.FAILED_WRITE) != null) {
+          || database.health().get(Health.Problem.FAILED_WRITE) != null) {
         return false;
       }
       LOG.warn("Could not fill or remove an index. Reads of an unfilled one scan its table", e);
@@ -147,12 +147,12 @@ final class GroupCommitter implements AutoCloseable {
     return true;
   }
 
-  private void perform(Chore chore) {
+  private void perform(Maintenance maintenance) {
     try {
-      database.write(chore.task());
-      chore.durable().complete(null);
+      database.write(maintenance.task());
+      maintenance.durable().complete(null);
     } catch (RuntimeException | OutOfMemoryError e) {
-      chore.durable().completeExceptionally(RingSqlException.from(e));
+      maintenance.durable().completeExceptionally(RingSqlException.from(e));
     }
   }
 

@@ -48,7 +48,7 @@ final class GroupMerge {
     this.indexes = indexes;
   }
 
-  void commit(Database.Handles handles) throws RocksDBException {
+  void commit(FolderDatabase.Handles handles) throws RocksDBException {
     List<Version> versions = new ArrayList<>();
     for (Write write : group) {
       for (StoredRow row : write.update().rows()) {
@@ -90,7 +90,7 @@ final class GroupMerge {
   }
 
   /** Reads the rows one by one, since {@code multiGetAsList} takes a failed read for no row. */
-  private void readStored(Database.Handles handles) throws RocksDBException {
+  private void readStored(FolderDatabase.Handles handles) throws RocksDBException {
     for (Map.Entry<byte[], Version> row : rows.entrySet()) {
       byte[] value = handles.rocks().get(handles.rows(), row.getKey());
       Version version = row.getValue();
@@ -99,7 +99,7 @@ final class GroupMerge {
     }
   }
 
-  private void merge(Database.Handles handles, Write write, List<Version> versions)
+  private void merge(FolderDatabase.Handles handles, Write write, List<Version> versions)
       throws RocksDBException {
     Update update = write.update();
     List<Undo> undo = new ArrayList<>(versions.size());
@@ -128,7 +128,7 @@ final class GroupMerge {
     update.deletions().forEach(deleted::add);
   }
 
-  private void checkGrowth(Database.Handles handles, Update update, List<Undo> changes)
+  private void checkGrowth(FolderDatabase.Handles handles, Update update, List<Undo> changes)
       throws RocksDBException {
     IdentityHashMap<Version, Undo> earliest = new IdentityHashMap<>();
     changes.forEach(change -> earliest.putIfAbsent(change.version, change));
@@ -148,7 +148,7 @@ final class GroupMerge {
   }
 
   /** Returns the timestamp of the newest range tombstone over a row, stored or in this commit. */
-  private long coveringTimestamp(Database.Handles handles, Update update, byte[] key)
+  private long coveringTimestamp(FolderDatabase.Handles handles, Update update, byte[] key)
       throws RocksDBException {
     List<Deletion> pieces = new ArrayList<>(update.deletions());
     pieces.addAll(deleted.pieces());

@@ -16,7 +16,7 @@ final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
   /** From the worst down. */
-  enum Trouble {
+  enum Problem {
     BAD_BLOCK,
     FAILED_WRITE,
     FAILED_READ,
@@ -26,7 +26,7 @@ final class Health {
   private static final Duration FAILED_READ_MEMORY = Duration.ofMinutes(1);
 
   private final Path folder;
-  private final Map<Trouble, RingSqlException> troubles = new EnumMap<>(Trouble.class);
+  private final Map<Problem, RingSqlException> problems = new EnumMap<>(Problem.class);
   private volatile @Nullable RingSqlException fault;
   private long lastFailedRead;
 
@@ -38,17 +38,17 @@ final class Health {
     return Optional.ofNullable(fault);
   }
 
-  synchronized @Nullable RingSqlException get(Trouble trouble) {
-    return troubles.get(trouble);
+  synchronized @Nullable RingSqlException get(Problem problem) {
+    return problems.get(problem);
   }
 
-  synchronized void set(Trouble trouble, RingSqlException cause) {
-    troubles.put(trouble, cause);
+  synchronized void set(Problem problem, RingSqlException cause) {
+    problems.put(problem, cause);
     publish();
   }
 
-  synchronized void clear(Trouble trouble) {
-    if (troubles.remove(trouble) != null) {
+  synchronized void clear(Problem problem) {
+    if (problems.remove(problem) != null) {
       publish();
     }
   }
@@ -57,19 +57,19 @@ final class Health {
   synchronized void noteFailedRead(RingSqlException failure) {
     if (failure.state() == SqlState.IO_ERROR) {
       lastFailedRead = System.nanoTime();
-      set(Trouble.FAILED_READ, failure);
+      set(Problem.FAILED_READ, failure);
     }
   }
 
   synchronized void forgetOldFailedRead() {
     if (System.nanoTime() - lastFailedRead > FAILED_READ_MEMORY.toNanos()) {
-      clear(Trouble.FAILED_READ);
+      clear(Problem.FAILED_READ);
     }
   }
 
   private void publish() {
     RingSqlException before = fault;
-    RingSqlException worst = troubles.values().stream().findFirst().orElse(null);
+    RingSqlException worst = problems.values().stream().findFirst().orElse(null);
     fault = worst;
     if (worst == null) {
       LOG.warn("The store in {} is well again", folder);

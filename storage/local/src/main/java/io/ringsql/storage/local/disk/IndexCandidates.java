@@ -35,7 +35,7 @@ final class IndexCandidates implements AutoCloseable {
     }
   }
 
-  IndexCandidates(Database.Handles handles, Snapshot snapshot, Scan.Lookup lookup) {
+  IndexCandidates(FolderDatabase.Handles handles, Snapshot snapshot, Scan.Lookup lookup) {
     upperBound = new org.rocksdb.Slice(Keys.after(lookup.index().prefix().toArray()));
     options = new ReadOptions().setSnapshot(snapshot).setIterateUpperBound(upperBound);
     iterator = handles.rocks().newIterator(handles.indexes(), options);

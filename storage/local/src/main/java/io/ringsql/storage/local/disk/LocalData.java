@@ -6,8 +6,8 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
-import io.ringsql.storage.local.format.Horizon;
 import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.PurgeCutoff;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
@@ -46,7 +46,7 @@ public class LocalData implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalData.class);
 
   private final FolderKind kind;
-  private final Database database;
+  private final FolderDatabase database;
   private final DiskSpace space;
   private final StoredDeletions deletions;
   private final StoredIndexes indexes = new StoredIndexes();
@@ -57,7 +57,7 @@ public class LocalData implements AutoCloseable {
   /** Only this package can extend the class, which a simulation does to time its commits. */
   LocalData(DataFolder folder, FolderKind kind, LongSupplier freeBytes) {
     this.kind = kind;
-    database = new Database(folder);
+    database = new FolderDatabase(folder);
     try {
       deletions = new StoredDeletions(database.use(db -> tableIds(db, db.deletions())));
     } catch (RuntimeException e) {
@@ -152,8 +152,8 @@ public class LocalData implements AutoCloseable {
    * timestamp, atomically with all that it hides.
    */
   public CompletableFuture<Void> purge(Update garbage, Instant before) {
-    Horizon horizon = new Horizon(before);
-    return committer.execute(db -> purger.purge(db, garbage, horizon));
+    PurgeCutoff cutoff = new PurgeCutoff(before);
+    return committer.execute(db -> purger.purge(db, garbage, cutoff));
   }
 
   /** Starts to free the space of what was purged. Call it after a run of purges. */
@@ -276,7 +276,7 @@ public class LocalData implements AutoCloseable {
     }
   }
 
-  private static long tableFileBytes(Database.Handles db, Span span) {
+  private static long tableFileBytes(FolderDatabase.Handles db, Span span) {
     try (Slice start = new Slice(span.start());
         Slice end = new Slice(span.end())) {
       return db.rocks()
@@ -285,13 +285,13 @@ public class LocalData implements AutoCloseable {
     }
   }
 
-  private static Set<Long> tableIds(Database.Handles db) throws RocksDBException {
+  private static Set<Long> tableIds(FolderDatabase.Handles db) throws RocksDBException {
     Set<Long> ids = tableIds(db, db.rows());
     ids.addAll(tableIds(db, db.deletions()));
     return ids;
   }
 
-  private static Set<Long> tableIds(Database.Handles db, ColumnFamilyHandle family)
+  private static Set<Long> tableIds(FolderDatabase.Handles db, ColumnFamilyHandle family)
       throws RocksDBException {
     Set<Long> ids = new HashSet<>();
     try (RocksIterator iterator = db.rocks().newIterator(family)) {

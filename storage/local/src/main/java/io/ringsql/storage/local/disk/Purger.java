@@ -2,8 +2,8 @@ package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.format.Horizon;
 import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.format.PurgeCutoff;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
@@ -49,18 +49,19 @@ final class Purger {
   }
 
   /** Purges in one atomic write. */
-  void purge(Database.Handles handles, Update garbage, Horizon horizon) throws RocksDBException {
+  void purge(FolderDatabase.Handles handles, Update garbage, PurgeCutoff cutoff)
+      throws RocksDBException {
     Map<byte[], Change> changes = new TreeMap<>(Keys::compare);
     for (StoredRow row : garbage.rows()) {
       Table table = tables.get(Keys.tableId(row.key()));
       if (table != null
           && Arrays.equals(row.value(), handles.rocks().get(handles.rows(), row.key()))) {
-        changes.put(row.key(), new Change(row, horizon.clean(table, row)));
+        changes.put(row.key(), new Change(row, cutoff.clean(table, row)));
       }
     }
     Deletions old = new Deletions();
     garbage.deletions().stream()
-        .filter(piece -> horizon.hasPassed(piece.timestamp()))
+        .filter(piece -> cutoff.hasPassed(piece.timestamp()))
         .forEach(old::add);
     try (WriteBatch batch = new WriteBatch()) {
       for (Deletion removed : deletions.remove(handles, old, batch)) {
@@ -79,7 +80,7 @@ final class Purger {
   }
 
   /** Starts a flush, whose file RocksDB then compacts if it is dense with removed keys. */
-  void flush(Database.Handles handles) throws RocksDBException {
+  void flush(FolderDatabase.Handles handles) throws RocksDBException {
     if (unflushedRows > 0) {
       unflushedRows = 0;
       unflushedBytes = 0;
@@ -92,7 +93,7 @@ final class Purger {
   }
 
   private static void removeHiddenCells(
-      Database.Handles handles, Deletion piece, Map<byte[], Change> changes)
+      FolderDatabase.Handles handles, Deletion piece, Map<byte[], Change> changes)
       throws RocksDBException {
     try (BoundedIterator bounded = new BoundedIterator(handles, handles.rows(), piece.span())) {
       RocksIterator rows = bounded.get();
@@ -108,7 +109,7 @@ final class Purger {
     }
   }
 
-  private void write(Database.Handles handles, Change change, WriteBatch batch)
+  private void write(FolderDatabase.Handles handles, Change change, WriteBatch batch)
       throws RocksDBException {
     StoredRow after = change.after;
     if (change.before.equals(after)) {

@@ -53,7 +53,7 @@ public final class RocksInstance implements AutoCloseable {
   private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
 
   private final List<ColumnFamilyHandle> families = new ArrayList<>();
-  private final Database.Handles handles;
+  private final FolderDatabase.Handles handles;
 
   public RocksInstance(Path folder, Mode mode) throws RocksDBException {
     NativeLibrary.load();
@@ -66,7 +66,7 @@ public final class RocksInstance implements AutoCloseable {
                   : RocksDB.openReadOnly(options(folder, mode), path, descriptors(), families));
       families.forEach(resources::push);
       handles =
-          new Database.Handles(
+          new FolderDatabase.Handles(
               rocks,
               handle(Family.METADATA),
               handle(Family.ROWS),
@@ -93,7 +93,7 @@ public final class RocksInstance implements AutoCloseable {
     return rocks().getLongProperty("rocksdb.min-log-number-to-keep");
   }
 
-  Database.Handles handles() {
+  FolderDatabase.Handles handles() {
     return handles;
   }
 

@@ -62,7 +62,8 @@ final class StoredDeletions {
   }
 
   /** Adds to {@code batch} the writes that merge {@code added} into what is stored. */
-  void merge(Database.Handles handles, Deletions added, WriteBatch batch) throws RocksDBException {
+  void merge(FolderDatabase.Handles handles, Deletions added, WriteBatch batch)
+      throws RocksDBException {
     if (added.pieces().isEmpty()) {
       return;
     }
@@ -74,7 +75,7 @@ final class StoredDeletions {
   }
 
   /** Adds to {@code batch} what {@link Deletions#remove} does, and returns the removed parts. */
-  List<Deletion> remove(Database.Handles handles, Deletions unwanted, WriteBatch batch)
+  List<Deletion> remove(FolderDatabase.Handles handles, Deletions unwanted, WriteBatch batch)
       throws RocksDBException {
     Deletions before = neighbours(handles, unwanted);
     Deletions after = new Deletions();
@@ -86,7 +87,7 @@ final class StoredDeletions {
   }
 
   private void replace(
-      Database.Handles handles, Deletions before, Deletions after, WriteBatch batch)
+      FolderDatabase.Handles handles, Deletions before, Deletions after, WriteBatch batch)
       throws RocksDBException {
     for (Deletion piece : before.pieces()) {
       if (!after.hasPieceAt(piece.span().start())) {
@@ -109,7 +110,7 @@ final class StoredDeletions {
   }
 
   /** Compacts the partition that last lost a piece, which tends to be one that loses many. */
-  void compact(Database.Handles handles) throws RocksDBException {
+  void compact(FolderDatabase.Handles handles) throws RocksDBException {
     removed = 0;
     Span partition = Span.startingWith(Keys.partitionOf(lastRemoved));
     try (CompactRangeOptions options = new CompactRangeOptions()) {
@@ -124,7 +125,7 @@ final class StoredDeletions {
   }
 
   /** Returns the stored pieces that overlap or touch the added ones. */
-  private static Deletions neighbours(Database.Handles handles, Deletions added)
+  private static Deletions neighbours(FolderDatabase.Handles handles, Deletions added)
       throws RocksDBException {
     Deletions found = new Deletions();
     for (Deletion deletion : added.pieces()) {
@@ -134,7 +135,7 @@ final class StoredDeletions {
   }
 
   /** Returns the stored pieces that start in a span or at its end, and the one before them. */
-  static List<Deletion> near(Database.Handles handles, Span span) throws RocksDBException {
+  static List<Deletion> near(FolderDatabase.Handles handles, Span span) throws RocksDBException {
     List<Deletion> found = new ArrayList<>();
     Span partition = Span.startingWith(Keys.partitionOf(span.start()));
     try (BoundedIterator bounded = new BoundedIterator(handles, handles.deletions(), partition)) {

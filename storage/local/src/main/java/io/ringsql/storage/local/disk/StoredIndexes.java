@@ -34,14 +34,14 @@ final class StoredIndexes {
   private static final byte[] EMPTY = {};
 
   /** The indexes of one version of the schema. */
-  private record Goal(
+  private record Target(
       long version,
       Map<Bytes, IndexKeys> byPrefix,
       Map<Long, List<IndexKeys>> byTable,
       CompletableFuture<Void> reached) {}
 
-  private volatile Goal goal =
-      new Goal(0, Map.of(), Map.of(), CompletableFuture.completedFuture(null));
+  private volatile Target target =
+      new Target(0, Map.of(), Map.of(), CompletableFuture.completedFuture(null));
 
   // Only the writing thread uses these.
   private long sweptVersion;
@@ -51,7 +51,7 @@ final class StoredIndexes {
 
   /** Has later writes keep up the indexes of a schema, unless a newer one is known. */
   synchronized void follow(Schema schema) {
-    Goal before = goal;
+    Target before = target;
     if (schema.version() <= before.version) {
       return;
     }
@@ -66,28 +66,28 @@ final class StoredIndexes {
     }
     CompletableFuture<Void> reached =
         before.reached.isDone() ? new CompletableFuture<>() : before.reached;
-    goal = new Goal(schema.version(), byPrefix, byTable, reached);
+    target = new Target(schema.version(), byPrefix, byTable, reached);
   }
 
   /** Completes when no index is left to fill or remove. */
   CompletableFuture<Void> settled() {
-    return goal.reached.copy();
+    return target.reached.copy();
   }
 
   boolean hasWork() {
-    return !goal.reached.isDone();
+    return !target.reached.isDone();
   }
 
   /** Stops filling until the next schema or the next start. */
   synchronized void abandon(RingSqlException cause) {
-    goal.reached.completeExceptionally(cause);
+    target.reached.completeExceptionally(cause);
   }
 
   /** Adds to {@code batch} what a change of a row does to the entries of its table's indexes. */
   void update(
-      Database.Handles handles, @Nullable StoredRow before, StoredRow after, WriteBatch batch)
+      FolderDatabase.Handles handles, @Nullable StoredRow before, StoredRow after, WriteBatch batch)
       throws RocksDBException {
-    for (IndexKeys index : goal.byTable.getOrDefault(Keys.tableId(after.key()), List.of())) {
+    for (IndexKeys index : target.byTable.getOrDefault(Keys.tableId(after.key()), List.of())) {
       Bytes old = before == null ? null : index.termOf(before);
       Bytes term = index.termOf(after);
       if (!Objects.equals(old, term)) {
@@ -100,8 +100,9 @@ final class StoredIndexes {
   }
 
   /** Adds to {@code batch} the removal of a row's entries. */
-  void remove(Database.Handles handles, StoredRow row, WriteBatch batch) throws RocksDBException {
-    for (IndexKeys index : goal.byTable.getOrDefault(Keys.tableId(row.key()), List.of())) {
+  void remove(FolderDatabase.Handles handles, StoredRow row, WriteBatch batch)
+      throws RocksDBException {
+    for (IndexKeys index : target.byTable.getOrDefault(Keys.tableId(row.key()), List.of())) {
       Bytes term = index.termOf(row);
       if (term != null) {
         batch.delete(handles.indexes(), IndexKeys.entry(term.toArray(), row.key()));
@@ -110,12 +111,12 @@ final class StoredIndexes {
   }
 
   boolean existOn(long tableId) {
-    return goal.byTable.containsKey(tableId);
+    return target.byTable.containsKey(tableId);
   }
 
   /** Removes the indexes that have left the schema, and finds those that need filling. */
-  void plan(Database.Handles handles) throws RocksDBException {
-    Goal current = goal;
+  void plan(FolderDatabase.Handles handles) throws RocksDBException {
+    Target current = target;
     if (current.version != sweptVersion) {
       removeOthers(handles, current);
       planFills(handles, current);
@@ -131,23 +132,24 @@ final class StoredIndexes {
   }
 
   /** Lists a bounded number of rows in an index that needs filling. */
-  void fillSome(Database.Handles handles) throws RocksDBException {
+  void fillSome(FolderDatabase.Handles handles) throws RocksDBException {
     Map.Entry<Bytes, byte[]> next = fills.entrySet().iterator().next();
-    IndexKeys index = goal.byPrefix.get(next.getKey());
+    IndexKeys index = target.byPrefix.get(next.getKey());
     // It may have been dropped since the plan, and then the next plan forgets it.
     if (index != null) {
       fill(handles, index, next.getValue());
     }
   }
 
-  private synchronized void finish(Goal done) {
-    if (done.version == goal.version) {
+  private synchronized void finish(Target done) {
+    if (done.version == target.version) {
       done.reached.complete(null);
     }
   }
 
   /** An index loses its mark and its entries at once, so no snapshot has one without the other. */
-  private static void removeOthers(Database.Handles handles, Goal kept) throws RocksDBException {
+  private static void removeOthers(FolderDatabase.Handles handles, Target kept)
+      throws RocksDBException {
     try (RocksIterator iterator = handles.rocks().newIterator(handles.indexes())) {
       iterator.seekToFirst();
       while (iterator.isValid()) {
@@ -164,7 +166,7 @@ final class StoredIndexes {
     }
   }
 
-  private void planFills(Database.Handles handles, Goal wanted) throws RocksDBException {
+  private void planFills(FolderDatabase.Handles handles, Target wanted) throws RocksDBException {
     fills.keySet().retainAll(wanted.byPrefix.keySet());
     for (IndexKeys index : wanted.byPrefix.values()) {
       if (handles.rocks().get(handles.indexes(), index.prefix().toArray()) == null) {
@@ -173,7 +175,7 @@ final class StoredIndexes {
     }
   }
 
-  private void fill(Database.Handles handles, IndexKeys index, byte[] from)
+  private void fill(FolderDatabase.Handles handles, IndexKeys index, byte[] from)
       throws RocksDBException {
     try (BoundedIterator bounded =
             new BoundedIterator(handles, handles.rows(), Keys.table(index.tableId()));
@@ -200,7 +202,7 @@ final class StoredIndexes {
   }
 
   private static void list(
-      Database.Handles handles, @Nullable Bytes term, StoredRow row, WriteBatch batch)
+      FolderDatabase.Handles handles, @Nullable Bytes term, StoredRow row, WriteBatch batch)
       throws RocksDBException {
     if (term != null) {
       batch.put(handles.indexes(), IndexKeys.entry(term.toArray(), row.key()), EMPTY);

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A read of the embedded store. The caller's thread reads the first page, which for most reads is
- * the only one. The rest is shared among lanes, each of which fetches one page ahead while there is
- * memory to spare. Lanes take turns, so the order of rows does not depend on timing.
+ * the only one. The rest is shared among prefetchers, each of which fetches one page ahead while
+ * there is memory to spare. They take turns, so the order of rows does not depend on timing.
  */
 final class EmbeddedPages implements Pages {
   private final SharedFolder folder;
@@ -35,16 +35,16 @@ final class EmbeddedPages implements Pages {
   private final Instant now;
   private final Duration timeout;
   private final ReadMemory memory;
-  private final Queue<Lane> lanes = new ArrayDeque<>(1);
+  private final Queue<Prefetcher> prefetchers = new ArrayDeque<>(1);
   private boolean started;
-  private long largestPage;
+  private long maxPage;
   private @Nullable RingSqlException failure;
   private volatile boolean closed;
 
   private record CountedPage(Page page, long bytes) {}
 
   /** A part of the read, with its next page if that has been asked for. */
-  private record Lane(
+  private record Prefetcher(
       Scan scan, RowCollector collector, @Nullable CompletableFuture<CountedPage> ahead) {}
 
   EmbeddedPages(SharedFolder folder, ReadRequest request, Instant now, RequestOptions options) {
@@ -60,7 +60,7 @@ final class EmbeddedPages implements Pages {
     if (failure != null) {
       throw failure;
     }
-    if (started && lanes.isEmpty()) {
+    if (started && prefetchers.isEmpty()) {
       return null;
     }
     try {
@@ -88,10 +88,10 @@ final class EmbeddedPages implements Pages {
     RowCollector collector = new RowCollector(request, scan, now, null);
     Page page = fetch(scan, collector);
     if (!collector.isDone()) {
-      largestPage = memory.sizeOf(page);
+      maxPage = memory.sizeOf(page);
       for (Source part : split()) {
         Scan partScan = Scan.of(request.withSource(part));
-        addLane(partScan, new RowCollector(request, partScan, now, collector.progress()));
+        addPrefetcher(partScan, new RowCollector(request, partScan, now, collector.progress()));
       }
     }
     return page;
@@ -115,20 +115,24 @@ final class EmbeddedPages implements Pages {
   }
 
   private Page nextInTurn() {
-    Lane lane = lanes.remove();
-    CountedPage next = await(lane.ahead != null ? lane.ahead : submit(lane.scan, lane.collector));
+    Prefetcher prefetcher = prefetchers.remove();
+    CountedPage next =
+        await(
+            prefetcher.ahead != null
+                ? prefetcher.ahead
+                : submit(prefetcher.scan, prefetcher.collector));
     memory.release(next.bytes);
-    largestPage = Math.max(largestPage, next.bytes);
-    if (!lane.collector.isDone()) {
-      addLane(lane.scan, lane.collector);
+    maxPage = Math.max(maxPage, next.bytes);
+    if (!prefetcher.collector.isDone()) {
+      addPrefetcher(prefetcher.scan, prefetcher.collector);
     }
     return next.page;
   }
 
-  /** The pages of the other lanes may not have arrived, and so not be counted yet. */
-  private void addLane(Scan scan, RowCollector collector) {
-    boolean ahead = memory.canSpare(largestPage * (lanes.size() + 1));
-    lanes.add(new Lane(scan, collector, ahead ? submit(scan, collector) : null));
+  /** The pages of the other prefetchers may not have arrived, and so not be counted yet. */
+  private void addPrefetcher(Scan scan, RowCollector collector) {
+    boolean ahead = memory.canSpare(maxPage * (prefetchers.size() + 1));
+    prefetchers.add(new Prefetcher(scan, collector, ahead ? submit(scan, collector) : null));
   }
 
   private CompletableFuture<CountedPage> submit(Scan scan, RowCollector collector) {

@@ -7,7 +7,7 @@ import static io.ringsql.storage.local.files.RocksFiles.TABLE;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.FolderKind;
-import io.ringsql.storage.local.disk.Label;
+import io.ringsql.storage.local.disk.FormatFile;
 import io.ringsql.storage.local.files.DamagedFileException;
 import io.ringsql.storage.local.files.Folders;
 import io.ringsql.storage.local.files.RocksFiles;
@@ -73,9 +73,9 @@ public final class FolderImage implements Closeable {
     long start = System.nanoTime();
     try {
       DataFolder.checkIsData(folder);
-      DataFolder.checkLabel(folder, FolderKind.EMBEDDED);
+      DataFolder.checkFormat(folder, FolderKind.EMBEDDED);
       Folders.makePrivate(Files.createDirectory(copy));
-      Files.copy(folder.resolve(Label.NAME), copy.resolve(Label.NAME));
+      Files.copy(folder.resolve(FormatFile.NAME), copy.resolve(FormatFile.NAME));
       // Read first, so the files must hold all that it names, or else the copy does not open.
       Optional<SyncRecord> record = readRecord(folder);
       if (record.isPresent()) {

@@ -26,7 +26,7 @@ final class Groups implements PageRows {
   /** The places of the selectors that are summaries. */
   private final int[] summaries;
 
-  private final Map<GroupKey, Tally[]> groups = new LinkedHashMap<>();
+  private final Map<GroupKey, StoredAccumulator[]> groups = new LinkedHashMap<>();
   private final GroupKey key = new GroupKey();
 
   Groups(ReadRequest request) {
@@ -53,9 +53,12 @@ final class Groups implements PageRows {
       row.addTo(key, column);
     }
     int grown = 0;
-    Tally[] group = groups.get(key);
+    StoredAccumulator[] group = groups.get(key);
     if (group == null) {
-      group = selectors.stream().map(selector -> Tally.start(selector, row)).toArray(Tally[]::new);
+      group =
+          selectors.stream()
+              .map(selector -> StoredAccumulator.start(selector, row))
+              .toArray(StoredAccumulator[]::new);
       groups.put(key.copy(), group);
       grown = 2 * key.size() + FIELD_BYTES * group.length;
     }
@@ -73,7 +76,7 @@ final class Groups implements PageRows {
   @Override
   public List<@Nullable Object[]> rows() {
     List<@Nullable Object[]> rows = new ArrayList<>(groups.size());
-    for (Tally[] group : groups.values()) {
+    for (StoredAccumulator[] group : groups.values()) {
       @Nullable Object[] fields = new Object[group.length];
       for (int i = 0; i < fields.length; i++) {
         fields[i] = group[i].result();

@@ -8,8 +8,8 @@ import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.format.Horizon;
 import io.ringsql.storage.local.format.PackedRows;
+import io.ringsql.storage.local.format.PurgeCutoff;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.Source;
@@ -110,10 +110,10 @@ public final class ReplicaBatch {
    * before an instant, and the deletions from before it. It is to be purged, never applied.
    */
   public Update garbage(Instant before) {
-    Horizon horizon = new Horizon(before);
+    PurgeCutoff cutoff = new PurgeCutoff(before);
     return new Update(
-        rows.stream().filter(horizon::findsGarbageIn).toList(),
-        deletions.pieces().stream().filter(piece -> horizon.hasPassed(piece.timestamp())).toList());
+        rows.stream().filter(cutoff::findsGarbageIn).toList(),
+        deletions.pieces().stream().filter(piece -> cutoff.hasPassed(piece.timestamp())).toList());
   }
 
   /** Names the rows of this batch of candidates, so that each replica can be asked for its own. */

@@ -92,7 +92,7 @@ public final class RowCollector {
 
   /** Says whether the current page needs another batch. */
   public boolean wantsBatch() {
-    return !done && !isPageFull() && pageWork < mostWork();
+    return !done && !isPageFull() && pageWork < maxWork();
   }
 
   /** Returns the position from which to read the next batch; null is the start of the scan. */
@@ -105,7 +105,7 @@ public final class RowCollector {
    */
   public int batchRows() {
     long missing = Math.min(request.pageRows() - page.size(), request.limit() - returned);
-    int room = Math.min(MAX_BATCH_ROWS, Math.max(1, mostWork() - pageWork));
+    int room = Math.min(MAX_BATCH_ROWS, Math.max(1, maxWork() - pageWork));
     return (int) Math.min(Math.max(missing, pageWork - page.size()), room);
   }
 
@@ -202,7 +202,7 @@ public final class RowCollector {
     position = Bytes.copyOf(next);
   }
 
-  private int mostWork() {
+  private int maxWork() {
     return Math.min(request.pageWork(), ReadRequest.DEFAULT_PAGE_WORK);
   }
 

@@ -9,7 +9,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.DataFolder;
 import io.ringsql.storage.local.disk.Family;
 import io.ringsql.storage.local.disk.FolderKind;
-import io.ringsql.storage.local.disk.Label;
+import io.ringsql.storage.local.disk.FormatFile;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.disk.NativeLibrary;
 import io.ringsql.storage.local.files.DamagedFileException;
@@ -103,7 +103,7 @@ public final class Salvage {
 
   private SalvageReport fill(Path target) throws IOException, RocksDBException {
     try {
-      Label.read(folder);
+      FormatFile.read(folder);
     } catch (DamagedFileException e) {
       losses.fault(String.valueOf(e.getMessage()));
     }
@@ -121,7 +121,7 @@ public final class Salvage {
       source.read(Family.ROWS, rows::addRow);
       rows.flush();
     }
-    for (String name : List.of(RocksFiles.FOLDER, SyncRecord.NAME, Label.NAME)) {
+    for (String name : List.of(RocksFiles.FOLDER, SyncRecord.NAME, FormatFile.NAME)) {
       Files.move(draft.resolve(name), target.resolve(name));
       Folders.syncNames(target);
     }

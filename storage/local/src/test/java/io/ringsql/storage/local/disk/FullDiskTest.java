@@ -1,12 +1,12 @@
 package io.ringsql.storage.local.disk;
 
 import static io.ringsql.storage.Failures.assertFails;
-import static io.ringsql.storage.local.disk.Tables.SCHEMA;
-import static io.ringsql.storage.local.disk.Tables.START;
-import static io.ringsql.storage.local.disk.Tables.await;
-import static io.ringsql.storage.local.disk.Tables.read;
-import static io.ringsql.storage.local.disk.Tables.rows;
-import static io.ringsql.storage.local.disk.Tables.stored;
+import static io.ringsql.storage.local.disk.TestTables.SCHEMA;
+import static io.ringsql.storage.local.disk.TestTables.START;
+import static io.ringsql.storage.local.disk.TestTables.await;
+import static io.ringsql.storage.local.disk.TestTables.read;
+import static io.ringsql.storage.local.disk.TestTables.rows;
+import static io.ringsql.storage.local.disk.TestTables.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.contract.Sandbox;
@@ -49,7 +49,7 @@ final class FullDiskTest {
     try (LocalData data =
         LocalData.open(folder, FolderKind.NODE, () -> capacity - opened.get().size())) {
       opened.set(data);
-      await(Tables.conformed(data).apply(rows(1000, 10_000)));
+      await(TestTables.conformed(data).apply(rows(1000, 10_000)));
       assertFails(SqlState.DISK_FULL, () -> await(data.apply(rows(1, 1))));
 
       data.putMetadata("schema", new byte[100]);
@@ -70,7 +70,7 @@ final class FullDiskTest {
         await(data.reclaim());
       }
       assertThat(data.indexesFilled()).isNotDone();
-      assertThat(read(data, Tables.withValues(0), START)).hasSize(10);
+      assertThat(read(data, TestTables.withValues(0), START)).hasSize(10);
 
       free.set(PLENTY);
       assertThat(data.indexesFilled()).succeedsWithin(Sandbox.TIMEOUT);
@@ -78,7 +78,7 @@ final class FullDiskTest {
   }
 
   private LocalData open() {
-    return Tables.conformed(LocalData.open(folder, FolderKind.NODE, free::get));
+    return TestTables.conformed(LocalData.open(folder, FolderKind.NODE, free::get));
   }
 
   private static void assertRefusesWrites(LocalData data) {

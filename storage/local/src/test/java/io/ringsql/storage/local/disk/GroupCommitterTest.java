@@ -3,10 +3,10 @@ package io.ringsql.storage.local.disk;
 import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.delete;
 import static io.ringsql.storage.contract.Sandbox.insert;
-import static io.ringsql.storage.local.disk.Tables.TABLE;
-import static io.ringsql.storage.local.disk.Tables.await;
-import static io.ringsql.storage.local.disk.Tables.rows;
-import static io.ringsql.storage.local.disk.Tables.update;
+import static io.ringsql.storage.local.disk.TestTables.TABLE;
+import static io.ringsql.storage.local.disk.TestTables.await;
+import static io.ringsql.storage.local.disk.TestTables.rows;
+import static io.ringsql.storage.local.disk.TestTables.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.error.SqlState;
@@ -26,12 +26,12 @@ final class GroupCommitterTest {
   private static final Update LARGE = rows(1, 1 << 20);
   private static final int LARGE_THAT_FIT = (int) (CommitQueue.MAX_BYTES >> 20);
 
-  private Database database;
+  private FolderDatabase database;
   private GroupCommitter committer;
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    database = new Database(DataFolder.claim(folder, FolderKind.NODE));
+    database = new FolderDatabase(DataFolder.claim(folder, FolderKind.NODE));
     DiskSpace space =
         new DiskSpace(
             folder, FolderKind.NODE, () -> Long.MAX_VALUE, database::size, database.health());
@@ -70,7 +70,7 @@ final class GroupCommitterTest {
     CompletableFuture<Void> refused = committer.submit(late, false);
     boolean atOnce = refused.isDone();
     gate.complete(null);
-    queued.forEach(Tables::await);
+    queued.forEach(TestTables::await);
 
     assertThat(atOnce).isTrue();
     assertFails(SqlState.OVERLOADED, () -> await(refused)).hasMessageContaining("not applied");
@@ -95,7 +95,7 @@ final class GroupCommitterTest {
 
     assertThat(heldBack).isTrue();
     await(call.get());
-    queued.forEach(Tables::await);
+    queued.forEach(TestTables::await);
   }
 
   /** Keeps the committer busy until the returned future is completed. */

@@ -36,7 +36,7 @@ final class LocalDataTest {
   }
 
   @Test
-  void newerOrDamagedLabelIsRefused() throws IOException {
+  void newerOrDamagedFormatFileIsRefused() throws IOException {
     Files.writeString(folder.resolve("ringsql.format"), "format=2\nkind=NODE\n");
     assertRefused(folder, FolderKind.NODE, "format 2, from a newer RingSQL");
 

@@ -4,14 +4,14 @@ import static io.ringsql.storage.contract.Sandbox.between;
 import static io.ringsql.storage.contract.Sandbox.delete;
 import static io.ringsql.storage.contract.Sandbox.insert;
 import static io.ringsql.storage.contract.Sandbox.put;
-import static io.ringsql.storage.local.disk.Tables.EVERYTHING;
-import static io.ringsql.storage.local.disk.Tables.START;
-import static io.ringsql.storage.local.disk.Tables.START_MICROS;
-import static io.ringsql.storage.local.disk.Tables.TABLE;
-import static io.ringsql.storage.local.disk.Tables.await;
-import static io.ringsql.storage.local.disk.Tables.read;
-import static io.ringsql.storage.local.disk.Tables.stored;
-import static io.ringsql.storage.local.disk.Tables.update;
+import static io.ringsql.storage.local.disk.TestTables.EVERYTHING;
+import static io.ringsql.storage.local.disk.TestTables.START;
+import static io.ringsql.storage.local.disk.TestTables.START_MICROS;
+import static io.ringsql.storage.local.disk.TestTables.TABLE;
+import static io.ringsql.storage.local.disk.TestTables.await;
+import static io.ringsql.storage.local.disk.TestTables.read;
+import static io.ringsql.storage.local.disk.TestTables.stored;
+import static io.ringsql.storage.local.disk.TestTables.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.key.Slice;
@@ -41,8 +41,8 @@ final class PurgeTest {
   void noReadChangesAndNothingDeadIsLeft(int seed) {
     Random random = new Random(seed);
     int listed;
-    try (LocalData purged = Tables.open(folder.resolve("purged"));
-        LocalData kept = Tables.open(folder.resolve("kept"))) {
+    try (LocalData purged = TestTables.open(folder.resolve("purged"));
+        LocalData kept = TestTables.open(folder.resolve("kept"))) {
       for (int second = 0; second < 40; second++) {
         Instant now = START.plusSeconds(second);
         Instant before = now.minusSeconds(2);
@@ -55,7 +55,7 @@ final class PurgeTest {
         await(purged.apply(writes));
         await(purged.purge(Update.decode(garbage.encode()), before));
 
-        for (Source source : List.of(Source.everything(), Tables.withValues(0, 1))) {
+        for (Source source : List.of(Source.everything(), TestTables.withValues(0, 1))) {
           assertThat(read(purged, source, now)).isEqualTo(read(kept, source, now));
         }
       }
@@ -67,7 +67,7 @@ final class PurgeTest {
       assertThat(stored(purged).deletions()).isEmpty();
       listed = (int) live.stream().filter(row -> row.get(2) != null).count();
     }
-    assertThat(Tables.indexEntries(folder.resolve("purged"))).isEqualTo(listed);
+    assertThat(TestTables.indexEntries(folder.resolve("purged"))).isEqualTo(listed);
   }
 
   @Test
@@ -83,7 +83,7 @@ final class PurgeTest {
     }
     mutations.add(put(TABLE, true, START_MICROS, 3601, -1, 1.0, 5));
     Update all = Update.of(mutations, LATER.minusSeconds(500));
-    try (LocalData data = Tables.open(folder)) {
+    try (LocalData data = TestTables.open(folder)) {
       await(data.apply(all));
       Update before = stored(data);
 
@@ -95,7 +95,7 @@ final class PurgeTest {
 
   @Test
   void rowThatChangedSinceIsLeftAlone() {
-    try (LocalData data = Tables.open(folder)) {
+    try (LocalData data = TestTables.open(folder)) {
       await(data.apply(update(delete(TABLE, START_MICROS, 1, between(1.0, 1.0)))));
       Update garbage = data.read(EVERYTHING, null, 10).garbage(LATER);
       await(data.apply(update(insert(TABLE, START_MICROS + 1, 1, 1.0, 5))));
@@ -109,7 +109,7 @@ final class PurgeTest {
 
   @Test
   void deletionGoesWithALateRowThatItHidesButNotWhereANewerOneReplacedIt() {
-    try (LocalData data = Tables.open(folder)) {
+    try (LocalData data = TestTables.open(folder)) {
       await(data.apply(update(delete(TABLE, START_MICROS + 1, 1, Slice.ALL))));
       Update garbage = data.read(EVERYTHING, null, 10).garbage(LATER);
       Update newer = update(delete(TABLE, START_MICROS + 2, 1, between(2.0, 3.0)));
@@ -125,8 +125,8 @@ final class PurgeTest {
   @Test
   void repairCannotBringBackARowWhoseDeletionWasPurgedMeanwhile() {
     Update deletion = update(delete(TABLE, START_MICROS + 1, 1, Slice.ALL));
-    try (LocalData source = Tables.open(folder.resolve("source"));
-        LocalData target = Tables.open(folder.resolve("target"))) {
+    try (LocalData source = TestTables.open(folder.resolve("source"));
+        LocalData target = TestTables.open(folder.resolve("target"))) {
       await(source.apply(update(insert(TABLE, START_MICROS, 1, 1.0, 5))));
       await(target.apply(deletion));
       ReplicaBatch held = target.read(EVERYTHING, null, 10);

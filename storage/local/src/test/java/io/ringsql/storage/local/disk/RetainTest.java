@@ -2,14 +2,14 @@ package io.ringsql.storage.local.disk;
 
 import static io.ringsql.storage.contract.Sandbox.between;
 import static io.ringsql.storage.contract.Sandbox.delete;
-import static io.ringsql.storage.local.disk.Tables.START;
-import static io.ringsql.storage.local.disk.Tables.START_MICROS;
-import static io.ringsql.storage.local.disk.Tables.TABLE;
-import static io.ringsql.storage.local.disk.Tables.await;
-import static io.ringsql.storage.local.disk.Tables.read;
-import static io.ringsql.storage.local.disk.Tables.rows;
-import static io.ringsql.storage.local.disk.Tables.stored;
-import static io.ringsql.storage.local.disk.Tables.update;
+import static io.ringsql.storage.local.disk.TestTables.START;
+import static io.ringsql.storage.local.disk.TestTables.START_MICROS;
+import static io.ringsql.storage.local.disk.TestTables.TABLE;
+import static io.ringsql.storage.local.disk.TestTables.await;
+import static io.ringsql.storage.local.disk.TestTables.read;
+import static io.ringsql.storage.local.disk.TestTables.rows;
+import static io.ringsql.storage.local.disk.TestTables.stored;
+import static io.ringsql.storage.local.disk.TestTables.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.contract.Sandbox;
@@ -42,7 +42,7 @@ final class RetainTest {
         IntStream.range(0, ROWS)
             .mapToObj(k -> delete(TABLE, START_MICROS, k, between(5.0, 6.0)))
             .toArray(Mutation[]::new);
-    try (LocalData data = Tables.open(folder)) {
+    try (LocalData data = TestTables.open(folder)) {
       await(data.apply(rows(ROWS, 1000)));
       long size = data.size();
       CompletableFuture<Void> unawaited = data.apply(update(deletes));
@@ -53,8 +53,8 @@ final class RetainTest {
       assertThat(size).isGreaterThan(ROWS * 1000);
       assertThat(data.size()).isLessThan(size / 3);
     }
-    assertThat(Tables.indexEntries(folder)).isEqualTo(owned.size());
-    try (LocalData data = Tables.open(folder)) {
+    assertThat(TestTables.indexEntries(folder)).isEqualTo(owned.size());
+    try (LocalData data = TestTables.open(folder)) {
       assertThat(read(data, Source.everything(), START).stream().map(row -> row.get(0)).sorted())
           .containsExactlyElementsOf(owned);
       assertThat(stored(data).deletions()).hasSameSizeAs(owned);
@@ -63,7 +63,7 @@ final class RetainTest {
 
   @Test
   void nothingIsWrittenWhenNothingLiesOutside() {
-    try (LocalData data = Tables.open(folder)) {
+    try (LocalData data = TestTables.open(folder)) {
       await(data.apply(rows(100, 10)));
       long size = data.size();
 

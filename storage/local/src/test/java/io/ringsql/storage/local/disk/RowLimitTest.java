@@ -1,8 +1,8 @@
 package io.ringsql.storage.local.disk;
 
 import static io.ringsql.storage.Failures.assertFails;
-import static io.ringsql.storage.local.disk.Tables.await;
-import static io.ringsql.storage.local.disk.Tables.update;
+import static io.ringsql.storage.local.disk.TestTables.await;
+import static io.ringsql.storage.local.disk.TestTables.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.contract.Sandbox;

@@ -49,7 +49,7 @@ final class StoredIndexesTest {
       assertThat(sevens(data, Instant.EPOCH)).containsExactlyInAnyOrder(7, 2007, 4007);
       assertThat(firstBatch(data).end()).isNotNull();
     }
-    try (Database database = new Database(DataFolder.claim(folder, FolderKind.NODE))) {
+    try (FolderDatabase database = new FolderDatabase(DataFolder.claim(folder, FolderKind.NODE))) {
       StoredIndexes indexes = new StoredIndexes();
       indexes.follow(INDEXED);
       database.run(indexes::plan);
@@ -121,7 +121,7 @@ final class StoredIndexesTest {
   }
 
   private int storedKeys() {
-    try (Database database = new Database(DataFolder.claim(folder, FolderKind.NODE))) {
+    try (FolderDatabase database = new FolderDatabase(DataFolder.claim(folder, FolderKind.NODE))) {
       return database.use(
           handles -> {
             int count = 0;

@@ -28,10 +28,11 @@ final class FolderImageTest {
   @Test
   void hasEveryEarlierWriteWhileAnotherProcessFlushesAndCompacts() throws Exception {
     Path data = folder.resolve("data");
-    Path labelled = folder.resolve("labelled");
-    LocalData.open(labelled, FolderKind.EMBEDDED).close();
+    Path hasFormatFile = folder.resolve("labelled");
+    LocalData.open(hasFormatFile, FolderKind.EMBEDDED).close();
     Files.copy(
-        labelled.resolve("ringsql.format"), Files.createDirectory(data).resolve("ringsql.format"));
+        hasFormatFile.resolve("ringsql.format"),
+        Files.createDirectory(data).resolve("ringsql.format"));
     Process writer =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

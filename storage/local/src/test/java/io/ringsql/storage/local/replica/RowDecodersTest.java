@@ -5,7 +5,7 @@ import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.fuzz.DecoderContract;
 import io.ringsql.storage.fuzz.Target;
 import io.ringsql.storage.local.format.Deletions;
-import io.ringsql.storage.local.format.Horizon;
+import io.ringsql.storage.local.format.PurgeCutoff;
 import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
@@ -50,7 +50,9 @@ public final class RowDecodersTest extends DecoderContract {
   /** Does what a replica does with an update, and later with its rows. */
   private static void store(Update update, StoredRow stored) {
     update.deletions().forEach(new Deletions()::add);
-    update.rows().forEach(row -> new Horizon(NOW.plusSeconds(60)).clean(TABLE, row.merge(stored)));
+    update
+        .rows()
+        .forEach(row -> new PurgeCutoff(NOW.plusSeconds(60)).clean(TABLE, row.merge(stored)));
   }
 
   private static void read(StoredRow row) {

@@ -35,13 +35,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A folder opens whole or not at all, and a salvage tells all that it could not save. */
 final class DamagedFolderTest {
-  private static History history;
+  private static WriteHistory history;
 
   @TempDir Path scratch;
 
   @BeforeAll
   static void write(@TempDir Path parent) throws IOException {
-    history = new History(parent);
+    history = new WriteHistory(parent);
   }
 
   static IntStream seeds() {
@@ -125,7 +125,7 @@ final class DamagedFolderTest {
     long opened = SyncRecord.read(folder).orElseThrow().manifestBytes();
     for (long length = opened - 1; length >= 0; length -= 23) {
       new FileDamage(manifest, Harm.CUT, length, 0).applyTo(folder);
-      assertFails(SqlState.CORRUPT_DATA, () -> History.open(folder));
+      assertFails(SqlState.CORRUPT_DATA, () -> WriteHistory.open(folder));
     }
   }
 
@@ -152,7 +152,7 @@ final class DamagedFolderTest {
     for (int offset = 0; offset < 20; offset++) {
       FileDamage damage = new FileDamage(log(folder), Harm.CHANGED_BYTE, offset, 0x40);
       damage.applyTo(folder);
-      assertFails(SqlState.CORRUPT_DATA, () -> History.open(folder));
+      assertFails(SqlState.CORRUPT_DATA, () -> WriteHistory.open(folder));
       damage.applyTo(folder);
     }
   }
@@ -195,7 +195,7 @@ final class DamagedFolderTest {
     Path folder = copy(history.closed);
     assertFails(SqlState.INVALID_ARGUMENT, () -> Salvage.run(folder, folder.resolve("a/b")));
     assertFails(SqlState.INVALID_ARGUMENT, () -> Salvage.run(folder, history.killed));
-    try (Store store = History.open(folder)) {
+    try (Store store = WriteHistory.open(folder)) {
       assertFails(SqlState.CANNOT_CONNECT, () -> Salvage.run(folder, scratch.resolve("new")));
       assertThat(history.read(store)).isEqualTo(history.rows);
     }
@@ -224,7 +224,7 @@ final class DamagedFolderTest {
     Map<Path, String> before = FileDamage.fingerprint(folder);
     Store store;
     try {
-      store = History.open(folder);
+      store = WriteHistory.open(folder);
     } catch (RingSqlException e) {
       assertThat(FileDamage.fingerprint(folder)).isEqualTo(before);
       if (!e.getMessage().contains("newer RingSQL")) {
@@ -243,7 +243,7 @@ final class DamagedFolderTest {
     Map<Path, String> before = FileDamage.fingerprint(folder);
     SalvageReport report = Salvage.run(folder, scratch.resolve("salvaged"));
     assertThat(FileDamage.fingerprint(folder)).as(damage).isEqualTo(before);
-    try (Store store = History.open(scratch.resolve("salvaged"))) {
+    try (Store store = WriteHistory.open(scratch.resolve("salvaged"))) {
       Map<String, String> found = history.read(store);
       Table table = history.table(store);
       assertThat(history.values.containsAll(found.values())).as(damage).isTrue();

@@ -165,13 +165,13 @@ public final class RingClock implements InstantSource {
       advanceTo(ringAtLeast, now);
     }
     if (machines.length >= majority) {
-      long reachedByMost = machines[machines.length - majority];
+      long reachedByMajority = machines[machines.length - majority];
       long passedByFew = machines[majority - 1];
-      if (reachedByMost > offset) {
-        advanceTo(reachedByMost, now);
+      if (reachedByMajority > offset) {
+        advanceTo(reachedByMajority, now);
       } else if (offset - ringAtMost > TOLERANCE) {
         // This node alone has run ahead, as a monotonic clock does while NTP hurries it.
-        offset = Math.max(ringAtMost, reachedByMost);
+        offset = Math.max(ringAtMost, reachedByMajority);
       } else if (synced && passedByFew < offset) {
         offset = Math.max(passedByFew, offset - (now - adjustedAt) / SLEW);
       }

@@ -30,13 +30,16 @@ public interface Consensus {
   OptionalLong leadingTerm();
 
   /** Says whether this node leads, and most voters have answered it within about a heartbeat. */
-  boolean hearsFromMost();
+  boolean hearsFromMajority();
 
   /** Returns the nodes that have a vote, as far as this one knows. */
-  Set<Address> seated();
+  Set<Address> currentVoters();
 
-  /** Tries to make these the voters, if this node leads. {@link #seated} tells whether it did. */
-  CompletableFuture<?> reseat(Collection<Address> voters);
+  /**
+   * Tries to make these the voters, if this node leads. {@link #currentVoters} tells whether it
+   * did.
+   */
+  CompletableFuture<?> setVoters(Collection<Address> voters);
 
   /** Tries to pass the lead to another voter. */
   CompletableFuture<?> handOver(Address successor);

@@ -29,10 +29,10 @@ public final class Journal {
   /** Writes that this node has finished, of which the log does not say so yet. */
   private final Set<UUID> unreported = new HashSet<>();
 
-  private final Verdicts verdicts = new Verdicts();
+  private final CommitOutcomes outcomes = new CommitOutcomes();
 
-  Verdicts verdicts() {
-    return verdicts;
+  CommitOutcomes outcomes() {
+    return outcomes;
   }
 
   public synchronized List<LoggedWrite> unfinished() {
@@ -81,7 +81,7 @@ public final class Journal {
       return new Response.NotLeader();
     }
     writes.forEach(this::add);
-    writes.forEach(verdicts::committed);
+    writes.forEach(outcomes::committed);
     return new Response.Done();
   }
 
@@ -92,7 +92,7 @@ public final class Journal {
 
   /** Replaces all that this holds with what was saved. */
   synchronized void restore(Decoder in) {
-    verdicts.skipped();
+    outcomes.skipped();
     logged.clear();
     unfinished.clear();
     unreported.clear();

@@ -8,7 +8,7 @@ import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class Proposer {
       Request request, Supplier<Membership> membership, Deadline deadline) {
     Membership ring = membership.get();
     // A leader that is cut off would log the request, and leave its outcome open.
-    return new Poll(transport, ring.voters(), Request.PING, deadline, answer -> true)
+    return new QuorumCall(transport, ring.voters(), Request.PING, deadline, answer -> true)
         .askAll(ring.majority())
         .thenCompose(
             up -> {
@@ -61,11 +61,11 @@ public final class Proposer {
     List<Address> followers = new ArrayList<>(ring.addresses());
     followers.removeAll(ring.voters());
     Predicate<Response> adopted = Response.Done.class::isInstance;
-    return new Poll(transport, ring.voters(), announce, deadline, adopted)
-        .survey(Math.max(ring.majority(), ring.voters().size() - mayMiss))
+    return new QuorumCall(transport, ring.voters(), announce, deadline, adopted)
+        .gather(Math.max(ring.majority(), ring.voters().size() - mayMiss))
         .thenAcceptBoth(
-            new Poll(transport, followers, announce, deadline, adopted)
-                .survey(Math.max(0, followers.size() - mayMiss)),
+            new QuorumCall(transport, followers, announce, deadline, adopted)
+                .gather(Math.max(0, followers.size() - mayMiss)),
             (voters, rest) -> {
               int missed =
                   ring.addresses().size() - voters.answers().size() - rest.answers().size();
@@ -85,8 +85,8 @@ public final class Proposer {
   private CompletableFuture<Response> attempt(
       Request request, Supplier<Membership> membership, Deadline deadline, boolean maybeLogged) {
     Membership ring = membership.get();
-    return new Poll(transport, ring.addresses(), request, deadline, Proposer::isDecision)
-        .survey(0)
+    return new QuorumCall(transport, ring.addresses(), request, deadline, Proposer::isDecision)
+        .gather(0)
         .thenCompose(
             result -> {
               Response decision = result.answer();
@@ -111,7 +111,8 @@ public final class Proposer {
         : !(answer instanceof Response.NotLeader);
   }
 
-  private static RingSqlException noMajority(Membership ring, Poll.Result result, boolean open) {
+  private static RingSqlException noMajority(
+      Membership ring, QuorumCall.Result result, boolean open) {
     return (open ? SqlState.OUTCOME_UNKNOWN : SqlState.UNAVAILABLE)
         .error(
             "The change %s: it needs %d of the ring's %d voters to be up and have a leader (%s)",

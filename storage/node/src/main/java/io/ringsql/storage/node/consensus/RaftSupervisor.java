@@ -57,7 +57,7 @@ final class RaftSupervisor {
   private @Nullable RaftServer server;
   private int snapshotEvery;
   private boolean closed;
-  private volatile @Nullable Ledger ledger;
+  private volatile @Nullable RaftStateMachine stateMachine;
   private volatile @Nullable RingSqlException fault;
   private volatile RaftServer.@Nullable Division division;
 
@@ -103,7 +103,7 @@ final class RaftSupervisor {
     ExitUtils.disableSystemExit();
     GRPC_LOG.setLevel(Level.SEVERE);
     boolean checked = checkFiles();
-    Ledger fresh = new Ledger(this::publish, journal, checkpoint::applied);
+    RaftStateMachine fresh = new RaftStateMachine(this::publish, journal, checkpoint::applied);
     try {
       server =
           RaftServer.newBuilder()
@@ -115,7 +115,7 @@ final class RaftSupervisor {
               .setStateMachine(fresh)
               .build();
       server.start();
-      ledger = fresh;
+      stateMachine = fresh;
       division = server.getDivision(group.getGroupId());
     } catch (IOException | RuntimeException e) {
       throw SqlState.IO_ERROR.error(
@@ -191,7 +191,7 @@ final class RaftSupervisor {
 
   private void trySave() {
     try {
-      if (ledger != null) {
+      if (stateMachine != null) {
         checkpoint.save();
       }
     } catch (RingSqlException e) {
@@ -199,10 +199,10 @@ final class RaftSupervisor {
     }
   }
 
-  /** Ratis also closes a voter that has lost its seat, which is no fault. */
+  /** Ratis also closes a voter that was removed from the group, which is no fault. */
   private @Nullable RingSqlException failure() {
     RaftServer.Division own = division;
-    Throwable cause = ledger == null ? null : ledger.logFailure();
+    Throwable cause = stateMachine == null ? null : stateMachine.logFailure();
     if (cause != null) {
       return SqlState.IO_ERROR.error(
           cause,
@@ -212,7 +212,7 @@ final class RaftSupervisor {
     }
     return own != null
             && !own.getInfo().isAlive()
-            && known.get().membership().seats().contains(self)
+            && known.get().membership().targetVoters().contains(self)
         ? SqlState.IO_ERROR.error("Raft has stopped on an error, and is being started again")
         : null;
   }
@@ -261,7 +261,7 @@ final class RaftSupervisor {
 
   /** Returns Raft, unless it is stopped or its log has failed. */
   RaftServer.@Nullable Division running() {
-    Ledger own = ledger;
+    RaftStateMachine own = stateMachine;
     return own != null && own.logFailure() == null ? division : null;
   }
 }

@@ -18,8 +18,8 @@ import org.apache.ratis.util.MD5FileUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ledger's snapshots on disk, one file each. Ratis deletes the log that a snapshot stands for,
- * but syncs neither folders nor the files that it receives, so that is done here.
+ * The state machine's snapshots on disk, one file each. Ratis deletes the log that a snapshot
+ * stands for, but syncs neither folders nor the files that it receives, so that is done here.
  */
 final class Snapshots extends SimpleStateMachineStorage {
   private @Nullable Path incoming;

@@ -38,7 +38,9 @@ import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 
-/** This node's part in the Raft group. Ratis runs on every node, and idles until it is seated. */
+/**
+ * This node's part in the Raft group. Ratis runs on every node, and idles until it is made a voter.
+ */
 public final class Voter implements Consensus, AutoCloseable {
   private static final Response NOT_LEADER = new Response.NotLeader();
 
@@ -141,7 +143,7 @@ public final class Voter implements Consensus, AutoCloseable {
   }
 
   @Override
-  public boolean hearsFromMost() {
+  public boolean hearsFromMajority() {
     RaftServer.Division own = raft.running();
     if (own == null) {
       return false;
@@ -162,18 +164,18 @@ public final class Voter implements Consensus, AutoCloseable {
     if (writes.isEmpty()) {
       return append(leader, journal.entry(term, writes));
     }
-    CompletableFuture<Optional<Boolean>> verdict = journal.verdicts().await(writes.get(0), term);
+    CompletableFuture<Optional<Boolean>> outcome = journal.outcomes().await(writes.get(0), term);
     return append(leader, journal.entry(term, writes))
         .thenCompose(
             answer ->
                 answer instanceof Response.Failure
-                    ? resolve(answer, verdict)
+                    ? resolve(answer, outcome)
                     : completedFuture(answer))
-        .whenComplete((answer, fault) -> verdict.complete(Optional.empty()));
+        .whenComplete((answer, fault) -> outcome.complete(Optional.empty()));
   }
 
   @Override
-  public Set<Address> seated() {
+  public Set<Address> currentVoters() {
     RaftServer.Division own = raft.running();
     if (own == null) {
       return Set.of();
@@ -187,7 +189,7 @@ public final class Voter implements Consensus, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<?> reseat(Collection<Address> voters) {
+  public CompletableFuture<?> setVoters(Collection<Address> voters) {
     RaftServer.Division leader = raft.running();
     if (leader == null) {
       return completedFuture(NOT_LEADER);
@@ -226,8 +228,8 @@ public final class Voter implements Consensus, AutoCloseable {
 
   /** Waits through one election to learn what the next leader makes of an entry. */
   private CompletableFuture<Response> resolve(
-      Response unknown, CompletableFuture<Optional<Boolean>> verdict) {
-    return verdict
+      Response unknown, CompletableFuture<Optional<Boolean>> outcome) {
+    return outcome
         .completeOnTimeout(Optional.empty(), ELECTION_MILLIS, TimeUnit.MILLISECONDS)
         .thenApplyAsync(
             committed ->

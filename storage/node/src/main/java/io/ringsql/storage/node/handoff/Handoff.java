@@ -7,7 +7,7 @@ import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ public final class Handoff implements Transport, AutoCloseable {
   private final Supplier<List<Member>> members;
   private final Executor disk;
   private final LongSupplier nanoClock;
-  private final Inbox inbox = new Inbox();
+  private final HintBuffer hintBuffer = new HintBuffer();
   private final HintFolder folder;
   private final Set<UUID> delivering = new HashSet<>();
   private boolean closed;
@@ -49,18 +49,18 @@ public final class Handoff implements Transport, AutoCloseable {
   /**
    * Takes up the hints that {@code folder} holds.
    *
-   * @param mostBytes bounds the hints on disk, for all members together
+   * @param maxBytes bounds the hints on disk, for all members together
    * @param members gives every node that is in the ring, also one that is joining or leaving
    * @param disk runs tasks that block
    */
   public Handoff(
       Path folder,
-      long mostBytes,
+      long maxBytes,
       Transport remote,
       Supplier<List<Member>> members,
       Executor disk,
       LongSupplier nanoClock) {
-    this.folder = new HintFolder(folder, mostBytes);
+    this.folder = new HintFolder(folder, maxBytes);
     this.remote = remote;
     this.members = members;
     this.disk = disk;
@@ -102,7 +102,7 @@ public final class Handoff implements Transport, AutoCloseable {
   }
 
   private void store() {
-    Inbox.Contents contents = inbox.takeAll();
+    HintBuffer.Contents contents = hintBuffer.takeAll();
     contents.writes().forEach(folder::add);
     if (contents.refused() > 0) {
       folder.drop(contents.refused(), "the disk does not keep up with them");
@@ -150,8 +150,8 @@ public final class Handoff implements Transport, AutoCloseable {
                 || answer.isFailure(SqlState.LIMIT_EXCEEDED);
     CompletableFuture<Boolean> all = CompletableFuture.completedFuture(true);
     for (Request.Hint hint : hints) {
-      CompletableFuture<Poll.Result> one =
-          new Poll(remote, List.of(node), hint, deadline, settles).askAll(1);
+      CompletableFuture<QuorumCall.Result> one =
+          new QuorumCall(remote, List.of(node), hint, deadline, settles).askAll(1);
       all = all.thenCombine(one, (others, result) -> others && result.answer() != null);
     }
     return all;
@@ -226,7 +226,7 @@ public final class Handoff implements Transport, AutoCloseable {
 
     private void keep() {
       for (Member member : known) {
-        if (member.address().equals(node) && inbox.add(member.id(), write)) {
+        if (member.address().equals(node) && hintBuffer.add(member.id(), write)) {
           onDisk(Handoff.this::store);
         }
       }

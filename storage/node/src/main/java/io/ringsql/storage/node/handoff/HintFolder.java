@@ -30,7 +30,7 @@ final class HintFolder {
       Pattern.compile("(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})\\.(\\d{1,18})");
 
   private final Path folder;
-  private final long mostBytes;
+  private final long maxBytes;
   private final Map<UUID, Deque<HintFile>> queues = new TreeMap<>();
   private final AtomicLong pending = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
@@ -40,9 +40,9 @@ final class HintFolder {
   /** Whether a loss has been logged since the folder was last emptied. */
   private boolean warned;
 
-  HintFolder(Path folder, long mostBytes) {
+  HintFolder(Path folder, long maxBytes) {
     this.folder = folder;
-    this.mostBytes = mostBytes;
+    this.maxBytes = maxBytes;
     try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
       for (Path path : files.sorted().toList()) {
         Matcher name = NAME.matcher(path.getFileName().toString());
@@ -77,8 +77,8 @@ final class HintFolder {
     for (Request.ReplicaWrite write : writes) {
       byte[] hint = HintFile.encode(write);
       // There must be room for the header of the file that is open, and of one that may follow.
-      if (bytes.get() + unwritten + hint.length + 2 * HintFile.HEADER_BYTES > mostBytes) {
-        drop(1, "their space of " + mostBytes + " bytes is used up");
+      if (bytes.get() + unwritten + hint.length + 2 * HintFile.HEADER_BYTES > maxBytes) {
+        drop(1, "their space of " + maxBytes + " bytes is used up");
         continue;
       }
       if (file == null || !file.hasRoomFor(unwritten, hint.length)) {

@@ -6,14 +6,14 @@ import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
 import io.ringsql.storage.node.consensus.Proposer;
-import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.host.NodeHost;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.placement.TokenAllocator;
 import io.ringsql.storage.ring.protocol.Request;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.time.Duration;
 import java.util.List;
@@ -32,12 +32,16 @@ public final class Join {
   private final Transport transport;
   private final Proposer proposer;
   private final LocalData data;
-  private final Host host;
+  private final NodeHost host;
   private final Consumer<String> progress;
   private volatile Metadata ring;
 
   public Join(
-      Transport transport, LocalData data, Metadata ring, Host host, Consumer<String> progress) {
+      Transport transport,
+      LocalData data,
+      Metadata ring,
+      NodeHost host,
+      Consumer<String> progress) {
     this.transport = transport;
     this.proposer = new Proposer(transport, host.afterPause());
     this.data = data;
@@ -72,7 +76,7 @@ public final class Join {
           waited = true;
         }
         proposer.pause().join();
-        survey(0);
+        gather(0);
       }
       candidate = candidate.with(ring);
     }
@@ -82,7 +86,7 @@ public final class Join {
   /** A move cannot end while a member is down, so none is begun then. */
   private boolean hasNoNews() {
     Metadata known = ring;
-    Poll.Result result = survey(known.membership().addresses().size());
+    QuorumCall.Result result = gather(known.membership().addresses().size());
     if (ring.epoch() == known.epoch() && !result.isMet()) {
       throw SqlState.UNAVAILABLE.error(
           "Cannot join the ring while a member is down: %s", result.faults());
@@ -90,16 +94,16 @@ public final class Join {
     return ring.membership().since() == known.membership().since() && result.isMet();
   }
 
-  private Poll.Result survey(int count) {
+  private QuorumCall.Result gather(int count) {
     Request describe = new Request.Describe(ring.epoch());
-    Poll.Result result =
-        new Poll(
+    QuorumCall.Result result =
+        new QuorumCall(
                 transport,
                 ring.membership().addresses(),
                 describe,
                 host.deadline(PING_TIMEOUT),
                 answer -> true)
-            .survey(count)
+            .gather(count)
             .join();
     ring = MetadataView.newest(ring, result);
     return result;

@@ -6,7 +6,7 @@ import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -67,7 +67,7 @@ public final class MetadataView {
     Predicate<Response> suffices =
         answer -> answer instanceof Response.Described told && told.metadata().epoch() >= epoch;
     Request describe = new Request.Describe(epoch - 1);
-    return new Poll(transport, known.membership().addresses(), describe, deadline, suffices)
+    return new QuorumCall(transport, known.membership().addresses(), describe, deadline, suffices)
         .askAll(1)
         .thenCompose(
             result -> {
@@ -80,7 +80,7 @@ public final class MetadataView {
             });
   }
 
-  static Metadata newest(Metadata known, Poll.Result described) {
+  static Metadata newest(Metadata known, QuorumCall.Result described) {
     Metadata newest = known;
     for (Response answer : described.answers().values()) {
       if (answer instanceof Response.Described told && told.metadata().epoch() > newest.epoch()) {
@@ -118,7 +118,7 @@ public final class MetadataView {
   }
 
   /** Offers and returns the metadata with which a replica turned a request back, if one did. */
-  public @Nullable Metadata offerFrom(Poll.Result result) {
+  public @Nullable Metadata offerFrom(QuorumCall.Result result) {
     for (Response refusal : result.refusals().values()) {
       if (refusal instanceof Response.Stale stale) {
         offer(stale.metadata());

@@ -5,13 +5,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Proposer;
-import io.ringsql.storage.node.host.Host;
-import io.ringsql.storage.node.replication.Reach;
+import io.ringsql.storage.node.host.NodeHost;
+import io.ringsql.storage.node.replication.ReplicaAccess;
 import io.ringsql.storage.ring.metadata.Membership;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,9 +33,9 @@ final class RepairPurger {
 
   private record Garbage(Update entries, List<Address> holders) {}
 
-  private final Reach node;
+  private final ReplicaAccess node;
   private final Proposer proposer;
-  private final Host host;
+  private final NodeHost host;
   private final StallRetry stalls;
   private final long since;
   private final Instant before;
@@ -44,7 +44,7 @@ final class RepairPurger {
   private final List<Garbage> covered = new ArrayList<>();
   private long bytes;
 
-  RepairPurger(Reach node, Proposer proposer, Host host, long since, Instant before) {
+  RepairPurger(ReplicaAccess node, Proposer proposer, NodeHost host, long since, Instant before) {
     this.node = node;
     this.proposer = proposer;
     this.host = host;
@@ -53,7 +53,7 @@ final class RepairPurger {
     this.before = Instant.ofEpochMilli(before.toEpochMilli());
   }
 
-  CompletableFuture<?> collect(Share share, ReplicaBatch onEveryHolder) {
+  CompletableFuture<?> collect(RepairTask share, ReplicaBatch onEveryHolder) {
     Update garbage = onEveryHolder.garbage(before);
     if (!garbage.isEmpty()) {
       covered.add(new Garbage(garbage, share.holders()));
@@ -97,7 +97,7 @@ final class RepairPurger {
   }
 
   private CompletableFuture<Void> askOnce(List<Address> holders, Request request) {
-    return new Poll(
+    return new QuorumCall(
             node.transport(),
             holders,
             request,

@@ -6,8 +6,8 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.node.consensus.Proposer;
-import io.ringsql.storage.node.host.Host;
-import io.ringsql.storage.node.replication.Reach;
+import io.ringsql.storage.node.host.NodeHost;
+import io.ringsql.storage.node.replication.ReplicaAccess;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.protocol.Request;
@@ -33,12 +33,12 @@ public final class Repairs {
   private static final Duration RETRY = Duration.ofMinutes(10);
   private static final int REMEMBERED = 16;
 
-  private record Run(Pass pass, CompletableFuture<?> done) {}
+  private record Run(RepairSession session, CompletableFuture<?> done) {}
 
-  private final Reach node;
+  private final ReplicaAccess node;
   private final Proposer proposer;
   private final LocalData data;
-  private final Host host;
+  private final NodeHost host;
   private final Duration every;
   private final Duration purgeAfter;
   private volatile @Nullable Instant last;
@@ -49,10 +49,10 @@ public final class Repairs {
   private Instant due;
 
   public Repairs(
-      Reach node,
+      ReplicaAccess node,
       Proposer proposer,
       LocalData data,
-      Host host,
+      NodeHost host,
       Duration every,
       Duration purgeAfter) {
     this.node = node;
@@ -113,7 +113,7 @@ public final class Repairs {
     if (finished) {
       run.done().join();
     }
-    return new Response.Repairing(finished, run.pass().percent(), run.pass().mended());
+    return new Response.Repairing(finished, run.session().percent(), run.session().mended());
   }
 
   private boolean isMoving() {
@@ -128,21 +128,22 @@ public final class Repairs {
             node, proposer, host, metadata.membership().since(), now.minus(purgeAfter));
     // A move may have begun just now. Nothing is purged then, nor what a replica may lack.
     boolean purges = metadata.membership().move() == null && without.isEmpty();
-    Pass pass =
-        new Pass(
+    RepairSession session =
+        new RepairSession(
             node,
             host,
             metadata,
             replicas -> true,
             without,
-            purges ? purger::collect : (share, batch) -> CompletableFuture.completedFuture(null));
+            purges ? purger::collect : (task, batch) -> CompletableFuture.completedFuture(null));
     due = now.plus(Collections.min(List.of(every, RETRY)));
     running =
-        pass.run()
+        session
+            .run()
             .thenCompose(equal -> purger.flush())
             .thenCompose(purged -> data.reclaim())
             .thenRunAsync(without.isEmpty() ? () -> finish(now) : () -> {}, host.background());
-    return new Run(pass, running);
+    return new Run(session, running);
   }
 
   private void finish(Instant began) {

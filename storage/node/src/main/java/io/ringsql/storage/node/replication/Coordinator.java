@@ -16,8 +16,8 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.schema.Table;
@@ -33,14 +33,14 @@ import java.util.concurrent.atomic.LongAdder;
  * request is taken only at exactly this node's epoch, so both sides agree on tables and placement.
  */
 public final class Coordinator {
-  private final Reach node;
+  private final ReplicaAccess node;
   private final MetadataView view;
   private final Transport transport;
   private final Clock clock;
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
-  public Coordinator(Reach node, Clock clock) {
+  public Coordinator(ReplicaAccess node, Clock clock) {
     this.node = node;
     this.view = node.view();
     this.transport = node.transport();
@@ -65,7 +65,7 @@ public final class Coordinator {
               reads.increment();
               ReadRequest request = ReadCodec.decode(read.query(), metadata);
               Replicas replicas = replicas(metadata, request.table(), anyToken(request.source()));
-              stepAsideIfSick(replicas, read.consistency());
+              stepAsideIfFaulty(replicas, read.consistency());
               return new PageRead(node, read, request, replicas, clock.instant(), deadline)
                   .start()
                   .exceptionally(Outdated::asStale);
@@ -93,7 +93,7 @@ public final class Coordinator {
     Mutation first = mutations.get(0);
     Replicas replicas = replicas(metadata, first.table(), first.key().token());
     StoreConsistency consistency = write.consistency();
-    stepAsideIfSick(replicas, consistency);
+    stepAsideIfFaulty(replicas, consistency);
     Request forward = forward(write.epoch(), mutations);
     if (Quorum.isUp(transport, replicas, consistency)) {
       return replicate(forward, replicas, consistency, deadline);
@@ -103,12 +103,12 @@ public final class Coordinator {
   }
 
   /**
-   * A sick node's rows fall behind, and it cannot keep hints. It serves only where it is needed.
+   * A faulty node's rows fall behind, and it cannot keep hints. It serves only where it is needed.
    */
-  private void stepAsideIfSick(Replicas replicas, StoreConsistency consistency) {
-    if (node.sick().test(node.self())
-        && replicas.nodes().stream().anyMatch(node::isFit)
-        && ResponseRequirement.of(replicas, consistency).isMetBy(node::isFit)) {
+  private void stepAsideIfFaulty(Replicas replicas, StoreConsistency consistency) {
+    if (node.faulty().test(node.self())
+        && replicas.nodes().stream().anyMatch(node::isHealthy)
+        && ResponseRequirement.of(replicas, consistency).isMetBy(node::isHealthy)) {
       throw SqlState.UNAVAILABLE.error(
           "%s has a disk fault, and leaves this request to other replicas", node.self());
     }
@@ -129,7 +129,8 @@ public final class Coordinator {
   private CompletableFuture<Response> replicate(
       Request write, Replicas replicas, StoreConsistency consistency, Deadline deadline) {
 
-    return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
+    return new QuorumCall(
+            transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
         .askAll(ResponseRequirement.of(replicas, consistency))
         .thenApply(
             result -> {
@@ -152,7 +153,7 @@ public final class Coordinator {
             });
   }
 
-  private static boolean allRefuse(Poll.Result result, Replicas replicas, SqlState state) {
+  private static boolean allRefuse(QuorumCall.Result result, Replicas replicas, SqlState state) {
     return result.refusals().values().stream().filter(refusal -> refusal.isFailure(state)).count()
         == replicas.all().size();
   }

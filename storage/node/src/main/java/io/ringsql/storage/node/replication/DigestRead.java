@@ -14,7 +14,7 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
@@ -46,21 +46,21 @@ public final class DigestRead {
    * Whom to compare.
    *
    * @param others all that may be asked, the preferred first. This node may be among them
-   * @param tooFew words the error for a poll that falls short of the goal
+   * @param tooFew words the error for a call that falls short of the requirement
    */
-  public record Witnesses(
+  public record Participants(
       List<Address> others,
-      ResponseRequirement goal,
-      Function<Poll.Result, RingSqlException> tooFew) {}
+      ResponseRequirement required,
+      Function<QuorumCall.Result, RingSqlException> tooFew) {}
 
   private record Step(@Nullable Bytes position, int budget, Deadline deadline) {}
 
-  private final Reach node;
+  private final ReplicaAccess node;
   private final long epoch;
   private final ReadRequest request;
   private final byte[] query;
   private final Replica.Reader reader;
-  private final Witnesses witnesses;
+  private final Participants participants;
   private final Executor executor;
   private final List<Address> asked = new ArrayList<>(3);
 
@@ -70,19 +70,25 @@ public final class DigestRead {
   private long mended;
 
   /** Takes, as {@code query}, the request in its encoded form. */
-  DigestRead(Reach node, long epoch, ReadRequest request, byte[] query, Witnesses witnesses) {
+  DigestRead(
+      ReplicaAccess node,
+      long epoch,
+      ReadRequest request,
+      byte[] query,
+      Participants participants) {
     this.node = node;
     this.epoch = epoch;
     this.request = request;
     this.query = query;
     this.reader = node.replica().reader(epoch, request);
-    this.witnesses = witnesses;
+    this.participants = participants;
     this.executor = reader.executor();
     asked.add(node.self());
   }
 
-  public static DigestRead of(Reach node, long epoch, ReadRequest request, Witnesses witnesses) {
-    return new DigestRead(node, epoch, request, ReadCodec.encode(request), witnesses);
+  public static DigestRead of(
+      ReplicaAccess node, long epoch, ReadRequest request, Participants participants) {
+    return new DigestRead(node, epoch, request, ReadCodec.encode(request), participants);
   }
 
   /** Returns the batch at a position. It fails as {@link Outdated} if the ring has moved on. */
@@ -110,10 +116,11 @@ public final class DigestRead {
   }
 
   private CompletableFuture<ReplicaBatch> read(Step step) {
-    if (witnesses.goal().isMetBy(node.self()::equals)) {
+    if (participants.required().isMetBy(node.self()::equals)) {
       return completedFuture(reader.read(step.position(), step.budget()));
     }
-    CompletableFuture<Poll.Result> digests = ask(List.of(node.self()), question(step, true), step);
+    CompletableFuture<QuorumCall.Result> digests =
+        ask(List.of(node.self()), question(step, true), step);
     ReplicaBatch own = reader.read(step.position(), step.budget());
     return digests.thenComposeAsync(result -> compare(own, result, step), executor);
   }
@@ -123,16 +130,19 @@ public final class DigestRead {
     return new Request.ReplicaRead(epoch, query, position, step.budget(), digestOnly);
   }
 
-  /** Asks as many more replicas as the goal needs beside those counted, and fails if it cannot. */
-  private CompletableFuture<Poll.Result> ask(
+  /**
+   * Asks as many more replicas as the requirement needs beside those counted, and fails if it
+   * cannot.
+   */
+  private CompletableFuture<QuorumCall.Result> ask(
       Collection<Address> counted, Request question, Step step) {
-    List<Address> others = node.bestFirst(witnesses.others());
+    List<Address> others = node.bestFirst(participants.others());
     others.removeAll(unrepaired);
     others.addAll(unrepaired);
     others.removeAll(counted);
-    return new Poll(
+    return new QuorumCall(
             node.transport(), others, question, step.deadline(), Response.Entries.class::isInstance)
-        .askInTurn(witnesses.goal().given(counted))
+        .askInTurn(participants.required().given(counted))
         .thenApply(
             result -> {
               if (!result.isMet()) {
@@ -143,7 +153,7 @@ public final class DigestRead {
   }
 
   private CompletableFuture<ReplicaBatch> compare(
-      ReplicaBatch own, Poll.Result digests, Step step) {
+      ReplicaBatch own, QuorumCall.Result digests, Step step) {
     byte[] digest = own.digest().toArray();
     Map<Address, ReplicaBatch> held = new LinkedHashMap<>();
     held.put(node.self(), own);
@@ -156,7 +166,7 @@ public final class DigestRead {
                 held.put(other, own);
               }
             });
-    if (witnesses.goal().isMetBy(held::containsKey)) {
+    if (participants.required().isMetBy(held::containsKey)) {
       return completedFuture(own);
     }
     return ask(List.copyOf(held.keySet()), question(step, false), step)
@@ -178,7 +188,7 @@ public final class DigestRead {
     ReadRequest byKey = ReadRequest.of(request.table(), rows);
     Request question =
         new Request.ReplicaRead(epoch, ReadCodec.encode(byKey), NO_POSITION, step.budget(), false);
-    CompletableFuture<Poll.Result> theirs = ask(List.of(node.self()), question, step);
+    CompletableFuture<QuorumCall.Result> theirs = ask(List.of(node.self()), question, step);
     Map<Address, ReplicaBatch> held = new LinkedHashMap<>();
     held.put(node.self(), node.replica().reader(epoch, byKey).read(null, step.budget()));
     return theirs.thenComposeAsync(
@@ -186,7 +196,7 @@ public final class DigestRead {
   }
 
   /** Adds the batches that were sent to those held, and merges them all. */
-  private ReplicaBatch merge(Map<Address, ReplicaBatch> held, Poll.Result batches) {
+  private ReplicaBatch merge(Map<Address, ReplicaBatch> held, QuorumCall.Result batches) {
     batches
         .answers()
         .forEach(
@@ -199,7 +209,7 @@ public final class DigestRead {
 
   private CompletableFuture<ReplicaBatch> repairAll(
       Map<Address, ReplicaBatch> held, ReplicaBatch merged, Step step) {
-    Map<Address, CompletableFuture<Poll.Result>> repairs = new LinkedHashMap<>();
+    Map<Address, CompletableFuture<QuorumCall.Result>> repairs = new LinkedHashMap<>();
     held.forEach(
         (holder, batch) -> {
           Update missing = merged.missingFrom(batch);
@@ -211,21 +221,22 @@ public final class DigestRead {
             // A replica that stalls is not waited for while another could take its place.
             repairs.put(
                 holder,
-                new Poll(
+                new QuorumCall(
                         node.transport(),
                         List.of(holder),
                         write,
                         step.deadline(),
                         Response.Done.class::isInstance)
-                    .survey(isReplaceable(holder) ? 0 : 1));
+                    .gather(isReplaceable(holder) ? 0 : 1));
           }
         });
     return CompletableFuture.allOf(repairs.values().toArray(CompletableFuture<?>[]::new))
         .thenComposeAsync(
             done -> {
-              for (Map.Entry<Address, CompletableFuture<Poll.Result>> each : repairs.entrySet()) {
+              for (Map.Entry<Address, CompletableFuture<QuorumCall.Result>> each :
+                  repairs.entrySet()) {
                 Address holder = each.getKey();
-                Poll.Result repair = each.getValue().join();
+                QuorumCall.Result repair = each.getValue().join();
                 if (repair.answers().isEmpty()) {
                   if (!isReplaceable(holder) || node.view().offerFrom(repair) != null) {
                     throw giveUp(repair);
@@ -243,7 +254,9 @@ public final class DigestRead {
   private boolean isReplaceable(Address holder) {
     return !holder.equals(node.self())
         && !unrepaired.contains(holder)
-        && witnesses.goal().isMetBy(other -> !other.equals(holder) && !unrepaired.contains(other));
+        && participants
+            .required()
+            .isMetBy(other -> !other.equals(holder) && !unrepaired.contains(other));
   }
 
   private void noteAsked(Address other) {
@@ -252,8 +265,8 @@ public final class DigestRead {
     }
   }
 
-  private RuntimeException giveUp(Poll.Result result) {
+  private RuntimeException giveUp(QuorumCall.Result result) {
     Metadata newer = node.view().offerFrom(result);
-    return newer == null ? witnesses.tooFew().apply(result) : new Outdated(newer);
+    return newer == null ? participants.tooFew().apply(result) : new Outdated(newer);
   }
 }

@@ -33,7 +33,7 @@ final class PageRead {
   private final Deadline deadline;
 
   PageRead(
-      Reach node,
+      ReplicaAccess node,
       Request.Read read,
       ReadRequest request,
       Replicas replicas,
@@ -47,7 +47,7 @@ final class PageRead {
             read.epoch(),
             request,
             read.query(),
-            witnesses(node.self(), replicas, read.consistency()));
+            participants(node.self(), replicas, read.consistency()));
     Bytes progress = read.position().length == 0 ? null : Bytes.copyOf(read.position());
     this.collector = new RowCollector(request, batches.scan(), now, progress);
   }
@@ -69,11 +69,11 @@ final class PageRead {
     return completedFuture(page());
   }
 
-  private static DigestRead.Witnesses witnesses(
+  private static DigestRead.Participants participants(
       Address self, Replicas replicas, StoreConsistency level) {
     // This node is one of the old replicas, and at ONE a new one would add nothing to it.
     boolean alone = level == StoreConsistency.ONE || level == StoreConsistency.LOCAL_ONE;
-    return new DigestRead.Witnesses(
+    return new DigestRead.Participants(
         replicas.all(),
         alone ? ResponseRequirement.all(List.of(self)) : ResponseRequirement.of(replicas, level),
         result ->

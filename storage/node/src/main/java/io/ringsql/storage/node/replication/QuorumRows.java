@@ -17,8 +17,8 @@ import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
 import io.ringsql.storage.ring.transport.Quorum;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.List;
@@ -29,11 +29,11 @@ public final class QuorumRows {
   private static final StoreConsistency QUORUM = StoreConsistency.QUORUM;
   private static final ReplicaBatch NOTHING = new ReplicaBatch(List.of(), new Deletions(), null);
 
-  private final Reach node;
+  private final ReplicaAccess node;
   private final MetadataView view;
   private final Transport transport;
 
-  public QuorumRows(Reach node) {
+  public QuorumRows(ReplicaAccess node) {
     this.node = node;
     this.view = node.view();
     this.transport = node.transport();
@@ -46,7 +46,7 @@ public final class QuorumRows {
     Request read =
         new Request.ReplicaRead(metadata.epoch(), ReadCodec.encode(row), new byte[0], 1, false);
     List<Address> ordered = node.bestFirst(replicas.all());
-    return new Poll(transport, ordered, read, deadline, Response.Entries.class::isInstance)
+    return new QuorumCall(transport, ordered, read, deadline, Response.Entries.class::isInstance)
         .askInTurn(ResponseRequirement.of(replicas, QUORUM))
         .thenCompose(
             result -> {
@@ -92,21 +92,23 @@ public final class QuorumRows {
   }
 
   /** Says whether most voters are up, this node included if it is one. */
-  public CompletableFuture<Boolean> reachesMostVoters(Membership ring, Deadline deadline) {
+  public CompletableFuture<Boolean> reachesVoterMajority(Membership ring, Deadline deadline) {
     if (ResponseRequirement.count(ring.voters(), ring.majority()).isMetBy(transport::isUp)) {
       return completedFuture(true);
     }
-    return new Poll(transport, ring.voters(), Request.PING, deadline, answer -> true)
+    return new QuorumCall(transport, ring.voters(), Request.PING, deadline, answer -> true)
         .askAll(ring.majority())
         .thenApply(up -> up.answers().size() >= ring.majority());
   }
 
-  private CompletableFuture<Poll.Result> send(Request write, Replicas replicas, Deadline deadline) {
-    return new Poll(transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
+  private CompletableFuture<QuorumCall.Result> send(
+      Request write, Replicas replicas, Deadline deadline) {
+    return new QuorumCall(
+            transport, replicas.all(), write, deadline, Response.Done.class::isInstance)
         .askAll(ResponseRequirement.of(replicas, QUORUM));
   }
 
-  private CompletableFuture<ReplicaBatch> giveUp(Poll.Result result, Replicas replicas) {
+  private CompletableFuture<ReplicaBatch> giveUp(QuorumCall.Result result, Replicas replicas) {
     return catchUp(result, replicas)
         .thenApply(
             newer -> {
@@ -114,8 +116,8 @@ public final class QuorumRows {
             });
   }
 
-  /** Adopts the metadata for which a poll fell short. If there is none, replicas are down. */
-  private CompletableFuture<Metadata> catchUp(Poll.Result result, Replicas replicas) {
+  /** Adopts the metadata for which a call fell short. If there is none, replicas are down. */
+  private CompletableFuture<Metadata> catchUp(QuorumCall.Result result, Replicas replicas) {
     Metadata newer = view.offerFrom(result);
     if (newer == null) {
       throw Quorum.unavailable(QUORUM, replicas, result);

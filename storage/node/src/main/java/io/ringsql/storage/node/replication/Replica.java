@@ -8,7 +8,7 @@ import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
-import io.ringsql.storage.node.host.Host;
+import io.ringsql.storage.node.host.NodeHost;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.read.ReadRequest;
@@ -44,7 +44,7 @@ public final class Replica implements Service {
   private final LocalData data;
   private final MetadataView view;
   private final Cleanup cleanup;
-  private final Arrivals arrivals;
+  private final PendingRanges pendingRanges;
   private final Executor workers;
   private final Executor afterPause;
   private final LongAdder reads = new LongAdder();
@@ -52,11 +52,11 @@ public final class Replica implements Service {
   private final AtomicLong unsyncedBytes = new AtomicLong();
   private volatile CompletableFuture<?> lastWrite = completedFuture(null);
 
-  public Replica(LocalData data, MetadataView view, Cleanup cleanup, Host host) {
+  public Replica(LocalData data, MetadataView view, Cleanup cleanup, NodeHost host) {
     this.data = data;
     this.view = view;
     this.cleanup = cleanup;
-    this.arrivals = new Arrivals(view, cleanup, host);
+    this.pendingRanges = new PendingRanges(view, cleanup, host);
     this.workers = host.workers();
     this.afterPause = host.afterPause();
   }
@@ -72,13 +72,13 @@ public final class Replica implements Service {
   @Override
   public CompletableFuture<Response> serve(Request request, Deadline deadline) {
     if (request instanceof Request.ReplicaRead read) {
-      return arrivals
+      return pendingRanges
           .admit(read, deadline)
           .thenComposeAsync(metadata -> read(read, metadata, deadline), executorFor(read.query()));
     } else if (request instanceof Request.ReplicaWrite write) {
       // Rows are moved from what replicas held when the move began, and a later write must go to
       // the new ones too. A write from before the fence may be one that a purged tombstone hid.
-      return arrivals
+      return pendingRanges
           .admit(write, deadline)
           .thenComposeAsync(
               reached ->

@@ -1,6 +1,6 @@
 package io.ringsql.storage.node.consensus;
 
-import static io.ringsql.storage.node.Patience.await;
+import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -86,9 +86,9 @@ class SnapshotTest {
 
     for (int joiner = 1; joiner < members.size(); joiner++) {
       start(joiner);
-      List<Address> seats = members.stream().limit(joiner + 1).map(Member::address).toList();
-      leader().reseat(seats).join();
-      assertThat(leader().seated()).containsExactlyInAnyOrderElementsOf(seats);
+      List<Address> wanted = members.stream().limit(joiner + 1).map(Member::address).toList();
+      leader().setVoters(wanted).join();
+      assertThat(leader().currentVoters()).containsExactlyInAnyOrderElementsOf(wanted);
       awaitCaughtUp(joiner, "before", unfinished);
     }
 

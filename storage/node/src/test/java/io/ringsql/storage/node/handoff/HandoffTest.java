@@ -15,7 +15,7 @@ import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
@@ -89,8 +89,8 @@ class HandoffTest {
   @Test
   void keepsWhatFailsOrIsRefusedEvenAfterTheQuorum() {
     List<Address> both = List.of(ONE.address(), TWO.address());
-    CompletableFuture<Poll.Result> quorum =
-        new Poll(handoff, both, write(1, row(1, 1)), deadline(), DONE::equals).askAll(1);
+    CompletableFuture<QuorumCall.Result> quorum =
+        new QuorumCall(handoff, both, write(1, row(1, 1)), deadline(), DONE::equals).askAll(1);
     calls.remove().receiver().answered(DONE);
     assertThat(quorum).isDone();
     calls.remove().receiver().failed(SqlState.TIMEOUT.error("late"), true);
@@ -223,10 +223,10 @@ class HandoffTest {
 
   @Test
   void memoryIsBoundedWhileTheDiskStalls() {
-    Inbox inbox = new Inbox();
+    HintBuffer hintBuffer = new HintBuffer();
     Request.ReplicaWrite large = new Request.ReplicaWrite(1, List.of(1L), new byte[1 << 20], false);
-    IntStream.range(0, 100).forEach(i -> inbox.add(ONE.id(), large));
-    Inbox.Contents contents = inbox.takeAll();
+    IntStream.range(0, 100).forEach(i -> hintBuffer.add(ONE.id(), large));
+    HintBuffer.Contents contents = hintBuffer.takeAll();
     assertThat(contents.writes().get(ONE.id())).hasSize(64);
     assertThat(contents.refused()).isEqualTo(36);
   }
@@ -242,17 +242,17 @@ class HandoffTest {
     assertThat(deliverAll(ONE)).containsExactly(row(1, 2));
   }
 
-  private void open(long mostBytes) {
+  private void open(long maxBytes) {
     handoff =
-        new Handoff(
-            folder, mostBytes, network, () -> List.copyOf(members), diskTasks::add, () -> 0);
+        new Handoff(folder, maxBytes, network, () -> List.copyOf(members), diskTasks::add, () -> 0);
   }
 
-  private Poll.Result send(Member target, Request request, Response answer) {
+  private QuorumCall.Result send(Member target, Request request, Response answer) {
     Queue<Call> earlier = new ArrayDeque<>(calls);
     calls.clear();
-    CompletableFuture<Poll.Result> result =
-        new Poll(handoff, List.of(target.address()), request, deadline(), DONE::equals).askAll(1);
+    CompletableFuture<QuorumCall.Result> result =
+        new QuorumCall(handoff, List.of(target.address()), request, deadline(), DONE::equals)
+            .askAll(1);
     calls.remove().receiver().answered(answer);
     calls.addAll(earlier);
     return result.join();

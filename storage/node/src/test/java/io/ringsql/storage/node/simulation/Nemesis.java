@@ -12,7 +12,7 @@ import io.ringsql.storage.ring.placement.Member;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 
 /** Breaks things and changes the ring, until the weather calms. Every fault ends by itself. */
 final class Nemesis {
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Timeline time;
   private final Transport transport;
   private final List<Runnable> deeds;
 
-  Nemesis(Cluster cluster) {
+  Nemesis(SimulatedCluster cluster) {
     this.cluster = cluster;
     time = cluster.time();
     transport = cluster.outsider();
@@ -57,20 +57,23 @@ final class Nemesis {
     time.after(
         time.between(200 * MILLI, 1400 * MILLI),
         () -> {
-          if (!cluster.weather().isCalm()) {
+          if (!cluster.conditions().isCalm()) {
             time.oneOf(deeds).run();
             start();
           }
         });
   }
 
-  /** Has every member repair its share, and returns once all have. The weather must be calm. */
+  /**
+   * Has every member repair its share, and returns once all have. The network must be free of
+   * faults.
+   */
   void repairAll() {
     Request repair = new Request.Repair(time.anyId(), List.of());
     for (Address node : ring().addresses()) {
       Response answer;
       do {
-        CompletableFuture<Poll.Result> asked = ask(node, repair);
+        CompletableFuture<QuorumCall.Result> asked = ask(node, repair);
         time.runUntil(node + " answers", asked::isDone);
         answer = asked.join().answer();
         assertThat(answer).as("the last repair on %s", node).isInstanceOf(Response.Repairing.class);
@@ -79,7 +82,7 @@ final class Nemesis {
   }
 
   private void crash(Address node) {
-    Machine machine = cluster.machine(node);
+    SimulatedMachine machine = cluster.machine(node);
     if (machine.life().hasEnded()) {
       return;
     }
@@ -130,7 +133,7 @@ final class Nemesis {
   private void amidWrites(Runnable move) {
     long lead = 300 * MILLI;
     if (time.chance(0.4)) {
-      cluster.weather().jamWrites(lead);
+      cluster.conditions().jamWrites(lead);
     } else if (time.chance(0.7)) {
       cluster.members().stream()
           .filter(machine -> time.chance(0.7))
@@ -148,7 +151,7 @@ final class Nemesis {
 
   private void decommission() {
     if (ring().target().size() > 3) {
-      dismiss(time.oneOf(ring().members()), Request.Dismiss.Manner.DECOMMISSION);
+      removeMember(time.oneOf(ring().members()), Request.RemoveMember.Mode.DECOMMISSION);
     }
   }
 
@@ -161,19 +164,20 @@ final class Nemesis {
       } else {
         isolate(member.address());
       }
-      dismiss(member, Request.Dismiss.Manner.REMOVE);
+      removeMember(member, Request.RemoveMember.Mode.REMOVE);
     }
   }
 
-  private void dismiss(Member member, Request.Dismiss.Manner manner) {
-    tellAll(new Request.Dismiss(time.anyId(), member.id(), manner));
+  private void removeMember(Member member, Request.RemoveMember.Mode mode) {
+    tellAll(new Request.RemoveMember(time.anyId(), member.id(), mode));
   }
 
   private void changeFactor() {
     Replication copies = new Replication.Simple(time.oneOf(List.of(1, 2, 3, 3, 3, 5)));
     tellAll(
         new Request.ChangeSchema(
-            time.anyId(), new SchemaChange.AlterKeyspace(Cluster.KEYSPACE, copies, false)));
+            time.anyId(),
+            new SchemaChange.AlterKeyspace(SimulatedCluster.KEYSPACE, copies, false)));
   }
 
   private void repair() {
@@ -186,9 +190,9 @@ final class Nemesis {
     }
   }
 
-  private CompletableFuture<Poll.Result> ask(Address node, Request request) {
-    Deadline deadline = Deadline.after(Cluster.CLIENT_TIMEOUT, time::nanos);
-    return new Poll(transport, List.of(node), request, deadline, answer -> true).askAll(1);
+  private CompletableFuture<QuorumCall.Result> ask(Address node, Request request) {
+    Deadline deadline = Deadline.after(SimulatedCluster.CLIENT_TIMEOUT, time::nanos);
+    return new QuorumCall(transport, List.of(node), request, deadline, answer -> true).askAll(1);
   }
 
   private Membership ring() {

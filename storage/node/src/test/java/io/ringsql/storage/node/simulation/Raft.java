@@ -8,7 +8,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.consensus.Journal;
-import io.ringsql.storage.node.consensus.LogReader;
+import io.ringsql.storage.node.consensus.LogApplier;
 import io.ringsql.storage.node.consensus.LoggedWrite;
 import io.ringsql.storage.node.consensus.MetadataCommand;
 import io.ringsql.storage.node.consensus.Proposal;
@@ -44,38 +44,38 @@ final class Raft {
   private record Entry(long term, byte[] bytes) {}
 
   private final Timeline time;
-  private final Weather weather;
-  private final Network network;
+  private final NetworkConditions conditions;
+  private final SimulatedNetwork network;
   private final List<Entry> log = new ArrayList<>();
   private final Queue<Entry> uncommitted = new ArrayDeque<>();
-  private final Map<Address, Seat> seats = new LinkedHashMap<>();
-  private final LogReader observer;
+  private final Map<Address, RaftPeer> peers = new LinkedHashMap<>();
+  private final LogApplier observer;
   private Set<Address> voters;
-  private Seat leader;
+  private RaftPeer leader;
   private long term;
 
   /** Tells {@code committed} of each metadata at the moment at which it is agreed. */
   Raft(
       Timeline time,
-      Weather weather,
-      Network network,
+      NetworkConditions conditions,
+      SimulatedNetwork network,
       Metadata first,
       Consumer<Metadata> committed) {
     this.time = time;
-    this.weather = weather;
+    this.conditions = conditions;
     this.network = network;
-    observer = new LogReader(committed);
-    voters = new LinkedHashSet<>(first.membership().seats());
+    observer = new LogApplier(committed);
+    voters = new LinkedHashSet<>(first.membership().targetVoters());
     uncommitted.add(new Entry(0, Proposal.of(new MetadataCommand.Found(first)).encode()));
     commitNext();
     time.after(0, this::heartbeat);
   }
 
   /** Returns a starting node's part. It reads the log anew. */
-  Consensus seat(Address node, Life life, Consumer<Metadata> committed) {
-    Seat seat = new Seat(node, life, new LogReader(committed));
-    seats.put(node, seat);
-    return seat;
+  Consensus peer(Address node, Life life, Consumer<Metadata> committed) {
+    RaftPeer peer = new RaftPeer(node, life, new LogApplier(committed));
+    peers.put(node, peer);
+    return peer;
   }
 
   int voters() {
@@ -88,7 +88,7 @@ final class Raft {
 
   void depose() {
     if (leader != null) {
-      Seat former = leader;
+      RaftPeer former = leader;
       long lost = term;
       former.life.after(time.between(0, SECOND), () -> former.stepDown(lost));
       leader = null;
@@ -97,7 +97,7 @@ final class Raft {
 
   private void heartbeat() {
     if (leader == null) {
-      List<Seat> candidates = seats.values().stream().filter(this::canLead).toList();
+      List<RaftPeer> candidates = peers.values().stream().filter(this::canLead).toList();
       if (!candidates.isEmpty()) {
         elect(time.oneOf(candidates));
       }
@@ -112,11 +112,11 @@ final class Raft {
     time.after(HEARTBEAT, this::heartbeat);
   }
 
-  private boolean canLead(Seat seat) {
-    return voters.contains(seat.self) && seat.reachesMost(voters);
+  private boolean canLead(RaftPeer peer) {
+    return voters.contains(peer.self) && peer.reachesMajority(voters);
   }
 
-  private void elect(Seat winner) {
+  private void elect(RaftPeer winner) {
     for (int kept = time.below(uncommitted.size() + 1); kept > 0; kept--) {
       commitNext();
     }
@@ -142,28 +142,28 @@ final class Raft {
   }
 
   private void spread() {
-    for (Seat seat : seats.values()) {
-      if (seat.applied < log.size()
-          && voters.contains(seat.self)
-          && network.reaches(leader.self, seat.self)) {
-        seat.life.after(weather.taskDelay(), seat::catchUp);
+    for (RaftPeer peer : peers.values()) {
+      if (peer.applied < log.size()
+          && voters.contains(peer.self)
+          && network.reaches(leader.self, peer.self)) {
+        peer.life.after(conditions.taskDelay(), peer::catchUp);
       }
     }
   }
 
-  private final class Seat implements Consensus {
+  private final class RaftPeer implements Consensus {
     private static final long NONE = -1;
 
     private final Address self;
     private final Life life;
-    private final LogReader reader;
+    private final LogApplier reader;
     private final Map<Entry, CompletableFuture<Response>> awaited = new LinkedHashMap<>();
     private int applied;
 
     /** The term in which this node believes that it leads. */
     private long leads = NONE;
 
-    Seat(Address self, Life life, LogReader reader) {
+    RaftPeer(Address self, Life life, LogApplier reader) {
       this.self = self;
       this.life = life;
       this.reader = reader;
@@ -197,20 +197,20 @@ final class Raft {
     }
 
     @Override
-    public boolean hearsFromMost() {
-      return leads != NONE && (reachesMost(voters) || time.chance(0.5));
+    public boolean hearsFromMajority() {
+      return leads != NONE && (reachesMajority(voters) || time.chance(0.5));
     }
 
     @Override
-    public Set<Address> seated() {
+    public Set<Address> currentVoters() {
       return voters;
     }
 
     @Override
-    public CompletableFuture<?> reseat(Collection<Address> next) {
+    public CompletableFuture<?> setVoters(Collection<Address> next) {
       return asLeader(
           () -> {
-            if (reachesMost(next)) {
+            if (reachesMajority(next)) {
               voters = new LinkedHashSet<>(next);
               time.note("The voters are " + voters);
             }
@@ -221,9 +221,9 @@ final class Raft {
     public CompletableFuture<?> handOver(Address successor) {
       return asLeader(
           () -> {
-            if (canLead(seats.get(successor))) {
+            if (canLead(peers.get(successor))) {
               depose();
-              elect(seats.get(successor));
+              elect(peers.get(successor));
             }
           });
     }
@@ -235,14 +235,14 @@ final class Raft {
               change.run();
             }
           },
-          life.pool(weather::taskDelay));
+          life.pool(conditions::taskDelay));
     }
 
     /** As with Ratis, the entry gets the term in which it arrives, which may be a later one. */
     private CompletableFuture<Response> append(byte[] bytes) {
       CompletableFuture<Response> answer = new CompletableFuture<>();
       life.after(
-          weather.taskDelay(),
+          conditions.taskDelay(),
           () -> {
             if (leads == NONE) {
               answer.complete(UNKNOWN);
@@ -252,8 +252,8 @@ final class Raft {
             awaited.put(entry, answer);
             if (equals(leader)) {
               uncommitted.add(entry);
-              time.after(weather.messageDelay(), Raft.this::replicate);
-              if (weather.loses(false)) {
+              time.after(conditions.messageDelay(), Raft.this::replicate);
+              if (conditions.loses(false)) {
                 depose();
               }
             }
@@ -261,7 +261,7 @@ final class Raft {
       return answer;
     }
 
-    private boolean reachesMost(Collection<Address> group) {
+    private boolean reachesMajority(Collection<Address> group) {
       return life.isRunning()
           && 2 * group.stream().filter(node -> network.reaches(self, node)).count() > group.size();
     }

@@ -27,21 +27,21 @@ final class Reader implements AutoCloseable {
   private static final List<Integer> EVERY_PLACE =
       IntStream.range(0, Model.PARTITIONS * Model.POSITIONS).boxed().toList();
 
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Timeline time;
   private final Model model;
   private final Table table;
-  private final Caller caller;
+  private final SimulatedClient caller;
   private final Store store;
   private long reads;
   private long increments;
 
-  Reader(Cluster cluster, Model model) {
+  Reader(SimulatedCluster cluster, Model model) {
     this.cluster = cluster;
     this.model = model;
     time = cluster.time();
     table = cluster.rows();
-    caller = new Caller(time, cluster.outsider());
+    caller = new SimulatedClient(time, cluster.outsider());
     store = cluster.client(caller);
   }
 
@@ -68,7 +68,7 @@ final class Reader implements AutoCloseable {
     }
     caller.start(
         () -> {
-          while (!cluster.weather().isCalm()) {
+          while (!cluster.conditions().isCalm()) {
             try {
               time.oneOf(requests).run();
             } catch (RingSqlException e) {
@@ -127,15 +127,15 @@ final class Reader implements AutoCloseable {
   }
 
   /** Gives a read short pages, and perhaps a filter and a limit. */
-  private void checkNarrowed(ReadRequest request, List<Integer> places, int mostRows) {
+  private void checkNarrowed(ReadRequest request, List<Integer> places, int maxRows) {
     int unwanted = time.below(2 * Writer.TAGS);
-    long limit = time.chance(0.5) ? ReadRequest.UNLIMITED : 1 + time.below(mostRows);
+    long limit = time.chance(0.5) ? ReadRequest.UNLIMITED : 1 + time.below(maxRows);
     check(
         request
             .withFilter(
                 new Filter.Comparison(table.column("tag"), Filter.Relation.NOT_EQUAL, unwanted))
             .withLimits(ReadRequest.UNLIMITED, limit)
-            .withPageRows(1 + time.below(mostRows)),
+            .withPageRows(1 + time.below(maxRows)),
         places,
         row -> row.tag() != unwanted);
   }

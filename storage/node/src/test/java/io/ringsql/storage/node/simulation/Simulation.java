@@ -37,13 +37,13 @@ final class Simulation implements AutoCloseable {
   }
 
   private final Timeline time;
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Model model = new Model();
   private final List<Reader> readers = new ArrayList<>();
 
   Simulation(long seed, Path folder) {
     time = new Timeline(seed);
-    cluster = new Cluster(time, folder);
+    cluster = new SimulatedCluster(time, folder);
   }
 
   Tally run() {
@@ -58,8 +58,8 @@ final class Simulation implements AutoCloseable {
     runAudited(STORMY_SECONDS);
 
     time.note("The weather calms");
-    cluster.weather().calm();
-    runAudited((int) (Weather.LONGEST_DELAY / SECOND) + 2);
+    cluster.conditions().calm();
+    runAudited((int) (NetworkConditions.MAX_DELAY / SECOND) + 2);
     time.runUntil("the ring settles", this::hasSettled);
     // A repair must outlast a disk that stalls for longer than its requests may take.
     long stall = time.chance(0.25) ? 30 * SECOND : 0;
@@ -68,7 +68,7 @@ final class Simulation implements AutoCloseable {
     nemesis.repairAll();
     time.runUntil("the disk resumes", () -> time.now() >= resumes);
     audit();
-    Audit.ofReplicas(cluster, model);
+    SimulationAudit.ofReplicas(cluster, model);
     newReader().startLastRound();
     time.runUntil("the readers are done", () -> readers.stream().allMatch(Reader::isDone));
 
@@ -103,7 +103,7 @@ final class Simulation implements AutoCloseable {
   }
 
   private void audit() {
-    Audit.ofQuorums(cluster, model);
+    SimulationAudit.ofQuorums(cluster, model);
   }
 
   private boolean hasSettled() {

@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 final class Writer {
   static final int TAGS = 3;
   static final RequestOptions QUORUM =
-      new RequestOptions(StoreConsistency.QUORUM, Cluster.CLIENT_TIMEOUT);
+      new RequestOptions(StoreConsistency.QUORUM, SimulatedCluster.CLIENT_TIMEOUT);
 
   private record Effect(Register register, Register.Version version) {}
 
-  private final Cluster cluster;
+  private final SimulatedCluster cluster;
   private final Timeline time;
   private final Model model;
   private final Table table;
@@ -39,7 +39,7 @@ final class Writer {
   private int lastPartition;
   private long acknowledged;
 
-  Writer(Cluster cluster, Model model) {
+  Writer(SimulatedCluster cluster, Model model) {
     this.cluster = cluster;
     this.model = model;
     time = cluster.time();
@@ -56,7 +56,7 @@ final class Writer {
     time.after(
         time.between(0, 200 * MILLI),
         () -> {
-          if (!cluster.weather().isCalm()) {
+          if (!cluster.conditions().isCalm()) {
             write();
             start();
           }

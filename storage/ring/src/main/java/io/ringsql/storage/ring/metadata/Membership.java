@@ -55,7 +55,7 @@ public record Membership(long since, List<Member> members, @Nullable Move move) 
   }
 
   /** Returns whom Raft's group should hold: the voters, with those that are leaving replaced. */
-  public List<Address> seats() {
+  public List<Address> targetVoters() {
     return members.stream()
         .filter(target()::contains)
         .map(Member::address)

@@ -33,7 +33,7 @@ public final class MessageCodec {
   private static final int PURGE = 13;
   private static final int ASK_STATUS = 14;
   private static final int REPAIR = 15;
-  private static final int DISMISS = 16;
+  private static final int REMOVE_MEMBER = 16;
   private static final int HEARTBEAT = 17;
   private static final int ASK_TIME = 18;
 
@@ -54,8 +54,8 @@ public final class MessageCodec {
   private static final int SLACK = 64;
 
   private static final List<StoreConsistency> LEVELS = List.of(StoreConsistency.values());
-  private static final List<Request.Dismiss.Manner> MANNERS =
-      List.of(Request.Dismiss.Manner.values());
+  private static final List<Request.RemoveMember.Mode> REMOVAL_MODES =
+      List.of(Request.RemoveMember.Mode.values());
 
   private MessageCodec() {}
 
@@ -108,8 +108,9 @@ public final class MessageCodec {
           case REPAIR -> new Request.Repair(Ids.read(in), in.readList(() -> Address.read(in)));
           case HEARTBEAT -> new Request.Heartbeat(in.readVarLong());
           case ASK_TIME -> new Request.AskTime();
-          case DISMISS ->
-              new Request.Dismiss(Ids.read(in), Ids.read(in), FieldCodec.readOneOf(in, MANNERS));
+          case REMOVE_MEMBER ->
+              new Request.RemoveMember(
+                  Ids.read(in), Ids.read(in), FieldCodec.readOneOf(in, REMOVAL_MODES));
           case FIND_LEADER -> new Request.FindLeader();
           case COMPARE_AND_SET -> new Request.CompareAndSet(in.readVarLong(), in.readBytes());
           default -> throw in.corrupt("unknown kind of request");
@@ -230,9 +231,9 @@ public final class MessageCodec {
       Encoder out = Ids.write(start(REPAIR, 0), repair.id());
       return out.writeList(repair.without(), node -> node.write(out));
     }
-    if (request instanceof Request.Dismiss dismiss) {
-      return Ids.write(Ids.write(start(DISMISS, 0), dismiss.id()), dismiss.member())
-          .writeVarLong(MANNERS.indexOf(dismiss.manner()));
+    if (request instanceof Request.RemoveMember removeMember) {
+      return Ids.write(Ids.write(start(REMOVE_MEMBER, 0), removeMember.id()), removeMember.member())
+          .writeVarLong(REMOVAL_MODES.indexOf(removeMember.mode()));
     }
     if (request instanceof Request.Announce announce) {
       return start(ANNOUNCE, 0).writeBytes(announce.metadata().encode());
@@ -283,7 +284,7 @@ public final class MessageCodec {
       if (newer != null) {
         out.writeBytes(newer.encode());
       }
-      alive.clock().write(out.writeBoolean(alive.sick()));
+      alive.clock().write(out.writeBoolean(alive.faulty()));
       return out.writeList(alive.watermarks(), mark -> mark.write(out));
     }
     if (response instanceof Response.Time time) {

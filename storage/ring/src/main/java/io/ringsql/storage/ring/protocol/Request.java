@@ -65,8 +65,8 @@ public sealed interface Request {
   record Repair(UUID id, List<Address> without) implements Request {}
 
   /** Asks for a member to leave. It is begun once, however often its id is sent. */
-  record Dismiss(UUID id, UUID member, Manner manner) implements Request {
-    public enum Manner {
+  record RemoveMember(UUID id, UUID member, Mode mode) implements Request {
+    public enum Mode {
       DECOMMISSION,
       REMOVE,
       REMOVE_DESPITE_LOSS

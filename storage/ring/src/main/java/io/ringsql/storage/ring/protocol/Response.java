@@ -47,10 +47,10 @@ public sealed interface Response {
    * What a node tells the others several times a second.
    *
    * @param newer its metadata, if the caller's is older
-   * @param sick whether its disk has a fault
+   * @param faulty whether its disk has a fault
    */
   record Alive(
-      @Nullable Metadata newer, boolean sick, ClockReading clock, List<Watermark> watermarks)
+      @Nullable Metadata newer, boolean faulty, ClockReading clock, List<Watermark> watermarks)
       implements Response {}
 
   /**

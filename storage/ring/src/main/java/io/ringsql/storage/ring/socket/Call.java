@@ -15,7 +15,7 @@ final class Call {
   private static final int OVERHEAD_BYTES = 1024;
 
   private static final long FIRST_PAUSE = MILLISECONDS.toNanos(4);
-  private static final long LONGEST_PAUSE = MILLISECONDS.toNanos(250);
+  private static final long MAX_PAUSE = MILLISECONDS.toNanos(250);
 
   private final byte[] message;
   private final Deadline deadline;
@@ -36,8 +36,8 @@ final class Call {
     return message.length + OVERHEAD_BYTES;
   }
 
-  void sendOn(Wire wire, int number) {
-    wire.append(number, (int) NANOSECONDS.toMillis(deadline.remainingNanos()), message);
+  void sendOn(FramedChannel framed, int number) {
+    framed.append(number, (int) NANOSECONDS.toMillis(deadline.remainingNanos()), message);
     sent = true;
   }
 
@@ -48,7 +48,7 @@ final class Call {
 
   /** Returns the nanoseconds to wait for a busy node: longer each time, and unlike other calls. */
   long nextPause() {
-    pause = Math.min(LONGEST_PAUSE, Math.max(FIRST_PAUSE, 2 * pause));
+    pause = Math.min(MAX_PAUSE, Math.max(FIRST_PAUSE, 2 * pause));
     return ThreadLocalRandom.current().nextLong(pause / 2, pause);
   }
 

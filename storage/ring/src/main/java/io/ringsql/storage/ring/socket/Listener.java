@@ -36,15 +36,15 @@ public final class Listener implements AutoCloseable {
   private static final long HEAP_PER_CONNECTION = 256 << 10;
 
   private final EventLoops loops;
-  private final Gate gate;
-  private final Lane clients;
-  private final Lane nodes;
-  private final long mostConnections;
+  private final CallerAuthenticator authenticator;
+  private final CallerBudgets clients;
+  private final CallerBudgets nodes;
+  private final long maxConnections;
   private final Channel port = new NioServerSocketChannel();
-  private final Set<Caller> callers = ConcurrentHashMap.newKeySet();
+  private final Set<InboundConnection> callers = ConcurrentHashMap.newKeySet();
 
   /** The callers that have not signed in, oldest first. Guarded by itself. */
-  private final Set<Caller> strangers = new LinkedHashSet<>();
+  private final Set<InboundConnection> strangers = new LinkedHashSet<>();
 
   private final CompletableFuture<Service> service = new CompletableFuture<>();
   private final CompletableFuture<UUID> otherRing = new CompletableFuture<>();
@@ -58,10 +58,10 @@ public final class Listener implements AutoCloseable {
   /** Sizes its limits for a heap of this many bytes. */
   Listener(EventLoops loops, Address address, Protection protection, long heap) {
     this.loops = loops;
-    gate = new Gate(protection, loops::newThread);
-    clients = Lane.forClients(heap);
-    nodes = Lane.forNodes(heap);
-    mostConnections = heap / HEAP_PER_CONNECTION;
+    authenticator = new CallerAuthenticator(protection, loops::newThread);
+    clients = CallerBudgets.forClients(heap);
+    nodes = CallerBudgets.forNodes(heap);
+    maxConnections = heap / HEAP_PER_CONNECTION;
     port.config().setAutoRead(false);
     var unused = loops.next().register(port).syncUninterruptibly();
     ChannelFuture bound =
@@ -76,7 +76,7 @@ public final class Listener implements AutoCloseable {
   /** Starts to greet callers as a node of this cluster, unless it has already. */
   public void accept(UUID cluster) {
     if (!accepting.getAndSet(true)) {
-      port.pipeline().addLast(new Reception(cluster));
+      port.pipeline().addLast(new Acceptor(cluster));
       port.config().setAutoRead(true);
     }
   }
@@ -101,16 +101,16 @@ public final class Listener implements AutoCloseable {
    */
   public void drain() {
     draining = true;
-    dismiss(caller -> !caller.isNode(), DRAIN_CLIENTS);
+    removeMember(caller -> !caller.isNode(), DRAIN_CLIENTS);
     var unused = port.close().awaitUninterruptibly();
-    dismiss(caller -> true, DRAIN_NODES);
+    removeMember(caller -> true, DRAIN_NODES);
   }
 
-  private void dismiss(Predicate<Caller> which, Duration patience) {
+  private void removeMember(Predicate<InboundConnection> which, Duration patience) {
     Deadline deadline = Deadline.after(patience, System::nanoTime);
-    List<Caller> leaving = callers.stream().filter(which).toList();
-    leaving.forEach(Caller::dismiss);
-    for (Caller caller : leaving) {
+    List<InboundConnection> leaving = callers.stream().filter(which).toList();
+    leaving.forEach(InboundConnection::removeMember);
+    for (InboundConnection caller : leaving) {
       caller.channel().closeFuture().awaitUninterruptibly(deadline.remainingNanos(), NANOSECONDS);
     }
   }
@@ -119,31 +119,32 @@ public final class Listener implements AutoCloseable {
   @Override
   public void close() {
     var unusedPort = port.close().awaitUninterruptibly();
-    for (Caller caller : callers) {
+    for (InboundConnection caller : callers) {
       var unused = caller.channel().close().awaitUninterruptibly();
     }
-    gate.close();
+    authenticator.close();
   }
 
-  private final class Reception extends ChannelInboundHandlerAdapter implements Caller.Host {
+  private final class Acceptor extends ChannelInboundHandlerAdapter
+      implements InboundConnection.Host {
     private final UUID cluster;
 
-    Reception(UUID cluster) {
+    Acceptor(UUID cluster) {
       this.cluster = cluster;
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object accepted) {
       Channel channel = (Channel) accepted;
-      Caller caller = new Caller(channel, gate, this);
+      InboundConnection caller = new InboundConnection(channel, authenticator, this);
       channel.pipeline().addLast(caller);
-      gate.guard(channel);
+      authenticator.guard(channel);
       synchronized (strangers) {
         // The oldest makes way, so that idle sockets cannot keep everyone else out.
-        if (strangers.size() >= mostConnections) {
-          Caller oldest = strangers.iterator().next();
+        if (strangers.size() >= maxConnections) {
+          InboundConnection oldest = strangers.iterator().next();
           strangers.remove(oldest);
-          oldest.dismiss();
+          oldest.removeMember();
         }
         strangers.add(caller);
       }
@@ -172,21 +173,21 @@ public final class Listener implements AutoCloseable {
     }
 
     @Override
-    public Intake welcome(Caller caller) {
+    public AdmissionControl welcome(InboundConnection caller) {
       boolean node = caller.isNode();
       if (draining && !node) {
         throw SqlState.CANNOT_CONNECT.error("it is stopping");
       }
       synchronized (strangers) {
-        if (!node && callers.size() - strangers.size() >= mostConnections) {
+        if (!node && callers.size() - strangers.size() >= maxConnections) {
           throw SqlState.OVERLOADED.error(
-              "it has the %,d connections that its heap has room for", mostConnections);
+              "it has the %,d connections that its heap has room for", maxConnections);
         }
         strangers.remove(caller);
       }
       Service whenReady =
           (request, deadline) -> service.thenCompose(ready -> ready.serve(request, deadline));
-      return new Intake(caller, node ? nodes : clients, node, whenReady);
+      return new AdmissionControl(caller, node ? nodes : clients, node, whenReady);
     }
   }
 }

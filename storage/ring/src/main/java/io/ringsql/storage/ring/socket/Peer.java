@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Only {@link #send}, {@link #isUp}, {@link #retire} and {@link #close} are called from outside
  * the event loop.
  */
-final class Peer implements Connection.Owner {
+final class Peer implements OutboundConnection.Owner {
   private static final long TICK = MILLISECONDS.toNanos(100);
   private static final long STALL_AFTER = MILLISECONDS.toNanos(500);
   private static final long DISCONNECT_AFTER = SECONDS.toNanos(15);
@@ -51,7 +51,7 @@ final class Peer implements Connection.Owner {
   private final Executor dialler;
   private final Credentials credentials;
   private final UUID cluster;
-  private final Budget.Share backlog;
+  private final MemoryBudget.Account backlog;
   private final SendWindow window = new SendWindow();
   private final Mailbox<Call> mailbox;
   private final Map<Integer, Call> calls = new LinkedHashMap<>();
@@ -61,7 +61,7 @@ final class Peer implements Connection.Owner {
 
   private volatile boolean up;
   private volatile long lastAttempt = System.nanoTime() - PROBE_PAUSE;
-  private @Nullable Connection connection;
+  private @Nullable OutboundConnection connection;
 
   /** Counted in ticks, so that a pause of this process is not held against the node. */
   private long silence;
@@ -74,13 +74,18 @@ final class Peer implements Connection.Owner {
   private boolean closed;
   private int lastNumber;
 
-  Peer(Address address, EventLoops loops, Credentials credentials, UUID cluster, Budget backlogs) {
+  Peer(
+      Address address,
+      EventLoops loops,
+      Credentials credentials,
+      UUID cluster,
+      MemoryBudget backlogs) {
     this.address = address;
     this.loop = loops.next();
     this.dialler = loops.dialler();
     this.credentials = credentials;
     this.cluster = cluster;
-    this.backlog = backlogs.newShare();
+    this.backlog = backlogs.newAccount();
     this.mailbox = new Mailbox<>(loop, this::accept, this::writable, call -> call.fail(closing()));
   }
 
@@ -149,7 +154,7 @@ final class Peer implements Connection.Owner {
 
   @Override
   public void writable() {
-    Connection open = connection;
+    OutboundConnection open = connection;
     if (open == null || !open.isSignedIn()) {
       return;
     }
@@ -199,7 +204,7 @@ final class Peer implements Connection.Owner {
 
   @Override
   public void turnedBack(int number, int note) {
-    if (note == Wire.STOPPING) {
+    if (note == FramedChannel.STOPPING) {
       stopping = true;
       up = false;
       Stream.concat(unsent.stream(), window.waiting().stream())
@@ -269,7 +274,7 @@ final class Peer implements Connection.Owner {
     silence = 0;
     keepTicking();
     try {
-      connection = new Connection(address, credentials, cluster, this);
+      connection = new OutboundConnection(address, credentials, cluster, this);
       connection.open(loop, dialler);
     } catch (RuntimeException e) {
       lost(SqlState.CANNOT_CONNECT.error(e, "cannot connect to %s: %s", address, e));
@@ -306,15 +311,16 @@ final class Peer implements Connection.Owner {
     }
   }
 
-  private void noteSilence(Connection open) {
+  private void noteSilence(OutboundConnection open) {
     silence += TICK;
-    if (silence >= (open.isGreeted() ? DISCONNECT_AFTER : Wire.GREETING_TIMEOUT.toNanos())) {
+    if (silence
+        >= (open.isGreeted() ? DISCONNECT_AFTER : FramedChannel.GREETING_TIMEOUT.toNanos())) {
       open.onFault(new IOException("no answer for " + NANOSECONDS.toSeconds(silence) + " seconds"));
     } else if (silence >= STALL_AFTER) {
       up = false;
       suspect = true;
     } else if (silence == 2 * TICK && open.isSignedIn()) {
-      open.append(Wire.NO_CALL, 0, PING);
+      open.append(FramedChannel.NO_CALL, 0, PING);
       open.flush();
     }
   }

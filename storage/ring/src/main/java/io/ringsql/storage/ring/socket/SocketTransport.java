@@ -8,7 +8,7 @@ import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import java.util.Collection;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class SocketTransport implements Transport, AutoCloseable {
   private final EventLoops loops;
   private final Credentials credentials;
   private final UUID cluster;
-  private final Budget backlogs;
+  private final MemoryBudget backlogs;
   private final Map<Address, Peer> peers = new ConcurrentHashMap<>();
 
   private volatile boolean closed;
@@ -39,16 +39,16 @@ public final class SocketTransport implements Transport, AutoCloseable {
     this.loops = loops;
     this.credentials = credentials;
     this.cluster = cluster;
-    this.backlogs = new Budget(heap / 8);
+    this.backlogs = new MemoryBudget(heap / 8);
   }
 
   /** Asks whichever nodes are at these addresses for the metadata of their rings. */
-  public static Poll.Result discover(
+  public static QuorumCall.Result discover(
       EventLoops loops, Credentials credentials, List<Address> nodes, Deadline deadline) {
     try (SocketTransport any = new SocketTransport(loops, credentials, Greeting.ANY_CLUSTER)) {
-      return new Poll(
+      return new QuorumCall(
               any, nodes, new Request.Describe(0), deadline, Response.Described.class::isInstance)
-          .survey(1)
+          .gather(1)
           .join();
     }
   }

@@ -6,7 +6,7 @@ import java.util.function.LongSupplier;
 
 /** The moment at which a request is given up, on the monotonic clock that it was made with. */
 public final class Deadline {
-  private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
+  private static final Duration MAX_TIMEOUT = Duration.ofMillis(Integer.MAX_VALUE);
 
   private final LongSupplier nanoClock;
   private final long end;
@@ -17,7 +17,8 @@ public final class Deadline {
   }
 
   public static Deadline after(Duration timeout, LongSupplier nanoClock) {
-    return new Deadline(nanoClock, (timeout.compareTo(LONGEST) < 0 ? timeout : LONGEST).toNanos());
+    return new Deadline(
+        nanoClock, (timeout.compareTo(MAX_TIMEOUT) < 0 ? timeout : MAX_TIMEOUT).toNanos());
   }
 
   /** Returns this deadline, or one that is {@code longest} from now if that is sooner. */

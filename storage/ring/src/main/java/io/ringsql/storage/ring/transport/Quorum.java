@@ -19,7 +19,7 @@ public final class Quorum {
   /** Asks each replica afresh, and fails as unavailable if too few answer. */
   public static CompletableFuture<Void> confirm(
       Transport transport, Replicas replicas, StoreConsistency consistency, Deadline deadline) {
-    return new Poll(transport, replicas.all(), Request.PING, deadline, answer -> true)
+    return new QuorumCall(transport, replicas.all(), Request.PING, deadline, answer -> true)
         .askAll(ResponseRequirement.of(replicas, consistency))
         .thenAccept(
             result -> {
@@ -31,7 +31,7 @@ public final class Quorum {
 
   /** Returns the error for a request that too few of its replicas could serve. */
   public static RingSqlException unavailable(
-      StoreConsistency consistency, Replicas replicas, Poll.Result result) {
+      StoreConsistency consistency, Replicas replicas, QuorumCall.Result result) {
     return result
         .turnedAway()
         .orElseGet(

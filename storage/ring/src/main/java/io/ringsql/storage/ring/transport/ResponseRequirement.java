@@ -35,7 +35,7 @@ public interface ResponseRequirement {
     return answered -> now.isMetBy(answered) && next.isMetBy(answered);
   }
 
-  /** Returns what is left of this goal, when these nodes need not be asked. */
+  /** Returns what is left of this requirement, when these nodes need not be asked. */
   default ResponseRequirement given(Collection<Address> counted) {
     return answered -> isMetBy(node -> counted.contains(node) || answered.test(node));
   }

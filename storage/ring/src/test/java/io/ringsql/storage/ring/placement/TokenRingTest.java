@@ -1,4 +1,4 @@
-package io.ringsql.storage.ring.placement;
+package io.ringsql.storage.ring.ring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -47,12 +47,12 @@ class TokenRingTest {
   })
   void sharesFollowCapacity(String capacities, int percent) {
     List<Member> members = ring(capacities);
-    TokenRing placement = new TokenRing(members);
+    TokenRing ring = new TokenRing(members);
     double total = members.stream().mapToInt(Member::capacity).sum();
 
     assertThat(members.stream().flatMap(each -> each.tokens().stream())).doesNotHaveDuplicates();
     for (Member member : members) {
-      assertThat(placement.share(member.address()))
+      assertThat(ring.share(member.address()))
           .isCloseTo(member.capacity() / total, withinPercentage(percent));
     }
   }
@@ -74,18 +74,18 @@ class TokenRingTest {
 
   @Test
   void segmentsCoverARangeAndAgreeWithItsTokens() {
-    TokenRing placement = new TokenRing(ring("16 16 16 16 4"));
+    TokenRing ring = new TokenRing(ring("16 16 16 16 4"));
     Random random = new Random(1);
     for (int i = 0; i < 200; i++) {
       long[] ends = random.longs(2).sorted().toArray();
       TokenRange range = i == 0 ? TokenRange.ALL : new TokenRange(ends[0], ends[1]);
       long reached = range.after();
-      for (Ownership.Segment segment : settled(placement, 2).cut(range)) {
+      for (Ownership.Segment segment : settled(ring, 2).cut(range)) {
         assertThat(segment.range().after()).isEqualTo(reached);
         reached = segment.range().last();
         for (TokenRange piece : segment.range().split(8)) {
           for (long token : List.of(piece.after() + 1, piece.last())) {
-            assertThat(placement.replicas(token, 2))
+            assertThat(ring.replicas(token, 2))
                 .containsExactlyInAnyOrderElementsOf(segment.replicas().nodes());
           }
         }
@@ -108,7 +108,7 @@ class TokenRingTest {
     return new Member(new UUID(0, number), new Address("node" + number, 7420), tokens);
   }
 
-  private static Ownership settled(TokenRing placement, int factor) {
-    return new Ownership(placement, factor, placement, factor);
+  private static Ownership settled(TokenRing ring, int factor) {
+    return new Ownership(ring, factor, ring, factor);
   }
 }

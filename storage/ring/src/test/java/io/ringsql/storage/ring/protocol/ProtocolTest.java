@@ -82,7 +82,7 @@ class ProtocolTest {
           new Request.AskTime(),
           new Request.Announce(METADATA),
           new Request.Propose(BYTES),
-          new Request.Dismiss(ID, new UUID(3, 4), Request.Dismiss.Manner.REMOVE));
+          new Request.RemoveMember(ID, new UUID(3, 4), Request.RemoveMember.Mode.REMOVE));
 
   static final List<Response> RESPONSES =
       List.of(

@@ -13,7 +13,7 @@ import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Transport;
 import io.ringsql.storage.security.Protection;
 import java.io.IOException;
@@ -79,8 +79,8 @@ class OverloadTest {
 
   @Test
   void clientRidesOutABusyNode() throws InterruptedException {
-    CompletableFuture<Poll.Result> first = ask(client, LARGE_WRITE, TIMEOUT);
-    CompletableFuture<Poll.Result> second = ask(client, LARGE_WRITE, TIMEOUT);
+    CompletableFuture<QuorumCall.Result> first = ask(client, LARGE_WRITE, TIMEOUT);
+    CompletableFuture<QuorumCall.Result> second = ask(client, LARGE_WRITE, TIMEOUT);
     ping(client);
     assertThat(started).hasSize(1);
 
@@ -92,7 +92,7 @@ class OverloadTest {
   @Test
   void nodeThatStaysBusyIsReportedAndHasDoneNothing() {
     var unused = ask(client, LARGE_WRITE, TIMEOUT);
-    Poll.Result refused = ask(client, write(100), Duration.ofSeconds(2)).join();
+    QuorumCall.Result refused = ask(client, write(100), Duration.ofSeconds(2)).join();
 
     assertThat(refused.failures().get(address).state()).isEqualTo(SqlState.OVERLOADED);
     assertThat(refused.unanswered()).isFalse();
@@ -109,7 +109,7 @@ class OverloadTest {
     assertThat(started).hasSize(2);
     started.clear();
 
-    CompletableFuture<Poll.Result> fromNode = ask(node, LARGE_WRITE, TIMEOUT);
+    CompletableFuture<QuorumCall.Result> fromNode = ask(node, LARGE_WRITE, TIMEOUT);
     started.take().complete(DONE);
     assertThat(fromNode.join().answer()).isEqualTo(DONE);
   }
@@ -121,7 +121,7 @@ class OverloadTest {
         socket.getOutputStream().write(ByteBuffer.allocate(12).putInt(4 << 20).array());
       }
     }
-    CompletableFuture<Poll.Result> later = ask(client, LARGE_WRITE, TIMEOUT);
+    CompletableFuture<QuorumCall.Result> later = ask(client, LARGE_WRITE, TIMEOUT);
 
     started.poll(30, SECONDS).complete(DONE);
     assertThat(later.join().answer()).isEqualTo(DONE);
@@ -149,7 +149,7 @@ class OverloadTest {
       }
       assertThat(served).as("what the sockets' buffers hold").isLessThan(reads / 2);
 
-      CompletableFuture<Poll.Result> other = ask(client, READ, TIMEOUT);
+      CompletableFuture<QuorumCall.Result> other = ask(client, READ, TIMEOUT);
       started.take().complete(DONE);
       assertThat(other.join().answer()).isEqualTo(DONE);
 
@@ -157,7 +157,7 @@ class OverloadTest {
         if (i >= served) {
           started.take().complete(page);
         }
-        assertThat(Sockets.readFrame(socket).note()).isEqualTo(Wire.ANSWERED);
+        assertThat(Sockets.readFrame(socket).note()).isEqualTo(FramedChannel.ANSWERED);
       }
     }
   }
@@ -178,7 +178,7 @@ class OverloadTest {
     try (ServerSocket server = Sockets.serverSocket()) {
       address = Sockets.addressOf(server);
       var unusedLarge = ask(client, write(32 << 20), TIMEOUT);
-      CompletableFuture<Poll.Result> brief = ask(client, write(1), Duration.ofMillis(200));
+      CompletableFuture<QuorumCall.Result> brief = ask(client, write(1), Duration.ofMillis(200));
       var unusedLast = ask(client, write(2), TIMEOUT);
       try (Socket slow = Sockets.welcome(server, CLUSTER)) {
         assertThat(brief.join().timedOut()).isTrue();
@@ -204,7 +204,7 @@ class OverloadTest {
         for (int i = 0; i < 10; i++) {
           int number = Sockets.readFrame(busy).number();
           assertThat(number).isLessThanOrEqualTo(2);
-          Sockets.writeFrame(busy, number, Wire.BUSY, Wire.NO_MESSAGE);
+          Sockets.writeFrame(busy, number, FramedChannel.BUSY, FramedChannel.NO_MESSAGE);
         }
       }
     }
@@ -213,10 +213,10 @@ class OverloadTest {
   @Test
   void backlogForAReplicaThatIsSlowButNotSilentIsBounded() {
     ping(node);
-    List<CompletableFuture<Poll.Result>> writes =
+    List<CompletableFuture<QuorumCall.Result>> writes =
         IntStream.range(0, 20).mapToObj(i -> ask(node, LARGE_WRITE, TIMEOUT)).toList();
 
-    for (CompletableFuture<Poll.Result> write : writes.subList(4, 20)) {
+    for (CompletableFuture<QuorumCall.Result> write : writes.subList(4, 20)) {
       assertThat(write.join().faults()).contains("too far behind");
       assertThat(write.join().unanswered()).isFalse();
     }
@@ -225,14 +225,14 @@ class OverloadTest {
 
   @Test
   void stoppingNodeFinishesWhatItBeganAndTakesNoMore() throws InterruptedException {
-    CompletableFuture<Poll.Result> begun = ask(client, write(100), TIMEOUT);
+    CompletableFuture<QuorumCall.Result> begun = ask(client, write(100), TIMEOUT);
     CompletableFuture<Response> answer = started.take();
     CompletableFuture<Void> drained = CompletableFuture.runAsync(listener::drain);
     while (client.isUp(address)) {
       Thread.sleep(5);
     }
 
-    Poll.Result late = ask(client, write(100), TIMEOUT).join();
+    QuorumCall.Result late = ask(client, write(100), TIMEOUT).join();
     assertThat(late.faults()).contains("is stopping");
     assertThat(late.unanswered()).isFalse();
     ping(node);
@@ -248,11 +248,14 @@ class OverloadTest {
   void nodeThatLeftTheRingIsHungUpOnAfterItsLastAnswer() throws IOException {
     try (ServerSocket server = Sockets.serverSocket()) {
       address = Sockets.addressOf(server);
-      CompletableFuture<Poll.Result> last = ask(client, write(1), TIMEOUT);
+      CompletableFuture<QuorumCall.Result> last = ask(client, write(1), TIMEOUT);
       try (Socket left = Sockets.welcome(server, CLUSTER)) {
         client.keepOnly(List::of);
         Sockets.writeFrame(
-            left, Sockets.readFrame(left).number(), Wire.ANSWERED, MessageCodec.encode(DONE));
+            left,
+            Sockets.readFrame(left).number(),
+            FramedChannel.ANSWERED,
+            MessageCodec.encode(DONE));
 
         assertThat(last.join().answer()).isEqualTo(DONE);
         assertThat(left.getInputStream().readAllBytes()).as("a ping at most").hasSizeLessThan(32);
@@ -273,8 +276,9 @@ class OverloadTest {
     assertThat(ask(from, Request.PING, TIMEOUT).join().answer()).isEqualTo(DONE);
   }
 
-  private CompletableFuture<Poll.Result> ask(Transport from, Request request, Duration timeout) {
+  private CompletableFuture<QuorumCall.Result> ask(
+      Transport from, Request request, Duration timeout) {
     Deadline deadline = Deadline.after(timeout, System::nanoTime);
-    return new Poll(from, List.of(address), request, deadline, answer -> true).askAll(1);
+    return new QuorumCall(from, List.of(address), request, deadline, answer -> true).askAll(1);
   }
 }

@@ -19,7 +19,7 @@ import io.ringsql.storage.ring.protocol.MessageCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.ring.transport.Deadline;
-import io.ringsql.storage.ring.transport.Poll;
+import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.Service;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.security.Protection;
@@ -63,8 +63,9 @@ class SocketTest {
               return (echo.length == 0 ? firstMayEnd : CompletableFuture.completedFuture(null))
                   .thenApply(ready -> new Response.Entries(echo));
             });
-    CompletableFuture<Poll.Result> first = ask(node, new Request.Propose(new byte[0]), TIMEOUT);
-    List<CompletableFuture<Poll.Result>> rest = new ArrayList<>();
+    CompletableFuture<QuorumCall.Result> first =
+        ask(node, new Request.Propose(new byte[0]), TIMEOUT);
+    List<CompletableFuture<QuorumCall.Result>> rest = new ArrayList<>();
     for (int size = 1; size <= 200; size++) {
       rest.add(ask(node, new Request.Propose(new byte[size * size]), TIMEOUT));
     }
@@ -122,8 +123,9 @@ class SocketTest {
     try (SocketTransport foreign =
         new SocketTransport(loops, Credentials.ofNode(Protection.NONE), new UUID(3, 4))) {
       Deadline deadline = Deadline.after(TIMEOUT, System::nanoTime);
-      Poll.Result result =
-          new Poll(foreign, List.of(listenAndDescribe()), Request.PING, deadline, answer -> true)
+      QuorumCall.Result result =
+          new QuorumCall(
+                  foreign, List.of(listenAndDescribe()), Request.PING, deadline, answer -> true)
               .askAll(1)
               .join();
 
@@ -138,13 +140,16 @@ class SocketTest {
     try (ServerSocket server = serverSocket()) {
       Address silent = addressOf(server);
       Deadline deadline = Deadline.after(Duration.ofDays(1), System::nanoTime);
-      CompletableFuture<Poll.Result> result =
-          new Poll(transport, List.of(silent, sound), Request.PING, deadline, answer -> true)
+      CompletableFuture<QuorumCall.Result> result =
+          new QuorumCall(transport, List.of(silent, sound), Request.PING, deadline, answer -> true)
               .askInTurn(1);
       try (Socket accepted = server.accept()) {
-        accepted.getOutputStream().write(greeting(Wire.VERSION));
+        accepted.getOutputStream().write(greeting(FramedChannel.VERSION));
         Sockets.writeFrame(
-            accepted, Wire.NO_CALL, Wire.ANSWERED, MessageCodec.encode(new Response.Done()));
+            accepted,
+            FramedChannel.NO_CALL,
+            FramedChannel.ANSWERED,
+            MessageCodec.encode(new Response.Done()));
 
         assertThat(result.join().answers()).containsOnlyKeys(sound);
         assertThat(result.join().failures()).isEmpty();
@@ -218,7 +223,7 @@ class SocketTest {
 
   private static byte[] greetingAndFrame(int length) {
     return ByteBuffer.allocate(GREETING_BYTES + 13)
-        .put(greeting(Wire.VERSION))
+        .put(greeting(FramedChannel.VERSION))
         .put(frame(length))
         .array();
   }
@@ -232,12 +237,13 @@ class SocketTest {
     return Sockets.greeting(version, CLUSTER);
   }
 
-  private CompletableFuture<Poll.Result> ask(Address node, Request request, Duration timeout) {
+  private CompletableFuture<QuorumCall.Result> ask(
+      Address node, Request request, Duration timeout) {
     Deadline deadline = Deadline.after(timeout, System::nanoTime);
-    return new Poll(transport, List.of(node), request, deadline, answer -> true).askAll(1);
+    return new QuorumCall(transport, List.of(node), request, deadline, answer -> true).askAll(1);
   }
 
-  private static byte[] echo(CompletableFuture<Poll.Result> result) {
+  private static byte[] echo(CompletableFuture<QuorumCall.Result> result) {
     return result.join().answer().as(Response.Entries.class).bytes();
   }
 

@@ -45,8 +45,8 @@ final class Sockets {
   /** Connects as a client. */
   static Socket signIn(Address node, UUID cluster) throws IOException {
     Socket socket = dial(node);
-    socket.getOutputStream().write(greeting(Wire.VERSION, cluster));
-    writeFrame(socket, Wire.NO_CALL, 0, Password.NONE.encode());
+    socket.getOutputStream().write(greeting(FramedChannel.VERSION, cluster));
+    writeFrame(socket, FramedChannel.NO_CALL, 0, Password.NONE.encode());
     socket.getInputStream().skipNBytes(GREETING_BYTES);
     assertThat(MessageCodec.decodeResponse(readFrame(socket).message().array()))
         .isEqualTo(new Response.Done());
@@ -57,10 +57,14 @@ final class Sockets {
   static Socket welcome(ServerSocket server, UUID cluster) throws IOException {
     Socket socket = server.accept();
     socket.setSoTimeout(30_000);
-    socket.getOutputStream().write(greeting(Wire.VERSION, cluster));
+    socket.getOutputStream().write(greeting(FramedChannel.VERSION, cluster));
     socket.getInputStream().skipNBytes(GREETING_BYTES);
     readFrame(socket);
-    writeFrame(socket, Wire.NO_CALL, Wire.ANSWERED, MessageCodec.encode(new Response.Done()));
+    writeFrame(
+        socket,
+        FramedChannel.NO_CALL,
+        FramedChannel.ANSWERED,
+        MessageCodec.encode(new Response.Done()));
     return socket;
   }
 

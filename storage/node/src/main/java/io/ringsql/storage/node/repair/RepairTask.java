@@ -1,0 +1,63 @@
+package io.ringsql.storage.node.repair;
+
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.placement.Ownership;
+import io.ringsql.storage.ring.placement.Replicas;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Bytes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Some ranges of a table that have the same replicas, and that one node is to make equal on them.
+ *
+ * @param holders the old and the new replicas, without the lost and those left out
+ */
+record RepairTask(long tableId, List<TokenRange> ranges, List<Address> holders) {
+  /**
+   * Returns the ranges of which {@code node} is the first live replica, among those {@code wanted}.
+   */
+  static List<RepairTask> of(
+      Address node, Metadata metadata, Predicate<Replicas> wanted, List<Address> without) {
+    Predicate<Address> live =
+        other -> !metadata.membership().isLost(other) && !without.contains(other);
+    List<RepairTask> tasks = new ArrayList<>();
+    for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
+      Map<Integer, List<Ownership.Segment>> groups = new LinkedHashMap<>();
+      for (Ownership.Segment segment : metadata.ownership(keyspace.name()).segments()) {
+        Replicas replicas = segment.replicas();
+        if (wanted.test(replicas)
+            && replicas.nodes().stream().filter(live).findFirst().equals(Optional.of(node))) {
+          groups.computeIfAbsent(replicas.group(), group -> new ArrayList<>()).add(segment);
+        }
+      }
+      for (Table table : keyspace.tables().values()) {
+        for (List<Ownership.Segment> group : groups.values()) {
+          List<Address> holders = group.get(0).replicas().all().stream().filter(live).toList();
+          tasks.add(
+              new RepairTask(
+                  table.id(), group.stream().map(Ownership.Segment::range).toList(), holders));
+        }
+      }
+    }
+    return tasks;
+  }
+
+  /** Returns about how much of the share lies before a position, from 0 to 1. */
+  double fractionBefore(Bytes position) {
+    byte[] place = position.toArray();
+    long passed =
+        ranges.stream()
+            .filter(range -> Keys.compare(Keys.tokens(tableId, range).end(), place) <= 0)
+            .count();
+    return (double) passed / ranges.size();
+  }
+}

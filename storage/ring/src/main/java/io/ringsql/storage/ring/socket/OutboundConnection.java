@@ -1,0 +1,201 @@
+package io.ringsql.storage.ring.socket;
+
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslHandler;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.MessageCodec;
+import io.ringsql.storage.ring.protocol.Response;
+import io.ringsql.storage.security.Tls;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** A caller's end of one connection to a node: it dials, signs in, and passes on the replies. */
+final class OutboundConnection extends FramedChannel {
+  /** Hears of the connection, on its event loop. After {@link #lost}, nothing more is said. */
+  interface Owner {
+    /** The node has been heard from, and has let this caller in. */
+    void heard();
+
+    /** Several replies have been passed on, and their receivers may have made new calls. */
+    void midBurst();
+
+    /** More can be sent. */
+    void writable();
+
+    void answered(int number, Response response);
+
+    /** The node did nothing for a request, for a reason that is one of the wire's notes. */
+    void turnedBack(int number, int note);
+
+    void lost(RingSqlException cause);
+  }
+
+  private final Address address;
+  private final Credentials credentials;
+  private final Greeting greeting;
+  private final Owner owner;
+  private boolean signedIn;
+  private boolean ended;
+
+  OutboundConnection(Address address, Credentials credentials, UUID cluster, Owner owner) {
+    super(new NioSocketChannel());
+    this.address = address;
+    this.credentials = credentials;
+    this.greeting = new Greeting(cluster, credentials.isNode());
+    this.owner = owner;
+  }
+
+  void open(EventLoop loop, Executor dialler) {
+    SSLContext tls = credentials.tls();
+    if (tls != null) {
+      SSLEngine engine = Tls.callerEngine(tls, address.host(), address.port());
+      channel().pipeline().addLast(new SslHandler(engine, dialler));
+    }
+    channel().pipeline().addLast(this);
+    var unused = loop.register(channel());
+    dialler.execute(
+        () -> {
+          InetSocketAddress target = new InetSocketAddress(address.host(), address.port());
+          later(() -> dial(target));
+        });
+  }
+
+  boolean isSignedIn() {
+    return signedIn;
+  }
+
+  /** Closes it without a word to the owner. */
+  void close() {
+    ended = true;
+    if (channel().isRegistered()) {
+      var unused = channel().close();
+    }
+  }
+
+  private void dial(InetSocketAddress target) {
+    if (target.isUnresolved()) {
+      onFault(new UnknownHostException("unknown host"));
+      return;
+    }
+    var unused =
+        channel()
+            .connect(target)
+            .addListener(
+                attempt -> {
+                  if (attempt.isSuccess()) {
+                    greet(greeting);
+                  } else {
+                    // Netty's wrapper only adds the address to its cause's message.
+                    Throwable fault = attempt.cause();
+                    onFault(Objects.requireNonNullElse(fault.getCause(), fault));
+                  }
+                });
+  }
+
+  @Override
+  void onGreeting(int version, Greeting theirs) {
+    if (version != VERSION) {
+      throw SqlState.PROTOCOL_VIOLATION.error(
+          "it speaks version %d of the ring protocol, and this side version %d", version, VERSION);
+    }
+    if (!greeting.accepts(theirs.cluster())) {
+      throw SqlState.PROTOCOL_VIOLATION.error(
+          "it belongs to ring %s, not to %s", theirs.cluster(), greeting.cluster());
+    }
+    append(NO_CALL, 0, credentials.password().encode());
+    flush();
+  }
+
+  @Override
+  void onFrame(int number, int note, byte[] message) {
+    if (ended) {
+      return;
+    }
+    if (note != ANSWERED) {
+      owner.turnedBack(number, note);
+      return;
+    }
+    Response response = MessageCodec.decodeResponse(message);
+    if (number != NO_CALL) {
+      owner.answered(number, response);
+    } else if (response instanceof Response.Failure complaint) {
+      end(
+          complaint.state(),
+          complaint.message(),
+          complaint.state().error("%s", complaint.message()));
+    } else {
+      signedIn = true;
+    }
+  }
+
+  @Override
+  void onMidBurst() {
+    if (!ended) {
+      owner.midBurst();
+    }
+  }
+
+  @Override
+  void onHeard() {
+    if (signedIn && !ended) {
+      owner.heard();
+    }
+  }
+
+  @Override
+  void onWritable() {
+    if (!ended) {
+      owner.writable();
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) throws Exception {
+    super.channelInactive(context);
+    onFault(new IOException("closed by the other side"));
+  }
+
+  @Override
+  void onFault(Throwable fault) {
+    if (fault instanceof RingSqlException) {
+      end(SqlState.PROTOCOL_VIOLATION, fault.getMessage(), fault);
+    } else {
+      end(signedIn ? SqlState.CONNECTION_LOST : SqlState.CANNOT_CONNECT, describe(fault), fault);
+    }
+  }
+
+  private @Nullable String describe(Throwable fault) {
+    if (fault instanceof NotSslRecordException) {
+      return "it does not use TLS, but this side has "
+          + (credentials.isNode() ? "--tls-keystore" : "tls=true");
+    }
+    for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+      if (cause instanceof CertPathBuilderException) {
+        return "its certificate is not one that this side's truststore vouches for";
+      }
+    }
+    return fault instanceof SSLException ? "TLS failed: " + fault.getMessage() : fault.getMessage();
+  }
+
+  private void end(SqlState state, @Nullable String reason, Throwable cause) {
+    if (!ended) {
+      close();
+      String event = signedIn ? "lost the connection to" : "cannot connect to";
+      owner.lost(state.error(cause, "%s %s: %s", event, address, reason));
+    }
+  }
+}
