@@ -42,7 +42,7 @@ void AtTimeZone(List<Object> list, ExprContext exprContext, Span s) :
 {
     <AT> <TIME> <ZONE> {
         checkNonQueryExpression(exprContext);
-        list.add(new SqlParserUtil.ToTreeListItem(DatetimeCalls.AT_TIME_ZONE, getPos()));
+        list.add(new SqlParserUtil.ToTreeListItem(DatetimeSyntax.AT_TIME_ZONE, getPos()));
     }
     AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
 }

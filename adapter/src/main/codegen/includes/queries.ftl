@@ -8,7 +8,7 @@ SqlNodeList RingDistinctOn() :
 {
     <DISTINCT> <ON> { s = span(); }
     <LPAREN> keys = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
-    { return RankedRows.distinctOn(keys); }
+    { return RankSyntax.distinctOn(keys); }
 }
 
 /** Parses what follows FETCH FIRST. */
@@ -21,7 +21,7 @@ SqlNode RingFetchCount() :
     ( <ROW> | <ROWS> )
     (
         <ONLY> { return count; }
-    |   <WITH> <TIES> { return RankedRows.withTies(count); }
+    |   <WITH> <TIES> { return RankSyntax.withTies(count); }
     )
 }
 

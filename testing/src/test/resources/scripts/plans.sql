@@ -36,15 +36,15 @@ EXPLAIN ANALYZE SELECT heat FROM probe WHERE rig IN (1, 2) ORDER BY depth LIMIT 
 
 # The store counts and sums, so a row for each group leaves it
 EXPLAIN ANALYZE SELECT heat, COUNT(*), AVG(depth) FROM probe WHERE rig = 1 GROUP BY heat;
-!shows columns: heat, count(*), sum(depth) | summaries: by the store | rows read: 4, of which 3 left the store
+!shows columns: heat, count(*), sum(depth) | partial aggregates: by the store | rows read: 4, of which 3 left the store
 !except cassandra
 EXPLAIN ANALYZE SELECT heat, COUNT(*), AVG(depth) FROM probe WHERE rig = 1 GROUP BY heat;
-!shows summaries: by the driver | rows read: 4, of which 4 left the store
+!shows partial aggregates: by the driver | rows read: 4, of which 4 left the store
 !only cassandra
 EXPLAIN SELECT SUM(heat) FROM probe WHERE rig = 1 AND MOD(heat, 2) = 0;
-!shows summaries: by the driver
+!shows partial aggregates: by the driver
 
-# Rows are summarized before they are joined, on whichever side has many
+# Rows are partly aggregated before they are joined, on whichever side has many
 CREATE TABLE grade (heat INT PRIMARY KEY, label TEXT);
 INSERT INTO grade VALUES (1, 'cold'), (3, 'cold'), (8, 'hot'), (9, 'hot');
 EXPLAIN ANALYZE SELECT label, COUNT(*) FROM probe JOIN grade USING (heat) WHERE rig = 1 GROUP BY 1;

@@ -1,6 +1,6 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.driver.error.Warnings;

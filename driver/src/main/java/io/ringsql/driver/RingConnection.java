@@ -1,7 +1,7 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.error.SqlErrors;

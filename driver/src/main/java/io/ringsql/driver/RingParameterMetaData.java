@@ -1,6 +1,6 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.driver.meta.TypeTraits;

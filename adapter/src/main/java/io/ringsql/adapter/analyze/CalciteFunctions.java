@@ -1,6 +1,6 @@
 package io.ringsql.adapter.analyze;
 
-import io.ringsql.adapter.execute.expression.CellFunction;
+import io.ringsql.adapter.analyze.algebra.CellFunction;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.SqlState;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.analyze;
 
-import io.ringsql.adapter.execute.expression.IntervalFields;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.IntervalFields;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.value.Datetimes;
 import io.ringsql.adapter.type.value.Interval;

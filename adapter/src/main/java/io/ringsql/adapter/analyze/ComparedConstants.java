@@ -1,14 +1,14 @@
 package io.ringsql.adapter.analyze;
 
-import static io.ringsql.adapter.execute.expression.ExpressionCompiler.isConstant;
-import static io.ringsql.adapter.execute.expression.ExpressionCompiler.isFixed;
+import static io.ringsql.adapter.analyze.algebra.RexConstants.isConstant;
+import static io.ringsql.adapter.analyze.algebra.RexConstants.isFixed;
 
-import io.ringsql.adapter.execute.expression.Casts;
-import io.ringsql.adapter.execute.expression.RingOperators;
-import io.ringsql.adapter.execute.expression.StoredForm;
-import io.ringsql.adapter.plan.algebra.Widening;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
+import io.ringsql.adapter.analyze.algebra.Widening;
+import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.StoredForm;
 import io.ringsql.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.ringsql.adapter.analyze;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.execute.expression.RingOperators;
+import io.ringsql.adapter.analyze.algebra.RexConstants;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.Limit;
@@ -222,15 +222,13 @@ final class Conditions {
     RingTypeFactory types = builder.types();
     // Text is read as the type of the items, as it is in a comparison with one of them.
     RexNode array =
-        ExpressionCompiler.isFixed(sought) || Domain.of(sought.getType()) == Domain.TEXT
+        RexConstants.isFixed(sought) || Domain.of(sought.getType()) == Domain.TEXT
             ? elements
             : ComparedConstants.asStored(
                 builder, elements, types.createArrayType(sought.getType(), -1));
     RelDataType element = requireNonNull(array.getType().getComponentType());
     RexNode value =
-        ExpressionCompiler.isFixed(array)
-            ? sought
-            : ComparedConstants.asStored(builder, sought, element);
+        RexConstants.isFixed(array) ? sought : ComparedConstants.asStored(builder, sought, element);
     RelDataType type = types.comparisonType(value.getType(), element);
     RexNode converted =
         builder.coerce(

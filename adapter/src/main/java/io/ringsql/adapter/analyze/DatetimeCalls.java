@@ -6,26 +6,18 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlBinaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
-import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on dates and times that have a syntax of their own. */
 public final class DatetimeCalls {
-  /** It binds more tightly than multiplication, and less than a sign. */
-  public static final SqlOperator AT_TIME_ZONE =
-      new SqlBinaryOperator("AT TIME ZONE", SqlKind.OTHER, 70, true, null, null, null);
-
   private static final SqlIntervalQualifier MONTHS =
       new SqlIntervalQualifier(TimeUnit.MONTH, null, SqlParserPos.ZERO);
 
@@ -33,13 +25,6 @@ public final class DatetimeCalls {
 
   DatetimeCalls(UnaryOperator<SqlNode> normalizer) {
     this.normalizer = normalizer;
-  }
-
-  /** Tells {@code DATE_TRUNC('month', day)} from BigQuery's {@code DATE_TRUNC(d, DAY)}. */
-  public static boolean isUnit(SqlNode first) {
-    return first instanceof SqlDynamicParam
-        || (first instanceof SqlCharStringLiteral text
-            && text.getValueAs(String.class).matches("\\p{Alpha}+"));
   }
 
   /** Returns null for any other call. */

@@ -2,7 +2,7 @@ package io.ringsql.adapter.analyze;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.expression.CellFunction;
+import io.ringsql.adapter.analyze.algebra.CellFunction;
 import io.ringsql.adapter.type.function.DatetimeField;
 import io.ringsql.adapter.type.function.Library;
 import io.ringsql.adapter.type.function.Routine;

@@ -3,10 +3,8 @@ package io.ringsql.adapter.analyze;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
-import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.expression.CompiledByOperator;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.DeferredOperator;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.storage.error.SqlState;
 import java.util.HashMap;
 import java.util.List;
@@ -124,14 +122,9 @@ final class GroupedQuery {
     }
   }
 
-  private static final class Placeholder extends SqlSpecialOperator implements CompiledByOperator {
+  private static final class Placeholder extends SqlSpecialOperator implements DeferredOperator {
     Placeholder(String name) {
       super(name, SqlKind.OTHER_FUNCTION);
-    }
-
-    @Override
-    public Expression compile(RexCall call, ExpressionCompiler compiler) {
-      throw new IllegalStateException(getName() + " was not replaced");
     }
   }
 }

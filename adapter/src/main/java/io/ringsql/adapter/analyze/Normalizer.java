@@ -3,10 +3,10 @@ package io.ringsql.adapter.analyze;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import io.ringsql.adapter.execute.PlanningThread;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

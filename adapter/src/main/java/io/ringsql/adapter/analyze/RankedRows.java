@@ -1,6 +1,7 @@
 package io.ringsql.adapter.analyze;
 
 import com.google.common.collect.ImmutableList;
+import io.ringsql.adapter.parse.syntax.RankSyntax;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
@@ -22,51 +23,25 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/**
- * DISTINCT ON and FETCH WITH TIES, which keep rows by their rank under ORDER BY. Calcite's syntax
- * tree has no place for them, so they travel in the ORDER BY list, where their names resolve as
- * they should: {@code [WITH_TIES] sort keys [DISTINCT_ON keys]}.
- */
-public final class RankedRows {
-  enum Mark {
-    WITH_TIES,
-    DISTINCT_ON
-  }
-
-  private static final SqlOperator TIES = new SqlSpecialOperator("WITH TIES", SqlKind.OTHER);
-
+/** Turns the forms of {@link RankSyntax} into a filter on a window function. */
+final class RankedRows {
   private RankedRows() {}
-
-  /** Returns the ORDER BY list of a SELECT DISTINCT ON, before its own ORDER BY is added. */
-  public static SqlNodeList distinctOn(SqlNodeList keys) {
-    SqlNodeList items =
-        SqlNodeList.of(SqlLiteral.createSymbol(Mark.DISTINCT_ON, keys.getParserPosition()));
-    items.addAll(keys);
-    return items;
-  }
-
-  /** Wraps the count of a FETCH WITH TIES. */
-  public static SqlNode withTies(SqlNode count) {
-    return TIES.createCall(count.getParserPosition(), count);
-  }
 
   /** Gathers both forms in the list of a normalized ORDER BY. */
   static SqlOrderBy gather(SqlOrderBy ordered) {
     List<SqlNode> items = new ArrayList<>(ordered.orderList);
     SqlNode fetch = ordered.fetch;
-    if (fetch instanceof SqlCall ties && ties.getOperator().equals(TIES)) {
+    if (fetch instanceof SqlCall ties && ties.getOperator().equals(RankSyntax.TIES)) {
       if (items.isEmpty()) {
         throw Errors.at(ties, SqlState.INVALID_STATEMENT.error("WITH TIES needs an ORDER BY"));
       }
-      items.add(0, SqlLiteral.createSymbol(Mark.WITH_TIES, ties.getParserPosition()));
+      items.add(0, SqlLiteral.createSymbol(RankSyntax.Mark.WITH_TIES, ties.getParserPosition()));
       fetch = ties.operand(0);
     }
     SqlNode body = ordered.query instanceof SqlWith with ? with.body : ordered.query;
@@ -80,20 +55,6 @@ public final class RankedRows {
         new SqlNodeList(items, ordered.orderList.getParserPosition()),
         ordered.offset,
         fetch);
-  }
-
-  /** Returns where an ORDER BY list has the mark, or -1. */
-  static int indexOf(Mark mark, List<SqlNode> items) {
-    for (int i = 0; i < items.size(); i++) {
-      if (items.get(i) instanceof SqlLiteral literal && literal.getValue() == mark) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  static boolean isMark(SqlNode item) {
-    return item instanceof SqlLiteral literal && literal.getValue() instanceof Mark;
   }
 
   /** Keeps the first row, under {@code order}, of those that have the same {@code keys}. */

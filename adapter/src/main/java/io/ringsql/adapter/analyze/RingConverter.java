@@ -3,12 +3,13 @@ package io.ringsql.adapter.analyze;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import io.ringsql.adapter.execute.PlanningThread;
-import io.ringsql.adapter.execute.expression.Casts;
-import io.ringsql.adapter.execute.expression.RexArgument;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.Terms;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.RexArgument;
+import io.ringsql.adapter.analyze.algebra.Terms;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.parse.syntax.RankSyntax;
+import io.ringsql.adapter.type.Casts;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -202,7 +203,7 @@ final class RingConverter extends SqlToRelConverter {
         items == null
             ? null
             : new SqlNodeList(
-                items.stream().filter(item -> !RankedRows.isMark(item)).toList(),
+                items.stream().filter(item -> !RankSyntax.isMark(item)).toList(),
                 items.getParserPosition());
     super.gatherOrderExprs(blackboard, select, keys, extraKeys, order);
   }
@@ -216,21 +217,21 @@ final class RingConverter extends SqlToRelConverter {
       @Nullable SqlNode offset,
       @Nullable SqlNode fetch) {
     SqlNodeList items = select.getOrderList();
-    if (items == null || items.stream().noneMatch(RankedRows::isMark)) {
+    if (items == null || items.stream().noneMatch(RankSyntax::isMark)) {
       super.convertOrder(select, blackboard, collation, extraKeys, offset, fetch);
       return;
     }
     // Unlike the collation, this list keeps a key that is repeated.
     List<RelFieldCollation> keys = new ArrayList<>();
     gatherOrderExprs(blackboard, select, items, new ArrayList<>(extraKeys), keys);
-    int distinctOn = RankedRows.indexOf(RankedRows.Mark.DISTINCT_ON, items);
+    int distinctOn = RankSyntax.indexOf(RankSyntax.Mark.DISTINCT_ON, items);
     int sortKeys = keys.size() - (distinctOn < 0 ? 0 : items.size() - distinctOn - 1);
     List<RelFieldCollation> order = keys.subList(0, sortKeys);
     RelNode rows = requireNonNull(blackboard.root);
     if (distinctOn >= 0) {
       rows = RankedRows.firstOfEach(rows, keys.subList(sortKeys, keys.size()), order);
     }
-    boolean withTies = RankedRows.indexOf(RankedRows.Mark.WITH_TIES, items) >= 0;
+    boolean withTies = RankSyntax.indexOf(RankSyntax.Mark.WITH_TIES, items) >= 0;
     if (withTies && fetch != null) {
       rows =
           RankedRows.firstWithTies(

@@ -3,9 +3,9 @@ package io.ringsql.adapter.analyze;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import io.ringsql.adapter.execute.expression.Casts;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.execute.expression.RexLiterals;
+import io.ringsql.adapter.analyze.algebra.RexConstants;
+import io.ringsql.adapter.analyze.algebra.RexLiterals;
+import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.function.Binding;
@@ -62,7 +62,7 @@ final class RingRexBuilder extends RexBuilder {
     Domain target = Domain.of(type);
     if (Domain.of(node.getType()) == Domain.TEXT
         && (target.isNumber() || target == Domain.BOOLEAN)
-        && !ExpressionCompiler.isConstant(node)) {
+        && !RexConstants.isConstant(node)) {
       throw SqlState.TYPE_MISMATCH.error(
           "TEXT is used where %s is needed; add a CAST", RingTypeFactory.nameOf(type));
     }

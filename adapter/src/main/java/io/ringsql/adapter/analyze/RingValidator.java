@@ -2,9 +2,11 @@ package io.ringsql.adapter.analyze;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.parse.syntax.RankSyntax;
+import io.ringsql.adapter.parse.syntax.RingConformance;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.adapter.type.value.Numbers;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
@@ -53,7 +55,7 @@ final class RingValidator extends SqlValidatorImpl {
   private static final int NOT_A_PARAMETER = -1;
   private static final SqlValidator.Config CONFIG =
       SqlValidator.Config.DEFAULT
-          .withConformance(Dialect.CONFORMANCE)
+          .withConformance(RingConformance.INSTANCE)
           .withIdentifierExpansion(true)
           .withTypeCoercionFactory(NoCoercion::new);
 
@@ -145,7 +147,7 @@ final class RingValidator extends SqlValidatorImpl {
             && select.isDistinct()
             && items.stream()
                 .allMatch(
-                    item -> RankedRows.isMark(item) || isSelected(withoutDirection(item), select));
+                    item -> RankSyntax.isMark(item) || isSelected(withoutDirection(item), select));
     if (!sortsDistinctColumns) {
       super.validateOrderList(select);
     }

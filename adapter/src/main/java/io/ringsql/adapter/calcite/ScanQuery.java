@@ -1,12 +1,12 @@
 package io.ringsql.adapter.calcite;
 
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.adapter.plan.guard.Rejection;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.type.ValueType;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.lang.ref.Cleaner;

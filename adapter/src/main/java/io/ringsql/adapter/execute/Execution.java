@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute;
 
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.IdentityHashMap;

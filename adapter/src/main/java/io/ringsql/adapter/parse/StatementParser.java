@@ -1,13 +1,13 @@
 package io.ringsql.adapter.parse;
 
-import io.ringsql.adapter.analyze.Dialect;
-import io.ringsql.adapter.execute.PlanningThread;
 import io.ringsql.adapter.parse.generated.ParseException;
 import io.ringsql.adapter.parse.generated.RingSqlParser;
 import io.ringsql.adapter.parse.generated.RingSqlParserConstants;
 import io.ringsql.adapter.parse.generated.Token;
 import io.ringsql.adapter.parse.generated.TokenMgrError;
 import io.ringsql.adapter.parse.statement.SqlStatement;
+import io.ringsql.adapter.parse.syntax.RingConformance;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.io.StringReader;
 import java.util.Locale;
@@ -62,7 +62,7 @@ public final class StatementParser {
     parser.setQuotedCasing(Casing.UNCHANGED);
     parser.setUnquotedCasing(Casing.TO_LOWER);
     parser.setIdentifierMaxLength(LONGEST_NAME);
-    parser.setConformance(Dialect.CONFORMANCE);
+    parser.setConformance(RingConformance.INSTANCE);
     parser.switchTo(SqlAbstractParserImpl.LexicalState.DQID);
     try {
       return parser.RingStatementEof();

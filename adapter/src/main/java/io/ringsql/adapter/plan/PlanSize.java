@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan;
 
-import io.ringsql.adapter.plan.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Subquery;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Values;

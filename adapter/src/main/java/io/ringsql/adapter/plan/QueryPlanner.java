@@ -4,17 +4,17 @@ import io.ringsql.adapter.analyze.Analysis;
 import io.ringsql.adapter.analyze.Analyzer;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.analyze.catalog.CalciteCatalog;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.execute.operator.OperatorCompiler;
 import io.ringsql.adapter.execute.read.ReadBinder;
+import io.ringsql.adapter.execute.read.TableReads;
 import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.plan.rule.Optimizer;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
@@ -82,8 +82,9 @@ public final class QueryPlanner {
   public QueryPlan plan(Analysis analysis) {
     Optimizer optimizer = new Optimizer(pushdown, scanTables, argumentTypes.size());
     RelNode optimized = optimizer.optimize(analysis.root().project());
-    ExpressionCompiler expressions = new ExpressionCompiler(optimized.getCluster().getRexBuilder());
-    ReadBinder binder = new ReadBinder(expressions, pushdown);
+    OperatorCompiler compiler =
+        new OperatorCompiler(optimized.getCluster().getRexBuilder(), TableReads::compile);
+    ReadBinder binder = new ReadBinder(compiler.expressions(), pushdown);
     RelNode root = binder.bind(optimized);
     heapBytes += PlanSize.of(optimized);
     return new QueryPlan(
@@ -91,7 +92,7 @@ public final class QueryPlanner {
             analysis.parameterTypes().stream().map(RingTypeFactory::valueType).toList(),
             columns(analysis)),
         root,
-        new OperatorCompiler(expressions).compile(root),
+        compiler.compile(root),
         binder.reads(),
         optimizer.variableCount());
   }

@@ -1,7 +1,6 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.write.BulkInsert;
 import io.ringsql.adapter.execute.write.PendingWrites;
@@ -15,6 +14,7 @@ import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.adapter.session.settings.Settings;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringsql.adapter.analyze.algebra.RexLiterals;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.expression.RexLiterals;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.RingSqlException;

@@ -2,13 +2,14 @@ package io.ringsql.adapter.analyze;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.MemoryPool;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.execute.operator.OperatorCompiler;
+import io.ringsql.adapter.execute.read.TableReads;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Instant;
@@ -96,7 +97,9 @@ final class OneRow {
   }
 
   static Expression compile(RexNode node) {
-    return new ExpressionCompiler(new RingRexBuilder(TYPES)).compile(node);
+    return new OperatorCompiler(new RingRexBuilder(TYPES), TableReads::compile)
+        .expressions()
+        .compile(node);
   }
 
   static Object[] row() {

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -2,7 +2,7 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.util.List;

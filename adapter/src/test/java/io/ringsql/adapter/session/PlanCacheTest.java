@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.SqlState;
 import java.sql.JDBCType;
 import java.util.List;

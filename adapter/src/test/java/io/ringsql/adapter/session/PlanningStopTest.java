@@ -3,7 +3,7 @@ package io.ringsql.adapter.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.Arrays;
 import java.util.List;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

@@ -2,8 +2,8 @@ package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Warning;
 import io.ringsql.storage.error.SqlState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,6 +1,6 @@
 package io.ringsql.driver.error;
 
-import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.analyze.warning.Warning;
 import java.sql.SQLWarning;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;

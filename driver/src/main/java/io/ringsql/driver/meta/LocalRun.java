@@ -1,12 +1,12 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

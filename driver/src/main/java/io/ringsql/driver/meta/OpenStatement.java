@@ -1,14 +1,14 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.execute.result.Warning;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.RingSqlException;

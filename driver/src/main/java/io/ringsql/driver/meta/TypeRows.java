@@ -2,7 +2,7 @@ package io.ringsql.driver.meta;
 
 import static io.ringsql.driver.meta.CatalogRows.row;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Numbers;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.type.DataType;

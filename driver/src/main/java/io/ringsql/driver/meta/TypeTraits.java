@@ -1,6 +1,6 @@
 package io.ringsql.driver.meta;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.Limit;
 import java.math.BigDecimal;

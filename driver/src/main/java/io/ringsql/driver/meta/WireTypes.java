@@ -3,7 +3,7 @@ package io.ringsql.driver.meta;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import java.sql.JDBCType;
 import java.sql.ResultSetMetaData;
 import java.sql.Types;

@@ -1,8 +1,8 @@
 package io.ringsql.driver.metadata;
 
 import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.ValueType;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.result.RingResultSet;
 import java.sql.Connection;

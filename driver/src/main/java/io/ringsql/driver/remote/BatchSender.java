@@ -1,7 +1,7 @@
 package io.ringsql.driver.remote;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.BatchResult;
-import io.ringsql.adapter.execute.result.Warning;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.ArrayList;

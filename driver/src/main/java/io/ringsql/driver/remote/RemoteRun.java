@@ -1,11 +1,11 @@
 package io.ringsql.driver.remote;
 
-import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Warning;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.wire.Frame;
 import io.ringsql.driver.wire.MessageFields;

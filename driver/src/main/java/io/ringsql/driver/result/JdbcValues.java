@@ -3,7 +3,7 @@ package io.ringsql.driver.result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Datetimes;
 import io.ringsql.adapter.type.value.Interval;

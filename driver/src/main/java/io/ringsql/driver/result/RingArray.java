@@ -1,7 +1,7 @@
 package io.ringsql.driver.result;
 
 import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.meta.TypeTraits;

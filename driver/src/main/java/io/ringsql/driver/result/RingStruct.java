@@ -1,6 +1,6 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.type.RowValue;
 import java.sql.Struct;

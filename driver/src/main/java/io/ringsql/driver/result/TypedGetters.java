@@ -1,6 +1,6 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.driver.error.SqlErrors;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;

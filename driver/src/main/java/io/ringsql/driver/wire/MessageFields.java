@@ -1,10 +1,10 @@
 package io.ringsql.driver.wire;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.execute.result.ValueType;
-import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.driver.link.Limits;

@@ -1,11 +1,11 @@
 package io.ringsql.server.csv;
 
 import com.google.common.collect.Iterators;
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.ZoneId;

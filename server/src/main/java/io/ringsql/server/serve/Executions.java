@@ -1,7 +1,7 @@
 package io.ringsql.server.serve;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Warning;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.FrameLimit;

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
+  private static final String ADAPTER = "io.ringsql.adapter.";
   private static final String LOCAL = "io.ringsql.storage.local..";
   private static final String RING = "io.ringsql.storage.ring..";
   private static final String NODE = "io.ringsql.storage.node..";
@@ -68,6 +69,29 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("driver")
         .whereLayer("server")
         .mayOnlyAccessLayers("api", "local", "node", "adapter", "driver", "samples")
+        .check(CLASSES);
+  }
+
+  /** Settings and history are values that any stage may read. */
+  @ParameterizedTest
+  @CsvSource({
+    "type.., parse|analyze|plan|session|calcite",
+    "parse.., analyze|plan|execute|session|calcite",
+    "analyze.., plan|execute|session|calcite",
+    "plan.rule, execute|session|calcite",
+    "plan.guard, execute|session|calcite",
+    "(plan|execute|session).., calcite"
+  })
+  void aStageOfTheAdapterKnowsNoLaterOne(String stage, String later) {
+    noClasses()
+        .that()
+        .resideInAPackage(ADAPTER + stage)
+        .should()
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideInAPackage(ADAPTER + "(" + later + ")..")
+                .and(
+                    JavaClass.Predicates.resideOutsideOfPackage(
+                        ADAPTER + "session.(settings|history)")))
         .check(CLASSES);
   }
 

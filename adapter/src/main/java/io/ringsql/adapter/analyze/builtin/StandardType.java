@@ -1,6 +1,6 @@
 package io.ringsql.adapter.analyze.builtin;
 
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import java.util.UUID;

@@ -1,10 +1,10 @@
 package io.ringsql.adapter.analyze.catalog;
 
 import com.google.common.collect.Maps;
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.builtin.BuiltInRead;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
-import io.ringsql.adapter.execute.PlanningThread;
-import io.ringsql.adapter.plan.algebra.TableRead;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;

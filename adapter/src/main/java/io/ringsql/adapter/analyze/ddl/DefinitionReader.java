@@ -1,6 +1,6 @@
 package io.ringsql.adapter.analyze.ddl;
 
-import io.ringsql.adapter.execute.result.Warning;
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.Definition.ColumnSyntax;
 import io.ringsql.adapter.parse.statement.TableName;

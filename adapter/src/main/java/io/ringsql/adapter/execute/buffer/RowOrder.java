@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.buffer;
 
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.type.Orderings;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;

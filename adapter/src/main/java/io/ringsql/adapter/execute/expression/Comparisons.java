@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
+import io.ringsql.adapter.analyze.algebra.RexLiterals;
 import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.Orderings;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

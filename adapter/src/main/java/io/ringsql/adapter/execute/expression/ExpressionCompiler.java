@@ -2,10 +2,18 @@ package io.ringsql.adapter.execute.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.RexArgument;
+import io.ringsql.adapter.analyze.algebra.RexConstants;
+import io.ringsql.adapter.analyze.algebra.RexLiterals;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
+import io.ringsql.adapter.analyze.algebra.Subquery;
 import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.PlanningThread;
+import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.StoredForm;
+import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.adapter.type.function.Binding;
 import io.ringsql.adapter.type.function.Library;
 import io.ringsql.adapter.type.function.Routine;
@@ -15,6 +23,7 @@ import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -23,8 +32,6 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
@@ -33,49 +40,22 @@ import org.jspecify.annotations.Nullable;
 public final class ExpressionCompiler {
   private final RexBuilder rexBuilder;
   private final RingTypeFactory types;
+  private final Function<RexCall, Expression> subqueries;
 
   /** Whether an enclosing expression is already computed only once. */
   private final boolean withinConstant;
 
-  public ExpressionCompiler(RexBuilder rexBuilder) {
-    this(rexBuilder, false);
+  /** A subquery's body is a whole plan, so {@code subqueries} compiles the calls of those. */
+  public ExpressionCompiler(RexBuilder rexBuilder, Function<RexCall, Expression> subqueries) {
+    this(rexBuilder, subqueries, false);
   }
 
-  private ExpressionCompiler(RexBuilder rexBuilder, boolean withinConstant) {
+  private ExpressionCompiler(
+      RexBuilder rexBuilder, Function<RexCall, Expression> subqueries, boolean withinConstant) {
     this.rexBuilder = rexBuilder;
+    this.subqueries = subqueries;
     this.types = (RingTypeFactory) rexBuilder.getTypeFactory();
     this.withinConstant = withinConstant;
-  }
-
-  /** Says whether an expression needs no row, and gives one value for one set of variables. */
-  public static boolean isConstant(RexNode node) {
-    return dependsOnlyOn(node, RexDynamicParam.class);
-  }
-
-  /** Says whether an expression has one value for a whole execution. */
-  public static boolean isFixed(RexNode node) {
-    return dependsOnlyOn(node, RexArgument.class);
-  }
-
-  private static boolean dependsOnlyOn(RexNode node, Class<? extends RexDynamicParam> variables) {
-    if (node instanceof RexFieldAccess access) {
-      return dependsOnlyOn(access.getReferenceExpr(), variables);
-    }
-    if (!(node instanceof RexCall call)) {
-      return node instanceof RexLiteral || variables.isInstance(node);
-    }
-    if (call instanceof RexSubQuery
-        || call instanceof RexOver
-        || call.getOperator() instanceof CompiledByOperator
-        || !call.getOperator().isDeterministic()) {
-      return false;
-    }
-    for (RexNode operand : call.getOperands()) {
-      if (!dependsOnlyOn(operand, variables)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   public Expression compile(RexNode node) {
@@ -87,7 +67,7 @@ public final class ExpressionCompiler {
       Object value = RexLiterals.valueOf(literal);
       return (row, execution) -> value;
     } else if (node instanceof RexArgument argument) {
-      Expression value = mapped(variable(argument), RexArgument.conformer(argument.getType()));
+      Expression value = mapped(variable(argument), Casts.conformer(argument.getType()));
       return withinConstant || Domain.of(argument.getType()).isScalar() ? value : once(value);
     } else if (node instanceof RexDynamicParam parameter) {
       return variable(parameter);
@@ -100,7 +80,7 @@ public final class ExpressionCompiler {
               : null;
     } else if (!(node instanceof RexCall call)) {
       throw SqlState.UNSUPPORTED.error("%s is not supported here", node.getKind());
-    } else if (!withinConstant && isFixed(call)) {
+    } else if (!withinConstant && RexConstants.isFixed(call)) {
       return once(forConstants().compileCall(call));
     } else {
       return compileCall(call);
@@ -109,7 +89,7 @@ public final class ExpressionCompiler {
 
   /** Returns a compiler for constants whose values the caller keeps. */
   ExpressionCompiler forConstants() {
-    return withinConstant ? this : new ExpressionCompiler(rexBuilder, true);
+    return withinConstant ? this : new ExpressionCompiler(rexBuilder, subqueries, true);
   }
 
   /** Compiles an expression whose value must be of another type than its own. */
@@ -126,8 +106,11 @@ public final class ExpressionCompiler {
   }
 
   private Expression compileCall(RexCall call) {
-    if (call.getOperator() instanceof CompiledByOperator operator) {
-      return operator.compile(call, this);
+    if (call.getOperator() instanceof Subquery) {
+      return subqueries.apply(call);
+    } else if (call.getOperator() instanceof LookupKeys) {
+      // It only narrows a read. The join tests its condition itself.
+      return (row, execution) -> true;
     } else if (call.getOperator().equals(RingOperators.IN_LIST)) {
       return InPredicates.inList(call, this);
     } else if (call.getOperator().equals(RingOperators.IN_TUPLES)) {

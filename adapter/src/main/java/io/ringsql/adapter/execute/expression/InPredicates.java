@@ -3,8 +3,10 @@ package io.ringsql.adapter.execute.expression;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import io.ringsql.adapter.analyze.algebra.RexConstants;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.value.Equality;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -123,9 +125,9 @@ final class InPredicates {
     List<RexNode> constants = new ArrayList<>();
     for (RexNode part : term.isA(SqlKind.AND) ? ((RexCall) term).getOperands() : List.of(term)) {
       List<RexNode> sides = part.isA(SqlKind.EQUALS) ? ((RexCall) part).getOperands() : List.of();
-      int constant = sides.isEmpty() || ExpressionCompiler.isFixed(sides.get(1)) ? 1 : 0;
+      int constant = sides.isEmpty() || RexConstants.isFixed(sides.get(1)) ? 1 : 0;
       if (sides.isEmpty()
-          || !ExpressionCompiler.isFixed(sides.get(constant))
+          || !RexConstants.isFixed(sides.get(constant))
           || !RexUtil.isDeterministic(sides.get(1 - constant))
           || !Casts.isUnchanged(sides.get(0).getType(), sides.get(1).getType())) {
         return new Tuple(term, List.of(), List.of());

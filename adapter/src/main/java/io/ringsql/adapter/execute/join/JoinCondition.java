@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.join;
 
+import io.ringsql.adapter.analyze.algebra.JoinComparison;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import java.util.ArrayList;

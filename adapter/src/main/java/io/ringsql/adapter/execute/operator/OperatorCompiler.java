@@ -1,19 +1,29 @@
 package io.ringsql.adapter.execute.operator;
 
 import com.google.common.collect.Lists;
+import io.ringsql.adapter.analyze.algebra.Coercion;
+import io.ringsql.adapter.analyze.algebra.LateralJoin;
+import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.Probe;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Variable;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.Projection;
 import io.ringsql.adapter.execute.aggregate.HashAggregate;
-import io.ringsql.adapter.execute.buffer.Coercion;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.execute.join.Joins;
+import io.ringsql.adapter.execute.subquery.CorrelatedRows;
+import io.ringsql.adapter.execute.subquery.LateralLoop;
+import io.ringsql.adapter.execute.subquery.SubqueryAnswers;
+import io.ringsql.adapter.execute.subquery.SubqueryExpression;
 import io.ringsql.adapter.execute.window.WindowProjection;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -35,17 +45,23 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a tree of logical relational expressions into the operator that runs it. */
+/** Turns a plan into the operator that runs it. No node of a plan builds its own. */
 public final class OperatorCompiler {
   private final ExpressionCompiler expressions;
 
-  public OperatorCompiler(ExpressionCompiler expressions) {
-    this.expressions = expressions;
+  private final Function<RelNode, @Nullable Operator> tableReads;
+
+  /** {@code tableReads} gives the operator of a node that reads a table, and null for any other. */
+  public OperatorCompiler(RexBuilder rexBuilder, Function<RelNode, @Nullable Operator> tableReads) {
+    this.expressions = new ExpressionCompiler(rexBuilder, this::subquery);
+    this.tableReads = tableReads;
   }
 
   public ExpressionCompiler expressions() {
@@ -53,8 +69,9 @@ public final class OperatorCompiler {
   }
 
   public Operator compile(RelNode rel) {
-    if (rel instanceof CompiledByRel own) {
-      return own.compile(this);
+    Operator read = tableReads.apply(rel);
+    if (read != null) {
+      return read;
     } else if (rel instanceof Project project) {
       return project(project);
     } else if (rel instanceof Filter filter) {
@@ -65,6 +82,17 @@ public final class OperatorCompiler {
       return sort(sort);
     } else if (rel instanceof Aggregate aggregate) {
       return aggregate(aggregate);
+    } else if (rel instanceof LookupJoin join) {
+      return LookupCompiler.join(
+          join, compile(join.getLeft()), compile(join.getRight()), expressions);
+    } else if (rel instanceof Probe probe) {
+      return LookupCompiler.probe(probe, compile(probe.getInput()), expressions);
+    } else if (rel instanceof LateralJoin join) {
+      return new LateralLoop(
+          compile(join.getInput()),
+          body(join.call()),
+          join.keepsUnmatched(),
+          join.getRowType().getFieldCount());
     } else if (rel instanceof Join join) {
       return Joins.compile(join, compile(join.getLeft()), compile(join.getRight()), expressions);
     } else if (rel instanceof SetOp setOp) {
@@ -87,6 +115,22 @@ public final class OperatorCompiler {
       return TimeWindows.compile(function, this);
     }
     throw SqlState.UNSUPPORTED.error("%s is not supported", sqlName(rel));
+  }
+
+  private Expression subquery(RexCall call) {
+    Subquery subquery = (Subquery) call.getOperator();
+    return new SubqueryExpression(
+        body(call),
+        subquery.compared(call).stream().map(expressions::compile).toList(),
+        SubqueryAnswers.of(subquery.use(), subquery.body().getRowType()));
+  }
+
+  private CorrelatedRows body(RexCall call) {
+    Subquery subquery = (Subquery) call.getOperator();
+    return new CorrelatedRows(
+        compile(subquery.body()),
+        subquery.captured(call).stream().map(expressions::compile).toList(),
+        subquery.variables().stream().map(Variable::getIndex).toList());
   }
 
   /** Compiles {@code rel} so that its rows have the column types of {@code rowType}. */

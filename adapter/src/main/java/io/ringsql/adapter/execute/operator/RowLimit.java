@@ -1,12 +1,12 @@
 package io.ringsql.adapter.execute.operator;
 
 import com.google.common.math.LongMath;
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;

@@ -1,6 +1,5 @@
 package io.ringsql.adapter.execute.operator;
 
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
@@ -8,6 +7,7 @@ import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;

@@ -1,19 +1,17 @@
 package io.ringsql.adapter.execute.read;
 
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.Projection;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.execute.operator.CompiledByRel;
-import io.ringsql.adapter.execute.operator.OperatorCompiler;
+import io.ringsql.adapter.execute.operator.PlannedRead;
 import io.ringsql.adapter.execute.operator.Sorting;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.AccessPlanner;
-import io.ringsql.adapter.plan.algebra.PlannedRead;
-import io.ringsql.adapter.plan.algebra.TableRead;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
@@ -23,8 +21,7 @@ import java.util.List;
 import org.apache.calcite.rel.AbstractRelNode;
 
 /** A {@link TableRead} that is ready to run. It is its own operator. */
-public final class BoundRead extends AbstractRelNode
-    implements PlannedRead, CompiledByRel, Operator {
+public final class BoundRead extends AbstractRelNode implements PlannedRead, Operator {
   private final TableRead read;
   private final Demand demand;
   private final AccessPlanner planner;
@@ -79,11 +76,6 @@ public final class BoundRead extends AbstractRelNode
                   ? access
                   : planner.fanOut().judge(access, scanned, execution, demand.pulled(execution)));
         });
-  }
-
-  @Override
-  public Operator compile(OperatorCompiler compiler) {
-    return this;
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.read;
 
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.Conjunct;
-import io.ringsql.adapter.plan.algebra.TableRead;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Table;

@@ -62,7 +62,8 @@ final class PageCursor implements Cursor {
     int work = (int) Math.min(request.pageWork(), Math.max(1, left / PAGES_IN_BUDGET));
     int rows =
         Math.min(context.pageRows(), MAX_PAGE_FIELDS / Math.max(1, request.selectors().size()));
-    // A small fetch size is meant for results. It would end each page of summaries at a few groups.
+    // A small fetch size is meant for results. It would end each page of partial aggregates at a
+    // few groups.
     int pageRows = Math.min(work, request.summarizes() ? request.pageRows() : rows);
     return request.withPage(pageRows, work);
   }

@@ -1,13 +1,13 @@
 package io.ringsql.adapter.execute.read;
 
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LateralJoin;
+import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.execute.operator.RowLimit;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LateralJoin;
-import io.ringsql.adapter.plan.algebra.LookupJoin;
-import io.ringsql.adapter.plan.algebra.Subquery;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

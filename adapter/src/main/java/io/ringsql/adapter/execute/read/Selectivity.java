@@ -1,12 +1,12 @@
 package io.ringsql.adapter.execute.read;
 
 import com.google.common.base.Predicates;
+import io.ringsql.adapter.analyze.algebra.Branches;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.plan.algebra.Branches;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.Widening;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.HashSet;
 import java.util.List;

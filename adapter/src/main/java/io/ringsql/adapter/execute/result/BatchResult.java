@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.result;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.result;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
 import java.time.ZoneId;
 import java.util.List;

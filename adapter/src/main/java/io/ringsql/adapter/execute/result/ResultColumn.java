@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.result;
 
+import io.ringsql.adapter.type.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /**

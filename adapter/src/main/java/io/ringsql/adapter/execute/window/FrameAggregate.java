@@ -47,7 +47,7 @@ final class FrameAggregate implements WindowFunction {
   @Override
   public Results over(Partition partition, Execution execution) {
     return usesTree && merges(execution)
-        ? new SummaryTree(withoutDistinct, distinctColumns, frame, partition, execution)
+        ? new SegmentTree(withoutDistinct, distinctColumns, frame, partition, execution)
         : new RunningAggregate(aggregation, frame, partition, execution);
   }
 

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.window;
 
+import io.ringsql.adapter.analyze.algebra.Coercion;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.buffer.Coercion;
 import io.ringsql.adapter.type.Domain;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.write;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
-import io.ringsql.adapter.execute.expression.CellFunction;
+import io.ringsql.adapter.analyze.algebra.CellFunction;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.execute.result.ValueType;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.ringsql.adapter.execute.write;
 
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.execute.read.BoundRead;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.plan.access.Access;
-import io.ringsql.adapter.plan.algebra.Trees;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.execute.expression.CellFunction;
+import io.ringsql.adapter.analyze.algebra.CellFunction;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.ringsql.adapter.plan.access;
 
+import io.ringsql.adapter.analyze.algebra.ColumnOrder;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.plan.access.Condition.Approximation;
-import io.ringsql.adapter.plan.algebra.ColumnOrder;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LookupKeys;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.Trees;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;

@@ -1,12 +1,12 @@
 package io.ringsql.adapter.plan.access;
 
+import io.ringsql.adapter.analyze.algebra.Branches;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.execute.expression.RingOperators;
 import io.ringsql.adapter.plan.access.Condition.Operand;
-import io.ringsql.adapter.plan.algebra.Branches;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LookupKeys;
-import io.ringsql.adapter.plan.algebra.TableRead;
 import io.ringsql.adapter.type.function.LikePattern;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.access;
 
-import io.ringsql.adapter.plan.algebra.ColumnOrder;
+import io.ringsql.adapter.analyze.algebra.ColumnOrder;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;

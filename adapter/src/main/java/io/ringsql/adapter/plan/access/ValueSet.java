@@ -3,7 +3,7 @@ package io.ringsql.adapter.plan.access;
 import com.google.common.collect.BoundType;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
-import io.ringsql.adapter.plan.algebra.Widening;
+import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.key.Bound;

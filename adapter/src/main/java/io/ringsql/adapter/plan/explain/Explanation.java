@@ -2,14 +2,15 @@ package io.ringsql.adapter.plan.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.analyze.algebra.LateralJoin;
+import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.Probe;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.analyze.builtin.BuiltInRead;
 import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.operator.LookupCompiler;
 import io.ringsql.adapter.execute.read.BoundRead;
-import io.ringsql.adapter.plan.algebra.LateralJoin;
-import io.ringsql.adapter.plan.algebra.LookupJoin;
-import io.ringsql.adapter.plan.algebra.Probe;
-import io.ringsql.adapter.plan.algebra.Subquery;
-import io.ringsql.adapter.plan.algebra.Trees;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class Explanation {
     } else if (rel instanceof Filter filter) {
       return "Filter " + text.of(filter.getCondition());
     } else if (rel instanceof Probe probe) {
-      return (probe.keepsRows(execution) ? "Read once, then find " : "Filter ")
+      return (LookupCompiler.keepsRows(probe, execution) ? "Read once, then find " : "Filter ")
           + text.of(probe.condition());
     } else if (rel instanceof Join join) {
       return (join instanceof LookupJoin ? "Lookup join " : "Join ")

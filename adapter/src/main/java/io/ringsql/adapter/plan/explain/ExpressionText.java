@@ -2,12 +2,12 @@ package io.ringsql.adapter.plan.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.RexLiterals;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Variable;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.expression.RexLiterals;
-import io.ringsql.adapter.execute.expression.RingOperators;
-import io.ringsql.adapter.plan.algebra.LookupKeys;
-import io.ringsql.adapter.plan.algebra.Subquery;
-import io.ringsql.adapter.plan.algebra.Variable;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.value.ValueText;
 import java.util.List;

@@ -2,13 +2,13 @@ package io.ringsql.adapter.plan.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.read.BoundRead;
 import io.ringsql.adapter.execute.read.ReadRun;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.Conjunct;
-import io.ringsql.adapter.plan.algebra.TableRead;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Filter;
@@ -48,7 +48,7 @@ final class ReadText {
       add("store filter", request.filter().equals(Filter.ALL) ? "" : filter(request.filter()));
       add("leftover filter", conjunction(access.leftover().stream().map(Conjunct::source)));
       add(
-          "summaries",
+          "partial aggregates",
           !read.summarizes() ? "" : request.summarizes() ? "by the store" : "by the driver");
       addOrderAndLimits(request, access.ordered());
     } else if (access.kind() != AccessKind.EMPTY) {

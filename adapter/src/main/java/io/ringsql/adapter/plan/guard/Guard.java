@@ -1,7 +1,7 @@
 package io.ringsql.adapter.plan.guard;
 
-import io.ringsql.adapter.execute.result.Warning;
-import io.ringsql.adapter.execute.result.WarningLog;
+import io.ringsql.adapter.analyze.warning.Warning;
+import io.ringsql.adapter.analyze.warning.WarningLog;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.session.settings.ScanPolicy;

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.execute.expression.CellFunction;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.CellFunction;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan.rule;
 
 import io.ringsql.adapter.analyze.Dialect;
-import io.ringsql.adapter.plan.algebra.Probe;
-import io.ringsql.adapter.plan.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Probe;
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.storage.read.Selector;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LookupKeys;
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.Probe;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.Trees;
-import io.ringsql.adapter.plan.algebra.Variable;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.Probe;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

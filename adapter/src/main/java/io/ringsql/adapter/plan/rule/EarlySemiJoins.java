@@ -1,7 +1,7 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

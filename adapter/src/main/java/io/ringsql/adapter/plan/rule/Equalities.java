@@ -1,10 +1,10 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.execute.expression.RingOperators;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.Trees;
-import io.ringsql.adapter.plan.algebra.Widening;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

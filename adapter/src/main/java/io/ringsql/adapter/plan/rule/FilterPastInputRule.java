@@ -1,9 +1,9 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LateralJoin;
-import io.ringsql.adapter.plan.algebra.Trees;
-import io.ringsql.adapter.plan.algebra.Windows;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LateralJoin;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Windows;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;

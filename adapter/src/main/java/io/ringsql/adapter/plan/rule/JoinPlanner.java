@@ -3,10 +3,10 @@ package io.ringsql.adapter.plan.rule;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.analyze.Dialect;
-import io.ringsql.adapter.execute.join.JoinComparison;
-import io.ringsql.adapter.plan.algebra.LookupJoin;
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.JoinComparison;
+import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.plan.rule.JoinOrder.Side;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package io.ringsql.adapter.plan.rule;
 
 import com.google.common.collect.Iterables;
-import io.ringsql.adapter.execute.expression.RingOperators;
-import io.ringsql.adapter.plan.algebra.Branches;
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LookupKeys;
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.TimeStep;
-import io.ringsql.adapter.plan.algebra.Widening;
+import io.ringsql.adapter.analyze.algebra.Branches;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.RingOperators;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.TimeStep;
+import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.util.EnumSet;

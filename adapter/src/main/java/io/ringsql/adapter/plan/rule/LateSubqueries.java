@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.Subquery;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Dependence;
-import io.ringsql.adapter.plan.algebra.LookupJoin;
-import io.ringsql.adapter.plan.algebra.LookupKeys;
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.Subquery;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.Trees;
-import io.ringsql.adapter.plan.algebra.Variable;
+import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Variable;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,8 +2,8 @@ package io.ringsql.adapter.plan.rule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.plan.algebra.Trees;
-import io.ringsql.adapter.plan.rule.Summarized.Summary;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.plan.rule.PartiallyAggregated.Partial;
 import io.ringsql.storage.read.Selector.Aspect;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Has a read count, sum and compare its rows where they are, and leaves the aggregate above it to
- * combine those summaries. It comes last, since no other rule knows that a row can stand for many.
+ * combine those partial aggregates. It comes last, since no other rule knows that a row can stand
+ * for many.
  */
 final class PartialAggregates {
   private PartialAggregates() {}
@@ -32,13 +33,13 @@ final class PartialAggregates {
 
   private static RelNode split(Aggregate aggregate) {
     ImmutableBitSet.Builder kept = aggregate.getGroupSet().rebuild();
-    List<Summary> summaries = new ArrayList<>();
+    List<Partial> partials = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
-      List<Summary> parts = partsOf(call);
+      List<Partial> parts = partsOf(call);
       if (parts == null) {
         return aggregate;
       }
-      summaries.addAll(parts);
+      partials.addAll(parts);
       if (parts.isEmpty()) {
         kept.addAll(call.getArgList());
       }
@@ -46,22 +47,23 @@ final class PartialAggregates {
         kept.set(call.filterArg);
       }
     }
-    List<Summary> distinct =
-        summaries.isEmpty() ? List.of(Summary.ROWS) : summaries.stream().distinct().toList();
-    Summarized input = Summarized.of(aggregate.getInput(), kept.build(), distinct);
+    List<Partial> distinct =
+        partials.isEmpty() ? List.of(Partial.ROWS) : partials.stream().distinct().toList();
+    PartiallyAggregated input =
+        PartiallyAggregated.of(aggregate.getInput(), kept.build(), distinct);
     if (input == null) {
       return aggregate;
     }
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
-      List<Summary> parts = requireNonNull(partsOf(call));
+      List<Partial> parts = requireNonNull(partsOf(call));
       AggregateCall moved =
           parts.isEmpty()
               ? call.withArgList(call.getArgList().stream().map(input::placeOf).toList())
               : combining(
                   call,
                   parts.stream()
-                      .map(part -> input.placeOfSummary(distinct.indexOf(part)))
+                      .map(part -> input.placeOfPartial(distinct.indexOf(part)))
                       .toList());
       calls.add(call.hasFilter() ? moved.withFilter(input.placeOf(call.filterArg)) : moved);
     }
@@ -74,10 +76,10 @@ final class PartialAggregates {
   }
 
   /**
-   * Returns the summaries that give a call's result: none if repeated rows make no difference to
-   * it, and null if it needs each row.
+   * Returns the partial aggregates that give a call's result: none if repeated rows make no
+   * difference to it, and null if it needs each row.
    */
-  private static @Nullable List<Summary> partsOf(AggregateCall call) {
+  private static @Nullable List<Partial> partsOf(AggregateCall call) {
     if (call.distinctKeys != null || !call.getCollation().getKeys().isEmpty()) {
       return null;
     }
@@ -90,15 +92,15 @@ final class PartialAggregates {
       return List.of();
     }
     if (arguments.size() != 1) {
-      return kind == SqlKind.COUNT && arguments.isEmpty() ? List.of(Summary.ROWS) : null;
+      return kind == SqlKind.COUNT && arguments.isEmpty() ? List.of(Partial.ROWS) : null;
     }
     int field = arguments.get(0);
     return switch (kind) {
-      case COUNT -> List.of(new Summary(Aspect.COUNT, field));
-      case SUM, SUM0 -> List.of(new Summary(Aspect.SUM, field));
-      case AVG -> List.of(new Summary(Aspect.SUM, field), new Summary(Aspect.COUNT, field));
-      case MIN -> List.of(new Summary(Aspect.MIN, field));
-      case MAX -> List.of(new Summary(Aspect.MAX, field));
+      case COUNT -> List.of(new Partial(Aspect.COUNT, field));
+      case SUM, SUM0 -> List.of(new Partial(Aspect.SUM, field));
+      case AVG -> List.of(new Partial(Aspect.SUM, field), new Partial(Aspect.COUNT, field));
+      case MIN -> List.of(new Partial(Aspect.MIN, field));
+      case MAX -> List.of(new Partial(Aspect.MAX, field));
       default -> null;
     };
   }
@@ -124,7 +126,8 @@ final class PartialAggregates {
   }
 
   /**
-   * An aggregate of summaries, with the type that it had over rows. AVG takes a sum and a count.
+   * An aggregate of partial aggregates, with the type that it had over rows. AVG takes a sum and a
+   * count.
    */
   private static final class Combination extends SqlAggFunction {
     Combination(String name, SqlKind kind, RelDataType type) {

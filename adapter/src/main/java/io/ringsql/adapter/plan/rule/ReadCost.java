@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Origin;
-import io.ringsql.adapter.plan.algebra.TableRead;
-import io.ringsql.adapter.plan.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Origin;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.LateralJoin;
-import io.ringsql.adapter.plan.algebra.Subquery;
-import io.ringsql.adapter.plan.algebra.Trees;
-import io.ringsql.adapter.plan.algebra.Variable;
+import io.ringsql.adapter.analyze.algebra.LateralJoin;
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.Variable;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.rule;
 
-import io.ringsql.adapter.plan.algebra.Variable;
+import io.ringsql.adapter.analyze.algebra.Variable;
 import org.apache.calcite.rel.type.RelDataTypeField;
 
 /** Hands out the places for an execution's variables, which follow the statement's arguments. */

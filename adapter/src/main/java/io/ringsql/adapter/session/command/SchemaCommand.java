@@ -1,9 +1,9 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.execute.result.Warning;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.schema.SchemaChange;

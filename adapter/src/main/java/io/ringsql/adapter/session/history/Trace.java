@@ -1,9 +1,9 @@
 package io.ringsql.adapter.session.history;
 
 import com.google.common.base.Throwables;
+import io.ringsql.adapter.analyze.warning.Warning;
+import io.ringsql.adapter.analyze.warning.WarningLog;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Warning;
-import io.ringsql.adapter.execute.result.WarningLog;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.session.history.FinishedStatement.Read;
 import io.ringsql.storage.error.RingSqlException;

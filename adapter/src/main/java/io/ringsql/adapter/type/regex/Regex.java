@@ -1,6 +1,6 @@
 package io.ringsql.adapter.type.regex;
 
-import io.ringsql.adapter.execute.Cancellation;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.regex.RegexNode.Alternatives;
 import io.ringsql.adapter.type.regex.RegexNode.Atom;
 import io.ringsql.adapter.type.regex.RegexNode.BackReference;

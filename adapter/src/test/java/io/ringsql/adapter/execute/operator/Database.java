@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import io.ringsql.adapter.analyze.Analyzer;
-import io.ringsql.adapter.execute.Cancellation;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Instant;
@@ -80,8 +79,11 @@ final class Database {
   }
 
   static Plan compile(RelNode rel) {
-    ExpressionCompiler expressions = new ExpressionCompiler(rel.getCluster().getRexBuilder());
-    return new Plan(new OperatorCompiler(expressions).compile(rel), rel.getRowType());
+    OperatorCompiler compiler =
+        new OperatorCompiler(
+            rel.getCluster().getRexBuilder(),
+            node -> node instanceof Operator table ? table : null);
+    return new Plan(compiler.compile(rel), rel.getRowType());
   }
 
   /** Returns each row as its values, separated by bars. */

@@ -3,6 +3,7 @@ package io.ringsql.adapter.execute.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import java.util.Iterator;
 import java.util.List;
@@ -57,14 +58,14 @@ final class WatchedTable extends AbstractTable implements TranslatableTable {
     return new Scan(context.getCluster(), table);
   }
 
-  private final class Scan extends TableScan implements CompiledByRel {
+  private final class Scan extends TableScan implements Operator {
     Scan(RelOptCluster cluster, RelOptTable table) {
       super(cluster, cluster.traitSetOf(Convention.NONE), List.of(), table);
     }
 
     @Override
-    public Operator compile(OperatorCompiler compiler) {
-      return execution -> new Reader();
+    public Cursor open(Execution execution) {
+      return new Reader();
     }
   }
 

@@ -1,0 +1,4 @@
+package io.ringsql.adapter.analyze.algebra;
+
+/** Marks an operator whose calls are never constants, even if their operands are. */
+public interface DeferredOperator {}

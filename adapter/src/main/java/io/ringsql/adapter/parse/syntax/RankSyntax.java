@@ -1,0 +1,53 @@
+package io.ringsql.adapter.parse.syntax;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+
+/**
+ * DISTINCT ON and FETCH WITH TIES, which keep rows by their rank under ORDER BY. Calcite's syntax
+ * tree has no place for them, so they travel in the ORDER BY list, where their names resolve as
+ * they should: {@code [WITH_TIES] sort keys [DISTINCT_ON keys]}.
+ */
+public final class RankSyntax {
+  /** What starts each form in the list. */
+  public enum Mark {
+    WITH_TIES,
+    DISTINCT_ON
+  }
+
+  public static final SqlOperator TIES = new SqlSpecialOperator("WITH TIES", SqlKind.OTHER);
+
+  private RankSyntax() {}
+
+  /** Returns the ORDER BY list of a SELECT DISTINCT ON, before its own ORDER BY is added. */
+  public static SqlNodeList distinctOn(SqlNodeList keys) {
+    SqlNodeList items =
+        SqlNodeList.of(SqlLiteral.createSymbol(Mark.DISTINCT_ON, keys.getParserPosition()));
+    items.addAll(keys);
+    return items;
+  }
+
+  /** Wraps the count of a FETCH WITH TIES. */
+  public static SqlNode withTies(SqlNode count) {
+    return TIES.createCall(count.getParserPosition(), count);
+  }
+
+  /** Returns where an ORDER BY list has the mark, or -1. */
+  public static int indexOf(Mark mark, List<SqlNode> items) {
+    for (int i = 0; i < items.size(); i++) {
+      if (items.get(i) instanceof SqlLiteral literal && literal.getValue() == mark) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  public static boolean isMark(SqlNode item) {
+    return item instanceof SqlLiteral literal && literal.getValue() instanceof Mark;
+  }
+}

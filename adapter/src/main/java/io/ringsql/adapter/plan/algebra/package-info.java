@@ -1,5 +1,0 @@
-/** RingSQL's own nodes in Calcite's relational algebra. */
-@NullMarked
-package io.ringsql.adapter.plan.algebra;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,222 @@
+package io.ringsql.adapter.plan.rule;
+
+import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Selector.Aspect;
+import io.ringsql.storage.schema.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a plan, rebuilt over a read whose rows stand for groups. The read groups by every
+ * column that a projection, filter or join on the way looks at, so each of those treats a group
+ * just as it treated the group's rows.
+ *
+ * @param layout what each field holds: an old field's index, or the complement of a partial
+ *     aggregate's. Old fields keep their order
+ */
+record PartiallyAggregated(RelNode rel, List<Integer> layout) {
+  /** An aspect of a field. */
+  record Partial(Aspect aspect, int field) {
+    static final Partial ROWS = new Partial(Aspect.ROWS, -1);
+
+    Partial moved(IntUnaryOperator places) {
+      return equals(ROWS) ? this : new Partial(aspect, places.applyAsInt(field));
+    }
+
+    /** Says whether its field, if it has one, lies in a range. */
+    boolean isWithin(int from, int to) {
+      return equals(ROWS) || (from <= field && field < to);
+    }
+  }
+
+  /** Returns null unless one read can give all the partial aggregates, and would gain by it. */
+  static @Nullable PartiallyAggregated of(
+      RelNode rel, ImmutableBitSet kept, List<Partial> partials) {
+    if (rel instanceof TableRead read) {
+      return ofRead(read, kept, partials);
+    } else if (rel instanceof Project project) {
+      return ofProject(project, kept, partials);
+    } else if (rel instanceof Filter filter) {
+      return ofFilter(filter, kept, partials);
+    } else if (rel instanceof LogicalJoin || rel instanceof LookupJoin) {
+      return ofJoin((Join) rel, kept, partials);
+    }
+    return null;
+  }
+
+  int placeOf(int oldField) {
+    return layout.indexOf(oldField);
+  }
+
+  int placeOfPartial(int index) {
+    return layout.indexOf(~index);
+  }
+
+  ImmutableBitSet placesOf(ImmutableBitSet oldFields) {
+    return ImmutableBitSet.of(oldFields.asList().stream().map(this::placeOf).toList());
+  }
+
+  private static @Nullable PartiallyAggregated ofRead(
+      TableRead read, ImmutableBitSet kept, List<Partial> partials) {
+    List<TableColumn> keys = new ArrayList<>();
+    for (int field : kept) {
+      TableColumn column = read.columnAt(field);
+      if (column == null) {
+        return null;
+      }
+      keys.add(column);
+    }
+    if (!read.order().isEmpty() || keys.containsAll(read.table().primaryKey())) {
+      return null;
+    }
+    List<Selector> selectors = new ArrayList<>(keys.stream().map(Selector::value).toList());
+    for (Partial partial : partials) {
+      TableColumn column =
+          partial.equals(Partial.ROWS) ? cheapestColumn(read) : read.columnAt(partial.field());
+      if (column == null || !partial.aspect().fits(column.type())) {
+        return null;
+      }
+      selectors.add(new Selector(column, partial.aspect()));
+    }
+    return new PartiallyAggregated(read.withSelectors(selectors), layoutOf(kept, partials));
+  }
+
+  /**
+   * A store that does not aggregate sends this column of each row, so it should be one that comes
+   * anyway.
+   */
+  private static TableColumn cheapestColumn(TableRead read) {
+    List<TableColumn> key = read.table().primaryKey();
+    return read.selectors().isEmpty() ? key.get(key.size() - 1) : read.selectors().get(0).column();
+  }
+
+  private static @Nullable PartiallyAggregated ofProject(
+      Project project, ImmutableBitSet kept, List<Partial> partials) {
+    List<RexNode> fields = project.getProjects();
+    List<RexNode> computed = kept.asList().stream().map(fields::get).toList();
+    boolean passes =
+        partials.stream()
+            .allMatch(
+                each ->
+                    each.equals(Partial.ROWS) || fields.get(each.field()) instanceof RexInputRef);
+    if (!passes || project.containsOver() || !computed.stream().allMatch(Lookups::canCarry)) {
+      return null;
+    }
+    PartiallyAggregated input =
+        of(
+            project.getInput(),
+            RelOptUtil.InputFinder.bits(computed, null),
+            moved(partials, field -> ((RexInputRef) fields.get(field)).getIndex()));
+    if (input == null) {
+      return null;
+    }
+    List<RexNode> results = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    for (int field : kept) {
+      results.add(Trees.moveFields(fields.get(field), input::placeOf));
+      names.add(project.getRowType().getFieldNames().get(field));
+    }
+    for (int i = 0; i < partials.size(); i++) {
+      results.add(RexInputRef.of(input.placeOfPartial(i), input.rel.getRowType()));
+      names.add(input.rel.getRowType().getFieldNames().get(input.placeOfPartial(i)));
+    }
+    return new PartiallyAggregated(
+        LogicalProject.create(input.rel, List.of(), results, names, Set.of()),
+        layoutOf(kept, partials));
+  }
+
+  private static @Nullable PartiallyAggregated ofFilter(
+      Filter filter, ImmutableBitSet kept, List<Partial> partials) {
+    RexNode condition = filter.getCondition();
+    PartiallyAggregated input =
+        Lookups.canCarry(condition)
+            ? of(filter.getInput(), kept.union(RelOptUtil.InputFinder.bits(condition)), partials)
+            : null;
+    return input == null
+        ? null
+        : new PartiallyAggregated(
+            filter.copy(
+                filter.getTraitSet(), input.rel, Trees.moveFields(condition, input::placeOf)),
+            input.layout);
+  }
+
+  /**
+   * Aggregates one side. It cannot be one that the join pads with nulls, which would count no rows.
+   */
+  private static @Nullable PartiallyAggregated ofJoin(
+      Join join, ImmutableBitSet kept, List<Partial> partials) {
+    JoinRelType type = join.getJoinType();
+    if (type.generatesNullsOnLeft() || !Lookups.canCarry(join.getCondition())) {
+      return null;
+    }
+    int split = join.getLeft().getRowType().getFieldCount();
+    int width = split + join.getRight().getRowType().getFieldCount();
+    ImmutableBitSet used = kept.union(RelOptUtil.InputFinder.bits(join.getCondition()));
+    PartiallyAggregated left =
+        partials.stream().allMatch(each -> each.isWithin(0, split))
+            ? of(join.getLeft(), used.get(0, split), partials)
+            : null;
+    if (left != null) {
+      return joined(join, left, unchanged(join.getRight()));
+    }
+    PartiallyAggregated right =
+        type == JoinRelType.INNER && partials.stream().allMatch(each -> each.isWithin(split, width))
+            ? of(
+                join.getRight(),
+                used.get(split, width).shift(-split),
+                moved(partials, field -> field - split))
+            : null;
+    return right == null ? null : joined(join, unchanged(join.getLeft()), right);
+  }
+
+  private static PartiallyAggregated joined(
+      Join join, PartiallyAggregated left, PartiallyAggregated right) {
+    int split = join.getLeft().getRowType().getFieldCount();
+    List<Integer> both = new ArrayList<>(left.layout);
+    right.layout.forEach(field -> both.add(field < 0 ? field : field + split));
+    RelNode rel =
+        join instanceof LookupJoin lookup
+            ? lookup.over(left.rel, right.rel, both::indexOf)
+            : LogicalJoin.create(
+                left.rel,
+                right.rel,
+                List.of(),
+                Trees.moveFields(join.getCondition(), both::indexOf),
+                Set.of(),
+                join.getJoinType());
+    return new PartiallyAggregated(rel, join.getJoinType().projectsRight() ? both : left.layout);
+  }
+
+  private static PartiallyAggregated unchanged(RelNode rel) {
+    return new PartiallyAggregated(
+        rel, ImmutableBitSet.range(rel.getRowType().getFieldCount()).asList());
+  }
+
+  private static List<Partial> moved(List<Partial> partials, IntUnaryOperator places) {
+    return partials.stream().map(each -> each.moved(places)).toList();
+  }
+
+  private static List<Integer> layoutOf(ImmutableBitSet kept, List<Partial> partials) {
+    List<Integer> layout = new ArrayList<>(kept.asList());
+    IntStream.range(0, partials.size()).forEach(index -> layout.add(~index));
+    return layout;
+  }
+}
