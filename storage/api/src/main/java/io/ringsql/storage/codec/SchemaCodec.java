@@ -20,14 +20,6 @@ import java.util.function.Function;
 public final class SchemaCodec {
   private static final int VERSION = 3;
 
-  /** The first format in which a keyspace lists its indexes. */
-  private static final int WITH_INDEXES = 2;
-
-  /**
-   * The first format in which a table has a kind, as Cassandra's do when a server describes them.
-   */
-  private static final int WITH_KINDS = 3;
-
   private static final int SIMPLE = 0;
   private static final int PER_DATACENTER = 1;
 
@@ -69,15 +61,15 @@ public final class SchemaCodec {
   }
 
   public static Schema decodeSchema(byte[] bytes) {
-    return decode(bytes, in -> new Schema(in.readVarLong(), readKeyspaces(in, bytes[0])));
+    return decode(bytes, in -> new Schema(in.readVarLong(), readKeyspaces(in)));
   }
 
   public static Table decodeTable(byte[] bytes) {
-    return decode(bytes, in -> readTable(in, bytes[0]));
+    return decode(bytes, SchemaCodec::readTable);
   }
 
   public static SchemaChange decodeChange(byte[] bytes) {
-    return decode(bytes, in -> readChange(in, bytes[0]));
+    return decode(bytes, SchemaCodec::readChange);
   }
 
   private static Encoder versioned() {
@@ -87,9 +79,9 @@ public final class SchemaCodec {
   private static <T> T decode(byte[] bytes, Function<Decoder, T> reader) {
     Decoder in = new Decoder(bytes);
     int version = in.readByte();
-    if (version < 1 || version > VERSION) {
+    if (version != VERSION) {
       throw SqlState.UNSUPPORTED.error(
-          "The schema has format %d, but this version of RingSQL reads formats 1 to %d",
+          "The schema has format %d, but this version of RingSQL reads format %d",
           version, VERSION);
     }
     T value = reader.apply(in);
@@ -103,16 +95,16 @@ public final class SchemaCodec {
         .writeList(keyspace.indexes().values(), index -> write(out, index));
   }
 
-  private static Map<String, Keyspace> readKeyspaces(Decoder in, int version) {
-    return byName(in.readList(() -> readKeyspace(in, version)), Keyspace::name);
+  private static Map<String, Keyspace> readKeyspaces(Decoder in) {
+    return byName(in.readList(() -> readKeyspace(in)), Keyspace::name);
   }
 
-  private static Keyspace readKeyspace(Decoder in, int version) {
+  private static Keyspace readKeyspace(Decoder in) {
     return new Keyspace(
         in.readString(),
         readReplication(in),
-        byName(in.readList(() -> readTable(in, version)), Table::name),
-        version < WITH_INDEXES ? Map.of() : byName(in.readList(() -> readIndex(in)), Index::name));
+        byName(in.readList(() -> readTable(in)), Table::name),
+        byName(in.readList(() -> readIndex(in)), Index::name));
   }
 
   private static void write(Encoder out, Index index) {
@@ -166,7 +158,7 @@ public final class SchemaCodec {
         .writeBoolean(table.nullableKeys());
   }
 
-  private static Table readTable(Decoder in, int version) {
+  private static Table readTable(Decoder in) {
     long id = in.readVarLong();
     String keyspace = in.readString();
     String name = in.readString();
@@ -180,8 +172,8 @@ public final class SchemaCodec {
         in.readList(() -> readOneOf(in, columns)),
         in.readVarInt(),
         in.readVarInt(),
-        version < WITH_KINDS ? Table.Kind.TABLE : readOneOf(in, KINDS),
-        version >= WITH_KINDS && in.readBoolean());
+        readOneOf(in, KINDS),
+        in.readBoolean());
   }
 
   private static void write(Encoder out, TableColumn column) {
@@ -250,14 +242,14 @@ public final class SchemaCodec {
     return out.writeList(drop.columns(), out::writeString).writeBoolean(drop.ifExists());
   }
 
-  private static SchemaChange readChange(Decoder in, int version) {
+  private static SchemaChange readChange(Decoder in) {
     return switch (in.readByte()) {
       case CREATE_KEYSPACE ->
           new SchemaChange.CreateKeyspace(in.readString(), readReplication(in), in.readBoolean());
       case ALTER_KEYSPACE ->
           new SchemaChange.AlterKeyspace(in.readString(), readReplication(in), in.readBoolean());
       case DROP_KEYSPACE -> new SchemaChange.DropKeyspace(in.readString(), in.readBoolean());
-      case CREATE_TABLE -> new SchemaChange.CreateTable(readTable(in, version), in.readBoolean());
+      case CREATE_TABLE -> new SchemaChange.CreateTable(readTable(in), in.readBoolean());
       case DROP_TABLE ->
           new SchemaChange.DropTable(in.readString(), in.readString(), in.readBoolean());
       case TRUNCATE -> new SchemaChange.Truncate(in.readString(), in.readString());

@@ -61,27 +61,21 @@ final class SchemaCodecTest {
 
   @Test
   void storedLayoutStaysReadable() {
-    // Format, version, one keyspace: its name, simple replication of 3, no tables.
-    byte[] stored = HexFormat.of().parseHex("01" + "01" + "01" + "067075626c6963" + "0003" + "00");
+    // Format, version, one keyspace: its name, simple replication of 3, no tables, no indexes.
+    byte[] stored =
+        HexFormat.of().parseHex("03" + "01" + "01" + "067075626c6963" + "0003" + "00" + "00");
 
     assertThat(SchemaCodec.decodeSchema(stored)).isEqualTo(Schema.initial());
   }
 
   @Test
-  void aTableOfFormatTwoStaysReadable() {
-    // Id, keyspace, name, one int column, it as the key, no clustering, the next id, no TTL.
+  void storedTableStaysReadable() {
+    // Format, id, keyspace, name, one int column, it as the key, no clustering, the next id, no
+    // TTL,
+    // an ordinary table, no null keys.
     byte[] stored =
-        HexFormat.of()
-            .parseHex(
-                "02"
-                    + "00"
-                    + "0161"
-                    + "0174"
-                    + "0100016b03696e740000"
-                    + "0100"
-                    + "00"
-                    + "01"
-                    + "00");
+        HexFormat.ofDelimiter(" ")
+            .parseHex("03 00 01 61 01 74 01 00 01 6b 03 69 6e 74 00 00 01 00 00 01 00 00 00");
 
     assertThat(SchemaCodec.decodeTable(stored))
         .isEqualTo(Table.builder("a", "t").column("k", ScalarType.INT).partitionKey("k").build());
@@ -134,15 +128,16 @@ final class SchemaCodecTest {
   @ParameterizedTest
   @ValueSource(longs = {Integer.MAX_VALUE, Long.MAX_VALUE, -1})
   void hugeLengthIsRefusedWithoutAllocating(long length) {
-    byte[] bytes = new Encoder().writeByte(1).writeVarLong(1).writeVarLong(length).toArray();
+    byte[] bytes = new Encoder().writeByte(3).writeVarLong(1).writeVarLong(length).toArray();
 
     assertFails(SqlState.CORRUPT_DATA, () -> SchemaCodec.decodeSchema(bytes));
     assertFails(SqlState.CORRUPT_DATA, () -> SchemaCodec.decodeTable(bytes));
   }
 
-  @Test
-  void newerFormatIsRefusedByName() {
-    assertFails(SqlState.UNSUPPORTED, () -> SchemaCodec.decodeSchema(new byte[] {9}))
-        .hasMessageContaining("format 9");
+  @ParameterizedTest
+  @ValueSource(bytes = {2, 4})
+  void otherFormatsAreRefusedByName(byte format) {
+    assertFails(SqlState.UNSUPPORTED, () -> SchemaCodec.decodeSchema(new byte[] {format}))
+        .hasMessageContaining("has format " + format);
   }
 }
