@@ -2,15 +2,10 @@ package io.ringsql.storage.cassandra.session;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
-import com.datastax.oss.driver.api.core.context.DriverContext;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
-import com.datastax.oss.driver.api.core.session.ProgrammaticArguments;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
-import com.datastax.oss.driver.internal.core.channel.WriteCoalescer;
-import com.datastax.oss.driver.internal.core.context.DefaultDriverContext;
 import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.SqlState;
@@ -89,7 +84,7 @@ public final class Sessions {
   private static CqlSessionBuilder builder(StoreTarget target, Duration timeout) {
     Map<String, String> options = target.options();
     CqlSessionBuilder builder =
-        new Builder()
+        CqlSession.builder()
             .withClassLoader(Sessions.class.getClassLoader())
             .withConfigLoader(DriverSettings.forTimeout(timeout))
             .withApplicationName("RingSQL")
@@ -164,19 +159,6 @@ public final class Sessions {
     if (!PARTITIONER.equals(partitioner)) {
       throw SqlState.UNSUPPORTED.error(
           "The cluster uses the partitioner %s. RingSQL needs Murmur3Partitioner", partitioner);
-    }
-  }
-
-  private static final class Builder extends CqlSessionBuilder {
-    @Override
-    protected DriverContext buildContext(
-        DriverConfigLoader config, ProgrammaticArguments arguments) {
-      return new DefaultDriverContext(config, arguments) {
-        @Override
-        protected WriteCoalescer buildWriteCoalescer() {
-          return new YieldingCoalescer(this);
-        }
-      };
     }
   }
 }
