@@ -47,8 +47,8 @@ class RelayStore implements Store {
   }
 
   @Override
-  public boolean summarizes() {
-    return store.summarizes();
+  public boolean aggregates() {
+    return store.aggregates();
   }
 
   @Override

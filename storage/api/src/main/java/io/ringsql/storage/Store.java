@@ -44,8 +44,8 @@ public interface Store extends AutoCloseable {
   /** Says whether a read of {@code source} may carry {@code filter}. If not, the caller filters. */
   boolean evaluates(Table table, Source source, Filter filter);
 
-  /** Says whether a read may select summaries. If not, the caller reads each row. */
-  boolean summarizes();
+  /** Says whether a read may select partial aggregates. If not, the caller reads each row. */
+  boolean aggregates();
 
   /** Says whether a read shows a row's marker. If not, every row seems to have none. */
   default boolean showsMarkers() {

@@ -69,8 +69,8 @@ public class ForwardingStore implements Store {
   }
 
   @Override
-  public boolean summarizes() {
-    return store.summarizes();
+  public boolean aggregates() {
+    return store.aggregates();
   }
 
   @Override

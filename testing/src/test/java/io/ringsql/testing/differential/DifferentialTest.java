@@ -135,7 +135,7 @@ final class DifferentialTest {
 
   private static String cql(Selector selector) {
     String name = selector.column().name();
-    return selector.aspect() == Selector.Aspect.VALUE ? name : "writetime(" + name + ")";
+    return selector.kind() == Selector.Aspect.VALUE ? name : "writetime(" + name + ")";
   }
 
   private static PartitionKey keyOf(Table table, List<Object> row) {

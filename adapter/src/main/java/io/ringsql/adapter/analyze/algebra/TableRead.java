@@ -2,6 +2,7 @@ package io.ringsql.adapter.analyze.algebra;
 
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
@@ -29,7 +30,7 @@ public final class TableRead extends AbstractRelNode {
   private final List<Selector> selectors;
   private final List<RexNode> conjuncts;
   private final RelCollation collation;
-  private final boolean summarizes;
+  private final boolean aggregates;
 
   /** Reads every column of every row. */
   public TableRead(RelOptCluster cluster, Table table, List<Index> indexes) {
@@ -55,7 +56,7 @@ public final class TableRead extends AbstractRelNode {
     this.selectors = List.copyOf(selectors);
     this.conjuncts = List.copyOf(conjuncts);
     this.collation = collation;
-    this.summarizes = selectors.stream().anyMatch(selector -> selector.aspect().isSummary());
+    this.aggregates = selectors.stream().anyMatch(selector -> selector.isAggregate());
   }
 
   public Table table() {
@@ -72,8 +73,8 @@ public final class TableRead extends AbstractRelNode {
   }
 
   /** Says whether each row of the result stands for a group of stored rows. */
-  public boolean summarizes() {
-    return summarizes;
+  public boolean aggregates() {
+    return aggregates;
   }
 
   /** Returns the conditions on the rows. They refer to the table's columns, not to the result's. */
@@ -114,7 +115,7 @@ public final class TableRead extends AbstractRelNode {
   /** Returns the column whose value a field of the result is, if it is one's. */
   public @Nullable TableColumn columnAt(int field) {
     Selector selector = selectors.get(field);
-    return selector.aspect() == Selector.Aspect.VALUE ? selector.column() : null;
+    return selector.kind() == Selector.Aspect.VALUE ? selector.column() : null;
   }
 
   /** Changes the result's fields. That must come before any order, which refers to them. */
@@ -135,7 +136,7 @@ public final class TableRead extends AbstractRelNode {
       RelDataTypeFactory types, Table table, List<Selector> selectors) {
     RelDataTypeFactory.Builder row = types.builder();
     for (Selector selector : selectors) {
-      boolean ofCell = selector.aspect() != Selector.Aspect.VALUE && !selector.aspect().isSummary();
+      boolean ofCell = selector.kind() != Selector.Aspect.VALUE && !selector.isAggregate();
       boolean nullable = ofCell || table.nullableKeys() || !selector.column().isKey();
       row.add(nameOf(selector), ((RingTypeFactory) types).columnType(selector.type(), nullable));
     }
@@ -144,15 +145,17 @@ public final class TableRead extends AbstractRelNode {
 
   private static String nameOf(Selector selector) {
     String column = selector.column().name();
-    return switch (selector.aspect()) {
+    if (selector.kind() instanceof StoreAggregate aggregate) {
+      return aggregate == StoreAggregate.ROWS
+          ? "count(*)"
+          : aggregate.name().toLowerCase(Locale.ROOT) + "(" + column + ")";
+    }
+    return switch ((Selector.Aspect) selector.kind()) {
       case VALUE -> column;
       case WRITE_TIME -> "writetime(" + column + ")";
       case TTL -> "ttl(" + column + ")";
       case EXPIRY -> "expiry(" + column + ")";
       case ROW_WRITE_TIME -> "writetime(*)";
-      case ROWS -> "count(*)";
-      case COUNT, SUM, MIN, MAX ->
-          selector.aspect().name().toLowerCase(Locale.ROOT) + "(" + column + ")";
     };
   }
 

@@ -15,6 +15,7 @@ import io.ringsql.adapter.plan.access.AccessPlanner;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,18 +89,21 @@ public final class BoundRead extends AbstractRelNode implements PlannedRead, Ope
     }
     int width = read.selectors().size();
     Operator stored = same -> new PageCursor(run, access, request, width, same);
-    Operator rows = read.summarizes() && !request.summarizes() ? asGroupsOfOne(stored) : stored;
+    Operator rows = read.aggregates() && !request.aggregates() ? asGroupsOfOne(stored) : stored;
     return access.ordered()
         ? rows.open(execution)
         : new Sorting(rows, read.collation(), getRowType(), same -> run.wanted()).open(execution);
   }
 
-  /** Where the store could not summarize, each row stands for itself. */
+  /** Where the store could not aggregate, each row stands for itself. */
   private Operator asGroupsOfOne(Operator rows) {
     List<Expression> fields = new ArrayList<>();
     for (Selector selector : read.selectors()) {
       int field = fields.size();
-      fields.add((row, execution) -> selector.ofOneRow(row[field]));
+      fields.add(
+          selector.kind() instanceof StoreAggregate aggregate
+              ? (row, execution) -> aggregate.ofOneRow(row[field])
+              : (row, execution) -> row[field]);
     }
     return new Projection(rows, fields);
   }

@@ -64,7 +64,7 @@ final class PageCursor implements Cursor {
         Math.min(context.pageRows(), MAX_PAGE_FIELDS / Math.max(1, request.selectors().size()));
     // A small fetch size is meant for results. It would end each page of partial aggregates at a
     // few groups.
-    int pageRows = Math.min(work, request.summarizes() ? request.pageRows() : rows);
+    int pageRows = Math.min(work, request.aggregates() ? request.pageRows() : rows);
     return request.withPage(pageRows, work);
   }
 

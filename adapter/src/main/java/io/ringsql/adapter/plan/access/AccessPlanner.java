@@ -32,7 +32,7 @@ public final class AccessPlanner {
   private final Table table;
   private final List<Selector> output;
 
-  /** What single rows are asked for. It differs from the output only where that has summaries. */
+  /** What single rows are asked for. It differs from the output only where that aggregates. */
   private final List<Selector> outputByRow;
 
   private final List<Selector> outputAndTested;
@@ -49,7 +49,7 @@ public final class AccessPlanner {
     this.order = read.order();
     this.outputByRow =
         output.stream()
-            .map(each -> each.aspect().isSummary() ? Selector.value(each.column()) : each)
+            .map(each -> each.isAggregate() ? Selector.value(each.column()) : each)
             .toList();
     List<Selector> fetched = new ArrayList<>(outputByRow);
     ConditionReader reader = new ConditionReader(read, expressions);
@@ -106,7 +106,7 @@ public final class AccessPlanner {
       parts.add(part);
       filters.add(part.filter());
     }
-    List<Selector> whole = store.summarizes() ? output : outputByRow;
+    List<Selector> whole = store.aggregates() ? output : outputByRow;
     Source named = order.isEmpty() ? KeyEqualities.source(table, parts) : null;
     if (named != null) {
       return access(named, whole, Region.EVERYWHERE, Filter.ALL, List.of(), ScanCause.NONE, wanted);

@@ -49,7 +49,7 @@ final class ReadText {
       add("leftover filter", conjunction(access.leftover().stream().map(Conjunct::source)));
       add(
           "partial aggregates",
-          !read.summarizes() ? "" : request.summarizes() ? "by the store" : "by the driver");
+          !read.aggregates() ? "" : request.aggregates() ? "by the store" : "by the driver");
       addOrderAndLimits(request, access.ordered());
     } else if (access.kind() != AccessKind.EMPTY) {
       add("keys", conjunction(read.conjuncts().stream()));

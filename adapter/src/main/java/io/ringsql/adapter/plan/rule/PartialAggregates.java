@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.plan.rule.PartiallyAggregated.Partial;
-import io.ringsql.storage.read.Selector.Aspect;
+import io.ringsql.storage.read.StoreAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelCollations;
@@ -96,11 +96,12 @@ final class PartialAggregates {
     }
     int field = arguments.get(0);
     return switch (kind) {
-      case COUNT -> List.of(new Partial(Aspect.COUNT, field));
-      case SUM, SUM0 -> List.of(new Partial(Aspect.SUM, field));
-      case AVG -> List.of(new Partial(Aspect.SUM, field), new Partial(Aspect.COUNT, field));
-      case MIN -> List.of(new Partial(Aspect.MIN, field));
-      case MAX -> List.of(new Partial(Aspect.MAX, field));
+      case COUNT -> List.of(new Partial(StoreAggregate.COUNT, field));
+      case SUM, SUM0 -> List.of(new Partial(StoreAggregate.SUM, field));
+      case AVG ->
+          List.of(new Partial(StoreAggregate.SUM, field), new Partial(StoreAggregate.COUNT, field));
+      case MIN -> List.of(new Partial(StoreAggregate.MIN, field));
+      case MAX -> List.of(new Partial(StoreAggregate.MAX, field));
       default -> null;
     };
   }

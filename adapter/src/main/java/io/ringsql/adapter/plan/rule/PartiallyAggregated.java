@@ -4,7 +4,7 @@ import io.ringsql.adapter.analyze.algebra.LookupJoin;
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.read.Selector.Aspect;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
  *     aggregate's. Old fields keep their order
  */
 record PartiallyAggregated(RelNode rel, List<Integer> layout) {
-  /** An aspect of a field. */
-  record Partial(Aspect aspect, int field) {
-    static final Partial ROWS = new Partial(Aspect.ROWS, -1);
+  /** An aggregate of a field. */
+  record Partial(StoreAggregate function, int field) {
+    static final Partial ROWS = new Partial(StoreAggregate.ROWS, -1);
 
     Partial moved(IntUnaryOperator places) {
-      return equals(ROWS) ? this : new Partial(aspect, places.applyAsInt(field));
+      return equals(ROWS) ? this : new Partial(function, places.applyAsInt(field));
     }
 
     /** Says whether its field, if it has one, lies in a range. */
@@ -91,10 +91,10 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
     for (Partial partial : partials) {
       TableColumn column =
           partial.equals(Partial.ROWS) ? cheapestColumn(read) : read.columnAt(partial.field());
-      if (column == null || !partial.aspect().fits(column.type())) {
+      if (column == null || !partial.function().accepts(column.type())) {
         return null;
       }
-      selectors.add(new Selector(column, partial.aspect()));
+      selectors.add(new Selector(column, partial.function()));
     }
     return new PartiallyAggregated(read.withSelectors(selectors), layoutOf(kept, partials));
   }

@@ -14,7 +14,7 @@ import java.util.List;
  * @param partitionLimit the most rows to return from one partition
  * @param limit the most rows to return
  * @param pageRows the most rows in a page. A store also ends a page that grows large in bytes
- * @param pageWork the most rows that a store which filters or summarizes examines for one page
+ * @param pageWork the most rows that a store which filters or aggregates examines for one page
  * @param nullsHigh clustering columns whose stored order the caller takes for one in which NULL
  *     sorts high. A store that keeps NULL low fails the read if one would be out of place
  */
@@ -75,9 +75,9 @@ public record ReadRequest(
   }
 
   /** Says whether the rows that come back stand for groups, as {@link Selector} explains. */
-  public boolean summarizes() {
+  public boolean aggregates() {
     for (Selector selector : selectors) {
-      if (selector.aspect().isSummary()) {
+      if (selector.isAggregate()) {
         return true;
       }
     }

@@ -20,8 +20,8 @@ import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
-import io.ringsql.storage.read.Selector.Aspect;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.Collections;
@@ -115,9 +115,9 @@ public interface ReadContract {
   }
 
   @Test
-  default void summariesAreOfLiveRowsThatPassTheFilter() {
+  default void partialAggregatesAreOfLiveRowsThatPassTheFilter() {
     Sandbox box = sandbox();
-    assumeTrue(box.store().summarizes());
+    assumeTrue(box.store().aggregates());
     Table table = grid(1, 12);
     box.write(
         delete(table, 2, "p0", between(0, 2)),
@@ -131,11 +131,11 @@ public interface ReadContract {
             .withSelectors(
                 List.of(
                     Selector.value(table.column("b")),
-                    new Selector(a, Aspect.ROWS),
-                    new Selector(a, Aspect.COUNT),
-                    new Selector(c, Aspect.SUM),
-                    new Selector(c, Aspect.MIN),
-                    new Selector(c, Aspect.MAX)));
+                    new Selector(a, StoreAggregate.ROWS),
+                    new Selector(a, StoreAggregate.COUNT),
+                    new Selector(c, StoreAggregate.SUM),
+                    new Selector(c, StoreAggregate.MIN),
+                    new Selector(c, StoreAggregate.MAX)));
 
     assertThat(box.read(request))
         .containsExactly(

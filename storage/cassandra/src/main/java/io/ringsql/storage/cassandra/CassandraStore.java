@@ -136,7 +136,7 @@ final class CassandraStore implements Store {
 
   /** CQL's SUM wraps, and its GROUP BY takes only a prefix of the primary key. */
   @Override
-  public boolean summarizes() {
+  public boolean aggregates() {
     return false;
   }
 

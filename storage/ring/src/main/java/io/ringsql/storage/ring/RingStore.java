@@ -103,7 +103,7 @@ final class RingStore implements Store {
   }
 
   @Override
-  public boolean summarizes() {
+  public boolean aggregates() {
     return true;
   }
 

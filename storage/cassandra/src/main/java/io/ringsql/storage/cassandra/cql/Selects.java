@@ -17,13 +17,14 @@ public final class Selects {
   private Selects() {}
 
   public static String term(Selector selector) {
+    if (!(selector.kind() instanceof Selector.Aspect aspect)) {
+      throw SqlState.UNSUPPORTED.error("Cassandra computes no partial aggregates");
+    }
     String name = CqlBuilder.quote(selector.column().name());
-    return switch (selector.aspect()) {
+    return switch (aspect) {
       case VALUE -> name;
       case WRITE_TIME, ROW_WRITE_TIME -> "writetime(" + name + ")";
       case TTL, EXPIRY -> "ttl(" + name + ")";
-      case ROWS, COUNT, SUM, MIN, MAX ->
-          throw SqlState.UNSUPPORTED.error("Cassandra is asked for no summaries");
     };
   }
 

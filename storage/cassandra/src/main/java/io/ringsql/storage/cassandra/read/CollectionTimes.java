@@ -48,10 +48,10 @@ final class CollectionTimes implements Pages {
     this.options = options;
     // Only a read for a write asks about the row's marker, and only that can use a stand-in.
     boolean rewrites =
-        selectors.stream().anyMatch(s -> s.column().isKey() && s.aspect() != Selector.Aspect.VALUE);
+        selectors.stream().anyMatch(s -> s.column().isKey() && s.kind() != Selector.Aspect.VALUE);
     List<Selector> shown = new ArrayList<>();
     for (Selector selector : selectors) {
-      if (isHidden(selector) && (selector.aspect() == Selector.Aspect.TTL || !rewrites)) {
+      if (isHidden(selector) && (selector.kind() == Selector.Aspect.TTL || !rewrites)) {
         throw Feature.COLLECTION_TIMES.missing();
       }
       shown.add(isHidden(selector) ? Selector.value(selector.column()) : selector);
@@ -61,7 +61,7 @@ final class CollectionTimes implements Pages {
   }
 
   static boolean isHidden(Selector selector) {
-    return selector.aspect() != Selector.Aspect.VALUE && selector.column().type().isMultiCell();
+    return selector.kind() != Selector.Aspect.VALUE && selector.column().type().isMultiCell();
   }
 
   @Override
@@ -73,8 +73,7 @@ final class CollectionTimes implements Pages {
     List<@Nullable Object[]> rows = page.rows().stream().map(this::withWriteTimes).toList();
     for (int field = 0; field < selectors.size(); field++) {
       TableColumn column = selectors.get(field).column();
-      if (isHidden(selectors.get(field))
-          && selectors.get(field).aspect() == Selector.Aspect.EXPIRY) {
+      if (isHidden(selectors.get(field)) && selectors.get(field).kind() == Selector.Aspect.EXPIRY) {
         Set<List<Object>> expiring =
             expiring(column, byKey(page.rows(), column, selectors.size(), field));
         for (int i = 0; i < rows.size(); i++) {
@@ -100,7 +99,7 @@ final class CollectionTimes implements Pages {
     @Nullable Object[] row = Arrays.copyOf(shown, selectors.size());
     long latest = EARLIEST;
     for (int i = 0; i < row.length; i++) {
-      if (selectors.get(i).aspect() == Selector.Aspect.WRITE_TIME && row[i] instanceof Long time) {
+      if (selectors.get(i).kind() == Selector.Aspect.WRITE_TIME && row[i] instanceof Long time) {
         latest = Math.max(latest, time);
       }
     }

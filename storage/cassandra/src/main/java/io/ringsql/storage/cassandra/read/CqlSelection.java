@@ -56,7 +56,7 @@ final class CqlSelection {
     this.table = table;
     this.selectors = selectors;
     this.ordered = ordered;
-    this.hasExpiry = selectors.stream().anyMatch(each -> each.aspect() == Selector.Aspect.EXPIRY);
+    this.hasExpiry = selectors.stream().anyMatch(each -> each.kind() == Selector.Aspect.EXPIRY);
     this.fields = selectors.stream().map(this::field).toArray(Field[]::new);
     int depth = ordered.stream().mapToInt(table.clustering()::indexOf).max().orElse(-1) + 1;
     table.clustering().subList(0, depth).forEach(column -> position(Selector.value(column)));
@@ -139,7 +139,7 @@ final class CqlSelection {
   boolean fits(ColumnDefinitions columns) {
     for (int i = 0; i < terms.size(); i++) {
       Selector term = terms.get(i);
-      if (term.aspect() == Selector.Aspect.VALUE
+      if (term.kind() == Selector.Aspect.VALUE
           && !CqlTypes.matches(columns.get(i).getType(), term.type())) {
         return false;
       }
@@ -191,17 +191,17 @@ final class CqlSelection {
 
   private Field field(Selector selector) {
     TableColumn column = selector.column();
-    boolean value = selector.aspect() == Selector.Aspect.VALUE;
+    boolean value = selector.kind() == Selector.Aspect.VALUE;
     if (!value && (column.isKey() || column.type().equals(ForeignType.COUNTER))) {
       return (row, now) -> null;
-    } else if (selector.aspect() == Selector.Aspect.EXPIRY) {
+    } else if (selector.kind() == Selector.Aspect.EXPIRY) {
       return expiry(column);
     } else if (value || !column.type().isMultiCell()) {
       return term(selector, selector.type());
     }
     // Of a value in several cells, Cassandra gives a list with an entry for each.
     Field times = term(new Selector(column, Selector.Aspect.WRITE_TIME), WRITE_TIMES);
-    if (selector.aspect() == Selector.Aspect.WRITE_TIME) {
+    if (selector.kind() == Selector.Aspect.WRITE_TIME) {
       return (row, now) ->
           present(times.read(row, now)).max(ScalarType.BIGINT::compare).orElse(null);
     }

@@ -66,7 +66,7 @@ public final class EmbeddedStore implements Store {
   }
 
   @Override
-  public boolean summarizes() {
+  public boolean aggregates() {
     return true;
   }
 

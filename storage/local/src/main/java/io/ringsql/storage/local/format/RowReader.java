@@ -3,6 +3,7 @@ package io.ringsql.storage.local.format;
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.Instant;
@@ -152,14 +153,16 @@ public final class RowReader {
   }
 
   public @Nullable Object select(Selector selector) {
+    if (!(selector.kind() instanceof Selector.Aspect aspect)) {
+      return ((StoreAggregate) selector.kind()).ofOneRow(value(selector.column()));
+    }
     Stamp stamp = stamps[selector.column().isKey() ? Cell.MARKER : Cell.slot(selector.column())];
-    return switch (selector.aspect()) {
+    return switch (aspect) {
       case VALUE -> value(selector.column());
       case WRITE_TIME -> stamp == null ? null : stamp.timestamp();
       case TTL -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : secondsLeft(stamp);
       case EXPIRY -> stamp == null || stamp.expiresAt() == Stamp.NEVER ? null : stamp.expiresAt();
       case ROW_WRITE_TIME -> latestTimestamp;
-      case ROWS, COUNT, SUM, MIN, MAX -> selector.ofOneRow(value(selector.column()));
     };
   }
 

@@ -23,8 +23,8 @@ final class Groups implements PageRows {
   private final List<Selector> selectors;
   private final TableColumn[] keyColumns;
 
-  /** The places of the selectors that are summaries. */
-  private final int[] summaries;
+  /** The places of the selectors that are partial aggregates. */
+  private final int[] aggregates;
 
   private final Map<GroupKey, StoredAccumulator[]> groups = new LinkedHashMap<>();
   private final GroupKey key = new GroupKey();
@@ -33,17 +33,15 @@ final class Groups implements PageRows {
     this.selectors = request.selectors();
     if (request.limit() != ReadRequest.UNLIMITED
         || request.partitionLimit() != ReadRequest.UNLIMITED) {
-      throw SqlState.INVALID_ARGUMENT.error("A read of summaries can have no limit");
+      throw SqlState.INVALID_ARGUMENT.error("A read of partial aggregates can have no limit");
     }
     this.keyColumns =
         selectors.stream()
-            .filter(each -> !each.aspect().isSummary())
+            .filter(each -> !each.isAggregate())
             .map(Selector::column)
             .toArray(TableColumn[]::new);
-    this.summaries =
-        IntStream.range(0, selectors.size())
-            .filter(i -> selectors.get(i).aspect().isSummary())
-            .toArray();
+    this.aggregates =
+        IntStream.range(0, selectors.size()).filter(i -> selectors.get(i).isAggregate()).toArray();
   }
 
   @Override
@@ -62,7 +60,7 @@ final class Groups implements PageRows {
       groups.put(key.copy(), group);
       grown = 2 * key.size() + FIELD_BYTES * group.length;
     }
-    for (int field : summaries) {
+    for (int field : aggregates) {
       grown += group[field].add(row);
     }
     return grown;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The result rows of one page, as they are gathered. */
 sealed interface PageRows permits PageRows.Selected, Groups {
   static PageRows startFor(ReadRequest request) {
-    return request.summarizes()
+    return request.aggregates()
         ? new Groups(request)
         : new Selected(request.selectors(), new ArrayList<>());
   }

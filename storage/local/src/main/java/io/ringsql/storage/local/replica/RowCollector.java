@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a scan's batches into pages of result rows. It decides which rows are live, then filters,
- * counts, and selects or summarizes them, so its batches must already be merged across replicas.
+ * counts, and selects or aggregates them, so its batches must already be merged across replicas.
  * One page is:
  *
  * <pre>{@code

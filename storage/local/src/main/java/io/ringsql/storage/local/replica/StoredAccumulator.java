@@ -3,6 +3,7 @@ package io.ringsql.storage.local.replica;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
@@ -18,20 +19,22 @@ sealed interface StoredAccumulator {
   /** Starts a field of the group that {@code first} begins. That row is still to be added. */
   static StoredAccumulator start(Selector selector, RowReader first) {
     TableColumn column = selector.column();
-    if (!selector.aspect().fits(column.type())) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          "Column '%s' has no %s", column.name(), selector.aspect());
+    if (selector.kind() == Selector.Aspect.VALUE) {
+      return new Shared(first.value(column));
     }
-    return switch (selector.aspect()) {
-      case VALUE -> new Shared(first.value(column));
+    if (!(selector.kind() instanceof StoreAggregate aggregate)) {
+      throw SqlState.INVALID_ARGUMENT.error("Rows are grouped only by their values");
+    }
+    if (!aggregate.accepts(column.type())) {
+      throw SqlState.INVALID_ARGUMENT.error("Column '%s' has no %s", column.name(), aggregate);
+    }
+    return switch (aggregate) {
       case ROWS -> new Count(null);
       case COUNT -> new Count(column);
       case SUM ->
           selector.type() == ScalarType.BIGINT ? new NarrowSum(column) : new WideSum(selector);
       case MIN -> new Extreme(column, -1);
       case MAX -> new Extreme(column, 1);
-      case WRITE_TIME, TTL, EXPIRY, ROW_WRITE_TIME ->
-          throw SqlState.INVALID_ARGUMENT.error("Rows are grouped only by their values");
     };
   }
 

@@ -10,6 +10,7 @@ import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
@@ -17,6 +18,7 @@ import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A read as bytes, which name its table and columns by id. */
 public final class ReadCodec {
@@ -33,7 +35,12 @@ public final class ReadCodec {
   /** Deeper than any filter that SQL within its limits gives, and shallow enough for the stack. */
   private static final int MAX_DEPTH = 4 * Limit.NESTING.maximum();
 
-  private static final List<Selector.Aspect> ASPECTS = List.of(Selector.Aspect.values());
+  /** A kind's code on the wire is its place in this list. */
+  private static final List<Selector.Kind> KINDS =
+      Stream.<Selector.Kind>concat(
+              Stream.of(Selector.Aspect.values()), Stream.of(StoreAggregate.values()))
+          .toList();
+
   private static final List<Filter.Relation> RELATIONS = List.of(Filter.Relation.values());
 
   private ReadCodec() {}
@@ -44,7 +51,7 @@ public final class ReadCodec {
     out.writeBoolean(request.reversed());
     out.writeList(
         request.selectors(),
-        each -> out.writeVarLong(each.column().id()).writeVarLong(ASPECTS.indexOf(each.aspect())));
+        each -> out.writeVarLong(each.column().id()).writeVarLong(KINDS.indexOf(each.kind())));
     write(out, request.filter());
     return out.writeVarLong(request.partitionLimit())
         .writeVarLong(request.limit())
@@ -64,7 +71,7 @@ public final class ReadCodec {
             in.readList(
                 () ->
                     new Selector(
-                        FieldCodec.readColumn(in, table), FieldCodec.readOneOf(in, ASPECTS))),
+                        FieldCodec.readColumn(in, table), FieldCodec.readOneOf(in, KINDS))),
             readFilter(in, table, 0),
             in.readVarLong(),
             in.readVarLong(),
