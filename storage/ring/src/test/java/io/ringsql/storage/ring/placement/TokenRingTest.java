@@ -1,4 +1,4 @@
-package io.ringsql.storage.ring.ring;
+package io.ringsql.storage.ring.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
