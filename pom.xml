@@ -27,6 +27,7 @@
     <module>storage/cassandra</module>
     <module>adapter</module>
     <module>driver</module>
+    <module>tools</module>
     <module>samples</module>
     <module>server</module>
     <module>testing</module>
@@ -38,6 +39,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
     <avatica.version>1.28.0</avatica.version>
+    <commons-io.version>2.20.0</commons-io.version>
     <calcite.version>1.42.0</calcite.version>
     <!-- The Cassandra driver needs Netty 4.1. -->
     <netty.version>4.1.141.Final</netty.version>
@@ -88,6 +90,11 @@
       <dependency>
         <groupId>io.ringsql</groupId>
         <artifactId>ringsql-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ringsql</groupId>
+        <artifactId>ringsql-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -29,6 +29,10 @@
       <version>5.5</version>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.ringsql</groupId>
       <artifactId>ringsql-storage-local</artifactId>
       <scope>runtime</scope>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>io.ringsql</groupId>
+      <artifactId>ringsql-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.ringsql</groupId>
       <artifactId>ringsql-samples</artifactId>
     </dependency>
     <dependency>
@@ -46,15 +50,13 @@
       <version>1.12.0</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
     </dependency>
-    <!-- Commons CSV needs a newer one than Calcite brings. -->
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
+      <version>${commons-io.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

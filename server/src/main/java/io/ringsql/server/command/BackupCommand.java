@@ -1,9 +1,9 @@
 package io.ringsql.server.command;
 
-import io.ringsql.server.backup.Backup;
-import io.ringsql.server.backup.Manifest;
-import io.ringsql.server.output.Console;
 import io.ringsql.storage.RequestOptions;
+import io.ringsql.tools.backup.Backup;
+import io.ringsql.tools.backup.Manifest;
+import io.ringsql.tools.output.Console;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Locale;

@@ -2,10 +2,10 @@ package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.session.settings.Names;
-import io.ringsql.server.copy.Copy;
-import io.ringsql.server.copy.Endpoint;
-import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.copy.Copy;
+import io.ringsql.tools.copy.Endpoint;
+import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.util.Locale;
 import picocli.CommandLine.Command;

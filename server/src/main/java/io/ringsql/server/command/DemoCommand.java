@@ -2,8 +2,8 @@ package io.ringsql.server.command;
 
 import io.ringsql.server.demo.DemoRing;
 import io.ringsql.server.demo.Tour;
-import io.ringsql.server.output.Console;
 import io.ringsql.server.sql.Shell;
+import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;

@@ -1,11 +1,11 @@
 package io.ringsql.server.command;
 
-import io.ringsql.server.csv.CsvDialect;
-import io.ringsql.server.csv.CsvDialect.DecimalMark;
-import io.ringsql.server.csv.DateFormat;
-import io.ringsql.server.csv.EpochUnit;
-import io.ringsql.server.csv.Producer;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.csv.CsvDialect;
+import io.ringsql.tools.csv.CsvDialect.DecimalMark;
+import io.ringsql.tools.csv.DateFormat;
+import io.ringsql.tools.csv.EpochUnit;
+import io.ringsql.tools.csv.Producer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.ringsql.server.command;
 
-import io.ringsql.server.output.Console;
-import io.ringsql.server.output.Format;
-import io.ringsql.server.output.ResultFile;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.output.Console;
+import io.ringsql.tools.output.Format;
+import io.ringsql.tools.output.ResultFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

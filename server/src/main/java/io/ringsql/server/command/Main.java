@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.ringsql.driver.meta.Product;
-import io.ringsql.server.output.Console;
-import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.output.Console;
+import io.ringsql.tools.output.TableWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

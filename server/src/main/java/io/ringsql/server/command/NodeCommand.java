@@ -1,12 +1,12 @@
 package io.ringsql.server.command;
 
-import io.ringsql.server.output.Console;
 import io.ringsql.server.ring.NodeMonitor;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeConfig;
 import io.ringsql.storage.node.RepairConfig;
+import io.ringsql.tools.output.Console;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;

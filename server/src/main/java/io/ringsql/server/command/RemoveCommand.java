@@ -1,7 +1,7 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.server.output.Console;
+import io.ringsql.tools.output.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

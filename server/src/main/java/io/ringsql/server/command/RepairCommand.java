@@ -1,9 +1,9 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.server.output.Console;
 import io.ringsql.server.ring.RingReport;
 import io.ringsql.storage.RingAdmin;
+import io.ringsql.tools.output.Console;
 import java.time.Duration;
 import java.util.Locale;
 import picocli.CommandLine.Command;

@@ -1,10 +1,10 @@
 package io.ringsql.server.command;
 
-import io.ringsql.server.backup.Manifest;
-import io.ringsql.server.backup.Restore;
-import io.ringsql.server.output.Console;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.backup.Manifest;
+import io.ringsql.tools.backup.Restore;
+import io.ringsql.tools.output.Console;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;

@@ -1,10 +1,10 @@
 package io.ringsql.server.command;
 
-import io.ringsql.server.output.Console;
-import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.local.salvage.Salvage;
 import io.ringsql.storage.local.salvage.SalvageReport;
 import io.ringsql.storage.node.membership.Identity;
+import io.ringsql.tools.output.Console;
+import io.ringsql.tools.output.TableWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;

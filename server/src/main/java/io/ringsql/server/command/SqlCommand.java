@@ -2,11 +2,11 @@ package io.ringsql.server.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringsql.server.output.Console;
-import io.ringsql.server.output.Format;
 import io.ringsql.server.sql.ScriptRunner;
 import io.ringsql.server.sql.Shell;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.output.Console;
+import io.ringsql.tools.output.Format;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,8 +1,8 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
-import io.ringsql.server.output.Console;
 import io.ringsql.server.ring.RingReport;
+import io.ringsql.tools.output.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

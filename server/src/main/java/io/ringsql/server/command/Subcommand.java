@@ -2,7 +2,7 @@ package io.ringsql.server.command;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.server.output.Console;
+import io.ringsql.tools.output.Console;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

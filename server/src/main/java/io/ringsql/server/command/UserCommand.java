@@ -2,9 +2,9 @@ package io.ringsql.server.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringsql.server.output.Console;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.security.UserFile;
+import io.ringsql.tools.output.Console;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

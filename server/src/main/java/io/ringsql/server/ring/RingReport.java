@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.type.value.Conversions;
-import io.ringsql.server.output.Heading;
-import io.ringsql.server.output.TableWriter;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.tools.output.Heading;
+import io.ringsql.tools.output.TableWriter;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;

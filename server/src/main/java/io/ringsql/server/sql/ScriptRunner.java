@@ -1,9 +1,9 @@
 package io.ringsql.server.sql;
 
 import io.ringsql.adapter.parse.shape.Script;
-import io.ringsql.server.output.Console;
-import io.ringsql.server.output.Format;
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.tools.output.Console;
+import io.ringsql.tools.output.Format;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

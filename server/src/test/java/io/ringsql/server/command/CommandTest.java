@@ -2,7 +2,7 @@ package io.ringsql.server.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.server.output.Console;
+import io.ringsql.tools.output.Console;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

@@ -47,6 +47,8 @@ class ArchitectureTest {
         .definedBy("io.ringsql.adapter..")
         .layer("driver")
         .definedBy("io.ringsql.driver..")
+        .layer("tools")
+        .definedBy("io.ringsql.tools..")
         .layer("samples")
         .definedBy("io.ringsql.samples..")
         .layer("server")
@@ -65,10 +67,12 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("api")
         .whereLayer("driver")
         .mayOnlyAccessLayers("api", "adapter")
+        .whereLayer("tools")
+        .mayOnlyAccessLayers("api", "local", "adapter")
         .whereLayer("samples")
         .mayOnlyAccessLayers("driver")
         .whereLayer("server")
-        .mayOnlyAccessLayers("api", "local", "node", "adapter", "driver", "samples")
+        .mayOnlyAccessLayers("api", "local", "node", "adapter", "driver", "tools", "samples")
         .check(CLASSES);
   }
 

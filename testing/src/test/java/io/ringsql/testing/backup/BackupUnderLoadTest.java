@@ -3,13 +3,13 @@ package io.ringsql.testing.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
-import io.ringsql.server.output.Console;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.node.TestRing;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.tools.output.Console;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

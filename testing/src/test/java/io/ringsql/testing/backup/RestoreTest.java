@@ -7,8 +7,6 @@ import static io.ringsql.storage.contract.Sandbox.put;
 import static io.ringsql.storage.contract.Sandbox.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.server.backup.Backup;
-import io.ringsql.server.backup.Restore;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
@@ -23,6 +21,8 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.tools.backup.Backup;
+import io.ringsql.tools.backup.Restore;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package io.ringsql.testing.cassandra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
-import io.ringsql.server.output.Console;
 import io.ringsql.testing.script.TextRows;
+import io.ringsql.tools.output.Console;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.sql.Connection;

@@ -4,8 +4,8 @@ import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
-import io.ringsql.server.output.Console;
 import io.ringsql.storage.node.TestRing;
+import io.ringsql.tools.output.Console;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.samples.AirData;
 import io.ringsql.server.command.Main;
-import io.ringsql.server.output.Console;
+import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

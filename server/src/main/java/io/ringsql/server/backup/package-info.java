@@ -1,5 +1,0 @@
-/** Backups of a running embedded store or ring: taking one, its files, and restoring it. */
-@NullMarked
-package io.ringsql.server.backup;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Loads a CSV file into a table: one pass to check every row, and then one to write them. */
-@NullMarked
-package io.ringsql.server.csv;
-
-import org.jspecify.annotations.NullMarked;

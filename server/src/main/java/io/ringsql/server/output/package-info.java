@@ -1,5 +1,0 @@
-/** Writes results for people, as tables, and for programs, as CSV or JSON. */
-@NullMarked
-package io.ringsql.server.output;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package io.ringsql.tools.backup;
+
+import io.ringsql.storage.codec.Decoder;
+import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.codec.SchemaCodec;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Bytes;
+import io.ringsql.tools.output.Console;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What a finished backup holds.
+ *
+ * @param id tells this backup from all others
+ */
+public record Manifest(long id, Instant began, Schema schema, List<Manifest.Part> parts) {
+  /**
+   * The file of one table's rows in one token range.
+   *
+   * @param checksum the file's SHA-256
+   */
+  record Part(int number, Table table, TokenRange range, long rows, long bytes, Bytes checksum) {}
+
+  /** Says how much there is, as in "1,024 rows of 2 tables". */
+  public String contents() {
+    long tables = schema.tables().count();
+    return Console.rows(parts.stream().mapToLong(Part::rows).sum())
+        + " of "
+        + tables
+        + (tables == 1 ? " table" : " tables");
+  }
+
+  /** Returns the size of the files of rows. */
+  public long bytes() {
+    return parts.stream().mapToLong(Part::bytes).sum();
+  }
+
+  byte[] encode() {
+    Encoder out = new Encoder().writeLong(id).writeLong(began.toEpochMilli());
+    out.writeBytes(SchemaCodec.encode(schema));
+    return out.writeList(parts, part -> write(out, part)).toArray();
+  }
+
+  static Manifest decode(byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    long id = in.readLong();
+    Instant began = Instant.ofEpochMilli(in.readLong());
+    Schema schema = SchemaCodec.decodeSchema(in.readBytes());
+    List<Part> parts = in.readList(() -> readPart(in, schema));
+    in.expectEnd();
+    return new Manifest(id, began, schema, parts);
+  }
+
+  private static void write(Encoder out, Part part) {
+    out.writeVarLong(part.number());
+    out.writeString(part.table().keyspace()).writeString(part.table().name());
+    out.writeLong(part.range().after()).writeLong(part.range().last());
+    out.writeVarLong(part.rows()).writeVarLong(part.bytes()).writeBytes(part.checksum().toArray());
+  }
+
+  private static Part readPart(Decoder in, Schema schema) {
+    return new Part(
+        in.readVarInt(),
+        schema.table(in.readString(), in.readString()),
+        new TokenRange(in.readLong(), in.readLong()),
+        in.readVarLong(),
+        in.readVarLong(),
+        Bytes.copyOf(in.readBytes()));
+  }
+}

@@ -1,0 +1,155 @@
+package io.ringsql.tools.backup;
+
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.tools.cells.CellReader;
+import io.ringsql.tools.cells.CellWriter;
+import io.ringsql.tools.cells.Progress;
+import io.ringsql.tools.cells.Puts;
+import io.ringsql.tools.cells.Stage;
+import io.ringsql.tools.output.Console;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Loads a backup into a store without tables. Every cell keeps its timestamp, so a restore that was
+ * cut short is finished by writing all of them again.
+ */
+public final class Restore {
+  private final Path path;
+  private final BackupFolder folder;
+  private final RequestOptions options;
+
+  private final Consumer<String> report;
+
+  /**
+   * How a restore went.
+   *
+   * @param expiredRows the backup's rows that have expired since it was taken
+   */
+  public record Outcome(Manifest manifest, long expiredRows) {}
+
+  /** Makes a restore that writes with {@code options}, and tells {@code report} how far it is. */
+  public Restore(Path path, RequestOptions options, Consumer<String> report) {
+    this.path = path;
+    this.folder = new BackupFolder(path);
+    this.options = options.forRestoring();
+
+    this.report = report;
+  }
+
+  /** Checks the whole backup, and only then opens the store that {@code destination} gives. */
+  public Outcome into(Supplier<Store> destination) throws InterruptedException {
+    try {
+      Manifest manifest = folder.readManifest();
+      new Stage("Verified", report).run(manifest.parts(), this::verify);
+      try (Store store = destination.get()) {
+        return new Outcome(manifest, fill(store, manifest));
+      }
+    } catch (IOException e) {
+      throw SqlState.IO_ERROR.error(e, "Cannot read backup %s: %s", path, e);
+    }
+  }
+
+  private Manifest.Part verify(Manifest.Part part, Progress progress) throws IOException {
+    folder.check(part);
+    progress.add(part.rows());
+    return part;
+  }
+
+  /** Returns the number of rows that have expired. */
+  private long fill(Store store, Manifest manifest) throws IOException, InterruptedException {
+    RestoreTarget target = new RestoreTarget(store, manifest, options.timeout());
+    target.claim();
+    try {
+      Schema schema = target.create();
+      long latest = latestTimestamp(store, manifest);
+      new Stage("Wrote", report)
+          .run(
+              manifest.parts(),
+              (part, progress) -> load(store, tableOf(part, schema), part, latest, progress));
+      List<Long> expired =
+          new Stage("Counted", report)
+              .run(
+                  manifest.parts(),
+                  (part, progress) -> checkCount(store, tableOf(part, schema), part, progress));
+      target.release();
+      return expired.stream().mapToLong(Long::longValue).sum();
+    } catch (RingSqlException e) {
+      throw e.state()
+          .error(e, "The restore is unfinished, and can be run again: %s", e.getMessage());
+    }
+  }
+
+  /**
+   * A store whose clock was once ahead has stamped cells in this store's future. They would be
+   * refused, or hide later writes. No tombstone comes with them, so lowering them changes no row.
+   */
+  private long latestTimestamp(Store store, Manifest manifest) {
+    if (!manifest.began().isAfter(store.clock().now())) {
+      return Long.MAX_VALUE;
+    }
+    report.accept(
+        "The backup's clock, "
+            + manifest.began()
+            + ", is ahead of this store's. Later write timestamps are lowered to now");
+    return store.clock().next();
+  }
+
+  private Manifest.Part load(
+      Store store, Table table, Manifest.Part part, long latest, Progress progress)
+      throws IOException {
+    CellWriter writer = new CellWriter(store, options);
+    folder
+        .part(part.number())
+        .read(
+            part,
+            table,
+            row -> {
+              writer.write(Puts.noLaterThan(row, latest));
+              progress.add(1);
+            });
+    writer.flush();
+    return part;
+  }
+
+  /** Returns the number of rows that the store lacks, which only their expiry may explain. */
+  private long checkCount(Store store, Table table, Manifest.Part part, Progress progress)
+      throws IOException {
+    long found = CellReader.count(store, table, part.range(), options, progress);
+    if (found > part.rows()
+        || (found < part.rows() && found < lastingRows(part, store.clock().now()))) {
+      throw SqlState.WRONG_STATE.error(
+          "%s has %s in a token range where the backup has %,d. If something else wrote to it, stop that and drop the table first",
+          table.qualifiedName(), Console.rows(found), part.rows());
+    }
+    return part.rows() - found;
+  }
+
+  /** Counts the rows of a part that cannot have expired yet. */
+  private long lastingRows(Manifest.Part part, Instant now) throws IOException {
+    AtomicLong lasting = new AtomicLong();
+    folder
+        .part(part.number())
+        .read(
+            part,
+            part.table(),
+            row ->
+                lasting.addAndGet(
+                    Puts.of(row).stream().anyMatch(put -> Puts.isLasting(put, now)) ? 1 : 0));
+    return lasting.get();
+  }
+
+  private static Table tableOf(Manifest.Part part, Schema schema) {
+    return schema.table(part.table().keyspace(), part.table().name());
+  }
+}

@@ -1,0 +1,96 @@
+package io.ringsql.tools.backup;
+
+import io.ringsql.storage.Store;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.tools.cells.SchemaCreator;
+import io.ringsql.tools.cells.UnfinishedMark;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The schema of a store that a backup is restored into. From first to last, the store has an {@link
+ * UnfinishedMark} that is named after the backup. That tells an unfinished restore, which may go
+ * on, from other data, which must not be mixed with the backup's.
+ */
+final class RestoreTarget {
+  private final Store store;
+  private final Schema wanted;
+  private final UnfinishedMark mark;
+  private final Duration timeout;
+
+  RestoreTarget(Store store, Manifest manifest, Duration timeout) {
+    this.store = store;
+    this.wanted = manifest.schema();
+    this.mark = UnfinishedMark.ofRestore(manifest.id());
+    this.timeout = timeout;
+  }
+
+  /** Marks a store that has no tables, or accepts one that holds part of this same backup. */
+  void claim() {
+    check(store.refreshSchema(timeout));
+    mark.set(store, timeout);
+    // Another restore may have passed the same check meanwhile.
+    check(store.refreshSchema(timeout));
+  }
+
+  /** Creates what is missing, and returns the store's schema. Indexes then fill as rows come. */
+  Schema create() {
+    for (Keyspace keyspace : wanted.keyspaces().values()) {
+      Keyspace found = store.schema().keyspaces().get(keyspace.name());
+      if (found != null
+          && found.tables().isEmpty()
+          && !found.replication().equals(keyspace.replication())) {
+        change(new SchemaChange.DropKeyspace(keyspace.name(), true));
+      }
+      change(new SchemaChange.CreateKeyspace(keyspace.name(), keyspace.replication(), true));
+      SchemaCreator.createContents(store, keyspace, timeout);
+    }
+    Schema created = store.schema();
+    check(created);
+    return created;
+  }
+
+  /** Says that the restore is whole. */
+  void release() {
+    mark.clear(store, timeout);
+  }
+
+  private void check(Schema found) {
+    UnfinishedMark.checkNone(found, any -> !any.isOfRestore());
+    Optional<UnfinishedMark> other =
+        UnfinishedMark.allIn(found).filter(any -> !any.equals(mark)).findFirst();
+    if (other.isPresent()) {
+      throw SqlState.WRONG_STATE.error(
+          "The store holds an unfinished restore of another backup. Finish that, or drop its tables and the keyspace %s",
+          other.get().keyspace());
+    }
+    boolean begun = found.keyspaces().containsKey(mark.keyspace());
+    for (Table table : found.tables().toList()) {
+      if (!begun) {
+        throw SqlState.WRONG_STATE.error(
+            "A restore needs a store without tables, but this one has %s", table.qualifiedName());
+      } else if (!isFromBackup(table)) {
+        throw SqlState.WRONG_STATE.error(
+            "Table %s was created or altered since the restore began. Drop it first",
+            table.qualifiedName());
+      }
+    }
+  }
+
+  private boolean isFromBackup(Table table) {
+    return wanted
+        .findTable(table.keyspace(), table.name())
+        .filter(saved -> saved.columns().equals(table.columns()))
+        .filter(saved -> saved.primaryKey().equals(table.primaryKey()))
+        .filter(saved -> saved.defaultTtl() == table.defaultTtl())
+        .isPresent();
+  }
+
+  private void change(SchemaChange change) {
+    store.changeSchema(change, timeout);
+  }
+}

@@ -1,0 +1,182 @@
+package io.ringsql.tools.copy;
+
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.schema.Index;
+import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.tools.cells.Progress;
+import io.ringsql.tools.cells.Stage;
+import io.ringsql.tools.cells.UnfinishedMark;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that a keyspace can be copied, then creates it, writes its rows and verifies them. */
+public final class Copy {
+  private static final List<TokenRange> PARTS = TokenRange.ALL.split(8);
+
+  private final Endpoint from;
+  private final Endpoint to;
+  private final Consumer<String> report;
+  private final Retries retries;
+
+  /**
+   * How a copy went.
+   *
+   * @param rows the rows that were verified in the target
+   */
+  public record Outcome(int tables, int indexes, long rows) {}
+
+  /** The work on one token range of a table. */
+  private interface Task<T, R> {
+    R run(T table, TokenRange range, Progress progress);
+  }
+
+  private record Part<T>(T table, TokenRange range) {}
+
+  /** Makes a copy that tells {@code report} how far it is, from any thread. */
+  public Copy(Endpoint from, Endpoint to, Consumer<String> report) {
+    this.from = from;
+    this.to = to;
+    this.report = report;
+    this.retries = new Retries(report);
+  }
+
+  public Outcome run(String name) throws IOException, InterruptedException {
+    UnfinishedMark mark = UnfinishedMark.ofCopy(name);
+    checkEndpoints(mark);
+    Keyspace keyspace = from.schema().keyspace(name);
+    Keyspace existing = to.schema().keyspaces().get(name);
+    TargetSchema definitions = new TargetSchema(to, keyspace, existing);
+    List<Survey> surveys = check(keyspace, existing, definitions);
+    try {
+      retries.run(() -> mark.set(to.store(), to.options().timeout()));
+      retries.run(() -> definitions.create(report));
+      Outcome outcome = fill(keyspace, surveys, to.schema().keyspace(name));
+      retries.run(() -> mark.clear(to.store(), to.options().timeout()));
+      return outcome;
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "The copy is unfinished, and can be run again: %s", e.getMessage());
+    }
+  }
+
+  private void checkEndpoints(UnfinishedMark mark) throws IOException {
+    if (!from.exists()) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "Data folder %s does not exist, or is empty", from.location());
+    } else if (from.isSameAs(to)) {
+      throw SqlState.INVALID_ARGUMENT.error("Both URLs name the same store");
+    }
+    UnfinishedMark.checkNone(from.schema(), any -> any.isOfRestore() || any.equals(mark));
+    UnfinishedMark.checkNone(to.schema(), UnfinishedMark::isOfRestore);
+  }
+
+  /** Refuses the copy with every cause there is, or returns what was learnt of each table. */
+  private List<Survey> check(
+      Keyspace keyspace, @Nullable Keyspace existing, TargetSchema definitions)
+      throws IOException, InterruptedException {
+    SchemaCheck schema = new SchemaCheck(from, to, keyspace, existing);
+    Optional<String> noQuorum = definitions.obstacle();
+    List<String> obstacles = new ArrayList<>(schema.ofKeyspace());
+    noQuorum.ifPresent(obstacles::add);
+    List<Survey> surveys = new ArrayList<>();
+    for (Table table : keyspace.tables().values()) {
+      List<String> its = schema.of(table);
+      obstacles.addAll(its);
+      if (its.isEmpty()) {
+        List<Index> indexes = keyspace.indexesOf(table.name());
+        Consumer<Mutation> limits =
+            to.isCassandra() ? row -> CassandraLimits.check(row, indexes) : row -> {};
+        surveys.add(new Survey(from, table, limits, to.clock()));
+      }
+    }
+    stage(
+        "Checked",
+        surveys,
+        (survey, range, progress) -> {
+          survey.read(range, progress);
+          return range;
+        });
+    surveys.forEach(survey -> obstacles.addAll(survey.obstacles()));
+    if (existing != null && noQuorum.isEmpty()) {
+      obstacles.addAll(strays(comparisons(surveys, existing)));
+    }
+    if (!obstacles.isEmpty()) {
+      throw SqlState.UNSUPPORTED.error("Nothing was copied:%s", lines(obstacles));
+    }
+    return surveys;
+  }
+
+  private Outcome fill(Keyspace keyspace, List<Survey> surveys, Keyspace created)
+      throws IOException, InterruptedException {
+    List<TableComparison> comparisons = comparisons(surveys, created);
+    stage("Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
+    List<Long> counts = stage("Verified", comparisons, TableComparison::verify);
+    return new Outcome(keyspace.tables().size(), keyspace.indexes().size(), sum(counts));
+  }
+
+  private Transfer transfer(TableComparison pair) {
+    return new Transfer(from, pair.source(), to, pair.target(), retries);
+  }
+
+  /** Pairs each table with its like in {@code target}, if it has one. */
+  private List<TableComparison> comparisons(List<Survey> surveys, Keyspace target) {
+    List<TableComparison> comparisons = new ArrayList<>();
+    for (Survey survey : surveys) {
+      Table like = target.tables().get(survey.table().name());
+      if (like != null) {
+        comparisons.add(new TableComparison(from, survey.table(), to, like));
+      }
+    }
+    return comparisons;
+  }
+
+  /** Returns a cause for each table in which the target has data that is not the source's. */
+  private List<String> strays(List<TableComparison> comparisons)
+      throws IOException, InterruptedException {
+    Map<String, String> examples = new TreeMap<>();
+    stage(
+            "Compared",
+            comparisons,
+            (pair, range, progress) ->
+                pair.findStray(range, progress).map(key -> Map.entry(pair.source().name(), key)))
+        .forEach(
+            stray -> stray.ifPresent(row -> examples.putIfAbsent(row.getKey(), row.getValue())));
+    return examples.entrySet().stream()
+        .map(
+            row ->
+                "Table %s: The target has data that the source has not, as in row %s. To replace it, TRUNCATE the table there"
+                    .formatted(row.getKey(), row.getValue()))
+        .toList();
+  }
+
+  private <T, R> List<R> stage(String verb, List<T> tables, Task<T, R> task)
+      throws IOException, InterruptedException {
+    List<Part<T>> parts =
+        tables.stream()
+            .flatMap(table -> PARTS.stream().map(range -> new Part<>(table, range)))
+            .toList();
+    return new Stage(verb, report)
+        .run(
+            parts,
+            (part, progress) -> retries.get(() -> task.run(part.table(), part.range(), progress)));
+  }
+
+  private static String lines(List<String> causes) {
+    return causes.stream().map(cause -> "\n  " + cause).collect(joining());
+  }
+
+  private static long sum(List<Long> numbers) {
+    return numbers.stream().mapToLong(Long::longValue).sum();
+  }
+}

@@ -1,0 +1,129 @@
+package io.ringsql.tools.copy;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.ringsql.storage.Admin;
+import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.WriteClock;
+import io.ringsql.tools.cells.CellReader;
+import io.ringsql.tools.cells.Markers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One end of a copy. It is opened at first use, so that a refused copy makes no folder. */
+public final class Endpoint implements AutoCloseable {
+  private final StoreTarget address;
+  private final RequestOptions options;
+  private final Supplier<Store> opener;
+  private @Nullable Store store;
+
+  public Endpoint(StoreTarget address, RequestOptions options) {
+    this(address, options, () -> address.open(options.timeout()));
+  }
+
+  /** Makes an endpoint whose store comes from {@code opener}. */
+  public Endpoint(StoreTarget address, RequestOptions options, Supplier<Store> opener) {
+    this.address = address;
+    this.options = options;
+    this.opener = opener;
+  }
+
+  synchronized Store store() {
+    if (store == null) {
+      store = opener.get();
+    }
+    return store;
+  }
+
+  RequestOptions options() {
+    return options;
+  }
+
+  String location() {
+    return address.location();
+  }
+
+  boolean isCassandra() {
+    return address.scheme().equals("cassandra");
+  }
+
+  /** Says whether there is a store here already, as opposed to a folder in which to make one. */
+  boolean exists() throws IOException {
+    if (!isEmbedded()) {
+      return true;
+    } else if (!Files.isDirectory(folder())) {
+      return Files.exists(folder());
+    }
+    try (Stream<Path> files = Files.list(folder())) {
+      return files.findAny().isPresent();
+    }
+  }
+
+  /** Returns the newest schema, or that with which the store will start. */
+  Schema schema() throws IOException {
+    return exists() ? store().refreshSchema(options.timeout()) : Schema.initial();
+  }
+
+  List<Admin.NodeStatus> nodes() {
+    return store().admin().orElseThrow().nodes(options.timeout());
+  }
+
+  /** Says whether both are one store, however their URLs spell it. This one must exist. */
+  boolean isSameAs(Endpoint other) throws IOException {
+    if (!address.scheme().equals(other.address.scheme()) || !other.exists()) {
+      return false;
+    } else if (isEmbedded()) {
+      return Files.isSameFile(folder(), other.folder());
+    }
+    // A Cassandra node goes by the name that was dialled, but its tables have random ids.
+    return isCassandra()
+        ? schema().keyspaces().equals(other.schema().keyspaces())
+        : members().equals(other.members());
+  }
+
+  CellReader read(Table table, TokenRange range) {
+    return new CellReader(store(), table, range, options);
+  }
+
+  /** Gives rows that were read here their markers, if this store shows none. */
+  List<Mutation> withMarkers(List<Mutation> rows) {
+    return Markers.infer(store(), rows, options);
+  }
+
+  /** Returns the store's clock, or that with which it will start. */
+  WriteClock clock() throws IOException {
+    return exists() ? store().clock() : new WriteClock(InstantSource.system());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (store != null) {
+      store.close();
+    }
+  }
+
+  private Set<String> members() {
+    return nodes().stream().map(Admin.NodeStatus::address).collect(toSet());
+  }
+
+  private boolean isEmbedded() {
+    return address.scheme().equals("embedded");
+  }
+
+  private Path folder() {
+    return Path.of(address.location());
+  }
+}

@@ -1,0 +1,207 @@
+package io.ringsql.tools.csv;
+
+import com.google.common.collect.Iterators;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.ForeignType;
+import io.ringsql.tools.output.Console;
+import io.ringsql.tools.output.TableWriter;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a file into a table. Nothing is created or written until the whole file is checked. */
+public final class CsvImport {
+
+  private final Destination destination;
+  private final ImportOptions options;
+  private final Console console;
+  private final ProgressBar progress;
+
+  public CsvImport(Destination destination, ImportOptions options, Console console) {
+    if (destination.isReadOnly()) {
+      throw SqlState.READ_ONLY.error("Cannot import, since the connection is read-only");
+    }
+    BadRows.checkUnused(options.skipBad());
+    this.destination = destination;
+    this.options = options;
+    this.console = console;
+    this.progress = new ProgressBar(console.err(), options.showProgress());
+  }
+
+  /** Loads a table that exists, and returns the number of rows that it keeps. */
+  public long into(Table table, CsvSource source) {
+    if (table.columns().stream().anyMatch(column -> column.type().equals(ForeignType.COUNTER))) {
+      throw SqlState.UNSUPPORTED.error(
+          "%s holds counters, which cannot be imported: add to them with UPDATE. Nothing was loaded",
+          table.qualifiedName());
+    }
+    return run(table, source, KnownColumns.of(table, options.dialect().producer()), () -> {});
+  }
+
+  /** Creates a table, prints its definition, loads it and returns the number of rows. */
+  public long into(NewTable wanted, CsvSource source) {
+    if (destination.hasTable(wanted.keyspace(), wanted.name())) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "Table %s.%s already exists. To load into it, leave out --key",
+          wanted.keyspace(), wanted.name());
+    }
+    try (Scratch scratch = new Scratch(1 << 16)) {
+      CsvSource copy = beforeLoading(() -> source.copyTo(scratch));
+      KnownColumns known = new KnownColumns(wanted.primaryKey(), false);
+      Table table = beforeLoading(() -> infer(wanted, copy, known));
+      return run(table, copy, known, () -> create(table));
+    }
+  }
+
+  private Table infer(NewTable wanted, CsvSource source, KnownColumns known) {
+    try (CsvFile file = new CsvFile(source, options.dialect(), known)) {
+      return wanted.infer(file, options.dialect(), progress, console);
+    }
+  }
+
+  private void create(Table table) {
+    String definition = Statements.create(table);
+    destination.execute(definition);
+    console.out().println(definition + ";");
+    console.out().flush();
+  }
+
+  private long run(Table table, CsvSource source, KnownColumns known, Runnable onceChecked) {
+    try (CsvFile file = beforeLoading(() -> new CsvFile(source, options.dialect(), known));
+        BadRows bad = new BadRows(options, file.header())) {
+      TableRows rows =
+          beforeLoading(
+              () -> new TableRows(table, known, file, options.dialect(), destination.timeZone()));
+      try (CheckedRows checked = new CheckedRows(rows.columns())) {
+        RepeatedKeys.Repeats repeats = beforeLoading(() -> check(table, file, rows, checked, bad));
+        RepeatedKeys.Repeats statics =
+            beforeLoading(() -> checkStatics(table, file, rows, checked));
+        onceChecked.run();
+        if (file.header().inFile() && file.header().line() > 1) {
+          console.remark("Skipped what is above the header on line " + file.header().line());
+        }
+        bad.keep(console);
+        load(table, rows.columns(), checked, repeats.count() > 0);
+        report(repeats, file);
+        if (statics.count() > 0) {
+          console.remark(
+              "Static values were replaced by "
+                  + Console.rows(statics.count())
+                  + " of the file, first on line "
+                  + statics.first().get(0).line());
+        }
+        return checked.count() - repeats.count();
+      }
+    }
+  }
+
+  private RepeatedKeys.Repeats check(
+      Table table, CsvFile file, TableRows rows, CheckedRows checked, BadRows bad) {
+    try (RepeatedKeys keys = RepeatedKeys.ofRows(table)) {
+      for (CsvRecord fields = file.next(); fields != null; fields = file.next()) {
+        List<@Nullable Object> row;
+        try {
+          row = rows.read(fields);
+        } catch (RingSqlException reason) {
+          bad.add(fields, reason);
+          continue;
+        }
+        checked.add(fields.line(), row);
+        keys.add(row);
+        progress.show("Checking", checked.count(), file.fractionRead());
+      }
+      rows.checkSettled();
+      RepeatedKeys.Repeats repeats = keys.find(checked);
+      if (repeats.count() > 0 && !options.lastWins()) {
+        RepeatedKeys.Repeat first = repeats.first().get(0);
+        throw SqlState.INVALID_DATA.error(
+            "%s: the primary key %s is also on line %d, and a table holds one row for each key. With --last-wins, the later row replaces the earlier, which drops %s of this file",
+            file.place(first.line()),
+            first.keyText(destination.timeZone()),
+            first.earlier(),
+            Console.rows(repeats.count()));
+      }
+      return repeats;
+    }
+  }
+
+  private RepeatedKeys.Repeats checkStatics(
+      Table table, CsvFile file, TableRows rows, CheckedRows checked) {
+    RepeatedKeys.Repeats changes = RepeatedKeys.findChangedStatics(table, rows.columns(), checked);
+    if (changes.count() > 0 && !options.lastWins()) {
+      RepeatedKeys.Repeat first = changes.first().get(0);
+      throw SqlState.INVALID_DATA.error(
+          "%s: the static values differ from those on line %d, and the partition %s holds one of each. With --last-wins, the later values replace the earlier",
+          file.place(first.line()), first.earlier(), first.keyText(destination.timeZone()));
+    }
+    return changes;
+  }
+
+  private void report(RepeatedKeys.Repeats repeats, CsvFile file) {
+    for (RepeatedKeys.Repeat repeat : repeats.first()) {
+      console.remark(
+          TableWriter.visible(
+              file.place(repeat.line())
+                  + " replaced line "
+                  + repeat.earlier()
+                  + ", which has the same key "
+                  + repeat.keyText(destination.timeZone())));
+    }
+    int listed = repeats.first().size();
+    if (listed > 0) {
+      console.remark(
+          "Later rows replaced "
+              + Console.rows(repeats.count())
+              + " of the file"
+              + (repeats.count() > listed ? ". The first " + listed + " are listed above" : ""));
+    }
+  }
+
+  /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
+  private void load(
+      Table table, List<TableColumn> columns, CheckedRows checked, boolean keysRepeat) {
+    AtomicLong sent = new AtomicLong();
+    Iterator<CheckedRows.Row> rows =
+        Iterators.transform(
+            checked.iterator(),
+            row -> {
+              long count = sent.incrementAndGet();
+              progress.show("Loading", count, (double) count / checked.count());
+              return row;
+            });
+    // The rows of a partition share its static cells, so one may have to clear another's.
+    boolean mayRepeat =
+        keysRepeat || columns.stream().anyMatch(c -> c.role() == TableColumn.Role.STATIC);
+    try {
+      destination.insertAll(table, columns, rows, !mayRepeat && isEmpty(table));
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "%s. It is safe to import the file again", e.getMessage());
+    } finally {
+      progress.clear();
+    }
+  }
+
+  private boolean isEmpty(Table table) {
+    try {
+      return !destination.findsRow(Statements.anyRow(table));
+    } catch (RingSqlException e) {
+      // A role that may only write cannot tell, nor can a read that meets too many tombstones.
+      return false;
+    }
+  }
+
+  private <T> T beforeLoading(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "%s. Nothing was loaded", e.getMessage());
+    } finally {
+      progress.clear();
+    }
+  }
+}

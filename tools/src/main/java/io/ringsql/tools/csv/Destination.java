@@ -1,0 +1,36 @@
+package io.ringsql.tools.csv;
+
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.time.ZoneId;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where an import finds its table and sends its rows. */
+public sealed interface Destination permits OpenStore, RemoteServer {
+  boolean isReadOnly();
+
+  /** Returns the keyspace in use, if there is one. */
+  @Nullable String keyspace();
+
+  /** Returns the zone of times that have no offset. */
+  ZoneId timeZone();
+
+  boolean hasTable(String keyspace, String name);
+
+  Table table(String keyspace, String name);
+
+  void execute(String sql);
+
+  /** Says whether a query finds any row. */
+  boolean findsRow(String sql);
+
+  /**
+   * Inserts rows, of which the later wins. A failure says how many were applied.
+   *
+   * @param areNew whether no row is there yet or comes twice, so that a NULL needs no tombstone
+   */
+  void insertAll(
+      Table table, List<TableColumn> columns, Iterator<CheckedRows.Row> rows, boolean areNew);
+}

@@ -1,0 +1,68 @@
+package io.ringsql.tools.csv;
+
+import com.google.common.collect.Iterators;
+import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.session.ExecutionOptions;
+import io.ringsql.adapter.session.Session;
+import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import java.time.ZoneId;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A store that this process has open, which takes values as they are. */
+public record OpenStore(Session session) implements Destination {
+  @Override
+  public boolean isReadOnly() {
+    return session.isReadOnly();
+  }
+
+  @Override
+  public @Nullable String keyspace() {
+    return session.keyspace();
+  }
+
+  @Override
+  public ZoneId timeZone() {
+    return session.settings().timeZone();
+  }
+
+  @Override
+  public boolean hasTable(String keyspace, String name) {
+    return session.schema().keyspace(keyspace).tables().containsKey(name);
+  }
+
+  @Override
+  public Table table(String keyspace, String name) {
+    return session.schema().table(keyspace, name);
+  }
+
+  @Override
+  public void execute(String sql) {
+    session.prepare(sql).execute(List.of(), new ExecutionOptions(0, 0, new Cancellation()));
+  }
+
+  @Override
+  public boolean findsRow(String sql) {
+    Result result =
+        session.prepare(sql).execute(List.of(), new ExecutionOptions(0, 0, new Cancellation()));
+    try (Cursor rows = ((Result.Rows) result).cursor()) {
+      return rows.next() != null;
+    }
+  }
+
+  @Override
+  public void insertAll(
+      Table table, List<TableColumn> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
+    // The table may have been created, truncated or altered since the check of the file began.
+    Table stored = table(table.keyspace(), table.name());
+    session.insertAll(
+        stored,
+        columns.stream().map(column -> stored.column(column.name())).toList(),
+        Iterators.transform(rows, CheckedRows.Row::values),
+        areNew);
+  }
+}

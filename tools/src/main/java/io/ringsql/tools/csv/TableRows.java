@@ -1,0 +1,251 @@
+package io.ringsql.tools.csv;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.storage.error.Limit;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.PartitionKey;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.Mutation;
+import io.ringsql.storage.write.MutationCheck;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a file's records into rows of a table, with the primary key's values first. */
+final class TableRows {
+  private final Table table;
+  private final CsvFile file;
+  private final Producer producer;
+  private final KnownColumns known;
+  private final FieldReader reader;
+  private final List<TableColumn> columns;
+  private final int[] fieldOfColumn;
+  private final Map<Integer, ColumnDoubt> doubtsByField = new TreeMap<>();
+
+  /** The other order that a file with no header may have, until some good row does not fit it. */
+  private @Nullable List<TableColumn> otherOrder;
+
+  private boolean hasRows;
+
+  TableRows(Table table, KnownColumns known, CsvFile file, CsvDialect dialect, ZoneId zone) {
+    this.table = table;
+    this.file = file;
+    this.producer = dialect.producer();
+    this.known = known;
+    this.reader = new FieldReader(dialect, zone);
+    List<@Nullable TableColumn> named = readHeader();
+    this.columns =
+        Stream.concat(
+                table.primaryKey().stream(),
+                table.columns().stream()
+                    .filter(column -> !column.isKey() && named.contains(column)))
+            .toList();
+    this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
+    for (TableColumn column : columns) {
+      ColumnDoubt.of(column, file.header(), dialect)
+          .ifPresent(doubt -> doubtsByField.put(named.indexOf(column), doubt));
+    }
+    if (producer == Producer.UNSTATED && List.of().equals(dialect.columns())) {
+      List<TableColumn> order = KnownColumns.cassandraOrder(table);
+      this.otherOrder = order.equals(table.columns()) ? null : order;
+    }
+  }
+
+  /** Returns the columns in the order of each row's values. */
+  List<TableColumn> columns() {
+    return columns;
+  }
+
+  /** Returns the file's latest record as values that the table can hold, or says why it cannot. */
+  List<@Nullable Object> read(CsvRecord fields) {
+    String fault = file.fault(fields);
+    if (fault != null) {
+      throw SqlState.INVALID_DATA.error("%s: %s", file.place(fields.line()), fault);
+    }
+
+    List<@Nullable Object> row = new ArrayList<>(fieldOfColumn.length);
+    long characters = 0;
+    for (int i = 0; i < fieldOfColumn.length; i++) {
+      String field = fields.get(fieldOfColumn[i]);
+      TableColumn column = columns.get(i);
+      row.add(value(field, column, fields));
+      characters += field == null ? 0 : field.length();
+    }
+    // No character becomes more than 16 bytes, so a short row is under every limit.
+    if (hasEmptyKey(row) || characters > Limit.KEY_BYTES.maximum() / 16) {
+      checkStorable(row, fields.line());
+    }
+    doubtsByField.forEach((field, doubt) -> doubt.see(fields.get(field), fields.line()));
+    hasRows = true;
+    if (otherOrder != null && !fits(fields, otherOrder)) {
+      otherOrder = null;
+    }
+    return row;
+  }
+
+  /** Refuses what only the whole file shows to be ambiguous. */
+  void checkSettled() {
+    if (otherOrder != null && hasRows) {
+      throw SqlState.INVALID_DATA.error(
+          "%s: the rows fit two orders of the columns. For the table's order, give %s%s",
+          file.place(file.header().line()),
+          FieldReader.option("--columns", String.join(",", known.names())),
+          toolAdvice(otherOrder));
+    }
+    file.checkSettled(table.primaryKey().stream().map(TableColumn::name).toList());
+    doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
+  }
+
+  /** Collections and blobs are passed over, since each tool spells them in its own way. */
+  private boolean fits(CsvRecord fields, List<TableColumn> order) {
+    try {
+      for (int i = 0; i < order.size(); i++) {
+        DataType type = order.get(i).type();
+        if (type.parts().isEmpty() && type != ScalarType.BLOB) {
+          reader.read(fields.get(i), type);
+        }
+      }
+      return true;
+    } catch (RingSqlException e) {
+      return false;
+    }
+  }
+
+  private String otherOrderAdvice(CsvRecord bad) {
+    return otherOrder != null && fits(bad, otherOrder) ? toolAdvice(otherOrder) : "";
+  }
+
+  private static String toolAdvice(List<TableColumn> order) {
+    return ". cqlsh and DSBulk write the columns as "
+        + order.stream().map(TableColumn::name).collect(joining(", "))
+        + ": give "
+        + Producer.CQLSH.advice()
+        + ", or "
+        + Producer.DSBULK.advice();
+  }
+
+  private boolean hasEmptyKey(List<@Nullable Object> row) {
+    return columns.get(0).type().encodedLength(requireNonNull(row.get(0))) == 0;
+  }
+
+  private @Nullable Object value(@Nullable String field, TableColumn column, CsvRecord fields) {
+    try {
+      Object value = reader.read(field, column.type());
+      if (value == null && column.isKey()) {
+        throw missingKey(column);
+      }
+      return value;
+    } catch (RingSqlException e) {
+      boolean guessed =
+          !known.complete()
+              && (column.type() == ScalarType.DATE || column.type() == ScalarType.TIMESTAMP)
+              && e.state() != SqlState.MISSING_KEY;
+      throw e.state()
+          .error(
+              e,
+              "%s, column %s: %s%s",
+              file.place(fields.line()),
+              column.name(),
+              e.getMessage(),
+              guessed
+                  ? ". If the column holds no dates, name it with --text"
+                  : otherOrderAdvice(fields));
+    }
+  }
+
+  private RingSqlException missingKey(TableColumn column) {
+    boolean mayBeStatic =
+        column.role() == TableColumn.Role.CLUSTERING
+            && columns.stream().anyMatch(other -> other.role() == TableColumn.Role.STATIC);
+    return SqlState.MISSING_KEY.error(
+        "the field is empty or NULL, but a key column needs a value%s",
+        mayBeStatic
+            ? ". A partition that has only static values cannot be imported: write it with INSERT"
+            : "");
+  }
+
+  /** Puts a row to the store's own check, so that the load cannot stop at it. */
+  private void checkStorable(List<@Nullable Object> row, long line) {
+    int split = table.partitionKey().size();
+    int end = split + table.clustering().size();
+    List<Object> key = new ArrayList<>(end);
+    row.subList(0, end).forEach(value -> key.add(requireNonNull(value)));
+    Change put =
+        new Change.Put(
+            key.subList(split, end),
+            columns.subList(end, row.size()),
+            row.subList(end, row.size()),
+            true,
+            0,
+            0);
+    try {
+      PartitionKey partition = PartitionKey.of(table, key.subList(0, split));
+      MutationCheck.check(new Mutation(table, partition, List.of(put)), Instant.EPOCH);
+    } catch (RingSqlException e) {
+      throw e.state().error(e, "%s: %s", file.place(line), e.getMessage());
+    }
+  }
+
+  /** Returns each field's column, or null for a field with no name. */
+  private List<@Nullable TableColumn> readHeader() {
+    String place = file.headerPlace();
+    List<@Nullable TableColumn> named = new ArrayList<>();
+    for (String name : file.header().names()) {
+      TableColumn column = name.isEmpty() ? null : column(name, place);
+      if (column != null && named.contains(column)) {
+        throw SqlState.DUPLICATE_COLUMN.error(
+            "%s: the header names column %s twice", place, column.name());
+      }
+      named.add(column);
+    }
+    for (TableColumn key : table.primaryKey()) {
+      if (!named.contains(key)) {
+        throw SqlState.MISSING_KEY.error(
+            "%s: the header lacks the key column %s", place, key.name());
+      }
+    }
+    return named;
+  }
+
+  private TableColumn column(String name, String place) {
+    List<TableColumn> alike =
+        table.columns().stream().filter(column -> Header.isNameOf(column.name(), name)).toList();
+    return table
+        .findColumn(name)
+        .or(() -> alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty())
+        .orElseThrow(
+            () ->
+                SqlState.NO_SUCH_COLUMN.error(
+                    "%s: %s has no column %s. Its columns are %s%s",
+                    place,
+                    table.qualifiedName(),
+                    ValueText.excerpt(name),
+                    table.columns().stream().map(TableColumn::name).collect(joining(", ")),
+                    mayBeRow() ? ". " + known.noHeaderAdvice(producer) : ""));
+  }
+
+  /** Says whether the line that was taken for the header may well be none. */
+  private boolean mayBeRow() {
+    List<String> names = file.header().names();
+    long unknown =
+        names.stream()
+            .filter(
+                name -> known.names().stream().noneMatch(column -> Header.isNameOf(column, name)))
+            .count();
+    return file.header().inFile() && (producer.isCqlsh() || 2 * unknown >= names.size());
+  }
+}
