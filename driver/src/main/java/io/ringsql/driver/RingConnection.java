@@ -193,8 +193,14 @@ public final class RingConnection extends ConnectionVariants {
   @Override
   protected Map<Class<?>, Object> extensions() {
     Placement placement = (keyspace, token) -> SqlErrors.call(() -> link.replicas(keyspace, token));
+    // The link is not for users: through it, the import command reads a server's schema.
     return Map.of(
-        ColumnFamilies.class, new SqlColumnFamilies(this, null), Placement.class, placement);
+        ColumnFamilies.class,
+        new SqlColumnFamilies(this, null),
+        Placement.class,
+        placement,
+        ConnectionLink.class,
+        link);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.server.sql.Shell;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.error.RingSqlException;
@@ -18,6 +19,7 @@ import io.ringsql.tools.output.Console;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -92,11 +94,9 @@ final class ImportCommand extends Subcommand {
     if (target.scheme().equals("avatica")) {
       CommandUrl url = CommandUrl.of(store.url);
       try (Connection connection = url.connect()) {
-        load(
-            source,
-            new RemoteServer(connection, url.parsed().settings().timeZone()),
-            options,
-            console);
+        ConnectionLink link = connection.unwrap(ConnectionLink.class);
+        ZoneId zone = url.parsed().settings().timeZone();
+        load(source, new RemoteServer(connection, link::schema, zone), options, console);
       }
     } else {
       try (Session session = key == null ? openExisting(target) : store.openOrStart()) {
@@ -129,7 +129,7 @@ final class ImportCommand extends Subcommand {
 
   private static Table existing(Destination destination, TableArgument name) {
     try {
-      return destination.table(name.keyspace(), name.name());
+      return destination.schema().table(name.keyspace(), name.name());
     } catch (RingSqlException e) {
       throw e.state() == SqlState.NO_SUCH_TABLE ? adviseKey(e) : e;
     }

@@ -4,7 +4,12 @@ import static io.ringsql.testing.cassandra.Jdbc.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringsql.adapter.session.settings.ClientPolicy;
+import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.QueryServer;
 import io.ringsql.storage.cassandra.TestCassandra;
+import io.ringsql.storage.security.Protection;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +19,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
@@ -98,6 +104,28 @@ final class StoredOddlyTest {
     Jdbc.command(0, "import", url, "teams", file.toString(), "--dialect", "cqlsh");
     assertThat(clients.query("SELECT c, s, x.t.f1, x.t.f2 FROM teams x WHERE k = 1"))
         .containsExactly("2 | red | NULL | it's");
+  }
+
+  @Test
+  void anImportThroughAServerKnowsUserTypesAndStaticColumns(@TempDir Path folder) throws Exception {
+    clients.cql("CREATE TYPE spot (x int, label text)");
+    clients.cql(
+        "CREATE TABLE maps (k int, c int, s text STATIC, p frozen<spot>, PRIMARY KEY (k, c))");
+    Path file = folder.resolve("rows.csv");
+    ConnectionUrl store =
+        ConnectionUrl.parse(TwoClients.url(TestCassandra.shared()), new Properties());
+    try (QueryServer server =
+        new QueryServer(
+            new ClientPolicy(store, false), "127.0.0.1:0", Protection.NONE, Caps.DEFAULT)) {
+      String url = "jdbc:ringsql:avatica://" + server.address() + "/" + clients.keyspace();
+      Files.writeString(file, "k,c,s\n1,1,red\n1,2,blue\n");
+      assertThat(Jdbc.command(1, "import", url, "maps", file.toString()))
+          .contains("the static values differ");
+      Files.writeString(file, "k,c,s,p\n1,2,red,\"{\"\"x\"\": 7, \"\"label\"\": \"\"it's\"\"}\"\n");
+      Jdbc.command(0, "import", url, "maps", file.toString());
+    }
+    assertThat(clients.query("SELECT c, s, m.p.x, m.p.label FROM maps m WHERE k = 1"))
+        .containsExactly("2 | red | 7 | it's");
   }
 
   @Test

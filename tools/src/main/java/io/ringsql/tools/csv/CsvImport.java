@@ -45,7 +45,7 @@ public final class CsvImport {
 
   /** Creates a table, prints its definition, loads it and returns the number of rows. */
   public long into(NewTable wanted, CsvSource source) {
-    if (destination.hasTable(wanted.keyspace(), wanted.name())) {
+    if (destination.schema().keyspace(wanted.keyspace()).tables().containsKey(wanted.name())) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Table %s.%s already exists. To load into it, leave out --key",
           wanted.keyspace(), wanted.name());

@@ -1,5 +1,6 @@
 package io.ringsql.tools.csv;
 
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.ZoneId;
@@ -17,9 +18,8 @@ public sealed interface Destination permits OpenStore, RemoteServer {
   /** Returns the zone of times that have no offset. */
   ZoneId timeZone();
 
-  boolean hasTable(String keyspace, String name);
-
-  Table table(String keyspace, String name);
+  /** Returns the newest schema. */
+  Schema schema();
 
   void execute(String sql);
 

@@ -6,6 +6,7 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.ZoneId;
@@ -31,13 +32,8 @@ public record OpenStore(Session session) implements Destination {
   }
 
   @Override
-  public boolean hasTable(String keyspace, String name) {
-    return session.schema().keyspace(keyspace).tables().containsKey(name);
-  }
-
-  @Override
-  public Table table(String keyspace, String name) {
-    return session.schema().table(keyspace, name);
+  public Schema schema() {
+    return session.schema();
   }
 
   @Override
@@ -58,7 +54,7 @@ public record OpenStore(Session session) implements Destination {
   public void insertAll(
       Table table, List<TableColumn> columns, Iterator<CheckedRows.Row> rows, boolean areNew) {
     // The table may have been created, truncated or altered since the check of the file began.
-    Table stored = table(table.keyspace(), table.name());
+    Table stored = schema().table(table.keyspace(), table.name());
     session.insertAll(
         stored,
         columns.stream().map(column -> stored.column(column.name())).toList(),
