@@ -1,11 +1,14 @@
 package io.ringsql.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.driver.columns.ColumnFamilies;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.meta.RingMeta;
 import io.ringsql.driver.metadata.RingDatabaseMetaData;
@@ -26,7 +29,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
@@ -98,32 +100,32 @@ public final class RingConnection extends ConnectionVariants {
 
   @Override
   public boolean getAutoCommit() throws SQLException {
-    return sync(new ConnectionPropertiesImpl()).isAutoCommit();
+    return requireNonNull(sync(ConnectionState.UNCHANGED).autoCommit());
   }
 
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
-    sync(new ConnectionPropertiesImpl().setAutoCommit(autoCommit));
+    sync(new ConnectionState(autoCommit, null, null));
   }
 
   @Override
   public boolean isReadOnly() throws SQLException {
-    return sync(new ConnectionPropertiesImpl()).isReadOnly();
+    return requireNonNull(sync(ConnectionState.UNCHANGED).readOnly());
   }
 
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
-    sync(new ConnectionPropertiesImpl().setReadOnly(readOnly));
+    sync(new ConnectionState(null, readOnly, null));
   }
 
   @Override
   public @Nullable String getSchema() throws SQLException {
-    return sync(new ConnectionPropertiesImpl()).getSchema();
+    return sync(ConnectionState.UNCHANGED).keyspace();
   }
 
   @Override
   public void setSchema(@Nullable String keyspace) throws SQLException {
-    sync(new ConnectionPropertiesImpl().setSchema(keyspace));
+    sync(new ConnectionState(null, null, keyspace));
   }
 
   @Override
@@ -208,7 +210,7 @@ public final class RingConnection extends ConnectionVariants {
     return link.settings().zone();
   }
 
-  private Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) throws SQLException {
+  private ConnectionState sync(ConnectionState wanted) throws SQLException {
     return SqlErrors.call(() -> link.sync(wanted));
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.adapter.session.Rehearsal;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.error.SqlErrors;
-import io.ringsql.driver.meta.OpenConnection;
+import io.ringsql.driver.local.LocalConnection;
 import io.ringsql.driver.meta.Product;
 import io.ringsql.driver.remote.RemoteConnection;
 import io.ringsql.storage.error.SqlState;
@@ -53,7 +53,7 @@ public final class RingDriver implements Driver {
               parsed,
               remote
                   ? new RemoteConnection(parsed)
-                  : new OpenConnection(Rehearsal.openWhileRehearsing(parsed), timer));
+                  : new LocalConnection(Rehearsal.openWhileRehearsing(parsed), timer));
         });
   }
 

@@ -1,4 +1,4 @@
-/** The JDBC driver: connections and statements, on top of the {@code meta} package. */
+/** The JDBC driver: connections and statements, on top of the {@code link} package. */
 @NullMarked
 package io.ringsql.driver;
 

@@ -4,14 +4,13 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import java.util.List;
-import org.apache.calcite.avatica.Meta;
 
 /** A connection to the SQL layer, in this process or on a server. Any thread may use it. */
 public interface ConnectionLink extends AutoCloseable {
   StatementLink createStatement();
 
-  /** Applies the properties that are set in {@code wanted}, and returns all as they now are. */
-  Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted);
+  /** Applies the parts of {@code wanted} that are not null, and returns the resulting state. */
+  ConnectionState sync(ConnectionState wanted);
 
   /** Returns the session's settings as they now are, without asking a server. */
   LinkSettings settings();

@@ -9,10 +9,7 @@ import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A statement, with what Avatica's protocol cannot carry: exact values, warnings, limits and
- * cancellation. One thread uses it, but any may cancel or close it.
- */
+/** A statement of a {@link ConnectionLink}. One thread uses it, but any may cancel or close it. */
 public interface StatementLink extends AutoCloseable {
   /** Makes {@code sql} the statement that the other methods describe and run. */
   void prepare(String sql);

@@ -1,6 +1,6 @@
 /**
- * What the JDBC classes and the Avatica {@code Meta} need of a connection, wherever its statements
- * run. Every failure is a {@code RingSqlException}.
+ * What the JDBC classes and the server's front ends need of a connection, wherever its statements
+ * run, with no protocol's types. Every failure is a {@code RingSqlException}.
  */
 @NullMarked
 package io.ringsql.driver.link;

@@ -1,8 +1,8 @@
 package io.ringsql.driver.meta;
 
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.StatementLink;
 import java.util.Map;
-import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.NoSuchConnectionException;
 
 /** The connections that a {@link RingMeta}'s callers may use, by the ids that they chose. */
@@ -16,7 +16,7 @@ public interface Connections {
   void close(String id);
 
   /** Applies the properties that the client wants changed, and returns all as they now are. */
-  default Meta.ConnectionProperties sync(String id, Meta.ConnectionProperties wanted) {
+  default ConnectionState sync(String id, ConnectionState wanted) {
     return find(id).link().sync(wanted);
   }
 

@@ -2,10 +2,12 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.meta.Connections.Effect;
 import io.ringsql.storage.error.SqlState;
+import java.sql.Connection;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +79,12 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
     connections.causing(Effect.CONNECTION);
-    return connections.sync(handle.id, wanted);
+    ConnectionState now =
+        connections.sync(
+            handle.id,
+            new ConnectionState(wanted.isAutoCommit(), wanted.isReadOnly(), wanted.getSchema()));
+    return new ConnectionPropertiesImpl(
+        now.autoCommit(), now.readOnly(), Connection.TRANSACTION_NONE, null, now.keyspace());
   }
 
   @Override
@@ -90,7 +97,7 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   public void rollback(ConnectionHandle handle) {
     connections.causing(Effect.CONNECTION);
     // Python's pools roll back each connection that they take back, even one that auto-commits.
-    if (kind != ClientKind.PYTHON || !current(handle).isAutoCommit()) {
+    if (kind != ClientKind.PYTHON || Boolean.FALSE.equals(current(handle).autoCommit())) {
       open(handle.id).link().rollback();
     }
   }
@@ -228,7 +235,7 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
     }
     Object[] arguments = state.operationArgs;
     String catalog = (String) arguments[0];
-    String keyspace = "".equals(arguments[1]) ? current(handle).getSchema() : (String) arguments[1];
+    String keyspace = "".equals(arguments[1]) ? current(handle).keyspace() : (String) arguments[1];
     String table = (String) arguments[2];
     return keys
         ? PhoenixCatalog.inKeyOrder(getPrimaryKeys(handle, catalog, keyspace, table))
@@ -261,13 +268,12 @@ public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   private MetaResultSet withDefaultSchema(
       ConnectionHandle handle, Pat keyspaces, MetaResultSet result) {
     return kind == ClientKind.PYTHON && keyspaces.s == null
-        ? PhoenixCatalog.withDefaultSchema(result, current(handle).getSchema())
+        ? PhoenixCatalog.withDefaultSchema(result, current(handle).keyspace())
         : result;
   }
 
-  private ConnectionPropertiesImpl current(ConnectionHandle handle) {
-    return new ConnectionPropertiesImpl()
-        .merge(open(handle.id).link().sync(new ConnectionPropertiesImpl()));
+  private ConnectionState current(ConnectionHandle handle) {
+    return open(handle.id).link().sync(ConnectionState.UNCHANGED);
   }
 
   private void beforeExecution(StatementHandle handle, boolean isQuery, boolean wasLost) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.wire.MessageFields;
@@ -17,7 +18,6 @@ import io.ringsql.storage.schema.Schema;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose session is on a server. */
@@ -37,7 +37,7 @@ public final class RemoteConnection implements ConnectionLink {
   /**
    * Pools and frameworks ask for the state all the time. Null once a statement may have changed it.
    */
-  private volatile Meta.@Nullable ConnectionProperties state;
+  private volatile @Nullable ConnectionState state;
 
   public RemoteConnection(ConnectionUrl url) {
     exchange = new Exchange(url.target(), url.settings().timeout());
@@ -67,10 +67,10 @@ public final class RemoteConnection implements ConnectionLink {
   }
 
   @Override
-  public Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+  public ConnectionState sync(ConnectionState wanted) {
     checkOpen();
-    Meta.ConnectionProperties known = state;
-    if (known == null || !wanted.isEmpty()) {
+    ConnectionState known = state;
+    if (known == null || !wanted.equals(ConnectionState.UNCHANGED)) {
       Encoder request = exchange.request(Operation.SYNC);
       MessageFields.writeState(request, wanted);
       known = MessageFields.readState(send(request));

@@ -25,7 +25,7 @@ final class RemoteStatement implements StatementLink {
   private String sql = "";
   private boolean returnsRows;
   private @Nullable ConsistencyLevel consistency;
-  private volatile @Nullable RemoteRun latest;
+  private volatile @Nullable RemoteExecution latest;
   private volatile boolean closed;
 
   RemoteStatement(RemoteConnection connection, Exchange exchange) {
@@ -58,7 +58,7 @@ final class RemoteStatement implements StatementLink {
 
   @Override
   public Result execute(List<@Nullable Object> arguments, Limits limits) {
-    RemoteRun run = start(limits);
+    RemoteExecution run = start(limits);
     Encoder request = run.request(Operation.EXECUTE, consistency);
     Values.writeText(request, sql);
     Values.writeAll(request, arguments);
@@ -72,7 +72,7 @@ final class RemoteStatement implements StatementLink {
 
   @Override
   public BatchResult executeBatch(List<List<@Nullable Object>> argumentRows, Limits limits) {
-    RemoteRun run = start(limits);
+    RemoteExecution run = start(limits);
     return BatchSender.send(
         argumentRows,
         Values::writeAll,
@@ -86,7 +86,7 @@ final class RemoteStatement implements StatementLink {
 
   @Override
   public BatchResult executeAll(List<String> statements, Limits limits) {
-    RemoteRun run = start(limits);
+    RemoteExecution run = start(limits);
     return BatchSender.send(
         statements,
         Values::writeText,
@@ -96,7 +96,7 @@ final class RemoteStatement implements StatementLink {
 
   @Override
   public void cancel() {
-    RemoteRun run = latest;
+    RemoteExecution run = latest;
     if (run != null) {
       run.cancel();
     }
@@ -113,9 +113,9 @@ final class RemoteStatement implements StatementLink {
     cancel();
   }
 
-  private RemoteRun start(Limits limits) {
+  private RemoteExecution start(Limits limits) {
     cancel();
-    RemoteRun run = new RemoteRun(connection, exchange, limits);
+    RemoteExecution run = new RemoteExecution(connection, exchange, limits);
     latest = run;
     // Read after the write above, so that a close on another thread cannot be missed.
     if (closed) {

@@ -7,6 +7,7 @@ import io.ringsql.adapter.execute.result.Signature;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.adapter.type.value.Zones;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.storage.codec.Decoder;
@@ -18,8 +19,6 @@ import java.sql.JDBCType;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of requests and answers, other than values and frames. */
@@ -56,18 +55,16 @@ public final class MessageFields {
     return new Limits(readCount(in), in.readVarInt(), readCount(in), readCount(in));
   }
 
-  public static void writeState(Encoder out, Meta.ConnectionProperties state) {
-    Values.write(out, state.isAutoCommit());
-    Values.write(out, state.isReadOnly());
-    Values.write(out, state.getSchema());
+  public static void writeState(Encoder out, ConnectionState state) {
+    Values.write(out, state.autoCommit());
+    Values.write(out, state.readOnly());
+    Values.write(out, state.keyspace());
   }
 
-  public static Meta.ConnectionProperties readState(Decoder in) {
-    return new ConnectionPropertiesImpl(
+  public static ConnectionState readState(Decoder in) {
+    return new ConnectionState(
         readOptional(in, Boolean.class),
         readOptional(in, Boolean.class),
-        null,
-        null,
         readOptional(in, String.class));
   }
 

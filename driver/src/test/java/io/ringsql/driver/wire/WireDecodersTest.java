@@ -6,6 +6,7 @@ import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.adapter.execute.result.Signature;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Interval;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.EveryType;
 import io.ringsql.storage.codec.Decoder;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 
 public final class WireDecodersTest extends DecoderContract {
   @Override
@@ -69,9 +69,7 @@ public final class WireDecodersTest extends DecoderContract {
         target(
             "state",
             MessageFields::readState,
-            out ->
-                MessageFields.writeState(
-                    out, new ConnectionPropertiesImpl(true, false, null, null, "ks"))));
+            out -> MessageFields.writeState(out, new ConnectionState(true, false, "ks"))));
   }
 
   private static Target target(String name, Consumer<Decoder> reader, Consumer<Encoder> writer) {

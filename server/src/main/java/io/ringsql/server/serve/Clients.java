@@ -5,7 +5,7 @@ import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.driver.link.FrameLimit;
-import io.ringsql.driver.meta.OpenConnection;
+import io.ringsql.driver.local.LocalConnection;
 import io.ringsql.server.http.RequestHead;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -123,7 +123,7 @@ final class Clients implements AutoCloseable {
           }
         });
     onOpen.accept(session);
-    ServedConnection link = new ServedConnection(new OpenConnection(session, timer), load, its);
+    ServedConnection link = new ServedConnection(new LocalConnection(session, timer), load, its);
     try {
       Client client =
           new Client(

@@ -1,6 +1,7 @@
 package io.ringsql.server.serve;
 
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.SqlState;
@@ -9,7 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.calcite.avatica.Meta;
 
 /** A connection that knows its statements, to cap them and to tell when its client is gone. */
 final class ServedConnection implements ConnectionLink {
@@ -39,7 +39,7 @@ final class ServedConnection implements ConnectionLink {
   }
 
   @Override
-  public Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+  public ConnectionState sync(ConnectionState wanted) {
     return connection.sync(wanted);
   }
 

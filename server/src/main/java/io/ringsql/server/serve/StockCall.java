@@ -1,5 +1,6 @@
 package io.ringsql.server.serve;
 
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.meta.Connections;
 import io.ringsql.driver.meta.FramedConnection;
@@ -7,7 +8,6 @@ import io.ringsql.server.http.Reply;
 import io.ringsql.server.http.RequestHead;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.NoSuchConnectionException;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +68,7 @@ final class StockCall implements Connections {
   }
 
   @Override
-  public Meta.ConnectionProperties sync(String id, Meta.ConnectionProperties wanted) {
+  public ConnectionState sync(String id, ConnectionState wanted) {
     return use(id).sync(wanted);
   }
 

@@ -4,6 +4,7 @@ import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.SessionState;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.meta.ClientKind;
 import io.ringsql.driver.meta.FramedConnection;
@@ -13,8 +14,6 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** What the server keeps for a connection of one of Avatica's own clients. */
@@ -60,18 +59,16 @@ final class StockConnection {
   /**
    * With each change, Java sends back all that it was last told. That must not undo a USE or SET.
    */
-  synchronized Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+  synchronized ConnectionState sync(ConnectionState wanted) {
     boolean echoes = greeting.kind() == ClientKind.JAVA;
-    Meta.ConnectionProperties now =
+    ConnectionState now =
         link.sync(
-            new ConnectionPropertiesImpl(
-                wanted.isAutoCommit(),
-                echoes ? ifChanged(wanted.isReadOnly(), toldReadOnly) : wanted.isReadOnly(),
-                null,
-                null,
-                echoes ? ifChanged(wanted.getSchema(), toldKeyspace) : wanted.getSchema()));
-    toldKeyspace = now.getSchema();
-    toldReadOnly = now.isReadOnly();
+            new ConnectionState(
+                wanted.autoCommit(),
+                echoes ? ifChanged(wanted.readOnly(), toldReadOnly) : wanted.readOnly(),
+                echoes ? ifChanged(wanted.keyspace(), toldKeyspace) : wanted.keyspace()));
+    toldKeyspace = now.keyspace();
+    toldReadOnly = now.readOnly();
     return now;
   }
 

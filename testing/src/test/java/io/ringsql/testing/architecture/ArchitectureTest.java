@@ -129,6 +129,18 @@ class ArchitectureTest {
   }
 
   @Test
+  void connectionsKnowNoProtocol() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.ringsql.driver.link", "io.ringsql.driver.local")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.calcite..", "io.ringsql.driver.meta", "io.ringsql.driver.wire")
+        .check(CLASSES);
+  }
+
+  @Test
   void packagesHaveNoCycles() {
     slices().matching("io.ringsql.(**)").should().beFreeOfCycles().check(CLASSES);
   }

@@ -1,4 +1,4 @@
-package io.ringsql.driver.meta;
+package io.ringsql.driver.local;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.BatchResult;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * nothing is freed under it. A failure is raised again by every later read, so that a result never
  * looks complete when it is not.
  */
-final class LocalRun implements Cursor {
+final class LocalExecution implements Cursor {
   private final ReentrantLock lock = new ReentrantLock();
   private final ExecutionOptions request;
   private final @Nullable Watchdog watchdog;
@@ -32,7 +32,8 @@ final class LocalRun implements Cursor {
   private @Nullable RingSqlException failure;
   private boolean closed;
 
-  LocalRun(Limits limits, @Nullable ConsistencyLevel consistency, ScheduledExecutorService timer) {
+  LocalExecution(
+      Limits limits, @Nullable ConsistencyLevel consistency, ScheduledExecutorService timer) {
     Cancellation cancellation = new Cancellation();
     this.request =
         new ExecutionOptions(limits.maxRows(), limits.pageRows(), cancellation, consistency);

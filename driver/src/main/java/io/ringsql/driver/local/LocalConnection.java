@@ -1,55 +1,52 @@
-package io.ringsql.driver.meta;
+package io.ringsql.driver.local;
 
 import io.ringsql.adapter.session.Session;
 import io.ringsql.driver.link.ConnectionLink;
+import io.ringsql.driver.link.ConnectionState;
 import io.ringsql.driver.link.LinkSettings;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
-import org.apache.calcite.avatica.Meta;
 
 /** A connection that runs in this process: a session, its statements, and the auto-commit flag. */
-public final class OpenConnection implements ConnectionLink {
+public final class LocalConnection implements ConnectionLink {
   private final Session session;
   private final ScheduledExecutorService timer;
-  private final Set<OpenStatement> statements = ConcurrentHashMap.newKeySet();
+  private final Set<LocalStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile boolean autoCommit = true;
   private volatile boolean closed;
 
   /** Takes over {@code session}. The timer enforces statements' time limits. */
-  public OpenConnection(Session session, ScheduledExecutorService timer) {
+  public LocalConnection(Session session, ScheduledExecutorService timer) {
     this.session = session;
     this.timer = timer;
   }
 
   @Override
   public synchronized StatementLink createStatement() {
-    OpenStatement statement = new OpenStatement(session(), timer, statements::remove);
+    LocalStatement statement = new LocalStatement(session(), timer, statements::remove);
     statements.add(statement);
     return statement;
   }
 
   @Override
-  public Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+  public ConnectionState sync(ConnectionState wanted) {
     Session open = session();
-    if (wanted.getSchema() != null) {
-      open.use(wanted.getSchema());
+    if (wanted.keyspace() != null) {
+      open.use(wanted.keyspace());
     }
-    if (wanted.isReadOnly() != null) {
-      open.setReadOnly(wanted.isReadOnly());
+    if (wanted.readOnly() != null) {
+      open.setReadOnly(wanted.readOnly());
     }
-    if (wanted.isAutoCommit() != null && wanted.isAutoCommit() != autoCommit) {
+    if (wanted.autoCommit() != null && wanted.autoCommit() != autoCommit) {
       commit();
-      autoCommit = wanted.isAutoCommit();
+      autoCommit = wanted.autoCommit();
     }
-    return new ConnectionPropertiesImpl(
-        autoCommit, open.isReadOnly(), Connection.TRANSACTION_NONE, null, open.keyspace());
+    return new ConnectionState(autoCommit, open.isReadOnly(), open.keyspace());
   }
 
   @Override
@@ -88,7 +85,7 @@ public final class OpenConnection implements ConnectionLink {
       closed = true;
     }
     try (session) {
-      statements.forEach(OpenStatement::close);
+      statements.forEach(LocalStatement::close);
     }
   }
 

@@ -1,4 +1,4 @@
-package io.ringsql.driver.meta;
+package io.ringsql.driver.local;
 
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.BatchResult;
@@ -20,18 +20,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that runs in this process. */
-final class OpenStatement implements StatementLink {
+final class LocalStatement implements StatementLink {
   private final Session session;
   private final ScheduledExecutorService timer;
-  private final Consumer<OpenStatement> onClose;
+  private final Consumer<LocalStatement> onClose;
 
   private @Nullable PreparedSql prepared;
   private @Nullable ConsistencyLevel consistency;
-  private volatile @Nullable LocalRun latest;
+  private volatile @Nullable LocalExecution latest;
   private volatile @Nullable Cancellation describing;
   private volatile boolean closed;
 
-  OpenStatement(Session session, ScheduledExecutorService timer, Consumer<OpenStatement> onClose) {
+  LocalStatement(
+      Session session, ScheduledExecutorService timer, Consumer<LocalStatement> onClose) {
     this.onClose = onClose;
     this.session = session;
     this.timer = timer;
@@ -110,7 +111,7 @@ final class OpenStatement implements StatementLink {
   @Override
   public void cancel() {
     stopDescribing();
-    LocalRun run = latest;
+    LocalExecution run = latest;
     if (run != null) {
       run.cancel();
     }
@@ -129,9 +130,9 @@ final class OpenStatement implements StatementLink {
     closeLatest();
   }
 
-  private LocalRun start(Limits limits) {
+  private LocalExecution start(Limits limits) {
     closeLatest();
-    LocalRun run = new LocalRun(limits, consistency, timer);
+    LocalExecution run = new LocalExecution(limits, consistency, timer);
     latest = run;
     // Read after the write above, so that a close on another thread cannot be missed.
     if (closed) {
@@ -148,7 +149,7 @@ final class OpenStatement implements StatementLink {
   }
 
   private void closeLatest() {
-    LocalRun run = latest;
+    LocalExecution run = latest;
     if (run != null) {
       run.close();
     }

@@ -1,4 +1,4 @@
-package io.ringsql.driver.meta;
+package io.ringsql.driver.local;
 
 import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.driver.link.Limits;

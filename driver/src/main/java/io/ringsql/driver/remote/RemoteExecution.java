@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * One execution on a server, and the cursor over its rows. Any thread may cancel it. A failure is
  * raised again by every later read, so that a result never looks complete when it is not.
  */
-final class RemoteRun implements Cursor {
+final class RemoteExecution implements Cursor {
   private final RemoteConnection connection;
   private final Exchange exchange;
   private final Limits limits;
@@ -45,7 +45,7 @@ final class RemoteRun implements Cursor {
   private Frame frame = new Frame(List.of(), true, null);
   private int position;
 
-  RemoteRun(RemoteConnection connection, Exchange exchange, Limits limits) {
+  RemoteExecution(RemoteConnection connection, Exchange exchange, Limits limits) {
     this.connection = connection;
     this.exchange = exchange;
     this.limits = limits;
