@@ -3,7 +3,7 @@ package io.ringsql.testing.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
-import io.ringsql.server.output.Console;
+import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
