@@ -21,13 +21,13 @@ final class RepairCommand extends Subcommand {
     try (Session session = store.openRing()) {
       RingAdmin ring = StoreArgument.ring(session);
       Duration timeout = session.settings().timeout();
-      long mended = ring.repair(timeout, console::remark);
+      long repaired = ring.repair(timeout, console::remark);
       console
           .out()
           .printf(
               Locale.ROOT,
               "Repaired. %,d copies of rows and tombstones were missing or stale%n",
-              mended);
+              repaired);
       RingReport.faults(ring.nodes(timeout))
           .forEach(fault -> console.out().println("Left out " + fault));
     }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
  */
 public interface RingAdmin extends Admin {
   /**
-   * Makes all replicas equal, purges what that allows, and returns how many copies were mended.
+   * Makes all replicas equal, purges what that allows, and returns how many copies were repaired.
    * Nodes with a {@link Fault} are left out, and nothing is purged then.
    */
   long repair(Duration timeout, Consumer<String> progress);

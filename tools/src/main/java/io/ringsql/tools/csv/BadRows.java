@@ -24,7 +24,7 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Saves bad rows as their file has them, so that once mended they load with the same options. */
+/** Saves bad rows as their file has them, so that once repaired they load with the same options. */
 final class BadRows implements AutoCloseable {
   private static final int MAX_REASONS = 10;
 
@@ -44,7 +44,7 @@ final class BadRows implements AutoCloseable {
     this.format = dialect.format(header.delimiter());
   }
 
-  /** An existing file may be the input, or hold rows that are half mended. */
+  /** An existing file may be the input, or hold rows that are half repaired. */
   static void checkUnused(@Nullable Path path) {
     if (path != null && Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       throw SqlState.IO_ERROR.error("%s already exists: give --skip-bad a new file", path);

@@ -1,9 +1,9 @@
 package io.ringsql.storage.read;
 
 /**
- * Counts the heap that one read holds in pages which its caller has yet to take. A store counts a
- * page as it arrives, on any thread, and drops it if that fails. What is still counted when the
- * read is closed is the caller's to forget.
+ * Accounts for the heap that one read holds in pages which its caller has not taken yet. A store
+ * reports each page as it arrives, on any thread, and drops the page if that fails. When the read
+ * is closed, the caller releases whatever is still counted.
  */
 public interface ReadMemory {
   /** For a caller that bounds its open reads by itself. */

@@ -4,7 +4,7 @@ import io.ringsql.storage.key.PartitionKey;
 import java.util.List;
 
 /**
- * A live row, of which a store is asked when it ends.
+ * A live row whose expiry a store is asked for.
  *
  * @param cellsEnd when its last cell expires, in milliseconds since 1970, or 0 if it has no cell
  */

@@ -10,7 +10,10 @@ import java.security.cert.X509Certificate;
 import java.util.Collections;
 import javax.net.ssl.X509TrustManager;
 
-/** Decides whose certificate makes it a node of a ring. The JVM's public roots never do. */
+/**
+ * Decides which certificates identify the nodes of a ring. The JVM's public root certificates are
+ * never trusted for that.
+ */
 public final class NodeTrust implements X509TrustManager {
   private final X509TrustManager trusted;
 

@@ -1,6 +1,9 @@
 package io.ringsql.storage.write;
 
-/** Why rows are locked. Writers share a row where their timestamps alone give a serial order. */
+/**
+ * The purpose of a row lock. Two writers may hold the same row's lock if their timestamps alone put
+ * their writes in a serial order.
+ */
 public enum LockMode {
   /** Writes rows without reading them. It shares them with its own kind. */
   INSERT,

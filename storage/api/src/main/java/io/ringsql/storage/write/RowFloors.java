@@ -12,9 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The timestamps ahead of the clock that this process has given to rows, each kept until the clock
- * passes it. Rows are known by a hash, since a floor that is too high only raises a timestamp. Past
- * {@link #MAX_ROWS}, the further rows of a table share one floor.
+ * Remembers the rows to which this process has given a timestamp ahead of the clock. That timestamp
+ * is the row's <em>floor</em>: later writes must exceed it. A floor is forgotten once the clock
+ * passes it.
+ *
+ * <p>Rows are identified by a hash, and past {@link #MAX_ROWS} the further rows of a table share
+ * one floor. Both are safe, since a floor that is too high only raises a timestamp.
  */
 final class RowFloors {
   static final int MAX_ROWS = 100_000;

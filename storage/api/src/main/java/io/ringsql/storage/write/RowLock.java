@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** One request to {@link RowLocks}. It must be closed, granted or not, and any thread may. */
+/**
+ * One request to {@link RowLocks}. It must be closed whether or not it was granted. Any thread may
+ * close it.
+ */
 public final class RowLock implements AutoCloseable {
   private final Table table;
   private final LockScope scope;

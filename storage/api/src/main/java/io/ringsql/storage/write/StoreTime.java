@@ -12,12 +12,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A remote store's time, as its client estimates it.
+ * A client's estimate of a remote store's time.
  *
- * <p>The store reads its clock between a question and its answer, so each reading bounds the
- * store's time on both sides. The estimate starts as this machine's time, and moves only as far as
- * a reading forces it to. So a right clock is used as it is, and a wrong one is off by less than a
- * round trip. Between readings the estimate runs on the monotonic clock, which nobody sets.
+ * <p>The store reads its clock between the client's request and the answer, so each reading gives a
+ * lower and an upper bound on the store's time. The estimate starts as this machine's time, and
+ * moves only as far as needed to lie within those bounds. So a correct clock is used as it is, and
+ * a wrong one is corrected to within a round trip. Between readings the estimate runs on the
+ * monotonic clock.
  */
 public final class StoreTime implements InstantSource {
   /** An estimate this old is still used, while a new reading is on its way. */

@@ -8,8 +8,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Gives write timestamps that only rise, so that writes take effect in the order made. A row that
- * is stamped ahead of the clock raises the timestamps of that row, and never the clock.
+ * Gives strictly increasing write timestamps, so that writes take effect in the order in which they
+ * were made. If a row has a timestamp ahead of the clock, later writes to that row are stamped
+ * above it, but other rows are not affected.
  *
  * <p>Reading a remote store's time can block, so a store's own threads may call only {@link
  * #latest} and {@link #observe}.

@@ -29,8 +29,8 @@ record Addresses(Address listen, @Nullable Address seed) {
       throw SqlState.INVALID_PROPERTY.error(
           "Cannot listen on %s: Raft needs the next port, and there is none", listen);
     }
-    // The loopback has several names, under which one node could pass for two. Those that
-    // end in .localhost are made up on purpose, to give a node a name of its own.
+    // The loopback has several names, under which one node could be mistaken for two. Names that
+    // end in .localhost are allowed, since they are made up to give each node its own.
     boolean alias = host.isLoopbackAddress() && !listen.host().endsWith(".localhost");
     Address name = alias ? new Address(host.getHostAddress(), listen.port()) : listen;
     checkCertificate(config.protection(), name);

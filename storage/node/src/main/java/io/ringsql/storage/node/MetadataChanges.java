@@ -39,7 +39,10 @@ final class MetadataChanges {
     this.conditionals = conditionals;
   }
 
-  /** No epoch is given out before some node can describe it to those that are behind. */
+  /**
+   * Commits a proposal, and stores the new metadata before answering. So whoever hears of an epoch
+   * can fetch its metadata from at least one node.
+   */
   CompletableFuture<Response> commit(byte[] proposal) {
     return consensus
         .commit(proposal)
@@ -51,14 +54,18 @@ final class MetadataChanges {
                     : completedFuture(outcome));
   }
 
-  /** The proposer then asks again, and the next leader finds the proposal in its log. */
+  /**
+   * Reports an unknown outcome, so the proposer retries. The next leader finds the proposal in its
+   * log.
+   */
   private static Response unstored(Throwable fault) {
     return new Response.Failure(
         SqlState.OUTCOME_UNKNOWN, RingSqlException.from(fault).getMessage());
   }
 
   /**
-   * A logged write is sent under the newest epoch, so the fence would not stop one that is left.
+   * Commits a fence, after finishing all logged conditional writes. Those are always sent under the
+   * newest epoch, so the fence would not stop one that was left unfinished.
    */
   CompletableFuture<Response> fence(Deadline deadline) {
     return conditionals
@@ -103,8 +110,9 @@ final class MetadataChanges {
   }
 
   /**
-   * Once a table's rows are gone, too few of its replicas to make a quorum may be unaware of that.
-   * Otherwise they would acknowledge a stale client's writes, which no read could find.
+   * Returns how many members may miss the news of a change. If it removes rows, they must be too
+   * few to form a quorum. Otherwise they could acknowledge a stale client's write to the old table,
+   * which no read would find.
    */
   private int mayMiss(SchemaChange change) {
     String name = "";

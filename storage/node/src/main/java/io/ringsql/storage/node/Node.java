@@ -62,7 +62,7 @@ public final class Node implements AutoCloseable {
   private volatile boolean stopping;
 
   /** Used only on the control thread. */
-  private @Nullable CompletableFuture<?> farewell;
+  private @Nullable CompletableFuture<?> departure;
 
   /** What to close, the last opened first. */
   private final Deque<AutoCloseable> parts;
@@ -206,10 +206,7 @@ public final class Node implements AutoCloseable {
     return !stopping && holdsShare(view.identity()) && core.fault().isEmpty();
   }
 
-  /**
-   * Returns once the move that brings a new node its rows has ended, and it has any vote that it is
-   * due.
-   */
+  /** Waits until a new node has received its rows, and has become a voter if it is to be one. */
   public void awaitJoined(Consumer<String> progress) {
     if (hasJoined()) {
       return;
@@ -231,7 +228,7 @@ public final class Node implements AutoCloseable {
         nextReport = host.deadline(REPORT_EVERY);
       }
     }
-    // The vote is worth a short wait, so that a ring that was just started can lose any node.
+    // Wait briefly to become a voter, so that a newly started ring survives the loss of any node.
     Deadline patience = host.deadline(Duration.ofSeconds(10));
     while (view.current().membership().targetVoters().contains(address)
         && !consensus.currentVoters().contains(address)
@@ -297,16 +294,16 @@ public final class Node implements AutoCloseable {
 
   private void followMembership() {
     if (core.isOldCopy()) {
-      if (farewell == null) {
+      if (departure == null) {
         // Closing waits for this thread's tasks.
-        farewell =
+        departure =
             CompletableFuture.runAsync(this::close, task -> daemons("stop").newThread(task).start())
                 .thenRun(() -> retired.completeExceptionally(oldCopy()));
       }
     } else if (!view.identity().retired()) {
       core.advanceMove();
-    } else if (farewell == null) {
-      farewell = core.sayFarewell().whenComplete((told, fault) -> retired.complete(null));
+    } else if (departure == null) {
+      departure = core.announceDeparture().whenComplete((told, fault) -> retired.complete(null));
     }
   }
 
@@ -333,7 +330,7 @@ public final class Node implements AutoCloseable {
           } catch (RuntimeException e) {
             // Otherwise it would never run again. A failing disk has been logged already.
             if (!stopping && !Response.Failure.of(e).isDiskFault()) {
-              LOG.error("A regular chore failed", e);
+              LOG.error("A periodic task failed", e);
             }
           }
         };

@@ -28,7 +28,7 @@ final class NodeBootstrap {
   private static final Duration SEED_TIMEOUT = Duration.ofSeconds(10);
 
   /** A returning node checks its seed only if that answers at once. */
-  private static final Duration SEED_GLANCE = Duration.ofSeconds(1);
+  private static final Duration SEED_CHECK_TIMEOUT = Duration.ofSeconds(1);
 
   private final NodeConfig config;
   private final Addresses addresses;
@@ -83,7 +83,7 @@ final class NodeBootstrap {
   }
 
   private void checkSameRing(Metadata own, Address seed) {
-    if (ask(seed, SEED_GLANCE).answer() instanceof Response.Described described
+    if (ask(seed, SEED_CHECK_TIMEOUT).answer() instanceof Response.Described described
         && !described.metadata().cluster().equals(own.cluster())) {
       throw SqlState.WRONG_STATE.error(
           "Data folder %s belongs to ring %s, so it cannot join %s, which is in another ring, %s",
@@ -91,7 +91,10 @@ final class NodeBootstrap {
     }
   }
 
-  /** A wiped member looks like a first node, but the rest of its ring keeps calling it. */
+  /**
+   * Founds a new ring. A member whose folder was wiped also looks like a first node, so this first
+   * listens for heartbeats from an existing ring, and refuses if any arrive.
+   */
   private Identity found(Listener listener) {
     if (DataFolder.hasSetAside(config.data())) {
       throw SqlState.WRONG_STATE.error(

@@ -21,7 +21,7 @@ public record NodeConfig(
     RepairConfig repairConfig) {
   public static final int DEFAULT_CAPACITY = 256;
 
-  /** Describes an unprotected node on loopback, which heals at the default pace. */
+  /** Describes an unprotected node on loopback, with the default repair settings. */
   public NodeConfig(Path data, String listen, @Nullable String join, int capacity) {
     this(data, listen, join, capacity, Protection.NONE, RepairConfig.DEFAULT);
   }

@@ -41,8 +41,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * All that a node does, apart from its sockets, threads and Raft. It answers requests, and does the
- * rest when it is ticked.
+ * A node's logic, without its sockets, threads and Raft, so that a simulation can run it. It
+ * answers requests, and does its periodic work in {@link #tick}.
  */
 public final class NodeCore implements Service, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeCore.class);
@@ -169,7 +169,7 @@ public final class NodeCore implements Service, AutoCloseable {
    * Tells the members that are up that this node has left. One that had not heard would still count
    * on it for a quorum of the old replicas.
    */
-  CompletableFuture<?> sayFarewell() {
+  CompletableFuture<?> announceDeparture() {
     return proposer.announce(view.current(), Integer.MAX_VALUE, host.deadline(MAINTENANCE_TIMEOUT));
   }
 
@@ -222,8 +222,9 @@ public final class NodeCore implements Service, AutoCloseable {
   }
 
   /**
-   * Until another member has answered, this node has not learned the ring's time, nor whether its
-   * folder is current. So it tries them first, and only then serves alone.
+   * Serves a request. Until another member has answered, this node knows neither the ring's time
+   * nor whether its folder is an old copy. So it first tries to reach them, and serves alone only
+   * if that fails.
    */
   private CompletableFuture<Response> admit(Request request, Deadline deadline) {
     if (request instanceof Request.Heartbeat heartbeat) {

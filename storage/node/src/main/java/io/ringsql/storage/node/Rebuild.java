@@ -37,9 +37,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
- * Turns a member whose folder cannot be trusted into a node that is ready to join. The ring removes
- * it as it would a dead one, so the other replicas agree on its rows before it gets them back, and
- * it returns with a new identity that has promised nothing to anyone.
+ * Turns a member whose folder cannot be trusted into a node that is ready to join.
+ *
+ * <p>The ring first removes it like a dead node, which makes the other replicas agree on its rows.
+ * It then joins under a new identity, so no vote or acknowledgement of the old one is expected of
+ * it.
  */
 final class Rebuild {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);

@@ -3,12 +3,12 @@ package io.ringsql.storage.node;
 import java.time.Duration;
 
 /**
- * How a node mends what replicas have missed.
+ * The settings of repair, purging and hinted handoff.
  *
- * @param repairEvery the time between repairs of its share
+ * @param repairEvery the time between scheduled repairs
  * @param purgeAfter how old a tombstone must be for a repair to purge it. It must be well above the
  *     longest {@code timeout} of any client
- * @param hintBytes the most that it keeps of writes for other nodes
+ * @param hintBytes the most disk space that hints for other nodes may take
  */
 public record RepairConfig(Duration repairEvery, Duration purgeAfter, long hintBytes) {
   public static final RepairConfig DEFAULT =

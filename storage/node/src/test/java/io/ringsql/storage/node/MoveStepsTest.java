@@ -194,7 +194,7 @@ class MoveStepsTest {
     for (Address node : NODES) {
       controller.tick();
       assertThat(leader.currentVoters()).hasSize(3);
-      commit(new MetadataCommand.FinishShare(view.current().membership().since(), node));
+      commit(new MetadataCommand.FinishCopy(view.current().membership().since(), node));
     }
     controller.tick();
 

@@ -7,10 +7,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks the coordinators of a client's writes. Every replica does a write's work, whichever
- * coordinates it. But small writes that pass through one node reach each replica together, and so
- * share system calls and syncs. So while writes are under way, others follow them where they can. A
- * convoy's length is bounded, which lets the nodes take turns.
+ * Picks the coordinator of each write that a client sends.
+ *
+ * <p>Every replica does a write's work, whichever one coordinates it. But small writes that go
+ * through the same node reach each replica together, and share system calls and syncs. So while any
+ * write is in flight, new writes use its coordinator if that is one of their replicas. After {@link
+ * #MAX_BYTES} the coordinator is picked again, which spreads the load.
  */
 final class CoordinatorSelector {
   static final int MAX_BYTES = 32 << 10;
@@ -20,8 +22,10 @@ final class CoordinatorSelector {
   private long bytes;
   private int underWay;
 
-  /** Returns a write's replicas in the order in which to try them. Call {@link #leave} after it. */
-  synchronized List<Address> join(List<Address> replicas, int writeBytes) {
+  /**
+   * Returns a write's replicas in the order in which to try them. Call {@link #release} after it.
+   */
+  synchronized List<Address> select(List<Address> replicas, int writeBytes) {
     bytes += writeBytes;
     if (underWay++ == 0 || bytes > MAX_BYTES) {
       coordinator = replicas.get(0);
@@ -36,7 +40,7 @@ final class CoordinatorSelector {
     return rotated;
   }
 
-  synchronized void leave() {
+  synchronized void release() {
     underWay--;
   }
 }

@@ -23,8 +23,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes conditional writes to the Raft leader. One is sent again only when it is certain not to
- * have been logged, since a second try would be compared with the outcome of the first.
+ * Sends conditional writes to the Raft leader. A write is retried only if it was certainly not
+ * logged. Otherwise the retry would test its condition against the row that the first try changed.
  */
 final class LeaderClient {
   private static final Duration PAUSE = Duration.ofMillis(25);
@@ -41,7 +41,7 @@ final class LeaderClient {
   boolean compareAndSet(ConditionalWrite write, WriteClock clock, Duration timeout) {
     Deadline deadline = ring.deadline(timeout);
     byte[] encoded = ConditionalCodec.encode(write);
-    // A write that is sent in the last moment could only end with its outcome unknown.
+    // Stop shortly before the deadline: a write sent then would time out with an unknown outcome.
     while (deadline.remainingNanos()
         > Math.min(PAUSE.toNanos(), TimeUnit.NANOSECONDS.convert(timeout) / 2)) {
       Metadata metadata = ring.metadata();
@@ -77,7 +77,7 @@ final class LeaderClient {
     return answer.isDiskFault() && metadata.membership().voters().size() > 1;
   }
 
-  /** Returns the voter that leads, or null if there may yet be one. */
+  /** Returns the leader, or null if there is none now but one may still be elected. */
   private @Nullable Address findLeader(Membership membership, Deadline deadline) {
     List<Address> voters = membership.voters();
     Request question = new Request.FindLeader();

@@ -17,7 +17,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** How a move is getting on, for whoever waits for it. */
+/** Reports the progress of a move to an operator who is waiting for it. */
 public final class MoveProgress {
   private MoveProgress() {}
 

@@ -20,10 +20,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** An operator's requests. The nodes do the work, and this only starts it and follows it. */
+/** An operator's commands on a ring. The nodes do the work: this class starts it and polls them. */
 final class RingOperations implements RingAdmin {
   /** How long a silent node is waited for before its status is given as down. */
-  private static final Duration STATUS_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
 
   private static final Duration PAUSE = Duration.ofMillis(100);
 
@@ -35,7 +35,7 @@ final class RingOperations implements RingAdmin {
 
   @Override
   public List<NodeStatus> nodes(Duration timeout) {
-    Survey gather = gather(timeout);
+    RingHealth gather = gather(timeout);
     Metadata metadata = gather.metadata();
     Membership membership = metadata.membership();
     return membership.everyone().stream()
@@ -63,13 +63,13 @@ final class RingOperations implements RingAdmin {
   @Override
   public long repair(Duration timeout, Consumer<String> progress) {
     Consumer<String> news = changesOnly(progress);
-    Survey gather = gather(timeout);
+    RingHealth gather = gather(timeout);
     while (true) {
       try {
         return repairHealthy(gather, timeout, news);
       } catch (RingSqlException e) {
         // A repair reads every block, so it is often the first to meet a bad one.
-        Survey later = gather(timeout);
+        RingHealth later = gather(timeout);
         if (later.faulty().size() <= gather.faulty().size()) {
           throw e;
         }
@@ -78,7 +78,7 @@ final class RingOperations implements RingAdmin {
     }
   }
 
-  private long repairHealthy(Survey gather, Duration timeout, Consumer<String> news) {
+  private long repairHealthy(RingHealth gather, Duration timeout, Consumer<String> news) {
     List<Address> nodes = new ArrayList<>(gather.metadata().membership().addresses());
     nodes.removeAll(gather.faulty());
     if (nodes.isEmpty()) {
@@ -99,7 +99,7 @@ final class RingOperations implements RingAdmin {
               .map(answer -> answer.as(Response.Repairing.class))
               .toList();
       if (parts.stream().allMatch(Response.Repairing::finished)) {
-        return parts.stream().mapToLong(Response.Repairing::mended).sum();
+        return parts.stream().mapToLong(Response.Repairing::repaired).sum();
       }
       news.accept(
           "Repairing: "
@@ -111,7 +111,7 @@ final class RingOperations implements RingAdmin {
 
   @Override
   public void decommission(String node, Duration timeout, Consumer<String> progress) {
-    Survey gather = gather(timeout);
+    RingHealth gather = gather(timeout);
     Member member = gather.member(node);
     boolean begun = gather.metadata().membership().stateOf(member) == State.LEAVING;
     if (!begun && gather.down().contains(member.address())) {
@@ -132,7 +132,7 @@ final class RingOperations implements RingAdmin {
 
   @Override
   public void remove(String node, boolean acceptLoss, Duration timeout, Consumer<String> progress) {
-    Survey gather = gather(timeout);
+    RingHealth gather = gather(timeout);
     Member member = gather.member(node);
     if (gather.health().containsKey(member.address())) {
       throw SqlState.WRONG_STATE.error(
@@ -158,7 +158,7 @@ final class RingOperations implements RingAdmin {
 
   /** Says how far the ring's move is, and which nodes it is waiting for. */
   String describeMove(Duration timeout) {
-    Survey gather = gather(timeout);
+    RingHealth gather = gather(timeout);
     return MoveProgress.describe(gather.metadata().membership(), gather.health());
   }
 
@@ -179,7 +179,7 @@ final class RingOperations implements RingAdmin {
     ring.adopt(begun);
     Consumer<String> news = changesOnly(progress);
     while (true) {
-      Survey gather = gather(timeout);
+      RingHealth gather = gather(timeout);
       Membership membership = gather.metadata().membership();
       if (!membership.everyone().contains(member)
           && (membership.move() == null || membership.since() > begun.membership().since())) {
@@ -190,7 +190,7 @@ final class RingOperations implements RingAdmin {
     }
   }
 
-  private record Survey(Metadata metadata, Map<Address, Health> health) {
+  private record RingHealth(Metadata metadata, Map<Address, Health> health) {
     Member member(String node) {
       Membership membership = metadata.membership();
       return membership
@@ -218,11 +218,11 @@ final class RingOperations implements RingAdmin {
     }
   }
 
-  private Survey gather(Duration timeout) {
+  private RingHealth gather(Duration timeout) {
     ring.refresh(ring.deadline(timeout));
     Metadata metadata = ring.metadata();
-    Deadline deadline = ring.deadline(timeout).atMost(STATUS_PATIENCE);
-    return new Survey(
+    Deadline deadline = ring.deadline(timeout).atMost(STATUS_TIMEOUT);
+    return new RingHealth(
         metadata,
         RingView.await(MoveProgress.health(ring.transport(), metadata.membership(), deadline)));
   }

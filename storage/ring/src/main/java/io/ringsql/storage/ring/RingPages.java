@@ -29,12 +29,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A read, as several parts that are paged side by side.
+ * A read of a ring, split into {@link ReadPart}s that are paged in parallel.
  *
- * <p>Each running part has one page on its way or waiting, still as bytes. Where memory is short,
- * only one part runs. Without a limit, pages are taken as they arrive. With one, the parts are
- * taken in order so that the read is repeatable, and more of them run at once as the earlier ones
- * prove too short.
+ * <p>Each running part has one page in flight or waiting, still encoded. If memory is short, only
+ * one part runs. A read without a limit returns pages as they arrive. A read with a limit returns
+ * the parts in order, so that it is repeatable, and runs more parts at once as the earlier ones
+ * turn out to have too few rows.
  *
  * <p>All decisions are made by the thread that pulls pages. Other threads only wake it.
  */
@@ -111,7 +111,7 @@ final class RingPages implements Pages {
     return Set.of(names);
   }
 
-  /** Nodes keep nothing between pages, so there is nothing to tell them. */
+  /** Nodes keep no state between pages, so closing sends them nothing. */
   @Override
   public void close() {
     closed = true;

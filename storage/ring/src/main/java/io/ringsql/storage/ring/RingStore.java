@@ -30,7 +30,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A ring, as one client sees it. */
+/** The {@link Store} that a client uses to talk to a ring. */
 final class RingStore implements Store {
   private static final long MAX_LEAD_MICROS = 250_000;
 
@@ -85,7 +85,7 @@ final class RingStore implements Store {
       throw RingView.noAnswer(result);
     }
     if (answer instanceof Response.Failure && !undecided) {
-      // The refusal may rest on a change that this client has not seen.
+      // The change may have been refused because of another that this client has not seen.
       refreshSchema(timeout);
     }
     ring.adopt(answer.as(Response.Described.class).metadata());
@@ -108,9 +108,9 @@ final class RingStore implements Store {
   }
 
   /**
-   * A node that starts alone can give only its own machine's time. If the ring's then proves to be
-   * earlier, this client starts afresh, or all that it wrote from then on would hide others'
-   * writes.
+   * Returns the write clock, which is reset if it is far ahead of the ring's time. That happens
+   * after talking to a node that started alone, and so had only its machine's time. Without the
+   * reset, this client's timestamps would stay in the future and hide other clients' writes.
    */
   @Override
   public WriteClock clock() {
@@ -131,7 +131,8 @@ final class RingStore implements Store {
   public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
     try {
       checkOpen();
-      // A coordinator checks its own batch, but by then the others may have been applied.
+      // Check all mutations first. Each coordinator checks only its own batch, and by then other
+      // batches may have been applied.
       Instant now = clock().now();
       mutations.forEach(mutation -> MutationCheck.check(mutation, now));
       return new RingWrite(ring, mutations, options).start();

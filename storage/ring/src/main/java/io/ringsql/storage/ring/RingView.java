@@ -22,12 +22,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
-/** What a client knows of its ring, and its way of asking nodes. Shared by all its threads. */
+/**
+ * A client's newest metadata of its ring, and the methods that send requests to nodes. Thread-safe.
+ */
 final class RingView {
   private final AtomicReference<Metadata> metadata;
   private final Transport transport;
   private final LongSupplier nanoClock;
-  private final CoordinatorSelector writes = new CoordinatorSelector();
+  private final CoordinatorSelector coordinators = new CoordinatorSelector();
 
   RingView(Metadata first, Transport transport, LongSupplier nanoClock) {
     this.metadata = new AtomicReference<>(first);
@@ -52,9 +54,9 @@ final class RingView {
   }
 
   /**
-   * Asks the first of {@code nodes} that is up, and the others in turn if it fails or stalls. A
-   * node that reaches too few others may be the one that is cut off, so its word counts only if no
-   * other node does better. So does that of a node whose disk fails it.
+   * Asks the first of {@code nodes} that is up, and the others in turn if it fails or stalls. If a
+   * node answers that too few replicas are up, or that its disk has failed, the problem may be its
+   * own. Such an answer is returned only if no other node gives a better one.
    */
   CompletableFuture<QuorumCall.Result> askOne(
       List<Address> nodes, Request request, Deadline deadline) {
@@ -68,11 +70,18 @@ final class RingView {
                 result.isMet() || result.refusals().isEmpty()
                     ? result
                     : new QuorumCall.Result(
-                        lastWord(result), true, Map.of(), result.failures(), result.unanswered()));
+                        refusalsToReport(result),
+                        true,
+                        Map.of(),
+                        result.failures(),
+                        result.unanswered()));
   }
 
-  /** A disk's fault is the answer only if every node has one. Otherwise too few nodes can serve. */
-  private static Map<Address, Response> lastWord(QuorumCall.Result result) {
+  /**
+   * Returns the refusals, of which a disk fault is reported only if every node has one. Otherwise
+   * it is reported as too few nodes being available.
+   */
+  private static Map<Address, Response> refusalsToReport(QuorumCall.Result result) {
     Map<Address, Response> answers = new LinkedHashMap<>(result.refusals());
     if (!result.failures().isEmpty()
         || !answers.values().stream().allMatch(Response::isDiskFault)) {
@@ -87,8 +96,8 @@ final class RingView {
   /** Has one of its replicas coordinate a write, as {@link #askOne} does. */
   CompletableFuture<QuorumCall.Result> write(
       List<Address> replicas, Request.Write write, Deadline deadline) {
-    return askOne(writes.join(replicas, write.mutations().length), write, deadline)
-        .whenComplete((result, fault) -> writes.leave());
+    return askOne(coordinators.select(replicas, write.mutations().length), write, deadline)
+        .whenComplete((result, fault) -> coordinators.release());
   }
 
   /** Asks any member for the ring's time. */
@@ -127,7 +136,10 @@ final class RingView {
             });
   }
 
-  /** A change completes only once most voters have it, so any majority includes one that does. */
+  /**
+   * Fetches the newest metadata from a majority of the voters. A change completes only once a
+   * majority has it, so at least one of those asked has the latest.
+   */
   void refresh(Deadline deadline) {
     Membership asked;
     do {
@@ -151,7 +163,7 @@ final class RingView {
         .thenApply(all -> all.answers().isEmpty() ? Optional.of(noAnswer(all)) : Optional.empty());
   }
 
-  /** Returns the error for a request that was put to the whole ring in vain. */
+  /** Returns the error for a request that no node answered. */
   static RingSqlException noAnswer(QuorumCall.Result result) {
     Optional<RingSqlException> turnedAway = result.turnedAway();
     if (turnedAway.isPresent()) {

@@ -22,10 +22,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One call to write: its mutations in batches, each for one group of replicas.
+ * One call to {@code Store.write}. Its mutations are sent in batches, one group of replicas to a
+ * batch.
  *
- * <p>It goes in rounds. Batches that a node turns back as stale are grouped anew under the newer
- * metadata and sent again. An error says that nothing was applied only if that holds for them all.
+ * <p>If a node rejects a batch because the client's metadata is stale, its mutations are grouped
+ * again under the newer metadata and sent in another round. An error claims that nothing was
+ * applied only if that is true of every batch.
  */
 final class RingWrite {
   /** A batch ends once it is this large, which keeps it far below the limit for a message. */
@@ -36,7 +38,7 @@ final class RingWrite {
     final List<Mutation> mutations = new ArrayList<>();
     final Encoder bytes = new Encoder(256);
 
-    /** What the batch gains between nodes, where each row repeats its partition key. */
+    /** How much larger the batch is between nodes, where each row repeats its partition key. */
     long keyBytes;
 
     Batch(Replicas replicas) {
@@ -91,7 +93,10 @@ final class RingWrite {
         .thenCompose(this::nextRound);
   }
 
-  /** The deadline also bounds how old a write can be when it arrives, on which purging relies. */
+  /**
+   * Retries end at the deadline. Purging tombstones is safe only because that limits how late a
+   * write can arrive.
+   */
   private CompletableFuture<Void> nextRound(List<Mutation> unwritten) {
     if (unwritten.isEmpty()) {
       return CompletableFuture.completedFuture(null);
@@ -132,7 +137,7 @@ final class RingWrite {
     return CompletableFuture.allOf(checks.toArray(CompletableFuture<?>[]::new));
   }
 
-  /** Completes with the mutations that were turned back. */
+  /** Completes with the mutations that were rejected as stale. */
   private CompletableFuture<List<Mutation>> send(List<Batch> batches, long epoch) {
     List<CompletableFuture<QuorumCall.Result>> results = new ArrayList<>(batches.size());
     for (Batch batch : batches) {
@@ -180,7 +185,10 @@ final class RingWrite {
     return turnedBack;
   }
 
-  /** Fails, unless replicas were missed because they have left the ring since {@code used}. */
+  /**
+   * Fails with {@code error}, unless the membership has changed since {@code used}, in which case
+   * the replicas that did not answer may simply have left.
+   */
   private CompletableFuture<Void> checkMoved(RingSqlException error, Metadata used) {
     if (error.state() != SqlState.UNAVAILABLE || deadline.hasPassed()) {
       return CompletableFuture.failedFuture(error);

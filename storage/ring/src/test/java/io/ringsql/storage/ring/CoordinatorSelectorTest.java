@@ -15,24 +15,24 @@ final class CoordinatorSelectorTest {
 
   @Test
   void writesFollowOneUnderWayOnlyToTheirOwnReplicas() {
-    assertThat(selector.join(List.of(A, B), 100)).containsExactly(A, B);
-    assertThat(selector.join(List.of(B, C), 100)).containsExactly(B, C);
-    assertThat(selector.join(List.of(C, A, B), 100)).containsExactly(A, B, C);
+    assertThat(selector.select(List.of(A, B), 100)).containsExactly(A, B);
+    assertThat(selector.select(List.of(B, C), 100)).containsExactly(B, C);
+    assertThat(selector.select(List.of(C, A, B), 100)).containsExactly(A, B, C);
   }
 
   @Test
   void loneWriteGoesToItsFirstReplica() {
-    selector.join(List.of(A, B), 100);
-    selector.leave();
+    selector.select(List.of(A, B), 100);
+    selector.release();
 
-    assertThat(selector.join(List.of(B, A), 100)).containsExactly(B, A);
+    assertThat(selector.select(List.of(B, A), 100)).containsExactly(B, A);
   }
 
   @Test
   void anotherNodeCoordinatesOnceTheByteLimitIsReached() {
-    selector.join(List.of(A, B), CoordinatorSelector.MAX_BYTES);
+    selector.select(List.of(A, B), CoordinatorSelector.MAX_BYTES);
 
-    assertThat(selector.join(List.of(B, A), 100)).containsExactly(B, A);
-    assertThat(selector.join(List.of(A, B), 100)).containsExactly(B, A);
+    assertThat(selector.select(List.of(B, A), 100)).containsExactly(B, A);
+    assertThat(selector.select(List.of(A, B), 100)).containsExactly(B, A);
   }
 }

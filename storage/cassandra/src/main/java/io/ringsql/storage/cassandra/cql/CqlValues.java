@@ -25,8 +25,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values to and from the bytes that Cassandra holds. These are the types' own bytes, but for two
- * things at any depth: a foreign type is converted, and a number of no bytes is null.
+ * Converts values to and from the bytes that Cassandra holds. These are the types' own encoding,
+ * with two exceptions at any depth: a foreign type is converted, and a zero-length number reads as
+ * null.
  */
 public final class CqlValues {
   private static final ScalarType RAW = ScalarType.BLOB;

@@ -14,8 +14,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Constants that are compared with key columns. SQL lets one be a value that the column cannot
- * hold, which CQL refuses, and takes the two zeros as equal, which CQL does not.
+ * Adjusts the constants that are compared with key columns. SQL allows a constant that the column
+ * cannot hold, which CQL refuses. SQL also takes 0.0 and -0.0 as equal, which CQL does not.
  */
 public final class KeyConstants {
   private static final char LAST_ASCII = 0x7f;

@@ -24,10 +24,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A read of the write time or expiry of values in several cells, which Cassandra shows only from
- * 5.0. Such a value is given the latest write time among its row's other fields. It has no expiry
- * if a read as of the last second that Cassandra knows still finds it. Otherwise its expiry is
- * unknown.
+ * Reads the write time or expiry of a multi-cell value, such as a collection, which Cassandra shows
+ * only from 5.0. Before that, the value is given the latest write time among its row's other
+ * fields. If a read as of the last second that Cassandra supports still finds the value, it never
+ * expires. Otherwise its expiry is unknown.
  */
 final class CollectionTimes implements Pages {
   private static final int LAST_SECOND = Integer.MAX_VALUE - 1;

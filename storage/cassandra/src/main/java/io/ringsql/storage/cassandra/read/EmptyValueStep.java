@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks ahead for a clustering value of no bytes, which a falling order would reach only after the
- * rows that belong behind it. The read may have ended by then. {@link CqlSelection#checkOrder}
- * fails the read for any row that this finds.
+ * Checks in advance for a zero-length clustering value. In a descending read Cassandra returns it
+ * after rows that SQL sorts behind it, and a read with a limit may have ended by then. {@link
+ * CqlSelection#checkOrder} fails the read for any row that this finds.
  *
  * @param places where to look, one after another
  * @param held what the read goes on with if there is no such value

@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Finds the second in which rows end. CQL shows no marker, but a read can state a later second, and
- * then finds a row only if it lives that long. Most rows end with their cells or never, which one
- * or two reads show. For the others, about thirty halve the time that is left.
+ * Finds the second in which rows expire. CQL does not show a row marker's TTL. But a read can state
+ * a future second as its "now", and then finds a row only if that lives so long. Most rows expire
+ * with their cells or never, which one or two reads show. The others take a binary search of about
+ * thirty reads.
  *
- * <p>Such a read takes cells that expire before then for tombstones, which read repair would write
- * to a replica that differs. So a row with cells is first repaired on all replicas as it is now,
- * and then asked of only one.
+ * <p>Such a read sees cells that expire before then as tombstones, which read repair would write to
+ * a replica that differs. So a row with cells is first repaired on all replicas at the real time,
+ * and then read from only one.
  */
 public final class RowEnds {
   private static final int LAST_SECOND = Integer.MAX_VALUE - 1;

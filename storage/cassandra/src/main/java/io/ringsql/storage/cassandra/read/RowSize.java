@@ -1,8 +1,9 @@
 package io.ringsql.storage.cassandra.read;
 
 /**
- * How large some rows have been of late. Cassandra ends a page by its rows alone, so this is what
- * keeps pages of large rows within memory. Threads may lose each other's updates, to no harm.
+ * An estimate of the size of rows, from recent pages. Cassandra limits a page only by its number of
+ * rows, so this is what keeps pages of large rows within memory. Threads may lose each other's
+ * updates, which does no harm.
  */
 final class RowSize {
   static final int PAGE_BYTES = 2 << 20;

@@ -14,10 +14,12 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A page of one long partition whose rows are ordered by a number or a time. Pages follow one
- * another, which keeps only one of Cassandra's threads at work. But the stretch of values that this
- * page covers tells where the next few would end, so those are read at once, as ranges. The rest is
- * another such step. A bad guess costs only time, since each range is paged to its end.
+ * A page of one long partition whose rows are ordered by a number or a time.
+ *
+ * <p>Ordinary paging is sequential, and so uses only one of Cassandra's threads. Here, the range of
+ * values in this page gives an estimate of where the next few pages would end, and those ranges are
+ * read in parallel. The remainder becomes another such step. A bad estimate costs only time, since
+ * each range is paged to its end.
  *
  * @param column the clustering column of which {@code rest} is a range
  */

@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The values for the keys that were used last, within a part of the heap. For any thread. */
+/**
+ * A cache that evicts the least recently used entry, bounded by a part of the heap. Thread-safe.
+ */
 public final class LruCache<K, V> {
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 32;
 

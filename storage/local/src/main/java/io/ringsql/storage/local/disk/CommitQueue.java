@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What waits for the thread that writes rows, in order. Its updates are bounded in bytes. */
+/** The queue of the thread that writes rows: updates, bounded in bytes, and maintenance tasks. */
 final class CommitQueue {
   private static final Logger LOG = LoggerFactory.getLogger(CommitQueue.class);
 

@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The sole right to use a folder whose format and kind have been checked. A new folder gets its
- * format file last, so one that has that file must have a database.
+ * Holds the lock on a data folder whose format and kind have been checked. A new folder gets its
+ * format file last, so a folder that has that file must also have a database.
  */
 public final class DataFolder implements AutoCloseable {
   private static final String LOCK = "ringsql.lock";

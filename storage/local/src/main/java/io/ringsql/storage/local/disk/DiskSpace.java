@@ -8,9 +8,9 @@ import java.util.Locale;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps rows from filling the disk, since a full one could not even take the removal of a table.
- * The reserve is a floor for metadata and a node's Raft log, plus room for RocksDB to flush and
- * compact, which write a file before they remove what it replaces.
+ * Refuses writes of rows before the disk is full, since on a full disk even dropping a table would
+ * fail. The reserved space is for metadata and a node's Raft log, and for RocksDB's flushes and
+ * compactions, which write a new file before they delete the old ones.
  */
 final class DiskSpace {
   /** Flushes and compactions take on about this much at a time, at most. */

@@ -12,8 +12,8 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 
 /**
- * The removal of what a table has outside some token ranges. The thread that writes rows does it a
- * step at a time, so that writes go on meanwhile.
+ * Deletes a table's rows outside some token ranges. The thread that writes rows does it a step at a
+ * time, so that writes go on meanwhile.
  */
 final class Eviction {
   private static final int STEP_ROWS = 2000;

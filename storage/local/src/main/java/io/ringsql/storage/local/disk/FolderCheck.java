@@ -16,8 +16,9 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 
 /**
- * Shows that a folder has every acknowledged write, and only reads it. RocksDB must not open a
- * folder for writing before this, since it drops what it cannot read and then deletes those files.
+ * Checks that a folder still has every acknowledged write, without changing it. This must run
+ * before RocksDB opens the folder for writing, since RocksDB skips what it cannot read and then
+ * deletes those files.
  */
 public final class FolderCheck {
   /** Table and blob files are read in full if together they are no larger. */

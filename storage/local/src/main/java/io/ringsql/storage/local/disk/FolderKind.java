@@ -4,7 +4,10 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.file.Path;
 
-/** What a data folder serves. The two keep their schema differently, so neither opens the other. */
+/**
+ * Whether a data folder belongs to an embedded store or to a node. The two store their schema
+ * differently, so neither opens the other's folder.
+ */
 public enum FolderKind {
   EMBEDDED("an embedded store"),
   NODE("a ring node");

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What is wrong with a store. It tells the worst, and logs each change of that. */
+/** Tracks a store's current problems. It reports the worst one, and logs when that changes. */
 final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 

@@ -10,9 +10,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps in the folder a bound on the timestamps that its clock has given to writes. The next
- * process starts above it, however far the machine's clock was set back. While writes go on the
- * bound is a little ahead, so that few of them must store it, and a close makes it exact.
+ * Stores in the folder an upper bound on the write timestamps given out so far. The next process
+ * starts above it, even if the machine's clock was set back. While writes go on, the bound is kept
+ * a little ahead, so that few writes have to store it. Closing stores the exact value.
  */
 final class ClockBound implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ClockBound.class);

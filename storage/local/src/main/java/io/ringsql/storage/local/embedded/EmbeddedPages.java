@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A read of the embedded store. The caller's thread reads the first page, which for most reads is
- * the only one. The rest is shared among prefetchers, each of which fetches one page ahead while
- * there is memory to spare. They take turns, so the order of rows does not depend on timing.
+ * the only one. The rest is split among prefetchers, each of which fetches one page ahead while
+ * there is memory to spare. Their pages are returned in a fixed rotation, so the order of rows does
+ * not depend on timing.
  */
 final class EmbeddedPages implements Pages {
   private final SharedFolder folder;

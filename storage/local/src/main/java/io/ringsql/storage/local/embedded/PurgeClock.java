@@ -10,9 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time that a purge goes by. A purge cannot be undone, so this does not follow the machine's
- * clock when that leaps ahead. It moves on by the time that is measured to pass, and believes a
- * later reading only once the clock has gone a week beyond it without coming back. Not thread-safe.
+ * The clock that decides what is old enough to purge. A purge cannot be undone, so this does not
+ * follow the machine's clock when that jumps ahead. It advances by measured elapsed time, and
+ * accepts a jump only after the machine's clock has run on for a week without going back. Not
+ * thread-safe.
  */
 final class PurgeClock {
   private static final String NAME = "purge-clock";

@@ -17,8 +17,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A daily walk through all tables that purges what is over a day old. Its place is kept in the
- * folder, so that programs which run only briefly get through it between them. Not thread-safe.
+ * A daily pass through all tables that purges tombstones and expired cells over a day old. Its
+ * position is stored in the folder, so a pass completes even if each process runs only briefly. Not
+ * thread-safe.
  */
 final class PurgePass {
   private static final Duration DAY = Duration.ofDays(1);

@@ -9,8 +9,9 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * What a data folder is known to have synced. RocksDB takes a log or a manifest that ends early for
- * one that a crash tore, so only a record outside them can show that acknowledged writes are gone.
+ * What a data folder is known to have synced. RocksDB treats a truncated log or manifest as the
+ * harmless result of a crash, so only a record outside them can show that acknowledged writes are
+ * missing.
  *
  * @param sequence RocksDB's sequence number after the last acknowledged write
  * @param manifest the number of the manifest when the folder was last opened

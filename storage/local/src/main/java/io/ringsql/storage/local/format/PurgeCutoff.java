@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** An instant before which no write is still on its way, so that older tombstones may go. */
+/**
+ * Decides which tombstones and expired cells may be purged: those older than an instant before
+ * which no write can still be in transit.
+ */
 public final class PurgeCutoff {
   /**
    * A lower timestamp is a user's counter or is in milliseconds. It does not tell a write's age.

@@ -28,12 +28,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An embedded store's files as a crash would leave them, which is with every acknowledged write.
- * Taking one only reads the folder, and its owner is neither asked nor held up.
+ * A consistent copy of an embedded store's files, as a crash would leave them, and so with every
+ * acknowledged write. Taking one only reads the folder, and needs no help from the process that has
+ * it open.
  *
  * <p>RocksDB only appends to these files, and deletes one only after its manifest says that it is
- * not needed. So the files that are opened while the manifest stays the same are a whole database,
- * and being open, they outlast their deletion.
+ * not needed. So files that are opened while the manifest stays the same form a complete database,
+ * and they stay readable even if they are then deleted.
  *
  * <p>RocksDB's own read-only and secondary modes have no such check. They read the manifest first
  * and list the logs later, so they can miss the writes that were flushed in between.

@@ -9,7 +9,9 @@ import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** One field of a group's result row, over the stored rows so far. */
+/**
+ * Computes one field of a group's result row from stored rows: a partial aggregate, or a group key.
+ */
 sealed interface StoredAccumulator {
   /** Takes in a row, and returns about how many bytes the result has grown by. */
   int add(RowReader row);

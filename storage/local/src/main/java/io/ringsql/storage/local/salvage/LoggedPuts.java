@@ -4,8 +4,8 @@ import io.ringsql.storage.codec.Decoder;
 import java.util.function.BiConsumer;
 
 /**
- * Reads the puts of a serialized RocksDB write batch. Its removals can be left out: a purge removes
- * only what no read shows, and a dropped table's rows are told by the schema.
+ * Reads the puts of a serialized RocksDB write batch. Its deletes can be ignored: a purge deletes
+ * only what no read shows, and the schema says which tables were dropped.
  */
 final class LoggedPuts {
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;

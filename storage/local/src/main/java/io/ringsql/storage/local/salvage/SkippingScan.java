@@ -12,8 +12,9 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIteratorInterface;
 
 /**
- * Reads all that an iterator can reach. RocksDB's stop at a bad block, so this seeks ever further
- * until a seek works, and reads backwards from there to the other edge of the damage.
+ * Reads all that an iterator can reach. A RocksDB iterator stops at a bad block, so this seeks
+ * further and further ahead until a seek works, and then reads backwards to the far edge of the
+ * damage.
  */
 final class SkippingScan {
   /** How many of a key's first bytes the steps of a search are counted in. */

@@ -28,10 +28,10 @@ final class FolderImageTest {
   @Test
   void hasEveryEarlierWriteWhileAnotherProcessFlushesAndCompacts() throws Exception {
     Path data = folder.resolve("data");
-    Path hasFormatFile = folder.resolve("labelled");
-    LocalData.open(hasFormatFile, FolderKind.EMBEDDED).close();
+    Path withFormatFile = folder.resolve("labelled");
+    LocalData.open(withFormatFile, FolderKind.EMBEDDED).close();
     Files.copy(
-        hasFormatFile.resolve("ringsql.format"),
+        withFormatFile.resolve("ringsql.format"),
         Files.createDirectory(data).resolve("ringsql.format"));
     Process writer =
         new ProcessBuilder(

@@ -19,25 +19,29 @@ import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /**
- * The ring's time on one node, by which writes are stamped, cells expire and tombstones are purged.
+ * This node's copy of the ring's time, by which writes are stamped, cells expire and tombstones are
+ * purged. Thread-safe.
  *
- * <p>It runs on the monotonic clock, and is kept at the median of the nodes' ring times, so all
- * agree within a message's delay. It is moved forward to the time that most members' machines have
- * reached. So a minority of clocks that are wrong, or run at a wrong rate, has no effect. If most
- * machines are behind it, it is not set back, but slows a little until they have caught up.
+ * <p>It runs on the monotonic clock and follows the median of the nodes' ring times, so all nodes
+ * agree within a message's delay. It jumps forward to the time that a majority of the members'
+ * machines have reached, so a minority of wrong clocks has no effect. It never jumps back: if most
+ * machines are behind it, it slows a little until they have caught up.
  *
- * <p>A starting node has only its machine's clock and the ring time that it last saved. It goes by
- * the later of them until it is synced with the others, but never passes its machine's time on as
- * the ring's.
+ * <p>A starting node has only its machine's clock and the ring time that it last saved. Until it is
+ * synced with the others it uses the later of the two, but reports only the saved one to them.
  *
- * <p>Clients estimate this time, and ask again within {@link StoreTime#MAX_AGE}. So after a leap,
- * no timestamp is given out until every estimate from before it has expired. Otherwise a write with
- * an old estimate could lose to an earlier one with a new. Thread-safe.
+ * <p>Clients estimate this time, and refresh their estimate within {@link StoreTime#MAX_AGE}. After
+ * a forward jump (a <em>leap</em>), no timestamp is given out until all older estimates have
+ * expired. Otherwise a write stamped from an old estimate could lose to an earlier write stamped
+ * from a new one.
  */
 public final class RingClock implements InstantSource {
   private static final String NAME = "clock";
 
-  /** Covers clients' estimates and the news of a leap, and also the time between two saves. */
+  /**
+   * Long enough for a leap to reach all nodes and for clients' estimates to expire. It is also
+   * longer than the time between two saves.
+   */
   private static final long SETTLING = micros(StoreTime.MAX_AGE.plusMillis(500));
 
   /** A smaller step is noise in the readings. */
@@ -54,7 +58,10 @@ public final class RingClock implements InstantSource {
   /** It slows by one part in this many, which a client's estimate does not notice. */
   private static final long SLEW = 10_000;
 
-  /** Nodes slow in small steps and at different moments, and must not undo each other's. */
+  /**
+   * Smaller differences are ignored, or nodes that slow at different moments would undo each
+   * other's steps.
+   */
   private static final long TOLERANCE = 50;
 
   /**
@@ -67,13 +74,15 @@ public final class RingClock implements InstantSource {
   private final LongSupplier nanoClock;
   private final LocalData data;
 
-  /** The ring's time less the monotonic clock's. Until it is synced, the least that this can be. */
+  /** The ring's time minus the monotonic clock's. Until it is synced, a lower bound on that. */
   private volatile long offset;
 
-  /** The ring time that the ring's last run may have given out, until that has passed. */
+  /**
+   * The highest time that may have been given out before the last stop, or 0 once it has passed.
+   */
   private volatile long settlesAt;
 
-  /** The monotonic time at which clients have heard of the last leap. */
+  /** The monotonic time by which all clients will have seen the last leap. */
   private volatile long leapKnownAt;
 
   private volatile boolean synced;
@@ -125,7 +134,7 @@ public final class RingClock implements InstantSource {
     long now = monotonic();
     if (!synced) {
       offset = Math.max(offset, theirs.ring() - now);
-      // A ring that has run all along has given out no time that this node would need to wait for.
+      // If the ring kept running, its time is already past whatever this node gave out.
       settlesAt = theirs.synced() ? theirs.settlesAt() : Math.max(settlesAt, theirs.settlesAt());
       if (theirs.synced()) {
         markSynced(now);
@@ -133,7 +142,8 @@ public final class RingClock implements InstantSource {
     }
     long roundTrip = now - askedNanos / 1000;
     if (roundTrip <= MAX_ROUND_TRIP) {
-      // Clocks that may be equal count as equal, so that right clocks give exactly their own time.
+      // Readings that differ by less than the round trip count as equal, so that correct clocks
+      // give exactly their own time.
       boolean alike = theirs.machine() <= own && own <= theirs.machine() + roundTrip;
       long ring = theirs.ring() - now;
       samples.put(
@@ -214,7 +224,7 @@ public final class RingClock implements InstantSource {
   }
 
   private void advanceTo(long later, long now) {
-    // A node that has just started is only catching up, as long as it passes no other.
+    // Right after a start, catching up with other nodes is no leap. Only passing them all is.
     long known =
         now - syncedAt >= WARM_UP
             ? offset

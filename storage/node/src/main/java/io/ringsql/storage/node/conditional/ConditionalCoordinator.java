@@ -29,11 +29,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
- * Decides conditional writes while this node leads. Holding a partition's lock, it finishes what is
- * logged for that partition, reads the row at QUORUM, logs the write, and writes it at QUORUM.
+ * Decides conditional writes while this node is the Raft leader. Under the partition's lock, it
+ * completes any writes already logged for that partition, reads the row at QUORUM, tests the
+ * condition, logs the write through Raft, and applies it at QUORUM.
  *
- * <p>Logging is the decision: from then on this leader or a later one completes the write. Every
- * answer but a decision or {@link SqlState#OUTCOME_UNKNOWN} means that nothing was logged.
+ * <p>Logging is the commit point: from then on, this leader or a later one completes the write. Any
+ * answer other than a decision or {@link SqlState#OUTCOME_UNKNOWN} means that nothing was logged.
  */
 public final class ConditionalCoordinator {
   private static final Response NOT_LEADER = new Response.NotLeader();
@@ -130,9 +131,9 @@ public final class ConditionalCoordinator {
   }
 
   /**
-   * Says whether this node leads in {@code term}, and has applied all that was logged before. An
-   * empty entry proves both. One also goes first if the followers have been quiet, since this
-   * leader may then be about to step down.
+   * Says whether this node leads in {@code term} and has applied all earlier log entries.
+   * Committing an empty entry proves both. The proof is repeated if the followers have been quiet,
+   * since this leader may then be about to step down.
    */
   private CompletableFuture<Boolean> settle(long term) {
     if (settledTerm == term && consensus.hearsFromMajority()) {
@@ -158,7 +159,10 @@ public final class ConditionalCoordinator {
             .toArray(CompletableFuture<?>[]::new));
   }
 
-  /** A table that the view lacks must be one that was dropped, so the view first catches up. */
+  /**
+   * Applies a logged write at QUORUM. The metadata is first brought up to the write's epoch, so
+   * that a table which is missing from it has certainly been dropped.
+   */
   private CompletableFuture<Void> finish(LoggedWrite write, Deadline deadline) {
     return view.reach(write.epoch(), deadline)
         .thenCompose(
@@ -188,7 +192,8 @@ public final class ConditionalCoordinator {
         return completedFuture(NOT_LEADER);
       }
       long term = leading.getAsLong();
-      // A leader that is cut off would log the write, and leave its outcome open.
+      // Check for a majority first. A partitioned leader would log the write and never learn its
+      // outcome.
       return rows.reachesVoterMajority(metadata.membership(), deadline)
           .thenCompose(reached -> reached ? settle(term) : completedFuture(false))
           .thenCompose(settled -> settled ? readAndDecide(term) : completedFuture(NOT_LEADER));
@@ -211,7 +216,7 @@ public final class ConditionalCoordinator {
         throw SqlState.TIMEOUT.error("The conditional write timed out, and was not applied");
       }
       Update change = condition.update(timestamp.getAsLong(), now);
-      // Every replica must take a logged write, so the limit on a row is checked before.
+      // Replicas cannot refuse a logged write, so the limit on a row's size is checked now.
       row.checkGrowth(change);
       Bytes update = Bytes.copyOf(change.encode());
       LoggedWrite write =

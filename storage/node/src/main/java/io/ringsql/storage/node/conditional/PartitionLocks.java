@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
-/** Locks by token, which no thread waits for: work is queued behind that which came before. */
+/** Asynchronous locks, one for each token. No thread blocks: work queues behind earlier work. */
 final class PartitionLocks {
   /** For each token in use, what completes when the last work in its queue has. */
   private final Map<Long, CompletableFuture<Void>> tails = new ConcurrentHashMap<>();

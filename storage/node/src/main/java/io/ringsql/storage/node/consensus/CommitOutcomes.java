@@ -7,9 +7,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Finds out what became of writes whose leader lost the lead before they were committed. It goes on
- * applying the log as a follower, and meets either the write or, first, an entry of a later term.
- * Thread-safe.
+ * Learns whether a write was committed after this node logged it and then lost the leadership. The
+ * node goes on applying the log as a follower. If it meets the write, that was committed. If it
+ * first meets an entry of a later term, it was not. Thread-safe.
  */
 final class CommitOutcomes {
   private record Awaited(long term, CompletableFuture<Optional<Boolean>> committed) {}

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** A node's part in agreeing on one log. No method blocks. */
+/** A node's interface to the Raft group. No method blocks. */
 public interface Consensus {
   /** Commits a proposal, if this node leads, and answers with its outcome. */
   CompletableFuture<Response> commit(byte[] proposal);

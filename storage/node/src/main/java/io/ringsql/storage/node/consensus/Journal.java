@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * The conditional writes that are in the Raft log, but not known to be on a quorum of replicas.
- * Each entry also names earlier writes that have got there, so replaying the log holds no more in
- * memory than was once in flight. Thread-safe.
+ * The conditional writes that are in the Raft log, but not yet known to be on a quorum of replicas.
+ * Each log entry also lists the earlier writes that have been completed since. So replaying the log
+ * never keeps more writes in memory than were once in flight together. Thread-safe.
  */
 public final class Journal {
   /** The first byte of this class's log entries. A {@link Proposal} starts with another. */
@@ -63,8 +63,8 @@ public final class Journal {
   }
 
   /**
-   * Applies a committed entry. Its writes are void unless it was logged in the term of their reads,
-   * for in between another leader may have changed the rows.
+   * Applies a committed entry. Its writes are ignored unless it was logged in the term in which
+   * their rows were read, since another leader may have changed the rows in between.
    */
   synchronized Response apply(byte[] entry, long loggedTerm) {
     Decoder in = new Decoder(entry);

@@ -17,7 +17,9 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A change to the metadata, as a deterministic function, so that every voter reaches the same. */
+/**
+ * A change to the metadata. It is a deterministic function, so every voter gets the same result.
+ */
 public sealed interface MetadataCommand {
   /** Returns the next metadata, or the same if there is nothing to do. A wrong command throws. */
   Metadata applyTo(Metadata metadata);
@@ -122,8 +124,8 @@ public sealed interface MetadataCommand {
     }
   }
 
-  /** Notes that a node has done its share of the move that began at {@code since}. */
-  record FinishShare(long since, Address node) implements MetadataCommand {
+  /** Notes that a node has copied its part of the rows in the move that began at {@code since}. */
+  record FinishCopy(long since, Address node) implements MetadataCommand {
     @Override
     public Metadata applyTo(Metadata metadata) {
       Membership membership = metadata.membership();
@@ -144,7 +146,7 @@ public sealed interface MetadataCommand {
     }
   }
 
-  /** Has replicas refuse every write that was made before. */
+  /** Makes replicas refuse every write that was sent under an earlier epoch. */
   record Fence() implements MetadataCommand {
     @Override
     public Metadata applyTo(Metadata metadata) {

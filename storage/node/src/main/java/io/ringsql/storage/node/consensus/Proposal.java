@@ -23,7 +23,7 @@ public record Proposal(UUID id, MetadataCommand command) {
   private static final int JOIN = 2;
   private static final int DECOMMISSION = 3;
   private static final int REMOVE = 4;
-  private static final int FINISH_SHARE = 5;
+  private static final int FINISH_COPY = 5;
   private static final int END_MOVE = 6;
   private static final int FENCE = 7;
 
@@ -43,8 +43,8 @@ public record Proposal(UUID id, MetadataCommand command) {
       Ids.write(out.writeByte(DECOMMISSION), decommission.member());
     } else if (command instanceof MetadataCommand.Remove remove) {
       Ids.write(out.writeByte(REMOVE), remove.member()).writeBoolean(remove.acceptLoss());
-    } else if (command instanceof MetadataCommand.FinishShare finish) {
-      finish.node().write(out.writeByte(FINISH_SHARE).writeVarLong(finish.since()));
+    } else if (command instanceof MetadataCommand.FinishCopy finish) {
+      finish.node().write(out.writeByte(FINISH_COPY).writeVarLong(finish.since()));
     } else if (command instanceof MetadataCommand.EndMove end) {
       out.writeByte(END_MOVE).writeVarLong(end.since());
     } else {
@@ -70,7 +70,7 @@ public record Proposal(UUID id, MetadataCommand command) {
           case JOIN -> new MetadataCommand.Join(in.readVarLong(), Member.read(in));
           case DECOMMISSION -> new MetadataCommand.Decommission(Ids.read(in));
           case REMOVE -> new MetadataCommand.Remove(Ids.read(in), in.readBoolean());
-          case FINISH_SHARE -> new MetadataCommand.FinishShare(in.readVarLong(), Address.read(in));
+          case FINISH_COPY -> new MetadataCommand.FinishCopy(in.readVarLong(), Address.read(in));
           case END_MOVE -> new MetadataCommand.EndMove(in.readVarLong());
           case FENCE -> new MetadataCommand.Fence();
           default -> throw in.corrupt("unknown kind of command");

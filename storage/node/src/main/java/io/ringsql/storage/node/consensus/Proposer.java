@@ -17,7 +17,9 @@ import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Gets changes committed and made known, from any node, whoever leads. */
+/**
+ * Gets a change committed by whichever node is the leader, and announces the result to the members.
+ */
 public final class Proposer {
   private final Transport transport;
   private final Executor afterPause;
@@ -39,7 +41,8 @@ public final class Proposer {
   public CompletableFuture<Response> askLeader(
       Request request, Supplier<Membership> membership, Deadline deadline) {
     Membership ring = membership.get();
-    // A leader that is cut off would log the request, and leave its outcome open.
+    // Check for a majority first. A partitioned leader would log the request and never learn its
+    // outcome.
     return new QuorumCall(transport, ring.voters(), Request.PING, deadline, answer -> true)
         .askAll(ring.majority())
         .thenCompose(

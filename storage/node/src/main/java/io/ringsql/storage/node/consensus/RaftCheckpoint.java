@@ -10,14 +10,15 @@ import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least that Raft's files must hold, kept with the rows. Without it, a log that was cut or
- * deleted would look like one that is merely behind, and the voter would forget what it agreed to.
+ * Records in RocksDB how far Raft has committed, so that lost Raft files can be detected. Without
+ * it, a truncated or deleted log would look like one that is merely behind, and the voter would
+ * forget entries that it had acknowledged.
  */
 final class RaftCheckpoint {
   private static final String NAME = "raft";
 
   /**
-   * What had been committed, and so can never rightly be gone.
+   * What had been committed, and so must still be in Raft's files.
    *
    * @param group the log entry that last changed the voters, which is empty before there is one
    */

@@ -28,11 +28,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ratis's files, as a voter checks them before it starts.
+ * Checks and repairs Ratis's files before a voter starts.
  *
  * <p>Ratis cannot tell a damaged log from one whose last entry was torn by a power cut: it either
- * refuses both, or cuts both short. It also takes missing files for a new voter's. Here the files
- * are compared with a checkpoint, after which Ratis can safely be told to cut off a torn end.
+ * refuses both, or truncates both. It also treats missing files as a new voter. So the files are
+ * first compared with the {@link RaftCheckpoint}. If they hold all that was committed, Ratis can
+ * safely be told to truncate a torn end.
  */
 final class RaftFolder {
   private static final Logger LOG = LoggerFactory.getLogger(RaftFolder.class);

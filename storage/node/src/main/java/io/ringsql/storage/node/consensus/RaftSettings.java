@@ -11,7 +11,7 @@ import org.apache.ratis.server.RaftServerConfigKeys.Log.CorruptionPolicy;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 
-/** Where Ratis's defaults do not suit a ring. */
+/** The settings for which Ratis's defaults do not suit a ring. */
 final class RaftSettings {
   static final SizeInBytes MAX_ENTRY = SizeInBytes.valueOf("9MB");
 

@@ -33,8 +33,9 @@ import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies committed proposals and journal entries, on Ratis's one thread for that. A restart takes
- * up the latest snapshot and replays the log after it. So does a voter that the leader sends one.
+ * Applies committed proposals and journal entries, on Ratis's state machine thread. After a
+ * restart, or on receiving a snapshot from the leader, it loads the snapshot and replays the log
+ * after it.
  */
 final class RaftStateMachine extends BaseStateMachine {
   /** Far more proposals than can be committed while one is being retried. */

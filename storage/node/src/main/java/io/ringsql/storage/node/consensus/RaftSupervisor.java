@@ -96,7 +96,7 @@ final class RaftSupervisor {
 
   private void startServer() {
     Metadata metadata = known.get();
-    // The founder starts as the whole group and the rest outside it. The log has the say after.
+    // The founder starts as the only voter, and other nodes as none. Later, the log decides.
     List<RaftPeer> initial = metadata.epoch() == 1 ? List.of(peer(self)) : List.of();
     RaftGroup group = RaftGroup.valueOf(RaftGroupId.valueOf(metadata.cluster()), initial);
     // Otherwise Ratis ends the process when it cannot bind its port.
@@ -181,7 +181,10 @@ final class RaftSupervisor {
     return true;
   }
 
-  /** The node must not store metadata whose entry could yet be cut off as a torn end. */
+  /**
+   * Saves the checkpoint before publishing. Otherwise the node could store metadata whose log entry
+   * is later truncated as a torn end.
+   */
   private void publish(Metadata metadata) {
     if (metadata.epoch() > known.get().epoch()) {
       trySave();

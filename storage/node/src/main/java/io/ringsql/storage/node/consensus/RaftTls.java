@@ -9,7 +9,7 @@ import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.thirdparty.io.netty.handler.ssl.SslProvider;
 
-/** Has the Raft port let in only nodes, by the same certificates as the node's own port. */
+/** Makes the Raft port accept only nodes, by the same certificates as the node's main port. */
 final class RaftTls {
   private RaftTls() {}
 

@@ -27,8 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A transport that keeps each {@link Request.ReplicaWrite} that its target did not take, and
- * delivers it later. The sender hears of the failure all the same: a hint counts towards no quorum.
+ * Hinted handoff. This transport stores each {@link Request.ReplicaWrite} that its target missed as
+ * a <em>hint</em>, and delivers it later. The sender is still told of the failure, since a hint
+ * does not count towards a quorum.
  *
  * <p>Each member is sent one file of hints at a time, and the next once that is acknowledged. The
  * lock guards the files, and is never taken by a caller of the transport.
@@ -187,7 +188,7 @@ public final class Handoff implements Transport, AutoCloseable {
   private final class Watcher implements Receiver {
     private final Address node;
 
-    /** As they were when it was sent, since a later member may come to have the same address. */
+    /** The members when the write was sent, since another may later take the same address. */
     private final List<Member> known;
 
     private final Request.ReplicaWrite write;
@@ -202,8 +203,8 @@ public final class Handoff implements Transport, AutoCloseable {
 
     @Override
     public void answered(Response response) {
-      // A write that all refuse for these reasons is reported as not applied, so it must not land
-      // later.
+      // If all replicas refuse a write for these reasons, the client is told that it was not
+      // applied. So it must not be delivered later as a hint.
       boolean refused =
           response.isFailure(SqlState.DISK_FULL) || response.isFailure(SqlState.LIMIT_EXCEEDED);
       if (response instanceof Response.Stale

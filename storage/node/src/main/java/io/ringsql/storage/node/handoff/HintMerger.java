@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Merges writes into one request for each epoch and table. Those two decide whether a replica
- * refuses a hint as stale, so a refusal never takes with it what the replica would have accepted.
+ * Merges hints into one request for each epoch and table. A replica refuses a stale hint by its
+ * epoch and table alone, so it never has to refuse a request of which it would accept a part.
  */
 final class HintMerger {
   private record Group(long epoch, long table) {}

@@ -12,8 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Drops the rows that this node does not hold, once for each membership. That includes what it is
- * about to be given: rows left from an earlier time could be ones whose tombstones are now purged.
+ * Deletes the rows of which this node is not a replica, once after each change of membership. That
+ * includes leftovers in ranges that it is about to receive, since the tombstones that hid those
+ * rows may have been purged on the other replicas.
  */
 public final class Cleanup {
   private static final Logger LOG = LoggerFactory.getLogger(Cleanup.class);
@@ -36,7 +37,9 @@ public final class Cleanup {
         data.metadata(NAME).map(bytes -> new Decoder(bytes).readVarLong()).orElse(0L);
   }
 
-  /** Says whether that is done for a membership, and every write from before it can be read. */
+  /**
+   * Says whether the cleanup for a membership is done, and all writes from before it can be read.
+   */
   public boolean isDoneFor(long since) {
     return cleanedSince == since;
   }

@@ -31,7 +31,7 @@ public final class Heartbeats {
   public static final Duration INTERVAL = Duration.ofMillis(200);
 
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
-  private static final Duration GLANCE = Duration.ofSeconds(1);
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
   private static final long TICKS_UNTIL_DOWN = 15;
 
   private final Address self;
@@ -87,7 +87,8 @@ public final class Heartbeats {
 
   public Response answer(Request.Heartbeat heartbeat) {
     Metadata metadata = view.current();
-    // A ring of one cannot change without that one, and it has nobody whom it could ask.
+    // A ring of one changes only through this node. So if a caller knows a later epoch, this folder
+    // must be an old copy.
     if (heartbeat.knownEpoch() > metadata.epoch()
         && metadata.membership().addresses().equals(List.of(self))) {
       watermarks.markOldCopy();
@@ -105,15 +106,15 @@ public final class Heartbeats {
     List<Address> members = view.current().membership().addresses();
     ticksAway.keySet().retainAll(members);
     faulty.retainAll(members);
-    members.forEach(this::heartbeats);
+    members.forEach(this::logReachability);
   }
 
   private CompletableFuture<?> call(Address member) {
     Request heartbeat = new Request.Heartbeat(view.current().epoch());
     long asked = host.nanoClock().getAsLong();
-    // An answer that comes after the call has stalled is of no use, since the next is on its way.
+    // Do not wait for a stalled answer, since the next heartbeat is already due.
     return new QuorumCall(
-            transport, List.of(member), heartbeat, host.deadline(GLANCE), answer -> true)
+            transport, List.of(member), heartbeat, host.deadline(TIMEOUT), answer -> true)
         .gather(0)
         .thenCompose(
             result ->
@@ -137,7 +138,7 @@ public final class Heartbeats {
   }
 
   /** Logs one line when a member has been away for a while, and one when it is back. */
-  private void heartbeats(Address member) {
+  private void logReachability(Address member) {
     if (!transport.isUp(member)) {
       if (ticksAway.merge(member, 1L, Long::sum) == TICKS_UNTIL_DOWN) {
         LOG.warn("{} cannot reach {}", self, member);

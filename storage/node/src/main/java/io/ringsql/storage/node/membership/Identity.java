@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What a data folder remembers of its node. It is first saved just before the node asks to join, so
- * the metadata lacks the node if the answer was never learned.
+ * The node's id, address and metadata, as stored in its data folder. It is first saved just before
+ * the node asks to join. If the node crashed before the answer, the metadata does not list it.
  *
  * @param metadata the newest that the node has seen
  * @param retired whether the node was a member and no longer is

@@ -65,7 +65,7 @@ public final class Join {
         throw notThatMember(address);
       }
       if (membership.move() == null) {
-        if (hasNoNews()) {
+        if (isMembershipCurrent()) {
           candidate.save(data);
           List<Long> tokens = TokenAllocator.allocate(membership.members(), capacity);
           commit(new MetadataCommand.Join(membership.since(), new Member(id, address, tokens)));
@@ -83,8 +83,11 @@ public final class Join {
     return candidate.save(data);
   }
 
-  /** A move cannot end while a member is down, so none is begun then. */
-  private boolean hasNoNews() {
+  /**
+   * Says whether all members answered and the membership is unchanged. It fails if a member is
+   * down, since a move begun then could not end.
+   */
+  private boolean isMembershipCurrent() {
     Metadata known = ring;
     QuorumCall.Result result = gather(known.membership().addresses().size());
     if (ring.epoch() == known.epoch() && !result.isMet()) {

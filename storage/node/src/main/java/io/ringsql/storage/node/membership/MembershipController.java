@@ -15,8 +15,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What the leader does for the membership: it keeps the right nodes as voters, ends finished moves,
- * and passes the lead on when its own disk has a fault.
+ * The Raft leader's periodic work on the membership: it adds and removes voters, ends moves that
+ * all nodes have finished, and hands over the leadership if its own disk has a fault.
  */
 public final class MembershipController {
   private final Address self;
@@ -48,7 +48,8 @@ public final class MembershipController {
       return;
     }
     Membership membership = view.current().membership();
-    // A leaving node votes while rows move, or the death of another could leave no majority.
+    // A leaving node stays a voter until the rows have moved. Otherwise the death of another node
+    // could leave no majority.
     List<Address> due =
         membership.unfinished().isEmpty() ? membership.targetVoters() : membership.voters();
     Set<Address> currentVoters = consensus.currentVoters();
@@ -66,7 +67,7 @@ public final class MembershipController {
     if (successor.isPresent()) {
       maintenance = consensus.handOver(successor.get());
     } else if (!due.containsAll(currentVoters)) {
-      maintenance = unseat(due, currentVoters);
+      maintenance = removeVoters(due, currentVoters);
     } else if (membership.move() != null && membership.unfinished().isEmpty()) {
       maintenance =
           consensus.commit(Proposal.of(new MetadataCommand.EndMove(membership.since())).encode());
@@ -83,8 +84,11 @@ public final class MembershipController {
     }
   }
 
-  /** A group with no majority up could never be changed again, so none such is made. */
-  private CompletableFuture<?> unseat(List<Address> due, Set<Address> currentVoters) {
+  /**
+   * Removes the voters that are not due, unless no majority of the rest is up. Such a group could
+   * never be changed again.
+   */
+  private CompletableFuture<?> removeVoters(List<Address> due, Set<Address> currentVoters) {
     List<Address> rest = due.stream().filter(currentVoters::contains).toList();
     if (rest.isEmpty()) {
       return consensus.setVoters(

@@ -13,13 +13,14 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * How far each member's folder has got, as far as this node has heard. It finds out that the node's
- * own folder is an old copy, which would answer for writes that it has forgotten.
+ * Detects that this node was started on an old copy of its data folder, in which case it would
+ * answer reads without writes that it had acknowledged.
  *
- * <p>A folder counts its synced writes, and lists the node's runs with the count at which each
- * began. Members tell each other their current run and count, and keep the highest. If the others
- * know of a count that this folder has not reached, or reached in another run, then the node once
- * ran on a later version of the folder. Thread-safe.
+ * <p>A folder counts its synced writes, and lists the node's <em>runs</em>, from start to stop,
+ * with the count at which each began. A run and a count form a {@link Watermark}. Members exchange
+ * watermarks in heartbeats, and keep the highest for each member. If the others know a count that
+ * this folder has not reached, or reached in a different run, the node once ran on a later version
+ * of the folder. Thread-safe.
  */
 public final class Watermarks {
   private static final String NAME = "watermarks";
@@ -60,7 +61,8 @@ public final class Watermarks {
   }
 
   /**
-   * Its own is left out until it has been compared, or it could replace the one that refutes it.
+   * Returns the watermarks to send. This node's own is left out until it has been checked against
+   * another member's, or it could overwrite the one that proves the folder to be an old copy.
    */
   public synchronized List<Watermark> all() {
     List<Watermark> all = new ArrayList<>(others.values());

@@ -23,11 +23,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Does this node's share of a move, and reports it.
+ * Copies this node's part of the rows in a move, and reports to the leader when that is done.
  *
- * <p>It starts once every node refuses writes from before the move. An acknowledged write is then
- * either on an old replica, from which it is copied, or was made on a quorum of the new ones too.
- * Nothing is stored: after a crash the share is walked again, and digests skip what was copied.
+ * <p>It starts once every node refuses writes sent before the move began. Every acknowledged write
+ * is then either on an old replica, from which it is copied, or already on a quorum of the new
+ * replicas.
+ *
+ * <p>Progress is not stored. After a crash the node starts its part again. Ranges that were already
+ * copied have equal digests, so they are not sent twice.
  */
 public final class MoveRunner {
   private static final Logger LOG = LoggerFactory.getLogger(MoveRunner.class);
@@ -46,7 +49,7 @@ public final class MoveRunner {
     this.host = host;
   }
 
-  /** Returns how much of its share of the move this node has done, or null if there is no move. */
+  /** Returns how much of its part of the move this node has done, or null if there is no move. */
   public @Nullable Integer percent() {
     Membership membership = membership();
     if (!membership.unfinished().contains(node.self())) {
@@ -64,7 +67,7 @@ public final class MoveRunner {
       return;
     }
     RepairSession known = session;
-    RepairSession task =
+    RepairSession copy =
         known != null && known.since() == membership.since()
             ? known
             : new RepairSession(
@@ -74,26 +77,26 @@ public final class MoveRunner {
                 Replicas::isMoving,
                 List.of(),
                 (ranges, batch) -> completedFuture(null));
-    session = task;
+    session = copy;
     List<Address> nodes = membership.addresses();
     work =
         new QuorumCall(
                 node.transport(),
                 nodes,
-                new Request.PrepareMove(task.since()),
+                new Request.PrepareMove(copy.since()),
                 host.deadline(TIMEOUT),
                 Response.Done.class::isInstance)
             .askAll(nodes.size())
             .thenCompose(
                 prepared ->
                     prepared.isMet()
-                        ? task.run().thenCompose(copied -> report(task))
+                        ? copy.run().thenCompose(copied -> report(copy))
                         : completedFuture(metadata))
             .whenComplete((reported, fault) -> note(fault));
   }
 
-  private CompletableFuture<Metadata> report(RepairSession task) {
-    Proposal finished = Proposal.of(new MetadataCommand.FinishShare(task.since(), node.self()));
+  private CompletableFuture<Metadata> report(RepairSession copy) {
+    Proposal finished = Proposal.of(new MetadataCommand.FinishCopy(copy.since(), node.self()));
     return proposer
         .propose(finished, this::membership, host.deadline(TIMEOUT))
         .thenCompose(node.view()::adopt);

@@ -20,13 +20,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Purges the old tombstones and expired cells of batches that a repair has found on every replica.
+ * Purges the old tombstones and expired cells in batches that a repair has found equal on every
+ * replica.
  *
- * <p>A write that one of them hides may still be on its way: as a hint, as a read repair, or from a
- * node that was paused. So a fence is committed first, after which replicas refuse all those.
+ * <p>A write that such a tombstone hides may still be in transit: as a hint, as a read repair, or
+ * from a node that was paused. Arriving after the purge, it would bring the row back. So a
+ * <em>fence</em> is committed first, after which replicas refuse writes from earlier epochs.
  */
 final class RepairPurger {
-  /** Each fence makes every client refresh, so one serves this much garbage. */
+  /** A fence makes every client refresh its metadata, so this much garbage is purged under one. */
   private static final int BYTES_PER_FENCE = 8 << 20;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
@@ -53,10 +55,10 @@ final class RepairPurger {
     this.before = Instant.ofEpochMilli(before.toEpochMilli());
   }
 
-  CompletableFuture<?> collect(RepairTask share, ReplicaBatch onEveryHolder) {
+  CompletableFuture<?> collect(RepairTask task, ReplicaBatch onEveryHolder) {
     Update garbage = onEveryHolder.garbage(before);
     if (!garbage.isEmpty()) {
-      covered.add(new Garbage(garbage, share.holders()));
+      covered.add(new Garbage(garbage, task.holders()));
       bytes += garbage.size();
     }
     return bytes < BYTES_PER_FENCE ? completedFuture(null) : flush();
@@ -85,7 +87,8 @@ final class RepairPurger {
   private CompletableFuture<Void> purge(Garbage garbage, long fence) {
     Request purge = new Request.Purge(fence, since, before, garbage.entries().encode());
     List<Address> holders = garbage.holders();
-    // A replica that had not heard of the fence could take a hidden write, and pass it on.
+    // First send an empty purge, which makes every replica learn of the fence. One that had not
+    // could accept a hidden write, and repair would spread it.
     return askAll(
             holders,
             new Request.Purge(fence, since, before, new Update(List.of(), List.of()).encode()))

@@ -26,8 +26,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One walk over a node's shares, which leaves each batch the same on all of its holders. It holds
- * one batch at a time. After a failure it can be run again, and goes on where it stopped.
+ * Runs a node's {@link RepairTask}s, which leaves each batch of rows equal on all its replicas. It
+ * holds one batch in memory at a time. After a failure it can be run again, and resumes where it
+ * stopped.
  */
 final class RepairSession {
   private static final int BATCH_ROWS = 5000;
@@ -43,7 +44,7 @@ final class RepairSession {
   private int index;
   private @Nullable Bytes position;
 
-  private final AtomicLong mended = new AtomicLong();
+  private final AtomicLong repaired = new AtomicLong();
   private volatile int percent;
 
   /**
@@ -71,8 +72,8 @@ final class RepairSession {
     return percent;
   }
 
-  long mended() {
-    return mended.get();
+  long repaired() {
+    return repaired.get();
   }
 
   CompletableFuture<Void> run() {
@@ -129,7 +130,7 @@ final class RepairSession {
         .read(position, BATCH_ROWS, host.deadline(BATCH_TIMEOUT))
         .thenCompose(
             batch -> {
-              mended.addAndGet(digestRead.mended());
+              repaired.addAndGet(digestRead.repaired());
               return onEqual.apply(task, batch).thenRun(() -> advance(task, batch.end()));
             });
   }

@@ -17,9 +17,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Some ranges of a table that have the same replicas, and that one node is to make equal on them.
+ * Token ranges of one table that have the same replicas, and that one node is to repair.
  *
- * @param holders the old and the new replicas, without the lost and those left out
+ * @param holders the old and the new replicas, without dead members and those left out
  */
 record RepairTask(long tableId, List<TokenRange> ranges, List<Address> holders) {
   /**
@@ -51,7 +51,7 @@ record RepairTask(long tableId, List<TokenRange> ranges, List<Address> holders) 
     return tasks;
   }
 
-  /** Returns about how much of the share lies before a position, from 0 to 1. */
+  /** Returns about how much of these ranges lies before a position, from 0 to 1. */
   double fractionBefore(Bytes position) {
     byte[] place = position.toArray();
     long passed =

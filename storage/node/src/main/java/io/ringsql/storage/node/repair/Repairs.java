@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repairs this node's share of all ranges, on a schedule and when asked, one run at a time. */
+/**
+ * Repairs the ranges of which this node is the first live replica, on a schedule and on request.
+ * Only one repair runs at a time.
+ */
 public final class Repairs {
   private static final Logger LOG = LoggerFactory.getLogger(Repairs.class);
   private static final String LAST = "repaired";
@@ -91,7 +94,8 @@ public final class Repairs {
   }
 
   /**
-   * A repair that began before the request may have passed its rows, so the request awaits its own.
+   * Starts a requested repair, or reports its progress. A repair that was already running does not
+   * count, since it may have passed rows that were written before the request.
    */
   public synchronized Response ask(Request.Repair request) {
     UUID id = request.id();
@@ -113,7 +117,7 @@ public final class Repairs {
     if (finished) {
       run.done().join();
     }
-    return new Response.Repairing(finished, run.session().percent(), run.session().mended());
+    return new Response.Repairing(finished, run.session().percent(), run.session().repaired());
   }
 
   private boolean isMoving() {
@@ -126,7 +130,7 @@ public final class Repairs {
     RepairPurger purger =
         new RepairPurger(
             node, proposer, host, metadata.membership().since(), now.minus(purgeAfter));
-    // A move may have begun just now. Nothing is purged then, nor what a replica may lack.
+    // Purge only if all replicas take part, and no move has just begun.
     boolean purges = metadata.membership().move() == null && without.isEmpty();
     RepairSession session =
         new RepairSession(

@@ -1,6 +1,6 @@
 /**
- * Makes replicas equal, range by range: to move rows to new replicas, to mend what some have
- * missed, and to learn which tombstones all of them have, so that those can be purged.
+ * Makes replicas equal, range by range. The same mechanism copies rows to new replicas in a move,
+ * repairs missed writes, and finds the tombstones that all replicas have, which can then be purged.
  */
 @NullMarked
 package io.ringsql.storage.node.repair;

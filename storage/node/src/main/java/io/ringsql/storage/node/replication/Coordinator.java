@@ -30,7 +30,8 @@ import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Carries out clients' reads and writes on the replicas of their rows, of which this node is one. A
- * request is taken only at exactly this node's epoch, so both sides agree on tables and placement.
+ * request is served only if its epoch equals this node's, so that both sides agree on the tables
+ * and their replicas.
  */
 public final class Coordinator {
   private final ReplicaAccess node;
@@ -78,7 +79,8 @@ public final class Coordinator {
         .thenComposeAsync(
             metadata -> write(write, metadata, deadline),
             node.replica().executorFor(write.mutations()))
-        // The other replicas can make a quorum, and would let this one fall behind without limit.
+        // Wait for the local disk if it is far behind. The other replicas can form a quorum without
+        // it, so nothing else would limit its backlog.
         .thenCompose(response -> node.replica().keepingUp().thenApply(caughtUp -> response));
   }
 
@@ -103,7 +105,8 @@ public final class Coordinator {
   }
 
   /**
-   * A faulty node's rows fall behind, and it cannot keep hints. It serves only where it is needed.
+   * Rejects the request if this node's disk has a fault and healthy replicas can serve it. A faulty
+   * node's rows fall behind, and it cannot store hints.
    */
   private void stepAsideIfFaulty(Replicas replicas, StoreConsistency consistency) {
     if (node.faulty().test(node.self())

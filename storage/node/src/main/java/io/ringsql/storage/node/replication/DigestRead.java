@@ -29,10 +29,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a scan batch by batch, so that enough replicas hold each batch by the time it is returned.
+ * A read with read repair. It reads a scan batch by batch, and returns a batch only once enough
+ * replicas hold it.
  *
- * <p>This node reads the batch and asks others for its digest. Those that differ send theirs, and
- * all are merged and repaired. So no later quorum can miss what this one returned.
+ * <p>This node reads the batch and asks other replicas for their digests of it. If the digests
+ * differ, they send their batches. These are merged, and each replica is sent what it lacked. So no
+ * later quorum read can miss what this one returned.
  *
  * <p>A batch from an index holds only candidates, and a replica that leaves a row out may have a
  * newer version of it. So when such batches differ, all their rows are read again by key.
@@ -43,10 +45,10 @@ public final class DigestRead {
   private static final byte[] NO_POSITION = {};
 
   /**
-   * Whom to compare.
+   * The replicas to compare.
    *
    * @param others all that may be asked, the preferred first. This node may be among them
-   * @param tooFew words the error for a call that falls short of the requirement
+   * @param tooFew makes the error for when too few of them answer
    */
   public record Participants(
       List<Address> others,
@@ -67,7 +69,7 @@ public final class DigestRead {
   /** The replicas that did not take a repair. They are asked last from then on. */
   private final List<Address> unrepaired = new ArrayList<>(0);
 
-  private long mended;
+  private long repaired;
 
   /** Takes, as {@code query}, the request in its encoded form. */
   DigestRead(
@@ -98,8 +100,8 @@ public final class DigestRead {
   }
 
   /** Returns how many copies of rows and range tombstones were missing or stale. */
-  public long mended() {
-    return mended;
+  public long repaired() {
+    return repaired;
   }
 
   Scan scan() {
@@ -214,7 +216,7 @@ public final class DigestRead {
         (holder, batch) -> {
           Update missing = merged.missingFrom(batch);
           if (!missing.isEmpty()) {
-            mended += missing.rows().size() + missing.deletions().size();
+            repaired += missing.rows().size() + missing.deletions().size();
             Request write =
                 new Request.ReplicaWrite(
                     epoch, List.of(request.table().id()), missing.encode(), true);
@@ -250,7 +252,10 @@ public final class DigestRead {
             executor);
   }
 
-  /** This node is not, since its client can turn to another coordinator. */
+  /**
+   * Says whether the read can succeed without a replica. It cannot without this node, in which case
+   * the client tries another coordinator.
+   */
   private boolean isReplaceable(Address holder) {
     return !holder.equals(node.self())
         && !unrepaired.contains(holder)

@@ -6,7 +6,7 @@ import io.ringsql.storage.ring.protocol.Response;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** Ends work that was begun under metadata which a replica has since left behind. */
+/** Aborts work that was begun under metadata older than a replica's. */
 public final class Outdated extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -17,7 +17,7 @@ public final class Outdated extends RuntimeException {
     this.newer = newer;
   }
 
-  /** Returns the metadata for which a future failed, or null if it failed for another cause. */
+  /** Returns the newer metadata that made a future fail, or null if it failed for another cause. */
   public static @Nullable Metadata behind(Throwable fault) {
     Throwable cause = fault instanceof CompletionException ? fault.getCause() : fault;
     return cause instanceof Outdated outdated ? outdated.newer : null;

@@ -71,7 +71,8 @@ final class PageRead {
 
   private static DigestRead.Participants participants(
       Address self, Replicas replicas, StoreConsistency level) {
-    // This node is one of the old replicas, and at ONE a new one would add nothing to it.
+    // At ONE this node answers alone. It is an old replica, so during a move a new one has nothing
+    // more.
     boolean alone = level == StoreConsistency.ONE || level == StoreConsistency.LOCAL_ONE;
     return new DigestRead.Participants(
         replicas.all(),

@@ -17,9 +17,9 @@ import io.ringsql.storage.ring.transport.Deadline;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Holds back the requests for rows that a move is bringing to this node, until {@link Cleanup} has
- * cleared their place. Before then a read could find a row whose tombstone is purged, and a write
- * would count towards the new replicas' quorum and then be dropped.
+ * Delays requests for ranges that a move is bringing to this node, until {@link Cleanup} has
+ * deleted any leftover rows there. Before then, a read could find a row whose tombstone was purged,
+ * and a write could count towards a quorum and then be deleted.
  *
  * <p>All of a request's rows have the same replicas, so one token stands for them.
  */

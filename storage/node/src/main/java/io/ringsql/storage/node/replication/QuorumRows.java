@@ -61,7 +61,8 @@ public final class QuorumRows {
               if (held.stream().allMatch(batch -> merged.missingFrom(batch).isEmpty())) {
                 return completedFuture(merged);
               }
-              // Under a later epoch, this could pass a fence and bring back a purged row.
+              // Send the repair under the epoch of the read. Under a later one it could get past a
+              // fence, and bring back a purged row.
               Request repair =
                   new Request.ReplicaWrite(
                       metadata.epoch(),
@@ -116,7 +117,9 @@ public final class QuorumRows {
             });
   }
 
-  /** Adopts the metadata for which a call fell short. If there is none, replicas are down. */
+  /**
+   * Adopts the newer metadata with which a replica rejected a call. If none did, too few are up.
+   */
   private CompletableFuture<Metadata> catchUp(QuorumCall.Result result, Replicas replicas) {
     Metadata newer = view.offerFrom(result);
     if (newer == null) {

@@ -29,7 +29,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** This node's own rows, as coordinators see them. */
+/** Serves coordinators' reads and writes of the rows on this node. */
 public final class Replica implements Service {
   /** Runs work where it arrives, which may be an event loop. */
   private static final Executor AT_ONCE = Runnable::run;
@@ -76,8 +76,9 @@ public final class Replica implements Service {
           .admit(read, deadline)
           .thenComposeAsync(metadata -> read(read, metadata, deadline), executorFor(read.query()));
     } else if (request instanceof Request.ReplicaWrite write) {
-      // Rows are moved from what replicas held when the move began, and a later write must go to
-      // the new ones too. A write from before the fence may be one that a purged tombstone hid.
+      // Refuse a write from before the last move began: copying may already have passed its rows,
+      // so it must be sent to the new replicas too. Refuse one from before the last fence too,
+      // since the tombstone that hid it may have been purged.
       return pendingRanges
           .admit(write, deadline)
           .thenComposeAsync(
@@ -162,7 +163,8 @@ public final class Replica implements Service {
   }
 
   /**
-   * While the disk's queue is full, the write is offered again. Its caller holds room meanwhile.
+   * Applies a write, and retries while the disk's queue is full. The request keeps its memory
+   * reserved meanwhile, which slows down its caller.
    */
   private CompletableFuture<Response> apply(
       long epoch,
@@ -192,7 +194,10 @@ public final class Replica implements Service {
             });
   }
 
-  /** A hint may come after its rows have moved away, and nothing would drop them again. */
+  /**
+   * Leaves out the rows that have moved away since a hint was made. The cleanup may have run
+   * already, so nothing else would delete them.
+   */
   private Update stillHeld(Update update, Metadata metadata) {
     Address self = view.identity().address();
     return update.filter(
@@ -248,13 +253,16 @@ public final class Replica implements Service {
       return executor;
     }
 
-    /** Fails as {@link Outdated} if rows may have been dropped that were here at the epoch. */
+    /**
+     * Reads a batch. It fails as {@link Outdated} if a move or a schema change since the request's
+     * epoch may have deleted rows.
+     */
     ReplicaBatch read(@Nullable Bytes position, int budget) {
       reads.increment();
       ReplicaBatch batch =
           readAhead != null && position == null ? readAhead : data.read(scan, position, budget);
       readAhead = null;
-      // Rows are dropped only after the metadata that takes them away is current.
+      // Checking afterwards is enough: rows are deleted only once the new metadata is current.
       Metadata after = view.current();
       if (!after.hasTable(scan.table().id()) || after.membership().since() > epoch) {
         throw new Outdated(after);

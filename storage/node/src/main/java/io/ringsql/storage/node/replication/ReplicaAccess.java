@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A node's means of reaching replicas.
+ * What a node needs to send requests to replicas, its own included.
  *
  * @param transport reaches this node's own replica too, without the network
  * @param faulty says whether a node's disk is known to have a fault

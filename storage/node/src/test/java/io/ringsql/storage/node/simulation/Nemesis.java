@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** Breaks things and changes the ring, until the weather calms. Every fault ends by itself. */
+/**
+ * Breaks things and changes the ring, until the faults are turned off. Every fault ends by itself.
+ */
 final class Nemesis {
   private final SimulatedCluster cluster;
   private final Timeline time;

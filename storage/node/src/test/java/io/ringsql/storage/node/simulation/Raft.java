@@ -72,7 +72,7 @@ final class Raft {
   }
 
   /** Returns a starting node's part. It reads the log anew. */
-  Consensus peer(Address node, Life life, Consumer<Metadata> committed) {
+  Consensus peer(Address node, Incarnation life, Consumer<Metadata> committed) {
     RaftPeer peer = new RaftPeer(node, life, new LogApplier(committed));
     peers.put(node, peer);
     return peer;
@@ -155,7 +155,7 @@ final class Raft {
     private static final long NONE = -1;
 
     private final Address self;
-    private final Life life;
+    private final Incarnation life;
     private final LogApplier reader;
     private final Map<Entry, CompletableFuture<Response>> awaited = new LinkedHashMap<>();
     private int applied;
@@ -163,7 +163,7 @@ final class Raft {
     /** The term in which this node believes that it leads. */
     private long leads = NONE;
 
-    RaftPeer(Address self, Life life, LogApplier reader) {
+    RaftPeer(Address self, Incarnation life, LogApplier reader) {
       this.self = self;
       this.life = life;
       this.reader = reader;

@@ -114,7 +114,7 @@ final class SimulatedCluster implements AutoCloseable {
 
   /** Returns the transport of a process outside the ring, which never fails. */
   Transport outsider() {
-    return network.transport(new Address("client", ++named), new Life(time));
+    return network.transport(new Address("client", ++named), new Incarnation(time));
   }
 
   Store client(Transport transport) {

@@ -30,7 +30,7 @@ final class SimulatedMachine implements AutoCloseable {
   private final Path folder;
   private final PacedData data;
   private final Clock clock;
-  private Life life;
+  private Incarnation life;
   private MetadataView view;
   private NodeCore core;
   private long diskResumes;
@@ -53,7 +53,7 @@ final class SimulatedMachine implements AutoCloseable {
     return data;
   }
 
-  Life life() {
+  Incarnation life() {
     return life;
   }
 
@@ -63,7 +63,7 @@ final class SimulatedMachine implements AutoCloseable {
 
   void start() {
     NetworkConditions conditions = cluster.conditions();
-    life = new Life(time);
+    life = new Incarnation(time);
     data.restart(life.thread(() -> Math.max(conditions.taskDelay(), diskResumes - time.now())));
     NodeHost host =
         new NodeHost(

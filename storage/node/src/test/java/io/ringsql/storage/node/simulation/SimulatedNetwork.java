@@ -22,7 +22,7 @@ import java.util.Set;
 final class SimulatedNetwork {
   private record Link(Address from, Address to) {}
 
-  private record Port(Life life, Service service) {}
+  private record Port(Incarnation life, Service service) {}
 
   private final Timeline time;
   private final NetworkConditions conditions;
@@ -35,11 +35,11 @@ final class SimulatedNetwork {
     this.conditions = conditions;
   }
 
-  void listen(Address address, Life life, Service service) {
+  void listen(Address address, Incarnation life, Service service) {
     ports.put(address, new Port(life, service));
   }
 
-  Transport transport(Address self, Life life) {
+  Transport transport(Address self, Incarnation life) {
     return new Endpoint(self, life);
   }
 
@@ -73,10 +73,10 @@ final class SimulatedNetwork {
 
   private final class Endpoint implements Transport {
     private final Address self;
-    private final Life life;
+    private final Incarnation life;
     private final Set<Address> suspects = new HashSet<>();
 
-    Endpoint(Address self, Life life) {
+    Endpoint(Address self, Incarnation life) {
       this.self = self;
       this.life = life;
     }

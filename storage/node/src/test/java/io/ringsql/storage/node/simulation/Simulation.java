@@ -39,7 +39,7 @@ final class Simulation implements AutoCloseable {
   private final Timeline time;
   private final SimulatedCluster cluster;
   private final Model model = new Model();
-  private final List<Reader> readers = new ArrayList<>();
+  private final List<ReadingClient> readers = new ArrayList<>();
 
   Simulation(long seed, Path folder) {
     time = new Timeline(seed);
@@ -47,7 +47,7 @@ final class Simulation implements AutoCloseable {
   }
 
   Tally run() {
-    Writer writer = new Writer(cluster, model);
+    WritingClient writer = new WritingClient(cluster, model);
     Nemesis nemesis = new Nemesis(cluster);
     cluster.afterEachMove(this::audit);
     writer.start();
@@ -57,7 +57,7 @@ final class Simulation implements AutoCloseable {
     }
     runAudited(STORMY_SECONDS);
 
-    time.note("The weather calms");
+    time.note("The faults stop");
     cluster.conditions().calm();
     runAudited((int) (NetworkConditions.MAX_DELAY / SECOND) + 2);
     time.runUntil("the ring settles", this::hasSettled);
@@ -70,12 +70,12 @@ final class Simulation implements AutoCloseable {
     audit();
     SimulationAudit.ofReplicas(cluster, model);
     newReader().startLastRound();
-    time.runUntil("the readers are done", () -> readers.stream().allMatch(Reader::isDone));
+    time.runUntil("the readers are done", () -> readers.stream().allMatch(ReadingClient::isDone));
 
     return new Tally(
         writer.acknowledged(),
-        readers.stream().mapToLong(Reader::reads).sum(),
-        readers.stream().mapToLong(Reader::increments).sum(),
+        readers.stream().mapToLong(ReadingClient::reads).sum(),
+        readers.stream().mapToLong(ReadingClient::increments).sum(),
         cluster.movesEnded(),
         cluster.purges(),
         cluster.network().hints(),
@@ -85,12 +85,12 @@ final class Simulation implements AutoCloseable {
 
   @Override
   public void close() {
-    readers.forEach(Reader::close);
+    readers.forEach(ReadingClient::close);
     cluster.close();
   }
 
-  private Reader newReader() {
-    Reader reader = new Reader(cluster, model);
+  private ReadingClient newReader() {
+    ReadingClient reader = new ReadingClient(cluster, model);
     readers.add(reader);
     return reader;
   }

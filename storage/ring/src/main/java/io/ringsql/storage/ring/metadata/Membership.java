@@ -9,10 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ring's nodes.
+ * The ring's nodes, and the move between them if one is under way.
  *
- * @param since the epoch at which a move last began, was amended or ended
- * @param members those that hold their share, in the order in which they joined
+ * @param since the epoch at which a move last began, was amended or ended. It identifies this
+ *     membership
+ * @param members the nodes that have finished joining, in the order in which they joined
  */
 public record Membership(long since, List<Member> members, @Nullable Move move) {
   private static final int MAX_VOTERS = 5;
@@ -36,7 +37,7 @@ public record Membership(long since, List<Member> members, @Nullable Move move) 
         .toList();
   }
 
-  /** Returns the addresses of everyone but the lost. */
+  /** Returns the addresses of {@link #everyone}, except dead members that are being removed. */
   public List<Address> addresses() {
     return everyone().stream().map(Member::address).filter(node -> !isLost(node)).toList();
   }
@@ -45,7 +46,7 @@ public record Membership(long since, List<Member> members, @Nullable Move move) 
     return move != null && move.lost().contains(node);
   }
 
-  /** Returns the members of which most must be up for a change to be agreed. The rest follow. */
+  /** Returns the members that vote in Raft. A change needs a majority of them to be up. */
   public List<Address> voters() {
     return members.stream()
         .map(Member::address)

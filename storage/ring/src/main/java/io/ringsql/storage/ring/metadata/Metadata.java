@@ -21,13 +21,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** All that a ring has agreed on. Of two values from one cluster, the higher epoch is the newer. */
+/**
+ * The schema and membership that a ring has agreed on through Raft. Each change gives a new value
+ * with a higher <em>epoch</em>, so of two values from one cluster, the higher epoch is the newer.
+ */
 public final class Metadata {
   private static final int FORMAT = 2;
 
   private record Factors(int now, int next) {}
 
-  /** What follows from the members alone, and so is shared by all values that have the same. */
+  /** What is computed from the membership alone, and reused while that does not change. */
   private record Layout(TokenRing now, TokenRing next, Map<Factors, Ownership> ownerships) {
     static Layout of(Membership membership) {
       TokenRing now = new TokenRing(membership.members());
@@ -102,7 +105,10 @@ public final class Metadata {
     return epoch;
   }
 
-  /** Returns the epoch before which a write may be one that a purged tombstone had hidden. */
+  /**
+   * Returns the epoch of the last fence. Replicas refuse writes sent under an earlier epoch, since
+   * a tombstone that would have hidden them may have been purged.
+   */
   public long fence() {
     return fence;
   }
@@ -115,7 +121,7 @@ public final class Metadata {
     return membership;
   }
 
-  /** Returns the placement of the members that hold their share. */
+  /** Returns the token ring of the current members, without any node that is still joining. */
   public TokenRing placement() {
     return layout.now();
   }

@@ -11,14 +11,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A change of who holds what, while it is under way. Reads and writes then need a quorum of the old
- * replicas and one of the new, so it can end or be amended at any moment at which the rows are
- * copied.
+ * A change of replicas that is under way, because a node joins or leaves or a replication factor
+ * changes.
+ *
+ * <p>During a move, reads and writes need a quorum of the old replicas and a quorum of the new
+ * ones. So once the existing rows are copied, the move can safely end or be amended at any moment.
  *
  * @param target the members once it ends
  * @param lost dead members, from which nothing is copied and for which nothing waits
- * @param formerFactors of the keyspaces whose replication factor is changing
- * @param finished the nodes that have copied their share
+ * @param formerFactors the old replication factor of each keyspace whose factor is changing
+ * @param finished the nodes that have copied their part of the rows
  */
 public record Move(
     List<Member> target,

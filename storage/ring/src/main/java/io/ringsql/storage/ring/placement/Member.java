@@ -8,7 +8,8 @@ import java.util.UUID;
 /**
  * A node of the ring.
  *
- * @param id names the node's data folder, so that an empty one cannot pass for it
+ * @param id identifies the node's data folder, so that a node with an empty folder at the same
+ *     address is not mistaken for this member
  * @param tokens the last token of each of its virtual nodes
  */
 public record Member(UUID id, Address address, List<Long> tokens) {

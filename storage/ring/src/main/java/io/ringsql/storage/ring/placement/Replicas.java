@@ -16,7 +16,10 @@ public record Replicas(List<Address> nodes, List<Address> next, int group) {
     return nodes.size() != next.size() || !nodes.containsAll(next);
   }
 
-  /** Returns both sets. Those in both come first, since each counts twice towards a quorum. */
+  /**
+   * Returns the old and the new replicas. Nodes in both sets come first, since their answers count
+   * towards both quorums.
+   */
   public List<Address> all() {
     if (!isMoving()) {
       return nodes;

@@ -13,10 +13,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Chooses a new member's tokens so that what each member holds stays proportional to its capacity.
+ * Chooses a new member's tokens so that each member's load stays proportional to its capacity.
  *
- * <p>Each token is the best of a few random ones. Evening out first replicas alone would leave some
- * members with far more copies than others, so the common factors all have a say.
+ * <p>Each token is the best of a few random candidates. Balancing only the first replicas would
+ * leave some members with far more copies than others, so a candidate is judged at each of the
+ * common replication factors.
  */
 public final class TokenAllocator {
   public static final int MAX_CAPACITY = 4096;
@@ -84,7 +85,9 @@ public final class TokenAllocator {
     return best;
   }
 
-  /** Sums the squares of how far each member would be from its due, relative to that due. */
+  /**
+   * Returns the sum of the squared relative errors of the members' loads, if this token were added.
+   */
   private double imbalanceWith(long token) {
     double total = Arrays.stream(capacities).sum();
     int largest = Arrays.stream(capacities).max().orElseThrow();

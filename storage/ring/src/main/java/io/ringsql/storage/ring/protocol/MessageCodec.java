@@ -294,7 +294,7 @@ public final class MessageCodec {
       return start(REPAIRING, 0)
           .writeBoolean(repair.finished())
           .writeVarLong(repair.percent())
-          .writeVarLong(repair.mended());
+          .writeVarLong(repair.repaired());
     }
     return start(NOT_LEADER, 0);
   }

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A question for a node. Every request but {@link CompareAndSet} is safe to send twice.
+ * A request to a node. Every request but {@link CompareAndSet} is safe to send twice.
  *
- * <p>A request's epoch is that of the sender's metadata. Parts that name tables stay bytes until
- * the receiver has caught up to it.
+ * <p>A request's epoch is that of the sender's metadata. Parts that refer to tables stay encoded
+ * until the receiver has metadata of that epoch, since it may not know those tables before.
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are handed on, never copied or compared.
 public sealed interface Request {
@@ -41,7 +41,7 @@ public sealed interface Request {
    */
   record Write(long epoch, StoreConsistency consistency, byte[] mutations) implements Request {}
 
-  /** Asks whether the receiver leads the voters. */
+  /** Asks whether the receiver is the Raft leader. */
   record FindLeader() implements Request {}
 
   /**
@@ -51,16 +51,17 @@ public sealed interface Request {
    */
   record CompareAndSet(long epoch, byte[] write) implements Request {}
 
-  /** Asks how the receiver is. */
+  /** Asks for the receiver's health. */
   record Status() implements Request {}
 
   /** Asks for the ring's time. */
   record AskTime() implements Request {}
 
   /**
-   * Asks the receiver to repair its share, and then with the same id how far it has got.
+   * Asks the receiver to repair the ranges of which it is the first live replica. Sent again with
+   * the same id, it asks for the progress.
    *
-   * @param without the nodes to leave out, whose shares the others take
+   * @param without nodes to leave out, whose ranges other replicas then repair
    */
   record Repair(UUID id, List<Address> without) implements Request {}
 
@@ -91,13 +92,16 @@ public sealed interface Request {
   record ReplicaWrite(long epoch, List<Long> tables, byte[] entries, boolean accepted)
       implements BetweenNodes {}
 
-  /** A {@link ReplicaWrite} that comes late, and is taken under any membership. */
+  /**
+   * A {@link ReplicaWrite} that is delivered late. It is accepted even if the membership has
+   * changed since.
+   */
   record Hint(long epoch, List<Long> tables, byte[] entries) implements BetweenNodes {}
 
   /** Fails until the receiver is ready for rows to be moved under this membership. */
   record PrepareMove(long since) implements BetweenNodes {}
 
-  /** Asks the leader to shut out every write that was made so far. */
+  /** Asks the leader to commit a fence, after which replicas refuse writes from earlier epochs. */
   record Fence() implements BetweenNodes {}
 
   /**

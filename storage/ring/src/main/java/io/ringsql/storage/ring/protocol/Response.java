@@ -60,8 +60,8 @@ public sealed interface Response {
    */
   record Time(Instant now, boolean agreed) implements Response {}
 
-  /** How far a repair has got, and how many copies of rows and tombstones it has mended. */
-  record Repairing(boolean finished, int percent, long mended) implements Response {}
+  /** A repair's progress, and how many copies of rows and tombstones it has repaired. */
+  record Repairing(boolean finished, int percent, long repaired) implements Response {}
 
   /** The receiver cannot commit anything just now. Another voter may. */
   record NotLeader() implements Response {}

@@ -6,9 +6,10 @@ import io.ringsql.storage.ring.placement.Ids;
 import java.util.UUID;
 
 /**
- * How far a member's folder is known to have got.
+ * How many writes a member's data folder is known to have synced. It is used to detect a node that
+ * was started on an old copy of its folder.
  *
- * @param run names the start of the node during which it got there
+ * @param run identifies the start of the node during which it reached that count
  * @param sequence the folder's count of synced writes
  */
 public record Watermark(UUID member, long run, long sequence) {

@@ -16,22 +16,25 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The requests of one connection, from their headers until their replies have left. All that a node
- * does for callers is admitted here, which is what bounds the queues behind it.
+ * Admits or rejects the requests of one connection, to keep the node within its memory. Every
+ * request passes through here, so the queues behind it need no bounds of their own.
  *
- * <p>A request without room is turned back unread, and the connection is read on, so nothing waits
- * behind it. A read is small until it runs, so it waits its turn for the room of a page. Reading
- * stops only while the caller leaves replies unread, and callers read whatever else they wait for.
+ * <p>A request reserves memory from when its header arrives until its reply is sent. If there is
+ * none, its body is skipped and it is answered BUSY, so later requests do not wait behind it. An
+ * admitted read also needs memory for a page, and queues for that.
+ *
+ * <p>The socket stops being read only while the caller leaves replies unread. That cannot deadlock,
+ * since callers always go on reading.
  *
  * <p>Only the connection's event loop calls it.
  */
 final class AdmissionControl {
-  /** Pings and questions for metadata are no longer than this. A few need no room. */
+  /** Pings and requests for metadata are at most this long. A few are admitted without memory. */
   private static final int TINY_BYTES = 16;
 
   private static final int MAX_TINY = 64;
 
-  /** A request that was let in, and the room that it holds. */
+  /** An admitted request, and the memory that it has reserved. */
   private record Permit(int number, long cost, boolean tiny) {}
 
   private record Read(Permit permit, Request request, Deadline deadline) {}
@@ -57,7 +60,7 @@ final class AdmissionControl {
   private long appendedBytes;
   private int finishedPages;
 
-  /** Replies that are charged for, since the socket did not take them. */
+  /** The size of replies that the socket has not taken yet, which count against the budget. */
   private long unreadBytes;
 
   AdmissionControl(FramedChannel framed, CallerBudgets budgets, boolean fromNode, Service service) {
@@ -71,7 +74,7 @@ final class AdmissionControl {
         new Mailbox<>(framed.channel().eventLoop(), this::send, this::flush, lost -> {});
   }
 
-  /** Makes room for a request that has begun to arrive, or else turns it back. */
+  /** Reserves memory for a request whose header has arrived, or else rejects it. */
   boolean admit(int number, int length) {
     boolean tiny = length <= TINY_BYTES && tinyUnderWay < MAX_TINY;
     if (stopping) {
@@ -120,7 +123,9 @@ final class AdmissionControl {
     finished.deliverNow();
   }
 
-  /** Sends what is due, and settles the room held with what the socket has taken. */
+  /**
+   * Sends the replies, and frees their memory unless they are still waiting in the socket's buffer.
+   */
   void flush() {
     framed.flush();
     Channel channel = framed.channel();
@@ -139,7 +144,7 @@ final class AdmissionControl {
     startReads();
   }
 
-  /** Drops what has not started. The rest frees its room as it ends. */
+  /** Drops the requests that have not started. The others free their memory as they end. */
   void close() {
     if (arriving != null) {
       release(arriving);

@@ -46,13 +46,18 @@ final class Call {
     sent = false;
   }
 
-  /** Returns the nanoseconds to wait for a busy node: longer each time, and unlike other calls. */
+  /**
+   * Returns the nanoseconds to wait before retrying on a busy node: a growing backoff, with jitter.
+   */
   long nextPause() {
     pause = Math.min(MAX_PAUSE, Math.max(FIRST_PAUSE, 2 * pause));
     return ThreadLocalRandom.current().nextLong(pause / 2, pause);
   }
 
-  /** A last-moment try could only turn a certain refusal into an unknown outcome. */
+  /**
+   * Says whether a retry is worthwhile. One just before the deadline would turn a certain refusal
+   * into an unknown outcome.
+   */
   boolean hasTimeAfter(long nanos) {
     return deadline.remainingNanos() - nanos > allowedNanos / 5;
   }

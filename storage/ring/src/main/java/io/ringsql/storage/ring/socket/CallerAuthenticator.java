@@ -23,11 +23,11 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides who may call a node. With TLS, a node is whoever shows a trusted certificate, and a
- * client needs a password if there are users. Without TLS, callers are taken at their word.
+ * Decides who may call a node. With TLS, a caller with a trusted certificate is a node, and a
+ * client needs a password if there are users. Without TLS, a caller is whatever it claims to be.
  *
- * <p>Its work runs on two threads of its own, so that guessed passwords hold up neither an event
- * loop nor callers who have signed in before.
+ * <p>The checks run on two threads of their own, so that a flood of wrong passwords holds up
+ * neither an event loop nor callers who have signed in before.
  */
 final class CallerAuthenticator implements AutoCloseable {
   private static final int MAX_WAITING_HASHES = 64;

@@ -1,12 +1,12 @@
 package io.ringsql.storage.ring.socket;
 
 /**
- * The memory for one kind of caller. Clients and nodes have a lane each, since a client's request
- * waits for requests between nodes, and must not hold the room that those need.
+ * The memory budgets for one kind of caller. Clients and nodes have separate budgets: a client's
+ * request waits for requests between nodes, so it would deadlock if it could take their memory.
  *
  * @param requests for requests that are arriving, waiting or under way
  * @param replies for reads under way, and for replies that their callers have yet to read
- * @param maxMessageBytes the most bytes that this heap can work on as one request
+ * @param maxMessageBytes the largest request that this heap can process
  */
 record CallerBudgets(MemoryBudget requests, MemoryBudget replies, long maxMessageBytes) {
   /** A page of about 1 MiB exists as stored rows, as values and as a message. */
@@ -25,7 +25,7 @@ record CallerBudgets(MemoryBudget requests, MemoryBudget replies, long maxMessag
         new MemoryBudget(heap / 8), new MemoryBudget(heap / 4), heap / 2 / COPIES);
   }
 
-  /** What a client's request grows into on its way to the replicas must fit too. */
+  /** Nodes may send larger messages, since a client's request grows on its way to the replicas. */
   static CallerBudgets forNodes(long heap) {
     return new CallerBudgets(new MemoryBudget(heap / 8), new MemoryBudget(heap / 8), heap / COPIES);
   }

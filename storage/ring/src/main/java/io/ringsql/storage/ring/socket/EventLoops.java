@@ -25,8 +25,9 @@ public final class EventLoops implements AutoCloseable {
 
   public EventLoops(String name, int count) {
     this.name = name;
-    // A group hears of its loops' end on Netty's global executor, whose thread is no daemon and
-    // lingers. So the group is given stand-ins that never start, and the real loops stay here.
+    // A Netty group learns that its loops have ended on the global executor, whose thread is no
+    // daemon and would delay the JVM's exit. So the group gets dummy loops that never start, and
+    // the real ones are kept here.
     var unused =
         new NioEventLoopGroup(count, (ThreadFactory) this::newThread) {
           @Override

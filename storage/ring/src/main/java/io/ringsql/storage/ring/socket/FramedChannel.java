@@ -73,19 +73,19 @@ abstract class FramedChannel extends ByteToMessageDecoder {
   abstract void onFrame(int number, int note, byte[] message);
 
   /**
-   * Several frames have come together, and more may follow. Unless what they gave rise to is sent
-   * now, the other end idles until all are dealt with, and the two ends come to take turns. It is
-   * said ever more rarely as a burst goes on, so a long one costs few system calls.
+   * Called between frames that arrived together, so that output can be sent early. Otherwise the
+   * other end would idle until the whole burst is processed, and the two ends would never work at
+   * the same time. Calls get rarer as a burst goes on, so a long one costs few system calls.
    */
   abstract void onMidBurst();
 
-  /** Some bytes have come, and have been dealt with. */
+  /** Called after bytes have arrived and been processed. */
   void onHeard() {}
 
-  /** The socket has taken most of what was waiting for it. */
+  /** Called when the socket can take more output. */
   void onWritable() {}
 
-  /** The connection is of no more use, for this reason. */
+  /** Called when the connection has failed. */
   abstract void onFault(Throwable fault);
 
   final Channel channel() {
@@ -207,7 +207,7 @@ abstract class FramedChannel extends ByteToMessageDecoder {
     onHeard();
   }
 
-  /** Netty says this in the middle of a flush, which is no time to write more. */
+  /** Netty calls this in the middle of a flush, so writing more has to be deferred. */
   @Override
   public final void channelWritabilityChanged(ChannelHandlerContext context) {
     if (channel.isWritable()) {
@@ -229,7 +229,10 @@ abstract class FramedChannel extends ByteToMessageDecoder {
     var unused = channel.close();
   }
 
-  /** A frame on its way in. Its memory grows with the bytes that came, not with those it claims. */
+  /**
+   * A frame that is being received. Its buffer grows with the bytes that have arrived, so a false
+   * length in its header cannot exhaust the heap.
+   */
   private static final class Arrival {
     final int number;
     final int note;

@@ -22,14 +22,16 @@ final class InboundConnection extends FramedChannel {
   private static final String NOT_OUR_PROTOCOL =
       "This is a RingSQL node. Connect to it with a jdbc:ringsql:ring:// URL.\r\n";
 
-  /** How long a caller may hold room by leaving a request half sent, or its replies unread. */
+  /** How long a caller may hold memory by leaving a request half sent, or its replies unread. */
   private static final int MAX_STUCK_SECONDS = 10;
 
   /** The node, as its callers see it. */
   interface Host {
     UUID cluster();
 
-    /** A node of that ring takes this one for a member. */
+    /**
+     * Called when a node of another ring connects, and so believes this address to be its member.
+     */
     void calledBy(UUID otherRing);
 
     /** Takes on a caller that has signed in, unless there are too many. */
@@ -58,8 +60,8 @@ final class InboundConnection extends FramedChannel {
     return node;
   }
 
-  /** Has the caller turn to other nodes. Any thread may call it. */
-  void removeMember() {
+  /** Tells the caller to use other nodes. Any thread may call it. */
+  void askToDisconnect() {
     later(
         () -> {
           if (admission == null) {
@@ -76,7 +78,9 @@ final class InboundConnection extends FramedChannel {
     var unused = channel().closeFuture().addListener(closed -> ticks.cancel(false));
   }
 
-  /** The caller is greeted in any case, since it words the error for its user. */
+  /**
+   * Always greets back, so that a rejected caller can tell its user which version or ring this is.
+   */
   @Override
   void onGreeting(int version, Greeting theirs) {
     speaksProtocol = true;
@@ -105,7 +109,7 @@ final class InboundConnection extends FramedChannel {
   @Override
   void onFrame(int number, int millis, byte[] message) {
     if (admission != null) {
-      // The node gives up a little before its caller, who then hears why.
+      // Time out a little before the caller does, so that it receives the reason.
       Duration allowed = Duration.ofMillis(millis - millis / 10);
       admission.accept(
           MessageCodec.decodeRequest(message), Deadline.after(allowed, System::nanoTime));

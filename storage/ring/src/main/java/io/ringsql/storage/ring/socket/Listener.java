@@ -44,7 +44,7 @@ public final class Listener implements AutoCloseable {
   private final Set<InboundConnection> callers = ConcurrentHashMap.newKeySet();
 
   /** The callers that have not signed in, oldest first. Guarded by itself. */
-  private final Set<InboundConnection> strangers = new LinkedHashSet<>();
+  private final Set<InboundConnection> unauthenticated = new LinkedHashSet<>();
 
   private final CompletableFuture<Service> service = new CompletableFuture<>();
   private final CompletableFuture<UUID> otherRing = new CompletableFuture<>();
@@ -101,15 +101,15 @@ public final class Listener implements AutoCloseable {
    */
   public void drain() {
     draining = true;
-    removeMember(caller -> !caller.isNode(), DRAIN_CLIENTS);
+    disconnect(caller -> !caller.isNode(), DRAIN_CLIENTS);
     var unused = port.close().awaitUninterruptibly();
-    removeMember(caller -> true, DRAIN_NODES);
+    disconnect(caller -> true, DRAIN_NODES);
   }
 
-  private void removeMember(Predicate<InboundConnection> which, Duration patience) {
+  private void disconnect(Predicate<InboundConnection> which, Duration patience) {
     Deadline deadline = Deadline.after(patience, System::nanoTime);
     List<InboundConnection> leaving = callers.stream().filter(which).toList();
-    leaving.forEach(InboundConnection::removeMember);
+    leaving.forEach(InboundConnection::askToDisconnect);
     for (InboundConnection caller : leaving) {
       caller.channel().closeFuture().awaitUninterruptibly(deadline.remainingNanos(), NANOSECONDS);
     }
@@ -139,14 +139,14 @@ public final class Listener implements AutoCloseable {
       InboundConnection caller = new InboundConnection(channel, authenticator, this);
       channel.pipeline().addLast(caller);
       authenticator.guard(channel);
-      synchronized (strangers) {
+      synchronized (unauthenticated) {
         // The oldest makes way, so that idle sockets cannot keep everyone else out.
-        if (strangers.size() >= maxConnections) {
-          InboundConnection oldest = strangers.iterator().next();
-          strangers.remove(oldest);
-          oldest.removeMember();
+        if (unauthenticated.size() >= maxConnections) {
+          InboundConnection oldest = unauthenticated.iterator().next();
+          unauthenticated.remove(oldest);
+          oldest.askToDisconnect();
         }
-        strangers.add(caller);
+        unauthenticated.add(caller);
       }
       var unusedRegistration = loops.next().register(channel);
       callers.add(caller);
@@ -156,8 +156,8 @@ public final class Listener implements AutoCloseable {
               .addListener(
                   closed -> {
                     callers.remove(caller);
-                    synchronized (strangers) {
-                      strangers.remove(caller);
+                    synchronized (unauthenticated) {
+                      unauthenticated.remove(caller);
                     }
                   });
     }
@@ -178,12 +178,12 @@ public final class Listener implements AutoCloseable {
       if (draining && !node) {
         throw SqlState.CANNOT_CONNECT.error("it is stopping");
       }
-      synchronized (strangers) {
-        if (!node && callers.size() - strangers.size() >= maxConnections) {
+      synchronized (unauthenticated) {
+        if (!node && callers.size() - unauthenticated.size() >= maxConnections) {
           throw SqlState.OVERLOADED.error(
               "it has the %,d connections that its heap has room for", maxConnections);
         }
-        strangers.remove(caller);
+        unauthenticated.remove(caller);
       }
       Service whenReady =
           (request, deadline) -> service.thenCompose(ready -> ready.serve(request, deadline));

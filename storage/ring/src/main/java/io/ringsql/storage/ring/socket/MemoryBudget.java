@@ -5,9 +5,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Bytes of memory that several connections draw on. One may take more while it holds less than is
- * still free. So a single one gets half, and those that hoard always leave some for a newcomer.
- * What is taken may overshoot, so that a large request is not starved by small ones.
+ * A memory budget that several connections share. A connection may take more only while it holds
+ * less than is still free. So a single connection gets at most about half, and some is always left
+ * for a new one. The last reservation may exceed the limit, so that small requests cannot starve a
+ * large one.
  */
 final class MemoryBudget {
   private final long limit;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A caller's end of one connection to a node: it dials, signs in, and passes on the replies. */
 final class OutboundConnection extends FramedChannel {
-  /** Hears of the connection, on its event loop. After {@link #lost}, nothing more is said. */
+  /** Receives the connection's events, on its event loop. No event follows {@link #lost}. */
   interface Owner {
     /** The node has been heard from, and has let this caller in. */
     void heard();
@@ -38,7 +38,7 @@ final class OutboundConnection extends FramedChannel {
 
     void answered(int number, Response response);
 
-    /** The node did nothing for a request, for a reason that is one of the wire's notes. */
+    /** The node rejected a request without running it. The note is BUSY or STOPPING. */
     void turnedBack(int number, int note);
 
     void lost(RingSqlException cause);
@@ -78,7 +78,7 @@ final class OutboundConnection extends FramedChannel {
     return signedIn;
   }
 
-  /** Closes it without a word to the owner. */
+  /** Closes the connection without notifying the owner. */
   void close() {
     ended = true;
     if (channel().isRegistered()) {

@@ -26,14 +26,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls to one node, over a connection that is made again whenever it is needed.
+ * The calls to one node, over a connection that is opened again whenever it is needed.
  *
- * <p>A call fails only on an attempt to connect that was under way after it was made, so a node is
- * used as soon as it is back. A node that owes answers and is silent gets a ping. If it stays
- * silent its calls stall, which lets callers turn elsewhere, and at length it is disconnected.
+ * <p>A call never fails because of a connection attempt that ended before the call was made, so a
+ * node is used as soon as it is back. If the node is silent while calls are waiting, it is pinged.
+ * If it stays silent, the calls are reported as stalled, so that callers can try another node.
+ * After {@link #DISCONNECT_AFTER}, the connection is closed.
  *
- * <p>Calls wait here, not in the socket's buffers, so one that expires meanwhile is never sent. One
- * that a busy node turns back is sent again after a pause, for as long as its time allows.
+ * <p>Calls queue here and not in the socket's buffers, so a call that expires in the queue is never
+ * sent. A call that a busy node rejects is retried after a pause, until its deadline.
  *
  * <p>Only {@link #send}, {@link #isUp}, {@link #retire} and {@link #close} are called from outside
  * the event loop.
@@ -63,7 +64,10 @@ final class Peer implements OutboundConnection.Owner {
   private volatile long lastAttempt = System.nanoTime() - PROBE_PAUSE;
   private @Nullable OutboundConnection connection;
 
-  /** Counted in ticks, so that a pause of this process is not held against the node. */
+  /**
+   * How long the node has been silent. It is counted in ticks, so that a pause of this process does
+   * not make the node look dead.
+   */
   private long silence;
 
   private boolean connectScheduled;

@@ -10,9 +10,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Paces the large calls to one node. A call that is turned back has crossed the network in vain, so
- * without this a flood would spend both sides' time on sending the same bytes again. The window
- * widens as calls are answered, and narrows as they are turned back. One call always fits.
+ * Flow control for the large calls to one node. A rejected call has crossed the network for
+ * nothing, so without this an overloaded node and its callers would spend their time resending the
+ * same bytes. The window grows as calls are answered and shrinks as they are rejected. One call
+ * always fits.
  */
 final class SendWindow {
   private static final int SMALL_BYTES = 16 << 10;

@@ -30,7 +30,9 @@ public final class Deadline {
     return Math.max(0, end - nanoClock.getAsLong());
   }
 
-  /** Spares a node work whose caller has given up. */
+  /**
+   * Fails if the deadline has passed, so that a node does no work for a caller that has given up.
+   */
   public void checkNotPassed() {
     if (hasPassed()) {
       throw SqlState.TIMEOUT.error("The request timed out while it waited on the node");

@@ -16,15 +16,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One request, put to several nodes until enough of them have answered. */
+/** One request, sent to several nodes until enough of them have answered. */
 public final class QuorumCall {
   /**
-   * What a call came to.
+   * The outcome of a call.
    *
    * @param answers the accepted answers
    * @param isMet whether those are enough
    * @param refusals the other answers
-   * @param failures why each node that will not answer will not
+   * @param failures the reason for each node that will never answer
    * @param unanswered whether the request may have reached a node that has not answered
    */
   public record Result(
@@ -134,7 +134,10 @@ public final class QuorumCall {
     return askAll(ResponseRequirement.count(nodes, count));
   }
 
-  /** Asks all nodes and waits for each, but for none that stalls once {@code count} answered. */
+  /**
+   * Asks all nodes and waits for each. Once {@code count} have answered, stalled nodes are no
+   * longer waited for.
+   */
   public CompletableFuture<Result> gather(int count) {
     return start(nodes.size(), ResponseRequirement.count(nodes, count), true);
   }
@@ -151,7 +154,9 @@ public final class QuorumCall {
     return result;
   }
 
-  /** Counts further nodes as asked while those that may answer promptly are too few. */
+  /**
+   * Marks further nodes as asked until those that can answer promptly would meet the requirement.
+   */
   private int enlist(int atLeast) {
     while (asked < nodes.size() && (asked < atLeast || !required.isMetBy(this::isCountedOn))) {
       pending.add(nodes.get(asked++));
@@ -163,7 +168,10 @@ public final class QuorumCall {
     return answers.containsKey(node) || (pending.contains(node) && !stalled.contains(node));
   }
 
-  /** That is worth a moment's wait, since a request that all refuse has certainly had no effect. */
+  /**
+   * Says whether every node may yet refuse. It is worth waiting for that even though the call has
+   * failed, since a request that all refuse has certainly had no effect.
+   */
   private boolean mayAllRefuse() {
     return answers.isEmpty()
         && failures.isEmpty()

@@ -7,7 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Which nodes' answers are enough. */
+/** Says which sets of nodes are enough to answer a request, such as a quorum of its replicas. */
 public interface ResponseRequirement {
   boolean isMetBy(Predicate<Address> answered);
 

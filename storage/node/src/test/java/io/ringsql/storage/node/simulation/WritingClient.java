@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Inserts and deletes through the real client, without waiting for one write before the next. */
-final class Writer {
+final class WritingClient {
   static final int TAGS = 3;
   static final RequestOptions QUORUM =
       new RequestOptions(StoreConsistency.QUORUM, SimulatedCluster.CLIENT_TIMEOUT);
@@ -39,7 +39,7 @@ final class Writer {
   private int lastPartition;
   private long acknowledged;
 
-  Writer(SimulatedCluster cluster, Model model) {
+  WritingClient(SimulatedCluster cluster, Model model) {
     this.cluster = cluster;
     this.model = model;
     time = cluster.time();

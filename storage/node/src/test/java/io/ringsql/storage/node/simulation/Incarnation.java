@@ -6,13 +6,13 @@ import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 
 /** One process, from its start to its crash. Its tasks wait while it is paused, and die with it. */
-final class Life {
+final class Incarnation {
   private final Timeline time;
   private final Queue<Runnable> held = new ArrayDeque<>();
   private boolean paused;
   private boolean ended;
 
-  Life(Timeline time) {
+  Incarnation(Timeline time) {
     this.time = time;
   }
 

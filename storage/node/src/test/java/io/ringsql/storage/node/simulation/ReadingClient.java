@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Reads and increments through the real client, one request at a time, and checks each answer. */
-final class Reader implements AutoCloseable {
+final class ReadingClient implements AutoCloseable {
   private static final List<Integer> EVERY_PLACE =
       IntStream.range(0, Model.PARTITIONS * Model.POSITIONS).boxed().toList();
 
@@ -36,7 +36,7 @@ final class Reader implements AutoCloseable {
   private long reads;
   private long increments;
 
-  Reader(SimulatedCluster cluster, Model model) {
+  ReadingClient(SimulatedCluster cluster, Model model) {
     this.cluster = cluster;
     this.model = model;
     time = cluster.time();
@@ -57,7 +57,7 @@ final class Reader implements AutoCloseable {
     return caller.isDone();
   }
 
-  /** Goes on until the weather calms. Scans repair so much that some readers make none. */
+  /** Goes on until the faults stop. Scans repair so much that some readers make none. */
   void start() {
     List<Runnable> requests =
         new ArrayList<>(List.of(this::readRow, this::readPartition, this::increment));
@@ -72,7 +72,7 @@ final class Reader implements AutoCloseable {
             try {
               time.oneOf(requests).run();
             } catch (RingSqlException e) {
-              time.note("A request ends with " + Writer.expected(e));
+              time.note("A request ends with " + WritingClient.expected(e));
             }
             caller.sleep(time.between(0, 300 * MILLI));
           }
@@ -116,7 +116,7 @@ final class Reader implements AutoCloseable {
   }
 
   private void lookUp() {
-    int tag = time.below(Writer.TAGS);
+    int tag = time.below(WritingClient.TAGS);
     Index index =
         store.schema().keyspace(table.keyspace()).indexesOf(table.name()).iterator().next();
     check(
@@ -128,7 +128,7 @@ final class Reader implements AutoCloseable {
 
   /** Gives a read short pages, and perhaps a filter and a limit. */
   private void checkNarrowed(ReadRequest request, List<Integer> places, int maxRows) {
-    int unwanted = time.below(2 * Writer.TAGS);
+    int unwanted = time.below(2 * WritingClient.TAGS);
     long limit = time.chance(0.5) ? ReadRequest.UNLIMITED : 1 + time.below(maxRows);
     check(
         request
@@ -189,7 +189,7 @@ final class Reader implements AutoCloseable {
     try {
       if (store.compareAndSet(
           new ConditionalWrite(after.insert(counters, 0), List.of(0), expected, 0),
-          Writer.QUORUM)) {
+          WritingClient.QUORUM)) {
         time.note("Applied " + after);
         counter.applied(after, floor);
         increments++;
@@ -207,7 +207,7 @@ final class Reader implements AutoCloseable {
   private List<Row> read(ReadRequest request) {
     long began = time.now();
     List<Row> rows = new ArrayList<>();
-    try (Pages pages = store.read(request, Writer.QUORUM)) {
+    try (Pages pages = store.read(request, WritingClient.QUORUM)) {
       for (Page page = pages.next(); page != null; page = pages.next()) {
         rows.addAll(Row.of(page));
       }
