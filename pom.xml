@@ -49,6 +49,12 @@
     <!-- Tests are too short to repay the optimizing compiler, unless they hash many passwords. -->
     <test.jit.tier>1</test.jit.tier>
 
+    <!-- JUnit interrupts a test that has run this long. -->
+    <test.timeout>20 m</test.timeout>
+    <!-- This ends a module's tests. It covers what JUnit's timeout does not: dynamic tests, and
+         waits that ignore an interrupt. 0 is no limit. -->
+    <test.jvm.seconds>7200</test.jvm.seconds>
+
     <!-- No answer may depend on the JVM's zone, locale or charset, so tests run in odd ones. -->
     <argLine>-Xmx1g -XX:TieredStopAtLevel=${test.jit.tier} -Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1</argLine>
 
@@ -208,6 +214,12 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <forkedProcessTimeoutInSeconds>${test.jvm.seconds}</forkedProcessTimeoutInSeconds>
+            <systemPropertyVariables>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -236,6 +248,12 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <forkedProcessTimeoutInSeconds>${test.jvm.seconds}</forkedProcessTimeoutInSeconds>
+            <systemPropertyVariables>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -350,11 +368,58 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs the quick tests that need no other process: mvn verify -Dquick -Pfast. -->
+    <profile>
+      <id>fast</id>
+      <properties>
+        <skipITs>true</skipITs>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>%regex[io.ringsql.storage.(codec|key|schema|type|write).*Test.class]</include>
+                <include>**/EmbeddedStoreContractTest.java</include>
+                <include>io/ringsql/adapter/**/*Test.java</include>
+                <include>io/ringsql/driver/**/*Test.java</include>
+                <include>**/EmbeddedSqlTest.java</include>
+              </includes>
+              <!-- The slowest of those. -->
+              <excludes>
+                <exclude>**/LimitsTest.java</exclude>
+                <exclude>**/LookupJoinTest.java</exclude>
+                <exclude>**/ReadBudgetTest.java</exclude>
+                <exclude>**/SerialWritesTest.java</exclude>
+                <exclude>**/SmallHeapTest.java</exclude>
+                <exclude>**/WireDecodersTest.java</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Lifts the timeouts, for a search with many seeds or trials. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>simulationSeeds</name>
+        </property>
+      </activation>
+      <properties>
+        <test.timeout>30 d</test.timeout>
+        <test.jvm.seconds>0</test.jvm.seconds>
+      </properties>
+    </profile>
     <!-- Has Jazzer try each module's decoders for five minutes. -->
     <profile>
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>300</fuzz.seconds>
+        <test.timeout>30 d</test.timeout>
+        <test.jvm.seconds>0</test.jvm.seconds>
       </properties>
       <build>
         <plugins>

@@ -188,6 +188,7 @@
       <id>cluster</id>
       <properties>
         <excludedGroups>postgres</excludedGroups>
+        <test.timeout>1 h</test.timeout>
       </properties>
     </profile>
     <!-- Adds the tests that compare answers with a PostgreSQL installed on this machine. -->
@@ -195,6 +196,7 @@
       <id>postgres</id>
       <properties>
         <excludedGroups>cluster</excludedGroups>
+        <test.timeout>1 h</test.timeout>
       </properties>
     </profile>
     <!-- The other suites use indexes and vectors, which Cassandra 4.1 lacks. -->
@@ -213,11 +215,14 @@
         </plugins>
       </build>
     </profile>
-    <!-- Makes the fault run last ten minutes, or -DfaultSeconds. -->
+    <!-- Makes the fault run last ten minutes, or -DfaultSeconds, with a new seed, or -DfaultSeed. -->
     <profile>
       <id>faults</id>
       <properties>
         <faultSeconds>600</faultSeconds>
+        <faultSeed>random</faultSeed>
+        <test.timeout>30 d</test.timeout>
+        <test.jvm.seconds>0</test.jvm.seconds>
       </properties>
       <build>
         <plugins>
@@ -226,6 +231,7 @@
             <configuration>
               <systemPropertyVariables>
                 <faultSeconds>${faultSeconds}</faultSeconds>
+                <faultSeed>${faultSeed}</faultSeed>
               </systemPropertyVariables>
             </configuration>
           </plugin>
@@ -235,6 +241,10 @@
     <!-- Runs every FoodMart query and a large draw of sqllogictest, in place of their samples. -->
     <profile>
       <id>compatibility</id>
+      <properties>
+        <test.timeout>30 d</test.timeout>
+        <test.jvm.seconds>0</test.jvm.seconds>
+      </properties>
       <build>
         <plugins>
           <plugin>

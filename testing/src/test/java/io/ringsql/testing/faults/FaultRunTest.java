@@ -22,7 +22,9 @@ class FaultRunTest {
   void theRingKeepsItsPromisesThroughFaults(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
       throws Exception {
     long seconds = Long.getLong("faultSeconds", 25);
-    long seed = Long.getLong("faultSeed", new SplittableRandom().nextInt(1_000_000));
+    String given = System.getProperty("faultSeed", "522582");
+    long seed =
+        given.equals("random") ? new SplittableRandom().nextInt(1_000_000) : Long.parseLong(given);
     long owner = ProcessHandle.current().pid();
     Path report = folder.resolve("report");
     Process run =
