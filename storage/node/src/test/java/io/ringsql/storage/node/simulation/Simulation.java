@@ -12,7 +12,7 @@ final class Simulation implements AutoCloseable {
   private static final int STORMY_SECONDS = 16;
 
   /** How much runs did, and a fingerprint of all that happened in them. */
-  record Tally(
+  record Totals(
       long writes,
       long reads,
       long increments,
@@ -21,10 +21,10 @@ final class Simulation implements AutoCloseable {
       long hints,
       long elections,
       long fingerprint) {
-    static final Tally NOTHING = new Tally(0, 0, 0, 0, 0, 0, 0, 0);
+    static final Totals NOTHING = new Totals(0, 0, 0, 0, 0, 0, 0, 0);
 
-    Tally plus(Tally other) {
-      return new Tally(
+    Totals plus(Totals other) {
+      return new Totals(
           writes + other.writes,
           reads + other.reads,
           increments + other.increments,
@@ -46,7 +46,7 @@ final class Simulation implements AutoCloseable {
     cluster = new SimulatedCluster(time, folder);
   }
 
-  Tally run() {
+  Totals run() {
     WritingClient writer = new WritingClient(cluster, model);
     Nemesis nemesis = new Nemesis(cluster);
     cluster.afterEachMove(this::audit);
@@ -72,7 +72,7 @@ final class Simulation implements AutoCloseable {
     newReader().startLastRound();
     time.runUntil("the readers are done", () -> readers.stream().allMatch(ReadingClient::isDone));
 
-    return new Tally(
+    return new Totals(
         writer.acknowledged(),
         readers.stream().mapToLong(ReadingClient::reads).sum(),
         readers.stream().mapToLong(ReadingClient::increments).sum(),

@@ -41,7 +41,7 @@ final class SimulationTest {
 
   @Test
   void everyHistoryFitsTheModel() throws IOException {
-    Simulation.Tally total = Simulation.Tally.NOTHING;
+    Simulation.Totals total = Simulation.Totals.NOTHING;
     for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
       total = total.plus(run(seed));
     }
@@ -61,13 +61,13 @@ final class SimulationTest {
 
   @Test
   void theSameSeedGivesTheSameRun() throws IOException {
-    Simulation.Tally first = run(FIRST_SEED);
+    Simulation.Totals first = run(FIRST_SEED);
 
     assertThat(run(FIRST_SEED + 1).fingerprint()).isNotEqualTo(first.fingerprint());
     assertThat(run(FIRST_SEED)).isEqualTo(first);
   }
 
-  private Simulation.Tally run(long seed) throws IOException {
+  private Simulation.Totals run(long seed) throws IOException {
     Path nodes = Files.createDirectory(folder.resolve("nodes"));
     try (Simulation simulation = new Simulation(seed, nodes)) {
       return simulation.run();
