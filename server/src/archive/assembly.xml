@@ -9,6 +9,10 @@
   </formats>
 
   <files>
+    <!-- The project's own README is about the checkout, and names paths that are not here. -->
+    <file>
+      <source>src/archive/README.md</source>
+    </file>
     <file>
       <source>src/archive/bin/ringsql</source>
       <outputDirectory>bin</outputDirectory>
@@ -32,9 +36,10 @@
       <outputDirectory/>
       <includes>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
-        <include>README.md</include>
+        <include>SECURITY.md</include>
         <include>docs/**</include>
         <!-- The docs link to these. -->
         <include>samples/README.md</include>

@@ -13,6 +13,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -54,6 +56,21 @@ class ArchiveIT {
         .hasSize(Path.of(System.getProperty("single.jar")).toFile().length());
     assertThat(home.resolve("LICENSE")).isNotEmptyFile();
     assertThat(home.resolve("NOTICE")).isNotEmptyFile();
+  }
+
+  @Test
+  void holdsEveryPathThatItsReadmeNames() throws IOException {
+    // A path is a link's target, or a word with a slash that starts a line or a code span.
+    Pattern path = Pattern.compile("(?m)(?<=]\\()[^)#]+|(?<=^|`)[\\w.]+/[\\w./-]*");
+    List<String> named =
+        path.matcher(Files.readString(home.resolve("README.md")))
+            .results()
+            .map(MatchResult::group)
+            .toList();
+
+    assertThat(named)
+        .contains("bin/ringsql", "docs/tutorial.md")
+        .allSatisfy(name -> assertThat(home.resolve(name)).exists());
   }
 
   @Test
