@@ -1,13 +1,13 @@
 package io.ringsql.benchmarks;
 
-import io.ringsql.benchmarks.contest.Referee;
-import io.ringsql.benchmarks.contest.Schedule;
 import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.group.Group;
 import io.ringsql.benchmarks.group.Peers;
 import io.ringsql.benchmarks.group.SharedServers;
 import io.ringsql.benchmarks.group.Workload;
+import io.ringsql.benchmarks.measure.Harness;
+import io.ringsql.benchmarks.measure.Schedule;
 import io.ringsql.benchmarks.process.Cassandra;
 import io.ringsql.benchmarks.process.Machine;
 import io.ringsql.benchmarks.report.Report;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     showDefaultValues = true)
 public final class Benchmark implements Callable<Integer> {
-  private static final int FEWEST_KEYS = 100;
+  private static final int MIN_KEYS = 100;
 
   @Option(
       names = "--flights",
@@ -63,7 +63,10 @@ public final class Benchmark implements Callable<Integer> {
       description = "Of the single Cassandra node.")
   int cassandraPort = 19042;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Rounds that count, for each rival.")
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Rounds that count, for each candidate.")
   int rounds = 5;
 
   @Option(names = "--round-seconds", paramLabel = "S", description = "The length of a round.")
@@ -110,24 +113,24 @@ public final class Benchmark implements Callable<Integer> {
   /** Fails if a group did. A missed goal is a result, and no failure. */
   @Override
   public Integer call() throws Exception {
-    if (rounds < 1 || trials < 1 || rows < 1 || roundSeconds <= 0 || keys < FEWEST_KEYS) {
+    if (rounds < 1 || trials < 1 || rows < 1 || roundSeconds <= 0 || keys < MIN_KEYS) {
       System.err.println(
           "--rounds, --round-seconds, --trials and --rows must be positive, and --keys at least "
-              + FEWEST_KEYS);
+              + MIN_KEYS);
       return CommandLine.ExitCode.USAGE;
     }
     Machine machine = new Machine(Path.of(System.getProperty("ringsql.launcher")), output);
     Cassandra cassandra = new Cassandra(machine, Path.of(System.getProperty("cassandra.jars")));
     Workload workload = new Workload(new KeySpace(keys), flights(machine));
-    SharedServers stage =
+    SharedServers shared =
         new SharedServers(machine, new Peers(cassandra, cassandraPort, trinoUrl), workload);
     Duration round = Duration.ofNanos(Math.round(roundSeconds * 1e9));
-    Referee referee = new Referee(new Schedule(rounds, round, trials, warmUpFactor), this::trace);
+    Harness harness = new Harness(new Schedule(rounds, round, trials, warmUpFactor), this::trace);
     Report report = new Report(output, Stream.of(Group.values()).map(Group::toString).toList());
 
     boolean failed = false;
     for (Group group : EnumSet.copyOf(groups)) {
-      failed |= !new GroupRun(group, conditions(workload), report).play(stage, referee);
+      failed |= !new GroupRun(group, conditions(workload), report).run(shared, harness);
     }
     System.out.println("\n" + Files.readString(report.table()));
     System.out.println("The table and the chart are in " + output);

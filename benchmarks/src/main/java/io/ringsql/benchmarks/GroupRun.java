@@ -1,12 +1,12 @@
 package io.ringsql.benchmarks;
 
 import com.google.common.base.Throwables;
-import io.ringsql.benchmarks.contest.Referee;
-import io.ringsql.benchmarks.contest.Referee.Outcome;
 import io.ringsql.benchmarks.group.Group;
-import io.ringsql.benchmarks.group.Scoreboard;
+import io.ringsql.benchmarks.group.ResultSink;
 import io.ringsql.benchmarks.group.SharedServers;
-import io.ringsql.benchmarks.report.ContestResult;
+import io.ringsql.benchmarks.measure.Harness;
+import io.ringsql.benchmarks.measure.Harness.Outcome;
+import io.ringsql.benchmarks.report.BenchmarkResult;
 import io.ringsql.benchmarks.report.GroupReport;
 import io.ringsql.benchmarks.report.RatioGoal;
 import io.ringsql.benchmarks.report.Report;
@@ -18,11 +18,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one group, and prints and saves each result as it comes. */
-final class GroupRun implements Scoreboard {
+final class GroupRun implements ResultSink {
   private final Group group;
   private final String conditions;
   private final Report report;
-  private final List<ContestResult> results = new ArrayList<>();
+  private final List<BenchmarkResult> results = new ArrayList<>();
   private final List<String> gaps = new ArrayList<>();
   private final long start = System.nanoTime();
 
@@ -35,14 +35,14 @@ final class GroupRun implements Scoreboard {
   /**
    * Returns false if it failed, having stopped its servers so that the next group starts afresh.
    */
-  boolean play(SharedServers stage, Referee referee) throws IOException {
+  boolean run(SharedServers shared, Harness harness) throws IOException {
     print("Starting the group '" + group + "'");
     try {
-      group.run(stage, referee, this);
+      group.run(shared, harness, this);
       return true;
     } catch (Exception failure) {
       try {
-        stage.clear();
+        shared.clear();
       } catch (SQLException | RuntimeException e) {
         failure.addSuppressed(e);
       }
@@ -53,9 +53,9 @@ final class GroupRun implements Scoreboard {
   }
 
   @Override
-  public void post(String work, @Nullable RatioGoal goal, Outcome outcome) throws IOException {
-    ContestResult result =
-        new ContestResult(group.title(), work, outcome.subject(), outcome.baseline(), goal);
+  public void add(String work, @Nullable RatioGoal goal, Outcome outcome) throws IOException {
+    BenchmarkResult result =
+        new BenchmarkResult(group.title(), work, outcome.subject(), outcome.baseline(), goal);
     results.add(result);
     print(result.toString());
     save();

@@ -108,7 +108,7 @@ final class Arguments {
       return null;
     }
     try {
-      byte[] bytes = stream.readNBytes(mostToRead(length));
+      byte[] bytes = stream.readNBytes(maxToRead(length));
       checkRead(bytes.length, length);
       return Bytes.copyOf(bytes);
     } catch (IOException e) {
@@ -124,7 +124,7 @@ final class Arguments {
     StringBuilder text = new StringBuilder();
     char[] chunk = new char[8192];
     try {
-      for (int left = mostToRead(length), read = 0; left > 0 && read >= 0; left -= read) {
+      for (int left = maxToRead(length), read = 0; left > 0 && read >= 0; left -= read) {
         read = reader.read(chunk, 0, Math.min(left, chunk.length));
         text.append(chunk, 0, Math.max(read, 0));
       }
@@ -244,7 +244,7 @@ final class Arguments {
   }
 
   /** One past the limit is enough to tell that a stream is over it. */
-  private static int mostToRead(long length) {
+  private static int maxToRead(long length) {
     int overLimit = Limit.VALUE_BYTES.maximum() + 1;
     return length < 0 ? overLimit : (int) Math.min(length, overLimit);
   }

@@ -49,7 +49,8 @@ public final class RingDataSource extends Unwrappable implements DataSource {
     }
     Properties properties = new Properties();
     values.forEach((property, value) -> properties.setProperty(property.key(), value));
-    // Empty text means no value, so one user never signs in with the password of another.
+    // Empty text means no value. Both are always set, so that this user never gets the password
+    // that is configured for another.
     properties.setProperty(Property.USER.key(), user == null ? "" : user);
     properties.setProperty(Property.PASSWORD.key(), password == null ? "" : password);
     return Login.within(

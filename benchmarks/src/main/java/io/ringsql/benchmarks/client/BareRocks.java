@@ -3,10 +3,10 @@ package io.ringsql.benchmarks.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
-import io.ringsql.benchmarks.contest.Contender;
-import io.ringsql.benchmarks.contest.Rival;
-import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.KeySpace;
+import io.ringsql.benchmarks.measure.Candidate;
+import io.ringsql.benchmarks.measure.SystemUnderTest;
+import io.ringsql.benchmarks.measure.Worker;
 import java.nio.file.Path;
 import java.util.List;
 import org.rocksdb.BlockBasedTableConfig;
@@ -48,14 +48,15 @@ public final class BareRocks implements AutoCloseable {
     }
   }
 
-  public Rival reads() {
+  public Candidate reads() {
     Worker get =
         () -> {
           int key = keys.any();
           byte[] value = rocks.get(Ints.toByteArray(key));
           KeySpace.check(key, value == null ? null : new String(value, UTF_8));
         };
-    return Contender.watched("bare RocksDB", List.of()).enter("reads", (thread, threads) -> get);
+    return SystemUnderTest.watched("bare RocksDB", List.of())
+        .candidate("reads", (thread, threads) -> get);
   }
 
   @Override

@@ -12,15 +12,15 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
 import com.google.common.collect.Iterators;
-import io.ringsql.benchmarks.contest.Contender;
-import io.ringsql.benchmarks.contest.Rival;
-import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Airport;
 import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.data.Totals;
+import io.ringsql.benchmarks.measure.Candidate;
+import io.ringsql.benchmarks.measure.SystemUnderTest;
+import io.ringsql.benchmarks.measure.Worker;
 import io.ringsql.benchmarks.process.Cassandra;
 import io.ringsql.benchmarks.process.Servers;
 import java.io.IOException;
@@ -50,7 +50,7 @@ public final class DriverClient implements AutoCloseable {
   /** Each page of a range costs Cassandra a search. RingSQL asks for as many. */
   private static final int SCAN_PAGE_ROWS = 20_000;
 
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
   private static final int RANGES_AT_ONCE = 8;
   private static final int SETUP_BATCH_ROWS = 40;
   private static final int SETUP_BATCHES_IN_FLIGHT = 4;
@@ -60,13 +60,13 @@ public final class DriverClient implements AutoCloseable {
       " WITH compression = {'enabled': false} AND speculative_retry = 'NONE'";
 
   private final CqlSession session;
-  private final Contender contender;
+  private final SystemUnderTest system;
   private final int nodes;
   private final ExecutorService scanners = Executors.newFixedThreadPool(RANGES_AT_ONCE);
 
   public DriverClient(Servers cluster) {
     session = connect(cluster.url());
-    contender = Contender.watched(NAME, cluster.handles());
+    system = SystemUnderTest.watched(NAME, cluster.handles());
     nodes = cluster.processes().size();
   }
 
@@ -77,12 +77,12 @@ public final class DriverClient implements AutoCloseable {
         DriverConfigLoader.programmaticBuilder()
             .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
             .withInt(DefaultDriverOption.REQUEST_PAGE_SIZE, PAGE_ROWS)
-            .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
-            .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, PATIENCE)
-            .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, PATIENCE)
-            .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, PATIENCE)
+            .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, TIMEOUT)
+            .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, TIMEOUT)
+            .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, TIMEOUT)
+            .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, TIMEOUT)
             .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(10))
-            // Or closing, which is part of a timed load, would idle for seconds.
+            // Otherwise closing the session, which is part of a timed load, would idle for seconds.
             .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
             .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
             .build();
@@ -109,9 +109,9 @@ public final class DriverClient implements AutoCloseable {
     insert(IntStream.range(0, keys.count()).mapToObj(key -> value.bind(key, KeySpace.value(key))));
   }
 
-  public Rival reads(KeySpace keys) {
+  public Candidate reads(KeySpace keys) {
     PreparedStatement select = session.prepare(Tables.selectValue(Tables.READS) + "?");
-    return rival(
+    return candidate(
         "reads",
         () -> {
           int key = keys.any();
@@ -119,9 +119,9 @@ public final class DriverClient implements AutoCloseable {
         });
   }
 
-  public Rival literalReads(KeySpace keys) {
+  public Candidate literalReads(KeySpace keys) {
     String select = Tables.selectValue(Tables.READS);
-    return rival(
+    return candidate(
         "literal reads",
         () -> {
           int key = keys.any();
@@ -129,10 +129,10 @@ public final class DriverClient implements AutoCloseable {
         });
   }
 
-  public Rival writes(KeySpace keys) {
+  public Candidate writes(KeySpace keys) {
     PreparedStatement insert = session.prepare(Tables.insertValue(Tables.WRITES));
     PreparedStatement select = session.prepare(Tables.selectValue(Tables.WRITES) + "?");
-    return contender.enter(
+    return system.candidate(
         "writes",
         (thread, threads) ->
             new PointWriter(keys, thread, threads) {
@@ -148,16 +148,16 @@ public final class DriverClient implements AutoCloseable {
             });
   }
 
-  public Rival groupsHub(Flights flights) {
+  public Candidate groupsHub(Flights flights) {
     BoundStatement select = prepareTotals(Tables.FLIGHTS, "origin = ?").bind(flights.hub());
     Question question = flights.groupHub();
-    return rival("queries", () -> question.check(total(select).asAnswer()));
+    return candidate("queries", () -> question.check(total(select).asAnswer()));
   }
 
-  public Rival groupsAll(Flights flights) {
+  public Candidate groupsAll(Flights flights) {
     List<BoundStatement> ranges = tokenRanges(Tables.FLIGHTS);
     Question question = flights.groupAll(Tables.FLIGHTS);
-    return rival("queries", () -> question.check(totalAll(ranges).asAnswer()));
+    return candidate("queries", () -> question.check(totalAll(ranges).asAnswer()));
   }
 
   /** Checks that a table holds these flights. */
@@ -167,7 +167,7 @@ public final class DriverClient implements AutoCloseable {
 
   private void define(String definition) throws InterruptedException {
     session.execute(definition);
-    Instant deadline = Instant.now().plus(PATIENCE);
+    Instant deadline = Instant.now().plus(TIMEOUT);
     while (!allNodesAgree()) {
       if (Instant.now().isAfter(deadline)) {
         throw new IllegalStateException("Cassandra's nodes did not agree on: " + definition);
@@ -194,8 +194,8 @@ public final class DriverClient implements AutoCloseable {
     batches.drain();
   }
 
-  private Rival rival(String work, Worker shared) {
-    return contender.enter(work, (thread, threads) -> shared);
+  private Candidate candidate(String work, Worker shared) {
+    return system.candidate(work, (thread, threads) -> shared);
   }
 
   private PreparedStatement prepareTotals(String table, String condition) {

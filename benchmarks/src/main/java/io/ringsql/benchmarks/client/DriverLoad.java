@@ -12,7 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The rival of {@code ringsql import}: unlogged batches of one partition each, many in flight. */
+/**
+ * The candidate of {@code ringsql import}: unlogged batches of one partition each, many in flight.
+ */
 public final class DriverLoad {
   private static final int BATCH_ROWS = 250;
   private static final int BATCHES_IN_FLIGHT = 32;

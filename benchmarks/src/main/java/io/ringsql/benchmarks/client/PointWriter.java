@@ -1,7 +1,7 @@
 package io.ringsql.benchmarks.client;
 
-import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.KeySpace;
+import io.ringsql.benchmarks.measure.Worker;
 import java.sql.SQLException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;

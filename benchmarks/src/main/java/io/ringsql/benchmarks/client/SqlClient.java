@@ -1,12 +1,12 @@
 package io.ringsql.benchmarks.client;
 
-import io.ringsql.benchmarks.contest.Contender;
-import io.ringsql.benchmarks.contest.Rival;
-import io.ringsql.benchmarks.contest.Worker;
 import io.ringsql.benchmarks.data.Airport;
 import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.measure.Candidate;
+import io.ringsql.benchmarks.measure.SystemUnderTest;
+import io.ringsql.benchmarks.measure.Worker;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -27,7 +27,7 @@ public final class SqlClient implements AutoCloseable {
   private static final int BATCH_ROWS = 5000;
 
   private final String url;
-  private final Contender contender;
+  private final SystemUnderTest system;
   private final Connection connection;
   private final AtomicLong shapes = new AtomicLong();
 
@@ -48,8 +48,8 @@ public final class SqlClient implements AutoCloseable {
     }
   }
 
-  public SqlClient(Contender contender, String url) throws SQLException {
-    this.contender = contender;
+  public SqlClient(SystemUnderTest system, String url) throws SQLException {
+    this.system = system;
     this.url = url;
     connection = DriverManager.getConnection(url);
   }
@@ -78,8 +78,8 @@ public final class SqlClient implements AutoCloseable {
     }
   }
 
-  public Rival reads(KeySpace keys) {
-    return contender.enter(
+  public Candidate reads(KeySpace keys) {
+    return system.candidate(
         "reads",
         (thread, threads) -> {
           Connection own = DriverManager.getConnection(url);
@@ -94,9 +94,9 @@ public final class SqlClient implements AutoCloseable {
         });
   }
 
-  public Rival literalReads(KeySpace keys) {
+  public Candidate literalReads(KeySpace keys) {
     String select = Tables.selectValue(Tables.READS);
-    return contender.enter(
+    return system.candidate(
         "reads",
         (thread, threads) -> {
           Connection own = DriverManager.getConnection(url);
@@ -110,8 +110,8 @@ public final class SqlClient implements AutoCloseable {
         });
   }
 
-  public Rival writes(KeySpace keys) {
-    return contender.enter(
+  public Candidate writes(KeySpace keys) {
+    return system.candidate(
         "writes",
         (thread, threads) -> {
           Connection own = DriverManager.getConnection(url);
@@ -139,19 +139,19 @@ public final class SqlClient implements AutoCloseable {
         });
   }
 
-  public Rival answers(Question question) {
-    return contender.enter("queries", (thread, threads) -> () -> check(question));
+  public Candidate answers(Question question) {
+    return system.candidate("queries", (thread, threads) -> () -> check(question));
   }
 
   /** Gives the last column a new name each time, so that no plan can be used again. */
-  public Rival answersInNewShapes(Question question) {
+  public Candidate answersInNewShapes(Question question) {
     Worker worker =
         () -> {
           String sql =
               question.sql().replace(" FROM ", " AS c" + shapes.incrementAndGet() + " FROM ");
           check(new Question(sql, question.answer()));
         };
-    return contender.enter("planning", (thread, threads) -> worker);
+    return system.candidate("planning", (thread, threads) -> worker);
   }
 
   private void insert(String sql, int count, IntFunction<List<Object>> rows) throws SQLException {

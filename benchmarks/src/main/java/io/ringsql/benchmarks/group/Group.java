@@ -1,21 +1,21 @@
 package io.ringsql.benchmarks.group;
 
-import io.ringsql.benchmarks.contest.Referee;
+import io.ringsql.benchmarks.measure.Harness;
 import java.util.Locale;
 
 /**
- * The contests, in the order in which they run. Those that share servers are neighbours, and each
+ * The benchmarks, in the order in which they run. Those that share servers are neighbours, and each
  * of them needs all that the ones before it have started.
  */
 public enum Group {
   /** Comes first, while this JVM's compiled code knows one store only, as a user's does. */
-  EMBEDDED("Embedded", false, EmbeddedContests::run),
-  CASSANDRA("Cassandra", false, CassandraContests::run),
-  SERVER("Server over one node", true, ServerContests::run),
-  NODE("One node", true, RingContests::runOnOneNode),
-  THREE("Three nodes, QUORUM", false, RingContests::runOnThreeNodes),
-  SCALE("One node, ten times the rows", false, ScaleContests::run),
-  STARTUP("Starting and planning", false, StartupContests::run);
+  EMBEDDED("Embedded", false, EmbeddedBenchmarks::run),
+  CASSANDRA("Cassandra", false, CassandraBenchmarks::run),
+  SERVER("Server over one node", true, ServerBenchmarks::run),
+  NODE("One node", true, RingBenchmarks::runOnOneNode),
+  THREE("Three nodes, QUORUM", false, RingBenchmarks::runOnThreeNodes),
+  SCALE("One node, ten times the rows", false, ScaleBenchmarks::run),
+  STARTUP("Starting and planning", false, StartupBenchmarks::run);
 
   static final int MANY_THREADS = 16;
   static final String GROUP_HUB = "GROUP BY in one partition";
@@ -26,27 +26,27 @@ public enum Group {
   private final boolean inheritsServers;
 
   @SuppressWarnings("ImmutableEnumChecker") // Each is a static method.
-  private final Contests contests;
+  private final Benchmarks benchmarks;
 
-  private interface Contests {
-    void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception;
+  private interface Benchmarks {
+    void run(SharedServers shared, Harness harness, ResultSink results) throws Exception;
   }
 
-  Group(String title, boolean inheritsServers, Contests contests) {
+  Group(String title, boolean inheritsServers, Benchmarks benchmarks) {
     this.title = title;
     this.inheritsServers = inheritsServers;
-    this.contests = contests;
+    this.benchmarks = benchmarks;
   }
 
   public String title() {
     return title;
   }
 
-  public void run(SharedServers stage, Referee referee, Scoreboard board) throws Exception {
+  public void run(SharedServers shared, Harness harness, ResultSink results) throws Exception {
     if (!inheritsServers) {
-      stage.clear();
+      shared.clear();
     }
-    contests.run(stage, referee, board);
+    benchmarks.run(shared, harness, results);
   }
 
   static String onThreads(String work, int threads) {

@@ -1,10 +1,10 @@
 package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.client.SqlClient;
-import io.ringsql.benchmarks.contest.Contender;
 import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.measure.SystemUnderTest;
 import io.ringsql.benchmarks.process.Machine;
 import io.ringsql.benchmarks.process.Servers;
 import java.sql.SQLException;
@@ -22,7 +22,7 @@ final class LoadedRing implements AutoCloseable {
   LoadedRing(Machine machine, String name, int size, KeySpace keys) throws Exception {
     this.machine = machine;
     nodes = Servers.ring(machine, size);
-    client = new SqlClient(Contender.watched(name, nodes.handles()), nodes.url());
+    client = new SqlClient(SystemUnderTest.watched(name, nodes.handles()), nodes.url());
     client.setUp(size, keys);
   }
 

@@ -1,7 +1,7 @@
 package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.client.SqlClient;
-import io.ringsql.benchmarks.contest.Contender;
+import io.ringsql.benchmarks.measure.SystemUnderTest;
 import io.ringsql.benchmarks.process.Machine;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,7 +17,7 @@ public final class SharedServers {
   static final String RINGSQL = "RingSQL";
 
   private static final Duration TRINO_WARM_UP = Duration.ofSeconds(45);
-  private static final Duration TRINO_PATIENCE = Duration.ofSeconds(90);
+  private static final Duration TRINO_TIMEOUT = Duration.ofSeconds(90);
 
   private final Machine machine;
   private final Peers peers;
@@ -75,10 +75,10 @@ public final class SharedServers {
     if (trino == null) {
       trino =
           new SqlClient(
-              Contender.unwatched("Trino", TRINO_WARM_UP),
+              SystemUnderTest.unwatched("Trino", TRINO_WARM_UP),
               Objects.requireNonNull(peers.trinoUrl()));
     }
-    Instant deadline = Instant.now().plus(TRINO_PATIENCE);
+    Instant deadline = Instant.now().plus(TRINO_TIMEOUT);
     while (true) {
       try {
         trino.check(workload.flights().groupHub());

@@ -1,4 +1,4 @@
-/** The contests and their goals, grouped by the servers that they need. */
+/** The benchmarks and their goals, grouped by the servers that they need. */
 @NullMarked
 package io.ringsql.benchmarks.group;
 

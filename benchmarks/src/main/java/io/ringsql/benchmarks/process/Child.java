@@ -10,8 +10,8 @@ import java.util.concurrent.TimeUnit;
 
 /** A process that the benchmark started, whose output goes to a log. */
 public final class Child implements AutoCloseable {
-  private static final Duration START_PATIENCE = Duration.ofMinutes(3);
-  private static final Duration EXIT_PATIENCE = Duration.ofMinutes(15);
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
+  private static final Duration EXIT_TIMEOUT = Duration.ofMinutes(15);
   private static final long POLL_MILLIS = 100;
 
   private final long start = System.nanoTime();
@@ -26,7 +26,7 @@ public final class Child implements AutoCloseable {
   /** Waits until it has printed this text, and returns the rest of that line. */
   public String await(String text) throws IOException, InterruptedException {
     while (true) {
-      boolean hopeless = !process.isAlive() || age().compareTo(START_PATIENCE) > 0;
+      boolean hopeless = !process.isAlive() || age().compareTo(START_TIMEOUT) > 0;
       String output = new String(Files.readAllBytes(log), UTF_8);
       int found = output.indexOf(text);
       int lineEnd = output.indexOf('\n', found);
@@ -42,7 +42,7 @@ public final class Child implements AutoCloseable {
 
   /** Waits until it has succeeded, and returns the time since it was started. */
   public Duration finish() throws IOException, InterruptedException {
-    if (!process.waitFor(EXIT_PATIENCE.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
+    if (!process.waitFor(EXIT_TIMEOUT.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
       close();
       throw new IOException("A process failed: see " + log);
     }

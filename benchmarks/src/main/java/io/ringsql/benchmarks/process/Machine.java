@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 /** Starts processes and gives them folders. Only their logs outlast this JVM. */
 public final class Machine {
   /**
-   * Becomes the command, and leaves a shell to kill it when standard input ends. This JVM holds the
-   * other end of that pipe, so its children go with it even if it is killed.
+   * A shell script that runs the command, and kills it when standard input ends. This JVM holds the
+   * other end of that pipe, so its children end with it even if it is killed.
    */
-  private static final String TETHER =
+  private static final String KILL_WITH_PARENT =
       "exec 3<&0; (read -r _ <&3; kill -9 $$) &>/dev/null & exec \"$@\"";
 
   /** A killed process would otherwise leave its unpacked native libraries behind. */
@@ -81,7 +81,8 @@ public final class Machine {
 
   private synchronized Child start(String name, Stream<String> command) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(Stream.of("bash", "-c", TETHER, name), command).toList());
+        new ProcessBuilder(
+            Stream.concat(Stream.of("bash", "-c", KILL_WITH_PARENT, name), command).toList());
     builder.directory(newFolder(name).toFile());
     builder.environment().put("JAVA_HOME", JAVA_HOME);
     builder.environment().merge("JAVA_OPTS", TEMPORARY_FILES_HERE, (set, ours) -> set + " " + ours);

@@ -11,8 +11,8 @@ final class Chart {
   private static final int ROW = 22;
   private static final int BAR_LEFT = 440;
   private static final int GOAL_LENGTH = 140;
-  private static final int LONGEST_IN_GOALS = 2;
-  private static final int FIGURES_LEFT = BAR_LEFT + LONGEST_IN_GOALS * GOAL_LENGTH + MARGIN;
+  private static final int MAX_BAR_IN_GOALS = 2;
+  private static final int FIGURES_LEFT = BAR_LEFT + MAX_BAR_IN_GOALS * GOAL_LENGTH + MARGIN;
   private static final int GOALS_LEFT = FIGURES_LEFT + 62;
   private static final String MET = "#2b7bba";
   private static final String MISSED = "#e08214";
@@ -22,10 +22,10 @@ final class Chart {
 
   private Chart() {}
 
-  static String of(List<ContestResult> results) {
+  static String of(List<BenchmarkResult> results) {
     Chart chart = new Chart();
     String store = "";
-    for (ContestResult result : results) {
+    for (BenchmarkResult result : results) {
       if (result.goal() != null) {
         if (!result.store().equals(store)) {
           store = result.store();
@@ -42,12 +42,12 @@ final class Chart {
     text(MARGIN, y, "font-weight='bold'", store);
   }
 
-  private void bar(ContestResult result, RatioGoal goal) {
+  private void bar(BenchmarkResult result, RatioGoal goal) {
     y += ROW;
     double attainment = goal.attainment(result.subject(), result.baseline());
     boolean met = goal.isMetBy(result.subject(), result.baseline());
     text(2 * MARGIN, y, "", result.work() + ", against " + result.baseline().name());
-    long length = Math.round(GOAL_LENGTH * Math.min(attainment, LONGEST_IN_GOALS));
+    long length = Math.round(GOAL_LENGTH * Math.min(attainment, MAX_BAR_IN_GOALS));
     box(BAR_LEFT, y - 12, length, 15, met ? MET : MISSED);
     text(FIGURES_LEFT, y, "font-weight='bold'", result.ratio());
     text(GOALS_LEFT, y, "fill='#555'", goal.toString());

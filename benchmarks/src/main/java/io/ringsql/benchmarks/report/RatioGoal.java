@@ -1,6 +1,6 @@
 package io.ringsql.benchmarks.report;
 
-import io.ringsql.benchmarks.contest.Figure;
+import io.ringsql.benchmarks.measure.Figure;
 
 /** What the ratio of two figures should be. */
 public record RatioGoal(Kind kind, double ratio) {

@@ -1,7 +1,7 @@
 package io.ringsql.benchmarks.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.ringsql.benchmarks.contest.Figure;
+import io.ringsql.benchmarks.measure.Figure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class Report {
         runs.put(name, JSON.readValue(fileOf(name).toFile(), GroupReport.class));
       }
     }
-    List<ContestResult> results =
+    List<BenchmarkResult> results =
         runs.values().stream().flatMap(it -> it.results().stream()).toList();
     Files.write(
         table(), Stream.concat(rows(results).stream(), notes(runs, results).stream()).toList());
@@ -49,19 +49,19 @@ public final class Report {
     return folder.resolve(group + ".json");
   }
 
-  private static List<String> rows(List<ContestResult> results) {
+  private static List<String> rows(List<BenchmarkResult> results) {
     List<String> lines = new ArrayList<>();
     lines.add("| RingSQL on | work | measured | against | ratio | goal | |");
     lines.add("| --- | --- | --- | --- | ---: | --- | --- |");
-    for (ContestResult result : results) {
+    for (BenchmarkResult result : results) {
       lines.add(
           "| %s | %s | %s | %s: %s | %s | %s | %s |"
               .formatted(
                   result.store(),
                   result.work(),
-                  ContestResult.describe(result.subject()),
+                  BenchmarkResult.describe(result.subject()),
                   result.baseline().name(),
-                  ContestResult.describe(result.baseline()),
+                  BenchmarkResult.describe(result.baseline()),
                   result.ratio(),
                   Objects.toString(result.goal(), ""),
                   result.verdict()));
@@ -69,7 +69,7 @@ public final class Report {
     return lines;
   }
 
-  private static List<String> notes(Map<String, GroupReport> runs, List<ContestResult> results) {
+  private static List<String> notes(Map<String, GroupReport> runs, List<BenchmarkResult> results) {
     List<String> lines = new ArrayList<>(List.of(""));
     List<Figure> figures =
         results.stream().flatMap(result -> Stream.of(result.subject(), result.baseline())).toList();

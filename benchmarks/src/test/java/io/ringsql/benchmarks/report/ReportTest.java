@@ -1,10 +1,10 @@
 package io.ringsql.benchmarks.report;
 
-import static io.ringsql.benchmarks.contest.Figure.Unit.PER_SECOND;
-import static io.ringsql.benchmarks.contest.Figure.Unit.SECONDS;
+import static io.ringsql.benchmarks.measure.Figure.Unit.PER_SECOND;
+import static io.ringsql.benchmarks.measure.Figure.Unit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.benchmarks.contest.Figure;
+import io.ringsql.benchmarks.measure.Figure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,9 +43,9 @@ final class ReportTest {
   @Test
   void groupsThatRanApartShareOneTable(@TempDir Path folder) throws IOException {
     List<String> groups = List.of("first", "second");
-    ContestResult times = new ContestResult("B", "Load", SHORT, LONG, null);
-    ContestResult rates =
-        new ContestResult("A", "Reads", QUICK, SLOW, RatioGoal.timesAsFastWithLowerP99(2));
+    BenchmarkResult times = new BenchmarkResult("B", "Load", SHORT, LONG, null);
+    BenchmarkResult rates =
+        new BenchmarkResult("A", "Reads", QUICK, SLOW, RatioGoal.timesAsFastWithLowerP99(2));
     new Report(folder, groups)
         .save("second", new GroupReport("Monday", List.of(times), List.of("Failed")));
     Report report = new Report(folder, groups);
@@ -61,7 +61,7 @@ final class ReportTest {
   }
 
   private static String judge(Figure subject, Figure baseline, RatioGoal goal) {
-    ContestResult result = new ContestResult("store", "work", subject, baseline, goal);
+    BenchmarkResult result = new BenchmarkResult("store", "work", subject, baseline, goal);
     return result.ratio() + " " + result.verdict();
   }
 }

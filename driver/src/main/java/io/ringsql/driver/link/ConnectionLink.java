@@ -18,7 +18,8 @@ public interface ConnectionLink extends AutoCloseable {
   void commit();
 
   /**
-   * Fails once for the writes that it cannot undo, so that a pool can then reuse the connection.
+   * There are no transactions, so this fails if anything was written since the last commit. A
+   * second call succeeds, so that a pool can reuse the connection.
    */
   void rollback();
 

@@ -3,7 +3,8 @@ package io.ringsql.driver.link;
 /** How much of a result a server sends at a time. A frame ends with the row that reaches either. */
 public record FrameLimit(int rows, int bytes) {
   /**
-   * Much larger buffers would be humongous to G1 on a small heap, and bring on full collections.
+   * G1 treats much larger buffers as humongous objects on a small heap, which causes full
+   * collections.
    */
   public static final FrameLimit DEFAULT = new FrameLimit(10_000, 200_000);
 

@@ -56,7 +56,7 @@ final class LocalStatement implements StatementLink {
   @Override
   public Signature describe() {
     PreparedSql sql = prepared();
-    // Not the latest execution, whose rows must stay open.
+    // Planning has its own cancellation, since starting an execution would close the open result.
     Cancellation cancellation = new Cancellation();
     describing = cancellation;
     if (closed) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watchdog {
   /** Keeps a result that is left open just short of its limit from being polled in a tight loop. */
-  private static final long SHORTEST_NAP = TimeUnit.MILLISECONDS.toNanos(20);
+  private static final long MIN_CHECK_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final ScheduledExecutorService timer;
   private final Limits limits;
@@ -64,8 +64,8 @@ final class Watchdog {
     } else if (callLeft <= 0) {
       stop("network timeout", limits.callMillis());
     } else {
-      long nap = Math.max(SHORTEST_NAP, Math.min(totalLeft, callLeft));
-      nextCheck = timer.schedule(this::check, nap, TimeUnit.NANOSECONDS);
+      long delay = Math.max(MIN_CHECK_DELAY_NANOS, Math.min(totalLeft, callLeft));
+      nextCheck = timer.schedule(this::check, delay, TimeUnit.NANOSECONDS);
     }
   }
 

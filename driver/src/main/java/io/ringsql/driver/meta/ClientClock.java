@@ -9,8 +9,8 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Avatica's timestamp is no instant. It is what a clock shows, counted in milliseconds as if that
- * clock were in UTC. This converts between the two, and refuses where it would have to guess.
+ * Converts between instants and Avatica's timestamps, and refuses where it would have to guess. An
+ * Avatica timestamp is a local date and time, sent as milliseconds since 1970 as if it were UTC.
  *
  * @param zone the clock's zone, or null if that is not known
  */
@@ -25,7 +25,8 @@ record ClientClock(ClientKind kind, @Nullable ZoneId zone) {
 
   LocalDateTime shownAt(Instant instant) {
     LocalDateTime shown = LocalDateTime.ofInstant(instant, knownZone());
-    // Of two instants that look the same, Java takes the later. Go promises neither.
+    // When clocks go back, two instants have the same local time. Avatica's Java driver reads it as
+    // the later one, and the Go driver may read it as either.
     boolean readBack =
         kind == ClientKind.JAVA && Zones.resolve(shown, knownZone()).toInstant().equals(instant);
     if (!readBack) {

@@ -20,13 +20,18 @@ public interface Connections {
     return find(id).link().sync(wanted);
   }
 
-  /** Is asked before a write by a statement that was made before its client reconnected. */
+  /**
+   * Called before a write by a statement that was made before its client reconnected. Throws if the
+   * write may already have run.
+   */
   default void checkNotRunBefore(String id) {}
 
-  /** Is told which statement a call is about to work on. */
+  /** Called with the statement that a request is about to use. */
   default void using(StatementLink statement) {}
 
-  /** Is told what a call is about to do, if a second one would not give the same answer. */
+  /**
+   * Called before a request does something that must not be repeated if the request is sent again.
+   */
   default void causing(Effect effect) {}
 
   enum Effect {

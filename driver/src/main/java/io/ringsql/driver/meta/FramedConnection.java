@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** A connection as Avatica's protocol sees it: its statements go by numbers. */
 public final class FramedConnection {
   /**
-   * A client that reconnects keeps its statements' numbers. So that none of those comes to mean
-   * another statement, even after a restart, all connections count on from one random start.
+   * A client that reconnects goes on using its old statement ids. All connections share this
+   * counter, which starts at random, so that an old id does not come to mean another statement,
+   * even after a restart.
    */
   private static final AtomicInteger STATEMENT_IDS =
       new AtomicInteger(ThreadLocalRandom.current().nextInt());
@@ -36,7 +37,7 @@ public final class FramedConnection {
     return link;
   }
 
-  /** Protobuf cannot tell a zero from no number at all. */
+  /** Never returns zero, since protobuf cannot tell that from a missing field. */
   static int nextStatementId() {
     return 1 + Math.floorMod(STATEMENT_IDS.getAndIncrement(), Integer.MAX_VALUE);
   }

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * RingSQL as an Avatica {@code Meta}, for any number of connections and threads.
  *
- * <p>Avatica's clients run statements through {@link #execute} and {@link #fetch}, in frames. Our
- * JDBC classes ask only the catalog here. They run statements on the links underneath, and so keep
- * what frames would lose.
+ * <p>Avatica's clients run statements through {@link #execute} and {@link #fetch}, in frames.
+ * RingSQL's own JDBC classes use this only for the catalog. They run statements on a {@link
+ * StatementLink}, because frames cannot carry exact values, warnings, limits or cancellation.
  */
 public final class RingMeta extends CatalogMeta implements ProtobufMeta {
   private final Connections connections;

@@ -20,10 +20,10 @@ public record TypeTraits(
   private static final int UNBOUNDED = 0;
 
   /** Eight groups of four digits, and the colons between them. */
-  private static final int LONGEST_ADDRESS = 39;
+  private static final int MAX_ADDRESS_LENGTH = 39;
 
-  private static final int LONGEST_OFFSET = "-04:56:02".length();
-  private static final int LONGEST_INTERVAL =
+  private static final int MAX_OFFSET_LENGTH = "-04:56:02".length();
+  private static final int MAX_INTERVAL_LENGTH =
       "-178956969 years -11 mons -2147483648 days -2562047788:00:54.775808".length();
 
   public static TypeTraits of(ValueType type) {
@@ -43,11 +43,11 @@ public record TypeTraits(
       case TIMESTAMP ->
           type.javaClass() == LocalDateTime.class
               ? new TypeTraits(26, 6, 26, false, java.sql.Timestamp.class)
-              : new TypeTraits(23, 3, 23 + LONGEST_OFFSET, false, java.sql.Timestamp.class);
+              : new TypeTraits(23, 3, 23 + MAX_OFFSET_LENGTH, false, java.sql.Timestamp.class);
       case ARRAY -> new TypeTraits(UNBOUNDED, 0, longest, false, java.sql.Array.class);
       case STRUCT -> new TypeTraits(UNBOUNDED, 0, longest, false, java.sql.Struct.class);
       case VARCHAR -> {
-        int length = type.name().equals("INET") ? LONGEST_ADDRESS : longest;
+        int length = type.name().equals("INET") ? MAX_ADDRESS_LENGTH : longest;
         yield new TypeTraits(length, 0, length, false, String.class);
       }
       default -> {
@@ -55,7 +55,7 @@ public record TypeTraits(
           yield new TypeTraits(36, 0, 36, false, UUID.class);
         }
         yield type.javaClass() == Interval.class
-            ? new TypeTraits(LONGEST_INTERVAL, 6, LONGEST_INTERVAL, false, Interval.class)
+            ? new TypeTraits(MAX_INTERVAL_LENGTH, 6, MAX_INTERVAL_LENGTH, false, Interval.class)
             : new TypeTraits(UNBOUNDED, 0, longest, false, type.javaClass());
       }
     };

@@ -11,7 +11,7 @@ import java.sql.RowIdLifetime;
  * is none, or that it depends on the store.
  */
 abstract class DriverFeatures extends SqlFeatures {
-  private static final int LONGEST_NAME = 1024;
+  private static final int MAX_NAME_LENGTH = 1024;
 
   @Override
   public String getDriverName() {
@@ -80,7 +80,7 @@ abstract class DriverFeatures extends SqlFeatures {
 
   @Override
   public int getMaxColumnNameLength() {
-    return LONGEST_NAME;
+    return MAX_NAME_LENGTH;
   }
 
   @Override

@@ -42,7 +42,8 @@ final class BatchSender {
           end++;
         }
       } catch (RingSqlException unfit) {
-        // The entries before it are still sent, so that the counts point at it.
+        // The earlier entries are still sent, so that the number of update counts shows which entry
+        // failed.
         failure = unfit;
       }
       try {

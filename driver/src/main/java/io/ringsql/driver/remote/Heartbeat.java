@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 final class Heartbeat {
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
   private static final Duration PAUSE = Duration.ofMillis(1500);
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
   private static final Map<StoreTarget, Heartbeat> RUNNING = new HashMap<>();
 
   private final StoreTarget server;
@@ -57,10 +57,10 @@ final class Heartbeat {
     if (!pause()) {
       return;
     }
-    try (Exchange exchange = new Exchange(server, PATIENCE)) {
+    try (HttpTransport transport = new HttpTransport(server, TIMEOUT)) {
       do {
         try {
-          exchange.sendHeartbeat(PATIENCE);
+          transport.sendHeartbeat(TIMEOUT);
         } catch (RingSqlException e) {
           LOG.debug("A heartbeat did not reach {}", server, e);
         }

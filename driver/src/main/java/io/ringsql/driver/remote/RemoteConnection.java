@@ -27,7 +27,7 @@ public final class RemoteConnection implements ConnectionLink {
   /** Lets the server's own timeout, whose error says more, come before the client's. */
   static final Duration GRACE = Duration.ofSeconds(5);
 
-  private final Exchange exchange;
+  private final HttpTransport transport;
   private final Heartbeat heartbeat;
 
   private final AtomicLong executions = new AtomicLong();
@@ -40,16 +40,16 @@ public final class RemoteConnection implements ConnectionLink {
   private volatile @Nullable ConnectionState state;
 
   public RemoteConnection(ConnectionUrl url) {
-    exchange = new Exchange(url.target(), url.settings().timeout());
+    transport = new HttpTransport(url.target(), url.settings().timeout());
     settings = LinkSettings.of(url.settings());
-    Encoder request = exchange.request(Operation.OPEN);
+    Encoder request = transport.request(Operation.OPEN);
     request.writeList(
         url.sessionProperties().entrySet(),
         property -> request.writeString(property.getKey().key()).writeString(property.getValue()));
     try {
       send(request);
     } catch (RingSqlException e) {
-      exchange.close();
+      transport.close();
       throw e.state() == SqlState.CONNECTION_LOST
           ? SqlState.CANNOT_CONNECT.error(
               e,
@@ -63,7 +63,7 @@ public final class RemoteConnection implements ConnectionLink {
   @Override
   public StatementLink createStatement() {
     checkOpen();
-    return new RemoteStatement(this, exchange);
+    return new RemoteStatement(this, transport);
   }
 
   @Override
@@ -71,7 +71,7 @@ public final class RemoteConnection implements ConnectionLink {
     checkOpen();
     ConnectionState known = state;
     if (known == null || !wanted.equals(ConnectionState.UNCHANGED)) {
-      Encoder request = exchange.request(Operation.SYNC);
+      Encoder request = transport.request(Operation.SYNC);
       MessageFields.writeState(request, wanted);
       known = MessageFields.readState(send(request));
       state = known;
@@ -86,19 +86,19 @@ public final class RemoteConnection implements ConnectionLink {
 
   @Override
   public void commit() {
-    send(exchange.request(Operation.COMMIT));
+    send(transport.request(Operation.COMMIT));
   }
 
   @Override
   public void rollback() {
-    send(exchange.request(Operation.ROLLBACK));
+    send(transport.request(Operation.ROLLBACK));
   }
 
   @Override
   public Schema schema() {
     Schema known = schema;
     Decoder answer =
-        send(exchange.request(Operation.SCHEMA).writeLong(known == null ? -1 : known.version()));
+        send(transport.request(Operation.SCHEMA).writeLong(known == null ? -1 : known.version()));
     if (answer.readBoolean()) {
       known = SchemaCodec.decodeSchema(answer.readBytes());
       schema = known;
@@ -109,17 +109,17 @@ public final class RemoteConnection implements ConnectionLink {
   @Override
   public List<String> replicas(String keyspace, long token) {
     Decoder answer =
-        send(exchange.request(Operation.REPLICAS).writeString(keyspace).writeLong(token));
+        send(transport.request(Operation.REPLICAS).writeString(keyspace).writeLong(token));
     return answer.readList(answer::readString);
   }
 
   @Override
   public synchronized void close() {
-    if (exchange.isClosed()) {
+    if (transport.isClosed()) {
       return;
     }
-    try (exchange) {
-      send(exchange.request(Operation.CLOSE));
+    try (transport) {
+      send(transport.request(Operation.CLOSE));
     } catch (RingSqlException e) {
       // A server that is gone has nothing to close. Other failures are those of pending writes.
       if (!e.state().code().startsWith("08")) {
@@ -132,7 +132,7 @@ public final class RemoteConnection implements ConnectionLink {
 
   /** Sends a request that the server answers in a bounded time. */
   Decoder send(Encoder request) {
-    return exchange.send(request, settings.timeout().plus(GRACE), false);
+    return transport.send(request, settings.timeout().plus(GRACE), false);
   }
 
   long nextExecution() {
@@ -148,7 +148,7 @@ public final class RemoteConnection implements ConnectionLink {
   }
 
   private void checkOpen() {
-    if (exchange.isClosed()) {
+    if (transport.isClosed()) {
       throw ConnectionLink.closedError();
     }
   }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteExecution implements Cursor {
   private final RemoteConnection connection;
-  private final Exchange exchange;
+  private final HttpTransport transport;
   private final Limits limits;
   private final long number;
   private final Cancellation cancellation = new Cancellation();
@@ -45,9 +45,9 @@ final class RemoteExecution implements Cursor {
   private Frame frame = new Frame(List.of(), true, null);
   private int position;
 
-  RemoteExecution(RemoteConnection connection, Exchange exchange, Limits limits) {
+  RemoteExecution(RemoteConnection connection, HttpTransport transport, Limits limits) {
     this.connection = connection;
-    this.exchange = exchange;
+    this.transport = transport;
     this.limits = limits;
     this.number = connection.nextExecution();
   }
@@ -55,7 +55,7 @@ final class RemoteExecution implements Cursor {
   /** Starts a request. The parts of a batch share one time limit. */
   Encoder request(Operation operation, @Nullable ConsistencyLevel consistency) {
     long total = limits.totalMillis() == 0 ? 0 : Math.max(1, limits.totalMillis() - updateMillis);
-    Encoder request = exchange.request(operation).writeVarLong(number);
+    Encoder request = transport.request(operation).writeVarLong(number);
     MessageFields.writeLimits(
         request, new Limits(limits.maxRows(), limits.pageRows(), total, limits.callMillis()));
     MessageFields.writeChoice(request, consistency);
@@ -95,7 +95,7 @@ final class RemoteExecution implements Cursor {
         return null;
       }
       try {
-        take(send(exchange.request(Operation.FETCH).writeVarLong(number), false));
+        take(send(transport.request(Operation.FETCH).writeVarLong(number), false));
       } catch (RingSqlException e) {
         frame = new Frame(frame.rows(), true, e);
       }
@@ -127,11 +127,12 @@ final class RemoteExecution implements Cursor {
     cancellation.check();
     held.set(true);
     try {
-      // A cancel that came just before the line above had nothing to abandon.
+      // A cancel that came just before the line above was not sent to the server, so check for it.
       cancellation.check();
-      return exchange.send(request, patience(), mayWrite);
+      return transport.send(request, timeout(), mayWrite);
     } catch (RingSqlException e) {
-      // The server ends a run that it fails. After a lost answer it may still be at work.
+      // The server frees an execution when it reports a failure. If the answer was lost, the
+      // execution may still be running.
       if (e.state() != SqlState.CONNECTION_LOST) {
         held.set(false);
       }
@@ -139,7 +140,10 @@ final class RemoteExecution implements Cursor {
     }
   }
 
-  /** The server cancels a run by closing it, so a call that it overtakes finds the run gone. */
+  /**
+   * The server cancels an execution by closing it, so a request that arrives after the cancel fails
+   * as if the execution were unknown. This reports the cancellation instead.
+   */
   private RingSqlException explained(RingSqlException failure) {
     if (failure.state() == SqlState.OBJECT_CLOSED
         || failure.state() == SqlState.INVALID_CURSOR_STATE) {
@@ -148,7 +152,7 @@ final class RemoteExecution implements Cursor {
     return failure;
   }
 
-  private Duration patience() {
+  private Duration timeout() {
     return LongStream.of(limits.totalMillis(), limits.callMillis())
         .filter(millis -> millis > 0)
         .mapToObj(millis -> RemoteConnection.GRACE.plusMillis(millis))
@@ -159,9 +163,9 @@ final class RemoteExecution implements Cursor {
   private void release() {
     if (held.getAndSet(false)) {
       try {
-        connection.send(exchange.request(Operation.ABANDON).writeVarLong(number));
+        connection.send(transport.request(Operation.ABANDON).writeVarLong(number));
       } catch (RingSqlException e) {
-        // What cannot be reached now expires on the server.
+        // If the server cannot be reached, it will expire the execution by itself.
         if (!e.state().code().startsWith("08")) {
           throw e;
         }

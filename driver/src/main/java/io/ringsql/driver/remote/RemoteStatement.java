@@ -18,19 +18,19 @@ import org.jspecify.annotations.Nullable;
 /** A statement that the server is sent anew with each execution, which takes one round trip. */
 final class RemoteStatement implements StatementLink {
   /** Planning has its own limit of ten seconds, which the server may reach twice. */
-  private static final Duration PLANNING_PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PLANNING_TIMEOUT = Duration.ofSeconds(60);
 
   private final RemoteConnection connection;
-  private final Exchange exchange;
+  private final HttpTransport transport;
   private String sql = "";
   private boolean returnsRows;
   private @Nullable ConsistencyLevel consistency;
   private volatile @Nullable RemoteExecution latest;
   private volatile boolean closed;
 
-  RemoteStatement(RemoteConnection connection, Exchange exchange) {
+  RemoteStatement(RemoteConnection connection, HttpTransport transport) {
     this.connection = connection;
-    this.exchange = exchange;
+    this.transport = transport;
   }
 
   @Override
@@ -51,9 +51,9 @@ final class RemoteStatement implements StatementLink {
 
   @Override
   public Signature describe() {
-    Encoder request = exchange.request(Operation.DESCRIBE);
+    Encoder request = transport.request(Operation.DESCRIBE);
     Values.writeText(request, sql);
-    return MessageFields.readSignature(exchange.send(request, PLANNING_PATIENCE, false));
+    return MessageFields.readSignature(transport.send(request, PLANNING_TIMEOUT, false));
   }
 
   @Override
@@ -104,7 +104,7 @@ final class RemoteStatement implements StatementLink {
 
   @Override
   public boolean isClosed() {
-    return closed || exchange.isClosed();
+    return closed || transport.isClosed();
   }
 
   @Override
@@ -115,7 +115,7 @@ final class RemoteStatement implements StatementLink {
 
   private RemoteExecution start(Limits limits) {
     cancel();
-    RemoteExecution run = new RemoteExecution(connection, exchange, limits);
+    RemoteExecution run = new RemoteExecution(connection, transport, limits);
     latest = run;
     // Read after the write above, so that a close on another thread cannot be missed.
     if (closed) {

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public record Frame(
     List<@Nullable Object[]> rows, boolean last, @Nullable RingSqlException failure) {
   /** Rows that come slowly are sent as they come, rather than kept until a frame is full. */
-  private static final long LONGEST_FILL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long MAX_FILL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /**
    * Writes a cursor's next rows as a frame, without holding them, and says whether it is the last.
    */
-  public static boolean write(Encoder out, Cursor cursor, int mostRows, int mostBytes) {
+  public static boolean write(Encoder out, Cursor cursor, int maxRows, int maxBytes) {
     long start = System.nanoTime();
     boolean last = false;
     RingSqlException failure = null;
@@ -41,9 +41,9 @@ public record Frame(
         for (Object value : row) {
           Values.write(out, value);
         }
-        if (rows == mostRows
-            || out.size() >= mostBytes
-            || System.nanoTime() - start > LONGEST_FILL_NANOS) {
+        if (rows == maxRows
+            || out.size() >= maxBytes
+            || System.nanoTime() - start > MAX_FILL_NANOS) {
           break;
         }
       }

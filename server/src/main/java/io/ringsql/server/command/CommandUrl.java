@@ -40,7 +40,8 @@ final class CommandUrl {
 
   static CommandUrl of(String url, String prefix, Map<String, String> environment) {
     CommandUrl completed = new CommandUrl(url);
-    // DriverManager's own message for a URL that no driver takes would quote it, password and all.
+    // Parsed here first, since DriverManager's error for an unknown URL would quote it with its
+    // password.
     ConnectionUrl given = completed.parsed();
     completed.supply(given, "user", "password", environment.get(prefix + "_PASSWORD"));
     completed.supply(

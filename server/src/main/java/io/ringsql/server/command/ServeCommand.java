@@ -3,8 +3,8 @@ package io.ringsql.server.command;
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.link.FrameLimit;
-import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.tools.output.Console;
 import java.time.Duration;
@@ -39,46 +39,47 @@ final class ServeCommand extends Subcommand {
   @Mixin ProtectionOptions protection = new ProtectionOptions();
 
   @Option(names = "--max-connections", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}")
-  int connections = Caps.DEFAULT.connections();
+  int connections = ServerLimits.DEFAULT.connections();
 
   @Option(
       names = "--max-cursors",
       paramLabel = "N",
       description =
           "Queries that may be running or have rows left. Default: one for each 8 MiB of heap")
-  int cursors = Caps.DEFAULT.cursors();
+  int cursors = ServerLimits.DEFAULT.cursors();
 
   @Option(
       names = "--max-frame-rows",
       paramLabel = "N",
       description = "Rows sent at a time. Default: ${DEFAULT-VALUE}")
-  int frameRows = Caps.DEFAULT.frame().rows();
+  int frameRows = ServerLimits.DEFAULT.frame().rows();
 
   @Option(
       names = "--connection-idle",
       paramLabel = "SECONDS",
       description = "How long an unused connection lasts. Default: ${DEFAULT-VALUE}")
-  int connectionIdle = (int) Caps.DEFAULT.connectionIdle().toSeconds();
+  int connectionIdle = (int) ServerLimits.DEFAULT.connectionIdle().toSeconds();
 
   @Option(
       names = "--cursor-idle",
       paramLabel = "SECONDS",
       description = "How long an unread result lasts. Default: ${DEFAULT-VALUE}")
-  int cursorIdle = (int) Caps.DEFAULT.cursorIdle().toSeconds();
+  int cursorIdle = (int) ServerLimits.DEFAULT.cursorIdle().toSeconds();
 
   @Override
   void run(Console console) throws InterruptedException {
     ConnectionUrl served = CommandUrl.of(url).parsed();
-    Caps caps =
-        new Caps(
+    ServerLimits serverLimits =
+        new ServerLimits(
             bounded("--max-connections", connections),
             bounded("--max-cursors", cursors),
-            new FrameLimit(bounded("--max-frame-rows", frameRows), Caps.DEFAULT.frame().bytes()),
+            new FrameLimit(
+                bounded("--max-frame-rows", frameRows), ServerLimits.DEFAULT.frame().bytes()),
             Duration.ofSeconds(bounded("--connection-idle", connectionIdle)),
             Duration.ofSeconds(bounded("--cursor-idle", cursorIdle)),
-            Caps.DEFAULT.stopGrace());
+            ServerLimits.DEFAULT.stopGrace());
     QueryServer server =
-        new QueryServer(new ClientPolicy(served, enforce), listen, protection.load(), caps);
+        new QueryServer(new ClientPolicy(served, enforce), listen, protection.load(), serverLimits);
     stopOnExit(server::close);
     sayReady(console, server.address());
     // Only a signal ends the process.

@@ -33,7 +33,8 @@ import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves a site on one port. A socket has at most one worker thread, so its cap bounds those too.
+ * Serves HTTP on one port. A socket uses at most one worker thread, so the limit on sockets also
+ * limits threads.
  */
 public final class HttpListener implements AutoCloseable {
   private final EventLoopGroup loops;
@@ -42,17 +43,21 @@ public final class HttpListener implements AutoCloseable {
   private final BodyBudget budget = new BodyBudget();
   private final Semaphore sockets;
   private final @Nullable SSLContext tls;
-  private final Site site;
+  private final RequestHandler handler;
   private final Channel port;
   private final String address;
 
   /** Starts listening on {@code HOST[:PORT]}. Port 0 is any that is free. */
   public HttpListener(
-      String listen, int defaultPort, Protection protection, int mostSockets, Site site) {
+      String listen,
+      int defaultPort,
+      Protection protection,
+      int maxSockets,
+      RequestHandler handler) {
     InetSocketAddress local = resolve(listen, defaultPort);
     protection.checkSufficesFor(local.getAddress());
-    this.site = site;
-    this.sockets = new Semaphore(mostSockets);
+    this.handler = handler;
+    this.sockets = new Semaphore(maxSockets);
     this.tls = protection.keys() == null ? null : Tls.context(protection.keys(), null);
     int loopCount = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     this.loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("ringsql-http", true));
@@ -102,8 +107,8 @@ public final class HttpListener implements AutoCloseable {
             new HttpServerCodec(),
             new HttpServerKeepAliveHandler(),
             new HttpServerExpectContinueHandler(),
-            new Conversation(
-                new RemoteEnd(socket.remoteAddress().getAddress()), site, budget, workers));
+            new HttpSocketHandler(
+                new ClientSocket(socket.remoteAddress().getAddress()), handler, budget, workers));
   }
 
   private static InetSocketAddress resolve(String listen, int defaultPort) {

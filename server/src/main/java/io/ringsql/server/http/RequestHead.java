@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param hangUp completes, on a thread that may block, if the socket closes before the answer
  */
 public record RequestHead(
-    HttpRequest head, RemoteEnd peer, int length, CompletionStage<Void> hangUp) {
+    HttpRequest head, ClientSocket peer, int length, CompletionStage<Void> hangUp) {
   private static final String BASIC = "Basic ";
 
   public String method() {

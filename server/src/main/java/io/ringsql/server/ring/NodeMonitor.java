@@ -6,9 +6,9 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.Prometheus;
 import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.RequestAuthenticator;
+import io.ringsql.server.http.RequestHandler;
 import io.ringsql.server.http.RequestHead;
-import io.ringsql.server.http.SignIn;
-import io.ringsql.server.http.Site;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeStats;
@@ -27,7 +27,7 @@ public final class NodeMonitor implements AutoCloseable {
   private static final int MAX_SOCKETS = 32;
 
   private final PrometheusMeterRegistry registry = Prometheus.newRegistry();
-  private final SignIn signIn;
+  private final RequestAuthenticator authenticator;
   private final HttpListener listener;
   private volatile @Nullable Node node;
 
@@ -35,9 +35,9 @@ public final class NodeMonitor implements AutoCloseable {
   private @Nullable NodeStats latest;
 
   public NodeMonitor(String listen, Protection protection) {
-    this.signIn = new SignIn(protection.users());
-    Site site =
-        new Site() {
+    this.authenticator = new RequestAuthenticator(protection.users());
+    RequestHandler handler =
+        new RequestHandler() {
           @Override
           public void screen(RequestHead large) {
             throw SqlState.LIMIT_EXCEEDED.error("/metrics and /health take no body");
@@ -48,7 +48,7 @@ public final class NodeMonitor implements AutoCloseable {
             return route(request);
           }
         };
-    this.listener = new HttpListener(listen, DEFAULT_PORT, protection, MAX_SOCKETS, site);
+    this.listener = new HttpListener(listen, DEFAULT_PORT, protection, MAX_SOCKETS, handler);
   }
 
   /** Returns where it listens, as {@code HOST:PORT}. */
@@ -103,7 +103,7 @@ public final class NodeMonitor implements AutoCloseable {
           ? Reply.text(200, "ok\n")
           : Reply.text(503, "unavailable\n");
     }
-    var unused = signIn.userOf(request);
+    var unused = authenticator.userOf(request);
     return request.path().equals("/metrics")
         ? scrape()
         : Reply.text(404, "This is a RingSQL node. It serves /health and /metrics here\n");

@@ -37,7 +37,7 @@ final class AvaticaEndpoint {
   private static final byte[] MESSAGE_NAME = "org.apache".getBytes(US_ASCII);
 
   private final Clients clients;
-  private final Replays replays = new Replays(Runtime.getRuntime().maxMemory() / 64);
+  private final ReplayCache replayCache = new ReplayCache(Runtime.getRuntime().maxMemory() / 64);
   private final Reconnections reconnections = new Reconnections();
 
   AvaticaEndpoint(Clients clients) {
@@ -45,17 +45,17 @@ final class AvaticaEndpoint {
   }
 
   Reply answer(RequestHead request, @Nullable String user, byte[] body) {
-    ClientKind kind = StockGreeting.kindOf(request);
+    ClientKind kind = StockHandshake.kindOf(request);
     StockCall call = new StockCall(clients, reconnections, request, user);
     LocalService service = new LocalService(new RingMeta(call, kind));
     service.setRpcMetadata(SERVER);
-    return replays.answer(
+    return replayCache.answer(
         request,
         user,
         body,
-        new Replays.Call() {
+        new ReplayCache.Call() {
           @Override
-          public Replays.Outcome run() {
+          public ReplayCache.Outcome run() {
             return call.outcome(
                 isProtobuf(body)
                     ? protobuf(new Protobuf(service, kind).apply(body))
@@ -81,7 +81,7 @@ final class AvaticaEndpoint {
    */
   static Reply refusal(RequestHead request, RingSqlException error) {
     Reply plain = Reply.refusal(error);
-    return StockGreeting.kindOf(request) == ClientKind.GO
+    return StockHandshake.kindOf(request) == ClientKind.GO
         ? Reply.of(plain.status(), Reply.BINARY, Protobuf.errorMessage(error))
         : plain;
   }

@@ -14,23 +14,24 @@ import org.jspecify.annotations.Nullable;
  * @param host is held here so that the host's entry lasts
  * @param heartbeats null for a client that sends none
  */
-record ClientOrigin(Allowance host, Allowance process, @Nullable Presence heartbeats) {
+record ClientOrigin(Quotas host, Quotas process, @Nullable ClientLiveness heartbeats) {
   /** Finds origins. Each entry lasts as long as some connection refers to it. Thread-safe. */
   static final class Registry {
-    private final Allowance server;
-    private final Map<InetAddress, Allowance> hosts = new MapMaker().weakValues().makeMap();
+    private final Quotas server;
+    private final Map<InetAddress, Quotas> hosts = new MapMaker().weakValues().makeMap();
     private final Map<Object, ClientOrigin> processes = new MapMaker().weakValues().makeMap();
 
-    Registry(Allowance server) {
+    Registry(Quotas server) {
       this.server = server;
     }
 
     ClientOrigin of(RequestHead request) {
       boolean named = request.process() != null;
-      Allowance host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
+      Quotas host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
       return processes.computeIfAbsent(
           Objects.requireNonNullElse(request.process(), request.peer()),
-          process -> new ClientOrigin(host, host.forProcess(), named ? new Presence(true) : null));
+          process ->
+              new ClientOrigin(host, host.forProcess(), named ? new ClientLiveness(true) : null));
     }
 
     void heartbeat(RequestHead request) {

@@ -28,18 +28,18 @@ import org.slf4j.LoggerFactory;
 /**
  * Every open connection, by its user and the id that its client chose.
  *
- * <p>A client that is surely dead loses its connections at once. One that is only silent may be
- * alive, so it loses what it holds only when another client would be refused for want of it.
+ * <p>A client that is known to be dead loses its connections at once. A client that is only silent
+ * may still be alive, so its resources are freed only when another client needs them.
  */
 final class Clients implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
-  private static final int LONGEST_ID = 128;
+  private static final int MAX_ID_LENGTH = 128;
 
   /** A connection, with its client and with what each of the two protocols keeps for it. */
   record Client(
       ServedConnection link,
       ClientOrigin origin,
-      Presence presence,
+      ClientLiveness liveness,
       @Nullable StockConnection stock,
       Executions executions) {}
 
@@ -48,37 +48,37 @@ final class Clients implements AutoCloseable {
   private record Silent(Key key, ServedConnection link, Duration silence) {}
 
   private final ClientPolicy policy;
-  private final Caps caps;
-  private final Load load;
+  private final ServerLimits serverLimits;
+  private final RunningStatements running;
   private final ScheduledExecutorService timer;
   private final Consumer<Session> onOpen;
-  private final Allowance share;
+  private final Quotas quotas;
   private final ClientOrigin.Registry origins;
   private final Map<Key, Client> open = new ConcurrentHashMap<>();
   private final AtomicBoolean memoryRanOut = new AtomicBoolean();
 
   Clients(
       ClientPolicy policy,
-      Caps caps,
-      Load load,
+      ServerLimits serverLimits,
+      RunningStatements running,
       ScheduledExecutorService timer,
       Consumer<Session> onOpen) {
     this.policy = policy;
-    this.caps = caps;
-    this.load = load;
+    this.serverLimits = serverLimits;
+    this.running = running;
     this.timer = timer;
     this.onOpen = onOpen;
-    this.share = Allowance.ofServer(caps, this::makeRoom);
-    this.origins = new ClientOrigin.Registry(share);
+    this.quotas = Quotas.ofServer(serverLimits, this::makeRoom);
+    this.origins = new ClientOrigin.Registry(quotas);
   }
 
-  /** Returns what all clients together may hold. */
-  Allowance share() {
-    return share;
+  /** Returns the quotas of the whole server. */
+  Quotas quotas() {
+    return quotas;
   }
 
   FrameLimit frameLimit() {
-    return caps.frame();
+    return serverLimits.frame();
   }
 
   /** Says whether the server's URL names a zone for the clients that give none. */
@@ -97,16 +97,17 @@ final class Clients implements AutoCloseable {
       @Nullable String id,
       Map<String, String> properties,
       BiFunction<Session, ServedConnection, @Nullable StockConnection> asStock) {
-    if (id == null || id.length() > LONGEST_ID) {
+    if (id == null || id.length() > MAX_ID_LENGTH) {
       throw SqlState.CANNOT_CONNECT.error(
-          "A connection needs an id of at most %d characters", LONGEST_ID);
+          "A connection needs an id of at most %d characters", MAX_ID_LENGTH);
     }
-    load.checkNotStopping();
+    running.checkNotStopping();
     ConnectionUrl url = policy.admit(properties, user);
     ClientOrigin origin = origins.of(request);
-    Presence presence = Objects.requireNonNullElse(origin.heartbeats(), new Presence(false));
-    presence.heardOn(request.peer());
-    Allowance its = origin.process().forConnection();
+    ClientLiveness liveness =
+        Objects.requireNonNullElse(origin.heartbeats(), new ClientLiveness(false));
+    liveness.heardOn(request.peer());
+    Quotas its = origin.process().forConnection();
     its.connections().take(1);
     Session session;
     try {
@@ -123,15 +124,15 @@ final class Clients implements AutoCloseable {
           }
         });
     onOpen.accept(session);
-    ServedConnection link = new ServedConnection(new LocalConnection(session, timer), load, its);
+    ServedConnection link = new ServedConnection(new LocalConnection(session, timer), running, its);
     try {
       Client client =
           new Client(
               link,
               origin,
-              presence,
+              liveness,
               asStock.apply(session, link),
-              new Executions(link, caps.frame()));
+              new Executions(link, serverLimits.frame()));
       if (open.putIfAbsent(new Key(user, id), client) != null) {
         throw SqlState.CANNOT_CONNECT.error("A connection with this id is already open");
       }
@@ -148,7 +149,7 @@ final class Clients implements AutoCloseable {
   Optional<Client> lookUp(RequestHead request, @Nullable String user, String id) {
     Client client = open.get(new Key(user, id));
     if (client != null) {
-      client.presence().heardOn(request.peer());
+      client.liveness().heardOn(request.peer());
       client.link().touch();
     }
     return Optional.ofNullable(client);
@@ -178,37 +179,41 @@ final class Clients implements AutoCloseable {
           try {
             expire(key, client, cursorIdle, needsMemory);
           } catch (RuntimeException e) {
-            // Otherwise the timer would never run this again.
+            // An exception would cancel the timer's periodic task.
             LOG.error("Could not close an idle result or connection", e);
           }
         });
   }
 
   private void expire(Key key, Client client, Duration cursorIdle, boolean needsMemory) {
-    Presence.State state = client.presence().state();
-    if (state == Presence.State.GONE) {
+    ClientLiveness.State state = client.liveness().state();
+    if (state == ClientLiveness.State.GONE) {
       dropUnlessWriting(key, client.link());
-    } else if (state == Presence.State.SILENT
-        && (needsMemory || client.presence().silence().compareTo(caps.cursorIdle()) > 0)) {
+    } else if (state == ClientLiveness.State.SILENT
+        && (needsMemory || client.liveness().silence().compareTo(serverLimits.cursorIdle()) > 0)) {
       client.link().endQueries();
     }
-    if (client.link().expireResultsUnreadFor(cursorIdle).compareTo(caps.connectionIdle()) > 0) {
+    if (client.link().expireResultsUnreadFor(cursorIdle).compareTo(serverLimits.connectionIdle())
+        > 0) {
       drop(key);
     }
   }
 
-  /** Takes from silent clients, the longest silent first, until {@code quota} has enough free. */
+  /**
+   * Frees the resources of silent clients, the longest silent first, until {@code quota} has {@code
+   * amount} free.
+   */
   private void makeRoom(Quota quota, int amount) {
     List<Silent> silent = new ArrayList<>();
     open.forEach(
         (key, client) -> {
-          if (client.presence().state() != Presence.State.PRESENT) {
-            silent.add(new Silent(key, client.link(), client.presence().silence()));
+          if (client.liveness().state() != ClientLiveness.State.ALIVE) {
+            silent.add(new Silent(key, client.link(), client.liveness().silence()));
           }
         });
     silent.sort(Comparator.comparing(Silent::silence).reversed());
     for (Silent client : silent) {
-      Allowance held = client.link().share();
+      Quotas held = client.link().quotas();
       if (quota.hasFree(amount)) {
         return;
       } else if (held.cursors().isWithin(quota)) {
@@ -246,7 +251,7 @@ final class Clients implements AutoCloseable {
     try {
       link.close();
     } finally {
-      link.share().connections().giveBack(1);
+      link.quotas().connections().giveBack(1);
     }
   }
 }

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
-/** One connection's executions in our extension, by the numbers that its client gave them. */
+/**
+ * The executions of one connection of RingSQL's own driver, by the numbers that the driver gave
+ * them.
+ */
 final class Executions {
   private static final int MAX_EARLY = 64;
 
@@ -125,7 +128,10 @@ final class Executions {
     end(number);
   }
 
-  /** Stops a query whose rows can reach nobody. A write is left to finish, not cut in half. */
+  /**
+   * Stops a query if its client's socket closes. A write is left to finish, so that it is not half
+   * applied.
+   */
   private void endOn(CompletionStage<Void> hangUp, long number) {
     CompletionStage<Void> unused = hangUp.thenRun(() -> end(number));
   }

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** A result that takes a place among the server's cursors, and loses it if it is left unread. */
+/** A result that counts against the quota of open results, and is closed if it is left unread. */
 final class LeasedCursor implements Cursor {
   private final Cursor rows;
   private final Quota cursors;
@@ -16,7 +16,7 @@ final class LeasedCursor implements Cursor {
   private volatile boolean reading;
   private volatile boolean expired;
 
-  /** The caller has taken the place. */
+  /** The caller has already taken one from {@code cursors}, which closing gives back. */
   LeasedCursor(Cursor rows, Quota cursors) {
     this.rows = rows;
     this.cursors = cursors;

@@ -5,8 +5,8 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.server.http.HttpListener;
-import io.ringsql.server.http.SignIn;
-import io.ringsql.server.http.Site;
+import io.ringsql.server.http.RequestAuthenticator;
+import io.ringsql.server.http.RequestHandler;
 import io.ringsql.storage.security.Protection;
 import java.time.Duration;
 import java.util.Collections;
@@ -23,7 +23,7 @@ public final class QueryServer implements AutoCloseable {
   private static final Duration CURSOR_IDLE_WHILE_STOPPING = Duration.ofSeconds(3);
 
   private static final Duration STOP_POLL = Duration.ofMillis(20);
-  private static final Duration LONGEST_SWEEP_PAUSE = Duration.ofSeconds(1);
+  private static final Duration MAX_EXPIRY_INTERVAL = Duration.ofSeconds(1);
 
   /**
    * A connection needs a second socket to cancel and a third for heartbeats, and monitors need
@@ -33,8 +33,8 @@ public final class QueryServer implements AutoCloseable {
 
   private static final int SPARE_SOCKETS = 32;
 
-  private final Caps caps;
-  private final Load load;
+  private final ServerLimits serverLimits;
+  private final RunningStatements running;
 
   /** Keeps the store's client, its plans and its recent statements while no client is connected. */
   private final Session store;
@@ -46,16 +46,19 @@ public final class QueryServer implements AutoCloseable {
   private final HttpListener listener;
 
   /** Returns once the store has answered and {@code listen} takes requests. */
-  public QueryServer(ClientPolicy policy, String listen, Protection protection, Caps caps) {
-    this.caps = caps;
-    this.load = new Load();
+  public QueryServer(
+      ClientPolicy policy, String listen, Protection protection, ServerLimits serverLimits) {
+    this.serverLimits = serverLimits;
+    this.running = new RunningStatements();
     this.metrics = new ServerMetrics();
-    this.clients = new Clients(policy, caps, load, timer, metrics::observe);
-    metrics.watch(clients.share());
+    this.clients = new Clients(policy, serverLimits, running, timer, metrics::observe);
+    metrics.watch(clients.quotas());
     this.store = Session.open(policy.served());
-    int sockets = caps.connections() * SOCKETS_PER_CONNECTION + SPARE_SOCKETS;
+    int sockets = serverLimits.connections() * SOCKETS_PER_CONNECTION + SPARE_SOCKETS;
     try {
-      Site routes = new Routes(new SignIn(protection.users()), clients, metrics, this::checkHealth);
+      RequestHandler routes =
+          new Routes(
+              new RequestAuthenticator(protection.users()), clients, metrics, this::checkHealth);
       this.listener = new HttpListener(listen, DEFAULT_PORT, protection, sockets, routes);
     } catch (RuntimeException e) {
       store.close();
@@ -63,11 +66,13 @@ public final class QueryServer implements AutoCloseable {
     }
     timer.setRemoveOnCancelPolicy(true);
     long pause =
-        Collections.min(List.of(caps.cursorIdle(), caps.connectionIdle(), LONGEST_SWEEP_PAUSE))
+        Collections.min(
+                List.of(
+                    serverLimits.cursorIdle(), serverLimits.connectionIdle(), MAX_EXPIRY_INTERVAL))
             .toMillis();
     Future<?> unused =
         timer.scheduleWithFixedDelay(
-            () -> clients.expire(caps.cursorIdle()), pause, pause, TimeUnit.MILLISECONDS);
+            () -> clients.expire(serverLimits.cursorIdle()), pause, pause, TimeUnit.MILLISECONDS);
   }
 
   /** Returns where it listens, as {@code HOST:PORT}. */
@@ -76,16 +81,16 @@ public final class QueryServer implements AutoCloseable {
   }
 
   private void checkHealth() {
-    load.checkNotStopping();
+    running.checkNotStopping();
     store.schema();
   }
 
   /** Refuses new statements, lets those under way finish and their rows be read, and then stops. */
   @Override
   public void close() {
-    load.stop();
-    long deadline = System.nanoTime() + caps.stopGrace().toNanos();
-    while ((!load.isIdle() || clients.share().cursors().used() > 0)
+    running.stop();
+    long deadline = System.nanoTime() + serverLimits.stopGrace().toNanos();
+    while ((!running.isIdle() || clients.quotas().cursors().used() > 0)
         && System.nanoTime() - deadline < 0) {
       clients.expire(CURSOR_IDLE_WHILE_STOPPING);
       Uninterruptibles.sleepUninterruptibly(STOP_POLL);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * part of it that one holder may have.
  */
 final class Quota {
-  /** Most of what is held is given back within moments, as by a burst of short queries. */
+  /** How long to wait for a full quota. In a burst of short queries, it is soon free again. */
   private static final long WAIT_MILLIS = 1000;
 
   private final @Nullable Quota parent;
@@ -36,7 +36,8 @@ final class Quota {
   }
 
   /**
-   * Makes a part of {@code parent}, which leaves one in so many of the server's amount to others.
+   * Makes a quota within {@code parent}. Its capacity is the server's, less 1/{@code leavesOneIn}
+   * of it.
    */
   Quota(Quota parent, int leavesOneIn, String holder) {
     this.parent = parent;
@@ -79,7 +80,7 @@ final class Quota {
     return free.availablePermits() >= amount;
   }
 
-  /** Says whether what is given back here is given back to {@code other}. */
+  /** Says whether this quota is {@code other}, or is nested in it. */
   boolean isWithin(Quota other) {
     return equals(other) || (parent != null && parent.isWithin(other));
   }

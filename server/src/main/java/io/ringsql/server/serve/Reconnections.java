@@ -35,7 +35,7 @@ final class Reconnections {
   private static final String TOO_LONG = "tooLong";
 
   /** Clients may drop a longer cookie. */
-  private static final int LONGEST_COOKIE = 3000;
+  private static final int MAX_COOKIE_LENGTH = 3000;
 
   private static final int MAX_WITHOUT_STATE = 10_000;
 
@@ -53,7 +53,7 @@ final class Reconnections {
   Reply withState(Reply reply, RequestHead request, String id, StockConnection connection) {
     Map<String, String> state = connection.state();
     String cookie = encode(id, state);
-    if (cookie.length() > LONGEST_COOKIE) {
+    if (cookie.length() > MAX_COOKIE_LENGTH) {
       cookie = encode(id, Map.of(TOO_LONG, "true"));
     }
     return cookie.equals(request.cookies().get(COOKIE))
@@ -62,7 +62,7 @@ final class Reconnections {
   }
 
   void reportedMissing(RequestHead request, String id) {
-    if (StockGreeting.kindOf(request) == ClientKind.JAVA && stateIn(request, id).isEmpty()) {
+    if (StockHandshake.kindOf(request) == ClientKind.JAVA && stateIn(request, id).isEmpty()) {
       withoutState.add(digest(id));
     }
   }
@@ -102,7 +102,8 @@ final class Reconnections {
   }
 
   /**
-   * An id is all that it takes to use a connection, and logs show cookies more often than bodies.
+   * Hashes a connection's id for the cookie. Whoever knows the id can use the connection, and
+   * cookies often end up in logs.
    */
   private static String digest(@Nullable String id) {
     return Long.toHexString(Hashing.sha256().hashString(String.valueOf(id), UTF_8).asLong());

@@ -2,23 +2,27 @@ package io.ringsql.server.serve;
 
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.server.http.Reply;
+import io.ringsql.server.http.RequestAuthenticator;
+import io.ringsql.server.http.RequestHandler;
 import io.ringsql.server.http.RequestHead;
-import io.ringsql.server.http.SignIn;
-import io.ringsql.server.http.Site;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 
 /** Sends each request to its endpoint, once its user has signed in. */
-final class Routes implements Site {
-  private final SignIn signIn;
+final class Routes implements RequestHandler {
+  private final RequestAuthenticator authenticator;
   private final Clients clients;
   private final AvaticaEndpoint avatica;
   private final ExtensionEndpoint extension;
   private final ServerMetrics metrics;
   private final Runnable healthCheck;
 
-  Routes(SignIn signIn, Clients clients, ServerMetrics metrics, Runnable healthCheck) {
-    this.signIn = signIn;
+  Routes(
+      RequestAuthenticator authenticator,
+      Clients clients,
+      ServerMetrics metrics,
+      Runnable healthCheck) {
+    this.authenticator = authenticator;
     this.clients = clients;
     this.avatica = new AvaticaEndpoint(clients);
     this.extension = new ExtensionEndpoint(clients);
@@ -28,7 +32,7 @@ final class Routes implements Site {
 
   @Override
   public void screen(RequestHead large) {
-    signIn.screen(large);
+    authenticator.screen(large);
   }
 
   @Override
@@ -37,13 +41,13 @@ final class Routes implements Site {
     if (!post && request.path().equals("/health")) {
       return health();
     } else if (request.path().equals(Operation.HEARTBEAT_PATH)) {
-      // It needs no password, since only its process knows the id.
+      // A heartbeat needs no password, since only the client's process knows the id in it.
       clients.heartbeat(request);
       return Reply.text(200, "");
     }
     String user;
     try {
-      user = signIn.userOf(request);
+      user = authenticator.userOf(request);
     } catch (RingSqlException e) {
       return AvaticaEndpoint.refusal(request, e);
     }

@@ -14,26 +14,26 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A connection that knows its statements, to cap them and to tell when its client is gone. */
 final class ServedConnection implements ConnectionLink {
   private final ConnectionLink connection;
-  private final Load load;
-  private final Allowance share;
+  private final RunningStatements running;
+  private final Quotas quotas;
   private final Set<ServedStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile long lastUsed = System.nanoTime();
 
-  ServedConnection(ConnectionLink connection, Load load, Allowance share) {
-    this.share = share;
+  ServedConnection(ConnectionLink connection, RunningStatements running, Quotas quotas) {
+    this.quotas = quotas;
     this.connection = connection;
-    this.load = load;
+    this.running = running;
   }
 
   @Override
   public synchronized StatementLink createStatement() {
-    if (statements.size() >= Caps.STATEMENTS_PER_CONNECTION) {
+    if (statements.size() >= ServerLimits.STATEMENTS_PER_CONNECTION) {
       throw SqlState.OVERLOADED.error(
           "The connection is at its limit of %,d open statements. Close some",
-          Caps.STATEMENTS_PER_CONNECTION);
+          ServerLimits.STATEMENTS_PER_CONNECTION);
     }
     ServedStatement statement =
-        new ServedStatement(connection.createStatement(), load, share, statements::remove);
+        new ServedStatement(connection.createStatement(), running, quotas, statements::remove);
     statements.add(statement);
     return statement;
   }
@@ -60,7 +60,7 @@ final class ServedConnection implements ConnectionLink {
 
   @Override
   public Schema schema() {
-    load.checkNotStopping();
+    running.checkNotStopping();
     return connection.schema();
   }
 
@@ -76,8 +76,8 @@ final class ServedConnection implements ConnectionLink {
     }
   }
 
-  Allowance share() {
-    return share;
+  Quotas quotas() {
+    return quotas;
   }
 
   /** Stops the queries that are running, and closes the results that have rows left. */

@@ -16,40 +16,41 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A statement whose text, executions and results count against its connection's {@link Allowance}.
- */
+/** A statement whose text, executions and results count against its connection's {@link Quotas}. */
 final class ServedStatement implements StatementLink {
   private final StatementLink statement;
-  private final Load load;
-  private final Allowance share;
+  private final RunningStatements running;
+  private final Quotas quotas;
   private final Consumer<ServedStatement> onClose;
   private final AtomicInteger textHeld = new AtomicInteger();
   private volatile @Nullable LeasedCursor cursor;
   private volatile boolean executing;
   private volatile boolean writing;
 
-  /** Completes if the answer to the latest call can reach nobody. */
+  /** Completes if the socket of the latest call closes before its answer is sent. */
   private volatile CompletableFuture<Void> hangUp = new CompletableFuture<>();
 
   ServedStatement(
-      StatementLink statement, Load load, Allowance share, Consumer<ServedStatement> onClose) {
-    this.share = share;
+      StatementLink statement,
+      RunningStatements running,
+      Quotas quotas,
+      Consumer<ServedStatement> onClose) {
+    this.quotas = quotas;
     this.statement = statement;
-    this.load = load;
+    this.running = running;
     this.onClose = onClose;
   }
 
   @Override
   public void prepare(String sql) {
     Limit.SQL_TEXT.check(sql.length());
-    share.sqlText().take(sql.length());
+    quotas.sqlText().take(sql.length());
     int unused = sql.length();
     try {
       statement.prepare(sql);
       unused = textHeld.getAndSet(sql.length());
     } finally {
-      share.sqlText().giveBack(unused);
+      quotas.sqlText().giveBack(unused);
       releaseIfClosed();
     }
   }
@@ -154,7 +155,7 @@ final class ServedStatement implements StatementLink {
     closeCursor();
     executing = true;
     try {
-      return load.execute(execution);
+      return running.execute(execution);
     } finally {
       executing = false;
       releaseIfClosed();
@@ -162,26 +163,27 @@ final class ServedStatement implements StatementLink {
   }
 
   private Result query(List<@Nullable Object> arguments, Limits limits) {
-    share.cursors().take(1);
+    quotas.cursors().take(1);
     LeasedCursor leased = null;
     try {
       Result.Rows rows = (Result.Rows) statement.execute(arguments, limits);
-      leased = new LeasedCursor(rows.cursor(), share.cursors());
+      leased = new LeasedCursor(rows.cursor(), quotas.cursors());
       cursor = leased;
       return rows.withCursor(leased);
     } finally {
       if (leased == null) {
-        share.cursors().giveBack(1);
+        quotas.cursors().giveBack(1);
       }
     }
   }
 
   /**
-   * Whoever takes something calls this afterwards, in case a close on another thread came between.
+   * Call this after taking from a quota. If another thread closed the statement meanwhile, nothing
+   * else would give it back.
    */
   private void releaseIfClosed() {
     if (isClosed()) {
-      share.sqlText().giveBack(textHeld.getAndSet(0));
+      quotas.sqlText().giveBack(textHeld.getAndSet(0));
       closeCursor();
     }
   }

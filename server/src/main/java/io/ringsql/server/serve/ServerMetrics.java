@@ -34,8 +34,8 @@ final class ServerMetrics {
   private final Counter rows =
       Counter.builder("ringsql.rows").description("Rows returned or changed").register(registry);
 
-  /** Reports what is taken of the server's whole share. */
-  void watch(Allowance server) {
+  /** Registers gauges for how much of the server's quotas is in use. */
+  void watch(Quotas server) {
     Gauge.builder("ringsql.connections", server.connections()::used)
         .description("Open connections")
         .register(registry);

@@ -34,21 +34,21 @@ final class StockCall implements Connections {
   @Override
   public void open(String id, Map<String, String> properties) {
     Optional<Map<String, String>> before = reconnections.stateBefore(request, id);
-    StockGreeting greeting =
+    StockHandshake handshake =
         before
-            .map(state -> StockGreeting.recalled(request, state))
-            .orElseGet(() -> StockGreeting.of(request, properties, clients.haveDefaultZone()));
+            .map(state -> StockHandshake.recalled(request, state))
+            .orElseGet(() -> StockHandshake.of(request, properties, clients.haveDefaultZone()));
     StockConnection existing = stockConnection(id);
     // The same request comes again if its answer was lost.
-    if (existing == null || !existing.greeting().equals(greeting)) {
+    if (existing == null || !existing.handshake().equals(handshake)) {
       clients.open(
           request,
           user,
           id,
-          greeting.properties(),
+          handshake.properties(),
           (session, link) -> {
             StockConnection opened =
-                new StockConnection(greeting, session, link, clients.frameLimit());
+                new StockConnection(handshake, session, link, clients.frameLimit());
             before.ifPresent(
                 state -> opened.restore(state, reconnections.isOfAnotherServer(state)));
             return opened;
@@ -87,8 +87,8 @@ final class StockCall implements Connections {
     effect = caused;
   }
 
-  Replays.Outcome outcome(Reply reply) {
-    return new Replays.Outcome(
+  ReplayCache.Outcome outcome(Reply reply) {
+    return new ReplayCache.Outcome(
         usedId == null || used == null
             ? reply
             : reconnections.withState(reply, request, usedId, used),
@@ -98,7 +98,7 @@ final class StockCall implements Connections {
   private StockConnection use(String id) {
     StockConnection found = stockConnection(id);
     if (found == null) {
-      // Nothing is done, so the same request may follow once the client has reconnected.
+      // The request has no effect, so the client may send it again once it has reconnected.
       effect = null;
       reconnections.reportedMissing(request, id);
       throw new NoSuchConnectionException(id);

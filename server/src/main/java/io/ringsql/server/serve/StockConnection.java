@@ -23,7 +23,7 @@ final class StockConnection {
   private static final String TOLD_KEYSPACE = "toldKeyspace";
   private static final String TOLD_READ_ONLY = "toldReadOnly";
 
-  private final StockGreeting greeting;
+  private final StockHandshake handshake;
   private final Session session;
 
   private final ConnectionLink link;
@@ -35,8 +35,9 @@ final class StockConnection {
 
   private volatile boolean fromAnotherServer;
 
-  StockConnection(StockGreeting greeting, Session session, ConnectionLink link, FrameLimit limit) {
-    this.greeting = greeting;
+  StockConnection(
+      StockHandshake handshake, Session session, ConnectionLink link, FrameLimit limit) {
+    this.handshake = handshake;
     this.session = session;
     ZoneId first = session.settings().timeZone();
     this.link = link;
@@ -44,12 +45,12 @@ final class StockConnection {
         new FramedConnection(
             link,
             limit,
-            greeting.kind(),
-            () -> greeting.zones(first, session.settings().timeZone()));
+            handshake.kind(),
+            () -> handshake.zones(first, session.settings().timeZone()));
   }
 
-  StockGreeting greeting() {
-    return greeting;
+  StockHandshake handshake() {
+    return handshake;
   }
 
   FramedConnection framed() {
@@ -57,10 +58,11 @@ final class StockConnection {
   }
 
   /**
-   * With each change, Java sends back all that it was last told. That must not undo a USE or SET.
+   * Whenever it changes one property, Avatica's Java driver also sends the others as it last saw
+   * them. Those are ignored, or they would undo a USE or SET that ran since.
    */
   synchronized ConnectionState sync(ConnectionState wanted) {
-    boolean echoes = greeting.kind() == ClientKind.JAVA;
+    boolean echoes = handshake.kind() == ClientKind.JAVA;
     ConnectionState now =
         link.sync(
             new ConnectionState(
@@ -79,7 +81,7 @@ final class StockConnection {
   /** Returns what the client has changed, which a connection in place of this one must restore. */
   synchronized Map<String, String> state() {
     SessionState now = session.state();
-    Map<String, String> state = greeting.state();
+    Map<String, String> state = handshake.state();
     now.changed().forEach((property, value) -> state.put(property.key(), value));
     state.put(READ_ONLY_FLAG, Boolean.toString(now.readOnlyFlag()));
     state.put(WRITTEN, Boolean.toString(now.written()));
@@ -104,7 +106,10 @@ final class StockConnection {
         state.containsKey(TOLD_READ_ONLY) ? Boolean.valueOf(state.get(TOLD_READ_ONLY)) : null;
   }
 
-  /** This server keeps the answers that may be lost, but cannot know what another one ran. */
+  /**
+   * Refuses a write that may be a resend of one that an earlier server ran. {@link ReplayCache}
+   * knows only what this server ran.
+   */
   void checkNotRunBefore() {
     if (fromAnotherServer) {
       throw SqlState.OUTCOME_UNKNOWN.error(

@@ -12,8 +12,9 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects SQLLine by an alias. It so never holds a password, which commands such as {@code !list}
- * would show, and completion can look at the very connection that it uses.
+ * Lets SQLLine connect by an alias in place of the URL. That way SQLLine never holds a password,
+ * which commands such as {@code !list} would show, and completion can use the shell's own
+ * connection.
  */
 final class ShellDriver implements Driver {
   static final String ALIAS = "ringsql";

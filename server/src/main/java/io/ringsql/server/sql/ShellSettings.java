@@ -27,7 +27,7 @@ public final class ShellSettings extends Application {
     options.set(BuiltInProperty.TIME_FORMAT, "HH:mm:ss.SSS");
     // A wide row wraps. By default its last columns would be cut off without a word.
     options.set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
-    // Otherwise a bracket inside typed text gains a partner that nobody typed.
+    // Otherwise typing an opening bracket, even inside a string, also inserts a closing one.
     options.setAutoPairing("false");
     return options;
   }

@@ -48,7 +48,10 @@ final class TimestampDisplay implements InvocationHandler {
         : result;
   }
 
-  /** It stays a timestamp, which a format that the user sets needs. */
+  /**
+   * Returns a timestamp whose {@code toString} is {@code text}. A string would not do, since a
+   * format that the user sets in SQLLine needs a timestamp.
+   */
   private static Timestamp withText(Timestamp timestamp, String text) {
     return new Timestamp(timestamp.getTime()) {
       @Override

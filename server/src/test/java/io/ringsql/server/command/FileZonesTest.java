@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,9 @@ class FileZonesTest extends CommandTest {
         new ClientPolicy(
             ConnectionUrl.parse(url() + "?timeZone=Asia/Tokyo", new Properties()), false);
     try (QueryServer server =
-        served ? new QueryServer(policy, "127.0.0.1:0", Protection.NONE, Caps.DEFAULT) : null) {
+        served
+            ? new QueryServer(policy, "127.0.0.1:0", Protection.NONE, ServerLimits.DEFAULT)
+            : null) {
       String url = served ? "jdbc:ringsql:avatica://" + server.address() : url();
       load(url + PARIS, "a", FILE);
       String inParis = export(url + PARIS, "a");

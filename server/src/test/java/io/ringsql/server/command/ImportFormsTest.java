@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -284,7 +284,7 @@ class ImportFormsTest extends CommandTest {
     ClientPolicy policy = new ClientPolicy(ConnectionUrl.parse(url(), new Properties()), false);
     String row = "1,0xcafe,\"{\"\"a\"\":[1,2]}\"";
     try (QueryServer server =
-        new QueryServer(policy, "127.0.0.1:0", Protection.NONE, Caps.DEFAULT)) {
+        new QueryServer(policy, "127.0.0.1:0", Protection.NONE, ServerLimits.DEFAULT)) {
       String remote = "jdbc:ringsql:avatica://" + server.address();
 
       assertFails(load(remote + "?readOnly=true", "t", "k~a"), "read-only");

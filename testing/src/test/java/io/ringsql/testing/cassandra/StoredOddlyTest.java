@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.cassandra.TestCassandra;
 import io.ringsql.storage.security.Protection;
 import java.nio.ByteBuffer;
@@ -116,7 +116,7 @@ final class StoredOddlyTest {
         ConnectionUrl.parse(TwoClients.url(TestCassandra.shared()), new Properties());
     try (QueryServer server =
         new QueryServer(
-            new ClientPolicy(store, false), "127.0.0.1:0", Protection.NONE, Caps.DEFAULT)) {
+            new ClientPolicy(store, false), "127.0.0.1:0", Protection.NONE, ServerLimits.DEFAULT)) {
       String url = "jdbc:ringsql:avatica://" + server.address() + "/" + clients.keyspace();
       Files.writeString(file, "k,c,s\n1,1,red\n1,2,blue\n");
       assertThat(Jdbc.command(1, "import", url, "maps", file.toString()))

@@ -4,7 +4,7 @@ import static io.ringsql.testing.serve.ProtobufClient.number;
 import static io.ringsql.testing.serve.TestServer.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.security.UserFile;
 import io.ringsql.storage.security.Users;
@@ -30,7 +30,9 @@ final class GoClientTest {
 
   @BeforeEach
   void connect(@TempDir Path folder) throws Exception {
-    server = new TestServer(folder, "?timeZone=Asia/Tokyo", false, Protection.NONE, Caps.DEFAULT);
+    server =
+        new TestServer(
+            folder, "?timeZone=Asia/Tokyo", false, Protection.NONE, ServerLimits.DEFAULT);
     open(Map.of()).execute("CREATE KEYSPACE air");
     go = open(Map.of("schema", "air"));
     go.execute("CREATE TABLE t (k INT PRIMARY KEY, n INT, ts TIMESTAMP, l LIST<INT>)");
@@ -138,7 +140,7 @@ final class GoClientTest {
   void aRefusedSignInIsAMessageThatItCanRead(@TempDir Path folder) throws Exception {
     UserFile.put(folder.resolve("users"), "ann", "secret");
     Protection users = new Protection(null, new Users(folder.resolve("users")), false);
-    try (TestServer secured = new TestServer(folder, "", false, users, Caps.DEFAULT)) {
+    try (TestServer secured = new TestServer(folder, "", false, users, ServerLimits.DEFAULT)) {
       assertFails("28000", () -> new ProtobufClient(secured, ProtobufClient.GO, Map.of()));
     }
   }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.driver.link.FrameLimit;
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.nio.file.Path;
@@ -102,8 +102,9 @@ final class LockOutTest {
   }
 
   private TestServer start(String name, int cursors) throws SQLException {
-    Caps caps = new Caps(9, cursors, new FrameLimit(10, 1 << 20), LONG, LONG, Duration.ZERO);
-    TestServer server = new TestServer(folder.resolve(name), "", false, Protection.NONE, caps);
+    ServerLimits limits =
+        new ServerLimits(9, cursors, new FrameLimit(10, 1 << 20), LONG, LONG, Duration.ZERO);
+    TestServer server = new TestServer(folder.resolve(name), "", false, Protection.NONE, limits);
     try (Connection connection = server.connect("")) {
       TestServer.fill(connection, 500);
     }

@@ -12,7 +12,7 @@ import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.wire.MessageFields;
 import io.ringsql.driver.wire.Operation;
 import io.ringsql.driver.wire.Values;
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
@@ -107,7 +107,8 @@ final class OwnClientTest {
   @Test
   void aQueryThatWaitsForACursorCanBeCancelled(@TempDir Path folder) throws Exception {
     Duration ample = Duration.ofMinutes(5);
-    Caps oneCursor = new Caps(9, 1, new FrameLimit(1, 1 << 20), ample, ample, ample);
+    ServerLimits oneCursor =
+        new ServerLimits(9, 1, new FrameLimit(1, 1 << 20), ample, ample, ample);
     try (TestServer small = new TestServer(folder, "", false, Protection.NONE, oneCursor);
         Connection connection = small.connect("")) {
       ResultSet holder = connection.createStatement().executeQuery("VALUES 1, 2, 3");

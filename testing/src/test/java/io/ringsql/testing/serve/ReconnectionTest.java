@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.sql.Connection;
@@ -104,7 +104,7 @@ final class ReconnectionTest extends RelayedClientTest {
   void aSettingIsNotRestoredPastANewCeiling() throws Exception {
     statement.execute("SET fullScan = 'allow'");
     server.close();
-    server = new TestServer(folder, "", true, Protection.NONE, Caps.DEFAULT);
+    server = new TestServer(folder, "", true, Protection.NONE, ServerLimits.DEFAULT);
     relay.pointTo(server);
 
     assertFails("42501", () -> statement.executeQuery("SELECT * FROM t"));

@@ -5,7 +5,7 @@ import static io.ringsql.testing.serve.TestServer.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.security.TestCertificates;
 import io.ringsql.storage.security.Tls;
@@ -36,7 +36,7 @@ final class SecuredServerTest {
     Path keystore = TestCertificates.keystore(folder, "server");
     Protection protection =
         new Protection(Tls.keys(keystore, TestCertificates.PASSWORD), users, false);
-    try (TestServer server = new TestServer(folder, "", false, protection, Caps.DEFAULT)) {
+    try (TestServer server = new TestServer(folder, "", false, protection, ServerLimits.DEFAULT)) {
       String tls =
           "?tls=true&truststore=" + keystore + "&truststorePassword=" + TestCertificates.PASSWORD;
       String ann = "&user=ann&password=ann's:pässword";
@@ -68,7 +68,8 @@ final class SecuredServerTest {
   @Test
   void aUserReachesNothingOfAnothers() throws Exception {
     try (TestServer server =
-        new TestServer(folder, "", false, new Protection(null, users, false), Caps.DEFAULT)) {
+        new TestServer(
+            folder, "", false, new Protection(null, users, false), ServerLimits.DEFAULT)) {
       String ann = "ann:ann's:pässword";
       post(server, ann, "{'request':'openConnection','connectionId':'c'}");
       post(server, ann, "{'request':'createStatement','connectionId':'c'}");

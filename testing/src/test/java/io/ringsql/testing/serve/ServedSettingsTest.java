@@ -5,7 +5,7 @@ import static io.ringsql.testing.serve.TestServer.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ final class ServedSettingsTest {
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    server = new TestServer(folder, CEILING, true, Protection.NONE, Caps.DEFAULT);
+    server = new TestServer(folder, CEILING, true, Protection.NONE, ServerLimits.DEFAULT);
   }
 
   @AfterEach

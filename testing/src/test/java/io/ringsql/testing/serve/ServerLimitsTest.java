@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.wire.Operation;
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
@@ -43,13 +43,13 @@ final class ServerLimitsTest {
   private TestServer server;
   private Connection client;
 
-  private void start(String properties, boolean enforce, Caps caps) throws SQLException {
+  private void start(String properties, boolean enforce, ServerLimits limits) throws SQLException {
     try (Connection direct =
         DriverManager.getConnection("jdbc:ringsql:embedded:" + folder.resolve("data"))) {
       TestServer.fill(direct, 500);
       direct.createStatement().execute("CREATE TABLE small (k INT PRIMARY KEY)");
     }
-    server = new TestServer(folder, properties, enforce, Protection.NONE, caps);
+    server = new TestServer(folder, properties, enforce, Protection.NONE, limits);
     client = server.connect("");
   }
 
@@ -61,7 +61,7 @@ final class ServerLimitsTest {
 
   @Test
   void theServersPropertiesAreDefaults() throws SQLException {
-    start("?fullScan=warn&readOnly=true", false, Caps.DEFAULT);
+    start("?fullScan=warn&readOnly=true", false, ServerLimits.DEFAULT);
 
     assertThat(query(client, "SELECT COUNT(*) FROM t")).containsExactly("500");
     assertFails("25006", () -> client.createStatement().execute("DROP TABLE t"));
@@ -76,7 +76,7 @@ final class ServerLimitsTest {
     start(
         "?scanTables=public.small&maxScanRows=100&maxQueryMemory=1MB&readOnly=true",
         true,
-        Caps.DEFAULT);
+        ServerLimits.DEFAULT);
 
     for (String looser :
         List.of(
@@ -110,7 +110,7 @@ final class ServerLimitsTest {
         "DELETE /*+ FULL_SCAN */ FROM t"
       })
   void noHintLoosensAnEnforcedGuard(String sql) throws SQLException {
-    start("", true, Caps.DEFAULT);
+    start("", true, ServerLimits.DEFAULT);
 
     assertFails("54R01", () -> client.createStatement().execute(sql))
         .hasMessageContaining("enforces");
@@ -118,7 +118,7 @@ final class ServerLimitsTest {
 
   @Test
   void anEnforcedGuardSeesThroughAJoinAndOffersOnlyWhatItAllows() throws SQLException {
-    start("?scanTables=public.small", true, Caps.DEFAULT);
+    start("?scanTables=public.small", true, ServerLimits.DEFAULT);
 
     assertFails(
             "54R01", () -> query(client, "SELECT /*+ FULL_SCAN */ v FROM t JOIN small USING (k)"))
@@ -131,7 +131,7 @@ final class ServerLimitsTest {
 
   @Test
   void aClientThatTightenedTheGuardIsToldWhatItMayAskFor() throws SQLException {
-    start("?fullScan=warn", true, Caps.DEFAULT);
+    start("?fullScan=warn", true, ServerLimits.DEFAULT);
 
     try (Connection strict = server.connect("?fullScan=reject&readOnly=true")) {
       assertFails("54R01", () -> query(strict, "SELECT c FROM t WHERE v = 'v'"))
@@ -142,7 +142,7 @@ final class ServerLimitsTest {
 
   @Test
   void anEnforcedBoundOnReadsHoldsForEveryClient() throws SQLException {
-    start("?maxReadRows=100", true, Caps.DEFAULT);
+    start("?maxReadRows=100", true, ServerLimits.DEFAULT);
     String count = "SELECT /*+ FULL_SCAN */ COUNT(*) FROM t WHERE k = 1";
 
     assertThat(query(client, count + " AND c < 100")).containsExactly("100");
@@ -161,7 +161,7 @@ final class ServerLimitsTest {
 
   @Test
   void connectionsAndCursorsAreCappedAndGivenBack() throws SQLException {
-    start("", false, new Caps(2, 1, TEN_ROWS, LONG, LONG, LONG));
+    start("", false, new ServerLimits(2, 1, TEN_ROWS, LONG, LONG, LONG));
     Connection second = server.connect("");
     second.createStatement().executeQuery(PARTITION);
 
@@ -175,7 +175,7 @@ final class ServerLimitsTest {
 
   @Test
   void anExpiredCursorIsAnErrorForEveryClient() throws Exception {
-    start("", false, new Caps(9, 9, TEN_ROWS, LONG, BRIEF, LONG));
+    start("", false, new ServerLimits(9, 9, TEN_ROWS, LONG, BRIEF, LONG));
     try (Connection stock = server.stock("protobuf", "", Map.of())) {
       ResultSet ours = client.createStatement().executeQuery(PARTITION);
       ResultSet theirs = stock.createStatement().executeQuery(PARTITION);
@@ -188,7 +188,7 @@ final class ServerLimitsTest {
 
   @Test
   void anIdleConnectionExpires() throws Exception {
-    start("", false, new Caps(9, 9, TEN_ROWS, BRIEF, LONG, LONG));
+    start("", false, new ServerLimits(9, 9, TEN_ROWS, BRIEF, LONG, LONG));
     server.await("ringsql_connections 0.0");
 
     assertFails("08003", () -> query(client, PARTITION));
@@ -196,7 +196,7 @@ final class ServerLimitsTest {
 
   @Test
   void aStoppingServerLetsResultsBeReadAndStartsNothing() throws Exception {
-    start("", false, new Caps(9, 9, TEN_ROWS, LONG, LONG, LONG));
+    start("", false, new ServerLimits(9, 9, TEN_ROWS, LONG, LONG, LONG));
     ResultSet rows = client.createStatement().executeQuery(PARTITION);
     assertThat(server.http("/health", null).status()).isEqualTo(200);
 
@@ -212,7 +212,7 @@ final class ServerLimitsTest {
 
   @Test
   void badRequestsAreRefusedWithoutAStackTrace() throws Exception {
-    start("", false, Caps.DEFAULT);
+    start("", false, ServerLimits.DEFAULT);
     Random random = new Random(1);
     List<byte[]> bodies = new ArrayList<>();
     for (String text :
@@ -251,7 +251,7 @@ final class ServerLimitsTest {
 
   @Test
   void onlyLoopbackGoesUnprotected() throws SQLException {
-    start("", false, Caps.DEFAULT);
+    start("", false, ServerLimits.DEFAULT);
 
     assertThatThrownBy(
             () -> Protection.NONE.checkSufficesFor(InetAddress.getByAddress(new byte[4])))

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringsql.server.serve.Caps;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -263,7 +263,8 @@ final class StockTimeTest {
   }
 
   private TestServer serverWithTable(String properties) throws SQLException {
-    TestServer server = new TestServer(folder, properties, false, Protection.NONE, Caps.DEFAULT);
+    TestServer server =
+        new TestServer(folder, properties, false, Protection.NONE, ServerLimits.DEFAULT);
     try (Connection own = server.connect("")) {
       own.createStatement().execute(TABLE);
     }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.server.serve.Caps;
 import io.ringsql.server.serve.QueryServer;
+import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
@@ -35,14 +35,15 @@ public final class TestServer implements AutoCloseable {
   record Answer(int status, String body) {}
 
   public TestServer(Path folder) {
-    this(folder, "", false, Protection.NONE, Caps.DEFAULT);
+    this(folder, "", false, Protection.NONE, ServerLimits.DEFAULT);
   }
 
-  TestServer(Path folder, String properties, boolean enforce, Protection protection, Caps caps) {
+  TestServer(
+      Path folder, String properties, boolean enforce, Protection protection, ServerLimits limits) {
     ConnectionUrl store =
         ConnectionUrl.parse(
             "jdbc:ringsql:embedded:" + folder.resolve("data") + properties, new Properties());
-    server = new QueryServer(new ClientPolicy(store, enforce), "127.0.0.1:0", protection, caps);
+    server = new QueryServer(new ClientPolicy(store, enforce), "127.0.0.1:0", protection, limits);
   }
 
   public String url() {

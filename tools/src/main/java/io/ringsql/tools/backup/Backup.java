@@ -8,8 +8,8 @@ import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.tools.cells.CellReader;
+import io.ringsql.tools.cells.ParallelPass;
 import io.ringsql.tools.cells.Progress;
-import io.ringsql.tools.cells.Stage;
 import io.ringsql.tools.cells.UnfinishedMark;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ public final class Backup {
           shares.add(new Share(shares.size(), table, range));
         }
       }
-      Stage reading = new Stage("Read", report);
+      ParallelPass reading = new ParallelPass("Read", report);
       return new Manifest(
           id,
           began,

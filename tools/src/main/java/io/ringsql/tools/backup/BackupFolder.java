@@ -39,7 +39,7 @@ final class BackupFolder {
       Pattern.compile(String.join("|", MANIFEST, MANIFEST_DRAFT, SCRATCH, "rows-\\d+\\.gz"));
 
   /** What a folder may hold and still count as empty. */
-  private static final Set<String> HARMLESS = Set.of("lost+found", ".DS_Store");
+  private static final Set<String> IGNORED_FILES = Set.of("lost+found", ".DS_Store");
 
   private final Path path;
 
@@ -115,7 +115,7 @@ final class BackupFolder {
     if (!Arrays.equals(Arrays.copyOf(bytes, split), Checksum.of(body))) {
       throw damaged("the manifest does not match its checksum");
     }
-    // An older version left it open to everyone.
+    // A folder from an older version may be readable by everyone.
     Folders.makePrivate(path);
     return Manifest.decode(body);
   }
@@ -158,7 +158,7 @@ final class BackupFolder {
           names.contains(MANIFEST) ? "a backup" : "a backup that is running or was cut short");
     }
     for (String name : names) {
-      if (!HARMLESS.contains(name)) {
+      if (!IGNORED_FILES.contains(name)) {
         throw SqlState.INVALID_ARGUMENT.error(
             "A backup needs a new or empty folder, but %s holds '%s'", path, name);
       }

@@ -8,9 +8,9 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.tools.cells.CellReader;
 import io.ringsql.tools.cells.CellWriter;
+import io.ringsql.tools.cells.ParallelPass;
 import io.ringsql.tools.cells.Progress;
 import io.ringsql.tools.cells.Puts;
-import io.ringsql.tools.cells.Stage;
 import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ public final class Restore {
   public Outcome into(Supplier<Store> destination) throws InterruptedException {
     try {
       Manifest manifest = folder.readManifest();
-      new Stage("Verified", report).run(manifest.parts(), this::verify);
+      new ParallelPass("Verified", report).run(manifest.parts(), this::verify);
       try (Store store = destination.get()) {
         return new Outcome(manifest, fill(store, manifest));
       }
@@ -73,12 +73,12 @@ public final class Restore {
     try {
       Schema schema = target.create();
       long latest = latestTimestamp(store, manifest);
-      new Stage("Wrote", report)
+      new ParallelPass("Wrote", report)
           .run(
               manifest.parts(),
               (part, progress) -> load(store, tableOf(part, schema), part, latest, progress));
       List<Long> expired =
-          new Stage("Counted", report)
+          new ParallelPass("Counted", report)
               .run(
                   manifest.parts(),
                   (part, progress) -> checkCount(store, tableOf(part, schema), part, progress));
@@ -91,8 +91,9 @@ public final class Restore {
   }
 
   /**
-   * A store whose clock was once ahead has stamped cells in this store's future. They would be
-   * refused, or hide later writes. No tombstone comes with them, so lowering them changes no row.
+   * Returns the highest write timestamp to restore. If the source's clock was ever ahead, some
+   * cells are stamped in this store's future, and would be refused or would hide later writes.
+   * Lowering them changes no row, since a backup has no tombstones to compare them with.
    */
   private long latestTimestamp(Store store, Manifest manifest) {
     if (!manifest.began().isAfter(store.clock().now())) {

@@ -54,7 +54,7 @@ final class RestoreTarget {
     return created;
   }
 
-  /** Says that the restore is whole. */
+  /** Removes the mark, once the restore is complete. */
   void release() {
     mark.clear(store, timeout);
   }

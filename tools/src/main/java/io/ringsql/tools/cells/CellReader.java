@@ -23,11 +23,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the live rows of a table, each as the puts that would write it again. Those of a store that
- * shows no markers need {@link Markers#infer} first.
+ * Reads the live rows of a table, each as the puts that would write it again. If the store does not
+ * show row markers, pass the rows through {@link Markers#infer} before writing them.
  */
 public final class CellReader implements AutoCloseable {
-  /** Each column has three fields here, and several readers each have pages fetched ahead. */
+  /**
+   * Small, because each column is read with its timestamp and expiry, and several readers fetch
+   * pages ahead at once.
+   */
   private static final int PAGE_ROWS = 1000;
 
   private final Table table;

@@ -13,15 +13,21 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * Gives markers to the rows of a store that shows none, so that each row ends when it does there.
+ * Infers row markers for rows that were read from a store that does not show them. A marker keeps a
+ * row alive when it has no cells, so a copy needs it for the row to expire when the original does.
  */
 public final class Markers {
-  /** The same at each reading, and older than any real write, which therefore wins over it. */
+  /**
+   * The timestamp of a marker that has no cell to take one from. It is older than any real write.
+   */
   private static final long UNKNOWN_TIMESTAMP = 0;
 
   private Markers() {}
 
-  /** Returns the rows of one table, of which those with no endless cell are asked of the store. */
+  /**
+   * Returns rows of one table with their markers. For each row that has no cell without an expiry,
+   * the store is asked when the row expires.
+   */
   public static List<Mutation> infer(Store store, List<Mutation> rows, RequestOptions options) {
     if (store.showsMarkers() || rows.isEmpty()) {
       return rows;
@@ -60,7 +66,8 @@ public final class Markers {
   }
 
   /**
-   * Takes the oldest cells for those of the row's INSERT, unless the row outlives all its cells.
+   * Assumes that the oldest cells came from the row's INSERT, and puts the marker with them. If the
+   * row outlives all its cells, the marker gets a put of its own that expires at {@code end}.
    */
   private static List<Change> marked(Mutation row, long end) {
     List<Change.Put> puts = new ArrayList<>(Puts.of(row));

@@ -3,7 +3,7 @@ package io.ringsql.tools.cells;
 import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.atomic.LongAdder;
 
-/** The rows that the tasks of one {@link Stage} have handled. Thread-safe. */
+/** The rows that the tasks of one {@link ParallelPass} have handled. Thread-safe. */
 public final class Progress {
   private final LongAdder rows = new LongAdder();
 

@@ -21,7 +21,7 @@ public final class Puts {
     return row.changes().stream().map(Change.Put.class::cast).toList();
   }
 
-  /** Says whether no store can take {@code put} for expired yet. */
+  /** Says whether {@code put} is still live by any store's clock, allowing for clock skew. */
   public static boolean isLasting(Change.Put put, Instant now) {
     return put.expiresAt() == 0 || put.expiresAt() > now.plus(CLOCK_SKEW).toEpochMilli();
   }

@@ -7,7 +7,7 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import java.time.Duration;
 
-/** Makes a place for rows to go. */
+/** Creates the tables and indexes that a restore or copy writes to. */
 public final class SchemaCreator {
   private SchemaCreator() {}
 

@@ -31,7 +31,7 @@ final class CassandraLimits {
   private CassandraLimits() {}
 
   /** Returns the reasons why Cassandra would refuse a keyspace's definitions. */
-  static List<String> obstacles(Keyspace keyspace) {
+  static List<String> problems(Keyspace keyspace) {
     List<String> found = new ArrayList<>();
     checkName("Keyspace", keyspace.name(), KEYSPACE_NAME_LENGTH, found);
     keyspace.tables().keySet().forEach(name -> checkName("Table", name, TABLE_NAME_LENGTH, found));

@@ -9,8 +9,8 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
+import io.ringsql.tools.cells.ParallelPass;
 import io.ringsql.tools.cells.Progress;
-import io.ringsql.tools.cells.Stage;
 import io.ringsql.tools.cells.UnfinishedMark;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -58,11 +58,11 @@ public final class Copy {
     Keyspace keyspace = from.schema().keyspace(name);
     Keyspace existing = to.schema().keyspaces().get(name);
     TargetSchema definitions = new TargetSchema(to, keyspace, existing);
-    List<Survey> surveys = check(keyspace, existing, definitions);
+    List<RowCheck> rowChecks = check(keyspace, existing, definitions);
     try {
       retries.run(() -> mark.set(to.store(), to.options().timeout()));
       retries.run(() -> definitions.create(report));
-      Outcome outcome = fill(keyspace, surveys, to.schema().keyspace(name));
+      Outcome outcome = fill(keyspace, rowChecks, to.schema().keyspace(name));
       retries.run(() -> mark.clear(to.store(), to.options().timeout()));
       return outcome;
     } catch (RingSqlException e) {
@@ -81,47 +81,47 @@ public final class Copy {
     UnfinishedMark.checkNone(to.schema(), UnfinishedMark::isOfRestore);
   }
 
-  /** Refuses the copy with every cause there is, or returns what was learnt of each table. */
-  private List<Survey> check(
+  /** Refuses the copy, listing every problem that was found, or returns each table's check. */
+  private List<RowCheck> check(
       Keyspace keyspace, @Nullable Keyspace existing, TargetSchema definitions)
       throws IOException, InterruptedException {
     SchemaCheck schema = new SchemaCheck(from, to, keyspace, existing);
-    Optional<String> noQuorum = definitions.obstacle();
-    List<String> obstacles = new ArrayList<>(schema.ofKeyspace());
-    noQuorum.ifPresent(obstacles::add);
-    List<Survey> surveys = new ArrayList<>();
+    Optional<String> noQuorum = definitions.problem();
+    List<String> problems = new ArrayList<>(schema.ofKeyspace());
+    noQuorum.ifPresent(problems::add);
+    List<RowCheck> rowChecks = new ArrayList<>();
     for (Table table : keyspace.tables().values()) {
       List<String> its = schema.of(table);
-      obstacles.addAll(its);
+      problems.addAll(its);
       if (its.isEmpty()) {
         List<Index> indexes = keyspace.indexesOf(table.name());
         Consumer<Mutation> limits =
             to.isCassandra() ? row -> CassandraLimits.check(row, indexes) : row -> {};
-        surveys.add(new Survey(from, table, limits, to.clock()));
+        rowChecks.add(new RowCheck(from, table, limits, to.clock()));
       }
     }
-    stage(
+    pass(
         "Checked",
-        surveys,
-        (survey, range, progress) -> {
-          survey.read(range, progress);
+        rowChecks,
+        (rowCheck, range, progress) -> {
+          rowCheck.read(range, progress);
           return range;
         });
-    surveys.forEach(survey -> obstacles.addAll(survey.obstacles()));
+    rowChecks.forEach(rowCheck -> problems.addAll(rowCheck.problems()));
     if (existing != null && noQuorum.isEmpty()) {
-      obstacles.addAll(strays(comparisons(surveys, existing)));
+      problems.addAll(extraRows(comparisons(rowChecks, existing)));
     }
-    if (!obstacles.isEmpty()) {
-      throw SqlState.UNSUPPORTED.error("Nothing was copied:%s", lines(obstacles));
+    if (!problems.isEmpty()) {
+      throw SqlState.UNSUPPORTED.error("Nothing was copied:%s", lines(problems));
     }
-    return surveys;
+    return rowChecks;
   }
 
-  private Outcome fill(Keyspace keyspace, List<Survey> surveys, Keyspace created)
+  private Outcome fill(Keyspace keyspace, List<RowCheck> rowChecks, Keyspace created)
       throws IOException, InterruptedException {
-    List<TableComparison> comparisons = comparisons(surveys, created);
-    stage("Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
-    List<Long> counts = stage("Verified", comparisons, TableComparison::verify);
+    List<TableComparison> comparisons = comparisons(rowChecks, created);
+    pass("Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
+    List<Long> counts = pass("Verified", comparisons, TableComparison::verify);
     return new Outcome(keyspace.tables().size(), keyspace.indexes().size(), sum(counts));
   }
 
@@ -129,29 +129,30 @@ public final class Copy {
     return new Transfer(from, pair.source(), to, pair.target(), retries);
   }
 
-  /** Pairs each table with its like in {@code target}, if it has one. */
-  private List<TableComparison> comparisons(List<Survey> surveys, Keyspace target) {
+  /** Pairs each table with the table of the same name in {@code target}, if there is one. */
+  private List<TableComparison> comparisons(List<RowCheck> rowChecks, Keyspace target) {
     List<TableComparison> comparisons = new ArrayList<>();
-    for (Survey survey : surveys) {
-      Table like = target.tables().get(survey.table().name());
+    for (RowCheck rowCheck : rowChecks) {
+      Table like = target.tables().get(rowCheck.table().name());
       if (like != null) {
-        comparisons.add(new TableComparison(from, survey.table(), to, like));
+        comparisons.add(new TableComparison(from, rowCheck.table(), to, like));
       }
     }
     return comparisons;
   }
 
   /** Returns a cause for each table in which the target has data that is not the source's. */
-  private List<String> strays(List<TableComparison> comparisons)
+  private List<String> extraRows(List<TableComparison> comparisons)
       throws IOException, InterruptedException {
     Map<String, String> examples = new TreeMap<>();
-    stage(
+    pass(
             "Compared",
             comparisons,
             (pair, range, progress) ->
-                pair.findStray(range, progress).map(key -> Map.entry(pair.source().name(), key)))
+                pair.findExtraRow(range, progress).map(key -> Map.entry(pair.source().name(), key)))
         .forEach(
-            stray -> stray.ifPresent(row -> examples.putIfAbsent(row.getKey(), row.getValue())));
+            extraRow ->
+                extraRow.ifPresent(row -> examples.putIfAbsent(row.getKey(), row.getValue())));
     return examples.entrySet().stream()
         .map(
             row ->
@@ -160,13 +161,13 @@ public final class Copy {
         .toList();
   }
 
-  private <T, R> List<R> stage(String verb, List<T> tables, Task<T, R> task)
+  private <T, R> List<R> pass(String verb, List<T> tables, Task<T, R> task)
       throws IOException, InterruptedException {
     List<Part<T>> parts =
         tables.stream()
             .flatMap(table -> PARTS.stream().map(range -> new Part<>(table, range)))
             .toList();
-    return new Stage(verb, report)
+    return new ParallelPass(verb, report)
         .run(
             parts,
             (part, progress) -> retries.get(() -> task.run(part.table(), part.range(), progress)));

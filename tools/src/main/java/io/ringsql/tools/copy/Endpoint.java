@@ -88,7 +88,7 @@ public final class Endpoint implements AutoCloseable {
     } else if (isEmbedded()) {
       return Files.isSameFile(folder(), other.folder());
     }
-    // A Cassandra node goes by the name that was dialled, but its tables have random ids.
+    // A Cassandra node can be reached by many names, so compare the tables' ids, which are random.
     return isCassandra()
         ? schema().keyspaces().equals(other.schema().keyspaces())
         : members().equals(other.members());

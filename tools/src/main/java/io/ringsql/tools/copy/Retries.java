@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 final class Retries {
   private static final int MAX_RETRIES = 7;
   private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-  private static final Set<SqlState> PASSING =
+  private static final Set<SqlState> TRANSIENT =
       Set.of(
           SqlState.TIMEOUT,
           SqlState.OUTCOME_UNKNOWN,
@@ -21,7 +21,9 @@ final class Retries {
 
   private final Consumer<String> report;
 
-  /** Once some work is given up, the work of which it was a part is not tried again. */
+  /**
+   * Set once any call has run out of retries, so that a call that encloses it does not retry too.
+   */
   private volatile boolean givenUp;
 
   Retries(Consumer<String> report) {
@@ -41,7 +43,7 @@ final class Retries {
       try {
         return work.get();
       } catch (RingSqlException e) {
-        if (givenUp || retries == MAX_RETRIES || !PASSING.contains(e.state())) {
+        if (givenUp || retries == MAX_RETRIES || !TRANSIENT.contains(e.state())) {
           givenUp = true;
           throw e;
         }

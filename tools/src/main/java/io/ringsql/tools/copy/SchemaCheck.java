@@ -34,7 +34,7 @@ final class SchemaCheck {
     this.existing = existing;
   }
 
-  /** Returns the obstacles that leave the rows of the tables fit to be checked. */
+  /** Returns the problems that do not prevent checking the tables' rows. */
   List<String> ofKeyspace() {
     List<String> found = new ArrayList<>();
     for (Table table : keyspace.tables().values()) {
@@ -43,7 +43,7 @@ final class SchemaCheck {
       }
     }
     if (to.isCassandra()) {
-      found.addAll(CassandraLimits.obstacles(keyspace));
+      found.addAll(CassandraLimits.problems(keyspace));
       found.addAll(to.store().unsupportedIn(keyspace));
     }
     if (existing != null) {

@@ -20,9 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Compares a table with its like in the target: each cell's value, timestamp and expiry, and when
- * each row ends. The two are read at different moments, so what has just expired may be in either
- * alone.
+ * Compares a table with its copy in the target: each cell's value, timestamp and expiry, and each
+ * row's expiry. The two are read at different moments, so data that has just expired may be in only
+ * one of them.
  */
 record TableComparison(Endpoint from, Table source, Endpoint to, Table target) {
   /** How far the nodes of one store may disagree on the time, with Cassandra's rounding. */
@@ -32,7 +32,7 @@ record TableComparison(Endpoint from, Table source, Endpoint to, Table target) {
   private record Digest(long rows, long hash) {}
 
   /** Returns the key of a row of the target that has something which the source has not. */
-  Optional<String> findStray(TokenRange range, Progress progress) {
+  Optional<String> findExtraRow(TokenRange range, Progress progress) {
     return findUnmatched(to, target, from, source, range, progress);
   }
 
@@ -44,7 +44,7 @@ record TableComparison(Endpoint from, Table source, Endpoint to, Table target) {
     if (!found.equals(wanted)) {
       Optional<String> row =
           findUnmatched(from, source, to, target, range, new Progress())
-              .or(() -> findStray(range, new Progress()));
+              .or(() -> findExtraRow(range, new Progress()));
       if (row.isPresent()) {
         throw SqlState.WRONG_STATE.error(
             "%s differs between the source and the target, as in row %s. Stop all writes to both, and TRUNCATE the table in the target",
@@ -103,12 +103,12 @@ record TableComparison(Endpoint from, Table source, Endpoint to, Table target) {
         if (rows.isEmpty()) {
           continue;
         }
-        HeldRows held =
-            new HeldRows(other, otherSide.withMarkers(HeldRows.read(otherSide, other, rows)));
+        StoredRows held =
+            new StoredRows(other, otherSide.withMarkers(StoredRows.read(otherSide, other, rows)));
         long expired = otherSide.store().clock().now().plus(CLOCK_ERROR).toEpochMilli();
         for (Mutation row : side.withMarkers(rows)) {
           if (!isHeld(row, held, expired)) {
-            return Optional.of(Survey.keyOf(row));
+            return Optional.of(RowCheck.keyOf(row));
           }
         }
         progress.add(rows.size());
@@ -118,7 +118,7 @@ record TableComparison(Endpoint from, Table source, Endpoint to, Table target) {
   }
 
   /** Says whether {@code held} has all of a row that outlasts the time {@code expired}. */
-  private boolean isHeld(Mutation row, HeldRows held, long expired) {
+  private boolean isHeld(Mutation row, StoredRows held, long expired) {
     List<Change.Put> puts = Puts.of(row);
     List<Object> clustering = puts.get(0).clustering();
     List<Change.Put> others = held.row(row.key(), clustering);

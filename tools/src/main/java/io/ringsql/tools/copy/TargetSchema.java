@@ -24,7 +24,7 @@ final class TargetSchema {
   }
 
   /** Unlike a ring, Cassandra counts a quorum by the factor even where it has fewer nodes. */
-  Optional<String> obstacle() {
+  Optional<String> problem() {
     if (existing == null || !to.isCassandra()) {
       return Optional.empty();
     }

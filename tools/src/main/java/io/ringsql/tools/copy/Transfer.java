@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the rows of a table to its like in the target. */
+/** Writes the rows of a table to the table of the same name in the target. */
 record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries retries) {
   /** Returns the number of rows that were written. */
   long write(TokenRange range, Progress progress) {
@@ -60,7 +60,7 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
   }
 
   private List<Mutation> withoutWrittenLists(List<Mutation> batch) {
-    HeldRows held = new HeldRows(target, HeldRows.read(to, target, batch));
+    StoredRows held = new StoredRows(target, StoredRows.read(to, target, batch));
     return batch.stream()
         .map(
             mutation ->
@@ -73,7 +73,7 @@ record Transfer(Endpoint from, Table source, Endpoint to, Table target, Retries 
         .toList();
   }
 
-  private static Change.Put withoutWrittenLists(PartitionKey key, Change.Put put, HeldRows held) {
+  private static Change.Put withoutWrittenLists(PartitionKey key, Change.Put put, StoredRows held) {
     List<TableColumn> columns = new ArrayList<>();
     List<@Nullable Object> values = new ArrayList<>();
     // The target was checked to hold nothing but the source's cells.

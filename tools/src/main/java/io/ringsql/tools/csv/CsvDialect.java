@@ -73,7 +73,7 @@ public record CsvDialect(
   }
 
   /** Says whether 1.234 may stand for 1234. */
-  boolean pointIsInDoubt() {
+  boolean pointIsAmbiguous() {
     return decimalMark == DecimalMark.UNSTATED && !thousands && !producer.isTool();
   }
 

@@ -36,7 +36,7 @@ final class CsvFile implements AutoCloseable {
   private final CsvDialect dialect;
   private final BoundedInputStream bytes;
   private final Header header;
-  private final @Nullable DoubtfulText doubts;
+  private final @Nullable AmbiguousText ambiguities;
   private final RecentText recent;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
@@ -63,7 +63,8 @@ final class CsvFile implements AutoCloseable {
       text.skip((long) mark + header.offset());
       Producer producer = dialect.producer();
       char delimiter = header.delimiter();
-      this.doubts = producer == Producer.UNSTATED ? new DoubtfulText(dialect, delimiter) : null;
+      this.ambiguities =
+          producer == Producer.UNSTATED ? new AmbiguousText(dialect, delimiter) : null;
       this.recent =
           new RecentText(
               producer.isTool() ? new EscapeReader(text, source.name(), producer, delimiter) : text,
@@ -100,11 +101,11 @@ final class CsvFile implements AutoCloseable {
    * Says what keeps the latest record from being a row whatever the columns' types, if anything.
    */
   @Nullable String fault(CsvRecord fields) {
-    String misfit = fields.misfit(header);
-    if (misfit != null) {
-      return doubts != null && fields.mayEscapeQuote()
-          ? misfit + doubts.escapedQuoteAdvice()
-          : misfit;
+    String mismatch = fields.mismatch(header);
+    if (mismatch != null) {
+      return ambiguities != null && fields.mayEscapeQuote()
+          ? mismatch + ambiguities.escapedQuoteAdvice()
+          : mismatch;
     } else if (dialect.allRows()) {
       return null;
     } else if (fields.repeats(header)) {
@@ -122,8 +123,8 @@ final class CsvFile implements AutoCloseable {
 
   /** Refuses text that, with all of the file read, may still stand for something else. */
   void checkSettled(List<String> key) {
-    if (doubts != null) {
-      doubts.checkSettled(
+    if (ambiguities != null) {
+      ambiguities.checkSettled(
           this,
           index ->
               index < header.names().size()
@@ -167,8 +168,8 @@ final class CsvFile implements AutoCloseable {
         }
         CSVRecord next = records.next();
         recent.moveTo(next);
-        if (doubts != null) {
-          doubts.see(line, next.values(), recent);
+        if (ambiguities != null) {
+          ambiguities.see(line, next.values(), recent);
         }
         CsvRecord fields = new CsvRecord(line, next.values(), afterGap);
         if (!isEmpty(fields)) {
@@ -214,7 +215,7 @@ final class CsvFile implements AutoCloseable {
   }
 
   private String escapedQuoteAdvice() {
-    return doubts != null && recent.contains("\\\"") ? doubts.escapedQuoteAdvice() : "";
+    return ambiguities != null && recent.contains("\\\"") ? ambiguities.escapedQuoteAdvice() : "";
   }
 
   private RingSqlException unreadable(IOException cause) {

@@ -190,7 +190,8 @@ public final class CsvImport {
     try {
       return !destination.findsRow(Statements.anyRow(table));
     } catch (RingSqlException e) {
-      // A role that may only write cannot tell, nor can a read that meets too many tombstones.
+      // The query fails for a role that may only write, or on too many tombstones. Assume that
+      // there are rows.
       return false;
     }
   }

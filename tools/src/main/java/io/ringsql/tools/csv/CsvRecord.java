@@ -37,7 +37,7 @@ record CsvRecord(long line, @Nullable String[] values, boolean afterGap) {
   }
 
   /** Says how the record fails to line up with the header, if it does. */
-  @Nullable String misfit(Header header) {
+  @Nullable String mismatch(Header header) {
     List<String> names = header.names();
     // Even an empty field too many is refused: an unquoted delimiter may have pushed it there.
     boolean fits = values.length <= names.size();

@@ -166,7 +166,7 @@ final class DateFields {
     if (!date.lookingAt()) {
       throw format == null || (EpochUnit.isCount(text) && !COMPACT.matcher(text).matches())
           ? SqlState.INVALID_DATETIME.error("%s %s", ValueText.excerpt(text), advice(text))
-          : format.misfit(text, "");
+          : format.mismatch(text, "");
     }
     return date.group(1)
         + "-"

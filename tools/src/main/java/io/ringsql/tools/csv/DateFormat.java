@@ -97,27 +97,27 @@ public final class DateFormat {
     try {
       parsed = formatter.parse(text, end);
     } catch (DateTimeException e) {
-      throw misfit(text, "");
+      throw mismatch(text, "");
     }
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
     ZoneId zone = parsed.query(TemporalQueries.zone());
     String rest = text.substring(end.getIndex());
     if (date == null) {
-      throw misfit(text, ", which needs yyyy, MM and dd");
+      throw mismatch(text, ", which needs yyyy, MM and dd");
     } else if (date.getYear() < FIRST_FULL_YEAR) {
-      throw misfit(text, ". A year of two digits needs yy and --first-year");
+      throw mismatch(text, ". A year of two digits needs yy and --first-year");
     } else if (time == null
         && (parsed.isSupported(ChronoField.HOUR_OF_AMPM)
             || parsed.isSupported(ChronoField.MINUTE_OF_HOUR))) {
-      throw misfit(text, ", which needs HH for the hour, or hh with a for AM and PM");
+      throw mismatch(text, ", which needs HH for the hour, or hh with a for AM and PM");
     }
     return date
         + afterDate.apply(
             (time == null ? "" : " " + time) + rest + (zone == null ? "" : " " + zone));
   }
 
-  RingSqlException misfit(String text, String advice) {
+  RingSqlException mismatch(String text, String advice) {
     return SqlState.INVALID_DATETIME.error(
         "%s does not fit --date-format %s%s", ValueText.excerpt(text), pattern, advice);
   }

@@ -31,7 +31,9 @@ public enum EpochUnit {
     return COUNT.matcher(text).matches();
   }
 
-  /** Returns the unit to suggest. Only the user can tell, so nothing is read by it. */
+  /**
+   * Returns the unit to suggest in an error. It is a guess, so it is never used to read a value.
+   */
   static EpochUnit likelyFor(String count) {
     BigDecimal size = new BigDecimal(count).abs();
     return Stream.of(values())

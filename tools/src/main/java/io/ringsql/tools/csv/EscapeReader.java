@@ -7,11 +7,12 @@ import java.io.IOException;
 import java.io.Reader;
 
 /**
- * Lets the parser read a tool's backslashes. To the parser every backslash is an escape, so this
- * doubles those that the tool leaves single.
+ * Rewrites a file from cqlsh or DSBulk for the CSV parser, which takes every backslash for an
+ * escape. It doubles the backslashes that those tools do not escape.
  *
- * <p>No tool starts a field with an escape and then anything but a letter, a quote or a backslash.
- * {@link #spell} guards a formula in that way, and this takes the guard off.
+ * <p>{@link #spell} puts a backslash before a formula, so that no spreadsheet runs it, and this
+ * reader removes it. That is safe, since neither tool starts a field with a backslash unless a
+ * letter, a quote or another backslash follows.
  */
 final class EscapeReader extends Reader {
   private static final String BACKSLASH = "\\\\";

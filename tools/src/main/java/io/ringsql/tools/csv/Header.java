@@ -76,7 +76,10 @@ record Header(int line, int offset, char delimiter, List<String> names, boolean 
     return best;
   }
 
-  /** Takes the delimiter that splits the first row into as many fields as there are names. */
+  /**
+   * Stands in for a missing header. The delimiter is the one that splits the first row into as many
+   * fields as there are names.
+   */
   private static Header absent(
       String file, CsvDialect dialect, List<Header> candidates, List<String> names) {
     Header first =

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * to a statement that lists only the columns in which they have values.
  */
 final class InsertBatches implements AutoCloseable {
-  /** Each is planned and held by the server. Rows that fit none of so many write their NULLs. */
+  /**
+   * The server plans and keeps each statement. Past this many, a row that needs a new one writes
+   * its NULLs instead.
+   */
   private static final int MAX_STATEMENTS = 32;
 
   private final Connection connection;

@@ -78,12 +78,13 @@ public record NewTable(
             "%s: the header lacks the column %s", file.headerPlace(), ValueText.excerpt(column));
       }
     }
-    List<ColumnGuess> guesses = names.stream().map(column -> new ColumnGuess(dialect)).toList();
+    List<ColumnTypeInference> inferences =
+        names.stream().map(column -> new ColumnTypeInference(dialect)).toList();
     long rows = 0;
     for (CsvRecord fields = file.next(); fields != null; fields = file.next()) {
       if (file.fault(fields) == null) {
         for (int i = 0; i < names.size(); i++) {
-          guesses.get(i).see(fields.get(i), fields.line());
+          inferences.get(i).see(fields.get(i), fields.line());
         }
       }
       progress.show("Reading", ++rows, file.fractionRead());
@@ -98,7 +99,7 @@ public record NewTable(
     TableBuilder table = Table.builder(keyspace, name);
     for (int i = 0; i < names.size(); i++) {
       if (!names.get(i).isEmpty()) {
-        table.column(names.get(i), typeOf(names.get(i), guesses.get(i), console));
+        table.column(names.get(i), typeOf(names.get(i), inferences.get(i), console));
       }
     }
     return table
@@ -108,8 +109,8 @@ public record NewTable(
   }
 
   /** Remarks on text that the user is likely to take for numbers. */
-  private ScalarType typeOf(String column, ColumnGuess guess, Console console) {
-    ScalarType type = guess.type();
+  private ScalarType typeOf(String column, ColumnTypeInference inference, Console console) {
+    ScalarType type = inference.type();
     if (textColumns.contains(column)) {
       return ScalarType.TEXT;
     } else if (timestampColumns.contains(column)) {
@@ -119,8 +120,8 @@ public record NewTable(
       console.remark(
           "Column " + column + " is TEXT because it is in the partition key, and no INT or BIGINT");
       return ScalarType.TEXT;
-    } else if (guess.surprise() != null) {
-      console.remark("Column " + column + " is TEXT because of " + guess.surprise());
+    } else if (inference.firstOutlier() != null) {
+      console.remark("Column " + column + " is TEXT because of " + inference.firstOutlier());
     }
     return type;
   }

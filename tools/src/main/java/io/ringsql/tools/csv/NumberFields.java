@@ -59,7 +59,7 @@ final class NumberFields {
     if (!looksLikeNumber(text)) {
       throw notWhole(text, type);
     }
-    if (dialect.pointIsInDoubt() && couldBeGrouped(text)) {
+    if (dialect.pointIsAmbiguous() && couldBeGrouped(text)) {
       throw SqlState.INVALID_CAST.error(
           "%s is not plainly a whole number. If its point groups thousands, give --decimal-comma and --thousands; if not, --decimal-point",
           ValueText.excerpt(text));

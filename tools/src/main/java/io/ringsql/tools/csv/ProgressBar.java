@@ -19,8 +19,8 @@ final class ProgressBar {
     this.visible = visible;
   }
 
-  /** Shows how far a stage has got. A fraction that is NaN is unknown. */
-  void show(String stage, long rows, double fraction) {
+  /** Shows how far a phase has got. A fraction that is NaN is unknown. */
+  void show(String phase, long rows, double fraction) {
     if (!visible || Math.abs(rows - drawnAt) < ROWS_A_STEP) {
       return;
     }
@@ -34,7 +34,7 @@ final class ProgressBar {
                 "[%-" + WIDTH + "s] %3.0f%% ",
                 "#".repeat((int) (done * WIDTH)),
                 100 * done);
-    draw(String.format(Locale.ROOT, "%-8s %s%s", stage, bar, Console.rows(rows)));
+    draw(String.format(Locale.ROOT, "%-8s %s%s", phase, bar, Console.rows(rows)));
   }
 
   /** Leaves the line empty for whatever is printed next. */

@@ -31,11 +31,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds two rows of a file of which the table would keep only the last: those with one primary key,
- * or those of one partition that differ in their static values.
+ * Finds rows of a file that a later row would overwrite: those with the same primary key, or those
+ * of one partition with different static values.
  *
- * <p>Hashes of the keys are dealt into buckets on disk, which are sorted one at a time. Keys
- * themselves are compared only where two hashes are equal, again one bucket at a time.
+ * <p>Hashes of the keys are partitioned into buckets on disk, which are sorted one at a time. The
+ * keys themselves are compared only where two hashes are equal, again one bucket at a time.
  */
 final class RepeatedKeys implements AutoCloseable {
   private static final int BUCKETS = 128;

@@ -34,7 +34,7 @@ final class TableRows {
   private final FieldReader reader;
   private final List<TableColumn> columns;
   private final int[] fieldOfColumn;
-  private final Map<Integer, ColumnDoubt> doubtsByField = new TreeMap<>();
+  private final Map<Integer, AmbiguousColumn> ambiguitiesByField = new TreeMap<>();
 
   /** The other order that a file with no header may have, until some good row does not fit it. */
   private @Nullable List<TableColumn> otherOrder;
@@ -56,8 +56,8 @@ final class TableRows {
             .toList();
     this.fieldOfColumn = columns.stream().mapToInt(named::indexOf).toArray();
     for (TableColumn column : columns) {
-      ColumnDoubt.of(column, file.header(), dialect)
-          .ifPresent(doubt -> doubtsByField.put(named.indexOf(column), doubt));
+      AmbiguousColumn.of(column, file.header(), dialect)
+          .ifPresent(ambiguity -> ambiguitiesByField.put(named.indexOf(column), ambiguity));
     }
     if (producer == Producer.UNSTATED && List.of().equals(dialect.columns())) {
       List<TableColumn> order = KnownColumns.cassandraOrder(table);
@@ -89,7 +89,8 @@ final class TableRows {
     if (hasEmptyKey(row) || characters > Limit.KEY_BYTES.maximum() / 16) {
       checkStorable(row, fields.line());
     }
-    doubtsByField.forEach((field, doubt) -> doubt.see(fields.get(field), fields.line()));
+    ambiguitiesByField.forEach(
+        (field, ambiguity) -> ambiguity.see(fields.get(field), fields.line()));
     hasRows = true;
     if (otherOrder != null && !fits(fields, otherOrder)) {
       otherOrder = null;
@@ -107,7 +108,7 @@ final class TableRows {
           toolAdvice(otherOrder));
     }
     file.checkSettled(table.primaryKey().stream().map(TableColumn::name).toList());
-    doubtsByField.values().forEach(doubt -> doubt.checkSettled(file));
+    ambiguitiesByField.values().forEach(ambiguity -> ambiguity.checkSettled(file));
   }
 
   /** Collections and blobs are passed over, since each tool spells them in its own way. */
@@ -178,7 +179,10 @@ final class TableRows {
             : "");
   }
 
-  /** Puts a row to the store's own check, so that the load cannot stop at it. */
+  /**
+   * Runs the store's own validation on a row now, so that the row cannot fail halfway through the
+   * load.
+   */
   private void checkStorable(List<@Nullable Object> row, long line) {
     int split = table.partitionKey().size();
     int end = split + table.clustering().size();
@@ -238,7 +242,7 @@ final class TableRows {
                     mayBeRow() ? ". " + known.noHeaderAdvice(producer) : ""));
   }
 
-  /** Says whether the line that was taken for the header may well be none. */
+  /** Says whether the line that was taken for the header may really be a row of data. */
   private boolean mayBeRow() {
     List<String> names = file.header().names();
     long unknown =

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableWriter implements RowWriter {
   private static final int ROWS_MEASURED = 1_000;
   private static final long CHARACTERS_MEASURED = 1 << 20;
-  private static final int WIDEST_PADDING = 120;
+  private static final int MAX_PADDING = 120;
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
   private final List<Heading> headings;
@@ -62,7 +62,7 @@ public final class TableWriter implements RowWriter {
   private void hold(List<String> row) {
     held.add(row);
     for (int i = 0; i < widths.length; i++) {
-      widths[i] = Math.max(widths[i], Math.min(width(row.get(i)), WIDEST_PADDING));
+      widths[i] = Math.max(widths[i], Math.min(width(row.get(i)), MAX_PADDING));
       heldCharacters += row.get(i).length();
     }
   }

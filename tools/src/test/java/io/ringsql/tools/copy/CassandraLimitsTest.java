@@ -14,32 +14,32 @@ import org.junit.jupiter.api.Test;
 class CassandraLimitsTest {
   @Test
   void namesAtTheLimitsPass() {
-    assertThat(obstacles("k".repeat(48), "t".repeat(222), "i".repeat(191), "c".repeat(48)))
+    assertThat(problems("k".repeat(48), "t".repeat(222), "i".repeat(191), "c".repeat(48)))
         .isEmpty();
   }
 
   @Test
   void eachLongerNameIsRefused() {
-    assertThat(obstacles("k".repeat(49), "t".repeat(223), "i".repeat(192), "c".repeat(49)))
+    assertThat(problems("k".repeat(49), "t".repeat(223), "i".repeat(192), "c".repeat(49)))
         .hasSize(4);
   }
 
   @Test
   void anIndexedColumnNeedsAPlainName() {
-    assertThat(obstacles("k", "t", "i", "home town"))
+    assertThat(problems("k", "t", "i", "home town"))
         .singleElement()
         .asString()
         .startsWith("Indexed column home town");
   }
 
-  private static List<String> obstacles(String keyspace, String name, String index, String column) {
+  private static List<String> problems(String keyspace, String name, String index, String column) {
     Table table =
         Table.builder(keyspace, name)
             .column("any name", ScalarType.INT)
             .column(column, ScalarType.TEXT)
             .partitionKey("any name")
             .build();
-    return CassandraLimits.obstacles(
+    return CassandraLimits.problems(
         new Keyspace(
             keyspace,
             new Replication.Simple(1),

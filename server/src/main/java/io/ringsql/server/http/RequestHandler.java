@@ -1,0 +1,13 @@
+package io.ringsql.server.http;
+
+/**
+ * Answers an {@link HttpListener}'s requests. Both methods refuse one by throwing a {@link
+ * RingSqlException}.
+ */
+public interface RequestHandler {
+  /** Checks a request's head before memory is reserved for its large body. It must not block. */
+  default void screen(RequestHead large) {}
+
+  /** Answers on a thread of its own. */
+  Reply answer(RequestHead request, byte[] body);
+}

@@ -1,0 +1,42 @@
+package io.ringsql.server.serve;
+
+import io.ringsql.storage.error.SqlState;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** The statements that are under way, and whether the server still takes more. */
+final class RunningStatements {
+  private final AtomicInteger executing = new AtomicInteger();
+  private volatile boolean stopping;
+
+  <T> T execute(Supplier<T> statement) {
+    // Counted before the check, so that a concurrent stop either waits for this statement or makes
+    // it fail.
+    executing.incrementAndGet();
+    try {
+      checkNotStopping();
+      return statement.get();
+    } finally {
+      executing.decrementAndGet();
+    }
+  }
+
+  /** A pool drops a connection that reports this SQLState, and so reconnects to another server. */
+  void checkNotStopping() {
+    if (stopping) {
+      throw SqlState.CONNECTION_CLOSED.error("The server is stopping. Nothing was run");
+    }
+  }
+
+  void stop() {
+    stopping = true;
+  }
+
+  boolean isStopping() {
+    return stopping;
+  }
+
+  boolean isIdle() {
+    return executing.get() == 0;
+  }
+}
