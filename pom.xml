@@ -165,6 +165,13 @@
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
       </dependency>
+      <!-- The test jar of storage/api has it mock interfaces by proxies, which need no agent. -->
+      <dependency>
+        <groupId>org.mockito</groupId>
+        <artifactId>mockito-core</artifactId>
+        <version>5.20.0</version>
+        <scope>test</scope>
+      </dependency>
       <dependency>
         <groupId>com.code-intelligence</groupId>
         <artifactId>jazzer</artifactId>

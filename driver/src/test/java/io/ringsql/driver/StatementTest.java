@@ -1,5 +1,6 @@
 package io.ringsql.driver;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.Types;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -188,11 +190,12 @@ class StatementTest extends EmbeddedTest {
     FutureTask<ResultSet> running = new FutureTask<>(endless::executeQuery);
     Thread worker = new Thread(running);
     worker.start();
-    while (worker.isAlive()
-        && Arrays.stream(worker.getStackTrace())
-            .noneMatch(frame -> frame.getMethodName().equals("advance"))) {
-      Thread.onSpinWait();
-    }
+    await(
+        Duration.ZERO,
+        () ->
+            !worker.isAlive()
+                || Arrays.stream(worker.getStackTrace())
+                    .anyMatch(frame -> frame.getMethodName().equals("advance")));
 
     connection.close();
 

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.doReturn;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
@@ -49,13 +50,8 @@ class BuiltInTablesTest extends SessionFixture {
     Store store = session.store();
     Schema stale = store.schema();
     run("CREATE TABLE late (k INT PRIMARY KEY)");
-    Store lagging =
-        new RelayStore(store) {
-          @Override
-          public Schema schema() {
-            return stale;
-          }
-        };
+    Store lagging = withoutLocks(store);
+    doReturn(stale).when(lagging).schema();
     session = Session.on(lagging, session.settings());
     assertThat(rows(NAMES, "public")).isEqualTo("late");
   }

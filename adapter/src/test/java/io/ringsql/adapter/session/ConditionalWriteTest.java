@@ -1,11 +1,10 @@
 package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
 
-import io.ringsql.storage.RequestOptions;
-import io.ringsql.storage.read.Pages;
-import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.write.ConditionalWrite;
+import io.ringsql.storage.Store;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -23,22 +22,23 @@ class ConditionalWriteTest extends SessionFixture {
     run("CREATE TABLE t (k INT, c INT, n INT, PRIMARY KEY (k, c))");
     run("INSERT INTO t VALUES (1, 1, 10), (1, 2, 20)");
     Session other = session;
-    RelayStore contested =
-        new RelayStore(other.store()) {
-          @Override
-          public Pages read(ReadRequest request, RequestOptions options) {
-            reads++;
-            return super.read(request, options);
-          }
-
-          @Override
-          public boolean compareAndSet(ConditionalWrite write, RequestOptions options) {
-            if (!rivals.isEmpty()) {
-              other.prepare(rivals.remove()).execute(List.of(), request());
-            }
-            return super.compareAndSet(write, options);
-          }
-        };
+    Store contested = withoutLocks(other.store());
+    doAnswer(
+            call -> {
+              reads++;
+              return other.store().read(call.getArgument(0), call.getArgument(1));
+            })
+        .when(contested)
+        .read(any(), any());
+    doAnswer(
+            call -> {
+              if (!rivals.isEmpty()) {
+                other.prepare(rivals.remove()).execute(List.of(), request());
+              }
+              return other.store().compareAndSet(call.getArgument(0), call.getArgument(1));
+            })
+        .when(contested)
+        .compareAndSet(any(), any());
     session = Session.on(contested, other.settings());
   }
 

@@ -1,10 +1,12 @@
 package io.ringsql.adapter.session;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
 
-import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
-import io.ringsql.storage.write.Mutation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,14 +36,15 @@ class ConsistencyZeroTest extends SessionFixture {
   void holdWrites() {
     run("CREATE TABLE t (k INT, c INT, v TEXT, spare INT, PRIMARY KEY (k, c))");
     other = session;
-    RelayStore held =
-        new RelayStore(other.store()) {
-          @Override
-          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
-            sent.incrementAndGet();
-            return gate.thenCompose(open -> super.write(mutations, options));
-          }
-        };
+    Store real = other.store();
+    Store held = withoutLocks(real);
+    doAnswer(
+            call -> {
+              sent.incrementAndGet();
+              return gate.thenCompose(open -> real.write(call.getArgument(0), call.getArgument(1)));
+            })
+        .when(held)
+        .write(any(), any());
     session = Session.on(held, connect("consistency=ZERO").settings());
   }
 
@@ -171,12 +174,13 @@ class ConsistencyZeroTest extends SessionFixture {
     FutureTask<Void> task = new FutureTask<>(call, null);
     Thread thread = new Thread(task);
     thread.start();
-    while (thread.getState() != Thread.State.WAITING
-        || Arrays.stream(thread.getStackTrace())
-            .noneMatch(frame -> frame.getClassName().endsWith("PendingWrites"))) {
-      assertThat(task).isNotDone();
-      Thread.onSpinWait();
-    }
+    await(
+        () -> {
+          assertThat(task).isNotDone();
+          return thread.getState() == Thread.State.WAITING
+              && Arrays.stream(thread.getStackTrace())
+                  .anyMatch(frame -> frame.getClassName().endsWith("PendingWrites"));
+        });
     return task;
   }
 }

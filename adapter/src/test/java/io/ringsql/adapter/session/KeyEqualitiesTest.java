@@ -1,10 +1,11 @@
 package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
 
 import io.ringsql.adapter.session.settings.Settings;
-import io.ringsql.storage.RequestOptions;
-import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.Store;
 import io.ringsql.storage.read.ReadRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,13 +50,16 @@ class KeyEqualitiesTest extends SessionFixture {
     return List.copyOf(requests);
   }
 
-  private RelayStore watching() {
-    return new RelayStore(session.store()) {
-      @Override
-      public Pages read(ReadRequest request, RequestOptions options) {
-        requests.add(request);
-        return super.read(request, options);
-      }
-    };
+  private Store watching() {
+    Store real = session.store();
+    Store watching = withoutLocks(real);
+    doAnswer(
+            call -> {
+              requests.add(call.getArgument(0));
+              return real.read(call.getArgument(0), call.getArgument(1));
+            })
+        .when(watching)
+        .read(any(), any());
+    return watching;
   }
 }

@@ -1,15 +1,18 @@
 package io.ringsql.adapter.session;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.error.SqlState;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,16 +49,18 @@ class PlanningStopTest extends SessionFixture {
                     SqlState.TIMEOUT,
                     "Time is up",
                     () -> session.prepare(sql).execute(List.of(), request)));
-    Optional<Thread> planner = plannerIn(phase);
-    while (planner.isEmpty() && !failed.isDone()) {
-      Thread.sleep(1);
-      planner = plannerIn(phase);
-    }
+    AtomicReference<Optional<Thread>> planner = new AtomicReference<>();
+    await(
+        Duration.ofMillis(1),
+        () -> {
+          planner.set(plannerIn(phase));
+          return planner.get().isPresent() || failed.isDone();
+        });
 
     request.cancellation().stop(SqlState.TIMEOUT.error("Time is up"));
 
     failed.join();
-    planner.orElseThrow().join();
+    planner.get().orElseThrow().join();
     assertThat(session.plansMade()).isEqualTo(plans);
   }
 

@@ -1,14 +1,16 @@
 package io.ringsql.adapter.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.mock;
 
-import io.ringsql.storage.RequestOptions;
+import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
-import io.ringsql.storage.read.ReadRequest;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +38,7 @@ class ReadBudgetTest extends SessionFixture {
       })
   void stopsSoonAfterTheBound(String sql) {
     Session bounded = connect("maxReadRows=800");
-    try (Session counted = Session.on(new Counting(bounded), bounded.settings())) {
+    try (Session counted = Session.on(counting(bounded.store()), bounded.settings())) {
       session = counted;
       assertFails(SqlState.SCAN_BUDGET_EXCEEDED, "maxReadRows", () -> rows(sql));
     }
@@ -67,32 +69,24 @@ class ReadBudgetTest extends SessionFixture {
     assertThat(result.failure()).hasMessageContaining("maxReadRows");
   }
 
-  private final class Counting extends RelayStore {
-    Counting(Session real) {
-      super(real.store());
-    }
+  private Store counting(Store real) {
+    Store store = withoutLocks(real);
+    doAnswer(call -> counting(real.read(call.getArgument(0), call.getArgument(1))))
+        .when(store)
+        .read(any(), any());
+    return store;
+  }
 
-    @Override
-    public Pages read(ReadRequest request, RequestOptions options) {
-      Pages pages = super.read(request, options);
-      return new Pages() {
-        @Override
-        public Page next() {
-          Page page = pages.next();
-          examined += page == null ? 0 : page.rowsExamined();
-          return page;
-        }
-
-        @Override
-        public Set<String> nodesAsked() {
-          return pages.nodesAsked();
-        }
-
-        @Override
-        public void close() {
-          pages.close();
-        }
-      };
-    }
+  private Pages counting(Pages real) {
+    Pages pages = mock(Pages.class, delegatesTo(real));
+    doAnswer(
+            call -> {
+              Page page = real.next();
+              examined += page == null ? 0 : page.rowsExamined();
+              return page;
+            })
+        .when(pages)
+        .next();
+    return pages;
   }
 }

@@ -3,12 +3,16 @@ package io.ringsql.adapter.session;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.mock;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.nio.file.Path;
@@ -16,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
@@ -87,5 +92,12 @@ abstract class SessionFixture {
 
   static String list(int count, IntFunction<String> item, String separator) {
     return IntStream.range(0, count).mapToObj(item).collect(joining(separator));
+  }
+
+  /** Returns a mock that passes calls to a real store, but has no row locks, like a remote one. */
+  static Store withoutLocks(Store real) {
+    Store store = mock(Store.class, delegatesTo(real));
+    doReturn(Optional.empty()).when(store).locks();
+    return store;
   }
 }

@@ -58,7 +58,7 @@ class UpdateExpiryTest extends SessionFixture {
   private void createTable(boolean withoutLocks) {
     InstantSource clock = () -> now;
     store = EmbeddedStore.open(ownFolder, clock.withZone(ZoneOffset.UTC));
-    session = Session.on(withoutLocks ? new RelayStore(store) : store, session.settings());
+    session = Session.on(withoutLocks ? withoutLocks(store) : store, session.settings());
     run("CREATE TABLE t (k INT PRIMARY KEY, a INT, b INT)");
   }
 }

@@ -22,7 +22,7 @@ class WriteTimestampTest extends SessionFixture {
   @ValueSource(booleans = {false, true})
   void writesToARowThatIsAheadTakeEffectInOrder(boolean withoutLocks) {
     if (withoutLocks) {
-      session = Session.on(new RelayStore(session.store()), session.settings());
+      session = Session.on(withoutLocks(session.store()), session.settings());
     }
     run("INSERT INTO t VALUES (1, 2.5, 1, NULL) USING TIMESTAMP ?", ahead);
 

@@ -6,15 +6,18 @@ import static io.ringsql.storage.contract.Sandbox.insert;
 import static io.ringsql.storage.contract.Sandbox.put;
 import static io.ringsql.storage.contract.Sandbox.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.mock;
 
-import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.embedded.EmbeddedStore;
 import io.ringsql.storage.read.Pages;
-import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -118,15 +121,15 @@ final class RestoreTest {
     backUp("backup");
     backUp("other");
     AtomicInteger writes = new AtomicInteger();
-    Store failing =
-        new ForwardingStore(target()) {
-          @Override
-          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
-            return writes.incrementAndGet() <= 3
-                ? super.write(mutations, options)
-                : CompletableFuture.failedFuture(SqlState.UNAVAILABLE.error("No nodes"));
-          }
-        };
+    Store real = target();
+    Store failing = mock(Store.class, delegatesTo(real));
+    doAnswer(
+            call ->
+                writes.incrementAndGet() <= 3
+                    ? real.write(call.getArgument(0), call.getArgument(1))
+                    : CompletableFuture.failedFuture(SqlState.UNAVAILABLE.error("No nodes")))
+        .when(failing)
+        .write(any(), any());
 
     assertFails(SqlState.UNAVAILABLE, () -> restore("backup").into(() -> failing))
         .hasMessageContaining("can be run again");
@@ -147,13 +150,8 @@ final class RestoreTest {
   void aStoreThatLosesWritesFailsTheCount() throws Exception {
     writeRows();
     backUp("backup");
-    Store forgetful =
-        new ForwardingStore(target()) {
-          @Override
-          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
-            return CompletableFuture.completedFuture(null);
-          }
-        };
+    Store forgetful = mock(Store.class, delegatesTo(target()));
+    doReturn(CompletableFuture.completedFuture(null)).when(forgetful).write(any(), any());
 
     assertFails(SqlState.WRONG_STATE, () -> restore("backup").into(() -> forgetful))
         .hasMessageContaining("events has 0 rows");
@@ -175,16 +173,17 @@ final class RestoreTest {
   void aTableThatChangesWhileItIsReadFailsTheBackupAndLeavesNothing() {
     writeRows();
     AtomicInteger reads = new AtomicInteger();
-    Store changing =
-        new ForwardingStore(open("source", START)) {
-          @Override
-          public Pages read(ReadRequest request, RequestOptions options) {
-            if (reads.incrementAndGet() == 6) {
-              source.change(new SchemaChange.Truncate(source.keyspace(), "events"));
-            }
-            return super.read(request, options);
-          }
-        };
+    Store real = open("source", START);
+    Store changing = mock(Store.class, delegatesTo(real));
+    doAnswer(
+            call -> {
+              if (reads.incrementAndGet() == 6) {
+                source.change(new SchemaChange.Truncate(source.keyspace(), "events"));
+              }
+              return real.read(call.getArgument(0), call.getArgument(1));
+            })
+        .when(changing)
+        .read(any(), any());
 
     assertFails(SqlState.SCHEMA_CHANGED, () -> backUp("backup", changing))
         .hasMessageContainingAll("No backup was made", "truncated");

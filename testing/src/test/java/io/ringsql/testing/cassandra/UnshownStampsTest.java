@@ -8,6 +8,7 @@ import io.ringsql.storage.write.WriteClock;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -75,7 +76,8 @@ final class UnshownStampsTest {
       new Thread(inserts).start();
       try {
         int deleted = 0;
-        while (deleted < 50 && !inserts.isDone()) {
+        Instant deadline = Instant.now().plus(Duration.ofMinutes(5));
+        while (deleted < 50 && !inserts.isDone() && Instant.now().isBefore(deadline)) {
           deleted += clients.update("DELETE FROM toggled WHERE k = 1 AND c = 1");
         }
         assertThat(deleted).isEqualTo(50);

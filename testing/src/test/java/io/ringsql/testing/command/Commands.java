@@ -1,5 +1,6 @@
 package io.ringsql.testing.command;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
@@ -10,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** Runs the command in processes of its own, and ends those that are left. */
 final class Commands implements AutoCloseable {
@@ -20,10 +20,13 @@ final class Commands implements AutoCloseable {
   /** A process, and the files that take what it prints. */
   record Started(Process process, Path out, Path err) {
     /** Waits for a node to take requests. */
-    Started ready() throws IOException, InterruptedException {
-      while (!Files.readString(out).startsWith("ready ")) {
-        assertThat(process.waitFor(20, TimeUnit.MILLISECONDS)).as(Files.readString(err)).isFalse();
-      }
+    Started ready() {
+      await(
+          () -> {
+            boolean ready = Files.readString(out).startsWith("ready ");
+            assertThat(ready || process.isAlive()).as(Files.readString(err)).isTrue();
+            return ready;
+          });
       return this;
     }
   }

@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.mock;
 
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.ringsql.server.command.Main;
-import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.cassandra.TestCassandra;
@@ -21,7 +24,6 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.testing.backup.Cells;
-import io.ringsql.testing.backup.ForwardingStore;
 import io.ringsql.tools.cells.Puts;
 import io.ringsql.tools.copy.Copy;
 import io.ringsql.tools.copy.Endpoint;
@@ -402,13 +404,8 @@ final class CopyTest {
       StoreTarget target, BiFunction<Store, List<Mutation>, CompletableFuture<Void>> writes)
       throws Exception {
     Store real = target.open(Sandbox.TIMEOUT);
-    Store faulty =
-        new ForwardingStore(real) {
-          @Override
-          public CompletableFuture<Void> write(List<Mutation> mutations, RequestOptions options) {
-            return writes.apply(real, mutations);
-          }
-        };
+    Store faulty = mock(Store.class, delegatesTo(real));
+    doAnswer(call -> writes.apply(real, call.getArgument(0))).when(faulty).write(any(), any());
     try (Endpoint from = new Endpoint(embedded("source"), Sandbox.QUORUM);
         Endpoint to = new Endpoint(target, Sandbox.QUORUM, () -> faulty)) {
       return new Copy(from, to, line -> {}).run(keyspace);

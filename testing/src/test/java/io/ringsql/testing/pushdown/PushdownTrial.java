@@ -1,10 +1,12 @@
 package io.ringsql.testing.pushdown;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.testing.pushdown.RandomTable.Field;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -97,10 +99,10 @@ public final class PushdownTrial {
   }
 
   /** The timer's row was the last short-lived write, on the connection that is written to last. */
-  private void awaitExpiry() throws SQLException, InterruptedException {
-    while (!new Sql().add("SELECT k FROM timer WHERE k = 1").run(pushed, 0).isEmpty()) {
-      Thread.sleep(50);
-    }
+  private void awaitExpiry() {
+    await(
+        Duration.ofMillis(50),
+        () -> new Sql().add("SELECT k FROM timer WHERE k = 1").run(pushed, 0).isEmpty());
   }
 
   /** Joins some of the table's rows to all of it, by its partition key and perhaps more. */

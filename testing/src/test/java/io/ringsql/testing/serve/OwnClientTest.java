@@ -1,5 +1,6 @@
 package io.ringsql.testing.serve;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.testing.serve.TestServer.assertFails;
 import static io.ringsql.testing.serve.TestServer.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -116,9 +117,7 @@ final class OwnClientTest {
       CompletableFuture<Void> waiting =
           CompletableFuture.runAsync(
               () -> assertFails("57014", () -> statement.executeQuery("VALUES 1")));
-      while (!waiting.isDone() && !isWaitingForQuota()) {
-        Thread.sleep(1);
-      }
+      await(() -> waiting.isDone() || isWaitingForQuota());
 
       statement.cancel();
       holder.close();
@@ -133,10 +132,8 @@ final class OwnClientTest {
         .anyMatch(frame -> frame.getClassName().endsWith(".serve.Quota"));
   }
 
-  private void awaitCursors(int count) throws Exception {
-    while (!metrics().contains("ringsql_cursors " + count + ".0")) {
-      Thread.sleep(5);
-    }
+  private void awaitCursors(int count) {
+    await(() -> metrics().contains("ringsql_cursors " + count + ".0"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.ringsql.testing.serve;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.testing.serve.TestServer.assertFails;
 import static io.ringsql.testing.serve.TestServer.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -201,9 +202,7 @@ final class ServerLimitsTest {
     assertThat(server.http("/health", null).status()).isEqualTo(200);
 
     CompletableFuture<Void> stopped = CompletableFuture.runAsync(server::close);
-    while (server.http("/health", null).status() != 503) {
-      Thread.sleep(5);
-    }
+    await(() -> server.http("/health", null).status() == 503);
 
     assertFails("08003", () -> client.createStatement().execute("DROP TABLE t"));
     assertThat(TextRows.of(rows)).hasSize(500);

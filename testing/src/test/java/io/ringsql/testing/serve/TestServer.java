@@ -8,6 +8,7 @@ import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.server.serve.QueryServer;
 import io.ringsql.server.serve.ServerLimits;
+import io.ringsql.storage.Eventually;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
@@ -87,10 +88,8 @@ public final class TestServer implements AutoCloseable {
   }
 
   /** Waits until the metrics have a line. */
-  void await(String metric) throws IOException, InterruptedException {
-    while (!http("/metrics", null).body().contains(metric)) {
-      Thread.sleep(10);
-    }
+  void await(String metric) {
+    Eventually.await(() -> http("/metrics", null).body().contains(metric));
   }
 
   private static final HttpClient HTTP =

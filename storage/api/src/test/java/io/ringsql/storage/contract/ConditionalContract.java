@@ -159,7 +159,8 @@ public interface ConditionalContract {
 
   /** Adds one to {@code b} in the events row {@code ('k', 1)}, and returns the sum. */
   static int increment(Sandbox sandbox, Table table) {
-    while (true) {
+    for (int tries = 0; ; tries++) {
+      assertThat(tries).as("tries of one increment").isLessThan(10_000);
       int seen = (Integer) sandbox.read(partition(table, "k"), "b").get(0);
       Mutation next = insert(table, 0, "k", 1, "count", seen + 1);
       ConditionalWrite write =

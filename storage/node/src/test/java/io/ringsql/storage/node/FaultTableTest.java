@@ -1,5 +1,6 @@
 package io.ringsql.storage.node;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static io.ringsql.storage.contract.Sandbox.between;
@@ -265,11 +266,9 @@ class FaultTableTest {
   }
 
   /** Has one node try to repair its share, and waits until that has ended or failed. */
-  private static void repairAt(int node) throws InterruptedException {
+  private static void repairAt(int node) {
     Request repair = new Request.Repair(UUID.randomUUID(), List.of());
-    while (backdoor.ask(node, repair) instanceof Response.Repairing run && !run.finished()) {
-      Thread.sleep(10);
-    }
+    await(() -> !(backdoor.ask(node, repair) instanceof Response.Repairing run) || run.finished());
   }
 
   /** Does what a node does as it first starts, but without its check that all members are up. */

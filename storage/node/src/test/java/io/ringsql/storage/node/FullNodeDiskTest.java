@@ -1,7 +1,7 @@
 package io.ringsql.storage.node;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.storage.Failures.assertFails;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
@@ -12,7 +12,6 @@ import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,13 +53,5 @@ class FullNodeDiskTest {
         .write(mutations, Sandbox.QUORUM)
         .handle((done, fault) -> fault == null ? null : RingSqlException.from(fault).state())
         .join();
-  }
-
-  /** Free space is not looked at for every write. */
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    for (int tries = 0; !condition.getAsBoolean(); tries++) {
-      assertThat(tries).isLessThan(500);
-      Thread.sleep(20);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package io.ringsql.storage.node;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.storage.Failures.assertFails;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -63,9 +65,7 @@ class JoinTest {
     try (Backdoor backdoor = new Backdoor(ring)) {
       long epoch = backdoor.metadata(0).epoch();
       CompletableFuture<Node> join = CompletableFuture.supplyAsync(() -> ring.add(256));
-      while (backdoor.metadata(0).epoch() == epoch && !join.isDone()) {
-        Thread.onSpinWait();
-      }
+      await(Duration.ZERO, () -> backdoor.metadata(0).epoch() != epoch || join.isDone());
 
       box.write(Events.inserts(single, 0, 100));
 

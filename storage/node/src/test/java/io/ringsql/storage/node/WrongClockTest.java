@@ -1,8 +1,8 @@
 package io.ringsql.storage.node;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static io.ringsql.storage.contract.Sandbox.insert;
-import static io.ringsql.storage.node.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.RingAdmin;

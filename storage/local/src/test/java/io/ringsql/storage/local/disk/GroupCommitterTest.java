@@ -9,6 +9,7 @@ import static io.ringsql.storage.local.disk.TestTables.rows;
 import static io.ringsql.storage.local.disk.TestTables.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringsql.storage.Eventually;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.local.replica.Update;
@@ -87,9 +88,7 @@ final class GroupCommitterTest {
         new FutureTask<>(() -> committer.submit(LARGE, true));
     Thread caller = new Thread(call);
     caller.start();
-    while (caller.isAlive() && caller.getState() != Thread.State.WAITING) {
-      Thread.sleep(1);
-    }
+    Eventually.await(() -> !caller.isAlive() || caller.getState() == Thread.State.WAITING);
     boolean heldBack = !call.isDone();
     gate.complete(null);
 

@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.embedded;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Store;
@@ -15,13 +16,13 @@ import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.write.Mutation;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,7 +72,9 @@ final class BackgroundPurgeTest {
     try (Store store = openAt(NEXT_DAY)) {
       SharedFolder shared = SharedFolder.acquire(folder, Clock.systemUTC());
       try {
-        eventually(() -> batchesInAScan(shared.data()) == 1 && shared.data().size() < 200_000);
+        await(
+            Duration.ofMillis(200),
+            () -> batchesInAScan(shared.data()) == 1 && shared.data().size() < 200_000);
       } finally {
         shared.release();
       }
@@ -107,13 +110,6 @@ final class BackgroundPurgeTest {
       batches++;
     } while (position != null);
     return batches;
-  }
-
-  private static void eventually(BooleanSupplier condition) throws InterruptedException {
-    for (int tries = 0; !condition.getAsBoolean(); tries++) {
-      assertThat(tries).isLessThan(300);
-      Thread.sleep(200);
-    }
   }
 
   private LocalData open() {

@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.embedded;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.Store;
@@ -32,9 +33,7 @@ final class PurgeClockTest {
     SharedFolder ahead = SharedFolder.acquire(folder, Clock.fixed(day(365), ZoneOffset.UTC));
     try {
       // The place of a pass is first stored when it ends.
-      while (ahead.data().metadata("purge").isEmpty()) {
-        Thread.sleep(20);
-      }
+      await(() -> !ahead.data().metadata("purge").isEmpty());
     } finally {
       ahead.release();
     }

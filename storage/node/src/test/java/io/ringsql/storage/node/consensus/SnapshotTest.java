@@ -1,6 +1,6 @@
 package io.ringsql.storage.node.consensus;
 
-import static io.ringsql.storage.node.Eventually.await;
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

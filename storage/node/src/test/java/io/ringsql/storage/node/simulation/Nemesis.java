@@ -74,7 +74,9 @@ final class Nemesis {
     Request repair = new Request.Repair(time.anyId(), List.of());
     for (Address node : ring().addresses()) {
       Response answer;
+      int polls = 0;
       do {
+        assertThat(polls++).as("polls of the last repair on %s", node).isLessThan(100_000);
         CompletableFuture<QuorumCall.Result> asked = ask(node, repair);
         time.runUntil(node + " answers", asked::isDone);
         answer = asked.join().answer();

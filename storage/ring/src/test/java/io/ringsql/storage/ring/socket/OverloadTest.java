@@ -1,5 +1,6 @@
 package io.ringsql.storage.ring.socket;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.storage.Failures.assertFails;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -228,9 +229,7 @@ class OverloadTest {
     CompletableFuture<QuorumCall.Result> begun = ask(client, write(100), TIMEOUT);
     CompletableFuture<Response> answer = started.take();
     CompletableFuture<Void> drained = CompletableFuture.runAsync(listener::drain);
-    while (client.isUp(address)) {
-      Thread.sleep(5);
-    }
+    await(() -> !client.isUp(address));
 
     QuorumCall.Result late = ask(client, write(100), TIMEOUT).join();
     assertThat(late.faults()).contains("is stopping");
