@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan;
 
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.read.BoundRead;
 import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;

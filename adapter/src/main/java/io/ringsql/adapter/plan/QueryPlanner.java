@@ -5,11 +5,11 @@ import io.ringsql.adapter.analyze.Analyzer;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.analyze.catalog.CalciteCatalog;
 import io.ringsql.adapter.execute.operator.OperatorCompiler;
-import io.ringsql.adapter.execute.read.ReadBinder;
-import io.ringsql.adapter.execute.read.TableReads;
 import io.ringsql.adapter.execute.result.ResultColumn;
 import io.ringsql.adapter.execute.result.Signature;
 import io.ringsql.adapter.parse.statement.TableName;
+import io.ringsql.adapter.plan.lower.PlanLowering;
+import io.ringsql.adapter.plan.read.ReadBinder;
 import io.ringsql.adapter.plan.rule.Optimizer;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
@@ -82,9 +82,11 @@ public final class QueryPlanner {
   public QueryPlan plan(Analysis analysis) {
     Optimizer optimizer = new Optimizer(pushdown, scanTables, argumentTypes.size());
     RelNode optimized = optimizer.optimize(analysis.root().project());
-    OperatorCompiler compiler =
-        new OperatorCompiler(optimized.getCluster().getRexBuilder(), TableReads::compile);
-    ReadBinder binder = new ReadBinder(compiler.expressions(), pushdown);
+    PlanLowering lowering = new PlanLowering(optimized.getCluster().getRexBuilder());
+    OperatorCompiler compiler = new OperatorCompiler();
+    ReadBinder binder =
+        new ReadBinder(
+            operand -> compiler.expressions().compile(lowering.scalars().lower(operand)), pushdown);
     RelNode root = binder.bind(optimized);
     heapBytes += PlanSize.of(optimized);
     return new QueryPlan(
@@ -92,7 +94,7 @@ public final class QueryPlanner {
             analysis.parameterTypes().stream().map(RingTypeFactory::valueType).toList(),
             columns(analysis)),
         root,
-        compiler.compile(root),
+        compiler.compile(lowering.lower(root)),
         binder.reads(),
         optimizer.variableCount());
   }

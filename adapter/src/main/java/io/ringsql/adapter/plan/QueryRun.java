@@ -2,11 +2,11 @@ package io.ringsql.adapter.plan;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.read.BoundRead;
-import io.ringsql.adapter.execute.read.MaskCheck;
-import io.ringsql.adapter.execute.read.OpenReads;
-import io.ringsql.adapter.execute.read.ReadContext;
 import io.ringsql.adapter.plan.guard.Guard;
+import io.ringsql.adapter.plan.read.BoundRead;
+import io.ringsql.adapter.plan.read.MaskCheck;
+import io.ringsql.adapter.plan.read.OpenReads;
+import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.session.settings.Settings;
 import java.time.Instant;
 
@@ -64,11 +64,11 @@ public final class QueryRun {
   /** Has the guard judge every access. Nothing is read. */
   public void checkAccesses() {
     for (BoundRead bound : plan.reads()) {
-      reads.admit(bound.read().table(), bound.in(execution).access());
+      reads.admit(bound.read().table(), bound.plan().in(execution).access());
     }
     reads.guard().rejectScans();
     for (BoundRead bound : plan.reads()) {
-      MaskCheck.check(bound.read(), bound.in(execution).access(), changesRows, reads);
+      MaskCheck.check(bound.read(), bound.plan().in(execution).access(), changesRows, reads);
     }
   }
 

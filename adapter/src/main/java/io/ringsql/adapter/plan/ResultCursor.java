@@ -3,7 +3,7 @@ package io.ringsql.adapter.plan;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.read.ReadContext;
+import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.error.RingSqlException;
 import org.jspecify.annotations.Nullable;

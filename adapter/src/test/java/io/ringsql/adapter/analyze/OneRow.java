@@ -6,8 +6,8 @@ import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.operator.OperatorCompiler;
-import io.ringsql.adapter.execute.read.TableReads;
 import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.plan.lower.PlanLowering;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.value.Conversions;
@@ -97,9 +97,9 @@ final class OneRow {
   }
 
   static Expression compile(RexNode node) {
-    return new OperatorCompiler(new RingRexBuilder(TYPES), TableReads::compile)
+    return new OperatorCompiler()
         .expressions()
-        .compile(node);
+        .compile(new PlanLowering(new RingRexBuilder(TYPES)).scalars().lower(node));
   }
 
   static Object[] row() {

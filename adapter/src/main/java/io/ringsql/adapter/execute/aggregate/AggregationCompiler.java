@@ -1,21 +1,15 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import com.google.common.base.Enums;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Ints;
 import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.plan.physical.AggregateFunction;
+import io.ringsql.adapter.plan.physical.AggregateSpec;
+import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.type.Orderings;
-import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.error.SqlState;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Chooses the accumulator of one call, and wraps it in the call's clauses. */
 final class AggregationCompiler {
@@ -24,21 +18,20 @@ final class AggregationCompiler {
 
   private static final Comparator<Object> ALL_TIE = Comparator.comparingInt(value -> 0);
 
-  private final AggregateCall call;
-  private final List<RexNode> columns;
-  private final List<RelDataType> columnTypes;
+  private final AggregateSpec call;
+  private final AggregateFunction function;
   private final int[] arguments;
+  private final Class<?> resultClass;
 
-  AggregationCompiler(AggregateCall call, List<RexNode> columns) {
+  AggregationCompiler(AggregateSpec call) {
     this.call = call;
-    this.columns = columns;
-    this.columnTypes = RexUtil.types(columns);
-    this.arguments = Ints.toArray(call.getArgList());
+    this.function = call.function();
+    this.arguments = Ints.toArray(call.arguments());
+    this.resultClass = call.resultDomain().javaClass();
   }
 
-  Aggregation compile() {
-    Aggregation function = isPercentile() ? percentile() : ordered(function());
-    Aggregation complete = filtered(distinct(function));
+  Aggregation compile(boolean distinct) {
+    Aggregation complete = filtered(withinDistinct(distinct ? distinct(function()) : function()));
     return (memory, execution) -> {
       memory.reserve(ACCUMULATOR_BYTES);
       return complete.start(memory, execution);
@@ -46,142 +39,108 @@ final class AggregationCompiler {
   }
 
   private Aggregation function() {
-    SqlKind kind = call.getAggregation().getKind();
-    return switch (kind) {
-      case COUNT, REGR_COUNT -> (memory, execution) -> new Count(arguments);
-      case SUM, SUM0, AVG -> sum(kind);
-      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> variance(kind);
-      case COVAR_POP, COVAR_SAMP, REGR_SXX, REGR_SYY -> moments(kind, arguments[0], arguments[1]);
-      case MIN, MAX -> extreme(arguments[0], kind == SqlKind.MAX);
-      case ARG_MIN, ARG_MAX -> extreme(arguments[1], kind == SqlKind.ARG_MAX);
-      case ANY_VALUE ->
-          (memory, execution) -> new Extreme(arguments[0], arguments[0], ALL_TIE, memory);
+    boolean isPercentile =
+        function == AggregateFunction.PERCENTILE_CONT
+            || function == AggregateFunction.PERCENTILE_DISC;
+    if (isPercentile || call.order().isEmpty()) {
+      return unordered();
+    }
+    Aggregation unordered = unordered();
+    RowOrder order = new RowOrder(call.order());
+    return (memory, execution) -> new InOrder(unordered, order, memory, execution);
+  }
+
+  private Aggregation unordered() {
+    return switch (function) {
+      case COUNT -> (memory, execution) -> new Count(arguments);
+      case SUM, SUM0, AVG -> sum();
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+          call.argumentDomain().isExact()
+              ? (memory, execution) ->
+                  new ExactVariance(function, arguments[0], resultClass, memory)
+              : (memory, execution) ->
+                  new Moments(function, arguments[0], arguments[0], resultClass);
+      case COVAR_POP, COVAR_SAMP, REGR_SXX, REGR_SYY ->
+          (memory, execution) -> new Moments(function, arguments[0], arguments[1], resultClass);
+      case CORR, REGR_AVGX, REGR_AVGY, REGR_INTERCEPT, REGR_R2, REGR_SLOPE, REGR_SXY ->
+          (memory, execution) -> new Regression(function, arguments[0], arguments[1]);
+      case MIN -> extreme(arguments[0], ranking());
+      case MAX -> extreme(arguments[0], ranking().reversed());
+      case ARG_MIN -> extreme(arguments[1], ranking());
+      case ARG_MAX -> extreme(arguments[1], ranking().reversed());
+      case ANY_VALUE -> extreme(arguments[0], ALL_TIE);
       case SINGLE_VALUE -> (memory, execution) -> new SingleValue(arguments[0], memory);
+      case MODE -> (memory, execution) -> new Mode(arguments[0], ranking(), memory);
+      case PERCENTILE_CONT, PERCENTILE_DISC -> percentile();
       case BIT_AND, BIT_OR, BIT_XOR ->
-          (memory, execution) -> new Bitwise(kind, arguments[0], memory);
-      case MODE -> {
-        Comparator<Object> order = Orderings.of(columnTypes.get(arguments[0]));
-        yield (memory, execution) -> new Mode(arguments[0], order, memory);
-      }
-      case LISTAGG, STRING_AGG -> {
-        boolean binary = Domain.of(call.getType()) == Domain.BLOB;
-        yield (memory, execution) -> new Concatenation(arguments, binary, memory, execution.zone());
-      }
-      case ARRAY_AGG -> elements(call.ignoreNulls() ? Elements.Kind.NON_NULL : Elements.Kind.ALL);
-      case COLLECT -> elements(Elements.Kind.NON_NULL);
-      case ARRAY_CONCAT_AGG, FUSION -> elements(Elements.Kind.FLATTENED);
+          (memory, execution) -> new Bitwise(function, arguments[0], memory);
+      case STRING_AGG ->
+          (memory, execution) ->
+              new Concatenation(
+                  arguments, call.resultDomain() == Domain.BLOB, memory, execution.zone());
+      case ARRAY_AGG ->
+          elements(call.keepsNulls() ? Elements.Kind.ALL : Elements.Kind.NON_NULL, true);
+      case ARRAY_CONCAT_AGG -> elements(Elements.Kind.FLATTENED, true);
+      case COLLECT -> elements(Elements.Kind.NON_NULL, false);
+      case FUSION -> elements(Elements.Kind.FLATTENED, false);
       case INTERSECTION -> (memory, execution) -> new Intersection(arguments[0], memory);
       case JSON_ARRAYAGG, JSON_OBJECTAGG ->
-          JsonMembers.aggregation(call.getAggregation(), arguments, columns);
-      default -> regression();
+          (memory, execution) ->
+              new JsonMembers(
+                  arguments, call.keepsNulls(), call.takesJson(), memory, execution.zone());
     };
   }
 
-  private Aggregation sum(SqlKind kind) {
-    if (Domain.of(columnTypes.get(arguments[0])) == Domain.INTERVAL) {
-      return (memory, execution) -> new IntervalSum(kind, arguments[0]);
+  private Aggregation sum() {
+    if (call.argumentDomain() == Domain.INTERVAL) {
+      return (memory, execution) -> new IntervalSum(function, arguments[0]);
     }
-    Class<?> resultClass = resultClass();
-    return isExact(arguments[0])
-        ? (memory, execution) -> new ExactSum(kind, arguments, resultClass, memory)
-        : (memory, execution) -> new FloatSum(kind, arguments[0], resultClass);
+    return call.argumentDomain().isExact()
+        ? (memory, execution) -> new ExactSum(function, arguments, resultClass, memory)
+        : (memory, execution) -> new FloatSum(function, arguments[0], resultClass);
   }
 
-  private Aggregation variance(SqlKind kind) {
-    Class<?> resultClass = resultClass();
-    return isExact(arguments[0])
-        ? (memory, execution) -> new ExactVariance(kind, arguments[0], resultClass, memory)
-        : moments(kind, arguments[0], arguments[0]);
+  private Comparator<Object> ranking() {
+    return requireNonNull(call.ranking());
   }
 
-  private Aggregation moments(SqlKind kind, int y, int x) {
-    Class<?> resultClass = resultClass();
-    return (memory, execution) -> new Moments(kind, y, x, resultClass);
-  }
-
-  private Aggregation regression() {
-    Regression.Statistic statistic =
-        Enums.getIfPresent(Regression.Statistic.class, call.getAggregation().getName())
-            .toJavaUtil()
-            .orElseThrow(this::unsupported);
-    return (memory, execution) -> new Regression(statistic, arguments[0], arguments[1]);
-  }
-
-  private Aggregation extreme(int comparedColumn, boolean greatest) {
-    Comparator<Object> ascending = Orderings.of(columnTypes.get(comparedColumn));
-    Comparator<Object> order = greatest ? ascending.reversed() : ascending;
+  private Aggregation extreme(int comparedColumn, Comparator<Object> order) {
     return (memory, execution) -> new Extreme(arguments[0], comparedColumn, order, memory);
   }
 
-  private Aggregation elements(Elements.Kind kind) {
-    boolean nullIfNoRows = SqlTypeUtil.isArray(call.getType());
+  private Aggregation elements(Elements.Kind kind, boolean nullIfNoRows) {
     return (memory, execution) -> new Elements(kind, arguments[0], nullIfNoRows, memory);
   }
 
-  private boolean isPercentile() {
-    return call.getAggregation().isPercentile();
-  }
-
   private Aggregation percentile() {
-    if (call.getCollation().getFieldCollations().size() != 1) {
-      throw SqlState.INVALID_STATEMENT.error(
-          "%s needs WITHIN GROUP (ORDER BY ...) with one key", call.getAggregation().getName());
-    }
-    RelFieldCollation key = call.getCollation().getFieldCollations().get(0);
-    Comparator<Object> ascending = Orderings.of(columnTypes.get(key.getFieldIndex()));
+    SortKey key = call.order().get(0);
     Percentile.Definition definition =
         new Percentile.Definition(
             arguments[0],
-            key.getFieldIndex(),
-            key.getDirection().isDescending() ? ascending.reversed() : ascending,
-            call.getAggregation().getKind() == SqlKind.PERCENTILE_CONT,
-            resultClass());
+            key.column(),
+            key.descending() ? key.order().reversed() : key.order(),
+            function == AggregateFunction.PERCENTILE_CONT,
+            resultClass);
     return (memory, execution) -> new Percentile(definition, memory, execution.cancellation());
   }
 
-  private Aggregation ordered(Aggregation function) {
-    if (call.getCollation().getFieldCollations().isEmpty()) {
-      return function;
-    }
-    RowOrder order = new RowOrder(call.getCollation().getFieldCollations(), columnTypes);
-    return (memory, execution) -> new InOrder(function, order, memory, execution);
+  private Aggregation distinct(Aggregation inner) {
+    return (memory, execution) -> new Distinct(inner.start(memory, execution), arguments, memory);
   }
 
-  private Aggregation distinct(Aggregation function) {
-    Aggregation ofValues =
-        call.isDistinct()
-            ? (memory, execution) ->
-                new Distinct(function.start(memory, execution), arguments, memory)
-            : function;
-    if (call.distinctKeys == null) {
-      return ofValues;
+  private Aggregation withinDistinct(Aggregation inner) {
+    List<Integer> distinctKeys = call.distinctKeys();
+    if (distinctKeys == null) {
+      return inner;
     }
-    int[] keys = call.distinctKeys.toArray();
+    int[] keys = Ints.toArray(distinctKeys);
     return (memory, execution) ->
-        new WithinDistinct(ofValues.start(memory, execution), keys, arguments, memory);
+        new WithinDistinct(inner.start(memory, execution), keys, arguments, memory);
   }
 
-  private Aggregation filtered(Aggregation function) {
-    return call.hasFilter()
-        ? (memory, execution) -> new Filtered(function.start(memory, execution), call.filterArg)
-        : function;
-  }
-
-  private boolean isExact(int column) {
-    Domain domain = Domain.of(columnTypes.get(column));
-    if (!domain.isNumber() && domain != Domain.NULL) {
-      throw SqlState.TYPE_MISMATCH.error(
-          "%s takes numbers, not %s", call.getAggregation().getName(), columnTypes.get(column));
-    }
-    return domain.isExact();
-  }
-
-  private Class<?> resultClass() {
-    return Domain.of(call.getType()).javaClass();
-  }
-
-  private RingSqlException unsupported() {
-    return SqlState.UNSUPPORTED.error(
-        "The aggregate function %s is not supported here", call.getAggregation().getName());
+  private Aggregation filtered(Aggregation inner) {
+    return call.filter() < 0
+        ? inner
+        : (memory, execution) -> new Filtered(inner.start(memory, execution), call.filter());
   }
 }

@@ -1,20 +1,20 @@
 package io.ringsql.adapter.execute.aggregate;
 
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** BIT_AND, BIT_OR or BIT_XOR, of integers or of binary strings that have one length. */
 final class Bitwise implements MergingAccumulator {
-  private final SqlKind kind;
+  private final AggregateFunction kind;
   private final int column;
   private final MemoryAccount memory;
   private @Nullable Object bits;
 
-  Bitwise(SqlKind kind, int column, MemoryAccount memory) {
+  Bitwise(AggregateFunction kind, int column, MemoryAccount memory) {
     this.kind = kind;
     this.column = column;
     this.memory = memory;

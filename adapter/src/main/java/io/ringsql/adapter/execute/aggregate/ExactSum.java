@@ -3,15 +3,15 @@ package io.ringsql.adapter.execute.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Numbers;
 import java.math.BigDecimal;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** SUM or AVG of integers or decimals. Only the final result can overflow. */
 final class ExactSum implements MergingAccumulator {
-  private final SqlKind kind;
+  private final AggregateFunction kind;
   private final int column;
 
   /** Where each row holds a sum, the column that says of how many values; or else -1. */
@@ -25,7 +25,7 @@ final class ExactSum implements MergingAccumulator {
   private long whole;
   private @Nullable BigDecimal rest;
 
-  ExactSum(SqlKind kind, int[] arguments, Class<?> resultClass, MemoryAccount memory) {
+  ExactSum(AggregateFunction kind, int[] arguments, Class<?> resultClass, MemoryAccount memory) {
     this.kind = kind;
     this.column = arguments[0];
     this.countColumn = arguments.length > 1 ? arguments[1] : -1;
@@ -74,12 +74,14 @@ final class ExactSum implements MergingAccumulator {
 
   @Override
   public @Nullable Object result() {
-    if (count == 0 && kind != SqlKind.SUM0) {
+    if (count == 0 && kind != AggregateFunction.SUM0) {
       return null;
     }
     BigDecimal sum = rest == null ? BigDecimal.valueOf(whole) : rest.add(BigDecimal.valueOf(whole));
     return Conversions.toNumber(
-        kind == SqlKind.AVG ? Numbers.divide(sum, BigDecimal.valueOf(count)) : Numbers.bounded(sum),
+        kind == AggregateFunction.AVG
+            ? Numbers.divide(sum, BigDecimal.valueOf(count))
+            : Numbers.bounded(sum),
         resultClass);
   }
 }

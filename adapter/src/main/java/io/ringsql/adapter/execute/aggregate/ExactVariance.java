@@ -2,16 +2,16 @@ package io.ringsql.adapter.execute.aggregate;
 
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** The variance or standard deviation of integers or decimals, from sums that are exact. */
 final class ExactVariance implements MergingAccumulator {
-  private final SqlKind kind;
+  private final AggregateFunction kind;
   private final int column;
   private final Class<?> resultClass;
   private final MemoryAccount memory;
@@ -19,7 +19,7 @@ final class ExactVariance implements MergingAccumulator {
   private BigDecimal sum = BigDecimal.ZERO;
   private BigDecimal squares = BigDecimal.ZERO;
 
-  ExactVariance(SqlKind kind, int column, Class<?> resultClass, MemoryAccount memory) {
+  ExactVariance(AggregateFunction kind, int column, Class<?> resultClass, MemoryAccount memory) {
     this.kind = kind;
     this.column = column;
     this.resultClass = resultClass;
@@ -51,14 +51,18 @@ final class ExactVariance implements MergingAccumulator {
 
   @Override
   public @Nullable Object result() {
-    long degrees = kind == SqlKind.VAR_SAMP || kind == SqlKind.STDDEV_SAMP ? count - 1 : count;
+    long degrees =
+        kind == AggregateFunction.VAR_SAMP || kind == AggregateFunction.STDDEV_SAMP
+            ? count - 1
+            : count;
     if (degrees <= 0) {
       return null;
     }
     BigDecimal rows = BigDecimal.valueOf(count);
     BigDecimal numerator = squares.multiply(rows).subtract(sum.multiply(sum));
     BigDecimal denominator = rows.multiply(BigDecimal.valueOf(degrees));
-    boolean isDeviation = kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP;
+    boolean isDeviation =
+        kind == AggregateFunction.STDDEV_POP || kind == AggregateFunction.STDDEV_SAMP;
     return Conversions.toNumber(
         isDeviation
             ? rootOfQuotient(numerator, denominator)

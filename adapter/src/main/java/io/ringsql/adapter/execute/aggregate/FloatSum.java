@@ -1,15 +1,15 @@
 package io.ringsql.adapter.execute.aggregate;
 
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
  * SUM or AVG of floats. It carries each addition's rounding error along, as Neumaier's sum does.
  */
 final class FloatSum implements MergingAccumulator {
-  private final SqlKind kind;
+  private final AggregateFunction kind;
   private final int column;
   private final Class<?> resultClass;
   private long count;
@@ -19,7 +19,7 @@ final class FloatSum implements MergingAccumulator {
   /** The sum of the infinities and NaNs, kept apart so that an overflow can be told from them. */
   private double nonFinite;
 
-  FloatSum(SqlKind kind, int column, Class<?> resultClass) {
+  FloatSum(AggregateFunction kind, int column, Class<?> resultClass) {
     this.kind = kind;
     this.column = column;
     this.resultClass = resultClass;
@@ -55,7 +55,7 @@ final class FloatSum implements MergingAccumulator {
 
   @Override
   public @Nullable Object result() {
-    if (count == 0 && kind != SqlKind.SUM0) {
+    if (count == 0 && kind != AggregateFunction.SUM0) {
       return null;
     }
     if (!Double.isFinite(nonFinite)) {
@@ -65,6 +65,6 @@ final class FloatSum implements MergingAccumulator {
     if (!Double.isFinite(total)) {
       throw SqlState.NUMBER_OUT_OF_RANGE.error("The sum is out of range for DOUBLE");
     }
-    return Conversions.toNumber(kind == SqlKind.AVG ? total / count : total, resultClass);
+    return Conversions.toNumber(kind == AggregateFunction.AVG ? total / count : total, resultClass);
   }
 }

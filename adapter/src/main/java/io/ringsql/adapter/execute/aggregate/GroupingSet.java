@@ -2,17 +2,8 @@ package io.ringsql.adapter.execute.aggregate;
 
 import com.google.common.primitives.Ints;
 import io.ringsql.adapter.execute.buffer.RowKey;
-import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.type.value.Conversions;
-import io.ringsql.storage.error.SqlState;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import io.ringsql.adapter.plan.physical.PlanNode;
 import java.util.List;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One way in which an aggregate groups its rows, and the result rows that it gives. */
@@ -24,43 +15,11 @@ final class GroupingSet {
   /** A result row with only the values of GROUPING and GROUP_ID filled in. */
   private final @Nullable Object[] template;
 
-  GroupingSet(Aggregate aggregate, int index) {
-    ImmutableBitSet keys = aggregate.getGroupSets().get(index);
-    this.keyColumns = keys.toArray();
-    this.keyPositions = Arrays.stream(keyColumns).map(aggregate.getGroupSet()::indexOf).toArray();
-    this.template = new Object[aggregate.getRowType().getFieldCount()];
-    List<Integer> accumulated = new ArrayList<>();
-    int position = aggregate.getGroupCount();
-    for (AggregateCall call : aggregate.getAggCallList()) {
-      if (describesSet(call)) {
-        long value =
-            call.getAggregation().getKind() == SqlKind.GROUP_ID
-                ? Collections.frequency(aggregate.getGroupSets().subList(0, index), keys)
-                : absentBits(call.getArgList(), keys);
-        template[position] = Conversions.toNumber(value, Domain.of(call.getType()).javaClass());
-      } else {
-        accumulated.add(position);
-      }
-      position++;
-    }
-    this.resultPositions = Ints.toArray(accumulated);
-  }
-
-  /** Says whether a call's value depends only on the grouping set. */
-  static boolean describesSet(AggregateCall call) {
-    SqlKind kind = call.getAggregation().getKind();
-    return kind == SqlKind.GROUPING || kind == SqlKind.GROUP_ID;
-  }
-
-  private static long absentBits(List<Integer> columns, ImmutableBitSet keys) {
-    if (columns.size() >= Long.SIZE) {
-      throw SqlState.LIMIT_EXCEEDED.error("GROUPING takes at most 63 arguments");
-    }
-    long bits = 0;
-    for (int column : columns) {
-      bits = (bits << 1) | (keys.get(column) ? 0 : 1);
-    }
-    return bits;
+  GroupingSet(PlanNode.Aggregate.Grouping set, List<Integer> resultColumns) {
+    this.keyColumns = Ints.toArray(set.keyColumns());
+    this.keyPositions = Ints.toArray(set.keyPositions());
+    this.resultPositions = Ints.toArray(resultColumns);
+    this.template = set.template().toArray();
   }
 
   boolean isGrandTotal() {

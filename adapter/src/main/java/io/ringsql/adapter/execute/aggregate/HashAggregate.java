@@ -9,14 +9,11 @@ import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
+import io.ringsql.adapter.plan.physical.PlanNode;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,24 +50,13 @@ public final class HashAggregate implements BufferingOperator {
     }
   }
 
-  public HashAggregate(Aggregate aggregate, Operator input) {
-    List<RexNode> columns =
-        aggregate.getInput() instanceof Project project
-            ? project.getProjects()
-            : aggregate
-                .getCluster()
-                .getRexBuilder()
-                .identityProjects(aggregate.getInput().getRowType());
+  public HashAggregate(PlanNode.Aggregate aggregate, Operator input) {
     this.input = input;
     this.sets =
-        IntStream.range(0, aggregate.getGroupSets().size())
-            .mapToObj(index -> new GroupingSet(aggregate, index))
+        aggregate.sets().stream()
+            .map(set -> new GroupingSet(set, aggregate.resultColumns()))
             .toList();
-    this.aggregations =
-        aggregate.getAggCallList().stream()
-            .filter(call -> !GroupingSet.describesSet(call))
-            .map(call -> Aggregation.compile(call, columns))
-            .toList();
+    this.aggregations = aggregate.calls().stream().map(Aggregation::compile).toList();
   }
 
   @Override

@@ -1,18 +1,18 @@
 package io.ringsql.adapter.execute.aggregate;
 
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** SUM or AVG of intervals. */
 final class IntervalSum implements MergingAccumulator {
-  private final SqlKind kind;
+  private final AggregateFunction kind;
   private final int column;
   private long count;
   private Interval sum = Interval.ZERO;
 
-  IntervalSum(SqlKind kind, int column) {
+  IntervalSum(AggregateFunction kind, int column) {
     this.kind = kind;
     this.column = column;
   }
@@ -41,9 +41,9 @@ final class IntervalSum implements MergingAccumulator {
 
   @Override
   public @Nullable Object result() {
-    if (count == 0 && kind != SqlKind.SUM0) {
+    if (count == 0 && kind != AggregateFunction.SUM0) {
       return null;
     }
-    return kind == SqlKind.AVG ? sum.dividedBy((double) count) : sum;
+    return kind == AggregateFunction.AVG ? sum.dividedBy((double) count) : sum;
   }
 }

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.aggregate;
 
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * from them, as Welford and Chan do, so that values with a large common part lose no digits.
  */
 final class Moments implements MergingAccumulator {
-  private final SqlKind kind;
+  private final AggregateFunction kind;
   private final int firstColumn;
   private final int secondColumn;
   private final Class<?> resultClass;
@@ -21,18 +21,18 @@ final class Moments implements MergingAccumulator {
   private boolean sawNonFinite;
 
   /** The columns are in SQL's order: the dependent variable, then the independent one. */
-  Moments(SqlKind kind, int y, int x, Class<?> resultClass) {
+  Moments(AggregateFunction kind, int y, int x, Class<?> resultClass) {
     this.kind = kind;
     // Rows count only if both are there, and each function needs the products of just one pair.
-    this.firstColumn = kind == SqlKind.REGR_SXX ? x : y;
-    this.secondColumn = kind == SqlKind.REGR_SXX ? y : x;
+    this.firstColumn = kind == AggregateFunction.REGR_SXX ? x : y;
+    this.secondColumn = kind == AggregateFunction.REGR_SXX ? y : x;
     this.resultClass = resultClass;
   }
 
   @Override
   public void add(@Nullable Object[] row) {
     if (row[firstColumn] instanceof Number first && row[secondColumn] instanceof Number second) {
-      boolean squares = kind == SqlKind.REGR_SXX || kind == SqlKind.REGR_SYY;
+      boolean squares = kind == AggregateFunction.REGR_SXX || kind == AggregateFunction.REGR_SYY;
       double a = first.doubleValue();
       double b = squares ? a : second.doubleValue();
       sawNonFinite |= !Double.isFinite(a) || !Double.isFinite(b);
@@ -75,7 +75,8 @@ final class Moments implements MergingAccumulator {
       throw SqlState.NUMBER_OUT_OF_RANGE.error("%s is out of range for DOUBLE", kind);
     }
     double quotient = sawNonFinite ? Double.NaN : products / divisor;
-    boolean isDeviation = kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP;
+    boolean isDeviation =
+        kind == AggregateFunction.STDDEV_POP || kind == AggregateFunction.STDDEV_SAMP;
     return Conversions.toNumber(isDeviation ? Math.sqrt(quotient) : quotient, resultClass);
   }
 }

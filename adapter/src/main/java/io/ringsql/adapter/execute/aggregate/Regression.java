@@ -1,21 +1,13 @@
 package io.ringsql.adapter.execute.aggregate;
 
+import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.storage.error.SqlState;
 import org.jspecify.annotations.Nullable;
 
 /** The least-squares line through pairs of numbers, from deviations as in {@link Moments}. */
 final class Regression implements MergingAccumulator {
-  enum Statistic {
-    CORR,
-    REGR_AVGX,
-    REGR_AVGY,
-    REGR_INTERCEPT,
-    REGR_R2,
-    REGR_SLOPE,
-    REGR_SXY
-  }
 
-  private final Statistic statistic;
+  private final AggregateFunction statistic;
   private final int yColumn;
   private final int xColumn;
   private long count;
@@ -26,7 +18,7 @@ final class Regression implements MergingAccumulator {
   private double products;
   private boolean sawNonFinite;
 
-  Regression(Statistic statistic, int yColumn, int xColumn) {
+  Regression(AggregateFunction statistic, int yColumn, int xColumn) {
     this.statistic = statistic;
     this.yColumn = yColumn;
     this.xColumn = xColumn;
@@ -82,6 +74,7 @@ final class Regression implements MergingAccumulator {
       case REGR_R2 -> isVertical ? null : ySquares == 0 ? 1 : explainedShare();
       case CORR ->
           isVertical || ySquares == 0 ? null : Math.signum(products) * Math.sqrt(explainedShare());
+      default -> throw new IllegalStateException(statistic + " is no regression");
     };
   }
 

@@ -3,7 +3,7 @@ package io.ringsql.adapter.execute.expression;
 import io.ringsql.adapter.execute.Expression;
 import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /** Three-valued logic, in which null is unknown. Operands are evaluated from the left. */
 final class Logic {
@@ -23,15 +23,7 @@ final class Logic {
   }
 
   /** Returns one of the IS tests, which are never unknown. */
-  static Expression test(SqlKind kind, Expression operand) {
-    Boolean wanted =
-        switch (kind) {
-          case IS_TRUE, IS_NOT_TRUE -> Boolean.TRUE;
-          case IS_FALSE, IS_NOT_FALSE -> Boolean.FALSE;
-          default -> null;
-        };
-    boolean negated =
-        kind == SqlKind.IS_NOT_NULL || kind == SqlKind.IS_NOT_TRUE || kind == SqlKind.IS_NOT_FALSE;
+  static Expression is(Expression operand, @Nullable Boolean wanted, boolean negated) {
     return (row, execution) -> Objects.equals(wanted, operand.evaluate(row, execution)) != negated;
   }
 

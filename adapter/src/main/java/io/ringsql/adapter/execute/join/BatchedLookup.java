@@ -9,6 +9,7 @@ import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.plan.physical.JoinType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,7 +18,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ public record BatchedLookup(
     Operator left,
     LookupCache.Source right,
     Expression condition,
-    JoinRelType type,
+    JoinType type,
     int pairWidth,
     UnaryOperator<Operator> hashJoin)
     implements BufferingOperator {
@@ -87,9 +87,9 @@ public record BatchedLookup(
           }
         }
         current = null;
-        if (type == (matched ? JoinRelType.SEMI : JoinRelType.ANTI)) {
+        if (type == (matched ? JoinType.SEMI : JoinType.ANTI)) {
           return row;
-        } else if (type == JoinRelType.LEFT && !matched) {
+        } else if (type == JoinType.LEFT && !matched) {
           return Arrays.copyOf(row, pairWidth);
         }
       }

@@ -9,12 +9,12 @@ import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.plan.physical.JoinSpec;
+import io.ringsql.adapter.plan.physical.JoinType;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ final class HashJoin implements BufferingOperator {
 
   private final Side left;
   private final Side right;
-  private final JoinRelType type;
+  private final JoinType type;
   private final @Nullable Expression residual;
   private final int pairWidth;
 
@@ -51,16 +51,14 @@ final class HashJoin implements BufferingOperator {
     }
   }
 
-  HashJoin(Join join, Operator left, Operator right, JoinCondition condition) {
-    int leftWidth = join.getLeft().getRowType().getFieldCount();
-    this.type = join.getJoinType();
-    boolean keepsUnmatchedLeft = type == JoinRelType.ANTI || type.generatesNullsOnRight();
+  HashJoin(JoinSpec spec, Operator left, Operator right, JoinCondition condition) {
+    this.type = spec.type();
     this.left =
-        new Side(left, condition.leftKey(), 0, type == JoinRelType.SEMI, keepsUnmatchedLeft);
+        new Side(left, condition.leftKey(), 0, type == JoinType.SEMI, type.keepsUnmatchedLeft());
     this.right =
-        new Side(right, condition.rightKey(), leftWidth, false, type.generatesNullsOnLeft());
+        new Side(right, condition.rightKey(), spec.leftWidth(), false, type.keepsUnmatchedRight());
     this.residual = condition.residual();
-    this.pairWidth = leftWidth + join.getRight().getRowType().getFieldCount();
+    this.pairWidth = spec.pairWidth();
   }
 
   @Override

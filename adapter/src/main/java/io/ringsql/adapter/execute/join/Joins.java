@@ -1,30 +1,49 @@
 package io.ringsql.adapter.execute.join;
 
+import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.storage.error.SqlState;
+import io.ringsql.adapter.plan.physical.JoinSpec;
+import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.plan.physical.Scalar;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.rel.core.AsofJoin;
-import org.apache.calcite.rel.core.Join;
 
-/** Chooses the operator for a join. */
-public final class Joins {
-  private Joins() {}
-
-  /** Returns what makes a hash join of {@code right} with any left rows. */
-  public static UnaryOperator<Operator> hashingAgainst(
-      Join join, Operator right, ExpressionCompiler expressions) {
-    JoinCondition condition = JoinCondition.compile(join, expressions);
-    return left -> new HashJoin(join, left, right, condition);
+/** Builds the operator of each way to join. */
+public record Joins(Function<PlanNode, Operator> inputs, Function<Scalar, Expression> expressions) {
+  public Operator hash(PlanNode.Join join) {
+    return new HashJoin(
+        join.spec(),
+        inputs.apply(join.left()),
+        inputs.apply(join.right()),
+        JoinCondition.compile(join.spec(), expressions));
   }
 
-  public static Operator compile(
-      Join join, Operator left, Operator right, ExpressionCompiler expressions) {
-    JoinCondition condition = JoinCondition.compile(join, expressions);
-    return switch (join.getJoinType()) {
-      case INNER, LEFT, RIGHT, FULL, SEMI, ANTI -> new HashJoin(join, left, right, condition);
-      case ASOF, LEFT_ASOF -> new NearestJoin((AsofJoin) join, left, right, condition, expressions);
-      default -> throw SqlState.UNSUPPORTED.error("A %s join is not supported", join.getJoinType());
-    };
+  public Operator nearest(PlanNode.Nearest nearest) {
+    PlanNode.Join join = nearest.join();
+    return new NearestJoin(
+        nearest, inputs.apply(join.left()), inputs.apply(join.right()), expressions);
+  }
+
+  /** If the arguments leave the right side a scan, a hash join reads it once, not once a batch. */
+  public Operator lookup(PlanNode.BatchedJoin lookup) {
+    JoinSpec spec = lookup.join().spec();
+    Operator left = inputs.apply(lookup.join().left());
+    Operator right = inputs.apply(lookup.join().right());
+    JoinCondition condition = JoinCondition.compile(spec, expressions);
+    UnaryOperator<Operator> hashJoin = rows -> new HashJoin(spec, rows, right, condition);
+    Operator batched =
+        new BatchedLookup(
+            left,
+            new LookupCache.Source(
+                right,
+                JoinCondition.compile(lookup.fetched(), expressions),
+                lookup.leftFields(),
+                lookup.batch().variable()),
+            expressions.apply(lookup.condition()),
+            spec.type(),
+            spec.pairWidth(),
+            hashJoin);
+    Operator hashed = hashJoin.apply(left);
+    return execution -> (lookup.batch().isUseless(execution) ? hashed : batched).open(execution);
   }
 }

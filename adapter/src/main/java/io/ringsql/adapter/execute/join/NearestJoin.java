@@ -1,6 +1,5 @@
 package io.ringsql.adapter.execute.join;
 
-import io.ringsql.adapter.analyze.algebra.JoinComparison;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
@@ -9,9 +8,10 @@ import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.type.Orderings;
-import io.ringsql.storage.error.SqlState;
+import io.ringsql.adapter.plan.physical.JoinSpec;
+import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.plan.physical.Scalar;
+import io.ringsql.storage.read.Filter.Relation;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,9 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.apache.calcite.rel.core.AsofJoin;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.sql.SqlKind;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,35 +32,23 @@ final class NearestJoin implements BufferingOperator {
   private final JoinCondition condition;
   private final Expression leftValue;
   private final Expression rightValue;
-  private final SqlKind comparison;
+  private final Relation comparison;
   private final Comparator<Object> order;
   private final boolean keepsUnmatched;
   private final int width;
 
   NearestJoin(
-      AsofJoin join,
-      Operator left,
-      Operator right,
-      JoinCondition condition,
-      ExpressionCompiler expressions) {
-    JoinComparison match =
-        JoinComparison.of(
-            join.getMatchCondition(),
-            join.getLeft().getRowType().getFieldCount(),
-            join.getCluster().getRexBuilder());
-    if (match == null || condition.residual() != null) {
-      throw SqlState.UNSUPPORTED.error(
-          "ASOF JOIN supports only conditions that compare a column of each side");
-    }
+      PlanNode.Nearest join, Operator left, Operator right, Function<Scalar, Expression> compiler) {
+    JoinSpec spec = join.join().spec();
     this.left = left;
     this.right = right;
-    this.condition = condition;
-    this.leftValue = expressions.compile(match.left());
-    this.rightValue = expressions.compile(match.right());
-    this.comparison = match.kind();
-    this.order = Orderings.of(match.left().getType());
-    this.keepsUnmatched = join.getJoinType() == JoinRelType.LEFT_ASOF;
-    this.width = join.getRowType().getFieldCount();
+    this.condition = JoinCondition.compile(spec, compiler);
+    this.leftValue = compiler.apply(join.leftValue());
+    this.rightValue = compiler.apply(join.rightValue());
+    this.comparison = join.relation();
+    this.order = join.order();
+    this.keepsUnmatched = spec.type().keepsUnmatchedLeft();
+    this.width = spec.pairWidth();
   }
 
   @Override
@@ -133,10 +119,10 @@ final class NearestJoin implements BufferingOperator {
     }
     Map.Entry<Object, @Nullable Object[]> entry =
         switch (comparison) {
-          case LESS_THAN -> byValue.higherEntry(value);
-          case LESS_THAN_OR_EQUAL -> byValue.ceilingEntry(value);
-          case GREATER_THAN -> byValue.lowerEntry(value);
-          case GREATER_THAN_OR_EQUAL -> byValue.floorEntry(value);
+          case LESS -> byValue.higherEntry(value);
+          case LESS_OR_EQUAL -> byValue.ceilingEntry(value);
+          case GREATER -> byValue.lowerEntry(value);
+          case GREATER_OR_EQUAL -> byValue.floorEntry(value);
           default -> throw new IllegalStateException("Not an ordering: " + comparison);
         };
     return entry == null ? null : entry.getValue();

@@ -1,7 +1,5 @@
 package io.ringsql.adapter.execute.operator;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
@@ -11,7 +9,6 @@ import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowKey;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.core.RepeatUnion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Recursion(List<String> name, Operator seed, Operator step, boolean keepsDuplicates)
     implements BufferingOperator {
-
-  static Operator compile(RepeatUnion union, OperatorCompiler compiler) {
-    return new Recursion(
-        requireNonNull(union.getTransientTable()).getQualifiedName(),
-        compiler.compile(union.getSeedRel()),
-        compiler.compile(union.getIterativeRel()),
-        union.all);
-  }
 
   @Override
   public Cursor open(Execution execution, MemoryAccount memory) {

@@ -10,28 +10,27 @@ import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.plan.physical.PlanNode;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** UNION, INTERSECT and EXCEPT, over inputs that have the same column types. */
 final class SetOperations {
   private SetOperations() {}
 
-  static Operator compile(SetOp setOp, List<Operator> inputs) {
-    if (setOp.kind == SqlKind.UNION) {
+  static Operator compile(PlanNode.SetOperation setOp, List<Operator> inputs) {
+    if (setOp.kind() == PlanNode.SetOperation.Kind.UNION) {
       Operator all = execution -> new Concatenation(inputs.iterator(), execution);
-      return setOp.all ? all : distinct(all);
+      return setOp.all() ? all : distinct(all);
     }
     // EXCEPT removes duplicates first, or a second copy would outlive its one match.
-    Operator result = setOp.all ? inputs.get(0) : distinct(inputs.get(0));
+    Operator result = setOp.all() ? inputs.get(0) : distinct(inputs.get(0));
     for (Operator other : inputs.subList(1, inputs.size())) {
-      result = pairOff(result, other, setOp.kind == SqlKind.INTERSECT);
+      result = pairOff(result, other, setOp.kind() == PlanNode.SetOperation.Kind.INTERSECT);
     }
     return result;
   }
@@ -50,30 +49,31 @@ final class SetOperations {
    */
   private static BufferingOperator pairOff(Operator left, Operator right, boolean keepPaired) {
     return (execution, memory) -> {
-      Map<Object, Tally> unpaired = new HashMap<>();
+      Map<Object, Occurrences> unpaired = new HashMap<>();
       RowBuffer.drain(
           right,
           execution,
           row ->
-              unpaired.computeIfAbsent(RowKey.ofRow(row), key -> new Tally(key, memory)).count++);
+              unpaired.computeIfAbsent(RowKey.ofRow(row), key -> new Occurrences(key, memory))
+                  .count++);
       if (keepPaired && unpaired.isEmpty()) {
         return Cursor.of(List.of());
       }
       Expression isKept =
           (row, unused) -> {
-            Tally tally = unpaired.get(RowKey.ofRow(row));
-            return keepPaired == (tally != null && tally.count-- > 0);
+            Occurrences occurrences = unpaired.get(RowKey.ofRow(row));
+            return keepPaired == (occurrences != null && occurrences.count-- > 0);
           };
       return new Filtering(left, isKept).open(execution);
     };
   }
 
-  private static final class Tally {
+  private static final class Occurrences {
     private static final int BYTES = 24;
 
     long count;
 
-    Tally(Object key, MemoryAccount memory) {
+    Occurrences(Object key, MemoryAccount memory) {
       memory.reserveEntry(key);
       memory.reserve(BYTES);
     }

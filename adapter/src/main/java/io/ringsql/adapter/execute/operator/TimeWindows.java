@@ -11,7 +11,7 @@ import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowOrder;
-import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.SqlState;
@@ -19,21 +19,10 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.TableFunctionScan;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlHopTableFunction;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlSessionTableFunction;
-import org.apache.calcite.sql.SqlWindowTableFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,45 +33,20 @@ import org.jspecify.annotations.Nullable;
 final class TimeWindows {
   private final String name;
   private final Operator input;
-  private final RelDataType inputType;
-  private final List<List<Integer>> descriptors = new ArrayList<>();
-  private final List<Expression> intervals = new ArrayList<>();
   private final int timeColumn;
 
-  private TimeWindows(RexCall call, RelNode input, OperatorCompiler compiler) {
-    this.name = call.getOperator().getName();
-    this.input = compiler.compile(input);
-    this.inputType = input.getRowType();
-    for (RexNode operand : call.getOperands()) {
-      if (operand.isA(SqlKind.DESCRIPTOR)) {
-        descriptors.add(RelOptUtil.InputFinder.bits(operand).asList());
-      } else if (!operand.isA(SqlKind.DEFAULT)) {
-        intervals.add(compiler.expressions().compile(operand));
-      }
-    }
-    this.timeColumn = descriptors.get(0).get(0);
+  TimeWindows(String name, Operator input, int timeColumn) {
+    this.name = name;
+    this.input = input;
+    this.timeColumn = timeColumn;
   }
 
-  static Operator compile(TableFunctionScan scan, OperatorCompiler compiler) {
-    RexCall call = (RexCall) scan.getCall();
-    if (!(call.getOperator() instanceof SqlWindowTableFunction)) {
-      throw SqlState.UNSUPPORTED.error(
-          "The table function %s is not supported", call.getOperator().getName());
-    }
-    TimeWindows windows = new TimeWindows(call, scan.getInput(0), compiler);
-    if (call.getOperator() instanceof SqlSessionTableFunction) {
-      return windows.sessions();
-    }
-    // A tumbling window is one that hops by its own size.
-    return windows.hopping(call.getOperator() instanceof SqlHopTableFunction ? 1 : 0);
-  }
-
-  /** The intervals are the slide, the size (which may be the same one) and an optional offset. */
-  private Operator hopping(int sizeIndex) {
+  Operator hopping(
+      Expression slideLength, Expression sizeLength, @Nullable Expression offsetLength) {
     return execution -> {
-      long slide = positiveMillis(0, execution);
-      long size = positiveMillis(sizeIndex, execution);
-      long offset = intervals.size() > sizeIndex + 1 ? millis(sizeIndex + 1, execution) : 0;
+      long slide = positiveMillis(slideLength, execution);
+      long size = positiveMillis(sizeLength, execution);
+      long offset = offsetLength == null ? 0 : millis(offsetLength, execution);
       return new Expansion(
           timedRows(),
           execution,
@@ -97,21 +61,13 @@ final class TimeWindows {
     };
   }
 
-  private BufferingOperator sessions() {
-    List<RelDataType> types = RelOptUtil.getFieldTypeList(inputType);
-    List<RelFieldCollation> fields = new ArrayList<>();
-    if (descriptors.size() > 1) {
-      descriptors.get(1).forEach(column -> fields.add(new RelFieldCollation(column)));
-    }
-    RowOrder byKey = new RowOrder(fields, types);
-    fields.add(new RelFieldCollation(timeColumn));
-    RowOrder byKeyAndTime = new RowOrder(fields, types);
+  BufferingOperator sessions(PlanNode.Sessions sessions, Expression gapLength) {
+    RowOrder byKey = new RowOrder(sessions.keys());
+    RowOrder byKeyAndTime =
+        new RowOrder(Stream.concat(sessions.keys().stream(), Stream.of(sessions.time())).toList());
     return (execution, memory) -> {
-      long gap = positiveMillis(0, execution);
-      ZoneId zone =
-          Domain.of(types.get(timeColumn)) == Domain.TIMESTAMPTZ
-              ? execution.zone()
-              : ZoneOffset.UTC;
+      long gap = positiveMillis(gapLength, execution);
+      ZoneId zone = sessions.ofInstants() ? execution.zone() : ZoneOffset.UTC;
       List<@Nullable Object[]> rows = RowBuffer.readAll(timedRows(), execution, memory);
       byKeyAndTime.sort(rows, execution.cancellation());
       int first = 0;
@@ -154,16 +110,16 @@ final class TimeWindows {
     return extended;
   }
 
-  private long positiveMillis(int index, Execution execution) {
-    long millis = millis(index, execution);
+  private long positiveMillis(Expression length, Execution execution) {
+    long millis = millis(length, execution);
     if (millis <= 0) {
       throw SqlState.INVALID_ARGUMENT.error("%s needs an interval of at least 1 ms", name);
     }
     return millis;
   }
 
-  private long millis(int index, Execution execution) {
-    if (intervals.get(index).evaluate(Expression.NO_ROW, execution) instanceof Interval interval
+  private long millis(Expression length, Execution execution) {
+    if (length.evaluate(Expression.NO_ROW, execution) instanceof Interval interval
         && interval.months() == 0) {
       return interval.length().toMillis();
     }

@@ -3,17 +3,13 @@ package io.ringsql.adapter.execute.operator;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.storage.error.SqlState;
+import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.core.Uncollect;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** UNNEST. Several collections are read side by side, the shorter ones padded with nulls. */
@@ -39,24 +35,11 @@ final class Unnest implements Operator {
     }
   }
 
-  Unnest(Uncollect uncollect, Operator input) {
+  Unnest(PlanNode.Flatten unnest, Operator input) {
     this.input = input;
-    this.width = uncollect.getRowType().getFieldCount();
-    this.withOrdinality = uncollect.withOrdinality;
-    int column = 0;
-    for (RelDataType type : RelOptUtil.getFieldTypeList(uncollect.getInput().getRowType())) {
-      RelDataType element = type.getComponentType();
-      if (SqlTypeUtil.isMap(type)) {
-        layouts.add(new Layout(column, true));
-        column += 2;
-      } else if (element != null) {
-        boolean spread = element.isStruct() && uncollect.getItemAliases().isEmpty();
-        layouts.add(new Layout(column, spread));
-        column += spread ? element.getFieldCount() : 1;
-      } else {
-        throw SqlState.TYPE_MISMATCH.error("UNNEST takes an array, multiset or map, not %s", type);
-      }
-    }
+    this.width = unnest.width();
+    this.withOrdinality = unnest.withOrdinality();
+    unnest.targets().forEach(target -> layouts.add(new Layout(target.column(), target.spread())));
   }
 
   @Override

@@ -7,8 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.schema.TransientTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +24,7 @@ final class WorkingTables {
     return execution.state(WorkingTables.class, WorkingTables.class, WorkingTables::new);
   }
 
-  static boolean isReadBy(TableScan scan) {
-    return scan.getTable().unwrap(TransientTable.class) != null;
-  }
-
-  static Operator scan(TableScan scan) {
-    List<String> name = scan.getTable().getQualifiedName();
+  static Operator scan(List<String> name) {
     return execution -> {
       Operator table = of(execution).bound.get(name);
       if (table == null) {

@@ -6,6 +6,9 @@ import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.Conjunct;
 import io.ringsql.adapter.plan.guard.ReadBudget;
+import io.ringsql.adapter.plan.read.OpenReads;
+import io.ringsql.adapter.plan.read.ReadContext;
+import io.ringsql.adapter.plan.read.ReadRun;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
@@ -15,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one request to the store, less those that the leftover conditions turn away. */
-final class PageCursor implements Cursor {
+final class PageCursor implements Cursor, OpenReads.Read {
   /** A store ends a page by its stored bytes, of which a NULL has none. */
   private static final int MAX_PAGE_FIELDS = 200_000;
 

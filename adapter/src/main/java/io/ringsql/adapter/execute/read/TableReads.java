@@ -1,28 +1,61 @@
 package io.ringsql.adapter.execute.read;
 
-import io.ringsql.adapter.analyze.builtin.BuiltInRead;
 import io.ringsql.adapter.analyze.builtin.BuiltInTable;
 import io.ringsql.adapter.analyze.builtin.Snapshot;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.Projection;
+import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.execute.buffer.Sorting;
+import io.ringsql.adapter.plan.access.Access;
+import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.plan.read.ReadContext;
+import io.ringsql.adapter.plan.read.ReadRun;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.StoreAggregate;
+import java.util.ArrayList;
 import java.util.Iterator;
-import org.apache.calcite.rel.RelNode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operators at the leaves of a plan. */
 public final class TableReads {
   private TableReads() {}
 
-  /** Returns null for a node that reads no table. */
-  public static @Nullable Operator compile(RelNode node) {
-    if (node instanceof BuiltInRead read) {
-      return execution -> open(read.source(), execution);
+  public static Cursor open(PlanNode.Read read, Execution execution) {
+    ReadRun run = read.plan().in(execution);
+    Access access = read.plan().resolve(run, execution);
+    ReadRequest request = access.request();
+    if (request == null) {
+      return Cursor.of(List.of());
     }
-    return node instanceof BoundRead read ? read : null;
+    Operator stored = same -> new PageCursor(run, access, request, read.selectors().size(), same);
+    Operator rows =
+        read.aggregates() && !request.aggregates()
+            ? asGroupsOfOne(stored, read.selectors())
+            : stored;
+    return access.ordered()
+        ? rows.open(execution)
+        : new Sorting(rows, new RowOrder(read.order()), same -> run.wanted()).open(execution);
   }
 
-  private static Cursor open(BuiltInTable table, Execution execution) {
+  /** Where the store could not aggregate, each row stands for itself. */
+  private static Operator asGroupsOfOne(Operator rows, List<Selector> selectors) {
+    List<Expression> fields = new ArrayList<>();
+    for (Selector selector : selectors) {
+      int field = fields.size();
+      fields.add(
+          selector.kind() instanceof StoreAggregate aggregate
+              ? (row, execution) -> aggregate.ofOneRow(row[field])
+              : (row, execution) -> row[field]);
+    }
+    return new Projection(rows, fields);
+  }
+
+  public static Cursor open(BuiltInTable table, Execution execution) {
     ReadContext context = ReadContext.of(execution);
     Snapshot snapshot =
         execution.state(

@@ -3,19 +3,19 @@ package io.ringsql.adapter.execute.subquery;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
+import io.ringsql.storage.read.Filter.Relation;
 import java.util.Comparator;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Answers SOME with a comparison other than {@code =}, for which the two ends are enough. */
 final class Extremes implements Answer {
-  private final SqlKind comparison;
+  private final Relation comparison;
   private final Comparator<Object> order;
   private @Nullable Object lowest;
   private @Nullable Object highest;
   private boolean hasNull;
 
-  Extremes(Operator rows, Execution execution, SqlKind comparison, Comparator<Object> order) {
+  Extremes(Operator rows, Execution execution, Relation comparison, Comparator<Object> order) {
     this.comparison = comparison;
     this.order = order;
     RowBuffer.drain(rows, execution, row -> add(row[0]));
@@ -37,20 +37,11 @@ final class Extremes implements Answer {
       if (value == null) {
         return null;
       }
-      if (holds(order.compare(value, lowest)) || holds(order.compare(value, highest))) {
+      if (comparison.holds(order.compare(value, lowest))
+          || comparison.holds(order.compare(value, highest))) {
         return true;
       }
     }
     return hasNull ? null : false;
-  }
-
-  private boolean holds(int sign) {
-    return switch (comparison) {
-      case LESS_THAN -> sign < 0;
-      case LESS_THAN_OR_EQUAL -> sign <= 0;
-      case GREATER_THAN -> sign > 0;
-      case GREATER_THAN_OR_EQUAL -> sign >= 0;
-      default -> sign != 0;
-    };
   }
 }

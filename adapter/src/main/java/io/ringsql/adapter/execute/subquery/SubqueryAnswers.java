@@ -6,39 +6,27 @@ import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowKey;
-import io.ringsql.adapter.type.Orderings;
+import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.Filter.Relation;
 import java.util.Comparator;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How each kind of subquery is answered from its rows. */
 public final class SubqueryAnswers {
   private SubqueryAnswers() {}
 
-  public static Answer.Reader of(SqlOperator use, RelDataType rowType) {
-    return switch (use.getKind()) {
-      case SCALAR_QUERY -> (rows, execution, memory) -> constant(onlyValue(rows, execution));
+  public static Answer.Reader to(Scalar.OfSubquery.Question question) {
+    return switch (question) {
+      case VALUE -> (rows, execution, memory) -> constant(onlyValue(rows, execution));
       case EXISTS -> (rows, execution, memory) -> constant(hasRows(rows, execution));
       case UNIQUE -> (rows, execution, memory) -> constant(isUnique(rows, execution, memory));
       case IN -> InAnswer::new;
-      case SOME -> some(((SqlQuantifyOperator) use).comparisonKind, rowType);
-      default -> throw SqlState.UNSUPPORTED.error("A subquery under %s is not supported", use);
     };
   }
 
-  private static Answer.Reader some(SqlKind comparison, RelDataType rowType) {
-    if (comparison == SqlKind.EQUALS) {
-      return InAnswer::new;
-    }
-    if (rowType.getFieldCount() != 1) {
-      throw SqlState.UNSUPPORTED.error("%s ANY or ALL takes only one column", comparison.sql);
-    }
-    Comparator<Object> order = Orderings.of(rowType.getFieldList().get(0).getType());
-    return (rows, execution, memory) -> new Extremes(rows, execution, comparison, order);
+  public static Answer.Reader some(Relation relation, Comparator<Object> order) {
+    return (rows, execution, memory) -> new Extremes(rows, execution, relation, order);
   }
 
   private static Answer constant(@Nullable Object value) {

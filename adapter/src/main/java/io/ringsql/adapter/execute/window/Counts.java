@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.window;
 
+import io.ringsql.adapter.plan.physical.WindowSpec.Kind;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
-import org.apache.calcite.sql.SqlKind;
 
 /** Reads the arguments that count rows or buckets. */
 final class Counts {
@@ -17,7 +17,7 @@ final class Counts {
     return Math.round(Math.max(-LARGEST, Math.min(LARGEST, count)));
   }
 
-  static long positive(Object value, SqlKind function) {
+  static long positive(Object value, Kind function) {
     long count = of(value);
     if (count <= 0) {
       throw SqlState.INVALID_ARGUMENT.error("%s needs a count above zero, not %s", function, value);

@@ -2,20 +2,20 @@ package io.ringsql.adapter.execute.window;
 
 import com.google.common.collect.Lists;
 import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.plan.physical.WindowSpec.Kind;
 import java.util.List;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** FIRST_VALUE, LAST_VALUE or NTH_VALUE. */
-record FrameValue(SqlKind kind, List<Integer> arguments, boolean ignoreNulls, WindowFrame frame)
+record FrameValue(Kind kind, List<Integer> arguments, boolean ignoreNulls, WindowFrame frame)
     implements WindowFunction {
   @Override
   public Results over(Partition partition, Execution execution) {
     CandidateValues candidates = new CandidateValues(partition, arguments.get(0), ignoreNulls);
     return position -> {
       List<PositionRange> spans = frame.spans(partition, position);
-      if (kind != SqlKind.NTH_VALUE) {
-        return kind == SqlKind.FIRST_VALUE ? nth(candidates, spans, 1) : last(candidates, spans);
+      if (kind != Kind.NTH_VALUE) {
+        return kind == Kind.FIRST_VALUE ? nth(candidates, spans, 1) : last(candidates, spans);
       }
       Object n = partition.row(position)[arguments.get(1)];
       return n == null ? null : nth(candidates, spans, Counts.positive(n, kind));

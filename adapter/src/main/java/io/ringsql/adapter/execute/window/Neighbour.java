@@ -1,9 +1,8 @@
 package io.ringsql.adapter.execute.window;
 
 import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.plan.physical.WindowSpec;
 import java.util.List;
-import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** LAG or LEAD: the value some rows away, or a default if the partition ends sooner. */
@@ -12,10 +11,10 @@ final class Neighbour implements WindowFunction {
   private final int direction;
   private final boolean ignoreNulls;
 
-  Neighbour(RexOver over, List<Integer> arguments) {
-    this.arguments = arguments;
-    this.direction = over.getKind() == SqlKind.LEAD ? 1 : -1;
-    this.ignoreNulls = over.ignoreNulls();
+  Neighbour(WindowSpec.WindowCall call) {
+    this.arguments = call.arguments();
+    this.direction = call.kind() == WindowSpec.Kind.LEAD ? 1 : -1;
+    this.ignoreNulls = call.ignoreNulls();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.window;
 
+import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.adapter.type.value.Numbers;
@@ -12,14 +13,13 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.function.ToIntFunction;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One end of a RANGE frame, at a distance in value from the current row. Exact numbers and times of
  * day are measured as decimals, so that no offset overflows and no time wraps at midnight.
  */
-record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, boolean isEnd)
+record RangeBound(SortKey key, int offsetColumn, boolean preceding, boolean isEnd)
     implements WindowFrame.Bound {
   private static final int NANOSECOND_DIGITS = 9;
 
@@ -27,19 +27,19 @@ record RangeBound(RelFieldCollation key, int offsetColumn, boolean preceding, bo
   public int from(Partition partition, int position) {
     @Nullable Object[] row = partition.row(position);
     Object offset = WindowFrame.checkOffset(row[offsetColumn]);
-    Object value = row[key.getFieldIndex()];
+    Object value = row[key.column()];
     if (value == null) {
       return isEnd ? partition.peersEnd(position) : partition.peersStart(position);
     }
-    boolean descending = key.getDirection().isDescending();
+    boolean descending = key.descending();
     ToIntFunction<Object> toEdge =
         comparisonWithEdge(value, offset, preceding == descending, partition.zone());
-    int nullSide = key.nullDirection == RelFieldCollation.NullDirection.FIRST ? -1 : 1;
+    int nullSide = key.nullsFirst() ? -1 : 1;
     int low = 0;
     int high = partition.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      Object other = partition.row(middle)[key.getFieldIndex()];
+      Object other = partition.row(middle)[key.column()];
       int side = other == null ? nullSide : (descending ? -1 : 1) * toEdge.applyAsInt(other);
       if (side < 0 || (side == 0 && isEnd)) {
         low = middle + 1;

@@ -1,14 +1,13 @@
 package io.ringsql.adapter.execute.window;
 
 import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.plan.physical.WindowSpec.Kind;
 import io.ringsql.adapter.type.value.Conversions;
 import java.util.List;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that depend only on a row's place in its partition. */
-record Ranking(SqlKind kind, List<Integer> arguments, Class<?> resultClass)
-    implements WindowFunction {
+record Ranking(Kind kind, List<Integer> arguments, Class<?> resultClass) implements WindowFunction {
   @Override
   public Results over(Partition partition, Execution execution) {
     return position -> {

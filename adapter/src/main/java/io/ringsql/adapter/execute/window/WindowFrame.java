@@ -1,24 +1,19 @@
 package io.ringsql.adapter.execute.window;
 
-import static java.util.Objects.requireNonNull;
-
+import io.ringsql.adapter.plan.physical.SortKey;
+import io.ringsql.adapter.plan.physical.WindowSpec;
+import io.ringsql.adapter.plan.physical.WindowSpec.Exclusion;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexWindow;
-import org.apache.calcite.rex.RexWindowBound;
-import org.apache.calcite.rex.RexWindowExclusion;
 import org.jspecify.annotations.Nullable;
 
 /** Says which rows of a partition a function sees from each row. */
 final class WindowFrame {
   private final Bound start;
   private final Bound end;
-  private final RexWindowExclusion exclusion;
+  private final Exclusion exclusion;
   private final boolean onlyGrows;
 
   /** Finds the first position of a frame, or the one after its last. */
@@ -27,37 +22,33 @@ final class WindowFrame {
     int from(Partition partition, int position);
   }
 
-  WindowFrame(RexWindow window, Columns columns) {
-    this.start = bound(window, window.getLowerBound(), false, columns);
-    this.end = bound(window, window.getUpperBound(), true, columns);
-    this.exclusion = window.getExclude();
-    RexNode endOffset = window.getUpperBound().getOffset();
-    this.onlyGrows =
-        window.getLowerBound().isUnbounded()
-            && !excludesRows()
-            && (endOffset == null || !RexUtil.containsInputRef(endOffset));
+  WindowFrame(WindowSpec.FrameSpec frame, List<SortKey> order) {
+    this.start = bound(frame, false, order);
+    this.end = bound(frame, true, order);
+    this.exclusion = frame.exclusion();
+    this.onlyGrows = frame.onlyGrows();
   }
 
-  private static Bound bound(
-      RexWindow window, RexWindowBound bound, boolean isEnd, Columns columns) {
-    if (bound.isUnbounded()) {
-      return bound.isPreceding()
-          ? (partition, position) -> 0
-          : (partition, position) -> partition.size();
-    }
+  private static Bound bound(WindowSpec.FrameSpec frame, boolean isEnd, List<SortKey> order) {
+    WindowSpec.Edge edge = isEnd ? frame.end() : frame.start();
     int pastRow = isEnd ? 1 : 0;
-    if (bound.isCurrentRow()) {
-      if (window.isRows()) {
-        return (partition, position) -> position + pastRow;
+    return switch (edge.side()) {
+      case FIRST_ROW -> (partition, position) -> 0;
+      case LAST_ROW -> (partition, position) -> partition.size();
+      case CURRENT_ROW -> {
+        Bound ofPeers = isEnd ? Partition::peersEnd : Partition::peersStart;
+        yield frame.countsRows() ? (partition, position) -> position + pastRow : ofPeers;
       }
-      return isEnd ? Partition::peersEnd : Partition::peersStart;
-    }
-    int offsetColumn = columns.of(requireNonNull(bound.getOffset()));
-    if (!window.isRows()) {
-      RelFieldCollation key = WindowGroup.collation(window.orderKeys.get(0), columns);
-      return new RangeBound(key, offsetColumn, bound.isPreceding(), isEnd);
-    }
-    int direction = bound.isPreceding() ? -1 : 1;
+      case PRECEDING, FOLLOWING -> {
+        boolean preceding = edge.side() == WindowSpec.Side.PRECEDING;
+        yield frame.countsRows()
+            ? rowsAway(edge.offsetColumn(), preceding ? -1 : 1, pastRow)
+            : new RangeBound(order.get(0), edge.offsetColumn(), preceding, isEnd);
+      }
+    };
+  }
+
+  private static Bound rowsAway(int offsetColumn, int direction, int pastRow) {
     return (partition, position) -> {
       long rows = Counts.of(checkOffset(partition.row(position)[offsetColumn]));
       return (int) Math.max(0, Math.min(partition.size(), position + direction * rows + pastRow));
@@ -75,7 +66,7 @@ final class WindowFrame {
   }
 
   boolean excludesRows() {
-    return exclusion != RexWindowExclusion.EXCLUDE_NO_OTHER;
+    return exclusion != Exclusion.NO_OTHERS;
   }
 
   /** Says whether each row's frame starts at the partition's start, and has no holes. */
@@ -91,11 +82,11 @@ final class WindowFrame {
     if (!excludesRows()) {
       return List.of(all);
     }
-    boolean excludesPeers = exclusion != RexWindowExclusion.EXCLUDE_CURRENT_ROW;
+    boolean excludesPeers = exclusion != Exclusion.CURRENT_ROW;
     PositionRange before = all.within(0, excludesPeers ? partition.peersStart(position) : position);
     PositionRange after =
         all.within(excludesPeers ? partition.peersEnd(position) : position + 1, all.end());
-    return exclusion == RexWindowExclusion.EXCLUDE_TIES
+    return exclusion == Exclusion.TIES
         ? List.of(before, all.within(position, position + 1), after)
         : List.of(before, after);
   }

@@ -4,12 +4,10 @@ import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.plan.physical.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rex.RexFieldCollation;
-import org.apache.calcite.rex.RexWindow;
 import org.jspecify.annotations.Nullable;
 
 /** The window functions that partition and order their rows alike, and so share one sort. */
@@ -24,23 +22,17 @@ final class WindowGroup {
 
   private record Call(WindowFunction function, int resultColumn) {}
 
-  WindowGroup(RexWindow window, Columns columns) {
-    List<RelFieldCollation> partition =
-        window.partitionKeys.stream().map(key -> new RelFieldCollation(columns.of(key))).toList();
-    List<RelFieldCollation> order =
-        window.orderKeys.stream().map(key -> collation(key, columns)).toList();
-    this.byPartition = new RowOrder(partition, columns.types());
-    this.withinPartition = new RowOrder(order, columns.types());
+  WindowGroup(WindowSpec window) {
+    this.byPartition = new RowOrder(window.partition());
+    this.withinPartition = new RowOrder(window.order());
     this.byBoth =
-        new RowOrder(Stream.concat(partition.stream(), order.stream()).toList(), columns.types());
-  }
-
-  static RelFieldCollation collation(RexFieldCollation key, Columns columns) {
-    return new RelFieldCollation(columns.of(key.left), key.getDirection(), key.getNullDirection());
-  }
-
-  void add(WindowFunction function, int resultColumn) {
-    calls.add(new Call(function, resultColumn));
+        new RowOrder(Stream.concat(window.partition().stream(), window.order().stream()).toList());
+    window
+        .calls()
+        .forEach(
+            call ->
+                calls.add(
+                    new Call(WindowFunction.compile(call, window.order()), call.resultColumn())));
   }
 
   void fill(List<@Nullable Object[]> rows, Execution execution, MemoryAccount memory) {

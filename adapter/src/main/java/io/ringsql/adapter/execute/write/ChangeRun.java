@@ -1,12 +1,12 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.read.BoundRead;
 import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
+import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
@@ -118,7 +118,7 @@ final class ChangeRun implements AutoCloseable {
     Table table = layout.table();
     Map<PartitionKey, List<Slice>> slices = new HashMap<>();
     for (BoundRead bound : query.reads()) {
-      Access access = bound.in(run.execution()).access();
+      Access access = bound.plan().in(run.execution()).access();
       if (!bound.read().table().equals(table) || access.kind() == AccessKind.EMPTY) {
         continue;
       }

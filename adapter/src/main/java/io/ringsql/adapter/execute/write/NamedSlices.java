@@ -1,10 +1,10 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.analyze.algebra.Trees;
-import io.ringsql.adapter.execute.read.BoundRead;
 import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.plan.access.Access;
+import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
@@ -24,7 +24,7 @@ final class NamedSlices {
     if (!onlyReads || query.reads().size() != 1) {
       return null;
     }
-    Access access = query.reads().get(0).in(run.execution()).access();
+    Access access = query.reads().get(0).plan().in(run.execution()).access();
     ReadRequest request = access.request();
     return request != null
             && request.source() instanceof Source.Partitions listed

@@ -7,7 +7,6 @@ import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.plan.access.Condition.Approximation;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.read.Filter;
@@ -43,7 +42,7 @@ public final class AccessPlanner {
   private final boolean deferred;
   private final boolean firstRowSuffices;
 
-  public AccessPlanner(TableRead read, ExpressionCompiler expressions) {
+  public AccessPlanner(TableRead read, OperandCompiler expressions) {
     this.table = read.table();
     this.output = read.selectors();
     this.order = read.order();

@@ -6,7 +6,6 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.ringsql.adapter.analyze.algebra.TimeStep;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
@@ -34,7 +33,7 @@ record ComparedTime(TableColumn column, boolean lists, List<Preimage> steps) imp
   /** Two dates start at one instant where a zone skipped a day, and an index needs them listed. */
   private static final int LONGEST_LISTED_RANGE = 2;
 
-  static @Nullable ComparedTime of(RexNode node, Table table, ExpressionCompiler expressions) {
+  static @Nullable ComparedTime of(RexNode node, Table table, OperandCompiler expressions) {
     List<TimeStep> steps = TimeStep.chain(node);
     if (steps.isEmpty() || !(Iterables.getLast(steps).input() instanceof RexInputRef field)) {
       return null;

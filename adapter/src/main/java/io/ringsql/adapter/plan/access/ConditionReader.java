@@ -3,9 +3,9 @@ package io.ringsql.adapter.plan.access;
 import io.ringsql.adapter.analyze.algebra.Branches;
 import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.LookupKeys;
+import io.ringsql.adapter.analyze.algebra.Relations;
 import io.ringsql.adapter.analyze.algebra.RingOperators;
 import io.ringsql.adapter.analyze.algebra.TableRead;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.plan.access.Condition.Operand;
 import io.ringsql.adapter.type.function.LikePattern;
 import io.ringsql.storage.read.Filter;
@@ -37,9 +37,9 @@ final class ConditionReader {
 
   private final Table table;
   private final RexBuilder rexBuilder;
-  private final ExpressionCompiler expressions;
+  private final OperandCompiler expressions;
 
-  ConditionReader(TableRead read, ExpressionCompiler expressions) {
+  ConditionReader(TableRead read, OperandCompiler expressions) {
     this.table = read.table();
     this.rexBuilder = read.getCluster().getRexBuilder();
     this.expressions = expressions;
@@ -115,7 +115,7 @@ final class ConditionReader {
           GREATER_THAN_OR_EQUAL -> {
         int side = columnSide(operands);
         SqlKind kind = side == 0 ? call.getKind() : call.getKind().reverse();
-        Relation relation = relation(negated ? kind.negateNullSafe() : kind);
+        Relation relation = Relations.of(negated ? kind.negateNullSafe() : kind);
         yield against(
             operands.get(side),
             operands.get(1 - side),
@@ -140,7 +140,7 @@ final class ConditionReader {
     if (kind == SqlKind.IS_NOT_DISTINCT_FROM || kind == SqlKind.IS_DISTINCT_FROM) {
       return (kind == SqlKind.IS_DISTINCT_FROM) == negated ? Filter.ALL : Filter.NONE;
     }
-    if (relation(kind).holds(0) == negated) {
+    if (Relations.of(kind).holds(0) == negated) {
       return Filter.NONE;
     }
     // A filter would keep a limit from making the read a preview.
@@ -194,17 +194,5 @@ final class ConditionReader {
     return dependence == Dependence.ROW
         ? null
         : new Operand(expressions.compile(node), dependence == Dependence.OUTER_VALUES);
-  }
-
-  private static Relation relation(SqlKind kind) {
-    return switch (kind) {
-      case EQUALS -> Relation.EQUAL;
-      case NOT_EQUALS -> Relation.NOT_EQUAL;
-      case LESS_THAN -> Relation.LESS;
-      case LESS_THAN_OR_EQUAL -> Relation.LESS_OR_EQUAL;
-      case GREATER_THAN -> Relation.GREATER;
-      case GREATER_THAN_OR_EQUAL -> Relation.GREATER_OR_EQUAL;
-      default -> throw new IllegalArgumentException(kind + " is not a comparison");
-    };
   }
 }

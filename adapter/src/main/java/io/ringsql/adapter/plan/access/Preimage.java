@@ -9,7 +9,6 @@ import com.google.common.math.LongMath;
 import io.ringsql.adapter.analyze.algebra.TimeStep;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.Orderings;
 import io.ringsql.adapter.type.value.Conversions;
@@ -51,7 +50,7 @@ final class Preimage {
   private final Expression function;
   private final @Nullable Expression namedZone;
 
-  Preimage(TimeStep step, ExpressionCompiler expressions) {
+  Preimage(TimeStep step, OperandCompiler expressions) {
     RexCall call = step.call();
     List<RexNode> operands = new ArrayList<>(call.getOperands());
     operands.set(step.position(), new RexInputRef(0, step.input().getType()));

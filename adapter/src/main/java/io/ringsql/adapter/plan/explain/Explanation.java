@@ -9,8 +9,8 @@ import io.ringsql.adapter.analyze.algebra.Subquery;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.analyze.builtin.BuiltInRead;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.operator.LookupCompiler;
-import io.ringsql.adapter.execute.read.BoundRead;
+import io.ringsql.adapter.plan.read.BoundRead;
+import io.ringsql.adapter.plan.read.KeyBatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +80,8 @@ public final class Explanation {
     } else if (rel instanceof Filter filter) {
       return "Filter " + text.of(filter.getCondition());
     } else if (rel instanceof Probe probe) {
-      return (LookupCompiler.keepsRows(probe, execution) ? "Read once, then find " : "Filter ")
+      KeyBatch batch = KeyBatch.of(probe);
+      return (batch == null || batch.isUseless(execution) ? "Read once, then find " : "Filter ")
           + text.of(probe.condition());
     } else if (rel instanceof Join join) {
       return (join instanceof LookupJoin ? "Lookup join " : "Join ")

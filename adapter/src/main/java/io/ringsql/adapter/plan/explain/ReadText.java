@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.read.BoundRead;
-import io.ringsql.adapter.execute.read.ReadRun;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.Conjunct;
+import io.ringsql.adapter.plan.read.BoundRead;
+import io.ringsql.adapter.plan.read.ReadRun;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Filter;
@@ -33,7 +33,7 @@ final class ReadText {
   ReadText(BoundRead bound, Execution execution) {
     this.read = bound.read();
     this.table = read.table();
-    this.run = bound.in(execution);
+    this.run = bound.plan().in(execution);
     this.expressions =
         new ExpressionText(table.columns().stream().map(TableColumn::name).toList(), execution);
   }

@@ -10,6 +10,8 @@ import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.plan.lower.PlanLowering;
+import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.cancellation.Cancellation;
@@ -19,7 +21,10 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.RelNode;
@@ -32,7 +37,7 @@ import org.apache.calcite.sql.SqlNode;
 final class Database {
   private final RingTypeFactory types = new RingTypeFactory();
   private final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-  private final List<WatchedTable> tables = new ArrayList<>();
+  private final Map<String, WatchedTable> tables = new LinkedHashMap<>();
 
   private long memoryLimit = 256 << 20;
   private Cancellation cancellation = new Cancellation();
@@ -49,7 +54,7 @@ final class Database {
     }
     WatchedTable table = new WatchedTable(rowType.build(), rows);
     schema.add(name, table);
-    tables.add(table);
+    tables.put(name, table);
     return table;
   }
 
@@ -60,7 +65,7 @@ final class Database {
   }
 
   List<WatchedTable> tables() {
-    return tables;
+    return List.copyOf(tables.values());
   }
 
   void limitMemory(long bytes) {
@@ -79,11 +84,8 @@ final class Database {
   }
 
   static Plan compile(RelNode rel) {
-    OperatorCompiler compiler =
-        new OperatorCompiler(
-            rel.getCluster().getRexBuilder(),
-            node -> node instanceof Operator table ? table : null);
-    return new Plan(compiler.compile(rel), rel.getRowType());
+    PlanNode plan = new PlanLowering(rel.getCluster().getRexBuilder()).lower(rel);
+    return new Plan(new OperatorCompiler().compile(plan), rel.getRowType());
   }
 
   /** Returns each row as its values, separated by bars. */
@@ -96,17 +98,28 @@ final class Database {
     cancellation = new Cancellation();
     Execution.Environment environment =
         new Execution.Environment(Instant.EPOCH, ZoneOffset.UTC, null, null);
+    Execution execution = new Execution(arguments, environment, memory, cancellation);
+    Supplier<List<String>> work = () -> readAll(plan, execution);
+    // A plan finds these tables by name, as a recursion finds its own rows.
+    for (Map.Entry<String, WatchedTable> table : tables.entrySet()) {
+      Supplier<List<String>> inner = work;
+      work =
+          () -> WorkingTables.of(execution).with(List.of(table.getKey()), table.getValue(), inner);
+    }
+    return work.get();
+  }
+
+  private List<String> readAll(Plan plan, Execution execution) {
     List<String> rows = new ArrayList<>();
-    try (Cursor cursor =
-        plan.operator().open(new Execution(arguments, environment, memory, cancellation))) {
+    try (Cursor cursor = plan.operator().open(execution)) {
       for (Object[] row = cursor.next(); row != null; row = cursor.next()) {
         checkClasses(row, plan.rowType());
         rows.add(format(row));
       }
       assertThat(cursor.next()).as("a row after the end").isNull();
     } finally {
-      assertThat(memory.used()).as("memory still reserved").isZero();
-      tables.forEach(table -> assertThat(table.openCursors()).as("open inputs").isZero());
+      assertThat(execution.memory().used()).as("memory still reserved").isZero();
+      tables().forEach(table -> assertThat(table.openCursors()).as("open inputs").isZero());
     }
     return rows;
   }

@@ -6,19 +6,12 @@ import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import java.util.Iterator;
-import java.util.List;
-import org.apache.calcite.plan.Convention;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractTable;
 
 /** A table in memory that counts how it is used, and can run an action at each use. */
-final class WatchedTable extends AbstractTable implements TranslatableTable {
+final class WatchedTable extends AbstractTable implements Operator {
   private final RelDataType rowType;
   private final Iterable<Object[]> rows;
   private Runnable beforeUse = () -> {};
@@ -54,19 +47,8 @@ final class WatchedTable extends AbstractTable implements TranslatableTable {
   }
 
   @Override
-  public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
-    return new Scan(context.getCluster(), table);
-  }
-
-  private final class Scan extends TableScan implements Operator {
-    Scan(RelOptCluster cluster, RelOptTable table) {
-      super(cluster, cluster.traitSetOf(Convention.NONE), List.of(), table);
-    }
-
-    @Override
-    public Cursor open(Execution execution) {
-      return new Reader();
-    }
+  public Cursor open(Execution execution) {
+    return new Reader();
   }
 
   private final class Reader implements Cursor {

@@ -1,17 +1,13 @@
-package io.ringsql.adapter.execute.operator;
+package io.ringsql.adapter.plan.read;
 
 import com.google.common.math.LongMath;
-import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.plan.access.OperandCompiler;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +21,13 @@ public final class RowLimit {
   private final @Nullable Expression offset;
   private final @Nullable Expression fetch;
 
-  private RowLimit(@Nullable Expression offset, @Nullable Expression fetch) {
+  public RowLimit(@Nullable Expression offset, @Nullable Expression fetch) {
     this.offset = offset;
     this.fetch = fetch;
   }
 
-  public static RowLimit compile(
-      @Nullable RexNode offset, @Nullable RexNode fetch, ExpressionCompiler expressions) {
+  static RowLimit compile(
+      @Nullable RexNode offset, @Nullable RexNode fetch, OperandCompiler expressions) {
     return new RowLimit(
         offset == null ? null : expressions.compile(offset),
         fetch == null ? null : expressions.compile(fetch));
@@ -52,20 +48,6 @@ public final class RowLimit {
     return wanted == 0 ? 0 : LongMath.saturatedAdd(skipped, wanted);
   }
 
-  /** Skips and limits the rows of {@code input}, which it reads no further than it must. */
-  public Operator apply(Operator input) {
-    if (offset == null && fetch == null) {
-      return input;
-    }
-    return execution -> {
-      long skipped = offset(execution);
-      long wanted = fetch(execution);
-      return wanted == 0
-          ? Cursor.of(List.of())
-          : new Limited(input.open(execution), skipped, wanted, execution.cancellation());
-    };
-  }
-
   private static long count(
       String clause, @Nullable Expression count, long absent, Execution execution) {
     Object value = count == null ? null : count.evaluate(Expression.NO_ROW, execution);
@@ -77,41 +59,5 @@ public final class RowLimit {
       throw SqlState.INVALID_ARGUMENT.error("%s must not be negative, but is %s", clause, value);
     }
     return rows.min(LARGEST).setScale(0, RoundingMode.HALF_UP).longValue();
-  }
-
-  private static final class Limited implements Cursor {
-    private final Cursor input;
-    private final Cancellation cancellation;
-    private long toSkip;
-    private long remaining;
-
-    Limited(Cursor input, long toSkip, long remaining, Cancellation cancellation) {
-      this.input = input;
-      this.toSkip = toSkip;
-      this.remaining = remaining;
-      this.cancellation = cancellation;
-    }
-
-    @Override
-    public @Nullable Object @Nullable [] next() {
-      if (remaining == 0) {
-        return null;
-      }
-      @Nullable Object[] row = input.next();
-      for (; row != null && toSkip > 0; toSkip--) {
-        cancellation.check();
-        row = input.next();
-      }
-      if (row == null || --remaining == 0) {
-        close();
-      }
-      return row;
-    }
-
-    @Override
-    public void close() {
-      remaining = 0;
-      input.close();
-    }
   }
 }

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.storage.read.Page;
@@ -54,24 +54,24 @@ public final class ReadRun {
     return Duration.ofNanos(nanosWaited);
   }
 
-  ReadContext context() {
+  public ReadContext context() {
     return context;
   }
 
-  long wanted() {
+  public long wanted() {
     return wanted;
   }
 
-  void countWait(long startNanos) {
+  public void countWait(long startNanos) {
     nanosWaited += System.nanoTime() - startNanos;
   }
 
-  void countPage(Page page) {
+  public void countPage(Page page) {
     rowsExamined += page.rowsExamined();
     rowsFetched += page.rows().size();
   }
 
-  void countRequest(ReadRequest request, Set<String> nodes) {
+  public void countRequest(ReadRequest request, Set<String> nodes) {
     if (request.source() instanceof Source.Partitions listed) {
       partitionsAsked += listed.partitions().size();
     }

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.plan.access.Access;

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import com.google.common.base.Predicates;
 import io.ringsql.adapter.analyze.algebra.Branches;
@@ -6,7 +6,7 @@ import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.plan.access.OperandCompiler;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.HashSet;
 import java.util.List;
@@ -28,10 +28,10 @@ final class Selectivity {
   private static final Predicate<Execution> CHOOSES = Predicates.alwaysTrue();
   private static final Predicate<Execution> KEEPS = Predicates.alwaysFalse();
 
-  private final ExpressionCompiler expressions;
+  private final OperandCompiler expressions;
   private final RexBuilder rexBuilder;
 
-  Selectivity(ExpressionCompiler expressions, RexBuilder rexBuilder) {
+  Selectivity(OperandCompiler expressions, RexBuilder rexBuilder) {
     this.expressions = expressions;
     this.rexBuilder = rexBuilder;
   }

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.LateralJoin;
@@ -6,8 +6,7 @@ import io.ringsql.adapter.analyze.algebra.LookupJoin;
 import io.ringsql.adapter.analyze.algebra.Subquery;
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.execute.operator.RowLimit;
+import io.ringsql.adapter.plan.access.OperandCompiler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,18 +29,18 @@ import org.apache.calcite.util.ImmutableBitSet;
  * limits above it. Every read passes through here, subqueries included, so the guard sees them all.
  */
 public final class ReadBinder {
-  private final ExpressionCompiler expressions;
+  private final OperandCompiler expressions;
   private final boolean pushdown;
   private final List<BoundRead> reads = new ArrayList<>();
 
-  public ReadBinder(ExpressionCompiler expressions, boolean pushdown) {
+  public ReadBinder(OperandCompiler expressions, boolean pushdown) {
     this.expressions = expressions;
     this.pushdown = pushdown;
   }
 
   public RelNode bind(RelNode plan) {
     RelNode bound = bind(plan, Demand.CALLERS);
-    if (reads.stream().anyMatch(BoundRead::isDeferred)) {
+    if (reads.stream().anyMatch(read -> read.plan().isDeferred())) {
       Lineage.trace(bound, expressions);
     }
     return bound;

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.storage.schema.Table;

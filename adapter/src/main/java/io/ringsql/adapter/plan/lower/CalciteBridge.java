@@ -1,9 +1,10 @@
-package io.ringsql.adapter.execute.expression;
+package io.ringsql.adapter.plan.lower;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.value.ValueText;
@@ -53,21 +54,21 @@ final class CalciteBridge {
 
   private CalciteBridge() {}
 
-  /** Returns the type of what {@link #compile} gives. RETURNING is left to our own casts. */
+  /** Returns the type of what {@link #lower} gives. RETURNING is left to our own casts. */
   static RelDataType resultType(RexCall call, RingTypeFactory types) {
     return call.getOperator().equals(SqlStdOperatorTable.JSON_VALUE)
         ? types.typeFor(Domain.TEXT, true)
         : call.getType();
   }
 
-  static Expression compile(RexCall call, ExpressionCompiler compiler, RexBuilder rexBuilder) {
+  static Scalar lower(RexCall call, ScalarLowering scalars, RexBuilder rexBuilder) {
     String name = call.getOperator().getName();
     RingTypeFactory types = (RingTypeFactory) rexBuilder.getTypeFactory();
     if (!BRIDGED.matcher(name).matches() || Domain.of(call.getType()) == Domain.LIST) {
       throw SqlState.UNSUPPORTED.error("%s is not supported", name);
     }
     RelDataTypeFactory.Builder inputType = types.builder();
-    List<Expression> inputs = new ArrayList<>();
+    List<Scalar> inputs = new ArrayList<>();
     List<RexNode> operands = new ArrayList<>();
     for (RexNode operand : call.getOperands()) {
       Domain domain = Domain.of(operand.getType());
@@ -88,12 +89,13 @@ final class CalciteBridge {
               ? rexBuilder.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, reference)
               : reference);
       inputType.add("f" + inputs.size(), type);
-      inputs.add(compiler.compile(operand));
+      inputs.add(scalars.lower(operand));
     }
     RexCall form =
         call.clone(types.createTypeWithNullability(resultType(call, types), true), operands);
     Function1<DataContext, @Nullable Object[]> code = generate(form, inputType.build(), rexBuilder);
-    return (row, execution) -> run(name, code, inputs, row, execution);
+    return new Scalar.Call(
+        name, compiled -> (row, execution) -> run(name, code, compiled, row, execution), inputs);
   }
 
   private static Function1<DataContext, @Nullable Object[]> generate(
@@ -133,8 +135,12 @@ final class CalciteBridge {
   private static boolean isNestedJson(RexCall outer, RexNode operand) {
     return (outer.getOperator().equals(SqlStdOperatorTable.JSON_OBJECT)
             || outer.getOperator().equals(SqlStdOperatorTable.JSON_ARRAY))
-        && operand instanceof RexCall inner
-        && MAKE_JSON.contains(inner.getOperator().getName());
+        && makesJson(operand);
+  }
+
+  /** Says whether an expression's text is JSON already, and so is nested rather than quoted. */
+  static boolean makesJson(RexNode node) {
+    return node instanceof RexCall call && MAKE_JSON.contains(call.getOperator().getName());
   }
 
   private static boolean isPassedAsText(Domain domain) {

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,10 +13,9 @@ import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.analyze.algebra.Variable;
 import io.ringsql.adapter.analyze.algebra.Windows;
 import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.expression.ExpressionCompiler;
-import io.ringsql.adapter.execute.operator.RowLimit;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.AccessPlanner;
+import io.ringsql.adapter.plan.access.OperandCompiler;
 import io.ringsql.adapter.type.cancellation.PlanningThread;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
@@ -88,7 +87,7 @@ final class Lineage {
   private static final Set<SqlKind> RANKS =
       Set.of(SqlKind.ROW_NUMBER, SqlKind.RANK, SqlKind.DENSE_RANK);
 
-  private final ExpressionCompiler expressions;
+  private final OperandCompiler expressions;
   private final Selectivity selectivity;
   private final Map<Integer, ScannedTables> variables = new HashMap<>();
 
@@ -98,13 +97,13 @@ final class Lineage {
   private final IdentityHashMap<RelNode, Sources> bodies = new IdentityHashMap<>();
   private final Map<List<String>, Sources> workingTables = new HashMap<>();
 
-  private Lineage(ExpressionCompiler expressions, RexBuilder rexBuilder) {
+  private Lineage(OperandCompiler expressions, RexBuilder rexBuilder) {
     this.expressions = expressions;
     this.selectivity = new Selectivity(expressions, rexBuilder);
   }
 
   /** Goes through a plan whose reads are bound. */
-  static void trace(RelNode plan, ExpressionCompiler expressions) {
+  static void trace(RelNode plan, OperandCompiler expressions) {
     new Lineage(expressions, plan.getCluster().getRexBuilder()).of(plan);
   }
 
@@ -165,13 +164,13 @@ final class Lineage {
                 .filter(each -> findsPartitions(each, read))
                 .map(each -> ofValue(each, noColumns))
                 .toList());
-    bound.takeKeysFrom(keys);
+    bound.plan().takeKeysFrom(keys);
     ScannedTables own =
         execution -> {
-          if (bound.in(execution).access().awaitsKeys()) {
+          if (bound.plan().in(execution).access().awaitsKeys()) {
             return keys.in(execution);
           }
-          return bound.in(execution).access().kind() == AccessKind.FULL_SCAN
+          return bound.plan().in(execution).access().kind() == AccessKind.FULL_SCAN
               ? List.of(read.table())
               : List.of();
         };
@@ -179,8 +178,8 @@ final class Lineage {
         filtered(Sources.alike(own, columns.size()), conjuncts)
             .unless(
                 execution ->
-                    bound.lacksKey(execution)
-                        && bound.in(execution).wanted() <= AccessPlanner.PREVIEW_ROWS);
+                    bound.plan().lacksKey(execution)
+                        && bound.plan().in(execution).wanted() <= AccessPlanner.PREVIEW_ROWS);
     return Sources.alike(rows.rows(), read.selectors().size());
   }
 

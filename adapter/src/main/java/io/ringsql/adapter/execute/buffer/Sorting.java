@@ -1,18 +1,13 @@
-package io.ringsql.adapter.execute.operator;
+package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.buffer.BufferingOperator;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
-import io.ringsql.adapter.execute.buffer.RowBuffer;
-import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.plan.read.RowLimit;
 import io.ringsql.adapter.type.cancellation.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** A stable sort. When only the first rows are wanted, it holds about twice that many. */
@@ -22,17 +17,13 @@ public final class Sorting implements BufferingOperator {
   private final ToLongFunction<Execution> limit;
 
   /**
-   * Sorts {@code input}, whose rows have the type {@code rowType}.
+   * Sorts {@code input}.
    *
    * @param limit gives the number of rows to return at each opening, or {@link RowLimit#UNLIMITED}
    */
-  public Sorting(
-      Operator input,
-      RelCollation collation,
-      RelDataType rowType,
-      ToLongFunction<Execution> limit) {
+  public Sorting(Operator input, RowOrder order, ToLongFunction<Execution> limit) {
     this.input = input;
-    this.order = RowOrder.of(collation, rowType);
+    this.order = order;
     this.limit = limit;
   }
 

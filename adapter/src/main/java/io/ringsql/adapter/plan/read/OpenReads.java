@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.read;
+package io.ringsql.adapter.plan.read;
 
 import io.ringsql.adapter.execute.MemoryPool;
 import java.util.ArrayList;
@@ -7,27 +7,32 @@ import java.util.List;
 /** The reads that one execution has open. Closing it gives back the memory of any that are left. */
 public final class OpenReads implements AutoCloseable {
   private final MemoryPool pool;
-  private final List<PageCursor> cursors = new ArrayList<>(1);
+  private final List<Read> cursors = new ArrayList<>(1);
 
   /** Pages count against {@code pool}, and not against the query's own limit. */
+  /** A read that holds pages until it is closed. */
+  public interface Read {
+    void close();
+  }
+
   public OpenReads(MemoryPool pool) {
     this.pool = pool;
   }
 
-  MemoryPool pool() {
+  public MemoryPool pool() {
     return pool;
   }
 
-  void add(PageCursor cursor) {
+  public void add(Read cursor) {
     cursors.add(cursor);
   }
 
-  void remove(PageCursor cursor) {
+  public void remove(Read cursor) {
     cursors.remove(cursor);
   }
 
   @Override
   public void close() {
-    List.copyOf(cursors).forEach(PageCursor::close);
+    List.copyOf(cursors).forEach(Read::close);
   }
 }

@@ -1,0 +1,86 @@
+package io.ringsql.adapter.plan.physical;
+
+import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.Casts;
+import io.ringsql.storage.read.Filter.Relation;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An expression over one row. Operands already have the types that their node needs. */
+public sealed interface Scalar {
+  record Column(int index) implements Scalar {}
+
+  record Constant(@Nullable Object value) implements Scalar {}
+
+  /** An argument of the statement, or a value of an outer query's row. */
+  record Variable(int index) implements Scalar {}
+
+  record Field(Scalar row, int index) implements Scalar {}
+
+  record Row(List<String> names, List<Scalar> fields) implements Scalar {}
+
+  /** A {@code safe} conversion gives null where another fails. */
+  record Convert(Scalar input, Casts.Converter converter, boolean safe) implements Scalar {}
+
+  /** A call of a function, whose {@code body} the library chose for the operands' types. */
+  record Call(String name, Function<List<Expression>, Expression> body, List<Scalar> operands)
+      implements Scalar {}
+
+  /** What has one value for a whole execution, and so is computed once. */
+  record Once(Scalar constant) implements Scalar {}
+
+  record And(List<Scalar> operands) implements Scalar {}
+
+  record Or(List<Scalar> operands) implements Scalar {}
+
+  record Not(Scalar operand) implements Scalar {}
+
+  /** IS NULL, IS TRUE or IS FALSE, or its opposite. */
+  record Is(Scalar operand, @Nullable Boolean wanted, boolean negated) implements Scalar {}
+
+  /** The parts are pairs of a condition and a result, and then the result if none holds. */
+  record Case(List<Scalar> parts) implements Scalar {}
+
+  /** With {@code nullSafe}, NULL is a value that equals only itself. */
+  record Compare(
+      Scalar left, Relation relation, Scalar right, Comparator<Object> order, boolean nullSafe)
+      implements Scalar {}
+
+  /** Whether a value lies in one of some ranges or, if {@code negated}, in none. */
+  record InRanges(
+      Scalar input,
+      List<List<Limit>> ranges,
+      Comparator<Object> order,
+      boolean negated,
+      @Nullable Boolean ifNull)
+      implements Scalar {
+    /** One end of a range. */
+    public record Limit(Relation relation, Object value) {}
+  }
+
+  record InArray(Scalar probe, Scalar array) implements Scalar {}
+
+  /** Whether constant arrays, one for each probe, have the probes' values at one position. */
+  record InColumns(List<Scalar> probes, List<Scalar> arrays) implements Scalar {}
+
+  /** Whether the probes equal one of some constant tuples. */
+  record InTuples(List<Scalar> probes, List<List<Scalar>> tuples) implements Scalar {}
+
+  /** Asks something of a subquery's rows. Only IN has {@code compared} values. */
+  record OfSubquery(Question question, PlanNode.Correlated rows, List<Scalar> compared)
+      implements Scalar {
+    /** What is asked. */
+    public enum Question {
+      VALUE,
+      EXISTS,
+      UNIQUE,
+      IN
+    }
+  }
+
+  /** SOME with a relation other than equality. */
+  record Some(Scalar left, Relation relation, PlanNode.Correlated rows, Comparator<Object> order)
+      implements Scalar {}
+}
