@@ -1,7 +1,7 @@
 package io.ringsql.driver;
 
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.result.RingResultSetMetaData;

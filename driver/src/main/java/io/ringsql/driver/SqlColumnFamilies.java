@@ -2,7 +2,7 @@ package io.ringsql.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.columns.Column;
 import io.ringsql.driver.columns.ColumnFamilies;

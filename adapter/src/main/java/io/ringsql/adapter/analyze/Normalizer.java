@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

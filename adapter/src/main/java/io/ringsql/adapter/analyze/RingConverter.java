@@ -9,7 +9,7 @@ import io.ringsql.adapter.analyze.algebra.Terms;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.parse.syntax.RankSyntax;
 import io.ringsql.adapter.type.Casts;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -6,7 +6,7 @@ import io.ringsql.adapter.parse.syntax.RankSyntax;
 import io.ringsql.adapter.parse.syntax.RingConformance;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.adapter.type.value.Numbers;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;

@@ -6,7 +6,7 @@ import io.ringsql.adapter.plan.guard.Rejection;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.type.ValueType;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.lang.ref.Cleaner;

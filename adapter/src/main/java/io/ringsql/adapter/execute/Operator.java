@@ -1,5 +1,7 @@
 package io.ringsql.adapter.execute;
 
+import io.ringsql.adapter.type.runtime.Execution;
+
 /** A compiled relational operator. It holds no state, and one execution may open it many times. */
 @FunctionalInterface
 public interface Operator {

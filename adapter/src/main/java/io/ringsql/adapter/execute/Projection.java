@@ -1,5 +1,7 @@
 package io.ringsql.adapter.execute;
 
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

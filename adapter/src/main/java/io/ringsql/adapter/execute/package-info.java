@@ -1,4 +1,4 @@
-/** What expressions and operators share while one statement runs. */
+/** Runs physical plans. An operator opens a cursor, from which rows are pulled one at a time. */
 @NullMarked
 package io.ringsql.adapter.execute;
 

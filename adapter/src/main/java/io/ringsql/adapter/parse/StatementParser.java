@@ -7,7 +7,7 @@ import io.ringsql.adapter.parse.generated.Token;
 import io.ringsql.adapter.parse.generated.TokenMgrError;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.syntax.RingConformance;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.io.StringReader;
 import java.util.Locale;

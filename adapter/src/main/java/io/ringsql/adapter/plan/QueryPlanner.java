@@ -4,22 +4,24 @@ import io.ringsql.adapter.analyze.Analysis;
 import io.ringsql.adapter.analyze.Analyzer;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.analyze.catalog.CalciteCatalog;
-import io.ringsql.adapter.execute.operator.OperatorCompiler;
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Signature;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.plan.lower.PlanLowering;
+import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.plan.physical.Scalar;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.ReadBinder;
 import io.ringsql.adapter.plan.rule.Optimizer;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.ValueType;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -37,14 +39,21 @@ public final class QueryPlanner {
   private final boolean pushdown;
   private final ScanTables scanTables;
   private final List<@Nullable RelDataType> argumentTypes = new ArrayList<>();
+  private final Function<Scalar, Expression> compiler;
   private long heapBytes;
 
-  /** The arguments matter only for their types. One may be {@link ArgumentTypes#UNKNOWN}. */
+  /**
+   * The arguments matter only for their types. One may be {@link ArgumentTypes#UNKNOWN}.
+   *
+   * @param compiler for the expressions that decide a read's keys, which each execution evaluates
+   */
   public QueryPlanner(
       Schema schema,
       @Nullable String keyspace,
       Settings settings,
-      List<@Nullable Object> arguments) {
+      List<@Nullable Object> arguments,
+      Function<Scalar, Expression> compiler) {
+    this.compiler = compiler;
     this.scanTables = settings.scanTables();
     this.schema = BuiltIns.over(schema);
     this.keyspace = keyspace;
@@ -69,7 +78,7 @@ public final class QueryPlanner {
     return new SqlDynamicParam(argumentTypes.size() - 1, SqlParserPos.ZERO);
   }
 
-  public QueryPlan plan(SqlNode query) {
+  public PlannedQuery plan(SqlNode query) {
     return plan(analyze(query));
   }
 
@@ -79,22 +88,20 @@ public final class QueryPlanner {
     return new Analyzer(types, CalciteCatalog.of(schema), path).analyze(query, argumentTypes);
   }
 
-  public QueryPlan plan(Analysis analysis) {
+  public PlannedQuery plan(Analysis analysis) {
     Optimizer optimizer = new Optimizer(pushdown, scanTables, argumentTypes.size());
     RelNode optimized = optimizer.optimize(analysis.root().project());
     PlanLowering lowering = new PlanLowering(optimized.getCluster().getRexBuilder());
-    OperatorCompiler compiler = new OperatorCompiler();
     ReadBinder binder =
-        new ReadBinder(
-            operand -> compiler.expressions().compile(lowering.scalars().lower(operand)), pushdown);
+        new ReadBinder(operand -> compiler.apply(lowering.scalars().lower(operand)), pushdown);
     RelNode root = binder.bind(optimized);
     heapBytes += PlanSize.of(optimized);
-    return new QueryPlan(
+    return new PlannedQuery(
         new Signature(
             analysis.parameterTypes().stream().map(RingTypeFactory::valueType).toList(),
             columns(analysis)),
+        lowering.lower(root),
         root,
-        compiler.compile(lowering.lower(root)),
         binder.reads(),
         optimizer.variableCount());
   }

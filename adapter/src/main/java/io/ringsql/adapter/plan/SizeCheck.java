@@ -1,7 +1,7 @@
 package io.ringsql.adapter.plan;
 
 import io.ringsql.adapter.analyze.algebra.Terms;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;

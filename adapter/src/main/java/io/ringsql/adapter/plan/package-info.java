@@ -1,4 +1,4 @@
-/** A query from its parse tree to a plan that many executions share, and one such execution. */
+/** Turns a query into a physical plan. This is the last stage that knows Calcite. */
 @NullMarked
 package io.ringsql.adapter.plan;
 

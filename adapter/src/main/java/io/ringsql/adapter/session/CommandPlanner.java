@@ -1,13 +1,15 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.ddl.DefinitionReader;
-import io.ringsql.adapter.execute.write.WritePlanner;
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.QueryCommand;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.write.WriteCompiler;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.plan.QueryPlanner;
-import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.plan.write.WritePlanner;
 import io.ringsql.adapter.session.command.ExplainCommand;
-import io.ringsql.adapter.session.command.QueryCommand;
 import io.ringsql.adapter.session.command.SchemaCommand;
 import io.ringsql.adapter.session.command.SchemaListing;
 import io.ringsql.adapter.session.command.SettingCommand;
@@ -20,13 +22,13 @@ final class CommandPlanner {
 
   static Command plan(SqlStatement statement, QueryPlanner queries, @Nullable String keyspace) {
     if (statement instanceof SqlStatement.Query query) {
-      return new QueryCommand(queries.plan(query.query()));
+      return new QueryCommand(QueryPlan.compile(queries.plan(query.query())));
     } else if (statement instanceof SqlStatement.Insert insert) {
-      return new WritePlanner(queries).insert(insert);
+      return WriteCompiler.compile(new WritePlanner(queries).insert(insert));
     } else if (statement instanceof SqlStatement.Update update) {
-      return new WritePlanner(queries).update(update);
+      return WriteCompiler.compile(new WritePlanner(queries).update(update));
     } else if (statement instanceof SqlStatement.Delete delete) {
-      return new WritePlanner(queries).delete(delete);
+      return WriteCompiler.compile(new WritePlanner(queries).delete(delete));
     } else if (statement instanceof SqlStatement.Explain explain) {
       return new ExplainCommand(plan(explain.statement(), queries, keyspace), explain.analyze());
     } else if (statement instanceof SqlStatement.SetProperty set) {

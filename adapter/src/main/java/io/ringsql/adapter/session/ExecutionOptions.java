@@ -1,7 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import org.jspecify.annotations.Nullable;
 
 /**

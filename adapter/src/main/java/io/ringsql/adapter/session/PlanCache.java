@@ -3,16 +3,17 @@ package io.ringsql.adapter.session;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
-import io.ringsql.adapter.execute.write.WritePlanner;
+import io.ringsql.adapter.execute.operator.OperatorCompiler;
+import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.QueryPlanner;
-import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.plan.write.WritePlanner;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
-import io.ringsql.adapter.type.cancellation.Cancellation;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.schema.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -102,7 +103,13 @@ final class PlanCache {
         () -> {
           SqlStatement statement = StatementParser.parse(text);
           BitSet untyped = WritePlanner.untypedArguments(statement);
-          QueryPlanner queries = new QueryPlanner(schema, keyspace, settings, arguments);
+          QueryPlanner queries =
+              new QueryPlanner(
+                  schema,
+                  keyspace,
+                  settings,
+                  arguments,
+                  new OperatorCompiler().expressions()::compile);
           Command command = CommandPlanner.plan(statement, queries, keyspace);
           long bytes =
               ENTRY_BYTES

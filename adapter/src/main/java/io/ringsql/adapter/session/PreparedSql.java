@@ -1,20 +1,20 @@
 package io.ringsql.adapter.session;
 
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
 import io.ringsql.adapter.execute.write.InsertValues;
 import io.ringsql.adapter.parse.shape.Argument;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.plan.ArgumentTypes;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.ValueType;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;

@@ -1,8 +1,9 @@
 package io.ringsql.adapter.session;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.ringsql.adapter.execute.operator.OperatorCompiler;
+import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.parse.StatementParser;
-import io.ringsql.adapter.plan.QueryPlan;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.session.settings.Settings;
@@ -71,7 +72,13 @@ public final class Rehearsal {
             .partitionKey("k")
             .build();
     Schema schema = new SchemaChange.CreateTable(table, false).applyTo(Schema.initial());
-    return new QueryPlanner(schema, table.keyspace(), Settings.DEFAULTS, List.of(0))
-        .plan(StatementParser.parseQuery("SELECT v FROM t WHERE k = ?"));
+    return QueryPlan.compile(
+        new QueryPlanner(
+                schema,
+                table.keyspace(),
+                Settings.DEFAULTS,
+                List.of(0),
+                new OperatorCompiler().expressions()::compile)
+            .plan(StatementParser.parseQuery("SELECT v FROM t WHERE k = ?")));
   }
 }

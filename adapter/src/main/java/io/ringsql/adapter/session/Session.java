@@ -1,10 +1,9 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
-import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.write.BulkInsert;
 import io.ringsql.adapter.execute.write.PendingWrites;
-import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.history.FinishedStatement;
 import io.ringsql.adapter.session.history.History;
@@ -14,7 +13,8 @@ import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.adapter.session.settings.Settings;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;

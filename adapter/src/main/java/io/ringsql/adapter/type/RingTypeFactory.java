@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;

@@ -2,14 +2,14 @@ package io.ringsql.adapter.analyze;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.operator.OperatorCompiler;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.plan.lower.PlanLowering;
 import io.ringsql.adapter.type.RingTypeFactory;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.type.ScalarType;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -5,7 +5,7 @@ import static org.mockito.Mockito.doReturn;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;

@@ -3,9 +3,9 @@ package io.ringsql.adapter.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.error.SqlState;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;

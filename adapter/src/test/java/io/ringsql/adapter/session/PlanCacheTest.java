@@ -3,8 +3,8 @@ package io.ringsql.adapter.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.SqlState;
 import java.sql.JDBCType;

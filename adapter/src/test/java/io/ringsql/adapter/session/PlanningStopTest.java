@@ -4,7 +4,7 @@ import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package io.ringsql.adapter.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;

@@ -10,7 +10,7 @@ import static org.mockito.Mockito.mock;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;

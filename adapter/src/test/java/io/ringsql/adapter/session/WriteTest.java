@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.key.PartitionKey;

@@ -2,7 +2,7 @@ package io.ringsql.driver.link;
 
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

@@ -6,7 +6,7 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.PreparedSql;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

@@ -1,6 +1,6 @@
 package io.ringsql.driver.local;
 
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.Future;

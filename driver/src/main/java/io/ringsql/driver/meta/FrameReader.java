@@ -2,7 +2,7 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.Limits;

@@ -2,7 +2,7 @@ package io.ringsql.driver.meta;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.ValueType;
 import java.sql.JDBCType;
 import java.sql.ResultSetMetaData;

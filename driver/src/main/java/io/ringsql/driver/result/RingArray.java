@@ -1,6 +1,6 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.driver.error.SqlErrors;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.storage.error.SqlState;

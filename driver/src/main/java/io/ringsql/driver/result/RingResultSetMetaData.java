@@ -1,6 +1,6 @@
 package io.ringsql.driver.result;
 
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
 import io.ringsql.driver.meta.TypeTraits;

@@ -2,8 +2,8 @@ package io.ringsql.driver.wire;
 
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.BatchResult;
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.driver.link.ConnectionState;

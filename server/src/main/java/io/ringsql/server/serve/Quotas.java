@@ -1,7 +1,7 @@
 package io.ringsql.server.serve;
 
 import com.google.common.primitives.Ints;
-import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import java.util.function.ObjIntConsumer;
 
 /**

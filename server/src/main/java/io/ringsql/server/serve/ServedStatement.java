@@ -2,7 +2,7 @@ package io.ringsql.server.serve;
 
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
 import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;

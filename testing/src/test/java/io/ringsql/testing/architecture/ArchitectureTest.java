@@ -79,12 +79,12 @@ class ArchitectureTest {
   /** Settings and history are values that any stage may read. */
   @ParameterizedTest
   @CsvSource({
-    "type.., parse|analyze|plan|session|calcite",
+    "type.., parse|analyze|plan|execute|session|calcite",
     "parse.., analyze|plan|execute|session|calcite",
     "analyze.., plan|execute|session|calcite",
-    "plan.rule, execute|session|calcite",
-    "plan.guard, execute|session|calcite",
-    "(plan|execute|session).., calcite"
+    "plan.., execute|session|calcite",
+    "execute.., session|calcite",
+    "session.., calcite"
   })
   void aStageOfTheAdapterKnowsNoLaterOne(String stage, String later) {
     noClasses()
@@ -96,6 +96,20 @@ class ArchitectureTest {
                 .and(
                     JavaClass.Predicates.resideOutsideOfPackage(
                         ADAPTER + "session.(settings|history)")))
+        .check(CLASSES);
+  }
+
+  /** The JSON functions run on Calcite's runtime, and their aggregates take its values. */
+  @Test
+  void thePhysicalPlanAndTheExecutorNeedNoCalcite() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(ADAPTER + "plan.physical", ADAPTER + "execute..")
+        .and()
+        .doNotHaveSimpleName("JsonMembers")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.calcite..")
         .check(CLASSES);
   }
 

@@ -5,7 +5,7 @@ import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.analyze.algebra;
 
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -4,7 +4,7 @@ import com.google.common.collect.Maps;
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.builtin.BuiltInRead;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;

@@ -2,14 +2,14 @@ package io.ringsql.adapter.execute.aggregate;
 
 import com.google.common.collect.Iterators;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;

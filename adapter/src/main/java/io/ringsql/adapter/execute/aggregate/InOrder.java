@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.aggregate;
 
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.adapter.type.value.Numbers;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import org.jspecify.annotations.Nullable;
 
 /** Lets go of another cursor together with the memory that was counted for it. */

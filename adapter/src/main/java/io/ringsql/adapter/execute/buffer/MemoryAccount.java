@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.buffer;
 
-import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import org.jspecify.annotations.Nullable;
 
 /**

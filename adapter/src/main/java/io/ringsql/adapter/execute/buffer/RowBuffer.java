@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

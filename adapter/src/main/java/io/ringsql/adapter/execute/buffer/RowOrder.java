@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.plan.physical.SortKey;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

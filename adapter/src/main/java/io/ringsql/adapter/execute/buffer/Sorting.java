@@ -1,10 +1,10 @@
 package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.plan.read.RowLimit;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;

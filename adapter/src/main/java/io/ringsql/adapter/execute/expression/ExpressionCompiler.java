@@ -1,6 +1,5 @@
 package io.ringsql.adapter.execute.expression;
 
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.subquery.CorrelatedRows;
 import io.ringsql.adapter.execute.subquery.SubqueryAnswers;
@@ -8,7 +7,8 @@ import io.ringsql.adapter.execute.subquery.SubqueryExpression;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.type.Casts;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;

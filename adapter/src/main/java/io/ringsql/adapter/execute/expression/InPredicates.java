@@ -2,8 +2,8 @@ package io.ringsql.adapter.execute.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.value.Equality;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.expression;
 
-import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

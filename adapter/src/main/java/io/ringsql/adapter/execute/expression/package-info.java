@@ -1,4 +1,4 @@
-/** Compiles Calcite's row expressions into trees that evaluate RingSQL's values. */
+/** Compiles a plan's expressions into trees that evaluate RingSQL's values. */
 @NullMarked
 package io.ringsql.adapter.execute.expression;
 

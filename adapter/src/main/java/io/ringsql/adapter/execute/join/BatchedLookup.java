@@ -3,13 +3,13 @@ package io.ringsql.adapter.execute.join;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.plan.physical.JoinType;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

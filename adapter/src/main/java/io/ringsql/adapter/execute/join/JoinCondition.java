@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.join;
 
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.plan.physical.JoinSpec;
 import io.ringsql.adapter.plan.physical.Scalar;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

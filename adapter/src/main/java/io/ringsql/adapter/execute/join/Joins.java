@@ -1,10 +1,10 @@
 package io.ringsql.adapter.execute.join;
 
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.plan.physical.JoinSpec;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.physical.Scalar;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 

@@ -3,10 +3,10 @@ package io.ringsql.adapter.execute.join;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;

@@ -1,8 +1,6 @@
 package io.ringsql.adapter.execute.join;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
@@ -11,6 +9,8 @@ import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.plan.physical.JoinSpec;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.physical.Scalar;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.read.Filter.Relation;
 import java.util.Arrays;
 import java.util.Comparator;

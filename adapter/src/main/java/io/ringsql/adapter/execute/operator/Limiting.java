@@ -1,10 +1,10 @@
 package io.ringsql.adapter.execute.operator;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.plan.read.RowLimit;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,6 @@ package io.ringsql.adapter.execute.operator;
 
 import com.google.common.collect.Lists;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.Projection;
@@ -19,6 +18,7 @@ import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.plan.read.KeyBatch;
 import io.ringsql.adapter.plan.read.RowLimit;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

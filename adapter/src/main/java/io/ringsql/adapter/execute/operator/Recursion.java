@@ -1,12 +1,12 @@
 package io.ringsql.adapter.execute.operator;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

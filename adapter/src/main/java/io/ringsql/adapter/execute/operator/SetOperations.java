@@ -1,8 +1,6 @@
 package io.ringsql.adapter.execute.operator;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
@@ -11,6 +9,8 @@ import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowKey;
 import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -3,8 +3,6 @@ package io.ringsql.adapter.execute.operator;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
@@ -12,6 +10,8 @@ import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.SqlState;

@@ -1,6 +1,5 @@
 /**
- * Compiles a logical plan into operators. Joins, aggregates and windows have packages of their own,
- * and the other operators are here.
+ * Compiles a physical plan into operators. Joins, aggregates and windows have their own packages.
  */
 @NullMarked
 package io.ringsql.adapter.execute.operator;

@@ -1,7 +1,6 @@
 package io.ringsql.adapter.execute.read;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.Conjunct;
@@ -9,6 +8,7 @@ import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.plan.read.OpenReads;
 import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.plan.read.ReadRun;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;

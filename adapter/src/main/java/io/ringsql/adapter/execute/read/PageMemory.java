@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.read;
 
-import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadMemory;
 import io.ringsql.storage.read.Selector;

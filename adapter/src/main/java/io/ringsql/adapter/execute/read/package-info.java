@@ -1,4 +1,4 @@
-/** The operator that reads a stored table, and how much of it a query wants. */
+/** The operators that read stored and built-in tables, a page at a time. */
 @NullMarked
 package io.ringsql.adapter.execute.read;
 

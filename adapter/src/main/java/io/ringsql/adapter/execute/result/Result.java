@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.result;
 
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import java.time.ZoneId;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.subquery;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.read.Filter.Relation;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package io.ringsql.adapter.execute.subquery;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.adapter.type.value.Equality;
 import java.util.ArrayList;
 import java.util.Arrays;

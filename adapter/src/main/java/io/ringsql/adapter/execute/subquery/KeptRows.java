@@ -1,13 +1,13 @@
 package io.ringsql.adapter.execute.subquery;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowKey;
 import io.ringsql.adapter.execute.join.JoinTable;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

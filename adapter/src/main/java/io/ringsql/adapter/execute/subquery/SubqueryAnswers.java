@@ -1,12 +1,12 @@
 package io.ringsql.adapter.execute.subquery;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowKey;
 import io.ringsql.adapter.plan.physical.Scalar;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Filter.Relation;
 import java.util.Comparator;

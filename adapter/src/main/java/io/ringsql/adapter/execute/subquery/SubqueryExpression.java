@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.subquery;
 
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

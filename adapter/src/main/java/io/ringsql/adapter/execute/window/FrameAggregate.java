@@ -1,11 +1,11 @@
 package io.ringsql.adapter.execute.window;
 
 import com.google.common.primitives.Ints;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.aggregate.Aggregation;
 import io.ringsql.adapter.execute.aggregate.MergingAccumulator;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.plan.physical.AggregateSpec;
+import io.ringsql.adapter.type.runtime.Execution;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate function over each row's frame. */

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.window;
 
 import com.google.common.collect.Lists;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.physical.WindowSpec.Kind;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

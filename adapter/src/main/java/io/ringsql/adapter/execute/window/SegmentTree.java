@@ -1,11 +1,11 @@
 package io.ringsql.adapter.execute.window;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.aggregate.Aggregation;
 import io.ringsql.adapter.execute.aggregate.MergingAccumulator;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -2,9 +2,9 @@ package io.ringsql.adapter.execute.window;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.plan.physical.WindowSpec;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.ringsql.adapter.execute.window;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.buffer.HeapSize;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.plan.physical.WindowSpec;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,12 +1,12 @@
 package io.ringsql.adapter.execute.window;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.plan.physical.WindowSpec;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

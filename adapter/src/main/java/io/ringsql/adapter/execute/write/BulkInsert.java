@@ -1,6 +1,8 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.WritePlanner;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.ZoneId;
@@ -36,7 +38,8 @@ public final class BulkInsert {
   private static RowWrite insertion(
       RowLayout layout, List<@Nullable Object> row, boolean isNew, ZoneId zone) {
     RowWrite write =
-        layout.insertion(layout.convert(row.toArray(), zone), null, layout.table().defaultTtl());
+        RowWrite.insertion(
+            layout, layout.convert(row.toArray(), zone), null, layout.table().defaultTtl());
     return isNew ? write.withoutNulls() : write;
   }
 }

@@ -1,12 +1,13 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.read.BoundRead;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
@@ -48,7 +49,7 @@ final class ChangeRun implements AutoCloseable {
     this.query = edit.query;
     this.run = new QueryRun(query, invocation.forAllRows(), true);
     this.store = invocation.store();
-    Long given = edit.stamp.timestamp(invocation);
+    Long given = edit.stamp.timestamp(invocation.arguments());
     this.timestampIsGiven = given != null;
     RowLocks locks = store.locks().orElse(null);
     this.lock = locks == null ? null : lock(locks, edit.layout, overwrites, invocation);

@@ -3,7 +3,7 @@ package io.ringsql.adapter.execute.write;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;

@@ -1,12 +1,14 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.CellStamps;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.TableColumn;
@@ -50,7 +52,7 @@ final class ConditionalChange extends WriteCommand {
   private final List<DataType> proposalTypes;
 
   ConditionalChange(String verb, RowEdit edit, Rereads rereads) {
-    super(verb, edit.layout, Using.NOTHING, edit.query);
+    super(verb, edit.layout, UsingValues.NOTHING, edit.query);
     this.edit = edit;
     this.rereads = rereads;
     this.editWidth = edit.editTypes().size();

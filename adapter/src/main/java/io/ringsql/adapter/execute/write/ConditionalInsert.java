@@ -1,9 +1,10 @@
 package io.ringsql.adapter.execute.write;
 
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.session.command.Command;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,8 @@ package io.ringsql.adapter.execute.write;
 
 import com.google.common.util.concurrent.Striped;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Change;

@@ -1,12 +1,13 @@
 package io.ringsql.adapter.execute.write;
 
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.parse.statement.SqlStatement;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.Cells;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Slice;
@@ -18,11 +19,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,31 +31,10 @@ final class CounterUpdate extends WriteCommand {
   private final @Nullable QueryPlan computed;
 
   CounterUpdate(RowLayout layout, QueryPlan keys, Cells amounts, @Nullable QueryPlan computed) {
-    super("Add to the counters of", layout, Using.NOTHING, keys);
+    super("Add to the counters of", layout, UsingValues.NOTHING, keys);
     this.keys = keys;
     this.amounts = amounts;
     this.computed = computed;
-  }
-
-  /** Returns what {@code assignment} adds to its counter. */
-  static SqlNode amount(SqlStatement.Assignment assignment) {
-    if (assignment.value() instanceof SqlCall sum && sum.operandCount() == 2) {
-      boolean adds = sum.getKind() == SqlKind.PLUS;
-      if (adds && names(sum.operand(1), assignment.column())) {
-        return sum.operand(0);
-      } else if (adds && names(sum.operand(0), assignment.column())) {
-        return sum.operand(1);
-      } else if (sum.getKind() == SqlKind.MINUS && names(sum.operand(0), assignment.column())) {
-        return SqlStdOperatorTable.UNARY_MINUS.createCall(
-            sum.getParserPosition(), sum.<SqlNode>operand(1));
-      }
-    }
-    throw SqlState.INVALID_STATEMENT.error(
-        "A counter can only be added to, as in SET %1$s = %1$s + 1", assignment.column());
-  }
-
-  private static boolean names(SqlNode node, String column) {
-    return node instanceof SqlIdentifier name && name.names.reverse().get(0).equals(column);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.plan.write.CellStamps;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
@@ -34,7 +36,7 @@ final class DeleteReadBack extends ReadBack {
         role == TableColumn.Role.REGULAR && RowEdit.longAt(edit, keyWidth) == CellStamps.NONE;
     boolean doubtful =
         onlyKey
-            ? table.columns().stream().noneMatch(WritePlanner::isCounter)
+            ? table.columns().stream().noneMatch(RowLayout::isCounter)
             : table.columns().stream()
                 .anyMatch(column -> column.role() == role && isHidden(column));
     return doubtful ? Arrays.copyOf(edit, keyWidth) : null;

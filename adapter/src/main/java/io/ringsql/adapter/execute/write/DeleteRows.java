@@ -3,12 +3,14 @@ package io.ringsql.adapter.execute.write;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.CellStamps;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
@@ -45,7 +47,7 @@ final class DeleteRows extends RowEdit {
   /** For a table with static columns, {@code oneRow} is the query of a row whose key is given. */
   DeleteRows(
       RowLayout layout,
-      Using using,
+      UsingValues using,
       CellStamps stamps,
       Finder finder,
       @Nullable QueryPlan oneRow,
@@ -131,7 +133,7 @@ final class DeleteRows extends RowEdit {
   private RowPatch clearingOfStatics(@Nullable Object[] edit) {
     List<@Nullable Object> nulls = Collections.nCopies(statics.size(), null);
     Change change =
-        statics.stream().anyMatch(WritePlanner::isCounter)
+        statics.stream().anyMatch(RowLayout::isCounter)
             ? new Change.Delete(Slice.ALL, 0)
             : new Change.Put(List.of(), statics, nulls, false, 0, 0);
     RowId cells = layout.rowId(edit).staticCells();

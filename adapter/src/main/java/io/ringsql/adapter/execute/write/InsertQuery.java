@@ -1,19 +1,20 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import java.util.List;
 
 /** INSERT ... SELECT, which streams. */
 final class InsertQuery extends Insertion {
   private final QueryPlan query;
 
-  InsertQuery(RowLayout layout, Using using, QueryPlan query) {
+  InsertQuery(RowLayout layout, UsingValues using, QueryPlan query) {
     super(layout, using, query);
     this.query = query;
   }

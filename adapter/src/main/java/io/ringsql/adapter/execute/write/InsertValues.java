@@ -1,11 +1,13 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.Cells;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,7 @@ public final class InsertValues extends Insertion {
   private final Signature signature;
 
   /** The cells are those of all rows in turn, and {@code computed} has one row, or is null. */
-  InsertValues(RowLayout layout, Using using, Cells cells, @Nullable QueryPlan computed) {
+  InsertValues(RowLayout layout, UsingValues using, Cells cells, @Nullable QueryPlan computed) {
     super(layout, using, computed);
     this.cells = cells;
     this.computed = computed;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;

@@ -1,7 +1,9 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.plan.write.CellStamps;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.RowProbe;
 import java.util.ArrayDeque;

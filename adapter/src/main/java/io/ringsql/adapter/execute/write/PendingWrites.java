@@ -1,6 +1,7 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

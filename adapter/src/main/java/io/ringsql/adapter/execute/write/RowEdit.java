@@ -3,10 +3,11 @@ package io.ringsql.adapter.execute.write;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.type.DataType;
@@ -35,7 +36,7 @@ abstract class RowEdit extends WriteCommand {
    */
   record Finder(QueryPlan query, boolean asksCollectionTime) {}
 
-  RowEdit(String verb, RowLayout layout, Using using, Finder finder, boolean spooled) {
+  RowEdit(String verb, RowLayout layout, UsingValues using, Finder finder, boolean spooled) {
     super(verb, layout, using, finder.query());
     this.query = finder.query();
     this.asksCollectionTime = finder.asksCollectionTime();

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.storage.type.DataType;
 import java.util.List;
 import java.util.function.Function;

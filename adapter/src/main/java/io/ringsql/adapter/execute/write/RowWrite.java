@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.write;
 
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.schema.TableColumn;
@@ -35,6 +36,26 @@ public record RowWrite(PartitionKey key, Change change, boolean isStamped, long 
       bytes += sizeOf(slice.start().prefix()) + sizeOf(slice.end().prefix());
     }
     return new RowWrite(key, change, isStamped, bytes);
+  }
+
+  /** Returns what an INSERT writes for a converted row, with a timestamp if one is given. */
+  static RowWrite insertion(
+      RowLayout layout, @Nullable Object[] row, @Nullable Long timestamp, int ttl) {
+    PartitionKey key = layout.partitionKey(row);
+    List<Object> place = layout.clustering(row);
+    List<TableColumn> written =
+        place.size() == layout.table().clustering().size()
+            ? layout.regularColumns()
+            : layout.columnsOfStaticRow(row);
+    Change put =
+        new Change.Put(
+            place,
+            written,
+            layout.values(row, written),
+            true,
+            timestamp == null ? 0 : timestamp,
+            ttl);
+    return of(key, put, timestamp != null);
   }
 
   /** Returns this put without the cells that it deletes. */

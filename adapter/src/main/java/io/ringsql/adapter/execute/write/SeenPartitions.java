@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.execute.MemoryPool;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.key.PartitionKey;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,11 +1,14 @@
 package io.ringsql.adapter.execute.write;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryRun;
+import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.CellStamps;
+import io.ringsql.adapter.plan.write.Cells;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.read.Selector;
@@ -59,12 +62,12 @@ final class UpdateRows extends RowEdit {
    */
   record Assignments(Cells cells, CellStamps stamps, boolean staticsVaryByRow) {}
 
-  UpdateRows(RowLayout layout, Using using, Assignments set, Finder finder, boolean spooled) {
+  UpdateRows(RowLayout layout, UsingValues using, Assignments set, Finder finder, boolean spooled) {
     super("Update", layout, using, finder, spooled || set.staticsVaryByRow());
     this.cells = set.cells();
     this.stamps = set.stamps();
     this.staticsVaryByRow = set.staticsVaryByRow();
-    this.hasUsing = !using.equals(Using.NOTHING);
+    this.hasUsing = !using.equals(UsingValues.NOTHING);
     List<TableColumn> assigned = layout.regularColumns();
     this.stampCells = assigned.stream().mapToInt(stamps::cellOf).toArray();
     IntPredicate isStatic = i -> RowLayout.isStatic(assigned.get(i));
@@ -94,7 +97,8 @@ final class UpdateRows extends RowEdit {
 
   @Override
   Cursor open(QueryRun run, Invocation invocation) {
-    boolean hasEnds = invocation.store().showsMarkers() || stamp.ttl(invocation).isPresent();
+    boolean hasEnds =
+        invocation.store().showsMarkers() || stamp.ttl(invocation.arguments()).isPresent();
     Cursor found = super.open(run, invocation);
     return hasEnds
         ? found
@@ -132,7 +136,7 @@ final class UpdateRows extends RowEdit {
 
   @Override
   UnaryOperator<@Nullable Object[]> editor(Invocation invocation) {
-    boolean ttlIsGiven = stamp.ttl(invocation).isPresent();
+    boolean ttlIsGiven = stamp.ttl(invocation.arguments()).isPresent();
     return found -> edit(found, invocation, ttlIsGiven);
   }
 
@@ -204,7 +208,7 @@ final class UpdateRows extends RowEdit {
   }
 
   private Change.Put noCells(RowId row, @Nullable Object expiry, Invocation invocation) {
-    int ttl = expiry == null ? stamp.ttl(invocation).orElse(table().defaultTtl()) : 0;
+    int ttl = expiry == null ? stamp.ttl(invocation.arguments()).orElse(table().defaultTtl()) : 0;
     long expiresAt = expiry == null ? 0 : (Long) expiry;
     return new Change.Put(
         row.clustering(), new ArrayList<>(), new ArrayList<>(), false, 0, ttl, expiresAt);

@@ -3,13 +3,14 @@ package io.ringsql.adapter.execute.write;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Expression;
-import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
-import io.ringsql.adapter.session.command.Command;
-import io.ringsql.adapter.session.command.QueryCommand;
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryCommand;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
+import io.ringsql.adapter.plan.write.RowLayout;
+import io.ringsql.adapter.plan.write.UsingValues;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
@@ -24,10 +25,10 @@ abstract class WriteCommand implements Command {
   final RowLayout layout;
   final UsingValues stamp;
 
-  WriteCommand(String verb, RowLayout layout, Using using, @Nullable QueryPlan query) {
+  WriteCommand(String verb, RowLayout layout, UsingValues using, @Nullable QueryPlan query) {
     this.verb = verb;
     this.layout = layout;
-    this.stamp = UsingValues.of(using);
+    this.stamp = using;
     this.query = query;
   }
 
@@ -54,8 +55,11 @@ abstract class WriteCommand implements Command {
 
   /** Returns what an INSERT writes for a converted row. */
   final RowWrite insertion(@Nullable Object[] row, Invocation invocation) {
-    return layout.insertion(
-        row, stamp.timestamp(invocation), stamp.ttl(invocation).orElse(table().defaultTtl()));
+    return RowWrite.insertion(
+        layout,
+        row,
+        stamp.timestamp(invocation.arguments()),
+        stamp.ttl(invocation.arguments()).orElse(table().defaultTtl()));
   }
 
   static List<DataType> typesOf(List<TableColumn> columns) {

@@ -1,6 +1,8 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.plan.write.CellStamps;
+import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.write;
 
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;

@@ -1,4 +1,4 @@
-/** INSERT, UPDATE and DELETE: checking rows, and sending them to the store in groups. */
+/** Runs INSERT, UPDATE and DELETE, and sends their rows to the store in groups. */
 @NullMarked
 package io.ringsql.adapter.execute.write;
 

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.access;
 
-import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.schema.TableColumn;

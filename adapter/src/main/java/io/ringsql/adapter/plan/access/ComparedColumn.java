@@ -2,9 +2,9 @@ package io.ringsql.adapter.plan.access;
 
 import com.google.common.math.LongMath;
 import io.ringsql.adapter.analyze.algebra.Widening;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Equality;
 import io.ringsql.storage.error.Limit;

@@ -5,7 +5,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.ringsql.adapter.analyze.algebra.TimeStep;
-import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;

@@ -3,9 +3,9 @@ package io.ringsql.adapter.plan.access;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.analyze.algebra.LookupKeys;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.type.function.LikePattern;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Filter.Relation;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.access;
 
-import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.runtime.Expression;
 import org.apache.calcite.rex.RexNode;
 
 /** One of the conditions, joined by AND, that a table's rows must meet. */

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan.access;
 
 import io.ringsql.adapter.analyze.algebra.ColumnOrder;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.access.Condition.Approximation;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.access;
 
-import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.runtime.Expression;
 import org.apache.calcite.rex.RexNode;
 
 /** Makes what evaluates the parts of a condition on which a read's keys and limits depend. */

@@ -3,12 +3,12 @@ package io.ringsql.adapter.plan.explain;
 import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.analyze.algebra.TableRead;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.Conjunct;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.plan.read.ReadRun;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.Filter;

@@ -2,11 +2,11 @@ package io.ringsql.adapter.plan.lower;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.plan.physical;
 
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.type.Casts;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.read.Filter.Relation;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.plan.read;
 
 import com.google.common.math.LongMath;
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.read.ReadRequest;
 
 /** How many of a node's rows its query takes at most. It is known before anything is read. */

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.plan.read;
 
-import io.ringsql.adapter.execute.MemoryPool;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import java.util.ArrayList;
 import java.util.List;
 

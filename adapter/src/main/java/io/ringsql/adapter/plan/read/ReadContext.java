@@ -1,10 +1,10 @@
 package io.ringsql.adapter.plan.read;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.guard.Guard;
 import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.session.history.Trace;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.schema.Table;

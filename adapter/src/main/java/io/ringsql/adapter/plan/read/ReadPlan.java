@@ -1,11 +1,11 @@
 package io.ringsql.adapter.plan.read;
 
 import io.ringsql.adapter.analyze.algebra.TableRead;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.AccessPlanner;
 import io.ringsql.adapter.plan.access.OperandCompiler;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;

@@ -2,7 +2,7 @@ package io.ringsql.adapter.plan.rule;
 
 import io.ringsql.adapter.analyze.Dialect;
 import io.ringsql.adapter.session.settings.ScanTables;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;

@@ -1,13 +1,15 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
+import io.ringsql.adapter.execute.query.QueryCommand;
+import io.ringsql.adapter.execute.query.QueryPlan;
+import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
 import io.ringsql.adapter.plan.explain.Explanation;
+import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +51,7 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
       }
     }
     String time = Explanation.milliseconds(Duration.ofNanos(System.nanoTime() - start));
-    List<String> lines = new ArrayList<>(Explanation.of(plan.root(), run.execution(), true));
+    List<String> lines = new ArrayList<>(plan.planned().explain(run.execution(), true));
     lines.add("Returned " + count + (count == 1 ? " row in " : " rows in ") + time);
     return rows(lines, invocation);
   }

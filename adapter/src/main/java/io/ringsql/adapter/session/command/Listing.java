@@ -1,9 +1,10 @@
 package io.ringsql.adapter.session.command;
 
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.plan.physical.Signature;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -2,9 +2,10 @@ package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.analyze.warning.Warning;
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.schema.SchemaChange;
 import java.time.Duration;

@@ -1,8 +1,9 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
-import io.ringsql.adapter.execute.result.ResultColumn;
+import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.parse.statement.TableName;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;

@@ -1,8 +1,9 @@
 package io.ringsql.adapter.session.command;
 
+import io.ringsql.adapter.execute.query.Command;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.session.settings.Property;
 import java.util.List;
 

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session.command;
 
+import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.parse.statement.SettingSyntax;
 import io.ringsql.adapter.session.settings.Property;
 import java.util.Comparator;

@@ -1,9 +1,9 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.ResultColumn;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;

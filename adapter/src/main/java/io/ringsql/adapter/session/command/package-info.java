@@ -1,4 +1,4 @@
-/** Planned statements: the interface that all share, and those that write no rows. */
+/** The statements that neither query nor write rows: DDL, settings, listings and EXPLAIN. */
 @NullMarked
 package io.ringsql.adapter.session.command;
 

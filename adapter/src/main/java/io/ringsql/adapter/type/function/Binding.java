@@ -1,6 +1,6 @@
 package io.ringsql.adapter.type.function;
 
-import io.ringsql.adapter.execute.Expression;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;

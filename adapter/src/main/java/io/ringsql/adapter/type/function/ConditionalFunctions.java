@@ -1,8 +1,8 @@
 package io.ringsql.adapter.type.function;
 
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.type.Orderings;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.runtime.Expression;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -9,7 +9,7 @@ import static io.ringsql.adapter.type.function.Type.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.adapter.type.value.Datetimes;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,9 +1,9 @@
 package io.ringsql.adapter.type.function;
 
-import io.ringsql.adapter.execute.Execution;
-import io.ringsql.adapter.execute.Expression;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.error.SqlState;
 import java.time.DateTimeException;
 import java.util.List;

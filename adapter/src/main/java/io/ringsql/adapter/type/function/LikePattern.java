@@ -3,7 +3,7 @@ package io.ringsql.adapter.type.function;
 import static io.ringsql.adapter.type.function.Type.BOOLEAN;
 import static io.ringsql.adapter.type.function.Type.TEXT;
 
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import static io.ringsql.adapter.type.function.Type.FLOAT;
 import static io.ringsql.adapter.type.function.Type.INT;
 
 import com.google.common.math.LongMath;
-import io.ringsql.adapter.execute.Execution;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.adapter.type.value.Numbers;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;

@@ -3,8 +3,8 @@ package io.ringsql.adapter.type.function;
 import static io.ringsql.adapter.type.function.Type.BOOLEAN;
 import static io.ringsql.adapter.type.function.Type.TEXT;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.type.regex.Regex;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

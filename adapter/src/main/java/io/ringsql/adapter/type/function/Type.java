@@ -2,8 +2,8 @@ package io.ringsql.adapter.type.function;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.runtime.Execution;
 import io.ringsql.adapter.type.value.Datetimes;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.type.Bytes;

@@ -1,11 +1,11 @@
 package io.ringsql.adapter.type.regex;
 
-import io.ringsql.adapter.type.cancellation.Cancellation;
 import io.ringsql.adapter.type.regex.RegexNode.Alternatives;
 import io.ringsql.adapter.type.regex.RegexNode.Atom;
 import io.ringsql.adapter.type.regex.RegexNode.BackReference;
 import io.ringsql.adapter.type.regex.RegexNode.Capture;
 import io.ringsql.adapter.type.regex.RegexNode.Repeated;
+import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.error.SqlState;
 import java.util.Arrays;
 import java.util.HashMap;

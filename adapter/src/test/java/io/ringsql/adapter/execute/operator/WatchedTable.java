@@ -3,8 +3,8 @@ package io.ringsql.adapter.execute.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.util.Iterator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute;
+package io.ringsql.adapter.type.runtime;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

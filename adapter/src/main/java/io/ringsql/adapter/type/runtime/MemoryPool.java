@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute;
+package io.ringsql.adapter.type.runtime;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * latest write time, then each cell's, and perhaps its expiry. A key column stands for the row's
  * marker.
  */
-final class CellStamps {
+public final class CellStamps {
   /** The write time of a cell that has no value. */
-  static final long NONE = Long.MIN_VALUE;
+  public static final long NONE = Long.MIN_VALUE;
 
   /** The expiry of a cell that has a value for ever. */
-  static final long ENDLESS = 0;
+  public static final long ENDLESS = 0;
 
   /** The marker, then the row's own cells, then the static cells. */
   private final List<TableColumn> columns = new ArrayList<>();
@@ -33,7 +33,7 @@ final class CellStamps {
 
   CellStamps(Table table, boolean withExpiry) {
     List<TableColumn> cells =
-        table.columns().stream().filter(c -> !c.isKey() && !WritePlanner.isCounter(c)).toList();
+        table.columns().stream().filter(c -> !c.isKey() && !RowLayout.isCounter(c)).toList();
     columns.add(table.primaryKey().get(0));
     cells.stream().filter(column -> !RowLayout.isStatic(column)).forEach(columns::add);
     this.firstStatic = columns.size();
@@ -56,30 +56,30 @@ final class CellStamps {
   }
 
   /** Returns what stands for a column in {@link #writeTime} and {@link #expiry}. */
-  int cellOf(TableColumn column) {
+  public int cellOf(TableColumn column) {
     return columns.indexOf(column);
   }
 
-  long writeTime(@Nullable Object[] found, int cell) {
+  public long writeTime(@Nullable Object[] found, int cell) {
     return found[firstField + cell] instanceof Long time ? time : NONE;
   }
 
   /** Returns when a cell that has a value expires. */
-  long expiry(@Nullable Object[] found, int cell) {
+  public long expiry(@Nullable Object[] found, int cell) {
     return found[firstField + columns.size() + cell] instanceof Long time ? time : ENDLESS;
   }
 
   /** Goes by the cells that have values, where the store shows no more. */
-  long latestOfRow(@Nullable Object[] found) {
+  public long latestOfRow(@Nullable Object[] found) {
     return found[rowField] instanceof Long time ? time : latest(found, 0, firstStatic);
   }
 
-  long latestOfStatics(@Nullable Object[] found) {
+  public long latestOfStatics(@Nullable Object[] found) {
     return latest(found, firstStatic, columns.size());
   }
 
   /** Returns when the last of the row's marker and own cells expires. */
-  long expiryOfRow(@Nullable Object[] found) {
+  public long expiryOfRow(@Nullable Object[] found) {
     long last = ENDLESS;
     for (int cell = 0; cell < firstStatic; cell++) {
       if (writeTime(found, cell) != NONE) {
@@ -93,12 +93,12 @@ final class CellStamps {
   }
 
   /** Says whether any of the row's own cells has a value. */
-  boolean hasCells(@Nullable Object[] found) {
+  public boolean hasCells(@Nullable Object[] found) {
     return latest(found, 1, firstStatic) != NONE;
   }
 
   /** Returns the row with a marker that expires at {@code end}, and is older than any write. */
-  @Nullable Object[] withMarker(@Nullable Object[] found, long end) {
+  public @Nullable Object[] withMarker(@Nullable Object[] found, long end) {
     @Nullable Object[] marked = found.clone();
     marked[firstField] = NONE + 1;
     marked[firstField + columns.size()] = end;

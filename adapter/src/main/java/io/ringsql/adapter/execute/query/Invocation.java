@@ -1,12 +1,12 @@
-package io.ringsql.adapter.plan;
+package io.ringsql.adapter.execute.query;
 
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.analyze.warning.WarningLog;
-import io.ringsql.adapter.execute.MemoryPool;
 import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.settings.Settings;
-import io.ringsql.adapter.type.cancellation.Cancellation;
+import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreConsistency;

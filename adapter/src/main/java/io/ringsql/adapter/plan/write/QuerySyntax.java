@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 

@@ -1,8 +1,7 @@
-package io.ringsql.adapter.session.command;
+package io.ringsql.adapter.execute.query;
 
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import java.util.List;

@@ -1,13 +1,13 @@
-package io.ringsql.adapter.plan;
+package io.ringsql.adapter.execute.query;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.plan.guard.Guard;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.plan.read.MaskCheck;
 import io.ringsql.adapter.plan.read.OpenReads;
 import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.session.settings.Settings;
+import io.ringsql.adapter.type.runtime.Execution;
 import java.time.Instant;
 
 /** One execution of a {@link QueryPlan}. Its rows can be had only past the guard. */
@@ -34,7 +34,7 @@ public final class QueryRun {
             invocation.warningLog());
     this.execution =
         new Execution(
-            invocation.arguments().toArray(new Object[plan.variableCount()]),
+            invocation.arguments().toArray(new Object[plan.planned().variableCount()]),
             new Execution.Environment(
                 now, settings.timeZone(), invocation.keyspace(), settings.user()),
             invocation.memory().forQuery(settings.maxQueryMemory()),

@@ -1,6 +1,6 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
-import io.ringsql.adapter.execute.result.Signature;
+import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The values that a write gives in VALUES or SET. A bare argument goes straight to its column, so
  * its type has no bearing on the plan. Everything else is computed by a query.
  */
-final class Cells {
+public final class Cells {
   private record Cell(boolean isArgument, int index) {}
 
   private final List<Cell> cells = new ArrayList<>();
@@ -41,22 +41,23 @@ final class Cells {
   }
 
   /** Says whether every value is an argument, and none is null. */
-  boolean areAllGiven(List<@Nullable Object> arguments) {
+  public boolean areAllGiven(List<@Nullable Object> arguments) {
     return cells.stream()
         .allMatch(cell -> cell.isArgument() && arguments.get(cell.index()) != null);
   }
 
-  int size() {
+  public int size() {
     return cells.size();
   }
 
-  @Nullable Object value(int cell, List<@Nullable Object> arguments, @Nullable Object[] computed) {
+  public @Nullable Object value(
+      int cell, List<@Nullable Object> arguments, @Nullable Object[] computed) {
     Cell source = cells.get(cell);
     return source.isArgument() ? arguments.get(source.index()) : computed[source.index()];
   }
 
   /** Returns a write's signature, given that of the query which computes its other values. */
-  Signature signature(Signature query) {
+  public Signature signature(Signature query) {
     int count = argumentTypes.keySet().stream().mapToInt(index -> index + 1).max().orElse(0);
     List<ValueType> parameters = new ArrayList<>();
     for (int i = 0; i < Math.max(count, query.parameters().size()); i++) {

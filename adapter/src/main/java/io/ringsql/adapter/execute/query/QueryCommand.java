@@ -1,11 +1,7 @@
-package io.ringsql.adapter.session.command;
+package io.ringsql.adapter.execute.query;
 
 import io.ringsql.adapter.execute.result.Result;
-import io.ringsql.adapter.execute.result.Signature;
-import io.ringsql.adapter.plan.Invocation;
-import io.ringsql.adapter.plan.QueryPlan;
-import io.ringsql.adapter.plan.QueryRun;
-import io.ringsql.adapter.plan.explain.Explanation;
+import io.ringsql.adapter.plan.physical.Signature;
 import java.util.List;
 
 /** A SELECT. */
@@ -24,6 +20,6 @@ public record QueryCommand(QueryPlan plan) implements Command {
 
   @Override
   public List<String> explain(Invocation invocation) {
-    return Explanation.of(plan.root(), new QueryRun(plan, invocation, false).execution(), false);
+    return plan.planned().explain(new QueryRun(plan, invocation, false).execution(), false);
   }
 }

@@ -1,10 +1,10 @@
-package io.ringsql.adapter.plan;
+package io.ringsql.adapter.execute.query;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Execution;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.plan.read.ReadContext;
-import io.ringsql.adapter.type.cancellation.PlanningThread;
+import io.ringsql.adapter.type.runtime.Execution;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.RingSqlException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.type.cancellation;
+package io.ringsql.adapter.type.runtime;
 
 import static java.util.Objects.requireNonNull;
 

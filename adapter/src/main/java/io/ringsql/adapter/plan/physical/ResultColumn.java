@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.result;
+package io.ringsql.adapter.plan.physical;
 
 import io.ringsql.adapter.type.ValueType;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,17 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
-import static io.ringsql.adapter.execute.write.QuerySyntax.and;
-import static io.ringsql.adapter.execute.write.QuerySyntax.as;
-import static io.ringsql.adapter.execute.write.QuerySyntax.name;
-import static io.ringsql.adapter.execute.write.QuerySyntax.names;
-import static io.ringsql.adapter.execute.write.QuerySyntax.select;
+import static io.ringsql.adapter.plan.write.QuerySyntax.and;
+import static io.ringsql.adapter.plan.write.QuerySyntax.as;
+import static io.ringsql.adapter.plan.write.QuerySyntax.name;
+import static io.ringsql.adapter.plan.write.QuerySyntax.names;
+import static io.ringsql.adapter.plan.write.QuerySyntax.select;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
 import io.ringsql.adapter.analyze.AggregateCalls;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.PlannedQuery;
 import io.ringsql.adapter.plan.QueryPlanner;
-import io.ringsql.adapter.session.command.Command;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
@@ -23,6 +22,9 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +44,14 @@ final class ChangePlanner {
     this.where = change.where();
   }
 
-  Command update(List<SqlStatement.Assignment> assignments) {
+  WritePlan update(List<SqlStatement.Assignment> assignments) {
     RowLayout layout = layoutOf(assignments);
     if (layout.hasStatics() && !layout.isAllStatic()) {
       // A partition with only static cells shows as a row, but has none to update.
       SqlNode first = name(table.clustering().get(0).name());
       where = and(where, SqlStdOperatorTable.IS_NOT_NULL.createCall(ZERO, first));
     }
-    if (layout.columns().stream().anyMatch(WritePlanner::isCounter)) {
+    if (layout.columns().stream().anyMatch(RowLayout::isCounter)) {
       return counters(assignments, layout);
     }
     CellStamps stamps = new CellStamps(table, /* withExpiry= */ change.using().ttl() == null);
@@ -62,40 +64,35 @@ final class ChangePlanner {
     List<TableColumn> compared = compared(computed);
     boolean conditional = isConditional(compared);
     fields.addAll(names(compared));
-    UpdateRows.Assignments set =
-        new UpdateRows.Assignments(cells, stamps, staticsVaryByRow(assignments));
-    UpdateRows edit = new UpdateRows(layout, change.using(), set, finder(fields), conditional);
+    boolean staticsVary = staticsVaryByRow(assignments);
+    WritePlan.Found found = found(layout, stamps, fields);
     if (!conditional) {
-      return edit;
+      return new WritePlan.Update(found, cells, staticsVary, null);
     }
-    QueryPlan oneRow = planOneRow(fields);
-    QueryPlan laterRow = oneRow;
+    PlannedQuery oneRow = planOneRow(fields);
+    PlannedQuery laterRow = oneRow;
     if (setsStatics && compared.stream().anyMatch(RowLayout::isStatic)) {
       List<SqlNode> laterFields = keyAnd(stamps.fields(false));
       laterFields.addAll(fields.subList(firstComputed, fields.size()));
       laterRow = planLaterRow(laterFields, compared);
     }
-    return new ConditionalChange(
-        "Conditionally update", edit, new ConditionalChange.Rereads(oneRow, laterRow, compared));
+    return new WritePlan.Update(
+        found, cells, staticsVary, new WritePlan.Recheck(oneRow, laterRow, compared));
   }
 
-  Command delete() {
+  WritePlan delete() {
     RowLayout layout = new RowLayout(table, table.primaryKey());
     List<TableColumn> compared = compared(List.of());
     boolean conditional = isConditional(compared);
     CellStamps stamps = new CellStamps(table, /* withExpiry= */ false);
     List<SqlNode> fields = keyAnd(stamps.fields(true));
     fields.addAll(names(compared));
-    RowEdit.Finder allRows = finder(fields);
+    WritePlan.Found found = found(layout, stamps, fields);
     if (!conditional) {
-      QueryPlan oneRow = layout.hasStatics() ? planOneRow(fields) : null;
-      return new DeleteRows(layout, change.using(), stamps, allRows, oneRow, false);
+      return new WritePlan.Delete(found, layout.hasStatics() ? planOneRow(fields) : null, null);
     }
-    QueryPlan oneRow = planOneRow(fields);
-    return new ConditionalChange(
-        "Conditionally delete from",
-        new DeleteRows(layout, change.using(), stamps, allRows, oneRow, true),
-        new ConditionalChange.Rereads(oneRow, oneRow, compared));
+    PlannedQuery oneRow = planOneRow(fields);
+    return new WritePlan.Delete(found, oneRow, new WritePlan.Recheck(oneRow, oneRow, compared));
   }
 
   private RowLayout layoutOf(List<SqlStatement.Assignment> assignments) {
@@ -117,17 +114,16 @@ final class ChangePlanner {
     return new RowLayout(table, columns);
   }
 
-  private Command counters(List<SqlStatement.Assignment> assignments, RowLayout layout) {
+  private WritePlan counters(List<SqlStatement.Assignment> assignments, RowLayout layout) {
     if (!change.using().equals(Using.NOTHING) || change.hasIf() || !compared(List.of()).isEmpty()) {
       throw SqlState.INVALID_STATEMENT.error(
           "An update of counters takes no USING and no IF, and conditions only on the primary key");
     }
     List<SqlNode> computed = new ArrayList<>();
     Cells amounts = new Cells(computed);
-    assignments.forEach(
-        each -> amounts.add(CounterUpdate.amount(each), table.column(each.column())));
-    QueryPlan query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
-    return new CounterUpdate(layout, plan(keyAnd(List.of())), amounts, query);
+    assignments.forEach(each -> amounts.add(amount(each), table.column(each.column())));
+    PlannedQuery query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
+    return new WritePlan.CounterChange(layout, plan(keyAnd(List.of())), amounts, query);
   }
 
   /** Returns the columns outside the key that the condition or the values use, static ones last. */
@@ -150,7 +146,7 @@ final class ChangePlanner {
       return false;
     }
     WritePlanner.refuseTimestamp(change.using());
-    if (table.columns().stream().anyMatch(WritePlanner::isCounter)) {
+    if (table.columns().stream().anyMatch(RowLayout::isCounter)) {
       throw SqlState.INVALID_STATEMENT.error(
           "A write to a table of counters takes no IF, and cannot depend on the value of a counter");
     }
@@ -172,16 +168,17 @@ final class ChangePlanner {
             .anyMatch(c -> !RowLayout.isStatic(c) && !table.partitionKey().contains(c));
   }
 
-  private RowEdit.Finder finder(List<SqlNode> fields) {
-    return new RowEdit.Finder(plan(fields), asksCollectionTime);
+  private WritePlan.Found found(RowLayout layout, CellStamps stamps, List<SqlNode> fields) {
+    return new WritePlan.Found(
+        layout, UsingValues.of(change.using()), stamps, plan(fields), asksCollectionTime);
   }
 
-  private QueryPlan plan(List<SqlNode> fields) {
+  private PlannedQuery plan(List<SqlNode> fields) {
     return queries.plan(select(fields, from(), where));
   }
 
   /** Narrows the condition to a row whose key is given as further arguments, from now on. */
-  private QueryPlan planOneRow(List<SqlNode> fields) {
+  private PlannedQuery planOneRow(List<SqlNode> fields) {
     for (TableColumn key : table.primaryKey()) {
       SqlNode same =
           SqlStdOperatorTable.IS_NOT_DISTINCT_FROM.createCall(
@@ -192,7 +189,7 @@ final class ChangePlanner {
   }
 
   /** Plans over the table with further arguments in place of its compared static columns. */
-  private QueryPlan planLaterRow(List<SqlNode> fields, List<TableColumn> compared) {
+  private PlannedQuery planLaterRow(List<SqlNode> fields, List<TableColumn> compared) {
     List<SqlNode> columns = new ArrayList<>();
     for (TableColumn column : table.columns()) {
       boolean given = RowLayout.isStatic(column) && compared.contains(column);
@@ -221,5 +218,26 @@ final class ChangePlanner {
     List<SqlNode> fields = names(table.primaryKey());
     fields.addAll(others);
     return fields;
+  }
+
+  /** Returns what {@code assignment} adds to its counter. */
+  private static SqlNode amount(SqlStatement.Assignment assignment) {
+    if (assignment.value() instanceof SqlCall sum && sum.operandCount() == 2) {
+      boolean adds = sum.getKind() == SqlKind.PLUS;
+      if (adds && isColumn(sum.operand(1), assignment.column())) {
+        return sum.operand(0);
+      } else if (adds && isColumn(sum.operand(0), assignment.column())) {
+        return sum.operand(1);
+      } else if (sum.getKind() == SqlKind.MINUS && isColumn(sum.operand(0), assignment.column())) {
+        return SqlStdOperatorTable.UNARY_MINUS.createCall(
+            sum.getParserPosition(), sum.<SqlNode>operand(1));
+      }
+    }
+    throw SqlState.INVALID_STATEMENT.error(
+        "A counter can only be added to, as in SET %1$s = %1$s + 1", assignment.column());
+  }
+
+  private static boolean isColumn(SqlNode node, String column) {
+    return node instanceof SqlIdentifier name && name.names.reverse().get(0).equals(column);
   }
 }

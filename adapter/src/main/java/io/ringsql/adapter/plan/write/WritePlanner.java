@@ -1,18 +1,16 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
-import static io.ringsql.adapter.execute.write.QuerySyntax.select;
+import static io.ringsql.adapter.plan.write.QuerySyntax.select;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.QueryPlan;
+import io.ringsql.adapter.plan.PlannedQuery;
 import io.ringsql.adapter.plan.QueryPlanner;
-import io.ringsql.adapter.session.command.Command;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
-import io.ringsql.storage.type.ForeignType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -45,15 +43,15 @@ public final class WritePlanner {
     return untyped;
   }
 
-  public Command insert(SqlStatement.Insert insert) {
+  public WritePlan insert(SqlStatement.Insert insert) {
     if (!insert.ifNotExists()) {
       return plainInsert(insert);
     }
     refuseTimestamp(insert.using());
-    return new ConditionalInsert(plainInsert(insert));
+    return new WritePlan.IfNotExists(plainInsert(insert));
   }
 
-  private Insertion plainInsert(SqlStatement.Insert insert) {
+  private WritePlan plainInsert(SqlStatement.Insert insert) {
     Table table = queries.resolve(insert.table());
     checkInsertable(table);
     List<TableColumn> columns =
@@ -64,9 +62,9 @@ public final class WritePlanner {
     RowLayout layout = new RowLayout(table, columns);
     List<List<SqlNode>> rows = rowsOf(insert.source());
     if (rows.isEmpty()) {
-      QueryPlan query = queries.plan(insert.source());
+      PlannedQuery query = queries.plan(insert.source());
       checkWidth(query.signature().columns().size(), columns);
-      return new InsertQuery(layout, insert.using(), query);
+      return new WritePlan.QueryInsert(layout, UsingValues.of(insert.using()), query);
     }
     List<SqlNode> computed = new ArrayList<>();
     Cells cells = new Cells(computed);
@@ -76,16 +74,16 @@ public final class WritePlanner {
         cells.add(row.get(i), columns.get(i));
       }
     }
-    QueryPlan query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
-    return new InsertValues(layout, insert.using(), cells, query);
+    PlannedQuery query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
+    return new WritePlan.ValuesInsert(layout, UsingValues.of(insert.using()), cells, query);
   }
 
-  public Command update(SqlStatement.Update update) {
+  public WritePlan update(SqlStatement.Update update) {
     return new ChangePlanner(queries, update, writable(update.table()))
         .update(update.assignments());
   }
 
-  public Command delete(SqlStatement.Delete delete) {
+  public WritePlan delete(SqlStatement.Delete delete) {
     if (delete.using().ttl() != null) {
       throw SqlState.INVALID_STATEMENT.error("DELETE takes USING TIMESTAMP, but no TTL");
     }
@@ -98,10 +96,6 @@ public final class WritePlanner {
           "A write with IF, or that depends on stored values, cannot have USING TIMESTAMP:"
               + " the store picks a time after what it read");
     }
-  }
-
-  static boolean isCounter(TableColumn column) {
-    return column.type().equals(ForeignType.COUNTER);
   }
 
   private Table writable(TableName name) {
@@ -119,9 +113,9 @@ public final class WritePlanner {
     }
   }
 
-  static void checkInsertable(Table table) {
+  public static void checkInsertable(Table table) {
     checkWritable(table);
-    if (table.columns().stream().anyMatch(WritePlanner::isCounter)) {
+    if (table.columns().stream().anyMatch(RowLayout::isCounter)) {
       throw SqlState.INVALID_STATEMENT.error(
           "%s holds counters, so it takes UPDATE ... SET n = n + 1, and no INSERT",
           table.qualifiedName());

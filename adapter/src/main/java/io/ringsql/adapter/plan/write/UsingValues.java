@@ -1,11 +1,12 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
 import io.ringsql.adapter.analyze.ddl.TimeToLive;
 import io.ringsql.adapter.parse.statement.Using;
-import io.ringsql.adapter.plan.Invocation;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.OptionalInt;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
@@ -13,30 +14,32 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** The timestamp and time to live that a write's USING clause gives. */
-record UsingValues(@Nullable SqlNode timestampNode, @Nullable SqlNode ttlNode) {
+public record UsingValues(@Nullable SqlNode timestampNode, @Nullable SqlNode ttlNode) {
+  public static final UsingValues NOTHING = of(Using.NOTHING);
+
   static UsingValues of(Using using) {
     return new UsingValues(using.timestamp(), using.ttl());
   }
 
   /** Returns null without USING TIMESTAMP. */
-  @Nullable Long timestamp(Invocation invocation) {
+  public @Nullable Long timestamp(List<@Nullable Object> arguments) {
     return timestampNode == null
         ? null
         : (Long)
             Conversions.toStored(
-                value(timestampNode, invocation), ScalarType.BIGINT, invocation.zone());
+                value(timestampNode, arguments), ScalarType.BIGINT, ZoneOffset.UTC);
   }
 
-  OptionalInt ttl(Invocation invocation) {
+  public OptionalInt ttl(List<@Nullable Object> arguments) {
     return ttlNode == null
         ? OptionalInt.empty()
-        : OptionalInt.of(TimeToLive.seconds(value(ttlNode, invocation)));
+        : OptionalInt.of(TimeToLive.seconds(value(ttlNode, arguments)));
   }
 
-  private static Object value(SqlNode node, Invocation invocation) {
+  private static Object value(SqlNode node, List<@Nullable Object> arguments) {
     Object value =
         node instanceof SqlDynamicParam argument
-            ? invocation.arguments().get(argument.getIndex())
+            ? arguments.get(argument.getIndex())
             : ((SqlLiteral) node).bigDecimalValue();
     if (value == null) {
       throw SqlState.INVALID_ARGUMENT.error("A value in USING cannot be null");

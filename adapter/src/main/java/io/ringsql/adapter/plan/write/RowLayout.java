@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.storage.error.RingSqlException;
@@ -6,6 +6,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.ForeignType;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.RowId;
 import java.time.ZoneId;
@@ -18,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a statement's rows give values for, and the checks on those values. */
-final class RowLayout {
+public final class RowLayout {
   private final Table table;
   private final List<TableColumn> columns;
   private final int[] partitionKey;
@@ -28,7 +29,7 @@ final class RowLayout {
   private final boolean hasStatics;
   private final List<TableColumn> regularColumns;
 
-  RowLayout(Table table, List<TableColumn> columns) {
+  public RowLayout(Table table, List<TableColumn> columns) {
     Set<TableColumn> seen = new HashSet<>();
     for (TableColumn column : columns) {
       if (!seen.add(column)) {
@@ -47,36 +48,36 @@ final class RowLayout {
     this.regular = positions(regularColumns);
   }
 
-  Table table() {
+  public Table table() {
     return table;
   }
 
-  List<TableColumn> columns() {
+  public List<TableColumn> columns() {
     return columns;
   }
 
-  List<TableColumn> regularColumns() {
+  public List<TableColumn> regularColumns() {
     return regularColumns;
   }
 
   /** Says whether rows of this layout mean the same in a later version of the table. */
-  boolean fits(Table later) {
+  public boolean fits(Table later) {
     return later.columns().containsAll(columns)
         && later.primaryKey().equals(table.primaryKey())
         && later.defaultTtl() == table.defaultTtl();
   }
 
-  boolean hasStatics() {
+  public boolean hasStatics() {
     return hasStatics;
   }
 
   /** Says whether only static columns are written, which belong to a partition and to no row. */
-  boolean isAllStatic() {
+  public boolean isAllStatic() {
     return allStatic;
   }
 
   /** Converts the first values of a row to their columns' types. Any after them are kept. */
-  @Nullable Object[] convert(@Nullable Object[] row, ZoneId zone) {
+  public @Nullable Object[] convert(@Nullable Object[] row, ZoneId zone) {
     @Nullable Object[] converted = row.clone();
     for (int i = 0; i < columns.size(); i++) {
       converted[i] = convert(row[i], columns.get(i), zone);
@@ -84,23 +85,11 @@ final class RowLayout {
     return converted;
   }
 
-  /** Returns what an INSERT writes for a converted row, with a timestamp if one is given. */
-  RowWrite insertion(@Nullable Object[] row, @Nullable Long timestamp, int ttl) {
-    PartitionKey key = partitionKey(row);
-    List<Object> place = clustering(row);
-    List<TableColumn> written =
-        place.size() == table.clustering().size() ? regularColumns : columnsOfStaticRow(row);
-    Change put =
-        new Change.Put(
-            place, written, values(row, written), true, timestamp == null ? 0 : timestamp, ttl);
-    return RowWrite.of(key, put, timestamp != null);
-  }
-
-  RowId rowId(@Nullable Object[] row) {
+  public RowId rowId(@Nullable Object[] row) {
     return new RowId(table, partitionKey(row), clustering(row));
   }
 
-  PartitionKey partitionKey(@Nullable Object[] row) {
+  public PartitionKey partitionKey(@Nullable Object[] row) {
     PartitionKey key = PartitionKey.of(table, keyValues(row, partitionKey));
     if (key.isEmpty()) {
       throw SqlState.MISSING_KEY.error(
@@ -110,13 +99,13 @@ final class RowLayout {
   }
 
   /** Returns no values for the row that stands for a partition with only static cells. */
-  List<Object> clustering(@Nullable Object[] row) {
+  public List<Object> clustering(@Nullable Object[] row) {
     boolean staticRow = hasStatics && Arrays.stream(clustering).allMatch(i -> row[i] == null);
     return staticRow ? List.of() : keyValues(row, clustering);
   }
 
   /** Returns the columns that a row without clustering values writes. Any others must be null. */
-  List<TableColumn> columnsOfStaticRow(@Nullable Object[] row) {
+  public List<TableColumn> columnsOfStaticRow(@Nullable Object[] row) {
     List<TableColumn> given =
         regularColumns.stream().filter(column -> row[columns.indexOf(column)] != null).toList();
     boolean namesClustering = clustering.length > 0;
@@ -127,7 +116,7 @@ final class RowLayout {
   }
 
   /** Returns the values of {@code wanted}, which are some or all of the regular columns. */
-  List<@Nullable Object> values(@Nullable Object[] row, List<TableColumn> wanted) {
+  public List<@Nullable Object> values(@Nullable Object[] row, List<TableColumn> wanted) {
     int[] positions = wanted.size() == regular.length ? regular : positions(wanted);
     @Nullable Object[] values = new Object[positions.length];
     for (int i = 0; i < values.length; i++) {
@@ -152,12 +141,16 @@ final class RowLayout {
     return SqlState.MISSING_KEY.error("Primary key column '%s' cannot be null", column.name());
   }
 
-  static boolean isStatic(TableColumn column) {
+  public static boolean isCounter(TableColumn column) {
+    return column.type().equals(ForeignType.COUNTER);
+  }
+
+  public static boolean isStatic(TableColumn column) {
     return column.role() == TableColumn.Role.STATIC;
   }
 
   /** Returns what a put does to static cells, or else what it does to its row. */
-  static Change.Put part(Change.Put put, boolean statics) {
+  public static Change.Put part(Change.Put put, boolean statics) {
     List<TableColumn> columns = new ArrayList<>();
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < put.columns().size(); i++) {

@@ -1,6 +1,5 @@
-package io.ringsql.adapter.execute;
+package io.ringsql.adapter.type.runtime;
 
-import io.ringsql.adapter.type.cancellation.Cancellation;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.IdentityHashMap;

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.write;
+package io.ringsql.adapter.plan.write;
 
 import io.ringsql.adapter.analyze.algebra.CellFunction;
 import io.ringsql.storage.schema.Table;
