@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies a parsed query, replacing each scalar operator with the {@link Construct} it means. */
 final class Normalizer extends SqlShuttle {
   /** Evaluation recurses this deep on the user's thread. AND and OR chains count as one level. */
-  private static final int DEEPEST = 1000;
+  private static final int MAX_DEPTH = 1000;
 
   private static final Set<String> CONTEXT_VARIABLES =
       Set.of(
@@ -119,9 +119,9 @@ final class Normalizer extends SqlShuttle {
   @Override
   public SqlNode visit(SqlCall call) {
     PlanningThread.checkpoint();
-    if (++depth > DEEPEST) {
+    if (++depth > MAX_DEPTH) {
       throw Errors.at(
-          call, SqlState.TOO_COMPLEX.error("Over the limit of %,d nested operators", DEEPEST));
+          call, SqlState.TOO_COMPLEX.error("Over the limit of %,d nested operators", MAX_DEPTH));
     }
     SqlNode normal = normalizeCall(call);
     depth--;

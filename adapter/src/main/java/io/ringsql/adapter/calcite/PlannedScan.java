@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlannedScan extends AbstractRelNode implements EnumerableRel {
   private final RelOptTable table;
-  private final Need need;
+  private final RequiredRows required;
 
-  PlannedScan(RelOptCluster cluster, RelOptTable table, Need need) {
+  PlannedScan(RelOptCluster cluster, RelOptTable table, RequiredRows required) {
     super(cluster, cluster.traitSetOf(EnumerableConvention.INSTANCE));
     this.table = table;
-    this.need = need;
+    this.required = required;
   }
 
   @Override
@@ -47,19 +47,22 @@ final class PlannedScan extends AbstractRelNode implements EnumerableRel {
   public RelWriter explainTerms(RelWriter writer) {
     return writer
         .item("table", table.getQualifiedName())
-        .item("fields", need.fields())
+        .item("fields", required.fields())
         .itemIf(
-            "restriction", need.restriction(), !need.restriction().equals(PushedCondition.none()))
-        .itemIf("limit", need.limit(), !need.limit().isEmpty());
+            "restriction",
+            required.restriction(),
+            !required.restriction().equals(PushedCondition.none()))
+        .itemIf("limit", required.limit(), !required.limit().isEmpty());
   }
 
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
     Constants constants =
         new Constants(
-            Stream.concat(need.restriction().constants(), need.limit().stream()), getCluster());
+            Stream.concat(required.restriction().constants(), required.limit().stream()),
+            getCluster());
     Bindable<@Nullable Object> query =
-        new ScanQuery(table.unwrapOrThrow(MountedTable.class), getRowType(), need, constants);
+        new ScanQuery(table.unwrapOrThrow(MountedTable.class), getRowType(), required, constants);
     return implementor.result(
         PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY),
         Blocks.toFunctionBlock(

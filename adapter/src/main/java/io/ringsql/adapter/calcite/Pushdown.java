@@ -37,65 +37,67 @@ final class Pushdown {
   private Pushdown() {}
 
   static RelNode into(RelNode query) {
-    return visit(query, Need.rows(query, none()));
+    return visit(query, RequiredRows.rows(query, none()));
   }
 
-  private static RelNode visit(RelNode node, Need need) {
+  private static RelNode visit(RelNode node, RequiredRows required) {
     if (node instanceof UnplannedScan scan) {
-      return new PlannedScan(scan.getCluster(), scan.getTable(), need);
+      return new PlannedScan(scan.getCluster(), scan.getTable(), required);
     }
     List<RelNode> inputs = new ArrayList<>();
     for (int i = 0; i < node.getInputs().size(); i++) {
-      inputs.add(visit(node.getInput(i), ofInput(node, i, need)));
+      inputs.add(visit(node.getInput(i), ofInput(node, i, required)));
     }
     return inputs.isEmpty() ? node : node.copy(node.getTraitSet(), inputs);
   }
 
-  private static Need ofInput(RelNode node, int ordinal, Need need) {
+  private static RequiredRows ofInput(RelNode node, int ordinal, RequiredRows required) {
     RelNode input = node.getInput(ordinal);
-    PushedCondition above = need.restriction();
+    PushedCondition above = required.restriction();
     if (node instanceof Filter filter) {
-      return new Need(
+      return new RequiredRows(
           above.and(PushedConditions.of(filter.getCondition(), node.getCluster().getRexBuilder())),
-          need.fields().union(RelOptUtil.InputFinder.bits(filter.getCondition())),
+          required.fields().union(RelOptUtil.InputFinder.bits(filter.getCondition())),
           List.of());
     } else if (node instanceof Project project) {
       List<RexNode> expressions = project.getProjects();
       ImmutableBitSet fields = RelOptUtil.InputFinder.bits(expressions, null);
       return project.containsOver()
-          ? new Need(none(), fields, List.of())
-          : new Need(
-              above.remap(i -> PushedConditions.field(expressions.get(i))), fields, need.limit());
+          ? new RequiredRows(none(), fields, List.of())
+          : new RequiredRows(
+              above.remap(i -> PushedConditions.field(expressions.get(i))),
+              fields,
+              required.limit());
     } else if (node instanceof Sort sort) {
-      return ofSortInput(sort, need);
+      return ofSortInput(sort, required);
     } else if (node instanceof Aggregate aggregate) {
       List<Integer> keys = aggregate.getGroupSet().asList();
-      return new Need(
+      return new RequiredRows(
           PushedConditions.groupsPlainly(aggregate)
               ? above.remap(i -> i < keys.size() ? keys.get(i) : NO_FIELD)
               : none(),
           ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)),
           List.of());
     } else if (node instanceof Join join) {
-      return Need.rows(input, ofJoinInput(join, ordinal == 0, above));
+      return RequiredRows.rows(input, ofJoinInput(join, ordinal == 0, above));
     } else if (node instanceof Correlate && ordinal == 0) {
-      return Need.rows(input, above.remap(i -> i < width(input) ? i : NO_FIELD));
+      return RequiredRows.rows(input, above.remap(i -> i < width(input) ? i : NO_FIELD));
     } else if (node instanceof Union) {
-      return Need.rows(input, above.remap(i -> sameType(node, input, i) ? i : NO_FIELD));
+      return RequiredRows.rows(input, above.remap(i -> sameType(node, input, i) ? i : NO_FIELD));
     }
-    return Need.rows(input, none());
+    return RequiredRows.rows(input, none());
   }
 
-  private static Need ofSortInput(Sort sort, Need need) {
+  private static RequiredRows ofSortInput(Sort sort, RequiredRows required) {
     List<Integer> keys = sort.getCollation().getKeys();
     List<RexNode> limit =
         keys.isEmpty() && sort.fetch != null
             ? Stream.concat(Stream.of(sort.fetch), Stream.ofNullable(sort.offset)).toList()
             : List.of();
     boolean keepsAll = sort.fetch == null && sort.offset == null;
-    return new Need(
-        keepsAll ? need.restriction() : none(),
-        need.fields().union(ImmutableBitSet.of(keys)),
+    return new RequiredRows(
+        keepsAll ? required.restriction() : none(),
+        required.fields().union(ImmutableBitSet.of(keys)),
         limit);
   }
 

@@ -22,14 +22,14 @@ final class QueryText {
   private final List<@Nullable Object> parameters = new ArrayList<>();
   private final String sql;
 
-  QueryText(Table table, Need need, Map<RexNode, @Nullable Object> values) {
+  QueryText(Table table, RequiredRows required, Map<RexNode, @Nullable Object> values) {
     this.table = table;
     this.values = values;
-    String columns = need.fields().asList().stream().map(this::name).collect(joining(", "));
+    String columns = required.fields().asList().stream().map(this::name).collect(joining(", "));
     String where =
-        need.restriction().equals(PushedCondition.none())
+        required.restriction().equals(PushedCondition.none())
             ? ""
-            : " WHERE " + condition(need.restriction());
+            : " WHERE " + condition(required.restriction());
     sql =
         "SELECT "
             + (columns.isEmpty() ? "1" : columns)

@@ -25,7 +25,8 @@ import org.apache.calcite.runtime.Bindable;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a planned scan through a session, where the access planner and the guard judge it. */
-record ScanQuery(MountedTable table, RelDataType rowType, Need need, Constants constants)
+record ScanQuery(
+    MountedTable table, RelDataType rowType, RequiredRows required, Constants constants)
     implements Bindable<@Nullable Object> {
   /** Closing a Calcite connection does not close its result sets. */
   private static final Cleaner ABANDONED = Cleaner.create();
@@ -47,13 +48,13 @@ record ScanQuery(MountedTable table, RelDataType rowType, Need need, Constants c
   private Enumerator<@Nullable Object> open(DataContext execution) {
     Map<RexNode, @Nullable Object> values = constants.evaluate(execution);
     long maxRows = 0;
-    for (RexNode term : need.limit()) {
+    for (RexNode term : required.limit()) {
       maxRows += values.get(term) instanceof Number rows ? Math.max(0, rows.longValue()) : 0;
     }
-    if (maxRows == 0 && !need.limit().isEmpty()) {
+    if (maxRows == 0 && !required.limit().isEmpty()) {
       return Linq4j.emptyEnumerator();
     }
-    QueryText query = new QueryText(table.definition(), need, values);
+    QueryText query = new QueryText(table.definition(), required, values);
     MountSessions sessions = table.sessions();
     Session session = sessions.open();
     Result.Rows result;
@@ -77,7 +78,7 @@ record ScanQuery(MountedTable table, RelDataType rowType, Need need, Constants c
 
   private boolean hasPlannedTypes(Result.Rows result) {
     int position = 0;
-    for (int field : need.fields()) {
+    for (int field : required.fields()) {
       ValueType planned = ValueType.of(table.definition().columns().get(field).type());
       if (!planned.javaClass().equals(result.columns().get(position++).type().javaClass())) {
         return false;
@@ -90,7 +91,7 @@ record ScanQuery(MountedTable table, RelDataType rowType, Need need, Constants c
   private @Nullable Object toHost(@Nullable Object[] stored) {
     @Nullable Object[] row = new Object[rowType.getFieldCount()];
     int position = 0;
-    for (int index : need.fields()) {
+    for (int index : required.fields()) {
       Object value = stored[position++];
       RelDataTypeField field = rowType.getFieldList().get(index);
       row[index] = value == null ? null : HostTypes.toHost(value, field.getType(), field.getName());

@@ -23,9 +23,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Parses one statement, and words what is wrong with it. */
 public final class StatementParser {
-  private static final int LONGEST_NAME = 1024;
+  private static final int MAX_NAME_LENGTH = 1024;
   private static final int MAX_ALTERNATIVES_SHOWN = 8;
-  private static final int LONGEST_TOKEN_SHOWN = 40;
+  private static final int MAX_TOKEN_SHOWN = 40;
 
   /** How statements start that are right in other databases, and so are no syntax errors. */
   private static final Pattern UNSUPPORTED =
@@ -61,7 +61,7 @@ public final class StatementParser {
     parser.setTabSize(1);
     parser.setQuotedCasing(Casing.UNCHANGED);
     parser.setUnquotedCasing(Casing.TO_LOWER);
-    parser.setIdentifierMaxLength(LONGEST_NAME);
+    parser.setIdentifierMaxLength(MAX_NAME_LENGTH);
     parser.setConformance(RingConformance.INSTANCE);
     parser.switchTo(SqlAbstractParserImpl.LexicalState.DQID);
     try {
@@ -122,7 +122,7 @@ public final class StatementParser {
     if (token.kind == RingSqlParserConstants.EOF) {
       return "the end of the statement";
     }
-    String shown = token.image.substring(0, Math.min(token.image.length(), LONGEST_TOKEN_SHOWN));
+    String shown = token.image.substring(0, Math.min(token.image.length(), MAX_TOKEN_SHOWN));
     return "line " + token.beginLine + ", column " + token.beginColumn + ", near " + shown;
   }
 

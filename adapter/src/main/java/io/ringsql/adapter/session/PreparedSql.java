@@ -76,7 +76,7 @@ public final class PreparedSql {
   public Result execute(List<@Nullable Object> parameters, ExecutionOptions request) {
     Trace trace = session.startTrace(sql);
     try {
-      return trace.finishWith(execute(parameters, request, trace));
+      return TracedCursor.finishing(trace, execute(parameters, request, trace));
     } catch (RuntimeException | Error e) {
       trace.finish(0, e);
       throw e;

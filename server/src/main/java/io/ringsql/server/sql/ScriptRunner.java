@@ -1,6 +1,6 @@
 package io.ringsql.server.sql;
 
-import io.ringsql.adapter.parse.shape.Script;
+import io.ringsql.adapter.parse.shape.ScriptSplitter;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.tools.output.Console;
 import io.ringsql.tools.output.Format;
@@ -25,7 +25,7 @@ public final class ScriptRunner {
   /** Runs a script. An error names {@code source} and the line on which its statement starts. */
   public void runScript(String source, String script) {
     String text = script.startsWith(BYTE_ORDER_MARK) ? script.substring(1) : script;
-    for (Script.Statement statement : Script.split(text)) {
+    for (ScriptSplitter.Statement statement : ScriptSplitter.split(text)) {
       try {
         run(statement.sql());
       } catch (SQLException | RingSqlException e) {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * the shared counters are not touched for each row. One thread at a time uses it.
  */
 public final class MemoryAccount implements AutoCloseable {
-  private static final long SMALLEST_CHUNK = 512;
-  private static final long LARGEST_CHUNK = 256 << 10;
+  private static final long MIN_CHUNK = 512;
+  private static final long MAX_CHUNK = 256 << 10;
 
   private final MemoryPool pool;
   private long drawn;
@@ -23,7 +23,7 @@ public final class MemoryAccount implements AutoCloseable {
   public void reserve(long bytes) {
     long missing = used + bytes - drawn;
     if (missing > 0) {
-      long chunk = missing + Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, drawn / 16));
+      long chunk = missing + Math.min(MAX_CHUNK, Math.max(MIN_CHUNK, drawn / 16));
       pool.reserve(chunk);
       drawn += chunk;
     }

@@ -7,14 +7,14 @@ import io.ringsql.storage.error.SqlState;
 /** Reads the arguments that count rows or buckets. */
 final class Counts {
   /** No partition has this many rows, so larger counts act alike. */
-  private static final double LARGEST = Integer.MAX_VALUE;
+  private static final double MAX_COUNT = Integer.MAX_VALUE;
 
   private Counts() {}
 
   /** Returns a count that can be added to a position without overflow. */
   static long of(Object value) {
     double count = (Double) Conversions.toNumber(value, Double.class);
-    return Math.round(Math.max(-LARGEST, Math.min(LARGEST, count)));
+    return Math.round(Math.max(-MAX_COUNT, Math.min(MAX_COUNT, count)));
   }
 
   static long positive(Object value, Kind function) {

@@ -5,7 +5,7 @@ import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.plan.physical.Signature;
-import io.ringsql.adapter.plan.write.Cells;
+import io.ringsql.adapter.plan.write.CellSources;
 import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.adapter.type.value.Conversions;
@@ -27,10 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class CounterUpdate extends WriteCommand {
   private final QueryPlan keys;
-  private final Cells amounts;
+  private final CellSources amounts;
   private final @Nullable QueryPlan computed;
 
-  CounterUpdate(RowLayout layout, QueryPlan keys, Cells amounts, @Nullable QueryPlan computed) {
+  CounterUpdate(
+      RowLayout layout, QueryPlan keys, CellSources amounts, @Nullable QueryPlan computed) {
     super("Add to the counters of", layout, UsingValues.NOTHING, keys);
     this.keys = keys;
     this.amounts = amounts;

@@ -5,7 +5,7 @@ import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.plan.physical.Signature;
-import io.ringsql.adapter.plan.write.Cells;
+import io.ringsql.adapter.plan.write.CellSources;
 import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.adapter.plan.write.UsingValues;
 import java.util.ArrayList;
@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** INSERT ... VALUES. All its rows are checked before any is written. */
 public final class InsertValues extends Insertion {
-  private final Cells cells;
+  private final CellSources cells;
   private final @Nullable QueryPlan computed;
   private final Signature signature;
 
   /** The cells are those of all rows in turn, and {@code computed} has one row, or is null. */
-  InsertValues(RowLayout layout, UsingValues using, Cells cells, @Nullable QueryPlan computed) {
+  InsertValues(
+      RowLayout layout, UsingValues using, CellSources cells, @Nullable QueryPlan computed) {
     super(layout, using, computed);
     this.cells = cells;
     this.computed = computed;

@@ -5,8 +5,8 @@ import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.plan.write.CellSources;
 import io.ringsql.adapter.plan.write.CellStamps;
-import io.ringsql.adapter.plan.write.Cells;
 import io.ringsql.adapter.plan.write.RowLayout;
 import io.ringsql.adapter.plan.write.UsingValues;
 import io.ringsql.storage.error.SqlState;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * the row and of the static cells.
  */
 final class UpdateRows extends RowEdit {
-  private final Cells cells;
+  private final CellSources cells;
   private final CellStamps stamps;
   private final boolean staticsVaryByRow;
   private final boolean hasUsing;
@@ -60,7 +60,7 @@ final class UpdateRows extends RowEdit {
    *
    * @param staticsVaryByRow whether the value of a static cell is computed from a row's own columns
    */
-  record Assignments(Cells cells, CellStamps stamps, boolean staticsVaryByRow) {}
+  record Assignments(CellSources cells, CellStamps stamps, boolean staticsVaryByRow) {}
 
   UpdateRows(RowLayout layout, UsingValues using, Assignments set, Finder finder, boolean spooled) {
     super("Update", layout, using, finder, spooled || set.staticsVaryByRow());

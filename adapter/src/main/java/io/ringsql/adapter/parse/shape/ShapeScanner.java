@@ -19,7 +19,7 @@ final class ShapeScanner {
   private static final String OPERATORS = "=<>+-*/%|";
 
   /** A shorter list plans quickly as it is, and more rules can make use of it. */
-  private static final int FEWEST_TUPLES_TO_TAKE = 1000;
+  private static final int MIN_TUPLES_TO_TAKE = 1000;
 
   /** What holds inside one pair of brackets. */
   private record Scope(boolean takesLiterals, boolean holdsValues) {}
@@ -118,7 +118,7 @@ final class ShapeScanner {
     int start = lexer.start;
     int parametersBefore = parameterCount;
     List<Argument.InList> tuples = readTuples();
-    if (tuples.size() < FEWEST_TUPLES_TO_TAKE) {
+    if (tuples.size() < MIN_TUPLES_TO_TAKE) {
       parameterCount = parametersBefore;
       lexer.rewind(start);
       lexer.advance();

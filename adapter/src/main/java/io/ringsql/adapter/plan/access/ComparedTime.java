@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ComparedTime(TableColumn column, boolean lists, List<Preimage> steps) implements ColumnTerm {
   /** Two dates start at one instant where a zone skipped a day, and an index needs them listed. */
-  private static final int LONGEST_LISTED_RANGE = 2;
+  private static final int MAX_LISTED_RANGE = 2;
 
   static @Nullable ComparedTime of(RexNode node, Table table, OperandCompiler expressions) {
     List<TimeStep> steps = TimeStep.chain(node);
@@ -119,8 +119,7 @@ record ComparedTime(TableColumn column, boolean lists, List<Preimage> steps) imp
     if (range.hasUpperBound()) {
       bounds.add(comparison(Relation.LESS, range.upperEndpoint()));
     }
-    if (bounds.size() == 2
-        && range.upperEndpoint() <= range.lowerEndpoint() + LONGEST_LISTED_RANGE) {
+    if (bounds.size() == 2 && range.upperEndpoint() <= range.lowerEndpoint() + MAX_LISTED_RANGE) {
       return LongStream.range(range.lowerEndpoint(), range.upperEndpoint())
           .mapToObj(ordinal -> comparison(Relation.EQUAL, ordinal));
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The values that one key column may have, as ranges in its type's order. */
 final class ValueSet {
   /** A range of integers or dates lists keys if it has no more values than this. */
-  private static final int LONGEST_LISTED_RANGE = 1000;
+  private static final int MAX_LISTED_RANGE = 1000;
 
   private record Point(DataType type, Object value) implements Comparable<Point> {
     @Override
@@ -133,7 +133,7 @@ final class ValueSet {
     int first = range.lowerBoundType() == BoundType.OPEN ? 1 : 0;
     int skippedAtEnd = range.upperBoundType() == BoundType.OPEN ? 1 : 0;
     double last = high.subtract(low).doubleValue() - skippedAtEnd;
-    if (last - first >= LONGEST_LISTED_RANGE) {
+    if (last - first >= MAX_LISTED_RANGE) {
       return false;
     }
     for (int step = first; step <= last; step++) {

@@ -16,7 +16,7 @@ public final class RowLimit {
   /** The fetch, and the end, of a query that has no limit. */
   public static final long UNLIMITED = Long.MAX_VALUE;
 
-  private static final BigDecimal LARGEST = BigDecimal.valueOf(UNLIMITED);
+  private static final BigDecimal MAX_COUNT = BigDecimal.valueOf(UNLIMITED);
 
   private final @Nullable Expression offset;
   private final @Nullable Expression fetch;
@@ -58,6 +58,6 @@ public final class RowLimit {
     if (rows.signum() < 0) {
       throw SqlState.INVALID_ARGUMENT.error("%s must not be negative, but is %s", clause, value);
     }
-    return rows.min(LARGEST).setScale(0, RoundingMode.HALF_UP).longValue();
+    return rows.min(MAX_COUNT).setScale(0, RoundingMode.HALF_UP).longValue();
   }
 }

@@ -58,7 +58,7 @@ final class ChangePlanner {
     boolean setsStatics = layout.regularColumns().stream().anyMatch(RowLayout::isStatic);
     List<SqlNode> fields = keyAnd(stamps.fields(setsStatics));
     int firstComputed = fields.size();
-    Cells cells = new Cells(fields);
+    CellSources cells = new CellSources(fields);
     assignments.forEach(each -> cells.add(each.value(), table.column(each.column())));
     List<SqlNode> computed = List.copyOf(fields.subList(firstComputed, fields.size()));
     List<TableColumn> compared = compared(computed);
@@ -120,7 +120,7 @@ final class ChangePlanner {
           "An update of counters takes no USING and no IF, and conditions only on the primary key");
     }
     List<SqlNode> computed = new ArrayList<>();
-    Cells amounts = new Cells(computed);
+    CellSources amounts = new CellSources(computed);
     assignments.forEach(each -> amounts.add(amount(each), table.column(each.column())));
     PlannedQuery query = computed.isEmpty() ? null : queries.plan(select(computed, null, null));
     return new WritePlan.CounterChange(layout, plan(keyAnd(List.of())), amounts, query);
@@ -155,7 +155,7 @@ final class ChangePlanner {
 
   private boolean staticsVaryByRow(List<SqlStatement.Assignment> assignments) {
     List<SqlNode> values = new ArrayList<>();
-    Cells cells = new Cells(values);
+    CellSources cells = new CellSources(values);
     for (SqlStatement.Assignment assignment : assignments) {
       TableColumn column = table.column(assignment.column());
       if (RowLayout.isStatic(column)) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface WritePlan {
   /** INSERT ... VALUES. {@code computed} gives the cells that are more than an argument. */
   record ValuesInsert(
-      RowLayout layout, UsingValues using, Cells cells, @Nullable PlannedQuery computed)
+      RowLayout layout, UsingValues using, CellSources cells, @Nullable PlannedQuery computed)
       implements WritePlan {}
 
   record QueryInsert(RowLayout layout, UsingValues using, PlannedQuery query)
@@ -18,10 +18,10 @@ public sealed interface WritePlan {
   record IfNotExists(WritePlan insert) implements WritePlan {}
 
   record CounterChange(
-      RowLayout layout, PlannedQuery keys, Cells amounts, @Nullable PlannedQuery computed)
+      RowLayout layout, PlannedQuery keys, CellSources amounts, @Nullable PlannedQuery computed)
       implements WritePlan {}
 
-  record Update(Found found, Cells cells, boolean staticsVaryByRow, @Nullable Recheck recheck)
+  record Update(Found found, CellSources cells, boolean staticsVaryByRow, @Nullable Recheck recheck)
       implements WritePlan {}
 
   /** {@code oneRow} finds a row by its key, if the table has static cells or there is a recheck. */

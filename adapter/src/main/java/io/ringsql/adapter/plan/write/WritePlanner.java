@@ -67,7 +67,7 @@ public final class WritePlanner {
       return new WritePlan.QueryInsert(layout, UsingValues.of(insert.using()), query);
     }
     List<SqlNode> computed = new ArrayList<>();
-    Cells cells = new Cells(computed);
+    CellSources cells = new CellSources(computed);
     for (List<SqlNode> row : rows) {
       checkWidth(row.size(), columns);
       for (int i = 0; i < row.size(); i++) {

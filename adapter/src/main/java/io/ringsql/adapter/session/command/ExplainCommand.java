@@ -17,7 +17,7 @@ import java.util.List;
 
 /** EXPLAIN, which gives a row for each line. With ANALYZE, it first runs the query to its end. */
 public record ExplainCommand(Command explained, boolean analyze) implements Command {
-  private static final List<ResultColumn> COLUMNS = TextRows.columns("plan");
+  private static final List<ResultColumn> COLUMNS = TextResult.columns("plan");
 
   public ExplainCommand {
     if (analyze && explained.writes()) {
@@ -58,6 +58,6 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
 
   /** The caller's limit on rows is the explained query's. Half a plan would mislead. */
   private static Result rows(List<String> lines, Invocation invocation) {
-    return TextRows.result(COLUMNS, lines.stream().map(List::of), invocation);
+    return TextResult.result(COLUMNS, lines.stream().map(List::of), invocation);
   }
 }

@@ -24,6 +24,7 @@ record Listing(List<ResultColumn> columns, Function<Invocation, Stream<List<Stri
 
   @Override
   public Result execute(Invocation invocation) {
-    return TextRows.result(columns, rows.apply(invocation).limit(invocation.maxRows()), invocation);
+    return TextResult.result(
+        columns, rows.apply(invocation).limit(invocation.maxRows()), invocation);
   }
 }

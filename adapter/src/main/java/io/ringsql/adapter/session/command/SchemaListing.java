@@ -19,13 +19,13 @@ public final class SchemaListing {
 
   public static Command keyspaces() {
     return listing(
-        TextRows.columns("keyspace_name"),
+        TextResult.columns("keyspace_name"),
         (schema, current) -> schema.keyspaces().keySet().stream().map(List::of));
   }
 
   public static Command tables(@Nullable String keyspace) {
     return listing(
-        TextRows.columns("table_name"),
+        TextResult.columns("table_name"),
         (schema, current) -> {
           String name = keyspace != null ? keyspace : current;
           if (name == null) {
@@ -38,7 +38,7 @@ public final class SchemaListing {
 
   public static Command columns(TableName name) {
     return listing(
-        TextRows.columns("column_name", "type", "key"),
+        TextResult.columns("column_name", "type", "key"),
         (schema, current) -> {
           Table table = name.resolve(schema, current);
           return table.columns().stream()

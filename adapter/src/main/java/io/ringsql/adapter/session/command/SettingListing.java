@@ -13,13 +13,13 @@ public final class SettingListing {
 
   public static Command of(Property property) {
     return new Listing(
-        TextRows.columns(property.key()),
+        TextResult.columns(property.key()),
         invocation -> Stream.of(List.of(SettingSyntax.shown(property, invocation.settings()))));
   }
 
   public static Command all() {
     return new Listing(
-        TextRows.columns("name", "setting", "description"),
+        TextResult.columns("name", "setting", "description"),
         invocation ->
             Property.ofSession().stream()
                 .sorted(Comparator.comparing(Property::key, String.CASE_INSENSITIVE_ORDER))

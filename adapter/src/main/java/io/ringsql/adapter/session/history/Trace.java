@@ -3,7 +3,6 @@ package io.ringsql.adapter.session.history;
 import com.google.common.base.Throwables;
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.analyze.warning.WarningLog;
-import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.session.history.FinishedStatement.Read;
 import io.ringsql.storage.error.RingSqlException;
@@ -69,15 +68,6 @@ public final class Trace {
   /** Forgets the reads of an attempt that is given up for another plan. */
   public void keepFirstReads(int count) {
     reads.subList(count, reads.size()).clear();
-  }
-
-  /** Finishes with a count at once, and with rows when they end, fail or are closed. */
-  public Result finishWith(Result result) {
-    if (result instanceof Result.Rows rows) {
-      return rows.withCursor(new TracedCursor(rows.cursor(), this));
-    }
-    finish(((Result.Count) result).count(), null);
-    return result;
   }
 
   /** Records the statement. Only the first call counts. */

@@ -50,8 +50,8 @@ final class DatetimePattern {
               + ")(?<ordinal>TH)?|(?s:.)",
           Pattern.CASE_INSENSITIVE);
   private static final int MAX_DIGITS = 19;
-  private static final int LONGEST_NAME = 9;
-  private static final int LONGEST_TEMPLATE = 1000;
+  private static final int MAX_NAME_LENGTH = 9;
+  private static final int MAX_TEMPLATE_LENGTH = 1000;
   private static final PatternCache<DateTimeFormatter> WRITERS =
       new PatternCache<>(
           (template, zoneName) -> new DatetimePattern(false, zoneName).compile(template));
@@ -146,9 +146,9 @@ final class DatetimePattern {
   }
 
   private DateTimeFormatter compile(String template) {
-    if (template.length() > LONGEST_TEMPLATE) {
+    if (template.length() > MAX_TEMPLATE_LENGTH) {
       throw SqlState.LIMIT_EXCEEDED.error(
-          "Over the limit of %,d characters for a template", LONGEST_TEMPLATE);
+          "Over the limit of %,d characters for a template", MAX_TEMPLATE_LENGTH);
     }
     Matcher item = ITEM.matcher(template);
     while (item.find()) {
@@ -246,7 +246,7 @@ final class DatetimePattern {
     Map<Long, String> names = new HashMap<>();
     for (int i = 0; i < values.length; i++) {
       String name = inCaseOf(model, values[i].name());
-      int padding = compact || forReading ? 0 : LONGEST_NAME - name.length();
+      int padding = compact || forReading ? 0 : MAX_NAME_LENGTH - name.length();
       names.put(i + 1L, abbreviated ? name.substring(0, 3) : name + " ".repeat(padding));
     }
     format.appendText(field, names);

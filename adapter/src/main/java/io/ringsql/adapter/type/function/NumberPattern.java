@@ -30,7 +30,7 @@ record NumberPattern(
     String fraction,
     String trailingSign,
     String suffix) {
-  private static final int LONGEST_TEMPLATE = 1000;
+  private static final int MAX_TEMPLATE_LENGTH = 1000;
   private static final String TEXT_AROUND = "(?:\"[^\"]*+\"|[^\\p{Alnum}\".,])*+";
   private static final Pattern TEMPLATE =
       Pattern.compile(
@@ -60,7 +60,7 @@ record NumberPattern(
 
   private static NumberPattern compile(String template) {
     Matcher parts = TEMPLATE.matcher(template);
-    if (template.length() > LONGEST_TEMPLATE
+    if (template.length() > MAX_TEMPLATE_LENGTH
         || !parts.matches()
         || (parts.group("whole") + parts.group("fraction")).isEmpty()
         || (parts.group("leading") != null && parts.group("trailing") != null)) {

@@ -30,7 +30,7 @@ final class RegexParser {
   private static final String WORD_END = AFTER_WORD + "(?!" + WORD + ")";
 
   /** Java's engine needs a bound on how far it looks behind. No value is longer. */
-  private static final int LONGEST_LOOKBEHIND = 1 << 24;
+  private static final int MAX_LOOKBEHIND = 1 << 24;
 
   private final PatternText text;
   private final BitSet closedGroups = new BitSet();
@@ -180,7 +180,7 @@ final class RegexParser {
     boolean wasInLookaround = inLookaround;
     int outerRepeats = mostRepeats;
     inLookaround = true;
-    mostRepeats = opening.contains("<") ? LONGEST_LOOKBEHIND : Repeated.UNBOUNDED;
+    mostRepeats = opening.contains("<") ? MAX_LOOKBEHIND : Repeated.UNBOUNDED;
     RegexNode body = bracketed();
     inLookaround = wasInLookaround;
     mostRepeats = outerRepeats;

@@ -34,7 +34,7 @@ public final class Execution {
     this.cancellation = cancellation;
   }
 
-  /** Returns what the {@code RexDynamicParam} with this index stands for. */
+  /** Returns an argument, or a value that an outer query has set. */
   public @Nullable Object variable(int index) {
     return variables[index];
   }

@@ -89,15 +89,15 @@ class ShapeTest {
 
   @Test
   void splitsAScriptAtSemicolonsOutsideQuotesAndComments() {
-    assertThat(Script.split("-- a;\nSELECT ';'\n, \";\";;\n\n/* ; */ SELECT 2 -- last"))
+    assertThat(ScriptSplitter.split("-- a;\nSELECT ';'\n, \";\";;\n\n/* ; */ SELECT 2 -- last"))
         .containsExactly(
-            new Script.Statement("SELECT ';'\n, \";\"", 2),
-            new Script.Statement("SELECT 2 -- last", 5));
+            new ScriptSplitter.Statement("SELECT ';'\n, \";\"", 2),
+            new ScriptSplitter.Statement("SELECT 2 -- last", 5));
   }
 
   @Test
   void aScriptsStatementKeepsTheHintBeforeIt() {
-    assertThat(Script.split("SELECT 1;\n/*+ FULL_SCAN */ SELECT * FROM t"))
-        .endsWith(new Script.Statement("/*+ FULL_SCAN */ SELECT * FROM t", 2));
+    assertThat(ScriptSplitter.split("SELECT 1;\n/*+ FULL_SCAN */ SELECT * FROM t"))
+        .endsWith(new ScriptSplitter.Statement("/*+ FULL_SCAN */ SELECT * FROM t", 2));
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The values that a write gives in VALUES or SET. A bare argument goes straight to its column, so
  * its type has no bearing on the plan. Everything else is computed by a query.
  */
-public final class Cells {
+public final class CellSources {
   private record Cell(boolean isArgument, int index) {}
 
   private final List<Cell> cells = new ArrayList<>();
@@ -25,7 +25,7 @@ public final class Cells {
   private final List<SqlNode> selectList;
 
   /** The values that need computing are appended to {@code selectList}. */
-  Cells(List<SqlNode> selectList) {
+  CellSources(List<SqlNode> selectList) {
     this.selectList = selectList;
   }
 

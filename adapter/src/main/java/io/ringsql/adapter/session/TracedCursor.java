@@ -1,6 +1,8 @@
-package io.ringsql.adapter.session.history;
+package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.session.history.Trace;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows that a caller takes, and finishes their statement's trace. */
@@ -9,9 +11,18 @@ final class TracedCursor implements Cursor {
   private final Trace trace;
   private long taken;
 
-  TracedCursor(Cursor rows, Trace trace) {
+  private TracedCursor(Cursor rows, Trace trace) {
     this.rows = rows;
     this.trace = trace;
+  }
+
+  /** Finishes a trace with a count at once, and with rows when they end, fail or are closed. */
+  static Result finishing(Trace trace, Result result) {
+    if (result instanceof Result.Rows rows) {
+      return rows.withCursor(new TracedCursor(rows.cursor(), trace));
+    }
+    trace.finish(((Result.Count) result).count(), null);
+    return result;
   }
 
   @Override

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Small results whose columns are all text. */
-final class TextRows {
-  private TextRows() {}
+final class TextResult {
+  private TextResult() {}
 
   static List<ResultColumn> columns(String... labels) {
     return Arrays.stream(labels)

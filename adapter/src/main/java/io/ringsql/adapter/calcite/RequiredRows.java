@@ -12,9 +12,9 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param fields the fields that are used
  * @param limit numbers whose sum is how many rows are used; empty if all are
  */
-record Need(PushedCondition restriction, ImmutableBitSet fields, List<RexNode> limit) {
-  static Need rows(RelNode relation, PushedCondition restriction) {
-    return new Need(
+record RequiredRows(PushedCondition restriction, ImmutableBitSet fields, List<RexNode> limit) {
+  static RequiredRows rows(RelNode relation, PushedCondition restriction) {
+    return new RequiredRows(
         restriction, ImmutableBitSet.range(relation.getRowType().getFieldCount()), List.of());
   }
 }

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Cuts a script into statements at its semicolons. */
-public final class Script {
+public final class ScriptSplitter {
   /** One statement, without its semicolon, and the line on which it starts. */
   public record Statement(String sql, int line) {}
 
-  private Script() {}
+  private ScriptSplitter() {}
 
   public static List<Statement> split(String script) {
     List<Statement> statements = new ArrayList<>();
