@@ -2,6 +2,7 @@ package io.ringsql.adapter;
 
 import io.ringsql.adapter.calcite.MountedKeyspace;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.storage.PublicApi;
 import io.ringsql.storage.error.SqlState;
 import java.util.Map;
 import java.util.Properties;
@@ -12,6 +13,7 @@ import org.apache.calcite.schema.SchemaFactory;
 import org.apache.calcite.schema.SchemaPlus;
 
 /** Mounts a keyspace in a Calcite model. The operand {@code url} is a {@code jdbc:ringsql:} URL. */
+@PublicApi
 public final class RingSchemaFactory implements SchemaFactory {
   /** Long enough for one statement to find the store open after another. */
   private static final long IDLE_SECONDS = 5;

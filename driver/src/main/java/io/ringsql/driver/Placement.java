@@ -1,9 +1,11 @@
 package io.ringsql.driver;
 
+import io.ringsql.storage.PublicApi;
 import java.sql.SQLException;
 import java.util.List;
 
 /** Says where partitions are. Get one from {@code connection.unwrap(Placement.class)}. */
+@PublicApi
 public interface Placement {
   /**
    * Returns {@code HOST:PORT} of each node that holds the partitions with this {@code TOKEN}. It is

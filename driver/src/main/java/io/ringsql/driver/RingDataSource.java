@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.error.Unwrappable;
+import io.ringsql.storage.PublicApi;
 import io.ringsql.storage.error.SqlState;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * itself. Each connection property has a setter, whose value is checked on connecting and yields to
  * one in the URL. Any thread may use it.
  */
+@PublicApi
 public final class RingDataSource extends Unwrappable implements DataSource {
   private final RingDriver driver = new RingDriver();
   private final Map<Property, String> values = new ConcurrentHashMap<>();

@@ -8,6 +8,7 @@ import io.ringsql.driver.error.SqlErrors;
 import io.ringsql.driver.local.LocalConnection;
 import io.ringsql.driver.meta.Product;
 import io.ringsql.driver.remote.RemoteConnection;
+import io.ringsql.storage.PublicApi;
 import io.ringsql.storage.error.SqlState;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -24,6 +25,7 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The driver for {@code jdbc:ringsql:} URLs. It registers itself once its class is loaded. */
+@PublicApi
 public final class RingDriver implements Driver {
   static {
     try {

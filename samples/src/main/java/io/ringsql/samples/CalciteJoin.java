@@ -53,6 +53,8 @@ public final class CalciteJoin {
   private static Connection mountBoth(String url) throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("caseSensitive", "false");
+    // Otherwise Calcite pads the text in some IN lists, and misses rows.
+    properties.setProperty("conformance", "PRAGMATIC_2003");
     properties.setProperty("schema", "ring");
     properties.setProperty("schemaFactory", "io.ringsql.adapter.RingSchemaFactory");
     properties.setProperty("schema.url", url);

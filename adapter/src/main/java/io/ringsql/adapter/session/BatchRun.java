@@ -40,20 +40,18 @@ final class BatchRun {
   }
 
   BatchResult run() {
-    int replans = 0;
-    while (counts.size() < entries.size()) {
-      try {
-        runSome();
-      } catch (RingSqlException e) {
-        if (e.state() != SqlState.SCHEMA_CHANGED || ++replans == PreparedSql.MAX_ATTEMPTS) {
-          return new BatchResult(counts, trace.warnings().all(), e);
-        }
+    try {
+      while (counts.size() < entries.size()) {
+        SchemaRetry.run(session, trace, this::runSome);
       }
+      return new BatchResult(counts, trace.warnings().all(), null);
+    } catch (RingSqlException e) {
+      return new BatchResult(counts, trace.warnings().all(), e);
     }
-    return new BatchResult(counts, trace.warnings().all(), null);
   }
 
-  private void runSome() {
+  /** Runs the next entry or more, and returns how many have run in all. */
+  private int runSome() {
     if (statement.returnsRows()) {
       throw SqlState.NOT_AN_UPDATE.error("A batch cannot hold a statement that returns rows");
     }
@@ -65,8 +63,9 @@ final class BatchRun {
       insertMany(
           insert, new WritePipeline(insert.table(), statement.invocation(planned, request, trace)));
     } else {
-      counts.add(((Result.Count) statement.execute(entry, request, trace)).count());
+      counts.add(((Result.Count) statement.executeOnce(entry, request, trace)).count());
     }
+    return counts.size();
   }
 
   private void insertMany(InsertValues first, WritePipeline pipeline) {

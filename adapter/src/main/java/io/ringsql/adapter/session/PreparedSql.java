@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement of one session, which can be run many times and follows changes to the schema. */
 public final class PreparedSql {
-  /** Each further attempt needs another change to the same table in between. */
-  static final int MAX_ATTEMPTS = 5;
 
   private static final SoftReference<PlanCache.@Nullable Entry> NO_PLAN = new SoftReference<>(null);
 
@@ -76,50 +74,35 @@ public final class PreparedSql {
   public Result execute(List<@Nullable Object> parameters, ExecutionOptions request) {
     Trace trace = session.startTrace(sql);
     try {
-      return TracedCursor.finishing(trace, execute(parameters, request, trace));
+      session.pending().raiseFailure();
+      return TracedCursor.finishing(
+          trace, SchemaRetry.run(session, trace, () -> executeOnce(parameters, request, trace)));
     } catch (RuntimeException | Error e) {
       trace.finish(0, e);
       throw e;
     }
   }
 
-  Result execute(List<@Nullable Object> parameters, ExecutionOptions request, Trace trace) {
-    session.pending().raiseFailure();
-    int earlierReads = trace.readCount();
-    for (int attempt = 1; ; attempt++) {
-      Planned planned = plan(parameters, request.cancellation());
-      Command command = planned.command();
-      trace.noteWritten(command.table());
-      if (command instanceof SettingCommand setting) {
-        // First, so that a failure of earlier writes does not come with a change made.
-        session.pending().drain();
-        session.apply(setting);
-      } else if (command.writes()) {
-        session.beginWrite();
-      }
-      Invocation invocation = invocation(planned, request, trace);
-      if (level(request) == ConsistencyLevel.ZERO
-          && command instanceof InsertValues insert
-          && insert.readsNothing()) {
-        session.pending().send(insert, invocation);
-        return new Result.Count(insert.rowCount(), invocation.warnings());
-      }
+  Result executeOnce(List<@Nullable Object> parameters, ExecutionOptions request, Trace trace) {
+    Planned planned = plan(parameters, request.cancellation());
+    Command command = planned.command();
+    trace.noteWritten(command.table());
+    if (command instanceof SettingCommand setting) {
+      // First, so that a failure of earlier writes does not come with a change made.
       session.pending().drain();
-      long version = session.store().schema().version();
-      try {
-        return command.execute(invocation);
-      } catch (RingSqlException e) {
-        // Another client may have made the index that a rejected statement needs.
-        boolean stale =
-            e.state() == SqlState.SCHEMA_CHANGED
-                || (e.state() == SqlState.FULL_SCAN_REJECTED
-                    && session.schema().version() != version);
-        if (!stale || attempt == MAX_ATTEMPTS) {
-          throw e;
-        }
-        trace.keepFirstReads(earlierReads);
-      }
+      session.apply(setting);
+    } else if (command.writes()) {
+      session.beginWrite();
     }
+    Invocation invocation = invocation(planned, request, trace);
+    if (level(request) == ConsistencyLevel.ZERO
+        && command instanceof InsertValues insert
+        && insert.readsNothing()) {
+      session.pending().send(insert, invocation);
+      return new Result.Count(insert.rowCount(), invocation.warnings());
+    }
+    session.pending().drain();
+    return command.execute(invocation);
   }
 
   /** Runs a write once for each list of parameters, in order, and stops at the first failure. */

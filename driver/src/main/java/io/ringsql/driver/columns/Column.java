@@ -1,5 +1,6 @@
 package io.ringsql.driver.columns;
 
+import io.ringsql.storage.PublicApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param superName null in a family without super columns
  * @param timestamp when the value was written, in microseconds since 1970
  */
+@PublicApi
 public record Column(@Nullable Object superName, Object name, Object value, long timestamp) {}

@@ -1,5 +1,6 @@
 package io.ringsql.driver.columns;
 
+import io.ringsql.storage.PublicApi;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Optional;
  *
  * <p>Keys, names and values are whatever {@code PreparedStatement.setObject} takes.
  */
+@PublicApi
 public interface ColumnFamilies {
   /** Returns these families at another level than the connection's. This object is unchanged. */
   ColumnFamilies at(Consistency level);

@@ -2,6 +2,7 @@ package io.ringsql.driver.columns;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.storage.PublicApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family a table of the connection's keyspace, named exactly as {@code SHOW TABLES} does
  */
+@PublicApi
 public record ColumnParent(String family, @Nullable Object superName) {
   public static ColumnParent of(String family) {
     return new ColumnParent(family, null);

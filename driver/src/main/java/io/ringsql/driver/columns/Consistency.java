@@ -1,6 +1,9 @@
 package io.ringsql.driver.columns;
 
+import io.ringsql.storage.PublicApi;
+
 /** How many replicas must answer. These are the values of the {@code consistency} property. */
+@PublicApi
 public enum Consistency {
   /** A write returns before any replica has it, so it can be lost. */
   ZERO,

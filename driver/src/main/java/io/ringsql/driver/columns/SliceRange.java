@@ -1,5 +1,6 @@
 package io.ringsql.driver.columns;
 
+import io.ringsql.storage.PublicApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reversed whether to go from high to low, so that {@code start} is the high end
  */
+@PublicApi
 public record SliceRange(
     @Nullable Object start, @Nullable Object finish, boolean reversed, int count) {
   public static SliceRange first(int count) {

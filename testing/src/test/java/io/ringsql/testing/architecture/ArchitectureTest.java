@@ -3,12 +3,18 @@ package io.ringsql.testing.architecture;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.ringsql.storage.PublicApi;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,6 +117,29 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("org.apache.calcite..")
         .check(CLASSES);
+  }
+
+  @Test
+  void thePublicApiExposesNoInternalType() {
+    List<JavaClass> api =
+        CLASSES.stream().filter(type -> type.isAnnotatedWith(PublicApi.class)).toList();
+    Stream<JavaType> exposed =
+        api.stream()
+            .flatMap(
+                type ->
+                    Stream.concat(type.getAllMethods().stream(), type.getConstructors().stream()))
+            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(
+                member ->
+                    Stream.concat(
+                        member.getParameterTypes().stream(), Stream.of(member.getReturnType())));
+
+    assertThat(api).extracting(JavaClass::getSimpleName).contains("RingDriver", "ColumnFamilies");
+    assertThat(
+            exposed
+                .flatMap(type -> type.getAllInvolvedRawTypes().stream())
+                .filter(type -> type.getName().startsWith("io.ringsql.")))
+        .isSubsetOf(api);
   }
 
   @Test

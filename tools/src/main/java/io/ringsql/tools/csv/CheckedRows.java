@@ -1,11 +1,13 @@
 package io.ringsql.tools.csv;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import io.ringsql.adapter.execute.buffer.RowFile;
 import io.ringsql.storage.schema.TableColumn;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.ScalarType;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,71 +19,41 @@ import org.jspecify.annotations.Nullable;
  */
 final class CheckedRows implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
-  private static final int NULL_LENGTH = -1;
 
-  private final List<TableColumn> columns;
-  private final Scratch scratch = new Scratch(BUFFER_BYTES);
-  private long count;
+  /** Each row has its line after its values. */
+  private final RowFile rows;
 
-  /** A row, the line that it came from, and its size when encoded. */
-  record Row(long line, List<@Nullable Object> values, int bytes) {}
+  /** A row, and the line that it came from. */
+  record Row(long line, List<@Nullable Object> values) {}
 
   CheckedRows(List<TableColumn> columns) {
-    this.columns = columns;
+    Stream<DataType> types =
+        Stream.concat(columns.stream().map(TableColumn::type), Stream.of(ScalarType.BIGINT));
+    this.rows = new RowFile(types.toList(), BUFFER_BYTES);
   }
 
   long count() {
-    return count;
+    return rows.count();
   }
 
   void add(long line, List<@Nullable Object> values) {
-    List<byte @Nullable []> cells = new ArrayList<>(values.size());
-    int size = Long.BYTES;
-    for (int i = 0; i < values.size(); i++) {
-      Object value = values.get(i);
-      byte[] cell = value == null ? null : columns.get(i).type().encode(value);
-      cells.add(cell);
-      size += Integer.BYTES + (cell == null ? 0 : cell.length);
-    }
-    ByteBuffer out = scratch.room(Integer.BYTES + size).putInt(size).putLong(line);
-    for (byte[] cell : cells) {
-      if (cell == null) {
-        out.putInt(NULL_LENGTH);
-      } else {
-        out.putInt(cell.length).put(cell);
-      }
-    }
-    count++;
+    @Nullable Object[] row = Arrays.copyOf(values.toArray(), values.size() + 1);
+    row[values.size()] = line;
+    rows.add(row);
   }
 
   /** Reads the rows from the first. */
   Iterator<Row> iterator() {
-    DataInputStream in = new DataInputStream(new BufferedInputStream(scratch.read(), BUFFER_BYTES));
-    return Stream.generate(() -> read(in)).limit(count).iterator();
+    return Iterators.transform(
+        rows.iterator(),
+        row ->
+            new Row(
+                (Long) requireNonNull(row[row.length - 1]),
+                Arrays.asList(row).subList(0, row.length - 1)));
   }
 
   @Override
   public void close() {
-    scratch.close();
-  }
-
-  private Row read(DataInputStream in) {
-    byte[] bytes;
-    try {
-      bytes = new byte[in.readInt()];
-      in.readFully(bytes);
-    } catch (IOException e) {
-      throw Scratch.failure(e);
-    }
-    ByteBuffer row = ByteBuffer.wrap(bytes);
-    long line = row.getLong();
-    List<@Nullable Object> values = new ArrayList<>(columns.size());
-    for (TableColumn column : columns) {
-      int length = row.getInt();
-      values.add(
-          length == NULL_LENGTH ? null : column.type().decode(bytes, row.position(), length));
-      row.position(row.position() + Math.max(length, 0));
-    }
-    return new Row(line, values, bytes.length);
+    rows.close();
   }
 }

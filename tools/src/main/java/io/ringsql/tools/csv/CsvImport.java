@@ -1,6 +1,7 @@
 package io.ringsql.tools.csv;
 
 import com.google.common.collect.Iterators;
+import io.ringsql.adapter.execute.buffer.TemporaryBytes;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
@@ -50,7 +51,7 @@ public final class CsvImport {
           "Table %s.%s already exists. To load into it, leave out --key",
           wanted.keyspace(), wanted.name());
     }
-    try (Scratch scratch = new Scratch(1 << 16)) {
+    try (TemporaryBytes scratch = new TemporaryBytes(1 << 16)) {
       CsvSource copy = beforeLoading(() -> source.copyTo(scratch));
       KnownColumns known = new KnownColumns(wanted.primaryKey(), false);
       Table table = beforeLoading(() -> infer(wanted, copy, known));

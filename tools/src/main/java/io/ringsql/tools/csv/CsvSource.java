@@ -1,5 +1,6 @@
 package io.ringsql.tools.csv;
 
+import io.ringsql.adapter.execute.buffer.TemporaryBytes;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.io.FileInputStream;
@@ -33,7 +34,7 @@ public record CsvSource(String name, long size, Opener opener) {
   }
 
   /** Returns a copy that can be read again, and that no other program can change. */
-  CsvSource copyTo(Scratch copy) {
+  CsvSource copyTo(TemporaryBytes copy) {
     try (InputStream bytes = opener.open()) {
       byte[] chunk = new byte[1 << 16];
       for (int length = bytes.read(chunk); length >= 0; length = bytes.read(chunk)) {

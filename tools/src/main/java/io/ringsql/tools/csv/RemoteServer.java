@@ -1,5 +1,6 @@
 package io.ringsql.tools.csv;
 
+import io.ringsql.adapter.execute.write.RowWrite;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
@@ -69,10 +70,10 @@ public record RemoteServer(Connection connection, Supplier<Schema> schemaSource,
     long applied = 0;
     try (InsertBatches batches = new InsertBatches(connection, timeZone, table, columns, areNew)) {
       while (rows.hasNext()) {
-        for (int bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
+        for (long bytes = 0; bytes < BATCH_BYTES && rows.hasNext(); ) {
           CheckedRows.Row row = rows.next();
           batches.add(row.values());
-          bytes += row.bytes();
+          bytes += RowWrite.sizeOf(row.values());
         }
         applied += batches.send();
       }

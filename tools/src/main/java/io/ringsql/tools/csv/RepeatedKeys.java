@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
+import io.ringsql.adapter.execute.buffer.TemporaryBytes;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
@@ -48,8 +49,8 @@ final class RepeatedKeys implements AutoCloseable {
   private final List<Integer> statics;
 
   private final List<TableColumn> kept;
-  private final List<Scratch> buckets =
-      Stream.generate(() -> new Scratch(BUCKET_BUFFER_BYTES)).limit(BUCKETS).toList();
+  private final List<TemporaryBytes> buckets =
+      Stream.generate(() -> new TemporaryBytes(BUCKET_BUFFER_BYTES)).limit(BUCKETS).toList();
 
   /** A row that replaces the one on line {@code earlier}. */
   record Repeat(List<@Nullable Object> key, long earlier, long line) {
@@ -129,16 +130,16 @@ final class RepeatedKeys implements AutoCloseable {
 
   @Override
   public void close() {
-    buckets.forEach(Scratch::close);
+    buckets.forEach(TemporaryBytes::close);
   }
 
   /** Returns, in order, the hashes that a bucket has more than once. */
-  private static long[] repeatedHashes(Scratch bucket) {
+  private static long[] repeatedHashes(TemporaryBytes bucket) {
     long[] hashes = new long[Math.toIntExact(bucket.size() / Long.BYTES)];
     try {
       ByteBuffer.wrap(bucket.read().readAllBytes()).asLongBuffer().get(hashes);
     } catch (IOException e) {
-      throw Scratch.failure(e);
+      throw TemporaryBytes.failure(e);
     }
     Arrays.sort(hashes);
     return IntStream.range(1, hashes.length)

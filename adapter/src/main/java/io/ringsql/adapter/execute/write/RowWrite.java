@@ -79,7 +79,7 @@ public record RowWrite(PartitionKey key, Change change, boolean isStamped, long 
   }
 
   /** An upper bound, so that a group of writes stays well within a store's limits. */
-  static long sizeOf(Collection<? extends @Nullable Object> values) {
+  public static long sizeOf(Collection<? extends @Nullable Object> values) {
     long bytes = 0;
     for (Object value : values) {
       bytes += OVERHEAD_BYTES;

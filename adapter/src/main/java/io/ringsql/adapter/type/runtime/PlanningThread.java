@@ -66,9 +66,17 @@ public final class PlanningThread extends Thread {
 
   /** Ends planning for which nobody waits. On any other thread, it does nothing. */
   public static void checkpoint() {
-    if (currentThread() instanceof PlanningThread planner && planner.abandoned) {
+    if (currentThread() instanceof PlanningThread planner
+        && planner.abandoned
+        && !initializesClass()) {
       throw SqlState.CANCELLED.error("Planning was stopped");
     }
+  }
+
+  /** A class whose initializer throws stays unusable for the life of the JVM. */
+  private static boolean initializesClass() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
   }
 
   public static RingSqlException explain(Throwable thrown) {

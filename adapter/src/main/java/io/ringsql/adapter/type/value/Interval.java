@@ -1,6 +1,7 @@
 package io.ringsql.adapter.type.value;
 
 import com.google.common.math.DoubleMath;
+import io.ringsql.storage.PublicApi;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -19,6 +20,7 @@ import java.util.function.DoubleUnaryOperator;
  * An interval as PostgreSQL has it. The three parts stay apart, since a month has no fixed number
  * of days, and a day on which the clocks change does not have 24 hours.
  */
+@PublicApi
 public record Interval(int months, int days, Duration time) implements TemporalAmount {
   private static final Duration MAX_TIME = Duration.of(Long.MAX_VALUE, ChronoUnit.MICROS);
 

@@ -1,4 +1,4 @@
-package io.ringsql.tools.csv;
+package io.ringsql.adapter.execute.buffer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,32 +16,40 @@ import org.jspecify.annotations.Nullable;
  * Bytes that are written and then read back. What outgrows the buffer goes to a temporary file,
  * which is the user's alone and is gone when the process ends, however it ends.
  */
-final class Scratch implements AutoCloseable {
-  private ByteBuffer buffer;
+public final class TemporaryBytes implements AutoCloseable {
+  private static final int FIRST_BUFFER_BYTES = 256;
+
+  private final int bufferBytes;
+  private ByteBuffer buffer = ByteBuffer.allocate(FIRST_BUFFER_BYTES);
   private @Nullable FileChannel file;
   private long spilled;
 
-  Scratch(int bufferBytes) {
-    this.buffer = ByteBuffer.allocate(bufferBytes);
+  /** The buffer starts small, and grows to {@code bufferBytes}. */
+  public TemporaryBytes(int bufferBytes) {
+    this.bufferBytes = bufferBytes;
   }
 
   /** Returns a buffer into which the caller puts up to this many bytes. */
-  ByteBuffer room(int bytes) {
-    if (buffer.remaining() < bytes) {
+  public ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes
+        && (long) buffer.position() + bytes > bufferBytes
+        && buffer.position() > 0) {
       spill();
-      if (buffer.capacity() < bytes) {
-        buffer = ByteBuffer.allocate(bytes);
-      }
+    }
+    if (buffer.remaining() < bytes) {
+      int capacity =
+          Math.max(buffer.position() + bytes, Math.min(2 * buffer.capacity(), bufferBytes));
+      buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
     }
     return buffer;
   }
 
-  long size() {
+  public long size() {
     return spilled + buffer.position();
   }
 
   /** Reads from the start. The stream has no buffer, and needs no closing. */
-  InputStream read() {
+  public InputStream read() {
     return new InputStream() {
       private long position;
 
@@ -68,7 +76,7 @@ final class Scratch implements AutoCloseable {
     };
   }
 
-  static RingSqlException failure(IOException cause) {
+  public static RingSqlException failure(IOException cause) {
     return SqlState.IO_ERROR.error(
         cause,
         "Cannot use a temporary file in %s (-Djava.io.tmpdir names another folder): %s",
@@ -92,7 +100,7 @@ final class Scratch implements AutoCloseable {
       if (file == null) {
         file =
             FileChannel.open(
-                Files.createTempFile("ringsql-import", null),
+                Files.createTempFile("ringsql-rows", null),
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
