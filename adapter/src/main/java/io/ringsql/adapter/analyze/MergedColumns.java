@@ -25,7 +25,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Spells out the bare names of the columns that USING and NATURAL joins merge. Calcite knows them
  * in only some clauses, and takes them from the first two tables whatever was joined.
  */
-final class MergedColumns extends SqlShuttle {
+final class MergedColumns extends ScopeShuttle {
   private static final int NATURAL_OPERAND = 1;
   private static final int CONDITION_TYPE_OPERAND = 4;
   private static final int CONDITION_OPERAND = 5;
@@ -171,16 +170,6 @@ final class MergedColumns extends SqlShuttle {
     }
     List<SqlNode> meanings = meanings(from, name);
     return meanings.size() == 1 ? meanings.get(0) : name;
-  }
-
-  @Override
-  public @Nullable SqlNode visit(SqlCall call) {
-    if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
-      return call;
-    }
-    CallCopyingArgHandler operands = new CallCopyingArgHandler(call, false);
-    call.getOperator().acceptCall(this, call, true, operands);
-    return operands.result();
   }
 
   private @Nullable SqlNode resolve(@Nullable SqlNode node) {

@@ -275,7 +275,7 @@ final class RingValidator extends SqlValidatorImpl {
 
   private static SqlNode qualifyColumns(SqlNode expression, SqlValidatorScope scope) {
     SqlShuttle qualifier =
-        new SqlShuttle() {
+        new ScopeShuttle() {
           @Override
           public SqlNode visit(SqlIdentifier name) {
             boolean isColumn =
@@ -288,16 +288,6 @@ final class RingValidator extends SqlValidatorImpl {
                             .size()
                         == 1;
             return isColumn ? scope.fullyQualify(name).identifier : name;
-          }
-
-          @Override
-          public @Nullable SqlNode visit(SqlCall call) {
-            if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
-              return call;
-            }
-            CallCopyingArgHandler operands = new CallCopyingArgHandler(call, false);
-            call.getOperator().acceptCall(this, call, true, operands);
-            return operands.result();
           }
         };
     return requireNonNull(expression.accept(qualifier));

@@ -8,6 +8,7 @@ import io.ringsql.adapter.execute.write.InsertValues;
 import io.ringsql.adapter.parse.shape.Argument;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.plan.ArgumentTypes;
+import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.history.Trace;
@@ -140,7 +141,8 @@ public final class PreparedSql {
         request.pageRows() == 0 ? ReadRequest.DEFAULT_PAGE_ROWS : request.pageRows(),
         session.memory(),
         request.cancellation(),
-        trace);
+        trace,
+        new ReadBudget(settings));
   }
 
   /**

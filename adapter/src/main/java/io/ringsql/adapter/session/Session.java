@@ -4,6 +4,7 @@ import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.write.BulkInsert;
 import io.ringsql.adapter.execute.write.PendingWrites;
+import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.history.FinishedStatement;
 import io.ringsql.adapter.session.history.History;
@@ -115,7 +116,8 @@ public final class Session implements AutoCloseable {
             ReadRequest.DEFAULT_PAGE_ROWS,
             memory,
             new Cancellation(),
-            trace));
+            trace,
+            new ReadBudget(current)));
   }
 
   /**

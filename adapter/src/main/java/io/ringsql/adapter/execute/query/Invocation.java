@@ -38,34 +38,6 @@ public record Invocation(
     Trace trace,
     ReadBudget budget) {
 
-  /** Starts an execution, which has examined no row yet. */
-  public Invocation(
-      Store store,
-      Settings settings,
-      StoreConsistency consistency,
-      @Nullable String keyspace,
-      List<@Nullable Object> arguments,
-      boolean fullScanHint,
-      long maxRows,
-      int pageRows,
-      MemoryPool memory,
-      Cancellation cancellation,
-      Trace trace) {
-    this(
-        store,
-        settings,
-        consistency,
-        keyspace,
-        arguments,
-        fullScanHint,
-        maxRows,
-        pageRows,
-        memory,
-        cancellation,
-        trace,
-        new ReadBudget(settings));
-  }
-
   public ZoneId zone() {
     return settings.timeZone();
   }
