@@ -30,12 +30,21 @@ SqlStatement RingTableFromQuery() :
     final List<String> columns = new ArrayList<String>();
     Definition.PrimaryKey key = null;
     final SqlNode query;
-    boolean withData = true;
+    final boolean withData;
 }
 {
     <CREATE> <TABLE> ifNotExists = RingIfNotExists() table = RingTableName()
     [ RingNames(columns) ] [ key = RingPrimaryKey() ]
     <AS> query = RingQuery()
-    [ <WITH> [ <NO> { withData = false; } ] <DATA> ]
+    withData = RingWithData()
     { return new SavedQuery.AsTable(table, columns, key, query, withData, ifNotExists); }
+}
+
+boolean RingWithData() :
+{
+    boolean withData = true;
+}
+{
+    [ <WITH> [ <NO> { withData = false; } ] <DATA> ]
+    { return withData; }
 }

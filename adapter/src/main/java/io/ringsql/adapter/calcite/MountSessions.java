@@ -29,7 +29,7 @@ record MountSessions(ConnectionUrl url, Executor closer) {
       if (keyspace == null) {
         throw SqlState.INVALID_PROPERTY.error("The URL must name the keyspace to mount");
       }
-      return session.schema().keyspace(keyspace).tables().values();
+      return session.schema().keyspace(keyspace).tablesAndSummaries().toList();
     } finally {
       release(session);
     }

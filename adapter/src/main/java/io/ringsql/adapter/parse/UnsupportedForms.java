@@ -1,6 +1,7 @@
 package io.ringsql.adapter.parse;
 
 import io.ringsql.adapter.parse.statement.Constraint;
+import io.ringsql.adapter.parse.statement.SummarySyntax;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
@@ -41,6 +42,12 @@ final class UnsupportedForms {
           new Form(
               "CREATE( OR REPLACE)? (TEMP|TEMPORARY|RECURSIVE) VIEW",
               "Write CREATE VIEW, whose query may start with WITH RECURSIVE"),
+          new Form(
+              "CREATE OR REPLACE MATERIALIZED VIEW",
+              "Drop the materialized view, and create it again"),
+          new Form(
+              "ALTER MATERIALIZED VIEW",
+              "It takes only WITH and options. For any other change, drop it and create it again"),
           new Form("CREATE UNIQUE INDEX", Constraint.UNIQUE_ADVICE),
           new Form(
               "DESC(RIBE)? (FULL|ONLY)",
@@ -52,7 +59,6 @@ final class UnsupportedForms {
           new Form("CREATE SEARCH INDEX", "Write CREATE INDEX for each column"),
           new Form("ALTER KEYSPACE", "It takes only WITH replication = {...}"));
 
-  /** Other databases take any query here. */
   private static final Pattern CREATE_VIEW =
       Pattern.compile("(?is)\\s*CREATE\\s+MATERIALIZED\\s+VIEW\\b");
 
@@ -68,11 +74,11 @@ final class UnsupportedForms {
 
   /** Returns the refusal of a statement that did not parse, if it has one of these forms. */
   static Optional<RingSqlException> refusal(String sql, String syntaxError) {
-    if (CREATE_VIEW.matcher(sql).lookingAt()) {
+    if (CREATE_VIEW.matcher(sql).lookingAt() && SummarySyntax.hasKeyAfterQuery(sql)) {
       return Optional.of(
           SqlState.UNSUPPORTED.error(
-              "%s. The only form of materialized view is CREATE MATERIALIZED VIEW v AS SELECT columns FROM table"
-                  + " WHERE k IS NOT NULL AND ... PRIMARY KEY (k, ...)",
+              "%s. With its key last, the only form is CREATE MATERIALIZED VIEW v AS SELECT columns FROM table"
+                  + " WHERE k IS NOT NULL AND ... PRIMARY KEY (k, ...). For a summary of any query, put the key before AS",
               syntaxError));
     }
     if (INNER_LOCK.matcher(sql).find()) {

@@ -16,10 +16,12 @@ import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.TransactionSyntax;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.plan.write.WritePlanner;
+import io.ringsql.adapter.session.command.CreateSummaryCommand;
 import io.ringsql.adapter.session.command.CreateTableAsCommand;
 import io.ringsql.adapter.session.command.CreateViewCommand;
 import io.ringsql.adapter.session.command.DefinitionListing;
 import io.ringsql.adapter.session.command.ExplainCommand;
+import io.ringsql.adapter.session.command.RefreshCommand;
 import io.ringsql.adapter.session.command.SchemaCommand;
 import io.ringsql.adapter.session.command.SchemaListing;
 import io.ringsql.adapter.session.command.SequenceCommand;
@@ -79,6 +81,10 @@ final class CommandPlanner {
       return new CreateViewCommand(view, keyspace);
     } else if (statement instanceof SavedQuery.AsTable table) {
       return new CreateTableAsCommand(table, keyspace);
+    } else if (statement instanceof SavedQuery.AsSummary summary) {
+      return new CreateSummaryCommand(summary, keyspace);
+    } else if (statement instanceof SqlStatement.Refresh refresh) {
+      return new RefreshCommand(refresh, keyspace);
     } else if (statement instanceof SequenceDefinition sequence) {
       return new SequenceCommand(sequence, keyspace);
     } else if (statement instanceof Description description) {

@@ -278,7 +278,6 @@ abstract class CatalogMeta extends MetaImpl {
   }
 
   private static Stream<Table> named(Keyspace keyspace, @Nullable String name) {
-    return keyspace.tables().values().stream()
-        .filter(table -> name == null || name.equals(table.name()));
+    return keyspace.tablesAndSummaries().filter(table -> name == null || name.equals(table.name()));
   }
 }

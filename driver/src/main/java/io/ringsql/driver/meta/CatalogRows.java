@@ -28,7 +28,7 @@ final class CatalogRows {
   static String tableType(Table.Kind kind) {
     return switch (kind) {
       case TABLE -> "TABLE";
-      case VIEW -> "VIEW";
+      case VIEW, SUMMARY -> "VIEW";
       case SYSTEM -> "SYSTEM TABLE";
     };
   }

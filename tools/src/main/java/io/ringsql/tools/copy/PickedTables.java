@@ -47,6 +47,7 @@ final class PickedTables {
         Maps.filterValues(whole.indexes(), index -> bases.contains(index.table())),
         Maps.filterKeys(whole.types(), name -> used.stream().anyMatch(type -> type.uses(name))),
         sequencesOf(whole, tables),
+        Map.of(),
         Map.of());
   }
 

@@ -7,6 +7,7 @@ import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TypeChange;
 import java.util.HashMap;
@@ -45,7 +46,8 @@ public final class BuiltIns {
               keyspace.indexes(),
               keyspace.types(),
               keyspace.sequences(),
-              keyspace.savedViews()));
+              keyspace.savedViews(),
+              keyspace.summaries()));
     }
     return new Schema(stored.version(), keyspaces);
   }
@@ -70,6 +72,8 @@ public final class BuiltIns {
       checkKeyspace(create.definition().keyspace(), stored);
     } else if (change instanceof SavedViewChange.Create create) {
       checkKeyspace(create.view().keyspace(), stored);
+    } else if (change instanceof SummaryChange.Create create) {
+      checkKeyspace(create.keyspace(), stored);
     } else if (change instanceof SchemaChange.AlterKeyspace alter) {
       checkKeyspace(alter.name(), stored);
     } else if (change instanceof SchemaChange.DropKeyspace drop && !drop.ifExists()) {
@@ -98,7 +102,7 @@ public final class BuiltIns {
   /** Refuses to change a table that is built in. */
   public static void checkTable(String keyspace, String table, Supplier<Schema> stored) {
     if (hasTablesIn(keyspace)) {
-      checkWritable(over(stored.get()).table(keyspace, table));
+      checkWritable(over(stored.get()).tableOrSummary(keyspace, table));
     }
   }
 

@@ -38,8 +38,7 @@ final class InformationSchema {
                   table ->
                       new View(
                           keyspace.name(), table.name(), new SchemaText(keyspace).query(table))),
-          keyspace.savedViews().values().stream()
-              .map(view -> new View(keyspace.name(), view.name(), view.query())));
+          keyspace.definitions().map(view -> new View(keyspace.name(), view.name(), view.query())));
     }
   }
 
@@ -212,7 +211,7 @@ final class InformationSchema {
   private static String tableType(Table table) {
     return switch (table.kind()) {
       case TABLE -> "BASE TABLE";
-      case VIEW -> "VIEW";
+      case VIEW, SUMMARY -> "VIEW";
       case SYSTEM -> "SYSTEM TABLE";
     };
   }

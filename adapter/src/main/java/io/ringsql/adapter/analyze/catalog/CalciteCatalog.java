@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
@@ -89,11 +90,15 @@ public final class CalciteCatalog {
     @Override
     protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
       return Maps.asMap(
-          Sets.union(keyspace.tables().keySet(), keyspace.savedViews().keySet()), this::relation);
+          Sets.union(
+              keyspace.tables().keySet(),
+              Sets.union(keyspace.savedViews().keySet(), keyspace.summaries().keySet())),
+          this::relation);
     }
 
     private org.apache.calcite.schema.Table relation(String name) {
-      Table table = keyspace.tables().get(name);
+      Summary summary = keyspace.summaries().get(name);
+      Table table = summary == null ? keyspace.tables().get(name) : summary.table();
       if (table == null) {
         SavedView view = requireNonNull(keyspace.savedViews().get(name));
         return new CatalogView(

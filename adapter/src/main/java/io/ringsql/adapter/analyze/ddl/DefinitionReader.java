@@ -73,7 +73,7 @@ public final class DefinitionReader {
 
   private void read(Definition definition, SchemaDraft draft) {
     if (definition instanceof Definition.IfTableExists alter) {
-      if (newest.get().findTable(keyspaceOf(alter.table()), alter.table().name()).isPresent()) {
+      if (newest.get().findRelation(keyspaceOf(alter.table()), alter.table().name()).isPresent()) {
         read(alter.change(), draft);
       }
     } else if (definition instanceof Definition.IfTypeExists alter) {
@@ -192,7 +192,9 @@ public final class DefinitionReader {
   private SchemaChange options(Definition.SetOptions set) {
     String owner = keyspaceOf(set.table());
     String name = set.table().name();
-    if (set.ofView() && newest.get().table(owner, name).view() == null) {
+    if (set.ofView()
+        && newest.get().findSummary(owner, name).isEmpty()
+        && newest.get().table(owner, name).view() == null) {
       throw SqlState.INVALID_DEFINITION.error(
           "%s.%s is a table. Write TABLE in place of MATERIALIZED VIEW", owner, name);
     }

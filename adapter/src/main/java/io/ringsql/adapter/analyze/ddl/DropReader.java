@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Sequence;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
 import io.ringsql.storage.schema.TableColumn;
@@ -88,7 +89,7 @@ record DropReader(SchemaDraft draft, @Nullable String current) {
     boolean looks = drop.cascade() || drop.kind() == SchemaObject.INDEX;
     Keyspace found = looks ? draft.schema().keyspaces().get(keyspace) : null;
     switch (drop.kind()) {
-      case VIEW -> dropSavedView(keyspace, name, drop);
+      case VIEW -> dropQuery(keyspace, name, drop);
       case TABLE -> {
         if (found != null) {
           dropSavedViewsOn(keyspace, name);
@@ -108,7 +109,10 @@ record DropReader(SchemaDraft draft, @Nullable String current) {
         }
       }
       default -> {
-        if (found != null) {
+        if (draft.before().findTable(keyspace, name).isEmpty()) {
+          dropQuery(keyspace, name, drop);
+          return;
+        } else if (found != null) {
           dropSavedViewsOn(keyspace, name);
         }
         draft.add(new ViewChange.Drop(keyspace, name, drop.ifExists()));
@@ -142,36 +146,45 @@ record DropReader(SchemaDraft draft, @Nullable String current) {
     }
   }
 
-  private void dropSavedView(String keyspace, String name, Definition.Drop drop) {
-    if (draft.before().findSavedView(keyspace, name).isPresent()
-        && draft.schema().findSavedView(keyspace, name).isEmpty()) {
+  /** Drops a saved view or a summary. */
+  private void dropQuery(String keyspace, String name, Definition.Drop drop) {
+    if (draft.before().findDefinition(keyspace, name).isPresent()
+        && draft.schema().findDefinition(keyspace, name).isEmpty()) {
       // It went along with a view that the statement names earlier.
       return;
     }
     for (SavedView user : draft.schema().viewsUsing(source -> source.is(keyspace, name))) {
-      if (drop.cascade()
-          || drop.names().stream()
-              .anyMatch(
-                  each ->
-                      each.keyspaceOr(current).equals(user.keyspace())
-                          && each.name().equals(user.name()))) {
-        dropSavedView(user.keyspace(), user.name(), drop);
+      if (drop.names().stream()
+          .anyMatch(
+              each ->
+                  each.keyspaceOr(current).equals(user.keyspace())
+                      && each.name().equals(user.name()))) {
+        dropQuery(user.keyspace(), user.name(), drop);
       }
     }
-    draft.add(new SavedViewChange.Drop(keyspace, name, drop.ifExists()));
+    if (drop.cascade()) {
+      dropSavedViewsOn(keyspace, name);
+    }
+    draft.add(
+        drop.kind() == SchemaObject.VIEW
+            ? new SavedViewChange.Drop(keyspace, name, drop.ifExists())
+            : new SummaryChange.Drop(keyspace, name, drop.ifExists()));
   }
 
   private void dropSavedViewsOn(String keyspace, String name) {
     dropSavedViews(source -> source.is(keyspace, name), any -> true);
   }
 
-  /** Drops the chosen views that have such a source, and all views that use those. */
+  /** Drops the chosen views and summaries that have such a source, and all that use those. */
   private void dropSavedViews(Predicate<SavedView.Source> source, Predicate<SavedView> chosen) {
     for (SavedView view : draft.schema().viewsUsing(source)) {
       if (chosen.test(view)
-          && draft.schema().findSavedView(view.keyspace(), view.name()).isPresent()) {
+          && draft.schema().findDefinition(view.keyspace(), view.name()).isPresent()) {
         dropSavedViewsOn(view.keyspace(), view.name());
-        draft.add(new SavedViewChange.Drop(view.keyspace(), view.name(), true));
+        draft.add(
+            draft.schema().findSummary(view.keyspace(), view.name()).isPresent()
+                ? new SummaryChange.Drop(view.keyspace(), view.name(), true)
+                : new SavedViewChange.Drop(view.keyspace(), view.name(), true));
       }
     }
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringsql.adapter.parse.ReservedWords;
 import io.ringsql.adapter.parse.statement.SchemaObject;
+import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.schema.ColumnRules;
 import io.ringsql.storage.schema.Index;
@@ -16,13 +17,16 @@ import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.schema.TableOptions;
 import io.ringsql.storage.schema.ViewQuery;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,7 +58,7 @@ public record SchemaText(Keyspace keyspace) {
             keyspace.tables().values().stream()
                 .sorted(Comparator.comparing(table -> table.view() != null))
                 .flatMap(this::table),
-            SavedView.sourcesFirst(keyspace.savedViews().values()).stream().map(SchemaText::view))
+            SavedView.sourcesFirst(keyspace.definitions().toList()).stream().flatMap(this::saved))
         .flatMap(parts -> parts);
   }
 
@@ -102,17 +106,7 @@ public record SchemaText(Keyspace keyspace) {
             ? "CREATE TABLE " + name + columns(table)
             : "CREATE MATERIALIZED VIEW " + name + " AS" + LINE + query(table) + LINE + key(table);
     parts.add(part(kind, table.name(), start + options(table)));
-    table
-        .options()
-        .columnComments()
-        .forEach(
-            (column, comment) ->
-                parts.add(
-                    part(
-                        kind,
-                        table.name(),
-                        "COMMENT ON COLUMN %s.%s IS %s"
-                            .formatted(name, quoteIfNeeded(column), literal(comment)))));
+    columnComments(kind, table).forEach(parts::add);
     keyspace.indexesOf(table.name()).forEach(index -> parts.add(index(index)));
     for (Sequence owned : keyspace.sequencesOf(table.name())) {
       if (!isIdentity(owned)) {
@@ -126,6 +120,66 @@ public record SchemaText(Keyspace keyspace) {
       }
     }
     return parts.stream();
+  }
+
+  private Stream<Part> columnComments(SchemaObject kind, Table table) {
+    return table.options().columnComments().entrySet().stream()
+        .map(
+            each ->
+                part(
+                    kind,
+                    table.name(),
+                    "COMMENT ON COLUMN %s.%s IS %s"
+                        .formatted(
+                            qualified(table.name()),
+                            quoteIfNeeded(each.getKey()),
+                            literal(each.getValue()))));
+  }
+
+  /** Returns the saved view or the summary that has this definition. */
+  public Stream<Part> saved(SavedView definition) {
+    Summary summary = keyspace.summaries().get(definition.name());
+    if (summary == null) {
+      return Stream.of(view(definition));
+    }
+    Table shape = summary.shape();
+    String name = qualified(summary.name());
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        "CREATE MATERIALIZED VIEW %s (%s)%s%s%s%s/* in time zone %s */ AS%s%s%s%s"
+            .formatted(
+                name,
+                names(shape.visibleColumns()),
+                shape.hasHiddenKey() ? "" : LINE + key(shape),
+                period("REFRESH EVERY", summary.refreshEvery()),
+                period("GRACE PERIOD", summary.gracePeriod()),
+                LINE,
+                summary.zone().getId(),
+                summary.mayScan() ? " /*+ FULL_SCAN */" : "",
+                LINE,
+                definition.query(),
+                summary.isFilled() ? "" : LINE + "WITH NO DATA"));
+    shape
+        .options()
+        .values()
+        .forEach(
+            (option, value) -> {
+              if (!shape.hasHiddenKey() || !option.equals(TableOptions.SCANNABLE)) {
+                statements.add(
+                    "ALTER MATERIALIZED VIEW %s WITH %s = %s"
+                        .formatted(name, option, value(option, value)));
+              }
+            });
+    SchemaObject kind = SchemaObject.MATERIALIZED_VIEW;
+    return Stream.concat(
+        statements.stream().map(statement -> part(kind, summary.name(), statement)),
+        columnComments(kind, shape));
+  }
+
+  private static String period(String clause, @Nullable Duration length) {
+    return length == null
+        ? ""
+        : LINE + clause + " INTERVAL '" + Interval.of(length).withHoursAsDays() + "'";
   }
 
   public static Part view(SavedView view) {

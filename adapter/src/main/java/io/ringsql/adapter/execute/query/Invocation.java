@@ -72,6 +72,24 @@ public record Invocation(
     return with(consistency, arguments, true);
   }
 
+  /** Returns this for a query that runs with other settings, and has a budget of its own. */
+  public Invocation under(Settings others, boolean hinted) {
+    return new Invocation(
+        store,
+        others,
+        consistency,
+        keyspace,
+        arguments,
+        hinted,
+        maxRows,
+        pageRows,
+        memory,
+        cancellation,
+        trace,
+        new ReadBudget(others),
+        sequences);
+  }
+
   /** Returns this with more arguments after the statement's own. */
   public Invocation followedBy(@Nullable Object[] values) {
     List<@Nullable Object> all = new ArrayList<>(arguments);

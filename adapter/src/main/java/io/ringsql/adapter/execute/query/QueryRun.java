@@ -9,6 +9,8 @@ import io.ringsql.adapter.plan.read.OpenReads;
 import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
+import io.ringsql.adapter.type.runtime.MemoryPool;
+import io.ringsql.storage.schema.Table;
 import java.time.Instant;
 
 /** One execution of a {@link QueryPlan}. The guard checks it before any row is read. */
@@ -17,13 +19,19 @@ public final class QueryRun {
   private final Execution execution;
   private final ReadContext reads;
 
+  private final MemoryPool memory;
   private final boolean changesRows;
 
   /** {@code changesRows} is true if the query selects the rows for an UPDATE or DELETE. */
   public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows) {
+    this(plan, invocation, changesRows, Instant.ofEpochMilli(System.currentTimeMillis()));
+  }
+
+  /** Runs a query for which the time is {@code now}. */
+  public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows, Instant now) {
     Settings settings = invocation.settings();
-    Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
     this.plan = plan;
+    this.memory = invocation.memory();
     this.changesRows = changesRows;
 
     Guard guard =
@@ -76,6 +84,12 @@ public final class QueryRun {
   public Cursor open() {
     checkAccesses();
     reads.guard().reportFlagged();
-    return new ResultCursor(plan.operator(), execution, reads.maxRows());
+    Cursor rows = new ResultCursor(plan.operator(), execution, reads.maxRows());
+    for (BoundRead bound : plan.reads()) {
+      if (bound.read().table().kind() == Table.Kind.SUMMARY) {
+        return ReadAhead.of(rows, memory.forQuery(execution.memory().capacity()));
+      }
+    }
+    return rows;
   }
 }

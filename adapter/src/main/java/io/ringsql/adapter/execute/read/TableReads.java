@@ -16,10 +16,12 @@ import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.plan.read.ReadRun;
 import io.ringsql.adapter.plan.read.RowLimit;
 import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.read.StoreAggregate;
+import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -35,6 +37,7 @@ public final class TableReads {
     if (request == null) {
       return Cursor.of(List.of());
     }
+    checkFilled(request.table(), run.context());
     Function<ReadRequest, Cursor> pages =
         each -> new PageCursor(run, access, each, read.selectors().size(), execution);
     boolean findsExtremes =
@@ -68,6 +71,16 @@ public final class TableReads {
     return access.ordered()
         ? rows.open(execution)
         : new Sorting(rows, new RowOrder(read.order()), same -> run.wanted()).open(execution);
+  }
+
+  private static void checkFilled(Table table, ReadContext context) {
+    if (table.kind() == Table.Kind.SUMMARY && table.id() == 0) {
+      // Another client may have filled it.
+      context.store().refreshSchema(context.options().timeout()).checkCurrent(table);
+      throw SqlState.WRONG_STATE.error(
+          "Summary %1$s has not been filled. Run REFRESH MATERIALIZED VIEW %1$s",
+          table.qualifiedName());
+    }
   }
 
   /** If the store could not aggregate, turns each row into the partial aggregate of one row. */

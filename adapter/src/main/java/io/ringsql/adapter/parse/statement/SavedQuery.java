@@ -1,5 +1,6 @@
 package io.ringsql.adapter.parse.statement;
 
+import java.time.Duration;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,18 @@ public sealed interface SavedQuery extends SqlStatement {
 
   /** {@code CREATE VIEW}. */
   record AsView(TableName name, List<String> columns, RuleSyntax query, boolean orReplace)
+      implements SavedQuery {}
+
+  /** {@code CREATE MATERIALIZED VIEW}, unless it has CQL's form. */
+  record AsSummary(
+      TableName name,
+      List<String> columns,
+      Definition.@Nullable PrimaryKey key,
+      @Nullable Duration refreshEvery,
+      @Nullable Duration gracePeriod,
+      RuleSyntax query,
+      boolean withData,
+      boolean ifNotExists)
       implements SavedQuery {}
 
   /** {@code CREATE TABLE ... AS}. */

@@ -22,6 +22,7 @@ public sealed interface SqlStatement
         SqlStatement.ShowTables,
         SqlStatement.ShowCreate,
         SqlStatement.Describe,
+        SqlStatement.Refresh,
         Description,
         SavedQuery,
         SequenceDefinition,
@@ -106,4 +107,8 @@ public sealed interface SqlStatement
   record ShowCreate(TableName table) implements SqlStatement {}
 
   record Describe(TableName table) implements SqlStatement {}
+
+  /** {@code REFRESH MATERIALIZED VIEW}. */
+  record Refresh(TableName summary, @Nullable SqlNode where, boolean withData)
+      implements SqlStatement {}
 }

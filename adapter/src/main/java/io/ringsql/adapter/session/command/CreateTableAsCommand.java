@@ -8,7 +8,6 @@ import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.write.insert.BulkInsert;
-import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.plan.PlannedQuery;
 import io.ringsql.adapter.plan.QueryPlanner;
@@ -18,7 +17,6 @@ import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,23 +61,10 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
     Analysis analysis = queries.analyze(create.query());
     PlannedQuery query = queries.plan(analysis);
     Keyspace owner = schema.keyspace(create.name().keyspaceOr(keyspace));
-    TableBuilder table = Table.builder(owner.name(), create.name().name());
-    for (SchemaChange.NewColumn column :
-        new QueryColumns(create, analysis, query.signature().columns(), schema).ofTable()) {
-      if (!owner.resolve(column.type()).equals(column.type())) {
-        throw SqlState.TYPE_MISMATCH.error(
-            "The type of column '%s' has other fields in keyspace %s", column.name(), owner.name());
-      }
-      table.column(column.name(), column.type()).rules(column.name(), column.rules());
-    }
-    Definition.PrimaryKey key = create.key();
-    if (key == null) {
-      table.hiddenKey();
-    } else {
-      table.partitionKey(key.partitionKey().toArray(String[]::new));
-      table.clustering(key.clustering().toArray(String[]::new));
-    }
-    return new Planned(table.build(), QueryPlan.compile(query));
+    Table table =
+        new QueryColumns(create, analysis, query.signature().columns(), schema)
+            .asTable(owner, create.name().name(), create.key());
+    return new Planned(table, QueryPlan.compile(query));
   }
 
   /** Returns false if another client was first, whose table is not this statement's to fill. */

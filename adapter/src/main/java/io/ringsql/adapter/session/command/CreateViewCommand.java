@@ -1,22 +1,17 @@
 package io.ringsql.adapter.session.command;
 
-import io.ringsql.adapter.analyze.Analysis;
-import io.ringsql.adapter.analyze.QueryReferences;
-import io.ringsql.adapter.analyze.ViewText;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.parse.statement.SequenceSyntax;
-import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.type.Identifiers;
-import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +41,8 @@ public record CreateViewCommand(SavedQuery.AsView create, @Nullable String keysp
     }
     Schema schema = invocation.store().refreshSchema(invocation.settings().timeout());
     SavedView view =
-        DefinitionCommand.planned(
-            schema, keyspace, invocation, queries -> bind(queries, schema, invocation.zone()));
+        BoundQuery.of(create, create.name(), create.query(), schema, keyspace, invocation)
+            .definition();
     SchemaChange change = new SavedViewChange.Create(view, create.orReplace());
     BuiltIns.checkAllowed(change, () -> schema);
     // A view that could not be read is not made.
@@ -64,23 +59,5 @@ public record CreateViewCommand(SavedQuery.AsView create, @Nullable String keysp
             queries -> queries.plan(StatementParser.parseQuery(everyRow)));
     DefinitionCommand.send(change, invocation);
     return new Result.Count(0, invocation.warnings());
-  }
-
-  private SavedView bind(QueryPlanner queries, Schema schema, ZoneId zone) {
-    QueryReferences references = new QueryReferences();
-    Analysis analysis = queries.analyze(create.query().node(), references);
-    return new SavedView(
-        create.name().keyspaceOr(keyspace),
-        create.name().name(),
-        new ViewText(create.query(), references, zone).text(),
-        new QueryColumns(
-                create,
-                analysis,
-                queries.plan(analysis).signature().columns(),
-                BuiltIns.over(schema))
-            .ofView(),
-        references.sources().stream()
-            .filter(source -> schema.findRelation(source.keyspace(), source.name()).isPresent())
-            .toList());
   }
 }

@@ -11,6 +11,7 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import java.util.List;
 import java.util.Locale;
@@ -30,9 +31,10 @@ public final class DefinitionListing {
         (schema, current) -> {
           Keyspace keyspace = schema.keyspace(name.keyspaceOr(current));
           Stream<Part> parts =
-              keyspace.savedViews().containsKey(name.name())
-                  ? one(SchemaObject.VIEW, keyspace, name.name())
-                  : new SchemaText(keyspace).table(name.resolve(schema, current));
+              schema
+                  .findDefinition(keyspace.name(), name.name())
+                  .map(new SchemaText(keyspace)::saved)
+                  .orElseGet(() -> new SchemaText(keyspace).table(name.resolve(schema, current)));
           return parts.map(part -> List.of(part.statement()));
         });
   }
@@ -91,8 +93,15 @@ public final class DefinitionListing {
         schema.keyspaces().values().stream()
             .filter(keyspace -> !isStoresOwn(keyspace))
             .flatMap(keyspace -> new SchemaText(keyspace).all())
-            .filter(part -> part.kind() != SchemaObject.VIEW),
-        SavedView.sourcesFirst(schema.savedViews().toList()).stream().map(SchemaText::view));
+            .filter(part -> !isSaved(part, schema)),
+        SavedView.sourcesFirst(schema.definitions().toList()).stream()
+            .flatMap(view -> new SchemaText(schema.keyspace(view.keyspace())).saved(view)));
+  }
+
+  private static boolean isSaved(Part part, Schema schema) {
+    return part.kind() == SchemaObject.VIEW
+        || (part.kind() == SchemaObject.MATERIALIZED_VIEW
+            && schema.findSummary(part.keyspace(), part.name()).isPresent());
   }
 
   private static boolean isStoresOwn(Keyspace keyspace) {
@@ -104,12 +113,15 @@ public final class DefinitionListing {
     SchemaText text = new SchemaText(keyspace);
     Index index = keyspace.indexes().get(name);
     Table table = keyspace.tables().get(name);
+    Summary summary = keyspace.summaries().get(name);
     if (kind == SchemaObject.TYPE) {
       return Stream.of(text.type(keyspace.type(name)));
     } else if (kind == SchemaObject.INDEX && index != null) {
       return Stream.of(text.index(index));
     } else if (kind == SchemaObject.MATERIALIZED_VIEW && table != null && table.view() != null) {
       return text.table(table);
+    } else if (kind == SchemaObject.MATERIALIZED_VIEW && summary != null) {
+      return text.saved(summary.definition());
     } else if (kind == SchemaObject.VIEW) {
       SavedView view = keyspace.savedViews().get(name);
       if (view == null) {

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.Analysis;
+import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.Domain;
@@ -8,11 +9,15 @@ import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.ColumnRules;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange.NewColumn;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
+import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
@@ -37,13 +42,29 @@ record QueryColumns(
             });
   }
 
-  List<NewColumn> ofTable() {
-    return columns(
-        (name, type) -> {
-          throw SqlState.UNSUPPORTED.error(
-              "Column '%s' would have the type %s, which a table cannot hold. Cast it to another",
-              name, RingTypeFactory.nameOf(type));
-        });
+  /** Returns a table for the query's rows, which has a hidden key if none is given. */
+  Table asTable(Keyspace owner, String name, Definition.@Nullable PrimaryKey key) {
+    TableBuilder table = Table.builder(owner.name(), name);
+    for (NewColumn column : columns(QueryColumns::refuse)) {
+      if (!owner.resolve(column.type()).equals(column.type())) {
+        throw SqlState.TYPE_MISMATCH.error(
+            "The type of column '%s' has other fields in keyspace %s", column.name(), owner.name());
+      }
+      table.column(column.name(), column.type()).rules(column.name(), column.rules());
+    }
+    if (key == null) {
+      table.hiddenKey();
+    } else {
+      table.partitionKey(key.partitionKey().toArray(String[]::new));
+      table.clustering(key.clustering().toArray(String[]::new));
+    }
+    return table.build();
+  }
+
+  private static DataType refuse(String name, RelDataType type) {
+    throw SqlState.UNSUPPORTED.error(
+        "Column '%s' would have the type %s, which a table cannot hold. Cast it to another",
+        name, RingTypeFactory.nameOf(type));
   }
 
   private List<NewColumn> columns(BiFunction<String, RelDataType, DataType> otherwise) {
@@ -84,14 +105,30 @@ record QueryColumns(
     return !column.isCounter() && ValueType.of(column.type()).equals(result.type()) ? column : null;
   }
 
-  private static @Nullable DataType computed(RelDataType type) {
+  /** A summary must give back what its query gave, so it takes no type in place of another. */
+  private @Nullable DataType computed(RelDataType type) {
     DataType stored =
         switch (Domain.of(type)) {
           case NULL -> ScalarType.TEXT;
-          case TIMESTAMP -> ScalarType.TIMESTAMP;
+          case TIMESTAMP -> statement instanceof SavedQuery.AsSummary ? null : ScalarType.TIMESTAMP;
           default -> RingTypeFactory.dataType(type);
         };
-    return stored == null || hasUserType(stored) ? null : stored;
+    if (stored == null || hasUserType(stored)) {
+      return null;
+    }
+    return statement instanceof SavedQuery.AsSummary ? frozen(stored) : stored;
+  }
+
+  /** Only a frozen collection keeps an empty value apart from NULL. */
+  private static DataType frozen(DataType type) {
+    if (type instanceof SequenceType.ListOf list) {
+      return new SequenceType.ListOf(list.element(), true);
+    } else if (type instanceof SequenceType.SetOf set) {
+      return new SequenceType.SetOf(set.element(), true);
+    }
+    return type instanceof MapType
+        ? new MapType(type.parts().get(0), type.parts().get(1), true)
+        : type;
   }
 
   private static ColumnRules.@Nullable TypeSize jsonType(RelDataType type) {

@@ -11,6 +11,7 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.SchemaChange.NewColumn;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
 import io.ringsql.storage.schema.TableColumn;
@@ -82,6 +83,7 @@ final class SchemaChangeRun {
         || change instanceof SchemaChange.DropIndex
         || change instanceof ViewChange.Drop
         || change instanceof SavedViewChange.Drop
+        || change instanceof SummaryChange.Drop
         || change instanceof SchemaChange.DropTable
         || change instanceof SchemaChange.DropKeyspace
         || change instanceof SchemaChange.Truncate

@@ -5,6 +5,7 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.TableChange;
 import io.ringsql.storage.schema.TypeChange;
 import io.ringsql.storage.schema.ViewChange;
@@ -42,6 +43,7 @@ final class SchemaChangeCodec {
   private static final int DROP_SEQUENCE = 24;
   private static final int CREATE_SAVED_VIEW = 25;
   private static final int DROP_SAVED_VIEW = 26;
+  private static final int CHANGE_SUMMARY = 27;
 
   private SchemaChangeCodec() {}
 
@@ -55,7 +57,8 @@ final class SchemaChangeCodec {
     }
     return change instanceof TableChange
         || change instanceof SequenceChange
-        || change instanceof SavedViewChange;
+        || change instanceof SavedViewChange
+        || change instanceof SummaryChange;
   }
 
   static Encoder write(Encoder out, SchemaChange change, int version) {
@@ -134,6 +137,9 @@ final class SchemaChangeCodec {
     if (change instanceof SavedViewChange.Drop drop) {
       out.writeByte(DROP_SAVED_VIEW).writeString(drop.keyspace()).writeString(drop.name());
       return out.writeBoolean(drop.ifExists());
+    }
+    if (change instanceof SummaryChange ofSummary) {
+      return SummaryCodec.write(out.writeByte(CHANGE_SUMMARY), ofSummary);
     }
     if (change instanceof TypeChange ofType) {
       return writeTypeChange(out, ofType, version);
@@ -244,6 +250,7 @@ final class SchemaChangeCodec {
           new SavedViewChange.Create(SavedViewCodec.read(in), in.readBoolean());
       case DROP_SAVED_VIEW ->
           new SavedViewChange.Drop(in.readString(), in.readString(), in.readBoolean());
+      case CHANGE_SUMMARY -> SummaryCodec.readChange(in);
       default -> throw in.corrupt("unknown kind of schema change");
     };
   }

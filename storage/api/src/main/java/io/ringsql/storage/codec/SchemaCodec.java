@@ -12,6 +12,7 @@ import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.schema.TableOptions;
@@ -30,7 +31,7 @@ import java.util.function.Supplier;
  * disk, so a code or a layout here never changes its meaning.
  */
 public final class SchemaCodec {
-  /** That of storage format 3 for a schema with saved views. */
+  /** That of storage format 3 for a schema with saved views or summaries. */
   private static final int VIEWS_VERSION = 6;
 
   /** That of storage format 3, which adds columns' rules, the names of keys, and sequences. */
@@ -57,7 +58,7 @@ public final class SchemaCodec {
           TableColumn.Role.STATIC);
 
   private static final List<Table.Kind> KINDS =
-      List.of(Table.Kind.TABLE, Table.Kind.VIEW, Table.Kind.SYSTEM);
+      List.of(Table.Kind.TABLE, Table.Kind.VIEW, Table.Kind.SYSTEM, Table.Kind.SUMMARY);
 
   static final List<Index.Target> TARGETS =
       List.of(
@@ -74,7 +75,7 @@ public final class SchemaCodec {
         schema.tables().anyMatch(SchemaCodec::needsRulesVersion)
             || schema.keyspaces().values().stream().anyMatch(each -> !each.sequences().isEmpty());
     int withoutViews = needsRules ? RULES_VERSION : CQL_VERSION;
-    int version = schema.savedViews().findAny().isPresent() ? VIEWS_VERSION : withoutViews;
+    int version = schema.definitions().findAny().isPresent() ? VIEWS_VERSION : withoutViews;
     Encoder out = new Encoder().writeByte(version).writeVarLong(schema.version());
     return out.writeList(schema.keyspaces().values(), each -> write(out, each, version)).toArray();
   }
@@ -129,6 +130,7 @@ public final class SchemaCodec {
     }
     if (version >= VIEWS_VERSION) {
       out.writeList(keyspace.savedViews().values(), view -> SavedViewCodec.write(out, view));
+      out.writeList(keyspace.summaries().values(), summary -> SummaryCodec.write(out, summary));
     }
   }
 
@@ -146,7 +148,10 @@ public final class SchemaCodec {
             : byName(in.readList(() -> RulesCodec.readSequence(in)), Sequence::name),
         version < VIEWS_VERSION
             ? Map.of()
-            : byName(in.readList(() -> SavedViewCodec.read(in)), SavedView::name));
+            : byName(in.readList(() -> SavedViewCodec.read(in)), SavedView::name),
+        version < VIEWS_VERSION
+            ? Map.of()
+            : byName(in.readList(() -> SummaryCodec.read(in)), Summary::name));
   }
 
   private static StructType readUserType(Decoder in) {

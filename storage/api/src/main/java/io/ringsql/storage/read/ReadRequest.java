@@ -70,7 +70,7 @@ public record ReadRequest(
     // A client that has not heard of the change learns of it here, before it scans.
     if (table.options().scannable()
         && !(source instanceof Source.Partitions)
-        && !schema.table(table.keyspace(), table.name()).options().scannable()) {
+        && !schema.tableOrSummary(table.keyspace(), table.name()).options().scannable()) {
       throw SqlState.SCHEMA_CHANGED.error(
           "Table %s ceased to be scannable while in use", table.qualifiedName());
     }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * A group of tables that are replicated alike. JDBC calls it a schema.
  *
- * @param tables materialized views too
+ * @param tables CQL's materialized views too
  * @param types the user types, none of them frozen
  * @param savedViews the views that are not materialized
  */
@@ -30,8 +30,10 @@ public record Keyspace(
     Map<String, Index> indexes,
     Map<String, StructType> types,
     Map<String, Sequence> sequences,
-    Map<String, SavedView> savedViews) {
+    Map<String, SavedView> savedViews,
+    Map<String, Summary> summaries) {
   public Keyspace {
+    summaries = Collections.unmodifiableSortedMap(new TreeMap<>(summaries));
     savedViews = Collections.unmodifiableSortedMap(new TreeMap<>(savedViews));
     sequences = Collections.unmodifiableSortedMap(new TreeMap<>(sequences));
     tables = Collections.unmodifiableSortedMap(new TreeMap<>(tables));
@@ -49,22 +51,35 @@ public record Keyspace(
       Map<String, Table> tables,
       Map<String, Index> indexes,
       Map<String, StructType> types) {
-    this(name, replication, tables, indexes, types, Map.of(), Map.of());
+    this(name, replication, tables, indexes, types, Map.of(), Map.of(), Map.of());
   }
 
   /** Returns all that a query can read, by name, with each saved view {@link SavedView#asTable}. */
   public List<Table> relations() {
-    return Stream.concat(
-            tables.values().stream(), savedViews.values().stream().map(SavedView::asTable))
+    return Stream.concat(tablesAndSummaries(), savedViews.values().stream().map(SavedView::asTable))
         .sorted(Comparator.comparing(Table::name))
         .toList();
   }
 
-  /** Returns the tables, and the {@link SequenceTable} if there are sequences. */
+  /** Returns the tables, and each summary's {@link Summary#table}. */
+  public Stream<Table> tablesAndSummaries() {
+    return Stream.concat(tables.values().stream(), summaries.values().stream().map(Summary::table));
+  }
+
+  /** Returns the queries of the saved views and of the summaries. */
+  public Stream<SavedView> definitions() {
+    return Stream.concat(
+        savedViews.values().stream(), summaries.values().stream().map(Summary::definition));
+  }
+
+  /** Returns the tables, the summaries' generations, and the {@link SequenceTable} if needed. */
   public List<Table> storedTables() {
     Stream<Table> positions =
         sequences.isEmpty() ? Stream.empty() : Stream.of(SequenceTable.of(name));
-    return Stream.concat(tables.values().stream(), positions).toList();
+    Stream<Table> generations = summaries.values().stream().flatMap(Summary::storedTables);
+    return Stream.of(tables.values().stream(), generations, positions)
+        .flatMap(some -> some)
+        .toList();
   }
 
   public Sequence sequence(String sequenceName) {
@@ -98,7 +113,8 @@ public record Keyspace(
   public boolean hasRelation(String relation) {
     return tables.containsKey(relation)
         || sequences.containsKey(relation)
-        || savedViews.containsKey(relation);
+        || savedViews.containsKey(relation)
+        || summaries.containsKey(relation);
   }
 
   public List<Index> indexesOf(String table) {
@@ -170,6 +186,9 @@ public record Keyspace(
   void checkNameIsFree(String relation) {
     if (savedViews.containsKey(relation)) {
       throw SqlState.DUPLICATE_TABLE.error("View %s.%s already exists", name, relation);
+    } else if (summaries.containsKey(relation)) {
+      throw SqlState.DUPLICATE_TABLE.error(
+          "Materialized view %s.%s already exists", name, relation);
     } else if (hasRelation(relation)) {
       throw SqlState.DUPLICATE_TABLE.error(
           "%s %s.%s already exists",
@@ -187,11 +206,21 @@ public record Keyspace(
   }
 
   Keyspace with(Replication changed) {
-    return new Keyspace(name, changed, tables, indexes, types, sequences, savedViews);
+    return new Keyspace(name, changed, tables, indexes, types, sequences, savedViews, summaries);
   }
 
   Keyspace with(Table table) {
-    return withTables(all -> all.put(table.name(), table));
+    return table.kind() == Table.Kind.SUMMARY
+        ? with(requireNonNull(summaries.get(table.name())).withShape(table))
+        : withTables(all -> all.put(table.name(), table));
+  }
+
+  Keyspace with(Summary summary) {
+    return withSummaries(all -> all.put(summary.name(), summary));
+  }
+
+  Keyspace withoutSummary(String summary) {
+    return withSummaries(all -> all.remove(summary));
   }
 
   Keyspace with(Index index) {
@@ -215,7 +244,11 @@ public record Keyspace(
     Keyspace source = withTypes(all -> all.put(requireNonNull(type.name()), type));
     return source
         .withTypes(all -> all.replaceAll((typeName, old) -> (StructType) source.resolve(old)))
-        .withTables(all -> all.replaceAll((tableName, old) -> old.withTypes(source::resolve)));
+        .withTables(all -> all.replaceAll((tableName, old) -> old.withTypes(source::resolve)))
+        .withSummaries(
+            all ->
+                all.replaceAll(
+                    (summaryName, old) -> old.withShape(old.shape().withTypes(source::resolve))));
   }
 
   /** Replaces a table, and makes its indexes and sequences follow its new names. */
@@ -257,27 +290,32 @@ public record Keyspace(
 
   private Keyspace withTables(Consumer<Map<String, Table>> edit) {
     return new Keyspace(
-        name, replication, edited(tables, edit), indexes, types, sequences, savedViews);
+        name, replication, edited(tables, edit), indexes, types, sequences, savedViews, summaries);
   }
 
   private Keyspace withIndexes(Consumer<Map<String, Index>> edit) {
     return new Keyspace(
-        name, replication, tables, edited(indexes, edit), types, sequences, savedViews);
+        name, replication, tables, edited(indexes, edit), types, sequences, savedViews, summaries);
   }
 
   private Keyspace withTypes(Consumer<Map<String, StructType>> edit) {
     return new Keyspace(
-        name, replication, tables, indexes, edited(types, edit), sequences, savedViews);
+        name, replication, tables, indexes, edited(types, edit), sequences, savedViews, summaries);
   }
 
   private Keyspace withSequences(Consumer<Map<String, Sequence>> edit) {
     return new Keyspace(
-        name, replication, tables, indexes, types, edited(sequences, edit), savedViews);
+        name, replication, tables, indexes, types, edited(sequences, edit), savedViews, summaries);
   }
 
   private Keyspace withSavedViews(Consumer<Map<String, SavedView>> edit) {
     return new Keyspace(
-        name, replication, tables, indexes, types, sequences, edited(savedViews, edit));
+        name, replication, tables, indexes, types, sequences, edited(savedViews, edit), summaries);
+  }
+
+  private Keyspace withSummaries(Consumer<Map<String, Summary>> edit) {
+    return new Keyspace(
+        name, replication, tables, indexes, types, sequences, savedViews, edited(summaries, edit));
   }
 
   private static <T> Map<String, T> edited(Map<String, T> before, Consumer<Map<String, T>> edit) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A view that is not materialized: a query under a name, which holds no rows.
+ * A query under a name: a view that is not materialized, or the definition of a {@link Summary}.
  *
  * @param query its text, in which each table has its keyspace
  * @param columns the result, as the metadata shows it

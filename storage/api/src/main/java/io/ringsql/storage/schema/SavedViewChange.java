@@ -21,10 +21,7 @@ public sealed interface SavedViewChange extends SchemaChange {
       } else {
         owner.checkNameIsFree(view.name());
       }
-      for (SavedView.Source source : view.sources()) {
-        Table used = schema.relation(source.keyspace(), source.name());
-        source.columns().forEach(used::column);
-      }
+      schema.checkSources(view);
       return view.equals(old) ? schema : schema.with(owner.with(view));
     }
 
@@ -44,7 +41,7 @@ public sealed interface SavedViewChange extends SchemaChange {
 
     private void checkNoCycle(Schema schema) {
       List<SavedView> used = new ArrayList<>();
-      view.addAfterSources(schema.savedViews().toList(), new HashSet<>(), used);
+      view.addAfterSources(schema.definitions().toList(), new HashSet<>(), used);
       if (used.stream().anyMatch(each -> each.uses(view))) {
         throw SqlState.INVALID_DEFINITION.error(
             "View %s cannot use itself, directly or through other views", view.qualifiedName());
@@ -59,11 +56,14 @@ public sealed interface SavedViewChange extends SchemaChange {
         schema.refuseIfUsed(keyspace, name, "dropped");
         return schema.with(schema.keyspace(keyspace).withoutSavedView(name));
       }
-      Table table = schema.findTable(keyspace, name).orElse(null);
+      Table table = schema.findRelation(keyspace, name).orElse(null);
       if (table != null) {
         throw SqlState.WRONG_OBJECT_TYPE.error(
             "%s holds rows. Use DROP %s",
-            table.qualifiedName(), table.view() == null ? "TABLE" : "MATERIALIZED VIEW");
+            table.qualifiedName(),
+            table.view() == null && table.kind() != Table.Kind.SUMMARY
+                ? "TABLE"
+                : "MATERIALIZED VIEW");
       } else if (!ifExists) {
         throw SqlState.NO_SUCH_TABLE.error("View %s.%s does not exist", keyspace, name);
       }

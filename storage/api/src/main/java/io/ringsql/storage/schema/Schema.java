@@ -2,9 +2,11 @@ package io.ringsql.storage.schema;
 
 import io.ringsql.storage.error.SqlState;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -48,6 +50,10 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
           "%s.%s is a view, and no table. It can only be queried, replaced with CREATE OR REPLACE"
               + " VIEW, or dropped with DROP VIEW",
           keyspace, name);
+    } else if (table == null && findSummary(keyspace, name).isPresent()) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "%s.%s is a summary, and no table. It takes no writes, indexes or changes to its columns. Use REFRESH MATERIALIZED VIEW, or DROP MATERIALIZED VIEW",
+          keyspace, name);
     } else if (table == null) {
       throw SqlState.NO_SUCH_TABLE
           .error("Table %s.%s does not exist", keyspace, name)
@@ -60,9 +66,76 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
     return Optional.ofNullable(keyspaces.get(keyspace)).map(found -> found.savedViews().get(name));
   }
 
+  public Optional<Summary> findSummary(String keyspace, String name) {
+    return Optional.ofNullable(keyspaces.get(keyspace)).map(found -> found.summaries().get(name));
+  }
+
+  public Summary summary(String keyspace, String name) {
+    Summary summary = keyspace(keyspace).summaries().get(name);
+    if (summary != null) {
+      return summary;
+    } else if (findRelation(keyspace, name).isPresent()) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "%s.%s is no summary, which is a materialized view that holds a query's result until it is refreshed",
+          keyspace, name);
+    }
+    throw SqlState.NO_SUCH_TABLE
+        .error("Materialized view %s.%s does not exist", keyspace, name)
+        .among(name, keyspace(keyspace).summaries().keySet());
+  }
+
+  public Stream<Summary> summaries() {
+    return keyspaces.values().stream().flatMap(keyspace -> keyspace.summaries().values().stream());
+  }
+
+  /** Returns a table, or a summary's {@link Summary#table}. */
+  public Table tableOrSummary(String keyspace, String name) {
+    return findSummary(keyspace, name).map(Summary::table).orElseGet(() -> table(keyspace, name));
+  }
+
+  /** Finds the query of a saved view or of a summary. */
+  public Optional<SavedView> findDefinition(String keyspace, String name) {
+    return findSavedView(keyspace, name)
+        .or(() -> findSummary(keyspace, name).map(Summary::definition));
+  }
+
+  /** Returns each keyspace's {@link Keyspace#definitions}. */
+  public Stream<SavedView> definitions() {
+    return keyspaces.values().stream().flatMap(Keyspace::definitions);
+  }
+
+  /**
+   * Returns all that a query depends on, through views and summaries, once each and without
+   * columns. The table behind one of CQL's materialized views is among them.
+   */
+  public Set<SavedView.Source> sourcesUnder(SavedView query) {
+    Set<SavedView.Source> found = new LinkedHashSet<>();
+    query.sources().forEach(source -> addSources(source.keyspace(), source.name(), found));
+    return found;
+  }
+
+  private void addSources(String keyspace, String name, Set<SavedView.Source> found) {
+    if (found.add(new SavedView.Source(keyspace, name, List.of()))) {
+      findDefinition(keyspace, name)
+          .ifPresent(
+              view ->
+                  view.sources().forEach(each -> addSources(each.keyspace(), each.name(), found)));
+      findTable(keyspace, name)
+          .map(Table::view)
+          .ifPresent(view -> addSources(keyspace, view.base(), found));
+    }
+  }
+
+  void checkSources(SavedView query) {
+    for (SavedView.Source source : query.sources()) {
+      source.columns().forEach(relation(source.keyspace(), source.name())::column);
+    }
+  }
+
   /** Finds one of the {@link #relations}. */
   public Optional<Table> findRelation(String keyspace, String name) {
     return findTable(keyspace, name)
+        .or(() -> findSummary(keyspace, name).map(Summary::table))
         .or(() -> findSavedView(keyspace, name).map(SavedView::asTable));
   }
 
@@ -79,9 +152,9 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
     return keyspaces.values().stream().flatMap(keyspace -> keyspace.savedViews().values().stream());
   }
 
-  /** Returns the saved views, of any keyspace, that have such a source. */
+  /** Returns the saved views and summaries, of any keyspace, that have such a source. */
   public List<SavedView> viewsUsing(Predicate<SavedView.Source> source) {
-    return savedViews().filter(view -> view.sources().stream().anyMatch(source)).toList();
+    return definitions().filter(view -> view.sources().stream().anyMatch(source)).toList();
   }
 
   void refuseIfUsed(String keyspace, String relation, String change) {
@@ -138,6 +211,10 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
   /** Fails unless {@code table} is still as this schema has it. Its options change no row. */
   @SuppressWarnings("ReferenceEquality") // The common case, decided without a deep comparison.
   public void checkCurrent(Table table) {
+    if (table.kind() == Table.Kind.SUMMARY) {
+      checkGeneration(table);
+      return;
+    }
     Table current = findTable(table.keyspace(), table.name()).orElse(null);
     if (current == null
         && keyspaces.containsKey(table.keyspace())
@@ -149,6 +226,18 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
             || !table.equals(current.withOptions(current.defaultTtl(), table.options())))) {
       throw SqlState.SCHEMA_CHANGED.error(
           "Table %s was dropped, truncated or altered while in use", table.qualifiedName());
+    }
+  }
+
+  private void checkGeneration(Table table) {
+    Summary summary = findSummary(table.keyspace(), table.name()).orElse(null);
+    if (summary == null
+        || !summary.shape().columns().equals(table.columns())
+        || (table.id() == 0
+            ? summary.isFilled()
+            : summary.state().generations().noneMatch(each -> each.tableId() == table.id()))) {
+      throw SqlState.SCHEMA_CHANGED.error(
+          "Summary %s was refreshed or dropped while in use", table.qualifiedName());
     }
   }
 

@@ -6,6 +6,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One DDL statement, as a deterministic function, so that every node reaches the same schema. */
@@ -24,6 +25,7 @@ public sealed interface SchemaChange
         SchemaChange.DropIndex,
         SavedViewChange,
         SequenceChange,
+        SummaryChange,
         TableChange,
         TypeChange,
         ViewChange {
@@ -196,7 +198,10 @@ public sealed interface SchemaChange
       implements SchemaChange {
     @Override
     public Schema applyTo(Schema schema) {
-      Table before = schema.table(keyspace, table);
+      Table before = schema.tableOrSummary(keyspace, table);
+      if (before.kind() == Table.Kind.SUMMARY) {
+        checkForSummary(before);
+      }
       int ttl = defaultTtl == null ? before.defaultTtl() : defaultTtl;
       if (ttl != before.defaultTtl() && before.view() != null) {
         throw SqlState.INVALID_DEFINITION.error(
@@ -205,6 +210,17 @@ public sealed interface SchemaChange
       Table after = TypeRules.check(before.withOptions(ttl, before.options().with(options)));
       return after.equals(before) ? schema : schema.with(after);
     }
+
+    private void checkForSummary(Table summary) {
+      if (defaultTtl != null
+          || !Set.of(TableOptions.COMMENT, TableOptions.SCANNABLE).containsAll(options.keySet())) {
+        throw SqlState.UNSUPPORTED.error(
+            "The summary %s takes only the options comment and scannable", summary.qualifiedName());
+      } else if (summary.hasHiddenKey() && !summary.options().with(options).scannable()) {
+        throw SqlState.UNSUPPORTED.error(
+            "The summary %s has no key, so it stays scannable", summary.qualifiedName());
+      }
+    }
   }
 
   /** An empty comment removes the one that the column has. */
@@ -212,7 +228,7 @@ public sealed interface SchemaChange
       implements SchemaChange {
     @Override
     public Schema applyTo(Schema schema) {
-      Table before = schema.table(keyspace, table);
+      Table before = schema.tableOrSummary(keyspace, table);
       Table after =
           before.withOptions(
               before.defaultTtl(),

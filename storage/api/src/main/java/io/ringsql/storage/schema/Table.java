@@ -45,7 +45,9 @@ public record Table(
     /** A materialized view, or the description of a {@link SavedView}. Both are read-only. */
     VIEW,
     /** One of the store's own. */
-    SYSTEM
+    SYSTEM,
+    /** A generation of a {@link Summary}, which only its refresh writes. */
+    SUMMARY
   }
 
   public Table {
@@ -128,6 +130,25 @@ public record Table(
   Table withName(String newName) {
     KeyNames kept = new KeyNames(primaryKeyName(), options.keyNames().unique());
     return withIdAndName(id, newName).withOptions(defaultTtl, options.with(kept));
+  }
+
+  /** One without a key can only be scanned, so everyone may. */
+  Table asSummary() {
+    TableOptions given =
+        options.with(Map.of(TableOptions.SCANNABLE, String.valueOf(hasHiddenKey())));
+    return new Table(
+        0,
+        keyspace,
+        name,
+        columns,
+        partitionKey,
+        clustering,
+        nextColumnId,
+        0,
+        Kind.SUMMARY,
+        nullableKeys,
+        given,
+        null);
   }
 
   private Table withIdAndName(long newId, String newName) {

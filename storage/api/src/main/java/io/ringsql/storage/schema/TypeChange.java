@@ -43,7 +43,7 @@ public sealed interface TypeChange extends SchemaChange {
       if (ifNotExists && before.fieldNames().contains(field.name())) {
         return schema;
       }
-      for (Table table : owner.tables().values()) {
+      for (Table table : owner.tablesAndSummaries().toList()) {
         // A longer value would have another token.
         if (table.partitionKey().stream().anyMatch(key -> key.type().uses(name))) {
           throw SqlState.DEPENDED_ON.error(
@@ -52,7 +52,7 @@ public sealed interface TypeChange extends SchemaChange {
         }
       }
       Keyspace after = owner.with(withFields(owner, before, List.of(field)));
-      after.tables().values().forEach(TypeRules::check);
+      after.tablesAndSummaries().forEach(TypeRules::check);
       return schema.with(after);
     }
   }
@@ -63,7 +63,7 @@ public sealed interface TypeChange extends SchemaChange {
     @Override
     public Schema applyTo(Schema schema) {
       if (!renames.isEmpty()) {
-        for (Table table : schema.keyspace(keyspace).tables().values()) {
+        for (Table table : schema.keyspace(keyspace).tablesAndSummaries().toList()) {
           for (TableColumn column : table.columns()) {
             if (column.type().uses(name)) {
               schema.refuseIfUsed(table, column.name(), "given other field names");
@@ -110,13 +110,9 @@ public sealed interface TypeChange extends SchemaChange {
                   users.add(other);
                 }
               });
-      rest.tables()
-          .forEach(
-              (other, table) -> {
-                if (table.columns().stream().anyMatch(column -> column.type().uses(name))) {
-                  users.add(other);
-                }
-              });
+      rest.tablesAndSummaries()
+          .filter(table -> table.columns().stream().anyMatch(column -> column.type().uses(name)))
+          .forEach(table -> users.add(table.name()));
       if (!users.isEmpty()) {
         throw SqlState.DEPENDED_ON.error(
             "Type %s is still used by %s", name, String.join(", ", users));

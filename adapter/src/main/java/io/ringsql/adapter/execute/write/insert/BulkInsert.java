@@ -75,19 +75,44 @@ public final class BulkInsert extends Insertion {
    */
   public static long fill(
       Table table, List<TableColumn> columns, Cursor rows, Invocation invocation) {
+    BulkInsert insert = ofNewRows(table, columns, rows, invocation);
+    Command command =
+        table.hasHiddenKey()
+            ? insert
+            : new ConditionalInsert(insert, new WritePlan.ExistingRow.Fail(), null, false, null);
+    return ((Result.Count) command.execute(invocation)).count();
+  }
+
+  /**
+   * Writes rows to a table that the caller drops on a failure, which therefore does not say how far
+   * it got. Two rows with one key are merged. It returns the number of rows that it was given.
+   */
+  public static long load(
+      Table table, List<TableColumn> columns, Cursor rows, Invocation invocation) {
+    BulkInsert insert = ofNewRows(table, columns, rows, invocation);
+    Cursor checked = insert.allRows(invocation);
+    WritePipeline pipeline = new WritePipeline(table, invocation);
+    try {
+      for (@Nullable Object[] row = checked.next(); row != null; row = checked.next()) {
+        pipeline.add(List.of(insert.insertion(row, invocation).withoutNulls()));
+      }
+      pipeline.finish();
+    } finally {
+      pipeline.settle();
+    }
+    return pipeline.applied();
+  }
+
+  private static BulkInsert ofNewRows(
+      Table table, List<TableColumn> columns, Cursor rows, Invocation invocation) {
     Iterator<List<@Nullable Object>> values =
         Stream.generate(() -> Optional.ofNullable(rows.next()))
             .takeWhile(Optional::isPresent)
             .<List<@Nullable Object>>map(row -> Arrays.asList(row.orElseThrow()))
             .iterator();
     OmittedColumns omitted = omitted(table, columns, invocation);
-    BulkInsert insert =
-        new BulkInsert(omitted.layout(table, columns), RowDefaults.compile(omitted), values, true);
-    Command command =
-        table.hasHiddenKey()
-            ? insert
-            : new ConditionalInsert(insert, new WritePlan.ExistingRow.Fail(), null, false, null);
-    return ((Result.Count) command.execute(invocation)).count();
+    return new BulkInsert(
+        omitted.layout(table, columns), RowDefaults.compile(omitted), values, true);
   }
 
   private static OmittedColumns omitted(

@@ -81,7 +81,14 @@ final class Keyspaces {
     // A CQL client knows no such view, and may have given its name to a table.
     views.keySet().removeAll(tables.keySet());
     return new Keyspace(
-        name, replication(keyspace.getReplication()), tables, indexes, types, sequences, views);
+        name,
+        replication(keyspace.getReplication()),
+        tables,
+        indexes,
+        types,
+        sequences,
+        views,
+        Map.of());
   }
 
   private static TableRules withRules(

@@ -16,6 +16,7 @@ import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
 import io.ringsql.storage.schema.TableColumn;
@@ -84,6 +85,8 @@ record SchemaStatements(
       return List.of(DdlStatements.dropIndex(drop.keyspace(), drop.name()));
     } else if (change instanceof TableChange ofTable) {
       return alter(alterable(ofTable.keyspace(), ofTable.table()), ofTable);
+    } else if (change instanceof SummaryChange) {
+      throw SqlState.UNSUPPORTED.error("Summaries are not supported on Cassandra");
     } else if (change instanceof SequenceChange || change instanceof SavedViewChange) {
       return List.of();
     }

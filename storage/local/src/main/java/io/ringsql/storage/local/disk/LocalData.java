@@ -240,7 +240,7 @@ public class LocalData implements AutoCloseable {
     purger.follow(schema);
     committer.follow(schema);
     Set<Long> stale = database.use(LocalData::tableIds);
-    schema.tables().forEach(table -> stale.remove(table.id()));
+    schema.storedTables().forEach(table -> stale.remove(table.id()));
     stale.removeIf(id -> id > schema.version());
     try {
       stale.forEach(id -> drop(Keys.table(id)));

@@ -76,7 +76,8 @@ public final class Metadata {
     this.membership = membership;
     this.layout = layout;
     this.tables =
-        Stream.concat(schema.tables(), schema.keyspaces().keySet().stream().map(SequenceTable::of))
+        Stream.concat(
+                schema.storedTables(), schema.keyspaces().keySet().stream().map(SequenceTable::of))
             .collect(Collectors.toMap(Table::id, table -> table, (first, second) -> first));
   }
 
