@@ -1,6 +1,7 @@
 package io.ringsql.server.command;
 
 import io.ringsql.adapter.parse.shape.Shape;
+import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.tools.output.Console;
 import io.ringsql.tools.output.Format;
@@ -54,7 +55,7 @@ final class ExportCommand extends Subcommand {
         Statement statement = connection.createStatement();
         ResultSet rows = execute(connection, statement)) {
       console.warn(statement.getWarnings());
-      long count = target.write(rows);
+      long count = target.write(rows, connection.unwrap(ConnectionLink.class)::schema);
       console.out().println("Exported " + Console.rows(count) + " to " + file);
     }
   }

@@ -50,7 +50,7 @@ import picocli.CommandLine.Parameters;
 final class ImportCommand extends Subcommand {
 
   private static final Set<String> FOR_PARQUET =
-      Set.of("--key", "--last-wins", "--skip-bad", "--format");
+      Set.of("--key", "--text", "--last-wins", "--skip-bad", "--format");
 
   @Mixin StoreArgument store = new StoreArgument();
 

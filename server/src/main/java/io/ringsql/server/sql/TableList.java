@@ -52,11 +52,18 @@ final class TableList extends AbstractCommandHandler {
   }
 
   /**
-   * Takes a pattern for the name, perhaps after one for the keyspace. Only a pattern finds built-in
-   * tables.
+   * Takes a pattern for the name, perhaps after one for the keyspace. Each is in lower case unless
+   * it is quoted, as names in SQL are. Only a pattern finds built-in tables.
    */
   static String list(Connection connection, String patterns) throws SQLException {
-    List<String> given = Splitter.onPattern("[\\s.;]").omitEmptyStrings().splitToList(patterns);
+    List<String> given =
+        Splitter.onPattern("[\\s.;]")
+            .omitEmptyStrings()
+            .splitToStream(patterns.replaceFirst("\\.[\\s;]*\\z", ".%"))
+            .map(
+                part ->
+                    part.startsWith("\"") ? part.replace("\"", "") : part.toLowerCase(Locale.ROOT))
+            .toList();
     String keyspace = given.size() > 1 ? given.get(0) : null;
     String name = given.isEmpty() ? "%" : given.get(given.size() > 1 ? 1 : 0);
     StringWriter text = new StringWriter();

@@ -6,6 +6,7 @@ import io.ringsql.tools.output.ParquetOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +50,7 @@ class ParquetTest extends CommandTest {
     succeed("import", url(), "c", file(), "--key", "k");
 
     assertThat(rows("b")).hasSize(2).isEqualTo(rows("a"));
-    assertThat(rows("c"))
-        .isEqualTo(
-            rows("a").stream()
-                .map(row -> row.replace("\"city\"", "\"f1\"").replace("\"zip\"", "\"f2\""))
-                .toList());
+    assertThat(rows("c")).isEqualTo(rows("a"));
   }
 
   @Test
@@ -69,11 +66,18 @@ class ParquetTest extends CommandTest {
 
   @Test
   void anEmptyResultKeepsItsTypes() {
-    sql("csv", "CREATE TABLE a (k BIGINT PRIMARY KEY, m MAP<DATE, FROZEN<SET<INT>>>)");
+    sql(
+        "csv",
+        """
+        CREATE TYPE place (zip INT);
+        CREATE TABLE a (k BIGINT PRIMARY KEY, m MAP<DATE, FROZEN<SET<INT>>>,
+          p LIST<FROZEN<place>>, j JSONB)""");
     succeed("export", url(), "SELECT * FROM a WHERE k = 1", file());
 
     assertThat(succeed("import", url(), "b", file()).out())
         .anyMatch(line -> line.contains("BIGINT"))
+        .anyMatch(line -> line.contains("\"zip\" INT"))
+        .anyMatch(line -> line.contains("\"j\" JSON"))
         .anyMatch(line -> line.contains("FROZEN<MAP<DATE, FROZEN<LIST<INT>>>>"));
   }
 
@@ -162,6 +166,9 @@ class ParquetTest extends CommandTest {
     byte[] whole = Files.readAllBytes(file);
     assertFails(run("import", url(), "t", file(), "--delimiter", ";"), "--delimiter is for CSV");
     assertFails(run("import", url(), "t", file(), "--key", "id"), "lacks the column 'id'");
+    sql("csv", "CREATE VIEW v AS SELECT 1 AS k");
+    assertFails(run("import", url(), "v", file()), "public.v is a view");
+    sql("csv", "DROP VIEW v");
 
     Files.write(file, Arrays.copyOf(whole, whole.length - 1));
     assertFails(run("import", url(), "t", file()), "cut short");
@@ -192,6 +199,104 @@ class ParquetTest extends CommandTest {
         run("import", url(), "t", folder.resolve("day-200000.parquet").toString()),
         "legacy calendar");
     assertThat(sql("csv", "SELECT /*+ FULL_SCAN */ d FROM t")).containsExactly("d", "1970-01-01");
+  }
+
+  @Test
+  void structsBecomeUserTypes() throws IOException {
+    write(
+        Path.of(file()),
+        "required int32 k; optional group home { required int32 Zip; optional group at { required double x; } }",
+        row ->
+            row.append("k", 1).addGroup("home").append("Zip", 150).addGroup("at").append("x", 0.5));
+    sql("csv", "CREATE TYPE t_at (other TEXT)");
+
+    assertThat(succeed("import", url(), "t", file()).out())
+        .filteredOn(line -> line.startsWith("CREATE TYPE"))
+        .containsExactly(
+            "CREATE TYPE \"public\".\"t_at_2\" (", "CREATE TYPE \"public\".\"t_home\" (");
+    sql("csv", "DROP TABLE t");
+    assertThat(succeed("import", url(), "t", file()).out())
+        .noneMatch(line -> line.contains("TYPE"));
+
+    assertThat(rows("t")).containsExactly("{\"k\":1,\"home\":{\"zip\":150,\"at\":{\"x\":0.5}}}");
+  }
+
+  @Test
+  void aListWithNullInItLoadsAsText() {
+    sql("csv", "SELECT 1");
+    succeed("export", url(), "SELECT 1 AS k, ARRAY[1, NULL] AS v", file());
+
+    assertFails(run("import", url(), "t", file()), "column v", "--text");
+    assertFails(run("import", url(), "t", file(), "--text", "w"), "lacks the column 'w'");
+    succeed("import", url(), "t", file(), "--text", "v");
+
+    assertThat(rows("t")).containsExactly("{\"k\":1,\"v\":\"[1,null]\"}");
+  }
+
+  @Test
+  void theEndsOfTimeAreInfiniteUnlessAnExportWroteThem() throws IOException {
+    Path date = folder.resolve("date.parquet");
+    Path time = folder.resolve("time.parquet");
+    write(date, "required int32 v (DATE);", row -> row.append("v", Integer.MAX_VALUE));
+    write(
+        time,
+        "required int64 v (TIMESTAMP(MILLIS,true));",
+        row -> row.append("v", -Long.MAX_VALUE));
+    assertFails(run("import", url(), "t", date.toString()), "DATE cannot be infinite");
+    assertFails(run("import", url(), "t", time.toString()), "TIMESTAMP cannot be infinite");
+
+    sql(
+        "csv",
+        "CREATE TABLE a (k INT PRIMARY KEY, v TIMESTAMP); INSERT INTO a VALUES (1, %d)"
+            .formatted(Long.MAX_VALUE));
+    succeed("export", url(), "SELECT * FROM a WHERE k = 1", file());
+    succeed("import", url(), "b", file());
+    assertThat(rows("b")).hasSize(1).isEqualTo(rows("a"));
+  }
+
+  @Test
+  void aLateTimestampSurvivesSparksOverflow() throws IOException {
+    long microsPerDay = 86_400_000_000L;
+    long days = LocalDate.of(290_000, 1, 1).toEpochDay();
+    long julian = (days + 2_440_588) * microsPerDay;
+    NanoTime stored = new NanoTime((int) (julian / microsPerDay), julian % microsPerDay * 1000);
+    write(
+        Path.of(file()),
+        "required int32 k; required int96 v;",
+        row -> row.append("k", 1).append("v", stored));
+
+    succeed("import", url(), "t", file());
+
+    assertThat(rows("t")).singleElement().asString().contains("290000-01-01 00:00:00");
+  }
+
+  @Test
+  void everyRowGroupIsRead() throws IOException {
+    MessageType schema = schema("required int32 k;");
+    try (ParquetWriter<Group> writer =
+        ParquetOutput.configured(ExampleParquetWriter.builder(new LocalOutputFile(Path.of(file()))))
+            .withType(schema)
+            .withRowGroupRowCountLimit(2)
+            .build()) {
+      for (int k = 0; k < 5; k++) {
+        writer.write(new SimpleGroup(schema).append("k", k));
+      }
+    }
+
+    assertThat(succeed("import", url(), "t", file(), "--key", "k").out())
+        .contains("Loaded 5 rows into public.t");
+  }
+
+  @Test
+  void aMapWithoutValuesIsAList() throws IOException {
+    write(
+        Path.of(file()),
+        "required int32 k; optional group v (MAP) { repeated group key_value { required int32 key; } }",
+        row -> row.append("k", 1).addGroup("v").addGroup(0).append("key", 7));
+
+    succeed("import", url(), "t", file());
+
+    assertThat(rows("t")).containsExactly("{\"k\":1,\"v\":[7]}");
   }
 
   private String file() {

@@ -92,6 +92,9 @@ class ShellTest {
               "--------  -------  -----",
               "public    flights  table",
               "(1 row)");
+      assertThat(TableList.list(connection, " FL%")).contains("flights");
+      assertThat(TableList.list(connection, " \"FL%\"")).doesNotContain("flights");
+      assertThat(TableList.list(connection, " public.")).contains("flights");
       assertThat(TableList.list(connection, " system.%"))
           .contains("system table")
           .doesNotContain("flights");

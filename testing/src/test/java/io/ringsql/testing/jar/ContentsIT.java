@@ -33,6 +33,11 @@ class ContentsIT {
   }
 
   @Test
+  void parquetIsOnlyInTheCommand() throws IOException {
+    assertThat(files()).noneMatch(name -> name.matches(".*/(parquet|hadoop)/.*"));
+  }
+
+  @Test
   void itsHostFindsOneServiceInItWhichIsOurDriver() throws IOException {
     assertThat(files())
         .filteredOn(name -> name.startsWith(SERVICES) && !name.startsWith(SERVICES + "io.ringsql."))

@@ -1,10 +1,15 @@
 package io.ringsql.tools.load;
 
 import static io.ringsql.storage.type.Identifiers.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.StructType;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -22,8 +27,28 @@ final class Statements {
         .forEach(
             column ->
                 parts.add(
-                    quote(column.name()) + " " + column.type().cqlName().toUpperCase(Locale.ROOT)));
+                    typed(
+                        column.name(),
+                        requireNonNullElse(column.rules().jsonType(), column.type().cqlName()))));
     return (table.hasHiddenKey() ? parts : parts.add("PRIMARY KEY (" + key + ")")).toString();
+  }
+
+  static String create(String keyspace, StructType type) {
+    String name = quote(keyspace) + "." + quote(requireNonNull(type.name()));
+    return Streams.zip(
+            type.fieldNames().stream(),
+            type.parts().stream().map(DataType::cqlName),
+            Statements::typed)
+        .collect(joining(",\n  ", "CREATE TYPE " + name + " (\n  ", "\n)"));
+  }
+
+  /** Writes a type in capitals, but for the quoted names in it. */
+  private static String typed(String name, String type) {
+    String[] pieces = type.split("\"", -1);
+    for (int i = 0; i < pieces.length; i += 2) {
+      pieces[i] = pieces[i].toUpperCase(Locale.ROOT);
+    }
+    return quote(name) + " " + String.join("\"", pieces);
   }
 
   static String insert(Table table, List<TableColumn> columns) {

@@ -5,6 +5,7 @@ import io.ringsql.adapter.analyze.ddl.ColumnSequences;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.tools.output.Console;
@@ -46,17 +47,30 @@ public final class TableImport {
 
   /** Creates a table, prints its definition, loads it and returns the number of rows. */
   public long into(NewTable wanted, ImportSource source) {
-    if (destination.schema().keyspace(wanted.keyspace()).tables().containsKey(wanted.name())) {
+    Keyspace keyspace = destination.schema().keyspace(wanted.keyspace());
+    if (keyspace.tables().containsKey(wanted.name())) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Table %s.%s already exists. To load into it, leave out --key",
           wanted.keyspace(), wanted.name());
+    } else if (keyspace.hasRelation(wanted.name())) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "%s.%s is a %s, and import loads only tables",
+          wanted.keyspace(),
+          wanted.name(),
+          keyspace.savedViews().containsKey(wanted.name()) ? "view" : "sequence");
     }
-    Table table = beforeLoading(() -> source.define(wanted, progress, console));
-    return run(table, source, () -> create(table));
+    NewTypes types = new NewTypes(wanted, keyspace);
+    Table table = beforeLoading(() -> types.nameStructs(source.define(wanted, progress, console)));
+    return run(
+        table,
+        source,
+        () -> {
+          types.missing().forEach(type -> create(Statements.create(wanted.keyspace(), type)));
+          create(Statements.create(table));
+        });
   }
 
-  private void create(Table table) {
-    String definition = Statements.create(table);
+  private void create(String definition) {
     destination.execute(definition);
     console.out().println(definition + ";");
     console.out().flush();

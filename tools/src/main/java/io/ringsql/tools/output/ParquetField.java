@@ -5,19 +5,22 @@ import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.ColumnRules;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.RowValue;
-import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.Type;
@@ -25,13 +28,11 @@ import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a Parquet file that is being written, or a part of one. It takes its shape from the
- * name of its type where that tells, and otherwise from its first value.
+ * A column of a Parquet file that is being written, or a part of one. It takes its shape from its
+ * type where that tells, and otherwise from its first value.
  */
 final class ParquetField {
   private static final int NULL = -1;
-  private static final Pattern COMPOUND =
-      Pattern.compile("(?s)(FROZEN|LIST|SET|VECTOR|MAP|TUPLE)<(.*)>");
 
   private enum Shape {
     UNKNOWN,
@@ -52,11 +53,22 @@ final class ParquetField {
     this.name = name;
   }
 
-  static ParquetField of(ResultColumn column) {
+  /** A result does not describe the inside of a map or a struct, but the schema does. */
+  static ParquetField of(ResultColumn column, Supplier<Schema> schema) {
     ParquetField field = new ParquetField(column.label(), column.label());
-    field.declare(column.type());
-    if (column.origin() != null && column.origin().size() != null) {
-      field.scalar.declare(column.origin().size());
+    ResultColumn.Origin origin = column.origin();
+    Optional.ofNullable(origin)
+        .flatMap(
+            from ->
+                schema
+                    .get()
+                    .findRelation(from.keyspace(), from.table())
+                    .flatMap(table -> table.findColumn(from.column())))
+        .map(TableColumn::type)
+        .filter(stored -> ValueType.of(stored).equals(column.type()))
+        .ifPresentOrElse(field::declare, () -> field.declare(column.type()));
+    if (origin != null && origin.size() != null) {
+      field.declare(origin.size());
     }
     return field;
   }
@@ -174,64 +186,35 @@ final class ParquetField {
     if (type.element() != null) {
       become(Shape.LIST, List.of("element"));
       parts.get(0).declare(type.element());
-    } else if (type.javaClass() == Map.class || type.javaClass() == RowValue.class) {
-      Matcher compound = COMPOUND.matcher(type.name());
-      if (compound.matches()) {
-        declare(type.name());
-      } else if (type.javaClass() == Map.class) {
-        become(Shape.MAP, List.of("key", "value"));
-      }
-    } else if (type.javaClass() != Object.class) {
-      declareScalar(type.javaClass());
+    } else if (type.javaClass() == Map.class) {
+      become(Shape.MAP, List.of("key", "value"));
+    } else if (type.javaClass() != Object.class && type.javaClass() != RowValue.class) {
+      shape = Shape.SCALAR;
+      scalar = ParquetScalar.of(type);
     }
   }
 
-  /** A result describes the inside of a map or a tuple only by the type's name. */
-  private void declare(String typeName) {
-    Matcher compound = COMPOUND.matcher(typeName);
-    if (!compound.matches()) {
-      ScalarType.named(typeName.toLowerCase(Locale.ROOT))
-          .ifPresent(type -> declareScalar(type.javaClass()));
-      return;
-    }
-    List<String> arguments = arguments(compound.group(2));
-    switch (compound.group(1)) {
-      case "FROZEN" -> {
-        declare(compound.group(2));
-        return;
-      }
-      case "MAP" -> become(Shape.MAP, List.of("key", "value"));
-      case "TUPLE" -> become(Shape.ROW, StructType.positionalNames(arguments.size()));
-      default -> become(Shape.LIST, List.of("element"));
+  private void declare(DataType type) {
+    if (type instanceof StructType struct) {
+      become(Shape.ROW, struct.fieldNames());
+    } else if (type instanceof MapType) {
+      become(Shape.MAP, List.of("key", "value"));
+    } else if (type instanceof SequenceType) {
+      become(Shape.LIST, List.of("element"));
+    } else {
+      declare(ValueType.of(type));
     }
     for (int i = 0; i < parts.size(); i++) {
-      parts.get(i).declare(arguments.get(i));
+      parts.get(i).declare(type.parts().get(i));
     }
   }
 
-  private void declareScalar(Class<?> javaClass) {
-    shape = Shape.SCALAR;
-    scalar = ParquetScalar.of(javaClass);
-  }
-
-  /** Splits at the commas that are in no brackets or quotes. */
-  private static List<String> arguments(String text) {
-    List<String> arguments = new ArrayList<>();
-    boolean quoted = false;
-    int depth = 0;
-    int start = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      quoted ^= c == '"';
-      if (!quoted && (c == '<' || c == '>')) {
-        depth += c == '<' ? 1 : -1;
-      } else if (!quoted && c == ',' && depth == 0) {
-        arguments.add(text.substring(start, i).strip());
-        start = i + 1;
-      }
+  private void declare(ColumnRules.TypeSize size) {
+    if (shape == Shape.LIST) {
+      parts.get(0).declare(size);
+    } else {
+      scalar.declare(size);
     }
-    arguments.add(text.substring(start).strip());
-    return arguments;
   }
 
   private RingSqlException refusal(@Nullable String reason) {

@@ -3,6 +3,7 @@ package io.ringsql.tools.output;
 import com.google.common.base.Throwables;
 import io.ringsql.adapter.execute.buffer.TemporaryBytes;
 import io.ringsql.adapter.session.RawValues;
+import io.ringsql.storage.schema.Schema;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.parquet.ParquetRuntimeException;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
@@ -26,6 +29,9 @@ import org.apache.parquet.schema.MessageType;
  * decimal's scale or a row's fields. So the rows wait in a temporary file until all have been seen.
  */
 public final class ParquetOutput {
+  /** The entry in a file's footer that tells import that an export wrote it. */
+  public static final String EXPORT_KEY = "ringsql.export";
+
   private static final long ROW_GROUP_BYTES = 32 << 20;
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 16;
   private static final int BUFFER_BYTES = 1 << 16;
@@ -43,9 +49,11 @@ public final class ParquetOutput {
   }
 
   /** Returns the number of rows. */
-  static long write(ResultSet rows, Path file) throws SQLException, IOException {
+  static long write(ResultSet rows, Supplier<Schema> tables, Path file)
+      throws SQLException, IOException {
     RawValues values = rows.unwrap(RawValues.class);
-    List<ParquetField> fields = values.resultColumns().stream().map(ParquetField::of).toList();
+    List<ParquetField> fields =
+        values.resultColumns().stream().map(column -> ParquetField.of(column, tables)).toList();
     ParquetField.checkDistinct(fields.stream().map(ParquetField::name).toList(), "Two columns");
     try (TemporaryBytes waiting = new TemporaryBytes(BUFFER_BYTES)) {
       long count = 0;
@@ -61,6 +69,7 @@ public final class ParquetOutput {
       try (ParquetWriter<Group> writer =
           configured(ExampleParquetWriter.builder(new LocalOutputFile(file)))
               .withType(schema)
+              .withExtraMetaData(Map.of(EXPORT_KEY, ""))
               .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
               .build()) {
         for (long row = 0; row < count; row++) {

@@ -2,6 +2,7 @@ package io.ringsql.tools.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
@@ -58,6 +59,7 @@ final class ParquetScalar {
   /** A timestamp without a zone is held as a BIGINT of microseconds. */
   private final boolean zoneless;
 
+  private boolean json;
   private int leastDigits = USUAL_DIGITS;
   private int wholeDigits;
   private int scale;
@@ -65,6 +67,12 @@ final class ParquetScalar {
   private ParquetScalar(ScalarType type, boolean zoneless) {
     this.type = type;
     this.zoneless = zoneless;
+  }
+
+  static ParquetScalar of(ValueType type) {
+    ParquetScalar scalar = of(type.javaClass());
+    scalar.json = type.name().matches("JSONB?");
+    return scalar;
   }
 
   static ParquetScalar of(Class<?> javaClass) {
@@ -129,7 +137,8 @@ final class ParquetScalar {
             },
             repetition);
     return switch (type) {
-      case TEXT -> stored.as(LogicalTypeAnnotation.stringType());
+      case TEXT ->
+          stored.as(json ? LogicalTypeAnnotation.jsonType() : LogicalTypeAnnotation.stringType());
       case TINYINT -> stored.as(LogicalTypeAnnotation.intType(Byte.SIZE, true));
       case SMALLINT -> stored.as(LogicalTypeAnnotation.intType(Short.SIZE, true));
       case DATE -> stored.as(LogicalTypeAnnotation.dateType());

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.base.Suppliers;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.Schema;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +29,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FilenameUtils;
@@ -81,11 +84,13 @@ public final class ResultFile implements AutoCloseable {
     }
   }
 
-  /** Saves all of {@code rows}, and returns how many there were. */
-  public long write(ResultSet rows) throws SQLException {
+  /**
+   * Saves all of {@code rows}, and returns how many there were. Only Parquet asks for the schema.
+   */
+  public long write(ResultSet rows, Supplier<Schema> schema) throws SQLException {
     try {
       if (format == Format.PARQUET) {
-        long count = ParquetOutput.write(rows, draft);
+        long count = ParquetOutput.write(rows, Suppliers.memoize(schema::get), draft);
         publish();
         return count;
       }

@@ -1,6 +1,7 @@
 package io.ringsql.tools.parquet;
 
 import com.github.luben.zstd.Zstd;
+import com.google.common.io.ByteStreams;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
@@ -28,7 +29,13 @@ final class Decompressors implements CompressionCodecFactory {
     return new BytesInputDecompressor() {
       @Override
       public BytesInput decompress(BytesInput page, int size) throws IOException {
-        return BytesInput.from(expand(codec, page.toInputStream().readAllBytes(), size));
+        // A page may have 100 MB, so it is copied as little as can be.
+        if (codec == CompressionCodecName.UNCOMPRESSED) {
+          return page;
+        }
+        byte[] stored = new byte[Math.toIntExact(page.size())];
+        ByteStreams.readFully(page.toInputStream(), stored);
+        return BytesInput.from(expand(codec, stored, size));
       }
 
       @Override

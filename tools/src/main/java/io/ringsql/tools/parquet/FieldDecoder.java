@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to read a field of a Parquet schema.
  *
- * @param type that of a new column for it. A collection is frozen, so that an empty one is not NULL
+ * @param type that of a new column for it. A collection is frozen, so that an empty one is not
+ *     NULL. A struct has the names of its fields, but none of its own
  */
 record FieldDecoder(DataType type, Getter getter) {
   /** Gives one of the values that a group has for a field. */
@@ -30,8 +31,10 @@ record FieldDecoder(DataType type, Getter getter) {
     @Nullable Object get(Group parent, int field, int index);
   }
 
-  static FieldDecoder of(Type field) {
-    return field.isRepetition(Type.Repetition.REPEATED) ? repeated(single(field)) : single(field);
+  static FieldDecoder of(Type field, PrimitiveDecoders primitives) {
+    return field.isRepetition(Type.Repetition.REPEATED)
+        ? repeated(single(field, primitives))
+        : single(field, primitives);
   }
 
   @Nullable Object read(Group parent, int field) {
@@ -41,24 +44,25 @@ record FieldDecoder(DataType type, Getter getter) {
     return absent ? null : getter.get(parent, field, 0);
   }
 
-  private static FieldDecoder single(Type field) {
+  private static FieldDecoder single(Type field, PrimitiveDecoders primitives) {
     if (field.isPrimitive()) {
-      return PrimitiveDecoders.of(field.asPrimitiveType());
+      return primitives.of(field.asPrimitiveType());
     }
     GroupType group = field.asGroupType();
     LogicalTypeAnnotation meaning = group.getLogicalTypeAnnotation();
     boolean wraps =
         group.getFieldCount() == 1 && group.getType(0).isRepetition(Type.Repetition.REPEATED);
     if (meaning == null && group.getFieldCount() > 0) {
-      return struct(group);
+      return struct(group, primitives);
     } else if (wraps && meaning instanceof ListLogicalTypeAnnotation) {
-      return list(group);
+      return list(group, primitives);
     } else if (wraps
         && (meaning instanceof MapLogicalTypeAnnotation
             || meaning instanceof MapKeyValueTypeAnnotation)
         && group.getType(0) instanceof GroupType entry
-        && entry.getFieldCount() == 2) {
-      return map(entry);
+        && entry.getFieldCount() <= 2) {
+      // A map without values is a list of its keys.
+      return entry.getFieldCount() == 2 ? map(entry, primitives) : list(group, primitives);
     }
     throw SqlState.UNSUPPORTED.error(
         "Parquet's %s cannot be imported", meaning == null ? "group without fields" : meaning);
@@ -80,7 +84,7 @@ record FieldDecoder(DataType type, Getter getter) {
    * In the older form of a list, the repeated field is the element itself and not a group around
    * it.
    */
-  private static FieldDecoder list(GroupType list) {
+  private static FieldDecoder list(GroupType list, PrimitiveDecoders primitives) {
     Type item = list.getType(0);
     boolean older =
         item.isPrimitive()
@@ -88,7 +92,11 @@ record FieldDecoder(DataType type, Getter getter) {
             || item.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)
             || item.getName().equals("array")
             || item.getName().equals(list.getName() + "_tuple");
-    return inside(repeated(older ? single(item) : inside(of(item.asGroupType().getType(0)))));
+    return inside(
+        repeated(
+            older
+                ? single(item, primitives)
+                : inside(of(item.asGroupType().getType(0), primitives))));
   }
 
   /** Reads a group as the value of its only field. */
@@ -97,9 +105,9 @@ record FieldDecoder(DataType type, Getter getter) {
         only.type, (parent, field, index) -> only.read(parent.getGroup(field, index), 0));
   }
 
-  private static FieldDecoder map(GroupType entry) {
-    FieldDecoder key = of(entry.getType(0));
-    FieldDecoder value = of(entry.getType(1));
+  private static FieldDecoder map(GroupType entry, PrimitiveDecoders primitives) {
+    FieldDecoder key = of(entry.getType(0), primitives);
+    FieldDecoder value = of(entry.getType(1), primitives);
     return new FieldDecoder(
         new MapType(key.type, value.type, true),
         (parent, field, index) -> {
@@ -113,11 +121,12 @@ record FieldDecoder(DataType type, Getter getter) {
         });
   }
 
-  private static FieldDecoder struct(GroupType struct) {
+  private static FieldDecoder struct(GroupType struct, PrimitiveDecoders primitives) {
     List<String> names = struct.getFields().stream().map(Type::getName).toList();
-    List<FieldDecoder> parts = struct.getFields().stream().map(FieldDecoder::of).toList();
+    List<FieldDecoder> parts =
+        struct.getFields().stream().map(part -> of(part, primitives)).toList();
     return new FieldDecoder(
-        StructType.tuple(parts.stream().map(FieldDecoder::type).toList()),
+        new StructType(null, names, parts.stream().map(FieldDecoder::type).toList(), true),
         (parent, field, index) -> {
           Group group = parent.getGroup(field, index);
           List<@Nullable Object> values = new ArrayList<>();

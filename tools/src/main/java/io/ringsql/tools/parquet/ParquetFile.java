@@ -1,7 +1,7 @@
 package io.ringsql.tools.parquet;
 
-import com.google.common.base.Throwables;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.tools.output.ParquetOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,9 @@ final class ParquetFile implements AutoCloseable {
   private final ParquetFileReader reader;
   private final boolean hasLegacyCalendar;
   private @Nullable RecordReader<Group> records;
+  private int nextGroup;
   private long leftInGroup;
+  private long rowsRead;
 
   ParquetFile(Path path) {
     this.path = path;
@@ -61,10 +63,16 @@ final class ParquetFile implements AutoCloseable {
     return reader.getRecordCount();
   }
 
-  void checkCompression() {
+  boolean isFromExport() {
+    return reader.getFileMetaData().getKeyValueMetaData().containsKey(ParquetOutput.EXPORT_KEY);
+  }
+
+  void checkReadable() {
     for (BlockMetaData group : reader.getRowGroups()) {
       for (ColumnChunkMetaData column : group.getColumns()) {
-        if (!Decompressors.SUPPORTED.contains(column.getCodec())) {
+        if (column.isEncrypted()) {
+          throw SqlState.UNSUPPORTED.error("%s is encrypted. Write it without encryption", path);
+        } else if (!Decompressors.SUPPORTED.contains(column.getCodec())) {
           throw SqlState.UNSUPPORTED.error(
               "%s is compressed with %s. Write it with Snappy, Zstandard or gzip",
               path, column.getCodec());
@@ -86,22 +94,30 @@ final class ParquetFile implements AutoCloseable {
 
   private @Nullable Group read() {
     try {
-      if (records == null || leftInGroup == 0) {
+      while (records == null || leftInGroup == 0) {
         records = null;
-        PageReadStore pages = reader.readNextRowGroup();
-        if (pages == null) {
+        if (nextGroup == reader.getRowGroups().size()) {
           return null;
         }
-        leftInGroup = pages.getRowCount();
+        int group = nextGroup++;
+        leftInGroup = reader.getRowGroups().get(group).getRowCount();
+        if (leftInGroup == 0) {
+          continue;
+        }
+        // readNextRowGroup would keep the previous group in memory while it reads this one.
+        PageReadStore pages = reader.readRowGroup(group);
         records =
             new ColumnIOFactory(reader.getFileMetaData().getCreatedBy())
                 .getColumnIO(schema())
                 .getRecordReader(pages, new GroupRecordConverter(schema()));
       }
       leftInGroup--;
-      return records.read();
+      Group record = records.read();
+      rowsRead++;
+      return record;
     } catch (IOException | RuntimeException e) {
-      throw SqlState.INVALID_DATA.error(e, "%s is damaged: %s", path, Throwables.getRootCause(e));
+      throw SqlState.INVALID_DATA.error(
+          e, "%s is damaged, and cannot be read from row %d on", path, rowsRead + 1);
     }
   }
 

@@ -1,13 +1,14 @@
 package io.ringsql.tools.parquet;
 
+import com.google.common.collect.Iterables;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.ColumnRules;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
-import io.ringsql.storage.type.StructType;
 import io.ringsql.tools.load.FieldNames;
 import io.ringsql.tools.load.ImportSource;
 import io.ringsql.tools.load.NewTable;
@@ -23,7 +24,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.JsonLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
@@ -45,9 +48,11 @@ public final class ParquetInput implements ImportSource {
       this.schema = first.schema();
     }
     long rows = 0;
+    boolean allFromExport = true;
     for (Path each : files) {
       try (ParquetFile file = new ParquetFile(each)) {
-        file.checkCompression();
+        file.checkReadable();
+        allFromExport &= file.isFromExport();
         if (!file.schema().getFields().equals(schema.getFields())) {
           throw SqlState.INVALID_DATA.error(
               "%s and %s differ in their columns. Import them one at a time", files.get(0), each);
@@ -59,7 +64,8 @@ public final class ParquetInput implements ImportSource {
     if (schema.getFieldCount() == 0) {
       throw SqlState.INVALID_DATA.error("%s has no columns", path);
     }
-    this.decoders = schema.getFields().stream().map(this::decoder).toList();
+    PrimitiveDecoders primitives = new PrimitiveDecoders(/* hasInfinities= */ !allFromExport);
+    this.decoders = schema.getFields().stream().map(field -> decoder(field, primitives)).toList();
   }
 
   /** Says whether a name is one that Parquet files are given. */
@@ -70,7 +76,7 @@ public final class ParquetInput implements ImportSource {
   @Override
   public Table define(NewTable wanted, ProgressBar progress, Console console) {
     List<String> names = names().stream().map(NewTable::fold).toList();
-    for (String column : wanted.primaryKey()) {
+    for (String column : Iterables.concat(wanted.primaryKey(), wanted.textColumns())) {
       if (!names.contains(column)) {
         throw SqlState.NO_SUCH_COLUMN.error(
             "%s lacks the column %s", path, ValueText.excerpt(column));
@@ -80,22 +86,21 @@ public final class ParquetInput implements ImportSource {
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
       DataType type = decoders.get(i).type();
-      if (type == ScalarType.DECIMAL && wanted.partitionKey().contains(name)) {
+      LogicalTypeAnnotation meaning = schema.getType(i).getLogicalTypeAnnotation();
+      if (wanted.textColumns().contains(name)) {
+        type = ScalarType.TEXT;
+      } else if (type == ScalarType.DECIMAL && wanted.partitionKey().contains(name)) {
         // A DECIMAL partition key cannot be looked up.
         boolean whole =
-            schema.getType(i).getLogicalTypeAnnotation()
-                    instanceof DecimalLogicalTypeAnnotation decimal
-                && decimal.getScale() == 0;
+            meaning instanceof DecimalLogicalTypeAnnotation decimal && decimal.getScale() == 0;
         type = whole ? ScalarType.VARINT : ScalarType.TEXT;
         console.remark(
             TableWriter.visible(
                 "Column " + name + " is " + type + " because it is in the partition key"));
-      } else if (hasTuple(type)) {
-        console.remark(
-            TableWriter.visible(
-                "Column "
-                    + name
-                    + " has tuples, whose fields are f1, f2 and so on. To keep the file's names, import into a table with a user type"));
+      } else if (type == ScalarType.TEXT
+          && meaning instanceof JsonLogicalTypeAnnotation
+          && !wanted.primaryKey().contains(name)) {
+        table.rules(name, ColumnRules.NONE.withSize(ColumnRules.TypeSize.JSON));
       }
       table.column(name, type);
     }
@@ -118,16 +123,12 @@ public final class ParquetInput implements ImportSource {
     return schema.getFields().stream().map(Type::getName).toList();
   }
 
-  private static boolean hasTuple(DataType type) {
-    return type instanceof StructType || type.parts().stream().anyMatch(ParquetInput::hasTuple);
-  }
-
-  private FieldDecoder decoder(Type field) {
+  private FieldDecoder decoder(Type field, PrimitiveDecoders primitives) {
     if (field.getName().isBlank()) {
       throw SqlState.INVALID_DATA.error("%s has a column with no name", path);
     }
     try {
-      return FieldDecoder.of(field);
+      return FieldDecoder.of(field, primitives);
     } catch (RingSqlException e) {
       throw e.state().error(e, "%s, column %s: %s", path, field.getName(), e.getMessage());
     }

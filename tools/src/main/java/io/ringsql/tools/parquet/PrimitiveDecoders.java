@@ -42,10 +42,19 @@ import org.apache.parquet.schema.PrimitiveType;
 /** Reads Parquet's primitive types as what their annotations say that they mean. */
 final class PrimitiveDecoders {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
-  private PrimitiveDecoders() {}
+  private final boolean hasInfinities;
 
-  static FieldDecoder of(PrimitiveType type) {
+  /**
+   * @param hasInfinities whether the largest date or timestamp and its negative stand for the
+   *     infinities, as DuckDB has it
+   */
+  PrimitiveDecoders(boolean hasInfinities) {
+    this.hasInfinities = hasInfinities;
+  }
+
+  FieldDecoder of(PrimitiveType type) {
     LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
     if (meaning instanceof StringLogicalTypeAnnotation
         || meaning instanceof EnumLogicalTypeAnnotation
@@ -65,11 +74,17 @@ final class PrimitiveDecoders {
                         bytes.length == 0 ? BigInteger.ZERO : new BigInteger(bytes), scale));
       };
     } else if (meaning instanceof DateLogicalTypeAnnotation) {
-      return whole(type, ScalarType.DATE, LocalDate::ofEpochDay);
+      return whole(
+          type,
+          ScalarType.DATE,
+          n -> LocalDate.ofEpochDay(finite(n, Integer.MAX_VALUE, ScalarType.DATE)));
     } else if (meaning instanceof TimeLogicalTypeAnnotation time) {
       return whole(type, ScalarType.TIME, n -> time(duration(n, time.getUnit())));
     } else if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
-      return whole(type, ScalarType.TIMESTAMP, n -> timestamp(n, timestamp));
+      return whole(
+          type,
+          ScalarType.TIMESTAMP,
+          n -> timestamp(finite(n, Long.MAX_VALUE, ScalarType.TIMESTAMP), timestamp));
     } else if (meaning instanceof UUIDLogicalTypeAnnotation) {
       return binary(ScalarType.UUID, bytes -> ScalarType.UUID.decode(bytes, 0, bytes.length));
     } else if (meaning instanceof IntervalLogicalTypeAnnotation) {
@@ -150,12 +165,14 @@ final class PrimitiveDecoders {
     return LocalTime.MIDNIGHT.plus(sinceMidnight);
   }
 
-  private static Object timestamp(long count, TimestampLogicalTypeAnnotation type) {
-    // DuckDB writes its infinities as the ends of the range.
-    if (Math.abs(count) == Long.MAX_VALUE
-        && type.getUnit() != LogicalTypeAnnotation.TimeUnit.MILLIS) {
-      throw SqlState.DATETIME_OUT_OF_RANGE.error("A TIMESTAMP cannot be infinite");
+  private long finite(long count, long largest, ScalarType type) {
+    if (hasInfinities && Math.abs(count) == largest) {
+      throw SqlState.DATETIME_OUT_OF_RANGE.error("A %s cannot be infinite", type);
     }
+    return count;
+  }
+
+  private static Object timestamp(long count, TimestampLogicalTypeAnnotation type) {
     Instant instant = Instant.EPOCH.plus(duration(count, type.getUnit()));
     return type.isAdjustedToUTC() ? instant : LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
   }
@@ -164,7 +181,9 @@ final class PrimitiveDecoders {
   private static Instant int96(byte[] bytes) {
     ByteBuffer in = littleEndian(bytes);
     long nanos = in.getLong();
-    return Instant.EPOCH.plus(Duration.ofDays(in.getInt() - JULIAN_DAY_OF_1970)).plusNanos(nanos);
+    // Spark's count overflows for the latest times. The same overflow here gives them back.
+    long micros = (in.getInt() - JULIAN_DAY_OF_1970) * MICROS_PER_DAY + nanos / 1000;
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS).plusNanos(nanos % 1000);
   }
 
   /** Months, days and milliseconds, all unsigned. */

@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Fits a file's value to a column's type. Where SQL's cast would round or guess, this refuses. */
+/**
+ * Fits a file's value to a column's type. Unlike INSERT, it refuses to round to a whole number, to
+ * drop a time of day, or to take a number for a time.
+ */
 final class ValueFit {
   private final ZoneId zone;
 
@@ -56,11 +59,11 @@ final class ValueFit {
       return foreign.equals(ForeignType.DURATION) ? value : scalar(value, foreign.shownAs());
     } else if (type instanceof SequenceType sequence && value instanceof List<?> list) {
       List<@Nullable Object> elements = new ArrayList<>(list.size());
-      list.forEach(element -> elements.add(toStored(element, sequence.element())));
+      list.forEach(element -> elements.add(element(element, sequence.element())));
       return elements;
     } else if (type instanceof MapType map && value instanceof Map<?, ?> given) {
       Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-      given.forEach((k, v) -> putOnce(entries, toStored(k, map.key()), toStored(v, map.value())));
+      given.forEach((k, v) -> putOnce(entries, element(k, map.key()), element(v, map.value())));
       return entries;
     } else if (type instanceof StructType struct && value instanceof RowValue row) {
       return fields(row, struct);
@@ -68,6 +71,14 @@ final class ValueFit {
       return value;
     }
     throw mismatch(value, type);
+  }
+
+  private @Nullable Object element(@Nullable Object value, DataType type) {
+    if (value == null) {
+      throw SqlState.INVALID_DATA.error(
+          "A collection cannot hold NULL. A TEXT column keeps it as JSON: for a new table, name the column in --text");
+    }
+    return toStored(value, type);
   }
 
   /** A tuple takes fields by position, and a user type by name. */
