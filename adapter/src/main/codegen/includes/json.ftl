@@ -10,6 +10,8 @@ void JsonOperator(List<Object> list, ExprContext exprContext, Span s) :
     |   <JSON_MEMBER_TEXT> { operator = JsonSyntax.MEMBER_TEXT; }
     |   <JSON_PATH> { operator = JsonSyntax.PATH; }
     |   <JSON_PATH_TEXT> { operator = JsonSyntax.PATH_TEXT; }
+    |   <JSON_CONTAINS> { operator = JsonSyntax.CONTAINS; }
+    |   <JSON_CONTAINED> { operator = JsonSyntax.CONTAINED; }
     )
     {
         checkNonQueryExpression(exprContext);

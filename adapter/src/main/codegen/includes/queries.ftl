@@ -105,20 +105,20 @@ SqlLiteral RingJdbcTypeSynonym() :
     { return JdbcTypeNames.synonym(name).symbol(getPos()); }
 }
 
-SqlNode RingSeries() :
+SqlNode RingFunctionInFrom() :
 {
     final SqlIdentifier name;
     final Span s;
-    final SqlNodeList bounds;
+    final SqlNodeList operands;
     SqlOperator table = SqlStdOperatorTable.COLLECTION_TABLE;
 }
 {
     [ <LATERAL> ] name = CompoundTableIdentifier() { s = Span.of(name); }
-    <LPAREN> bounds = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+    <LPAREN> operands = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
     [ LOOKAHEAD(2) <WITH> <ORDINALITY> { table = SqlStdOperatorTable.UNNEST_WITH_ORDINALITY; } ]
     {
         return table.createCall(s.end(this), createCall(name, s.end(this),
-            SqlFunctionCategory.USER_DEFINED_FUNCTION, null, bounds.getList()));
+            SqlFunctionCategory.USER_DEFINED_FUNCTION, null, operands.getList()));
     }
 }
 

@@ -128,21 +128,61 @@ SELECT COALESCE(JSON_AGG(x), '[]') FROM (VALUES (1)) v (x) WHERE x > 1;
 SELECT UPPER(x ->> 'a') FROM (VALUES ('{"a":"b"}'::jsonb)) v (x);
 > B
 
-# JSON values are never matched by their text
-SELECT DISTINCT x::jsonb FROM (VALUES ('1.0'), ('1.00')) v (x);
-!error 0A001 ->>
+SELECT JSON_BUILD_OBJECT('a', TO_JSON('b'::text));
+> {"a" : "b"}
+
+# JSONB is matched by its value
+SELECT x::jsonb, COUNT(*) FROM (VALUES ('[1.50]'), ('[1.50]'), ('2')) v (x) GROUP BY ROLLUP (1);
+> [1.50] | 2
+> 2 | 1
+> NULL | 3
+SELECT JSONB_AGG(j ORDER BY x) FROM (SELECT x, x::jsonb AS j FROM (VALUES ('1.0'), ('1.00')) v (x)) t GROUP BY j;
+> [1.0, 1.00]
+SELECT COUNT(*) FROM (SELECT DISTINCT x FROM (VALUES ('1.0'::jsonb), ('1.00'::jsonb)) v (x)) t;
+> 1
 SELECT COUNT(DISTINCT x::jsonb) FROM (VALUES ('1.0'), ('1.00')) v (x);
-!error 0A001
+> 1
 SELECT COUNT(*) OVER (PARTITION BY x::jsonb) FROM (VALUES ('1.0'), ('1.00')) v (x);
-!error 0A001
-SELECT '1.0'::jsonb UNION SELECT '1.00'::jsonb;
-!error 0A001
-SELECT '1.0'::jsonb IN (SELECT '1.00'::jsonb);
-!error 0A001
+> 2
+> 2
+SELECT COUNT(*) FROM (SELECT '1.0'::jsonb UNION SELECT '1.00'::jsonb) t;
+> 1
+SELECT x::jsonb FROM (VALUES ('1.0'), ('2.0')) v (x) EXCEPT SELECT '1.00'::jsonb;
+> 2.0
+SELECT j::int FROM (SELECT x::jsonb AS j FROM (VALUES ('1.0'), ('2'), ('2')) v (x) INTERSECT SELECT '1.00'::jsonb) t;
+> 1
 SELECT x::jsonb IN ('1.00', '2') FROM (VALUES ('1.0')) v (x);
 > true
-SELECT '1.0'::jsonb = ANY (ARRAY['1.00'::jsonb]);
-!error 0A001
 SELECT '1.0'::jsonb UNION ALL SELECT '1.00'::jsonb;
 > 1.0
 > 1.00
+SELECT DISTINCT x::json FROM (VALUES ('1')) v (x);
+!error 42883
+SELECT COUNT(*) FROM (VALUES ('1')) v (x) GROUP BY ROLLUP (x::json);
+!error 42883
+
+# Containment
+SELECT '[1,2,[3]]'::jsonb @> '[[3],1,1]', '[1,[3]]'::jsonb @> '[3]', '[1]'::jsonb @> '1.0', '1'::jsonb @> '[1]';
+> true | false | true | false
+SELECT '{"a":[1]}'::jsonb @> '{"a":1}', '{}'::jsonb @> '[]', '[{"a":1}]' <@ '[{"a":1,"b":2}]'::jsonb, NULL::jsonb @> '1';
+> false | false | true | NULL
+
+# Whole rows
+SELECT JSONB_AGG(v ORDER BY x), JSONB_AGG(v.*) FILTER (WHERE x = 1) FROM (VALUES (1, 'a'), (2, NULL)) v (x, y);
+> [{"x": 1, "y": "a"}, {"x": 2, "y": null}] | [{"x": 1, "y": "a"}]
+SELECT ROW_TO_JSON(t), TO_JSON(t), JSON_BUILD_ARRAY(t) FROM (SELECT 1 AS "A", 2) t;
+> {"A":1,"?column?":2} | {"A":1,"?column?":2} | [{"A":1,"?column?":2}]
+SELECT TO_JSONB(t), TO_JSONB(t.*) FROM (SELECT 1 AS t) t;
+> 1 | {"t": 1}
+
+# What is refused, so as not to answer wrongly
+SELECT '1.0'::jsonb = ANY (ARRAY['1.00'::jsonb]);
+!error 0A001 ->>
+SELECT JSONB_AGG(DISTINCT x::jsonb) FROM (VALUES ('1.0'), ('1.00')) v (x);
+!error 0A001
+SELECT '1.0'::jsonb EXCEPT ALL SELECT '1.00'::jsonb;
+!error 0A001
+SELECT DISTINCT ARRAY[x::jsonb] FROM (VALUES ('1.0'), ('1.00')) v (x);
+!error 0A001
+SELECT TO_JSONB(b) FROM (SELECT 1 AS x) a LEFT JOIN (SELECT 2 AS x) b ON a.x = b.x;
+!error 0A001 outer join

@@ -3,6 +3,13 @@ CREATE TABLE doc (id INT PRIMARY KEY, raw JSON, body JSONB CHECK (JSONB_TYPEOF(b
 INSERT INTO doc VALUES (1, '{"b":1,"a":2}', '{"b":1.0,"a":{"c":"x"}}', '[1,2]'), (2, '[]', '10', NULL);
 SELECT raw, body, body -> 'a' ->> 'c', note -> 1, JSON_BUILD_ARRAY(raw, note) FROM doc WHERE id = 1;
 > {"b":1,"a":2} | {"a": {"c": "x"}, "b": 1.0} | x | 2 | [{"b":1,"a":2}, "[1,2]"]
+SELECT raw, body, COUNT(*) FROM doc WHERE id = 1 GROUP BY id;
+> {"b":1,"a":2} | {"a": {"c": "x"}, "b": 1.0} | 1
+SELECT k, TO_JSONB(d) FROM (VALUES (2), (9)) v (k) LEFT JOIN doc d ON d.id = k;
+> 2 | {"id": 2, "raw": [], "body": 10, "note": null}
+> 9 | NULL
+SELECT '1.0'::jsonb IN (SELECT '1.00'::jsonb), '1'::jsonb NOT IN (SELECT NULL::jsonb);
+> true | NULL
 INSERT INTO doc (id, raw) VALUES (3, '{');
 !error 22P02 raw
 INSERT INTO doc (id, body) SELECT 3, note || 'x' FROM doc WHERE id = 1;
@@ -59,6 +66,12 @@ SELECT * FROM information_schema.tabels;
 !error 42P01 Did you mean tables?
 SELECT * FROM informaton_schema.tables;
 !error 42P01 Did you mean information_schema?
+SELECT 1 AS total ORDER BY totl DESC;
+!error 42703 Did you mean total?
+WITH totals AS (SELECT 1) SELECT * FROM total;
+!error 42P01 Did you mean totals?
+SELECT 1::integr;
+!error 42000 Did you mean integer?
 SELECT lenght('a');
 !error 42883 Did you mean length?
 INSERT INTO docs (id) VALUES (1);

@@ -222,3 +222,7 @@ SELECT n FROM paired WHERE k = (1, NULL);
 SELECT n FROM paired WHERE k = (1, NULL) ALLOW FILTERING;
 !warning 01R01
 > 2
+
+# Dollar quotes with a tag
+SELECT $a$$a$ = '', $q$it's $$ or $Q$$q$, 1 AS a$b$c;
+> true | it's $$ or $Q$ | 1

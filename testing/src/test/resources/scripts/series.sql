@@ -233,3 +233,24 @@ SELECT MEDIAN(likes) OVER (ORDER BY id), MEDIAN(likes) OVER (PARTITION BY title)
 > 2 | 2.5 | 3
 SELECT MEDIAN(title) FROM post WHERE blog = 'a';
 !error 42804 PERCENTILE_DISC
+
+# DISTINCT ON takes a function that returns rows only as a key
+SELECT DISTINCT ON (t) UNNEST(ARRAY[1, 2]) AS t, k FROM (VALUES (7), (8)) v (k) ORDER BY t, k;
+> 1 | 7
+> 2 | 7
+SELECT DISTINCT ON (k) k, UNNEST(ARRAY[1, 2]) FROM (VALUES (7), (8)) v (k) ORDER BY k;
+!error 0A001 must be a key
+
+# A row for each part of JSON
+SELECT JSONB_ARRAY_ELEMENTS('[1, "a", null]'), JSON_OBJECT_KEYS('{"b": 1, "a": 2}');
+> 1 | b
+> "a" | a
+> null | NULL
+SELECT value, ordinality FROM JSON_ARRAY_ELEMENTS_TEXT('["a", null]') WITH ORDINALITY;
+> a | 1
+> NULL | 2
+SELECT f FROM JSONB_ARRAY_ELEMENTS('[{"a": [1, 2]}, {}]') e, LATERAL JSONB_ARRAY_ELEMENTS(e -> 'a') f;
+> 1
+> 2
+SELECT JSONB_ARRAY_ELEMENTS('{}');
+!error 22023 not an array

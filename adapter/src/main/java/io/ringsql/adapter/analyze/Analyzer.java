@@ -74,12 +74,16 @@ public final class Analyzer {
     try {
       RingRexBuilder rexBuilder = (RingRexBuilder) cluster.getRexBuilder();
       Normalizer normalizer = new Normalizer(types, parameters, query);
-      RingValidator validator = new RingValidator(catalog, rexBuilder, parameters);
+      QueryReferences references = rexBuilder.references();
+      RingValidator validator =
+          references == null
+              ? new RingValidator(catalog, rexBuilder, parameters)
+              : new ViewValidator(catalog, rexBuilder, parameters, references);
       SqlNode validated = validator.validate(normalizer.normalize(query));
       RelRoot root =
           new RingConverter(validator, catalog, cluster, parameters)
               .convertQuery(validated, false, true);
-      JsonMatching.refuseIn(root.rel);
+      root = root.withRel(new JsonMatching(rexBuilder).rewrite(root.rel));
       RelDataType rowType =
           types.createStructType(
               RelOptUtil.getFieldTypeList(root.validatedRowType),

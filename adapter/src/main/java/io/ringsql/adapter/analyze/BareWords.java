@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -20,9 +21,10 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives CQL's meaning to names that mean nothing in SQL. {@code site.zip} is a field of the column
- * {@code site}, unless a table has that name. {@code NaN}, {@code Infinity} and {@code P1DT2H} are
- * constants, unless a column has theirs.
+ * Gives a meaning to names that have none in standard SQL. {@code site.zip} is a field of the
+ * column {@code site}, unless a table has that name. {@code NaN}, {@code Infinity} and {@code
+ * P1DT2H} are constants, unless a column has theirs. A table's name can also be {@linkplain
+ * WholeRows its row}.
  */
 final class BareWords extends ScopeShuttle {
   private final SqlValidatorScope scope;
@@ -69,6 +71,24 @@ final class BareWords extends ScopeShuttle {
     return new SqlIdentifier(path, name.getParserPosition());
   }
 
+  @Override
+  public @Nullable SqlNode visit(SqlCall call) {
+    SqlNode resolved = super.visit(call);
+    return resolved instanceof SqlCall function && WholeRows.areTakenBy(function)
+        ? WholeRows.spellOut(function, this::wholeRow)
+        : resolved;
+  }
+
+  private SqlNode wholeRow(SqlNode operand) {
+    if (operand instanceof SqlIdentifier name
+        && (WholeRows.isStarOfTable(name) || (name.isSimple() && !isColumn(name)))) {
+      SqlIdentifier table = name.getComponent(0);
+      SqlValidatorScope.ResolvedImpl found = tables(table.names);
+      return found.count() == 1 ? WholeRows.of(table, found.only()) : operand;
+    }
+    return operand;
+  }
+
   private @Nullable SqlNode constant(SqlIdentifier name) {
     String word = name.getSimple();
     if (word.equals("nan") || word.equals("infinity")) {
@@ -85,8 +105,12 @@ final class BareWords extends ScopeShuttle {
   }
 
   private boolean isTable(List<String> names) {
+    return tables(names).count() > 0;
+  }
+
+  private SqlValidatorScope.ResolvedImpl tables(List<String> names) {
     SqlValidatorScope.ResolvedImpl found = new SqlValidatorScope.ResolvedImpl();
     scope.resolve(names, matcher, /* deep= */ false, found);
-    return found.count() > 0;
+    return found;
   }
 }

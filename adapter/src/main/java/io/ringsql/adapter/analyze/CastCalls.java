@@ -1,5 +1,6 @@
 package io.ringsql.adapter.analyze;
 
+import io.ringsql.adapter.session.settings.NearMisses;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.IntervalFields;
 import io.ringsql.adapter.type.RingTypeFactory;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
@@ -42,6 +44,14 @@ final class CastCalls {
   private static final int DOUBLE_MANTISSA_BITS = 53;
   private static final Map<String, ScalarType> SYNONYMS =
       Map.of("FLOAT", ScalarType.DOUBLE, "STRING", ScalarType.TEXT);
+
+  /** The names to suggest in place of an unknown one. */
+  private static final List<String> TYPE_NAMES =
+      Stream.concat(
+              Stream.of(ScalarType.values()).map(ScalarType::cqlName),
+              Stream.of(
+                  "integer", "interval", "json", "jsonb", "numeric", "timestamptz", "varchar"))
+          .toList();
 
   private final RingTypeFactory types;
 
@@ -106,7 +116,7 @@ final class CastCalls {
       return toInterval(call, operand, qualifier);
     }
     SqlTypeNameSpec spec = call.<SqlDataTypeSpec>operand(1).getTypeNameSpec();
-    RelDataType type = resolve(spec, call);
+    RelDataType type = resolve(spec, call.operand(1));
     boolean safe = call.getKind() == SqlKind.SAFE_CAST;
     List<Integer> size = size(spec, type, call);
     return new Construct(
@@ -237,7 +247,10 @@ final class CastCalls {
     if (type == null) {
       throw Errors.at(
           where,
-          SqlState.INVALID_STATEMENT.error("There is no type %s", name.toLowerCase(Locale.ROOT)));
+          SqlState.INVALID_STATEMENT.error(
+              "There is no type %s%s",
+              name.toLowerCase(Locale.ROOT),
+              NearMisses.suggestion(name.toLowerCase(Locale.ROOT), TYPE_NAMES)));
     }
     return types.columnType(type, true);
   }

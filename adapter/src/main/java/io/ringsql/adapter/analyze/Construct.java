@@ -57,6 +57,6 @@ final class Construct extends SqlFunction {
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    return ((RingValidator) validator).deriveConstructType(this, scope, call);
+    return ((RingValidator) validator).constructs().derive(this, scope, call);
   }
 }

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.adapter.analyze.algebra.DeferredOperator;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.type.function.SeriesFunction;
+import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -31,7 +33,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
 
 /**
- * Turns a projection that calls UNNEST or GENERATE_SERIES into a lateral join with their elements.
+ * Turns a projection that calls functions such as UNNEST into a lateral join with their elements.
  * As in PostgreSQL, several calls advance side by side, windows see the rows before the join, and
  * all else is computed for each row after it.
  */
@@ -65,6 +67,17 @@ final class ElementRows extends RexShuttle {
 
   static boolean isElement(RexNode node) {
     return node instanceof RexCall call && call.getOperator().equals(ELEMENT);
+  }
+
+  /** PostgreSQL gives the elements their rows after a sorted DISTINCT ON, unless they are a key. */
+  static void checkDistinctOn(RelNode rows, List<RelFieldCollation> keys) {
+    if (rows instanceof Project project
+        && project.getProjects().stream().anyMatch(ElementRows::hasElement)
+        && keys.stream()
+            .noneMatch(key -> hasElement(project.getProjects().get(key.getFieldIndex())))) {
+      throw SqlState.UNSUPPORTED.error(
+          "With DISTINCT ON, a function that returns rows must be a key. Put it in FROM, or in an outer query");
+    }
   }
 
   /** Returns any other node as it is. */

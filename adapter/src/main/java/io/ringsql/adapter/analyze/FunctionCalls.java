@@ -8,7 +8,6 @@ import io.ringsql.adapter.type.function.DatetimeField;
 import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.adapter.type.function.Library;
 import io.ringsql.adapter.type.function.Routine;
-import io.ringsql.adapter.type.function.SeriesFunction;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
@@ -88,7 +87,11 @@ final class FunctionCalls {
 
   static SqlNode labelled(
       String name, String label, SqlParserPos position, List<SqlNode> operands) {
-    Routine routine = requireNonNull(Library.find(name));
+    return labelled(requireNonNull(Library.find(name)), label, position, operands);
+  }
+
+  static SqlNode labelled(
+      Routine routine, String label, SqlParserPos position, List<SqlNode> operands) {
     return new Construct(
             routine.getName(),
             label.toLowerCase(Locale.ROOT),
@@ -119,7 +122,7 @@ final class FunctionCalls {
     } else if (operator instanceof SqlFunction function) {
       return function(name, function, call);
     } else if (call.isA(OPERATORS)
-        || Set.of("||", "&", "<<", "->", "->>", "#>", "#>>").contains(name)) {
+        || Set.of("||", "&", "<<", "->", "->>", "#>", "#>>", "@>", "<@").contains(name)) {
       return shownAs(operator, call.getParserPosition(), operands(call));
     }
     return predicate(name, call);
@@ -221,7 +224,7 @@ final class FunctionCalls {
 
   private SqlNode libraryFunction(String name, SqlCall call) {
     SqlParserPos position = call.getParserPosition();
-    if (name.equals(SeriesFunction.NAME)) {
+    if (Library.returnsRows(name)) {
       throw SetReturningCalls.misplaced(call, name);
     } else if (name.equals("MAKE_INTERVAL")) {
       return routine(name, position, operands(IntervalArguments.byPosition(call)));
@@ -319,7 +322,8 @@ final class FunctionCalls {
         operands.add(
             SqlLiteral.createCharString(
                 field(unit).name().toLowerCase(Locale.ROOT), unit.getParserPosition()));
-      } else if (!isValue(operand)) {
+      } else if (!isValue(operand)
+          && !(WholeRows.areTakenBy(call) && WholeRows.isStarOfTable(operand))) {
         throw Errors.at(
             call,
             SqlState.INVALID_STATEMENT.error("%s takes only values", call.getOperator().getName()));

@@ -35,6 +35,8 @@ final class GroupKeys {
   private static final Set<SqlKind> GROUPING_SETS =
       EnumSet.of(SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUPING_SETS);
 
+  private static final Set<SqlKind> KEY_LISTS = EnumSet.of(SqlKind.ROW, SqlKind.GROUP_BY_DISTINCT);
+
   private final SqlValidator validator;
   private final SqlSelect select;
 
@@ -70,6 +72,19 @@ final class GroupKeys {
     select.setGroupBy(keys);
   }
 
+  /** Checks the written keys. A column of JSON that a primary key fixes needs no comparing. */
+  void refuseJson() {
+    requireNonNull(select.getGroup()).forEach(this::refuseJson);
+  }
+
+  private void refuseJson(SqlNode key) {
+    if (key.isA(GROUPING_SETS) || key.isA(KEY_LISTS)) {
+      ((SqlCall) key).getOperandList().forEach(this::refuseJson);
+    } else if (!(key instanceof SqlNodeList)) {
+      JsonMatching.refuseJson(validator.deriveType(validator.getGroupScope(select), key));
+    }
+  }
+
   /**
    * A group of one primary key has one row of that table, so grouping by the table's other columns
    * too changes nothing. Adds those that the query may use. The written keys must be validated.
@@ -101,7 +116,7 @@ final class GroupKeys {
   private static void sortKey(SqlNode key, List<SqlNode> plain, List<SqlIdentifier> inSets) {
     if (key.isA(GROUPING_SETS)) {
       addNames(key, true, inSets);
-    } else if (key.getKind() == SqlKind.ROW || key.getKind() == SqlKind.GROUP_BY_DISTINCT) {
+    } else if (key.isA(KEY_LISTS)) {
       ((SqlCall) key).getOperandList().forEach(part -> sortKey(part, plain, inSets));
     } else {
       plain.add(key);

@@ -8,7 +8,6 @@ import io.ringsql.adapter.analyze.algebra.RexArgument;
 import io.ringsql.adapter.analyze.algebra.Terms;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.parse.syntax.RankSyntax;
-import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
@@ -32,8 +31,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Values;
-import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
@@ -41,8 +38,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexSubQuery;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -77,6 +72,7 @@ final class RingConverter extends SqlToRelConverter {
               config -> config.withBloat(-1).withPruneInputOfAggregate(false));
 
   private final RingRexBuilder builder;
+  private final InputCasts casts;
   private final Parameters parameters;
   private final Set<SqlNode> beingConverted = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<SqlNode> usedWithItems = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -100,6 +96,7 @@ final class RingConverter extends SqlToRelConverter {
     super(
         RingConverter::refuseView, validator, catalog, cluster, RingConverter::convertlet, CONFIG);
     this.builder = (RingRexBuilder) cluster.getRexBuilder();
+    this.casts = new InputCasts(builder);
     this.parameters = parameters;
   }
 
@@ -163,7 +160,7 @@ final class RingConverter extends SqlToRelConverter {
     }
     RexNode converted = blackboard.convertExpression(node);
     beingConverted.remove(node);
-    return Errors.at(node, () -> conformSubQuery((RexCall) converted));
+    return Errors.at(node, () -> casts.conformSubQuery((RexCall) converted));
   }
 
   @Override
@@ -197,16 +194,12 @@ final class RingConverter extends SqlToRelConverter {
   @Override
   protected RelNode convertSetOp(SqlCall call) {
     RelNode rel = super.convertSetOp(call);
-    if (rel instanceof SetOp) {
-      List<RelDataType> types = columnTypes(rel.getRowType());
-      return Errors.at(
-          call,
-          () ->
-              rel.copy(
-                  rel.getTraitSet(),
-                  rel.getInputs().stream().map(input -> conform(input, types)).toList()));
+    if (rel instanceof SetOp operation) {
+      return Errors.at(call, () -> casts.conformSetOperation(operation));
     }
-    return rel instanceof RepeatUnion union ? Errors.at(call, () -> conformRecursion(union)) : rel;
+    return rel instanceof RepeatUnion union
+        ? Errors.at(call, () -> casts.conformRecursion(union))
+        : rel;
   }
 
   @Override
@@ -266,6 +259,9 @@ final class RingConverter extends SqlToRelConverter {
     List<RelFieldCollation> order = keys.subList(0, sortKeys);
     RelNode rows = requireNonNull(blackboard.root);
     if (distinctOn >= 0) {
+      if (!order.isEmpty()) {
+        ElementRows.checkDistinctOn(rows, keys);
+      }
       rows = RankedRows.firstOfEach(rows, keys.subList(sortKeys, keys.size()), order);
     } else if (perPartition >= 0) {
       rows =
@@ -275,7 +271,7 @@ final class RingConverter extends SqlToRelConverter {
         // Calcite drops the extra keys only after a sort.
         int width = rows.getRowType().getFieldCount() - extraKeys.size();
         blackboard.setRoot(
-            project(
+            Trees.project(
                 rows,
                 List.copyOf(builder.identityProjects(rows.getRowType()).subList(0, width)),
                 rows.getRowType().getFieldNames().subList(0, width)),
@@ -352,61 +348,10 @@ final class RingConverter extends SqlToRelConverter {
               .collect(ImmutableList.toImmutableList()));
     }
     List<RelNode> inputs =
-        rows.stream().map(row -> project(LogicalValues.createOneRow(cluster), row, names)).toList();
+        rows.stream()
+            .map(row -> Trees.project(LogicalValues.createOneRow(cluster), row, names))
+            .toList();
     return inputs.size() == 1 ? inputs.get(0) : LogicalUnion.create(inputs, true);
-  }
-
-  /** Each round of a recursion reads the last one's rows as if the first part had made them. */
-  private RelNode conformRecursion(RepeatUnion union) {
-    RelDataType seedType = union.getSeedRel().getRowType();
-    if (!Casts.isUnchanged(union.getRowType(), seedType)) {
-      throw SqlState.TYPE_MISMATCH.error(
-          "The recursive part of a query gives wider types than its first part; add a CAST there");
-    }
-    RelNode spool = union.getIterativeRel();
-    RelNode round =
-        spool.copy(spool.getTraitSet(), List.of(conform(spool.getInput(0), columnTypes(seedType))));
-    return union.copy(union.getTraitSet(), List.of(union.getSeedRel(), round));
-  }
-
-  /** Gives both sides of IN or SOME the same types, so that they can be hashed. */
-  private RexNode conformSubQuery(RexCall call) {
-    if (!(call instanceof RexSubQuery subQuery)) {
-      return call.clone(
-          call.getType(), List.of(conformSubQuery((RexCall) call.getOperands().get(0))));
-    }
-    List<RelDataType> types = new ArrayList<>();
-    List<RexNode> operands = new ArrayList<>();
-    for (RelDataType column : columnTypes(subQuery.rel.getRowType())) {
-      RexNode operand =
-          ComparedConstants.asStored(builder, subQuery.getOperands().get(types.size()), column);
-      RelDataType type = builder.types().comparisonType(operand.getType(), column);
-      types.add(type);
-      operands.add(builder.coerce(operand, type));
-    }
-    return subQuery.clone(subQuery.getType(), operands).clone(conform(subQuery.rel, types));
-  }
-
-  private RelNode conform(RelNode input, List<RelDataType> types) {
-    List<RexNode> columns = new ArrayList<>();
-    for (int i = 0; i < types.size(); i++) {
-      RexNode column = builder.makeInputRef(input, i);
-      if (!(input instanceof Values)) {
-        builder.checkCoercion(
-            input instanceof Project project ? project.getProjects().get(i) : column, types.get(i));
-      }
-      columns.add(
-          Casts.isUnchanged(column.getType(), types.get(i))
-              ? column
-              : builder.cast(column, types.get(i), false));
-    }
-    return RexUtil.isIdentity(columns, input.getRowType())
-        ? input
-        : project(input, columns, input.getRowType().getFieldNames());
-  }
-
-  private static RelNode project(RelNode input, List<RexNode> columns, List<String> names) {
-    return LogicalProject.create(input, List.of(), columns, names, Set.of());
   }
 
   private static List<RelDataType> columnTypes(RelDataType rowType) {

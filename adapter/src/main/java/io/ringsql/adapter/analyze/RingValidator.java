@@ -5,23 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.adapter.parse.syntax.RankSyntax;
 import io.ringsql.adapter.parse.syntax.RingConformance;
 import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.adapter.type.value.Numbers;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexDynamicParam;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.Resources;
 import org.apache.calcite.sql.JoinConditionType;
@@ -36,11 +30,9 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlShuttle;
-import org.apache.calcite.sql.validate.IdentifierNamespace;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorException;
@@ -53,12 +45,12 @@ import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, left to resolve names and scopes while RingSQL decides scalar types. */
-final class RingValidator extends SqlValidatorImpl {
+sealed class RingValidator extends SqlValidatorImpl permits ViewValidator {
   private static final Set<SqlKind> QUANTIFIED =
       EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
   private static final Set<SqlKind> ORDER_MODIFIERS =
       EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
-  private static final int NOT_A_PARAMETER = -1;
+
   private static final SqlValidator.Config CONFIG =
       SqlValidator.Config.DEFAULT
           .withConformance(RingConformance.INSTANCE)
@@ -67,7 +59,7 @@ final class RingValidator extends SqlValidatorImpl {
 
   private final RingRexBuilder rexBuilder;
   private final Parameters parameters;
-  private final @Nullable QueryReferences references;
+  private final ConstructTypes constructs;
 
   /** What the latest error is about. */
   private @Nullable SqlNode faulty;
@@ -77,7 +69,7 @@ final class RingValidator extends SqlValidatorImpl {
     super(CalciteFunctions.INSTANCE, catalog, rexBuilder.types(), CONFIG);
     this.rexBuilder = rexBuilder;
     this.parameters = parameters;
-    this.references = rexBuilder.references();
+    this.constructs = new ConstructTypes(this, rexBuilder, parameters);
   }
 
   /** Says whether a node compares a value with the rows of a subquery. */
@@ -95,50 +87,11 @@ final class RingValidator extends SqlValidatorImpl {
     } else if (isQuantified(node)) {
       return deriveQuantifiedType(scope, (SqlCall) node);
     }
-    RelDataType type = super.deriveType(scope, node);
-    if (references != null && node instanceof SqlIdentifier name) {
-      references.noteColumn(name, scope);
-    }
-    return type;
+    return super.deriveType(scope, node);
   }
 
-  @Override
-  public void validateIdentifier(SqlIdentifier name, SqlValidatorScope scope) {
-    if (references != null) {
-      references.noteColumn(name, scope);
-    }
-    super.validateIdentifier(name, scope);
-  }
-
-  @Override
-  protected void validateFrom(SqlNode from, RelDataType targetRowType, SqlValidatorScope scope) {
-    super.validateFrom(from, targetRowType, scope);
-    if (references != null && getNamespace(from) instanceof IdentifierNamespace table) {
-      references.noteTable(table);
-    }
-    if (references != null
-        && from instanceof SqlCall alias
-        && alias.getKind() == SqlKind.AS
-        && alias.operandCount() > 2) {
-      // An alias names columns by their places, so it depends on all of them.
-      SqlValidatorNamespace renamed = requireNonNull(getNamespace(alias.operand(0)));
-      references.noteColumns(renamed, renamed.getRowType().getFieldNames());
-    }
-  }
-
-  RelDataType deriveConstructType(Construct construct, SqlValidatorScope scope, SqlCall call) {
-    SqlValidatorScope operandScope = scope.getOperandScope(call);
-    List<SqlNode> operands = call.getOperandList();
-    if (parameters.prefersOffsets()
-        && operands.size() == 2
-        && Set.of("+", "-").contains(construct.getName())) {
-      inferOffset(operandScope, operands.get(0), operands.get(1));
-    }
-    if (operands.stream().anyMatch(this::hasUnknownParameter)) {
-      inferParameters(construct.build(rexBuilder, call, standIns(operandScope, operands)));
-      operands.forEach(operand -> deriveType(operandScope, operand));
-    }
-    return construct.build(rexBuilder, call, standIns(operandScope, operands)).getType();
+  ConstructTypes constructs() {
+    return constructs;
   }
 
   @Override
@@ -150,11 +103,11 @@ final class RingValidator extends SqlValidatorImpl {
     } else if (node instanceof SqlCall call
         && (call.getOperator() instanceof Construct || isQuantified(call))) {
       for (SqlNode operand : call.getOperandList()) {
-        if (!hasUnknownParameter(operand)) {
+        if (!constructs.hasUnknownParameter(operand)) {
           inferUnknownTypes(unknownType, scope, operand);
         }
       }
-      if (call.getOperandList().stream().anyMatch(this::hasUnknownParameter)) {
+      if (call.getOperandList().stream().anyMatch(constructs::hasUnknownParameter)) {
         deriveType(scope, call);
       }
     } else {
@@ -166,7 +119,7 @@ final class RingValidator extends SqlValidatorImpl {
   @Override
   public void validateCall(SqlCall call, SqlValidatorScope scope) {
     if (call.getOperator() instanceof Construct
-        && call.getOperandList().stream().anyMatch(this::hasUnknownParameter)) {
+        && call.getOperandList().stream().anyMatch(constructs::hasUnknownParameter)) {
       deriveType(scope, call);
     }
     super.validateCall(call, scope);
@@ -195,14 +148,14 @@ final class RingValidator extends SqlValidatorImpl {
 
   @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
-    List<SqlNode> written = List.copyOf(select.getSelectList());
+
     try {
       super.validateSelect(select, targetRowType);
     } catch (CalciteContextException e) {
       throw withSuggestion(e, select);
     }
-    if (references != null) {
-      references.noteStar(written, select.getSelectList());
+    if (select.isDistinct()) {
+      JsonMatching.refuseJson(getValidatedNodeType(select));
     }
     if (select.getFrom() instanceof SqlJoin join) {
       new MergedColumns(this, join).spellOutConditions();
@@ -251,6 +204,7 @@ final class RingValidator extends SqlValidatorImpl {
       GroupKeys keys = new GroupKeys(this, select);
       keys.spellOutAll();
       super.validateGroupClause(select);
+      keys.refuseJson();
       keys.addDependentColumns();
     }
   }
@@ -262,11 +216,6 @@ final class RingValidator extends SqlValidatorImpl {
       new BareWords(getJoinScope(join), rexBuilder.types()).resolveCondition(join);
     }
     super.validateJoin(join, scope);
-    if (references != null) {
-      List<String> merged = Objects.requireNonNullElse(usingNames(join), List.of());
-      MergedColumns.tables(join)
-          .forEach(table -> references.noteColumns(getNamespace(table), merged));
-    }
   }
 
   /** A recursive query takes its types from its first part, but the rest may give nulls. */
@@ -311,7 +260,7 @@ final class RingValidator extends SqlValidatorImpl {
     }
     String suggestion =
         Suggestions.after(
-            String.valueOf(error.getCause().getMessage()), node, getWhereScope(select));
+            String.valueOf(error.getCause().getMessage()), node, select, getWhereScope(select));
     RingSqlException translated = Errors.translate(error);
     faulty = null;
     return suggestion.isEmpty()
@@ -380,65 +329,6 @@ final class RingValidator extends SqlValidatorImpl {
           }
         };
     return requireNonNull(expression.accept(qualifier));
-  }
-
-  private boolean hasUnknownParameter(SqlNode node) {
-    if (node.getKind() == SqlKind.ROW) {
-      return ((SqlCall) node).getOperandList().stream().anyMatch(this::hasUnknownParameter);
-    }
-    return node instanceof SqlDynamicParam parameter
-        && parameters.known(parameter.getIndex()) == null;
-  }
-
-  /** Returns expressions that have only the types of the operands, and the shape of any row. */
-  private List<RexNode> standIns(SqlValidatorScope scope, List<SqlNode> operands) {
-    List<RexNode> standIns = new ArrayList<>();
-    for (SqlNode operand : operands) {
-      if (operand.getKind() == SqlKind.ROW) {
-        standIns.add(
-            rexBuilder.plainCall(
-                SqlStdOperatorTable.ROW, standIns(scope, ((SqlCall) operand).getOperandList())));
-      } else if (CqlTerms.isNow(operand)) {
-        // Its type depends on what it meets.
-        standIns.add(rexBuilder.apply(((SqlCall) operand).getOperator().getName()));
-      } else if (operand instanceof SqlDynamicParam parameter && hasUnknownParameter(parameter)) {
-        standIns.add(
-            rexBuilder.makeDynamicParam(
-                rexBuilder.types().typeFor(Domain.NULL, true), parameter.getIndex()));
-      } else {
-        standIns.add(rexBuilder.makeDynamicParam(deriveType(scope, operand), NOT_A_PARAMETER));
-      }
-    }
-    return standIns;
-  }
-
-  /** In {@code start - ?}, takes the parameter for the days or the interval to move by. */
-  private void inferOffset(SqlValidatorScope scope, SqlNode start, SqlNode offset) {
-    if (!(offset instanceof SqlDynamicParam parameter) || !hasUnknownParameter(offset)) {
-      return;
-    }
-    RingTypeFactory types = rexBuilder.types();
-    if (start instanceof SqlDynamicParam moved) {
-      parameters.suggest(moved.getIndex(), types.typeFor(Domain.TIMESTAMPTZ, true));
-    }
-    Domain domain = Domain.of(deriveType(scope, start));
-    if (domain.hasDate() || domain == Domain.TIME) {
-      parameters.suggest(
-          parameter.getIndex(),
-          types.typeFor(domain == Domain.DATE ? Domain.BIGINT : Domain.INTERVAL, true));
-    }
-  }
-
-  /** A parameter of no type takes the type that the expression converts it to. */
-  private void inferParameters(RexNode built) {
-    if (built instanceof RexCall call) {
-      if (call.isA(SqlKind.CAST)
-          && call.getOperands().get(0) instanceof RexDynamicParam parameter
-          && parameter.getIndex() != NOT_A_PARAMETER) {
-        parameters.suggest(parameter.getIndex(), call.getType());
-      }
-      call.getOperands().forEach(this::inferParameters);
-    }
   }
 
   /**

@@ -35,7 +35,7 @@ abstract class ScopeShuttle extends SqlShuttle {
   }
 
   @Override
-  public final @Nullable SqlNode visit(SqlCall call) {
+  public @Nullable SqlNode visit(SqlCall call) {
     if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
       return call;
     }

@@ -1,7 +1,11 @@
 package io.ringsql.adapter.analyze;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import io.ringsql.adapter.parse.statement.SequenceSyntax;
+import io.ringsql.adapter.type.function.Library;
+import io.ringsql.adapter.type.function.Routine;
 import io.ringsql.adapter.type.function.SequenceFunctions;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -35,8 +39,9 @@ final class SequenceCalls {
     }
     // Where CURRVAL cannot change, it can be a key to read by.
     boolean fixed = !SequenceFunctions.changesSequence(name) && !changesSequence.get();
+    Routine routine = requireNonNull(Library.find(name));
     return FunctionCalls.labelled(
-        fixed ? SequenceFunctions.FIXED + name : name,
+        fixed ? routine.asDeterministic() : routine,
         name,
         call.getParserPosition(),
         SequenceSyntax.operandsOf(call).stream().map(normalizer).toList());

@@ -2,7 +2,7 @@ package io.ringsql.adapter.analyze;
 
 import com.google.common.collect.Sets;
 import io.ringsql.adapter.type.Domain;
-import io.ringsql.adapter.type.function.SeriesFunction;
+import io.ringsql.adapter.type.function.Library;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayDeque;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -32,9 +33,9 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Normalizes GENERATE_SERIES and UNNEST, which return rows. In FROM, a series becomes the operand
- * of an UNNEST. In an expression, a call stands for one element, until {@link ElementRows} gives
- * each element its row.
+ * Normalizes UNNEST and the functions that return rows. In FROM, such a function becomes the
+ * operand of an UNNEST. In an expression, a call stands for one element, until {@link ElementRows}
+ * gives each element its row.
  */
 final class SetReturningCalls {
   private static final String UNNEST = "UNNEST";
@@ -61,7 +62,7 @@ final class SetReturningCalls {
       allowIn(select.getOrderList());
     } else if (call instanceof SqlOrderBy ordered && ordered.query instanceof SqlSelect) {
       allowIn(ordered.orderList);
-    } else if (calls(call, SeriesFunction.NAME) || calls(call, UNNEST)) {
+    } else if (calls(call, name -> Library.returnsRows(name) || name.equals(UNNEST))) {
       return element(call);
     }
     return call.getKind() == SqlKind.AS
@@ -124,8 +125,8 @@ final class SetReturningCalls {
   }
 
   /**
-   * Returns null unless {@code source} is a series in FROM. As in PostgreSQL, its column has the
-   * table's name by default, and the table has the function's.
+   * Returns null unless {@code source} is such a function in FROM. As in PostgreSQL, its column has
+   * the table's name by default, and the table has the function's.
    */
   private @Nullable SqlNode table(SqlNode source, List<SqlNode> aliases) {
     if (source.getKind() == SqlKind.LATERAL) {
@@ -138,7 +139,8 @@ final class SetReturningCalls {
         from.getOperator() instanceof SqlUnnestOperator unnest && unnest.withOrdinality;
     if (!(numbered || from.getKind() == SqlKind.COLLECTION_TABLE)
         || from.operandCount() != 1
-        || !(from.operand(0) instanceof SqlCall series && calls(series, SeriesFunction.NAME))) {
+        || !(from.operand(0) instanceof SqlCall function
+            && calls(function, Library::returnsRows))) {
       return null;
     }
     SqlParserPos position = from.getParserPosition();
@@ -147,13 +149,14 @@ final class SetReturningCalls {
     List<SqlNode> parts = new ArrayList<>();
     parts.add(
         unnest.createCall(
-            position, FunctionCalls.routine(SeriesFunction.NAME, position, operands(series))));
+            position, FunctionCalls.routine(nameOf(function), position, operands(function))));
     aliases.forEach(alias -> parts.add(SqlNode.clone(alias)));
     if (aliases.isEmpty()) {
-      parts.add(new SqlIdentifier(SeriesFunction.NAME.toLowerCase(Locale.ROOT), position));
+      parts.add(new SqlIdentifier(nameOf(function).toLowerCase(Locale.ROOT), position));
     }
     if (aliases.size() < 2) {
-      parts.add(SqlNode.clone(parts.get(1)));
+      boolean isValue = aliases.isEmpty() && nameOf(function).contains("_ARRAY_ELEMENTS");
+      parts.add(isValue ? new SqlIdentifier("value", position) : SqlNode.clone(parts.get(1)));
     }
     if (numbered && aliases.size() < 3) {
       parts.add(new SqlIdentifier("ordinality", position));
@@ -169,9 +172,9 @@ final class SetReturningCalls {
     return call.getOperandList().stream().map(normalizer).toList();
   }
 
-  private static boolean calls(SqlCall call, String name) {
+  private static boolean calls(SqlCall call, Predicate<String> name) {
     return call.getOperator() instanceof SqlUnresolvedFunction function
-        && function.getName().equalsIgnoreCase(name)
+        && name.test(nameOf(call))
         && !FunctionCalls.isQualified(function);
   }
 

@@ -8,9 +8,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
@@ -31,9 +35,9 @@ final class Suggestions {
   /**
    * Returns a sentence to follow Calcite's message, or empty text.
    *
-   * @param scope that of the query in which the name is
+   * @param select the query in which the name is
    */
-  static String after(String message, SqlNode node, SqlValidatorScope scope) {
+  static String after(String message, SqlNode node, SqlSelect select, SqlValidatorScope scope) {
     Matcher unknown = NOT_FOUND.matcher(message);
     if (!unknown.matches()) {
       return "";
@@ -49,7 +53,36 @@ final class Suggestions {
           case "Table" -> sources(scope).stream().map(Suggestions::alias).toList();
           default -> objects(scope.getValidator().getCatalogReader(), node, owner);
         };
-    return NearMisses.suggestion(unknown.group(2), known);
+    List<String> names = new ArrayList<>(known);
+    if (owner == null && unknown.group(1).equals("Column") && isInOrderBy(node, select)) {
+      select.getSelectList().stream()
+          .map(SqlValidatorUtil::alias)
+          .filter(Objects::nonNull)
+          .forEach(names::add);
+    } else if (owner == null && unknown.group(1).equals("Object")) {
+      scopes(scope)
+          .filter(each -> each instanceof ListScope && each.getNode() instanceof SqlWithItem)
+          .forEach(each -> names.add(((SqlWithItem) each.getNode()).name.getSimple()));
+    }
+    return NearMisses.suggestion(unknown.group(2), names);
+  }
+
+  private static boolean isInOrderBy(SqlNode node, SqlSelect select) {
+    SqlNodeList items = select.getOrderList();
+    return items != null
+        && items.stream()
+            .anyMatch(
+                item ->
+                    RingValidator.withoutDirection(item)
+                        .getParserPosition()
+                        .equals(node.getParserPosition()));
+  }
+
+  private static Stream<SqlValidatorScope> scopes(SqlValidatorScope innermost) {
+    return Stream.iterate(
+        innermost,
+        DelegatingScope.class::isInstance,
+        scope -> ((DelegatingScope) scope).getParent());
   }
 
   private static Collection<String> objects(
@@ -65,15 +98,10 @@ final class Suggestions {
 
   /** Returns the items of FROM, in this query and those around it. */
   private static List<SqlValidatorNamespace> sources(SqlValidatorScope innermost) {
-    List<SqlValidatorNamespace> sources = new ArrayList<>();
-    for (SqlValidatorScope scope = innermost;
-        scope instanceof DelegatingScope inner;
-        scope = inner.getParent()) {
-      if (scope instanceof ListScope list) {
-        sources.addAll(list.getChildren());
-      }
-    }
-    return sources;
+    return scopes(innermost)
+        .filter(ListScope.class::isInstance)
+        .flatMap(scope -> ((ListScope) scope).getChildren().stream())
+        .toList();
   }
 
   private static String alias(SqlValidatorNamespace source) {
@@ -82,7 +110,7 @@ final class Suggestions {
   }
 
   /** A write's query has the table's hidden columns too, which its user cannot name. */
-  private static List<String> columns(SqlValidatorNamespace source) {
+  static List<String> columns(SqlValidatorNamespace source) {
     List<String> names;
     try {
       names = new ArrayList<>(source.getRowType().getFieldNames());

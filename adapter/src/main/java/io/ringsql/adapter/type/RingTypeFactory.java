@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.adapter.type.value.Interval;
-import io.ringsql.adapter.type.value.NamedFields;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
@@ -20,14 +19,11 @@ import java.nio.charset.Charset;
 import java.sql.JDBCType;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
@@ -46,15 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes Calcite's types, folding those that hold the same values into one. */
 public final class RingTypeFactory extends JavaTypeFactoryImpl {
-  private static final Map<Class<?>, Domain> DOMAINS_BY_CLASS =
-      Arrays.stream(Domain.values())
-          .filter(
-              domain ->
-                  domain.isScalar()
-                      && domain != Domain.INET
-                      && domain != Domain.TIMEUUID
-                      && !domain.isJson())
-          .collect(Collectors.toUnmodifiableMap(Domain::javaClass, domain -> domain));
 
   private final Map<SqlTypeName, RelDataType> plainTypes = new ConcurrentHashMap<>();
 
@@ -262,25 +249,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
 
   /** Returns the nullable type of an argument, which depends only on the classes in it. */
   public RelDataType typeOf(@Nullable Object value) {
-    RelDataType type;
-    if (value == null) {
-      type = createSqlType(SqlTypeName.NULL);
-    } else if (value instanceof NamedFields) {
-      type = typeFor(Domain.UNTYPED, true);
-    } else if (value instanceof List<?> list) {
-      type = createArrayType(commonTypeOf(list), -1);
-    } else if (value instanceof Map<?, ?> map) {
-      type = createMapType(commonTypeOf(map.keySet()), commonTypeOf(map.values()));
-    } else if (value instanceof RowValue row) {
-      type = createStructType(row.fields().stream().map(this::typeOf).toList(), row.names());
-    } else {
-      Domain domain = DOMAINS_BY_CLASS.get(value.getClass());
-      if (domain == null) {
-        throw SqlState.TYPE_MISMATCH.error("No SQL type holds a %s", value.getClass().getName());
-      }
-      type = typeFor(domain, true);
-    }
-    return createTypeWithNullability(type, true);
+    return new JavaValueTypes(this).typeOf(value);
   }
 
   @Override
@@ -364,7 +333,7 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
     return common;
   }
 
-  private @Nullable RelDataType common(RelDataType left, RelDataType right) {
+  @Nullable RelDataType common(RelDataType left, RelDataType right) {
     if (left.equals(right)) {
       return left;
     }
@@ -387,24 +356,6 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
           default -> typeFor(domain, nullable);
         };
     return common == null ? null : createTypeWithNullability(common, nullable);
-  }
-
-  private RelDataType commonTypeOf(Collection<? extends @Nullable Object> values) {
-    RelDataType common = typeOf(null);
-    Class<?> previous = null;
-    for (Object value : values) {
-      if (value == null || value.getClass() == previous) {
-        continue;
-      }
-      previous = DOMAINS_BY_CLASS.containsKey(value.getClass()) ? value.getClass() : null;
-      RelDataType wider = common(common, typeOf(value));
-      if (wider == null) {
-        // Such values may still be the fields of a user type.
-        return typeFor(Domain.UNTYPED, true);
-      }
-      common = wider;
-    }
-    return common;
   }
 
   private RelDataType plainType(SqlTypeName name) {

@@ -3,18 +3,21 @@ package io.ringsql.adapter.analyze.algebra;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.jspecify.annotations.Nullable;
 
 /** Searches and rewrites trees of relational and scalar expressions. */
 public final class Trees {
@@ -92,5 +95,11 @@ public final class Trees {
   public static RexNode moveFields(RexNode node, IntUnaryOperator moved) {
     return replaceFields(
         node, field -> new RexInputRef(moved.applyAsInt(field.getIndex()), field.getType()));
+  }
+
+  /** Projects columns without Calcite's builder, which would merge and simplify them. */
+  public static RelNode project(
+      RelNode input, List<RexNode> columns, @Nullable List<String> names) {
+    return LogicalProject.create(input, List.of(), columns, names, Set.of());
   }
 }

@@ -11,7 +11,7 @@ final class Lexer {
   enum Kind {
     WORD,
     NUMBER,
-    /** A string in single quotes, or between two pairs of dollar signs. */
+    /** A string in single quotes, or in dollar quotes: {@code $$} or {@code $tag$}. */
     STRING,
     /** CQL's constants, which have no quotes: a UUID, {@code 0xcafe} and {@code 1h30m}. */
     UUID,
@@ -25,7 +25,8 @@ final class Lexer {
     END
   }
 
-  private static final String DOLLARS = "$$";
+  private static final Pattern DOLLAR_QUOTE =
+      Pattern.compile("\\$([\\p{L}_][\\p{L}\\p{Nd}_]*+)?\\$");
   private static final Pattern BARE_UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern BARE_BLOB = Pattern.compile("0[xX]\\p{XDigit}*+");
@@ -111,12 +112,17 @@ final class Lexer {
   /** Returns the value of a {@link Kind#STRING}. */
   String unquoted() {
     return isDollarQuoted()
-        ? sql.substring(start + DOLLARS.length(), end - DOLLARS.length())
+        ? sql.substring(start + dollarQuoteLength(), end - dollarQuoteLength())
         : sql.substring(start + 1, end - 1).replace("''", "'");
   }
 
   boolean isDollarQuoted() {
     return kind == Kind.STRING && firstChar() == '$';
+  }
+
+  /** Returns the length of the quote at each end of a string that {@link #isDollarQuoted}. */
+  int dollarQuoteLength() {
+    return sql.indexOf('$', start + 1) + 1 - start;
   }
 
   int lineAt(int from, int lineAtFrom) {
@@ -139,8 +145,8 @@ final class Lexer {
       skipQuoted('\'', true);
       return Kind.QUOTED;
     }
-    if (first == '$' && second == '$') {
-      return skipPast(DOLLARS, Kind.STRING, "string");
+    if (first == '$' && DOLLAR_QUOTE.matcher(sql).region(start, sql.length()).lookingAt()) {
+      return skipPast(sql.substring(start, start + dollarQuoteLength()), Kind.STRING, "string");
     }
     if (at(start + "01234567".length()) == '-' && skips(BARE_UUID)) {
       return Kind.UUID;
@@ -167,9 +173,9 @@ final class Lexer {
     return Kind.SYMBOL;
   }
 
-  /** Skips a token that opens with two characters and ends with {@code close}. */
+  /** Skips a token that ends with {@code close}, and opens with as many characters. */
   private Kind skipPast(String close, Kind found, String what) {
-    int place = sql.indexOf(close, start + 2);
+    int place = sql.indexOf(close, start + close.length());
     if (place < 0) {
       throw unclosed(what);
     }

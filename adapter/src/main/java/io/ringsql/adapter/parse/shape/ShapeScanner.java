@@ -111,7 +111,8 @@ final class ShapeScanner {
       } else {
         if (lexer.isDollarQuoted()) {
           // The grammar knows only quotes. The blanks keep what follows in its column.
-          replace(lexer.start, " '" + lexer.unquoted().replace("'", "''") + "' ");
+          String blanks = " ".repeat(lexer.dollarQuoteLength() - 1);
+          replace(lexer.start, blanks + "'" + lexer.unquoted().replace("'", "''") + "'" + blanks);
         }
         follow();
       }

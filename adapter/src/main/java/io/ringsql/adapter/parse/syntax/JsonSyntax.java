@@ -27,6 +27,8 @@ public final class JsonSyntax {
   public static final SqlOperator MEMBER_TEXT = operator("->>");
   public static final SqlOperator PATH = operator("#>");
   public static final SqlOperator PATH_TEXT = operator("#>>");
+  public static final SqlOperator CONTAINS = operator("@>");
+  public static final SqlOperator CONTAINED = operator("<@");
 
   private JsonSyntax() {}
 

@@ -37,17 +37,9 @@ final class CqlJsonFunctions {
   private CqlJsonFunctions() {}
 
   static void define(LibraryBuilder library) {
-    library.add(
-        "TO_JSON TOJSON",
-        (types, operands) ->
-            operands.size() != 1
-                ? null
-                : new Binding(
-                    operands,
-                    types.typeFor(Domain.TEXT, true),
-                    inputs ->
-                        (row, context) ->
-                            json(inputs.get(0).evaluate(row, context), operands.get(0))));
+    library.add("TOJSON", writing(Domain.TEXT));
+    // PostgreSQL has this name too. There, its result is nested in other JSON and not quoted.
+    library.add("TO_JSON", writing(Domain.JSON));
     // The operands of a row of SELECT JSON are each column's name and then its value.
     library.add(
         "$JSON_ROW",
@@ -63,6 +55,17 @@ final class CqlJsonFunctions {
         (types, operands) ->
             CqlLiterals.storing(
                 operands, (text, type, zone) -> JsonInput.toStored(text.toString(), type, zone)));
+  }
+
+  private static Overload writing(Domain result) {
+    return (types, operands) ->
+        operands.size() != 1
+            ? null
+            : new Binding(
+                operands,
+                types.typeFor(result, true),
+                inputs ->
+                    (row, context) -> json(inputs.get(0).evaluate(row, context), operands.get(0)));
   }
 
   /** The analyzer replaces this call where it meets a type, so any that is left has none. */

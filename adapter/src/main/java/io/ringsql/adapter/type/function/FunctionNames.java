@@ -94,7 +94,6 @@ public final class FunctionNames {
   private static boolean isCalledByName(String routine) {
     return Character.isLetter(routine.charAt(0))
         && !routine.startsWith("MULTISET_")
-        && !routine.startsWith(SequenceFunctions.FIXED)
         && !BEHIND_SYNTAX.contains(routine);
   }
 

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,11 @@ final class JsonFunctions {
       library.add("->", json, Type.BIGINT, json, JsonFunctions::element);
       library.add("->>", json, Type.TEXT, Type.TEXT, (value, key) -> text(field(value, key)));
       library.add("->>", json, Type.BIGINT, Type.TEXT, (value, i) -> text(element(value, i)));
-      library.add(domain + "_ARRAY_LENGTH", json, Type.INT, JsonFunctions::length);
+      library.add(
+          domain + "_ARRAY_LENGTH",
+          json,
+          Type.INT,
+          value -> JsonText.members(value, Kind.ARRAY).size());
       library.add(
           domain + "_TYPEOF",
           json,
@@ -62,14 +67,45 @@ final class JsonFunctions {
     }
     library.add("$JSONB_KEY", Type.JSONB, Type.TEXT, JsonText::equalityKey);
     library.add("$JSONB_COMPARE", Type.JSONB, Type.JSONB, Type.INT, JsonText::compare);
+    library.add("@>", Type.JSONB, Type.JSONB, Type.BOOLEAN, JsonFunctions::contains);
+    library.add("<@", Type.JSONB, Type.JSONB, Type.BOOLEAN, (part, whole) -> contains(whole, part));
     library.add("#>", (types, operands) -> bindPath(types, operands, false));
     library.add("#>>", (types, operands) -> bindPath(types, operands, true));
+    Writer whole =
+        (values, types, zone) -> values[0] == null ? null : json(values[0], types.get(0), zone);
+    library.add("TO_JSONB", ofOne(Domain.JSONB, whole));
     library.add(
-        "TO_JSONB",
-        ofOne(
-            Domain.JSONB,
-            (values, types, zone) ->
-                values[0] == null ? null : json(values[0], types.get(0), zone)));
+        "ROW_TO_JSON",
+        (types, operands) ->
+            operands.size() == 1 && operands.get(0).isStruct()
+                ? writing(types, operands, Domain.JSON, whole)
+                : null);
+  }
+
+  /** Only at the top does an array contain a bare scalar. */
+  private static boolean contains(String whole, String part) {
+    boolean inArray =
+        JsonText.kind(whole) == Kind.ARRAY
+            && JsonText.kind(part) != Kind.ARRAY
+            && JsonText.kind(part) != Kind.OBJECT;
+    return containsAlike(whole, inArray ? "[" + part + "]" : part);
+  }
+
+  private static boolean containsAlike(String whole, String part) {
+    Kind kind = JsonText.kind(whole);
+    if (kind != JsonText.kind(part)) {
+      return false;
+    } else if (kind != Kind.ARRAY && kind != Kind.OBJECT) {
+      return JsonText.compare(whole, part) == 0;
+    }
+    // All the elements of an array have the same key.
+    Map<String, List<Member>> byKey =
+        JsonText.members(whole).stream().collect(Collectors.groupingBy(Member::key));
+    return JsonText.members(part).stream()
+        .allMatch(
+            wanted ->
+                byKey.getOrDefault(wanted.key(), List.of()).stream()
+                    .anyMatch(found -> containsAlike(found.value(), wanted.value())));
   }
 
   /** Of two members with one key, the last counts. */
@@ -91,13 +127,6 @@ final class JsonFunctions {
 
   private static @Nullable String text(@Nullable String json) {
     return json == null ? null : JsonText.unquoted(json);
-  }
-
-  private static int length(String json) {
-    if (JsonText.kind(json) != Kind.ARRAY) {
-      throw SqlState.INVALID_ARGUMENT.error("The JSON %s is not an array", ValueText.excerpt(json));
-    }
-    return JsonText.members(json).size();
   }
 
   private static @Nullable Binding bindPath(

@@ -3,13 +3,24 @@ package io.ringsql.adapter.type.function;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds routines by name. */
 public final class Library {
   private static final Map<String, Routine> ROUTINES = defineAll();
 
+  private static final Pattern RETURNING_ROWS =
+      Pattern.compile(
+          SeriesFunction.NAME + "|JSONB?_(ARRAY_ELEMENTS(_TEXT)?|OBJECT_KEYS)",
+          Pattern.CASE_INSENSITIVE);
+
   private Library() {}
+
+  /** Says whether each element of the array that a routine returns is to have its own row. */
+  public static boolean returnsRows(String name) {
+    return RETURNING_ROWS.matcher(name).matches();
+  }
 
   /** Returns the routine with this name, in any letter case, or null. */
   public static @Nullable Routine find(String name) {
@@ -53,6 +64,7 @@ public final class Library {
     CqlCollectionFunctions.define(library);
     CqlJsonFunctions.define(library);
     JsonFunctions.define(library);
+    JsonSetFunctions.define(library);
     PartitionLimitFunction.define(library);
     ElementStamps.define(library);
     return library.routines();

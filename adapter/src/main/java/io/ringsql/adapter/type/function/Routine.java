@@ -36,10 +36,15 @@ public final class Routine extends SqlFunction {
     if (best == null) {
       throw SqlState.TYPE_MISMATCH.error(
           "Cannot apply %s to (%s)",
-          getName().replace(SequenceFunctions.FIXED, ""),
+          getName(),
           operands.stream().limit(10).map(RingTypeFactory::nameOf).collect(joining(", ")));
     }
     return best;
+  }
+
+  /** Returns this routine for a query in which its result cannot change. */
+  public Routine asDeterministic() {
+    return new Routine(getName(), overloads, true);
   }
 
   @Override

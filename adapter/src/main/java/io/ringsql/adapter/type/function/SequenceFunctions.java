@@ -9,8 +9,6 @@ import java.util.List;
 
 /** PostgreSQL's functions of sequences. */
 public final class SequenceFunctions {
-  /** Before CURRVAL or LASTVAL, names the form for a query in which their values cannot change. */
-  public static final String FIXED = "FIXED_";
 
   private SequenceFunctions() {}
 
@@ -28,15 +26,11 @@ public final class SequenceFunctions {
         BIGINT,
         (values, context) -> context.sequences().next((String) values[0]));
     library.add(
-        "CURRVAL " + FIXED + "CURRVAL",
+        "CURRVAL",
         List.of(TEXT),
         BIGINT,
         (values, context) -> context.sequences().current((String) values[0]));
-    library.add(
-        "LASTVAL " + FIXED + "LASTVAL",
-        List.of(),
-        BIGINT,
-        (values, context) -> context.sequences().last());
+    library.add("LASTVAL", List.of(), BIGINT, (values, context) -> context.sequences().last());
     library.add("SETVAL", List.of(TEXT, BIGINT), BIGINT, SequenceFunctions::set);
     library.add("SETVAL", List.of(TEXT, BIGINT, BOOLEAN), BIGINT, SequenceFunctions::set);
     library.markVolatile("NEXTVAL CURRVAL LASTVAL SETVAL");

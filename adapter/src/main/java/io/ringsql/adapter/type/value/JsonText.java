@@ -117,6 +117,16 @@ public final class JsonText {
         });
   }
 
+  /** Fails unless the value is of this kind, which is an array or an object. */
+  public static List<Member> members(String json, Kind wanted) {
+    if (kind(json) != wanted) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "The JSON %s is not an %s",
+          ValueText.excerpt(json), wanted.name().toLowerCase(Locale.ROOT));
+    }
+    return members(json);
+  }
+
   /** Returns a string's content, null for JSON's null, and any other value's JSON. */
   public static @Nullable String unquoted(String text) {
     return switch (kind(text)) {

@@ -89,6 +89,7 @@ class ShapeTest {
           SELECT 'a          => string that starts on line 1 is never closed
           SELECT 1 /* a      => comment that starts on line 1 is never closed
           SELECT $$a         => string that starts on line 1 is never closed
+          SELECT $a$x$$      => string that starts on line 1 is never closed
           SELECT 0x1G        => neither a number nor a name
           """)
   void namesWhatCannotBeRead(String sql, String message) {
