@@ -27,6 +27,10 @@ SELECT DISTINCT ON (k) k, v FROM tick ORDER BY k, c DESC;
 > 3 | NULL
 EXPLAIN ANALYZE SELECT DISTINCT ON (k) k, v FROM tick ORDER BY k, c DESC;
 !shows limit: 1 from each partition, reversed | rows read: 3,
+SELECT DISTINCT ON (k) k, c, d FROM tick ORDER BY k, c DESC, d DESC;
+> 1 | 3 | 1
+> 2 | 7 | 1
+> 3 | NULL | NULL
 EXPLAIN ANALYZE SELECT DISTINCT ON (k) k, v FROM tick ORDER BY k, c, d;
 !shows rows read: 3,
 SELECT DISTINCT ON (k) k, c FROM newest ORDER BY k, c DESC;

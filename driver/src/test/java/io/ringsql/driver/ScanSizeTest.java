@@ -33,6 +33,11 @@ class ScanSizeTest extends EmbeddedTest {
     assertThatThrownBy(() -> query("SELECT COUNT(*) FROM t"))
         .hasMessageContaining("about 12,000 rows")
         .hasMessageNotContaining("scannable");
+    assertThatThrownBy(() -> query("SELECT * FROM t LIMIT 11000"))
+        .hasMessageContaining("about 11,000 rows.");
+    assertThatThrownBy(() -> query("SELECT DISTINCT k FROM t"))
+        .hasMessageContaining("about 1 row.")
+        .hasMessageNotContaining("scannable");
     assertThat(
             query(
                 "SELECT estimated_rows, estimated_partitions, estimated_bytes - largest_partition_bytes FROM system.tables"))

@@ -32,6 +32,7 @@ final class CassandraColumnsTest {
             "CREATE TABLE hollow (k int, c int, n bigint, t timestamp, u uuid, PRIMARY KEY (k, c))",
             "INSERT INTO hollow (k, c, n) VALUES (1, -5, 1)",
             "INSERT INTO hollow (k, c, n) VALUES (1, 5, 2)",
+            "INSERT INTO hollow (k, c, n) VALUES (2, 1, 4)",
             "INSERT INTO hollow (k, c, n) VALUES (1, blobAsInt(0x), 3)",
             """
             INSERT INTO hollow (k, c, n, t, u)
@@ -40,9 +41,9 @@ final class CassandraColumnsTest {
             "CREATE TABLE prices (k decimal PRIMARY KEY)",
             "INSERT INTO prices (k) VALUES (1.0)",
             "INSERT INTO prices (k) VALUES (1.00)",
-            "CREATE TABLE zeros (k int, c double, PRIMARY KEY (k, c))",
-            "INSERT INTO zeros (k, c) VALUES (1, 0.0)",
-            "INSERT INTO zeros (k, c) VALUES (1, blobAsDouble(0x8000000000000000))",
+            "CREATE TABLE zeros (k int, c double, d int, PRIMARY KEY (k, c, d))",
+            "INSERT INTO zeros (k, c, d) VALUES (1, 0.0, 1)",
+            "INSERT INTO zeros (k, c, d) VALUES (1, blobAsDouble(0x8000000000000000), 2)",
             """
             CREATE TABLE "Odd_Table" ("select" int, "Two Words" text, "a""b; --" int, "İ" int,
               PRIMARY KEY ("select", "Two Words"))\
@@ -135,6 +136,13 @@ final class CassandraColumnsTest {
         "SELECT MIN(c) FROM hollow WHERE k = 1",
         "SELECT MIN(c), MAX(c) FROM hollow WHERE k = 1",
         "SELECT MIN(c) FROM hollow WHERE k = 1 AND n > 0",
+        "SELECT MIN(c), COUNT(DISTINCT k) FROM hollow WHERE k = 1",
+        "SELECT DISTINCT ON (k) n FROM hollow WHERE k = 1 ORDER BY k, c",
+        "SELECT /*+ FULL_SCAN */ DISTINCT ON (k) n FROM hollow ORDER BY k, c DESC",
+        "SELECT /*+ FULL_SCAN */ n FROM hollow QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY c) <= 2 ORDER BY k, c",
+        "SELECT n FROM hollow WHERE k IN (2, 1) QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY c DESC) <= 2 ORDER BY k, c",
+        "SELECT MIN(d) FROM zeros WHERE k = 1 AND c = 0",
+        "SELECT DISTINCT ON (k) d FROM zeros WHERE k = 1 ORDER BY k, c, d",
         "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c = 0",
         "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c >= 0",
         "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c < 0"

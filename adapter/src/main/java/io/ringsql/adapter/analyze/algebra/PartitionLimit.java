@@ -24,9 +24,14 @@ public sealed interface PartitionLimit {
    *
    * @param exclusive whether one row fewer than the count is enough
    * @param order which rows are first
-   * @param bothEnds whether as many of the last rows are needed too. A row may then come twice
+   * @param bothEnds whether as many of the last rows are needed too
+   * @param mayRepeat whether a row may come twice, as it may if both ends are read
    */
   record Sufficient(
-      @Override RexNode count, boolean exclusive, List<ColumnOrder> order, boolean bothEnds)
+      @Override RexNode count,
+      boolean exclusive,
+      List<ColumnOrder> order,
+      boolean bothEnds,
+      boolean mayRepeat)
       implements PartitionLimit {}
 }

@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.ringsql.adapter.analyze.algebra.PartitionLimit;
 import io.ringsql.adapter.analyze.builtin.BuiltInTable;
 import io.ringsql.adapter.analyze.builtin.Snapshot;
 import io.ringsql.adapter.execute.Cursor;
@@ -40,13 +41,12 @@ public final class TableReads {
     checkFilled(request.table(), run.context());
     Function<ReadRequest, Cursor> pages =
         each -> new PageCursor(run, access, each, read.selectors().size(), execution);
-    boolean findsExtremes =
-        access.bothEnds() || (read.aggregates() && !request.nullsHigh().isEmpty());
+    PartitionLimit.Sufficient sufficient = access.sufficient();
     Operator stored =
         same ->
-            findsExtremes
-                ? new ExtremeRows(request, access.bothEnds(), pages)
-                : pages.apply(request);
+            sufficient == null
+                ? pages.apply(request)
+                : new SufficientRead(request, sufficient, pages, execution);
     Operator rows =
         read.aggregates() && !request.aggregates()
             ? asGroupsOfOne(stored, read.selectors())

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.plan.access;
 
+import io.ringsql.adapter.analyze.algebra.PartitionLimit;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param leftover the conjuncts that the store's rows must still be tested against
  * @param leftoverLimit the limit on each partition, if the store does not apply it
  * @param ordered whether the store's rows come in the order that was asked for
- * @param bothEnds whether the request is also sent in the other direction
+ * @param sufficient the limit on each partition, if it only saves work
  * @param cause empty unless the kind is {@link AccessKind#FULL_SCAN}
  */
 public record Access(
@@ -21,7 +22,7 @@ public record Access(
     List<Conjunct> leftover,
     @Nullable LeftoverLimit leftoverLimit,
     boolean ordered,
-    boolean bothEnds,
+    PartitionLimit.@Nullable Sufficient sufficient,
     ScanCause cause) {
   static final Access EMPTY = withoutRequest(AccessKind.EMPTY);
   static final Access INDEX = withoutRequest(AccessKind.INDEX);
@@ -35,17 +36,22 @@ public record Access(
   public record LeftoverLimit(long rows, boolean sortsFirst) {}
 
   static Access withoutRequest(AccessKind kind) {
-    return new Access(kind, null, List.of(), null, true, false, ScanCause.NONE);
+    return new Access(kind, null, List.of(), null, true, null, ScanCause.NONE);
   }
 
   Access withCause(ScanCause newCause) {
-    return new Access(kind, request, leftover, leftoverLimit, ordered, bothEnds, newCause);
+    return new Access(kind, request, leftover, leftoverLimit, ordered, sufficient, newCause);
   }
 
   /** Returns this as the guard must judge a preview that has turned out to be long. */
   public Access asFullScan() {
     return new Access(
-        AccessKind.FULL_SCAN, request, leftover, leftoverLimit, ordered, bothEnds, cause);
+        AccessKind.FULL_SCAN, request, leftover, leftoverLimit, ordered, sufficient, cause);
+  }
+
+  /** Says whether the request is also sent in the other direction. */
+  public boolean bothEnds() {
+    return sufficient != null && sufficient.bothEnds();
   }
 
   /** Says whether the rows are found by a range of an index. */

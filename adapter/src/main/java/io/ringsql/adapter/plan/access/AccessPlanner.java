@@ -264,7 +264,7 @@ public final class AccessPlanner {
         leftover,
         pushed.leftover(),
         pushed.ordered(),
-        pushed.bothEnds(),
+        pushed.sufficient(),
         ScanCause.NONE);
   }
 

@@ -9,6 +9,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.ScalarType;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ record ReadOrder(
       long limit,
       List<TableColumn> nullsHigh,
       Access.@Nullable LeftoverLimit leftover,
-      boolean bothEnds) {}
+      PartitionLimit.@Nullable Sufficient sufficient) {}
 
   static ReadOrder of(TableRead read, OperandCompiler expressions) {
     PartitionLimit limit = read.partitionLimit();
@@ -104,7 +105,7 @@ record ReadOrder(
             && (!table.nullableKeys() || nullsHigh(counted.stream()).isEmpty());
     // Our stores find a view's rows in its base table, in another order.
     boolean sortsView = table.view() != null && !counted.isEmpty();
-    if (sufficient != null && (sortsView || !(storeCounts || endsRead))) {
+    if (sufficient != null && (sortsView || mixesZeros(region) || !(storeCounts || endsRead))) {
       return withoutLimit().push(source, region, filtersAll, wanted, context);
     }
     long limit = storeCounts ? wanted : ReadRequest.UNLIMITED;
@@ -122,7 +123,23 @@ record ReadOrder(
         ordered ? limit : ReadRequest.UNLIMITED,
         table.nullableKeys() ? nullsHigh(reliedOn) : List.of(),
         storeCounts || perPartition == null ? null : new Access.LeftoverLimit(asked, sortsFirst),
-        bothEnds);
+        sufficient);
+  }
+
+  /**
+   * Cassandra keeps the rows of -0.0 before those of 0.0. SQL takes the two as equal, so the later
+   * columns are not in its order there.
+   */
+  private boolean mixesZeros(Region region) {
+    int last =
+        counted.stream().mapToInt(key -> table.clustering().indexOf(key.column())).max().orElse(0);
+    return table.nullableKeys()
+        && table.clustering().subList(0, Math.max(0, last)).stream()
+            .filter(
+                column -> column.type() == ScalarType.FLOAT || column.type() == ScalarType.DOUBLE)
+            .anyMatch(
+                column ->
+                    !(region.onlyValue(column) instanceof Number only && only.doubleValue() != 0));
   }
 
   /** Says whether an order needs no sort, whatever slices of a partition are read. */

@@ -2,22 +2,27 @@ package io.ringsql.adapter.plan.guard;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.ScanCause;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import org.jspecify.annotations.Nullable;
 
-/** An access that reads a whole table. */
-record FullScan(Table table, ScanCause cause) {
+/** An access that goes through a whole table. */
+record FullScan(Table table, Access access) {
+  ScanCause cause() {
+    return access.cause();
+  }
+
   /** Says why, as a part of a sentence. */
   String reason(Settings settings) {
     if (!settings.pushdown()) {
       return "pushdown is off";
     }
-    if (!cause.keysFrom().isEmpty()) {
+    if (!cause().keysFrom().isEmpty()) {
       return "it is looked up for every row of "
-          + cause.keysFrom().stream().map(Table::qualifiedName).collect(joining(" and "));
+          + cause().keysFrom().stream().map(Table::qualifiedName).collect(joining(" and "));
     }
     if (table.hasHiddenKey()) {
       return "the table has no primary key, and no index serves the statement";
@@ -29,12 +34,12 @@ record FullScan(Table table, ScanCause cause) {
           + " cannot be looked up, since its equal values, such as 1.0 and 1.00, hash apart";
     }
     return "the statement gives no values for the partition key column"
-        + (cause.missingKey().size() == 1 ? " " : "s ")
-        + cause.missingKey().stream().map(TableColumn::name).collect(joining(", "));
+        + (cause().missingKey().size() == 1 ? " " : "s ")
+        + cause().missingKey().stream().map(TableColumn::name).collect(joining(", "));
   }
 
   @Nullable TableColumn keyThatHashesApart() {
-    return cause.missingKey().stream()
+    return cause().missingKey().stream()
         .filter(column -> column.type().hashesApart())
         .findFirst()
         .orElse(null);

@@ -54,7 +54,7 @@ public final class Guard {
     if (allowed && !hinted) {
       return;
     }
-    FullScan scan = new FullScan(table, access.cause());
+    FullScan scan = new FullScan(table, access);
     if (!hinted && (changesRows || settings.fullScan() == ScanPolicy.REJECT)) {
       refused.add(scan);
     } else {

@@ -43,7 +43,7 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
       String form = text.isEmpty() ? "Full scan of %s rejected: %s." : " It also scans %s: %s.";
       text.append(form.formatted(scan.table().qualifiedName(), scan.reason(settings)));
       TableSize size = sizes.of(scan.table());
-      text.append(ScanSizes.sentence(size));
+      text.append(ScanSizes.sentence(ScanSizes.readBy(scan.access(), size)));
       List<String> remedies = remedies(scan);
       if (ScanSizes.isSmall(size) && passesIfScannable(scan.table())) {
         remedies.add(run("ALTER TABLE %s WITH scannable = true".formatted(sqlName(scan.table()))));

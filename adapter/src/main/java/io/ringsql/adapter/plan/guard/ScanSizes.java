@@ -1,9 +1,15 @@
 package io.ringsql.adapter.plan.guard;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.math.LongMath;
+import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.ViewQuery;
@@ -69,6 +75,28 @@ final class ScanSizes {
     return size.rows() != null
         && size.rows() <= SMALL_ROWS
         && (size.bytes() == null || size.bytes() <= SMALL_BYTES);
+  }
+
+  /** Returns the part of a table that a scan reads, if its limits end it before the last row. */
+  static TableSize readBy(Access scan, TableSize table) {
+    ReadRequest request = scan.request();
+    if (request == null || !request.filter().equals(Filter.ALL) || request.table().view() != null) {
+      return table;
+    }
+    long most = request.limit();
+    if (request.partitionLimit() != ReadRequest.UNLIMITED) {
+      if (table.partitions() == null) {
+        return TableSize.UNKNOWN;
+      }
+      long ends = table.partitions() * (scan.bothEnds() ? 2 : 1);
+      most = Math.min(most, LongMath.saturatedMultiply(ends, request.partitionLimit()));
+    }
+    if (most < requireNonNullElse(table.rows(), table.rowsSeen())) {
+      return new TableSize(most, null, null, null, 0);
+    }
+    return table.rows() != null || most == ReadRequest.UNLIMITED
+        ? table
+        : new TableSize(null, null, null, null, table.rowsSeen());
   }
 
   /** Returns a sentence with a space before it, or nothing if the size is unknown. */

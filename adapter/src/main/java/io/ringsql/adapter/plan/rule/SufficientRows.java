@@ -110,7 +110,7 @@ record SufficientRows(RelNode rows, TableRead read) {
         order.add(new ColumnOrder(column, descending, key.getNullDirection() == low));
       }
     }
-    return new Sufficient(count, exclusive, order, false);
+    return new Sufficient(count, exclusive, order, false, false);
   }
 
   private @Nullable Sufficient forAggregate(Aggregate aggregate) {
@@ -144,7 +144,8 @@ record SufficientRows(RelNode rows, TableRead read) {
         rows.getCluster().getRexBuilder().makeBigintLiteral(BigDecimal.ONE),
         false,
         ends.stream().filter(end -> !bothEnds || !end.descending()).toList(),
-        bothEnds);
+        bothEnds,
+        true);
   }
 
   private RexNode field(int index) {

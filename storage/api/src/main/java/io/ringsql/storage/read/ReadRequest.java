@@ -5,6 +5,7 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * What to read. Only live rows are returned, and limits count those that pass the filter.
@@ -92,87 +93,31 @@ public record ReadRequest(
   }
 
   public ReadRequest withSource(Source source) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return with(draft -> draft.source = source);
   }
 
   public ReadRequest withReversed(boolean reversed) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return with(draft -> draft.reversed = reversed);
   }
 
   public ReadRequest withSelectors(List<Selector> selectors) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return with(draft -> draft.selectors = selectors);
   }
 
   public ReadRequest withFilter(Filter filter) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return with(draft -> draft.filter = filter);
   }
 
   public ReadRequest withLimits(long partitionLimit, long limit) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return with(
+        draft -> {
+          draft.partitionLimit = partitionLimit;
+          draft.limit = limit;
+        });
   }
 
   public ReadRequest withNullsHigh(List<TableColumn> nullsHigh) {
-    return new ReadRequest(
-        table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+    return with(draft -> draft.nullsHigh = nullsHigh);
   }
 
   public ReadRequest withPageRows(int pageRows) {
@@ -180,16 +125,39 @@ public record ReadRequest(
   }
 
   public ReadRequest withPage(int pageRows, int pageWork) {
+    return with(
+        draft -> {
+          draft.pageRows = pageRows;
+          draft.pageWork = pageWork;
+        });
+  }
+
+  private ReadRequest with(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
     return new ReadRequest(
         table,
-        source,
-        reversed,
-        selectors,
-        filter,
-        partitionLimit,
-        limit,
-        pageRows,
-        pageWork,
-        nullsHigh);
+        draft.source,
+        draft.reversed,
+        draft.selectors,
+        draft.filter,
+        draft.partitionLimit,
+        draft.limit,
+        draft.pageRows,
+        draft.pageWork,
+        draft.nullsHigh);
+  }
+
+  /** A copy of this request's fields that can be changed. */
+  private final class Draft {
+    Source source = source();
+    boolean reversed = reversed();
+    List<Selector> selectors = selectors();
+    Filter filter = filter();
+    long partitionLimit = partitionLimit();
+    long limit = limit();
+    int pageRows = pageRows();
+    int pageWork = pageWork();
+    List<TableColumn> nullsHigh = nullsHigh();
   }
 }

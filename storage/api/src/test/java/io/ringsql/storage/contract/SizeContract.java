@@ -41,7 +41,7 @@ public interface SizeContract {
     Table table = box.createEvents();
     for (int first = 0; first < 300; first += 50) {
       box.write(
-          IntStream.range(first, first + 50).mapToObj(k -> partition(table, "k" + k)).toList());
+          IntStream.range(first, first + 50).mapToObj(k -> partition(table, "k" + k, 80)).toList());
     }
 
     TableSize size = box.store().estimateSize(table, TIMEOUT);
@@ -49,9 +49,20 @@ public interface SizeContract {
     assertThat(size.partitions()).isBetween(200L, 450L);
   }
 
-  private static Mutation partition(Table table, String key) {
+  @Test
+  default void aTableOfFewLongPartitionsIsEstimatedToo() {
+    Sandbox box = sandbox();
+    Table table = box.createEvents();
+    box.write(IntStream.range(0, 12).mapToObj(k -> partition(table, "k" + k, 1_000)).toList());
+
+    Eventually.await(
+        () -> Objects.equals(box.store().estimateSize(table, TIMEOUT).partitions(), 12L));
+    assertThat(box.store().estimateSize(table, TIMEOUT).rows()).isBetween(8_000L, 16_000L);
+  }
+
+  private static Mutation partition(Table table, String key, int size) {
     List<Change> rows =
-        IntStream.range(0, 80).mapToObj(c -> insert(table, 1, key, c).changes().get(0)).toList();
+        IntStream.range(0, size).mapToObj(c -> insert(table, 1, key, c).changes().get(0)).toList();
     return new Mutation(table, Sandbox.key(table, key), rows);
   }
 }

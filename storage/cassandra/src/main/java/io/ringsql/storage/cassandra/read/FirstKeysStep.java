@@ -28,6 +28,11 @@ record FirstKeysStep(ScanState scan, TokenRange tokens, @Nullable ByteBuffer pag
   }
 
   @Override
+  public boolean listsKeys() {
+    return true;
+  }
+
+  @Override
   public Progress advance(List<Row> keys, @Nullable ByteBuffer nextPage) {
     if (keys.isEmpty()) {
       return new Progress(

@@ -22,6 +22,11 @@ record KeysStep(ScanState scan, TokenRange tokens, @Nullable ByteBuffer pagingSt
   }
 
   @Override
+  public boolean listsKeys() {
+    return true;
+  }
+
+  @Override
   public Progress advance(List<Row> keys, @Nullable ByteBuffer nextPage) {
     List<ReadStep> next = new ArrayList<>();
     for (Row row : keys) {

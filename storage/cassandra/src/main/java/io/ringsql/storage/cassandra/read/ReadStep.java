@@ -23,6 +23,11 @@ interface ReadStep {
     return false;
   }
 
+  /** Says whether the answer holds partition keys, and not the columns that the read selects. */
+  default boolean listsKeys() {
+    return false;
+  }
+
   /** Returns a step that does the same in smaller pieces of work, if there is one. */
   default @Nullable ReadStep afterTimeout() {
     return null;

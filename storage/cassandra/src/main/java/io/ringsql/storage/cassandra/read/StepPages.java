@@ -164,7 +164,7 @@ final class StepPages implements Pages {
     answer.currentPage().forEach(rows::add);
     ExecutionInfo run = answer.getExecutionInfo();
     noteNode(run.getCoordinator());
-    if (!(oldest.step() instanceof KeysStep)) {
+    if (!oldest.step().listsKeys()) {
       if (!selection.fits(answer.getColumnDefinitions())) {
         reader.checkUnchanged(request.table(), options.timeout());
       }
@@ -258,6 +258,9 @@ final class StepPages implements Pages {
 
   /** Each page of a range costs Cassandra a search, so a whole scan takes long ones by default. */
   private int rowsToAskFor(ReadStep step) {
+    if (step.listsKeys()) {
+      return request.pageRows();
+    }
     return step instanceof RangeStep
             && !inOrder
             && request.pageRows() == ReadRequest.DEFAULT_PAGE_ROWS
