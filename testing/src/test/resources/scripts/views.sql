@@ -113,8 +113,8 @@ DROP MATERIALIZED VIEW IF EXISTS by_town;
 DROP TABLE pupil;
 
 # Wrong views say what to write
-CREATE MATERIALIZED VIEW bad AS SELECT subject, COUNT(*) FROM mark GROUP BY subject;
-!error 0A001 PRIMARY
+CREATE MATERIALIZED VIEW bad AS SELECT subject, COUNT(*) FROM mark GROUP BY subject PRIMARY KEY (subject);
+!error 0A001 PRIMARY summary
 CREATE MATERIALIZED VIEW bad AS SELECT * FROM mark WHERE pupil IS NOT NULL PRIMARY KEY (term, pupil, subject);
 !error 42P16 term NULL
 CREATE MATERIALIZED VIEW bad AS SELECT * FROM mark WHERE score > 1 PRIMARY KEY (score, pupil, term, subject);

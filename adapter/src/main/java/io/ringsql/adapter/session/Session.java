@@ -125,23 +125,7 @@ public final class Session implements AutoCloseable {
       boolean areNew) {
     beginWrite();
     awaitWrites();
-    Settings current = settings();
-    Trace trace = startTrace("INSERT INTO " + table.qualifiedName());
-    Invocation invocation =
-        new Invocation(
-            store,
-            current,
-            current.consistency().forStore(),
-            current.keyspace(),
-            List.of(),
-            false,
-            ReadRequest.UNLIMITED,
-            ReadRequest.DEFAULT_PAGE_ROWS,
-            memory,
-            new Cancellation(),
-            trace,
-            new ReadBudget(current),
-            sequences.forRun(trace, current));
+    Invocation invocation = invocation("INSERT INTO " + table.qualifiedName(), new Cancellation());
     if (transactions.holdsNextWrite()) {
       transactions.write(
           view -> {
@@ -342,6 +326,26 @@ public final class Session implements AutoCloseable {
 
   PlanCache plans() {
     return plans;
+  }
+
+  /** Returns what work is given that comes from no statement, and so is in no history. */
+  Invocation invocation(String description, Cancellation cancellation) {
+    Settings current = settings();
+    Trace trace = startTrace(description);
+    return new Invocation(
+        store,
+        current,
+        current.consistency().forStore(),
+        current.keyspace(),
+        List.of(),
+        false,
+        ReadRequest.UNLIMITED,
+        ReadRequest.DEFAULT_PAGE_ROWS,
+        memory,
+        cancellation,
+        trace,
+        new ReadBudget(current),
+        sequences.forRun(trace, current));
   }
 
   private Trace startTrace(String sql) {

@@ -44,6 +44,7 @@ public final class QueryServer implements AutoCloseable {
   private final ServerMetrics metrics;
   private final Clients clients;
   private final HttpListener listener;
+  private final RefreshSchedule schedule;
 
   /** Returns once the store has answered and {@code listen} takes requests. */
   public QueryServer(
@@ -64,6 +65,7 @@ public final class QueryServer implements AutoCloseable {
       store.close();
       throw e;
     }
+    this.schedule = new RefreshSchedule(store, metrics);
     timer.setRemoveOnCancelPolicy(true);
     long pause =
         Collections.min(
@@ -98,6 +100,7 @@ public final class QueryServer implements AutoCloseable {
       Uninterruptibles.sleepUninterruptibly(STOP_POLL);
     }
     try (store;
+        schedule;
         listener) {
       clients.close();
     } finally {

@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.ringsql.adapter.session.SummaryUpkeep;
 import io.ringsql.adapter.session.history.FinishedStatement;
 import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.server.http.Prometheus;
@@ -33,6 +34,9 @@ final class ServerMetrics {
   private final Counter rows =
       Counter.builder("ringsql.rows").description("Rows returned or changed").register(registry);
 
+  private final Counter refreshes = refreshCounter("succeeded");
+  private final Counter failedRefreshes = refreshCounter("failed");
+
   /** Registers gauges for how much of the server's quotas is in use. */
   void watch(Clients clients) {
     Quotas server = clients.quotas();
@@ -45,6 +49,36 @@ final class ServerMetrics {
     Gauge.builder("ringsql.cursors", server.cursors()::used)
         .description("Queries that are running or have rows left")
         .register(registry);
+  }
+
+  /** Registers a gauge that every server of a store gives alike. */
+  void watch(SummaryUpkeep upkeep) {
+    Gauge.builder(
+            "ringsql.summaries.failing",
+            () ->
+                upkeep
+                    .knownSchema()
+                    .summaries()
+                    .filter(each -> each.state().failure() != null)
+                    .count())
+        .description("Summaries whose last refresh failed")
+        .register(registry);
+  }
+
+  void countRefresh(boolean succeeded) {
+    (succeeded ? refreshes : failedRefreshes).increment();
+  }
+
+  private Counter refreshCounter(String outcome) {
+    return Counter.builder("ringsql.refreshes")
+        .description("Scheduled refreshes of summaries that this server ran")
+        .tag("outcome", outcome)
+        .register(registry);
+  }
+
+  /** A line break in the text would forge a line of the log. */
+  static String oneLine(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
   }
 
   ServerMetrics() {
@@ -70,12 +104,11 @@ final class ServerMetrics {
       registry.counter("ringsql.failures", "sqlstate", statement.failure().code()).increment();
     }
     if (statement.verdict() != Verdict.PASSED) {
-      // A line break in the text would forge a line of the log.
       LOG.warn(
           "Scan {} for {}: {}",
           statement.verdict().label(),
           Objects.requireNonNullElse(statement.user(), "a client"),
-          statement.text().replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " "));
+          oneLine(statement.text()));
     }
   }
 }

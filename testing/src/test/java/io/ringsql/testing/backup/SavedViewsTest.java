@@ -178,7 +178,7 @@ final class SavedViewsTest {
     }
   }
 
-  private static List<List<Object>> run(Session session, String sql) {
+  static List<List<Object>> run(Session session, String sql) {
     List<List<Object>> all = new ArrayList<>();
     if (session.prepare(sql).execute(List.of(), new ExecutionOptions(0, 0, new Cancellation()))
         instanceof Result.Rows result) {

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.cassandra.TestCassandra;
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.testing.script.TextRows;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -52,6 +56,33 @@ final class ExistingClusterTest {
     clients.assertRefused(
         "INSERT INTO by_title (title, shelf, id) VALUES ('Kim', 1, 8)", "42000", "read-only");
     clients.assertRefused("DELETE FROM by_title WHERE title = 'Emma'", "42000", "read-only");
+  }
+
+  @Test
+  void aSummaryHasOneHiddenTableAndKnowsOfATruncate() throws SQLException {
+    clients.cql("CREATE TABLE summed (k int PRIMARY KEY)");
+    clients.update("CREATE MATERIALIZED VIEW sums AS SELECT COUNT(*) AS n FROM summed WHERE k = 1");
+    // As a client leaves it that is killed between a switch and the drop.
+    clients.cql("CREATE TABLE ringsql_summary_00000000000000ff (k int PRIMARY KEY)");
+    assertThat(tableTypes(clients.keyspace(), "ringsql%")).isEmpty();
+
+    try (Store other =
+        new StoreTarget("cassandra", TestCassandra.shared().location()).open(Sandbox.TIMEOUT)) {
+      Summary summary = other.schema().summary(clients.keyspace(), "sums");
+      assertThat(summary.isIntactIn(other.schema())).isTrue();
+      clients.update("TRUNCATE summed");
+      assertThat(summary.isIntactIn(other.refreshSchema(Sandbox.TIMEOUT))).isFalse();
+    }
+
+    clients.update("INSERT INTO summed VALUES (1)");
+    clients.update("REFRESH MATERIALIZED VIEW sums");
+    assertThat(clients.query("TABLE sums")).containsExactly("1");
+    assertThat(
+            clients.cql(
+                "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?",
+                clients.keyspace()))
+        .filteredOn(row -> row.getString(0).startsWith("ringsql_summary_"))
+        .hasSize(1);
   }
 
   @Test

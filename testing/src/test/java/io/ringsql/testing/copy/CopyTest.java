@@ -164,6 +164,26 @@ final class CopyTest {
   }
 
   @Test
+  void aSummaryGoesToCassandraAndBackWithItsOwnRows() {
+    createKeyspace(embedded("first"));
+    sql(
+        embedded("first"),
+        """
+        CREATE TABLE KS.t (k int PRIMARY KEY, v decimal) WITH scannable = true;
+        INSERT INTO KS.t VALUES (1, 1.50), (2, NULL);
+        CREATE MATERIALIZED VIEW KS.s AS SELECT v FROM KS.t;
+        DELETE FROM KS.t WHERE k = 1
+        """);
+    copy(embedded("first"), CASSANDRA);
+    copy(CASSANDRA, embedded("last"));
+    String query =
+        "SELECT v FROM KS.s ORDER BY v; SELECT COUNT(*) FROM KS.t; SHOW CREATE MATERIALIZED VIEW KS.s";
+    assertThat(sql(embedded("last"), query))
+        .contains("1.50")
+        .isEqualTo(sql(embedded("first"), query));
+  }
+
+  @Test
   void aWidePartitionAndALongListReachCassandra() {
     TestCassandra.assumeVersion5();
     createKeyspace(embedded("source"));

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 final class CassandraSqlTest extends SqlSuite {
@@ -23,7 +24,12 @@ final class CassandraSqlTest extends SqlSuite {
   @Override
   Set<String> slowScripts() {
     return Set.of(
-        "alter.sql", "definitions.sql", "keyless.sql", "saved-queries.sql", "sequences.sql");
+        "alter.sql",
+        "definitions.sql",
+        "keyless.sql",
+        "saved-queries.sql",
+        "sequences.sql",
+        "summaries.sql");
   }
 
   /** Cassandra's slow schema changes make a second pass too long for every build. */
@@ -39,5 +45,12 @@ final class CassandraSqlTest extends SqlSuite {
   @Tag("cluster")
   List<DynamicNode> transactionsAnswerAsTheirModel() throws SQLException {
     return super.transactionsAnswerAsTheirModel();
+  }
+
+  @Override
+  @Test
+  @Tag("cluster")
+  void readersSeeWholeRefreshes() throws Exception {
+    super.readersSeeWholeRefreshes();
   }
 }

@@ -132,6 +132,12 @@ abstract class SqlSuite {
   }
 
   @Test
+  void readersSeeWholeRefreshes() throws Exception {
+    String keyspace = newKeyspace();
+    new RefreshTrial(() -> connect(keyspace, Map.of())).run();
+  }
+
+  @Test
   final void theGuardsAdviceWorks() throws SQLException {
     String keyspace = newKeyspace();
     new AdviceTrial(keyspace, settings -> connect(keyspace, settings)).run(5 * seeds());

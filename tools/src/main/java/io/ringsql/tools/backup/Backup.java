@@ -6,6 +6,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.tools.cells.CellReader;
 import io.ringsql.tools.cells.ParallelPass;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /**
  * Saves a running store's schema and live cells. The schema is that of the start. A table that
@@ -72,7 +74,10 @@ public final class Backup {
       Schema schema = store.refreshSchema(options.timeout());
       UnfinishedMark.checkNone(schema, any -> true);
       List<Share> shares = new ArrayList<>();
-      for (Table table : Manifest.tablesWithRows(schema)) {
+      // Summaries go first, since their next refresh drops the rows that this schema has for them.
+      Stream<Table> summaries = schema.summaries().filter(Summary::isFilled).map(Summary::table);
+      for (Table table :
+          Stream.concat(summaries, Manifest.tablesWithRows(schema).stream()).toList()) {
         for (TokenRange range : TokenRange.ALL.split(PARTS_PER_TABLE)) {
           shares.add(new Share(shares.size(), table, range));
         }

@@ -44,7 +44,11 @@ public record Manifest(
   /** Says how much there is, as in "1,024 rows of 2 tables". */
   public String contents() {
     long tables = tablesWithRows(schema).size();
-    return Console.rows(parts.stream().mapToLong(Part::rows).sum())
+    return Console.rows(
+            parts.stream()
+                .filter(part -> part.table().kind() != Table.Kind.SUMMARY)
+                .mapToLong(Part::rows)
+                .sum())
         + " of "
         + tables
         + (tables == 1 ? " table" : " tables");
@@ -102,7 +106,7 @@ public record Manifest(
 
   private static Part readPart(Decoder in, Schema schema, int format) {
     int number = in.readVarInt();
-    Table table = schema.table(in.readString(), in.readString());
+    Table table = schema.tableOrSummary(in.readString(), in.readString());
     TokenRange range = new TokenRange(in.readLong(), in.readLong());
     long rows = in.readVarLong();
     long entries = format == BackupFolder.PLAIN_FORMAT ? rows : in.readVarLong();

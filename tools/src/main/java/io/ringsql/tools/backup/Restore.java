@@ -5,6 +5,7 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.tools.cells.CellReader;
@@ -13,11 +14,14 @@ import io.ringsql.tools.cells.CounterTotals;
 import io.ringsql.tools.cells.ParallelPass;
 import io.ringsql.tools.cells.Progress;
 import io.ringsql.tools.cells.RowChanges;
+import io.ringsql.tools.cells.SummaryLoad;
 import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -75,18 +79,24 @@ public final class Restore {
     try {
       Schema schema = target.create();
       manifest.positions().forEach(position -> position.advance(store, options.timeout()));
+      Map<Table, SummaryLoad> loads = new HashMap<>();
+      for (Summary summary : manifest.schema().summaries().filter(Summary::isFilled).toList()) {
+        boolean intact = summary.isIntactIn(manifest.schema());
+        loads.put(summary.table(), new SummaryLoad(store, summary, intact, options.timeout()));
+      }
       long latest = latestTimestamp(store, manifest);
       new ParallelPass("Wrote", report)
           .run(
               manifest.parts(),
               (part, progress) ->
-                  load(store, tableOf(part, schema), manifest, part, latest, progress));
+                  load(store, tableOf(part, schema, loads), manifest, part, latest, progress));
       List<Long> expired =
           new ParallelPass("Counted", report)
               .run(
                   manifest.parts(),
                   (part, progress) ->
-                      checkCount(store, tableOf(part, schema), manifest, part, progress));
+                      checkCount(store, tableOf(part, schema, loads), manifest, part, progress));
+      loads.values().forEach(SummaryLoad::finish);
       target.release();
       return expired.stream().mapToLong(Long::longValue).sum();
     } catch (RingSqlException e) {
@@ -174,7 +184,8 @@ public final class Restore {
     return lasting.get();
   }
 
-  private static Table tableOf(Manifest.Part part, Schema schema) {
-    return schema.table(part.table().keyspace(), part.table().name());
+  private static Table tableOf(Manifest.Part part, Schema schema, Map<Table, SummaryLoad> loads) {
+    SummaryLoad load = loads.get(part.table());
+    return load != null ? load.table() : schema.table(part.table().keyspace(), part.table().name());
   }
 }

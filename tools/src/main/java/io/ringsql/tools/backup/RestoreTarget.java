@@ -7,6 +7,7 @@ import io.ringsql.storage.schema.QualifiedSequence;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.tools.cells.SchemaCreator;
 import io.ringsql.tools.cells.UnfinishedMark;
@@ -47,14 +48,14 @@ final class RestoreTarget {
           && found.tables().isEmpty()
           && !found.replication().equals(keyspace.replication())) {
         change(
-            found.types().isEmpty() && found.sequences().isEmpty() && found.savedViews().isEmpty()
+            found.types().isEmpty() && found.sequences().isEmpty() && found.relations().isEmpty()
                 ? new SchemaChange.DropKeyspace(keyspace.name(), true)
                 : new SchemaChange.AlterKeyspace(keyspace.name(), keyspace.replication(), true));
       }
       change(new SchemaChange.CreateKeyspace(keyspace.name(), keyspace.replication(), true));
       SchemaCreator.createContents(store, keyspace, timeout);
     }
-    SchemaCreator.createViews(store, wanted.savedViews().toList(), timeout);
+    SchemaCreator.createViews(store, wanted, timeout);
     Schema created = store.schema();
     check(created);
     return created;
@@ -77,6 +78,7 @@ final class RestoreTarget {
     found.keyspaces().values().forEach(this::checkTypes);
     found.sequences().forEach(this::checkSequence);
     found.savedViews().forEach(this::checkView);
+    found.summaries().forEach(this::checkSummary);
     boolean begun = found.keyspaces().containsKey(mark.keyspace());
     for (Table table : found.tables().toList()) {
       if (!begun) {
@@ -124,6 +126,15 @@ final class RestoreTarget {
         && !found.equals(saved.savedViews().get(found.name()))) {
       throw SqlState.WRONG_STATE.error(
           "The backup defines %s otherwise than this store's view. Drop that first",
+          found.qualifiedName());
+    }
+  }
+
+  private void checkSummary(Summary found) {
+    if (wanted.findRelation(found.keyspace(), found.name()).isPresent()
+        && wanted.findSummary(found.keyspace(), found.name()).filter(found::isLike).isEmpty()) {
+      throw SqlState.WRONG_STATE.error(
+          "The backup defines %s otherwise than this store's summary. Drop that first",
           found.qualifiedName());
     }
   }

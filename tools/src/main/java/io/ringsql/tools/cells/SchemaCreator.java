@@ -5,9 +5,11 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.SavedViewChange;
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Sequence;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.schema.TypeChange;
@@ -16,7 +18,6 @@ import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.StructType;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,16 +34,21 @@ public final class SchemaCreator {
     changes(keyspace).forEach(change -> store.changeSchema(change, timeout));
   }
 
-  /** Creates saved views, once the tables of all keyspaces that they use are there. */
-  public static void createViews(Store store, Collection<SavedView> views, Duration timeout) {
-    for (SavedView view : SavedView.sourcesFirst(views)) {
-      store.changeSchema(new SavedViewChange.Create(view, true), timeout);
+  /** Creates saved views and empty summaries, once all tables that they use are there. */
+  public static void createViews(Store store, Schema wanted, Duration timeout) {
+    for (SavedView view : SavedView.sourcesFirst(wanted.definitions().toList())) {
+      store.changeSchema(
+          wanted
+              .findSummary(view.keyspace(), view.name())
+              .<SchemaChange>map(summary -> new SummaryChange.Create(summary, true))
+              .orElseGet(() -> new SavedViewChange.Create(view, true)),
+          timeout);
     }
   }
 
   /**
-   * Returns the changes that create whatever is missing but saved views, each after those that it
-   * needs.
+   * Returns the changes that create whatever is missing but saved views and summaries, each after
+   * those that it needs.
    */
   public static List<SchemaChange> changes(Keyspace keyspace) {
     Set<SchemaChange> changes = new LinkedHashSet<>();

@@ -5,12 +5,15 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.write.Mutation;
 import io.ringsql.tools.cells.ParallelPass;
 import io.ringsql.tools.cells.Progress;
 import io.ringsql.tools.cells.SavedPosition;
 import io.ringsql.tools.cells.SchemaCreator;
+import io.ringsql.tools.cells.SummaryLoad;
 import io.ringsql.tools.cells.UnfinishedMark;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -130,6 +133,9 @@ public final class Copy {
     List<TableComparison> comparisons = comparisons(rowChecks, created);
     pass("Wrote", comparisons, (pair, range, progress) -> transfer(pair).write(range, progress));
     List<Long> counts = pass("Verified", comparisons, TableComparison::verify);
+    for (String summary : keyspace.summaries().keySet()) {
+      copySummary(keyspace.name(), summary);
+    }
     for (SavedPosition position :
         retries.get(
             () ->
@@ -145,6 +151,27 @@ public final class Copy {
         keyspace.types().size(),
         keyspace.sequences().size(),
         rows);
+  }
+
+  /** Takes the rows that the summary has now, since a schedule may have refreshed it meanwhile. */
+  private void copySummary(String keyspace, String name) throws IOException, InterruptedException {
+    Schema schema = from.store().refreshSchema(from.options().timeout());
+    Summary summary = schema.summary(keyspace, name);
+    if (!summary.isFilled()) {
+      return;
+    }
+    // The target's tables in other keyspaces may hold anything.
+    boolean intact =
+        summary.isIntactIn(schema)
+            && schema.sourcesUnder(summary.definition()).stream()
+                .allMatch(source -> source.keyspace().equals(keyspace));
+    SummaryLoad load =
+        retries.get(() -> new SummaryLoad(to.store(), summary, intact, to.options().timeout()));
+    List<TableComparison> rows =
+        List.of(new TableComparison(from, summary.table(), to, load.table()));
+    pass("Wrote", rows, (pair, range, progress) -> transfer(pair).write(range, progress));
+    pass("Verified", rows, TableComparison::verify);
+    retries.run(load::finish);
   }
 
   private Transfer transfer(TableComparison pair) {

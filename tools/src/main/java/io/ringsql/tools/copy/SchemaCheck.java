@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.schema.ViewQuery;
@@ -48,11 +49,12 @@ record SchemaCheck(Endpoint from, Endpoint to, Keyspace keyspace, @Nullable Keys
       found.addAll(CassandraLimits.problems(keyspace));
       found.addAll(to.store().unsupportedIn(keyspace));
     }
-    for (SavedView view : keyspace.savedViews().values()) {
+    for (SavedView view : keyspace.definitions().toList()) {
       checkSources(view, found);
     }
     if (existing != null) {
       compareSavedViews(existing, found);
+      compareSummaries(existing, found);
       compareTypes(existing, found);
       compareViews(existing, found);
       compareSequences(existing, found);
@@ -166,6 +168,17 @@ record SchemaCheck(Endpoint from, Endpoint to, Keyspace keyspace, @Nullable Keys
           && target.hasRelation(name)
           && !Objects.equals(keyspace.savedViews().get(name), target.savedViews().get(name))) {
         found.add("View " + name + ": the source and the target define this name differently");
+      }
+    }
+  }
+
+  private void compareSummaries(Keyspace target, List<String> found) {
+    for (String name : Sets.union(keyspace.summaries().keySet(), target.summaries().keySet())) {
+      Summary wanted = keyspace.summaries().get(name);
+      Summary there = target.summaries().get(name);
+      boolean alike = wanted != null && there != null && wanted.isLike(there);
+      if (!alike && keyspace.hasRelation(name) && target.hasRelation(name)) {
+        found.add("Summary " + name + ": the source and the target define this name differently");
       }
     }
   }

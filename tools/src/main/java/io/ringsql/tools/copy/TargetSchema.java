@@ -3,8 +3,10 @@ package io.ringsql.tools.copy;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.tools.cells.SchemaCreator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,8 @@ record TargetSchema(Endpoint to, Keyspace wanted, @Nullable Keyspace existing) {
       createKeyspace(report);
     }
     SchemaCreator.createContents(to.store(), wanted, to.options().timeout());
-    SchemaCreator.createViews(to.store(), wanted.savedViews().values(), to.options().timeout());
+    SchemaCreator.createViews(
+        to.store(), new Schema(0, Map.of(wanted.name(), wanted)), to.options().timeout());
   }
 
   private void createKeyspace(Consumer<String> report) {

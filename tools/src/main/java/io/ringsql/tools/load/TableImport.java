@@ -57,7 +57,7 @@ public final class TableImport {
           "%s.%s is a %s, and import loads only tables",
           wanted.keyspace(),
           wanted.name(),
-          keyspace.savedViews().containsKey(wanted.name()) ? "view" : "sequence");
+          keyspace.sequences().containsKey(wanted.name()) ? "sequence" : "view");
     }
     NewTypes types = new NewTypes(wanted, keyspace);
     Table table = beforeLoading(() -> types.nameStructs(source.define(wanted, progress, console)));

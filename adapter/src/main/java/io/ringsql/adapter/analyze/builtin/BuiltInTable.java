@@ -2,10 +2,13 @@ package io.ringsql.adapter.analyze.builtin;
 
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
+import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +16,12 @@ import org.jspecify.annotations.Nullable;
  * A table whose rows are worked out when it is read.
  *
  * @param definition of kind SYSTEM
+ * @param rows gives the rows whose keys pass a test. That sees a row with only its key, so that no
+ *     work is done for the others
  */
-public record BuiltInTable(Table definition, Function<Snapshot, Stream<@Nullable Object[]>> rows) {
+public record BuiltInTable(
+    Table definition,
+    BiFunction<Snapshot, Predicate<@Nullable Object[]>, Stream<@Nullable Object[]>> rows) {
   /** Starts a table that has a row for each of some items. */
   static <T> Builder<T> of(String keyspace, String name, Function<Snapshot, Stream<T>> items) {
     return new Builder<>(Table.builder(keyspace, name), items);
@@ -69,13 +76,17 @@ public record BuiltInTable(Table definition, Function<Snapshot, Stream<@Nullable
               plain.nullableKeys(),
               plain.options(),
               null),
-          snapshot -> items.apply(snapshot).map(this::row));
+          (snapshot, wanted) ->
+              items
+                  .apply(snapshot)
+                  .filter(item -> wanted.test(row(item, plain.primaryKey())))
+                  .map(item -> row(item, plain.columns())));
     }
 
-    private @Nullable Object[] row(T item) {
+    private @Nullable Object[] row(T item, List<TableColumn> columns) {
       @Nullable Object[] row = new Object[values.size()];
-      for (int i = 0; i < row.length; i++) {
-        row[i] = values.get(i).apply(item);
+      for (TableColumn column : columns) {
+        row[column.id()] = values.get(column.id()).apply(item);
       }
       return row;
     }

@@ -81,7 +81,7 @@ public final class TypeSizes {
   }
 
   /** Refuses a column of JSON where a store would compare its text, or forget its type. */
-  static void refuseJson(TableColumn column, String use) {
+  public static void refuseJson(TableColumn column, String use) {
     if (column.rules().jsonType() != null) {
       throw SqlState.UNSUPPORTED.error(
           "Column '%s' is %s, so it cannot be %s. Put what you need of it in a column of another type",

@@ -35,7 +35,8 @@ public final class OperatorCompiler {
     if (node instanceof PlanNode.Read read) {
       return execution -> TableReads.open(read, execution);
     } else if (node instanceof PlanNode.BuiltIn read) {
-      return execution -> TableReads.open(read.table(), execution);
+      List<Expression> keyConditions = expressions.compileAll(read.keyConditions());
+      return execution -> TableReads.open(read.table(), keyConditions, execution);
     } else if (node instanceof PlanNode.Values values) {
       return values(values.rows().stream().map(expressions::compileAll).toList());
     } else if (node instanceof PlanNode.Filter filter) {

@@ -26,6 +26,8 @@ import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The operators at the leaves of a plan. */
 public final class TableReads {
@@ -96,7 +98,8 @@ public final class TableReads {
     return new Projection(rows, fields);
   }
 
-  public static Cursor open(BuiltInTable table, Execution execution) {
+  public static Cursor open(
+      BuiltInTable table, List<Expression> keyConditions, Execution execution) {
     ReadContext context = execution.reads();
     Snapshot snapshot =
         execution.state(
@@ -105,7 +108,9 @@ public final class TableReads {
             () ->
                 new Snapshot(
                     context.store(), context.options().timeout(), context.trace().history()));
-    return Cursor.of(table.rows().apply(snapshot).iterator())
+    Predicate<@Nullable Object[]> wanted =
+        key -> keyConditions.stream().allMatch(test -> test.holds(key, execution));
+    return Cursor.of(table.rows().apply(snapshot, wanted).iterator())
         .map(
             row -> {
               execution.cancellation().check();

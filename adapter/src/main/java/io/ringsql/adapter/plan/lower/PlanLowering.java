@@ -3,6 +3,7 @@ package io.ringsql.adapter.plan.lower;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.analyze.algebra.Coercion;
+import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.LateralJoin;
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
 import io.ringsql.adapter.analyze.algebra.Probe;
@@ -14,6 +15,7 @@ import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.Orderings;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,6 +67,33 @@ public final class PlanLowering {
     return scalars;
   }
 
+  /** Lowers the input of a filter. A built-in table is told the conditions on its key. */
+  private PlanNode lowerBelow(RexNode condition, RelNode input) {
+    if (input instanceof Project project
+        && project.getInput() instanceof BuiltInRead
+        && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+      RelNode read = project.getInput();
+      return project(
+          lowerBelow(RelOptUtil.pushPastProject(condition, project), read),
+          read,
+          project.getProjects());
+    } else if (input instanceof BuiltInRead read) {
+      List<TableColumn> columns = read.source().definition().columns();
+      return new PlanNode.BuiltIn(
+          read.source(),
+          RelOptUtil.conjunctions(condition).stream()
+              .filter(each -> !Dependence.usesOuterValues(each) && !Dependence.isVolatile(each))
+              .filter(
+                  each ->
+                      RelOptUtil.InputFinder.bits(each).asList().stream()
+                          .map(columns::get)
+                          .allMatch(TableColumn::isKey))
+              .map(scalars::lower)
+              .toList());
+    }
+    return lower(input);
+  }
+
   public PlanNode lower(RelNode rel) {
     if (rel instanceof BoundRead bound) {
       TableRead read = bound.read();
@@ -79,14 +108,16 @@ public final class PlanLowering {
                   limit.keyFields(), SortKeys.of(limit.order(), columnTypes(read)))
               : null);
     } else if (rel instanceof BuiltInRead read) {
-      return new PlanNode.BuiltIn(read.source());
+      return new PlanNode.BuiltIn(read.source(), List.of());
     } else if (rel instanceof Project project) {
       PlanNode input = lower(project.getInput());
       return project.containsOver()
           ? WindowLowering.lower(project, input, scalars)
           : project(input, project.getInput(), project.getProjects());
     } else if (rel instanceof Filter filter) {
-      return new PlanNode.Filter(lower(filter.getInput()), scalars.lower(filter.getCondition()));
+      return new PlanNode.Filter(
+          lowerBelow(filter.getCondition(), filter.getInput()),
+          scalars.lower(filter.getCondition()));
     } else if (rel instanceof Values values) {
       return new PlanNode.Values(
           values.getTuples().stream()

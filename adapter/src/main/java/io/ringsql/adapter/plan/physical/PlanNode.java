@@ -31,7 +31,8 @@ public sealed interface PlanNode {
    */
   record PartitionRows(List<Integer> key, List<SortKey> order) {}
 
-  record BuiltIn(BuiltInTable table) implements PlanNode {}
+  /** {@code keyConditions} use only the key columns, and spare the work on other rows. */
+  record BuiltIn(BuiltInTable table, List<Scalar> keyConditions) implements PlanNode {}
 
   record Values(List<List<Scalar>> rows) implements PlanNode {}
 

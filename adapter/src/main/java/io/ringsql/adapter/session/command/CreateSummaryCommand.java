@@ -53,11 +53,12 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
     if (made.version() == schema.version()) {
       return new Result.Count(0, invocation.warnings());
     }
-    // What the guard allows now, it allows each refresh. Under a server's ceiling a hint allows
-    // nothing.
-    boolean scans = new SummaryQuery(defined, made, invocation).judge();
-    boolean hinted = invocation.fullScanHint() && !invocation.settings().scansForbidden();
-    Summary summary = scans || hinted ? defined.allowingScans() : defined;
+    boolean scans =
+        new SummaryQuery(defined, made, invocation).judge() || invocation.fullScanHint();
+    // What the guard allows now, it allows each refresh. A server's schedule has no ceiling, so a
+    // client under one must not leave it a hint.
+    Summary summary =
+        scans && !invocation.settings().scansForbidden() ? defined.allowingScans() : defined;
     long rows = make(summary, invocation) && create.withData() ? fill(summary, invocation) : 0;
     return new Result.Count(rows, invocation.warnings());
   }

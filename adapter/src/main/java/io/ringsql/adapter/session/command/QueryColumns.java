@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.Analysis;
+import io.ringsql.adapter.analyze.ddl.TypeSizes;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.plan.physical.ResultColumn;
@@ -58,7 +59,9 @@ record QueryColumns(
       table.partitionKey(key.partitionKey().toArray(String[]::new));
       table.clustering(key.clustering().toArray(String[]::new));
     }
-    return table.build();
+    Table built = table.build();
+    built.primaryKey().forEach(column -> TypeSizes.refuseJson(column, "in a key"));
+    return built;
   }
 
   private static DataType refuse(String name, RelDataType type) {

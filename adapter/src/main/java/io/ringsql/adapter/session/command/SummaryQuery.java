@@ -28,7 +28,6 @@ import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Identifiers;
-import java.math.BigDecimal;
 import java.sql.JDBCType;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +37,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -148,12 +148,13 @@ final class SummaryQuery {
   private @Nullable Object[] checkedToFit(@Nullable Object[] row, List<TableColumn> columns) {
     for (int i = 0; i < row.length; i++) {
       TableColumn column = columns.get(i);
-      if (row[i] instanceof BigDecimal number
+      Object value = row[i];
+      if (value instanceof Number
           && column.rules().size() != null
-          && !number.equals(RowLayout.convert(number, column, summary.zone()))) {
+          && !value.equals(RowLayout.convert(value, column, summary.zone()))) {
         throw SqlState.NUMBER_OUT_OF_RANGE.error(
             "Column '%s' of %s cannot hold %s as it is. Cast it in the query",
-            column.name(), summary.qualifiedName(), number);
+            column.name(), summary.qualifiedName(), value);
       }
     }
     return row;
@@ -185,7 +186,7 @@ final class SummaryQuery {
     RelNode rows =
         DefinitionCommand.planned(
             schema,
-            null,
+            invocation.keyspace(),
             invocation,
             queries -> queries.analyze(select(summary.name(), where)).root().rel);
     if (!Trees.nodes(rows).allMatch(this::dependsOnlyOnPartition)) {
@@ -199,7 +200,7 @@ final class SummaryQuery {
   private boolean dependsOnlyOnPartition(RelNode node) {
     if (node instanceof Filter filter) {
       RexNode condition = filter.getCondition();
-      return !Dependence.usesOuterValues(condition)
+      return !Trees.contains(condition, RexSubQuery.class::isInstance)
           && !Dependence.isVolatile(condition)
           && RelOptUtil.InputFinder.bits(condition).asList().stream()
               .map(summary.shape().columns()::get)

@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
 import io.ringsql.storage.cassandra.cql.CatalogTable;
+import io.ringsql.storage.cassandra.cql.TableNames;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Index;
@@ -102,6 +103,16 @@ public final class CassandraCatalog {
     return entries(table.keyspace()).flatMap(all -> id(table).filter(all::hasRulesOf)).isPresent();
   }
 
+  public boolean hasEntry(String keyspace, CatalogTable.Key key) {
+    return entries(keyspace).filter(all -> all.entries().containsKey(key)).isPresent();
+  }
+
+  /** Returns the names of a keyspace's tables that hold rows of no summary any more. */
+  public synchronized List<String> unusedGenerations(String keyspace) {
+    CatalogEntries read = supplement.catalogs().get(CqlIdentifier.fromInternal(keyspace));
+    return read == null ? List.of() : read.unusedGenerations();
+  }
+
   public boolean hasEntries(String keyspace) {
     return entries(keyspace).filter(all -> !all.entries().isEmpty()).isPresent();
   }
@@ -159,7 +170,7 @@ public final class CassandraCatalog {
   }
 
   private Optional<RelationMetadata> metadata(Table table) {
-    CqlIdentifier name = CqlIdentifier.fromInternal(table.name());
+    CqlIdentifier name = CqlIdentifier.fromInternal(TableNames.of(table));
     return metadata(table.keyspace())
         .flatMap(
             keyspace -> table.view() == null ? keyspace.getTable(name) : keyspace.getView(name));

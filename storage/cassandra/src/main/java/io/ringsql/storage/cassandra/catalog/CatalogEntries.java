@@ -1,10 +1,15 @@
 package io.ringsql.storage.cassandra.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import io.ringsql.storage.cassandra.cql.CatalogTable;
+import io.ringsql.storage.cassandra.cql.TableNames;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.Collection;
@@ -12,7 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +85,45 @@ record CatalogEntries(
         .filter(each -> each.getKey().kind().equals(CatalogTable.SAVED_VIEW))
         .flatMap(each -> TableRules.decodeView(each.getValue().value()).stream())
         .toList();
+  }
+
+  List<Summary> summaries() {
+    return summaryEntries().flatMap(Optional::stream).toList();
+  }
+
+  /**
+   * Returns the names of the tables that hold a generation which no summary has. An entry names a
+   * generation before its table is made, so none of these can be one that is still to be filled.
+   */
+  List<String> unusedGenerations() {
+    if (failure != null || summaryEntries().anyMatch(Optional::isEmpty)) {
+      return List.of();
+    }
+    Set<String> used =
+        summaries().stream()
+            .flatMap(Summary::storedTables)
+            .map(TableNames::of)
+            .collect(Collectors.toSet());
+    return source.getTables().keySet().stream()
+        .map(CqlIdentifier::asInternal)
+        .filter(name -> TableNames.isOfGeneration(name) && !used.contains(name))
+        .toList();
+  }
+
+  private Stream<Optional<Summary>> summaryEntries() {
+    return entries.entrySet().stream()
+        .filter(each -> each.getKey().kind().equals(CatalogTable.SUMMARY))
+        .map(each -> TableRules.decodeSummary(each.getValue().value()));
+  }
+
+  /** Returns a table's {@link Table#id}. Cassandra's own id outlasts a TRUNCATE. */
+  long numberOf(UUID id) {
+    Entry truncation = entries.get(CatalogTable.Key.truncationOf(id));
+    long number = id.getMostSignificantBits() ^ id.getLeastSignificantBits();
+    return truncation == null
+        ? number
+        : number
+            ^ UUID.nameUUIDFromBytes(truncation.value().getBytes(UTF_8)).getLeastSignificantBits();
   }
 
   /** An entry that is older than a drop of a column was about an earlier column of that name. */

@@ -10,12 +10,14 @@ import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.ViewMetadata;
 import io.ringsql.storage.cassandra.cql.CatalogTable;
+import io.ringsql.storage.cassandra.cql.TableNames;
 import io.ringsql.storage.schema.ColumnRules;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.schema.TableOptions;
@@ -56,7 +58,7 @@ final class Keyspaces {
     Map<String, Sequence> sequences = new HashMap<>();
     entries.sequences().forEach(sequence -> sequences.put(sequence.name(), sequence));
     for (TableMetadata source : keyspace.getTables().values()) {
-      if (!isCatalog(source)) {
+      if (!isCatalog(source) && !TableNames.isOfGeneration(source.getName().asInternal())) {
         TableRules rules =
             withRules(table(source, kind, entries, supplement), source, entries, lackingRules);
         Table table = rules.table();
@@ -80,6 +82,9 @@ final class Keyspaces {
     entries.savedViews().forEach(view -> views.put(view.name(), view));
     // A CQL client knows no such view, and may have given its name to a table.
     views.keySet().removeAll(tables.keySet());
+    Map<String, Summary> summaries = new HashMap<>();
+    entries.summaries().forEach(summary -> summaries.put(summary.name(), summary));
+    summaries.keySet().removeAll(tables.keySet());
     return new Keyspace(
         name,
         replication(keyspace.getReplication()),
@@ -88,7 +93,7 @@ final class Keyspaces {
         types,
         sequences,
         views,
-        Map.of());
+        summaries);
   }
 
   private static TableRules withRules(
@@ -163,10 +168,7 @@ final class Keyspaces {
     List<TableColumn> primaryKey = table.getPrimaryKey().stream().map(ours).toList();
     int partitionEnd = table.getPartitionKey().size();
     return new Table(
-        table
-            .getId()
-            .map(id -> id.getMostSignificantBits() ^ id.getLeastSignificantBits())
-            .orElse(0L),
+        table.getId().map(entries::numberOf).orElse(0L),
         table.getKeyspace().asInternal(),
         table.getName().asInternal(),
         DeclaredOrder.restore(primaryKey, List.copyOf(columns.values()), comment(table)),

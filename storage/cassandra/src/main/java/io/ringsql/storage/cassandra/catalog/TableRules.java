@@ -7,14 +7,17 @@ import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.codec.RulesCodec;
 import io.ringsql.storage.codec.SavedViewCodec;
+import io.ringsql.storage.codec.SummaryCodec;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.schema.ColumnRules;
 import io.ringsql.storage.schema.KeyNames;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import java.time.DateTimeException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -78,6 +81,12 @@ public record TableRules(Table table, List<Sequence> sequences) {
         .encodeToString(SavedViewCodec.write(new Encoder().writeByte(FORMAT), view).toArray());
   }
 
+  public static String encode(Summary summary) {
+    Summary stored = summary.with(summary.state().withTokensAsIds());
+    return Base64.getEncoder()
+        .encodeToString(SummaryCodec.write(new Encoder().writeByte(FORMAT), stored).toArray());
+  }
+
   /**
    * Gives a table the rules of its entry, unless that cannot be read.
    *
@@ -118,6 +127,10 @@ public record TableRules(Table table, List<Sequence> sequences) {
     return decode(entry, SavedViewCodec::read);
   }
 
+  static Optional<Summary> decodeSummary(String entry) {
+    return decode(entry, SummaryCodec::read);
+  }
+
   static Optional<Sequence> decodeSequence(String entry) {
     return decode(entry, RulesCodec::readSequence);
   }
@@ -127,7 +140,7 @@ public record TableRules(Table table, List<Sequence> sequences) {
     try {
       Decoder in = new Decoder(Base64.getDecoder().decode(entry));
       return in.readByte() == FORMAT ? Optional.of(reader.apply(in)) : Optional.empty();
-    } catch (IllegalArgumentException | RingSqlException e) {
+    } catch (IllegalArgumentException | DateTimeException | RingSqlException e) {
       return Optional.empty();
     }
   }

@@ -34,6 +34,12 @@ public record CatalogTable(String keyspace) {
   /** The kind whose name is that of a view which is not materialized. */
   public static final String SAVED_VIEW = "view";
 
+  /** The kind whose name is that of a summary. It has the definition and the generations. */
+  public static final String SUMMARY = "summary";
+
+  /** The kind whose value changes whenever a table under a summary is truncated. It has no name. */
+  private static final String TRUNCATION = "truncation";
+
   /** The owner of what belongs to no table. */
   public static final UUID NO_OWNER = new UUID(0, 0);
 
@@ -49,6 +55,10 @@ public record CatalogTable(String keyspace) {
     /** Names the entry that a table has while it is scannable. */
     public static Key scannable(UUID table) {
       return new Key(table, TableOptions.SCANNABLE, "");
+    }
+
+    public static Key truncationOf(UUID table) {
+      return new Key(table, TRUNCATION, "");
     }
 
     public static Key commentOf(UUID table, String column) {

@@ -45,7 +45,7 @@ final class CqlBuilder {
   CqlBuilder table(Table table) {
     return add(quote(table.keyspace()))
         .add(".")
-        .add(quote(table.name()))
+        .add(quote(TableNames.of(table)))
         .add(" /* ")
         .add(Long.toHexString(table.id()))
         .add(" */");

@@ -140,6 +140,10 @@ public final class DdlStatements {
     return "DROP TABLE " + qualified(keyspace, table);
   }
 
+  public static String dropTableIfExists(String keyspace, String table) {
+    return "DROP TABLE IF EXISTS " + qualified(keyspace, table);
+  }
+
   public static String truncate(String keyspace, String table) {
     return "TRUNCATE " + qualified(keyspace, table);
   }
@@ -238,7 +242,7 @@ public final class DdlStatements {
   }
 
   private static String nameOf(Table table) {
-    return qualified(table.keyspace(), table.name());
+    return qualified(table.keyspace(), TableNames.of(table));
   }
 
   private static String column(String name, DataType type, boolean isStatic) {

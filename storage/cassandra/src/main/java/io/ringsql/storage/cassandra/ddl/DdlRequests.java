@@ -64,6 +64,12 @@ final class DdlRequests {
         .wasApplied();
   }
 
+  /** Writes an entry that depends on no other, which needs no lock. */
+  void write(CatalogTable table, CatalogTable.Key key, String value) {
+    session.execute(
+        addressed(table.write(key, value)).setConsistencyLevel(ConsistencyLevel.QUORUM));
+  }
+
   /** Removes entries that describe nothing any more, which needs no lock. */
   void remove(CatalogTable table, Set<CatalogTable.Key> keys) {
     List<BatchableStatement<?>> removals = new ArrayList<>();

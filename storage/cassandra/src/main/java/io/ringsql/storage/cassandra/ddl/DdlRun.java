@@ -9,12 +9,14 @@ import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.ViewChange;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,12 @@ final class DdlRun {
   List<String> applyTo(Schema newest) {
     Plan plan = plan(newest);
     try {
-      if (plan.entries().isEmpty()) {
+      if (change instanceof SchemaChange.Truncate truncate) {
+        // Once in case this client stops midway, and again for a refresh that begins meanwhile.
+        noteTruncation(truncate, newest);
+        plan.statements().forEach(requests::define);
+        noteTruncation(truncate, BlockingWaits.result(catalog.complete(), timeout));
+      } else if (plan.entries().isEmpty()) {
         plan.statements().forEach(requests::define);
       } else if (drops()) {
         plan.statements().forEach(requests::define);
@@ -69,6 +76,29 @@ final class DdlRun {
         : new Plan(
             new SchemaStatements(session, catalog, before, after, entries.newTableId()).of(change),
             entries);
+  }
+
+  /** Such a change cannot be taken back, since another client may have dropped their tables. */
+  private boolean mayEndGenerations() {
+    return change instanceof SummaryChange
+        && !(change instanceof SummaryChange.Create || change instanceof SummaryChange.Begin);
+  }
+
+  /** Gives a table a new id if there is a summary above it, so that the summary's use ends. */
+  private void noteTruncation(SchemaChange.Truncate truncate, Schema schema) {
+    boolean isUnderSummary =
+        schema
+            .summaries()
+            .flatMap(summary -> schema.sourcesUnder(summary.definition()).stream())
+            .anyMatch(source -> source.is(truncate.keyspace(), truncate.table()));
+    UUID id =
+        schema.findTable(truncate.keyspace(), truncate.table()).flatMap(catalog::id).orElse(null);
+    if (isUnderSummary && id != null) {
+      CatalogTable table = new CatalogTable(truncate.keyspace());
+      createIfAbsent(table);
+      requests.write(table, CatalogTable.Key.truncationOf(id), UUID.randomUUID().toString());
+      requests.define(table.announceChange());
+    }
   }
 
   private boolean drops() {
@@ -115,7 +145,7 @@ final class DdlRun {
         (plan.statements().isEmpty() ? List.of(table.announceChange()) : plan.statements())
             .forEach(requests::define);
       } catch (DriverException e) {
-        if (!DriverFailures.mayHaveApplied(e)) {
+        if (!DriverFailures.mayHaveApplied(e) && !mayEndGenerations()) {
           lock.write(entries.undoing());
         }
         throw e;
@@ -132,7 +162,7 @@ final class DdlRun {
   private void createIfAbsent(CatalogTable table) {
     if (catalog.schema().findTable(table.keyspace(), CatalogTable.NAME).isPresent()) {
       throw SqlState.DUPLICATE_TABLE.error(
-          "Constraints, defaults, sequences, views and the comments of columns go in a table called %s, but %s has another table of that name",
+          "Constraints, defaults, sequences, views, summaries and the comments of columns go in a table called %s, but %s has another table of that name",
           CatalogTable.NAME, table.keyspace());
     } else if (!catalog.hasCatalogTable(table.keyspace())) {
       requests.define(table.create());

@@ -9,6 +9,7 @@ import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Sequence;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,6 +90,10 @@ final class EntryChanges {
         old != null && (catalog.hasRulesEntry(old) || RulesNote.isIn(catalog.comment(old)));
     Map<CatalogTable.Key, String> wanted = entriesOf(after, next, id, hasEntry);
     addChanges(entriesOf(before, old, id, hasEntry), wanted);
+    CatalogTable.Key truncation = CatalogTable.Key.truncationOf(id);
+    if (next == null && catalog.hasEntry(keyspace, truncation)) {
+      writes.put(truncation, null);
+    }
     CatalogTable.Key rules = CatalogTable.Key.rulesOf(id);
     // The entry may have rules for a column whose client stopped before it had added it.
     if (hasEntry && change instanceof SchemaChange.AddColumns add && add.table().equals(name)) {
@@ -138,6 +143,11 @@ final class EntryChanges {
       entries.put(
           new CatalogTable.Key(CatalogTable.NO_OWNER, CatalogTable.SAVED_VIEW, view.name()),
           TableRules.encode(view));
+    }
+    for (Summary summary : keyspace.summaries().values()) {
+      entries.put(
+          new CatalogTable.Key(CatalogTable.NO_OWNER, CatalogTable.SUMMARY, summary.name()),
+          TableRules.encode(summary));
     }
     for (Sequence sequence : keyspace.sequences().values()) {
       if (sequence.owner() == null) {

@@ -1,12 +1,15 @@
 package io.ringsql.storage.cassandra.ddl;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.cql.CatalogTable;
+import io.ringsql.storage.cassandra.cql.DdlStatements;
 import io.ringsql.storage.cassandra.read.CassandraReader;
 import io.ringsql.storage.cassandra.request.BlockingWaits;
+import io.ringsql.storage.cassandra.session.DriverFailures;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.SqlState;
@@ -18,6 +21,7 @@ import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
 import io.ringsql.storage.schema.TableColumn;
@@ -66,10 +70,36 @@ public final class SchemaChanger {
       if (view.view() != null) {
         warnings.addAll(new ViewBuild(session, view, timeout).await());
       }
+    } else if (change instanceof SummaryChange ofSummary) {
+      warnings.addAll(dropUnusedGenerations(ofSummary.keyspace(), timeout));
     } else if (startsPhase(change)) {
       BlockingWaits.pause(NOTICE);
     }
     return warnings;
+  }
+
+  /** That includes what a killed client has left. Clients first get time to stop reading them. */
+  private List<String> dropUnusedGenerations(String keyspace, Duration timeout) {
+    List<String> unused = catalog.unusedGenerations(keyspace);
+    if (unused.isEmpty()) {
+      return List.of();
+    }
+    BlockingWaits.pause(NOTICE);
+    DdlRequests requests = new DdlRequests(session, catalog, timeout);
+    for (String table : unused) {
+      try {
+        synchronized (this) {
+          requests.define(DdlStatements.dropTableIfExists(keyspace, table));
+        }
+      } catch (DriverException e) {
+        requests.warn(
+            "The old rows stay in table "
+                + table
+                + " until the next refresh. "
+                + DriverFailures.of(e).getMessage());
+      }
+    }
+    return requests.warnings();
   }
 
   /** After such a change, the caller goes through the rows that others wrote without the rules. */
@@ -124,7 +154,7 @@ public final class SchemaChanger {
   /** Returns a reason for each table, type and missing index that needs a later release. */
   public List<String> unsupportedIn(Keyspace keyspace) {
     List<String> reasons = new ArrayList<>();
-    for (Table table : keyspace.tables().values()) {
+    for (Table table : keyspace.tablesAndSummaries().toList()) {
       if (table.columns().stream().anyMatch(column -> SchemaStatements.hasVector(column.type()))
           && !Feature.VECTORS.isIn(session)) {
         reasons.add("Table " + table.name() + ": " + Feature.VECTORS.missing().getMessage());

@@ -8,6 +8,7 @@ import io.ringsql.storage.cassandra.catalog.DeclaredOrder;
 import io.ringsql.storage.cassandra.catalog.RulesNote;
 import io.ringsql.storage.cassandra.cql.CatalogTable;
 import io.ringsql.storage.cassandra.cql.DdlStatements;
+import io.ringsql.storage.cassandra.cql.TableNames;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.cassandra.write.MutationRun;
 import io.ringsql.storage.error.SqlState;
@@ -16,6 +17,7 @@ import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
@@ -74,7 +76,9 @@ record SchemaStatements(
     } else if (change instanceof SchemaChange.DropColumns drop) {
       return dropColumns(alterable(drop.keyspace(), drop.table()));
     } else if (change instanceof SchemaChange.SetOptions set) {
-      return setOptions(alterable(set.keyspace(), set.table()), set);
+      return before.findSummary(set.keyspace(), set.table()).isPresent()
+          ? List.of()
+          : setOptions(alterable(set.keyspace(), set.table()), set);
     } else if (change instanceof SchemaChange.CommentOnColumn comment) {
       alterable(comment.keyspace(), comment.table());
       return List.of();
@@ -85,8 +89,8 @@ record SchemaStatements(
       return List.of(DdlStatements.dropIndex(drop.keyspace(), drop.name()));
     } else if (change instanceof TableChange ofTable) {
       return alter(alterable(ofTable.keyspace(), ofTable.table()), ofTable);
-    } else if (change instanceof SummaryChange) {
-      throw SqlState.UNSUPPORTED.error("Summaries are not supported on Cassandra");
+    } else if (change instanceof SummaryChange ofSummary) {
+      return forSummary(ofSummary);
     } else if (change instanceof SequenceChange || change instanceof SavedViewChange) {
       return List.of();
     }
@@ -110,10 +114,31 @@ record SchemaStatements(
         && !(target == Index.Target.ENTRIES && term.parts().contains(ScalarType.BLOB));
   }
 
+  /** The tables of generations that the change ends are dropped afterwards, by their names. */
+  private List<String> forSummary(SummaryChange change) {
+    if (change instanceof SummaryChange.Create create) {
+      create.summary().shape().columns().forEach(column -> checkSupported(column.type()));
+    } else if (change instanceof SummaryChange.Begin begin) {
+      Summary summary = after.summary(begin.keyspace(), begin.name());
+      Table generation =
+          summary.tableOf(
+              summary.state().withTokensAsIds().findBuilding(begin.token()).orElseThrow());
+      Map<String, Object> options = new TreeMap<>();
+      options.put(
+          TableOptions.COMMENT, "Rows that RingSQL keeps for the summary " + summary.name());
+      if (Feature.AUTO_SNAPSHOT_OPTION.isIn(session)) {
+        // Otherwise each refresh would leave a snapshot of the old rows.
+        options.put("allow_auto_snapshot", false);
+      }
+      return List.of(DdlStatements.createTable(generation, options));
+    }
+    return List.of();
+  }
+
   private String create(Table table) {
-    if (table.name().equals(CatalogTable.NAME)) {
+    if (table.name().equals(CatalogTable.NAME) || TableNames.isOfGeneration(table.name())) {
       throw SqlState.INVALID_DEFINITION.error(
-          "On Cassandra, RingSQL keeps the name %s for a table of its own", CatalogTable.NAME);
+          "On Cassandra, RingSQL keeps the name %s for a table of its own", table.name());
     }
     table.columns().forEach(column -> checkSupported(column.type()));
     Map<String, Object> options = new TreeMap<>(table.options().values());
@@ -252,7 +277,7 @@ record SchemaStatements(
   }
 
   private Table alterable(String keyspace, String name) {
-    Table table = before.table(keyspace, name);
+    Table table = before.tableOrSummary(keyspace, name);
     if (table.view() == null) {
       MutationRun.checkWritable(table);
     }

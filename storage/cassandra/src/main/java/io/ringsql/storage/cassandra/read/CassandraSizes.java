@@ -13,6 +13,7 @@ import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.Restriction;
 import io.ringsql.storage.cassandra.cql.Selects;
+import io.ringsql.storage.cassandra.cql.TableNames;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.PartitionKey;
@@ -179,7 +180,7 @@ public record CassandraSizes(CqlSession session, CassandraReader reader) {
   }
 
   private static SimpleStatement about(Table table, String select) {
-    return SimpleStatement.newInstance(select, table.keyspace(), table.name());
+    return SimpleStatement.newInstance(select, table.keyspace(), TableNames.of(table));
   }
 
   /** Selects what is stored with each row, and not once for its partition. */

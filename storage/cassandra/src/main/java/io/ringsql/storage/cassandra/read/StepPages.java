@@ -160,6 +160,10 @@ final class StepPages implements Pages {
     }
     options.memory().release(heapTaken);
     heapTaken = heapOf(answer);
+    if (request.table().kind() == Table.Kind.SUMMARY) {
+      // A table that is being dropped may answer with a part of its rows.
+      reader.checkCurrent(request);
+    }
     List<Row> rows = new ArrayList<>(answer.remaining());
     answer.currentPage().forEach(rows::add);
     ExecutionInfo run = answer.getExecutionInfo();

@@ -14,6 +14,7 @@ public enum Feature {
   NOW_IN_SECONDS("Keeping the moment at which a cell expires", "4.0"),
   COLLECTION_TIMES("The write time or TTL of a collection or user type that is not frozen", "5.0"),
   STORAGE_ATTACHED_INDEXES("CREATE INDEX, which makes a storage-attached index,", "5.0"),
+  AUTO_SNAPSHOT_OPTION("The table option allow_auto_snapshot", "5.0"),
   VECTORS("The type VECTOR", "5.0");
 
   private final String description;

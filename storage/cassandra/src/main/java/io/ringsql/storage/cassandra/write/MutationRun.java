@@ -116,7 +116,7 @@ public final class MutationRun {
   }
 
   public static void checkWritable(Table table) {
-    if (table.kind() != Table.Kind.TABLE) {
+    if (table.kind() != Table.Kind.TABLE && table.kind() != Table.Kind.SUMMARY) {
       throw SqlState.INVALID_STATEMENT.error(
           "%s is a %s, which is read-only",
           table.qualifiedName(),
