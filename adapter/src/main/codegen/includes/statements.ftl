@@ -67,9 +67,40 @@ SqlStatement RingExplain() :
 }
 {
     <EXPLAIN>
-    [ <ANALYZE> { analyze = true; } | <PLAN> <FOR> ]
-    statement = RingQueryOrWrite()
-    { return new SqlStatement.Explain(statement, analyze); }
+    (
+        LOOKAHEAD({ getToken(1).image.equalsIgnoreCase("ADVICE") }) statement = RingAdvice()
+        { return statement; }
+    |   [ <ANALYZE> { analyze = true; } | <PLAN> <FOR> ]
+        statement = RingQueryOrWrite()
+        { return new SqlStatement.Explain(statement, analyze); }
+    )
+}
+
+SqlStatement RingAdvice() :
+{
+    final Token before;
+    final List<SqlNode> texts = new ArrayList<SqlNode>();
+    SqlNode node;
+}
+{
+    Identifier() { before = token; }
+    (
+        <FOR> node = RingTextOrParameter() { texts.add(node); }
+        ( <COMMA> node = RingTextOrParameter() { texts.add(node); } )*
+        { return new AdviceSyntax.ForTexts(texts); }
+    |   node = RingQuery()
+        { return new AdviceSyntax.ForQuery(new RuleSyntax(node, wordsAfter(before))); }
+    )
+}
+
+SqlNode RingTextOrParameter() :
+{
+    final SqlNode parameter;
+    final String text;
+}
+{
+    parameter = DynamicParam() { return parameter; }
+|   text = RingText() { return SqlLiteral.createCharString(text, getPos()); }
 }
 
 SqlStatement RingUse() :

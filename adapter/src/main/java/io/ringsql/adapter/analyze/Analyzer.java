@@ -61,7 +61,7 @@ public final class Analyzer {
   /**
    * Analyzes a query without parameters, as a part of the plan that is built in {@code cluster}.
    */
-  Analysis analyzeIn(RelOptCluster cluster, SqlNode query) {
+  public Analysis analyzeIn(RelOptCluster cluster, SqlNode query) {
     return ((RingRexBuilder) cluster.getRexBuilder())
         .withoutReferences(() -> analyze(query, new Parameters(List.of(), types, false), cluster));
   }

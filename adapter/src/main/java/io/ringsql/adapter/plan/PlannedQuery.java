@@ -5,7 +5,9 @@ import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.plan.read.Execution;
+import io.ringsql.adapter.plan.summary.SummaryUse;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -14,11 +16,20 @@ import org.apache.calcite.rel.RelNode;
  * @param signature has a parameter for each argument of the statement's shape
  * @param algebra what {@code root} was lowered from, which has the names that EXPLAIN shows
  * @param reads every table access, those of subqueries included
+ * @param summaries those that it reads in place of what the query names
  */
 public record PlannedQuery(
-    Signature signature, PlanNode root, RelNode algebra, List<BoundRead> reads, int variableCount) {
+    Signature signature,
+    PlanNode root,
+    RelNode algebra,
+    List<BoundRead> reads,
+    int variableCount,
+    List<SummaryUse> summaries) {
   /** With {@code analyzed}, the execution has run, and each read shows what it cost. */
   public List<String> explain(Execution execution, boolean analyzed) {
-    return Explanation.of(algebra, execution, analyzed);
+    return Stream.concat(
+            summaries.stream().map(use -> use.notice(execution.zone())),
+            Explanation.of(algebra, execution, analyzed).stream())
+        .toList();
   }
 }

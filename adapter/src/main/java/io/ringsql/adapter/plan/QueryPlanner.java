@@ -16,6 +16,7 @@ import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.ReadBinder;
 import io.ringsql.adapter.plan.rule.Optimizer;
+import io.ringsql.adapter.plan.summary.SummaryUse;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.session.settings.WriteMode;
@@ -36,6 +37,8 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
@@ -163,7 +166,17 @@ public final class QueryPlanner {
     return analyzer().analyze(query, references);
   }
 
-  private Analyzer analyzer() {
+  /** Returns the schema that queries are planned for, with the built-in tables. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** Compiles an expression that needs no subquery. */
+  public Expression compile(RexNode expression) {
+    return compiler.apply(new PlanLowering(new RexBuilder(types)).scalars().lower(expression));
+  }
+
+  Analyzer analyzer() {
     List<String> path = keyspace == null ? List.of() : List.of(keyspace);
     return new Analyzer(types, ViewExpansion.catalogOf(schema, types), path);
   }
@@ -178,8 +191,13 @@ public final class QueryPlanner {
   }
 
   private PlannedQuery plan(Analysis analysis, boolean pushdown) {
+    return plan(analysis, analysis.root().project(), pushdown, List.of());
+  }
+
+  /** Plans other algebra that gives an analyzed query's rows, by reading these summaries. */
+  PlannedQuery plan(Analysis analysis, RelNode rows, boolean pushdown, List<SummaryUse> summaries) {
     Optimizer optimizer = new Optimizer(pushdown, scanTables, argumentTypes.size());
-    RelNode optimized = optimizer.optimize(analysis.root().project());
+    RelNode optimized = optimizer.optimize(rows);
     PlanLowering lowering = new PlanLowering(optimized.getCluster().getRexBuilder());
     ReadBinder binder =
         new ReadBinder(operand -> compiler.apply(lowering.scalars().lower(operand)), pushdown);
@@ -192,7 +210,8 @@ public final class QueryPlanner {
         lowering.lower(root),
         root,
         binder.reads(),
-        optimizer.variableCount());
+        optimizer.variableCount(),
+        summaries);
   }
 
   private List<ResultColumn> columns(Analysis analysis) {

@@ -5,6 +5,7 @@ import io.ringsql.adapter.execute.query.LockingQuery;
 import io.ringsql.adapter.execute.query.QueryCommand;
 import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.write.WriteCompiler;
+import io.ringsql.adapter.parse.statement.AdviceSyntax;
 import io.ringsql.adapter.parse.statement.BatchSyntax;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.Description;
@@ -16,6 +17,7 @@ import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.TransactionSyntax;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.plan.write.WritePlanner;
+import io.ringsql.adapter.session.advice.AdviceCommand;
 import io.ringsql.adapter.session.command.CreateSummaryCommand;
 import io.ringsql.adapter.session.command.CreateTableAsCommand;
 import io.ringsql.adapter.session.command.CreateViewCommand;
@@ -27,6 +29,7 @@ import io.ringsql.adapter.session.command.SchemaListing;
 import io.ringsql.adapter.session.command.SequenceCommand;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.command.SettingListing;
+import io.ringsql.adapter.session.command.SummarizedQuery;
 import io.ringsql.adapter.session.command.TransactionCommand;
 import org.jspecify.annotations.Nullable;
 
@@ -45,13 +48,15 @@ final class CommandPlanner {
 
   static Command plan(SqlStatement statement, QueryPlanner queries, @Nullable String keyspace) {
     if (statement instanceof SqlStatement.Query query) {
-      return new QueryCommand(QueryPlan.compile(queries.plan(query.query())));
+      return SummarizedQuery.plan(query.query(), queries);
     } else if (statement instanceof Modification write) {
       return WriteCompiler.compile(new WritePlanner(queries).plan(write));
     } else if (statement instanceof BatchSyntax batch) {
       return WriteCompiler.compile(new WritePlanner(queries).batch(batch));
     } else if (statement instanceof SqlStatement.Explain explain) {
       return new ExplainCommand(plan(explain.statement(), queries, keyspace), explain.analyze());
+    } else if (statement instanceof AdviceSyntax advice) {
+      return AdviceCommand.of(advice, queries);
     } else if (statement instanceof LockingSelect select) {
       return LockingQuery.of(
           new QueryCommand(QueryPlan.compile(queries.plan(select.query()))),

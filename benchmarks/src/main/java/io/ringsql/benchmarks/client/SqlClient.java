@@ -68,6 +68,17 @@ public final class SqlClient implements AutoCloseable {
         Tables.insertValue(Tables.READS), keys.count(), key -> List.of(key, KeySpace.value(key)));
   }
 
+  /** Runs the statements that EXPLAIN ADVICE gives for two queries. */
+  public void followAdvice(String first, String second) throws SQLException {
+    try (PreparedStatement advise = connection.prepareStatement("EXPLAIN ADVICE FOR ?, ?")) {
+      advise.setString(1, first);
+      advise.setString(2, second);
+      for (ResultSet advice = advise.executeQuery(); advice.next(); ) {
+        execute(advice.getString("statement"));
+      }
+    }
+  }
+
   public void check(Question question) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       question.check(answerOf(statement.executeQuery(question.sql())));

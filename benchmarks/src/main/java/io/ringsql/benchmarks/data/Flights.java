@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 
 /** A file of flights, and questions about it whose answers come from the file and from no store. */
 public final class Flights {
+  private static final int ON_TIME_MINUTES = 15;
   private static final int SERVED_AIRPORTS = 223;
   private static final int FLIGHTS_PER_MINUTE = 12;
 
@@ -25,6 +26,8 @@ public final class Flights {
 
   private final Path file;
   private final Map<String, Totals> byOrigin = new HashMap<>();
+
+  private long onTime;
 
   private interface Source {
     void emit(Consumer<Flight> flights) throws IOException;
@@ -108,6 +111,18 @@ public final class Flights {
         all.asAnswer());
   }
 
+  /** A dashboard's three figures for all flights. The last two are scaled to whole numbers. */
+  public Question headline(String hint) {
+    long delay = byOrigin.values().stream().mapToLong(Totals::delay).sum();
+    return new Question(
+        ("SELECT %s COUNT(*), 100 * ROUND(AVG(delay), 2),"
+                + " 10 * ROUND(100.0 * COUNT(*) FILTER (WHERE delay <= %s) / COUNT(*), 1) FROM %s")
+            .formatted(hint, ON_TIME_MINUTES, Tables.FLIGHTS),
+        Map.of(
+            Long.toString(rows()),
+            List.of(Math.round(100.0 * delay / rows()), Math.round(1000.0 * onTime / rows()))));
+  }
+
   public Question joinHub() throws IOException {
     Totals fromHub = busiest().getValue();
     Map<String, List<Long>> byState = new HashMap<>();
@@ -144,6 +159,7 @@ public final class Flights {
   }
 
   private void count(Flight flight) {
+    onTime += flight.delay() <= ON_TIME_MINUTES ? 1 : 0;
     byOrigin
         .computeIfAbsent(flight.origin(), unused -> new Totals())
         .add(flight.destination(), 1, flight.delay());

@@ -35,6 +35,10 @@ public final class Totals {
     return byDestination.values().stream().mapToLong(total -> total.flights).sum();
   }
 
+  long delay() {
+    return byDestination.values().stream().mapToLong(total -> total.delay).sum();
+  }
+
   long flightsTo(String destination) {
     Total total = byDestination.get(destination);
     return total == null ? 0 : total.flights;

@@ -16,6 +16,11 @@ import java.util.List;
 
 /** RingSQL on one Cassandra node, against other clients of that same node. */
 final class CassandraBenchmarks {
+  /** Advice makes one summary for this and the totals, as it would for a real dashboard. */
+  private static final String WEEKLY_TREND =
+      "SELECT DATE_TRUNC('week', departed), COUNT(*), AVG(delay) FROM %s GROUP BY 1"
+          .formatted(Tables.FLIGHTS);
+
   private CassandraBenchmarks() {}
 
   static void run(SharedServers shared, Harness harness, GroupRun results) throws Exception {
@@ -57,6 +62,16 @@ final class CassandraBenchmarks {
             harness.latency(ours.answers(join), shared.trino().answers(join)));
       } else {
         results.skipForWantOfTrino(Group.JOIN_HUB);
+      }
+      SystemUnderTest scan = SystemUnderTest.watched("the scan", cassandra.nodes().handles());
+      try (SqlClient scanning = new SqlClient(scan, cassandra.nodes().url())) {
+        Question headline = flights.headline("");
+        ours.followAdvice(headline.sql(), WEEKLY_TREND);
+        results.add(
+            "A dashboard's totals, after advice",
+            timesAsFast(100),
+            harness.latency(
+                ours.answers(headline), scanning.answers(flights.headline("/*+ FULL_SCAN */"))));
       }
     }
   }

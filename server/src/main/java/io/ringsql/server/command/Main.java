@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       DemoCommand.class,
       SqlCommand.class,
+      AdviseCommand.class,
       NodeCommand.class,
       ServeCommand.class,
       UserCommand.class,

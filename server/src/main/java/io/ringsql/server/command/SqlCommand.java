@@ -1,7 +1,5 @@
 package io.ringsql.server.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.ringsql.server.sql.OpenTransaction;
 import io.ringsql.server.sql.ScriptRunner;
 import io.ringsql.server.sql.Shell;
@@ -10,16 +8,11 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.tools.output.Console;
 import io.ringsql.tools.output.Format;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.io.function.IOSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,8 +41,6 @@ final class SqlCommand extends Subcommand {
       paramLabel = "table|csv|json|jsonl",
       description = "How a script's results are written. Default: table")
   Format format = Format.TABLE;
-
-  private record Script(String source, String text) {}
 
   @Override
   void run(Console console) throws IOException, SQLException {
@@ -81,24 +72,12 @@ final class SqlCommand extends Subcommand {
   private List<Script> scripts() {
     List<Script> scripts = new ArrayList<>();
     for (Path file : files) {
-      scripts.add(read(file.toString(), () -> Files.readAllBytes(file)));
+      scripts.add(Script.read(file));
     }
     statements.forEach(sql -> scripts.add(new Script("-e", sql)));
     if (scripts.isEmpty() && !Shell.isAtTerminal()) {
-      scripts.add(read("standard input", System.in::readAllBytes));
+      scripts.add(Script.read("standard input", System.in::readAllBytes));
     }
     return scripts;
-  }
-
-  private static Script read(String source, IOSupplier<byte[]> bytes) {
-    try {
-      return new Script(source, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.get())).toString());
-    } catch (CharacterCodingException e) {
-      throw SqlState.INVALID_DATA.error(e, "%s is not UTF-8 text: save it as UTF-8", source);
-    } catch (NoSuchFileException e) {
-      throw SqlState.IO_ERROR.error(e, "%s does not exist", source);
-    } catch (IOException e) {
-      throw SqlState.IO_ERROR.error(e, "Cannot read %s: %s", source, e);
-    }
   }
 }

@@ -40,6 +40,10 @@ public final class Tour {
       FROM flights WHERE origin = 'SFO'
       GROUP BY destination ORDER BY flights DESC, destination LIMIT 3""";
   private static final String SCAN = "COUNT(*) AS arrivals FROM flights WHERE destination = 'ORD'";
+  private static final String DASHBOARD =
+      """
+      SELECT destination, COUNT(*) AS arrivals, ROUND(AVG(delay), 1) AS mean_delay
+      FROM flights GROUP BY destination ORDER BY arrivals DESC LIMIT 3""";
 
   private final DemoRing ring;
   private final PrintWriter out;
@@ -64,6 +68,7 @@ public final class Tour {
       connection.setSchema("air");
       showPlacement(session);
       showQueries(connection);
+      showAdvice(connection);
     }
     out.flush();
   }
@@ -116,10 +121,17 @@ public final class Tour {
       }
     }
 
-    step("4. A query that would read the whole table is rejected, before it reads anything.");
-    echo("SELECT " + SCAN);
+    step("4. A query that reads the whole table must say so. It then runs, and is flagged.");
+    echo("SELECT /*+ FULL_SCAN */ " + SCAN);
+    runner.run("SELECT /*+ FULL_SCAN */ " + SCAN);
+  }
+
+  private void showAdvice(Connection connection) throws SQLException {
+    ScriptRunner runner = new ScriptRunner(connection, Format.TABLE, console);
+    step("5. Without that hint, a scan is rejected before it reads anything.");
+    echo(DASHBOARD);
     try {
-      runner.run("SELECT " + SCAN);
+      runner.run(DASHBOARD);
     } catch (SQLException e) {
       if (!SqlState.FULL_SCAN_REJECTED.code().equals(e.getSQLState())) {
         throw e;
@@ -127,9 +139,21 @@ public final class Tour {
       out.println(wrap("Error " + e.getSQLState() + ": " + e.getMessage()));
     }
 
-    step("5. If the scan is what you want, say so. It runs, and is flagged.");
-    echo("SELECT /*+ FULL_SCAN */ " + SCAN);
-    runner.run("SELECT /*+ FULL_SCAN */ " + SCAN);
+    step("6. Ask for advice, and follow it.");
+    echo("EXPLAIN ADVICE SELECT ...");
+    try (Statement statement = connection.createStatement();
+        ResultSet advice = statement.executeQuery("EXPLAIN ADVICE " + DASHBOARD)) {
+      while (advice.next()) {
+        out.println(wrap(advice.getString("cost")));
+        out.println();
+        echo(advice.getString("statement"));
+        runner.run(advice.getString("statement"));
+      }
+    }
+
+    step("7. The same query now passes, and reads only the summary.");
+    echo(DASHBOARD);
+    runner.run(DASHBOARD);
   }
 
   private void step(String title) {

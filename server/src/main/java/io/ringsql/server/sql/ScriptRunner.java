@@ -14,15 +14,14 @@ import java.util.regex.Pattern;
 
 /** Runs statements in turn and prints their results and warnings, up to the first error. */
 public record ScriptRunner(Connection connection, Format format, Console console) {
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   /** Control characters other than tabs and line ends, which a terminal would obey. */
   private static final Pattern TERMINAL_CONTROL = Pattern.compile("(?!\\r?\\n|\\t)\\p{Cc}");
 
   /** Runs a script. An error names {@code source} and the line on which its statement starts. */
   public void runScript(String source, String script) {
-    String text = script.startsWith(BYTE_ORDER_MARK) ? script.substring(1) : script;
-    for (ScriptSplitter.Statement statement : ScriptSplitter.split(text)) {
+
+    for (ScriptSplitter.Statement statement : ScriptSplitter.split(script)) {
       try {
         run(statement.sql());
       } catch (SQLException | RingSqlException e) {

@@ -37,6 +37,11 @@ public interface Store extends AutoCloseable {
   /** Returns a schema that includes every change completed before this call, by any client. */
   Schema refreshSchema(Duration timeout);
 
+  /** Says whether {@link #schema()} shows other clients' changes within moments, unasked. */
+  default boolean watchesSchema() {
+    return false;
+  }
+
   /**
    * Applies a change, and returns the store's warnings once it is usable and {@link #schema()}
    * shows it.

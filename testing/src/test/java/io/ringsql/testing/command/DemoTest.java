@@ -27,9 +27,12 @@ class DemoTest {
               "token",
               "replicas",
               "PARTITIONS",
-              "Error 54R01",
               "Warning 01R01",
-              "(1 row)");
+              "Error 54R01",
+              "EXPLAIN ADVICE",
+              "CREATE MATERIALIZED VIEW",
+              "Warning 01R03",
+              "(3 rows)");
       assertThat(commands.temporaryFolder()).isEmptyDirectory();
     }
   }

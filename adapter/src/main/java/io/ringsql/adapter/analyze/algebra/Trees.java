@@ -17,6 +17,7 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Searches and rewrites trees of relational and scalar expressions. */
@@ -38,6 +39,18 @@ public final class Trees {
   /** Returns every node of a tree, parents first. It does not enter subqueries. */
   public static Stream<RelNode> nodes(RelNode rel) {
     return Stream.concat(Stream.of(rel), rel.getInputs().stream().flatMap(Trees::nodes));
+  }
+
+  /** Returns every node of a tree that is not optimized yet, and of its subqueries. */
+  public static Stream<RelNode> withSubqueries(RelNode root) {
+    return nodes(root)
+        .flatMap(
+            rel ->
+                Stream.concat(
+                    Stream.of(rel),
+                    callsAndParameters(rel).stream()
+                        .filter(RexSubQuery.class::isInstance)
+                        .flatMap(each -> withSubqueries(((RexSubQuery) each).rel))));
   }
 
   /** Says whether {@code node} or a part of it passes {@code test}. */

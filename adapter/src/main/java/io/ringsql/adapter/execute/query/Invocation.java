@@ -69,7 +69,7 @@ public record Invocation(
 
   /** Returns this with the hint FULL_SCAN, for DDL that must read a whole table. */
   public Invocation allowingScans() {
-    return with(consistency, arguments, true);
+    return with(settings, consistency, arguments, true);
   }
 
   /** Returns this for a query that runs with other settings, and has a budget of its own. */
@@ -102,6 +102,11 @@ public record Invocation(
     return with(consistency, values);
   }
 
+  /** Returns this under other settings, for all rows and without a hint. */
+  public Invocation with(Settings other) {
+    return with(other, consistency, arguments, false);
+  }
+
   /** Returns this for a transaction's view of the store. */
   public Invocation on(Store view, StoreConsistency level) {
     return new Invocation(
@@ -121,13 +126,14 @@ public record Invocation(
   }
 
   private Invocation with(StoreConsistency level, List<@Nullable Object> values) {
-    return with(level, values, fullScanHint);
+    return with(settings, level, values, fullScanHint);
   }
 
-  private Invocation with(StoreConsistency level, List<@Nullable Object> values, boolean hinted) {
+  private Invocation with(
+      Settings chosen, StoreConsistency level, List<@Nullable Object> values, boolean hinted) {
     return new Invocation(
         store,
-        settings,
+        chosen,
         level,
         keyspace,
         values,

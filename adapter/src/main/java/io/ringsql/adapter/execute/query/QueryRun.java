@@ -1,17 +1,23 @@
 package io.ringsql.adapter.execute.query;
 
+import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.guard.Guard;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.plan.read.MaskCheck;
 import io.ringsql.adapter.plan.read.OpenReads;
 import io.ringsql.adapter.plan.read.ReadContext;
+import io.ringsql.adapter.plan.summary.SummaryUse;
+import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
 import io.ringsql.adapter.type.runtime.MemoryPool;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
+import java.util.List;
 
 /** One execution of a {@link QueryPlan}. The guard checks it before any row is read. */
 public final class QueryRun {
@@ -66,6 +72,21 @@ public final class QueryRun {
     return execution;
   }
 
+  /** A read of the plan, as this execution would make it. */
+  public record PlannedRead(Table table, Access access, Verdict verdict) {}
+
+  /** Returns what the guard would say of each access. Nothing is read or noted. */
+  public List<PlannedRead> plannedReads() {
+    return plan.reads().stream()
+        .map(
+            bound -> {
+              Table table = bound.read().table();
+              Access access = bound.plan().in(execution).access();
+              return new PlannedRead(table, access, reads.guard().verdictOn(table, access));
+            })
+        .toList();
+  }
+
   /** Has the guard judge every access. Nothing is read. */
   public void checkAccesses() {
     for (BoundRead bound : plan.reads()) {
@@ -84,6 +105,12 @@ public final class QueryRun {
   public Cursor open() {
     checkAccesses();
     reads.guard().reportFlagged();
+    for (SummaryUse use : plan.planned().summaries()) {
+      reads
+          .trace()
+          .warnings()
+          .add(new Warning(SqlState.ANSWERED_FROM_SUMMARY, use.notice(execution.zone())));
+    }
     Cursor rows = new ResultCursor(plan.operator(), execution, reads.maxRows());
     for (BoundRead bound : plan.reads()) {
       if (bound.read().table().kind() == Table.Kind.SUMMARY) {

@@ -63,6 +63,10 @@ public final class TransactionStore implements Store {
     return held;
   }
 
+  public boolean hasWritten(String qualifiedName) {
+    return held.hasWritten(qualifiedName);
+  }
+
   /** Has the rows that the statement reads from these tables become conditions of the commit. */
   public void lockReadsOf(Set<Table> tables) {
     lockedTables = tables;
@@ -264,6 +268,11 @@ public final class TransactionStore implements Store {
   @Override
   public boolean aggregates() {
     return store.aggregates() && lockedTables.isEmpty();
+  }
+
+  @Override
+  public boolean watchesSchema() {
+    return store.watchesSchema();
   }
 
   @Override

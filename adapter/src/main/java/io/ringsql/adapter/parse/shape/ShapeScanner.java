@@ -71,6 +71,9 @@ final class ShapeScanner {
   private boolean fullScanHint;
   private boolean returning;
 
+  /** Advice depends on a query's literals, and may repeat its text. */
+  private boolean advises;
+
   /** Where the last token starts, unless it was a value. */
   private int previousStart = -1;
 
@@ -173,7 +176,7 @@ final class ShapeScanner {
       return true;
     }
     boolean isList = previousKeyword == Keyword.IN && lexer.is('(') && !afterIf;
-    if (!lifts || !scope.takesLiterals() || !(isList || valueMayFollow)) {
+    if (!lifts || advises || !scope.takesLiterals() || !(isList || valueMayFollow)) {
       return false;
     }
     if (isList && lexer.peek() == '(') {
@@ -266,6 +269,7 @@ final class ShapeScanner {
       keyword = null;
     }
     returning |= keyword == Keyword.RETURNING;
+    advises |= previousKeyword == Keyword.EXPLAIN && lexer.isWord("ADVICE");
     if (keyword != null && firstKeyword == Keyword.WITH && followsWithList(keyword)) {
       firstKeyword = keyword;
     }

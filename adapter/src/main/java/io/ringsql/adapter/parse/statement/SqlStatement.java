@@ -11,6 +11,7 @@ public sealed interface SqlStatement
         Modification,
         BatchSyntax,
         SqlStatement.Explain,
+        AdviceSyntax,
         SqlStatement.SetProperty,
         SqlStatement.ResetProperties,
         SqlStatement.ShowProperty,

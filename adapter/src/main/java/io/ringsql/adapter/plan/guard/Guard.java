@@ -4,6 +4,7 @@ import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.analyze.warning.WarningLog;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
+import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.adapter.session.settings.ScanPolicy;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.Store;
@@ -41,21 +42,29 @@ public final class Guard {
     this.changesRows = changesRows;
   }
 
+  public Verdict verdictOn(Table table, Access access) {
+    if (access.kind() != AccessKind.FULL_SCAN) {
+      return Verdict.PASSED;
+    } else if (hinted) {
+      return Verdict.FLAGGED;
+    } else if (changesRows) {
+      return Verdict.REJECTED;
+    } else if (settings.fullScan() == ScanPolicy.ALLOW
+        || table.options().scannable()
+        || settings.scanTables().allows(table.keyspace(), table.name())) {
+      return Verdict.PASSED;
+    }
+    return settings.fullScan() == ScanPolicy.REJECT ? Verdict.REJECTED : Verdict.FLAGGED;
+  }
+
   /** Lets an access pass, or keeps it for {@link #rejectScans} or {@link #reportFlagged}. */
   public void check(Table table, Access access) {
-    if (access.kind() != AccessKind.FULL_SCAN) {
-      return;
-    }
-    boolean allowed =
-        !changesRows
-            && (settings.fullScan() == ScanPolicy.ALLOW
-                || table.options().scannable()
-                || settings.scanTables().allows(table.keyspace(), table.name()));
-    if (allowed && !hinted) {
+    Verdict verdict = verdictOn(table, access);
+    if (verdict == Verdict.PASSED) {
       return;
     }
     FullScan scan = new FullScan(table, access);
-    if (!hinted && (changesRows || settings.fullScan() == ScanPolicy.REJECT)) {
+    if (verdict == Verdict.REJECTED) {
       refused.add(scan);
     } else {
       flagged.add(

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
-import io.ringsql.adapter.parse.ReservedWords;
-import io.ringsql.adapter.plan.access.MissingIndex;
 import io.ringsql.adapter.plan.access.ScanCause;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.session.settings.Property;
@@ -13,15 +11,9 @@ import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.TableSize;
-import io.ringsql.storage.schema.Index;
-import io.ringsql.storage.schema.Schema;
-import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.schema.TableColumn;
-import io.ringsql.storage.type.Identifiers;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +38,8 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
       text.append(ScanSizes.sentence(ScanSizes.readBy(scan.access(), size)));
       List<String> remedies = remedies(scan);
       if (ScanSizes.isSmall(size) && passesIfScannable(scan.table())) {
-        remedies.add(run("ALTER TABLE %s WITH scannable = true".formatted(sqlName(scan.table()))));
+        remedies.add(
+            run("ALTER TABLE %s WITH scannable = true".formatted(SqlNames.of(scan.table()))));
       }
       if (!remedies.isEmpty()) {
         text.append(" To avoid that, ").append(String.join(", or ", remedies)).append('.');
@@ -54,6 +47,9 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
     }
     if (causes.size() > MAX_SCANS_SHOWN) {
       text.append(" It has ").append(causes.size() - MAX_SCANS_SHOWN).append(" more scans.");
+    }
+    if (!changesRows && settings.pushdown()) {
+      text.append(" EXPLAIN ADVICE before the query shows how to make it pass.");
     }
     if (!settings.scansForbidden()) {
       text.append(HINT_ADVICE);
@@ -86,7 +82,7 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
       remedies.add(
           "name "
               + cause.missingKey().stream()
-                  .map(key -> sqlName(key.name()))
+                  .map(key -> SqlNames.of(key.name()))
                   .collect(joining(" and "))
               + " with = or IN");
     }
@@ -96,15 +92,7 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
               + cause.keysFrom().stream().map(Table::qualifiedName).collect(joining(" and "))
               + " with a condition such as = or IN");
     }
-    cause.indexes().stream()
-        .filter(index -> wouldServe(scan.table(), index))
-        .findFirst()
-        .ifPresent(
-            index ->
-                remedies.add(
-                    run(
-                        "CREATE INDEX ON %s (%s)"
-                            .formatted(sqlName(scan.table()), target(index)))));
+    IndexRemedy.statement(store, scan.table(), cause).map(this::run).ifPresent(remedies::add);
     return remedies;
   }
 
@@ -118,38 +106,6 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
 
   private String run(String statement) {
     return "run " + statement + (settings.readOnly() ? " on a connection that may write" : "");
-  }
-
-  private boolean wouldServe(Table table, MissingIndex missing) {
-    TableColumn column = missing.column();
-    String name = "not yet named";
-    try {
-      Schema schema =
-          new SchemaChange.CreateIndex(
-                  table.keyspace(),
-                  name,
-                  table.name(),
-                  column.name(),
-                  missing.target(),
-                  Map.of(),
-                  false)
-              .applyTo(store.schema());
-      Index index = requireNonNull(schema.keyspace(table.keyspace()).indexes().get(name));
-      return store.canIndex(table, column)
-          && index.servesReads(table)
-          && (!missing.byRange() || store.servesRanges(table, index));
-    } catch (RingSqlException refused) {
-      return false;
-    }
-  }
-
-  /** Writes what CREATE INDEX has in brackets. */
-  private static String target(MissingIndex index) {
-    String column = sqlName(index.column().name());
-    return switch (index.target()) {
-      case VALUE, ELEMENTS -> column;
-      case FULL, KEYS, ENTRIES -> index.target() + "(" + column + ")";
-    };
   }
 
   private String properties() {
@@ -190,14 +146,5 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
         .filter(part -> !part.isEmpty())
         .distinct()
         .collect(joining(","));
-  }
-
-  private static String sqlName(Table table) {
-    return sqlName(table.keyspace()) + "." + sqlName(table.name());
-  }
-
-  private static String sqlName(String name) {
-    String written = Names.quoteIfNeeded(name);
-    return written.equals(name) && ReservedWords.inSql(name) ? Identifiers.quote(name) : written;
   }
 }

@@ -22,7 +22,7 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
 /** The sizes of one rejection's tables. It waits only briefly for them, and never fails. */
-final class ScanSizes {
+public final class ScanSizes {
   /** The most that a table may hold for the guard to suggest that everyone may scan it. */
   private static final long SMALL_ROWS = 10_000;
 
@@ -71,7 +71,7 @@ final class ScanSizes {
     return size;
   }
 
-  static boolean isSmall(TableSize size) {
+  public static boolean isSmall(TableSize size) {
     return size.rows() != null
         && size.rows() <= SMALL_ROWS
         && (size.bytes() == null || size.bytes() <= SMALL_BYTES);
@@ -100,7 +100,7 @@ final class ScanSizes {
   }
 
   /** Returns a sentence with a space before it, or nothing if the size is unknown. */
-  static String sentence(TableSize size) {
+  public static String sentence(TableSize size) {
     String form = " Scanning it would read %s.";
     Long rows = size.rows();
     Long bytes = size.bytes();

@@ -5,6 +5,7 @@ import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.parse.statement.SequenceSyntax;
+import io.ringsql.adapter.plan.summary.Repeatability;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
@@ -14,6 +15,7 @@ import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.schema.SummaryState;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,12 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
     }
     BoundQuery query =
         BoundQuery.of(create, create.name(), create.query(), schema, keyspace, invocation);
+    Optional<String> obstacle = Repeatability.obstacleIn(query.columns().analysis().root().rel);
+    if (create.gracePeriod() != null && obstacle.isPresent()) {
+      throw SqlState.UNSUPPORTED.error(
+          "A summary that uses %s could answer no other query, so it takes no GRACE PERIOD. Leave that out, or group by the day and test it in the queries",
+          obstacle.get());
+    }
     SavedView definition = query.definition();
     Keyspace owner = BuiltIns.over(schema).keyspace(definition.keyspace());
     Summary summary =

@@ -4,7 +4,6 @@ import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.query.LockingQuery;
-import io.ringsql.adapter.execute.query.QueryCommand;
 import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
@@ -45,7 +44,7 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
     if (!analyze) {
       return rows(explained.explain(invocation), invocation);
     }
-    QueryPlan plan = ((QueryCommand) explained).plan();
+    QueryPlan plan = SummarizedQuery.planOf(explained, invocation);
     long start = System.nanoTime();
     QueryRun run = new QueryRun(plan, invocation, false);
     long count = 0;

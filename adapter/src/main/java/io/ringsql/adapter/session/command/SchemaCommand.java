@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.TableOptions;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -57,6 +58,16 @@ public record SchemaCommand(Definition definition, @Nullable String keyspace)
       }
     }
     return new Result.Count(0, invocation.warnings());
+  }
+
+  /** Returns what a schema would be after this statement. No store is touched. */
+  public Schema imagine(Schema schema, ZoneId zone) {
+    Schema changed = schema;
+    for (SchemaChange change :
+        new DefinitionReader(keyspace, zone, schema, () -> schema).read(definition, any -> {})) {
+      changed = change.applyTo(changed);
+    }
+    return changed;
   }
 
   private static SchemaChange fitted(SchemaChange.CreateKeyspace create, Store store) {

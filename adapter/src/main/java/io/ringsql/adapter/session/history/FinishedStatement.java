@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One execution or batch that has ended.
  *
  * @param keyspace the session's keyspace when the statement started
- * @param text as it was written, up to {@link #MAX_CHARACTERS}. It holds no parameter's value
+ * @param text as it was written, up to a limit. It holds no parameter's value
  * @param reads each distinct read of a stored table that the guard checked
  * @param written the table whose rows it was to change, if any
  * @param rows how many rows the caller took, or how many are known to be changed
@@ -35,6 +35,9 @@ public record FinishedStatement(
     @Nullable SqlState failure) {
   public static final int MAX_CHARACTERS = 1000;
 
+  /** Advice needs the whole text of a rejected or flagged statement. */
+  public static final int MAX_SCAN_CHARACTERS = 10_000;
+
   private static final String CUT = "...";
   private static final Pattern SET_AND_VALUE =
       Pattern.compile(
@@ -49,16 +52,16 @@ public record FinishedStatement(
   }
 
   /** Shortens the SQL. A failed SET also has its value removed, since that may be a password. */
-  static String excerpt(String sql, boolean failed) {
-    String excerpt = excerpt(sql);
+  static String excerpt(String sql, boolean failed, Verdict verdict) {
+    String excerpt = excerpt(sql, verdict == Verdict.PASSED ? MAX_CHARACTERS : MAX_SCAN_CHARACTERS);
     return failed ? SET_AND_VALUE.matcher(excerpt).replaceFirst("$1 " + CUT) : excerpt;
   }
 
-  private static String excerpt(String sql) {
-    if (sql.length() <= MAX_CHARACTERS) {
+  private static String excerpt(String sql, int limit) {
+    if (sql.length() <= limit) {
       return sql;
     }
-    int end = MAX_CHARACTERS - CUT.length();
+    int end = limit - CUT.length();
     return sql.substring(0, Character.isLowSurrogate(sql.charAt(end)) ? end - 1 : end) + CUT;
   }
 }

@@ -76,17 +76,18 @@ public final class Trace {
       return;
     }
     finished = true;
+    Verdict verdict = verdict(failure);
     recorder.add(
         new FinishedStatement(
             Instant.ofEpochMilli(startMillis),
             history().user(),
             keyspace,
-            FinishedStatement.excerpt(sql, failure != null),
+            FinishedStatement.excerpt(sql, failure != null, verdict),
             List.copyOf(reads),
             written,
             rows,
             Duration.ofNanos(System.nanoTime() - startNanos),
-            verdict(failure),
+            verdict,
             failure == null ? null : RingSqlException.from(failure).state()));
   }
 

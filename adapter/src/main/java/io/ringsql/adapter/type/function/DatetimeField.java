@@ -25,6 +25,7 @@ import java.time.temporal.TemporalUnit;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The fields and units of EXTRACT and DATE_TRUNC, numbered as PostgreSQL does. */
@@ -64,11 +65,15 @@ public enum DatetimeField {
 
   /** Returns the field with this name, in any letter case, singular, plural or abbreviated. */
   public static DatetimeField named(String name) {
-    DatetimeField field = BY_NAME.get(name.toUpperCase(Locale.ROOT));
-    if (field == null) {
-      throw SqlState.INVALID_ARGUMENT.error("%s is not a unit of time", ValueText.excerpt(name));
-    }
-    return field;
+    return find(name)
+        .orElseThrow(
+            () ->
+                SqlState.INVALID_ARGUMENT.error(
+                    "%s is not a unit of time", ValueText.excerpt(name)));
+  }
+
+  public static Optional<DatetimeField> find(String name) {
+    return Optional.ofNullable(BY_NAME.get(name.toUpperCase(Locale.ROOT)));
   }
 
   /** Says whether this is a unit that moves a date by whole days. */

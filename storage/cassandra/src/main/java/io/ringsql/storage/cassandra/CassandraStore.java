@@ -89,6 +89,11 @@ final class CassandraStore implements Store {
   }
 
   @Override
+  public boolean watchesSchema() {
+    return true;
+  }
+
+  @Override
   public List<String> changeSchema(SchemaChange change, Duration timeout) {
     requests.checkOpen();
     return schemaChanger.apply(change, timeout);
