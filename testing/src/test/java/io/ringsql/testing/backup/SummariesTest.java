@@ -135,6 +135,20 @@ final class SummariesTest {
   }
 
   @Test
+  void aRefreshIsNeverAnsweredFromASummary() {
+    run(here, "ALTER TABLE t WITH scannable = false");
+    String create =
+        "CREATE MATERIALIZED VIEW %s GRACE PERIOD 1h AS SELECT /*+ FULL_SCAN */ SUM(n) AS n FROM t";
+    run(here, create.formatted("older"));
+    run(here, "INSERT INTO t VALUES (3, 1)");
+    run(here, create.formatted("newer"));
+    assertThat(run(here, "SELECT n::int FROM newer")).containsExactly(List.of(3));
+    run(here, "INSERT INTO t VALUES (4, 1)");
+    run(here, "REFRESH MATERIALIZED VIEW older");
+    assertThat(run(here, "SELECT n::int FROM older")).containsExactly(List.of(4));
+  }
+
+  @Test
   void itStandsInOnlyWhileItIsYoungAndInItsZone() {
     Summary summary = summary("s");
     Instant asOf = summary.asOf();
