@@ -47,10 +47,11 @@
     <loadUpdateData tableName="pet" file="more-pets.csv" primaryKey="id"/>
     <update tableName="pet"><column name="tame" valueBoolean="false"/><where>id = 1</where></update>
     <delete tableName="pet"><where>id = 4</where></delete>
-    <sql>
+    <sql stripComments="true">
+      UPDATE pet SET name = LEFT($a_1$Tom; -- it's $$;$a_1$, LENGTH($$/**/;$$) - 2) WHERE id = 3;
       BEGIN BATCH
         INSERT INTO pet (id, name, price, tame, added) VALUES (5, 'a; APPLY BATCH;', 1.5, TRUE, NOW());
-        INSERT INTO pet (id, name, price, tame, added) VALUES (6, 'b', 1.5, TRUE, NOW());
+        INSERT INTO pet (id, name, price, tame, added) VALUES (6, $b$'; APPLY BATCH;$b$, 1.5, TRUE, NOW());
       APPLY BATCH;
       DELETE FROM pet WHERE id = 6;
     </sql>

@@ -22,10 +22,10 @@ import org.flywaydb.core.internal.sqlscript.Delimiter;
 import org.flywaydb.core.internal.sqlscript.ParsedSqlStatement;
 import org.flywaydb.core.internal.sqlscript.SqlScriptExecutor;
 
-/** Splits a script into statements. It knows batches, {@code $$} strings and CQL's comments. */
+/** Splits a script into statements. It knows batches, dollar quotes and CQL's comments. */
 final class MigrationParser extends Parser {
   private static final int PEEK_DEPTH = 3;
-  private static final String DOLLARS = "$$";
+
   private static final Pattern BATCH_START = Pattern.compile("BEGIN( UNLOGGED| COUNTER)? BATCH");
 
   MigrationParser(Configuration configuration, ParsingContext context) {
@@ -54,16 +54,26 @@ final class MigrationParser extends Parser {
 
   @Override
   protected boolean isAlternativeStringLiteral(String peek) {
-    return peek.startsWith(DOLLARS);
+    return peek.startsWith("$");
   }
 
   @Override
   protected Token handleAlternativeStringLiteral(
       PeekingReader reader, ParserContext context, int position, int line, int column)
       throws IOException {
-    reader.swallow(DOLLARS.length());
-    reader.swallowUntilExcluding(DOLLARS);
-    reader.swallow(DOLLARS.length());
+    reader.swallow();
+    StringBuilder opening = new StringBuilder("$");
+    while (reader.peekKeywordPart(context) && !reader.peek('$')) {
+      opening.append((char) reader.read());
+    }
+    if (!reader.peek('$')) {
+      String text = opening.toString();
+      return new Token(
+          TokenType.SYMBOL, position, line, column, text, text, context.getParensDepth());
+    }
+    String quote = opening.append((char) reader.read()).toString();
+    reader.swallowUntilExcluding(quote);
+    reader.swallow(quote.length());
     return new Token(
         TokenType.STRING, position, line, column, null, null, context.getParensDepth());
   }

@@ -50,7 +50,7 @@ final class FlywayTest {
           INSERT INTO pet (id, name) VALUES (1, $$it's; APPLY BATCH;$$);
           INSERT INTO pet (id, name, batch) VALUES (2, 'b', 1);
         APPLY BATCH;
-        UPDATE pet SET batch = 2 WHERE id = 2;
+        UPDATE pet SET batch = LENGTH($a_1$';$$; -- $a$$a_1$) - 10 WHERE id = 2;
         """);
     write("R__names.sql", "UPDATE pet SET name = 'c' WHERE id = 2");
     try (HikariDataSource pool = keyspace.pool()) {

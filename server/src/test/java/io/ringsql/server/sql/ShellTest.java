@@ -133,6 +133,8 @@ class ShellTest {
           SELECT ';                                      => false
           SELECT $$;                                     => false
           SELECT $$it's ($$; // isn't it                 => true
+          SELECT $a$ $$;                                 => false
+          SELECT $a$it's $$ ($a$;                        => true
           SELECT 1 // later;                             => false
           BEGIN;                                         => true
           BEGIN BATCH DELETE FROM t;                     => false
