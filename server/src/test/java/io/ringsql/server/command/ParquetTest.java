@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.tools.output.ParquetOutput;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -16,6 +17,7 @@ import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
@@ -93,6 +95,31 @@ class ParquetTest extends CommandTest {
 
     assertThat(Path.of(file())).hasContent("old");
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("store", "t.parquet");
+  }
+
+  @Test
+  void repetitionLevelsMustFitTheRows() throws IOException {
+    Path file = Path.of(file());
+    MessageType schema = schema("repeated int32 v;");
+    try (ParquetWriter<Group> writer =
+        ParquetOutput.configured(ExampleParquetWriter.builder(new LocalOutputFile(file)))
+            .withCompressionCodec(CompressionCodecName.UNCOMPRESSED)
+            .withPageWriteChecksumEnabled(false)
+            .withType(schema)
+            .build()) {
+      writer.write(new SimpleGroup(schema).append("v", 7).append("v", 8));
+    }
+    succeed("import", url(), "sound", file());
+    byte[] bytes = Files.readAllBytes(file);
+    // The levels 0 and 1 are the low bits of a byte, after their length and the header of a run.
+    int levels = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("\2\0\0\0\3\2") + 5;
+    assertThat(bytes[levels]).isEqualTo((byte) 0b10);
+
+    for (byte damaged : new byte[] {0b01, 0b00}) {
+      bytes[levels] = damaged;
+      Files.write(file, bytes);
+      assertFails(run("import", url(), "t" + damaged, file()), "is damaged");
+    }
   }
 
   @Test

@@ -5,7 +5,12 @@ import io.ringsql.tools.output.ParquetOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReadStore;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
@@ -15,6 +20,7 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +110,7 @@ final class ParquetFile implements AutoCloseable {
         if (leftInGroup == 0) {
           continue;
         }
+        checkRepetition(group);
         // readNextRowGroup would keep the previous group in memory while it reads this one.
         PageReadStore pages = reader.readRowGroup(group);
         records =
@@ -118,6 +125,41 @@ final class ParquetFile implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       throw SqlState.INVALID_DATA.error(
           e, "%s is damaged, and cannot be read from row %d on", path, rowsRead + 1);
+    }
+  }
+
+  /**
+   * A repetition level of 0 starts a row. The record reader takes that on trust, and would put the
+   * elements of a damaged list in the wrong rows.
+   */
+  private void checkRepetition(int group) throws IOException {
+    List<ColumnDescriptor> repeated =
+        schema().getColumns().stream()
+            .filter(column -> column.getMaxRepetitionLevel() > 0)
+            .toList();
+    if (repeated.isEmpty()) {
+      return;
+    }
+    try (PageReadStore pages = reader.readRowGroup(group)) {
+      ColumnReadStore columns =
+          new ColumnReadStoreImpl(
+              pages,
+              new GroupRecordConverter(schema()).getRootConverter(),
+              schema(),
+              reader.getFileMetaData().getCreatedBy());
+      for (ColumnDescriptor column : repeated) {
+        ColumnReader values = columns.getColumnReader(column);
+        boolean startsRow = values.getCurrentRepetitionLevel() == 0;
+        long rows = 0;
+        for (long left = pages.getPageReader(column).getTotalValueCount(); left > 0; left--) {
+          rows += values.getCurrentRepetitionLevel() == 0 ? 1 : 0;
+          values.consume();
+        }
+        if (!startsRow || rows != pages.getRowCount()) {
+          throw new ParquetDecodingException(
+              "The repetition levels do not fit the rows: " + column);
+        }
+      }
     }
   }
 
