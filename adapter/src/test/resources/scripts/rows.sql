@@ -125,3 +125,17 @@ SELECT * FROM TABLE(TUMBLE(TABLE clicks, DESCRIPTOR(seen), INTERVAL '0' MINUTE))
 !error 22023
 SELECT * FROM emp MATCH_RECOGNIZE (ORDER BY id MEASURES up.id AS id PATTERN (up) DEFINE up AS up.pay > 0);
 !error 0A001
+
+# ORDER BY a name that several result columns have
+SELECT id, id FROM (VALUES (2), (1)) AS t (id) ORDER BY id;
+> 1 | 1
+> 2 | 2
+SELECT DISTINCT v, t.id, id FROM (VALUES (1, 9), (2, 8)) AS t (id, v) ORDER BY id DESC NULLS LAST;
+> 8 | 2 | 2
+> 9 | 1 | 1
+SELECT *, id FROM (VALUES (9, 1), (8, 2)) AS t (v, id) ORDER BY id LIMIT 1;
+> 9 | 1 | 1
+SELECT DISTINCT ON (id) id, id FROM (VALUES (1), (1)) AS t (id) ORDER BY id;
+> 1 | 1
+SELECT id, v AS id FROM (VALUES (1, 2)) AS t (id, v) ORDER BY id;
+!error 42000 ambiguous

@@ -39,6 +39,7 @@ import org.apache.calcite.sql.validate.SqlValidatorException;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.apache.calcite.util.Litmus;
@@ -132,7 +133,10 @@ sealed class RingValidator extends SqlValidatorImpl permits ViewValidator {
     SqlNodeList items = select.getOrderList();
     if (items != null) {
       items.replaceAll(
-          item -> isBareName(item) ? item : qualifyColumns(item, getWhereScope(select)));
+          item ->
+              isBareName(item)
+                  ? byPositionIfRepeated(item, select)
+                  : qualifyColumns(item, getWhereScope(select)));
     }
     // Calcite would not find a window or a filtered aggregate among the DISTINCT columns.
     boolean sortsDistinctColumns =
@@ -305,6 +309,33 @@ sealed class RingValidator extends SqlValidatorImpl permits ViewValidator {
     SqlNode expanded = expandOrderExpr(select, orderItem);
     return select.getSelectList().stream()
         .anyMatch(item -> SqlUtil.stripAs(item).equalsDeep(expanded, Litmus.IGNORE));
+  }
+
+  /** A name that several result columns have is not ambiguous if they are all one expression. */
+  private SqlNode byPositionIfRepeated(SqlNode item, SqlSelect select) {
+    if (item instanceof SqlCall directed) {
+      directed.setOperand(0, byPositionIfRepeated(directed.operand(0), select));
+      return item;
+    }
+    SqlIdentifier name = (SqlIdentifier) item;
+    List<SqlNode> columns = select.getSelectList();
+    List<SqlNode> named =
+        columns.stream()
+            .filter(
+                column ->
+                    name.isSimple() && name.getSimple().equals(SqlValidatorUtil.alias(column)))
+            .toList();
+    boolean repeated =
+        named.size() > 1
+            && named.stream()
+                .allMatch(
+                    column ->
+                        SqlUtil.stripAs(column)
+                            .equalsDeep(SqlUtil.stripAs(named.get(0)), Litmus.IGNORE));
+    return repeated
+        ? SqlLiteral.createExactNumeric(
+            Integer.toString(columns.indexOf(named.get(0)) + 1), name.getParserPosition())
+        : item;
   }
 
   private static boolean isBareName(SqlNode item) {

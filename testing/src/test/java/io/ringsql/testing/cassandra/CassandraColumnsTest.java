@@ -44,6 +44,18 @@ final class CassandraColumnsTest {
             "CREATE TABLE zeros (k int, c double, d int, PRIMARY KEY (k, c, d))",
             "INSERT INTO zeros (k, c, d) VALUES (1, 0.0, 1)",
             "INSERT INTO zeros (k, c, d) VALUES (1, blobAsDouble(0x8000000000000000), 2)",
+"""
+BEGIN UNLOGGED BATCH
+  INSERT INTO zeros (k, c, d) VALUES (1, 0.0, 3);
+  INSERT INTO zeros (k, c, d) VALUES (1, -0.0, 4);
+  INSERT INTO zeros (k, c, d) VALUES (1, 1.5, 5);
+  INSERT INTO zeros (k, c, d) VALUES (1, 2.5, 6);
+  INSERT INTO zeros (k, c, d) VALUES (2, -1.5, 7);
+  INSERT INTO zeros (k, c, d) VALUES (2, 0.0, 8);
+  INSERT INTO zeros (k, c, d) VALUES (2, -0.0, 9);
+  INSERT INTO zeros (k, c, d) VALUES (2, -0.0, 10);
+APPLY BATCH\
+""",
             """
             CREATE TABLE "Odd_Table" ("select" int, "Two Words" text, "a""b; --" int, "İ" int,
               PRIMARY KEY ("select", "Two Words"))\
@@ -142,6 +154,18 @@ final class CassandraColumnsTest {
         "SELECT /*+ FULL_SCAN */ n FROM hollow QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY c) <= 2 ORDER BY k, c",
         "SELECT n FROM hollow WHERE k IN (2, 1) QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY c DESC) <= 2 ORDER BY k, c",
         "SELECT MIN(d) FROM zeros WHERE k = 1 AND c = 0",
+        "SELECT d FROM zeros WHERE k = 1 ORDER BY c, d",
+        "SELECT d FROM zeros WHERE k = 1 ORDER BY c, d LIMIT 1",
+        "SELECT d FROM zeros WHERE k = 1 ORDER BY c DESC, d DESC LIMIT 3",
+        "SELECT d FROM zeros WHERE k = 1 AND d <> 3 ORDER BY c, d LIMIT 2 OFFSET 1",
+        "SELECT d FROM zeros WHERE k = 1 AND c = 0 AND d > 1 ORDER BY d LIMIT 2",
+        "SELECT d FROM zeros WHERE k = 1 AND (c, d) > (0, 2) ORDER BY c, d LIMIT 3",
+        "SELECT d FROM zeros WHERE k IN (1, 2) ORDER BY c, d LIMIT 2",
+        "SELECT d FROM zeros WHERE k = 2 ORDER BY c, d PER PARTITION LIMIT 2",
+        "SELECT d FROM zeros WHERE k IN (1, 2) ORDER BY c, d PER PARTITION LIMIT 2",
+        "SELECT MIN(d), MAX(d) FROM zeros WHERE k = 1 AND c = 0",
+        "SELECT /*+ FULL_SCAN */ DISTINCT ON (k) d FROM zeros ORDER BY k, c DESC, d DESC",
+        "SELECT /*+ FULL_SCAN */ d FROM zeros QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY c, d) <= 2 ORDER BY d",
         "SELECT DISTINCT ON (k) d FROM zeros WHERE k = 1 ORDER BY k, c, d",
         "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c = 0",
         "SELECT COUNT(*) FROM zeros WHERE k = 1 AND c >= 0",
@@ -153,6 +177,17 @@ final class CassandraColumnsTest {
 
       assertThat(clients.query(query)).isNotEmpty().isEqualTo(expected);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT d FROM zeros WHERE k = 1 ORDER BY c DESC, d DESC LIMIT 1",
+        "SELECT DISTINCT ON (k) d FROM zeros WHERE k = 1 ORDER BY k, c DESC, d DESC"
+      })
+  void aReadThatReachesNoZeroStaysShort(String query) throws SQLException {
+    assertThat(String.join("\n", clients.query("EXPLAIN ANALYZE " + query)))
+        .contains("rows read: 1,");
   }
 
   @Test

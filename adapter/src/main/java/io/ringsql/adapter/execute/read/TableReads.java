@@ -41,8 +41,12 @@ public final class TableReads {
       return Cursor.of(List.of());
     }
     checkFilled(request.table(), run.context());
+    int width = read.selectors().size();
     Function<ReadRequest, Cursor> pages =
-        each -> new PageCursor(run, access, each, read.selectors().size(), execution);
+        each ->
+            access.pastZeros().isEmpty()
+                ? new PageCursor(run, access, each, width, execution)
+                : new SignedZeroRead(run, access, each, width, execution);
     PartitionLimit.Sufficient sufficient = access.sufficient();
     Operator stored =
         same ->

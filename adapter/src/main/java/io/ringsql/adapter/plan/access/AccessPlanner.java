@@ -265,6 +265,7 @@ public final class AccessPlanner {
         pushed.leftover(),
         pushed.ordered(),
         pushed.sufficient(),
+        pushed.pastZeros(),
         ScanCause.NONE);
   }
 

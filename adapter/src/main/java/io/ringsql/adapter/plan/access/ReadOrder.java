@@ -40,7 +40,8 @@ record ReadOrder(
       long limit,
       List<TableColumn> nullsHigh,
       Access.@Nullable LeftoverLimit leftover,
-      PartitionLimit.@Nullable Sufficient sufficient) {}
+      PartitionLimit.@Nullable Sufficient sufficient,
+      List<TableColumn> pastZeros) {}
 
   static ReadOrder of(TableRead read, OperandCompiler expressions) {
     PartitionLimit limit = read.partitionLimit();
@@ -105,41 +106,47 @@ record ReadOrder(
             && (!table.nullableKeys() || nullsHigh(counted.stream()).isEmpty());
     // Our stores find a view's rows in its base table, in another order.
     boolean sortsView = table.view() != null && !counted.isEmpty();
-    if (sufficient != null && (sortsView || mixesZeros(region) || !(storeCounts || endsRead))) {
+    if (sufficient != null && (sortsView || !(storeCounts || endsRead))) {
       return withoutLimit().push(source, region, filtersAll, wanted, context);
     }
     long limit = storeCounts ? wanted : ReadRequest.UNLIMITED;
     // The first rows of all partitions are among the first rows of each.
     long ofEach = ordered || !givesResultOrder ? ReadRequest.UNLIMITED : limit;
-    Stream<ColumnOrder> reliedOn =
+    List<ColumnOrder> reliedOn =
         Stream.concat(
-            ordered || ofEach != ReadRequest.UNLIMITED ? result.stream() : Stream.empty(),
-            sortsFirst ? Stream.empty() : counted.stream());
+                ordered || ofEach != ReadRequest.UNLIMITED ? result.stream() : Stream.empty(),
+                sortsFirst ? Stream.empty() : counted.stream())
+            .toList();
+    List<TableColumn> pastZeros = pastZeros(reliedOn, region);
+    // Putting the rows of a zero in order can give more of them than the store counted.
+    boolean countsHere = !storeCounts || (sufficient == null && !pastZeros.isEmpty());
     long asked = rowsOfEachPartition(context);
     return new Pushed(
         direction == StoredOrder.BACKWARDS,
         ordered,
         storeCounts ? Math.min(ofEach, asked) : ofEach,
         ordered ? limit : ReadRequest.UNLIMITED,
-        table.nullableKeys() ? nullsHigh(reliedOn) : List.of(),
-        storeCounts || perPartition == null ? null : new Access.LeftoverLimit(asked, sortsFirst),
-        sufficient);
+        table.nullableKeys() ? nullsHigh(reliedOn.stream()) : List.of(),
+        countsHere && perPartition != null ? new Access.LeftoverLimit(asked, sortsFirst) : null,
+        sufficient,
+        pastZeros);
   }
 
-  /**
-   * Cassandra keeps the rows of -0.0 before those of 0.0. SQL takes the two as equal, so the later
-   * columns are not in its order there.
-   */
-  private boolean mixesZeros(Region region) {
+  /** Returns {@link Access#pastZeros} for an order that is left to the store. */
+  private List<TableColumn> pastZeros(List<ColumnOrder> order, Region region) {
     int last =
-        counted.stream().mapToInt(key -> table.clustering().indexOf(key.column())).max().orElse(0);
-    return table.nullableKeys()
-        && table.clustering().subList(0, Math.max(0, last)).stream()
-            .filter(
-                column -> column.type() == ScalarType.FLOAT || column.type() == ScalarType.DOUBLE)
-            .anyMatch(
-                column ->
-                    !(region.onlyValue(column) instanceof Number only && only.doubleValue() != 0));
+        order.stream().mapToInt(key -> table.clustering().indexOf(key.column())).max().orElse(0);
+    boolean mayMeetZero =
+        table.nullableKeys()
+            && table.clustering().subList(0, Math.max(0, last)).stream()
+                .filter(
+                    column ->
+                        column.type() == ScalarType.FLOAT || column.type() == ScalarType.DOUBLE)
+                .anyMatch(
+                    column ->
+                        !(region.onlyValue(column) instanceof Number only
+                            && only.doubleValue() != 0));
+    return mayMeetZero ? table.clustering().subList(0, last + 1) : List.of();
   }
 
   /** Says whether an order needs no sort, whatever slices of a partition are read. */

@@ -149,7 +149,7 @@ public final class KeyConstants {
     return (int) text.chars().takeWhile(c -> c <= LAST_ASCII).count();
   }
 
-  private static boolean isZero(Object value) {
+  public static boolean isZero(Object value) {
     return (value instanceof Float || value instanceof Double)
         && ((Number) value).doubleValue() == 0;
   }

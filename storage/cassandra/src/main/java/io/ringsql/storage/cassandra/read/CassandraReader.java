@@ -117,6 +117,10 @@ public final class CassandraReader {
     int maxAtOnce = MAX_RANGES_AT_ONCE;
     if (request.source() instanceof Source.Partitions named) {
       maxAtOnce = MAX_PARTITIONS_AT_ONCE;
+      // A caller reads a zero's rows again to order them, by a key that a mask would have changed.
+      if (namesInnerZero(table, named) && anyMasked(table, table.primaryKey(), options)) {
+        throw needsUnmask(table);
+      }
       named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
       if (named.partitions().size() == 1
           && steps.stream().filter(PartitionStep.class::isInstance).count() == 1
@@ -249,6 +253,16 @@ public final class CassandraReader {
       throw needsUnmask(scan.request().table());
     }
     return new RangeStep(scan, tokens);
+  }
+
+  /** Says whether a slice starts at a FLOAT or DOUBLE zero that other clustering columns follow. */
+  private static boolean namesInnerZero(Table table, Source.Partitions named) {
+    int inner = table.clustering().size() - 1;
+    return inner > 0
+        && named.partitions().stream()
+            .flatMap(partition -> partition.slices().stream())
+            .flatMap(slice -> slice.start().prefix().stream().limit(inner))
+            .anyMatch(KeyConstants::isZero);
   }
 
   private boolean anyMasked(Table table, List<TableColumn> columns, RequestOptions options) {
