@@ -27,13 +27,32 @@ SELECT COUNT(*) FROM visit WHERE at >= '2024-02-01';
 > 3
 SELECT COUNT(*) FROM visit WHERE at >= '2024-02-01 00:15';
 !error 54R01
-SELECT owner, COUNT(id) FROM site LEFT JOIN visit ON site = name GROUP BY 1 ORDER BY 1;
+SELECT owner, COUNT(ms) FROM site LEFT JOIN visit ON site = name GROUP BY 1 ORDER BY 1;
 !warning 01R03
-> ann | 4
+> ann | 3
 > cy | 0
 SELECT name FROM site WHERE (SELECT SUM(ms) FROM visit WHERE site = name) > (SELECT AVG(ms) FROM visit);
 !warning 01R03
 > b
+SELECT TO_CHAR(at, 'YYYY-MM'), COUNT(*) FROM visit GROUP BY 1 ORDER BY 1;
+!warning 01R03
+> 2024-01 | 1
+> 2024-02 | 3
+SELECT TO_CHAR(at, 'DD HH24'), COUNT(*) FROM visit GROUP BY 1;
+!error 54R01
+SELECT DATE_TRUNC('month', at::timestamp)::date, COUNT(*) FROM visit GROUP BY 1 ORDER BY 1;
+!warning 01R03
+> 2024-01-01 | 1
+> 2024-02-01 | 3
+## Groups stand for rows only where repeats do not matter.
+SELECT name FROM site WHERE name NOT IN (SELECT site FROM visit);
+!warning 01R03
+> c
+SELECT name FROM site EXCEPT SELECT site FROM visit;
+!warning 01R03
+> c
+SELECT name FROM site EXCEPT ALL SELECT site FROM visit;
+!error 54R01
 ## The answer is as old as the summary, unless the query asks to scan.
 INSERT INTO visit VALUES ('c', '2024-02-03', 5, '/', 1);
 SELECT COUNT(*) FROM visit;
@@ -58,9 +77,26 @@ SET TIME ZONE 'UTC';
 SELECT COUNT(*) FROM visit;
 !error 54R01
 SET TIME ZONE 'Europe/Oslo';
+## A copy has neither the write times of the table's cells, nor a query's names for a row's fields.
+CREATE MATERIALIZED VIEW whole GRACE PERIOD INTERVAL '1 hour' AS SELECT /*+ FULL_SCAN */ * FROM visit;
+!warning 01R01
+SELECT id FROM visit WHERE ms = 100;
+!warning 01R03
+> 4
+SELECT WRITETIME(ms) FROM visit WHERE ms = 100;
+!error 54R01
+DROP MATERIALIZED VIEW whole;
+CREATE MATERIALIZED VIEW documents GRACE PERIOD INTERVAL '1 hour' AS
+  SELECT /*+ FULL_SCAN */ MAX(TO_JSON(v)::text) AS last FROM (SELECT id AS a FROM visit) v;
+!warning 01R01
+SELECT MAX(TO_JSON(v)::text) FROM (SELECT id AS b FROM visit) v;
+!error 54R01
 TRUNCATE visit;
 SELECT COUNT(*) FROM visit;
 !error 54R01
 CREATE MATERIALIZED VIEW recent GRACE PERIOD INTERVAL '1 hour' AS
   SELECT /*+ FULL_SCAN */ COUNT(*) FROM visit WHERE at > NOW() - INTERVAL '1 day';
+!error 0A001 NOW
+CREATE MATERIALIZED VIEW recent GRACE PERIOD INTERVAL '1 hour' AS
+  SELECT name FROM site WHERE name IN (SELECT site FROM visit WHERE site = 'a' AND at > NOW());
 !error 0A001 NOW

@@ -59,10 +59,26 @@ class AdviseCommandTest extends CommandTest {
           SELECT page, MEDIAN(ms) FROM visit GROUP BY 1 ORDER BY 1 -- why | visit_result
           SELECT id, id FROM visit ORDER BY (ms + 1) * 2 DESC NULLS LAST LIMIT 2 | visit_result
           SELECT /*+ FULL_SCAN */ 1 FROM site WHERE FALSE UNION SELECT MIN(ms) FROM visit | visit_totals
+          SELECT name FROM unused WHERE name = 'a' AND 1 < (SELECT AVG(ms) FROM visit) | visit_totals
+          SELECT 'x' NOT IN (SELECT page FROM visit) | visit_by_page
+          SELECT DATE_TRUNC('month', at::timestamp), COUNT(*) FROM visit GROUP BY 1 ORDER BY 1 | visit_by_at_day
+          SELECT COUNT(*) FILTER (WHERE at >= CURRENT_DATE - 7) FROM visit | visit_by_at_day
+          SELECT COUNT(*) FROM visit WHERE at >= '2024-02-01 06:00' | visit_by_at_hour
+          SELECT COUNT(*) FROM visit WHERE at >= NOW() - INTERVAL '1 day' | CREATE INDEX ON public.visit (at)
           SELECT "User" LIKE 'A%', SUM(CASE WHEN ms > 20 THEN 1 ELSE 0 END) FROM visit WHERE ms % 5 <> 1 GROUP BY 1 ORDER BY 1 | visit_by_like_user
           """)
   void eachKindOfQueryGetsItsKindOfAdvice(String query, String advice) throws IOException {
     assertThat(follow(query)).singleElement().asString().contains(advice);
+  }
+
+  @Test
+  void aFilterThatKeepsAnExpressionFromFailingStaysInItsSummary() throws IOException {
+    assertThat(
+            follow(
+                """
+        SELECT SUM(100 / (ms - 10)) FROM visit WHERE ms + 0 = 25;
+        SELECT ms, site, COUNT(*) FROM visit GROUP BY 1, 2 ORDER BY 1, 2"""))
+        .hasSize(2);
   }
 
   @Test

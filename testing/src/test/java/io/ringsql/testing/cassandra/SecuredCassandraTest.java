@@ -209,6 +209,40 @@ final class SecuredCassandraTest {
       }
     }
 
+    @Test
+    void aSummaryDoesNotShowWhatIsMasked() throws SQLException {
+      TestCassandra.assumeVersion5();
+      summarize("secret int MASKED WITH DEFAULT");
+      try (Connection connection = connectInKeyspace()) {
+        assertThat(query(connection, "SELECT MAX(secret) FROM t WHERE k = 1")).containsExactly("0");
+      }
+    }
+
+    @Test
+    void aSummaryThatTheRoleMayNotReadIsPassedOver() throws SQLException {
+      summarize("secret int");
+      cql("REVOKE SELECT ON KEYSPACE " + keyspace + " FROM " + role);
+      cql("GRANT SELECT ON " + keyspace + ".t TO " + role);
+      cql("GRANT SELECT ON " + keyspace + ".ringsql_catalog TO " + role);
+      try (Connection connection = connectInKeyspace()) {
+        assertThat(query(connection, "SELECT MAX(secret) FROM t WHERE k = 1")).containsExactly("7");
+      }
+    }
+
+    private void summarize(String column) throws SQLException {
+      cql("CREATE TABLE t (k int PRIMARY KEY, " + column + ")");
+      cql("INSERT INTO t (k, secret) VALUES (1, 7)");
+      Properties own = new Properties();
+      own.putAll(settings);
+      useTheRightSettings();
+      try (Connection superuser = connectInKeyspace()) {
+        run(
+            superuser,
+            "CREATE MATERIALIZED VIEW most GRACE PERIOD '1 hour' AS SELECT /*+ FULL_SCAN */ k, MAX(secret) AS secret FROM t GROUP BY k");
+      }
+      settings.putAll(own);
+    }
+
     private boolean succeeds(Connection connection, String sql) {
       try {
         return run(connection, sql) == 1;

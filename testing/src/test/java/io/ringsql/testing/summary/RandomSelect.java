@@ -86,13 +86,17 @@ record RandomSelect(
           "at < '@DAY 03:10'",
           "at <= '@DAY 23:59:59.999'",
           "at::date = '@DAY'",
-          "shop IN (SELECT name FROM shop WHERE tax > 1)");
+          "shop IN (SELECT name FROM shop WHERE tax > 1)",
+          "item IN (SELECT item FROM sale WHERE shop = 'a')",
+          "qty > (SELECT tax FROM shop own WHERE own.name = shop)");
 
   private static List<String> buckets(String... units) {
-    List<String> forms = new ArrayList<>(List.of("at::date"));
+    List<String> forms =
+        new ArrayList<>(List.of("at::date", "TO_CHAR(at, 'YYYY-MM')", "TO_CHAR(at, 'Dy HH24')"));
     for (String unit : units) {
       forms.add("DATE_TRUNC('" + unit + "', at)");
       forms.add("EXTRACT(" + unit + " FROM at)");
+      forms.add("DATE_TRUNC('" + unit + "', at::timestamp)");
     }
     return forms;
   }

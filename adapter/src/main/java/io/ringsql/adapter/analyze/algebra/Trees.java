@@ -43,14 +43,27 @@ public final class Trees {
 
   /** Returns every node of a tree that is not optimized yet, and of its subqueries. */
   public static Stream<RelNode> withSubqueries(RelNode root) {
-    return nodes(root)
-        .flatMap(
-            rel ->
-                Stream.concat(
-                    Stream.of(rel),
-                    callsAndParameters(rel).stream()
-                        .filter(RexSubQuery.class::isInstance)
-                        .flatMap(each -> withSubqueries(((RexSubQuery) each).rel))));
+    return nodes(root).flatMap(Trees::withOwnSubqueries);
+  }
+
+  /** Returns a node, and every node of the subqueries in its own expressions. */
+  public static Stream<RelNode> withOwnSubqueries(RelNode rel) {
+    return Stream.concat(
+        Stream.of(rel), subqueries(rel).stream().flatMap(each -> withSubqueries(each.rel)));
+  }
+
+  /** Returns the subqueries in the expressions of one node that is not optimized yet. */
+  public static List<RexSubQuery> subqueries(RelNode rel) {
+    List<RexSubQuery> found = new ArrayList<>();
+    rel.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery subquery) {
+            found.add(subquery);
+            return super.visitSubQuery(subquery);
+          }
+        });
+    return found;
   }
 
   /** Says whether {@code node} or a part of it passes {@code test}. */

@@ -105,17 +105,15 @@ public final class QueryRun {
   public Cursor open() {
     checkAccesses();
     reads.guard().reportFlagged();
+    Cursor rows = new ResultCursor(plan.operator(), execution, reads.maxRows());
+    if (plan.reads().stream().anyMatch(each -> each.read().table().kind() == Table.Kind.SUMMARY)) {
+      rows = ReadAhead.of(rows, memory.forQuery(execution.memory().capacity()));
+    }
     for (SummaryUse use : plan.planned().summaries()) {
       reads
           .trace()
           .warnings()
           .add(new Warning(SqlState.ANSWERED_FROM_SUMMARY, use.notice(execution.zone())));
-    }
-    Cursor rows = new ResultCursor(plan.operator(), execution, reads.maxRows());
-    for (BoundRead bound : plan.reads()) {
-      if (bound.read().table().kind() == Table.Kind.SUMMARY) {
-        return ReadAhead.of(rows, memory.forQuery(execution.memory().capacity()));
-      }
     }
     return rows;
   }

@@ -32,15 +32,25 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Drafts summaries of one table in one block of a query. */
 public final class Drafter {
-  /** How much of a query's own expressions a summary repeats. Less makes it larger. */
+  /** What a summary groups by, in the order in which they are tried. */
   private enum Style {
-    /** A range of times becomes a range of days, so that other ranges are served too. */
-    BY_DAY,
-    AS_WRITTEN,
-    BY_COLUMNS
+    /** The query's expressions, and the day of each time that it bounds. */
+    BY_DAY("day"),
+    BY_HOUR("hour"),
+    /** The columns in the query's expressions, and the day of each time that it bounds. */
+    BY_COLUMNS("day"),
+    /** The query's expressions, and each time that it bounds. */
+    BY_INSTANT(null);
+
+    private final @Nullable String period;
+
+    Style(@Nullable String period) {
+      this.period = period;
+    }
   }
 
   private final Block block;
@@ -68,14 +78,18 @@ public final class Drafter {
   public static List<SummaryDraft> draftsFor(
       RelNode query, Table table, Function<RexNode, Optional<String>> constants) {
     Set<SummaryDraft> drafts = new LinkedHashSet<>();
-    for (Block block : Trees.withSubqueries(query).map(Block::of).toList()) {
+    Stream<RelNode> sets =
+        Trees.withSubqueries(query)
+            .flatMap(rel -> Block.setsUnder(rel).stream())
+            .map(Block::distinct);
+    for (Block block : Stream.concat(Trees.withSubqueries(query), sets).map(Block::of).toList()) {
       for (Block.Input input : block.inputs()) {
         if (input.rel() instanceof TableRead read && read.table().equals(table)) {
           ExpressionSql sql = new ExpressionSql(input, constants);
           for (Style style : Style.values()) {
             new Drafter(block, sql, table, style).groups().ifPresent(drafts::add);
           }
-          new Drafter(block, sql, table, Style.AS_WRITTEN).copy().ifPresent(drafts::add);
+          new Drafter(block, sql, table, Style.BY_DAY).copy().ifPresent(drafts::add);
         }
       }
     }
@@ -97,7 +111,7 @@ public final class Drafter {
     // With a group for each row, it would only be a second table to scan.
     boolean isSmaller =
         !table.primaryKey().stream().allMatch(key -> keys.containsKey(SqlNames.of(key.name())));
-    return Optional.of(new SummaryDraft(table, keys, columns, conditions, false))
+    return Optional.of(new SummaryDraft(table, keys, columns, conditions, mayFail(), false))
         .filter(any -> isWhole && isSmaller);
   }
 
@@ -116,20 +130,49 @@ public final class Drafter {
   /** A dashboard's filters change their values, so a summary groups by what they test. */
   private void addCondition(RexNode condition) {
     ValueList list = ValueList.of(condition);
-    Optional<RexNode> time = boundedTime(condition).filter(any -> style != Style.AS_WRITTEN);
-    Optional<String> fixed = sql.of(condition).filter(any -> style != Style.BY_COLUMNS);
-    if (list != null) {
-      addKeysOf(list.subject());
-    } else if (time.isPresent() && Domain.of(time.get().getType()) == Domain.DATE) {
-      addKeysOf(time.get());
-    } else if (time.isPresent() && TimeBucket.of(time.get()) == null) {
-      sql.of(time.get())
-          .ifPresent(
-              text -> keys.put("DATE_TRUNC('day', " + text + ")", nameOf(time.get()) + "_day"));
-    } else if (time.isEmpty() && fixed.isPresent() && !RexConstants.isFixed(condition)) {
-      conditions.add(condition.isA(SqlKind.OR) ? "(" + fixed.get() + ")" : fixed.get());
+    boolean isKept = mayFail() || (list == null && style != Style.BY_COLUMNS);
+    Optional<String> text =
+        sql.of(condition).filter(any -> isKept && !RexConstants.isFixed(condition));
+    if (boundedTime(condition).isPresent()) {
+      addKeyOfTime(boundedTime(condition).get());
+    } else if (text.isPresent()) {
+      conditions.add(condition.isA(SqlKind.OR) ? "(" + text.get() + ")" : text.get());
     } else {
-      addKeysOf(time.orElse(condition));
+      addKeysOf(list == null ? condition : list.subject());
+    }
+  }
+
+  /** Says whether the query computes what could fail on the rows that its filters leave out. */
+  private boolean mayFail() {
+    return computed().anyMatch(each -> Trees.contains(each, Drafter::mayFail));
+  }
+
+  private static boolean mayFail(RexNode node) {
+    if (!(node instanceof RexCall call) || RexConstants.isFixed(call)) {
+      return false;
+    } else if (call.isA(SqlKind.CAST)) {
+      return !Widening.holds(call.getOperands().get(0).getType(), call.getType())
+          && Domain.of(call.getType()) != Domain.TEXT
+          && !Domain.of(call.getOperands().get(0).getType()).hasDate();
+    }
+    return switch (call.getOperator().getName()) {
+      case "/", "%", "MOD" -> !RexConstants.isFixed(call.getOperands().get(1));
+      case "LN", "LOG", "LOG10", "SQRT", "TO_NUMBER", "TO_DATE", "TO_TIMESTAMP" -> true;
+      default -> false;
+    };
+  }
+
+  private void addKeyOfTime(RexNode time) {
+    Optional<String> text = sql.of(time);
+    if (style.period == null
+        || text.isEmpty()
+        || TimeBucket.of(time) != null
+        || Domain.of(time.getType()) == Domain.DATE) {
+      addKeysOf(time);
+    } else {
+      keys.put(
+          "DATE_TRUNC('%s', %s)".formatted(style.period, text.get()),
+          nameOf(time) + "_" + style.period);
     }
   }
 
@@ -157,8 +200,14 @@ public final class Drafter {
             || TimeBucket.of(node) != null
             || (style != Style.BY_COLUMNS && !node.isA(SqlKind.ROW));
     Optional<String> text = sql.of(node).filter(any -> isKept);
-    if (text.isPresent()) {
+    TimeBucket bucket = TimeBucket.of(node);
+    if (bucket != null && Domain.of(node.getType()) == Domain.TIMESTAMP) {
+      // No column holds a timestamp without a zone.
+      addKeyOfTime(Widening.strip(bucket.source()));
+    } else if (text.isPresent() && Domain.of(node.getType()) != Domain.TIMESTAMP) {
       keys.putIfAbsent(text.get(), nameOf(node));
+    } else if (boundedTime(node).isPresent()) {
+      addKeyOfTime(boundedTime(node).get());
     } else if (node instanceof RexCall call) {
       call.getOperands().forEach(this::addKeysOf);
     } else if (node instanceof RexFieldAccess access) {
@@ -204,13 +253,14 @@ public final class Drafter {
     if (keys.isEmpty() || table.hasHiddenKey() || table.hasStatics()) {
       return Optional.empty();
     }
-    ImmutableBitSet used = RelOptUtil.InputFinder.bits(usedExpressions().toList(), null);
+    ImmutableBitSet used =
+        RelOptUtil.InputFinder.bits(Stream.concat(allConditions(), computed()).toList(), null);
     for (TableColumn column : table.columns()) {
       if (column.isKey() || used.get(input.offset() + table.columns().indexOf(column))) {
         columns.put(SqlNames.of(column.name()), column.name());
       }
     }
-    return Optional.of(new SummaryDraft(table, keys, columns, conditions, true));
+    return Optional.of(new SummaryDraft(table, keys, columns, conditions, false, true));
   }
 
   private void addPartitionKey(String text, RexNode subject) {
@@ -221,20 +271,19 @@ public final class Drafter {
         operand + (Domain.of(subject.getType()) == Domain.TEXT ? " <> ''" : " IS NOT NULL"));
   }
 
-  private Stream<RexNode> usedExpressions() {
+  /** Returns what the query computes for each row that passes its filters. */
+  private Stream<RexNode> computed() {
     Block.Grouping grouping = block.grouping();
-    return Stream.concat(
-        allConditions(),
-        grouping == null
-            ? block.outputs().stream()
-            : Stream.concat(
-                grouping.keys().stream(), grouping.measures().stream().flatMap(Measure::operands)));
+    return grouping == null
+        ? block.outputs().stream()
+        : Stream.concat(
+            grouping.keys().stream(), grouping.measures().stream().flatMap(Measure::operands));
   }
 
   private String nameOf(RexNode node) {
     TimeBucket bucket = TimeBucket.of(node);
     if (bucket != null) {
-      return nameOf(bucket.time()) + "_" + bucket.unit();
+      return nameOf(bucket.source()) + "_" + bucket.unit();
     }
     RexNode bare = Widening.strip(node);
     if (bare instanceof RexInputRef field) {
@@ -242,7 +291,7 @@ public final class Drafter {
     }
     int first = RelOptUtil.InputFinder.bits(bare).nextSetBit(0);
     String function = bare instanceof RexCall call ? call.getOperator().getName() : "";
-    return (function.matches("\\w+") ? function : "of")
+    return (function.matches("\\w+") ? function : "computed")
         + (first < 0 ? "" : "_" + table.columns().get(first - input.offset()).name());
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.base.Ascii;
 import io.ringsql.adapter.plan.guard.SqlNames;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
  *
  * @param keys what it groups by, or for a copy its partition key
  * @param columns its measures, or for a copy the table's columns that it has
+ * @param needsConditions whether a key or column could fail on the rows that those leave out
  * @param isCopy whether it has each of the table's rows, under another key
  */
 public record SummaryDraft(
@@ -31,12 +33,14 @@ public record SummaryDraft(
     Map<String, String> keys,
     Map<String, String> columns,
     Set<String> conditions,
+    boolean needsConditions,
     boolean isCopy) {
   /** Returns this with the columns of another draft too. */
   public SummaryDraft withColumnsOf(SummaryDraft other) {
     Map<String, String> both = new LinkedHashMap<>(columns);
     other.columns.forEach(both::putIfAbsent);
-    return new SummaryDraft(table, keys, both, conditions, isCopy);
+    return new SummaryDraft(
+        table, keys, both, conditions, needsConditions || other.needsConditions, isCopy);
   }
 
   /** Says whether this is worth a try in place of another draft, once it has that one's columns. */
@@ -44,8 +48,19 @@ public record SummaryDraft(
     return table.equals(other.table)
         && isCopy == other.isCopy
         && other.conditions.containsAll(conditions)
+        && (!other.needsConditions || conditions.equals(other.conditions))
         // A key that is computed, such as a month, may follow from other keys.
         && other.keys.keySet().stream().allMatch(key -> keys.containsKey(key) || key.contains("("));
+  }
+
+  /** Says whether it groups by a timestamp itself, and so may be nearly as large as its table. */
+  public boolean groupsByInstant() {
+    return !isCopy
+        && table.columns().stream()
+            .anyMatch(
+                column ->
+                    column.type() == ScalarType.TIMESTAMP
+                        && keys.containsKey(SqlNames.of(column.name())));
   }
 
   /** Suggests a name, which may be taken. */

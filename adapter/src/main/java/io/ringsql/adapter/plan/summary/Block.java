@@ -15,12 +15,14 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +99,23 @@ public record Block(
         : of(rel);
   }
 
+  /** Returns a node's inputs and subqueries in which a repeated row changes nothing. */
+  public static List<RelNode> setsUnder(RelNode rel) {
+    if (rel instanceof SetOp operation) {
+      return operation.all ? List.of() : operation.getInputs();
+    }
+    return Trees.subqueries(rel).stream()
+        .filter(each -> each.isA(SqlKind.IN) || each.isA(SqlKind.SOME))
+        .map(each -> each.rel)
+        .toList();
+  }
+
+  /** Returns a plan that gives each of another's rows once. */
+  public static RelNode distinct(RelNode rel) {
+    return LogicalAggregate.create(
+        rel, List.of(), ImmutableBitSet.range(rel.getRowType().getFieldCount()), null, List.of());
+  }
+
   /** Returns how many fields the inputs have together. */
   int width() {
     return Iterables.getLast(inputs).fields().length();
@@ -132,12 +151,9 @@ public record Block(
   private static boolean canMove(RelNode rel) {
     return rel.getVariablesSet().isEmpty()
         && !(rel instanceof Project project && project.containsOver())
-        && Trees.callsAndParameters(rel).stream()
-            .noneMatch(
-                each ->
-                    Repeatability.isRandom(each)
-                        || (each instanceof RexSubQuery subquery
-                            && !RelOptUtil.getVariablesUsed(subquery.rel).isEmpty()));
+        && !Repeatability.isRandom(rel)
+        && Trees.subqueries(rel).stream()
+            .allMatch(each -> RelOptUtil.getVariablesUsed(each.rel).isEmpty());
   }
 
   private Block projected(List<RexNode> expressions) {

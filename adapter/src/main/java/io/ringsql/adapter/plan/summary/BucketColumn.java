@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param zone that of the summary, and so of any session that it answers
  */
 record BucketColumn(TimeBucket bucket, RexNode value, ZoneId zone, Sameness sameness) {
-  /** Real zones have a few, from when they left local mean time, or else one each year. */
+  /** A zone has either a few hours that were cut short, long ago, or too many to list. */
   private static final int MAX_CUT_PERIODS = 8;
 
   /** Returns null unless this column gives the value of {@code node}. */
@@ -44,12 +44,10 @@ record BucketColumn(TimeBucket bucket, RexNode value, ZoneId zone, Sameness same
     // A date is cast before it is truncated, but not before its fields are read.
     boolean fits =
         bucket.settles(wanted)
-            && sameness.of(withoutCastOfDate(wanted.time()), withoutCastOfDate(bucket.time()))
+            && sameness.of(withoutCastOfDate(wanted.source()), withoutCastOfDate(bucket.time()))
             && sameness.ofOptional(wanted.zone(), bucket.zone());
     RexNode time = fits ? timeInPeriod() : null;
-    return time == null
-        ? null
-        : wanted.withTime(Coercion.to(wanted.time().getType(), time, sameness.builder()));
+    return time == null ? null : wanted.withSource(time, sameness.builder());
   }
 
   private static RexNode withoutCastOfDate(RexNode time) {

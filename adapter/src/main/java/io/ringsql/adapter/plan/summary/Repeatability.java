@@ -10,7 +10,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sample;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexSubQuery;
 
 /** Tells whether a query gives the same rows each time that its tables hold the same. */
 public final class Repeatability {
@@ -28,15 +27,13 @@ public final class Repeatability {
     return !Trees.contains(expression, part -> part instanceof RexCall call && varies(call));
   }
 
-  /** Says whether this call, or the subquery that it is, draws values. */
-  static boolean isRandom(RexNode node) {
-    return node instanceof RexSubQuery subquery
-        ? Trees.withSubqueries(subquery.rel)
-            .anyMatch(
-                rel ->
-                    rel instanceof Sample
-                        || Trees.callsAndParameters(rel).stream().anyMatch(Repeatability::draws))
-        : draws(node);
+  /** Says whether a node's own expressions, or the subqueries in them, draw values. */
+  static boolean isRandom(RelNode rel) {
+    return Trees.withOwnSubqueries(rel)
+        .anyMatch(
+            each ->
+                each instanceof Sample
+                    || Trees.callsAndParameters(each).stream().anyMatch(Repeatability::draws));
   }
 
   private static Stream<String> obstacles(RelNode rel) {

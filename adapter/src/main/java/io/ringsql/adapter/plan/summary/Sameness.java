@@ -7,8 +7,10 @@ import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.runtime.PlanningThread;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +31,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
@@ -48,7 +51,7 @@ import org.jspecify.annotations.Nullable;
 record Sameness(Premises premises, RexBuilder builder) {
   boolean of(RexNode one, RexNode other) {
     PlanningThread.checkpoint();
-    if (!Casts.isUnchanged(one.getType(), other.getType())) {
+    if (!ofTypes(one.getType(), other.getType())) {
       return false;
     } else if (RexConstants.isFixed(one) && RexConstants.isFixed(other)) {
       return one.equals(other)
@@ -62,6 +65,17 @@ record Sameness(Premises premises, RexBuilder builder) {
       return ofCalls(call, otherCall);
     }
     return one.equals(other);
+  }
+
+  /** The names of a row's fields matter, since they show in its JSON. */
+  private static boolean ofTypes(RelDataType one, RelDataType other) {
+    return Casts.isUnchanged(one, other) && fieldNames(one).equals(fieldNames(other));
+  }
+
+  private static List<String> fieldNames(RelDataType type) {
+    List<String> names = new ArrayList<>(type.isStruct() ? type.getFieldNames() : List.of());
+    RingTypeFactory.parts(type).forEach(part -> names.addAll(fieldNames(part)));
+    return names;
   }
 
   boolean ofAll(List<RexNode> some, List<RexNode> others) {

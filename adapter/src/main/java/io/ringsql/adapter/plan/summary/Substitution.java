@@ -115,8 +115,8 @@ final class Substitution {
   }
 
   /** A summary's column has the value, but not the write time, of the cell that it came from. */
-  private static boolean isOfCell(RexCall call) {
-    return call.getOperator() instanceof CellFunction;
+  static boolean isOfCell(RexNode node) {
+    return node instanceof RexCall call && call.getOperator() instanceof CellFunction;
   }
 
   private static boolean compares(RexCall call) {

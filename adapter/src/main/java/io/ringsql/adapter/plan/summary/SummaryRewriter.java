@@ -1,5 +1,6 @@
 package io.ringsql.adapter.plan.summary;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.ringsql.adapter.analyze.algebra.Trees;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sort;
@@ -69,17 +71,30 @@ public final class SummaryRewriter {
   }
 
   private RelNode rewrite(RelNode rel) {
-    RelNode answered = answer(rel);
-    return Trees.mapInputs(answered == null ? rel : answered, this::rewrite)
+    RelNode top = requireNonNullElse(answer(rel), rel);
+    if (Trees.withOwnSubqueries(top)
+        .flatMap(each -> Trees.callsAndParameters(each).stream())
+        .anyMatch(Substitution::isOfCell)) {
+      return top;
+    }
+    List<RelNode> sets = Block.setsUnder(top);
+    UnaryOperator<RelNode> rewritePart =
+        part -> sets.contains(part) ? rewriteSet(part) : rewrite(part);
+    return Trees.mapInputs(top, rewritePart)
         .accept(
             new RexShuttle() {
               @Override
               public RexNode visitSubQuery(RexSubQuery subquery) {
-                RelNode body = rewrite(subquery.rel);
+                RelNode body = rewritePart.apply(subquery.rel);
                 RexSubQuery visited = (RexSubQuery) super.visitSubQuery(subquery);
                 return body.equals(subquery.rel) ? visited : visited.clone(body);
               }
             });
+  }
+
+  /** Where repeated rows do not matter, a summary's groups can stand for a table's rows. */
+  private RelNode rewriteSet(RelNode rel) {
+    return rewrite(requireNonNullElse(answer(Block.distinct(rel)), rel));
   }
 
   private @Nullable RelNode answer(RelNode rel) {

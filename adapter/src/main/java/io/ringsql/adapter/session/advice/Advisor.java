@@ -11,6 +11,7 @@ import io.ringsql.adapter.plan.guard.ScanSizes;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -101,15 +102,14 @@ final class Advisor {
     tables.stream()
         .filter(table -> table.clustering().isEmpty() && isSmall(table))
         .forEach(table -> candidates.add(new Remedy.Scannable(table)));
-    List<Remedy> drafts = new ArrayList<>();
+    List<Remedy.Drafted> drafts = new ArrayList<>();
     for (Table table : tables) {
       trials.drafts(query, table, remedies).forEach(draft -> drafts.add(new Remedy.Drafted(draft)));
     }
     for (QueryRun.PlannedRead scan : scans) {
       ScanCause cause = scan.access().cause();
-      // A range of an index can be most of its table.
-      if (cause.indexes().stream().allMatch(MissingIndex::byRange)) {
-        candidates.addAll(drafts);
+      if (cause.indexes().stream().allMatch(Advisor::mayReadMuch)) {
+        drafts.stream().filter(each -> !each.draft().groupsByInstant()).forEach(candidates::add);
       }
       IndexRemedy.statement(trials.invocation().store(), scan.table(), cause)
           .ifPresent(statement -> candidates.add(new Remedy.NewIndex(scan.table(), statement)));
@@ -117,6 +117,11 @@ final class Advisor {
     candidates.addAll(drafts);
     trials.storedResult(query, tables.get(0)).ifPresent(candidates::add);
     return candidates.stream().distinct().toList();
+  }
+
+  /** A range, or one value of a boolean, can be most of a table. */
+  private static boolean mayReadMuch(MissingIndex index) {
+    return index.byRange() || index.column().type() == ScalarType.BOOLEAN;
   }
 
   /** An empty table says nothing of how large it will be. */

@@ -82,8 +82,10 @@ final class RemedyText {
     if (draft.isCopy()) {
       return "a copy of the rows under another key";
     }
-    return draft.keys().isEmpty()
-        ? "one row"
-        : "a row for each " + String.join(" and ", draft.keys().keySet());
+    String rows =
+        draft.keys().isEmpty()
+            ? "one row"
+            : "a row for each " + String.join(" and ", draft.keys().keySet());
+    return draft.conditions().isEmpty() ? rows : rows + ", only for queries that have its WHERE";
   }
 }

@@ -15,6 +15,7 @@ import io.ringsql.adapter.plan.summary.Occasion;
 import io.ringsql.adapter.plan.summary.SummaryUse;
 import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Summary;
@@ -34,7 +35,7 @@ public final class SummarizedQuery implements Command {
   /** What a read by key is taken to cost, in rows. A summary of that size is cheaper to scan. */
   private static final double KEYED_READ = 10_000;
 
-  // Each of these outweighs any number of the one before.
+  // Each of these costs more than a query could have of the one before.
   private static final double TABLE_SCAN = 1e12;
   private static final double FLAGGED_SCAN = 1e15;
   private static final double REJECTED_SCAN = 1e18;
@@ -84,7 +85,15 @@ public final class SummarizedQuery implements Command {
     for (SummaryUse use : plan.planned().summaries()) {
       checkStandsIn(use.summary(), invocation);
     }
-    return new QueryCommand(plan).execute(invocation);
+    try {
+      return new QueryCommand(plan).execute(invocation);
+    } catch (RingSqlException e) {
+      // On Cassandra, a role may be allowed to read a table but not its summary.
+      if (e.state() != SqlState.NOT_PERMITTED || plan.planned().summaries().isEmpty()) {
+        throw e;
+      }
+      return plain.execute(invocation);
+    }
   }
 
   @Override
@@ -109,7 +118,7 @@ public final class SummarizedQuery implements Command {
   private QueryPlan cheapest(Invocation invocation) {
     QueryPlan best = plain.plan();
     List<QueryPlan> others =
-        invocation.fullScanHint() || !invocation.settings().pushdown()
+        invocation.fullScanHint() || !invocation.settings().pushdown() || seesMasks(invocation)
             ? List.of()
             : alternatives(invocation);
     double lowest = others.isEmpty() ? 0 : cost(best, invocation);
@@ -121,6 +130,17 @@ public final class SummarizedQuery implements Command {
       }
     }
     return best;
+  }
+
+  /** A summary holds the real values, where this role's query would show masks. */
+  private boolean seesMasks(Invocation invocation) {
+    return plain.plan().reads().stream()
+        .anyMatch(
+            each ->
+                !invocation
+                    .store()
+                    .maskedColumns(each.read().table(), invocation.settings().timeout())
+                    .isEmpty());
   }
 
   private List<QueryPlan> alternatives(Invocation invocation) {

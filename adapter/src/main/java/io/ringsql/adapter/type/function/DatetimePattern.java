@@ -6,6 +6,7 @@ import static io.ringsql.adapter.type.function.Type.TIME;
 import static io.ringsql.adapter.type.function.Type.TIMESTAMP;
 import static io.ringsql.adapter.type.function.Type.TIMESTAMPTZ;
 
+import com.google.common.collect.Comparators;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
@@ -33,11 +34,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** PostgreSQL's templates for TO_CHAR, TO_DATE and TO_TIMESTAMP, as {@code java.time} formats. */
-final class DatetimePattern {
+public final class DatetimePattern {
   /** Every pattern that PostgreSQL has, so that none is taken for text. Longer ones come first. */
   private static final String FIELDS =
       "IYYY|IYY|IY|IDDD|IW|ID|Y,YYY|YYYY|YYY|YY|MONTH|MON|MM|MI|MS|US|FF[1-6]|DAY|DY|DDD|DD|"
@@ -97,6 +99,30 @@ final class DatetimePattern {
         TIMESTAMPTZ,
         (values, execution) ->
             TIMESTAMPTZ.write(read(TEXT.cast(values[0]), TEXT.cast(values[1]), execution.zone())));
+  }
+
+  /** Returns the shortest period that a template shows, unless it shows seconds or a zone. */
+  public static Optional<DatetimeField> finestUnit(String template) {
+    DatetimeField finest = DatetimeField.YEAR;
+    for (Matcher item = ITEM.matcher(template); item.find(); ) {
+      String field = Objects.requireNonNullElse(item.group("field"), "Y").toUpperCase(Locale.ROOT);
+      DatetimeField unit =
+          switch (field) {
+            case "YYYY", "YYY", "YY", "Y" -> DatetimeField.YEAR;
+            case "Q" -> DatetimeField.QUARTER;
+            case "MONTH", "MON", "MM" -> DatetimeField.MONTH;
+            case "IYYY", "IW", "WW", "W", "DAY", "DY", "DDD", "DD", "D", "ID", "J" ->
+                DatetimeField.DAY;
+            case "HH24", "HH12", "HH", "AM", "PM" -> DatetimeField.HOUR;
+            case "MI" -> DatetimeField.MINUTE;
+            default -> null;
+          };
+      if (unit == null) {
+        return Optional.empty();
+      }
+      finest = Comparators.max(finest, unit);
+    }
+    return Optional.of(finest);
   }
 
   private static String write(ZonedDateTime value, String template) {
