@@ -1,11 +1,8 @@
 package io.ringsql.testing.compatibility;
 
-import static java.util.stream.Collectors.joining;
 
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,7 +10,7 @@ import java.util.regex.Pattern;
  * Fits the relational tables of one sqllogictest file to a keyspace.
  *
  * <ul>
- *   <li>A view becomes a WITH clause of each query that names it.
+ *   <li>A generated view is dropped with those that use it, whatever the order of the drops.
  *   <li>An index covers its first column only, and nothing is UNIQUE.
  *   <li>A FLOAT column is a DOUBLE, as it is in PostgreSQL.
  * </ul>
@@ -23,27 +20,13 @@ final class LogicSchema {
   private static final Pattern CREATE_TABLE = Pattern.compile("CREATE TABLE (\\w+) ?\\((.*)\\)");
   private static final Pattern CREATE_INDEX =
       Pattern.compile("CREATE (?:UNIQUE )?INDEX (\\w+) (?i:ON) (\\w+) ?\\( *(\\w+).*");
-  private static final Pattern CREATE_VIEW = Pattern.compile("CREATE VIEW (\\w+) AS (.*)");
-  private static final Pattern DROP_VIEW = Pattern.compile("DROP VIEW (IF EXISTS )?(\\w+)");
-  private static final Pattern INSERT_QUERY = Pattern.compile("(INSERT INTO .*?)(SELECT.*)");
+
+  private static final Pattern DROP_VIEW = Pattern.compile("DROP VIEW (view_\\w+)");
 
   private final Statement statement;
 
-  private final Map<String, String> views = new LinkedHashMap<>();
-
   LogicSchema(Statement statement) {
     this.statement = statement;
-  }
-
-  /** Returns a query that means here what the given one means in the file. */
-  String query(String sql) {
-    Map<String, String> definitions = new LinkedHashMap<>();
-    define(sql, definitions);
-    return definitions.isEmpty()
-        ? sql
-        : definitions.entrySet().stream()
-            .map(named -> named.getKey() + " AS (" + named.getValue() + ")")
-            .collect(joining(", ", "WITH ", " " + sql));
   }
 
   void update(String sql) throws SQLException {
@@ -52,29 +35,10 @@ final class LogicSchema {
       statement.execute(sql.replace(" FLOAT", " DOUBLE").replace(" UNIQUE", ""));
     } else if (match.usePattern(CREATE_INDEX).matches()) {
       createIndex(match.group(1), match.group(2), match.group(3));
-    } else if (match.usePattern(CREATE_VIEW).matches()) {
-      if (views.putIfAbsent(match.group(1), match.group(2)) != null) {
-        throw new SQLException("The view exists");
-      }
     } else if (match.usePattern(DROP_VIEW).matches()) {
-      if (views.remove(match.group(2)) == null && match.group(1) == null) {
-        throw new SQLException("There is no such view");
-      }
-    } else if (match.usePattern(INSERT_QUERY).matches()) {
-      statement.execute(match.group(1) + query(match.group(2)));
+      statement.execute("DROP VIEW IF EXISTS " + match.group(1) + " CASCADE");
     } else {
       statement.execute(sql.replaceFirst("^(UPDATE|DELETE) ", "$1 /*+ FULL_SCAN */ "));
-    }
-  }
-
-  /** Adds what a query names, each after what it names in turn. */
-  private void define(String sql, Map<String, String> definitions) {
-
-    for (String word : sql.split("\\W+", -1)) {
-      if (views.containsKey(word)) {
-        define(views.get(word), definitions);
-        definitions.put(word, views.get(word));
-      }
     }
   }
 

@@ -99,8 +99,7 @@ final class SqlLogicTest {
           next = reader.next()) {
         String id = file + ":" + next.get().line();
         if (next.get() instanceof LogicRecord.Query query) {
-          String sql = schema.query(query.sql());
-          card.add("queries in " + folder, id, sql, check(query, sql, statement));
+          card.add("queries in " + folder, id, query.sql(), check(query, statement));
           left--;
         } else if (next.get() instanceof LogicRecord.Update update) {
           card.add("statements", id, update.sql(), check(update, schema));
@@ -109,8 +108,8 @@ final class SqlLogicTest {
     }
   }
 
-  private static Optional<Failure> check(LogicRecord.Query query, String sql, Statement statement) {
-    try (ResultSet result = statement.executeQuery(sql)) {
+  private static Optional<Failure> check(LogicRecord.Query query, Statement statement) {
+    try (ResultSet result = statement.executeQuery(query.sql())) {
       return LogicAnswer.check(query, result);
     } catch (SQLException e) {
       return Optional.of(Failure.of(e));
