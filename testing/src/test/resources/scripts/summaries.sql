@@ -110,7 +110,7 @@ SELECT * FROM doubled;
 CREATE OR REPLACE VIEW teas AS SELECT total FROM doubled;
 !error 42P16 itself
 DROP VIEW teas;
-!error 2BP01 doubled
+!error 2BP01 materialized
 DROP MATERIALIZED VIEW by_item;
 !error 2BP01 teas
 ALTER TABLE sale DROP COLUMN amount;

@@ -37,9 +37,12 @@ public interface Store extends AutoCloseable {
   /** Returns a schema that includes every change completed before this call, by any client. */
   Schema refreshSchema(Duration timeout);
 
-  /** Says whether {@link #schema()} shows other clients' changes within moments, unasked. */
-  default boolean watchesSchema() {
-    return false;
+  /**
+   * Returns a schema that shows every TRUNCATE completed before this call, by any client, and other
+   * changes within moments. It may cost less than {@link #refreshSchema}.
+   */
+  default Schema schemaWithTruncations(Duration timeout) {
+    return refreshSchema(timeout);
   }
 
   /**

@@ -86,6 +86,25 @@ final class ExistingClusterTest {
   }
 
   @Test
+  void aTruncateInCqlEndsTheUseOfASummaryAtOnce() throws SQLException {
+    String count = "SELECT COUNT(*) FROM emptied";
+    clients.update("CREATE TABLE emptied (k int PRIMARY KEY) WITH scannable = true");
+    clients.cql("INSERT INTO emptied (k) VALUES (1)");
+    clients.update(
+        "CREATE MATERIALIZED VIEW remains GRACE PERIOD 1h AS SELECT COUNT(*) AS n FROM emptied");
+    clients.cql("INSERT INTO emptied (k) VALUES (2)");
+    assertThat(clients.query(count)).containsExactly("1");
+
+    clients.cql("TRUNCATE emptied");
+    assertThat(clients.query(count)).containsExactly("0");
+
+    clients.update("REFRESH MATERIALIZED VIEW remains");
+    clients.cql("INSERT INTO emptied (k) VALUES (3)");
+    assertThat(clients.query(count)).containsExactly("0");
+    clients.update("DROP MATERIALIZED VIEW remains");
+  }
+
+  @Test
   void systemKeyspacesHoldSystemTables() throws SQLException {
     for (String keyspace : List.of("system", "system_schema", "system_auth")) {
       assertThat(tableTypes(keyspace, "%")).as("%s", keyspace).containsOnly("SYSTEM TABLE");

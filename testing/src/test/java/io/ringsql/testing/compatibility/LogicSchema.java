@@ -1,6 +1,5 @@
 package io.ringsql.testing.compatibility;
 
-
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.regex.Matcher;

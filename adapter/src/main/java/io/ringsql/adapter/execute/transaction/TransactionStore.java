@@ -271,8 +271,8 @@ public final class TransactionStore implements Store {
   }
 
   @Override
-  public boolean watchesSchema() {
-    return store.watchesSchema();
+  public Schema schemaWithTruncations(Duration timeout) {
+    return store.schemaWithTruncations(timeout);
   }
 
   @Override

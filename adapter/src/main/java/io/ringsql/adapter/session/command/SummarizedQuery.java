@@ -104,10 +104,7 @@ public final class SummarizedQuery implements Command {
   /** A read of the summary's rows would not show that another client has truncated its table. */
   private static void checkStandsIn(Summary summary, Invocation invocation) {
     Store store = invocation.store();
-    Schema newest =
-        store.watchesSchema()
-            ? store.schema()
-            : store.refreshSchema(invocation.settings().timeout());
+    Schema newest = store.schemaWithTruncations(invocation.settings().timeout());
     if (newest.summaries().noneMatch(summary::equals)
         || !summary.standsIn(newest, store.clock().now(), invocation.zone())) {
       throw SqlState.SCHEMA_CHANGED.error(

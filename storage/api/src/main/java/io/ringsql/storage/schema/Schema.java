@@ -1,6 +1,7 @@
 package io.ringsql.storage.schema;
 
 import io.ringsql.storage.error.SqlState;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -82,6 +84,25 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
     throw SqlState.NO_SUCH_TABLE
         .error("Materialized view %s.%s does not exist", keyspace, name)
         .among(name, keyspace(keyspace).summaries().keySet());
+  }
+
+  /**
+   * Returns this for a store in which a table can be truncated and keep its id. A summary is no
+   * longer {@link Summary#isIntactIn intact} if that happened since its last refresh began.
+   */
+  public Schema afterTruncations(BiPredicate<Table, Instant> wasTruncatedAfter) {
+    Schema result = this;
+    for (Summary summary : summaries().toList()) {
+      SummaryState.Generation rows = summary.state().current();
+      if (rows != null
+          && sourcesUnder(summary.definition()).stream()
+              .flatMap(source -> findTable(source.keyspace(), source.name()).stream())
+              .anyMatch(table -> wasTruncatedAfter.test(table, rows.began()))) {
+        Summary ended = summary.with(summary.state().withoutBasis());
+        result = result.with(result.keyspace(summary.keyspace()).with(ended));
+      }
+    }
+    return result;
   }
 
   public Stream<Summary> summaries() {
@@ -171,11 +192,16 @@ public record Schema(long version, Map<String, Keyspace> keyspaces) {
   void refuseIfUsed(Predicate<SavedView.Source> source, String subject, String change) {
     List<SavedView> users = viewsUsing(source);
     if (!users.isEmpty()) {
+      SavedView user = users.get(0);
+      String kind =
+          findSummary(user.keyspace(), user.name()).isPresent() ? "materialized view" : "view";
       throw SqlState.DEPENDED_ON.error(
-          "%s cannot be %s, since view %s uses it. Drop the view first%s",
+          "%s cannot be %s, since %s %s uses it. Drop the %s first%s",
           subject,
           change,
-          users.get(0).qualifiedName(),
+          kind,
+          user.qualifiedName(),
+          kind,
           change.equals("dropped") ? ", or add CASCADE" : "");
     }
   }

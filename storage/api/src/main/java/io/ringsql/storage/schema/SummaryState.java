@@ -69,6 +69,15 @@ public record SummaryState(
     return building.stream().filter(each -> each.token() == token).findFirst();
   }
 
+  SummaryState withoutBasis() {
+    Contents old = contents;
+    Contents changed =
+        old == null
+            ? null
+            : new Contents(old.rowCount(), old.asOf(), null, old.refreshed(), old.lastFull());
+    return new SummaryState(revision, current, changed, building, retired, failure);
+  }
+
   /** Returns this for a store whose clients share no schema version from which to take ids. */
   public SummaryState withTokensAsIds() {
     UnaryOperator<Generation> renamed =

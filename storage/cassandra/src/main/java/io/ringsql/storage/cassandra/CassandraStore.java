@@ -89,8 +89,9 @@ final class CassandraStore implements Store {
   }
 
   @Override
-  public boolean watchesSchema() {
-    return true;
+  public Schema schemaWithTruncations(Duration timeout) {
+    requests.checkOpen();
+    return BlockingWaits.result(catalog.withTruncations(timeout), timeout);
   }
 
   @Override

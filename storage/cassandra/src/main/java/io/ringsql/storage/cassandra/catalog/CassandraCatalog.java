@@ -13,6 +13,7 @@ import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,6 +47,7 @@ public final class CassandraCatalog {
 
   // Guarded by this.
   private Supplement supplement = Supplement.NONE;
+  private Truncations truncations = Truncations.NONE;
   private Object lastSupplemented = new Object();
   private long readsStarted;
   private long readInUse;
@@ -73,7 +75,18 @@ public final class CassandraCatalog {
     lastSupplemented = source;
     return new SupplementReader(session, source, supplement)
         .read()
-        .thenApply(found -> adopt(number, found));
+        .thenCombine(
+            hasCatalogTables()
+                ? withTruncations(SupplementReader.TIMEOUT).exceptionally(failure -> schema())
+                : CompletableFuture.completedFuture(snapshot.schema()),
+            (found, unused) -> adopt(number, found));
+  }
+
+  /**
+   * Returns the schema, once it shows each TRUNCATE that has ended. It fails as the driver does.
+   */
+  public CompletableFuture<Schema> withTruncations(Duration timeout) {
+    return Truncations.read(session, timeout).thenApply(this::adopt);
   }
 
   /** Returns a table's comment as Cassandra has it, with any note of {@link DeclaredOrder}. */
@@ -176,6 +189,16 @@ public final class CassandraCatalog {
             keyspace -> table.view() == null ? keyspace.getTable(name) : keyspace.getView(name));
   }
 
+  private synchronized Schema adopt(Truncations found) {
+    Truncations before = truncations;
+    truncations = before.with(found);
+    return truncations.equals(before) ? schema() : convert();
+  }
+
+  private boolean wasTruncatedAfter(Table table, Instant moment) {
+    return id(table).filter(id -> truncations.happenedAfter(id, moment)).isPresent();
+  }
+
   /** Reads can end out of order, and the one that started last has seen the most. */
   private synchronized Schema adopt(long number, Supplement found) {
     if (number < readInUse) {
@@ -204,8 +227,9 @@ public final class CassandraCatalog {
       shown.put(name, entries);
       keyspaces.put(name.asInternal(), Keyspaces.of(entries, supplement, lackingRules));
     }
-    Schema after =
-        keyspaces.equals(before.keyspaces()) ? before : new Schema(before.version() + 1, keyspaces);
+    Map<String, Keyspace> now =
+        new Schema(0, keyspaces).afterTruncations(this::wasTruncatedAfter).keyspaces();
+    Schema after = now.equals(before.keyspaces()) ? before : new Schema(before.version() + 1, now);
     snapshot = new Snapshot(source, shown, after, lackingRules);
     if (source != lastSupplemented) {
       var unused = complete();

@@ -30,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 record SupplementReader(
     CqlSession session, Map<CqlIdentifier, KeyspaceMetadata> keyspaces, Supplement before) {
-  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final CqlIdentifier SCHEMA = CqlIdentifier.fromInternal("system_schema");
   private static final List<String> NEWER_OPTIONS =
       List.of("allow_auto_snapshot", "incremental_backups", "memtable");
