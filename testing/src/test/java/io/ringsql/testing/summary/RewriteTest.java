@@ -65,17 +65,40 @@ class RewriteTest {
                     definition));
         for (int j = 0; j < QUERIES; j++) {
           String query = summary.query(random).sql(random.nextInt(10) == 0).replace("@DAY", day);
-          assertThatCode(
-                  () ->
-                      assertThat(answer(statement, query))
-                          .isEqualTo(answer(statement, "/*+ FULL_SCAN */ " + query)))
-              .as("%s%nwith the summary %s", query, definition)
-              .doesNotThrowAnyException();
+          compare(statement, query, definition);
         }
         statement.execute("DROP MATERIALIZED VIEW drawn");
       }
+      assertThat(rewritten).isBetween(SUMMARIES, SUMMARIES * QUERIES - 1);
+      compareEdges(statement, day);
     }
-    assertThat(rewritten).isBetween(SUMMARIES, SUMMARIES * QUERIES - 1);
+  }
+
+  /** Few draws meet these edges: a bound at a day's start or end, and a filter that is left out. */
+  private void compareEdges(Statement statement, String day) throws SQLException {
+    String definition =
+        "SELECT DATE_TRUNC('day', at) AS d, COUNT(*) AS n FROM sale WHERE item = 'tea' GROUP BY 1";
+    statement.execute(
+        "CREATE MATERIALIZED VIEW tea GRACE PERIOD INTERVAL '1 day' AS " + definition);
+    compare(statement, "SELECT COUNT(*) FROM sale", definition);
+    for (String operator : List.of("<", "<=", ">", ">=")) {
+      for (String time : List.of("00:00", "23:59:59.999")) {
+        compare(
+            statement,
+            "SELECT COUNT(*) FROM sale WHERE item = 'tea' AND at %s '%s %s'"
+                .formatted(operator, day, time),
+            definition);
+      }
+    }
+  }
+
+  private void compare(Statement statement, String query, String definition) {
+    assertThatCode(
+            () ->
+                assertThat(answer(statement, query))
+                    .isEqualTo(answer(statement, "/*+ FULL_SCAN */ " + query)))
+        .as("%s%nwith the summary %s", query, definition)
+        .doesNotThrowAnyException();
   }
 
   private static void fill(Connection connection, Instant change, Random random)
