@@ -19,14 +19,20 @@ enum StoredOrder {
     }
     List<TableColumn> varying =
         table.clustering().stream().filter(column -> region.onlyValue(column) == null).toList();
+    // On Cassandra, two rows can have keys that differ only in the sign of a zero.
+    boolean keysMayTie =
+        table.clustering().stream()
+            .anyMatch(key -> key.type() == ScalarType.FLOAT || key.type() == ScalarType.DOUBLE);
     StoredOrder direction = null;
     int matched = 0;
     for (ColumnOrder order : wanted) {
-      if (matched == varying.size()) {
+      if (matched == varying.size() && !keysMayTie) {
         break;
       }
       TableColumn column = order.column();
-      if (column.equals(varying.get(matched)) && column.type() instanceof ScalarType) {
+      if (matched < varying.size()
+          && column.equals(varying.get(matched))
+          && column.type() instanceof ScalarType) {
         StoredOrder needed = order.descending() == column.descending() ? FORWARDS : BACKWARDS;
         if (direction != null && direction != needed) {
           return NEITHER;
