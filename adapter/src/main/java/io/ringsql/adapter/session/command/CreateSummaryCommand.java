@@ -61,7 +61,10 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
     // client under one must not leave it a hint.
     Summary summary =
         scans && !invocation.settings().scansForbidden() ? defined.allowingScans() : defined;
-    long rows = make(summary, invocation) && create.withData() ? fill(summary, invocation) : 0;
+    boolean isOwn =
+        DefinitionCommand.create(
+            new SummaryChange.Create(summary, false), create.ifNotExists(), invocation);
+    long rows = isOwn && create.withData() ? fill(summary, invocation) : 0;
     return new Result.Count(rows, invocation.warnings());
   }
 
@@ -93,19 +96,6 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
             false);
     BuiltIns.checkAllowed(new SummaryChange.Create(summary, false), () -> schema);
     return summary;
-  }
-
-  /** Returns false if another client was first, whose summary is not this statement's to fill. */
-  private boolean make(Summary summary, Invocation invocation) {
-    try {
-      DefinitionCommand.send(new SummaryChange.Create(summary, false), invocation);
-      return true;
-    } catch (RingSqlException e) {
-      if (e.state() == SqlState.DUPLICATE_TABLE && create.ifNotExists()) {
-        return false;
-      }
-      throw e;
-    }
   }
 
   private static long fill(Summary summary, Invocation invocation) {

@@ -52,7 +52,10 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
         create.withData()
             ? new QueryRun(planned.query(), invocation.forAllRows(), false).open()
             : Cursor.of(List.of())) {
-      long count = make(definition, invocation) ? fill(definition, rows, invocation) : 0;
+      boolean isOwn =
+          DefinitionCommand.create(
+              new SchemaChange.CreateTable(definition, false), create.ifNotExists(), invocation);
+      long count = isOwn ? fill(definition, rows, invocation) : 0;
       return new Result.Count(count, invocation.warnings());
     }
   }
@@ -65,19 +68,6 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
         new QueryColumns(create, analysis, query.signature().columns(), schema)
             .asTable(owner, create.name().name(), create.key());
     return new Planned(table, QueryPlan.compile(query));
-  }
-
-  /** Returns false if another client was first, whose table is not this statement's to fill. */
-  private boolean make(Table definition, Invocation invocation) {
-    try {
-      DefinitionCommand.send(new SchemaChange.CreateTable(definition, false), invocation);
-      return true;
-    } catch (RingSqlException e) {
-      if (e.state() == SqlState.DUPLICATE_TABLE && create.ifNotExists()) {
-        return false;
-      }
-      throw e;
-    }
   }
 
   private static long fill(Table definition, Cursor rows, Invocation invocation) {

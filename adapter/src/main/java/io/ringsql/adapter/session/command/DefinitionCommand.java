@@ -6,6 +6,8 @@ import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.type.runtime.PlanningThread;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import java.util.function.Function;
@@ -52,5 +54,18 @@ public interface DefinitionCommand extends Command {
         .store()
         .changeSchema(change, invocation.settings().timeout())
         .forEach(invocation.warningLog()::addFromStore);
+  }
+
+  /** Returns false if another client was first, whose relation is not this statement's to fill. */
+  static boolean create(SchemaChange creation, boolean ifNotExists, Invocation invocation) {
+    try {
+      send(creation, invocation);
+      return true;
+    } catch (RingSqlException e) {
+      if (e.state() == SqlState.DUPLICATE_TABLE && ifNotExists) {
+        return false;
+      }
+      throw e;
+    }
   }
 }
