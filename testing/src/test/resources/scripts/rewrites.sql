@@ -75,7 +75,7 @@ SELECT COUNT(*) FROM visit;
 ROLLBACK;
 SET TIME ZONE 'UTC';
 SELECT COUNT(*) FROM visit;
-!error 54R01
+!error 54R01 Europe/Oslo
 SET TIME ZONE 'Europe/Oslo';
 ## A copy has neither the write times of the table's cells, nor a query's names for a row's fields.
 CREATE MATERIALIZED VIEW whole GRACE PERIOD INTERVAL '1 hour' AS SELECT /*+ FULL_SCAN */ * FROM visit;
@@ -93,7 +93,7 @@ SELECT MAX(TO_JSON(v)::text) FROM (SELECT id AS b FROM visit) v;
 !error 54R01
 TRUNCATE visit;
 SELECT COUNT(*) FROM visit;
-!error 54R01
+!error 54R01 refreshed
 CREATE MATERIALIZED VIEW recent GRACE PERIOD INTERVAL '1 hour' AS
   SELECT /*+ FULL_SCAN */ COUNT(*) FROM visit WHERE at > NOW() - INTERVAL '1 day';
 !error 0A001 NOW

@@ -19,7 +19,9 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Summary;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
@@ -88,6 +90,11 @@ public final class SummarizedQuery implements Command {
     try {
       return new QueryCommand(plan).execute(invocation);
     } catch (RingSqlException e) {
+      if (e.state() == SqlState.FULL_SCAN_REJECTED) {
+        throw whyNoSummary(invocation)
+            .map(why -> e.state().error("%s. %s", e.getMessage(), why))
+            .orElse(e);
+      }
       // On Cassandra, a role may be allowed to read a table but not its summary.
       if (e.state() != SqlState.NOT_PERMITTED || plan.planned().summaries().isEmpty()) {
         throw e;
@@ -99,6 +106,22 @@ public final class SummarizedQuery implements Command {
   @Override
   public List<String> explain(Invocation invocation) {
     return new QueryCommand(cheapest(invocation)).explain(invocation);
+  }
+
+  /** Names a summary that was passed over for a reason which the query's text does not show. */
+  private Optional<String> whyNoSummary(Invocation invocation) {
+    Instant now = invocation.store().clock().now();
+    return summaries.stream()
+        .filter(summary -> !summary.standsIn(schema, now, invocation.zone()))
+        .findFirst()
+        .map(
+            summary ->
+                "The summary %s answers no query %s"
+                    .formatted(
+                        summary.qualifiedName(),
+                        summary.standsIn(schema, now, summary.zone())
+                            ? "outside the time zone " + summary.zone().getId()
+                            : "until it is refreshed"));
   }
 
   /** A read of the summary's rows would not show that another client has truncated its table. */
