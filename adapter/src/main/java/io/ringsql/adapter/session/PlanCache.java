@@ -12,6 +12,7 @@ import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.plan.write.WritePlanner;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.session.settings.WriteMode;
@@ -47,6 +48,7 @@ final class PlanCache {
       boolean pushdown,
       ScanTables scanTables,
       WriteMode writes,
+      Protocol protocol,
       @Nullable GeneratedKeys keys) {}
 
   /** A plan, the arguments on whose types it does not depend, and the heap that it takes. */
@@ -95,6 +97,7 @@ final class PlanCache {
                 settings.pushdown(),
                 settings.scanTables(),
                 settings.writes(),
+                settings.protocol(),
                 keys);
     if (likely != null && likely.key.equals(keyWith.apply(likely.untyped))) {
       return likely;

@@ -5,6 +5,7 @@ import io.ringsql.adapter.session.history.FinishedStatement;
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.TransactionState;
 import io.ringsql.driver.local.LocalConnection;
@@ -104,7 +105,7 @@ final class Clients implements AutoCloseable {
           "A connection needs an id of at most %d characters", MAX_ID_LENGTH);
     }
     running.checkNotStopping();
-    ConnectionUrl url = policy.admit(properties, user);
+    ConnectionUrl url = policy.admit(properties, user, Protocol.JDBC);
     ClientOrigin origin = origins.of(request);
     ClientLiveness liveness =
         Objects.requireNonNullElse(origin.heartbeats(), new ClientLiveness(false));

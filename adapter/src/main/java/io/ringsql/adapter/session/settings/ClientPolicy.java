@@ -23,7 +23,7 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
           "(?i).*(factory|class|_impl|provider|typesystem|model|keystore|truststore|keytab|datacenter)");
 
   /** Returns the URL for a client's session. {@code user} is the authenticated user, if any. */
-  public ConnectionUrl admit(Map<String, String> sent, @Nullable String user) {
+  public ConnectionUrl admit(Map<String, String> sent, @Nullable String user, Protocol protocol) {
     Map<String, String> filled = new HashMap<>(sent);
     filled.values().removeIf(value -> value == null || value.isEmpty());
     for (String name : filled.keySet()) {
@@ -35,6 +35,9 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
     }
     GivenProperties asked = new GivenProperties(filled);
     Map<Property, String> given = new EnumMap<>(Property.class);
+    if (protocol == Protocol.POSTGRES) {
+      given.put(Property.WRITES, WriteMode.STRICT.name());
+    }
     given.putAll(served.sessionProperties());
     given.putAll(asked.known());
     if (Boolean.parseBoolean(given.get(Property.TLS))) {
@@ -45,7 +48,8 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
     if (user != null) {
       given.put(Property.USER, user);
     }
-    Settings settings = Settings.of(new PropertyValues(given), enforced ? served.settings() : null);
+    Settings settings =
+        Settings.of(new PropertyValues(given), protocol, enforced ? served.settings() : null);
 
     return new ConnectionUrl(served.target(), settings, served.displayUrl(), Map.of());
   }

@@ -87,7 +87,7 @@ public record ConnectionUrl(
 
     PropertyValues values = new PropertyValues(given);
     StoreTarget target = new StoreTarget(scheme, location, storeOptions(values));
-    Settings settings = Settings.of(values, null);
+    Settings settings = Settings.of(values, Protocol.JDBC, null);
     given.entrySet().removeIf(entry -> !entry.getKey().isOfSession() || entry.getValue().isEmpty());
     return new ConnectionUrl(target, settings, PREFIX + address + shown, Map.copyOf(given));
   }

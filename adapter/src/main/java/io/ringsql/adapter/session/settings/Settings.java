@@ -33,8 +33,9 @@ public record Settings(
     long maxReadRows,
     long maxQueryMemory,
     boolean pushdown,
+    Protocol protocol,
     @Nullable Settings ceiling) {
-  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), null);
+  public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), Protocol.JDBC, null);
 
   /** Says whether a server enforces {@code fullScan=reject}, which not even a hint overrides. */
   public boolean scansForbidden() {
@@ -52,7 +53,7 @@ public record Settings(
     for (Property property : Property.values()) {
       given.put(property, property == changed ? value : text(property));
     }
-    return of(new PropertyValues(given), ceiling);
+    return of(new PropertyValues(given), protocol, ceiling);
   }
 
   /** Returns a value as a URL would give it, or empty text if there is none. */
@@ -75,7 +76,7 @@ public record Settings(
     };
   }
 
-  static Settings of(PropertyValues values, @Nullable Settings ceiling) {
+  static Settings of(PropertyValues values, Protocol protocol, @Nullable Settings ceiling) {
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
     Settings settings =
@@ -93,6 +94,7 @@ public record Settings(
             values.countLimit(Property.MAX_READ_ROWS),
             values.byteLimit(Property.MAX_QUERY_MEMORY),
             values.flag(Property.PUSHDOWN),
+            protocol,
             ceiling);
     if (ceiling != null) {
       settings.checkWithin(ceiling);

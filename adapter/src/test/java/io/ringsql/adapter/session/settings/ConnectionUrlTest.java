@@ -38,6 +38,7 @@ class ConnectionUrlTest {
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
                 true,
+                Protocol.JDBC,
                 null));
   }
 
@@ -71,6 +72,7 @@ class ConnectionUrlTest {
                 9,
                 2 << 20,
                 false,
+                Protocol.JDBC,
                 null));
     assertThat(url.toString()).doesNotContain("password", "a+b");
   }

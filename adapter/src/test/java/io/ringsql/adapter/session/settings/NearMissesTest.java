@@ -85,7 +85,8 @@ class NearMissesTest {
   void whatToolsAddIsIgnored(String names) {
     for (String name : names.split(" ", -1)) {
       assertThat(parse("", Map.of(name, "x")).settings()).isEqualTo(Settings.DEFAULTS);
-      assertThat(SERVER.admit(Map.of(name, "x"), null).settings()).isEqualTo(Settings.DEFAULTS);
+      assertThat(SERVER.admit(Map.of(name, "x"), null, Protocol.JDBC).settings())
+          .isEqualTo(Settings.DEFAULTS);
     }
   }
 
@@ -119,13 +120,13 @@ class NearMissesTest {
 
   @Test
   void aServerRefusesThemToo() {
-    assertThatThrownBy(() -> SERVER.admit(Map.of("read_only", "true"), null))
+    assertThatThrownBy(() -> SERVER.admit(Map.of("read_only", "true"), null, Protocol.JDBC))
         .hasMessageContaining("Write readOnly");
     for (String name : new String[] {"ssl", "tls"}) {
-      assertThatThrownBy(() -> SERVER.admit(Map.of(name, "true"), null))
+      assertThatThrownBy(() -> SERVER.admit(Map.of(name, "true"), null, Protocol.JDBC))
           .hasMessageContaining("https URL");
     }
-    assertThat(SERVER.admit(Map.of("user", "bo"), null).settings().user()).isNull();
+    assertThat(SERVER.admit(Map.of("user", "bo"), null, Protocol.JDBC).settings().user()).isNull();
   }
 
   private static ConnectionUrl parse(String rest, Map<String, ?> given) {
