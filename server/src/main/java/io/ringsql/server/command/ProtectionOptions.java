@@ -36,7 +36,7 @@ final class ProtectionOptions {
   Protection load() {
     return new Protection(
         keystore == null ? null : Tls.keys(keystore, password()),
-        users == null ? null : new Users(users),
+        users == null ? null : new Users(users, SaslPrep::of),
         insecure);
   }
 

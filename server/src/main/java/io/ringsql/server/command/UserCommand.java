@@ -40,7 +40,7 @@ final class UserCommand extends Subcommand {
       UserFile.remove(file, name);
       console.out().println("Removed " + name + " from " + file);
     } else {
-      UserFile.put(file, name, password());
+      UserFile.put(file, name, SaslPrep.of(password()));
       console.out().println("Saved " + name + " in " + file);
     }
   }

@@ -1,8 +1,10 @@
 package io.ringsql.storage.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.type.Bytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,18 +12,27 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The file of users: a line of {@code NAME:HASH} for each, blank lines, and comments after #. */
+/**
+ * The file of users: a line of {@code NAME:HASH} for each, blank lines, and comments after #. One
+ * comment holds the key for {@linkplain UserEntries#hashOrDecoy decoys}.
+ */
 public final class UserFile {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.@-]{1,128}");
 
+  private static final String DECOY_KEY = "# A secret that hides which names exist: ";
+
   private UserFile() {}
 
-  /** Adds a user or changes the password, creating the file if need be. */
+  /**
+   * Adds a user or changes the password, which has been through SASLprep. It creates the file if
+   * need be.
+   */
   public static void put(Path file, String name, String password) throws IOException {
     if (!NAME.matcher(name).matches()) {
       throw SqlState.INVALID_ARGUMENT.error(
@@ -30,18 +41,21 @@ public final class UserFile {
       throw SqlState.INVALID_ARGUMENT.error("The password is empty");
     }
     List<String> lines = Files.exists(file) ? linesOfOthers(file, name) : new ArrayList<>();
-    lines.add(name + ":" + PasswordHash.of(password).format());
+    lines.add(name + ":" + ScramVerifier.of(password).format());
+    if (lines.stream().noneMatch(line -> line.startsWith(DECOY_KEY))) {
+      lines.add(0, DECOY_KEY + HexFormat.of().formatHex(Sha256.random(Sha256.BYTES)));
+    }
     replace(file, lines);
   }
 
   public static void remove(Path file, String name) throws IOException {
-    if (!read(file).containsKey(name)) {
+    if (!read(file).hashes().containsKey(name)) {
       throw SqlState.INVALID_ARGUMENT.error("%s has no user '%s'", file, name);
     }
     replace(file, linesOfOthers(file, name));
   }
 
-  static Map<String, PasswordHash> read(Path file) throws IOException {
+  static UserEntries read(Path file) throws IOException {
     Map<String, PasswordHash> users = new HashMap<>();
     List<String> lines = lines(file);
     for (int i = 0; i < lines.size(); i++) {
@@ -58,7 +72,13 @@ public final class UserFile {
             i + 1, file);
       }
     }
-    return users;
+    // In a file without the key, the hashes are the only secrets.
+    String secret =
+        lines.stream()
+            .filter(line -> line.startsWith(DECOY_KEY))
+            .findFirst()
+            .orElse(String.join("", lines));
+    return new UserEntries(users, Bytes.copyOf(Sha256.digest(secret.getBytes(UTF_8))));
   }
 
   private static List<String> linesOfOthers(Path file, String name) throws IOException {

@@ -7,25 +7,38 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.security.cert.X509Certificate;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checks passwords against a {@link UserFile}, and follows changes to it. Any thread may use it.
  */
 public final class Users {
-  private record Loaded(List<@Nullable Object> revision, Map<String, PasswordHash> hashes) {}
+  private record Loaded(List<@Nullable Object> revision, UserEntries entries) {}
+
+  private static final int NONCE_BYTES = 18;
 
   private final Path file;
   private final Map<PasswordHash, Bytes> verified = new ConcurrentHashMap<>();
-  private volatile Loaded loaded = new Loaded(List.of(), Map.of());
+  private final UnaryOperator<String> saslPrep;
+  private volatile @Nullable Loaded loaded;
 
+  /** Takes passwords as they come, which is right for those that SASLprep does not change. */
   public Users(Path file) {
+    this(file, UnaryOperator.identity());
+  }
+
+  /** {@code saslPrep} does to a password what a SCRAM client does before it hashes it. */
+  public Users(Path file, UnaryOperator<String> saslPrep) {
     this.file = file;
-    if (load().isEmpty()) {
+    this.saslPrep = saslPrep;
+    if (load().hashes().isEmpty()) {
       throw SqlState.INVALID_PROPERTY.error(
           "%s lists no users. Add one with: ringsql user FILE NAME", file);
     }
@@ -33,7 +46,7 @@ public final class Users {
 
   /** Says quickly whether {@link #check} has passed these, and they still hold. */
   public boolean remembers(String name, String password) {
-    PasswordHash hash = hashes().get(name);
+    PasswordHash hash = entries().hashes().get(name);
     return hash != null && hash.fingerprint(password).equals(verified.get(hash));
   }
 
@@ -42,6 +55,21 @@ public final class Users {
     if (!remembers(name, password) && !verify(name, password)) {
       throw refusal();
     }
+  }
+
+  /**
+   * Starts a sign-in by SCRAM. Returns null for a user who has no verifier, and so must send the
+   * password itself, for {@link #check}. A name that is no user's gets the same answers.
+   *
+   * @param shown the certificate that this server showed the client, or null without TLS
+   */
+  public @Nullable ScramExchange scram(String name, @Nullable X509Certificate shown) {
+    if (!(entries().hashOrDecoy(name) instanceof ScramVerifier verifier)) {
+      return null;
+    }
+    String nonce = Base64.getEncoder().encodeToString(Sha256.random(NONCE_BYTES));
+    return new ScramExchange(
+        verifier, shown, nonce, () -> verifier.equals(entries().hashes().get(name)));
   }
 
   public static RingSqlException refusal() {
@@ -55,8 +83,8 @@ public final class Users {
     if (remembers(name, password)) {
       return true;
     }
-    PasswordHash hash = hashes().getOrDefault(name, PasswordHash.OF_NOBODY);
-    if (!hash.matches(password)) {
+    PasswordHash hash = entries().hashOrDecoy(name);
+    if (!hash.matches(password, saslPrep)) {
       return false;
     }
     verified.put(hash, hash.fingerprint(password));
@@ -64,7 +92,7 @@ public final class Users {
   }
 
   /** Whoever asks has not signed in, so only the error's cause says what is wrong with the file. */
-  private Map<String, PasswordHash> hashes() {
+  private UserEntries entries() {
     try {
       return load();
     } catch (RingSqlException e) {
@@ -72,17 +100,17 @@ public final class Users {
     }
   }
 
-  private Map<String, PasswordHash> load() {
+  private UserEntries load() {
     try {
       BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
       List<@Nullable Object> revision =
           Arrays.<@Nullable Object>asList(now.fileKey(), now.lastModifiedTime(), now.size());
       Loaded current = loaded;
-      if (!current.revision().equals(revision)) {
+      if (current == null || !current.revision().equals(revision)) {
         current = new Loaded(revision, UserFile.read(file));
         loaded = current;
       }
-      return current.hashes();
+      return current.entries();
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Cannot read the users: %s", e);
     }
