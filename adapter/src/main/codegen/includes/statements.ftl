@@ -7,6 +7,7 @@ SqlStatement RingStatementEof() :
 {
     (
         LOOKAHEAD({ isTransactionStatement() }) statement = RingTransaction()
+    |   LOOKAHEAD({ postgres && isSettingStatement() }) statement = PostgresSettingStatement()
     |   statement = RingExplain()
     |   LOOKAHEAD(( <CREATE> | <ALTER> | <DROP> ) <SEQUENCE>) statement = RingSequenceDefinition()
     |   LOOKAHEAD(<CREATE> [ <OR> <REPLACE> ] <VIEW>) statement = RingSavedView()

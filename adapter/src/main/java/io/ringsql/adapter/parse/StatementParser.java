@@ -8,6 +8,7 @@ import io.ringsql.adapter.parse.generated.Token;
 import io.ringsql.adapter.parse.generated.TokenMgrError;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.syntax.RingConformance;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.SqlState;
 import java.util.Optional;
@@ -29,15 +30,19 @@ public final class StatementParser {
   private StatementParser() {}
 
   public static SqlStatement parse(String sql) {
+    return parse(sql, Protocol.JDBC);
+  }
+
+  public static SqlStatement parse(String sql, Protocol protocol) {
     if (sql.isBlank()) {
       throw SqlState.SYNTAX_ERROR.error("The statement is empty");
     }
     try {
-      Attempt attempt = Attempt.of(sql, Set.of());
+      Attempt attempt = Attempt.of(sql, protocol, Set.of());
       while (attempt.statement() == null) {
-        Optional<Attempt> further = attempt.withAnotherName(sql);
+        Optional<Attempt> further = attempt.withAnotherName(sql, protocol);
         if (further.isEmpty()) {
-          return parseOrExplain(sql, attempt.names());
+          return parseOrExplain(sql, protocol, attempt.names());
         }
         attempt = further.get();
       }
@@ -47,9 +52,10 @@ public final class StatementParser {
     }
   }
 
-  private static SqlStatement parseOrExplain(String sql, Set<NameTokens.Context> names) {
+  private static SqlStatement parseOrExplain(
+      String sql, Protocol protocol, Set<NameTokens.Context> names) {
     try {
-      return parser(sql, new NameTokens(sql, names), true).RingStatementEof();
+      return parser(sql, protocol, new NameTokens(sql, names), true).RingStatementEof();
     } catch (ParseException e) {
       String problem = describe(e);
       throw UnsupportedForms.refusal(sql, problem)
@@ -60,26 +66,27 @@ public final class StatementParser {
   /** One run of the parser, which reads the keywords in some contexts as names. */
   private record Attempt(
       Set<NameTokens.Context> names, NameTokens tokens, @Nullable SqlStatement statement) {
-    static Attempt of(String sql, Set<NameTokens.Context> names) {
+    static Attempt of(String sql, Protocol protocol, Set<NameTokens.Context> names) {
       NameTokens tokens = new NameTokens(sql, names);
       try {
-        return new Attempt(names, tokens, parser(sql, tokens, false).RingStatementEof());
+        return new Attempt(names, tokens, parser(sql, protocol, tokens, false).RingStatementEof());
       } catch (ParseException | CalciteException e) {
         return new Attempt(names, tokens, null);
       }
     }
 
     /** Returns an attempt that gets further than this one, if there is one. */
-    Optional<Attempt> withAnotherName(String sql) {
+    Optional<Attempt> withAnotherName(String sql, Protocol protocol) {
       return tokens.suspects().stream()
-          .map(suspect -> of(sql, Sets.union(names, Set.of(suspect)).immutableCopy()))
+          .map(suspect -> of(sql, protocol, Sets.union(names, Set.of(suspect)).immutableCopy()))
           .filter(next -> next.statement != null || next.tokens.taken() > tokens.taken())
           .findFirst();
     }
   }
 
   /** Finding what the parser expected is slow, so it is done only if {@code explains}. */
-  private static RingSqlParser parser(String sql, NameTokens tokens, boolean explains) {
+  private static RingSqlParser parser(
+      String sql, Protocol protocol, NameTokens tokens, boolean explains) {
     RingSqlParser parser =
         new RingSqlParser(tokens) {
           @Override
@@ -94,6 +101,7 @@ public final class StatementParser {
           }
         };
     parser.setOriginalSql(sql);
+    parser.postgres = protocol == Protocol.POSTGRES;
 
     parser.setQuotedCasing(Casing.UNCHANGED);
     parser.setUnquotedCasing(Casing.TO_LOWER);
@@ -103,8 +111,9 @@ public final class StatementParser {
     return parser;
   }
 
+  /** Parses a query that is saved or made here, and so may have the forms of any protocol. */
   public static SqlNode parseQuery(String sql) {
-    if (parse(sql) instanceof SqlStatement.Query query) {
+    if (parse(sql, Protocol.POSTGRES) instanceof SqlStatement.Query query) {
       return query.query();
     }
     throw SqlState.NOT_A_QUERY.error("The statement is not a query");

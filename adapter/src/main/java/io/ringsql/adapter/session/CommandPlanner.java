@@ -70,6 +70,14 @@ final class CommandPlanner {
       return new SettingCommand.Change(set.property(), set.value());
     } else if (statement instanceof SqlStatement.ResetProperties reset) {
       return new SettingCommand.Reset(reset.properties());
+    } else if (statement instanceof SqlStatement.SetParameter set) {
+      return new SettingCommand.Parameter(set.name(), set.value());
+    } else if (statement instanceof SqlStatement.SetLocal local) {
+      return new SettingCommand.Local((SettingCommand) plan(local.change(), queries, keyspace));
+    } else if (statement instanceof SqlStatement.ResetAll) {
+      return new SettingCommand.ResetAll();
+    } else if (statement instanceof SqlStatement.ShowParameter show) {
+      return SettingListing.ofParameter(show.name());
     } else if (statement instanceof SqlStatement.ShowProperty show) {
       return SettingListing.of(show.property());
     } else if (statement instanceof SqlStatement.ShowAll) {

@@ -112,7 +112,7 @@ final class PlanCache {
     return PlanningThread.plan(
         cancellation,
         () -> {
-          SqlStatement statement = StatementParser.parse(text);
+          SqlStatement statement = StatementParser.parse(text, settings.protocol());
           if (keys != null && statement instanceof Modification write) {
             statement = write.giving(keys);
           }

@@ -26,6 +26,7 @@ import io.ringsql.storage.schema.Schema;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -52,7 +53,7 @@ public final class PreparedSql {
     this.session = session;
     this.keys = keys;
     this.sql = sql;
-    this.shape = Shape.of(sql);
+    this.shape = Shape.of(sql, session.settings().protocol());
   }
 
   public int parameterCount() {
@@ -70,21 +71,28 @@ public final class PreparedSql {
 
   /** Plans the statement without running it. Its parameters' types are inferred. */
   public Signature describe(Cancellation cancellation) {
+    return describe(Collections.nCopies(parameterCount(), ArgumentTypes.UNKNOWN), cancellation);
+  }
+
+  /**
+   * Plans the statement without running it.
+   *
+   * @param examples for each parameter, a value of its type, or {@link ArgumentTypes#UNKNOWN} to
+   *     have that inferred
+   */
+  public Signature describe(List<@Nullable Object> examples, Cancellation cancellation) {
     Planned planned =
         session.recordingFailure(
             sql,
             trace ->
                 SchemaRetry.run(
-                    session, trace, () -> plan(PreparedSql::withUnknownParameters, cancellation)));
+                    session,
+                    trace,
+                    () -> plan(each -> bindExamples(each, examples), cancellation)));
     Signature signature = planned.command().signature();
-    List<ValueType> parameters = new ArrayList<>();
-    List<Argument> arguments = planned.shape().arguments();
-    for (int i = 0; i < arguments.size(); i++) {
-      ValueType type =
-          i < signature.parameters().size() ? signature.parameters().get(i) : ValueType.ANY;
-      parameters.addAll(arguments.get(i).parameterTypes(type));
-    }
-    return new Signature(parameters, returnsRows() ? signature.columns() : List.of());
+    return new Signature(
+        planned.shape().parameterTypes(signature.parameters()),
+        returnsRows() ? signature.columns() : List.of());
   }
 
   public Result execute(List<@Nullable Object> parameters, ExecutionOptions request) {
@@ -177,7 +185,8 @@ public final class PreparedSql {
         request.cancellation(),
         trace,
         new ReadBudget(settings),
-        session.sequences().forRun(trace, settings));
+        session.sequences().forRun(trace, settings),
+        session.settingValues());
   }
 
   /**
@@ -188,6 +197,7 @@ public final class PreparedSql {
   private Planned plan(
       Function<Shape, List<@Nullable Object>> arguments, Cancellation cancellation) {
     Schema schema = session.store().schema();
+    session.followSearchPath(schema);
     try {
       return plan(shape, arguments, schema, cancellation);
     } catch (RingSqlException e) {
@@ -198,7 +208,7 @@ public final class PreparedSql {
       if (e.state() != SqlState.SYNTAX_ERROR && session.schema().version() != schema.version()) {
         throw SqlState.SCHEMA_CHANGED.error(e, "%s", e.getMessage());
       }
-      Shape verbatim = Shape.verbatim(sql);
+      Shape verbatim = Shape.verbatim(sql, session.settings().protocol());
       if (verbatim.equals(shape)) {
         throw e;
       }
@@ -250,10 +260,15 @@ public final class PreparedSql {
     }
   }
 
-  private static List<@Nullable Object> withUnknownParameters(Shape shape) {
+  private static List<@Nullable Object> bindExamples(Shape shape, List<@Nullable Object> examples) {
     List<@Nullable Object> values = new ArrayList<>();
     for (Argument argument : shape.arguments()) {
-      values.add(argument.parameterCount() > 0 ? ArgumentTypes.UNKNOWN : argument.value(List.of()));
+      boolean unknown =
+          argument.parameterUses(ValueType.ANY).stream()
+              .anyMatch(use -> ArgumentTypes.UNKNOWN.equals(examples.get(use.index())));
+      // The columns of INSERT JSON depend on its text, and not only on the type of that.
+      unknown |= argument instanceof Argument.JsonRow && argument.parameterCount() > 0;
+      values.add(unknown ? ArgumentTypes.UNKNOWN : argument.value(examples));
     }
     return values;
   }

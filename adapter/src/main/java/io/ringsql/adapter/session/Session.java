@@ -15,24 +15,23 @@ import io.ringsql.adapter.session.history.History;
 import io.ringsql.adapter.session.history.Recorder;
 import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
-import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.MemoryPool;
+import io.ringsql.adapter.type.runtime.SettingValues;
 import io.ringsql.storage.Admin;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -47,6 +46,7 @@ public final class Session implements AutoCloseable {
   private final Recorder recorder;
   private final SessionSequences sequences;
   private final SessionSettings settings;
+  private final SettingControl settingControl;
   private final Runnable onClose;
   private final TransactionControl transactions;
   private final PendingWrites pending = new PendingWrites();
@@ -66,16 +66,19 @@ public final class Session implements AutoCloseable {
     this.store = store;
     this.plans = plans;
     this.onClose = onClose;
-    this.transactions = new TransactionControl(() -> new Transaction(store, memory));
+
     String wanted = settings.keyspace();
     if (wanted != null) {
-      checkKeyspace(wanted, settings.timeout());
+      SettingControl.checkKeyspace(store, wanted, settings.timeout());
     }
     boolean takesDefault =
         wanted == null && store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE);
     this.settings =
         new SessionSettings(
-            takesDefault ? settings.with(Property.KEYSPACE, Schema.DEFAULT_KEYSPACE) : settings);
+            takesDefault ? settings.with(Property.KEYSPACE, Schema.DEFAULT_KEYSPACE) : settings,
+            store.schema());
+    this.transactions = new TransactionControl(() -> new Transaction(store, memory), this.settings);
+    this.settingControl = new SettingControl(this.settings, transactions, store);
     // Last, since a session that fails to open is never closed.
     this.history = history;
     this.recorder = new Recorder(history.join(settings.user()), Clock.systemUTC());
@@ -166,26 +169,33 @@ public final class Session implements AutoCloseable {
   }
 
   public void use(String name) {
-    checkKeyspace(name, settings().timeout());
-    settings.set(Property.KEYSPACE, Names.quoteIfNeeded(name));
-  }
-
-  private void checkKeyspace(String name, Duration timeout) {
-    if (!store.schema().keyspaces().containsKey(name)) {
-      Keyspace unused = BuiltIns.over(store.refreshSchema(timeout)).keyspace(name);
-    }
+    settingControl.use(name);
   }
 
   void apply(SettingCommand command) {
-    if (command instanceof SettingCommand.Reset reset) {
-      settings.reset(reset.properties());
-    } else if (command instanceof SettingCommand.Change change) {
-      if (change.property() == Property.KEYSPACE) {
-        use(Names.fold(change.value()));
-      } else {
-        settings.set(change.property(), change.value());
-      }
-    }
+    settingControl.apply(command);
+  }
+
+  /**
+   * Sets the parameters that a client of PostgreSQL's protocol starts with. RESET goes back to
+   * them.
+   */
+  public void applyStartup(Map<String, String> parameters) {
+    parameters.forEach((name, value) -> settingControl.set(name, value, false));
+    settings.keepAsInitial();
+  }
+
+  /** Does what RESET ALL does. */
+  public void resetAll() {
+    apply(new SettingCommand.ResetAll());
+  }
+
+  void followSearchPath(Schema schema) {
+    settings.follow(schema);
+  }
+
+  SettingValues settingValues() {
+    return settingControl;
   }
 
   public SessionState state() {
@@ -345,7 +355,8 @@ public final class Session implements AutoCloseable {
         cancellation,
         trace,
         new ReadBudget(current),
-        sequences.forRun(trace, current));
+        sequences.forRun(trace, current),
+        settingControl);
   }
 
   private Trace startTrace(String sql) {

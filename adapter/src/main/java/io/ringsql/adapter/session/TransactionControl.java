@@ -30,9 +30,14 @@ final class TransactionControl {
       "But this driver sends setAutoCommit late, so a prepared statement or batch may have run in the old mode."
           + " Check which of its writes are applied";
 
-  private record Savepoint(String name, Transaction.Version version, boolean readOnly) {}
+  private record Savepoint(
+      String name,
+      Transaction.Version version,
+      boolean readOnly,
+      SessionSettings.Choice settings) {}
 
   private final Supplier<Transaction> starter;
+  private final SessionSettings settings;
 
   // Written under this object's monitor, which a write holds while it runs. Queries never wait.
   private volatile boolean autoCommit = true;
@@ -43,7 +48,8 @@ final class TransactionControl {
   private boolean closed;
   private final List<Savepoint> savepoints = new ArrayList<>();
 
-  TransactionControl(Supplier<Transaction> starter) {
+  TransactionControl(Supplier<Transaction> starter, SessionSettings settings) {
+    this.settings = settings;
     this.starter = starter;
   }
 
@@ -144,7 +150,7 @@ final class TransactionControl {
       boolean wasReadOnly = readOnly;
       end(end.commits(), options);
       begin();
-      readOnly = wasReadOnly;
+      noteReadOnly(wasReadOnly);
     } else if (!holdsNextWrite()) {
       warnings.add(new Warning(SqlState.NO_TRANSACTION, "There is no transaction in progress"));
     } else if (statement instanceof TransactionSyntax.End end) {
@@ -162,7 +168,20 @@ final class TransactionControl {
       throw SqlState.ACTIVE_TRANSACTION.error(
           "READ WRITE must be set before the transaction's first query or savepoint");
     }
-    readOnly = wanted;
+    noteReadOnly(wanted);
+  }
+
+  /** Does what SET TRANSACTION does, which is nothing outside a transaction. */
+  synchronized void setMode(boolean wantsReadOnly) {
+    if (holdsNextWrite()) {
+      begin();
+      setReadOnly(wantsReadOnly);
+    }
+  }
+
+  private void noteReadOnly(boolean now) {
+    readOnly = now;
+    settings.showReadOnlyTransaction(now);
   }
 
   private void end(boolean commits, RequestOptions options) {
@@ -175,6 +194,16 @@ final class TransactionControl {
 
   /** Ends the transaction, also if the commit fails. */
   synchronized void commit(RequestOptions options) {
+    boolean committed = false;
+    try {
+      commitWrites(options);
+      committed = true;
+    } finally {
+      settings.endTransaction(committed);
+    }
+  }
+
+  private void commitWrites(RequestOptions options) {
     Transaction open = current;
     try {
       if (open != null) {
@@ -194,7 +223,7 @@ final class TransactionControl {
   private synchronized void commitAndChain(RequestOptions options) {
     boolean afterBegin = autoCommit && current != null;
     try {
-      commit(options);
+      commitWrites(options);
     } finally {
       if (afterBegin) {
         begin();
@@ -205,6 +234,7 @@ final class TransactionControl {
   synchronized void rollback() {
     boolean inDoubt = modeInDoubt;
     discard();
+    settings.endTransaction(false);
     if (inDoubt) {
       throw SqlState.INVALID_TRANSACTION_STATE.error(
           "The held writes are discarded. %s", MODE_IN_DOUBT);
@@ -218,7 +248,7 @@ final class TransactionControl {
       open.close();
     }
     current = null;
-    readOnly = false;
+    noteReadOnly(false);
     hasRun = false;
     modeInDoubt = false;
   }
@@ -232,7 +262,7 @@ final class TransactionControl {
   }
 
   synchronized void setSavepoint(String name) {
-    savepoints.add(new Savepoint(name, open("SAVEPOINT").version(), readOnly));
+    savepoints.add(new Savepoint(name, open("SAVEPOINT").version(), readOnly, settings.choice()));
   }
 
   /** The savepoint stays, and later ones go. */
@@ -241,7 +271,8 @@ final class TransactionControl {
     int place = placeOf(name);
     dropSavepointsFrom(place + 1);
     open.rollBackTo(savepoints.get(place).version());
-    readOnly = savepoints.get(place).readOnly();
+    noteReadOnly(savepoints.get(place).readOnly());
+    settings.rollBackTo(savepoints.get(place).settings());
   }
 
   synchronized void release(String name) {

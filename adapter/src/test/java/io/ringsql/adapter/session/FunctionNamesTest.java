@@ -100,6 +100,7 @@ class FunctionNamesTest extends SessionFixture {
       WIDTH_BUCKET: (n, 0, 2, 2)
       CURRVAL NEXTVAL: ('q')
       LASTVAL: ()
+      CURRENT_SETTING: ('timeout')
       SETVAL: ('q', n)
       PG_GET_SERIAL_SEQUENCE: ('v', 'k')
       """;

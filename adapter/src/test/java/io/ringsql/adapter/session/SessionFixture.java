@@ -9,7 +9,9 @@ import static org.mockito.Mockito.mock;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.Store;
@@ -20,6 +22,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
@@ -55,6 +58,12 @@ abstract class SessionFixture {
     Session opened = Session.open(url);
     sessions.add(opened);
     return opened;
+  }
+
+  /** Opens a session as the server does for a client of PostgreSQL's protocol. */
+  Session connectAsPostgres() {
+    ConnectionUrl served = ConnectionUrl.parse("jdbc:ringsql:embedded:" + folder, new Properties());
+    return connect(new ClientPolicy(served, false).admit(Map.of(), "ann", Protocol.POSTGRES));
   }
 
   static ExecutionOptions request() {

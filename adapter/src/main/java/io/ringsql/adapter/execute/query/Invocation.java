@@ -8,6 +8,7 @@ import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.MemoryPool;
+import io.ringsql.adapter.type.runtime.SettingValues;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreConsistency;
@@ -38,7 +39,8 @@ public record Invocation(
     Cancellation cancellation,
     Trace trace,
     ReadBudget budget,
-    StatementSequences sequences) {
+    StatementSequences sequences,
+    SettingValues settingValues) {
 
   public ZoneId zone() {
     return settings.timeZone();
@@ -87,7 +89,8 @@ public record Invocation(
         cancellation,
         trace,
         new ReadBudget(others),
-        sequences);
+        sequences,
+        settingValues);
   }
 
   /** Returns this with more arguments after the statement's own. */
@@ -122,7 +125,8 @@ public record Invocation(
         cancellation,
         trace,
         budget,
-        sequences);
+        sequences,
+        settingValues);
   }
 
   private Invocation with(StoreConsistency level, List<@Nullable Object> values) {
@@ -144,6 +148,7 @@ public record Invocation(
         cancellation,
         trace,
         budget,
-        sequences);
+        sequences,
+        settingValues);
   }
 }

@@ -65,7 +65,8 @@ public final class QueryRun {
             invocation.memory().forQuery(settings.maxQueryMemory()),
             invocation.cancellation(),
             reads,
-            invocation.sequences());
+            invocation.sequences(),
+            invocation.settingValues());
   }
 
   public Execution execution() {

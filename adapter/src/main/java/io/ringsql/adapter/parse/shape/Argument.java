@@ -23,27 +23,32 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Argument {
   @Nullable Object value(List<@Nullable Object> parameters);
 
-  /** Returns how many of the user's parameters this argument takes. */
+  /** Returns how many of the user's parameters this argument takes, with repeats. */
   default int parameterCount() {
-    return parameterTypes(ValueType.ANY).size();
+    return parameterUses(ValueType.ANY).size();
   }
 
-  /** Returns the types of the user's parameters in this argument, given the type of its place. */
-  default List<ValueType> parameterTypes(ValueType place) {
+  /** A parameter of the user's, and the type of one place where it is written. */
+  record ParameterUse(int index, ValueType type) {}
+
+  /** Returns the user's parameters in this argument, given the type of its place. */
+  default List<ParameterUse> parameterUses(ValueType place) {
     if (this instanceof InList list) {
-      return typesOf(list.items(), place);
+      return usesIn(list.items(), place);
     } else if (this instanceof Nested nested) {
-      return typesOf(nested.parts(), Objects.requireNonNullElse(place.element(), ValueType.ANY));
+      return usesIn(nested.parts(), Objects.requireNonNullElse(place.element(), ValueType.ANY));
     } else if (this instanceof JsonRow json) {
-      return json.text().parameterTypes(ValueType.of(ScalarType.TEXT));
+      return json.text().parameterUses(ValueType.of(ScalarType.TEXT));
     }
-    return this instanceof Parameter ? List.of(place) : List.of();
+    return this instanceof Parameter parameter
+        ? List.of(new ParameterUse(parameter.index(), place))
+        : List.of();
   }
 
-  private static List<ValueType> typesOf(List<Argument> parts, ValueType each) {
-    List<ValueType> types = new ArrayList<>();
-    parts.forEach(part -> types.addAll(part.parameterTypes(each)));
-    return types;
+  private static List<ParameterUse> usesIn(List<Argument> parts, ValueType each) {
+    List<ParameterUse> uses = new ArrayList<>();
+    parts.forEach(part -> uses.addAll(part.parameterUses(each)));
+    return uses;
   }
 
   /**

@@ -28,8 +28,8 @@ final class ArgumentReader {
   }
 
   @Nullable Argument value() {
-    if (lexer.is('?')) {
-      return new Argument.Parameter(parameterCount++);
+    if (lexer.isParameter()) {
+      return new Argument.Parameter(lexer.parameterIndex(parameterCount++));
     } else if (lexer.is('[') || lexer.is('{') || (lexer.is('(') && depth > 0)) {
       Limit.NESTING.check(++depth);
       Argument nested = nested();

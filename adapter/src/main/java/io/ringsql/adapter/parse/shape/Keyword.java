@@ -62,6 +62,8 @@ enum Keyword {
   static final Set<Keyword> KEEP_LITERALS =
       EnumSet.of(SELECT, FROM, JOIN, PIVOT, UNPIVOT, GROUP, ORDER, WINDOW, RETURNING);
 
+  static final Set<Keyword> REPEAT_COLUMNS = EnumSet.of(GROUP, HAVING, ORDER);
+
   /** CQL takes these as names, so before {@code =} they start no clause. */
   static final Set<Keyword> ALSO_NAMES = EnumSet.of(JOIN, PIVOT, UNPIVOT, GROUP, WINDOW);
 

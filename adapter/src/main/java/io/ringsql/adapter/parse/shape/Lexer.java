@@ -1,6 +1,8 @@
 package io.ringsql.adapter.parse.shape;
 
+import com.google.common.primitives.Ints;
 import io.ringsql.adapter.type.value.Durations;
+import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.regex.Matcher;
@@ -20,10 +22,15 @@ final class Lexer {
     /** A quoted name, or a string with backslash escapes. */
     QUOTED,
     COMMENT,
+    /** PostgreSQL's {@code $1}, if the lexer takes it. Otherwise that is a word. */
+    PARAMETER,
     /** One character of anything else. */
     SYMBOL,
     END
   }
+
+  /** PostgreSQL's protocol counts parameters in 16 bits. */
+  private static final int MAX_PARAMETER = 65_535;
 
   private static final Pattern DOLLAR_QUOTE =
       Pattern.compile("\\$([\\p{L}_][\\p{L}\\p{Nd}_]*+)?\\$");
@@ -38,6 +45,7 @@ final class Lexer {
   Kind kind = Kind.END;
 
   private final String sql;
+  private final boolean numbersParameters;
   private boolean inStatement;
   private boolean inSet;
   private boolean unclosed;
@@ -46,7 +54,12 @@ final class Lexer {
   private boolean afterApply;
 
   Lexer(String sql) {
+    this(sql, false);
+  }
+
+  Lexer(String sql, boolean numbersParameters) {
     this.sql = sql;
+    this.numbersParameters = numbersParameters;
   }
 
   /** Moves to the next token, and says whether there is one. */
@@ -109,6 +122,24 @@ final class Lexer {
         && sql.regionMatches(true, start, word, 0, word.length());
   }
 
+  boolean isParameter() {
+    return numbersParameters ? kind == Kind.PARAMETER : is('?');
+  }
+
+  /** Returns the place, from 0, of the parameter that this is. A {@code ?} is the next one. */
+  int parameterIndex(int next) {
+    if (!numbersParameters) {
+      return next;
+    }
+    Integer number = Ints.tryParse(sql.substring(start + 1, end));
+    if (number == null || number < 1 || number > MAX_PARAMETER) {
+      throw SqlState.NO_SUCH_PARAMETER.error(
+          "There is no parameter %s: they go from $1 to $%d",
+          ValueText.excerpt(text()), MAX_PARAMETER);
+    }
+    return number - 1;
+  }
+
   /** Returns the value of a {@link Kind#STRING}. */
   String unquoted() {
     return isDollarQuoted()
@@ -144,6 +175,10 @@ final class Lexer {
       end++;
       skipQuoted('\'', true);
       return Kind.QUOTED;
+    }
+    if (first == '$' && numbersParameters && isDigit(second)) {
+      skipWord();
+      return Kind.PARAMETER;
     }
     if (first == '$' && DOLLAR_QUOTE.matcher(sql).region(start, sql.length()).lookingAt()) {
       return skipPast(sql.substring(start, start + dollarQuoteLength()), Kind.STRING, "string");

@@ -1,7 +1,10 @@
 package io.ringsql.adapter.parse.shape;
 
+import io.ringsql.adapter.session.settings.Protocol;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@code text}, and so share a plan.
  *
  * @param text the SQL, with a {@code ?} for each argument and without comments
- * @param parameterCount how many {@code ?} the user wrote
+ * @param parameterCount how many {@code ?} the user wrote, or the highest {@code $n}
  * @param fullScanHint whether it has the hint {@code FULL_SCAN}, or {@code ALLOW FILTERING}
  * @param changesRows whether it is an INSERT, UPDATE or DELETE. With RETURNING, it returns rows too
  */
@@ -32,14 +35,44 @@ public record Shape(
    */
   public static final String LIST_ITEMS = "$items";
 
-  /** Takes out the literals in conditions, written values and limits, and makes lists one value. */
+  /** With a number after it, this stands in {@link #text} for an earlier argument. */
+  public static final String REPEAT = "?#";
+
   public static Shape of(String sql) {
-    return new ShapeScanner(sql, true).scan();
+    return of(sql, Protocol.JDBC);
+  }
+
+  /** Takes out the literals in conditions, written values and limits, and makes lists one value. */
+  public static Shape of(String sql, Protocol protocol) {
+    return new ShapeScanner(sql, true, protocol).scan();
+  }
+
+  public static Shape verbatim(String sql) {
+    return verbatim(sql, Protocol.JDBC);
   }
 
   /** Leaves every literal, line and column where it is, so that errors can point at them. */
-  public static Shape verbatim(String sql) {
-    return new ShapeScanner(sql, false).scan();
+  public static Shape verbatim(String sql, Protocol protocol) {
+    return new ShapeScanner(sql, false, protocol).scan();
+  }
+
+  /**
+   * Returns the types of the user's parameters, given those of the arguments. A parameter in
+   * several places has the first of their types that is not text, which a place gets by default.
+   */
+  public List<ValueType> parameterTypes(List<ValueType> ofArguments) {
+    List<ValueType> types = new ArrayList<>(Collections.nCopies(parameterCount, ValueType.ANY));
+    for (int i = 0; i < arguments.size(); i++) {
+      ValueType place = i < ofArguments.size() ? ofArguments.get(i) : ValueType.ANY;
+      for (Argument.ParameterUse use : arguments.get(i).parameterUses(place)) {
+        ValueType earlier = types.get(use.index());
+        if (earlier.equals(ValueType.ANY)
+            || (earlier.javaClass() == String.class && !use.type().equals(ValueType.ANY))) {
+          types.set(use.index(), use.type());
+        }
+      }
+    }
+    return types;
   }
 
   /** Returns a value for each {@code ?} of {@link #text}, given one for each of the user's. */

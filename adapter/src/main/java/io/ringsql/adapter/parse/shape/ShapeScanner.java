@@ -1,11 +1,15 @@
 package io.ringsql.adapter.parse.shape;
 
+import io.ringsql.adapter.session.settings.Protocol;
+import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +58,7 @@ final class ShapeScanner {
 
   private final String sql;
   private final boolean lifts;
+  private final boolean numbersParameters;
   private final Lexer lexer;
   private final StringBuilder text;
   private final List<Argument> arguments = new ArrayList<>();
@@ -82,13 +87,21 @@ final class ShapeScanner {
 
   private boolean inUpdateWhere;
   private int parameterCount;
+
+  /** The argument of each {@code $n} that a query has in its columns or keys. */
+  private final Map<Integer, Integer> selected = new HashMap<>();
+
+  /** Here an expression may have to match a selected one, parameters and all. */
+  private boolean repeatsColumns;
+
   private int copiedTo;
 
-  ShapeScanner(String sql, boolean lifts) {
+  ShapeScanner(String sql, boolean lifts, Protocol protocol) {
     Limit.SQL_TEXT.check(sql.length());
     this.sql = sql;
     this.lifts = lifts;
-    this.lexer = new Lexer(sql);
+    this.numbersParameters = protocol == Protocol.POSTGRES;
+    this.lexer = new Lexer(sql, numbersParameters);
     this.text = new StringBuilder(sql.length());
   }
 
@@ -126,10 +139,18 @@ final class ShapeScanner {
     return new Shape(
         text.toString(),
         arguments,
-        parameterCount,
+        numbersParameters ? highestParameter() : parameterCount,
         fullScanHint,
         isQuery || (changesRows && returning),
         changesRows);
+  }
+
+  private int highestParameter() {
+    return arguments.stream()
+        .flatMap(argument -> argument.parameterUses(ValueType.ANY).stream())
+        .mapToInt(use -> use.index() + 1)
+        .max()
+        .orElse(0);
   }
 
   private void dropComment() {
@@ -171,9 +192,13 @@ final class ShapeScanner {
     int start = lexer.start;
     if (verb == Keyword.INSERT && previousKeyword == Keyword.JSON && takeJson()) {
       return true;
-    } else if (lexer.is('?')) {
-      arguments.add(new Argument.Parameter(parameterCount++));
+    } else if (lexer.isParameter()) {
+      takeParameter();
       return true;
+    } else if (lexer.is('?')) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "Syntax error on line %d: write parameters as $1, $2 and so on. For jsonb's operator ?, write jsonb_exists(value, key)",
+          lexer.lineAt(0, 1));
     }
     boolean isList = previousKeyword == Keyword.IN && lexer.is('(') && !afterIf;
     if (!lifts || advises || !scope.takesLiterals() || !(isList || valueMayFollow)) {
@@ -195,16 +220,42 @@ final class ShapeScanner {
     return true;
   }
 
+  private void takeParameter() {
+    int index = lexer.parameterIndex(parameterCount++);
+    Integer earlier = repeatsColumns ? selected.get(index) : null;
+    if (earlier != null) {
+      replaceToken(Shape.REPEAT + earlier);
+      return;
+    } else if (numbersParameters) {
+      if (!scope.takesLiterals() && (verb == null || Keyword.START_QUERY.contains(verb))) {
+        selected.putIfAbsent(index, arguments.size());
+      }
+      replaceToken("?");
+    }
+    arguments.add(new Argument.Parameter(index));
+  }
+
+  /** A verbatim shape gets blanks too, which keep what follows in its column. */
+  private void replaceToken(String replacement) {
+    String token = lexer.text();
+    replace(
+        lexer.start,
+        lifts
+            ? replacement
+            : replacement
+                + blanks(token.substring(Math.min(token.length(), replacement.length()))));
+  }
+
   /** The plan of INSERT JSON needs its text as an argument, so even a verbatim shape takes it. */
   private boolean takeJson() {
-    if (lexer.is('?')) {
-      add(new Argument.JsonRow(new Argument.Parameter(parameterCount)));
+    if (lexer.isParameter()) {
+      add(new Argument.JsonRow(new Argument.Parameter(lexer.parameterIndex(parameterCount))));
     } else if (lexer.kind == Lexer.Kind.STRING) {
       add(new Argument.JsonRow(new Argument.Literal(lexer.unquoted())));
-      replace(lexer.start, lifts ? "?" : "?" + blanks(lexer.text().substring(1)));
     } else {
       return false;
     }
+    replaceToken("?");
     return true;
   }
 
@@ -329,6 +380,9 @@ final class ShapeScanner {
     // Neither IS DISTINCT FROM nor DISTINCT ON starts a clause.
     if ((keyword == Keyword.FROM || keyword == Keyword.ON) && previousKeyword == Keyword.DISTINCT) {
       return;
+    }
+    if (Keyword.KEEP_LITERALS.contains(keyword) || Keyword.TAKE_LITERALS.contains(keyword)) {
+      repeatsColumns = Keyword.REPEAT_COLUMNS.contains(keyword);
     }
     if (Keyword.START_WRITE.contains(keyword) && startsWrite(keyword)) {
       verb = keyword;

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.parse.statement;
 
 import io.ringsql.adapter.session.settings.Names;
+import io.ringsql.adapter.session.settings.PostgresParameter;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.value.Conversions;
@@ -9,14 +10,12 @@ import io.ringsql.adapter.type.value.IntervalText;
 import io.ringsql.adapter.type.value.IntervalUnit;
 import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
@@ -27,12 +26,10 @@ public final class SettingSyntax {
   private static final Pattern HOURS =
       Pattern.compile("[+-]?(\\d{1,9}(\\.\\d{0,20})?|\\.\\d{1,20})");
   private static final BigDecimal SECONDS_PER_HOUR = BigDecimal.valueOf(3600);
-  private static final DateTimeFormatter OFFSET =
-      new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
 
   private SettingSyntax() {}
 
-  public static SqlStatement set(Property property, String written) {
+  public static SqlStatement.SetProperty set(Property property, String written) {
     if (written.isBlank() && (property.defaultValue() != null || property == Property.KEYSPACE)) {
       throw property.badValue(written, "a value, or DEFAULT");
     }
@@ -77,15 +74,23 @@ public final class SettingSyntax {
         : identifier;
   }
 
-  public static String shown(Property property, Settings settings) {
-    ZoneId zone = settings.timeZone();
-    if (property != Property.TIME_ZONE || ZoneId.getAvailableZoneIds().contains(zone.getId())) {
-      return settings.text(property);
+  /** Reads the values of SET. Those of {@code search_path} are names, even in single quotes. */
+  public static SqlStatement setParameter(String name, List<String> items) {
+    boolean areNames = name.equals(PostgresParameter.SEARCH_PATH.key());
+    if (items.size() > 1
+        && !areNames
+        && !name.equalsIgnoreCase(PostgresParameter.DATE_STYLE.key())) {
+      throw SqlState.INVALID_ARGUMENT.error("SET %s takes only one value", name);
     }
-    // Alone, SET would take +05:30 to be west of Greenwich.
-    ZoneOffset east = (ZoneOffset) zone.normalized();
-    ZoneOffset west = ZoneOffset.ofTotalSeconds(-east.getTotalSeconds());
-    return Zones.isUtc(zone) ? "UTC" : "<" + OFFSET.format(east) + ">" + OFFSET.format(west);
+    return new SqlStatement.SetParameter(
+        name,
+        String.join(", ", areNames ? items.stream().map(Names::quoteIfNeeded).toList() : items));
+  }
+
+  public static SqlStatement show(String name) {
+    return PostgresParameter.find(name).isEmpty() && Property.find(name).isPresent()
+        ? new SqlStatement.ShowProperty(Property.ofSession(name))
+        : new SqlStatement.ShowParameter(name);
   }
 
   private static ZoneId zone(String text) {

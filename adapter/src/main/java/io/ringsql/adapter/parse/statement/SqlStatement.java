@@ -16,6 +16,10 @@ public sealed interface SqlStatement
         SqlStatement.ResetProperties,
         SqlStatement.ShowProperty,
         SqlStatement.ShowAll,
+        SqlStatement.SetParameter,
+        SqlStatement.SetLocal,
+        SqlStatement.ResetAll,
+        SqlStatement.ShowParameter,
         SqlStatement.ShowIsolation,
         LockingSelect,
         TransactionSyntax,
@@ -98,6 +102,17 @@ public sealed interface SqlStatement
   record ShowProperty(Property property) implements SqlStatement {}
 
   record ShowAll() implements SqlStatement {}
+
+  /** SET of what PostgreSQL calls a parameter, or with no value, RESET. */
+  record SetParameter(String name, @Nullable String value) implements SqlStatement {}
+
+  /** A SET that lasts until the transaction ends. */
+  record SetLocal(SqlStatement change) implements SqlStatement {}
+
+  /** RESET ALL, of both properties and PostgreSQL's parameters. */
+  record ResetAll() implements SqlStatement {}
+
+  record ShowParameter(String name) implements SqlStatement {}
 
   record ShowIsolation() implements SqlStatement {}
 

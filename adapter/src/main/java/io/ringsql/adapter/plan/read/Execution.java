@@ -4,6 +4,7 @@ import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.adapter.type.runtime.SequenceValues;
+import io.ringsql.adapter.type.runtime.SettingValues;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,18 +12,26 @@ import org.jspecify.annotations.Nullable;
 public final class Execution extends ExpressionContext {
   private final @Nullable ReadContext reads;
   private final @Nullable SequenceValues sequences;
+  private final @Nullable SettingValues settings;
 
-  /** A plan that only computes needs no {@code reads} and no {@code sequences}. */
+  /** A plan that only computes needs no {@code reads}, {@code sequences} or {@code settings}. */
   public Execution(
       @Nullable Object[] variables,
       Environment environment,
       MemoryPool memory,
       Cancellation cancellation,
       @Nullable ReadContext reads,
-      @Nullable SequenceValues sequences) {
+      @Nullable SequenceValues sequences,
+      @Nullable SettingValues settings) {
     super(variables, environment, memory, cancellation);
     this.reads = reads;
     this.sequences = sequences;
+    this.settings = settings;
+  }
+
+  @Override
+  public SettingValues settings() {
+    return settings == null ? super.settings() : settings;
   }
 
   @Override

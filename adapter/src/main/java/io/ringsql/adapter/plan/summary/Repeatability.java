@@ -52,6 +52,7 @@ public final class Repeatability {
     int operands = call.getOperands().size();
     return draws(call)
         || name.equals("TTL")
+        || name.equals("CURRENT_SETTING")
         || (name.equals("AGE") && operands == 1)
         || (operands == 0 && Library.find(name) != null && !CONSTANTS.contains(name));
   }

@@ -1,9 +1,14 @@
 package io.ringsql.adapter.session.settings;
 
+import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxReadRows rows that a statement may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxQueryMemory bytes that a query may hold; {@link Long#MAX_VALUE} for no limit
+ * @param parameters those of {@link PostgresSettings} that were set, by their names in lower case
  * @param ceiling the loosest settings that a server allows, if it enforces its own
  */
 public record Settings(
@@ -34,7 +40,11 @@ public record Settings(
     long maxQueryMemory,
     boolean pushdown,
     Protocol protocol,
+    Map<String, String> parameters,
     @Nullable Settings ceiling) {
+  private static final DateTimeFormatter OFFSET =
+      new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
+
   public static final Settings DEFAULTS = of(new PropertyValues(Map.of()), Protocol.JDBC, null);
 
   /** Says whether a server enforces {@code fullScan=reject}, which not even a hint overrides. */
@@ -49,11 +59,38 @@ public record Settings(
 
   /** Returns a copy with one property changed, within the ceiling. Empty text means the default. */
   public Settings with(Property changed, String value) {
-    Map<Property, String> given = new EnumMap<>(Property.class);
-    for (Property property : Property.values()) {
-      given.put(property, property == changed ? value : text(property));
+    Map<Property, String> given = texts();
+    given.put(changed, value);
+    return of(new PropertyValues(given), protocol, parameters, ceiling);
+  }
+
+  /** Returns a copy with one of {@link #parameters} set, or if the value is null, not set. */
+  public Settings withParameter(String name, @Nullable String value) {
+    if (Objects.equals(value, parameters.get(name))) {
+      return this;
     }
-    return of(new PropertyValues(given), protocol, ceiling);
+    Map<String, String> changed = new HashMap<>(parameters);
+    changed.compute(name, (key, old) -> value);
+    return of(new PropertyValues(texts()), protocol, Map.copyOf(changed), ceiling);
+  }
+
+  private Map<Property, String> texts() {
+    Map<Property, String> texts = new EnumMap<>(Property.class);
+    for (Property property : Property.values()) {
+      texts.put(property, text(property));
+    }
+    return texts;
+  }
+
+  /** Returns a value as SHOW gives it, and SET takes it. */
+  public String shown(Property property) {
+    if (property != Property.TIME_ZONE || ZoneId.getAvailableZoneIds().contains(timeZone.getId())) {
+      return text(property);
+    }
+    // Alone, SET would take +05:30 to be west of Greenwich.
+    ZoneOffset east = (ZoneOffset) timeZone.normalized();
+    ZoneOffset west = ZoneOffset.ofTotalSeconds(-east.getTotalSeconds());
+    return Zones.isUtc(timeZone) ? "UTC" : "<" + OFFSET.format(east) + ">" + OFFSET.format(west);
   }
 
   /** Returns a value as a URL would give it, or empty text if there is none. */
@@ -77,6 +114,14 @@ public record Settings(
   }
 
   static Settings of(PropertyValues values, Protocol protocol, @Nullable Settings ceiling) {
+    return of(values, protocol, Map.of(), ceiling);
+  }
+
+  private static Settings of(
+      PropertyValues values,
+      Protocol protocol,
+      Map<String, String> parameters,
+      @Nullable Settings ceiling) {
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
     Settings settings =
@@ -95,6 +140,7 @@ public record Settings(
             values.byteLimit(Property.MAX_QUERY_MEMORY),
             values.flag(Property.PUSHDOWN),
             protocol,
+            parameters,
             ceiling);
     if (ceiling != null) {
       settings.checkWithin(ceiling);

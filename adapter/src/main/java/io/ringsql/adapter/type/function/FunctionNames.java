@@ -94,6 +94,8 @@ public final class FunctionNames {
   private static boolean isCalledByName(String routine) {
     return Character.isLetter(routine.charAt(0))
         && !routine.startsWith("MULTISET_")
+        // It works only over PostgreSQL's protocol.
+        && !routine.equals("SET_CONFIG")
         && !BEHIND_SYNTAX.contains(routine);
   }
 

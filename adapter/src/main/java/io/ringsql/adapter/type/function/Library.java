@@ -55,6 +55,7 @@ public final class Library {
     MultisetFunctions.define(library);
     ContextFunctions.define(library);
     SequenceFunctions.define(library);
+    SettingFunctions.define(library);
     HiddenKeys.define(library);
     TimeUuidFunctions.define(library);
     TokenFunction.define(library);

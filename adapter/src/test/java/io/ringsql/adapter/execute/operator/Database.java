@@ -99,7 +99,8 @@ final class Database {
     cancellation = new Cancellation();
     ExpressionContext.Environment environment =
         new ExpressionContext.Environment(Instant.EPOCH, ZoneOffset.UTC, null, null);
-    Execution execution = new Execution(arguments, environment, memory, cancellation, null, null);
+    Execution execution =
+        new Execution(arguments, environment, memory, cancellation, null, null, null);
     Supplier<List<String>> work = () -> readAll(plan, execution);
     // A plan finds these tables by name, as a recursion finds its own rows.
     for (Map.Entry<String, WatchedTable> table : tables.entrySet()) {

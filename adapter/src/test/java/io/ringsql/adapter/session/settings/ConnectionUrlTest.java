@@ -39,6 +39,7 @@ class ConnectionUrlTest {
                 Long.MAX_VALUE,
                 true,
                 Protocol.JDBC,
+                Map.of(),
                 null));
   }
 
@@ -73,6 +74,7 @@ class ConnectionUrlTest {
                 2 << 20,
                 false,
                 Protocol.JDBC,
+                Map.of(),
                 null));
     assertThat(url.toString()).doesNotContain("password", "a+b");
   }

@@ -73,6 +73,7 @@ public enum SqlState {
   NO_SUCH_FUNCTION("42883"),
   GENERATED_ALWAYS("428C9"),
   NO_SUCH_TABLE("42P01"),
+  NO_SUCH_PARAMETER("42P02"),
   DUPLICATE_KEYSPACE("42P06"),
   DUPLICATE_TABLE("42P07"),
   NO_SUCH_KEY("42P10"),
@@ -88,6 +89,7 @@ public enum SqlState {
   SCAN_BUDGET_EXCEEDED("54R02"),
   /** The request is sound, but the store is in no state to take it. */
   WRONG_STATE("55000"),
+  FIXED_SETTING("55P02"),
   CANCELLED("57014"),
   /** Too few replicas are up. Nothing was applied. */
   UNAVAILABLE("57R01"),

@@ -120,7 +120,9 @@ public final class ValueChecks {
               new ExpressionContext.Environment(
                   Instant.ofEpochMilli(System.currentTimeMillis()), zone, table.keyspace(), null);
           return plan.operator()
-              .open(new Execution(variables, environment, MemoryPool.PROCESS, never, null, null));
+              .open(
+                  new Execution(
+                      variables, environment, MemoryPool.PROCESS, never, null, null, null));
         });
     return stored;
   }
