@@ -1,6 +1,7 @@
 package io.ringsql.adapter.analyze;
 
 import io.ringsql.adapter.analyze.algebra.Terms;
+import io.ringsql.adapter.analyze.algebra.ViewBarrier;
 import io.ringsql.adapter.analyze.catalog.CalciteCatalog;
 import io.ringsql.adapter.analyze.catalog.ViewExpander;
 import io.ringsql.adapter.parse.StatementParser;
@@ -10,6 +11,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.security.Rights;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,19 +25,27 @@ import org.apache.calcite.rel.type.RelDataType;
 public final class ViewExpansion implements ViewExpander {
   private final RingTypeFactory types;
   private final Schema schema;
+  private final Rights rights;
   private final Map<SavedView, RelDataType> rowTypes = new HashMap<>();
 
   /** Each use of a view is expanded anew, so a chain of views can double at each step. */
   private long fields;
 
-  private ViewExpansion(RingTypeFactory types, Schema schema) {
+  private ViewExpansion(RingTypeFactory types, Schema schema, Rights rights) {
     this.types = types;
+    this.rights = rights;
     this.schema = schema;
   }
 
-  /** Returns the catalog for one statement, with a schema's tables and views. */
-  public static CalciteSchema catalogOf(Schema schema, RingTypeFactory types) {
-    return CalciteCatalog.of(schema, new ViewExpansion(types, schema), List.of());
+  /**
+   * Returns the catalog for one statement.
+   *
+   * @param visible what the statement may name
+   * @param whole what its views may name
+   */
+  public static CalciteSchema catalogOf(
+      Schema visible, Schema whole, Rights rights, RingTypeFactory types) {
+    return CalciteCatalog.of(visible, new ViewExpansion(types, whole, rights), List.of());
   }
 
   @Override
@@ -57,6 +67,7 @@ public final class ViewExpansion implements ViewExpander {
 
   @Override
   public RelNode expand(SavedView view, RelOptCluster cluster) {
+    boolean hidesSources = !rights.mayReadSources(view);
     RelNode rows;
     try {
       rows =
@@ -65,12 +76,14 @@ public final class ViewExpansion implements ViewExpander {
               .root()
               .project();
     } catch (RingSqlException e) {
-      throw e.state() == SqlState.TOO_COMPLEX
-          ? e
-          : e.state().error(e, "In view %s: %s", view.qualifiedName(), e.getMessage());
+      if (e.state() == SqlState.TOO_COMPLEX) {
+        throw e;
+      }
+      String reason = hidesSources ? "its query fails" : e.getMessage();
+      throw e.state().error(e, "In view %s: %s", view.qualifiedName(), reason);
     }
     fields += rows.getRowType().getFieldCount();
     Terms.check(fields);
-    return rows;
+    return hidesSources ? ViewBarrier.over(rows) : rows;
   }
 }

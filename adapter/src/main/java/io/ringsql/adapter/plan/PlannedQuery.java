@@ -6,6 +6,7 @@ import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.plan.summary.SummaryUse;
+import io.ringsql.storage.security.Rights;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -27,9 +28,18 @@ public record PlannedQuery(
     List<SummaryUse> summaries) {
   /** With {@code analyzed}, the execution has run, and each read shows what it cost. */
   public List<String> explain(Execution execution, boolean analyzed) {
+    Rights rights = execution.reads().rights();
+    List<String> steps =
+        isOpenTo(rights)
+            ? Explanation.of(algebra, execution, analyzed)
+            : List.of("The plan is not shown, since it reads what this user may not");
     return Stream.concat(
-            summaries.stream().map(use -> use.notice(execution.zone())),
-            Explanation.of(algebra, execution, analyzed).stream())
+            summaries.stream().map(use -> use.notice(execution.zone(), rights)), steps.stream())
         .toList();
+  }
+
+  /** Says whether a user may know of every table that the plan reads. */
+  public boolean isOpenTo(Rights rights) {
+    return reads.stream().allMatch(each -> rights.mayInspect(each.read().table()));
   }
 }

@@ -7,6 +7,7 @@ import io.ringsql.adapter.analyze.JsonValues;
 import io.ringsql.adapter.analyze.QueryReferences;
 import io.ringsql.adapter.analyze.ViewExpansion;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.parse.syntax.CqlSyntax;
@@ -26,6 +27,7 @@ import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.security.Rights;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -51,7 +53,9 @@ import org.jspecify.annotations.Nullable;
 /** Plans the queries of one statement, for one schema and one set of argument types. */
 public final class QueryPlanner {
   private final RingTypeFactory types = new RingTypeFactory();
+  private final Schema wholeSchema;
   private final Schema schema;
+  private final Rights rights;
   private final @Nullable String keyspace;
   private final boolean pushdown;
   private final ScanTables scanTables;
@@ -75,7 +79,10 @@ public final class QueryPlanner {
       Function<Scalar, Expression> compiler) {
     this.compiler = compiler;
     this.scanTables = settings.scanTables();
-    this.schema = BuiltIns.over(schema);
+    this.rights = settings.rights();
+    this.wholeSchema = BuiltIns.over(schema);
+    this.schema =
+        rights.readsAll() ? wholeSchema : BuiltIns.over(VisibleSchema.forNames(schema, rights));
     this.keyspace = keyspace;
     this.pushdown = settings.pushdown();
     this.writes = settings.writes();
@@ -123,8 +130,15 @@ public final class QueryPlanner {
     return schema.savedViews().anyMatch(view -> view.name().equals(name));
   }
 
+  /** Finds the table of a write, and fails unless the user may write it. */
   public Table resolve(TableName table) {
-    return table.resolve(schema, keyspace);
+    Table found = table.resolve(schema, keyspace);
+    rights.checkWrite(found.keyspace(), found.name());
+    return found;
+  }
+
+  public Rights rights() {
+    return rights;
   }
 
   /** Adds an argument of a column's type after all others, for the queries planned from now on. */
@@ -166,7 +180,12 @@ public final class QueryPlanner {
     return analyzer().analyze(query, references);
   }
 
-  /** Returns the schema that queries are planned for, with the built-in tables. */
+  /** Returns the schema with what the user may not read, which views and summaries can reach. */
+  public Schema wholeSchema() {
+    return wholeSchema;
+  }
+
+  /** Returns what the user's queries may name, with the built-in tables. */
   public Schema schema() {
     return schema;
   }
@@ -176,9 +195,18 @@ public final class QueryPlanner {
     return compiler.apply(new PlanLowering(new RexBuilder(types)).scalars().lower(expression));
   }
 
-  Analyzer analyzer() {
+  private Analyzer analyzer() {
+    return analyzer(schema, rights);
+  }
+
+  /** Returns an analyzer for a summary, which answers users who may not name it. */
+  Analyzer analyzerOfAll() {
+    return analyzer(wholeSchema, Rights.ALL);
+  }
+
+  private Analyzer analyzer(Schema visible, Rights reader) {
     List<String> path = keyspace == null ? List.of() : List.of(keyspace);
-    return new Analyzer(types, ViewExpansion.catalogOf(schema, types), path);
+    return new Analyzer(types, ViewExpansion.catalogOf(visible, wholeSchema, reader, types), path);
   }
 
   /** Plans a query whose keys matter in themselves, whatever the {@code pushdown} property says. */

@@ -59,13 +59,13 @@ public final class SummaryPlanner {
                   + "."
                   + Identifiers.quote(summary.name()));
       Supplier<RelNode> read =
-          () -> queries.analyzer().analyzeIn(rows.getCluster(), everyRow).root().project();
+          () -> queries.analyzerOfAll().analyzeIn(rows.getCluster(), everyRow).root().project();
       definitionOf(summary, queries)
           .ifPresent(definition -> candidates.add(Candidate.of(summary, definition, read)));
     }
     Premises premises = new Premises(occasion, queries::compile);
     List<PlannedQuery> plans =
-        SummaryRewriter.alternatives(rows, candidates, queries.schema(), premises).stream()
+        SummaryRewriter.alternatives(rows, candidates, queries.wholeSchema(), premises).stream()
             .map(each -> queries.plan(analysis, each.plan(), true, each.uses()))
             .toList();
     return new Alternatives(plans, premises.holdOn());
@@ -79,11 +79,12 @@ public final class SummaryPlanner {
     SavedView definition = summary.definition();
     QueryReferences references = new QueryReferences();
     try {
-      RelNode rows =
-          queries
-              .analyze(StatementParser.parseQuery(definition.query()), references)
-              .root()
-              .project();
+      SqlNode query = StatementParser.parseQuery(definition.query());
+      Analysis analysis =
+          queries.rights().mayReadSources(definition)
+              ? queries.analyze(query, references)
+              : queries.analyzerOfAll().analyze(query, references);
+      RelNode rows = analysis.root().project();
       return Optional.of(rows).filter(any -> references.sources().equals(definition.sources()));
     } catch (RingSqlException e) {
       PlanningThread.checkpoint();

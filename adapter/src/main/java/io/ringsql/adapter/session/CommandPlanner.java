@@ -22,6 +22,7 @@ import io.ringsql.adapter.session.command.CreateSummaryCommand;
 import io.ringsql.adapter.session.command.CreateTableAsCommand;
 import io.ringsql.adapter.session.command.CreateViewCommand;
 import io.ringsql.adapter.session.command.DefinitionListing;
+import io.ringsql.adapter.session.command.DefinitionRights;
 import io.ringsql.adapter.session.command.ExplainCommand;
 import io.ringsql.adapter.session.command.RefreshCommand;
 import io.ringsql.adapter.session.command.SchemaCommand;
@@ -47,6 +48,9 @@ final class CommandPlanner {
   }
 
   static Command plan(SqlStatement statement, QueryPlanner queries, @Nullable String keyspace) {
+    if (!queries.rights().writesAll()) {
+      DefinitionRights.check(statement, keyspace, queries.rights());
+    }
     if (statement instanceof SqlStatement.Query query) {
       return SummarizedQuery.plan(query.query(), queries);
     } else if (statement instanceof Modification write) {

@@ -19,6 +19,7 @@ import io.ringsql.adapter.session.settings.WriteMode;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.security.Rights;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -29,8 +30,10 @@ import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Planned statements, by all that a plan depends on. They are bounded by their estimated size, and
- * held softly, so that no error of that estimate can fill the heap. Any thread may use it.
+ * Planned statements, by all that a plan depends on. That includes the user's rights, which
+ * planning checks, so a plan serves only those with the very same. They are bounded by their
+ * estimated size, and held softly, so that no error of that estimate can fill the heap. Any thread
+ * may use it.
  */
 final class PlanCache {
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 16;
@@ -49,6 +52,7 @@ final class PlanCache {
       ScanTables scanTables,
       WriteMode writes,
       Protocol protocol,
+      Rights rights,
       @Nullable GeneratedKeys keys) {}
 
   /** A plan, the arguments on whose types it does not depend, and the heap that it takes. */
@@ -98,6 +102,7 @@ final class PlanCache {
                 settings.scanTables(),
                 settings.writes(),
                 settings.protocol(),
+                settings.rights(),
                 keys);
     if (likely != null && likely.key.equals(keyWith.apply(likely.untyped))) {
       return likely;

@@ -205,7 +205,7 @@ public final class PreparedSql {
       if (e.state() == SqlState.TOO_COMPLEX || e.state() == SqlState.CANCELLED) {
         throw e;
       }
-      if (e.state() != SqlState.SYNTAX_ERROR && session.schema().version() != schema.version()) {
+      if (e.state() != SqlState.SYNTAX_ERROR && session.newestVersion() != schema.version()) {
         throw SqlState.SCHEMA_CHANGED.error(e, "%s", e.getMessage());
       }
       Shape verbatim = Shape.verbatim(sql, session.settings().protocol());

@@ -26,7 +26,7 @@ final class SchemaRetry {
             e.state() == SqlState.SCHEMA_CHANGED
                 || (e.state() == SqlState.FULL_SCAN_REJECTED
                     && e.getCause() == null
-                    && session.schema().version() != version);
+                    && session.newestVersion() != version);
         if (!stale || attempt == MAX_ATTEMPTS) {
           throw NearMisses.withSuggestion(e);
         }

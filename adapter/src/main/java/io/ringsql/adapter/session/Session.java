@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.sequence.SequenceBlocks;
 import io.ringsql.adapter.execute.sequence.SessionSequences;
@@ -69,10 +70,12 @@ public final class Session implements AutoCloseable {
 
     String wanted = settings.keyspace();
     if (wanted != null) {
-      SettingControl.checkKeyspace(store, wanted, settings.timeout());
+      SettingControl.checkKeyspace(store, wanted, settings);
     }
     boolean takesDefault =
-        wanted == null && store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE);
+        wanted == null
+            && settings.rights().reaches(Schema.DEFAULT_KEYSPACE)
+            && store.schema().keyspaces().containsKey(Schema.DEFAULT_KEYSPACE);
     this.settings =
         new SessionSettings(
             takesDefault ? settings.with(Property.KEYSPACE, Schema.DEFAULT_KEYSPACE) : settings,
@@ -126,6 +129,7 @@ public final class Session implements AutoCloseable {
       List<TableColumn> columns,
       Iterator<List<@Nullable Object>> rows,
       boolean areNew) {
+    settings.renewRights().rights().checkWrite(table.keyspace(), table.name());
     beginWrite();
     awaitWrites();
     Invocation invocation = invocation("INSERT INTO " + table.qualifiedName(), new Cancellation());
@@ -169,6 +173,7 @@ public final class Session implements AutoCloseable {
   }
 
   public void use(String name) {
+    settings.renewRights();
     settingControl.use(name);
   }
 
@@ -225,9 +230,19 @@ public final class Session implements AutoCloseable {
     settings.setReadOnlyFlag(readOnly);
   }
 
-  /** Asks the store for its newest schema, and adds the built-in tables. */
+  /**
+   * Asks the store for its newest schema, keeps what the user may see, and adds the built-in
+   * tables.
+   */
   public Schema schema() {
-    return BuiltIns.over(store.refreshSchema(settings().timeout()));
+    Settings current = settings.renewRights();
+    return BuiltIns.over(
+        VisibleSchema.forListing(store.refreshSchema(current.timeout()), current.rights()));
+  }
+
+  /** Asks the store for the version of its newest schema. */
+  long newestVersion() {
+    return store.refreshSchema(settings().timeout()).version();
   }
 
   public Optional<Admin> admin() {
@@ -363,10 +378,14 @@ public final class Session implements AutoCloseable {
     return recorder.start(sql, keyspace());
   }
 
-  /** Takes a step of a statement under a new trace, which it ends if the step fails. */
+  /**
+   * Takes a step of a statement, with the user's present rights, under a new trace, which it ends
+   * if the step fails.
+   */
   <T> T recordingFailure(String sql, Function<Trace, T> step) {
     Trace trace = startTrace(sql);
     try {
+      settings.renewRights();
       return step.apply(trace);
     } catch (RuntimeException | Error e) {
       trace.finish(0, e);

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session;
 
+import io.ringsql.adapter.session.settings.Account;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.session.settings.PostgresParameter;
 import io.ringsql.adapter.session.settings.PostgresSettings;
@@ -8,6 +9,7 @@ import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.security.Rights;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -46,10 +48,12 @@ final class SessionSettings {
   private boolean readOnlyTransaction;
   private Set<String> keyspaces;
   private volatile long schemaVersion;
+  private Rights rights;
   private volatile Settings current;
 
   SessionSettings(Settings initial, Schema schema) {
     this.initial = initial;
+    this.rights = initial.rights();
     this.keyspaces = Set.copyOf(schema.keyspaces().keySet());
     this.schemaVersion = schema.version();
     this.choice = new Choice(initial, initial);
@@ -143,6 +147,19 @@ final class SessionSettings {
     }
   }
 
+  /** Takes the user's rights as they now are, and returns the settings with them. */
+  Settings renewRights() {
+    Account account = current.account();
+    Rights now = account.source().get();
+    if (!now.equals(account.rights())) {
+      synchronized (this) {
+        rights = account.source().get();
+        choose(choice);
+      }
+    }
+    return current;
+  }
+
   synchronized void setReadOnlyFlag(boolean readOnly) {
     readOnlyFlag = readOnly;
     choose(choice);
@@ -171,11 +188,14 @@ final class SessionSettings {
 
   private void choose(Choice next) {
     choice = next;
-    Settings settings = next.chosen;
+    Settings settings = next.chosen.with(rights);
     if (settings.parameters().containsKey(PostgresParameter.SEARCH_PATH.storedKey())) {
       String keyspace =
           PostgresSettings.searchPath(settings).stream()
-              .filter(name -> keyspaces.contains(name) || name.equals("information_schema"))
+              .filter(
+                  name ->
+                      (keyspaces.contains(name) && rights.reaches(name))
+                          || name.equals("information_schema"))
               .findFirst()
               .map(Names::quoteIfNeeded)
               .orElse("");

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.parse.statement.SettingSyntax;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.settings.Names;
@@ -13,7 +14,7 @@ import io.ringsql.adapter.type.runtime.SettingValues;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
-import java.time.Duration;
+import io.ringsql.storage.schema.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +30,11 @@ final class SettingControl implements SettingValues {
     this.store = store;
   }
 
-  static void checkKeyspace(Store store, String name, Duration timeout) {
-    if (!store.schema().keyspaces().containsKey(name)) {
-      Keyspace unused = BuiltIns.over(store.refreshSchema(timeout)).keyspace(name);
+  static void checkKeyspace(Store store, String name, Settings settings) {
+    if (!settings.rights().reaches(name) || !store.schema().keyspaces().containsKey(name)) {
+      Schema newest = store.refreshSchema(settings.timeout());
+      Keyspace unused =
+          BuiltIns.over(VisibleSchema.forNames(newest, settings.rights())).keyspace(name);
     }
   }
 
@@ -61,7 +64,7 @@ final class SettingControl implements SettingValues {
       settings.reset(reset.properties(), scope);
     } else if (command instanceof SettingCommand.Change change) {
       if (change.property() == Property.KEYSPACE) {
-        checkKeyspace(store, Names.fold(change.value()), settings.current().timeout());
+        checkKeyspace(store, Names.fold(change.value()), settings.current());
       }
       settings.set(change.property(), change.value(), scope);
     } else if (command instanceof SettingCommand.Parameter parameter) {

@@ -87,6 +87,9 @@ public final class LocalConnection implements ConnectionLink {
 
   @Override
   public List<String> replicas(String keyspace, long token) {
+    if (!session().settings().rights().readsAll()) {
+      var unused = schema().keyspace(keyspace);
+    }
     return session().admin().map(admin -> admin.replicas(keyspace, token)).orElse(List.of());
   }
 

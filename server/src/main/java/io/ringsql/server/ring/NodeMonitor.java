@@ -1,5 +1,7 @@
 package io.ringsql.server.ring;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -103,7 +105,10 @@ public final class NodeMonitor implements AutoCloseable {
           ? Reply.text(200, "ok\n")
           : Reply.text(503, "unavailable\n");
     }
-    var unused = authenticator.userOf(request);
+    String user = authenticator.userOf(request);
+    if (user != null) {
+      requireNonNull(authenticator.users()).checkHasAllRights(user);
+    }
     return request.path().equals("/metrics")
         ? scrape()
         : Reply.text(404, "This is a RingSQL node. It serves /health and /metrics here\n");

@@ -1,5 +1,6 @@
 package io.ringsql.server.serve;
 
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.driver.link.ConnectionLink;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.driver.wire.MessageFields;
@@ -58,7 +59,8 @@ record ExtensionEndpoint(Clients clients) {
       }
       case SCHEMA -> {
         Schema schema = link.schema();
-        boolean changed = schema.version() != in.readLong();
+        boolean changed =
+            schema.version() != in.readLong() || schema.version() == VisibleSchema.NO_VERSION;
         out.writeBoolean(changed);
         if (changed) {
           out.writeBytes(SchemaCodec.encode(schema));

@@ -52,7 +52,9 @@ public final class QueryServer implements AutoCloseable {
     this.serverLimits = serverLimits;
     this.running = new RunningStatements();
     this.metrics = new ServerMetrics();
-    this.clients = new Clients(policy, serverLimits, running, timer, metrics::record);
+    this.clients =
+        new Clients(
+            policy.withUsers(protection.users()), serverLimits, running, timer, metrics::record);
     metrics.watch(clients);
     this.store = Session.open(policy.served());
     int sockets = serverLimits.connections() * SOCKETS_PER_CONNECTION + SPARE_SOCKETS;

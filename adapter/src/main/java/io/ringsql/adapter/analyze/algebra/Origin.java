@@ -31,6 +31,7 @@ public record Origin(TableRead read, TableColumn column) {
           : List.of();
     }
     if (rel instanceof Filter
+        || rel instanceof ViewBarrier
         || (rel instanceof Sort sort && sort.fetch == null && sort.offset == null)
         || (rel instanceof LateralJoin && field < rel.getInput(0).getRowType().getFieldCount())) {
       return of(rel.getInput(0), field);

@@ -15,7 +15,10 @@ final class Queries {
 
   static BuiltInTable table() {
     return BuiltInTable.<UserHistory.Entry>of(
-            "system", "queries", snapshot -> snapshot.statements().stream())
+            "system",
+            "queries",
+            snapshot ->
+                snapshot.statements().stream().map(entry -> entry.shownTo(snapshot.rights())))
         .column("id", ScalarType.BIGINT, UserHistory.Entry::id)
         .column("started_at", ScalarType.TIMESTAMP, entry -> entry.statement().started())
         .text("keyspace_name", entry -> entry.statement().keyspace())

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.analyze.builtin;
 
 import com.google.common.base.Suppliers;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.session.history.UserHistory;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
@@ -8,6 +9,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.security.Rights;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -18,19 +20,27 @@ import java.util.function.Supplier;
 public final class Snapshot {
   private final Store store;
   private final Duration timeout;
+  private final Rights rights;
   private final Map<Table, TableSize> sizes = new HashMap<>();
   private final Supplier<Schema> schema;
   private final Supplier<List<UserHistory.Entry>> statements;
 
-  public Snapshot(Store store, Duration timeout, UserHistory history) {
+  public Snapshot(Store store, Duration timeout, UserHistory history, Rights rights) {
+    this.rights = rights;
     this.store = store;
     this.timeout = timeout;
-    this.schema = Suppliers.memoize(() -> BuiltIns.over(store.refreshSchema(timeout)));
+    this.schema =
+        Suppliers.memoize(
+            () -> BuiltIns.over(VisibleSchema.forListing(store.refreshSchema(timeout), rights)));
     this.statements = Suppliers.memoize(history::newestFirst);
   }
 
   Schema schema() {
     return schema.get();
+  }
+
+  Rights rights() {
+    return rights;
   }
 
   List<UserHistory.Entry> statements() {

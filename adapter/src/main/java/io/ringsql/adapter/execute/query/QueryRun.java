@@ -114,7 +114,9 @@ public final class QueryRun {
       reads
           .trace()
           .warnings()
-          .add(new Warning(SqlState.ANSWERED_FROM_SUMMARY, use.notice(execution.zone())));
+          .add(
+              new Warning(
+                  SqlState.ANSWERED_FROM_SUMMARY, use.notice(execution.zone(), reads.rights())));
     }
     return rows;
   }

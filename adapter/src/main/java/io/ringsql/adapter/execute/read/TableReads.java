@@ -85,7 +85,7 @@ public final class TableReads {
       context.store().refreshSchema(context.options().timeout()).checkCurrent(table);
       throw SqlState.WRONG_STATE.error(
           "Summary %1$s has not been filled. Run REFRESH MATERIALIZED VIEW %1$s",
-          table.qualifiedName());
+          context.rights().nameOf(table));
     }
   }
 
@@ -111,7 +111,10 @@ public final class TableReads {
             Snapshot.class,
             () ->
                 new Snapshot(
-                    context.store(), context.options().timeout(), context.trace().history()));
+                    context.store(),
+                    context.options().timeout(),
+                    context.trace().history(),
+                    context.rights()));
     Predicate<@Nullable Object[]> wanted =
         key -> keyConditions.stream().allMatch(test -> test.holds(key, execution));
     return Cursor.of(table.rows().apply(snapshot, wanted).iterator())

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.sequence;
 
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.settings.Settings;
@@ -100,7 +101,7 @@ public final class StatementSequences implements SequenceValues {
   }
 
   private QualifiedSequence findAndVerify(String name) {
-    QualifiedSequence known = find(name);
+    QualifiedSequence known = findToChange(name);
     blockOf(known).verify(settings.timeout());
     // The store's answer may have brought a newer schema.
     return find(name).equals(known) ? known : findAndVerify(name);
@@ -121,7 +122,7 @@ public final class StatementSequences implements SequenceValues {
     checkWritable("SETVAL");
     // A stale schema could name a sequence that was dropped and made again.
     store().refreshSchema(settings.timeout());
-    QualifiedSequence found = find(name);
+    QualifiedSequence found = findToChange(name);
     Sequence sequence = found.sequence();
     if (value < sequence.min() || value > sequence.max()) {
       throw SqlState.NUMBER_OUT_OF_RANGE.error(
@@ -190,6 +191,12 @@ public final class StatementSequences implements SequenceValues {
     }
   }
 
+  private QualifiedSequence findToChange(String text) {
+    QualifiedSequence found = find(text);
+    settings.rights().checkWrite(found.keyspace(), found.sequence());
+    return found;
+  }
+
   private QualifiedSequence find(String text) {
     TableName name = TableName.parse(text);
     String keyspace = name.keyspaceOr(settings.keyspace());
@@ -200,9 +207,10 @@ public final class StatementSequences implements SequenceValues {
   /** Looks in the known schema, and if that fails, in the newest. */
   private <T> T inSchema(Function<Schema, T> lookup) {
     try {
-      return lookup.apply(store().schema());
+      return lookup.apply(VisibleSchema.forNames(store().schema(), settings.rights()));
     } catch (RingSqlException perhapsStale) {
-      return lookup.apply(store().refreshSchema(settings.timeout()));
+      return lookup.apply(
+          VisibleSchema.forNames(store().refreshSchema(settings.timeout()), settings.rights()));
     }
   }
 

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that saves a query under a name. */
 public sealed interface SavedQuery extends SqlStatement {
+  TableName name();
+
   /** Returns new names for the query's first columns. */
   List<String> columns();
 

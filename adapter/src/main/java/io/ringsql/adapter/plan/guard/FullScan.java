@@ -7,10 +7,18 @@ import io.ringsql.adapter.plan.access.ScanCause;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.security.Rights;
 import org.jspecify.annotations.Nullable;
 
 /** An access that goes through a whole table. */
 record FullScan(Table table, Access access) {
+  static final String BEHIND_VIEW = "through a view or a summary";
+
+  /** Says whether a user may know of the tables that {@link #reason} tells of. */
+  boolean isOpenTo(Rights rights) {
+    return rights.mayInspect(table) && cause().keysFrom().stream().allMatch(rights::mayInspect);
+  }
+
   ScanCause cause() {
     return access.cause();
   }

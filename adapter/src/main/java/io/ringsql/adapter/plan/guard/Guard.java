@@ -10,6 +10,7 @@ import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.security.Rights;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
@@ -42,6 +43,10 @@ public final class Guard {
     this.changesRows = changesRows;
   }
 
+  public Rights rights() {
+    return settings.rights();
+  }
+
   public Verdict verdictOn(Table table, Access access) {
     if (access.kind() != AccessKind.FULL_SCAN) {
       return Verdict.PASSED;
@@ -70,7 +75,9 @@ public final class Guard {
       flagged.add(
           new Warning(
               SqlState.FULL_SCAN_FLAGGED,
-              "Full scan of " + table.qualifiedName() + ": " + scan.reason(settings)));
+              scan.isOpenTo(rights())
+                  ? "Full scan of " + table.qualifiedName() + ": " + scan.reason(settings)
+                  : "Full scan " + FullScan.BEHIND_VIEW));
     }
   }
 

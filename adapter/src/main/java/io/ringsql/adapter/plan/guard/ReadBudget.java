@@ -3,6 +3,7 @@ package io.ringsql.adapter.plan.guard;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.security.Rights;
 
 /**
  * The rows that one statement may still examine. A write runs several queries, which share it. One
@@ -11,11 +12,13 @@ import io.ringsql.storage.schema.Table;
 public final class ReadBudget {
   private final long maxReadRows;
   private final long maxScanRows;
+  private final Rights rights;
   private long examined;
 
   public ReadBudget(Settings settings) {
     this.maxReadRows = settings.maxReadRows();
     this.maxScanRows = settings.maxScanRows();
+    this.rights = settings.rights();
   }
 
   /** Says whether the statement as a whole has a bound. */
@@ -40,7 +43,7 @@ public final class ReadBudget {
       throw SqlState.SCAN_BUDGET_EXCEEDED.error(
           "The statement was stopped in its read of %s, after examining more than %,d rows in all"
               + " (maxReadRows)",
-          table.qualifiedName(), maxReadRows);
+          rights.nameOf(table), maxReadRows);
     }
   }
 
@@ -49,7 +52,7 @@ public final class ReadBudget {
     if (scanned > maxScanRows) {
       throw SqlState.SCAN_BUDGET_EXCEEDED.error(
           "The scan of %s was stopped after examining more than %,d rows (maxScanRows)",
-          table.qualifiedName(), maxScanRows);
+          rights.nameOf(table), maxScanRows);
     }
   }
 }

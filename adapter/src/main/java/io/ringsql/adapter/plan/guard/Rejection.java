@@ -28,6 +28,12 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
   private static final int MAX_SCANS_SHOWN = 5;
 
   String message() {
+    if (!scans.stream().allMatch(scan -> scan.isOpenTo(settings.rights()))) {
+      return "Full scan "
+          + FullScan.BEHIND_VIEW
+          + " rejected. To avoid that, name the partition key of its rows with = or IN."
+          + (settings.scansForbidden() ? "" : HINT_ADVICE);
+    }
     List<FullScan> causes = causes();
     ScanSizes sizes = new ScanSizes(store);
     StringBuilder text = new StringBuilder();
@@ -39,7 +45,7 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
       List<String> remedies = remedies(scan);
       if (ScanSizes.isSmall(size) && passesIfScannable(scan.table())) {
         remedies.add(
-            run("ALTER TABLE %s WITH scannable = true".formatted(SqlNames.of(scan.table()))));
+            run("ALTER TABLE %s WITH scannable = true".formatted(SqlNames.of(scan.table())), scan));
       }
       if (!remedies.isEmpty()) {
         text.append(" To avoid that, ").append(String.join(", or ", remedies)).append('.');
@@ -92,7 +98,9 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
               + cause.keysFrom().stream().map(Table::qualifiedName).collect(joining(" and "))
               + " with a condition such as = or IN");
     }
-    IndexRemedy.statement(store, scan.table(), cause).map(this::run).ifPresent(remedies::add);
+    IndexRemedy.statement(store, scan.table(), cause)
+        .map(statement -> run(statement, scan))
+        .ifPresent(remedies::add);
     return remedies;
   }
 
@@ -104,7 +112,10 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
         && scans.stream().allMatch(scan -> scan.table().equals(table));
   }
 
-  private String run(String statement) {
+  private String run(String statement, FullScan scan) {
+    if (!settings.rights().mayDefineIn(scan.table().keyspace())) {
+      return "run " + statement + " as a user who may change the table";
+    }
     return "run " + statement + (settings.readOnly() ? " on a connection that may write" : "");
   }
 
@@ -142,7 +153,8 @@ public record Rejection(Store store, Settings settings, boolean changesRows, Lis
                     Names.quoteIfNeeded(table.keyspace())
                         + "."
                         + Names.quoteIfNeeded(table.name()));
-    return Stream.concat(Stream.of(present.text(Property.SCAN_TABLES)), added)
+    return Stream.concat(
+            Stream.of(present.with(settings.rights()).shown(Property.SCAN_TABLES)), added)
         .filter(part -> !part.isEmpty())
         .distinct()
         .collect(joining(","));

@@ -10,6 +10,7 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.security.Rights;
 import java.util.Optional;
 
 /**
@@ -40,6 +41,10 @@ public record ReadContext(
     return readsFromBase(view) && request.source() instanceof Source.Partitions
         ? store.schema().keyspace(view.keyspace()).indexBehind(view)
         : Optional.empty();
+  }
+
+  public Rights rights() {
+    return guard.rights();
   }
 
   /** Notes an access, and has the guard judge it. */

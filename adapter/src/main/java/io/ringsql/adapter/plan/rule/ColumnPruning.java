@@ -4,6 +4,7 @@ import io.ringsql.adapter.analyze.Dialect;
 import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.Probe;
 import io.ringsql.adapter.analyze.algebra.TableRead;
+import io.ringsql.adapter.analyze.algebra.ViewBarrier;
 import io.ringsql.storage.read.Selector;
 import java.util.List;
 import java.util.Set;
@@ -43,6 +44,12 @@ public final class ColumnPruning extends RelFieldTrimmer {
       }
     }
     return super.trimFields(project, needed.build(), extraFields);
+  }
+
+  public TrimResult trimFields(
+      ViewBarrier barrier, ImmutableBitSet used, Set<RelDataTypeField> extraFields) {
+    TrimResult input = trimChild(barrier, barrier.getInput(), used, extraFields);
+    return result(barrier.copy(barrier.getTraitSet(), List.of(input.left)), input.right);
   }
 
   public TrimResult trimFields(

@@ -3,6 +3,7 @@ package io.ringsql.adapter.plan.rule;
 import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.LateralJoin;
 import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.ViewBarrier;
 import io.ringsql.adapter.analyze.algebra.Windows;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,9 @@ final class FilterPastInputRule extends Rewrite<Filter> {
     }
     if (node instanceof Sort sort) {
       return sort.fetch == null && sort.offset == null ? conjunct : null;
+    }
+    if (node instanceof ViewBarrier barrier) {
+      return barrier.admits(conjunct) ? conjunct : null;
     }
     if (node instanceof LateralJoin lateral) {
       return fields.length() <= lateral.getInput().getRowType().getFieldCount() ? conjunct : null;

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.plan.rule;
 
 import io.ringsql.adapter.analyze.Dialect;
+import io.ringsql.adapter.analyze.algebra.ViewBarrier;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import java.util.List;
@@ -63,12 +64,12 @@ public final class Optimizer {
     RelNode plan = CellFunctions.select(lifted);
     plan = new CorrelatedFilters(pushdown, variables, costs).hash(plan);
     if (!pushdown) {
-      return joins.plan(run(plan, MOVE_FILTERS));
+      return ViewBarrier.removeAll(joins.plan(run(plan, MOVE_FILTERS)));
     }
     plan = pushFilters(Equalities.follow(plan));
     plan = EarlySemiJoins.sink(plan, costs);
     plan = joins.plan(new ColumnPruning(plan.getCluster()).trim(plan));
-    plan = PartitionLimits.push(plan);
+    plan = PartitionLimits.push(ViewBarrier.removeAll(plan));
     plan =
         run(
             plan,

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.ringsql.adapter.analyze.algebra.RexConstants;
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.analyze.algebra.ViewBarrier;
 import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.type.Casts;
 import io.ringsql.adapter.type.Domain;
@@ -130,6 +131,8 @@ record Sameness(Premises premises, RexBuilder builder) {
       return aggregate.getGroupSet().equals(second.getGroupSet())
           && aggregate.getGroupSets().equals(second.getGroupSets())
           && aggregate.getAggCallList().equals(second.getAggCallList());
+    } else if (one instanceof ViewBarrier) {
+      return true;
     } else if (one instanceof SetOp operation && other instanceof SetOp second) {
       return operation.all == second.all;
     } else if (one instanceof Correlate join && other instanceof Correlate second) {

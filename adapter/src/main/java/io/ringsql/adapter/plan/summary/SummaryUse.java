@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.schema.Summary;
+import io.ringsql.storage.security.Rights;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 
@@ -14,10 +15,12 @@ import java.time.temporal.ChronoUnit;
  */
 public record SummaryUse(Summary summary, boolean isCopy) {
   /** Says so, and how old the answer is. */
-  public String notice(ZoneId zone) {
-    return "Answered from the summary %s, as of %s"
+  public String notice(ZoneId zone, Rights reader) {
+    return "Answered from %s, as of %s"
         .formatted(
-            summary.qualifiedName(),
+            reader.mayRead(summary.keyspace(), summary.name())
+                ? "the summary " + summary.qualifiedName()
+                : "a summary",
             ValueText.format(requireNonNull(summary.asOf()).truncatedTo(ChronoUnit.SECONDS), zone));
   }
 }

@@ -28,6 +28,7 @@ import io.ringsql.adapter.type.runtime.ExpressionContext;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
@@ -95,7 +96,17 @@ final class Trials {
   List<QueryRun.PlannedRead> scans(AdvisedQuery query, List<Remedy> remedies) {
     Invocation run = invocation.withArguments(query.arguments());
     Command select =
-        planned(query, remedies, queries -> SummarizedQuery.plan(syntax(query), queries));
+        planned(
+            query,
+            remedies,
+            queries -> {
+              if (!queries.rights().readsAll()
+                  && !queries.plan(syntax(query)).isOpenTo(queries.rights())) {
+                throw SqlState.NOT_PERMITTED.error(
+                    "Advice needs the right to read the tables behind the query's views");
+              }
+              return SummarizedQuery.plan(syntax(query), queries);
+            });
     return new QueryRun(SummarizedQuery.planOf(select, run), run, false)
         .plannedReads().stream().filter(read -> read.verdict() != Verdict.PASSED).toList();
   }

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.statement.SavedQuery;
@@ -85,6 +86,12 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
           obstacle.get());
     }
     SavedView definition = query.definition();
+    if (create.refreshEvery() != null
+        && !VisibleSchema.showsAllUnder(definition, schema, invocation.settings().rights())) {
+      // The schedule has all rights, so no view would keep this query from the rows that it hides.
+      throw SqlState.NOT_PERMITTED.error(
+          "REFRESH EVERY needs the right to read the tables behind the query's views too");
+    }
     Keyspace owner = BuiltIns.over(schema).keyspace(definition.keyspace());
     Summary summary =
         Summary.of(

@@ -50,6 +50,7 @@ public interface DefinitionCommand extends Command {
 
   /** Has the store make a change, and passes on its warnings. */
   static void send(SchemaChange change, Invocation invocation) {
+    DefinitionRights.check(change, invocation.settings().rights());
     invocation
         .store()
         .changeSchema(change, invocation.settings().timeout())

@@ -1,8 +1,10 @@
 package io.ringsql.adapter.session.command;
 
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.statement.SqlStatement;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.SummaryChange;
@@ -24,8 +26,12 @@ public record RefreshCommand(SqlStatement.Refresh refresh, @Nullable String keys
   public Result execute(Invocation invocation) {
     Schema schema = invocation.store().refreshSchema(invocation.settings().timeout());
     Summary summary =
-        schema.summary(refresh.summary().keyspaceOr(keyspace), refresh.summary().name());
-    if (!refresh.withData()) {
+        VisibleSchema.forNames(schema, invocation.settings().rights())
+            .summary(refresh.summary().keyspaceOr(keyspace), refresh.summary().name());
+    if (!invocation.settings().rights().mayReadSources(summary.definition())) {
+      throw SqlState.NOT_PERMITTED.error(
+          "A refresh of %s needs the right to read what its query uses", summary.qualifiedName());
+    } else if (!refresh.withData()) {
       DefinitionCommand.send(
           new SummaryChange.Clear(summary.keyspace(), summary.name()), invocation);
       return new Result.Count(0, invocation.warnings());

@@ -2,6 +2,7 @@ package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.analyze.ddl.DefinitionReader;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.analyze.warning.WarningLog;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
@@ -12,10 +13,12 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.TableOptions;
+import io.ringsql.storage.security.Rights;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +40,19 @@ public record SchemaCommand(Definition definition, @Nullable String keyspace)
     if (definition instanceof Definition.AlterTable alter) {
       BuiltIns.checkTable(alter.table().keyspaceOr(keyspace), alter.table().name(), newest);
     }
+    Rights rights = invocation.settings().rights();
+    Consumer<SchemaChange> check =
+        change -> {
+          DefinitionRights.check(change, rights);
+          BuiltIns.checkAllowed(change, newest);
+        };
+    if (!rights.readsAll()) {
+      // This finds the errors that the user may be told of in full.
+      var unused = imagine(VisibleSchema.forNames(newest.get(), rights), invocation.zone());
+    }
     List<SchemaChange> changes =
-        new ArrayList<>(reader.read(definition, change -> BuiltIns.checkAllowed(change, newest)));
+        new ArrayList<>(
+            DefinitionRights.hidingDependents(rights, () -> reader.read(definition, check)));
     if (!invocation.settings().mayDeclareScannable()
         && changes.stream().anyMatch(SchemaCommand::makesScannable)) {
       throw SqlState.NOT_PERMITTED.error(
@@ -49,7 +63,13 @@ public record SchemaCommand(Definition definition, @Nullable String keyspace)
     }
     Schema before = store.schema();
     reader.warnings().forEach(invocation.warningLog()::add);
-    new SchemaChangeRun(invocation).run(changes);
+    var unused =
+        DefinitionRights.hidingDependents(
+            rights,
+            () -> {
+              new SchemaChangeRun(invocation).run(changes);
+              return changes;
+            });
     reader.sequenceUpdates().forEach(update -> SequenceCommand.apply(update, invocation));
     invocation.sequences().removeDropped(before);
     for (SchemaChange change : changes) {

@@ -3,6 +3,7 @@ package io.ringsql.adapter.session.command;
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
 import io.ringsql.adapter.analyze.ddl.SchemaText;
 import io.ringsql.adapter.analyze.ddl.TypeSizes;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.plan.physical.ResultColumn;
@@ -62,7 +63,9 @@ public final class SchemaListing {
         columns,
         invocation -> {
           Schema newest = invocation.store().refreshSchema(invocation.settings().timeout());
-          return rows.apply(BuiltIns.over(newest), invocation.keyspace());
+          return rows.apply(
+              BuiltIns.over(VisibleSchema.forListing(newest, invocation.settings().rights())),
+              invocation.keyspace());
         });
   }
 

@@ -5,6 +5,7 @@ import static io.ringsql.adapter.parse.statement.SequenceOptions.Name.RESTART;
 import io.ringsql.adapter.analyze.ddl.ColumnSequences;
 import io.ringsql.adapter.analyze.ddl.SequenceReader;
 import io.ringsql.adapter.analyze.ddl.SequenceUpdate;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.sequence.StatementSequences;
@@ -18,6 +19,7 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Sequence;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.security.Rights;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -104,14 +106,23 @@ public record SequenceCommand(SequenceDefinition definition, @Nullable String ke
       find(name, drop.ifExists(), schema)
           .ifPresent(found -> names.add(new TableName(found.keyspace(), name.name())));
     }
+    Rights rights = invocation.settings().rights();
+    // The first call finds the errors that the user may be told of in full.
+    var unused =
+        ColumnSequences.dropDefaults(
+            names, drop.cascade(), VisibleSchema.forNames(schema, rights).tables());
     List<SchemaChange> changes =
-        new ArrayList<>(ColumnSequences.dropDefaults(names, drop.cascade(), schema.tables()));
+        new ArrayList<>(
+            DefinitionRights.hidingDependents(
+                rights,
+                () -> ColumnSequences.dropDefaults(names, drop.cascade(), schema.tables())));
     names.forEach(
         name ->
             changes.add(
                 new SequenceChange.Drop(name.keyspaceOr(null), name.name(), drop.ifExists())));
     Schema trial = schema;
     for (SchemaChange change : changes) {
+      DefinitionRights.check(change, rights);
       trial = change.applyTo(trial);
     }
     changes.forEach(change -> DefinitionCommand.send(change, invocation));

@@ -19,6 +19,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Summary;
+import io.ringsql.storage.security.Rights;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +49,7 @@ public final class SummarizedQuery implements Command {
   private final SqlNode query;
   private final List<Summary> summaries;
   private final Schema schema;
+  private final Rights rights;
   private final @Nullable String keyspace;
 
   /** Newest first. Threads may lose each other's updates, which only costs a plan. */
@@ -58,14 +60,15 @@ public final class SummarizedQuery implements Command {
     this.plain = plain;
     this.query = query;
     this.summaries = summaries;
-    this.schema = queries.schema();
+    this.schema = queries.wholeSchema();
     this.keyspace = queries.keyspace();
+    this.rights = queries.rights();
   }
 
   /** Plans a SELECT, whether or not there are such summaries. */
   public static Command plan(SqlNode query, QueryPlanner queries) {
     QueryCommand plain = new QueryCommand(QueryPlan.compile(queries.plan(query)));
-    List<Summary> summaries = SummaryPlanner.over(plain.plan().planned(), queries.schema());
+    List<Summary> summaries = SummaryPlanner.over(plain.plan().planned(), queries.wholeSchema());
     return summaries.isEmpty() ? plain : new SummarizedQuery(plain, query, summaries, queries);
   }
 
@@ -112,6 +115,7 @@ public final class SummarizedQuery implements Command {
   private Optional<String> whyNoSummary(Invocation invocation) {
     Instant now = invocation.store().clock().now();
     return summaries.stream()
+        .filter(summary -> rights.mayRead(summary.keyspace(), summary.name()))
         .filter(summary -> !summary.standsIn(schema, now, invocation.zone()))
         .findFirst()
         .map(
@@ -180,7 +184,7 @@ public final class SummarizedQuery implements Command {
         DefinitionCommand.planned(
             schema,
             keyspace,
-            invocation,
+            invocation.with(invocation.settings().with(rights)),
             queries -> {
               SummaryPlanner.Alternatives found =
                   SummaryPlanner.plan(queries, query, summaries, occasion);

@@ -61,11 +61,14 @@ final class SummaryQuery {
   SummaryQuery(Summary summary, Schema schema, @Nullable SqlNode where, Invocation caller) {
     this.summary = summary;
     this.schema = schema;
+    SavedView query = summary.definition();
+    String viewName = query.name() + " (its query)";
+    Settings settings = caller.settings().with(Property.TIME_ZONE, summary.zone().getId());
     this.invocation =
         caller
             .atLeastQuorum()
             .under(
-                caller.settings().with(Property.TIME_ZONE, summary.zone().getId()),
+                settings.with(settings.rights().plusRead(query.keyspace(), viewName)),
                 caller.fullScanHint() || summary.mayScan());
     if (where == null) {
       this.kept = null;
@@ -76,14 +79,9 @@ final class SummaryQuery {
     }
     // As a view, the query sees only the columns that it was defined with, and keys pass through
     // it.
-    SavedView query = summary.definition();
+
     SavedView view =
-        new SavedView(
-            query.keyspace(),
-            query.name() + " (its query)",
-            query.query(),
-            query.columns(),
-            query.sources());
+        new SavedView(query.keyspace(), viewName, query.query(), query.columns(), query.sources());
     this.fresh =
         plan(new SavedViewChange.Create(view, false).applyTo(schema), select(view.name(), where));
     checkTypes();

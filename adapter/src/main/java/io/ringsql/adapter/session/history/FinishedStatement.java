@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,12 @@ public record FinishedStatement(
   /** Returns the widest access kind among the reads, or empty if there were none. */
   public Optional<AccessKind> widestAccess() {
     return reads.stream().map(Read::kind).max(Comparator.naturalOrder());
+  }
+
+  FinishedStatement keepingReads(Predicate<Table> kept) {
+    List<Read> some = reads.stream().filter(read -> kept.test(read.table())).toList();
+    return new FinishedStatement(
+        started, user, keyspace, text, some, written, rows, elapsed, verdict, failure);
   }
 
   /** Shortens the SQL. A failed SET also has its value removed, since that may be a password. */

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session.history;
 
+import io.ringsql.storage.security.Rights;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +18,13 @@ public final class UserHistory {
   static final int MAX_PER_VERDICT = 250;
 
   /** A statement, numbered in the order in which its user's statements ended. */
-  public record Entry(long id, FinishedStatement statement) {}
+  public record Entry(long id, FinishedStatement statement) {
+    /** Leaves out the reads of tables that the user reached only through a view or a summary. */
+    public Entry shownTo(Rights rights) {
+      return new Entry(
+          id, statement.keepingReads(table -> rights.mayRead(table.keyspace(), table.name())));
+    }
+  }
 
   private final @Nullable String user;
   private final Map<Verdict, Deque<Entry>> entries = new EnumMap<>(Verdict.class);

@@ -2,9 +2,12 @@ package io.ringsql.adapter.session.settings;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.security.Rights;
+import io.ringsql.storage.security.Users;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * What a server lets its clients choose. The properties in the server's URL are the defaults.
  *
  * @param enforced whether those properties are also limits that a client may not loosen
+ * @param users whose rights bind their sessions, or null if the server lets anyone in
  */
-public record ClientPolicy(ConnectionUrl served, boolean enforced) {
+public record ClientPolicy(ConnectionUrl served, boolean enforced, @Nullable Users users) {
   /**
    * Properties that name a class, a file or a host on other Avatica and Calcite servers. They would
    * have no effect here, so they are refused rather than silently ignored.
@@ -21,6 +25,14 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
   private static final Pattern NAMES_A_RESOURCE =
       Pattern.compile(
           "(?i).*(factory|class|_impl|provider|typesystem|model|keystore|truststore|keytab|datacenter)");
+
+  public ClientPolicy(ConnectionUrl served, boolean enforced) {
+    this(served, enforced, null);
+  }
+
+  public ClientPolicy withUsers(@Nullable Users known) {
+    return new ClientPolicy(served, enforced, known);
+  }
 
   /** Returns the URL for a client's session. {@code user} is the authenticated user, if any. */
   public ConnectionUrl admit(Map<String, String> sent, @Nullable String user, Protocol protocol) {
@@ -39,6 +51,12 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
       given.put(Property.WRITES, WriteMode.STRICT.name());
     }
     given.putAll(served.sessionProperties());
+    Account account = accountOf(user);
+    String usual = served.settings().keyspace();
+    if (usual != null && !account.rights().reaches(usual)) {
+      // The server's default must not keep out a user whose rights are elsewhere.
+      given.remove(Property.KEYSPACE);
+    }
     given.putAll(asked.known());
     if (Boolean.parseBoolean(given.get(Property.TLS))) {
       throw refusal(Property.TLS.key(), Property.TLS);
@@ -51,7 +69,18 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced) {
     Settings settings =
         Settings.of(new PropertyValues(given), protocol, enforced ? served.settings() : null);
 
-    return new ConnectionUrl(served.target(), settings, served.displayUrl(), Map.of());
+    return new ConnectionUrl(
+        served.target(), settings.with(account), served.displayUrl(), Map.of());
+  }
+
+  private Account accountOf(@Nullable String user) {
+    if (users == null) {
+      return Account.UNLIMITED;
+    } else if (user == null) {
+      throw Users.refusal();
+    }
+    Supplier<Rights> rights = users.rightsOf(user);
+    return new Account(rights.get(), rights);
   }
 
   private static RingSqlException refusal(String name, Property meant) {

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session.settings;
 
+import io.ringsql.storage.security.Rights;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -37,6 +38,18 @@ public record ScanTables(Set<Entry> entries) {
     return other.entries.stream()
         .allMatch(
             entry -> entries.contains(entry) || entries.contains(new Entry(entry.keyspace, null)));
+  }
+
+  /** Leaves out the names that a user may not know. */
+  ScanTables visibleTo(Rights rights) {
+    return new ScanTables(
+        entries.stream()
+            .filter(
+                each ->
+                    each.table == null
+                        ? rights.reaches(each.keyspace)
+                        : rights.mayRead(each.keyspace, each.table))
+            .collect(Collectors.toSet()));
   }
 
   String text() {

@@ -2,6 +2,7 @@ package io.ringsql.adapter.session.settings;
 
 import io.ringsql.adapter.type.value.Zones;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.security.Rights;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -41,6 +42,7 @@ public record Settings(
     boolean pushdown,
     Protocol protocol,
     Map<String, String> parameters,
+    Account account,
     @Nullable Settings ceiling) {
   private static final DateTimeFormatter OFFSET =
       new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
@@ -61,7 +63,21 @@ public record Settings(
   public Settings with(Property changed, String value) {
     Map<Property, String> given = texts();
     given.put(changed, value);
-    return of(new PropertyValues(given), protocol, parameters, ceiling);
+    return of(new PropertyValues(given), protocol, parameters, account, ceiling);
+  }
+
+  public Rights rights() {
+    return account.rights();
+  }
+
+  public Settings with(Account changed) {
+    return changed.equals(account)
+        ? this
+        : of(new PropertyValues(texts()), protocol, parameters, changed, ceiling);
+  }
+
+  public Settings with(Rights changed) {
+    return with(new Account(changed, account.source()));
   }
 
   /** Returns a copy with one of {@link #parameters} set, or if the value is null, not set. */
@@ -71,7 +87,7 @@ public record Settings(
     }
     Map<String, String> changed = new HashMap<>(parameters);
     changed.compute(name, (key, old) -> value);
-    return of(new PropertyValues(texts()), protocol, Map.copyOf(changed), ceiling);
+    return of(new PropertyValues(texts()), protocol, Map.copyOf(changed), account, ceiling);
   }
 
   private Map<Property, String> texts() {
@@ -84,7 +100,10 @@ public record Settings(
 
   /** Returns a value as SHOW gives it, and SET takes it. */
   public String shown(Property property) {
-    if (property != Property.TIME_ZONE || ZoneId.getAvailableZoneIds().contains(timeZone.getId())) {
+    if (property == Property.SCAN_TABLES) {
+      return scanTables.visibleTo(rights()).text();
+    } else if (property != Property.TIME_ZONE
+        || ZoneId.getAvailableZoneIds().contains(timeZone.getId())) {
       return text(property);
     }
     // Alone, SET would take +05:30 to be west of Greenwich.
@@ -114,13 +133,14 @@ public record Settings(
   }
 
   static Settings of(PropertyValues values, Protocol protocol, @Nullable Settings ceiling) {
-    return of(values, protocol, Map.of(), ceiling);
+    return of(values, protocol, Map.of(), Account.UNLIMITED, ceiling);
   }
 
   private static Settings of(
       PropertyValues values,
       Protocol protocol,
       Map<String, String> parameters,
+      Account account,
       @Nullable Settings ceiling) {
     String keyspace = values.text(Property.KEYSPACE);
     String scanTables = values.text(Property.SCAN_TABLES);
@@ -141,6 +161,7 @@ public record Settings(
             values.flag(Property.PUSHDOWN),
             protocol,
             parameters,
+            account,
             ceiling);
     if (ceiling != null) {
       settings.checkWithin(ceiling);

@@ -40,6 +40,7 @@ class ConnectionUrlTest {
                 true,
                 Protocol.JDBC,
                 Map.of(),
+                Account.UNLIMITED,
                 null));
   }
 
@@ -75,6 +76,7 @@ class ConnectionUrlTest {
                 false,
                 Protocol.JDBC,
                 Map.of(),
+                Account.UNLIMITED,
                 null));
     assertThat(url.toString()).doesNotContain("password", "a+b");
   }

@@ -9,6 +9,11 @@ import java.util.List;
 public sealed interface SavedViewChange extends SchemaChange {
   record Create(SavedView view, boolean orReplace) implements SavedViewChange {
     @Override
+    public String keyspace() {
+      return view.keyspace();
+    }
+
+    @Override
     public Schema applyTo(Schema schema) {
       Keyspace owner = schema.keyspace(view.keyspace());
       SavedView old = owner.savedViews().get(view.name());

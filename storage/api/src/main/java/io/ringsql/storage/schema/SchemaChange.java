@@ -32,8 +32,16 @@ public sealed interface SchemaChange
   /** Returns the next schema, or the same one if there is nothing to do. A wrong change throws. */
   Schema applyTo(Schema schema);
 
+  /** Returns the one keyspace that it changes. */
+  String keyspace();
+
   record CreateKeyspace(String name, Replication replication, boolean ifNotExists)
       implements SchemaChange {
+    @Override
+    public String keyspace() {
+      return name;
+    }
+
     @Override
     public Schema applyTo(Schema schema) {
       if (!schema.keyspaces().containsKey(name)) {
@@ -49,6 +57,11 @@ public sealed interface SchemaChange
   record AlterKeyspace(String name, Replication replication, boolean ifExists)
       implements SchemaChange {
     @Override
+    public String keyspace() {
+      return name;
+    }
+
+    @Override
     public Schema applyTo(Schema schema) {
       if (ifExists && !schema.keyspaces().containsKey(name)) {
         return schema;
@@ -61,6 +74,11 @@ public sealed interface SchemaChange
   }
 
   record DropKeyspace(String name, boolean ifExists) implements SchemaChange {
+    @Override
+    public String keyspace() {
+      return name;
+    }
+
     @Override
     public Schema applyTo(Schema schema) {
       if (ifExists && !schema.keyspaces().containsKey(name)) {
@@ -77,6 +95,11 @@ public sealed interface SchemaChange
       implements SchemaChange {
     public CreateTable(Table definition, boolean ifNotExists) {
       this(definition, List.of(), ifNotExists);
+    }
+
+    @Override
+    public String keyspace() {
+      return definition.keyspace();
     }
 
     @Override

@@ -4,8 +4,6 @@ import io.ringsql.storage.error.SqlState;
 
 /** Makes, changes or drops a sequence. */
 public sealed interface SequenceChange extends SchemaChange {
-  String keyspace();
-
   record Create(String keyspace, Sequence sequence, boolean ifNotExists) implements SequenceChange {
     @Override
     public Schema applyTo(Schema schema) {

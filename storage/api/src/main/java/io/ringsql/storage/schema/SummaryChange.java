@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * twice does no harm.
  */
 public sealed interface SummaryChange extends SchemaChange {
-  String keyspace();
-
   String name();
 
   /** The summary starts without rows, whatever its state is. */

@@ -4,8 +4,6 @@ import io.ringsql.storage.error.SqlState;
 
 /** Changes a table's names or rules, and none of its stored rows. */
 public sealed interface TableChange extends SchemaChange {
-  String keyspace();
-
   String table();
 
   /** Fails with {@link SqlState#SCHEMA_CHANGED} unless the column still has {@code before}. */

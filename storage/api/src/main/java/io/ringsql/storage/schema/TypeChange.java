@@ -12,8 +12,6 @@ import java.util.Set;
 
 /** A change to a keyspace's user types. A user type among the fields needs only its name. */
 public sealed interface TypeChange extends SchemaChange {
-  String keyspace();
-
   String name();
 
   record Create(String keyspace, String name, List<NewColumn> fields, boolean ifNotExists)

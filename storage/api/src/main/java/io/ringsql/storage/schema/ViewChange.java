@@ -13,6 +13,11 @@ public sealed interface ViewChange extends SchemaChange {
    */
   record Create(Table definition, boolean ifNotExists) implements ViewChange {
     @Override
+    public String keyspace() {
+      return definition.keyspace();
+    }
+
+    @Override
     public Schema applyTo(Schema schema) {
       if (schema.findTable(definition.keyspace(), definition.name()).isEmpty()) {
         check(schema.table(definition.keyspace(), requireNonNull(definition.view()).base()));

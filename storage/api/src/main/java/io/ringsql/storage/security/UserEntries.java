@@ -10,7 +10,7 @@ import java.util.Map;
  *
  * @param decoyKey a secret from which the salts of names that are no user's are made
  */
-record UserEntries(Map<String, PasswordHash> hashes, Bytes decoyKey) {
+record UserEntries(Map<String, PasswordHash> hashes, Map<String, Rights> rights, Bytes decoyKey) {
   /**
    * Returns the user's hash, or else a decoy, so that nobody learns which names exist. A name
    * always gets the same decoy, and the two kinds of hash are as common among decoys as among

@@ -16,11 +16,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * The file of users: a line of {@code NAME:HASH} for each, blank lines, and comments after #. One
- * comment holds the key for {@linkplain UserEntries#hashOrDecoy decoys}.
+ * The file of users: a line of {@code NAME:HASH} for each, blank lines, and comments after #. The
+ * line of a user who lacks some rights goes on with {@code read=LIST write=LIST}. One comment holds
+ * the key for {@linkplain UserEntries#hashOrDecoy decoys}.
  */
 public final class UserFile {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.@-]{1,128}");
@@ -29,19 +31,52 @@ public final class UserFile {
 
   private UserFile() {}
 
-  /**
-   * Adds a user or changes the password, which has been through SASLprep. It creates the file if
-   * need be.
-   */
+  /** Adds a user with all rights, or changes the password and keeps the rights. */
   public static void put(Path file, String name, String password) throws IOException {
+    put(
+        file,
+        name,
+        password,
+        Files.exists(file) ? rights(file).getOrDefault(name, Rights.ALL) : Rights.ALL);
+  }
+
+  /**
+   * Adds or replaces a user, whose password has been through SASLprep. It creates the file if need
+   * be.
+   */
+  public static void put(Path file, String name, String password, Rights rights)
+      throws IOException {
     if (!NAME.matcher(name).matches()) {
       throw SqlState.INVALID_ARGUMENT.error(
           "A user's name has 1 to 128 letters, digits, or any of _ . @ -");
     } else if (password.isEmpty()) {
       throw SqlState.INVALID_ARGUMENT.error("The password is empty");
     }
+    save(file, name, ScramVerifier.of(password), rights);
+  }
+
+  /** Replaces a user's rights, and keeps the password. */
+  public static void grant(Path file, String name, Rights rights) throws IOException {
+    save(file, name, hashOf(file, name), rights);
+  }
+
+  /** Returns each user's rights, by name. */
+  public static Map<String, Rights> rights(Path file) throws IOException {
+    return new TreeMap<>(read(file).rights());
+  }
+
+  private static PasswordHash hashOf(Path file, String name) throws IOException {
+    PasswordHash hash = read(file).hashes().get(name);
+    if (hash == null) {
+      throw SqlState.INVALID_ARGUMENT.error("%s has no user '%s'", file, name);
+    }
+    return hash;
+  }
+
+  private static void save(Path file, String name, PasswordHash hash, Rights rights)
+      throws IOException {
     List<String> lines = Files.exists(file) ? linesOfOthers(file, name) : new ArrayList<>();
-    lines.add(name + ":" + ScramVerifier.of(password).format());
+    lines.add(name + ":" + hash.format() + (rights.writesAll() ? "" : " " + rights.text()));
     if (lines.stream().noneMatch(line -> line.startsWith(DECOY_KEY))) {
       lines.add(0, DECOY_KEY + HexFormat.of().formatHex(Sha256.random(Sha256.BYTES)));
     }
@@ -49,28 +84,34 @@ public final class UserFile {
   }
 
   public static void remove(Path file, String name) throws IOException {
-    if (!read(file).hashes().containsKey(name)) {
-      throw SqlState.INVALID_ARGUMENT.error("%s has no user '%s'", file, name);
-    }
+    var unused = hashOf(file, name);
     replace(file, linesOfOthers(file, name));
   }
 
   static UserEntries read(Path file) throws IOException {
     Map<String, PasswordHash> users = new HashMap<>();
+    Map<String, Rights> rights = new HashMap<>();
     List<String> lines = lines(file);
     for (int i = 0; i < lines.size(); i++) {
       String[] sides = lines.get(i).strip().split(":", 2);
       if (sides[0].startsWith("#") || (sides.length == 1 && sides[0].isEmpty())) {
         continue;
       }
-      Optional<PasswordHash> hash =
-          sides.length == 2 ? PasswordHash.parse(sides[1]) : Optional.empty();
+      String[] entry = (sides.length == 2 ? sides[1] : "").split("\\s+", 2);
+      Optional<PasswordHash> hash = PasswordHash.parse(entry[0]);
       // The line is not quoted, since someone may have typed a password into it.
       if (hash.isEmpty() || users.put(sides[0], hash.get()) != null) {
         throw SqlState.INVALID_PROPERTY.error(
             "Line %d of %s is not a new user with a salted hash. Add users with: ringsql user FILE NAME",
             i + 1, file);
       }
+      Optional<Rights> listed =
+          entry.length == 1 ? Optional.of(Rights.ALL) : Rights.parse(entry[1]);
+      if (listed.isEmpty()) {
+        throw SqlState.INVALID_PROPERTY.error(
+            "Line %d of %s must end with the hash, or with read=LIST write=LIST", i + 1, file);
+      }
+      rights.put(sides[0], listed.get());
     }
     // In a file without the key, the hashes are the only secrets.
     String secret =
@@ -78,7 +119,7 @@ public final class UserFile {
             .filter(line -> line.startsWith(DECOY_KEY))
             .findFirst()
             .orElse(String.join("", lines));
-    return new UserEntries(users, Bytes.copyOf(Sha256.digest(secret.getBytes(UTF_8))));
+    return new UserEntries(users, rights, Bytes.copyOf(Sha256.digest(secret.getBytes(UTF_8))));
   }
 
   private static List<String> linesOfOthers(Path file, String name) throws IOException {

@@ -1,5 +1,7 @@
 package io.ringsql.storage.security;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.Bytes;
@@ -13,6 +15,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +73,30 @@ public final class Users {
     String nonce = Base64.getEncoder().encodeToString(Sha256.random(NONCE_BYTES));
     return new ScramExchange(
         verifier, shown, nonce, () -> verifier.equals(entries().hashes().get(name)));
+  }
+
+  /**
+   * Follows the rights of a user who has just signed in. Each call looks at the file, and fails
+   * once the user is removed or has another password.
+   */
+  public Supplier<Rights> rightsOf(String name) {
+    PasswordHash signedIn = entries().hashes().get(name);
+    return () -> {
+      UserEntries now = entries();
+      if (signedIn == null || !signedIn.equals(now.hashes().get(name))) {
+        throw SqlState.INVALID_CREDENTIALS.error("The user was removed, or has a new password");
+      }
+      return requireNonNull(now.rights().get(name));
+    };
+  }
+
+  /** Refuses a user who lacks any right, for a node, which cannot hold its clients to a list. */
+  public void checkHasAllRights(String name) {
+    if (!rightsOf(name).get().writesAll()) {
+      throw SqlState.NOT_PERMITTED.error(
+          "User %s has a list of rights, which only a server enforces. A node takes only users with all rights",
+          name);
+    }
   }
 
   public static RingSqlException refusal() {

@@ -8,6 +8,8 @@ import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +48,36 @@ final class UsersTest {
     assertFails(SqlState.INVALID_PROPERTY, () -> new Users(file))
         .hasMessageContaining("Line 2")
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void rightsAndPasswordChangeApart() throws IOException {
+    Path file = folder.resolve("users");
+    Rights rights = Rights.of(List.of("Air.*, hr.\"Pay, \"\"x\"\" write=\""), List.of("air.notes"));
+    UserFile.put(file, "ann", "one");
+    Users users = new Users(file);
+    Supplier<Rights> signedIn = users.rightsOf("ann");
+    assertThat(signedIn.get()).isEqualTo(Rights.ALL);
+
+    UserFile.grant(file, "ann", rights);
+    users.check("ann", "one");
+    assertThat(signedIn.get()).isEqualTo(rights);
+    assertThat(rights.mayRead("hr", "Pay, \"x\" write=")).isTrue();
+
+    UserFile.put(file, "ann", "two");
+    assertThat(users.rightsOf("ann").get()).isEqualTo(rights);
+    assertFails(SqlState.INVALID_CREDENTIALS, signedIn::get);
+  }
+
+  @Test
+  void aMistypedListGivesNoRights() throws IOException {
+    for (String list : List.of("air", "*.notes", "air.no*", "air.a air.b", "air.\"a\nb\"")) {
+      assertFails(SqlState.INVALID_ARGUMENT, () -> Rights.of(List.of(list), List.of()));
+    }
+    Path file = folder.resolve("users");
+    UserFile.put(file, "ann", "one");
+    Files.writeString(file, Files.readString(file).strip() + " raed=air.*");
+    assertFails(SqlState.INVALID_PROPERTY, () -> new Users(file));
   }
 
   @Test

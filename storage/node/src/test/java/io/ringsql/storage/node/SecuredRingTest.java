@@ -19,6 +19,7 @@ import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.security.NodeTrust;
 import io.ringsql.storage.security.Protection;
+import io.ringsql.storage.security.Rights;
 import io.ringsql.storage.security.TestCertificates;
 import io.ringsql.storage.security.Tls;
 import io.ringsql.storage.security.UserFile;
@@ -90,8 +91,19 @@ class SecuredRingTest {
   }
 
   @Test
+  void userWithAListOfRightsIsRefused() throws IOException {
+    UserFile.put(users, "cy", SECRET, Rights.of(List.of("*.*"), List.of()));
+    assertFails(SqlState.NOT_PERMITTED, () -> open(options("user", "cy")))
+        .hasMessageContaining("only a server");
+  }
+
+  @Test
   void removedUserLosesAnOpenConnection() throws IOException {
-    String annsLine = Files.readAllLines(users).get(0);
+    String annsLine =
+        Files.readAllLines(users).stream()
+            .filter(line -> line.startsWith("ann:"))
+            .findFirst()
+            .orElseThrow();
     Files.write(users, List.of(annsLine, annsLine.replace("ann:", "bob:")));
     try (Store store = open(options("user", "bob"))) {
       UserFile.remove(users, "bob");

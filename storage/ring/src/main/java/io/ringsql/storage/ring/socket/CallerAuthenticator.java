@@ -118,7 +118,10 @@ final class CallerAuthenticator implements AutoCloseable {
     return users != null;
   }
 
-  /** Completes if a client's password is right, as the file of users stands now. */
+  /**
+   * Completes if a client's password is right and it has all rights, as the file of users stands
+   * now.
+   */
   CompletableFuture<Void> checkPassword(Channel channel, Password password) {
     if (users == null) {
       return completedFuture(null);
@@ -140,7 +143,8 @@ final class CallerAuthenticator implements AutoCloseable {
                 known.remembers(given.user(), given.secret())
                     ? completedFuture(null)
                     : CompletableFuture.runAsync(hash, hashing),
-            quickWork);
+            quickWork)
+        .thenRun(() -> known.checkHasAllRights(password.user()));
   }
 
   @Override

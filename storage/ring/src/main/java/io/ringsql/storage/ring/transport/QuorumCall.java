@@ -62,7 +62,7 @@ public final class QuorumCall {
 
     /** Returns the error for nodes that were there but would not serve, if any was. */
     public Optional<RingSqlException> turnedAway() {
-      return Stream.of(SqlState.INVALID_CREDENTIALS, SqlState.OVERLOADED)
+      return Stream.of(SqlState.INVALID_CREDENTIALS, SqlState.NOT_PERMITTED, SqlState.OVERLOADED)
           .filter(this::ranInto)
           .findFirst()
           .map(state -> state.error("The ring turned the request away: %s", faults()));
