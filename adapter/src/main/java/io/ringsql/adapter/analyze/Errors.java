@@ -73,7 +73,7 @@ final class Errors {
       SqlState state, String message, int line, int column, Throwable cause) {
     return line <= 0
         ? state.error(cause, "%s", message)
-        : state.error(cause, "%s (line %d, column %d)", message, line, column);
+        : state.error(cause, "%s (line %d, column %d)", message, line, column).at(line, column);
   }
 
   private static SqlState stateOf(String message) {

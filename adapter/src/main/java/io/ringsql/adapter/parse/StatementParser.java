@@ -10,6 +10,7 @@ import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.syntax.RingConformance;
 import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.type.runtime.PlanningThread;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.util.Optional;
 import java.util.Set;
@@ -57,9 +58,8 @@ public final class StatementParser {
     try {
       return parser(sql, protocol, new NameTokens(sql, names), true).RingStatementEof();
     } catch (ParseException e) {
-      String problem = describe(e);
-      throw UnsupportedForms.refusal(sql, problem)
-          .orElseGet(() -> SqlState.SYNTAX_ERROR.error(e, "%s", problem));
+      RingSqlException problem = describe(e);
+      throw UnsupportedForms.refusal(sql, problem.getMessage()).orElse(problem);
     }
   }
 
@@ -119,13 +119,13 @@ public final class StatementParser {
     throw SqlState.NOT_A_QUERY.error("The statement is not a query");
   }
 
-  private static String describe(ParseException error) {
+  private static RingSqlException describe(ParseException error) {
     if (error.currentToken == null) {
-      return "Syntax error: " + error.getMessage();
+      return SqlState.SYNTAX_ERROR.error(error, "Syntax error: %s", error.getMessage());
     }
     Token first = error.currentToken.next;
     if (error.currentToken.image == null && first.kind == RingSqlParserConstants.IDENTIFIER) {
-      return "Syntax error at " + place(first) + ", which starts no statement";
+      return errorAt(first, ", which starts no statement", error);
     }
     // With lookahead, the parser stops some tokens before the one that fits nothing.
     Token found = first;
@@ -149,7 +149,15 @@ public final class StatementParser {
         expected.add(error.tokenImage[sequence[matched]]);
       }
     }
-    return "Syntax error at " + place(found) + advice(found, expected);
+    return errorAt(found, advice(found, expected), error);
+  }
+
+  private static RingSqlException errorAt(Token token, String advice, ParseException cause) {
+    // The end has the place of the last character.
+    int column = token.beginColumn + (token.kind == RingSqlParserConstants.EOF ? 1 : 0);
+    return SqlState.SYNTAX_ERROR
+        .error(cause, "Syntax error at %s%s", place(token), advice)
+        .at(token.beginLine, column);
   }
 
   private static String place(Token token) {

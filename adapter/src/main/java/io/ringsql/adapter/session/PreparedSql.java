@@ -9,6 +9,7 @@ import io.ringsql.adapter.execute.write.insert.InsertValues;
 import io.ringsql.adapter.parse.shape.Argument;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.parse.statement.GeneratedKeys;
+import io.ringsql.adapter.parse.statement.TransactionSyntax;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.plan.physical.Signature;
@@ -95,6 +96,13 @@ public final class PreparedSql {
         returnsRows() ? signature.columns() : List.of());
   }
 
+  /** Returns what the statement does to a transaction, if it is BEGIN, COMMIT or the like. */
+  public @Nullable TransactionSyntax transactionControl(Cancellation cancellation) {
+    Planned planned = session.recordingFailure(sql, trace -> plan(List.of(), cancellation));
+    return planned.command() instanceof TransactionCommand control ? control.statement() : null;
+  }
+
+  /** Runs the statement. A parameter may be a {@link TypedNull}. */
   public Result execute(List<@Nullable Object> parameters, ExecutionOptions request) {
     return session.recordingFailure(
         sql,
@@ -167,7 +175,36 @@ public final class PreparedSql {
   }
 
   Planned plan(List<@Nullable Object> parameters, Cancellation cancellation) {
+    for (Object parameter : parameters) {
+      if (parameter instanceof TypedNull) {
+        return planWithTypedNulls(parameters, cancellation);
+      }
+    }
     return plan(each -> each.bind(parameters), cancellation);
+  }
+
+  /** Plans with an example in place of each null that is a whole argument, and runs without. */
+  private Planned planWithTypedNulls(List<@Nullable Object> parameters, Cancellation cancellation) {
+    List<@Nullable Object> plain = new ArrayList<>(parameters);
+    plain.replaceAll(parameter -> parameter instanceof TypedNull ? null : parameter);
+    BitSet nulls = new BitSet();
+    Planned planned =
+        plan(
+            each -> {
+              nulls.clear();
+              List<@Nullable Object> arguments = each.bind(plain);
+              for (int i = 0; i < arguments.size(); i++) {
+                if (each.arguments().get(i) instanceof Argument.Parameter parameter
+                    && parameters.get(parameter.index()) instanceof TypedNull typed) {
+                  arguments.set(i, typed.example());
+                  nulls.set(i);
+                }
+              }
+              return arguments;
+            },
+            cancellation);
+    nulls.stream().forEach(place -> planned.arguments().set(place, null));
+    return planned;
   }
 
   Invocation invocation(Planned planned, ExecutionOptions request, Trace trace) {

@@ -35,12 +35,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's state. Its statements may run on several threads. */
 public final class Session implements AutoCloseable {
+  private static final AtomicInteger OPENED = new AtomicInteger();
+
+  private final int id = OPENED.incrementAndGet() & Integer.MAX_VALUE;
   private final Store store;
   private final PlanCache plans;
   private final History history;
@@ -245,6 +249,16 @@ public final class Session implements AutoCloseable {
     return store.refreshSchema(settings().timeout()).version();
   }
 
+  /** Returns the version of the schema that statements are now planned for. It asks no store. */
+  public long schemaVersion() {
+    return store.schema().version();
+  }
+
+  /** Returns a number that tells this session from the others of the process. */
+  public int id() {
+    return id;
+  }
+
   public Optional<Admin> admin() {
     return store.admin();
   }
@@ -295,6 +309,12 @@ public final class Session implements AutoCloseable {
 
   public boolean isModeInDoubt() {
     return transactions.isModeInDoubt();
+  }
+
+  /** Starts a transaction as BEGIN does, unless one has begun. */
+  public void begin() {
+    awaitWrites();
+    transactions.beginUnlessOpen();
   }
 
   /** Applies the held writes, if any. The transaction ends even if this fails. */

@@ -64,6 +64,10 @@ final class TransactionControl {
     }
   }
 
+  synchronized void beginUnlessOpen() {
+    begin();
+  }
+
   boolean hasBegun() {
     return current != null;
   }

@@ -3,12 +3,14 @@ package io.ringsql.server.command;
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.driver.link.FrameLimit;
+import io.ringsql.server.postgres.PostgresListener;
 import io.ringsql.server.serve.QueryServer;
 import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.tools.output.Console;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,11 +18,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "serve",
-    description = "Run the Avatica server in front of a store, until it is sent SIGTERM or SIGINT.",
+    description = "Run a server in front of a store, until it is sent SIGTERM or SIGINT.",
     footer = {
       "%nExamples:",
       "  ringsql serve jdbc:ringsql:embedded:ringsql-data",
-      "  ringsql serve jdbc:ringsql:ring://127.0.0.1 --listen 127.0.0.1:8800 --enforce"
+      "  ringsql serve jdbc:ringsql:ring://127.0.0.1 --listen 127.0.0.1:8800 --enforce",
+      "  ringsql serve jdbc:ringsql:embedded:ringsql-data --postgres 127.0.0.1:5432"
     })
 final class ServeCommand extends Subcommand {
   @Parameters(
@@ -30,6 +33,13 @@ final class ServeCommand extends Subcommand {
 
   @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: ${DEFAULT-VALUE}")
   String listen = "127.0.0.1:" + QueryServer.DEFAULT_PORT;
+
+  @Option(
+      names = "--postgres",
+      paramLabel = "HOST:PORT",
+      description =
+          "Also speak PostgreSQL's protocol, here. Default port: " + PostgresListener.DEFAULT_PORT)
+  @Nullable String postgres;
 
   @Option(
       names = "--enforce",
@@ -80,9 +90,11 @@ final class ServeCommand extends Subcommand {
             Duration.ofSeconds(bounded("--cursor-idle", cursorIdle)),
             ServerLimits.DEFAULT.stopGrace());
     QueryServer server =
-        new QueryServer(new ClientPolicy(served, enforce), listen, protection.load(), serverLimits);
+        new QueryServer(
+            new ClientPolicy(served, enforce), listen, postgres, protection.load(), serverLimits);
     stopOnExit(server::close);
     sayReady(console, server.address());
+    server.postgresAddress().ifPresent(address -> sayReady(console, "postgresql://" + address));
     // Only a signal ends the process.
     new CountDownLatch(1).await();
   }

@@ -1,15 +1,10 @@
 package io.ringsql.server.http;
 
-import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFactory;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerExpectContinueHandler;
@@ -17,13 +12,12 @@ import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultEventExecutorChooserFactory;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.ringsql.storage.error.SqlState;
+import io.ringsql.server.listen.BodyBudget;
+import io.ringsql.server.listen.ClientSocket;
+import io.ringsql.server.listen.ListeningPort;
 import io.ringsql.storage.ring.socket.SocketProvider;
 import io.ringsql.storage.security.Protection;
 import io.ringsql.storage.security.Tls;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,12 +36,11 @@ public final class HttpListener implements AutoCloseable {
   private final EventLoopGroup loops;
   private final ExecutorService workers =
       Executors.newCachedThreadPool(new DefaultThreadFactory("ringsql-request", true));
-  private final BodyBudget budget = new BodyBudget();
+  private final BodyBudget budget;
   private final Semaphore sockets;
   private final @Nullable SSLContext tls;
   private final RequestHandler handler;
-  private final Channel port;
-  private final String address;
+  private final ListeningPort port;
 
   /** Starts listening on {@code HOST[:PORT]}. Port 0 is any that is free. */
   public HttpListener(
@@ -55,9 +48,9 @@ public final class HttpListener implements AutoCloseable {
       int defaultPort,
       Protection protection,
       int maxSockets,
+      BodyBudget budget,
       RequestHandler handler) {
-    InetSocketAddress local = resolve(listen, defaultPort);
-    protection.checkSufficesFor(local.getAddress());
+    this.budget = budget;
     this.handler = handler;
     this.sockets = new Semaphore(maxSockets);
     this.tls = protection.keys() == null ? null : Tls.context(protection.keys(), null);
@@ -67,10 +60,9 @@ public final class HttpListener implements AutoCloseable {
             loopCount,
             new DefaultThreadFactory("ringsql-http", true),
             DefaultEventExecutorChooserFactory.INSTANCE);
-    ChannelFuture bound =
+    ServerBootstrap bootstrap =
         new ServerBootstrap()
             .group(loops)
-            .channelFactory((ChannelFactory<ServerChannel>) SocketProvider::newServerSocket)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
             .childHandler(
                 new ChannelInitializer<SocketChannel>() {
@@ -78,22 +70,18 @@ public final class HttpListener implements AutoCloseable {
                   protected void initChannel(SocketChannel socket) {
                     accept(socket);
                   }
-                })
-            .bind(local)
-            .awaitUninterruptibly();
-    this.port = bound.channel();
-    if (!bound.isSuccess()) {
-      close();
-      throw SqlState.IO_ERROR.error(
-          bound.cause(), "Cannot listen on %s: %s", listen, SocketProvider.reason(bound.cause()));
+                });
+    try {
+      this.port = new ListeningPort(bootstrap, listen, defaultPort, protection);
+    } catch (RuntimeException e) {
+      stopThreads();
+      throw e;
     }
-    int number = ((InetSocketAddress) port.localAddress()).getPort();
-    this.address = HostAndPort.fromParts(local.getAddress().getHostAddress(), number).toString();
   }
 
   /** Returns where it listens, as {@code HOST:PORT}. */
   public String address() {
-    return address;
+    return port.address();
   }
 
   private void accept(SocketChannel socket) {
@@ -117,23 +105,14 @@ public final class HttpListener implements AutoCloseable {
                 new ClientSocket(socket.remoteAddress().getAddress()), handler, budget, workers));
   }
 
-  private static InetSocketAddress resolve(String listen, int defaultPort) {
-    try {
-      HostAndPort parts = HostAndPort.fromString(listen).requireBracketsForIPv6();
-      return new InetSocketAddress(
-          InetAddress.getByName(parts.getHost()), parts.getPortOrDefault(defaultPort));
-    } catch (IllegalArgumentException | UnknownHostException e) {
-      throw SqlState.INVALID_PROPERTY.error(
-          "Cannot listen on '%s': expected a known HOST[:PORT]", listen);
-    }
-  }
-
   /** Stops listening, and waits briefly for answers in progress to reach their clients. */
   @Override
   public void close() {
-    if (port.isOpen()) {
-      port.close().awaitUninterruptibly();
-    }
+    port.close();
+    stopThreads();
+  }
+
+  private void stopThreads() {
     workers.shutdown();
     boolean unused =
         Uninterruptibles.awaitTerminationUninterruptibly(workers, Duration.ofSeconds(2));

@@ -9,6 +9,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.ringsql.driver.wire.Operation;
+import io.ringsql.server.listen.ClientSocket;
 import io.ringsql.storage.error.SqlState;
 import java.util.Base64;
 import java.util.HashMap;

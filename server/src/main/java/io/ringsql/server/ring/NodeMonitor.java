@@ -11,6 +11,7 @@ import io.ringsql.server.http.Reply;
 import io.ringsql.server.http.RequestAuthenticator;
 import io.ringsql.server.http.RequestHandler;
 import io.ringsql.server.http.RequestHead;
+import io.ringsql.server.listen.BodyBudget;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.node.Node;
 import io.ringsql.storage.node.NodeStats;
@@ -50,7 +51,8 @@ public final class NodeMonitor implements AutoCloseable {
             return route(request);
           }
         };
-    this.listener = new HttpListener(listen, DEFAULT_PORT, protection, MAX_SOCKETS, handler);
+    this.listener =
+        new HttpListener(listen, DEFAULT_PORT, protection, MAX_SOCKETS, new BodyBudget(), handler);
   }
 
   /** Returns where it listens, as {@code HOST:PORT}. */

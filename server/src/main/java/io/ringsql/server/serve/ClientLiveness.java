@@ -1,6 +1,6 @@
 package io.ringsql.server.serve;
 
-import io.ringsql.server.http.ClientSocket;
+import io.ringsql.server.listen.ClientSocket;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;

@@ -2,6 +2,7 @@ package io.ringsql.server.serve;
 
 import com.google.common.collect.MapMaker;
 import io.ringsql.server.http.RequestHead;
+import io.ringsql.server.listen.ClientSocket;
 import java.net.InetAddress;
 import java.util.Map;
 import java.util.Objects;
@@ -25,11 +26,12 @@ record ClientOrigin(Quotas host, Quotas process, @Nullable ClientLiveness heartb
       this.server = server;
     }
 
-    ClientOrigin of(RequestHead request) {
-      boolean named = request.process() != null;
-      Quotas host = hosts.computeIfAbsent(request.peer().host(), address -> server.forHost());
+    /** {@code name} is the one that our driver gives its process. */
+    ClientOrigin of(ClientSocket socket, @Nullable String name) {
+      boolean named = name != null;
+      Quotas host = hosts.computeIfAbsent(socket.host(), address -> server.forHost());
       return processes.computeIfAbsent(
-          Objects.requireNonNullElse(request.process(), request.peer()),
+          Objects.requireNonNullElse(name, socket),
           process ->
               new ClientOrigin(host, host.forProcess(), named ? new ClientLiveness(true) : null));
     }

@@ -10,6 +10,8 @@ import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.driver.link.TransactionState;
 import io.ringsql.driver.local.LocalConnection;
 import io.ringsql.server.http.RequestHead;
+import io.ringsql.server.listen.ClientSocket;
+import io.ringsql.server.postgres.ClientSession;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Every open connection, by its user and the id that its client chose.
+ * Every open connection of every port, by its protocol, its user and its id.
  *
  * <p>A client that is known to be dead loses its connections at once. A client that is only silent
  * may still be alive, so its resources are freed only when another client needs them.
@@ -38,15 +41,26 @@ final class Clients implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
   private static final int MAX_ID_LENGTH = 128;
 
-  /** A connection, its client, and its state for Avatica's protocol or for our extension. */
+  /**
+   * A connection, its client, and its state for Avatica's protocol or for our extension.
+   *
+   * @param onDrop tells a client with a socket of its own that the server has closed the connection
+   */
   record Client(
       ServedConnection link,
       ClientOrigin origin,
       ClientLiveness liveness,
       @Nullable StockConnection stock,
-      Executions executions) {}
+      Executions executions,
+      Runnable onDrop) {}
 
-  private record Key(@Nullable String user, String id) {}
+  private record Key(Protocol protocol, @Nullable String user, String id) {
+    Key(@Nullable String user, String id) {
+      this(Protocol.JDBC, user, id);
+    }
+  }
+
+  private record Opened(Session session, ServedConnection link) {}
 
   private record Silent(Key key, ServedConnection link, Duration silence) {}
 
@@ -58,6 +72,7 @@ final class Clients implements AutoCloseable {
   private final Quotas quotas;
   private final ClientOrigin.Registry origins;
   private final Map<Key, Client> open = new ConcurrentHashMap<>();
+  private final AtomicLong sockets = new AtomicLong();
   private final AtomicBoolean memoryRanOut = new AtomicBoolean();
 
   Clients(
@@ -104,12 +119,30 @@ final class Clients implements AutoCloseable {
       throw SqlState.CANNOT_CONNECT.error(
           "A connection needs an id of at most %d characters", MAX_ID_LENGTH);
     }
+    ClientOrigin origin = origins.of(request.peer(), request.process());
+    open(new Key(user, id), origin, request.peer(), properties, asStock, () -> {});
+  }
+
+  /** Opens a connection of PostgreSQL's protocol, which ends with its socket. */
+  ClientSession open(ClientSocket socket, @Nullable String user, Runnable onDrop) {
+    Key key = new Key(Protocol.POSTGRES, user, Long.toString(sockets.incrementAndGet()));
+    Opened opened =
+        open(key, origins.of(socket, null), socket, Map.of(), (session, link) -> null, onDrop);
+    return new ServedSession(opened.session(), opened.link(), () -> discard(key));
+  }
+
+  private Opened open(
+      Key key,
+      ClientOrigin origin,
+      ClientSocket socket,
+      Map<String, String> properties,
+      BiFunction<Session, ServedConnection, @Nullable StockConnection> asStock,
+      Runnable onDrop) {
     running.checkNotStopping();
-    ConnectionUrl url = policy.admit(properties, user, Protocol.JDBC);
-    ClientOrigin origin = origins.of(request);
+    ConnectionUrl url = policy.admit(properties, key.user(), key.protocol());
     ClientLiveness liveness =
         Objects.requireNonNullElse(origin.heartbeats(), new ClientLiveness(false));
-    liveness.heardOn(request.peer());
+    liveness.heardOn(socket);
     Quotas its = origin.process().forConnection();
     its.connections().take(1);
     Session session;
@@ -127,7 +160,14 @@ final class Clients implements AutoCloseable {
           }
         });
     session.observe(onFinished);
-    ServedConnection link = new ServedConnection(new LocalConnection(session, timer), running, its);
+    // PostgreSQL's port limits the statements that have names, so that a client can always close
+    // some.
+    int statements =
+        key.protocol() == Protocol.JDBC
+            ? ServerLimits.STATEMENTS_PER_CONNECTION
+            : Integer.MAX_VALUE;
+    ServedConnection link =
+        new ServedConnection(new LocalConnection(session, timer), running, its, statements);
     try {
       Client client =
           new Client(
@@ -135,10 +175,12 @@ final class Clients implements AutoCloseable {
               origin,
               liveness,
               asStock.apply(session, link),
-              new Executions(link, serverLimits.frame()));
-      if (open.putIfAbsent(new Key(user, id), client) != null) {
+              new Executions(link, serverLimits.frame()),
+              onDrop);
+      if (open.putIfAbsent(key, client) != null) {
         throw SqlState.CANNOT_CONNECT.error("A connection with this id is already open");
       }
+      return new Opened(session, link);
     } catch (RuntimeException e) {
       release(link);
       throw e;
@@ -256,14 +298,26 @@ final class Clients implements AutoCloseable {
     open.keySet().forEach(this::drop);
   }
 
-  private void drop(Key key) {
-    drop(key.user(), key.id());
-  }
-
   /** Closes a connection without its client having asked. */
   void drop(@Nullable String user, String id) {
+    drop(new Key(user, id));
+  }
+
+  private void drop(Key key) {
+    Client client = open.get(key);
+    if (client != null) {
+      client.onDrop().run();
+      discard(key);
+    }
+  }
+
+  /** Closes a connection whose client cannot be told of a failure. */
+  private void discard(Key key) {
+    Client client = open.remove(key);
     try {
-      close(user, id);
+      if (client != null) {
+        release(client.link());
+      }
     } catch (RingSqlException e) {
       LOG.warn(
           "A connection was closed with writes that failed or were not committed: {}",

@@ -7,13 +7,17 @@ import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.RequestAuthenticator;
 import io.ringsql.server.http.RequestHandler;
+import io.ringsql.server.listen.BodyBudget;
+import io.ringsql.server.postgres.PostgresListener;
 import io.ringsql.storage.security.Protection;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A running server in front of one store. */
 public final class QueryServer implements AutoCloseable {
@@ -44,11 +48,22 @@ public final class QueryServer implements AutoCloseable {
   private final ServerMetrics metrics;
   private final Clients clients;
   private final HttpListener listener;
+  private final @Nullable PostgresListener postgres;
   private final RefreshSchedule schedule;
 
-  /** Returns once the store has answered and {@code listen} takes requests. */
+  /** Starts a server that has no port for PostgreSQL's protocol. */
   public QueryServer(
       ClientPolicy policy, String listen, Protection protection, ServerLimits serverLimits) {
+    this(policy, listen, null, protection, serverLimits);
+  }
+
+  /** Returns once the store has answered, and each address that is given takes requests. */
+  public QueryServer(
+      ClientPolicy policy,
+      String listen,
+      @Nullable String listenForPostgres,
+      Protection protection,
+      ServerLimits serverLimits) {
     this.serverLimits = serverLimits;
     this.running = new RunningStatements();
     this.metrics = new ServerMetrics();
@@ -58,12 +73,29 @@ public final class QueryServer implements AutoCloseable {
     metrics.watch(clients);
     this.store = Session.open(policy.served());
     int sockets = serverLimits.connections() * SOCKETS_PER_CONNECTION + SPARE_SOCKETS;
+    BodyBudget budget = new BodyBudget();
     try {
       RequestHandler routes =
           new Routes(
               new RequestAuthenticator(protection.users()), clients, metrics, this::checkHealth);
-      this.listener = new HttpListener(listen, DEFAULT_PORT, protection, sockets, routes);
+      this.listener = new HttpListener(listen, DEFAULT_PORT, protection, sockets, budget, routes);
     } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+    try {
+      this.postgres =
+          listenForPostgres == null
+              ? null
+              : new PostgresListener(
+                  listenForPostgres,
+                  protection,
+                  serverLimits.connections(),
+                  budget,
+                  timer,
+                  clients::open);
+    } catch (RuntimeException e) {
+      listener.close();
       store.close();
       throw e;
     }
@@ -82,6 +114,11 @@ public final class QueryServer implements AutoCloseable {
   /** Returns where it listens, as {@code HOST:PORT}. */
   public String address() {
     return listener.address();
+  }
+
+  /** Returns where it listens for PostgreSQL's protocol, as {@code HOST:PORT}, if it does. */
+  public Optional<String> postgresAddress() {
+    return Optional.ofNullable(postgres).map(PostgresListener::address);
   }
 
   private void checkHealth() {
@@ -103,7 +140,8 @@ public final class QueryServer implements AutoCloseable {
     }
     try (store;
         schedule;
-        listener) {
+        listener;
+        postgres) {
       clients.close();
     } finally {
       timer.shutdownNow();

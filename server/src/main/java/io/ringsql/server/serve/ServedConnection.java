@@ -19,11 +19,14 @@ final class ServedConnection implements ConnectionLink {
   private final ConnectionLink connection;
   private final RunningStatements running;
   private final Quotas quotas;
+  private final int maxStatements;
   private final Set<ServedStatement> statements = ConcurrentHashMap.newKeySet();
   private final AtomicInteger commits = new AtomicInteger();
   private volatile long lastUsed = System.nanoTime();
 
-  ServedConnection(ConnectionLink connection, RunningStatements running, Quotas quotas) {
+  ServedConnection(
+      ConnectionLink connection, RunningStatements running, Quotas quotas, int maxStatements) {
+    this.maxStatements = maxStatements;
     this.quotas = quotas;
     this.connection = connection;
     this.running = running;
@@ -31,10 +34,9 @@ final class ServedConnection implements ConnectionLink {
 
   @Override
   public synchronized StatementLink createStatement() {
-    if (statements.size() >= ServerLimits.STATEMENTS_PER_CONNECTION) {
+    if (statements.size() >= maxStatements) {
       throw SqlState.OVERLOADED.error(
-          "The connection is at its limit of %,d open statements. Close some",
-          ServerLimits.STATEMENTS_PER_CONNECTION);
+          "The connection is at its limit of %,d open statements. Close some", maxStatements);
     }
     ServedStatement statement =
         new ServedStatement(connection.createStatement(), this, statements::remove);

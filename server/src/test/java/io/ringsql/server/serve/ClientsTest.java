@@ -9,6 +9,7 @@ import io.ringsql.driver.link.Limits;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.Reply;
+import io.ringsql.server.listen.BodyBudget;
 import io.ringsql.storage.security.Protection;
 import java.net.URI;
 import java.util.List;
@@ -36,6 +37,7 @@ final class ClientsTest {
                 0,
                 Protection.NONE,
                 10,
+                new BodyBudget(),
                 (request, body) -> {
                   clients.open(request, null, "id", Map.of());
                   opened.complete(clients.find(request, null, "id").link());

@@ -7,6 +7,7 @@ import io.ringsql.driver.meta.Connections.Effect;
 import io.ringsql.server.http.HttpListener;
 import io.ringsql.server.http.Reply;
 import io.ringsql.server.http.RequestHead;
+import io.ringsql.server.listen.BodyBudget;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.security.Protection;
 import java.net.URI;
@@ -28,7 +29,7 @@ final class ReplayCacheTest {
   private final AtomicInteger runs = new AtomicInteger();
   private final HttpClient socket = newSocket();
   private final HttpListener listener =
-      new HttpListener("127.0.0.1:0", 0, Protection.NONE, 10, this::answer);
+      new HttpListener("127.0.0.1:0", 0, Protection.NONE, 10, new BodyBudget(), this::answer);
 
   @AfterEach
   void close() {

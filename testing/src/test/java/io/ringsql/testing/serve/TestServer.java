@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.net.HostAndPort;
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
 import io.ringsql.server.serve.QueryServer;
@@ -28,7 +29,7 @@ import java.util.Properties;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert;
 
-/** A server on a free loopback port, in front of an embedded store. */
+/** A server on free loopback ports, in front of an embedded store. */
 public final class TestServer implements AutoCloseable {
   final QueryServer server;
 
@@ -48,17 +49,28 @@ public final class TestServer implements AutoCloseable {
         limits);
   }
 
-  TestServer(String url) {
+  public TestServer(String url) {
     this(url, false, Protection.NONE, ServerLimits.DEFAULT);
   }
 
-  TestServer(String url, boolean enforce, Protection protection, ServerLimits limits) {
+  public TestServer(String url, boolean enforce, Protection protection, ServerLimits limits) {
     ConnectionUrl store = ConnectionUrl.parse(url, new Properties());
-    server = new QueryServer(new ClientPolicy(store, enforce), "127.0.0.1:0", protection, limits);
+    server =
+        new QueryServer(
+            new ClientPolicy(store, enforce), "127.0.0.1:0", "127.0.0.1:0", protection, limits);
   }
 
   public String url() {
     return "jdbc:ringsql:avatica://" + server.address();
+  }
+
+  public int postgresPort() {
+    return HostAndPort.fromString(server.postgresAddress().orElseThrow()).getPort();
+  }
+
+  /** Returns a URL for pgJDBC, to which more properties can be added with {@code &}. */
+  public String postgresUrl() {
+    return "jdbc:postgresql://127.0.0.1:" + postgresPort() + "/ringsql?user=ann";
   }
 
   Connection connect(String properties) throws SQLException {

@@ -3,6 +3,7 @@ package io.ringsql.adapter.parse.shape;
 import io.ringsql.storage.error.RingSqlException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Cuts a script into statements at its semicolons. A batch of CQL is one statement. */
 public final class ScriptSplitter {
@@ -33,22 +34,33 @@ public final class ScriptSplitter {
 
   public static List<Statement> split(String script) {
     List<Statement> statements = new ArrayList<>();
-    Lexer lexer = new Lexer(script);
+    int[] bounds = bounds(script);
     int line = 1;
     int lineCountedTo = 0;
+    for (int i = 0; i < bounds.length; i += 2) {
+      for (; lineCountedTo < bounds[i]; lineCountedTo++) {
+        line += script.charAt(lineCountedTo) == '\n' ? 1 : 0;
+      }
+      statements.add(new Statement(script.substring(bounds[i], bounds[i + 1]), line));
+    }
+    return statements;
+  }
+
+  /** Returns two numbers for each statement: where it starts, and where it ends. */
+  public static int[] bounds(String script) {
+    IntStream.Builder bounds = IntStream.builder();
+    Lexer lexer = new Lexer(script);
     while (lexer.advance()) {
       if ((lexer.kind == Lexer.Kind.COMMENT && !Hints.isHint(lexer.text())) || lexer.is(';')) {
         continue;
       }
-      int start = lexer.start;
-      line = lexer.lineAt(lineCountedTo, line);
-      lineCountedTo = start;
+      bounds.add(lexer.start);
       int end = lexer.end;
       while (lexer.advance() && !lexer.endsStatement()) {
         end = lexer.end;
       }
-      statements.add(new Statement(script.substring(start, end), line));
+      bounds.add(end);
     }
-    return statements;
+    return bounds.build().toArray();
   }
 }

@@ -13,6 +13,10 @@ public final class RingSqlException extends RuntimeException {
   private final @Nullable RingSqlException withoutProgress;
 
   private transient @Nullable UnknownName unknownName;
+  private transient @Nullable Place place;
+
+  /** A character of a statement's text. Both numbers count from 1. */
+  public record Place(int line, int column) {}
 
   /** A name that was not found, and those that could have stood in its place. */
   public record UnknownName(String name, Collection<String> known) {}
@@ -47,6 +51,19 @@ public final class RingSqlException extends RuntimeException {
 
   public @Nullable UnknownName unknownName() {
     return unknownName;
+  }
+
+  /** Notes where in its statement the failure is. */
+  public RingSqlException at(int line, int column) {
+    place = new Place(line, column);
+    return this;
+  }
+
+  /** Returns where in its statement this failure is, or else the one that it rewords. */
+  public @Nullable Place place() {
+    return place == null && getCause() instanceof RingSqlException reworded
+        ? reworded.place()
+        : place;
   }
 
   public SqlState state() {

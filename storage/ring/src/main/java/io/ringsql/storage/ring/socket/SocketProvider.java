@@ -1,5 +1,6 @@
 package io.ringsql.storage.ring.socket;
 
+import io.netty.channel.ChannelException;
 import io.netty.channel.DefaultSelectStrategyFactory;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.Epoll;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class SocketProvider {
   private static final boolean EPOLL = loadsNativeCodeQuietly() && Epoll.isAvailable();
 
+  private static final int TCP_ESTABLISHED = 1;
+
   private SocketProvider() {}
 
   public static EventLoopGroup newGroup(
@@ -39,6 +42,18 @@ public final class SocketProvider {
 
   static SocketChannel newSocket() {
     return EPOLL ? new EpollSocketChannel() : new NioSocketChannel();
+  }
+
+  /**
+   * Says whether the other end is known to have closed a socket. Any thread may ask, also while the
+   * socket's event loop is too busy to notice. Only epoll can tell.
+   */
+  public static boolean isClosedByPeer(SocketChannel socket) {
+    try {
+      return EPOLL && ((EpollSocketChannel) socket).tcpInfo().state() != TCP_ESTABLISHED;
+    } catch (ChannelException closed) {
+      return true;
+    }
   }
 
   /** Returns a fault's message without the name of the system call, which epoll puts first. */

@@ -1,4 +1,4 @@
-package io.ringsql.server.http;
+package io.ringsql.server.listen;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.net.InetAddress;
@@ -14,7 +14,7 @@ public final class ClientSocket {
   private volatile long closedAt;
   private final CountDownLatch closed = new CountDownLatch(1);
 
-  ClientSocket(InetAddress host) {
+  public ClientSocket(InetAddress host) {
     this.host = host;
   }
 
@@ -46,15 +46,15 @@ public final class ClientSocket {
     return requests.get();
   }
 
-  void countRequest() {
+  public void countRequest() {
     requests.incrementAndGet();
   }
 
-  void expectClose() {
+  public void expectClose() {
     closeExpected = true;
   }
 
-  void markClosed() {
+  public void markClosed() {
     closedAt = System.nanoTime();
     closed.countDown();
   }

@@ -1,13 +1,13 @@
-package io.ringsql.server.http;
+package io.ringsql.server.listen;
 
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import java.util.concurrent.Semaphore;
 
 /** Limits the total heap that the bodies of large requests in progress may take. */
-final class BodyBudget {
+public final class BodyBudget {
   /** Bodies up to this size need no reservation, since each socket has at most one at a time. */
-  static final int SMALL = 16 << 10;
+  public static final int SMALL = 16 << 10;
 
   /** A decoded body can be many times its size, so bodies get only this share of the heap. */
   private static final int HEAP_SHARE = 24;
@@ -16,7 +16,7 @@ final class BodyBudget {
       (int) Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, Integer.MAX_VALUE);
   private final Semaphore free = new Semaphore(capacity);
 
-  void checkFits(long length) {
+  public void checkFits(long length) {
     Limit.MESSAGE_BYTES.check(length);
     if (length > capacity) {
       throw SqlState.LIMIT_EXCEEDED.error(
@@ -25,14 +25,14 @@ final class BodyBudget {
     }
   }
 
-  void reserve(int length) {
+  public void reserve(int length) {
     if (!free.tryAcquire(length)) {
       throw SqlState.OVERLOADED.error(
           "The server is busy with other large requests. This one was not run");
     }
   }
 
-  void release(int length) {
+  public void release(int length) {
     free.release(length);
   }
 }
