@@ -1,5 +1,6 @@
 package io.ringsql.adapter.analyze;
 
+import io.ringsql.adapter.analyze.pgcatalog.PgObjects;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -15,6 +16,7 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
 /** Validates one query and converts it to relational algebra. */
@@ -24,8 +26,21 @@ public final class Analyzer {
 
   public Analyzer(RingTypeFactory types, CalciteSchema root, List<String> defaultSchemaPath) {
     this.types = types;
-    this.catalog =
-        new CalciteCatalogReader(root, defaultSchemaPath, types, CalciteConnectionConfig.DEFAULT);
+    this.catalog = new NameSearch(root, defaultSchemaPath, types);
+  }
+
+  /** Looks for an unqualified table in the keyspace in use, and in PostgreSQL's catalog before. */
+  private static final class NameSearch extends CalciteCatalogReader {
+    NameSearch(CalciteSchema root, List<String> keyspace, RingTypeFactory types) {
+      super(
+          root,
+          SqlNameMatchers.withCaseSensitive(true),
+          types.isPostgres()
+              ? List.of(List.of(PgObjects.CATALOG_KEYSPACE), keyspace, List.of())
+              : List.of(keyspace, List.of()),
+          types,
+          CalciteConnectionConfig.DEFAULT);
+    }
   }
 
   /**

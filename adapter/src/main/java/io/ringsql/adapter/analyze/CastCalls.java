@@ -1,6 +1,7 @@
 package io.ringsql.adapter.analyze;
 
 import io.ringsql.adapter.session.settings.NearMisses;
+import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.IntervalFields;
 import io.ringsql.adapter.type.RingTypeFactory;
@@ -133,6 +134,10 @@ final class CastCalls {
     if (Domain.of(value.getType()) == Domain.TIMEUUID && target.hasDate()) {
       // Only CQL has this cast, and its TIMESTAMP is an instant.
       return builder.apply(target == Domain.DATE ? "TODATE" : "TOTIMESTAMP", value);
+    } else if (Domain.of(value.getType()) == Domain.NULL && CatalogType.namedBy(type) != null) {
+      // A parameter is the text to look up.
+      RelDataType text = builder.types().typeFor(Domain.TEXT, true);
+      return builder.cast(builder.cast(value, text, false), type, safe);
     }
     return builder.cast(CqlTerms.converted(builder, value, type), type, safe);
   }
@@ -240,6 +245,10 @@ final class CastCalls {
       return types.typeFor(Domain.valueOf(name), true);
     } else if (name.equals("DURATION")) {
       return types.columnType(ForeignType.DURATION, true);
+    }
+    CatalogType ofCatalog = types.isPostgres() ? CatalogType.named(name) : null;
+    if (ofCatalog != null) {
+      return types.columnType(ofCatalog.dataType(), true);
     }
     ScalarType type =
         SYNONYMS.getOrDefault(

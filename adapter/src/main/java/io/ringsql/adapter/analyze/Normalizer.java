@@ -50,6 +50,7 @@ final class Normalizer extends SqlShuttle {
   private final Parameters parameters;
   private final FunctionCalls functions;
   private final SequenceCalls sequences;
+  private final CatalogCalls catalog;
   private final SetReturningCalls sets = new SetReturningCalls(this::normalize);
   private final ConditionCalls conditions = new ConditionCalls(this::normalize);
   private final Set<String> writtenAliases = new HashSet<>();
@@ -57,6 +58,7 @@ final class Normalizer extends SqlShuttle {
 
   Normalizer(RingTypeFactory types, Parameters parameters, SqlNode query) {
     this.sequences = new SequenceCalls(query, this::normalize);
+    this.catalog = new CatalogCalls(types, this::normalize);
     this.types = types;
     this.parameters = parameters;
     this.functions = new FunctionCalls(new CastCalls(types), this::normalize);
@@ -76,7 +78,7 @@ final class Normalizer extends SqlShuttle {
     if (name.isSimple()
         && !name.isComponentQuoted(0)
         && CONTEXT_VARIABLES.contains(name.getSimple())) {
-      return FunctionCalls.routine(name.getSimple(), name.getParserPosition(), List.of());
+      return catalog.variable(name.getSimple(), name.getParserPosition());
     }
     return SqlNode.clone(name);
   }
@@ -113,7 +115,8 @@ final class Normalizer extends SqlShuttle {
       throw Errors.at(
           call, SqlState.TOO_COMPLEX.error("Over the limit of %,d nested operators", MAX_DEPTH));
     }
-    SqlNode normal = sets.normalize(call);
+    SqlNode normal = catalog.normalize(call);
+    normal = normal == null ? sets.normalize(call) : normal;
     normal = normal == null ? conditions.normalize(call) : normal;
     normal = normal == null ? normalizeCall(call) : normal;
     depth--;

@@ -6,9 +6,11 @@ import com.google.common.collect.ImmutableList;
 import io.ringsql.adapter.analyze.algebra.RexConstants;
 import io.ringsql.adapter.analyze.algebra.RexLiterals;
 import io.ringsql.adapter.type.Casts;
+import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.function.Binding;
+import io.ringsql.adapter.type.function.CatalogCasts;
 import io.ringsql.adapter.type.function.Library;
 import io.ringsql.adapter.type.function.Routine;
 import io.ringsql.adapter.type.value.Numbers;
@@ -86,6 +88,7 @@ final class RingRexBuilder extends RexBuilder {
     Domain target = Domain.of(type);
     if (Domain.of(node.getType()) == Domain.TEXT
         && (target.isNumber() || target == Domain.BOOLEAN)
+        && CatalogType.namedBy(node.getType()) == null
         && !RexConstants.isConstant(node)) {
       throw SqlState.TYPE_MISMATCH.error(
           "TEXT is used where %s is needed; add a CAST", RingTypeFactory.nameOf(type));
@@ -152,6 +155,13 @@ final class RingRexBuilder extends RexBuilder {
       return makeLiteral(null, type, SqlTypeName.NULL);
     } else if (node.getType().equals(type)) {
       return node;
+    } else if (types().isPostgres() && CatalogCasts.covers(node.getType(), type)) {
+      if (safe) {
+        throw SqlState.UNSUPPORTED.error(
+            "TRY_CAST does not take the types of pg_catalog. Use CAST, or TO_REGCLASS and its kin");
+      }
+      Routine routine = requireNonNull(Library.find(CatalogCasts.ROUTINE));
+      return makeCall(type, routine, List.of(node, makeNullLiteral(type)));
     }
     if (references != null) {
       references.noteCast(node, type);

@@ -91,7 +91,9 @@ final class Suggestions {
     if (keyspace == null && node instanceof SqlIdentifier name && !name.isSimple()) {
       return root.getSubSchemaMap().keySet();
     }
-    List<String> path = keyspace == null ? catalog.getSchemaPaths().get(0) : List.of(keyspace);
+    // The last path is the root, and the one before is the keyspace in use.
+    List<List<String>> paths = catalog.getSchemaPaths();
+    List<String> path = keyspace == null ? paths.get(paths.size() - 2) : List.of(keyspace);
     CalciteSchema schema = path.isEmpty() ? null : root.getSubSchema(path.get(0), true);
     return schema == null ? List.of() : schema.getTableNames();
   }

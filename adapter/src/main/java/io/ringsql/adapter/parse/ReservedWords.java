@@ -1,11 +1,15 @@
 package io.ringsql.adapter.parse;
 
+import com.google.common.base.Suppliers;
 import io.ringsql.adapter.parse.generated.RingSqlParser;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.storage.type.Identifiers;
 import java.io.StringReader;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
 
 /** The words that SQL or CQL keeps for itself. */
 public final class ReservedWords {
@@ -20,6 +24,9 @@ public final class ReservedWords {
           WITH"""
               .split("\\s"));
 
+  private static final Supplier<SqlAbstractParserImpl.Metadata> GRAMMAR =
+      Suppliers.memoize(() -> new RingSqlParser(new StringReader("")).getMetadata());
+
   private ReservedWords() {}
 
   /** Returns a name as both SQL and CQL read it in any place. */
@@ -30,9 +37,15 @@ public final class ReservedWords {
   }
 
   public static boolean inSql(String word) {
-    return new RingSqlParser(new StringReader(""))
-        .getMetadata()
-        .isReservedWord(word.toUpperCase(Locale.ROOT));
+    return GRAMMAR.get().isReservedWord(word.toUpperCase(Locale.ROOT));
+  }
+
+  /** Returns the keywords of SQL, reserved or not, in lower case. */
+  public static List<String> keywords() {
+    return GRAMMAR.get().getTokens().stream()
+        .filter(token -> token.matches("[A-Z]\\w*") && GRAMMAR.get().isKeyword(token))
+        .map(token -> token.toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   static boolean inCql(String word) {

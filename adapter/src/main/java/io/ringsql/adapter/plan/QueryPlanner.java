@@ -18,6 +18,7 @@ import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.ReadBinder;
 import io.ringsql.adapter.plan.rule.Optimizer;
 import io.ringsql.adapter.plan.summary.SummaryUse;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.session.settings.WriteMode;
@@ -52,7 +53,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the queries of one statement, for one schema and one set of argument types. */
 public final class QueryPlanner {
-  private final RingTypeFactory types = new RingTypeFactory();
+  private final RingTypeFactory types;
   private final Schema wholeSchema;
   private final Schema schema;
   private final Rights rights;
@@ -77,12 +78,15 @@ public final class QueryPlanner {
       Settings settings,
       List<@Nullable Object> arguments,
       Function<Scalar, Expression> compiler) {
+    this.types = new RingTypeFactory(settings.protocol() == Protocol.POSTGRES);
     this.compiler = compiler;
     this.scanTables = settings.scanTables();
     this.rights = settings.rights();
-    this.wholeSchema = BuiltIns.over(schema);
+    this.wholeSchema = BuiltIns.over(schema, settings.protocol());
     this.schema =
-        rights.readsAll() ? wholeSchema : BuiltIns.over(VisibleSchema.forNames(schema, rights));
+        rights.readsAll()
+            ? wholeSchema
+            : BuiltIns.over(VisibleSchema.forNames(schema, rights), settings.protocol());
     this.keyspace = keyspace;
     this.pushdown = settings.pushdown();
     this.writes = settings.writes();

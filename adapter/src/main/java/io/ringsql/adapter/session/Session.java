@@ -1,6 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
+import io.ringsql.adapter.analyze.pgcatalog.PgObject;
 import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.sequence.SequenceBlocks;
@@ -10,6 +11,7 @@ import io.ringsql.adapter.execute.write.PendingWrites;
 import io.ringsql.adapter.execute.write.insert.BulkInsert;
 import io.ringsql.adapter.parse.statement.GeneratedKeys;
 import io.ringsql.adapter.plan.guard.ReadBudget;
+import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.history.FinishedStatement;
 import io.ringsql.adapter.session.history.History;
@@ -35,16 +37,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's state. Its statements may run on several threads. */
 public final class Session implements AutoCloseable {
-  private static final AtomicInteger OPENED = new AtomicInteger();
 
-  private final int id = OPENED.incrementAndGet() & Integer.MAX_VALUE;
   private final Store store;
   private final PlanCache plans;
   private final History history;
@@ -241,7 +240,15 @@ public final class Session implements AutoCloseable {
   public Schema schema() {
     Settings current = settings.renewRights();
     return BuiltIns.over(
-        VisibleSchema.forListing(store.refreshSchema(current.timeout()), current.rights()));
+        VisibleSchema.forListing(store.refreshSchema(current.timeout()), current.rights()),
+        current.protocol());
+  }
+
+  /** Finds a result column's origin in {@code pg_attribute}, without asking the store. */
+  public Optional<PgObject.Attribute> attributeOf(ResultColumn.Origin origin) {
+    return BuiltIns.objectsOf(store.schema())
+        .relation(origin.keyspace(), origin.table())
+        .flatMap(relation -> relation.attribute(origin.column()));
   }
 
   /** Asks the store for the version of its newest schema. */
@@ -256,7 +263,7 @@ public final class Session implements AutoCloseable {
 
   /** Returns a number that tells this session from the others of the process. */
   public int id() {
-    return id;
+    return recorder.sessionId();
   }
 
   public Optional<Admin> admin() {

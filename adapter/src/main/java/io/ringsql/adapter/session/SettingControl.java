@@ -34,7 +34,8 @@ final class SettingControl implements SettingValues {
     if (!settings.rights().reaches(name) || !store.schema().keyspaces().containsKey(name)) {
       Schema newest = store.refreshSchema(settings.timeout());
       Keyspace unused =
-          BuiltIns.over(VisibleSchema.forNames(newest, settings.rights())).keyspace(name);
+          BuiltIns.over(VisibleSchema.forNames(newest, settings.rights()), settings.protocol())
+              .keyspace(name);
     }
   }
 

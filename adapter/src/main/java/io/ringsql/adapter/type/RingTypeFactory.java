@@ -45,15 +45,30 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
 
   private final Map<SqlTypeName, RelDataType> plainTypes = new ConcurrentHashMap<>();
 
+  private final boolean postgres;
+
   public RingTypeFactory() {
+    this(false);
+  }
+
+  /** Only statements that came over PostgreSQL's protocol have its catalog and that one's types. */
+  public RingTypeFactory(boolean postgres) {
     super(RingTypeSystem.INSTANCE);
+    this.postgres = postgres;
+  }
+
+  public boolean isPostgres() {
+    return postgres;
   }
 
   /** Returns how a result column or a parameter of this type is described to a user. */
   public static ValueType valueType(RelDataType type) {
     DataType stored = isDuration(type) ? ForeignType.DURATION : storedType(type);
     Domain domain = Domain.of(type);
-    if (domain.isJson()) {
+    CatalogType ofCatalog = CatalogType.of(type);
+    if (ofCatalog != null) {
+      return ValueType.of(ofCatalog.dataType());
+    } else if (domain.isJson()) {
       return new ValueType(JDBCType.VARCHAR, domain.name(), String.class, null);
     } else if (stored != null) {
       return ValueType.of(stored);
@@ -173,9 +188,10 @@ public final class RingTypeFactory extends JavaTypeFactoryImpl {
 
   public RelDataType columnType(DataType type, boolean nullable) {
     if (type instanceof ForeignType foreign) {
-      return foreign.equals(ForeignType.DURATION)
-          ? canonize(new MarkedType(SqlTypeName.VARCHAR, foreign, nullable))
-          : columnType(foreign.shownAs(), nullable);
+      RelDataType shown = columnType(foreign.shownAs(), nullable);
+      return foreign.equals(ForeignType.DURATION) || CatalogType.of(foreign) != null
+          ? canonize(new MarkedType(shown.getSqlTypeName(), foreign, nullable))
+          : shown;
     }
     return type instanceof ScalarType scalar
         ? scalarType(scalar, nullable)

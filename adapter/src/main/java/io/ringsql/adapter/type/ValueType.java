@@ -33,7 +33,14 @@ public record ValueType(
       ScalarType shown = foreign.shownAs();
       return new ValueType(jdbcType(shown), name, shown.javaClass(), null);
     } else if (type instanceof SequenceType sequence) {
-      return new ValueType(JDBCType.ARRAY, name, List.class, of(sequence.element()));
+      CatalogType vector = CatalogType.of(type);
+      return vector == null
+          ? new ValueType(JDBCType.ARRAY, name, List.class, of(sequence.element()))
+          : new ValueType(
+              JDBCType.ARRAY,
+              vector.name(),
+              List.class,
+              of(CatalogType.storable(sequence.element())));
     } else if (type instanceof MapType) {
       return new ValueType(JDBCType.OTHER, name, Map.class, null);
     } else if (type instanceof StructType struct) {

@@ -61,10 +61,10 @@ final class ExtendedQueries {
       ParsedStatement statement = names.statement(name);
       ResultFields fields = runner.fields(statement, true);
       statement.parameters().describe(out);
-      fields.describe(Formats.TEXT, out);
+      fields.describe(Formats.TEXT, client.session(), out);
     } else {
       Portal portal = names.portal(name);
-      portal.fields().describe(portal.formats(), out);
+      portal.fields().describe(portal.formats(), client.session(), out);
     }
   }
 

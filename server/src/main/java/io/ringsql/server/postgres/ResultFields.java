@@ -1,7 +1,9 @@
 package io.ringsql.server.postgres;
 
 import io.netty.buffer.ByteBuf;
+import io.ringsql.adapter.analyze.pgcatalog.PgObject.Attribute;
 import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.type.postgres.PgColumnType;
 import io.ringsql.server.postgres.value.ValueWriter;
 import io.ringsql.storage.error.RingSqlException;
@@ -9,6 +11,7 @@ import io.ringsql.storage.error.SqlState;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The columns of a result, as a client is told of them. */
 final class ResultFields {
@@ -41,7 +44,7 @@ final class ResultFields {
   }
 
   /** Writes RowDescription, or NoData if there are no columns. */
-  void describe(Formats formats, MessageWriter out) {
+  void describe(Formats formats, Session session, MessageWriter out) {
     if (fields.isEmpty()) {
       out.write('n');
       return;
@@ -50,7 +53,10 @@ final class ResultFields {
     for (int i = 0; i < fields.size(); i++) {
       PgColumnType type = fields.get(i).type();
       MessageWriter.writeString(body, fields.get(i).name());
-      body.writeInt(0).writeShort(0);
+      Optional<Attribute> origin =
+          Optional.ofNullable(columns.get(i).origin()).flatMap(session::attributeOf);
+      body.writeInt(origin.map(Attribute::relation).orElse(0));
+      body.writeShort(origin.map(Attribute::number).orElse(0));
       body.writeInt(type.type().oid()).writeShort(type.type().length()).writeInt(type.modifier());
       body.writeShort(formats.isBinary(i) ? 1 : 0);
     }

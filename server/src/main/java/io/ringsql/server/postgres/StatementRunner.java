@@ -60,7 +60,7 @@ final class StatementRunner {
       Outcome outcome = run(statement, List.of(), Limits.NONE, alone);
       try {
         if (outcome.rows() != null) {
-          outcome.fields().describe(outcome.formats(), out);
+          outcome.fields().describe(outcome.formats(), client.session(), out);
         }
         return responder(outcome, 0, outcome::close);
       } catch (RuntimeException e) {

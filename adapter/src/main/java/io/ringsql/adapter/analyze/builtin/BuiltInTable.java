@@ -3,9 +3,15 @@ package io.ringsql.adapter.analyze.builtin;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableBuilder;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -16,12 +22,23 @@ import org.jspecify.annotations.Nullable;
  * A table whose rows are worked out when it is read.
  *
  * @param definition of kind SYSTEM
- * @param rows gives the rows whose keys pass a test. That sees a row with only its key, so that no
- *     work is done for the others
  */
-public record BuiltInTable(
-    Table definition,
-    BiFunction<Snapshot, Predicate<@Nullable Object[]>, Stream<@Nullable Object[]>> rows) {
+public record BuiltInTable(Table definition, Rows rows) {
+  /** More rows than this get no value that takes a request to the store. */
+  private static final int FEW_ROWS = 3;
+
+  /** Works out a table's rows. */
+  public interface Rows {
+    /**
+     * Gives the rows whose keys pass a test.
+     *
+     * @param wanted sees a row with only its key, so that no work is done for the others
+     * @param used the places of the columns that need a value
+     */
+    Stream<@Nullable Object[]> read(
+        Snapshot snapshot, Predicate<@Nullable Object[]> wanted, Set<Integer> used);
+  }
+
   /** Starts a table that has a row for each of some items. */
   static <T> Builder<T> of(String keyspace, String name, Function<Snapshot, Stream<T>> items) {
     return new Builder<>(Table.builder(keyspace, name), items);
@@ -31,16 +48,34 @@ public record BuiltInTable(
   static final class Builder<T> {
     private final TableBuilder table;
     private final Function<Snapshot, Stream<T>> items;
-    private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
+    private final List<BiFunction<Snapshot, T, @Nullable Object>> values = new ArrayList<>();
+    private final Map<Integer, BiFunction<Snapshot, T, @Nullable Object>> ofFew = new HashMap<>();
+    private long id;
 
     private Builder(TableBuilder table, Function<Snapshot, Stream<T>> items) {
       this.table = table;
       this.items = items;
     }
 
-    Builder<T> column(String name, ScalarType type, Function<T, @Nullable Object> value) {
+    Builder<T> withId(long given) {
+      id = given;
+      return this;
+    }
+
+    Builder<T> column(String name, DataType type, Function<T, @Nullable Object> value) {
+      return ofSnapshot(name, type, (snapshot, item) -> value.apply(item));
+    }
+
+    Builder<T> ofSnapshot(
+        String name, DataType type, BiFunction<Snapshot, T, @Nullable Object> value) {
       table.column(name, type);
       values.add(value);
+      return this;
+    }
+
+    /** Gives the last column a costlier value, for a query whose key conditions leave few rows. */
+    Builder<T> ifFew(BiFunction<Snapshot, T, @Nullable Object> value) {
+      ofFew.put(values.size() - 1, value);
       return this;
     }
 
@@ -64,7 +99,7 @@ public record BuiltInTable(
       Table plain = table.partitionKey(first).clustering(others).build();
       return new BuiltInTable(
           new Table(
-              plain.id(),
+              id,
               plain.keyspace(),
               plain.name(),
               plain.columns(),
@@ -76,17 +111,31 @@ public record BuiltInTable(
               plain.nullableKeys(),
               plain.options(),
               null),
-          (snapshot, wanted) ->
-              items
-                  .apply(snapshot)
-                  .filter(item -> wanted.test(row(item, plain.primaryKey())))
-                  .map(item -> row(item, plain.columns())));
+          (snapshot, wanted, used) -> read(snapshot, plain.primaryKey(), wanted, used));
     }
 
-    private @Nullable Object[] row(T item, List<TableColumn> columns) {
+    private Stream<@Nullable Object[]> read(
+        Snapshot snapshot,
+        List<TableColumn> key,
+        Predicate<@Nullable Object[]> wanted,
+        Set<Integer> used) {
+      List<Integer> keyPlaces = key.stream().map(TableColumn::id).toList();
+      Stream<T> found =
+          items.apply(snapshot).filter(item -> wanted.test(row(snapshot, item, keyPlaces, false)));
+      if (Collections.disjoint(ofFew.keySet(), used)) {
+        return found.map(item -> row(snapshot, item, used, false));
+      }
+      List<T> all = found.toList();
+      return all.stream().map(item -> row(snapshot, item, used, all.size() <= FEW_ROWS));
+    }
+
+    private @Nullable Object[] row(
+        Snapshot snapshot, T item, Collection<Integer> places, boolean few) {
       @Nullable Object[] row = new Object[values.size()];
-      for (TableColumn column : columns) {
-        row[column.id()] = values.get(column.id()).apply(item);
+      for (int place : places) {
+        row[place] =
+            (few ? ofFew.getOrDefault(place, values.get(place)) : values.get(place))
+                .apply(snapshot, item);
       }
       return row;
     }

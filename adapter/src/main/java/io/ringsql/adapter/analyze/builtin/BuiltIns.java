@@ -1,5 +1,10 @@
 package io.ringsql.adapter.analyze.builtin;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import io.ringsql.adapter.analyze.pgcatalog.PgObjects;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
@@ -19,42 +24,72 @@ import java.util.stream.Stream;
 
 /** Lays the built-in tables over a store's schema. A stored table of the same name wins. */
 public final class BuiltIns {
-  private static final List<BuiltInTable> ALL =
+  private static final List<BuiltInTable> OVER_JDBC =
       Stream.concat(InformationSchema.tables(), Stream.of(Queries.table(), SystemTables.table()))
           .toList();
-
   private static final Replication NOT_STORED = new Replication.Simple(0);
+
+  /** By the store's schema, for as long as that is in use. */
+  private static final LoadingCache<Schema, PgObjects> OBJECTS =
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .maximumSize(8)
+          .build(CacheLoader.from(stored -> new PgObjects(over(stored, Protocol.POSTGRES))));
 
   private BuiltIns() {}
 
   /** Returns the schema as statements see it, with the version of {@code stored}. */
-  public static Schema over(Schema stored) {
+  public static Schema over(Schema stored, Protocol protocol) {
+    Map<String, Map<String, Table>> added = new HashMap<>();
+    tablesOf(protocol)
+        .map(BuiltInTable::definition)
+        .forEach(
+            table ->
+                added
+                    .computeIfAbsent(table.keyspace(), name -> new HashMap<>())
+                    .put(table.name(), table));
     Map<String, Keyspace> keyspaces = new HashMap<>(stored.keyspaces());
-    for (BuiltInTable builtIn : ALL) {
-      Table table = builtIn.definition();
-      Keyspace keyspace =
-          keyspaces.getOrDefault(
-              table.keyspace(), new Keyspace(table.keyspace(), NOT_STORED, Map.of()));
-      Map<String, Table> tables = new HashMap<>(keyspace.tables());
-      tables.putIfAbsent(table.name(), table);
-      keyspaces.put(
-          keyspace.name(),
-          new Keyspace(
-              keyspace.name(),
-              keyspace.replication(),
-              tables,
-              keyspace.indexes(),
-              keyspace.types(),
-              keyspace.sequences(),
-              keyspace.savedViews(),
-              keyspace.summaries()));
-    }
+    added.forEach(
+        (name, tables) -> {
+          Keyspace keyspace =
+              keyspaces.getOrDefault(name, new Keyspace(name, NOT_STORED, Map.of()));
+          tables.putAll(keyspace.tables());
+          keyspaces.put(
+              name,
+              new Keyspace(
+                  name,
+                  keyspace.replication(),
+                  tables,
+                  keyspace.indexes(),
+                  keyspace.types(),
+                  keyspace.sequences(),
+                  keyspace.savedViews(),
+                  keyspace.summaries()));
+        });
     return new Schema(stored.version(), keyspaces);
+  }
+
+  /** Of two tables with one name, the later counts. */
+  private static Stream<BuiltInTable> tablesOf(Protocol protocol) {
+    return protocol == Protocol.POSTGRES
+        ? Stream.concat(OVER_JDBC.stream(), PgBuiltIns.TABLES.stream())
+        : OVER_JDBC.stream();
+  }
+
+  /** Returns all of a store's schema as the objects of {@code pg_catalog}. */
+  public static PgObjects objectsOf(Schema stored) {
+    return OBJECTS.getUnchecked(stored);
   }
 
   /** Returns the built-in table that {@code table} defines, if it is not a stored one. */
   public static Optional<BuiltInTable> find(Table table) {
-    return ALL.stream().filter(builtIn -> builtIn.definition().equals(table)).findFirst();
+    if (table.kind() != Table.Kind.SYSTEM) {
+      return Optional.empty();
+    }
+    boolean ofPostgres = table.id() != 0 && PgObjects.isBuiltIn(table.keyspace());
+    return (ofPostgres ? Stream.ofNullable(PgBuiltIns.BY_ID.get(table.id())) : OVER_JDBC.stream())
+        .filter(builtIn -> builtIn.definition().equals(table))
+        .findFirst();
   }
 
   public static void checkWritable(Table table) {
@@ -102,12 +137,12 @@ public final class BuiltIns {
   /** Refuses to change a table that is built in. */
   public static void checkTable(String keyspace, String table, Supplier<Schema> stored) {
     if (hasTablesIn(keyspace)) {
-      checkWritable(over(stored.get()).tableOrSummary(keyspace, table));
+      checkWritable(over(stored.get(), Protocol.JDBC).tableOrSummary(keyspace, table));
     }
   }
 
   private static boolean hasTablesIn(String keyspace) {
-    return ALL.stream().anyMatch(builtIn -> builtIn.definition().keyspace().equals(keyspace));
+    return OVER_JDBC.stream().anyMatch(builtIn -> builtIn.definition().keyspace().equals(keyspace));
   }
 
   private static RingSqlException readOnly(String what) {

@@ -216,14 +216,14 @@ final class InformationSchema {
     };
   }
 
-  private static @Nullable String generation(ColumnRules.@Nullable Identity identity) {
+  static @Nullable String generation(ColumnRules.@Nullable Identity identity) {
     if (identity == null) {
       return null;
     }
     return identity.always() ? "ALWAYS" : "BY DEFAULT";
   }
 
-  private static String yesOrNo(boolean yes) {
+  static String yesOrNo(boolean yes) {
     return yes ? "YES" : NO;
   }
 }

@@ -1,8 +1,12 @@
 package io.ringsql.adapter.analyze.builtin;
 
 import com.google.common.base.Suppliers;
+import io.ringsql.adapter.analyze.pgcatalog.PgCatalog;
+import io.ringsql.adapter.analyze.pgcatalog.PgObjects;
 import io.ringsql.adapter.analyze.rights.VisibleSchema;
+import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.history.UserHistory;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -25,14 +29,29 @@ public final class Snapshot {
   private final Supplier<Schema> schema;
   private final Supplier<List<UserHistory.Entry>> statements;
 
-  public Snapshot(Store store, Duration timeout, UserHistory history, Rights rights) {
-    this.rights = rights;
+  private final Supplier<PgCatalog> catalog;
+
+  public Snapshot(Store store, Settings settings, Trace trace) {
     this.store = store;
-    this.timeout = timeout;
+    this.timeout = settings.timeout();
+    Supplier<Schema> stored = Suppliers.memoize(() -> store.refreshSchema(timeout));
+    this.rights = settings.rights();
     this.schema =
         Suppliers.memoize(
-            () -> BuiltIns.over(VisibleSchema.forListing(store.refreshSchema(timeout), rights)));
-    this.statements = Suppliers.memoize(history::newestFirst);
+            () ->
+                BuiltIns.over(VisibleSchema.forListing(stored.get(), rights), settings.protocol()));
+    this.statements = Suppliers.memoize(trace.history()::newestFirst);
+    this.catalog =
+        Suppliers.memoize(
+            () -> {
+              PgObjects all = BuiltIns.objectsOf(stored.get());
+              PgObjects visible = rights.readsAll() ? all : all.within(schema.get());
+              return new PgCatalog(visible, settings, trace.sessionId(), this::size);
+            });
+  }
+
+  public PgCatalog catalog() {
+    return catalog.get();
   }
 
   Schema schema() {

@@ -36,7 +36,7 @@ public final class OperatorCompiler {
       return execution -> TableReads.open(read, execution);
     } else if (node instanceof PlanNode.BuiltIn read) {
       List<Expression> keyConditions = expressions.compileAll(read.keyConditions());
-      return execution -> TableReads.open(read.table(), keyConditions, execution);
+      return execution -> TableReads.open(read, keyConditions, execution);
     } else if (node instanceof PlanNode.Values values) {
       return values(values.rows().stream().map(expressions::compileAll).toList());
     } else if (node instanceof PlanNode.Filter filter) {

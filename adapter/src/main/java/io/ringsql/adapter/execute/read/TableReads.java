@@ -3,8 +3,6 @@ package io.ringsql.adapter.execute.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
-import io.ringsql.adapter.analyze.builtin.BuiltInTable;
-import io.ringsql.adapter.analyze.builtin.Snapshot;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.Projection;
@@ -103,21 +101,11 @@ public final class TableReads {
   }
 
   public static Cursor open(
-      BuiltInTable table, List<Expression> keyConditions, Execution execution) {
-    ReadContext context = execution.reads();
-    Snapshot snapshot =
-        execution.state(
-            Snapshot.class,
-            Snapshot.class,
-            () ->
-                new Snapshot(
-                    context.store(),
-                    context.options().timeout(),
-                    context.trace().history(),
-                    context.rights()));
+      PlanNode.BuiltIn read, List<Expression> keyConditions, Execution execution) {
     Predicate<@Nullable Object[]> wanted =
         key -> keyConditions.stream().allMatch(test -> test.holds(key, execution));
-    return Cursor.of(table.rows().apply(snapshot, wanted).iterator())
+    return Cursor.of(
+            read.table().rows().read(execution.snapshot(), wanted, read.usedColumns()).iterator())
         .map(
             row -> {
               execution.cancellation().check();

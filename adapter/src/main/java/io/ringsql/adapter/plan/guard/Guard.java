@@ -62,6 +62,10 @@ public final class Guard {
     return settings.fullScan() == ScanPolicy.REJECT ? Verdict.REJECTED : Verdict.FLAGGED;
   }
 
+  public Settings settings() {
+    return settings;
+  }
+
   /** Lets an access pass, or keeps it for {@link #rejectScans} or {@link #reportFlagged}. */
   public void check(Table table, Access access) {
     Verdict verdict = verdictOn(table, access);

@@ -18,6 +18,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptSamplingParameters;
 import org.apache.calcite.plan.RelOptUtil;
@@ -50,6 +51,7 @@ import org.apache.calcite.sql.SqlSessionTableFunction;
 import org.apache.calcite.sql.SqlWindowTableFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Lowers optimized algebra to a {@link PlanNode}. Each table read must be a {@link BoundRead}. */
 public final class PlanLowering {
@@ -89,9 +91,28 @@ public final class PlanLowering {
                           .map(columns::get)
                           .allMatch(TableColumn::isKey))
               .map(scalars::lower)
-              .toList());
+              .toList(),
+          allColumns(read));
     }
     return lower(input);
+  }
+
+  private static Set<Integer> allColumns(BuiltInRead read) {
+    return ImmutableBitSet.range(read.getRowType().getFieldCount()).asSet();
+  }
+
+  /** Tells a built-in table, which is {@code rel} or is filtered by it, which columns are used. */
+  private static PlanNode narrowed(PlanNode node, RelNode rel, ImmutableBitSet used) {
+    if (rel instanceof BuiltInRead && node instanceof PlanNode.BuiltIn table) {
+      return new PlanNode.BuiltIn(table.table(), table.keyConditions(), used.asSet());
+    } else if (rel instanceof Filter filter
+        && filter.getInput() instanceof BuiltInRead
+        && node instanceof PlanNode.Filter lowered) {
+      ImmutableBitSet all = used.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
+      return new PlanNode.Filter(
+          narrowed(lowered.input(), filter.getInput(), all), lowered.condition());
+    }
+    return node;
   }
 
   public PlanNode lower(RelNode rel) {
@@ -108,7 +129,7 @@ public final class PlanLowering {
                   limit.keyFields(), SortKeys.of(limit.order(), columnTypes(read)))
               : null);
     } else if (rel instanceof BuiltInRead read) {
-      return new PlanNode.BuiltIn(read.source(), List.of());
+      return new PlanNode.BuiltIn(read.source(), List.of(), allColumns(read));
     } else if (rel instanceof Project project) {
       PlanNode input = lower(project.getInput());
       return project.containsOver()
@@ -175,7 +196,9 @@ public final class PlanLowering {
   private PlanNode project(PlanNode input, RelNode source, List<RexNode> columns) {
     return RexUtil.isIdentity(columns, source.getRowType())
         ? input
-        : new PlanNode.Project(input, scalars.lowerAll(columns));
+        : new PlanNode.Project(
+            narrowed(input, source, RelOptUtil.InputFinder.bits(columns, null)),
+            scalars.lowerAll(columns));
   }
 
   /** Casts each value to its column's type, which may be wider than the value's own. */

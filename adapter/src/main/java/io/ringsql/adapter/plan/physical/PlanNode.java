@@ -7,6 +7,7 @@ import io.ringsql.storage.read.Filter.Relation;
 import io.ringsql.storage.read.Selector;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a query, which gives rows. */
@@ -32,7 +33,8 @@ public sealed interface PlanNode {
   record PartitionRows(List<Integer> key, List<SortKey> order) {}
 
   /** {@code keyConditions} use only the key columns, and spare the work on other rows. */
-  record BuiltIn(BuiltInTable table, List<Scalar> keyConditions) implements PlanNode {}
+  record BuiltIn(BuiltInTable table, List<Scalar> keyConditions, Set<Integer> usedColumns)
+      implements PlanNode {}
 
   record Values(List<List<Scalar>> rows) implements PlanNode {}
 

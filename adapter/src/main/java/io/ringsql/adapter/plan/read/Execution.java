@@ -1,6 +1,8 @@
 package io.ringsql.adapter.plan.read;
 
+import io.ringsql.adapter.analyze.builtin.Snapshot;
 import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.CatalogLookup;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.adapter.type.runtime.SequenceValues;
@@ -37,6 +39,20 @@ public final class Execution extends ExpressionContext {
   @Override
   public SequenceValues sequences() {
     return sequences == null ? super.sequences() : sequences;
+  }
+
+  @Override
+  public CatalogLookup catalog() {
+    return reads == null ? super.catalog() : snapshot().catalog();
+  }
+
+  /** Returns what the built-in tables and the catalog's functions show to this execution. */
+  public Snapshot snapshot() {
+    ReadContext context = reads();
+    return state(
+        Snapshot.class,
+        Snapshot.class,
+        () -> new Snapshot(context.store(), context.guard().settings(), context.trace()));
   }
 
   public ReadContext reads() {

@@ -2,6 +2,7 @@ package io.ringsql.adapter.plan.summary;
 
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.analyze.builtin.BuiltInRead;
+import io.ringsql.adapter.type.function.CatalogFunctions;
 import io.ringsql.adapter.type.function.Library;
 import java.util.Optional;
 import java.util.Set;
@@ -53,6 +54,7 @@ public final class Repeatability {
     return draws(call)
         || name.equals("TTL")
         || name.equals("CURRENT_SETTING")
+        || name.startsWith(CatalogFunctions.PREFIX)
         || (name.equals("AGE") && operands == 1)
         || (operands == 0 && Library.find(name) != null && !CONSTANTS.contains(name));
   }

@@ -33,7 +33,7 @@ record BoundQuery(SavedView definition, QueryColumns columns) {
                   statement,
                   analysis,
                   queries.plan(analysis).signature().columns(),
-                  BuiltIns.over(schema));
+                  BuiltIns.over(schema, invocation.settings().protocol()));
           SavedView definition =
               new SavedView(
                   name.keyspaceOr(keyspace),

@@ -7,6 +7,7 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.parse.statement.SequenceSyntax;
 import io.ringsql.adapter.plan.summary.Repeatability;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
@@ -92,7 +93,7 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
       throw SqlState.NOT_PERMITTED.error(
           "REFRESH EVERY needs the right to read the tables behind the query's views too");
     }
-    Keyspace owner = BuiltIns.over(schema).keyspace(definition.keyspace());
+    Keyspace owner = BuiltIns.over(schema, Protocol.JDBC).keyspace(definition.keyspace());
     Summary summary =
         Summary.of(
             definition,

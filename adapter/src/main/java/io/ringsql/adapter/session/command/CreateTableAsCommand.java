@@ -40,7 +40,10 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
     Schema schema = invocation.store().refreshSchema(invocation.settings().timeout());
     Planned planned =
         DefinitionCommand.planned(
-            schema, keyspace, invocation, queries -> plan(queries, BuiltIns.over(schema)));
+            schema,
+            keyspace,
+            invocation,
+            queries -> plan(queries, BuiltIns.over(schema, invocation.settings().protocol())));
     Table definition = planned.definition();
     SchemaChange trial = new SchemaChange.CreateTable(definition, create.ifNotExists());
     BuiltIns.checkAllowed(trial, () -> schema);

@@ -5,6 +5,7 @@ import io.ringsql.adapter.analyze.ddl.TypeSizes;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.plan.physical.ResultColumn;
+import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.ValueType;
@@ -87,7 +88,7 @@ record QueryColumns(
       NewColumn column =
           new NewColumn(
               name,
-              stored == null ? otherwise.apply(name, type) : stored,
+              stored == null ? otherwise.apply(name, type) : CatalogType.storable(stored),
               false,
               ColumnRules.NONE.withSize(shown == null ? jsonType(type) : shown.rules().size()));
       if (columns.put(name, column) != null) {

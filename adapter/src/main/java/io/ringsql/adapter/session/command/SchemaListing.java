@@ -64,7 +64,9 @@ public final class SchemaListing {
         invocation -> {
           Schema newest = invocation.store().refreshSchema(invocation.settings().timeout());
           return rows.apply(
-              BuiltIns.over(VisibleSchema.forListing(newest, invocation.settings().rights())),
+              BuiltIns.over(
+                  VisibleSchema.forListing(newest, invocation.settings().rights()),
+                  invocation.settings().protocol()),
               invocation.keyspace());
         });
   }

@@ -3,6 +3,7 @@ package io.ringsql.adapter.session.history;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -12,6 +13,9 @@ import org.slf4j.LoggerFactory;
 public final class Recorder {
   private static final Logger LOG = LoggerFactory.getLogger(Recorder.class);
 
+  private static final AtomicInteger SESSIONS = new AtomicInteger();
+
+  private final int sessionId = SESSIONS.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
   private final UserHistory history;
   private final Clock clock;
   private final List<Consumer<FinishedStatement>> observers = new CopyOnWriteArrayList<>();
@@ -19,6 +23,11 @@ public final class Recorder {
   public Recorder(UserHistory history, Clock clock) {
     this.history = history;
     this.clock = clock;
+  }
+
+  /** Returns a positive number that tells the session from the others of this process. */
+  public int sessionId() {
+    return sessionId;
   }
 
   public UserHistory history() {

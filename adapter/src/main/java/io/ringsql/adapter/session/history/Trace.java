@@ -40,6 +40,10 @@ public final class Trace {
     return warnings;
   }
 
+  public int sessionId() {
+    return recorder.sessionId();
+  }
+
   /** Returns the history in which this statement will be recorded. */
   public UserHistory history() {
     return recorder.history();

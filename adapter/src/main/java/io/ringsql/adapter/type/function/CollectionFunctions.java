@@ -4,6 +4,7 @@ import static io.ringsql.adapter.type.function.Type.BIGINT;
 import static io.ringsql.adapter.type.function.Type.TEXT;
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.Orderings;
 import io.ringsql.adapter.type.RingTypeFactory;
@@ -118,6 +119,7 @@ final class CollectionFunctions {
           });
     } else if (Domain.of(collection) == Domain.LIST
         && index.common(Domain.BIGINT) == Domain.BIGINT) {
+      int first = CatalogType.lowerBound(collection);
       return strict(
           types,
           List.of(collection, types.typeFor(Domain.BIGINT, true)),
@@ -125,7 +127,9 @@ final class CollectionFunctions {
           (values, execution) -> {
             List<?> list = (List<?>) values[0];
             long position = BIGINT.cast(values[1]);
-            return position >= 1 && position <= list.size() ? list.get((int) position - 1) : null;
+            return position >= first && position - first < list.size()
+                ? list.get((int) position - first)
+                : null;
           });
     } else if (Domain.of(collection) != Domain.MAP) {
       return null;

@@ -60,7 +60,7 @@ final class ContextFunctions {
     library.markVolatile("CLOCK_TIMESTAMP UUID GEN_RANDOM_UUID");
   }
 
-  private static String readVersion() {
+  static String readVersion() {
     try (InputStream file =
         requireNonNull(ContextFunctions.class.getResourceAsStream("version.txt"))) {
       return new String(file.readAllBytes(), UTF_8).strip();

@@ -91,11 +91,24 @@ public final class FunctionNames {
         .toList();
   }
 
+  /** Returns {@link #all} and the functions of {@code pg_catalog}. A name may be among both. */
+  public static List<Entry> overPostgres() {
+    Stream<Entry> ofCatalog =
+        Library.names().stream()
+            .filter(name -> name.startsWith(CatalogFunctions.PREFIX))
+            .map(name -> name.substring(CatalogFunctions.PREFIX.length()))
+            .filter(FunctionNames::isCalledByName)
+            .map(name -> new Entry(name, Kind.SCALAR));
+    return Stream.concat(all().stream(), ofCatalog).toList();
+  }
+
   private static boolean isCalledByName(String routine) {
     return Character.isLetter(routine.charAt(0))
         && !routine.startsWith("MULTISET_")
         // It works only over PostgreSQL's protocol.
         && !routine.equals("SET_CONFIG")
+        && !routine.startsWith(CatalogFunctions.PREFIX)
+        && !routine.equals(CatalogFunctions.ANCESTORS)
         && !BEHIND_SYNTAX.contains(routine);
   }
 

@@ -12,7 +12,8 @@ public final class Library {
 
   private static final Pattern RETURNING_ROWS =
       Pattern.compile(
-          SeriesFunction.NAME + "|JSONB?_(ARRAY_ELEMENTS(_TEXT)?|OBJECT_KEYS)",
+          SeriesFunction.NAME
+              + "|PG_PARTITION_ANCESTORS|JSONB?_(ARRAY_ELEMENTS(_TEXT)?|OBJECT_KEYS)",
           Pattern.CASE_INSENSITIVE);
 
   private Library() {}
@@ -68,6 +69,9 @@ public final class Library {
     JsonSetFunctions.define(library);
     PartitionLimitFunction.define(library);
     ElementStamps.define(library);
+    CatalogCasts.define(library);
+    CatalogFunctions.define(library);
+    PrivilegeFunctions.define(library);
     return library.routines();
   }
 }

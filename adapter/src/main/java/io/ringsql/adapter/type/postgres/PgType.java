@@ -35,6 +35,7 @@ public enum PgType {
   FLOAT8(701, 8, 'N', "double precision"),
   UNKNOWN(705, -2, 'X', "unknown"),
   INET(869, -1, 'I', "inet"),
+  ACLITEM(1033, 12, 'U', "aclitem"),
   BPCHAR(1042, -1, 'S', "character"),
   VARCHAR(1043, -1, 'S', "character varying"),
   DATE(1082, 4, 'D', "date"),
@@ -48,6 +49,7 @@ public enum PgType {
   REGCLASS(2205, 4, 'N', "regclass"),
   REGTYPE(2206, 4, 'N', "regtype"),
   RECORD(2249, -1, 'P', "record"),
+  ANY(2276, 4, 'P', "\"any\""),
   VOID(2278, 4, 'P', "void"),
   UUID(2950, 16, 'U', "uuid"),
   JSONB(3802, -1, 'U', "jsonb"),
@@ -70,6 +72,7 @@ public enum PgType {
   FLOAT4_ARRAY(1021, FLOAT4),
   FLOAT8_ARRAY(1022, FLOAT8),
   INET_ARRAY(1041, INET),
+  ACLITEM_ARRAY(1034, ACLITEM),
   BPCHAR_ARRAY(1014, BPCHAR),
   VARCHAR_ARRAY(1015, VARCHAR),
   DATE_ARRAY(1182, DATE),
@@ -158,6 +161,7 @@ public enum PgType {
       case "TIMESTAMP WITHOUT TIME ZONE" -> TIMESTAMP;
       case "TIMEUUID" -> UUID;
       case "DURATION" -> INTERVAL;
+      case "ANY" -> TEXT;
       case "\"CHAR\"" -> CHAR;
       default ->
           named(type.name().toLowerCase(Locale.ROOT)).orElse(values == Bytes.class ? BYTEA : TEXT);

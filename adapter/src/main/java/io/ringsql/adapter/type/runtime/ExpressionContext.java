@@ -71,6 +71,11 @@ public class ExpressionContext {
     throw SqlState.UNSUPPORTED.error("A session's settings cannot be used here");
   }
 
+  /** Only a statement that a session runs has a catalog. */
+  public CatalogLookup catalog() {
+    throw SqlState.UNSUPPORTED.error("pg_catalog cannot be used here");
+  }
+
   /** Returns what {@code owner}, a part of a shared plan, keeps for this execution. */
   public <T> T state(Object owner, Class<T> type, Supplier<T> initial) {
     // Not computeIfAbsent: making one state may ask for another.

@@ -108,14 +108,23 @@ public record Rights(Set<TablePattern> read, Set<TablePattern> write) {
     return covers(write, keyspace, null);
   }
 
+  public boolean mayWrite(String keyspace, String name) {
+    return covers(write, keyspace, name);
+  }
+
+  public boolean mayWrite(String keyspace, Sequence sequence) {
+    return mayWrite(keyspace, sequence.name())
+        || (sequence.owner() != null && mayWrite(keyspace, sequence.owner().table()));
+  }
+
   public void checkWrite(String keyspace, String name) {
-    if (!covers(write, keyspace, name)) {
+    if (!mayWrite(keyspace, name)) {
       throw SqlState.NOT_PERMITTED.error("This user has no right to write %s.%s", keyspace, name);
     }
   }
 
   public void checkWrite(String keyspace, Sequence sequence) {
-    if (sequence.owner() == null || !covers(write, keyspace, sequence.owner().table())) {
+    if (!mayWrite(keyspace, sequence)) {
       checkWrite(keyspace, sequence.name());
     }
   }
