@@ -34,7 +34,8 @@ final class TextReaders {
 
   private static Function<String, Object> parser(PgType type, ZoneId zone) {
     return switch (type) {
-      case TEXT, VARCHAR, BPCHAR, NAME, CHAR, UNKNOWN, PG_NODE_TREE, VOID -> text -> text;
+      case TEXT, VARCHAR, BPCHAR, NAME, CHAR, UNKNOWN, PG_NODE_TREE, ACLITEM, ANY, VOID ->
+          text -> text;
       case JSON, JSONB -> JsonText::checked;
       case BOOL -> text -> Conversions.convert(text, Boolean.class, zone);
       case INT2 -> text -> whole(text, Short.class);
