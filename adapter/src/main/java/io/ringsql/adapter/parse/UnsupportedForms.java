@@ -52,7 +52,9 @@ final class UnsupportedForms {
           new Form(
               "DESC(RIBE)? (FULL|ONLY)",
               "Write DESCRIBE SCHEMA, or DESCRIBE KEYSPACE and its name"),
-          new Form("COPY", "Use the command 'ringsql import' or 'ringsql export'"),
+          new Form(
+              "COPY",
+              "It needs a client of the PostgreSQL port. Use the command 'ringsql import' or 'ringsql export'"),
           new Form("SOURCE", "Run the file with 'ringsql sql -f'"),
           new Form("CONSISTENCY", "Write SET consistency = level"),
           new Form("ALTER INDEX", "Write DROP INDEX, then CREATE INDEX"),

@@ -132,8 +132,7 @@ public final class Session implements AutoCloseable {
       List<TableColumn> columns,
       Iterator<List<@Nullable Object>> rows,
       boolean areNew) {
-    settings.renewRights().rights().checkWrite(table.keyspace(), table.name());
-    beginWrite();
+    beginWrite(table);
     awaitWrites();
     Invocation invocation = invocation("INSERT INTO " + table.qualifiedName(), new Cancellation());
     if (transactions.holdsNextWrite()) {
@@ -418,6 +417,12 @@ public final class Session implements AutoCloseable {
       trace.finish(0, e);
       throw e;
     }
+  }
+
+  /** Starts a write that no planner has held to the user's rights. */
+  void beginWrite(Table table) {
+    settings.renewRights().rights().checkWrite(table.keyspace(), table.name());
+    beginWrite();
   }
 
   void beginWrite() {

@@ -53,7 +53,7 @@ final class Backend implements AutoCloseable {
     this.idleTransaction = idleTransaction;
     this.canceller = new Canceller(timer);
     this.transaction = new TransactionBlock(client, names, canceller);
-    this.runner = new StatementRunner(client, out, names, transaction, canceller);
+    this.runner = new StatementRunner(client, in, out, names, transaction, canceller);
     this.extended = new ExtendedQueries(client, out, names, runner);
   }
 

@@ -3,6 +3,7 @@ package io.ringsql.server.postgres;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.server.listen.ClientSocket;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A signed-in client's session, within the limits that the server sets for all of its ports. */
@@ -25,6 +26,9 @@ public interface ClientSession extends AutoCloseable {
   void begin();
 
   void commit();
+
+  /** Runs a write that is no statement of a link, unless the server is stopping. */
+  <T> T write(Supplier<T> write);
 
   /** Counts what is kept of a message against the client's share of the server, if it fits. */
   void hold(int bytes);

@@ -79,6 +79,10 @@ final class ParsedStatement implements AutoCloseable {
     return control;
   }
 
+  boolean isCopy() {
+    return tag.words().equals("COPY");
+  }
+
   boolean isEmpty() {
     return tag.words().isEmpty() && ScriptSplitter.bounds(sql).length == 0;
   }
@@ -126,7 +130,7 @@ final class ParsedStatement implements AutoCloseable {
   private boolean isPlanned() {
     return control == null
         && (command == null ? !isEmpty() : command instanceof ProtocolStatement.Declare)
-        && !tag.words().equals("COPY");
+        && !isCopy();
   }
 
   private Signature signature() {

@@ -15,9 +15,11 @@ final class StatementRunner {
   private final TransactionBlock transaction;
   private final Canceller canceller;
   private final ProtocolCommands commands;
+  private final CopyCommands copies;
 
   StatementRunner(
       ClientSession client,
+      MessageReader in,
       MessageWriter out,
       Namespace names,
       TransactionBlock transaction,
@@ -26,6 +28,7 @@ final class StatementRunner {
     this.out = out;
     this.transaction = transaction;
     this.canceller = canceller;
+    this.copies = new CopyCommands(client, in, out, transaction, canceller);
     this.commands = new ProtocolCommands(client, names, transaction, canceller);
   }
 
@@ -57,6 +60,9 @@ final class StatementRunner {
    */
   Responder start(String sql, boolean alone) {
     try (ParsedStatement statement = parse(sql)) {
+      if (statement.isCopy()) {
+        return copies.start(statement, alone);
+      }
       Outcome outcome = run(statement, List.of(), Limits.NONE, alone);
       try {
         if (outcome.rows() != null) {
@@ -80,7 +86,11 @@ final class StatementRunner {
     ParsedStatement statement = portal.statement();
     transaction.checkTakes(statement);
     Outcome outcome = portal.outcome();
-    if (outcome == null) {
+    if (outcome == null && statement.isCopy()) {
+      // This marks the portal as run.
+      portal.start(Outcome.of(statement.tag(), 0, List.of()));
+      return copies.start(statement, alone);
+    } else if (outcome == null) {
       // No more rows can be asked for, so the guard may take a small limit for a preview.
       Limits limits = alone && limit > 0 ? new Limits(limit, 0, 0, 0) : Limits.NONE;
       outcome = portal.start(run(statement, portal.arguments(), limits, alone));

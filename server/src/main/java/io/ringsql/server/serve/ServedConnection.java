@@ -73,9 +73,18 @@ final class ServedConnection implements ConnectionLink {
 
   /** A commit counts as a running write, so that neither an expiry nor a stop cuts it short. */
   private <T> T committing(Supplier<T> commit) {
+    return writing(TransactionState.OPEN, commit);
+  }
+
+  /** Runs a write that none of the statements knows of, unless the server is stopping. */
+  <T> T write(Supplier<T> write) {
+    return writing(transaction(), write);
+  }
+
+  private <T> T writing(TransactionState state, Supplier<T> write) {
     commits.incrementAndGet();
     try {
-      return running.execute(TransactionState.OPEN, commit);
+      return running.execute(state, write);
     } finally {
       touch();
       commits.decrementAndGet();

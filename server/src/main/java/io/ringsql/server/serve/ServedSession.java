@@ -3,6 +3,7 @@ package io.ringsql.server.serve;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.driver.link.StatementLink;
 import io.ringsql.server.postgres.ClientSession;
+import java.util.function.Supplier;
 
 /** A connection of PostgreSQL's protocol, as its port sees it. */
 final class ServedSession implements ClientSession {
@@ -42,6 +43,11 @@ final class ServedSession implements ClientSession {
   @Override
   public void commit() {
     link.commit();
+  }
+
+  @Override
+  public <T> T write(Supplier<T> write) {
+    return link.write(write);
   }
 
   @Override

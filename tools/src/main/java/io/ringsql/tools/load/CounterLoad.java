@@ -3,6 +3,8 @@ package io.ringsql.tools.load;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Iterators;
+import io.ringsql.adapter.execute.write.load.CheckedRows;
+import io.ringsql.adapter.execute.write.load.RepeatedKeys;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;

@@ -1,5 +1,6 @@
 package io.ringsql.tools.load;
 
+import io.ringsql.adapter.execute.write.load.CheckedRows;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;

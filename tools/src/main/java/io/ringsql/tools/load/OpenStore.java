@@ -3,6 +3,7 @@ package io.ringsql.tools.load;
 import com.google.common.collect.Iterators;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.write.load.CheckedRows;
 import io.ringsql.adapter.session.ExecutionOptions;
 import io.ringsql.adapter.session.Session;
 import io.ringsql.adapter.type.runtime.Cancellation;

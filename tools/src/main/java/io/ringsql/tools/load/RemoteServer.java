@@ -1,5 +1,6 @@
 package io.ringsql.tools.load;
 
+import io.ringsql.adapter.execute.write.load.CheckedRows;
 import io.ringsql.adapter.execute.write.pipeline.RowWrite;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.schema.Schema;

@@ -2,6 +2,8 @@ package io.ringsql.tools.load;
 
 import com.google.common.collect.Iterators;
 import io.ringsql.adapter.analyze.ddl.ColumnSequences;
+import io.ringsql.adapter.execute.write.load.CheckedRows;
+import io.ringsql.adapter.execute.write.load.RepeatedKeys;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

@@ -27,6 +27,10 @@ public final class RowFile implements AutoCloseable {
     return count;
   }
 
+  public long bytes() {
+    return bytes.size();
+  }
+
   public void add(@Nullable Object[] row) {
     for (int i = 0; i < row.length; i++) {
       Object value = row[i];

@@ -1,5 +1,7 @@
 package io.ringsql.adapter.parse.shape;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Longs;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.type.value.ValueText;
@@ -9,10 +11,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a statement word by word, where its first words say all that is wanted. */
 final class Words {
+  private static final Pattern ESCAPE =
+      Pattern.compile("(?s)''|\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|u(\\p{XDigit}{4})|(.))");
+
   private final String sql;
   private final Lexer lexer;
 
@@ -45,6 +53,10 @@ final class Words {
 
   boolean take(char symbol) {
     return nextIf(lexer.is(symbol));
+  }
+
+  boolean is(char symbol) {
+    return lexer.is(symbol);
   }
 
   private boolean nextIf(boolean matches) {
@@ -112,6 +124,58 @@ final class Words {
       next();
     }
     return items;
+  }
+
+  boolean isString() {
+    return lexer.kind == Lexer.Kind.STRING
+        || (lexer.kind == Lexer.Kind.QUOTED && lexer.firstChar() != '"');
+  }
+
+  String string() {
+    if (!isString()) {
+      throw expected("a string");
+    }
+    String value =
+        lexer.kind == Lexer.Kind.STRING
+            ? lexer.unquoted()
+            : ESCAPE
+                .matcher(sql.substring(lexer.start + 2, lexer.end - 1))
+                .replaceAll(escape -> Matcher.quoteReplacement(unescaped(escape)));
+    next();
+    return value;
+  }
+
+  private static String unescaped(MatchResult escape) {
+    for (int group = 1; group <= 3; group++) {
+      if (escape.group(group) != null) {
+        int code = Integer.parseInt(escape.group(group), group == 1 ? 8 : 16);
+        if (code == 0 || (code > Byte.MAX_VALUE && group < 3)) {
+          throw SqlState.INVALID_ESCAPE.error(
+              "This string cannot have %s. Write the character itself", escape.group());
+        }
+        return Character.toString(code);
+      }
+    }
+    String other = requireNonNullElse(escape.group(4), "'");
+    int control = "bfnrt".indexOf(other);
+    return control < 0 ? other : "\b\f\n\r\t".substring(control, control + 1);
+  }
+
+  /** Returns the text in the brackets that come next, with its hints, or null if none do. */
+  @Nullable String bracketed() {
+    if (!lexer.is('(')) {
+      return null;
+    }
+    int start = lexer.end;
+    for (int depth = 1; depth > 0; depth += depthChange()) {
+      next();
+      if (atEnd()) {
+        throw expected(")");
+      }
+    }
+    String text = sql.substring(start, lexer.start);
+    next();
+    return text;
   }
 
   /** Returns 1 at an opening bracket, and -1 at a closing one. */

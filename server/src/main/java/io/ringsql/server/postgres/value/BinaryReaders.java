@@ -29,7 +29,7 @@ final class BinaryReaders {
 
   static ValueReader of(PgType type, ZoneId zone) {
     ValueReader reader = unchecked(type, zone);
-    if (type.length() < 0 || type == PgType.NAME || type == PgType.VOID) {
+    if (type.length() < 0 || type == PgType.NAME || type == PgType.ACLITEM || type == PgType.VOID) {
       return reader;
     }
     return in -> {
@@ -52,7 +52,7 @@ final class BinaryReaders {
 
   private static ValueReader unchecked(PgType type, ZoneId zone) {
     return switch (type) {
-      case TEXT, VARCHAR, BPCHAR, NAME, UNKNOWN, PG_NODE_TREE, JSON, VOID ->
+      case TEXT, VARCHAR, BPCHAR, NAME, UNKNOWN, PG_NODE_TREE, ACLITEM, ANY, JSON, VOID ->
           TextReaders.of(type, zone);
       case JSONB ->
           in -> {

@@ -29,7 +29,7 @@ final class BinaryWriters {
 
   static ValueWriter of(PgType type, ZoneId zone) {
     return switch (type) {
-      case TEXT, VARCHAR, BPCHAR, NAME, UNKNOWN, PG_NODE_TREE, JSON, VOID ->
+      case TEXT, VARCHAR, BPCHAR, NAME, UNKNOWN, PG_NODE_TREE, ACLITEM, ANY, JSON, VOID ->
           TextWriters.of(type, zone);
       case JSONB ->
           (value, out) -> Utf8Text.write(Coercions.json(value, zone), out.writeByte(JSONB_VERSION));
@@ -43,8 +43,15 @@ final class BinaryWriters {
               out.writeInt((int) whole(value, Integer.MIN_VALUE, Integer.MAX_VALUE, type));
       case INT8 ->
           (value, out) -> out.writeLong(whole(value, Long.MIN_VALUE, Long.MAX_VALUE, type));
-      case OID, XID, REGPROC, REGPROCEDURE, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE ->
-          (value, out) -> out.writeInt((int) Coercions.oid(value, type));
+      case OID, XID -> (value, out) -> out.writeInt((int) Coercions.oid(value, type));
+      case REGPROC, REGPROCEDURE, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE ->
+          (value, out) -> {
+            if (value instanceof String) {
+              throw SqlState.UNSUPPORTED.error(
+                  "A %s is sent only as text. Cast it to oid or text", type.sqlName());
+            }
+            out.writeInt((int) Coercions.oid(value, type));
+          };
       case FLOAT4 -> (value, out) -> out.writeFloat(as(value, Float.class, zone));
       case FLOAT8 -> (value, out) -> out.writeDouble(as(value, Double.class, zone));
       case NUMERIC -> (value, out) -> BinaryNumeric.write(as(value, BigDecimal.class, zone), out);

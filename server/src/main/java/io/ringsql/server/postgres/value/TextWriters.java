@@ -35,6 +35,8 @@ final class TextWriters {
           CHAR,
           UNKNOWN,
           PG_NODE_TREE,
+          ACLITEM,
+          ANY,
           REGPROC,
           REGPROCEDURE,
           REGCLASS,

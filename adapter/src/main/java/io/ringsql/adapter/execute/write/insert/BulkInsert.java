@@ -24,22 +24,40 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what an INSERT for each of a program's rows would, with nothing to parse. */
 public final class BulkInsert extends Insertion {
-  private final Iterator<List<@Nullable Object>> rows;
+  private final Function<Invocation, Cursor> checkedRows;
   private final boolean areNew;
 
+  /** Takes rows that have their defaults, and are converted and checked. */
+  BulkInsert(
+      RowLayout layout,
+      RowDefaults defaults,
+      Function<Invocation, Cursor> checkedRows,
+      boolean areNew) {
+    super(layout, defaults, UsingValues.NOTHING, null);
+    this.checkedRows = checkedRows;
+    this.areNew = areNew;
+  }
+
+  /** The rows stream, so each is checked only when its turn comes. */
   private BulkInsert(
       RowLayout layout,
       RowDefaults defaults,
       Iterator<List<@Nullable Object>> rows,
       boolean areNew) {
-    super(layout, defaults, UsingValues.NOTHING, null);
-    this.rows = rows;
-    this.areNew = areNew;
+    this(
+        layout,
+        defaults,
+        invocation -> {
+          Iterator<@Nullable Object[]> given = Iterators.transform(rows, List::toArray);
+          return Cursor.of(given).map(defaults.completion(layout, invocation));
+        },
+        areNew);
   }
 
   /**
@@ -58,16 +76,22 @@ public final class BulkInsert extends Insertion {
     OmittedColumns omitted = omitted(table, columns, invocation);
     BulkInsert insert =
         new BulkInsert(omitted.layout(table, columns), RowDefaults.compile(omitted), rows, areNew);
-    WritePlan.ExistingRow existing = null;
-    if (!areNew && !table.hasHiddenKey()) {
-      existing =
-          invocation.settings().writes() == WriteMode.STRICT
-              ? new WritePlan.ExistingRow.Fail()
-              : RowIntegrity.ofUpsert(omitted, omitted.columns());
+    insert.command(areNew ? null : existingRow(table, omitted, invocation)).execute(invocation);
+  }
+
+  /** Returns what to do where a row has the key, or null if rows can be written without looking. */
+  static WritePlan.@Nullable ExistingRow existingRow(
+      Table table, OmittedColumns omitted, Invocation invocation) {
+    if (table.hasHiddenKey()) {
+      return null;
     }
-    Command command =
-        existing == null ? insert : new ConditionalInsert(insert, existing, null, false, null);
-    command.execute(invocation);
+    return invocation.settings().writes() == WriteMode.STRICT
+        ? new WritePlan.ExistingRow.Fail()
+        : RowIntegrity.ofUpsert(omitted, omitted.columns());
+  }
+
+  Command command(WritePlan.@Nullable ExistingRow existing) {
+    return existing == null ? this : new ConditionalInsert(this, existing, null, false, null);
   }
 
   /**
@@ -77,9 +101,7 @@ public final class BulkInsert extends Insertion {
       Table table, List<TableColumn> columns, Cursor rows, Invocation invocation) {
     BulkInsert insert = ofNewRows(table, columns, rows, invocation);
     Command command =
-        table.hasHiddenKey()
-            ? insert
-            : new ConditionalInsert(insert, new WritePlan.ExistingRow.Fail(), null, false, null);
+        insert.command(table.hasHiddenKey() ? null : new WritePlan.ExistingRow.Fail());
     return ((Result.Count) command.execute(invocation)).count();
   }
 
@@ -115,8 +137,7 @@ public final class BulkInsert extends Insertion {
         omitted.layout(table, columns), RowDefaults.compile(omitted), values, true);
   }
 
-  private static OmittedColumns omitted(
-      Table table, List<TableColumn> columns, Invocation invocation) {
+  static OmittedColumns omitted(Table table, List<TableColumn> columns, Invocation invocation) {
     if (OmittedColumns.of(table, columns).isEmpty()) {
       return OmittedColumns.NONE;
     }
@@ -141,11 +162,9 @@ public final class BulkInsert extends Insertion {
     return new Result.Count(write(allRows(invocation), invocation), invocation.warnings());
   }
 
-  /** The rows stream, so each is checked only when its turn comes. */
   @Override
   Cursor allRows(Invocation invocation) {
-    Iterator<@Nullable Object[]> given = Iterators.transform(rows, List::toArray);
-    return Cursor.of(given).map(defaults.completion(layout, invocation));
+    return checkedRows.apply(invocation);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.ringsql.tools.load;
+package io.ringsql.adapter.execute.write.load;
 
 import static java.util.stream.Collectors.joining;
 
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Hashes of the keys are partitioned into buckets on disk, which are sorted one at a time. The
  * keys themselves are compared only where two hashes are equal, again one bucket at a time.
  */
-final class RepeatedKeys implements AutoCloseable {
+public final class RepeatedKeys implements AutoCloseable {
   private static final int BUCKETS = 128;
   private static final int BUCKET_BUFFER_BYTES = 1 << 15;
   private static final int MAX_LISTED = 10;
@@ -52,8 +52,8 @@ final class RepeatedKeys implements AutoCloseable {
       Stream.generate(() -> new TemporaryBytes(BUCKET_BUFFER_BYTES)).limit(BUCKETS).toList();
 
   /** A row that replaces the one on line {@code earlier}. */
-  record Repeat(List<@Nullable Object> key, long earlier, long line) {
-    String keyText(ZoneId zone) {
+  public record Repeat(List<@Nullable Object> key, long earlier, long line) {
+    public String keyText(ZoneId zone) {
       return key.stream()
           .map(value -> ValueText.excerpt(value, zone))
           .collect(joining(", ", "(", ")"));
@@ -61,8 +61,8 @@ final class RepeatedKeys implements AutoCloseable {
   }
 
   /** How many rows a later one replaces, and the first few of those that replace them. */
-  record Repeats(long count, List<Repeat> first) {
-    static final Repeats NONE = new Repeats(0, List.of());
+  public record Repeats(long count, List<Repeat> first) {
+    public static final Repeats NONE = new Repeats(0, List.of());
   }
 
   private RepeatedKeys(
@@ -73,12 +73,13 @@ final class RepeatedKeys implements AutoCloseable {
   }
 
   /** Takes the columns of the primary key that the rows have. */
-  static RepeatedKeys ofRows(List<TableColumn> key) {
+  public static RepeatedKeys ofRows(List<TableColumn> key) {
     return new RepeatedKeys(key, List.of(), List.of());
   }
 
   /** Finds nothing unless some of the rows' {@code columns} are static. */
-  static Repeats findChangedStatics(Table table, List<TableColumn> columns, CheckedRows rows) {
+  public static Repeats findChangedStatics(
+      Table table, List<TableColumn> columns, CheckedRows rows) {
     List<TableColumn> statics =
         columns.stream().filter(c -> c.role() == TableColumn.Role.STATIC).toList();
     if (statics.isEmpty() || !columns.containsAll(table.partitionKey())) {
@@ -91,13 +92,18 @@ final class RepeatedKeys implements AutoCloseable {
   }
 
   /** Notes a row, whose first values are its key. */
-  void add(List<@Nullable Object> row) {
+  public void add(List<@Nullable Object> row) {
     long hash = hash(row);
     buckets.get(Math.floorMod(hash, BUCKETS)).room(Long.BYTES).putLong(hash);
   }
 
+  /** Returns about the most heap that {@link #find} takes for the hashes of one bucket. */
+  public long heapToFind() {
+    return 3 * buckets.stream().mapToLong(TemporaryBytes::size).max().orElse(0);
+  }
+
   /** Looks among {@code rows}, which are those that were added. */
-  Repeats find(CheckedRows rows) {
+  public Repeats find(CheckedRows rows) {
     Map<Integer, CheckedRows> keysByBucket = new HashMap<>();
     try {
       for (int i = 0; i < BUCKETS; i++) {
@@ -171,7 +177,7 @@ final class RepeatedKeys implements AutoCloseable {
   }
 
   /** A store tells partitions apart by their bytes, and a partition's rows by their order. */
-  static int compare(
+  public static int compare(
       List<TableColumn> key, List<@Nullable Object> left, List<@Nullable Object> right) {
     int order = 0;
     for (int i = 0; order == 0 && i < key.size(); i++) {

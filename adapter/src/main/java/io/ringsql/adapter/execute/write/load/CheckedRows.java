@@ -1,4 +1,4 @@
-package io.ringsql.tools.load;
+package io.ringsql.adapter.execute.write.load;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,33 +17,37 @@ import org.jspecify.annotations.Nullable;
  * The rows that passed the check, in the order of the file. They are loaded from here, so the file
  * is parsed once, and what is written is what was checked.
  */
-final class CheckedRows implements AutoCloseable {
+public final class CheckedRows implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
 
   /** Each row has its line after its values. */
   private final RowFile rows;
 
   /** A row, and the line that it came from. */
-  record Row(long line, List<@Nullable Object> values) {}
+  public record Row(long line, List<@Nullable Object> values) {}
 
-  CheckedRows(List<TableColumn> columns) {
+  public CheckedRows(List<TableColumn> columns) {
     Stream<DataType> types =
         Stream.concat(columns.stream().map(TableColumn::type), Stream.of(ScalarType.BIGINT));
     this.rows = new RowFile(types.toList(), BUFFER_BYTES);
   }
 
-  long count() {
+  public long count() {
     return rows.count();
   }
 
-  void add(long line, List<@Nullable Object> values) {
+  public long bytes() {
+    return rows.bytes();
+  }
+
+  public void add(long line, List<@Nullable Object> values) {
     @Nullable Object[] row = Arrays.copyOf(values.toArray(), values.size() + 1);
     row[values.size()] = line;
     rows.add(row);
   }
 
   /** Reads the rows from the first. */
-  Iterator<Row> iterator() {
+  public Iterator<Row> iterator() {
     return Iterators.transform(
         rows.iterator(),
         row ->
