@@ -35,7 +35,7 @@ final class UnsupportedForms {
           new Form(DEFINE + "TRIGGER", "Make its writes yourself, in one transaction"),
           new Form(
               "GRANT|REVOKE|LIST (ROLES|USERS|ALL|PERMISSIONS)|" + DEFINE + "(ROLE|USER)",
-              "Add users with the command 'ringsql user', or on Cassandra in cqlsh"),
+              "Add users and give rights with the command 'ringsql user', or on Cassandra in cqlsh"),
           new Form("CREATE (TEMP|TEMPORARY|UNLOGGED) SEQUENCE", "Write CREATE SEQUENCE"),
           new Form(
               "ALTER VIEW", "Write CREATE OR REPLACE VIEW, or drop the view and create another"),

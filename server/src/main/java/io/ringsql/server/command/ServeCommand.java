@@ -2,13 +2,17 @@ package io.ringsql.server.command;
 
 import io.ringsql.adapter.session.settings.ClientPolicy;
 import io.ringsql.adapter.session.settings.ConnectionUrl;
+import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.server.postgres.PostgresListener;
 import io.ringsql.server.serve.QueryServer;
 import io.ringsql.server.serve.ServerLimits;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.tools.output.Console;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,8 +81,16 @@ final class ServeCommand extends Subcommand {
           "How long an unread result or idle transaction lasts. Default: ${DEFAULT-VALUE}")
   int cursorIdle = (int) ServerLimits.DEFAULT.cursorIdle().toSeconds();
 
+  @Option(
+      names = "--slow-statement",
+      paramLabel = "TIME",
+      description =
+          "Log each statement that takes this long, such as 250ms. 0 logs all, and off none. Default: ${DEFAULT-VALUE}")
+  String slowStatement = "1s";
+
   @Override
   void run(Console console) throws InterruptedException {
+    Optional<Duration> slow = slowThreshold();
     ConnectionUrl served = CommandUrl.of(url).parsed();
     ServerLimits serverLimits =
         new ServerLimits(
@@ -92,11 +104,29 @@ final class ServeCommand extends Subcommand {
     QueryServer server =
         new QueryServer(
             new ClientPolicy(served, enforce), listen, postgres, protection.load(), serverLimits);
+    slow.ifPresent(server::logSlowStatements);
     stopOnExit(server::close);
     sayReady(console, server.address());
     server.postgresAddress().ifPresent(address -> sayReady(console, "postgresql://" + address));
     // Only a signal ends the process.
     new CountDownLatch(1).await();
+  }
+
+  private Optional<Duration> slowThreshold() {
+    if (slowStatement.equals("off")) {
+      return Optional.empty();
+    } else if (slowStatement.matches("0(ms|s)?")) {
+      return Optional.of(Duration.ZERO);
+    }
+    try {
+      // It is written as a timeout is.
+      return Optional.of(Settings.DEFAULTS.with(Property.TIMEOUT, slowStatement).timeout());
+    } catch (RingSqlException e) {
+      throw SqlState.INVALID_PROPERTY.error(
+          e,
+          "--slow-statement takes a time up to 24h, such as 1s or 250ms, or 0 or off, not '%s'",
+          slowStatement);
+    }
   }
 
   private static int bounded(String option, int value) {

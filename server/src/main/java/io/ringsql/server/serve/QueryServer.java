@@ -121,6 +121,11 @@ public final class QueryServer implements AutoCloseable {
     return Optional.ofNullable(postgres).map(PostgresListener::address);
   }
 
+  /** Logs each statement from now on that takes at least this long. */
+  public void logSlowStatements(Duration threshold) {
+    metrics.logSlowStatements(threshold);
+  }
+
   private void checkHealth() {
     running.checkNotStopping();
     store.schema();

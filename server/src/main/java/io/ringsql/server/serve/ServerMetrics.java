@@ -16,14 +16,17 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What an operator sees of the clients' statements: meters for all, and a log line for each scan.
+ * What an operator sees of the clients' statements: meters for all, and a log line for each that
+ * scans or is slow.
  */
 final class ServerMetrics {
   private static final Logger LOG = LoggerFactory.getLogger("ringsql.scans");
+  private static final Logger SLOW = LoggerFactory.getLogger("ringsql.slow");
   private static final Duration[] BUCKETS =
       LongStream.of(1, 5, 25, 100, 500, 2_500, 10_000, 60_000)
           .mapToObj(Duration::ofMillis)
@@ -36,6 +39,12 @@ final class ServerMetrics {
 
   private final Counter refreshes = refreshCounter("succeeded");
   private final Counter failedRefreshes = refreshCounter("failed");
+
+  private volatile @Nullable SlowLog slowLog;
+
+  void logSlowStatements(Duration threshold) {
+    slowLog = new SlowLog(threshold);
+  }
 
   /** Registers gauges for how much of the server's quotas is in use. */
   void watch(Clients clients) {
@@ -102,6 +111,10 @@ final class ServerMetrics {
     rows.increment((double) statement.rows());
     if (statement.failure() != null) {
       registry.counter("ringsql.failures", "sqlstate", statement.failure().code()).increment();
+    }
+    SlowLog slow = slowLog;
+    if (slow != null) {
+      slow.lineFor(statement).ifPresent(SLOW::warn);
     }
     if (statement.verdict() != Verdict.PASSED) {
       LOG.warn(

@@ -12,9 +12,12 @@ import io.ringsql.storage.security.UserFile;
 import io.ringsql.storage.security.Users;
 import io.ringsql.testing.script.TextRows;
 import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,6 +30,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
 
 /** Every name and value that ann must not learn of has "secret" in it. */
 final class RightsTest {
@@ -260,6 +265,32 @@ final class RightsTest {
   }
 
   @Test
+  void aViewGivesItsReaderTheAnswersThatItGivesItsMaker() throws SQLException, IOException {
+    run(
+        root,
+        """
+        CREATE VIEW both_halves AS SELECT id, c FROM secret_pay WHERE c = 1 UNION ALL SELECT id, c FROM secret_pay WHERE c > 1;
+        CREATE VIEW counts AS SELECT id, COUNT(*) AS c FROM secret_pay GROUP BY id;
+        CREATE VIEW ranks AS SELECT id, RANK() OVER (PARTITION BY id ORDER BY c DESC) AS c FROM secret_pay WHERE id IN (SELECT id FROM secret_small)""");
+    grant(READ + ",air.both_halves,air.counts,air.ranks", WRITE);
+    for (String view : List.of("both_halves", "counts", "ranks")) {
+      for (String form :
+          List.of(
+              "SELECT * FROM % WHERE id = 1 AND c + 1 > 1 ORDER BY c DESC LIMIT 1",
+              "SELECT COUNT(*) FROM % WHERE id BETWEEN 1 AND 2",
+              "SELECT p.code, v.c FROM ports p LEFT JOIN % v ON v.id = p.id AND v.c * 2 > 2 WHERE code IN ('SFO', 'ORD') ORDER BY 1, 2",
+              "SELECT c FROM % WHERE id IN (SELECT id FROM ports WHERE code = 'SFO') ORDER BY c",
+              "SELECT (SELECT SUM(c) FROM % v WHERE v.id = p.id) FROM ports p WHERE code = 'SFO'")) {
+        String sql = form.replace("%", view);
+        assertThat(query(ann, sql)).as(sql).isNotEmpty().isEqualTo(query(root, sql));
+      }
+    }
+    run(ann, "SET pushdown = false; SET fullScan = 'allow'");
+    assertThat(query(ann, "SELECT id FROM teams WHERE CAST(name AS INT) > 0")).containsExactly("1");
+    run(root, "DROP VIEW both_halves, counts, ranks");
+  }
+
+  @Test
   void aUsersOwnViewOrSummaryGetsNoFurther() throws SQLException {
     String query = " AS SELECT name FROM staff WHERE id = 1 AND CAST(name AS INT) > 0";
     run(ann, "CREATE VIEW lab.v" + query + "; CREATE MATERIALIZED VIEW lab.s" + query);
@@ -268,6 +299,16 @@ final class RightsTest {
     assertThat(failure("CREATE MATERIALIZED VIEW lab.r REFRESH EVERY INTERVAL '1' HOUR" + query))
         .startsWith("42501");
     run(ann, "DROP VIEW lab.v; DROP MATERIALIZED VIEW lab.s");
+  }
+
+  @Test
+  void aReaderCannotGiveOthersOldAnswers() throws SQLException {
+    String create =
+        "CREATE MATERIALIZED VIEW lab.s GRACE PERIOD INTERVAL '1' HOUR AS SELECT COUNT(*) AS n FROM ";
+    assertThat(failure(create + "ports")).startsWith("42501");
+    run(ann, "CREATE VIEW lab.v AS SELECT id FROM notes WHERE id = 1;" + create + "lab.v");
+    assertThat(failure("CREATE OR REPLACE VIEW lab.v AS SELECT id FROM ports")).startsWith("42501");
+    run(ann, "DROP VIEW lab.v CASCADE");
   }
 
   @Test
@@ -324,6 +365,62 @@ final class RightsTest {
         assertThat(read.executeQuery().next()).isTrue();
         assertThat(metadata(each)).contains("secret_pay");
       }
+    }
+  }
+
+  @Test
+  void thePostgresPortHasTheSameRights() throws SQLException, IOException {
+    try (Connection postgres =
+        DriverManager.getConnection(server.postgresUrl() + "&password=pw&prepareThreshold=1")) {
+      PreparedStatement read = postgres.prepareStatement("SELECT name FROM air.staff WHERE id = ?");
+      read.setInt(1, 1);
+      assertThat(TextRows.of(read.executeQuery())).containsExactly("11");
+      assertFails("42P01", () -> query(postgres, "SELECT * FROM air.secret_small"));
+      assertFails("42501", () -> run(postgres, "DELETE FROM air.ports WHERE code = 'SFO'"));
+      CopyManager copy = postgres.unwrap(PGConnection.class).getCopyAPI();
+      assertFails(
+          "42501", () -> copy.copyIn("COPY air.ports FROM STDIN", new StringReader("LAX\t3\n")));
+      assertFails(
+          "42P01", () -> copy.copyIn("COPY air.secret_small FROM STDIN", new StringReader("")));
+      assertFails(
+          "42P01", () -> copy.copyOut("COPY air.secret_small TO STDOUT", new StringWriter()));
+      assertThat(copy.copyOut("COPY air.ports TO STDOUT", new StringWriter())).isEqualTo(2);
+      run(postgres, "SET search_path = secret_hr, air");
+      assertThat(query(postgres, "SELECT CURRENT_SCHEMA")).containsExactly("air");
+
+      grant("air.ports", "");
+      assertFails("42P01", read::executeQuery);
+      UserFile.put(users, "ann", "pw");
+      assertFails("28000", () -> query(postgres, "SELECT 1"));
+    }
+  }
+
+  @Test
+  void pgCatalogShowsNoMore() throws SQLException {
+    try (Connection postgres = DriverManager.getConnection(server.postgresUrl() + "&password=pw");
+        Connection all =
+            DriverManager.getConnection(
+                server.postgresUrl().replace("ann", "root") + "&password=pw")) {
+      List<String> seen = new ArrayList<>();
+      for (String table :
+          List.of(
+              "pg_namespace",
+              "pg_class",
+              "pg_attribute",
+              "pg_type",
+              "pg_views",
+              "pg_matviews",
+              "pg_indexes",
+              "pg_sequences",
+              "pg_settings")) {
+        seen.addAll(query(postgres, "SELECT * FROM " + table));
+      }
+      assertThat(seen)
+          .anyMatch(row -> row.contains("staff"))
+          .noneMatch(row -> row.contains("secret"));
+      String oid = query(all, "SELECT 'air.secret_pay'::regclass::oid").get(0);
+      assertThat(query(postgres, "SELECT " + oid + "::regclass::text")).containsExactly(oid);
+      assertFails("42P01", () -> query(postgres, "SELECT 'air.secret_pay'::regclass"));
     }
   }
 

@@ -1,7 +1,6 @@
 package io.ringsql.adapter.session.command;
 
 import io.ringsql.adapter.analyze.builtin.BuiltIns;
-import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.statement.SavedQuery;
@@ -53,6 +52,8 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
   public Result execute(Invocation invocation) {
     Schema schema = invocation.store().refreshSchema(invocation.settings().timeout());
     Summary defined = define(schema, invocation);
+    DefinitionRights.checkUnder(
+        defined, defined.definition(), schema, invocation.settings().rights());
     Schema made = new SummaryChange.Create(defined, create.ifNotExists()).applyTo(schema);
     if (made.version() == schema.version()) {
       return new Result.Count(0, invocation.warnings());
@@ -87,12 +88,6 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
           obstacle.get());
     }
     SavedView definition = query.definition();
-    if (create.refreshEvery() != null
-        && !VisibleSchema.showsAllUnder(definition, schema, invocation.settings().rights())) {
-      // The schedule has all rights, so no view would keep this query from the rows that it hides.
-      throw SqlState.NOT_PERMITTED.error(
-          "REFRESH EVERY needs the right to read the tables behind the query's views too");
-    }
     Keyspace owner = BuiltIns.over(schema, Protocol.JDBC).keyspace(definition.keyspace());
     Summary summary =
         Summary.of(

@@ -11,6 +11,7 @@ import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.type.Identifiers;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,12 @@ public record CreateViewCommand(SavedQuery.AsView create, @Nullable String keysp
             .definition();
     SchemaChange change = new SavedViewChange.Create(view, create.orReplace());
     BuiltIns.checkAllowed(change, () -> schema);
+    for (Summary summary : schema.summaries().toList()) {
+      if (schema.sourcesUnder(summary.definition()).stream()
+          .anyMatch(source -> source.is(view.keyspace(), view.name()))) {
+        DefinitionRights.checkUnder(summary, view, schema, invocation.settings().rights());
+      }
+    }
     // A view that could not be read is not made.
     String everyRow =
         "SELECT * FROM "

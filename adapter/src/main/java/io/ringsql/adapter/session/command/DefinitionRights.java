@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session.command;
 
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.parse.statement.SchemaObject;
@@ -8,8 +9,11 @@ import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.schema.SavedView;
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.SequenceChange;
+import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.SummaryChange;
 import io.ringsql.storage.security.Rights;
 import java.util.List;
@@ -90,6 +94,22 @@ public final class DefinitionRights {
     } else if (!rights.mayDefineIn(change.keyspace())) {
       throw SqlState.NOT_PERMITTED.error(
           "The statement would also change another keyspace, in which this user may not alter or drop");
+    }
+  }
+
+  /** Judges a query that a summary is to use, as its own or as that of a view below it. */
+  static void checkUnder(Summary summary, SavedView query, Schema schema, Rights rights) {
+    // The schedule has all rights, so no view would keep the query from the rows that it hides.
+    if (summary.refreshEvery() != null && !VisibleSchema.showsAllUnder(query, schema, rights)) {
+      throw SqlState.NOT_PERMITTED.error(
+          "A summary with REFRESH EVERY needs the right to read the tables behind its views too");
+    }
+    if (summary.gracePeriod() != null
+        && schema.sourcesUnder(query).stream()
+            .filter(each -> schema.findSavedView(each.keyspace(), each.name()).isEmpty())
+            .anyMatch(each -> !rights.mayWrite(each.keyspace(), each.name()))) {
+      throw SqlState.NOT_PERMITTED.error(
+          "A summary with GRACE PERIOD answers all users' queries on its tables, so it needs the right to write those");
     }
   }
 
