@@ -30,6 +30,17 @@ void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
     |
         type = DataType()
     )
+    type = ArrayBrackets(type)
+    {
+        list.add(new SqlParserUtil.ToTreeListItem(SqlLibraryOperators.INFIX_CAST, s.pos()));
+        list.add(type);
+    }
+}
+
+SqlDataTypeSpec ArrayBrackets(SqlDataTypeSpec type) :
+{
+}
+{
     (
         LOOKAHEAD(2) <LBRACKET> <RBRACKET> {
             type = new SqlDataTypeSpec(
@@ -37,10 +48,7 @@ void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
                 getPos());
         }
     )*
-    {
-        list.add(new SqlParserUtil.ToTreeListItem(SqlLibraryOperators.INFIX_CAST, s.pos()));
-        list.add(type);
-    }
+    { return type; }
 }
 
 void AtTimeZone(List<Object> list, ExprContext exprContext, Span s) :

@@ -109,12 +109,12 @@ SqlNode RingFunctionInFrom() :
 {
     final SqlIdentifier name;
     final Span s;
-    final SqlNodeList operands;
+    SqlNodeList operands = SqlNodeList.EMPTY;
     SqlOperator table = SqlStdOperatorTable.COLLECTION_TABLE;
 }
 {
     [ <LATERAL> ] name = CompoundTableIdentifier() { s = Span.of(name); }
-    <LPAREN> operands = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+    <LPAREN> [ operands = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) ] <RPAREN>
     [ LOOKAHEAD(2) <WITH> <ORDINALITY> { table = SqlStdOperatorTable.UNNEST_WITH_ORDINALITY; } ]
     {
         return table.createCall(s.end(this), createCall(name, s.end(this),

@@ -71,7 +71,13 @@ SqlStatement RingExplain() :
     (
         LOOKAHEAD({ getToken(1).image.equalsIgnoreCase("ADVICE") }) statement = RingAdvice()
         { return statement; }
-    |   [ <ANALYZE> { analyze = true; } | <PLAN> <FOR> ]
+    |   LOOKAHEAD({ true })
+        (
+            LOOKAHEAD(<LPAREN> ( <ANALYZE> | <FORMAT> | <IDENTIFIER> )) analyze = PostgresExplainOptions()
+        |   LOOKAHEAD({ true })
+            [ LOOKAHEAD(1) ( <ANALYZE> { analyze = true; } | <PLAN> <FOR> ) ]
+            [ LOOKAHEAD({ isWordAt(1, "verbose") }) <IDENTIFIER> ]
+        )
         statement = RingQueryOrWrite()
         { return new SqlStatement.Explain(statement, analyze); }
     )
@@ -164,7 +170,12 @@ SqlNode RingNumberOrParameter() :
     final SqlNode value;
 }
 {
-    ( value = NumericLiteral() | value = DynamicParam() )
+    (
+        LOOKAHEAD({ postgres && getToken(1).kind != MINUS && getToken(1).kind != PLUS })
+        value = PostgresCount()
+    |   value = NumericLiteral()
+    |   value = DynamicParam()
+    )
     { return value; }
 }
 

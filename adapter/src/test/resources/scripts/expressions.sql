@@ -85,7 +85,7 @@ ASIND(0.5) + ACOSD(0.5) => 90
 ROUND(ASINH(-1), 9) => -0.881373587
 ROUND(ACOSH(2) + ATANH(0.5), 9) => 1.866264041
 i << 4 => 16
-2 ^ 3 => error 0A001
+2 ^ 3 = 8 => true
 i << 31 => error 22003
 RAND() < 1 => true
 

@@ -1,10 +1,13 @@
 package io.ringsql.adapter.analyze;
 
 import io.ringsql.adapter.analyze.pgcatalog.PgObjects;
+import io.ringsql.adapter.parse.syntax.PostgresSyntax;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
@@ -12,8 +15,10 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.validate.SqlNameMatchers;
@@ -104,10 +109,32 @@ public final class Analyzer {
               RelOptUtil.getFieldTypeList(root.validatedRowType),
               Labels.of(
                   validated, root.validatedRowType.getFieldNames(), normalizer.writtenAliases()));
-      return new Analysis(root, rowType, validator.getFieldOrigins(validated), parameters.all());
+      return withoutNoColumn(
+          new Analysis(root, rowType, validator.getFieldOrigins(validated), parameters.all()));
     } catch (RuntimeException | AssertionError e) {
       throw Errors.translate(e);
     }
+  }
+
+  /** Leaves out the column that stands in where a SELECT lists none. */
+  private Analysis withoutNoColumn(Analysis whole) {
+    List<RelDataTypeField> fields = whole.rowType().getFieldList();
+    List<Integer> kept =
+        IntStream.range(0, fields.size())
+            .filter(i -> !fields.get(i).getName().equals(PostgresSyntax.NO_COLUMN))
+            .boxed()
+            .toList();
+    if (kept.size() == fields.size()) {
+      return whole;
+    }
+    RelDataType rowType = types.createStructType(kept.stream().map(fields::get).toList());
+    List<@Nullable List<String>> origins = new ArrayList<>();
+    kept.forEach(place -> origins.add(whole.fieldOrigins().get(place)));
+    // A plan needs a column, even if the result shows none.
+    RelNode rows =
+        RelOptUtil.createProject(whole.root().project(), kept.isEmpty() ? List.of(0) : kept);
+    return new Analysis(
+        RelRoot.of(rows, whole.root().kind), rowType, origins, whole.parameterTypes());
   }
 
   static RelOptCluster cluster(RexBuilder rexBuilder) {

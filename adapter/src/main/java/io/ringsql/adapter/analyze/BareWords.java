@@ -1,20 +1,26 @@
 package io.ringsql.adapter.analyze;
 
+import io.ringsql.adapter.parse.syntax.PostgresSyntax;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.value.Durations;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ForeignType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -23,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives a meaning to names that have none in standard SQL. {@code site.zip} is a field of the
  * column {@code site}, unless a table has that name. {@code NaN}, {@code Infinity} and {@code
- * P1DT2H} are constants, unless a column has theirs. A table's name can also be {@linkplain
- * WholeRows its row}.
+ * P1DT2H} are constants, unless a column has theirs, and so is PostgreSQL's {@code user}. A table's
+ * name can also be {@linkplain WholeRows its row}.
  */
 final class BareWords extends ScopeShuttle {
   private final SqlValidatorScope scope;
@@ -45,11 +51,46 @@ final class BareWords extends ScopeShuttle {
       items.clear();
       items.addAll(resolved);
     }
+    if (items.stream().anyMatch(BareWords::isFields)) {
+      List<SqlNode> spread = items.stream().flatMap(this::spread).toList();
+      items.clear();
+      items.addAll(spread);
+    }
     items.stream()
         .filter(item -> item.getKind() == SqlKind.AS)
         .forEach(item -> aliases.add(SqlValidatorUtil.alias(item, 0)));
     resolveClauses(select);
     select.setOrderBy((SqlNodeList) resolve(select.getOrderList()));
+  }
+
+  private static boolean isFields(SqlNode item) {
+    return item instanceof SqlCall call && call.getOperator().equals(PostgresSyntax.FIELDS);
+  }
+
+  /** Returns an item of a select list as it is, or for {@code (row).*} one for each field. */
+  private Stream<SqlNode> spread(SqlNode item) {
+    if (!isFields(item)) {
+      return Stream.of(item);
+    }
+    SqlNode row = ((SqlCall) item).operand(0);
+    SqlParserPos position = item.getParserPosition();
+    if (row instanceof SqlIdentifier name && name.isSimple() && !isColumn(name)) {
+      return Stream.of(name.plusStar());
+    }
+    RelDataType type = scope.getValidator().deriveType(scope, row);
+    if (!type.isStruct()) {
+      throw Errors.at(
+          item,
+          SqlState.WRONG_OBJECT_TYPE.error(
+              "Only a row has fields, not %s", RingTypeFactory.nameOf(type)));
+    }
+    return type.getFieldNames().stream()
+        .map(
+            field ->
+                SqlValidatorUtil.addAlias(
+                    SqlStdOperatorTable.DOT.createCall(
+                        position, row, new SqlIdentifier(field, position)),
+                    field));
   }
 
   @Override
@@ -91,7 +132,9 @@ final class BareWords extends ScopeShuttle {
 
   private @Nullable SqlNode constant(SqlIdentifier name) {
     String word = name.getSimple();
-    if (word.equals("nan") || word.equals("infinity")) {
+    if (word.equals("user") && types.isPostgres()) {
+      return FunctionCalls.routine(word, name.getParserPosition(), List.of());
+    } else if (word.equals("nan") || word.equals("infinity")) {
       return CastCalls.castOfText(word, types.typeFor(Domain.DOUBLE, true), name);
     }
     return word.startsWith("p") && Durations.isIsoWord(word)

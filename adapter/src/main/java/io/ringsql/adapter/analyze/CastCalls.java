@@ -1,10 +1,13 @@
 package io.ringsql.adapter.analyze;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.session.settings.NearMisses;
 import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.IntervalFields;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.postgres.PgType;
 import io.ringsql.adapter.type.value.Datetimes;
 import io.ringsql.adapter.type.value.Interval;
 import io.ringsql.storage.error.SqlState;
@@ -44,7 +47,7 @@ final class CastCalls {
   private static final int REAL_MANTISSA_BITS = 24;
   private static final int DOUBLE_MANTISSA_BITS = 53;
   private static final Map<String, ScalarType> SYNONYMS =
-      Map.of("FLOAT", ScalarType.DOUBLE, "STRING", ScalarType.TEXT);
+      Map.of("FLOAT", ScalarType.DOUBLE, "STRING", ScalarType.TEXT, "BPCHAR", ScalarType.TEXT);
 
   /** The names to suggest in place of an unknown one. */
   private static final List<String> TYPE_NAMES =
@@ -58,6 +61,10 @@ final class CastCalls {
 
   CastCalls(RingTypeFactory types) {
     this.types = types;
+  }
+
+  RingTypeFactory types() {
+    return types;
   }
 
   /** Reads a literal such as {@code DATE '2024-02-03'} just as a cast reads its text. */
@@ -122,10 +129,20 @@ final class CastCalls {
     List<Integer> size = size(spec, type, call);
     return new Construct(
             (safe ? "TRY_CAST AS " : "CAST AS ") + type + size,
-            Labels.OF_OPERAND,
+            Labels.OF_OPERAND + (types.isPostgres() ? typeLabel(spec, type) : ""),
             (builder, operands) ->
                 fit(builder, convert(builder, operands.get(0), type, safe), size, safe))
         .createCall(call.getParserPosition(), operand);
+  }
+
+  /** PostgreSQL names the cast of a constant after its type, or that of its elements. */
+  private static String typeLabel(SqlTypeNameSpec spec, RelDataType type) {
+    if (spec instanceof SqlCollectionTypeNameSpec array) {
+      return typeLabel(array.getElementTypeName(), requireNonNull(type.getComponentType()));
+    }
+    return spec.getTypeName().toString().equalsIgnoreCase("varchar")
+        ? "varchar"
+        : PgType.of(RingTypeFactory.valueType(type)).typeName();
   }
 
   private static RexNode convert(

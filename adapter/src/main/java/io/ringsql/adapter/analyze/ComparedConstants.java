@@ -3,6 +3,7 @@ package io.ringsql.adapter.analyze;
 import static io.ringsql.adapter.analyze.algebra.RexConstants.isConstant;
 import static io.ringsql.adapter.analyze.algebra.RexConstants.isFixed;
 
+import io.ringsql.adapter.analyze.algebra.RexConstants;
 import io.ringsql.adapter.analyze.algebra.RingOperators;
 import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.type.Casts;
@@ -12,7 +13,10 @@ import io.ringsql.adapter.type.StoredForm;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.StructType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -55,7 +59,9 @@ final class ComparedConstants {
   static List<RexNode> inRoutine(
       RingRexBuilder builder, String name, List<? extends RexNode> operands) {
     List<RexNode> compared = new ArrayList<>(operands);
-    if (operands.size() < 2 || isFixed(operands.get(0))) {
+    if (name.equals("COALESCE") || name.equals("||")) {
+      return withTextAsArrays(builder, operands, place -> true);
+    } else if (operands.size() < 2 || isFixed(operands.get(0))) {
       return compared;
     }
     RelDataType first = operands.get(0).getType();
@@ -69,6 +75,30 @@ final class ComparedConstants {
       }
     }
     return compared;
+  }
+
+  /**
+   * Where one of the values at some places is an array, reads constant text at the others as one.
+   */
+  static List<RexNode> withTextAsArrays(
+      RingRexBuilder builder, List<? extends RexNode> operands, IntPredicate isValue) {
+    List<RexNode> read = new ArrayList<>(operands);
+    int[] places = IntStream.range(0, read.size()).filter(isValue).toArray();
+    RelDataType array =
+        Arrays.stream(places)
+            .mapToObj(i -> read.get(i).getType())
+            .filter(type -> Domain.of(type) == Domain.LIST)
+            .findFirst()
+            .orElse(null);
+    for (int place : places) {
+      RexNode value = read.get(place);
+      if (array != null
+          && Domain.of(value.getType()) == Domain.TEXT
+          && RexConstants.isConstant(value)) {
+        read.set(place, builder.cast(value, builder.types().combined(array), false));
+      }
+    }
+    return read;
   }
 
   /** A collection that is not frozen stores an empty value as NULL. */

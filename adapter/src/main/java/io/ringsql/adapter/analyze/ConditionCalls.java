@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -172,6 +174,20 @@ final class ConditionCalls {
             any = Conditions.inTuples(builder, value, listed);
           } else if (lifted != null && Domain.of(listed.get(0).getType()) == Domain.LIST) {
             any = Conditions.inArray(builder, value, listed.get(0));
+          } else if (isArrayText(call, items)) {
+            RelDataType element =
+                Domain.of(value.getType()) == Domain.NULL
+                    ? listed.get(0).getType()
+                    : value.getType();
+            RexNode array =
+                builder.cast(
+                    listed.get(0),
+                    builder
+                        .types()
+                        .createArrayType(
+                            builder.types().createTypeWithNullability(element, true), -1),
+                    false);
+            any = Conditions.any(builder, operator, value, List.of(array));
           } else if (call.getOperator() instanceof SqlQuantifyOperator) {
             any =
                 Conditions.any(
@@ -184,6 +200,14 @@ final class ConditionCalls {
           }
           return forAll ? Conditions.not(builder, any) : any;
         });
+  }
+
+  /** Says whether ANY or ALL has an array that is written as <code>'{1,2}'</code>. */
+  private static boolean isArrayText(SqlCall call, SqlNodeList items) {
+    return call.getOperator() instanceof SqlQuantifyOperator
+        && items.size() == 1
+        && items.get(0) instanceof SqlCharStringLiteral text
+        && text.getValueAs(String.class).stripLeading().startsWith("{");
   }
 
   private SqlNode choice(SqlCase call) {

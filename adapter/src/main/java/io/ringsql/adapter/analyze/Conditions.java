@@ -7,6 +7,7 @@ import io.ringsql.adapter.analyze.algebra.RingOperators;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.Orderings;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.function.ArrayFunctions;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
@@ -137,10 +138,9 @@ final class Conditions {
         && Domain.of(items.get(0).getType()) == Domain.LIST
         && (Domain.of(value.getType()) != Domain.LIST
             || holdsListsLike(items.get(0).getType(), value.getType()))) {
-      if (!isIn) {
-        throw SqlState.UNSUPPORTED.error("Only = ANY and <> ALL take an array");
-      }
-      return inArray(builder, value, items.get(0));
+      return isIn
+          ? inArray(builder, value, items.get(0))
+          : builder.apply(ArrayFunctions.ANY + operator.getName(), value, items.get(0));
     } else if (isIn && !value.getType().isStruct() && !RexUtil.isDeterministic(value)) {
       // Each comparison would draw its own value.
       return inArray(builder, value, builder.apply("ARRAY", items.toArray(RexNode[]::new)));
@@ -187,8 +187,9 @@ final class Conditions {
   }
 
   /** The operands are pairs of a condition and a result, and then the result if none holds. */
-  static RexNode firstCase(RingRexBuilder builder, List<RexNode> operands) {
-    IntPredicate isResult = i -> i % 2 == 1 || i == operands.size() - 1;
+  static RexNode firstCase(RingRexBuilder builder, List<RexNode> given) {
+    IntPredicate isResult = i -> i % 2 == 1 || i == given.size() - 1;
+    List<RexNode> operands = ComparedConstants.withTextAsArrays(builder, given, isResult);
     RelDataType type =
         IntStream.range(0, operands.size())
             .filter(isResult)

@@ -3,7 +3,9 @@ package io.ringsql.adapter.analyze;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.analyze.algebra.CellFunction;
+import io.ringsql.adapter.parse.syntax.PostgresSyntax;
 import io.ringsql.adapter.session.settings.NearMisses;
+import io.ringsql.adapter.type.function.ArrayFunctions;
 import io.ringsql.adapter.type.function.DatetimeField;
 import io.ringsql.adapter.type.function.FunctionNames;
 import io.ringsql.adapter.type.function.Library;
@@ -116,27 +118,39 @@ final class FunctionCalls {
     } else if (call.getKind() == SqlKind.INTERVAL) {
       return casts.toInterval(call, normalizer.apply(call.operand(0)), call.operand(1));
 
+    } else if (operator.equals(PostgresSyntax.POWER) || name.equals("|") || name.equals("#")) {
+      String routine = name.equals("^") ? "POWER" : name.equals("|") ? "BITOR" : "BITXOR";
+      return labelled(routine, Construct.NO_LABEL, call.getParserPosition(), operands(call));
+    } else if (call.getKind() == SqlKind.ITEM
+        && call.operand(1) instanceof SqlCall bounds
+        && bounds.getOperator().equals(PostgresSyntax.SLICE)) {
+      List<SqlNode> operands = operands(bounds);
+      operands.add(0, normalizer.apply(call.operand(0)));
+      return labelled(ArrayFunctions.SLICE, Labels.OF_OPERAND, call.getParserPosition(), operands);
     } else if (name.equals("^")) {
       // PostgreSQL reads it as a power and Calcite as exclusive or, so either would surprise.
       throw Errors.at(call, SqlState.UNSUPPORTED.error("^ is not supported; use POWER or BITXOR"));
     } else if (operator instanceof SqlFunction function) {
       return function(name, function, call);
     } else if (call.isA(OPERATORS)
-        || Set.of("||", "&", "<<", "->", "->>", "#>", "#>>", "@>", "<@").contains(name)) {
+        || Set.of("||", "&", "<<", "->", "->>", "#>", "#>>", "@>", "<@", "&&").contains(name)) {
       return shownAs(operator, call.getParserPosition(), operands(call));
     }
     return predicate(name, call);
   }
 
   /** Calls the routine that has a standard operator's name, keeping that operator in the plan. */
-  private static SqlNode shownAs(
-      SqlOperator operator, SqlParserPos position, List<SqlNode> operands) {
+  private SqlNode shownAs(SqlOperator operator, SqlParserPos position, List<SqlNode> operands) {
     Routine routine = Library.find(operator.getName());
     if (routine == null) {
       throw SqlState.UNSUPPORTED.error("%s is not supported", operator.getName());
     }
     String label =
-        operator.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR ? "array" : Construct.NO_LABEL;
+        operator.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
+            ? "array"
+            : operator.getKind() == SqlKind.ITEM && casts.types().isPostgres()
+                ? Labels.OF_OPERAND
+                : Construct.NO_LABEL;
     return new Construct(
             operator.getName(),
             label,

@@ -23,8 +23,11 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Names result columns as PostgreSQL does. */
 final class Labels {
-  /** The label of an operator whose result goes by the name of its first operand. */
-  static final String OF_OPERAND = "";
+  /**
+   * The label of an operator whose result goes by the name of its first operand. A label after this
+   * one serves if the operand has none.
+   */
+  static final String OF_OPERAND = "$operand ";
 
   private static final Pattern GENERATED = Pattern.compile("EXPR\\$\\d+");
 
@@ -51,8 +54,12 @@ final class Labels {
     return labels;
   }
 
-  /** Lets the query refer to a function's column by its label, as in {@code ORDER BY count}. */
-  static void nameFunctionColumns(SqlNodeList items) {
+  /**
+   * Lets the query refer to a function's column by its label, as in {@code ORDER BY count}.
+   *
+   * @param castsToo whether {@code k::text} can be referred to as {@code k}
+   */
+  static void nameFunctionColumns(SqlNodeList items, boolean castsToo) {
     if (items.stream().anyMatch(item -> item instanceof SqlIdentifier name && name.isStar())) {
       return;
     }
@@ -62,7 +69,9 @@ final class Labels {
         item -> {
           String label = labelOf(item);
           boolean isFunction =
-              item instanceof SqlCall && item.getKind() != SqlKind.AS && !isNamedByOperand(item);
+              item instanceof SqlCall
+                  && item.getKind() != SqlKind.AS
+                  && (castsToo || !isNamedByOperand(item));
           return isFunction && !label.equals(Construct.NO_LABEL) && labels.count(label) == 1
               ? SqlValidatorUtil.addAlias(item, label)
               : item;
@@ -72,7 +81,17 @@ final class Labels {
   private static boolean isNamedByOperand(SqlNode item) {
     return item instanceof SqlCall call
         && call.getOperator() instanceof Construct construct
-        && construct.label().equals(OF_OPERAND);
+        && construct.label().startsWith(OF_OPERAND);
+  }
+
+  private static String labelByOperand(SqlCall call, String otherwise) {
+    SqlNode operand = call.operand(0);
+    while (isNamedByOperand(operand) && !otherwise.isEmpty()) {
+      operand = ((SqlCall) operand).operand(0);
+    }
+    String label = labelOf(operand);
+    boolean isWeak = label.equals(Construct.NO_LABEL) || label.equals("case");
+    return isWeak && !otherwise.isEmpty() ? otherwise : label;
   }
 
   private static List<SqlNode> selectItems(SqlNode query) {
@@ -100,7 +119,9 @@ final class Labels {
       return Construct.NO_LABEL;
     }
     if (call.getOperator() instanceof Construct construct) {
-      return isNamedByOperand(call) ? labelOf(call.operand(0)) : construct.label();
+      return isNamedByOperand(call)
+          ? labelByOperand(call, construct.label().substring(OF_OPERAND.length()))
+          : construct.label();
     }
     return switch (call.getKind()) {
       case OVER, FILTER, WITHIN_GROUP, WITHIN_DISTINCT, IGNORE_NULLS, RESPECT_NULLS ->

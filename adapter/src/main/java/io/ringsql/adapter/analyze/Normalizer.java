@@ -2,6 +2,7 @@ package io.ringsql.adapter.analyze;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.runtime.PlanningThread;
@@ -24,6 +25,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlTimestampLiteral;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,7 @@ final class Normalizer extends SqlShuttle {
   private final SetReturningCalls sets = new SetReturningCalls(this::normalize);
   private final ConditionCalls conditions = new ConditionCalls(this::normalize);
   private final Set<String> writtenAliases = new HashSet<>();
+  private final Set<SqlNode> sorted = Sets.newIdentityHashSet();
   private int depth;
 
   Normalizer(RingTypeFactory types, Parameters parameters, SqlNode query) {
@@ -130,14 +133,19 @@ final class Normalizer extends SqlShuttle {
               .createCall(call.getParserPosition(), normalizeAll(call.getOperandList()));
       case IN, NOT_IN, SOME, ALL -> copy(call);
       case JOIN -> call instanceof SqlAsofJoin join ? asofJoin(join) : copy(call);
-      case SELECT -> select((SqlSelect) copy(call));
+      case SELECT ->
+          select((SqlSelect) copy(call), sorted.contains(call) || ((SqlSelect) call).hasOrderBy());
       case ROLLUP, CUBE -> withDistinctKeys(copy(call));
 
       case EXPLICIT_TABLE -> SelectForms.everyRow(normalize(call.operand(0)));
       case VALUES -> SelectForms.ofValues(copy(call));
       case ARRAY_QUERY_CONSTRUCTOR, MULTISET_QUERY_CONSTRUCTOR, MAP_QUERY_CONSTRUCTOR ->
           SelectForms.collected(copy(call));
-      case ORDER_BY -> orderBy(RankedRows.gather((SqlOrderBy) copy(call)));
+      case ORDER_BY -> {
+        SqlNode query = ((SqlOrderBy) call).query;
+        sorted.add(query instanceof SqlWith with ? with.body : query);
+        yield orderBy(RankedRows.gather((SqlOrderBy) copy(call)));
+      }
       case ARRAY_CONCAT_AGG -> AggregateCalls.overPlainArrays(copy(call));
       case WITHIN_GROUP -> copy(AggregateCalls.withPlainMode(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
@@ -201,12 +209,15 @@ final class Normalizer extends SqlShuttle {
     return normal;
   }
 
-  private SqlNode select(SqlSelect select) {
+  /**
+   * In a query that {@code isSorted}, the name {@code k} beside {@code k::text} stays the table's.
+   */
+  private SqlNode select(SqlSelect select, boolean isSorted) {
     select.setOffset(rowCount(select.getOffset()));
     select.setFetch(rowCount(select.getFetch()));
     // Hints belong to the statement, and mean nothing to Calcite.
     select.setHints(null);
-    Labels.nameFunctionColumns(select.getSelectList());
+    Labels.nameFunctionColumns(select.getSelectList(), !isSorted);
     return select;
   }
 

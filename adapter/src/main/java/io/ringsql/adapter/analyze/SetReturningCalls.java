@@ -2,6 +2,7 @@ package io.ringsql.adapter.analyze;
 
 import com.google.common.collect.Sets;
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.adapter.type.function.CatalogFunctions;
 import io.ringsql.adapter.type.function.Library;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -140,21 +141,26 @@ final class SetReturningCalls {
     if (!(numbered || from.getKind() == SqlKind.COLLECTION_TABLE)
         || from.operandCount() != 1
         || !(from.operand(0) instanceof SqlCall function
-            && calls(function, Library::returnsRows))) {
+            && calls(function, SetReturningCalls::isRoutine))) {
       return null;
     }
     SqlParserPos position = from.getParserPosition();
     SqlOperator unnest =
         numbered ? SqlStdOperatorTable.UNNEST_WITH_ORDINALITY : SqlStdOperatorTable.UNNEST;
     List<SqlNode> parts = new ArrayList<>();
-    parts.add(
-        unnest.createCall(
-            position, FunctionCalls.routine(nameOf(function), position, operands(function))));
+    // Any other function gives one row.
+    SqlNode array =
+        Library.returnsRows(nameOf(function))
+            ? FunctionCalls.routine(nameOf(function), position, operands(function))
+            : FunctionCalls.routine("ARRAY", position, List.of(normalizer.apply(function)));
+    parts.add(unnest.createCall(position, array));
     aliases.forEach(alias -> parts.add(SqlNode.clone(alias)));
     if (aliases.isEmpty()) {
       parts.add(new SqlIdentifier(nameOf(function).toLowerCase(Locale.ROOT), position));
     }
-    if (aliases.size() < 2) {
+    if (aliases.size() < 2 && nameOf(function).equals("_PG_EXPANDARRAY")) {
+      parts.addAll(List.of(new SqlIdentifier("x", position), new SqlIdentifier("n", position)));
+    } else if (aliases.size() < 2) {
       boolean isValue = aliases.isEmpty() && nameOf(function).contains("_ARRAY_ELEMENTS");
       parts.add(isValue ? new SqlIdentifier("value", position) : SqlNode.clone(parts.get(1)));
     }
@@ -176,6 +182,10 @@ final class SetReturningCalls {
     return call.getOperator() instanceof SqlUnresolvedFunction function
         && name.test(nameOf(call))
         && !FunctionCalls.isQualified(function);
+  }
+
+  private static boolean isRoutine(String name) {
+    return Library.find(name) != null || Library.find(CatalogFunctions.PREFIX + name) != null;
   }
 
   private static String nameOf(SqlCall call) {

@@ -3,10 +3,12 @@ package io.ringsql.adapter.parse;
 import io.ringsql.adapter.parse.generated.RingSqlParserTokenManager;
 import io.ringsql.adapter.parse.generated.SimpleCharStream;
 import io.ringsql.adapter.parse.generated.Token;
+import io.ringsql.adapter.session.settings.Protocol;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -48,13 +50,23 @@ final class NameTokens extends RingSqlParserTokenManager {
   }
 
   private final Set<Context> names;
+  private final Supplier<Token> source;
+
+  /** In PostgreSQL, even a reserved word is a name after AS or a dot. */
+  private final boolean takesAnyLabel;
+
   private final List<Token> tokens = new ArrayList<>();
   private final List<Integer> kinds = new ArrayList<>();
   private int taken;
 
-  NameTokens(String sql, Set<Context> names) {
+  NameTokens(String sql, Protocol protocol, Set<Context> names) {
     super(new Characters(sql));
     this.names = names;
+    this.takesAnyLabel = protocol == Protocol.POSTGRES;
+    this.source =
+        protocol == Protocol.POSTGRES
+            ? new RedundantTokens(super::getNextToken)::next
+            : super::getNextToken;
   }
 
   @Override
@@ -80,13 +92,22 @@ final class NameTokens extends RingSqlParserTokenManager {
       Token token = token(i);
       if (token.kind != IDENTIFIER
           && WORD.matcher(token.image).matches()
-          && !ReservedWords.inCql(token.image)
+          && (!ReservedWords.inCql(token.image) || (takesAnyLabel && isLabel(i)))
           && !(i > 1 && kinds.subList(i - 2, i + 1).equals(IF_NOT_EXISTS))
           && (defines || !ENDS_OF_VALUES.contains(token(i - 1).kind))) {
         suspects.add(context(i));
       }
     }
     return suspects;
+  }
+
+  /** The SELECT of {@code CREATE VIEW v AS SELECT} is no label. */
+  private boolean isLabel(int index) {
+    int before = kinds.get(index - 1);
+    return before == DOT
+        || (before == AS
+            && kinds.subList(0, index).stream()
+                .anyMatch(kind -> kind == SELECT || kind == RETURNING));
   }
 
   private Context context(int index) {
@@ -96,7 +117,7 @@ final class NameTokens extends RingSqlParserTokenManager {
 
   private Token token(int index) {
     while (tokens.size() <= index) {
-      Token next = super.getNextToken();
+      Token next = source.get();
       tokens.add(next);
       kinds.add(next.kind);
     }

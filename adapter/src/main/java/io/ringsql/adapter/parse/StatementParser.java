@@ -56,7 +56,7 @@ public final class StatementParser {
   private static SqlStatement parseOrExplain(
       String sql, Protocol protocol, Set<NameTokens.Context> names) {
     try {
-      return parser(sql, protocol, new NameTokens(sql, names), true).RingStatementEof();
+      return parser(sql, protocol, new NameTokens(sql, protocol, names), true).RingStatementEof();
     } catch (ParseException e) {
       RingSqlException problem = describe(e);
       throw UnsupportedForms.refusal(sql, problem.getMessage()).orElse(problem);
@@ -67,7 +67,7 @@ public final class StatementParser {
   private record Attempt(
       Set<NameTokens.Context> names, NameTokens tokens, @Nullable SqlStatement statement) {
     static Attempt of(String sql, Protocol protocol, Set<NameTokens.Context> names) {
-      NameTokens tokens = new NameTokens(sql, names);
+      NameTokens tokens = new NameTokens(sql, protocol, names);
       try {
         return new Attempt(names, tokens, parser(sql, protocol, tokens, false).RingStatementEof());
       } catch (ParseException | CalciteException e) {

@@ -104,6 +104,12 @@ final class Lexer {
     return sql.startsWith("::", skipSpace(end));
   }
 
+  /** Moves to the type's name, if {@link #castFollows}. */
+  boolean advancePastCast() {
+    end = skipSpace(end) + "::".length();
+    return advance();
+  }
+
   String text() {
     return sql.substring(start, end);
   }
@@ -120,6 +126,10 @@ final class Lexer {
     return kind == Kind.WORD
         && end - start == word.length()
         && sql.regionMatches(true, start, word, 0, word.length());
+  }
+
+  boolean numbersParameters() {
+    return numbersParameters;
   }
 
   boolean isParameter() {

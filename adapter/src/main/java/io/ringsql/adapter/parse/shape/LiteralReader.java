@@ -30,7 +30,7 @@ final class LiteralReader {
     Object value =
         switch (lexer.kind) {
           case NUMBER -> number(lexer.text());
-          case STRING -> lexer.unquoted();
+          case STRING -> string(lexer);
           case UUID -> Conversions.convert(lexer.text(), UUID.class, ZoneOffset.UTC);
           case BLOB -> hexadecimal(lexer.text().substring("0x".length()));
           case DURATION -> lexer.text();
@@ -48,6 +48,27 @@ final class LiteralReader {
     return losesSpelling
         ? new Argument.SpelledNumber(value, (negative ? "-" : "") + lexer.text())
         : new Argument.Literal(value);
+  }
+
+  /**
+   * PostgreSQL's clients write an integer as {@code '5'::int4}, also where LIMIT needs a number.
+   */
+  private static Object string(Lexer lexer) {
+    String text = lexer.unquoted();
+    int start = lexer.start;
+    if (lexer.numbersParameters() && lexer.castFollows() && text.matches("-?\\d{1,18}")) {
+      long number = Long.parseLong(text);
+      if (lexer.advancePastCast() && lexer.peek() != '[') {
+        if (lexer.isWord("int8")) {
+          return number;
+        } else if (lexer.isWord("int4") && number == (int) number) {
+          return (int) number;
+        }
+      }
+      lexer.rewind(start);
+      lexer.advance();
+    }
+    return text;
   }
 
   private static @Nullable Object startingWithWord(Lexer lexer) {

@@ -32,7 +32,7 @@ public final class JsonSyntax {
 
   private JsonSyntax() {}
 
-  private static SqlBinaryOperator operator(String name) {
+  static SqlBinaryOperator operator(String name) {
     return new SqlBinaryOperator(name, SqlKind.OTHER, PRECEDENCE, true, null, null, null);
   }
 

@@ -73,7 +73,9 @@ record QueryColumns(
 
   private List<NewColumn> columns(BiFunction<String, RelDataType, DataType> otherwise) {
     List<String> given = statement.columns();
-    if (given.size() > results.size()) {
+    if (results.isEmpty()) {
+      throw SqlState.UNSUPPORTED.error("The query must have a column");
+    } else if (given.size() > results.size()) {
       throw SqlState.SYNTAX_ERROR.error(
           "The statement names %d columns, but its query has only %d",
           given.size(), results.size());

@@ -41,7 +41,7 @@ final class CollectionFunctions {
     library.add("MULTISET", (types, operands) -> bindList(types, operands, true));
     library.add("MAP", CollectionFunctions::bindMap);
     library.add("ITEM", CollectionFunctions::bindItem);
-    library.add("||", CollectionFunctions::bindConcatenation);
+    library.add("|| ARRAY_CAT", CollectionFunctions::bindConcatenation);
     library.add("CARDINALITY COLLECTION_COUNT", ofCollection(Domain.INT, size -> size));
     library.add("ARRAY_LENGTH", CollectionFunctions::bindLength);
     library.add("IS_EMPTY", ofCollection(Domain.BOOLEAN, size -> size == 0));
@@ -211,7 +211,7 @@ final class CollectionFunctions {
   }
 
   /** An empty array has no dimensions. Of nested arrays, the first gives the next dimension. */
-  private static @Nullable Integer length(@Nullable Object value, long dimension) {
+  static @Nullable Integer length(@Nullable Object value, long dimension) {
     if (dimension < 1 || !(value instanceof List<?> list) || list.isEmpty()) {
       return null;
     }

@@ -12,18 +12,22 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL's FORMAT, which puts values into a template as text, names or literals. */
+/** PostgreSQL's FORMAT and its kin, which write values as text, names or literals. */
 final class FormatFunction {
   private static final Pattern SPECIFIER =
       Pattern.compile(
           "%%|%(?:(?<position>\\d++)\\$)?(?<left>-*+)(?:(?<width>\\d++)|(?<star>\\*)(?:(?<widthAt>\\d++)\\$)?)?(?<type>.?)",
           Pattern.DOTALL);
+  private static final Pattern NAME_PART =
+      Pattern.compile(
+          "\\G\\s*+((?!\"\"(?!\"))(?:\"[^\"]*+\")++|[\\p{L}_][\\p{L}\\p{N}_$]*+)\\s*+(?:\\.(?!$)|$)");
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*+");
 
   /** The words that PostgreSQL 15 quotes as names. */
@@ -59,6 +63,46 @@ final class FormatFunction {
 
   static void define(LibraryBuilder library) {
     library.add("FORMAT", FormatFunction::bind);
+    library.add("QUOTE_IDENT", TEXT, TEXT, FormatFunction::quoted);
+    library.add("QUOTE_LITERAL", (types, operands) -> bindLiteral(types, operands, null));
+    library.add("QUOTE_NULLABLE", (types, operands) -> bindLiteral(types, operands, "NULL"));
+    library.add(
+        "PARSE_IDENT",
+        new ArrayOverload(
+            new FixedOverload(
+                List.of(Domain.TEXT),
+                Domain.TEXT,
+                (values, context) -> parts((String) values[0]))));
+  }
+
+  private static @Nullable Binding bindLiteral(
+      RingTypeFactory types, List<RelDataType> operands, @Nullable String ofNull) {
+    return operands.size() != 1
+        ? null
+        : new Binding(
+            operands,
+            types.typeFor(Domain.TEXT, true),
+            inputs ->
+                (row, context) -> {
+                  Object value = inputs.get(0).evaluate(row, context);
+                  return value == null ? ofNull : literal(ValueText.format(value, context.zone()));
+                });
+  }
+
+  private static List<String> parts(String qualified) {
+    List<String> parts = new ArrayList<>();
+    Matcher part = NAME_PART.matcher(qualified);
+    for (int end = 0; parts.isEmpty() || end < qualified.length(); end = part.end()) {
+      if (!part.find()) {
+        throw SqlState.INVALID_ARGUMENT.error("%s is not a name", ValueText.excerpt(qualified));
+      }
+      String name = part.group(1);
+      parts.add(
+          name.startsWith("\"")
+              ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
+              : name.toLowerCase(Locale.ROOT));
+    }
+    return List.copyOf(parts);
   }
 
   private static @Nullable Binding bind(RingTypeFactory types, List<RelDataType> operands) {
@@ -142,7 +186,10 @@ final class FormatFunction {
     if (value == null) {
       throw SqlState.NULL_NOT_ALLOWED.error("FORMAT cannot write NULL as a name");
     }
-    String name = text(value);
+    return quoted(text(value));
+  }
+
+  private static String quoted(String name) {
     return PLAIN_NAME.matcher(name).matches() && !KEYWORDS.contains(name)
         ? name
         : '"' + name.replace("\"", "\"\"") + '"';

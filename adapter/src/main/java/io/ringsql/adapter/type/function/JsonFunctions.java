@@ -69,6 +69,7 @@ final class JsonFunctions {
     library.add("$JSONB_COMPARE", Type.JSONB, Type.JSONB, Type.INT, JsonText::compare);
     library.add("@>", Type.JSONB, Type.JSONB, Type.BOOLEAN, JsonFunctions::contains);
     library.add("<@", Type.JSONB, Type.JSONB, Type.BOOLEAN, (part, whole) -> contains(whole, part));
+    library.add("JSONB_EXISTS", Type.JSONB, Type.TEXT, Type.BOOLEAN, JsonFunctions::hasKey);
     library.add("#>", (types, operands) -> bindPath(types, operands, false));
     library.add("#>>", (types, operands) -> bindPath(types, operands, true));
     Writer whole =
@@ -261,5 +262,19 @@ final class JsonFunctions {
 
   private static void add(StringJoiner whole, String part) {
     Limit.VALUE_BYTES.check(whole.add(part).length());
+  }
+
+  /** Says whether an object has a key, an array has a string, or a string is that one. */
+  private static boolean hasKey(String json, String key) {
+    return switch (JsonText.kind(json)) {
+      case OBJECT -> JsonText.members(json).stream().anyMatch(member -> key.equals(member.key()));
+      case ARRAY ->
+          JsonText.members(json).stream().anyMatch(element -> isString(element.value(), key));
+      default -> isString(json, key);
+    };
+  }
+
+  private static boolean isString(String json, String text) {
+    return JsonText.kind(json) == JsonText.Kind.STRING && text.equals(JsonText.unquoted(json));
   }
 }

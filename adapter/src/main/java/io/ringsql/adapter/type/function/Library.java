@@ -13,7 +13,8 @@ public final class Library {
   private static final Pattern RETURNING_ROWS =
       Pattern.compile(
           SeriesFunction.NAME
-              + "|PG_PARTITION_ANCESTORS|JSONB?_(ARRAY_ELEMENTS(_TEXT)?|OBJECT_KEYS)",
+              + "|PG_PARTITION_ANCESTORS|JSONB?_(ARRAY_ELEMENTS(_TEXT)?|OBJECT_KEYS)"
+              + "|GENERATE_SUBSCRIPTS|_PG_EXPANDARRAY",
           Pattern.CASE_INSENSITIVE);
 
   private Library() {}
@@ -53,6 +54,7 @@ public final class Library {
     SeriesFunction.define(library);
     ConditionalFunctions.define(library);
     CollectionFunctions.define(library);
+    ArrayFunctions.define(library);
     MultisetFunctions.define(library);
     ContextFunctions.define(library);
     SequenceFunctions.define(library);
