@@ -6,9 +6,11 @@ import io.ringsql.adapter.execute.query.LockingQuery;
 import io.ringsql.adapter.execute.result.BatchResult;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.write.insert.InsertValues;
+import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.parse.shape.Argument;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.parse.statement.GeneratedKeys;
+import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.TransactionSyntax;
 import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.plan.guard.ReadBudget;
@@ -17,9 +19,11 @@ import io.ringsql.adapter.session.command.SettingCommand;
 import io.ringsql.adapter.session.command.TransactionCommand;
 import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.adapter.session.settings.ConsistencyLevel;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.runtime.Cancellation;
+import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
@@ -30,6 +34,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +99,34 @@ public final class PreparedSql {
     return new Signature(
         planned.shape().parameterTypes(signature.parameters()),
         returnsRows() ? signature.columns() : List.of());
+  }
+
+  /** Parses the statement, and fails if that finds a syntax error. It needs no schema. */
+  public void checkSyntax(Cancellation cancellation) {
+    Protocol protocol = session.settings().protocol();
+    if (syntaxErrorOf(shape, protocol, cancellation).isPresent()) {
+      Optional<RingSqlException> error =
+          syntaxErrorOf(Shape.verbatim(sql, protocol), protocol, cancellation);
+      if (error.isPresent()) {
+        session.recordingFailure(
+            sql,
+            trace -> {
+              throw error.get();
+            });
+      }
+    }
+  }
+
+  private static Optional<RingSqlException> syntaxErrorOf(
+      Shape shape, Protocol protocol, Cancellation cancellation) {
+    try {
+      SqlStatement unused =
+          PlanningThread.plan(cancellation, () -> StatementParser.parse(shape.text(), protocol));
+      return Optional.empty();
+    } catch (RingSqlException e) {
+      cancellation.check();
+      return Optional.of(e).filter(error -> error.state() == SqlState.SYNTAX_ERROR);
+    }
   }
 
   /** Returns what the statement does to a transaction, if it is BEGIN, COMMIT or the like. */

@@ -260,6 +260,11 @@ public final class Session implements AutoCloseable {
     return store.schema().version();
   }
 
+  /** Fails if the user has been removed, or has another password, since signing in. */
+  public void checkAccess() {
+    Settings unused = settings.renewRights();
+  }
+
   /** Returns a number that tells this session from the others of the process. */
   public int id() {
     return recorder.sessionId();

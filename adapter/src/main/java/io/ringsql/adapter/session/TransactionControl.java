@@ -9,6 +9,7 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.transaction.Transaction;
 import io.ringsql.adapter.parse.statement.TransactionSyntax;
 import io.ringsql.adapter.session.command.DefinitionCommand;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
@@ -30,11 +31,17 @@ final class TransactionControl {
       "But this driver sends setAutoCommit late, so a prepared statement or batch may have run in the old mode."
           + " Check which of its writes are applied";
 
+  /** It is {@code committed} once DDL has made lasting what a rollback to it would undo. */
   private record Savepoint(
       String name,
       Transaction.Version version,
       boolean readOnly,
-      SessionSettings.Choice settings) {}
+      SessionSettings.Choice settings,
+      boolean committed) {
+    Savepoint at(Transaction.Version later, boolean isCommitted) {
+      return new Savepoint(name, later, readOnly, settings, committed || isCommitted);
+    }
+  }
 
   private final Supplier<Transaction> starter;
   private final SessionSettings settings;
@@ -97,8 +104,7 @@ final class TransactionControl {
   /** Runs a statement while {@link #holdsNextWrite}. */
   Result execute(Command command, Invocation invocation) {
     if (command instanceof DefinitionCommand) {
-      commitAndChain(invocation.options());
-      return command.execute(invocation);
+      return define(command, invocation);
     } else if (command.writes() || command instanceof LockingQuery) {
       return write(store -> command.execute(invocation.on(store, invocation.consistency())));
     }
@@ -223,6 +229,39 @@ final class TransactionControl {
     }
   }
 
+  /**
+   * Runs DDL, which commits first. Some of PostgreSQL's clients put a savepoint around every
+   * statement, so theirs can still be released, and rolled back to if nothing was applied since.
+   */
+  private Result define(Command command, Invocation invocation) {
+    List<Savepoint> kept =
+        invocation.settings().protocol() == Protocol.POSTGRES ? savepointsAfterCommit() : List.of();
+    commitAndChain(invocation.options());
+    boolean mayBeApplied = true;
+    try {
+      return command.execute(invocation);
+    } catch (RingSqlException e) {
+      // Any other failure can come after a change, or leave it in doubt.
+      mayBeApplied = !e.state().code().matches("(0A|2B|3F|42).*");
+      throw e;
+    } finally {
+      setAgain(kept, mayBeApplied);
+    }
+  }
+
+  private synchronized List<Savepoint> savepointsAfterCommit() {
+    return savepoints.stream()
+        .map(each -> each.at(each.version(), !each.version().isLatest()))
+        .toList();
+  }
+
+  private synchronized void setAgain(List<Savepoint> kept, boolean committed) {
+    Transaction open = current;
+    if (open != null) {
+      kept.forEach(each -> savepoints.add(each.at(open.version(), committed)));
+    }
+  }
+
   /** After BEGIN, the writes that follow DDL are held again, so that ROLLBACK discards them. */
   private synchronized void commitAndChain(RequestOptions options) {
     boolean afterBegin = autoCommit && current != null;
@@ -266,13 +305,18 @@ final class TransactionControl {
   }
 
   synchronized void setSavepoint(String name) {
-    savepoints.add(new Savepoint(name, open("SAVEPOINT").version(), readOnly, settings.choice()));
+    savepoints.add(
+        new Savepoint(name, open("SAVEPOINT").version(), readOnly, settings.choice(), false));
   }
 
   /** The savepoint stays, and later ones go. */
   synchronized void rollbackTo(String name) {
     Transaction open = open("ROLLBACK TO SAVEPOINT");
     int place = placeOf(name);
+    if (savepoints.get(place).committed()) {
+      throw SqlState.NO_SUCH_SAVEPOINT.error(
+          "Cannot roll back to savepoint '%s', since DDL has committed what came after it", name);
+    }
     dropSavepointsFrom(place + 1);
     open.rollBackTo(savepoints.get(place).version());
     noteReadOnly(savepoints.get(place).readOnly());

@@ -32,6 +32,10 @@ public final class BodyBudget {
     }
   }
 
+  public int used() {
+    return capacity - free.availablePermits();
+  }
+
   public void release(int length) {
     free.release(length);
   }

@@ -122,6 +122,10 @@ final class Backend implements AutoCloseable {
         Portal portal = names.portal(message.readName());
         int limit = Math.max(0, message.readInt());
         message.end();
+        if (portal.outcome() != null) {
+          // The session is not asked again for rows that it has begun to give.
+          client.session().checkAccess();
+        }
         pending = new PendingExecute(portal, limit);
       }
       case 'H' -> out.flush();
@@ -145,7 +149,7 @@ final class Backend implements AutoCloseable {
     message.end();
     names.closePortal("");
     names.closeStatement("");
-    query = new SimpleQuery(text, client);
+    query = new SimpleQuery(text, client, canceller);
   }
 
   private void parse(FrontendMessage message) {
@@ -155,7 +159,7 @@ final class Backend implements AutoCloseable {
       beginStatement();
       extended.parse(name, sql, message);
     } catch (RingSqlException e) {
-      fail(reported(e), ErrorPositions.of(e, sql, 0), false);
+      fail(reported(e), ErrorPositions.of(e, sql, 0, sql.length()), false);
     }
   }
 
@@ -193,6 +197,7 @@ final class Backend implements AutoCloseable {
     Responder.State state = current.proceed();
     if (state == Responder.State.MORE || state == Responder.State.NEEDS_INPUT) {
       client.touch();
+      client.session().checkAccess();
       return state == Responder.State.MORE;
     }
     String tag = state == Responder.State.COMPLETE ? current.tag() : null;

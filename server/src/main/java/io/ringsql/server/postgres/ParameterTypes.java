@@ -8,6 +8,7 @@ import io.ringsql.adapter.plan.ArgumentTypes;
 import io.ringsql.adapter.session.TypedNull;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.postgres.PgType;
+import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.server.postgres.value.ValueReader;
 import io.ringsql.server.postgres.value.ValueWriter;
 import io.ringsql.storage.error.SqlState;
@@ -96,6 +97,9 @@ final class ParameterTypes {
       ByteBuf text = Unpooled.buffer();
       PgType type =
           value instanceof String ? PgType.TEXT : PgType.ofOid(oid(i)).orElse(PgType.TEXT);
+      if (value instanceof Number && EXAMPLES.get(type) instanceof Number example) {
+        value = Conversions.toNumber(value, example.getClass());
+      }
       ValueWriter.of(type, false, zone).write(value, text);
       arguments.add(reader(i, false, zone).read(text));
     }

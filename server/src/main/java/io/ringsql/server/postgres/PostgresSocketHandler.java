@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +26,7 @@ import org.slf4j.LoggerFactory;
 final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implements SignIn.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresSocketHandler.class);
   private static final Duration SIGN_IN_TIME = Duration.ofSeconds(30);
+  private static final long LAST_SEND_MILLIS = 1000;
 
   private final SocketChannel socket;
   private final ScheduledExecutorService loop;
@@ -39,6 +41,7 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
 
   private volatile @Nullable Backend backend;
   private volatile boolean working;
+  private boolean closing;
   private int secret;
 
   PostgresSocketHandler(
@@ -76,17 +79,16 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
     }
     working = true;
     try {
-      while (socket.isWritable() && socket.isActive() && step()) {
+      while (!closing && socket.isWritable() && step()) {
         if (out.isFull()) {
           out.flush();
         }
       }
       out.flush();
-      socket.config().setAutoRead(socket.isWritable());
+      socket.config().setAutoRead(!closing && socket.isWritable());
       Backend signedIn = backend;
       if (signedIn != null && signedIn.isTerminated()) {
-        socket.config().setAutoRead(false);
-        socket.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        closeWhenSent();
       }
     } catch (RuntimeException | Error e) {
       endWith(Backend.reported(e));
@@ -150,16 +152,26 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
     }
   }
 
-  /** Does not wait for the error to be sent, since the client may never read it. */
   private void endWith(RingSqlException reason) {
-    if (socket.isActive()) {
+    if (!closing && socket.isActive()) {
       out.fatal(reason);
       out.flush();
     }
-    close();
+    closeWhenSent();
+  }
+
+  /** Waits only briefly, since the client may never read what is left. */
+  private void closeWhenSent() {
+    if (!closing) {
+      closing = true;
+      socket.config().setAutoRead(false);
+      socket.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+      Future<?> unused = loop.schedule(this::close, LAST_SEND_MILLIS, TimeUnit.MILLISECONDS);
+    }
   }
 
   private void close() {
+    closing = true;
     Future<?> unused = socket.close();
   }
 
@@ -171,6 +183,7 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
 
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
+    closing = true;
     peer.markClosed();
     waiting.stop();
     try (in;

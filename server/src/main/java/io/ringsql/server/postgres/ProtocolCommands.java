@@ -46,6 +46,7 @@ final class ProtocolCommands {
 
   Outcome run(
       ParsedStatement statement, ProtocolStatement command, List<@Nullable Object> arguments) {
+    client.session().checkAccess();
     if (command instanceof ProtocolStatement.Execute execute) {
       return execute(execute);
     } else if (command instanceof ProtocolStatement.Fetch fetch) {

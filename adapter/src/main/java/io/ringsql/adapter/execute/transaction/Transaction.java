@@ -41,6 +41,12 @@ public final class Transaction implements AutoCloseable {
       this.writes = writes;
     }
 
+    /** Says whether the transaction holds just what it held then. */
+    @SuppressWarnings("ReferenceEquality") // Any write makes another object.
+    public boolean isLatest() {
+      return writes == current();
+    }
+
     /** Returns a store for a query, which sees this version whatever is written later. */
     public Store forReading() {
       return writes.hasWrites() ? new TransactionStore(store, Transaction.this, writes) : store;
