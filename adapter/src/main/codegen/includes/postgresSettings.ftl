@@ -105,15 +105,5 @@ void PostgresValue(List<String> items) :
 |
     LOOKAHEAD(1) <QUOTED_STRING> { items.add(SqlParserUtil.parseString(token.image)); }
 |
-    LOOKAHEAD(1) <C_STYLE_ESCAPED_STRING_LITERAL> { items.add(escapedString()); }
-|
     text = Identifier() { items.add(text); }
-}
-
-JAVACODE String escapedString() {
-    try {
-        return SqlParserUtil.parseCString(token.image);
-    } catch (SqlParserUtil.MalformedUnicodeEscape e) {
-        throw SqlUtil.newContextException(getPos(), RESOURCE.unicodeEscapeMalformed(e.i));
-    }
 }

@@ -118,7 +118,7 @@ SqlNode RingFunctionInFrom() :
     [ LOOKAHEAD(2) <WITH> <ORDINALITY> { table = SqlStdOperatorTable.UNNEST_WITH_ORDINALITY; } ]
     {
         return table.createCall(s.end(this), createCall(name, s.end(this),
-            SqlFunctionCategory.USER_DEFINED_FUNCTION, null, operands.getList()));
+            SqlFunctionCategory.USER_DEFINED_TABLE_FUNCTION, null, operands.getList()));
     }
 }
 

@@ -27,6 +27,7 @@ import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a parsed query, replacing each scalar operator with the {@link Construct} it means. */
@@ -150,10 +151,12 @@ final class Normalizer extends SqlShuttle {
       case WITHIN_GROUP -> copy(AggregateCalls.withPlainMode(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
       case AS -> {
-        call.getOperandList().stream()
-            .skip(1)
-            .forEach(alias -> writtenAliases.add(alias.toString()));
-        yield copy(call);
+        List<SqlNode> parts = new ArrayList<>(List.of(normalize(call.operand(0))));
+        for (SqlNode alias : Util.skip(call.getOperandList())) {
+          writtenAliases.add(alias.toString());
+          parts.add(SqlNode.clone(alias));
+        }
+        yield call.getOperator().createCall(call.getParserPosition(), parts);
       }
       case MATCH_RECOGNIZE,
           LAMBDA,
@@ -210,14 +213,15 @@ final class Normalizer extends SqlShuttle {
   }
 
   /**
-   * In a query that {@code isSorted}, the name {@code k} beside {@code k::text} stays the table's.
+   * In a query that {@code isSorted}, the name {@code k} beside {@code k::text} stays the table's,
+   * except in PostgreSQL's sessions.
    */
   private SqlNode select(SqlSelect select, boolean isSorted) {
     select.setOffset(rowCount(select.getOffset()));
     select.setFetch(rowCount(select.getFetch()));
     // Hints belong to the statement, and mean nothing to Calcite.
     select.setHints(null);
-    Labels.nameFunctionColumns(select.getSelectList(), !isSorted);
+    Labels.nameFunctionColumns(select.getSelectList(), !isSorted || types.isPostgres());
     return select;
   }
 

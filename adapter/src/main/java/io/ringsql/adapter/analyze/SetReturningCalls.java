@@ -19,6 +19,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -140,9 +141,10 @@ final class SetReturningCalls {
         from.getOperator() instanceof SqlUnnestOperator unnest && unnest.withOrdinality;
     if (!(numbered || from.getKind() == SqlKind.COLLECTION_TABLE)
         || from.operandCount() != 1
-        || !(from.operand(0) instanceof SqlCall function
-            && calls(function, SetReturningCalls::isRoutine))) {
-      return null;
+        || !(from.operand(0) instanceof SqlCall function && isSource(function))) {
+      return numbered && aliases.size() == 1 + from.operandCount()
+          ? namingOrdinality(from, aliases)
+          : null;
     }
     SqlParserPos position = from.getParserPosition();
     SqlOperator unnest =
@@ -184,8 +186,23 @@ final class SetReturningCalls {
         && !FunctionCalls.isQualified(function);
   }
 
-  private static boolean isRoutine(String name) {
-    return Library.find(name) != null || Library.find(CatalogFunctions.PREFIX + name) != null;
+  /** In {@code UNNEST(a) WITH ORDINALITY t (x)}, the last column needs no alias. */
+  private SqlNode namingOrdinality(SqlCall unnest, List<SqlNode> aliases) {
+    List<SqlNode> parts = new ArrayList<>(List.of(normalizer.apply(unnest)));
+    aliases.forEach(alias -> parts.add(SqlNode.clone(alias)));
+    parts.add(new SqlIdentifier("ordinality", unnest.getParserPosition()));
+    return SqlStdOperatorTable.AS.createCall(unnest.getParserPosition(), parts);
+  }
+
+  /** Tells a function in FROM from one that only computes the array of an UNNEST. */
+  private static boolean isSource(SqlCall call) {
+    return calls(call, Library::returnsRows)
+        || (calls(
+                call,
+                name ->
+                    Library.find(name) != null
+                        || Library.find(CatalogFunctions.PREFIX + name) != null)
+            && ((SqlFunction) call.getOperator()).getFunctionType().isTableFunction());
   }
 
   private static String nameOf(SqlCall call) {

@@ -53,6 +53,8 @@ class PostgresQueriesTest extends SessionFixture {
         SELECT '{1}'::pg_catalog.int2[], CAST('{1}' AS int[]), 'abc'::pg_catalog.varchar(2),
           1::"int8", 'a'::bpchar, 'a'::character varying, pg_catalog.int4 '3' + 1 => [1]|[1]|ab|1|a|a|4;
         SELECT pg_catalog.count(*), pg_catalog.string_agg(s, ',' ORDER BY s) FROM u => 3|Cd,ab;
+        SELECT (k * 5)::text AS current_date FROM u WHERE k = 1 => 5;
+        SELECT n::text FROM (VALUES (2), (10)) v (n) ORDER BY n => 10 / 2;
         SELECT q.table, q.select FROM (SELECT 1 AS table, 2 AS select, 3 AS from) q => 1|2;
         SELECT ringsql.public.u.s FROM ONLY ringsql.public.u WHERE k = '1' => ab;
         SELECT k || 'x' FROM (SELECT k::text FROM u GROUP BY k HAVING k + 1 = 2) q => 1x;
@@ -60,6 +62,16 @@ class PostgresQueriesTest extends SessionFixture {
           (parse_ident('A."b.C"'))[2] => a|"user"|'a''b'|NULL|b.C;
         SELECT jsonb_exists('{"a": 1}', 'a'), jsonb_exists('["a"]', 'a'), jsonb_exists('1', '1') => true|true|false;
         """);
+  }
+
+  @Test
+  void stringsWithEscapes() {
+    check(
+        """
+        SELECT E'\\q''\\'', e'\\xC3\\xA9\\101\\U00000041\\\\', E'a\\tb' = 'a' || chr(9) || 'b' => q''|éAA\\|true;
+        SELECT k FROM u WHERE s = E'a\\x62' => 1;
+        """);
+    assertFails(SqlState.INVALID_ENCODING, "no valid text", () -> run("SELECT E'\\xC3'"));
   }
 
   @Test
@@ -97,6 +109,8 @@ class PostgresQueriesTest extends SessionFixture {
         SELECT (q.e).n FROM (SELECT information_schema._pg_expandarray(a) AS e FROM u) q WHERE (e).x = 3 => 3;
         SELECT e.n FROM u, information_schema._pg_expandarray(a) e WHERE x = 2 => 2;
         SELECT s[i] FROM generate_series(1, 2) i, string_to_array('a,b', ',') s ORDER BY 1 => a / b;
+        SELECT * FROM unnest(string_to_array('a,b', ',')) WITH ORDINALITY f (x, o) => a|1 / b|2;
+        SELECT x, ordinality FROM u, unnest(a) WITH ORDINALITY f (x) WHERE k = 2 => 4|1;
         SELECT l, o FROM u, lower(s) WITH ORDINALITY f (l, o) WHERE k = 2 => cd|1;
         """);
   }

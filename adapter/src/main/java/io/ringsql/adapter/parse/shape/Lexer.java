@@ -19,7 +19,7 @@ final class Lexer {
     UUID,
     BLOB,
     DURATION,
-    /** A quoted name, or a string with backslash escapes. */
+    /** A quoted name. Except in PostgreSQL's sessions, also a string with backslash escapes. */
     QUOTED,
     COMMENT,
     /** PostgreSQL's {@code $1}, if the lexer takes it. Otherwise that is a word. */
@@ -45,7 +45,7 @@ final class Lexer {
   Kind kind = Kind.END;
 
   private final String sql;
-  private final boolean numbersParameters;
+  private final boolean postgres;
   private boolean inStatement;
   private boolean inSet;
   private boolean unclosed;
@@ -57,9 +57,9 @@ final class Lexer {
     this(sql, false);
   }
 
-  Lexer(String sql, boolean numbersParameters) {
+  Lexer(String sql, boolean postgres) {
     this.sql = sql;
-    this.numbersParameters = numbersParameters;
+    this.postgres = postgres;
   }
 
   /** Moves to the next token, and says whether there is one. */
@@ -128,17 +128,17 @@ final class Lexer {
         && sql.regionMatches(true, start, word, 0, word.length());
   }
 
-  boolean numbersParameters() {
-    return numbersParameters;
+  boolean isPostgres() {
+    return postgres;
   }
 
   boolean isParameter() {
-    return numbersParameters ? kind == Kind.PARAMETER : is('?');
+    return postgres ? kind == Kind.PARAMETER : is('?');
   }
 
   /** Returns the place, from 0, of the parameter that this is. A {@code ?} is the next one. */
   int parameterIndex(int next) {
-    if (!numbersParameters) {
+    if (!postgres) {
       return next;
     }
     Integer number = Ints.tryParse(sql.substring(start + 1, end));
@@ -152,9 +152,16 @@ final class Lexer {
 
   /** Returns the value of a {@link Kind#STRING}. */
   String unquoted() {
+    if (hasEscapes()) {
+      return EscapedText.decode(sql.substring(start + 2, end - 1));
+    }
     return isDollarQuoted()
         ? sql.substring(start + dollarQuoteLength(), end - dollarQuoteLength())
         : sql.substring(start + 1, end - 1).replace("''", "'");
+  }
+
+  boolean hasEscapes() {
+    return kind == Kind.STRING && Character.isLetter(firstChar());
   }
 
   boolean isDollarQuoted() {
@@ -184,9 +191,9 @@ final class Lexer {
     if ((first == 'E' || first == 'e') && second == '\'') {
       end++;
       skipQuoted('\'', true);
-      return Kind.QUOTED;
+      return postgres ? Kind.STRING : Kind.QUOTED;
     }
-    if (first == '$' && numbersParameters && isDigit(second)) {
+    if (first == '$' && postgres && isDigit(second)) {
       skipWord();
       return Kind.PARAMETER;
     }

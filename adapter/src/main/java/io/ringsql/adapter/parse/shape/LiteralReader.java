@@ -56,7 +56,7 @@ final class LiteralReader {
   private static Object string(Lexer lexer) {
     String text = lexer.unquoted();
     int start = lexer.start;
-    if (lexer.numbersParameters() && lexer.castFollows() && text.matches("-?\\d{1,18}")) {
+    if (lexer.isPostgres() && lexer.castFollows() && text.matches("-?\\d{1,18}")) {
       long number = Long.parseLong(text);
       if (lexer.advancePastCast() && lexer.peek() != '[') {
         if (lexer.isWord("int8")) {

@@ -129,6 +129,8 @@ final class ShapeScanner {
           // The grammar knows only quotes. The blanks keep what follows in its column.
           String blanks = " ".repeat(lexer.dollarQuoteLength() - 1);
           replace(lexer.start, blanks + "'" + lexer.unquoted().replace("'", "''") + "'" + blanks);
+        } else if (lexer.hasEscapes()) {
+          replaceToken(" '" + lexer.unquoted().replace("'", "''") + "'");
         }
         follow();
       }
@@ -222,7 +224,7 @@ final class ShapeScanner {
 
   private void takeParameter() {
     int index = lexer.parameterIndex(parameterCount++);
-    Integer earlier = repeatsColumns ? selected.get(index) : null;
+    Integer earlier = repeatsColumns && !advises ? selected.get(index) : null;
     if (earlier != null) {
       replaceToken(Shape.REPEAT + earlier);
       return;
