@@ -61,6 +61,23 @@ class PostgresSessionTest extends SessionFixture {
   }
 
   @Test
+  void valuesCanBeWrittenAsPgJdbcInlinesThem() {
+    run("SET writes = upsert");
+    run("CREATE TABLE t (k INT, c INT, PRIMARY KEY (k, c))");
+    run("INSERT INTO t JSON ('{\"k\": 1, \"c\": 1}')");
+    run(
+        "INSERT INTO t VALUES (('1'::int4), ('2'::int4)) USING TTL ('900'::int4) AND TIMESTAMP ('7'::int8)");
+    String query =
+        "SELECT c FROM t WHERE k IN (('1'::int4)) AND c > ('%d'::int4) PER PARTITION LIMIT ('5'::int4) LIMIT ('1'::int8)";
+    assertThat(rows(query.formatted(0))).isEqualTo("1");
+    long plans = session.plansMade();
+    assertThat(rows(query.formatted(1))).isEqualTo("2");
+    assertThat(session.plansMade()).isEqualTo(plans);
+    assertThat(rows("SELECT c FROM t WHERE k = 1 OFFSET (NULL) FETCH FIRST ('1'::int4) ROWS ONLY"))
+        .isEqualTo("1");
+  }
+
+  @Test
   void settingsAreShownAsPostgresShowsThem() {
     session.applyStartup(
         Map.of("APPLICATION_NAME", "psql", "TimeZone", "GMT-2", "client_encoding", "utf-8"));

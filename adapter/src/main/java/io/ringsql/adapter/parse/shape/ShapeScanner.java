@@ -250,6 +250,9 @@ final class ShapeScanner {
 
   /** The plan of INSERT JSON needs its text as an argument, so even a verbatim shape takes it. */
   private boolean takeJson() {
+    if (numbersParameters && lexer.is('(') && lexer.peek() == '\'') {
+      return takeJsonInBrackets();
+    }
     if (lexer.isParameter()) {
       add(new Argument.JsonRow(new Argument.Parameter(lexer.parameterIndex(parameterCount))));
     } else if (lexer.kind == Lexer.Kind.STRING) {
@@ -259,6 +262,21 @@ final class ShapeScanner {
     }
     replaceToken("?");
     return true;
+  }
+
+  /** pgJDBC puts brackets around a parameter's value when it writes that into the text. */
+  private boolean takeJsonInBrackets() {
+    int start = lexer.start;
+    lexer.advance();
+    String json = lexer.unquoted();
+    if (lexer.advance() && lexer.is(')')) {
+      add(new Argument.JsonRow(new Argument.Literal(json)));
+      replace(start, lifts ? "?" : "?" + blanks(sql.substring(start + 1, lexer.end)));
+      return true;
+    }
+    lexer.rewind(start);
+    lexer.advance();
+    return false;
   }
 
   private void add(Argument argument) {
