@@ -3,6 +3,7 @@ package io.ringsql.adapter.analyze;
 import io.ringsql.adapter.parse.syntax.PostgresSyntax;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.function.CatalogFunctions;
 import io.ringsql.adapter.type.value.Durations;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ForeignType;
@@ -133,7 +134,8 @@ final class BareWords extends ScopeShuttle {
   private @Nullable SqlNode constant(SqlIdentifier name) {
     String word = name.getSimple();
     if (word.equals("user") && types.isPostgres()) {
-      return FunctionCalls.routine(word, name.getParserPosition(), List.of());
+      return FunctionCalls.labelled(
+          CatalogFunctions.PREFIX + word, word, name.getParserPosition(), List.of());
     } else if (word.equals("nan") || word.equals("infinity")) {
       return CastCalls.castOfText(word, types.typeFor(Domain.DOUBLE, true), name);
     }

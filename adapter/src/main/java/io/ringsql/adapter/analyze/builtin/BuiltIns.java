@@ -102,47 +102,48 @@ public final class BuiltIns {
    * Refuses DDL on what is built in, which the store would say does not exist. To DROP with IF
    * EXISTS only stored things exist, so a script can still make way for its own of the same name.
    */
-  public static void checkAllowed(SchemaChange change, Supplier<Schema> stored) {
+  public static void checkAllowed(SchemaChange change, Supplier<Schema> stored, Protocol protocol) {
     if (change instanceof SchemaChange.CreateTable create) {
-      checkKeyspace(create.definition().keyspace(), stored);
+      checkKeyspace(create.definition().keyspace(), stored, protocol);
     } else if (change instanceof SavedViewChange.Create create) {
-      checkKeyspace(create.view().keyspace(), stored);
+      checkKeyspace(create.view().keyspace(), stored, protocol);
     } else if (change instanceof SummaryChange.Create create) {
-      checkKeyspace(create.keyspace(), stored);
+      checkKeyspace(create.keyspace(), stored, protocol);
     } else if (change instanceof SchemaChange.AlterKeyspace alter) {
-      checkKeyspace(alter.name(), stored);
+      checkKeyspace(alter.name(), stored, protocol);
     } else if (change instanceof SchemaChange.DropKeyspace drop && !drop.ifExists()) {
-      checkKeyspace(drop.name(), stored);
+      checkKeyspace(drop.name(), stored, protocol);
     } else if (change instanceof SchemaChange.DropTable drop && !drop.ifExists()) {
-      checkTable(drop.keyspace(), drop.table(), stored);
+      checkTable(drop.keyspace(), drop.table(), stored, protocol);
     } else if (change instanceof SchemaChange.Truncate truncate) {
-      checkTable(truncate.keyspace(), truncate.table(), stored);
+      checkTable(truncate.keyspace(), truncate.table(), stored, protocol);
     } else if (change instanceof SchemaChange.CreateIndex index) {
-      checkTable(index.keyspace(), index.table(), stored);
+      checkTable(index.keyspace(), index.table(), stored, protocol);
     } else if (change instanceof SchemaChange.SetOptions set) {
-      checkTable(set.keyspace(), set.table(), stored);
+      checkTable(set.keyspace(), set.table(), stored, protocol);
     } else if (change instanceof SchemaChange.CommentOnColumn comment) {
-      checkTable(comment.keyspace(), comment.table(), stored);
+      checkTable(comment.keyspace(), comment.table(), stored, protocol);
     } else if (change instanceof TypeChange.Create create) {
-      checkKeyspace(create.keyspace(), stored);
+      checkKeyspace(create.keyspace(), stored, protocol);
     }
   }
 
-  private static void checkKeyspace(String keyspace, Supplier<Schema> stored) {
-    if (hasTablesIn(keyspace) && !stored.get().keyspaces().containsKey(keyspace)) {
+  private static void checkKeyspace(String keyspace, Supplier<Schema> stored, Protocol protocol) {
+    if (hasTablesIn(keyspace, protocol) && !stored.get().keyspaces().containsKey(keyspace)) {
       throw readOnly("Keyspace " + keyspace);
     }
   }
 
   /** Refuses to change a table that is built in. */
-  public static void checkTable(String keyspace, String table, Supplier<Schema> stored) {
-    if (hasTablesIn(keyspace)) {
-      checkWritable(over(stored.get(), Protocol.JDBC).tableOrSummary(keyspace, table));
+  public static void checkTable(
+      String keyspace, String table, Supplier<Schema> stored, Protocol protocol) {
+    if (hasTablesIn(keyspace, protocol)) {
+      checkWritable(over(stored.get(), protocol).tableOrSummary(keyspace, table));
     }
   }
 
-  private static boolean hasTablesIn(String keyspace) {
-    return OVER_JDBC.stream().anyMatch(builtIn -> builtIn.definition().keyspace().equals(keyspace));
+  private static boolean hasTablesIn(String keyspace, Protocol protocol) {
+    return tablesOf(protocol).anyMatch(builtIn -> builtIn.definition().keyspace().equals(keyspace));
   }
 
   private static RingSqlException readOnly(String what) {

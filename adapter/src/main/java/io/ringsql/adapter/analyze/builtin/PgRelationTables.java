@@ -164,7 +164,7 @@ final class PgRelationTables {
         .column("oid oid", Attribute::defaultOid)
         .column("adrelid oid", Attribute::relation)
         .column("adnum int2", Attribute::number)
-        .column("adbin pg_node_tree", Attribute::defaultValue)
+        .ofSession("adbin pg_node_tree", PgCatalog::defaultOf)
         .keyedBy("adrelid", "adnum");
   }
 

@@ -119,7 +119,7 @@ final class PgStandardTables {
             Listed::table)
         .column("column_name name", each -> each.attribute().name())
         .column("ordinal_position int4", each -> each.attribute().number())
-        .column("column_default", each -> each.attribute().defaultValue())
+        .ofSession("column_default", (catalog, each) -> catalog.defaultOf(each.attribute()))
         .column("is_nullable", each -> yesOrNo(!each.attribute().notNull()))
         .column(
             "data_type", each -> each.type().element() == null ? each.type().sqlName() : "ARRAY")

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.analyze.pgcatalog.PgObject.Attribute;
 import io.ringsql.adapter.analyze.pgcatalog.PgObject.IndexKey;
 import io.ringsql.adapter.analyze.pgcatalog.PgObject.Relation;
 import io.ringsql.adapter.analyze.pgcatalog.PgObject.Role;
 import io.ringsql.adapter.analyze.pgcatalog.PgObject.TableConstraint;
 import io.ringsql.adapter.analyze.pgcatalog.PgObject.TypeEntry;
+import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.postgres.PgColumnType;
+import io.ringsql.adapter.type.postgres.PgType;
 import io.ringsql.adapter.type.runtime.CatalogLookup;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
@@ -19,9 +22,12 @@ import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Summary;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.security.Rights;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +38,9 @@ public final class PgCatalog implements CatalogLookup {
   public static final int OWNER = 10;
 
   private static final int LIMITED_USER = 13_999;
+  private static final Pattern STRING = Pattern.compile("(?:'[^']*+')++");
+  private static final Pattern NEXTVAL =
+      Pattern.compile("(?i)nextval ?\\((" + STRING + ")(?:::regclass)?\\)");
 
   private final PgObjects objects;
 
@@ -82,6 +91,35 @@ public final class PgCatalog implements CatalogLookup {
 
   public Role role() {
     return roles.get(roles.size() - 1);
+  }
+
+  /**
+   * Returns a column's default as PostgreSQL shows it: a string has its type, and a sequence has
+   * the name by which this session finds it.
+   */
+  public @Nullable String defaultOf(Attribute column) {
+    String sql = column.column().rules().defaultValue();
+    PgType type = column.type().type();
+    if (sql == null) {
+      return null;
+    } else if (type.category() == 'S' && STRING.matcher(sql).matches()) {
+      return sql + "::" + new PgColumnType(type, PgColumnType.NO_MODIFIER).sqlName();
+    }
+    Matcher call = NEXTVAL.matcher(sql);
+    if (!call.matches()) {
+      return sql;
+    }
+    String literal = call.group(1);
+    TableName name = TableName.parse(literal.substring(1, literal.length() - 1).replace("''", "'"));
+    return objects
+        .find(Relation.class, column.relation())
+        .flatMap(table -> objects.relation(name.keyspaceOr(table.keyspace()), name.name()))
+        .map(
+            sequence ->
+                "nextval("
+                    + ValueText.literal(names.nameOf(sequence), ZoneOffset.UTC)
+                    + "::regclass)")
+        .orElse(sql);
   }
 
   public boolean isPopulated(Relation relation) {

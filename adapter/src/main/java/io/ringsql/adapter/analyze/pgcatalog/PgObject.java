@@ -117,14 +117,6 @@ public sealed interface PgObject {
     public String name() {
       return column.name();
     }
-
-    /** Returns the default as SQL. As in PostgreSQL, a string has its type. */
-    public @Nullable String defaultValue() {
-      String sql = column.rules().defaultValue();
-      return sql != null && type.type().category() == 'S' && sql.matches("(?:'[^']*+')++")
-          ? sql + "::" + new PgColumnType(type.type(), PgColumnType.NO_MODIFIER).sqlName()
-          : sql;
-    }
   }
 
   /** What an index lists. A primary key and a UNIQUE constraint each have one. */

@@ -6,7 +6,6 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.parse.statement.SequenceSyntax;
 import io.ringsql.adapter.plan.summary.Repeatability;
-import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
@@ -88,7 +87,8 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
           obstacle.get());
     }
     SavedView definition = query.definition();
-    Keyspace owner = BuiltIns.over(schema, Protocol.JDBC).keyspace(definition.keyspace());
+    Keyspace owner =
+        BuiltIns.over(schema, invocation.settings().protocol()).keyspace(definition.keyspace());
     Summary summary =
         Summary.of(
             definition,
@@ -97,7 +97,8 @@ public record CreateSummaryCommand(SavedQuery.AsSummary create, @Nullable String
             create.refreshEvery(),
             create.gracePeriod(),
             false);
-    BuiltIns.checkAllowed(new SummaryChange.Create(summary, false), () -> schema);
+    BuiltIns.checkAllowed(
+        new SummaryChange.Create(summary, false), () -> schema, invocation.settings().protocol());
     return summary;
   }
 

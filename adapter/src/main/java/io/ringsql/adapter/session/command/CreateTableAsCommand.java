@@ -46,7 +46,7 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
             queries -> plan(queries, BuiltIns.over(schema, invocation.settings().protocol())));
     Table definition = planned.definition();
     SchemaChange trial = new SchemaChange.CreateTable(definition, create.ifNotExists());
-    BuiltIns.checkAllowed(trial, () -> schema);
+    BuiltIns.checkAllowed(trial, () -> schema, invocation.settings().protocol());
     if (trial.applyTo(schema).version() == schema.version()) {
       return new Result.Count(0, invocation.warnings());
     }

@@ -45,7 +45,7 @@ public record CreateViewCommand(SavedQuery.AsView create, @Nullable String keysp
         BoundQuery.of(create, create.name(), create.query(), schema, keyspace, invocation)
             .definition();
     SchemaChange change = new SavedViewChange.Create(view, create.orReplace());
-    BuiltIns.checkAllowed(change, () -> schema);
+    BuiltIns.checkAllowed(change, () -> schema, invocation.settings().protocol());
     for (Summary summary : schema.summaries().toList()) {
       if (schema.sourcesUnder(summary.definition()).stream()
           .anyMatch(source -> source.is(view.keyspace(), view.name()))) {

@@ -38,13 +38,17 @@ public record SchemaCommand(Definition definition, @Nullable String keyspace)
     DefinitionReader reader =
         new DefinitionReader(keyspace, invocation.zone(), store.schema(), newest);
     if (definition instanceof Definition.AlterTable alter) {
-      BuiltIns.checkTable(alter.table().keyspaceOr(keyspace), alter.table().name(), newest);
+      BuiltIns.checkTable(
+          alter.table().keyspaceOr(keyspace),
+          alter.table().name(),
+          newest,
+          invocation.settings().protocol());
     }
     Rights rights = invocation.settings().rights();
     Consumer<SchemaChange> check =
         change -> {
           DefinitionRights.check(change, rights);
-          BuiltIns.checkAllowed(change, newest);
+          BuiltIns.checkAllowed(change, newest, invocation.settings().protocol());
         };
     if (!rights.readsAll()) {
       // This finds the errors that the user may be told of in full.

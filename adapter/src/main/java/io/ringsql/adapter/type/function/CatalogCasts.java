@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** The casts to and from a {@link CatalogType} that change a value, some by asking the catalog. */
+/**
+ * The casts to and from a {@link CatalogType} that are no plain conversions. Some ask the catalog.
+ */
 public final class CatalogCasts {
   /** The routine that makes such a cast. Its second operand is a NULL of the wanted type. */
   public static final String ROUTINE = CatalogFunctions.PREFIX + "$CAST";
@@ -61,9 +63,7 @@ public final class CatalogCasts {
           ? covers(element(from), element(to))
           : Domain.of(from) == Domain.TEXT && (target != null || covers(from, element(to)));
     }
-    return target == CatalogType.OID
-        || target == CatalogType.CHAR
-        || CatalogType.namedBy(to) != null
+    return target != null
         || (CatalogType.namedBy(from) != null && Domain.of(to).isNumber())
         || (source != null && source.isVector() && Domain.of(to) == Domain.TEXT);
   }
@@ -86,11 +86,15 @@ public final class CatalogCasts {
       Conversion oid = toOid(types, from);
       Class<?> wanted = Domain.of(to).javaClass();
       return (value, context) -> Conversions.toNumber(oid.apply(value, context), wanted);
-    } else if (Domain.of(from) == Domain.LIST) {
-      return (value, context) ->
-          ((List<?>) value).stream().map(String::valueOf).collect(joining(" "));
     }
-    return (value, context) -> firstCharacter(ValueText.format(value, context.zone()));
+    Conversion text =
+        CatalogType.lowerBound(from) == 0
+            ? (value, context) ->
+                ((List<?>) value).stream().map(String::valueOf).collect(joining(" "))
+            : (value, context) -> ValueText.format(value, context.zone());
+    return CatalogType.of(to) == CatalogType.CHAR
+        ? (value, context) -> firstCharacter((String) text.apply(value, context))
+        : text;
   }
 
   private static Conversion toList(RingTypeFactory types, RelDataType from, RelDataType to) {

@@ -18,8 +18,10 @@ import io.ringsql.adapter.type.runtime.CatalogLookup;
 import io.ringsql.adapter.type.runtime.CatalogLookup.ObjectKind;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
+import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -37,6 +39,7 @@ public final class CatalogFunctions {
 
   static final String ANCESTORS = "PG_PARTITION_ANCESTORS";
 
+  private static final long TABLESPACE_OID = 1663;
   private static final int UTF8 = 6;
   private static final List<String> SIZE_UNITS = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
 
@@ -68,11 +71,18 @@ public final class CatalogFunctions {
     constant("PG_IS_OTHER_TEMP_SCHEMA", BOOLEAN, false, BIGINT);
     // A pool calls it on each connection that it takes back. No session holds such a lock.
     constant("PG_ADVISORY_UNLOCK_ALL", TEXT, "");
+    // Tools pass it on to the functions of rights, so even a server without users needs a name.
     library.add(
-        prefixed("CURRENT_ROLE"),
+        prefixed("CURRENT_USER CURRENT_ROLE SESSION_USER USER"),
         List.of(),
         TEXT,
-        (values, context) -> context.environment().user());
+        (values, context) -> requireNonNullElse(context.environment().user(), DATABASE));
+    library.add(
+        prefixed("PG_POSTMASTER_START_TIME"),
+        List.of(),
+        Type.TIMESTAMPTZ,
+        (values, context) ->
+            Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime()));
     add("PG_BACKEND_PID", INT, (catalog, values) -> catalog.sessionId());
     library.add(prefixed("PG_ENCODING_TO_CHAR"), INT, TEXT, code -> code == UTF8 ? "UTF8" : "");
     library.add(
@@ -106,11 +116,20 @@ public final class CatalogFunctions {
     visibility("PG_TYPE_IS_VISIBLE", ObjectKind.TYPE);
     visibility("PG_FUNCTION_IS_VISIBLE", ObjectKind.FUNCTION);
     // All of these are in pg_catalog.
-    constant(
-        "PG_COLLATION_IS_VISIBLE PG_OPCLASS_IS_VISIBLE PG_OPERATOR_IS_VISIBLE PG_CONVERSION_IS_VISIBLE",
-        BOOLEAN,
-        true,
-        BIGINT);
+    for (String kind :
+        List.of(
+            "COLLATION",
+            "CONVERSION",
+            "OPCLASS",
+            "OPERATOR",
+            "OPFAMILY",
+            "STATISTICS_OBJ",
+            "TS_CONFIG",
+            "TS_DICT",
+            "TS_PARSER",
+            "TS_TEMPLATE")) {
+      constant("PG_" + kind + "_IS_VISIBLE", BOOLEAN, true, BIGINT);
+    }
     add(
         "PG_GET_USERBYID",
         TEXT,
@@ -228,6 +247,11 @@ public final class CatalogFunctions {
           (catalog, values) -> isDatabase(values[0]) ? catalog.databaseSize() : null,
           database);
     }
+    add(
+        "PG_TABLESPACE_SIZE",
+        BIGINT,
+        (catalog, values) -> values[0].equals(TABLESPACE_OID) ? catalog.databaseSize() : null,
+        BIGINT);
     library.add(prefixed("PG_SIZE_PRETTY"), DECIMAL, TEXT, CatalogFunctions::prettySize);
   }
 
