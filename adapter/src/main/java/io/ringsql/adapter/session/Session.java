@@ -192,6 +192,11 @@ public final class Session implements AutoCloseable {
     settings.keepAsInitial();
   }
 
+  /** Does what DISCARD SEQUENCES does. */
+  public void forgetSequences() {
+    sequences.forget();
+  }
+
   /** Does what RESET ALL does. */
   public void resetAll() {
     apply(new SettingCommand.ResetAll());

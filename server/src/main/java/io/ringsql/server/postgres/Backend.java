@@ -24,7 +24,7 @@ final class Backend implements AutoCloseable {
   private final ClientSession client;
   private final MessageReader in;
   private final MessageWriter out;
-  private final Deadline idleTransaction;
+  private final ClientDeadline idleTransaction;
   private final Namespace names = new Namespace();
   private final Canceller canceller;
   private final TransactionBlock transaction;
@@ -45,7 +45,7 @@ final class Backend implements AutoCloseable {
       ClientSession client,
       MessageReader in,
       MessageWriter out,
-      Deadline idleTransaction,
+      ClientDeadline idleTransaction,
       ScheduledExecutorService timer) {
     this.client = client;
     this.in = in;

@@ -27,8 +27,14 @@ public interface ClientSession extends AutoCloseable {
 
   void commit();
 
-  /** Runs a write that is no statement of a link, unless the server is stopping. */
-  <T> T write(Supplier<T> write);
+  /**
+   * Admits a statement that no link runs, unless the server is stopping. A stop waits for it until
+   * the result is run, which must happen once.
+   */
+  Runnable admit();
+
+  /** Runs the last step of an admitted write, which no idle limit then cuts short. */
+  <T> T finishWrite(Supplier<T> write);
 
   /** Counts what is kept of a message against the client's share of the server, if it fits. */
   void hold(int bytes);

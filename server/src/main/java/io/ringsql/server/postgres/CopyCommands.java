@@ -51,10 +51,15 @@ final class CopyCommands {
     if (query != null) {
       return startOut(copy, query, statement.tag(), cancellation);
     }
-    CopyIn load =
-        client.write(() -> CopyIn.open(statement.sql(), copy, client.session(), cancellation));
-    announce('G', load.isBinary(), load.columnCount());
-    return new CopyInResponder(load, statement.tag(), client, in, notices());
+    Runnable end = client.admit();
+    try {
+      CopyIn load = CopyIn.open(statement.sql(), copy, client.session(), cancellation);
+      announce('G', load.isBinary(), load.columnCount());
+      return new CopyInResponder(load, statement.tag(), client, in, notices(), end);
+    } catch (RuntimeException e) {
+      end.run();
+      throw e;
+    }
   }
 
   private Responder startOut(

@@ -13,7 +13,8 @@ record CopyInResponder(
     CommandTag command,
     ClientSession client,
     MessageReader in,
-    Consumer<Warning> notices)
+    Consumer<Warning> notices,
+    Runnable onClose)
     implements Responder {
   @Override
   public State proceed() {
@@ -24,7 +25,7 @@ record CopyInResponder(
     switch (message.type()) {
       case 'd' -> load.add(message.readRest());
       case 'c' -> {
-        Long unused = client.write(load::finish);
+        Long unused = client.finishWrite(load::finish);
         load.warnings().forEach(notices);
         return State.COMPLETE;
       }
@@ -48,6 +49,10 @@ record CopyInResponder(
 
   @Override
   public void close() {
-    load.close();
+    try {
+      load.close();
+    } finally {
+      onClose.run();
+    }
   }
 }

@@ -30,7 +30,7 @@ final class MessageReader implements AutoCloseable {
   }
 
   private final BodyBudget budget;
-  private final Deadline arrival;
+  private final ClientDeadline arrival;
   private ByteBuf input = Unpooled.EMPTY_BUFFER;
   private boolean isCopy;
 
@@ -40,7 +40,7 @@ final class MessageReader implements AutoCloseable {
   private int reserved;
   private int toDiscard;
 
-  MessageReader(BodyBudget budget, Deadline arrival) {
+  MessageReader(BodyBudget budget, ClientDeadline arrival) {
     this.budget = budget;
     this.arrival = arrival;
   }

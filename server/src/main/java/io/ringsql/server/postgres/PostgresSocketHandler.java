@@ -37,7 +37,7 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
   private final SignIn signIn;
 
   /** Limits the sign-in, and later the time for which a transaction is idle. */
-  private final Deadline waiting;
+  private final ClientDeadline waiting;
 
   private volatile @Nullable Backend backend;
   private volatile boolean working;
@@ -50,10 +50,10 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
     this.loop = loop;
     this.listener = listener;
     this.peer = new ClientSocket(socket.remoteAddress().getAddress());
-    this.in = new MessageReader(listener.budget(), new Deadline(loop, this::endWith));
+    this.in = new MessageReader(listener.budget(), new ClientDeadline(loop, this::endWith));
     this.out = new MessageWriter(socket);
     this.signIn = new SignIn(socket, in, out, listener.tls(), listener.users(), this);
-    this.waiting = new Deadline(loop, this::endWith);
+    this.waiting = new ClientDeadline(loop, this::endWith);
   }
 
   @Override
@@ -139,7 +139,12 @@ final class PostgresSocketHandler extends ChannelInboundHandlerAdapter implement
   void supervise() {
     Backend signedIn = backend;
     if (signedIn != null && working) {
-      signedIn.supervise(SocketProvider.isClosedByPeer(socket));
+      try {
+        signedIn.supervise(SocketProvider.isClosedByPeer(socket));
+      } catch (RuntimeException e) {
+        // An exception would cancel the timer's periodic task.
+        LOG.error("Could not stop a query", e);
+      }
     }
   }
 

@@ -61,6 +61,8 @@ final class ProtocolCommands {
       close(close.name());
     } else if (command instanceof ProtocolStatement.Discard discard && discard.all()) {
       discardAll();
+    } else if (statement.tag().words().equals("DISCARD SEQUENCES")) {
+      client.session().forgetSequences();
     }
     return Outcome.of(statement.tag(), 0, List.of());
   }
@@ -206,5 +208,6 @@ final class ProtocolCommands {
     names.closeNamedPortals();
     names.closeNamedStatements();
     client.session().resetAll();
+    client.session().forgetSequences();
   }
 }

@@ -10,8 +10,20 @@ final class RunningStatements {
   private final AtomicInteger executing = new AtomicInteger();
   private volatile boolean stopping;
 
-  /** An open transaction may go on while the server stops, so that it can reach its commit. */
   <T> T execute(TransactionState transaction, Supplier<T> statement) {
+    enter(transaction);
+    try {
+      return statement.get();
+    } finally {
+      leave();
+    }
+  }
+
+  /**
+   * Counts a statement until {@link #leave}, or fails. An open transaction may go on while the
+   * server stops, so that it can reach its commit.
+   */
+  void enter(TransactionState transaction) {
     // Counted before the check, so that a concurrent stop either waits for this statement or makes
     // it fail.
     executing.incrementAndGet();
@@ -19,10 +31,14 @@ final class RunningStatements {
       if (!transaction.isOpen()) {
         checkNotStopping();
       }
-      return statement.get();
-    } finally {
-      executing.decrementAndGet();
+    } catch (RuntimeException e) {
+      leave();
+      throw e;
     }
+  }
+
+  void leave() {
+    executing.decrementAndGet();
   }
 
   /** A pool drops a connection that reports this SQLState, and so reconnects to another server. */

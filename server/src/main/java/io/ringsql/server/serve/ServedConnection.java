@@ -72,19 +72,10 @@ final class ServedConnection implements ConnectionLink {
   }
 
   /** A commit counts as a running write, so that neither an expiry nor a stop cuts it short. */
-  private <T> T committing(Supplier<T> commit) {
-    return writing(TransactionState.OPEN, commit);
-  }
-
-  /** Runs a write that none of the statements knows of, unless the server is stopping. */
-  <T> T write(Supplier<T> write) {
-    return writing(transaction(), write);
-  }
-
-  private <T> T writing(TransactionState state, Supplier<T> write) {
+  <T> T committing(Supplier<T> commit) {
     commits.incrementAndGet();
     try {
-      return running.execute(state, write);
+      return running.execute(TransactionState.OPEN, commit);
     } finally {
       touch();
       commits.decrementAndGet();
@@ -94,6 +85,12 @@ final class ServedConnection implements ConnectionLink {
   /** Runs a statement, unless the server is stopping. */
   <T> T admit(Supplier<T> statement) {
     return running.execute(transaction(), statement);
+  }
+
+  /** Admits a statement that takes many calls, and returns what to run when it ends. */
+  Runnable admit() {
+    running.enter(transaction());
+    return running::leave;
   }
 
   @Override

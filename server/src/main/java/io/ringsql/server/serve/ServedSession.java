@@ -32,12 +32,12 @@ final class ServedSession implements ClientSession {
 
   @Override
   public void begin() {
-    Session unused =
-        link.admit(
-            () -> {
-              session.begin();
-              return session;
-            });
+    Runnable end = link.admit();
+    try {
+      session.begin();
+    } finally {
+      end.run();
+    }
   }
 
   @Override
@@ -46,8 +46,13 @@ final class ServedSession implements ClientSession {
   }
 
   @Override
-  public <T> T write(Supplier<T> write) {
-    return link.write(write);
+  public Runnable admit() {
+    return link.admit();
+  }
+
+  @Override
+  public <T> T finishWrite(Supplier<T> write) {
+    return link.committing(write);
   }
 
   @Override

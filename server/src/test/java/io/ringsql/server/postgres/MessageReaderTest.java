@@ -34,7 +34,7 @@ final class MessageReaderTest {
   }
 
   private MessageReader newReader() {
-    return new MessageReader(budget, new Deadline(timer, error -> {}));
+    return new MessageReader(budget, new ClientDeadline(timer, error -> {}));
   }
 
   /** Hands the bytes over in pieces of any size, and takes each message as it becomes whole. */

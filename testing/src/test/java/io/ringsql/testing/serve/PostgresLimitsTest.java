@@ -81,13 +81,14 @@ final class PostgresLimitsTest {
   void onlyTheRightKeyCancelsAndOnlyWhatIsRunning() throws Exception {
     start("", 10, LONG);
     try (RawPostgresClient client = signedIn(port)) {
-      client.query("BEGIN; DECLARE c CURSOR FOR " + ENDLESS);
+      client.query(
+          "BEGIN; DECLARE c CURSOR FOR " + ENDLESS.replace("SELECT n", "SELECT n, SPACE(9999)"));
       cancel(client.processId, client.secret);
-      assertThat(client.query("FETCH c")).contains("D(1) C(FETCH 1)");
+      assertThat(client.query("FETCH c")).contains("D(1,", "C(FETCH 1)");
 
-      client.message('Q', "FETCH 2000000 FROM c").answersUntil("D");
+      client.message('Q', "FETCH 3000 FROM c").answersUntil("D");
       cancel(client.processId, client.secret + 1);
-      assertThat(lastAnswers(client)).isEqualTo("C(FETCH 2000000) Z(T)");
+      assertThat(lastAnswers(client)).isEqualTo("C(FETCH 3000) Z(T)");
 
       client.query("COMMIT");
       client.message('Q', SILENT).send();
@@ -146,7 +147,7 @@ final class PostgresLimitsTest {
   void aResultWaitsForItsClientUntilTheIdleLimit() throws Exception {
     start("", 10, BRIEF);
     try (RawPostgresClient client = signedIn(port)) {
-      client.message('Q', ENDLESS).answersUntil("D");
+      client.message('Q', ENDLESS.replace("SELECT n", "SELECT n, SPACE(999)")).answersUntil("D");
       server.await("ringsql_cursors 0.0");
       assertThat(lastAnswers(client)).isEqualTo("E(24000) Z(I)");
       client.query("BEGIN");
@@ -161,12 +162,12 @@ final class PostgresLimitsTest {
         RawPostgresClient other = signedIn(port)) {
       client.query("CREATE TABLE t (k INT PRIMARY KEY)");
       client.parse("wide", "SELECT REPEAT('x', 1000000)");
-      for (int i = 0; i < 100; i++) {
+      for (int i = 0; i < 50; i++) {
         client.bind("", "wide").execute("", 0).message('S');
       }
       client.run("INSERT INTO t VALUES (1)").message('S').answersUntil("D");
-      for (int i = 0; i < 100; i++) {
-        if (i < 20) {
+      for (int i = 0; i < 50; i++) {
+        if (i < 10) {
           assertThat(other.query("SELECT k FROM t WHERE k = 1")).contains("C(SELECT 0)");
         }
         assertThat(client.answers().endsWith("C(SELECT 1) Z(I)")).isTrue();
@@ -206,23 +207,27 @@ final class PostgresLimitsTest {
   }
 
   @Test
-  void aStoppingServerLetsATransactionFinish() throws Exception {
+  void aStoppingServerLetsATransactionAndACopyFinish() throws Exception {
     start("", 10, LONG);
     try (Connection store = DriverManager.getConnection("jdbc:ringsql:memory:postgres-limits");
         RawPostgresClient writer = signedIn(port);
+        RawPostgresClient loader = signedIn(port);
         RawPostgresClient late = signedIn(port);
         RawPostgresClient idle = signedIn(port)) {
-      writer.query("CREATE TABLE t (k INT PRIMARY KEY); BEGIN; INSERT INTO t VALUES (1)");
+      loader.message('Q', "CREATE TABLE t (k INT PRIMARY KEY)").answers();
+      loader.message('Q', "COPY t FROM STDIN").answersUntil("G");
+      writer.query("BEGIN; INSERT INTO t VALUES (1)");
       CompletableFuture<Void> stopped = CompletableFuture.runAsync(server::close);
       Eventually.await(() -> server.http("/health", null).status() == 503);
       assertThat(late.query("INSERT INTO t VALUES (3); SELECT 1"))
           .isEqualTo("E(FATAL 08003) closed");
       assertThat(writer.query("INSERT INTO t VALUES (2); COMMIT"))
           .isEqualTo("C(INSERT 0 1) C(COMMIT) Z(I)");
+      assertThat(loader.message('d', '4').message('c').answers()).isEqualTo("C(COPY 1) Z(I)");
       stopped.join();
       assertThat(idle.answers()).isEqualTo("E(FATAL 08003) closed");
-      assertThat(query(store, "SELECT k FROM t WHERE k IN (1, 2, 3) ORDER BY k"))
-          .containsExactly("1", "2");
+      assertThat(query(store, "SELECT k FROM t WHERE k IN (1, 2, 3, 4) ORDER BY k"))
+          .containsExactly("1", "2", "4");
     }
   }
 

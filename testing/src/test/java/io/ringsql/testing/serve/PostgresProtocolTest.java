@@ -3,6 +3,7 @@ package io.ringsql.testing.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -96,6 +97,16 @@ final class PostgresProtocolTest {
     assertAnswer("ROLLBACK", "C(ROLLBACK) S(application_name=x) Z(I)");
     assertAnswer("SET application_name = 'z'; SELECT nope", "C(SET) E(42703) Z(I)");
     assertAnswer("DISCARD ALL", "C(DISCARD ALL) S(application_name=) Z(I)");
+  }
+
+  @Test
+  void discardForgetsTheNumbersOfSequences() throws IOException {
+    client.query("CREATE SEQUENCE counted");
+    for (String discard : List.of("DISCARD ALL", "DISCARD SEQUENCES")) {
+      assertThat(client.query("SELECT nextval('counted'); SELECT lastval()")).doesNotContain("E(");
+      assertAnswer(discard, "C(" + discard + ") Z(I)");
+      assertThat(client.query("SELECT lastval()")).endsWith("E(55000) Z(I)");
+    }
   }
 
   @Test

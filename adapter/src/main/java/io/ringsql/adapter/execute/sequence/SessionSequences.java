@@ -31,6 +31,12 @@ public final class SessionSequences {
     return statement;
   }
 
+  /** Leaves CURRVAL and LASTVAL undefined again. */
+  public void forget() {
+    current.clear();
+    lastUsed = null;
+  }
+
   SequenceBlocks blocks() {
     return blocks;
   }

@@ -20,7 +20,7 @@ public sealed interface ProtocolStatement {
   /** {@code name} is null for ALL. */
   record Deallocate(@Nullable String name) implements ProtocolStatement {}
 
-  /** Without {@code all}, this is about plans or temporary tables, and there is nothing to do. */
+  /** Without {@code all}, this is about plans, sequences or temporary tables. */
   record Discard(boolean all) implements ProtocolStatement {}
 
   record Declare(String name, boolean binary, boolean hold, String query)

@@ -10,12 +10,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A time limit on a wait for the client. Only the socket's event loop uses it. */
-final class Deadline {
+final class ClientDeadline {
   private final ScheduledExecutorService loop;
   private final Consumer<RingSqlException> onExpiry;
   private @Nullable Future<?> expiry;
 
-  Deadline(ScheduledExecutorService loop, Consumer<RingSqlException> onExpiry) {
+  ClientDeadline(ScheduledExecutorService loop, Consumer<RingSqlException> onExpiry) {
     this.loop = loop;
     this.onExpiry = onExpiry;
   }
