@@ -5,6 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringsql.server.serve.ServerLimits;
+import io.ringsql.storage.security.Protection;
+import io.ringsql.storage.security.Rights;
+import io.ringsql.storage.security.UserFile;
+import io.ringsql.storage.security.Users;
 import io.ringsql.testing.serve.TestServer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -176,6 +181,33 @@ class CopyProtocolTest {
     assertThat(client.text(ALL)).isEmpty();
     client.run("BEGIN READ ONLY");
     assertFails("25006", () -> client.load("COPY t FROM STDIN", ""));
+  }
+
+  @Test
+  void aUserNeedsTheRights(@TempDir Path folder) throws Exception {
+    Path users = folder.resolve("users");
+    UserFile.put(users, "ann", "secret");
+    Protection protection = new Protection(null, new Users(users), false);
+    try (TestServer guarded =
+            new TestServer(
+                "jdbc:ringsql:memory:copy-rights?fullScan=allow",
+                false,
+                protection,
+                ServerLimits.DEFAULT);
+        Connection connection =
+            DriverManager.getConnection(guarded.postgresUrl() + "&password=secret")) {
+      CopyClient ann = new CopyClient(connection);
+      ann.run("CREATE TABLE shown (k INT PRIMARY KEY); CREATE TABLE hidden (k INT PRIMARY KEY)");
+      var load = ann.copies().copyIn("COPY shown FROM STDIN");
+      load.writeToCopy("1\n".getBytes(UTF_8), 0, 2);
+      UserFile.grant(users, "ann", Rights.of(List.of("public.shown"), List.of()));
+
+      assertFails("42501", load::endCopy);
+      assertFails("42501", () -> ann.load("COPY shown FROM STDIN", "1\n"));
+      assertFails("42P01", () -> ann.load("COPY hidden FROM STDIN", "1\n"));
+      assertFails("42P01", () -> ann.text("COPY hidden TO STDOUT"));
+      assertThat(ann.text("COPY shown TO STDOUT")).isEmpty();
+    }
   }
 
   @Test

@@ -42,7 +42,7 @@ final class CopyParser {
     }
     endpoint();
     options();
-    boolean mayScan = hasFullScanHint();
+    boolean mayScan = hasFullScanHint(sql);
     if (isLoad && mayScan) {
       throw SqlState.UNSUPPORTED.error(
           "The hint FULL_SCAN has no effect on COPY FROM, which reads no table. Remove it");
@@ -52,10 +52,11 @@ final class CopyParser {
       String keyspace = table.keyspace() == null ? "" : quoted(table.keyspace()) + ".";
       query = "SELECT " + list + " FROM " + keyspace + quoted(table.name());
     }
-    return new CopySyntax(table, columns, mayScan ? "/*+ FULL_SCAN */ " + query : query, options);
+    boolean lacksHint = query != null && mayScan && !hasFullScanHint(query);
+    return new CopySyntax(table, columns, lacksHint ? "/*+ FULL_SCAN */ " + query : query, options);
   }
 
-  private boolean hasFullScanHint() {
+  private static boolean hasFullScanHint(String sql) {
     boolean found = false;
     for (Lexer lexer = new Lexer(sql, true); lexer.advance(); ) {
       found |= lexer.kind == Lexer.Kind.COMMENT && Hints.allowsFullScan(lexer.text());

@@ -162,7 +162,7 @@ public enum PgType {
       case "TIMEUUID" -> UUID;
       case "DURATION" -> INTERVAL;
       case "ANY" -> TEXT;
-      case "\"CHAR\"" -> CHAR;
+
       default ->
           named(type.name().toLowerCase(Locale.ROOT)).orElse(values == Bytes.class ? BYTEA : TEXT);
     };

@@ -20,11 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One COPY FROM STDIN. Its rows are checked as they come, and written after the last. */
 public final class CopyIn implements AutoCloseable {
+  /** Two bytes of a collection's text can be an element, which is an object. */
+  private static final long HEAP_PER_NESTED_BYTE = 16;
+
   private final String table;
   private final TableLoad load;
   private final List<String> names;
   private final RecordReader records;
   private final List<ValueReader> readers;
+  private int longestNested;
 
   private CopyIn(TableName table, TableLoad load, CopyOptions options, ZoneId zone) {
     boolean binary = options.form() == CopyOptions.Form.BINARY;
@@ -116,7 +120,7 @@ public final class CopyIn implements AutoCloseable {
         @Nullable Object[] row = new Object[readers.size()];
         for (column = 0; column < row.length; column++) {
           ByteBuf field = records.field(column);
-          row[column] = field == null ? null : readers.get(column).read(field);
+          row[column] = field == null ? null : value(column, field);
         }
         column = -1;
         load.add(row, records.line);
@@ -124,6 +128,15 @@ public final class CopyIn implements AutoCloseable {
     } catch (RingSqlException e) {
       throw located(e, records.line, column);
     }
+  }
+
+  private Object value(int column, ByteBuf field) {
+    int length = field.readableBytes();
+    if (length > longestNested && !load.columns().get(column).type().parts().isEmpty()) {
+      load.memory().reserve(HEAP_PER_NESTED_BYTE * (length - longestNested));
+      longestNested = length;
+    }
+    return readers.get(column).read(field);
   }
 
   private RingSqlException located(RingSqlException failure, long line, int column) {

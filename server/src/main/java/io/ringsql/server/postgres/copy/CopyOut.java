@@ -1,11 +1,13 @@
 package io.ringsql.server.postgres.copy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
 import io.netty.buffer.ByteBuf;
 import io.ringsql.adapter.parse.shape.CopySyntax;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.plan.guard.Rejection;
+import io.ringsql.adapter.plan.guard.SqlNames;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.postgres.PgType;
 import io.ringsql.server.postgres.value.ValueWriter;
@@ -42,10 +44,13 @@ public final class CopyOut {
     if (table == null || failure.state() != SqlState.FULL_SCAN_REJECTED) {
       return failure;
     }
+    String columns =
+        copy.columns().isEmpty()
+            ? "*"
+            : copy.columns().stream().map(SqlNames::of).collect(joining(", "));
     String advice =
-        " To copy the whole table anyway, write COPY (SELECT /*+ FULL_SCAN */ * FROM "
-            + table.text()
-            + ") TO STDOUT.";
+        " To copy the whole table anyway, write COPY (SELECT /*+ FULL_SCAN */ %s FROM %s) TO STDOUT."
+            .formatted(columns, table.text());
     return failure
         .state()
         .error(failure, "%s", failure.getMessage().replace(Rejection.HINT_ADVICE, advice));

@@ -3,7 +3,6 @@ package io.ringsql.server.postgres.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.ringsql.adapter.type.postgres.PgType;
@@ -16,10 +15,6 @@ final class ArrayForms {
 
   static boolean isVector(PgType type) {
     return type == PgType.INT2VECTOR || type == PgType.OIDVECTOR;
-  }
-
-  static List<String> splitVector(String text) {
-    return Splitter.on(' ').omitEmptyStrings().splitToList(text);
   }
 
   static void writeText(List<?> elements, PgType type, ValueWriter writer, ByteBuf out) {

@@ -20,6 +20,7 @@ final class ArrayParser {
 
   private final String text;
   private final Function<String, Object> elements;
+  private final ArrayBudget budget = new ArrayBudget();
   private int position;
 
   private ArrayParser(String text, Function<String, Object> elements) {
@@ -52,7 +53,7 @@ final class ArrayParser {
       if (skip('{') != isNested || (isNested && depth == MAX_DIMENSIONS)) {
         throw malformed();
       }
-      list.add(isNested ? restOfList(depth + 1) : element());
+      list.add(budget.take(isNested ? restOfList(depth + 1) : element()));
     } while (skip(','));
     if (!skip('}')) {
       throw malformed();

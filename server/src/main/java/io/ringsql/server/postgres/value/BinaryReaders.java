@@ -125,7 +125,7 @@ final class BinaryReaders {
       }
     }
     List<@Nullable Object> list =
-        total == 0 ? new ArrayList<>() : elements(in, type, element, sizes, 0);
+        total == 0 ? new ArrayList<>() : elements(in, type, element, sizes, 0, new ArrayBudget());
     if (in.isReadable()) {
       throw malformed(type, "it has more elements than it declares");
     }
@@ -133,18 +133,23 @@ final class BinaryReaders {
   }
 
   private static List<@Nullable Object> elements(
-      ByteBuf in, PgType type, ValueReader element, int[] sizes, int dimension) {
-    List<@Nullable Object> list = new ArrayList<>(sizes[dimension]);
+      ByteBuf in,
+      PgType type,
+      ValueReader element,
+      int[] sizes,
+      int dimension,
+      ArrayBudget budget) {
+    List<@Nullable Object> list = new ArrayList<>();
     for (int i = 0; i < sizes[dimension]; i++) {
       if (dimension + 1 < sizes.length) {
-        list.add(elements(in, type, element, sizes, dimension + 1));
+        list.add(budget.take(elements(in, type, element, sizes, dimension + 1, budget)));
         continue;
       }
       int length = count(in, type);
       if (length < -1 || length > in.readableBytes()) {
         throw malformed(type, "an element's length is wrong");
       }
-      list.add(length == -1 ? null : element.read(in.readSlice(length)));
+      list.add(budget.take(length == -1 ? null : element.read(in.readSlice(length))));
     }
     return Collections.unmodifiableList(list);
   }

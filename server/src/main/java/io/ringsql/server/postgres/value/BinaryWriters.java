@@ -19,6 +19,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.UUID;
 
 /** The binary form of each type. */
@@ -85,7 +86,7 @@ final class BinaryWriters {
       default -> {
         ValueWriter element = of(requireNonNull(type.element()), zone);
         yield (value, out) ->
-            ArrayForms.writeBinary(Coercions.list(value, type, zone), type, element, out);
+            ArrayForms.writeBinary(as(value, List.class, zone), type, element, out);
       }
     };
   }

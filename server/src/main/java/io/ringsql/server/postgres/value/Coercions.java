@@ -67,13 +67,6 @@ final class Coercions {
         interval.months(), interval.days(), interval.time().isNegative() ? time.negated() : time);
   }
 
-  /** Returns the elements of a list, or of a vector's text. */
-  static List<?> list(Object value, PgType type, ZoneId zone) {
-    return value instanceof String text && ArrayForms.isVector(type)
-        ? ArrayForms.splitVector(text)
-        : as(value, List.class, zone);
-  }
-
   /** Returns JSON's text as it is, and a collection or a row as {@code to_json} writes it. */
   static String json(Object value, ZoneId zone) {
     return value instanceof String text ? text : nested(value, zone);

@@ -3,6 +3,7 @@ package io.ringsql.server.postgres.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import io.ringsql.adapter.type.postgres.PgType;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Interval;
@@ -66,7 +67,9 @@ final class TextReaders {
       default -> {
         Function<String, Object> element = parser(requireNonNull(type.element()), zone);
         yield ArrayForms.isVector(type)
-            ? text -> ArrayForms.splitVector(text).stream().map(element).toList()
+            ? text ->
+                ArrayParser.parse(
+                    "{" + CharMatcher.is(' ').trimAndCollapseFrom(text, ',') + "}", element)
             : text -> ArrayParser.parse(text, element);
       }
     };

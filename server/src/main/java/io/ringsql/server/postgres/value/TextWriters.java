@@ -20,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
+import java.util.List;
 import java.util.UUID;
 
 /** The text form of each type, as PostgreSQL writes it with its default settings. */
@@ -84,8 +85,7 @@ final class TextWriters {
       case RECORD -> (value, out) -> record(as(value, RowValue.class, zone), zone, out);
       default -> {
         ValueWriter element = of(requireNonNull(type.element()), zone);
-        yield (value, out) ->
-            ArrayForms.writeText(Coercions.list(value, type, zone), type, element, out);
+        yield (value, out) -> ArrayForms.writeText(as(value, List.class, zone), type, element, out);
       }
     };
   }

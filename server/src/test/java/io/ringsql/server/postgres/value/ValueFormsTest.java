@@ -153,6 +153,12 @@ class ValueFormsTest {
   }
 
   @Test
+  void anArrayCannotGrowWithoutBound() {
+    byte[] many = ("{" + "a,".repeat(1 << 20) + "a}").getBytes(UTF_8);
+    assertFails(SqlState.LIMIT_EXCEEDED, () -> read(PgType.TEXT_ARRAY, false, many));
+  }
+
+  @Test
   void nanosecondsAreCut() {
     assertThat(write(PgType.TIME, false, LocalTime.MAX))
         .asString(UTF_8)
