@@ -7,6 +7,7 @@ import io.ringsql.adapter.analyze.algebra.RexConstants;
 import io.ringsql.adapter.analyze.algebra.RingOperators;
 import io.ringsql.adapter.analyze.algebra.Widening;
 import io.ringsql.adapter.type.Casts;
+import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.RingTypeFactory;
 import io.ringsql.adapter.type.StoredForm;
@@ -31,10 +32,27 @@ final class ComparedConstants {
   private ComparedConstants() {}
 
   /** Returns what to compare with {@code other} in place of {@code node}. */
-  static RexNode beside(RingRexBuilder builder, RexNode node, RexNode other) {
+  static RexNode beside(RingRexBuilder builder, RexNode given, RexNode other) {
+    RexNode node = asObjectName(builder, given, other.getType());
     return isFixed(other)
         ? CqlTerms.compared(builder, node, other.getType())
         : asStored(builder, node, other.getType());
+  }
+
+  /**
+   * Looks up a text, or each in an array, that is compared with a {@code regclass} or its kin. An
+   * object can be written in several ways.
+   */
+  static RexNode asObjectName(RingRexBuilder builder, RexNode node, RelDataType other) {
+    if (CatalogType.namedBy(other) == null || !isConstant(node)) {
+      return node;
+    }
+    RelDataType element = node.getType().getComponentType();
+    RelDataType written = element == null ? node.getType() : element;
+    return Domain.of(written) != Domain.TEXT || CatalogType.namedBy(written) != null
+        ? node
+        : builder.cast(
+            node, element == null ? other : builder.types().createArrayType(other, -1), false);
   }
 
   /** Returns what to compare with a column of this type in place of {@code node}. */

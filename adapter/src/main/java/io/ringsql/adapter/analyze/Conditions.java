@@ -276,7 +276,7 @@ final class Conditions {
         RexConstants.isFixed(sought)
                 || (Domain.of(sought.getType()) == Domain.TEXT
                     && !RingTypeFactory.isDuration(sought.getType()))
-            ? elements
+            ? ComparedConstants.asObjectName(builder, elements, sought.getType())
             : ComparedConstants.asStored(
                 builder, elements, types.createArrayType(sought.getType(), -1));
     RelDataType element = requireNonNull(array.getType().getComponentType());

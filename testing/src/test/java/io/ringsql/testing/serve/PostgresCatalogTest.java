@@ -144,6 +144,8 @@ final class PostgresCatalogTest {
           SELECT 'pg_catalog'::regnamespace::oid, 10::regrole, 'pg_catalog.array_in'::regproc, 'abc'::"char", '12'::oid, (-1)::oid => 11|root|array_in|a|12|4294967295
           SELECT '{pg_class,pg_type}'::regclass[]::oid[], ARRAY[1259, 1247]::regclass[], 'of ' || 'v'::regclass => {1259,1247}|{pg_class,pg_type}|of v
           SELECT relname FROM pg_class WHERE oid IN (SELECT 't'::regclass) OR oid = ANY (ARRAY['v'::regclass]) OR oid = '1259' ORDER BY 1 => pg_class / t / v
+          SELECT relname FROM pg_class WHERE oid::regclass = '1259' OR oid::regclass IN ('public.t', 'ringsql.public.v') ORDER BY 1 => pg_class / t / v
+          SELECT oid::regclass = ANY (ARRAY['public.t']), oid::regclass::text = 'public.t', pg_typeof(relpages) = 'int4' FROM pg_class WHERE relname = 't' => t|f|t
           SELECT to_regclass('nothing'), to_regclass('air.log'), to_regtype('nothing'), to_regtype('int8') => null|air.log|null|bigint
           SELECT pg_typeof(id), pg_typeof(at), pg_typeof('t'::regclass), pg_typeof(NULL) FROM t WHERE id = 2 => integer|timestamp with time zone|regclass|unknown
           SELECT format_type(1042, NULL), format_type(1042, -1), format_type(1015, 7), format_type(1, 1) => character|bpchar|character varying(3)[]|???

@@ -29,6 +29,10 @@ final class NameResolution {
 
   private static final Pattern ARRAY = Pattern.compile("(?is)(.*?)\\s*+(\\[\\d*+]|\\barray)\\s*+");
 
+  /** The first of three names. */
+  private static final Pattern DATABASE_PREFIX =
+      Pattern.compile("^\\s*+(?:(?i:ringsql)|\"ringsql\")\\s*+\\.(?=(?:\"[^\"]*+\"|[^\".])++\\.)");
+
   private final PgObjects objects;
   private final List<Role> roles;
   private final List<String> path;
@@ -96,7 +100,7 @@ final class NameResolution {
   }
 
   private <T> Optional<T> member(String text, BiFunction<String, String, Optional<T>> in) {
-    TableName name = TableName.parse(text);
+    TableName name = TableName.parse(DATABASE_PREFIX.matcher(text).replaceFirst(""));
     String keyspace = name.keyspace();
     return (keyspace == null ? path : List.of(keyspace))
         .stream().flatMap(each -> in.apply(each, name.name()).stream()).findFirst();
