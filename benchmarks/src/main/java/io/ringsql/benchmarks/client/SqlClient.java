@@ -1,13 +1,17 @@
 package io.ringsql.benchmarks.client;
 
 import io.ringsql.benchmarks.data.Airport;
+import io.ringsql.benchmarks.data.Flight;
+import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.KeySpace;
 import io.ringsql.benchmarks.data.Question;
 import io.ringsql.benchmarks.data.Tables;
+import io.ringsql.benchmarks.data.Totals;
 import io.ringsql.benchmarks.measure.Candidate;
 import io.ringsql.benchmarks.measure.SystemUnderTest;
 import io.ringsql.benchmarks.measure.Worker;
 import java.io.IOException;
+import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -21,10 +25,12 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** Plain JDBC, with a connection for each thread. RingSQL and Trino are given the same calls. */
 public final class SqlClient implements AutoCloseable {
   private static final int BATCH_ROWS = 5000;
+  private static final int STREAM_ROWS = 10_000;
 
   private final String url;
   private final SystemUnderTest system;
@@ -77,6 +83,26 @@ public final class SqlClient implements AutoCloseable {
         execute(advice.getString("statement"));
       }
     }
+  }
+
+  /** Does for a real PostgreSQL what {@link #setUp} and an import of the flights do for a store. */
+  public void setUpPostgres(KeySpace keys, Flights flights) throws SQLException, IOException {
+    execute("CREATE SCHEMA bench");
+    execute("CREATE TABLE " + Tables.READS + " (k INT PRIMARY KEY, v TEXT)");
+    execute(
+        Tables.createFlights(Tables.FLIGHTS)
+            .replace("TIMESTAMP", "TIMESTAMPTZ")
+            .replace("(origin)", "origin"));
+    insert(
+        Tables.insertValue(Tables.READS), keys.count(), key -> List.of(key, KeySpace.value(key)));
+    try (InputStream csv = Flight.open(flights.file())) {
+      connection
+          .unwrap(PGConnection.class)
+          .getCopyAPI()
+          .copyIn("COPY " + Tables.FLIGHTS + " FROM STDIN (FORMAT csv, HEADER)", csv);
+    }
+    execute("VACUUM ANALYZE");
+    execute("CHECKPOINT");
   }
 
   public void check(Question question) throws SQLException {
@@ -172,6 +198,34 @@ public final class SqlClient implements AutoCloseable {
 
   public Candidate answers(Question question) {
     return system.candidate("queries", (thread, threads) -> () -> check(question));
+  }
+
+  /** Fetches all columns of all flights, and adds up their delays. */
+  public Candidate streams(Flights flights) {
+    return system.candidate(
+        "streaming",
+        (thread, threads) -> {
+          Connection own = DriverManager.getConnection(url);
+          // With auto-commit on, pgJDBC holds the whole result.
+          own.setAutoCommit(false);
+          return new Connected(own, () -> flights.groupAll(Tables.FLIGHTS).check(stream(own)));
+        });
+  }
+
+  private static Map<String, List<Long>> stream(Connection connection) throws SQLException {
+    Totals totals = new Totals();
+    try (Statement statement = connection.createStatement()) {
+      statement.setFetchSize(STREAM_ROWS);
+      ResultSet rows =
+          statement.executeQuery(
+              "SELECT /*+ FULL_SCAN */ origin, departed, id, destination, delay, distance FROM "
+                  + Tables.FLIGHTS);
+      while (rows.next()) {
+        totals.add(rows.getString(4), 1, rows.getInt(5));
+      }
+    }
+    connection.commit();
+    return totals.asAnswer();
   }
 
   /** Gives the last column a new name each time, so that no plan can be used again. */

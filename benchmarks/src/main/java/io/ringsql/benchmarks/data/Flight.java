@@ -27,10 +27,7 @@ public record Flight(
   private static final int BUFFER_BYTES = 1 << 16;
 
   public static void readAll(Path file, Consumer<Flight> flights) throws IOException {
-    try (InputStream stored = Files.newInputStream(file);
-        InputStream plain =
-            file.toString().endsWith(".gz") ? new GZIPInputStream(stored, BUFFER_BYTES) : stored;
-        BufferedReader lines = new BufferedReader(new InputStreamReader(plain, UTF_8))) {
+    try (BufferedReader lines = new BufferedReader(new InputStreamReader(open(file), UTF_8))) {
       if (!HEADER.equals(lines.readLine())) {
         throw new IOException("The first line of " + file + " must be " + HEADER);
       }
@@ -38,6 +35,11 @@ public record Flight(
         flights.accept(parse(line));
       }
     }
+  }
+
+  public static InputStream open(Path file) throws IOException {
+    InputStream stored = Files.newInputStream(file);
+    return file.toString().endsWith(".gz") ? new GZIPInputStream(stored, BUFFER_BYTES) : stored;
   }
 
   private static Flight parse(String line) throws IOException {

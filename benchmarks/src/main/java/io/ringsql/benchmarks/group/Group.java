@@ -10,6 +10,7 @@ import java.util.Locale;
 public enum Group {
   /** Comes first, while this JVM's compiled code knows one store only, as a user's does. */
   EMBEDDED("Embedded", false, EmbeddedBenchmarks::run),
+  POSTGRES("The PostgreSQL port", false, PostgresBenchmarks::run),
   CASSANDRA("Cassandra", false, CassandraBenchmarks::run),
   SERVER("Server over one node", true, ServerBenchmarks::run),
   NODE("One node", true, RingBenchmarks::runOnOneNode),

@@ -51,12 +51,25 @@ public final class Machine {
     return start(name, Stream.concat(Stream.of(launcher.toString()), arguments.stream()));
   }
 
+  /** Starts it with this much heap, such as {@code 256m}. */
+  public Child ringsql(String name, String heap, List<String> arguments) throws IOException {
+    String setHeap = "JAVA_OPTS=\"$JAVA_OPTS -Xmx" + heap + "\" exec \"$@\"";
+    return start(
+        name,
+        Stream.concat(
+            Stream.of("bash", "-c", setHeap, name, launcher.toString()), arguments.stream()));
+  }
+
+  Child command(String name, List<String> line) throws IOException {
+    return start(name, line.stream());
+  }
+
   /** Starts one of the benchmark's own programs, in a JVM with default settings. */
   public Child program(Class<?> main, String... arguments) throws IOException {
-    // DriverManager would load Trino's driver, and the time would be charged to ours.
+    // DriverManager would load the peers' drivers, and the time would be charged to ours.
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> !entry.contains("trino-jdbc"))
+            .filter(entry -> !entry.matches(".*(trino-jdbc|postgresql).*"))
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(joining(File.pathSeparator));
     List<String> line = new ArrayList<>(List.of("-cp", classPath, main.getName()));

@@ -37,6 +37,24 @@ public record Servers(String url, List<Child> processes) implements AutoCloseabl
     return new Servers("jdbc:ringsql:avatica://" + address, List.of(server));
   }
 
+  /**
+   * Starts {@code ringsql serve} with both its ports.
+   *
+   * @return the one process twice: with the URL for RingSQL's driver, and with that for pgJDBC
+   */
+  public static List<Servers> withBothPorts(Machine machine, String storeUrl, String heap)
+      throws IOException, InterruptedException {
+    String http = LOOPBACK + ":" + Machine.freePort(LOOPBACK, 0);
+    String postgres = LOOPBACK + ":" + Machine.freePort(LOOPBACK, 0);
+    Child server =
+        machine.ringsql(
+            "serve", heap, List.of("serve", storeUrl, "--listen", http, "--postgres", postgres));
+    server.await("ready");
+    return List.of(
+        new Servers("jdbc:ringsql:avatica://" + http, List.of(server)),
+        new Servers("jdbc:postgresql://" + postgres + "/ringsql?user=bench", List.of(server)));
+  }
+
   public List<ProcessHandle> handles() {
     return processes.stream().map(Child::handle).toList();
   }
