@@ -12,12 +12,14 @@ SELECT schema_name FROM information_schema.schemata WHERE schema_name = ?;
 > $keyspace
 SELECT ordinal_position, column_name, is_nullable, data_type, udt_name, numeric_precision, datetime_precision
 FROM information_schema.columns WHERE table_schema = CURRENT_SCHEMA AND table_name = 'sale' ORDER BY 1;
+!except postgres
 > 1 | shop | NO | text | text | NULL | NULL
 > 2 | sold | NO | timestamp with time zone | timestamp | NULL | 3
 > 3 | id | NO | bigint | bigint | 64 | NULL
 > 4 | amount | YES | numeric | decimal | NULL | NULL
 SELECT data_type, udt_name FROM INFORMATION_SCHEMA.COLUMNS
 WHERE TABLE_SCHEMA = CURRENT_SCHEMA AND COLUMN_NAME = 'tags';
+!except postgres
 > ARRAY | set<text>
 
 # Keys are found by the standard joins
@@ -50,6 +52,7 @@ INSERT INTO note (topic) SELECT column_name FROM information_schema.columns
 WHERE table_schema = CURRENT_SCHEMA AND table_name = 'sale';
 !count 4
 SELECT table_name FROM information_schema.tables;
+!except postgres
 !maxrows 3
 !rows 3
 
@@ -64,6 +67,7 @@ EXPLAIN SELECT COUNT(*) FROM system.queries;
 !shows Built-in table system.queries
 USE information_schema;
 SELECT table_type FROM tables WHERE table_schema = 'system' AND table_name = 'queries';
+!except postgres
 > SYSTEM TABLE
 
 # They cannot be changed
@@ -86,6 +90,7 @@ SELECT SUM(amount) FROM sale;
 DELETE FROM note WHERE topic = 'weather';
 SELECT access_kind, tables, row_count, verdict, sql_state FROM system.queries
 WHERE keyspace_name = CURRENT_SCHEMA ORDER BY id DESC LIMIT 4;
+!except postgres
 > PARTITIONS | $keyspace.note PARTITIONS, $keyspace.note WRITE | 1 | passed | NULL
 > FULL_SCAN | $keyspace.sale FULL_SCAN | 0 | rejected | 54R01
 > FULL_SCAN | $keyspace.note FULL_SCAN | 1 | flagged | NULL

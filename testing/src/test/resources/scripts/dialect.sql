@@ -64,5 +64,6 @@ SELECT user, COUNT(*) FROM audit WHERE id = 1;
 SELECT CAST(user AS INT) FROM audit WHERE id = 1;
 !error 22018 Ada
 SELECT value FROM audit WHERE id = ?;
+!except postgres
 !bind
 !error 07001

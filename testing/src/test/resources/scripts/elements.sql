@@ -21,6 +21,10 @@ SELECT s FROM kit WHERE k = 1;
 > ["c"]
 UPDATE kit SET s -= ? WHERE k = 1;
 !bind text ["c"]
+!except postgres
+UPDATE kit SET s -= ? WHERE k = 1;
+!bind text {c}
+!only postgres
 SELECT k FROM kit WHERE k = 1;
 EXPLAIN UPDATE kit SET s = s + ARRAY['a'] WHERE k = 1;
 !shows Update $keyspace.kit, without reading these rows
@@ -262,5 +266,6 @@ DELETE FROM kit WHERE k = 90 IF l[1] = 7;
 DELETE FROM kit WHERE k = 90 IF l[1] = 8;
 !count 1
 UPDATE kit SET n = 1 WHERE k = 90 IF n IN ?;
+!except postgres
 !bind int 1
 !error 0A001 each

@@ -66,6 +66,7 @@ INSERT INTO ev JSON '[1]';
 INSERT INTO ev (p, c) JSON '{"p": 2, "c": 1}';
 !error 42000 list
 INSERT INTO ev JSON ?;
+!except postgres
 !bind null
 !error 42804
 SELECT c FROM ev WHERE p = 2;

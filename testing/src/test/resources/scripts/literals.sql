@@ -25,6 +25,7 @@ SELECT 1 // to the end of the line
 # A column wins over a constant of its name
 INSERT INTO odd (nan, p1d, json) VALUES (1, 2, 3);
 SELECT json, NaN, P1D, P2D FROM odd WHERE nan = 1;
+!except postgres
 > 3 | 1 | 2 | 2d
 SELECT json * 2 AS infinity FROM odd WHERE nan = 1 ORDER BY infinity;
 > 6
@@ -57,6 +58,7 @@ INSERT INTO kit (k, seen) VALUES (2, 1.5);
 # Collections
 INSERT INTO kit (k, s, l, m, v, deep) VALUES (2, {'b', 'a', 'b'}, [2, 1, 2], {'y': 2, 'x': -1}, [0.1, 2], {0: {2, 1}, '2024-02-03': {}});
 SELECT s, l, m, v, deep, m['x'], s['a'], s['z'] FROM kit WHERE k = 2;
+!except postgres
 > ["a","b"] | [2,1,2] | {"x":-1,"y":2} | [0.1,2] | {"1970-01-01 00:00:00":[1,2],"2024-02-03 00:00:00":[]} | -1 | a | NULL
 SELECT k FROM kit WHERE k = 2 AND s = {'b', 'a'} AND l = [2, 1, 2] AND m = {'x': -1, 'y': 2} AND v = [0.1, 2]
   AND deep = {0: {1, 2}, '2024-02-03': {}};
@@ -121,6 +123,7 @@ INSERT INTO kit (k, pair) VALUES (6, (1, 'a', 2, 3));
 
 # Braces that start as JDBC's escapes do
 {d: 1, t: 2, ts: 3, fn : 4, limit: 5, oj: 6, escape: 7} => {"d":1,"t":2,"ts":3,"fn":4,"limit":5,"oj":6,"escape":7}
+!except postgres
 {true, false} => [false,true]
 {dddddddd-dddd-dddd-dddd-dddddddddddd} => ["dddddddd-dddd-dddd-dddd-dddddddddddd"]
 {{d '2024-02-03'}, {d'2024-02-02'}} => ["2024-02-02","2024-02-03"]
@@ -129,6 +132,7 @@ INSERT INTO kit (k, pair) VALUES (6, (1, 'a', 2, 3));
 # A duration has one spelling
 INSERT INTO kit (k, d, ds) VALUES (7, 90M, [14mo, 1w2d, -1001us, P1Y2M3DT4H5M6S, P2W, P0001-02-03T04:05:06, 0d, '1000ms']);
 SELECT d, ds FROM kit WHERE k = 7;
+!except postgres
 > 1h30m | ["1y2mo","9d","-1ms1us","1y2mo3d4h5m6s","14d","1y2mo3d4h5m6s","0s","1s"]
 SELECT k FROM kit WHERE k = 7 AND d = PT90M AND d = '5400s' AND d IN (1h, 90m) AND d > 10m AND d < 10h AND d = INTERVAL '90' MINUTE;
 > 7
@@ -136,6 +140,7 @@ SELECT k FROM kit WHERE k = 7 AND ds CONTAINS 2w AND ds CONTAINS '1000ms';
 > 7
 UPDATE kit SET d = INTERVAL '1 day 2 hours' WHERE k = 7;
 SELECT d, -d, TIMESTAMPTZ '2024-02-03' + d FROM kit WHERE k = 7;
+!except postgres
 > 1d2h | -1d2h | 2024-02-04 02:00:00
 UPDATE kit SET d = 'soon' WHERE k = 7;
 !error 22018 duration
@@ -159,14 +164,17 @@ UPDATE kit SET d = INTERVAL '1 day -2 hours' WHERE k = 7;
 (tinyint) 300 => error 22003
 (nothing) 1 => error 42804
 INSERT INTO kit (k, t, site) VALUES ((int) ?, (text) 'a', (frozen<spot>) {zip: 8});
+!except postgres
 !bind int 8
 SELECT t, site.zip, (k) - 1 FROM kit WHERE k = (int) 8;
+!except postgres
 > a | 8 | 7
 
 # Durations are ordered by length
 CREATE TABLE stays (k INT, c INT, d DURATION, PRIMARY KEY (k, c));
 INSERT INTO stays (k, c, d) VALUES (1, 1, 10h), (1, 2, 2h), (1, 3, 24h), (1, 4, 1d), (1, 5, -5m), (1, 6, -1h), (1, 7, NULL);
 SELECT d FROM stays WHERE k = 1 ORDER BY d;
+!except postgres
 > -1h
 > -5m
 > 2h
@@ -175,8 +183,10 @@ SELECT d FROM stays WHERE k = 1 ORDER BY d;
 > 24h
 > NULL
 SELECT MIN(d), MAX(d), COUNT(DISTINCT d) FROM stays WHERE k = 1 AND c < 3;
+!except postgres
 > 2h | 10h | 2
 SELECT GREATEST(d, 3h), LEAST(d, 3h), [d] < [3h], d > ALL (SELECT d FROM stays WHERE k = 1 AND c = 2) FROM stays WHERE k = 1 AND c = 1;
+!except postgres
 > 10h | 3h | false | true
 SELECT c, RANK() OVER (ORDER BY d) FROM stays WHERE k = 1 AND c < 3 ORDER BY c;
 > 1 | 2

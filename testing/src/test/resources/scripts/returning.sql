@@ -56,9 +56,11 @@ DELETE FROM line WHERE o = 1 RETURNING i, note;
 
 # A limit on rows cuts neither the write nor its result
 INSERT INTO line (o, i) VALUES (2, 1), (2, 2), (2, 3) RETURNING i;
+!except postgres
 !maxrows 1
 !rows 3
 DELETE FROM line WHERE o = 2 RETURNING i;
+!except postgres
 !maxrows 2
 !rows 3
 SELECT COUNT(*) FROM line WHERE o = 2;

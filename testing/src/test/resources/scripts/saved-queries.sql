@@ -40,6 +40,7 @@ SELECT column_name FROM information_schema.columns WHERE table_schema = current_
 > store
 > total
 SELECT REPLACE(view_definition, current_schema || '.', 'ks.') FROM information_schema.views WHERE table_schema = current_schema AND table_name = 'takings';
+!except postgres
 > SELECT shop, SUM(amount) AS total FROM ks.sold GROUP BY shop
 
 # OR REPLACE only adds columns, and makes no cycle

@@ -189,6 +189,7 @@ SELECT g FROM GENERATE_SERIES(?, ?) g;
 > 2
 > 3
 SELECT {fn GENERATE_SERIES(1, 2)};
+!except postgres
 !error 0A001 returns rows
 UPDATE post SET likes = GENERATE_SERIES(1, 2) WHERE blog = 'a' AND id = 1;
 !error 0A001 returns rows

@@ -10,8 +10,10 @@ SELECT starts FROM shift WHERE k = 1;
 > 2024-01-01 19:45:00+05:45
 RESET TIME ZONE;
 SHOW TIME ZONE;
+!except postgres
 > UTC
 SELECT starts FROM shift WHERE k = 1;
+!except postgres
 > 2024-01-01 14:00:00
 
 # The guard follows SET, and RESET returns to what the connection was given

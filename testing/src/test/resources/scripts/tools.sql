@@ -153,6 +153,7 @@ SELECT COUNT(*) FROM { OJ {oj visits v LEFT OUTER JOIN pages p ON p.site = v.sit
   LEFT OUTER JOIN pages q ON q.site = p.site } WHERE v.site = 'a';
 > 9
 SELECT {fn UCASE({fn LEFT(page, 2)})} FROM visits WHERE site = 'a' {limit 1};
+!except postgres
 > HO
 
 # A DOUBLE finds every BIGINT key that it equals, without a scan

@@ -107,6 +107,7 @@ DESCRIBE MATERIALIZED VIEW by_town;
 !shows materialized_view | comment = 'Towns' | PRIMARY KEY ((town), id)
 SELECT view_definition FROM information_schema.views
   WHERE table_schema = CURRENT_SCHEMA AND table_name = 'by_town';
+!except postgres
 !shows FROM $keyspace.pupil WHERE
 DROP MATERIALIZED VIEW by_town;
 DROP MATERIALIZED VIEW IF EXISTS by_town;

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * !maywarn STATE           it may warn so, as only some stores do
  * !error STATE WORD...     it fails so, with each word in the message
  * !only STORE              it runs on this store alone, named as in its URL
- * !except STORE            it runs on every store but this
+ * !except STORE            it runs on every store but this; postgres is the server's port
  * </pre>
  */
 public record Step(

@@ -24,6 +24,17 @@ public record JdbcEngine(Connection connection, int fetchSize) implements Engine
   @Override
   public Outcome execute(String sql, @Nullable List<Object> parameters, int maxRows)
       throws SQLException {
+    return execute(connection, sql, parameters, fetchSize, maxRows, ResultSet::getString);
+  }
+
+  static Outcome execute(
+      Connection connection,
+      String sql,
+      @Nullable List<Object> parameters,
+      int fetchSize,
+      int maxRows,
+      TextRows.Getter getter)
+      throws SQLException {
     try (Statement statement =
         parameters == null ? connection.createStatement() : connection.prepareStatement(sql)) {
       statement.setFetchSize(fetchSize);
@@ -32,7 +43,7 @@ public record JdbcEngine(Connection connection, int fetchSize) implements Engine
           parameters == null
               ? statement.execute(sql)
               : bind((PreparedStatement) statement, parameters).execute();
-      List<String> rows = isQuery ? TextRows.of(statement.getResultSet()) : List.of();
+      List<String> rows = isQuery ? TextRows.of(statement.getResultSet(), getter) : List.of();
       Set<String> warnings = new HashSet<>();
       for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
         warnings.add(next.getSQLState());

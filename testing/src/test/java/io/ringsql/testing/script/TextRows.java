@@ -11,13 +11,21 @@ import java.util.StringJoiner;
 public final class TextRows {
   private TextRows() {}
 
+  interface Getter {
+    String text(ResultSet row, int column) throws SQLException;
+  }
+
   public static List<String> of(ResultSet results) throws SQLException {
+    return of(results, ResultSet::getString);
+  }
+
+  static List<String> of(ResultSet results, Getter getter) throws SQLException {
     int columns = results.getMetaData().getColumnCount();
     List<String> rows = new ArrayList<>();
     while (results.next()) {
       StringJoiner row = new StringJoiner(" | ");
       for (int column = 1; column <= columns; column++) {
-        row.add(Objects.requireNonNullElse(results.getString(column), "NULL"));
+        row.add(Objects.requireNonNullElse(getter.text(results, column), "NULL"));
       }
       rows.add(row.toString());
     }

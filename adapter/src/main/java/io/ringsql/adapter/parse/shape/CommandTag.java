@@ -43,7 +43,9 @@ public record CommandTag(String words) {
     return switch (words) {
       // The zero was once the new row's OID.
       case "INSERT" -> "INSERT 0 " + rows;
-      case "SELECT", "UPDATE", "DELETE", "FETCH", "MOVE", "COPY" -> words + " " + rows;
+      case "SELECT", "UPDATE", "DELETE", "FETCH", "MOVE", "COPY", "APPLY BATCH" ->
+          words + " " + rows;
+      case "CREATE TABLE", "CREATE MATERIALIZED VIEW" -> rows > 0 ? "SELECT " + rows : words;
       default -> words;
     };
   }
