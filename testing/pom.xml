@@ -14,7 +14,7 @@
   <description>Suites that span modules</description>
 
   <properties>
-    <excludedGroups>cluster,postgres</excludedGroups>
+    <excludedGroups>clients,cluster,postgres</excludedGroups>
     <!-- These tests mostly wait for servers, so two JVMs share the classes. -->
     <forkCount>2</forkCount>
   </properties>
@@ -201,7 +201,7 @@
     <profile>
       <id>cluster</id>
       <properties>
-        <excludedGroups>postgres</excludedGroups>
+        <excludedGroups>clients,postgres</excludedGroups>
         <test.timeout>1 h</test.timeout>
       </properties>
     </profile>
@@ -209,8 +209,15 @@
     <profile>
       <id>postgres</id>
       <properties>
-        <excludedGroups>cluster</excludedGroups>
+        <excludedGroups>clients,cluster</excludedGroups>
         <test.timeout>1 h</test.timeout>
+      </properties>
+    </profile>
+    <!-- Adds the tests that run PostgreSQL's clients, which must be installed on this machine. -->
+    <profile>
+      <id>clients</id>
+      <properties>
+        <excludedGroups>cluster,postgres</excludedGroups>
       </properties>
     </profile>
     <!-- The other suites use indexes and vectors, which Cassandra 4.1 lacks. -->

@@ -10,11 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs the command in processes of its own, and ends those that are left. */
 final class Commands implements AutoCloseable {
   private final Path folder;
+  private final Map<String, String> environment;
   private final List<Process> processes = new ArrayList<>();
 
   /** A process, and the files that take what it prints. */
@@ -32,7 +34,12 @@ final class Commands implements AutoCloseable {
   }
 
   Commands(Path folder) {
+    this(folder, Map.of());
+  }
+
+  Commands(Path folder, Map<String, String> environment) {
     this.folder = folder;
+    this.environment = environment;
   }
 
   Path temporaryFolder() throws IOException {
@@ -62,11 +69,10 @@ final class Commands implements AutoCloseable {
     command.addAll(List.of(args));
     Path out = folder.resolve(processes.size() + ".out");
     Path err = folder.resolve(processes.size() + ".err");
-    Process process =
-        new ProcessBuilder(command)
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile())
-            .start();
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+    builder.environment().putAll(environment);
+    Process process = builder.start();
     processes.add(process);
     process.getOutputStream().close();
     return new Started(process, out, err);

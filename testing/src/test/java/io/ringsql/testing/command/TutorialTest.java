@@ -1,8 +1,10 @@
 package io.ringsql.testing.command;
 
+import static io.ringsql.storage.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.server.command.Main;
+import io.ringsql.storage.node.TestRing;
 import io.ringsql.tools.output.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -16,6 +18,8 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 class TutorialTest {
   private static final Path CHECKOUT = Path.of("..");
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```console\n(.*?)^```");
+  private static final Pattern PYTHON = Pattern.compile("(?ms)^```python\n(.*?)^```");
+  private static final int HTTP_PORT = 8765;
 
   /** A command, which goes on over lines while a double quote is open, and then its output. */
   private static final Pattern STEP =
@@ -42,20 +48,39 @@ class TutorialTest {
 
   @TempDir Path folder;
   private final Map<String, String> variables = new HashMap<>();
+  private final Map<Integer, String> addresses = new HashMap<>();
   private final List<Process> jobs = new ArrayList<>();
 
   @Test
-  void everyCommandPrintsWhatThePageShows() throws Exception {
+  void everyCommandOfOursPrintsWhatThePageShows() throws Exception {
+    follow(false);
+  }
+
+  @Test
+  @Tag("clients")
+  void pythonDrawsTheChart() throws Exception {
+    new Programs(folder, Map.of()).requirePython();
+    follow(true);
+    assertThat(ImageIO.read(folder.resolve("delays.png").toFile()).getWidth()).isGreaterThan(500);
+  }
+
+  private void follow(boolean withPython) throws Exception {
     String page = Files.readString(CHECKOUT.resolve("docs/tutorial.md"));
-    List<String> addresses = Commands.freeAddresses(3);
-    for (int i = 0; i < addresses.size(); i++) {
-      page = page.replace("127.0.0.1:" + (7420 + 2 * i), addresses.get(i));
+    for (int port : List.of(7420, 7422, 7424, 5433, HTTP_PORT)) {
+      addresses.put(port, TestRing.freeAddress());
+      page = page.replace("127.0.0.1:" + port, addresses.get(port));
     }
+    Matcher python = PYTHON.matcher(page);
+    assertThat(python.find()).isTrue();
+    Files.writeString(folder.resolve("chart.py"), python.group(1).replace("tutorial/", ""));
 
     int steps = 0;
     try (Commands commands = new Commands(folder)) {
       for (Matcher block = BLOCK.matcher(page); block.find(); ) {
         for (Matcher step = STEP.matcher(block.group(1)); step.find(); steps++) {
+          if (!withPython && step.group(1).startsWith("python3 ")) {
+            continue;
+          }
           String output = run(commands, words(step.group(1)));
           // The page wraps long messages.
           assertThat(PROGRESS.matcher(output).replaceAll(""))
@@ -81,12 +106,21 @@ class TutorialTest {
       jobs.get(0).destroyForcibly().waitFor();
       return "";
     }
+    if (program.equals("python3")) {
+      return new Programs(folder, Map.of()).run(Programs.PYTHON, args.get(0));
+    }
     assertThat(program).isEqualTo("./ringsql");
     if (args.get(args.size() - 1).equals("&")) {
-      Commands.Started node =
-          commands.start(args.subList(0, args.size() - 1).toArray(String[]::new)).ready();
-      jobs.add(node.process());
-      return Files.readString(node.out());
+      List<String> given = new ArrayList<>(args.subList(0, args.size() - 1));
+      if (given.get(0).equals("serve")) {
+        given.addAll(List.of("--listen", addresses.get(HTTP_PORT)));
+      }
+      Commands.Started job = commands.start(given.toArray(String[]::new)).ready();
+      jobs.add(job.process());
+      if (given.contains("--postgres")) {
+        await(() -> Files.readString(job.out()).contains("ready postgresql:"));
+      }
+      return Files.readString(job.out());
     }
     StringWriter printed = new StringWriter();
     PrintWriter terminal = new PrintWriter(printed);
