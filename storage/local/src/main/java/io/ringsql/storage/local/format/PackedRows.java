@@ -27,7 +27,9 @@ public final class PackedRows extends AbstractList<StoredRow> implements RandomA
   private int size;
 
   public PackedRows() {
-    this(4, 512);
+    // Doubled ten times, this is just under the 512 KiB from which a small heap's G1 takes an
+    // array for humongous, and starts a marking cycle.
+    this(4, 500);
   }
 
   private PackedRows(int rows, int length) {
