@@ -26,12 +26,15 @@ public final class ViewExpansion implements ViewExpander {
   private final RingTypeFactory types;
   private final Schema schema;
   private final Rights rights;
+  private final Runnable onHiddenQuery;
   private final Map<SavedView, RelDataType> rowTypes = new HashMap<>();
 
   /** Each use of a view is expanded anew, so a chain of views can double at each step. */
   private long fields;
 
-  private ViewExpansion(RingTypeFactory types, Schema schema, Rights rights) {
+  private ViewExpansion(
+      RingTypeFactory types, Schema schema, Rights rights, Runnable onHiddenQuery) {
+    this.onHiddenQuery = onHiddenQuery;
     this.types = types;
     this.rights = rights;
     this.schema = schema;
@@ -42,10 +45,12 @@ public final class ViewExpansion implements ViewExpander {
    *
    * @param visible what the statement may name
    * @param whole what its views may name
+   * @param onHiddenQuery is run for each view whose query the user may not see
    */
   public static CalciteSchema catalogOf(
-      Schema visible, Schema whole, Rights rights, RingTypeFactory types) {
-    return CalciteCatalog.of(visible, new ViewExpansion(types, whole, rights), List.of());
+      Schema visible, Schema whole, Rights rights, RingTypeFactory types, Runnable onHiddenQuery) {
+    return CalciteCatalog.of(
+        visible, new ViewExpansion(types, whole, rights, onHiddenQuery), List.of());
   }
 
   @Override
@@ -84,6 +89,10 @@ public final class ViewExpansion implements ViewExpander {
     }
     fields += rows.getRowType().getFieldCount();
     Terms.check(fields);
-    return hidesSources ? ViewBarrier.over(rows) : rows;
+    if (!hidesSources) {
+      return rows;
+    }
+    onHiddenQuery.run();
+    return ViewBarrier.over(rows);
   }
 }

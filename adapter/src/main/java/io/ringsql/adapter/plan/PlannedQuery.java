@@ -18,6 +18,8 @@ import org.apache.calcite.rel.RelNode;
  * @param algebra what {@code root} was lowered from, which has the names that EXPLAIN shows
  * @param reads every table access, those of subqueries included
  * @param summaries those that it reads in place of what the query names
+ * @param usesHiddenQuery whether it was planned for a user who may not see one of its views'
+ *     queries
  */
 public record PlannedQuery(
     Signature signature,
@@ -25,7 +27,8 @@ public record PlannedQuery(
     RelNode algebra,
     List<BoundRead> reads,
     int variableCount,
-    List<SummaryUse> summaries) {
+    List<SummaryUse> summaries,
+    boolean usesHiddenQuery) {
   /** With {@code analyzed}, the execution has run, and each read shows what it cost. */
   public List<String> explain(Execution execution, boolean analyzed) {
     Rights rights = execution.reads().rights();
@@ -38,8 +41,9 @@ public record PlannedQuery(
         .toList();
   }
 
-  /** Says whether a user may know of every table that the plan reads. */
+  /** Says whether a user may know of every table and view that the plan reads. */
   public boolean isOpenTo(Rights rights) {
-    return reads.stream().allMatch(each -> rights.mayInspect(each.read().table()));
+    return !usesHiddenQuery
+        && reads.stream().allMatch(each -> rights.mayInspect(each.read().table()));
   }
 }

@@ -66,6 +66,7 @@ public final class QueryPlanner {
   private List<@Nullable RelDataType> argumentTypes = new ArrayList<>();
   private @Nullable SqlNodeList withItems;
   private long heapBytes;
+  private boolean usesHiddenQuery;
 
   /**
    * The arguments matter only for their types. One may be {@link ArgumentTypes#UNKNOWN}.
@@ -210,7 +211,10 @@ public final class QueryPlanner {
 
   private Analyzer analyzer(Schema visible, Rights reader) {
     List<String> path = keyspace == null ? List.of() : List.of(keyspace);
-    return new Analyzer(types, ViewExpansion.catalogOf(visible, wholeSchema, reader, types), path);
+    return new Analyzer(
+        types,
+        ViewExpansion.catalogOf(visible, wholeSchema, reader, types, () -> usesHiddenQuery = true),
+        path);
   }
 
   /** Plans a query whose keys matter in themselves, whatever the {@code pushdown} property says. */
@@ -243,7 +247,8 @@ public final class QueryPlanner {
         root,
         binder.reads(),
         optimizer.variableCount(),
-        summaries);
+        summaries,
+        usesHiddenQuery);
   }
 
   private List<ResultColumn> columns(Analysis analysis) {

@@ -65,7 +65,8 @@ final class CommandPlanner {
       return LockingQuery.of(
           new QueryCommand(QueryPlan.compile(queries.plan(select.query()))),
           select.tables(),
-          queries::hasViewCalled);
+          queries::hasViewCalled,
+          queries.rights());
     } else if (statement instanceof TransactionSyntax control) {
       return new TransactionCommand(control);
     } else if (statement instanceof SqlStatement.ShowIsolation) {

@@ -6,6 +6,7 @@ import io.ringsql.adapter.session.settings.PostgresParameter;
 import io.ringsql.adapter.session.settings.PostgresSettings;
 import io.ringsql.adapter.session.settings.Property;
 import io.ringsql.adapter.session.settings.Protocol;
+import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Schema;
@@ -65,7 +66,9 @@ final class SessionSettings {
   }
 
   synchronized void set(Property property, String value, Scope scope) {
-    if (property == Property.READ_ONLY && !choice.chosen.with(property, value).readOnly()) {
+    if (property == Property.SCAN_TABLES) {
+      ScanTables.checkVisible(value, rights);
+    } else if (property == Property.READ_ONLY && !choice.chosen.with(property, value).readOnly()) {
       if (initial.readOnly()) {
         throw SqlState.READ_ONLY.error(
             "The connection was opened with readOnly=true, which SET cannot undo");

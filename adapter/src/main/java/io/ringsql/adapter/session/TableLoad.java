@@ -63,8 +63,11 @@ public final class TableLoad implements AutoCloseable {
     session.followSearchPath(session.store().schema());
     Invocation invocation = session.invocation(sql, cancellation);
     try {
-      return new TableLoad(
-          session, table.resolve(visible, session.keyspace()), columns, invocation);
+      // A listing leaves out the parts of a definition that the user may not see.
+      Table listed = table.resolve(visible, session.keyspace());
+      Table stored =
+          session.store().schema().findTable(listed.keyspace(), listed.name()).orElse(listed);
+      return new TableLoad(session, stored, columns, invocation);
     } catch (RingSqlException e) {
       invocation.trace().finish(0, e);
       throw NearMisses.withSuggestion(e);

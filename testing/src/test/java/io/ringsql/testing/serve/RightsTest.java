@@ -3,6 +3,7 @@ package io.ringsql.testing.serve;
 import static io.ringsql.testing.serve.TestServer.assertFails;
 import static io.ringsql.testing.serve.TestServer.query;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.ringsql.server.serve.ServerLimits;
@@ -19,6 +20,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -299,6 +301,97 @@ final class RightsTest {
     assertThat(failure("CREATE MATERIALIZED VIEW lab.r REFRESH EVERY INTERVAL '1' HOUR" + query))
         .startsWith("42501");
     run(ann, "DROP VIEW lab.v; DROP MATERIALIZED VIEW lab.s");
+  }
+
+  @Test
+  void noErrorNamesWhatIsBehindAView() throws SQLException {
+    run(
+        root,
+        """
+        CREATE MATERIALIZED VIEW secret_empty AS SELECT COUNT(*) AS n FROM ports WITH NO DATA;
+        CREATE VIEW lab.unfilled AS SELECT n FROM secret_empty;
+        CREATE TABLE secret_many (k INT, c INT, PRIMARY KEY (k, c));
+        INSERT INTO secret_many SELECT 1, n FROM GENERATE_SERIES(1, 300) AS g(n);
+        CREATE VIEW lab.many AS SELECT k, c FROM secret_many""");
+    assertThat(failure("SELECT * FROM lab.unfilled"))
+        .isEqualTo("55000 A summary behind a view has not been filled");
+    for (String view : List.of("lab.unfilled", "staff")) {
+      assertThat(failure("SELECT * FROM " + view + " FOR UPDATE"))
+          .startsWith("42501")
+          .doesNotContain("secret");
+    }
+    assertThat(
+            query(
+                ann,
+                "SELECT name FROM ports JOIN staff USING (id) WHERE code = 'SFO' FOR UPDATE OF ports"))
+        .containsExactly("11");
+    try (Statement statement = ann.createStatement()) {
+      statement.setFetchSize(1);
+      ResultSet open = statement.executeQuery("SELECT c FROM lab.many WHERE k = 1");
+      run(root, "DROP TABLE secret_many CASCADE; DROP MATERIALIZED VIEW secret_empty CASCADE");
+      assertThatThrownBy(() -> TextRows.of(open))
+          .hasMessage("A read behind a view or a summary failed: schema changed");
+    }
+  }
+
+  @Test
+  void noPlanShowsAHiddenViewOverAReadableTable() throws SQLException {
+    run(
+        root,
+        """
+        CREATE VIEW secret_ports AS SELECT * FROM ports WHERE UPPER(code) <> 'secret code';
+        CREATE VIEW lab.open_ports AS SELECT * FROM secret_ports""");
+    String sql = "SELECT id FROM lab.open_ports";
+    assertThat(query(ann, sql)).containsExactlyInAnyOrder("1", "2");
+    assertThat(query(root, "EXPLAIN " + sql)).anyMatch(row -> row.contains("secret code"));
+    assertThat(query(ann, "EXPLAIN " + sql)).singleElement().asString().contains("not shown");
+    assertThat(failure("EXPLAIN ADVICE " + sql)).startsWith("42501");
+    run(root, "DROP VIEW secret_ports CASCADE");
+  }
+
+  @Test
+  void aGuessAtANameIsNotConfirmed() throws SQLException {
+    assertThat(failure("SET scanTables = 'air.secret_pay'"))
+        .startsWith("42501")
+        .isEqualTo(failure("SET scanTables = 'air.absent'"));
+    assertFails("42501", () -> server.connect("?user=ann&password=pw&scanTables=air.secret_pay"));
+    run(ann, "SET scanTables = 'air.*'");
+    assertThat(query(ann, "SELECT name FROM staff")).containsExactly("11");
+
+    run(ann, "RESET scanTables");
+    String advise = "EXPLAIN ADVICE SELECT body, COUNT(*) FROM notes GROUP BY body";
+    List<String> advice = query(ann, advise);
+    String proposed = advice.get(0).split("\\s", -1)[3];
+    run(root, "CREATE TABLE " + proposed + " (k INT PRIMARY KEY)");
+    assertThat(query(ann, advise)).isEqualTo(advice);
+    assertThat(query(root, advise).get(0)).contains(proposed + "_2");
+    run(root, "DROP TABLE " + proposed);
+  }
+
+  @Test
+  void aDefaultDoesNotNameAHiddenSequence() throws SQLException, IOException {
+    run(
+        root,
+        "CREATE TABLE lab.d (k BIGINT PRIMARY KEY DEFAULT NEXTVAL('air.secret_numbers'), v INT)");
+    assertThat(query(ann, "SHOW CREATE TABLE lab.d").get(0))
+        .contains("Not shown")
+        .doesNotContain("secret");
+    assertThat(metadata(ann)).doesNotContain("secret");
+    for (String rest : List.of("(v) VALUES (1)", "VALUES (DEFAULT, 1)")) {
+      assertThat(failure("INSERT INTO lab.d " + rest)).startsWith("42501").doesNotContain("secret");
+    }
+    run(ann, "INSERT INTO lab.d VALUES (7, 1)");
+    try (Connection postgres = DriverManager.getConnection(server.postgresUrl() + "&password=pw")) {
+      assertThat(query(postgres, "SELECT * FROM pg_attrdef"))
+          .anyMatch(row -> row.contains("Not shown"))
+          .noneMatch(row -> row.contains("secret"));
+      CopyManager copy = postgres.unwrap(PGConnection.class).getCopyAPI();
+      assertFails("42501", () -> copy.copyIn("COPY lab.d (v) FROM STDIN", new StringReader("1\n")));
+      assertThat(copy.copyIn("COPY lab.d FROM STDIN", new StringReader("8\t1\n"))).isEqualTo(1);
+    }
+    grant(READ, WRITE + ",air.secret_numbers");
+    assertThat(query(ann, "INSERT INTO lab.d (v) VALUES (1) RETURNING k")).containsExactly("1");
+    run(root, "DROP TABLE lab.d");
   }
 
   @Test

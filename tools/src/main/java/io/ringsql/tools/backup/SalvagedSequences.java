@@ -34,7 +34,7 @@ public record SalvagedSequences(Store store, RequestOptions options) {
     Map<TableName, LongSummaryStatistics> found = new HashMap<>();
     for (Table table : schema.tables().toList()) {
       for (TableColumn column : table.columns()) {
-        Set<TableName> sequences = new HashSet<>(ColumnSequences.of(table, column));
+        Set<TableName> sequences = new HashSet<>(ColumnSequences.of(table.keyspace(), column));
         schema
             .keyspace(table.keyspace())
             .sequenceOf(table, column)

@@ -236,7 +236,7 @@ public final class TableImport {
   private void adviseOnSequences(Table table, List<TableColumn> given) {
     for (TableColumn column : given) {
       if (column.rules().isAutoIncrement()) {
-        ColumnSequences.of(table, column)
+        ColumnSequences.of(table.keyspace(), column)
             .forEach(
                 sequence ->
                     console.remark(

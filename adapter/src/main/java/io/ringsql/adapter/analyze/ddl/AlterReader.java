@@ -164,7 +164,7 @@ record AlterReader(
   /** Drops what a stopped ADD COLUMN left: the column, and a sequence that it did not own yet. */
   private void dropUnfinished(TableColumn old, Definition.ColumnSyntax again) {
     boolean isSerial = again.constraints().contains(new Constraint.Serial());
-    Set<TableName> used = ColumnSequences.of(table(), old);
+    Set<TableName> used = ColumnSequences.of(table().keyspace(), old);
     draft.add(new SchemaChange.DropColumns(keyspace, name, List.of(old.name()), true));
     for (TableName sequence : used) {
       if (old.rules().identity() != null

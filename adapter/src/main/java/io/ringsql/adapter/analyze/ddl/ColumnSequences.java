@@ -27,22 +27,21 @@ public final class ColumnSequences {
   /** Returns the qualified names of the sequences that any of a table's columns draw on. */
   public static List<TableName> of(Table table) {
     return table.columns().stream()
-        .flatMap(column -> of(table, column).stream())
+        .flatMap(column -> of(table.keyspace(), column).stream())
         .distinct()
         .toList();
   }
 
   /** Returns the qualified names of its identity's sequence, or of those that its default names. */
-  public static Set<TableName> of(Table table, TableColumn column) {
+  public static Set<TableName> of(String keyspace, TableColumn column) {
     ColumnRules rules = column.rules();
     Set<TableName> names = new LinkedHashSet<>();
     if (rules.identity() != null) {
-      names.add(new TableName(table.keyspace(), rules.identity().sequence()));
+      names.add(new TableName(keyspace, rules.identity().sequence()));
     } else if (rules.defaultValue() != null) {
       for (SqlCall call : SequenceSyntax.callsIn(RuleText.parse(rules.defaultValue()))) {
         SequenceSyntax.sequenceOf(call)
-            .ifPresent(
-                name -> names.add(new TableName(name.keyspaceOr(table.keyspace()), name.name())));
+            .ifPresent(name -> names.add(new TableName(name.keyspaceOr(keyspace), name.name())));
       }
     }
     return names;
@@ -92,7 +91,7 @@ public final class ColumnSequences {
     for (Table table : tables.toList()) {
       for (TableColumn column : table.columns()) {
         ColumnRules rules = column.rules();
-        Set<TableName> used = Sets.intersection(of(table, column), dropped);
+        Set<TableName> used = Sets.intersection(of(table.keyspace(), column), dropped);
         if (rules.defaultValue() == null || used.isEmpty()) {
           continue;
         } else if (!cascade) {

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.analyze.rights;
 
 import com.google.common.collect.Maps;
+import io.ringsql.adapter.analyze.ddl.ColumnSequences;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
@@ -11,6 +12,7 @@ import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.security.Rights;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Takes out of a store's schema what a user may not read, so that it seems not to exist. */
 public final class VisibleSchema {
@@ -19,7 +21,7 @@ public final class VisibleSchema {
    */
   public static final long NO_VERSION = 0;
 
-  private static final String HIDDEN_QUERY = "/* Not shown: it uses what this user may not read */";
+  private static final String NOT_SHOWN = "/* Not shown: it uses what this user may not read */";
 
   private VisibleSchema() {}
 
@@ -36,7 +38,7 @@ public final class VisibleSchema {
         stored.version(), Maps.transformValues(reached, each -> readable(each, rights)));
   }
 
-  /** Returns the schema to show, in which no view or summary tells of what was taken out. */
+  /** Returns the schema to show, in which no definition tells of what was taken out. */
   public static Schema forListing(Schema stored, Rights rights) {
     if (rights.readsAll()) {
       return stored;
@@ -51,6 +53,19 @@ public final class VisibleSchema {
   public static boolean showsAllUnder(SavedView query, Schema stored, Rights rights) {
     return stored.sourcesUnder(query).stream()
         .allMatch(each -> rights.mayRead(each.keyspace(), each.name()));
+  }
+
+  /** Says whether a column's default uses a sequence that the user may not read. */
+  public static boolean hidesDefault(
+      String keyspace, TableColumn column, Schema stored, Rights rights) {
+    return !rights.readsAll()
+        && ColumnSequences.of(keyspace, column).stream()
+            .anyMatch(
+                used ->
+                    Optional.ofNullable(stored.keyspaces().get(used.keyspaceOr(keyspace)))
+                        .map(owner -> owner.sequences().get(used.name()))
+                        .filter(sequence -> !rights.mayRead(used.keyspaceOr(keyspace), sequence))
+                        .isPresent());
   }
 
   private static Keyspace readable(Keyspace all, Rights rights) {
@@ -79,8 +94,7 @@ public final class VisibleSchema {
     return new Keyspace(
         kept.name(),
         kept.replication(),
-        Maps.transformValues(
-            kept.tables(), table -> rights.mayInspect(table) ? table : withoutBase(table)),
+        Maps.transformValues(kept.tables(), table -> redacted(table, stored, rights)),
         kept.indexes(),
         kept.types(),
         Maps.transformValues(
@@ -91,6 +105,16 @@ public final class VisibleSchema {
                     : each.withOwner(null)),
         Maps.transformValues(kept.savedViews(), view -> redacted(view, rights)),
         Maps.transformValues(kept.summaries(), summary -> redacted(summary, stored, rights)));
+  }
+
+  private static Table redacted(Table table, Schema stored, Rights rights) {
+    Table shown = rights.mayInspect(table) ? table : withoutBase(table);
+    for (TableColumn column : table.columns()) {
+      if (hidesDefault(table.keyspace(), column, stored, rights)) {
+        shown = shown.withColumn(column.withRules(column.rules().withDefault(NOT_SHOWN + " NULL")));
+      }
+    }
+    return shown;
   }
 
   private static Table withoutBase(Table view) {
@@ -112,7 +136,7 @@ public final class VisibleSchema {
   private static SavedView redacted(SavedView view, Rights rights) {
     return rights.mayReadSources(view)
         ? view
-        : new SavedView(view.keyspace(), view.name(), HIDDEN_QUERY, view.columns(), List.of());
+        : new SavedView(view.keyspace(), view.name(), NOT_SHOWN, view.columns(), List.of());
   }
 
   /** The error of a refresh can quote any row that it read. */

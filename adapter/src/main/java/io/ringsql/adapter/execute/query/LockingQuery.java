@@ -8,6 +8,7 @@ import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.security.Rights;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,12 +22,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record LockingQuery(QueryCommand query, Set<Table> tables) implements Command {
   /** Locks the tables with these names, or with no names all that the query reads. */
-  public static LockingQuery of(QueryCommand query, Set<String> names, Predicate<String> isView) {
+  public static LockingQuery of(
+      QueryCommand query, Set<String> names, Predicate<String> isView, Rights rights) {
     Set<Table> tables = new HashSet<>();
     for (BoundRead bound : query.plan().reads()) {
       Table table = bound.read().table();
       if (names.isEmpty() || names.contains(table.name())) {
-        if (table.kind() != Table.Kind.TABLE) {
+        if (!rights.mayRead(table)) {
+          // The commit would test, and its conflict would name, what the view does not show.
+          throw SqlState.NOT_PERMITTED.error(
+              "FOR UPDATE needs the right to read the tables behind the query's views. Name other tables after OF");
+        } else if (table.kind() != Table.Kind.TABLE) {
           throw SqlState.UNSUPPORTED.error(
               "FOR UPDATE cannot lock rows of %s, which is read-only. Name other tables after OF",
               table.qualifiedName());

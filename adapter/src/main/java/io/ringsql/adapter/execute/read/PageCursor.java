@@ -72,12 +72,20 @@ final class PageCursor implements Cursor, OpenReads.Read {
     ReadRequest paged =
         lock == null ? paged(context) : paged(context).withSelectors(lock.selectors());
     this.memory = new PageMemory(context.openReads().pool(), paged.selectors());
-    RequestOptions options = context.options().withMemory(memory);
-    this.pages =
-        context.readsFromBase(request.table())
-            ? new ViewPages(
-                context.store(), paged, access.leftoverLimit() != null, options, execution.memory())
-            : context.store().read(paged, options);
+    RequestOptions options = context.optionsFor(request.table()).withMemory(memory);
+    try {
+      this.pages =
+          context.readsFromBase(request.table())
+              ? new ViewPages(
+                  context.store(),
+                  paged,
+                  access.leftoverLimit() != null,
+                  options,
+                  execution.memory())
+              : context.store().read(paged, options);
+    } catch (RingSqlException e) {
+      throw context.shown(e, request.table());
+    }
     context.openReads().add(this);
     run.countWait(start);
     this.onCancel = pages::close;
@@ -169,7 +177,7 @@ final class PageCursor implements Cursor, OpenReads.Read {
     } catch (RingSqlException e) {
       // If a cancel or timeout closed the read, report that instead of the store's error.
       execution.cancellation().check();
-      throw e;
+      throw run.context().shown(e, request.table());
     } finally {
       run.countWait(start);
     }

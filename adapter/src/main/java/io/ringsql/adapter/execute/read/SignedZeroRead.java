@@ -103,7 +103,7 @@ final class SignedZeroRead implements Cursor {
       if (value == null) {
         throw SqlState.UNSUPPORTED.error(
             "A key of %s has a value of no bytes before a zero, so its rows cannot be read in this order",
-            request.table().qualifiedName());
+            run.context().rights().nameOf(request.table()));
       }
       values.add(value);
     }

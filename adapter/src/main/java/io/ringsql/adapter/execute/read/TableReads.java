@@ -81,9 +81,11 @@ public final class TableReads {
     if (table.kind() == Table.Kind.SUMMARY && table.id() == 0) {
       // Another client may have filled it.
       context.store().refreshSchema(context.options().timeout()).checkCurrent(table);
-      throw SqlState.WRONG_STATE.error(
-          "Summary %1$s has not been filled. Run REFRESH MATERIALIZED VIEW %1$s",
-          context.rights().nameOf(table));
+      throw context.rights().mayRead(table)
+          ? SqlState.WRONG_STATE.error(
+              "Summary %1$s has not been filled. Run REFRESH MATERIALIZED VIEW %1$s",
+              table.qualifiedName())
+          : SqlState.WRONG_STATE.error("A summary behind a view has not been filled");
     }
   }
 

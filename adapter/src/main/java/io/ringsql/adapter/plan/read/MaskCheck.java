@@ -8,6 +8,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.security.Rights;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
@@ -28,15 +29,16 @@ public final class MaskCheck {
     for (TableColumn column : context.store().maskedColumns(table, context.options().timeout())) {
       if (RelOptUtil.InputFinder.bits(tested, null).get(table.columns().indexOf(column))
           || (changesRows && read.selectors().contains(Selector.value(column)))) {
-        throw refusal(table, column);
+        throw refusal(table, column, context.rights());
       }
     }
   }
 
-  public static RingSqlException refusal(Table table, TableColumn column) {
+  public static RingSqlException refusal(Table table, TableColumn column, Rights reader) {
     return SqlState.NOT_PERMITTED.error(
-        "Column '%s' of %s is masked for this role, and the statement depends on its values."
+        "%s of %s is masked for this role, and the statement depends on its values."
             + " That needs the UNMASK permission",
-        column.name(), table.qualifiedName());
+        reader.mayRead(table) ? "Column '" + column.name() + "'" : "A column",
+        reader.nameOf(table));
   }
 }

@@ -6,11 +6,14 @@ import io.ringsql.adapter.plan.guard.ReadBudget;
 import io.ringsql.adapter.session.history.Trace;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.security.Rights;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -45,6 +48,24 @@ public record ReadContext(
 
   public Rights rights() {
     return guard.rights();
+  }
+
+  /** A store's warning can quote its request, so none is passed on for a hidden table. */
+  public RequestOptions optionsFor(Table table) {
+    return rights().mayInspect(table)
+        ? options
+        : new RequestOptions(options.consistency(), options.timeout());
+  }
+
+  /** Returns a store's failure to read a table, without its text if the table is hidden. */
+  public RingSqlException shown(RingSqlException failure, Table table) {
+    SqlState state = failure.state();
+    return rights().mayInspect(table)
+        ? failure
+        : state.error(
+            failure,
+            "A read behind a view or a summary failed: %s",
+            state.name().toLowerCase(Locale.ROOT).replace('_', ' '));
   }
 
   /** Notes an access, and has the guard judge it. */

@@ -84,14 +84,15 @@ record BatchPlanner(WritePlanner writes, BatchSyntax batch) {
     return new WritePlan.EntryPlan(write, condition);
   }
 
-  private static WritePlan plan(SqlStatement.RowChange change, ChangePlanner planner, Table table) {
+  private WritePlan plan(SqlStatement.RowChange change, ChangePlanner planner, Table table) {
     if (change instanceof SqlStatement.Delete delete) {
       WritePlanner.refuseTtl(delete);
       return delete.targets().isEmpty()
           ? planner.deleteInBatch()
-          : planner.updateInBatch(SetClauseReader.read(delete, table));
+          : planner.updateInBatch(SetClauseReader.read(writes.queries(), delete, table));
     }
-    return planner.updateInBatch(SetClauseReader.read((SqlStatement.Update) change, table, true));
+    return planner.updateInBatch(
+        SetClauseReader.read(writes.queries(), (SqlStatement.Update) change, table, true));
   }
 
   private void checkUsing() {

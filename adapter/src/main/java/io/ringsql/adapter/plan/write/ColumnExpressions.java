@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.ringsql.adapter.analyze.AggregateCalls;
 import io.ringsql.adapter.analyze.CqlTerms;
 import io.ringsql.adapter.analyze.ddl.RuleText;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.parse.statement.SequenceSyntax;
 import io.ringsql.adapter.parse.statement.TableName;
 import io.ringsql.adapter.plan.PlannedQuery;
@@ -48,8 +49,10 @@ public final class ColumnExpressions {
   }
 
   /** Returns a value that is written to a column, with DEFAULT spelled out. */
-  static SqlNode spelledOut(SqlNode value, Table table, TableColumn column) {
-    return value.getKind() == SqlKind.DEFAULT ? defaultOf(table.keyspace(), column) : value;
+  static SqlNode spelledOut(QueryPlanner queries, SqlNode value, Table table, TableColumn column) {
+    return value.getKind() == SqlKind.DEFAULT
+        ? defaultOf(queries, table.keyspace(), column)
+        : value;
   }
 
   /**
@@ -59,7 +62,7 @@ public final class ColumnExpressions {
       QueryPlanner queries, String keyspace, List<TableColumn> columns) {
     List<SqlNode> values =
         columns.stream()
-            .map(column -> CqlTerms.assigned(defaultOf(keyspace, column), column.type()))
+            .map(column -> CqlTerms.assigned(defaultOf(queries, keyspace, column), column.type()))
             .toList();
     return queries.plan(QuerySyntax.select(values, null, null));
   }
@@ -88,9 +91,13 @@ public final class ColumnExpressions {
   }
 
   /** A sequence's name is looked up in the table's keyspace, whichever one the client uses. */
-  private static SqlNode defaultOf(String keyspace, TableColumn column) {
+  private static SqlNode defaultOf(QueryPlanner queries, String keyspace, TableColumn column) {
     ColumnRules rules = column.rules();
-    if (rules.identity() != null) {
+    if (VisibleSchema.hidesDefault(keyspace, column, queries.wholeSchema(), queries.rights())) {
+      throw SqlState.NOT_PERMITTED.error(
+          "The default of column '%s' uses a sequence that this user has no right to write",
+          column.name());
+    } else if (rules.identity() != null) {
       return nextValue(new TableName(keyspace, rules.identity().sequence()));
     } else if (rules.hiddenKey()) {
       return GeneratedValues.hiddenKey(column);

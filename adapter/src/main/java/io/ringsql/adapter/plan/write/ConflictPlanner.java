@@ -75,7 +75,7 @@ record ConflictPlanner(
 
   private WritePlan.ExistingRow merge(WritePlan.@Nullable Returning returning) {
     String alias = Objects.requireNonNullElse(insert.alias(), table.name());
-    SetClause set = SetClauseReader.read(insert, conflict, table);
+    SetClause set = SetClauseReader.read(queries, insert, conflict, table);
     SqlNode where =
         conflict.where() == null ? null : QuerySyntax.withoutKeyspace(conflict.where(), table);
     RowIntegrity.checkUsing(table, set, insert.using());

@@ -86,7 +86,7 @@ final class GeneratedValues {
     Table table = plan.layout().table();
     for (TableColumn key : table.primaryKey()) {
       int place = plan.layout().columns().indexOf(key);
-      boolean byDefault = !ColumnSequences.of(table, key).isEmpty();
+      boolean byDefault = !ColumnSequences.of(table.keyspace(), key).isEmpty();
       List<SqlNode> values =
           rows.isEmpty()
               ? List.of(insert.source())

@@ -11,6 +11,7 @@ import io.ringsql.adapter.parse.statement.SqlStatement;
 import io.ringsql.adapter.parse.statement.Using;
 import io.ringsql.adapter.parse.statement.WriteTarget;
 import io.ringsql.adapter.parse.syntax.JsonSyntax;
+import io.ringsql.adapter.plan.QueryPlanner;
 import io.ringsql.adapter.plan.write.CellEdit.Kind;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
@@ -40,20 +41,24 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  * set elements become edits that do not use the column's stored value.
  */
 final class SetClauseReader {
+  private final QueryPlanner queries;
   private final Table table;
   private final String tableAlias;
   private final List<CellEdit> edits = new ArrayList<>();
   private final List<SetClause.Operand> operands = new ArrayList<>();
   private boolean isCql;
 
-  private SetClauseReader(Table table, SqlStatement.Write change, boolean isCql) {
+  private SetClauseReader(
+      QueryPlanner queries, Table table, SqlStatement.Write change, boolean isCql) {
+    this.queries = queries;
     this.table = table;
     this.tableAlias = Objects.requireNonNullElse(change.alias(), table.name());
     this.isCql = isCql;
   }
 
-  static SetClause read(SqlStatement.Update update, Table table, boolean inBatch) {
-    SetClauseReader reader = new SetClauseReader(table, update, inBatch);
+  static SetClause read(
+      QueryPlanner queries, SqlStatement.Update update, Table table, boolean inBatch) {
+    SetClauseReader reader = new SetClauseReader(queries, table, update, inBatch);
     // PostgreSQL has l[i] = v and u.f = v too, but neither USING nor IF.
     boolean hasCqlClause = update.ifClause() != null || !update.using().equals(Using.NOTHING);
     for (Assignment assignment : update.assignments()) {
@@ -65,8 +70,9 @@ final class SetClauseReader {
   }
 
   /** Reads the SET of an ON CONFLICT, in which a key column may be given the value that it has. */
-  static SetClause read(SqlStatement.Insert insert, OnConflict conflict, Table table) {
-    SetClauseReader reader = new SetClauseReader(table, insert, false);
+  static SetClause read(
+      QueryPlanner queries, SqlStatement.Insert insert, OnConflict conflict, Table table) {
+    SetClauseReader reader = new SetClauseReader(queries, table, insert, false);
     for (Assignment assignment : conflict.assignments()) {
       WriteTarget target = assignment.target().within(table, reader.tableAlias);
       TableColumn column = table.column(target.column());
@@ -82,8 +88,8 @@ final class SetClauseReader {
     return reader.finish(false);
   }
 
-  static SetClause read(SqlStatement.Delete delete, Table table) {
-    SetClauseReader reader = new SetClauseReader(table, delete, true);
+  static SetClause read(QueryPlanner queries, SqlStatement.Delete delete, Table table) {
+    SetClauseReader reader = new SetClauseReader(queries, table, delete, true);
     SqlNode none = SqlLiteral.createNull(ZERO);
     for (WriteTarget written : delete.targets()) {
       WriteTarget target = written.within(table, reader.tableAlias);
@@ -125,7 +131,7 @@ final class SetClauseReader {
       isCql = true;
       addOrRemove(column, (SqlCall) value);
     } else if (!column.rules().checks().isEmpty() || !concatenates(column, value)) {
-      add(column, Kind.WHOLE, ColumnExpressions.spelledOut(value, table, column));
+      add(column, Kind.WHOLE, ColumnExpressions.spelledOut(queries, value, table, column));
     }
   }
 

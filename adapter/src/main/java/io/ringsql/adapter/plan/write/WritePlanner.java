@@ -164,7 +164,9 @@ public record WritePlanner(QueryPlanner queries) {
     for (List<SqlNode> row : rows) {
       checkWidth(row.size(), columns);
       for (int i = 0; i < row.size(); i++) {
-        cells.add(ColumnExpressions.spelledOut(row.get(i), table, columns.get(i)), columns.get(i));
+        cells.add(
+            ColumnExpressions.spelledOut(queries, row.get(i), table, columns.get(i)),
+            columns.get(i));
         if (row.get(i).getKind() != SqlKind.DEFAULT) {
           defaulted.remove(columns.get(i));
         }
@@ -176,12 +178,12 @@ public record WritePlanner(QueryPlanner queries) {
   }
 
   /** Returns null for a DELETE of whole rows. */
-  private static @Nullable SetClause setOf(SqlStatement.RowChange change, Table table) {
+  private @Nullable SetClause setOf(SqlStatement.RowChange change, Table table) {
     if (change instanceof SqlStatement.Delete delete) {
       refuseTtl(delete);
-      return delete.targets().isEmpty() ? null : SetClauseReader.read(delete, table);
+      return delete.targets().isEmpty() ? null : SetClauseReader.read(queries, delete, table);
     }
-    return SetClauseReader.read((SqlStatement.Update) change, table, false);
+    return SetClauseReader.read(queries, (SqlStatement.Update) change, table, false);
   }
 
   /** As on Cassandra, a statement that only CQL has needs no row, unless it says IF EXISTS. */

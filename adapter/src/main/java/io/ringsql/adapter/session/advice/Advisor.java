@@ -60,17 +60,15 @@ final class Advisor {
         .toList()
         .forEach(this::spare);
     List<Advice> advice = new ArrayList<>();
-    List<Remedy> earlier = new ArrayList<>();
+    List<String> statements = trials.statements(List.copyOf(chosen.keySet()));
     chosen.forEach(
-        (remedy, served) -> {
-          earlier.add(remedy);
-          advice.add(
-              new Advice(
-                  trials.lastStatement(earlier),
-                  served.stream().map(AdvisedQuery::number).sorted().toList(),
-                  RemedyText.cost(
-                      remedy, trials.size(remedy.table()), trials.invocation().settings())));
-        });
+        (remedy, served) ->
+            advice.add(
+                new Advice(
+                    statements.get(advice.size()),
+                    served.stream().map(AdvisedQuery::number).sorted().toList(),
+                    RemedyText.cost(
+                        remedy, trials.size(remedy.table()), trials.invocation().settings()))));
     advice.addAll(refusals);
     return advice;
   }

@@ -7,10 +7,9 @@ import io.ringsql.adapter.plan.guard.ScanSizes;
 import io.ringsql.adapter.plan.guard.SqlNames;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.storage.read.TableSize;
-import io.ringsql.storage.schema.Keyspace;
-import io.ringsql.storage.schema.Schema;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Words a remedy: its statement, and what it costs. */
 final class RemedyText {
@@ -19,14 +18,14 @@ final class RemedyText {
 
   private RemedyText() {}
 
-  /** Returns the statement for a schema, in which a new summary's name is free. */
-  static String statement(Remedy remedy, Schema schema) {
+  /** Returns the statement. A new summary gets the first name that {@code isFree} accepts. */
+  static String statement(Remedy remedy, Predicate<String> isFree) {
     if (remedy instanceof Remedy.NewIndex index) {
       return index.statement();
     } else if (remedy instanceof Remedy.Drafted drafted) {
       SummaryDraft draft = drafted.draft();
       String key = draft.primaryKey().map(clause -> "\n" + clause).orElse("");
-      return summary(remedy, draft.name(), key, draft.query(), schema);
+      return summary(remedy, draft.name(), key, draft.query(), isFree);
     } else if (remedy instanceof Remedy.StoredResult result) {
       Set<String> taken = new HashSet<>();
       String columns =
@@ -34,18 +33,17 @@ final class RemedyText {
               .map(label -> SqlNames.of(SummaryDraft.unused(label, taken::add)))
               .collect(joining(", ", " (", ")"));
       String query = "/*+ FULL_SCAN */ " + result.query().text();
-      return summary(remedy, remedy.table().name() + "_result", columns, query, schema);
+      return summary(remedy, remedy.table().name() + "_result", columns, query, isFree);
     }
     return "ALTER TABLE " + SqlNames.of(remedy.table()) + " WITH scannable = true";
   }
 
   private static String summary(
-      Remedy remedy, String wantedName, String columns, String query, Schema schema) {
-    Keyspace owner = schema.keyspace(remedy.table().keyspace());
+      Remedy remedy, String wantedName, String columns, String query, Predicate<String> isFree) {
     return "CREATE MATERIALIZED VIEW %s.%s%s\nREFRESH EVERY INTERVAL '%s' GRACE PERIOD INTERVAL '%s' AS\n%s"
         .formatted(
-            SqlNames.of(owner.name()),
-            SqlNames.of(SummaryDraft.unused(wantedName, name -> !owner.hasRelation(name))),
+            SqlNames.of(remedy.table().keyspace()),
+            SqlNames.of(SummaryDraft.unused(wantedName, isFree)),
             columns,
             REFRESH,
             GRACE,

@@ -3,6 +3,7 @@ package io.ringsql.adapter.session.advice;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import io.ringsql.adapter.analyze.rights.VisibleSchema;
 import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.query.QueryRun;
@@ -30,15 +31,18 @@ import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.TableSize;
+import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
@@ -67,10 +71,21 @@ final class Trials {
         table, any -> invocation.store().estimateSize(table, invocation.settings().timeout()));
   }
 
-  /** Returns the statement of the last of some remedies. */
-  String lastStatement(List<Remedy> remedies) {
-    return RemedyText.statement(
-        Iterables.getLast(remedies), schemaAfter(remedies.subList(0, remedies.size() - 1)));
+  /**
+   * Returns the statements of some remedies. No name in them tells of what the user may not see.
+   */
+  List<String> statements(List<Remedy> remedies) {
+    Schema visible = VisibleSchema.forNames(schemaAfter(List.of()), invocation.settings().rights());
+    Set<List<String>> proposed = new HashSet<>();
+    List<String> statements = new ArrayList<>();
+    for (Remedy remedy : remedies) {
+      Keyspace owner = visible.keyspace(remedy.table().keyspace());
+      statements.add(
+          RemedyText.statement(
+              remedy,
+              name -> !owner.hasRelation(name) && proposed.add(List.of(owner.name(), name))));
+    }
+    return statements;
   }
 
   /** Fails as the statements would. */
@@ -78,7 +93,9 @@ final class Trials {
     Schema known = schemas.get(remedies);
     if (known == null) {
       Schema before = schemaAfter(remedies.subList(0, remedies.size() - 1));
-      String sql = lastStatement(remedies);
+      Remedy last = Iterables.getLast(remedies);
+      Keyspace owner = before.keyspace(last.table().keyspace());
+      String sql = RemedyText.statement(last, name -> !owner.hasRelation(name));
       SqlStatement statement =
           PlanningThread.plan(
               invocation.cancellation(), () -> StatementParser.parse(Shape.of(sql).text()));
@@ -103,7 +120,7 @@ final class Trials {
               if (!queries.rights().readsAll()
                   && !queries.plan(syntax(query)).isOpenTo(queries.rights())) {
                 throw SqlState.NOT_PERMITTED.error(
-                    "Advice needs the right to read the tables behind the query's views");
+                    "Advice needs the right to read all that is behind the query's views");
               }
               return SummarizedQuery.plan(syntax(query), queries);
             });

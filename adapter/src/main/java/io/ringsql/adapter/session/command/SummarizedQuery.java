@@ -134,8 +134,7 @@ public final class SummarizedQuery implements Command {
     Schema newest = store.schemaWithTruncations(invocation.settings().timeout());
     if (newest.summaries().noneMatch(summary::equals)
         || !summary.standsIn(newest, store.clock().now(), invocation.zone())) {
-      throw SqlState.SCHEMA_CHANGED.error(
-          "Summary %s changed while the query was starting", summary.qualifiedName());
+      throw SqlState.SCHEMA_CHANGED.error("A summary changed while the query was starting");
     }
   }
 
@@ -212,7 +211,7 @@ public final class SummarizedQuery implements Command {
     AccessKind kind = read.access().kind();
     if (read.verdict() == Verdict.REJECTED) {
       // The error should be about the table that the query names.
-      return use == null ? REJECTED_SCAN : 2 * REJECTED_SCAN;
+      return use == null ? REJECTED_SCAN : Double.POSITIVE_INFINITY;
     } else if (kind == AccessKind.EMPTY) {
       return 0;
     }

@@ -79,7 +79,6 @@ final class SummaryQuery {
     }
     // As a view, the query sees only the columns that it was defined with, and keys pass through
     // it.
-
     SavedView view =
         new SavedView(query.keyspace(), viewName, query.query(), query.columns(), query.sources());
     this.fresh =
@@ -227,7 +226,7 @@ final class SummaryQuery {
       for (TableColumn masked :
           invocation.store().maskedColumns(table, invocation.settings().timeout())) {
         if (bound.read().selectors().stream().anyMatch(each -> each.column().equals(masked))) {
-          throw MaskCheck.refusal(table, masked);
+          throw MaskCheck.refusal(table, masked, invocation.settings().rights());
         }
       }
     }

@@ -21,8 +21,7 @@ public final class UserHistory {
   public record Entry(long id, FinishedStatement statement) {
     /** Leaves out the reads of tables that the user reached only through a view or a summary. */
     public Entry shownTo(Rights rights) {
-      return new Entry(
-          id, statement.keepingReads(table -> rights.mayRead(table.keyspace(), table.name())));
+      return new Entry(id, statement.keepingReads(rights::mayRead));
     }
   }
 

@@ -57,6 +57,7 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced, @Nullable Use
       // The server's default must not keep out a user whose rights are elsewhere.
       given.remove(Property.KEYSPACE);
     }
+    ScanTables.checkVisible(asked.known().getOrDefault(Property.SCAN_TABLES, ""), account.rights());
     given.putAll(asked.known());
     if (Boolean.parseBoolean(given.get(Property.TLS))) {
       throw refusal(Property.TLS.key(), Property.TLS);

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.session.settings;
 
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.security.Rights;
 import java.util.HashSet;
 import java.util.Set;
@@ -50,6 +51,14 @@ public record ScanTables(Set<Entry> entries) {
                         ? rights.reaches(each.keyspace)
                         : rights.mayRead(each.keyspace, each.table))
             .collect(Collectors.toSet()));
+  }
+
+  /** Refuses a client's list if it has such a name, since its effect would show what exists. */
+  public static void checkVisible(String list, Rights rights) {
+    ScanTables asked = parse(list);
+    if (!asked.visibleTo(rights).equals(asked)) {
+      throw SqlState.NOT_PERMITTED.error("scanTables can list only what this user may read");
+    }
   }
 
   String text() {

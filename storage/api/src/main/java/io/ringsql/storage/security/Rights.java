@@ -77,6 +77,10 @@ public record Rights(Set<TablePattern> read, Set<TablePattern> write) {
     return covers(write, keyspace, name) || covers(read, keyspace, name);
   }
 
+  public boolean mayRead(Table table) {
+    return mayRead(table.keyspace(), table.name());
+  }
+
   /** A sequence that a column owns goes with its table. */
   public boolean mayRead(String keyspace, Sequence sequence) {
     return mayRead(keyspace, sequence.name())
@@ -93,15 +97,13 @@ public record Rights(Set<TablePattern> read, Set<TablePattern> write) {
    * materialized views may be read from its base table, so that counts too.
    */
   public boolean mayInspect(Table table) {
-    return mayRead(table.keyspace(), table.name())
+    return mayRead(table)
         && (table.view() == null || mayRead(table.keyspace(), table.view().base()));
   }
 
   /** Returns what a message to the user may call a table that a plan reads. */
   public String nameOf(Table table) {
-    return mayRead(table.keyspace(), table.name())
-        ? table.qualifiedName()
-        : "a table behind a view or a summary";
+    return mayRead(table) ? table.qualifiedName() : "a table behind a view or a summary";
   }
 
   public boolean mayDefineIn(String keyspace) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 
 /**
@@ -25,6 +26,9 @@ import java.util.regex.Pattern;
  * the key for {@linkplain UserEntries#hashOrDecoy decoys}.
  */
 public final class UserFile {
+  /** How long {@link Users} may go by its last look at the file. */
+  static final long NOTICED_IN_NANOS = 1_000_000;
+
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.@-]{1,128}");
 
   private static final String DECOY_KEY = "# A secret that hides which names exist: ";
@@ -136,6 +140,7 @@ public final class UserFile {
 
   /**
    * A server may be reading the file, so it is replaced whole. Only its owner can read the new one.
+   * It returns once no server can still go by the old one.
    */
   private static void replace(Path file, List<String> lines) throws IOException {
     Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
@@ -145,6 +150,10 @@ public final class UserFile {
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+    long replacedAt = System.nanoTime();
+    while (System.nanoTime() - replacedAt < NOTICED_IN_NANOS) {
+      LockSupport.parkNanos(NOTICED_IN_NANOS);
     }
   }
 }

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Checks passwords against a {@link UserFile}, and follows changes to it. Any thread may use it.
  */
 public final class Users {
-  private record Loaded(List<@Nullable Object> revision, UserEntries entries) {}
+  /** The file as it was at {@code seenAt}, by {@link System#nanoTime}, or later. */
+  private record Loaded(List<@Nullable Object> revision, UserEntries entries, long seenAt) {}
 
   private static final int NONCE_BYTES = 18;
 
@@ -76,13 +77,13 @@ public final class Users {
   }
 
   /**
-   * Follows the rights of a user who has just signed in. Each call looks at the file, and fails
-   * once the user is removed or has another password.
+   * Follows the rights of a user who has just signed in. A call fails once the user is removed or
+   * has another password. It sees every change that {@link UserFile} has finished making.
    */
   public Supplier<Rights> rightsOf(String name) {
     PasswordHash signedIn = entries().hashes().get(name);
     return () -> {
-      UserEntries now = entries();
+      UserEntries now = recentEntries();
       if (signedIn == null || !signedIn.equals(now.hashes().get(name))) {
         throw SqlState.INVALID_CREDENTIALS.error("The user was removed, or has a new password");
       }
@@ -118,6 +119,14 @@ public final class Users {
     return true;
   }
 
+  /** Looking at the file takes a system call, which is too much for each point read. */
+  private UserEntries recentEntries() {
+    Loaded last = requireNonNull(loaded);
+    return System.nanoTime() - last.seenAt() < UserFile.NOTICED_IN_NANOS
+        ? last.entries()
+        : entries();
+  }
+
   /** Whoever asks has not signed in, so only the error's cause says what is wrong with the file. */
   private UserEntries entries() {
     try {
@@ -129,15 +138,15 @@ public final class Users {
 
   private UserEntries load() {
     try {
+      long seenAt = System.nanoTime();
       BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
       List<@Nullable Object> revision =
           Arrays.<@Nullable Object>asList(now.fileKey(), now.lastModifiedTime(), now.size());
-      Loaded current = loaded;
-      if (current == null || !current.revision().equals(revision)) {
-        current = new Loaded(revision, UserFile.read(file));
-        loaded = current;
-      }
-      return current.entries();
+      Loaded last = loaded;
+      UserEntries entries =
+          last != null && last.revision().equals(revision) ? last.entries() : UserFile.read(file);
+      loaded = new Loaded(revision, entries, seenAt);
+      return entries;
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Cannot read the users: %s", e);
     }

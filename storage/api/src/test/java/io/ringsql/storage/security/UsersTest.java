@@ -70,6 +70,18 @@ final class UsersTest {
   }
 
   @Test
+  void aChangeHoldsAsSoonAsItIsSaved() throws IOException {
+    Path file = folder.resolve("users");
+    UserFile.put(file, "ann", "one");
+    Supplier<Rights> signedIn = new Users(file).rightsOf("ann");
+    for (int i = 0; i < 50; i++) {
+      Rights rights = Rights.of(List.of("air.t" + i), List.of());
+      UserFile.grant(file, "ann", rights);
+      assertThat(signedIn.get()).isEqualTo(rights);
+    }
+  }
+
+  @Test
   void aMistypedListGivesNoRights() throws IOException {
     for (String list : List.of("air", "*.notes", "air.no*", "air.a air.b", "air.\"a\nb\"")) {
       assertFails(SqlState.INVALID_ARGUMENT, () -> Rights.of(List.of(list), List.of()));

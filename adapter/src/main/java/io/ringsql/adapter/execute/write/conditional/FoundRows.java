@@ -96,7 +96,7 @@ public final class FoundRows {
     for (TableColumn masked :
         invocation.store().maskedColumns(table, invocation.settings().timeout())) {
       if (selectors.contains(Selector.value(masked))) {
-        throw MaskCheck.refusal(table, masked);
+        throw MaskCheck.refusal(table, masked, invocation.settings().rights());
       }
     }
   }
