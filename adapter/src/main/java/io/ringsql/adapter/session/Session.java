@@ -360,6 +360,10 @@ public final class Session implements AutoCloseable {
     transactions.release(name);
   }
 
+  public int savepointCount() {
+    return transactions.savepointCount();
+  }
+
   private RequestOptions commitOptions() {
     Settings current = settings();
     return new RequestOptions(current.consistency().forStore(), current.timeout());

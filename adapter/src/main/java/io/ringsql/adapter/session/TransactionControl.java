@@ -234,8 +234,9 @@ final class TransactionControl {
    * statement, so theirs can still be released, and rolled back to if nothing was applied since.
    */
   private Result define(Command command, Invocation invocation) {
-    List<Savepoint> kept =
-        invocation.settings().protocol() == Protocol.POSTGRES ? savepointsAfterCommit() : List.of();
+    boolean isPostgres = invocation.settings().protocol() == Protocol.POSTGRES;
+    List<Savepoint> kept = isPostgres ? savepointsAfterCommit() : List.of();
+    boolean hadWrites = hasWrites();
     commitAndChain(invocation.options());
     boolean mayBeApplied = true;
     try {
@@ -243,7 +244,10 @@ final class TransactionControl {
     } catch (RingSqlException e) {
       // Any other failure can come after a change, or leave it in doubt.
       mayBeApplied = !e.state().code().matches("(0A|2B|3F|42).*");
-      throw e;
+      // A client of PostgreSQL takes any error to mean that its transaction applied nothing.
+      throw isPostgres && hadWrites
+          ? e.withProgress(e.state(), "The transaction's earlier writes were committed first")
+          : e;
     } finally {
       setAgain(kept, mayBeApplied);
     }
@@ -326,6 +330,10 @@ final class TransactionControl {
   synchronized void release(String name) {
     open("RELEASE SAVEPOINT");
     dropSavepointsFrom(placeOf(name));
+  }
+
+  synchronized int savepointCount() {
+    return savepoints.size();
   }
 
   /** Of savepoints with one name, the latest hides the others. */

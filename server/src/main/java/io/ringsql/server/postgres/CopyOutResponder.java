@@ -7,6 +7,7 @@ import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.parse.shape.CommandTag;
 import io.ringsql.server.postgres.copy.CopyOut;
+import io.ringsql.storage.error.RingSqlException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,14 @@ final class CopyOutResponder implements Responder {
 
   @Override
   public State proceed() {
+    try {
+      return sendRows();
+    } catch (RingSqlException e) {
+      throw outcome.fail(e);
+    }
+  }
+
+  private State sendRows() {
     Cursor rows = requireNonNull(outcome.rows()).cursor();
     while (!out.isFull()) {
       @Nullable Object[] row = rows.next();

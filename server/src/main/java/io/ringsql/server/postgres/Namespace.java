@@ -1,5 +1,6 @@
 package io.ringsql.server.postgres;
 
+import com.google.common.collect.Maps;
 import io.ringsql.storage.error.SqlState;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,11 @@ final class Namespace {
 
   /** The cursors WITH HOLD, and whether the transaction that declared each has committed. */
   private final Map<String, Boolean> held = new HashMap<>();
+
+  /** By the name of each portal that a rollback can close, how many savepoints came before it. */
+  private final Map<String, Integer> depths = new HashMap<>();
+
+  private int savepoints;
 
   /** Makes a statement, if its name is free. */
   void addStatement(String name, Supplier<ParsedStatement> statement) {
@@ -42,6 +48,9 @@ final class Namespace {
       checkRoom(portals, "cursors");
     }
     portals.put(name, portal.get());
+    if (savepoints > 0) {
+      depths.put(name, savepoints);
+    }
     if (holds) {
       held.put(name, false);
     }
@@ -85,6 +94,7 @@ final class Namespace {
   /** Does nothing if there is none. */
   void closePortal(String name) {
     held.remove(name);
+    depths.remove(name);
     Portal portal = portals.remove(name);
     if (portal != null) {
       portal.close();
@@ -103,8 +113,25 @@ final class Namespace {
     return all.keySet().stream().filter(name -> !name.isEmpty()).toList();
   }
 
+  /**
+   * Follows a statement that sets, releases or rolls back to a savepoint.
+   *
+   * @param count how many savepoints are left
+   * @param rolledBack whether to close the portals that came after the last of them
+   */
+  void noteSavepoints(int count, boolean rolledBack) {
+    savepoints = count;
+    depths.replaceAll((name, depth) -> Math.min(depth, count));
+    if (rolledBack) {
+      List.copyOf(Maps.filterValues(depths, depth -> depth == count).keySet())
+          .forEach(this::closePortal);
+    }
+  }
+
   /** Closes the portals that end with a transaction. */
   void endTransaction(boolean committed) {
+    savepoints = 0;
+    depths.clear();
     closePortal("");
     if (committed) {
       held.replaceAll((name, before) -> true);

@@ -3,6 +3,8 @@ package io.ringsql.server.postgres;
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.parse.shape.CommandTag;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ final class Outcome implements AutoCloseable {
   private @Nullable ResultFields fields;
   private Formats formats = Formats.TEXT;
   private int warningsTaken;
+  private boolean isCommitted;
+  private boolean hasFailed;
+
+  /** The outcome whose rows these are, which for FETCH is its cursor's. */
+  private Outcome source = this;
 
   /** {@code cancel} stops the reading of its rows, and {@code release} frees them. */
   Outcome(CommandTag tag, Result result, Runnable cancel, Runnable release) {
@@ -57,6 +64,33 @@ final class Outcome implements AutoCloseable {
     fields = described;
     formats = chosen;
     return this;
+  }
+
+  /** Notes that these are the rows of a write that no rollback can undo. */
+  void markCommitted() {
+    isCommitted = true;
+  }
+
+  /** Returns an outcome with some of the rows of this one, which stays open. */
+  Outcome part(CommandTag partsTag, Result.Rows rows) {
+    Outcome part = new Outcome(partsTag, rows, cancel, () -> {});
+    part.source = this;
+    return part;
+  }
+
+  /** Notes that a row could not be read or sent, and returns what to tell the client. */
+  RingSqlException fail(RingSqlException failure) {
+    source.hasFailed = true;
+    return isCommitted
+        ? failure.withProgress(failure.state(), "The statement's writes were applied")
+        : failure;
+  }
+
+  /** To go on after a failure would leave out the row that failed. */
+  void checkIntact() {
+    if (hasFailed) {
+      throw SqlState.WRONG_STATE.error("The cursor has failed, and cannot go on. Open it again");
+    }
   }
 
   void cancel() {

@@ -160,20 +160,26 @@ final class ParsedStatement implements AutoCloseable {
       if (command != null && !link.isQuery()) {
         throw SqlState.SYNTAX_ERROR.error("A cursor can be declared only for a query");
       }
+      boolean isCommitted = !client.session().inTransaction() && !link.isQuery();
       Runnable cancel = link::cancel;
       canceller.watch(cancel);
       result = link.execute(arguments, limits);
       if (!(result instanceof Result.Rows rows)) {
         return Outcome.of(tag, ((Result.Count) result).count(), result.warnings());
       }
-      return new Outcome(
-          tag,
-          rows,
-          cancel,
-          () -> {
-            rows.cursor().close();
-            giveBack(link);
-          });
+      Outcome outcome =
+          new Outcome(
+              tag,
+              rows,
+              cancel,
+              () -> {
+                rows.cursor().close();
+                giveBack(link);
+              });
+      if (isCommitted) {
+        outcome.markCommitted();
+      }
+      return outcome;
     } finally {
       if (!(result instanceof Result.Rows)) {
         giveBack(link);

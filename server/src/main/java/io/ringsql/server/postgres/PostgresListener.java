@@ -4,6 +4,8 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.DefaultChannelPromise;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
@@ -128,13 +130,16 @@ public final class PostgresListener implements AutoCloseable {
     sockets.put(handler, loop);
     signingIn.add(handler);
     socket.pipeline().addLast(handler);
-    loop.register(socket)
-        .addListener(
-            registered -> {
-              if (!registered.isSuccess()) {
-                noteClosed(handler);
-              }
-            });
+    // The listener comes first, since a socket that closes at once stops the loop that would call
+    // it.
+    ChannelPromise registered = new DefaultChannelPromise(socket, loop.next());
+    registered.addListener(
+        result -> {
+          if (!result.isSuccess()) {
+            noteClosed(handler);
+          }
+        });
+    Future<?> unused = loop.register(registered);
     return true;
   }
 

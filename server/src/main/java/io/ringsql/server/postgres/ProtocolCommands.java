@@ -154,6 +154,7 @@ final class ProtocolCommands {
     if (source == null || rows == null) {
       throw SqlState.WRONG_STATE.error("Portal \"%s\" has no rows to fetch", fetch.cursor());
     }
+    source.checkIntact();
     Cursor next = firstOf(rows.cursor(), fetch.count());
     if (fetch.moves()) {
       canceller.watch(source::cancel);
@@ -164,8 +165,7 @@ final class ProtocolCommands {
       return Outcome.of(tag, moved, source.takeWarnings());
     }
     Result.Rows part = new Result.Rows(rows.columns(), next, rows.zone(), source.takeWarnings());
-    return new Outcome(tag, part, source::cancel, () -> {})
-        .shownAs(cursor.fields(), cursor.formats());
+    return source.part(tag, part).shownAs(cursor.fields(), cursor.formats());
   }
 
   /** Returns the next rows of a cursor, which stays open. */

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.server.postgres.value.ValueWriter;
+import io.ringsql.storage.error.RingSqlException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a statement's rows, if it has any, and its warnings. */
@@ -34,7 +35,12 @@ final class RowResponder implements Responder {
   @Override
   public State proceed() {
     Result.Rows rows = outcome.rows();
-    State state = rows == null ? State.COMPLETE : sendRows(rows.cursor());
+    State state;
+    try {
+      state = rows == null ? State.COMPLETE : sendRows(rows.cursor());
+    } catch (RingSqlException e) {
+      throw outcome.fail(e);
+    }
     if (showsWarnings) {
       outcome.takeWarnings().forEach(out::notice);
     }

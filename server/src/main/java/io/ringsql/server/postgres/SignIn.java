@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.security.ScramExchange;
 import io.ringsql.storage.security.Users;
@@ -140,11 +141,8 @@ final class SignIn {
       onAnswer = first -> continueScram(startup, scram, first);
     } else if (encryption != null) {
       authentication(CLEARTEXT_PASSWORD, new byte[0]);
-      onAnswer =
-          answer -> {
-            requireNonNull(users).check(startup.user(), answer.readString());
-            admit(startup);
-          };
+      awaitProof(
+          startup, answer -> requireNonNull(users).check(startup.user(), answer.readString()));
     } else {
       throw SqlState.INVALID_CREDENTIALS.error(
           "This user's password can be checked only over TLS, until it is saved again with: ringsql user FILE NAME");
@@ -156,9 +154,22 @@ final class SignIn {
     ByteBuf given = requireNonNullElse(first.readValue(), Unpooled.EMPTY_BUFFER);
     first.end();
     authentication(SASL_CONTINUE, scram.challenge(mechanism, ByteBufUtil.getBytes(given)));
+    awaitProof(
+        startup,
+        last -> authentication(SASL_FINAL, scram.verify(ByteBufUtil.getBytes(last.readRest()))));
+  }
+
+  /** Tools know by {@code 28P01} that they should ask for the password again. */
+  private void awaitProof(StartupPacket startup, Consumer<FrontendMessage> check) {
     onAnswer =
-        last -> {
-          authentication(SASL_FINAL, scram.verify(ByteBufUtil.getBytes(last.readRest())));
+        proof -> {
+          try {
+            check.accept(proof);
+          } catch (RingSqlException e) {
+            throw e.state() == SqlState.INVALID_CREDENTIALS
+                ? SqlState.INVALID_PASSWORD.error(e, "%s", e.getMessage())
+                : e;
+          }
           admit(startup);
         };
   }

@@ -97,6 +97,7 @@ final class StatementRunner {
     } else if (outcome.rows() == null && !statement.isEmpty()) {
       throw SqlState.WRONG_STATE.error("The portal has already been run");
     }
+    outcome.checkIntact();
     return responder(outcome, limit, () -> {});
   }
 

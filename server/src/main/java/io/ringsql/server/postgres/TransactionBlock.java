@@ -91,6 +91,7 @@ final class TransactionBlock {
     }
     Outcome outcome = statement.execute(List.of(), Limits.NONE);
     aborted = false;
+    names.noteSavepoints(session.savepointCount(), control instanceof TransactionSyntax.RollbackTo);
     if (implicit) {
       // BEGIN takes in the statements before it, so there is nothing to warn of.
       implicit = false;

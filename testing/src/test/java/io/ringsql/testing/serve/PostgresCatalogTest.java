@@ -343,6 +343,8 @@ final class PostgresCatalogTest {
           (SELECT rolsuper FROM pg_roles WHERE rolname = current_user)""";
     assertThat(answer(ann, privileges)).isEqualTo("t|f|t|f|f|t|f|f|f");
     assertThat(answer(root, privileges)).isEqualTo("t|t|t|t|f|t|t|t|t");
+    assertThat(answer(ann, "SHOW is_superuser")).isEqualTo("off");
+    assertThat(answer(root, "SHOW is_superuser")).isEqualTo("on");
   }
 
   @Test

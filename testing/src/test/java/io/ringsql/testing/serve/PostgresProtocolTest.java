@@ -173,8 +173,47 @@ final class PostgresProtocolTest {
     assertAnswer("ROLLBACK TO s", "E(3B001) Z(E)");
     client.query(
         "ROLLBACK; BEGIN; SAVEPOINT s; INSERT INTO t VALUES (1, 'a'); CREATE TABLE t (k INT PRIMARY KEY)");
+    assertThat(client.error.get('M')).endsWith("earlier writes were committed first");
     assertAnswer("ROLLBACK TO s", "E(3B001) Z(E)");
     assertKeys("D(1)");
+  }
+
+  @Test
+  void aRollbackToASavepointClosesTheCursorsThatCameAfterIt() throws IOException {
+    String declare = "DECLARE %s CURSOR WITH HOLD FOR " + THREE + ";";
+    client.query(
+        "BEGIN; SAVEPOINT a;"
+            + declare.formatted("released")
+            + "RELEASE a; SAVEPOINT b;"
+            + declare.formatted("older")
+            + "SAVEPOINT c;"
+            + declare.formatted("newer"));
+    assertSynced(client.parse("", THREE).bind("bound", ""), "1 2 Z(T)");
+    assertAnswer("ROLLBACK TO c; MOVE older; MOVE newer", "C(ROLLBACK) C(MOVE 1) E(34000) Z(E)");
+    assertSynced(client.run("ROLLBACK TO c").execute("bound", 0), "1 2 C(ROLLBACK) E(34000) Z(E)");
+    assertAnswer("ROLLBACK TO b; MOVE released; MOVE older", "C(ROLLBACK) C(MOVE 1) E(34000) Z(E)");
+  }
+
+  /** PostgreSQL has no text with a NUL. */
+  @Test
+  void aCursorDoesNotSkipARowThatCouldNotBeSent() throws IOException {
+    client.query(
+        "DECLARE c CURSOR WITH HOLD FOR SELECT chr(n) AS v FROM generate_series(0, 2) AS s(n)");
+    assertAnswer("FETCH c", "T(v:25) E(22021) Z(I)");
+    assertAnswer("FETCH c", "E(55000) Z(I)");
+  }
+
+  /** PostgreSQL would undo the write. */
+  @Test
+  void aWriteWhoseRowsCannotBeSentSaysIfItWasApplied() throws IOException {
+    String write = "INSERT INTO t VALUES (%d, 'a') RETURNING chr(k - k)";
+    for (String lone : List.of(write.formatted(1), "COPY (" + write.formatted(2) + ") TO STDOUT")) {
+      assertThat(client.query(lone)).endsWith("E(22021) Z(I)");
+      assertThat(client.error.get('M')).endsWith("writes were applied");
+    }
+    assertThat(client.query("SELECT 1; " + write.formatted(3))).endsWith("E(22021) Z(I)");
+    assertThat(client.error.get('M')).doesNotContain("applied");
+    assertKeys("D(1) D(2)");
   }
 
   @Test

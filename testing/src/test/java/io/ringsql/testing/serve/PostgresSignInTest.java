@@ -3,6 +3,7 @@ package io.ringsql.testing.serve;
 import static io.ringsql.testing.serve.TestServer.assertFails;
 import static io.ringsql.testing.serve.TestServer.query;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.ringsql.server.serve.ServerLimits;
 import io.ringsql.storage.security.Protection;
@@ -68,7 +69,7 @@ final class PostgresSignInTest {
         assertThat(query(ann, "SELECT CURRENT_USER")).containsExactly("ann");
         assertThat(query(old, "SELECT * FROM generate_series(1, 100000)")).hasSize(100_000);
       }
-      assertFails("28000", () -> connect(server, tls + "&user=old&password=secret"));
+      assertFails("28P01", () -> connect(server, tls + "&user=old&password=secret"));
       assertFails("28000", () -> connect(server, "&sslmode=disable&password=secret"))
           .hasMessageContaining("needs TLS");
       try (RawPostgresClient early = new RawPostgresClient(server.postgresPort())) {
@@ -81,8 +82,12 @@ final class PostgresSignInTest {
   @Test
   void nothingRunsBeforeTheProof() throws Exception {
     try (TestServer server = start(null)) {
-      assertFails("28000", () -> connect(server, "&password=wrong"));
-      assertFails("28000", () -> connect(server, "&user=nobody&password=secret"));
+      assertFails("28P01", () -> connect(server, "&password=wrong"));
+      // An unknown name poses as a user of either kind.
+      assertThatExceptionOfType(SQLException.class)
+          .isThrownBy(() -> connect(server, "&user=nobody&password=secret"))
+          .extracting(SQLException::getSQLState)
+          .isIn("28P01", "28000");
       assertFails("28000", () -> connect(server, "&user=old&password=earlier"))
           .hasMessageContaining("only over TLS");
       try (RawPostgresClient hasty = new RawPostgresClient(server.postgresPort());

@@ -47,7 +47,7 @@ public enum PostgresParameter {
   IN_HOT_STANDBY("in_hot_standby", Kind.FIXED, "off", "Whether this is a standby server"),
   INTEGER_DATETIMES("integer_datetimes", Kind.FIXED, "on", "Times are sent as integers"),
   INTERVAL_STYLE("IntervalStyle", Kind.ONLY_DEFAULT, "postgres", "How intervals are written"),
-  IS_SUPERUSER("is_superuser", Kind.FIXED, "off", "Whether the user is a superuser"),
+  IS_SUPERUSER("is_superuser", Kind.FIXED, "off", "Whether the user has all rights"),
   JIT("jit", Kind.FLAG, "off", "No effect: plans are not compiled"),
   LC_COLLATE("lc_collate", Kind.FIXED, "C", "Text is ordered by code point"),
   LC_CTYPE("lc_ctype", Kind.FIXED, "C.UTF-8", "Letters and their cases are Unicode's"),

@@ -89,6 +89,7 @@ public final class PostgresSettings {
     return switch (parameter) {
       case TIME_ZONE -> settings.shown(Property.TIME_ZONE);
       case SESSION_AUTHORIZATION -> settings.text(Property.USER);
+      case IS_SUPERUSER -> settings.rights().writesAll() ? "on" : "off";
       case DEFAULT_TRANSACTION_READ_ONLY -> settings.readOnly() ? "on" : "off";
       case TRANSACTION_READ_ONLY -> settings.readOnly() || set != null ? "on" : "off";
       case SEARCH_PATH ->

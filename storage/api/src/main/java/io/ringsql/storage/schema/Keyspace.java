@@ -132,6 +132,20 @@ public record Keyspace(
         .toList();
   }
 
+  /** Returns the {@link #readableIndexesOf} all tables, in one pass. */
+  public List<Index> readableIndexes() {
+    return Stream.concat(
+            indexes.values().stream()
+                .filter(
+                    index ->
+                        tables.containsKey(index.table())
+                            && index.servesReads(requireNonNull(tables.get(index.table())))),
+            tables.values().stream()
+                .filter(table -> table.view() != null)
+                .flatMap(view -> indexBehind(view).stream()))
+        .toList();
+  }
+
   public List<Table> viewsOf(String table) {
     return tables.values().stream()
         .filter(each -> each.view() != null && each.view().base().equals(table))

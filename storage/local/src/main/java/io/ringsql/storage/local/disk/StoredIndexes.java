@@ -11,7 +11,6 @@ import io.ringsql.storage.local.format.StoredRow;
 import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Keyspace;
 import io.ringsql.storage.schema.Schema;
-import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,12 +61,10 @@ final class StoredIndexes {
     Map<Bytes, IndexKeys> byPrefix = new HashMap<>();
     Map<Long, List<IndexKeys>> byTable = new HashMap<>();
     for (Keyspace keyspace : schema.keyspaces().values()) {
-      for (Table table : keyspace.tables().values()) {
-        for (Index index : keyspace.readableIndexesOf(table)) {
-          IndexKeys keys = new IndexKeys(table, index);
-          byPrefix.put(keys.prefix(), keys);
-          byTable.computeIfAbsent(keys.tableId(), id -> new ArrayList<>()).add(keys);
-        }
+      for (Index index : keyspace.readableIndexes()) {
+        IndexKeys keys = new IndexKeys(schema.table(keyspace.name(), index.table()), index);
+        byPrefix.put(keys.prefix(), keys);
+        byTable.computeIfAbsent(keys.tableId(), id -> new ArrayList<>()).add(keys);
       }
     }
     CompletableFuture<Void> reached =
