@@ -63,12 +63,12 @@ final class BatchRun {
     Planned planned = statement.plan(entry, request.cancellation());
     if (planned.command() instanceof InsertValues insert
         && insert.readsNothing()
-        && !session.transactions().holdsNextWrite()) {
+        && !session.transactionControl().holdsNextWrite()) {
       trace.noteWritten(insert.table());
-      session.beginWrite();
+      session.transactions().beginWrite();
       insertMany(
           insert, new WritePipeline(insert.table(), statement.invocation(planned, request, trace)));
-    } else if (session.transactions().holdsNextWrite()
+    } else if (session.transactionControl().holdsNextWrite()
         || !ConditionalBatch.takes(planned.command())
         || !writeTogether(planned)) {
       counts.add((Result.Count) statement.executeOnce(entry, request, trace));
@@ -80,7 +80,7 @@ final class BatchRun {
   private boolean writeTogether(Planned first) {
     Table table = requireNonNull(first.command().table());
     trace.noteWritten(table);
-    session.beginWrite();
+    session.transactions().beginWrite();
     int before = counts.size();
     try (ConditionalBatch batch =
         new ConditionalBatch(table, statement.invocation(first, request, trace))) {

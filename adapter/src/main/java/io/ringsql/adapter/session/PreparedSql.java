@@ -156,11 +156,11 @@ public final class PreparedSql {
       session.pending().drain();
       session.apply(setting);
     } else if (command.writes()
-        || (command instanceof LockingQuery && session.transactions().holdsNextWrite())) {
-      session.beginWrite();
+        || (command instanceof LockingQuery && session.transactionControl().holdsNextWrite())) {
+      session.transactions().beginWrite();
     }
     Invocation invocation = invocation(planned, request, trace);
-    TransactionControl transactions = session.transactions();
+    TransactionControl transactions = session.transactionControl();
     boolean isHeld = transactions.holdsNextWrite();
     if (command instanceof TransactionCommand control) {
       session.pending().drain();

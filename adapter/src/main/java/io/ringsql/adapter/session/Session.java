@@ -24,7 +24,6 @@ import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.adapter.type.runtime.SettingValues;
 import io.ringsql.storage.Admin;
-import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
@@ -52,12 +51,12 @@ public final class Session implements AutoCloseable {
   private final SessionSettings settings;
   private final SettingControl settingControl;
   private final Runnable onClose;
-  private final TransactionControl transactions;
+  private final TransactionControl control;
+  private final SessionTransactions transactions;
   private final PendingWrites pending = new PendingWrites();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private volatile MemoryPool memory = MemoryPool.PROCESS;
-  private volatile boolean autoCommitted;
 
   private Session(
       Store store,
@@ -83,8 +82,9 @@ public final class Session implements AutoCloseable {
         new SessionSettings(
             takesDefault ? settings.with(Property.KEYSPACE, Schema.DEFAULT_KEYSPACE) : settings,
             store.schema());
-    this.transactions = new TransactionControl(() -> new Transaction(store, memory), this.settings);
-    this.settingControl = new SettingControl(this.settings, transactions, store);
+    this.control = new TransactionControl(() -> new Transaction(store, memory), this.settings);
+    this.transactions = new SessionTransactions(control, this.settings, pending);
+    this.settingControl = new SettingControl(this.settings, control, store);
     // Last, since a session that fails to open is never closed.
     this.history = history;
     this.recorder = new Recorder(history.join(settings.user()), Clock.systemUTC());
@@ -135,8 +135,8 @@ public final class Session implements AutoCloseable {
     beginWrite(table);
     awaitWrites();
     Invocation invocation = invocation("INSERT INTO " + table.qualifiedName(), new Cancellation());
-    if (transactions.holdsNextWrite()) {
-      transactions.write(
+    if (control.holdsNextWrite()) {
+      control.write(
           view -> {
             BulkInsert.run(
                 table, columns, rows, areNew, invocation.on(view, invocation.consistency()));
@@ -284,93 +284,12 @@ public final class Session implements AutoCloseable {
     return plans.plansMade();
   }
 
-  public boolean autoCommit() {
-    return transactions.autoCommit();
-  }
-
-  /** A change of the mode commits first. If that fails, the mode stays. */
-  public void setAutoCommit(boolean autoCommit) {
-    if (autoCommit != autoCommit()) {
-      awaitWrites();
-      autoCommitted = false;
-      transactions.setAutoCommit(autoCommit, commitOptions());
-    }
-  }
-
-  /**
-   * Says whether a transaction has begun: by BEGIN, or with auto-commit off by a write, FOR UPDATE,
-   * SET TRANSACTION or a savepoint.
-   */
-  public boolean inTransaction() {
-    return transactions.hasBegun();
-  }
-
-  /** Says whether there are writes that only a commit would apply. */
-  public boolean holdsWrites() {
-    return transactions.hasWrites();
-  }
-
-  /** Says whether the latest write since a commit or a rollback ran outside a transaction. */
-  public boolean hasAutoCommitted() {
-    return autoCommitted;
-  }
-
-  /**
-   * Notes that a write may have run in another auto-commit mode than its client had set. Until the
-   * transaction ends, neither a rollback nor a conflict claims to have undone exactly its writes.
-   */
-  public void doubtMode() {
-    transactions.doubtMode();
-  }
-
-  public boolean isModeInDoubt() {
-    return transactions.isModeInDoubt();
-  }
-
-  /** Starts a transaction as BEGIN does, unless one has begun. */
-  public void begin() {
-    awaitWrites();
-    transactions.beginUnlessOpen();
-  }
-
-  /** Applies the held writes, if any. The transaction ends even if this fails. */
-  public void commit() {
-    autoCommitted = false;
-    awaitWrites();
-    transactions.commit(commitOptions());
-  }
-
-  public void rollback() {
-    autoCommitted = false;
-    transactions.rollback();
-  }
-
-  /** A name can be given again, and then hides the earlier savepoint. */
-  public void setSavepoint(String name) {
-    transactions.setSavepoint(name);
-  }
-
-  /** Discards what was held after a savepoint, which stays. */
-  public void rollbackTo(String savepoint) {
-    transactions.rollbackTo(savepoint);
-  }
-
-  /** Forgets a savepoint and all later ones, and keeps their writes. */
-  public void releaseSavepoint(String name) {
-    transactions.release(name);
-  }
-
-  public int savepointCount() {
-    return transactions.savepointCount();
-  }
-
-  private RequestOptions commitOptions() {
-    Settings current = settings();
-    return new RequestOptions(current.consistency().forStore(), current.timeout());
-  }
-
-  TransactionControl transactions() {
+  public SessionTransactions transactions() {
     return transactions;
+  }
+
+  TransactionControl transactionControl() {
+    return control;
   }
 
   Store store() {
@@ -436,16 +355,7 @@ public final class Session implements AutoCloseable {
   /** Starts a write that no planner has held to the user's rights. */
   void beginWrite(Table table) {
     settings.renewRights().rights().checkWrite(table.keyspace(), table.name());
-    beginWrite();
-  }
-
-  void beginWrite() {
-    if (isReadOnly()) {
-      throw SqlState.READ_ONLY.error("The connection is read-only");
-    } else if (transactions.isReadOnly()) {
-      throw SqlState.READ_ONLY.error("The transaction is read-only");
-    }
-    autoCommitted = !transactions.holdsNextWrite();
+    transactions.beginWrite();
   }
 
   /** Closes the session in any case, but fails if that discards held writes. */
@@ -453,7 +363,7 @@ public final class Session implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try {
-        boolean discarded = transactions.close();
+        boolean discarded = control.close();
         pending.close();
         if (discarded) {
           throw SqlState.INVALID_TRANSACTION_STATE.error(

@@ -43,7 +43,7 @@ public final class TableLoad implements AutoCloseable {
     this.invocation = invocation;
     invocation.trace().noteWritten(table);
     session.beginWrite(table);
-    this.isHeld = session.transactions().holdsNextWrite();
+    this.isHeld = session.transactionControl().holdsNextWrite();
     this.memory = new MemoryAccount(invocation.memory());
     this.rows = new StagedInsert(table, columns, invocation);
   }
@@ -134,7 +134,7 @@ public final class TableLoad implements AutoCloseable {
   private void hold(BiFunction<RingSqlException, Long, RingSqlException> atLine) {
     try {
       session
-          .transactions()
+          .transactionControl()
           .write(
               view -> {
                 Invocation held = invocation.on(view, invocation.consistency());

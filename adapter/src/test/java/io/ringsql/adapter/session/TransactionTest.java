@@ -45,12 +45,12 @@ class TransactionTest extends SessionFixture {
     other = connect("");
     run("CREATE TABLE t (k INT PRIMARY KEY, n INT, v TEXT, l LIST<INT>)");
     run("INSERT INTO t (k, n, l) VALUES (1, 0, [1, 2]), (2, 0, [1])");
-    session.setAutoCommit(false);
+    session.transactions().setAutoCommit(false);
   }
 
   @AfterEach
   void rollBack() {
-    session.rollback();
+    session.transactions().rollback();
   }
 
   @ParameterizedTest
@@ -71,8 +71,8 @@ class TransactionTest extends SessionFixture {
     run("INSERT INTO t (k) VALUES (9)");
     run(ours);
     onOther(theirs);
-    assertFails(SqlState.CONFLICT, "public.t", session::commit);
-    assertThat(session.inTransaction()).isFalse();
+    assertFails(SqlState.CONFLICT, "public.t", session.transactions()::commit);
+    assertThat(session.transactions().inTransaction()).isFalse();
     assertThat(rows("SELECT k FROM t WHERE k = 9")).isEmpty();
   }
 
@@ -93,7 +93,7 @@ class TransactionTest extends SessionFixture {
     run("INSERT INTO t (k) VALUES (9)");
     run(ours);
     onOther(theirs);
-    session.commit();
+    session.transactions().commit();
     assertThat(rows("SELECT k FROM t WHERE k = 9")).isEqualTo("9");
   }
 
@@ -101,23 +101,23 @@ class TransactionTest extends SessionFixture {
   void forUpdateIsCheckedWithoutWritesAndAcrossLaterReads() {
     run("SELECT n FROM t WHERE k = 1 FOR UPDATE");
     onOther(INCREMENT);
-    assertFails(SqlState.CONFLICT, "run it again", session::commit);
+    assertFails(SqlState.CONFLICT, "run it again", session.transactions()::commit);
 
     run("SELECT n FROM t WHERE k = 1 FOR UPDATE");
     onOther(INCREMENT);
     run(INCREMENT);
-    assertFails(SqlState.CONFLICT, "run it again", session::commit);
+    assertFails(SqlState.CONFLICT, "run it again", session.transactions()::commit);
     assertThat(rows("SELECT n FROM t WHERE k = 1")).isEqualTo("2");
   }
 
   @Test
   void rollingBackToASavepointDropsLaterConditions() {
     run("UPDATE t SET n = n + 1 WHERE k = 2");
-    session.setSavepoint("a");
+    session.transactions().setSavepoint("a");
     run(INCREMENT);
     onOther("UPDATE t SET n = 7 WHERE k = 1");
-    session.rollbackTo("a");
-    session.commit();
+    session.transactions().rollbackTo("a");
+    session.transactions().commit();
     assertThat(rows("SELECT n FROM t WHERE k IN (1, 2) ORDER BY k")).isEqualTo("7 / 1");
   }
 
@@ -128,7 +128,7 @@ class TransactionTest extends SessionFixture {
     for (int committed = 0; committed < 100; ) {
       run(INCREMENT);
       try {
-        session.commit();
+        session.transactions().commit();
         committed++;
       } catch (RingSqlException e) {
         assertThat(e.state()).isEqualTo(SqlState.CONFLICT);
@@ -145,7 +145,7 @@ class TransactionTest extends SessionFixture {
     onOther("CREATE INDEX ON t (n)");
     run("UPDATE t SET a = 'x' WHERE n = 1");
     onOther("ALTER TABLE t ADD b INT");
-    session.commit();
+    session.transactions().commit();
     assertThat(rows("SELECT k, a FROM t WHERE n = 1")).isEqualTo("1|x");
   }
 
@@ -162,7 +162,10 @@ class TransactionTest extends SessionFixture {
     run("INSERT INTO u VALUES (1)");
     run("INSERT INTO t (k) VALUES (3)");
     onOther(change);
-    assertFails(SqlState.CONFLICT, "public.t was dropped, truncated or altered", session::commit);
+    assertFails(
+        SqlState.CONFLICT,
+        "public.t was dropped, truncated or altered",
+        session.transactions()::commit);
     assertThat(rows("SELECT k FROM u")).isEmpty();
   }
 
@@ -182,7 +185,7 @@ class TransactionTest extends SessionFixture {
         run("INSERT INTO w (k, c) VALUES (1, ?)", 10 * i + 15);
         if (i == 0) {
           run("DELETE FROM w WHERE k = 1 AND c = 15");
-          session.commit();
+          session.transactions().commit();
         }
       }
       assertThat(open.next()).isNull();
@@ -204,7 +207,7 @@ class TransactionTest extends SessionFixture {
         .hasMessageNotContaining("applied");
     session.insertAll(table, table.primaryKey(), entries.subList(2, 3).iterator(), false);
     assertThat(rows("SELECT k FROM t ORDER BY k")).isEqualTo("1 / 2 / 3 / 4");
-    session.rollback();
+    session.transactions().rollback();
     assertThat(rows("SELECT k FROM t ORDER BY k")).isEqualTo("1 / 2");
   }
 
@@ -220,7 +223,7 @@ class TransactionTest extends SessionFixture {
         "64 MiB",
         () -> run("INSERT INTO w VALUES (2, 0, NULL), (1, 16, ?)", value));
     run("INSERT INTO w VALUES (1, 0, ?)", value);
-    session.commit();
+    session.transactions().commit();
     assertThat(rows("SELECT COUNT(*) FROM w")).isEqualTo("16");
   }
 
@@ -238,13 +241,13 @@ class TransactionTest extends SessionFixture {
         "Commit sooner",
         () -> {
           for (int i = 0; i < 20; i++) {
-            session.setSavepoint("s");
+            session.transactions().setSavepoint("s");
             run("INSERT INTO t (k, v) VALUES (3, ?)", text);
           }
         });
-    session.rollbackTo("s");
+    session.transactions().rollbackTo("s");
     try (Cursor open = ((Result.Rows) run("SELECT k FROM t")).cursor()) {
-      session.rollback();
+      session.transactions().rollback();
       assertThat(pool.used()).isGreaterThan(200_000);
       assertThat(open.next()).isNotNull();
     }
@@ -289,14 +292,14 @@ class TransactionTest extends SessionFixture {
     onOther("CREATE INDEX ON t (n)");
     onOther("CREATE INDEX ON t (l)");
     run("INSERT INTO t (k, n, l) VALUES (4, 40, [7, 7]), (5, 50, NULL)");
-    session.setSavepoint("s");
+    session.transactions().setSavepoint("s");
     run("UPDATE t SET n = 30, l = l + [8] WHERE k = 4");
     run("DELETE FROM t WHERE k = 3");
     run("UPDATE t SET l = l + [7] WHERE k = 1");
     run("SET fullScan = reject");
     assertThat(rows("SELECT k FROM t WHERE n IN (30, 40)")).isEqualTo("4");
     assertThat(rows("SELECT k FROM t WHERE l CONTAINS 7 ORDER BY k")).isEqualTo("1 / 4");
-    session.rollbackTo("s");
+    session.transactions().rollbackTo("s");
     assertThat(rows("SELECT k FROM t WHERE n = 30")).isEqualTo("3");
     assertThat(rows("SELECT k FROM t WHERE l CONTAINS 8")).isEmpty();
     run("SET fullScan = allow");
@@ -322,7 +325,7 @@ class TransactionTest extends SessionFixture {
     assertThatThrownBy(() -> all.execute(List.of(), new ExecutionOptions(0, 0, cancellation)))
         .isInstanceOfSatisfying(
             RingSqlException.class, e -> assertThat(e.state()).isEqualTo(SqlState.CANCELLED));
-    session.commit();
+    session.transactions().commit();
     assertThat(rows("SELECT n FROM t ORDER BY k")).isEqualTo("1 / 0");
   }
 
@@ -332,7 +335,7 @@ class TransactionTest extends SessionFixture {
     CompletableFuture<Void> second = runAsync(increments);
     increments.run();
     second.join();
-    session.commit();
+    session.transactions().commit();
     assertThat(rows("SELECT n FROM t WHERE k = 1")).isEqualTo("200");
   }
 

@@ -44,9 +44,10 @@ public final class LocalConnection implements ConnectionLink {
       open.setReadOnly(wanted.readOnly());
     }
     if (wanted.autoCommit() != null) {
-      open.setAutoCommit(wanted.autoCommit());
+      open.transactions().setAutoCommit(wanted.autoCommit());
     }
-    return new ConnectionState(open.autoCommit(), open.isReadOnly(), open.keyspace());
+    return new ConnectionState(
+        open.transactions().autoCommit(), open.isReadOnly(), open.keyspace());
   }
 
   @Override
@@ -56,24 +57,27 @@ public final class LocalConnection implements ConnectionLink {
 
   @Override
   public TransactionState transaction() {
-    if (session.holdsWrites()) {
+    if (session.transactions().holdsWrites()) {
       return TransactionState.HOLDS_WRITES;
-    } else if (session.inTransaction()) {
+    } else if (session.transactions().inTransaction()) {
       return TransactionState.OPEN;
     }
-    return session.autoCommit() ? TransactionState.AUTO_COMMIT : TransactionState.IDLE;
+    return session.transactions().autoCommit()
+        ? TransactionState.AUTO_COMMIT
+        : TransactionState.IDLE;
   }
 
   /** Excludes {@link #close}, after which a commit would find nothing held and seem to succeed. */
   @Override
   public synchronized void commit() {
-    session().commit();
+    session().transactions().commit();
   }
 
   @Override
   public void rollback() {
-    boolean tooLate = transaction() == TransactionState.AUTO_COMMIT && session.hasAutoCommitted();
-    session().rollback();
+    boolean tooLate =
+        transaction() == TransactionState.AUTO_COMMIT && session.transactions().hasAutoCommitted();
+    session().transactions().rollback();
     if (tooLate) {
       throw SqlState.INVALID_TRANSACTION_STATE.error(
           "Cannot roll back: auto-commit is on, so the writes are already applied");

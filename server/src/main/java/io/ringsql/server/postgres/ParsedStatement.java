@@ -160,7 +160,7 @@ final class ParsedStatement implements AutoCloseable {
       if (command != null && !link.isQuery()) {
         throw SqlState.SYNTAX_ERROR.error("A cursor can be declared only for a query");
       }
-      boolean isCommitted = !client.session().inTransaction() && !link.isQuery();
+      boolean isCommitted = !client.session().transactions().inTransaction() && !link.isQuery();
       Runnable cancel = link::cancel;
       canceller.watch(cancel);
       result = link.execute(arguments, limits);

@@ -29,7 +29,7 @@ final class TransactionBlock {
   }
 
   boolean isOpen() {
-    return session.inTransaction();
+    return session.transactions().inTransaction();
   }
 
   /** Returns the status that ReadyForQuery shows. */
@@ -74,7 +74,7 @@ final class TransactionBlock {
   void fail() {
     if (implicit) {
       implicit = false;
-      session.rollback();
+      session.transactions().rollback();
     }
     aborted = isOpen();
     if (!aborted) {
@@ -91,7 +91,8 @@ final class TransactionBlock {
     }
     Outcome outcome = statement.execute(List.of(), Limits.NONE);
     aborted = false;
-    names.noteSavepoints(session.savepointCount(), control instanceof TransactionSyntax.RollbackTo);
+    names.noteSavepoints(
+        session.transactions().savepointCount(), control instanceof TransactionSyntax.RollbackTo);
     if (implicit) {
       // BEGIN takes in the statements before it, so there is nothing to warn of.
       implicit = false;

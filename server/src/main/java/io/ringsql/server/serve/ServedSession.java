@@ -34,7 +34,7 @@ final class ServedSession implements ClientSession {
   public void begin() {
     Runnable end = link.admit();
     try {
-      session.begin();
+      session.transactions().begin();
     } finally {
       end.run();
     }

@@ -76,7 +76,8 @@ final class StockConnection {
     // The writes just before may have followed this setAutoCommit(false), or an unsent (true).
     boolean inDoubt =
         Boolean.FALSE.equals(wanted.autoCommit())
-            && (isModeInDoubt() || (framed.hasUnsyncedWrite() && session.holdsWrites()));
+            && (isModeInDoubt()
+                || (framed.hasUnsyncedWrite() && session.transactions().holdsWrites()));
     boolean echoes = handshake.kind() == ClientKind.JAVA;
     ConnectionState now =
         link.sync(
@@ -86,7 +87,7 @@ final class StockConnection {
                 echoes ? ifChanged(wanted.keyspace(), toldKeyspace) : wanted.keyspace()));
     framed.noteSynced();
     if (inDoubt) {
-      session.doubtMode();
+      session.transactions().doubtMode();
     }
     toldKeyspace = now.keyspace();
     toldReadOnly = now.readOnly();
@@ -94,7 +95,8 @@ final class StockConnection {
   }
 
   private boolean isModeInDoubt() {
-    return session.isModeInDoubt() || (framed.hasUnsyncedWrite() && session.hasAutoCommitted());
+    return session.transactions().isModeInDoubt()
+        || (framed.hasUnsyncedWrite() && session.transactions().hasAutoCommitted());
   }
 
   private static <T> @Nullable T ifChanged(@Nullable T wanted, @Nullable T told) {
@@ -108,7 +110,7 @@ final class StockConnection {
     now.changed().forEach((property, value) -> state.put(property.key(), value));
     state.put(READ_ONLY_FLAG, Boolean.toString(now.readOnlyFlag()));
 
-    state.put(AUTO_COMMIT, Boolean.toString(session.autoCommit()));
+    state.put(AUTO_COMMIT, Boolean.toString(session.transactions().autoCommit()));
     state.put(MODE_IN_DOUBT, Boolean.toString(isModeInDoubt()));
     state.put(TRANSACTION, link.transaction().name());
     Optional.ofNullable(toldKeyspace).ifPresent(name -> state.put(TOLD_KEYSPACE, name));
@@ -134,9 +136,9 @@ final class StockConnection {
     state.forEach(
         (name, value) -> Property.find(name).ifPresent(known -> changed.put(known, value)));
     session.restore(new SessionState(changed, Boolean.parseBoolean(state.get(READ_ONLY_FLAG))));
-    session.setAutoCommit(!"false".equals(state.get(AUTO_COMMIT)));
+    session.transactions().setAutoCommit(!"false".equals(state.get(AUTO_COMMIT)));
     if (Boolean.parseBoolean(state.get(MODE_IN_DOUBT))) {
-      session.doubtMode();
+      session.transactions().doubtMode();
     }
     toldKeyspace = state.get(TOLD_KEYSPACE);
     toldReadOnly =
