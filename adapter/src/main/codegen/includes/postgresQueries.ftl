@@ -48,15 +48,31 @@ SqlNode PostgresSubscript() :
 {
     SqlNode lower = null;
     SqlNode upper = null;
+    final boolean followsAnother = subscriptEnd != null && subscriptEnd.next == token;
 }
 {
     (
         LOOKAHEAD(1) <COLON>
     |   lower = Expression(ExprContext.ACCEPT_SUB_QUERY)
-        ( LOOKAHEAD(1) <COLON> | { return lower; } )
+        ( LOOKAHEAD(1) <COLON> | { subscriptEnd = getToken(1); return lower; } )
     )
     [ LOOKAHEAD({ getToken(1).kind != RBRACKET }) upper = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
-    { return PostgresSyntax.slice(lower, upper, getPos()); }
+    {
+        if (followsAnother || getToken(2).kind == LBRACKET) {
+            throw PostgresSyntax.sliceOfSeveralDimensions();
+        }
+        return PostgresSyntax.slice(lower, upper, getPos());
+    }
+}
+
+/** Skips the [NOT] MATERIALIZED of a WITH item, which changes no result. */
+JAVACODE void PostgresMaterialized() {
+    if (getToken(1).kind == NOT && isWordAt(2, "materialized")) {
+        getNextToken();
+    }
+    if (isWordAt(1, "materialized")) {
+        getNextToken();
+    }
 }
 
 SqlNode PostgresTypedLiteral() :

@@ -24,7 +24,6 @@ UPDATE kit SET s -= ? WHERE k = 1;
 !except postgres
 UPDATE kit SET s -= ? WHERE k = 1;
 !bind text {c}
-!only postgres
 SELECT k FROM kit WHERE k = 1;
 EXPLAIN UPDATE kit SET s = s + ARRAY['a'] WHERE k = 1;
 !shows Update $keyspace.kit, without reading these rows

@@ -108,7 +108,10 @@ public final class Analyzer {
           types.createStructType(
               RelOptUtil.getFieldTypeList(root.validatedRowType),
               Labels.of(
-                  validated, root.validatedRowType.getFieldNames(), normalizer.writtenAliases()));
+                  validator,
+                  validated,
+                  root.validatedRowType.getFieldNames(),
+                  normalizer.writtenAliases()));
       return withoutNoColumn(
           new Analysis(root, rowType, validator.getFieldOrigins(validated), parameters.all()));
     } catch (RuntimeException | AssertionError e) {

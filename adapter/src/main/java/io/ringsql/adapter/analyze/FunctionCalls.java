@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -50,6 +51,21 @@ final class FunctionCalls {
           SqlKind.ARRAY_VALUE_CONSTRUCTOR,
           SqlKind.MAP_VALUE_CONSTRUCTOR,
           SqlKind.MULTISET_VALUE_CONSTRUCTOR);
+
+  /** The operators that are another spelling of a function. */
+  private static final Map<String, String> FUNCTIONS_BY_SYMBOL =
+      Map.of(
+          "|",
+          "BITOR",
+          "#",
+          "BITXOR",
+          "?",
+          "JSONB_EXISTS",
+          "?|",
+          "JSONB_EXISTS_ANY",
+          "?&",
+          "JSONB_EXISTS_ALL");
+
   private static final Pattern JDBC_ESCAPE = Pattern.compile("\\{FN (.*)}");
 
   /** Gives its first operand the type that it has in common with the second. */
@@ -118,8 +134,8 @@ final class FunctionCalls {
     } else if (call.getKind() == SqlKind.INTERVAL) {
       return casts.toInterval(call, normalizer.apply(call.operand(0)), call.operand(1));
 
-    } else if (operator.equals(PostgresSyntax.POWER) || name.equals("|") || name.equals("#")) {
-      String routine = name.equals("^") ? "POWER" : name.equals("|") ? "BITOR" : "BITXOR";
+    } else if (operator.equals(PostgresSyntax.POWER) || FUNCTIONS_BY_SYMBOL.containsKey(name)) {
+      String routine = FUNCTIONS_BY_SYMBOL.getOrDefault(name, "POWER");
       return labelled(routine, Construct.NO_LABEL, call.getParserPosition(), operands(call));
     } else if (call.getKind() == SqlKind.ITEM
         && call.operand(1) instanceof SqlCall bounds
@@ -161,6 +177,12 @@ final class FunctionCalls {
   private @Nullable SqlNode predicate(String name, SqlCall call) {
     SqlParserPos position = call.getParserPosition();
     String positive = name.replaceFirst("\\b(NOT|NEGATED) ", "");
+    if (positive.matches("I?LIKE")
+        && call.operand(1) instanceof SqlCall patterns
+        && patterns.getOperator().getName().matches("(?i)ANY|SOME|ALL")
+        && patterns.operandCount() == 1) {
+      return likeAny(call, positive, !positive.equals(name), patterns);
+    }
     SqlNode test =
         switch (positive) {
           case "LIKE" -> shownAs(SqlStdOperatorTable.LIKE, position, operands(call));
@@ -175,11 +197,31 @@ final class FunctionCalls {
                       position, call.operand(0), SqlNodeList.of(call.<SqlNode>operand(1))));
           default -> withoutSpaces(positive, call);
         };
-    if (test == null || positive.equals(name)) {
-      return test;
-    }
+    return test == null || positive.equals(name) ? test : not(test);
+  }
+
+  private static SqlNode not(SqlNode test) {
     return new Construct("NOT", (builder, inputs) -> Conditions.not(builder, inputs.get(0)))
-        .createCall(position, test);
+        .createCall(test.getParserPosition(), test);
+  }
+
+  /** Holding for all patterns is failing for none. */
+  private SqlNode likeAny(SqlCall call, String like, boolean negated, SqlCall patterns) {
+    if (call.operandCount() > 2 || patterns.operand(0).isA(SqlKind.QUERY)) {
+      throw Errors.at(
+          call,
+          SqlState.UNSUPPORTED.error(
+              "%s with ANY or ALL takes an array, and no ESCAPE. For a query, write ARRAY(query)",
+              like));
+    }
+    boolean forAll = patterns.getOperator().getName().equalsIgnoreCase("ALL");
+    SqlNode any =
+        labelled(
+            ArrayFunctions.ANY + (negated == forAll ? "_" : "_NOT_") + like,
+            Construct.NO_LABEL,
+            call.getParserPosition(),
+            List.of(normalizer.apply(call.operand(0)), normalizer.apply(patterns.operand(0))));
+    return forAll ? not(any) : any;
   }
 
   /** An operator of several words, such as SIMILAR TO, is the routine named by joining them. */

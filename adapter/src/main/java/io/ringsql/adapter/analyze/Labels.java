@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import io.ringsql.adapter.type.RingTypeFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,10 +17,14 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUnnestOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Names result columns as PostgreSQL does. */
 final class Labels {
@@ -31,10 +36,14 @@ final class Labels {
 
   private static final Pattern GENERATED = Pattern.compile("EXPR\\$\\d+");
 
+  /** Every name that Calcite makes up ends in a number. */
+  private static final Pattern NUMBERED = Pattern.compile(".*\\d");
+
   private Labels() {}
 
   /** Replaces the names that Calcite made up, to number a column or to tell two apart. */
-  static List<String> of(SqlNode query, List<String> names, Set<String> writtenAliases) {
+  static List<String> of(
+      SqlValidator validator, SqlNode query, List<String> names, Set<String> writtenAliases) {
     List<SqlNode> items = selectItems(query);
     List<String> labels = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
@@ -43,15 +52,38 @@ final class Labels {
         labels.add(name);
       } else if (items.size() == names.size()) {
         SqlNode item = SqlUtil.stripAs(items.get(i));
-        labels.add(
-            item instanceof SqlIdentifier || GENERATED.matcher(name).matches()
-                ? labelOf(item)
-                : name);
+        if (item instanceof SqlIdentifier column) {
+          labels.add(ofColumn(validator, firstSelect(query), column, writtenAliases));
+        } else {
+          labels.add(GENERATED.matcher(name).matches() ? labelOf(item) : name);
+        }
       } else {
         labels.add("column" + (i + 1));
       }
     }
     return labels;
+  }
+
+  /** In PostgreSQL's sessions, a subquery's column keeps its label, which may be another's too. */
+  private static String ofColumn(
+      SqlValidator validator,
+      @Nullable SqlSelect select,
+      SqlIdentifier column,
+      Set<String> writtenAliases) {
+    if (select == null
+        || !((RingTypeFactory) validator.getTypeFactory()).isPostgres()
+        || column.names.size() != 2
+        || !NUMBERED.matcher(column.names.get(1)).matches()) {
+      return labelOf(column);
+    }
+    SqlValidatorNamespace source = validator.getSelectScope(select).fullyQualify(column).namespace;
+    SqlNode query = source == null ? null : SqlUtil.stripAs(source.resolve().getNode());
+    if (source == null || query == null || !query.isA(SqlKind.QUERY)) {
+      return labelOf(column);
+    }
+    List<String> names = source.getRowType().getFieldNames();
+    int place = names.indexOf(column.names.get(1));
+    return place < 0 ? labelOf(column) : of(validator, query, names, writtenAliases).get(place);
   }
 
   /**
@@ -78,6 +110,15 @@ final class Labels {
         });
   }
 
+  /** Names the columns of an UNNEST in FROM. Several of one name could not be told apart. */
+  static List<String> ofUnnest(List<String> names) {
+    boolean hasOne = names.stream().filter(GENERATED.asMatchPredicate()).count() == 1;
+    return names.stream()
+        .map(name -> hasOne && GENERATED.matcher(name).matches() ? "unnest" : name)
+        .map(name -> name.equals(SqlUnnestOperator.ORDINALITY_COLUMN_NAME) ? "ordinality" : name)
+        .toList();
+  }
+
   private static boolean isNamedByOperand(SqlNode item) {
     return item instanceof SqlCall call
         && call.getOperator() instanceof Construct construct
@@ -95,19 +136,24 @@ final class Labels {
   }
 
   private static List<SqlNode> selectItems(SqlNode query) {
+    SqlSelect select = firstSelect(query);
+    return select == null ? List.of() : select.getSelectList();
+  }
+
+  /** Returns the SELECT that names a query's columns, or null for VALUES. */
+  private static @Nullable SqlSelect firstSelect(SqlNode query) {
     if (query instanceof SqlSelect select) {
-      List<SqlNode> items = select.getSelectList();
       // A set operation with ORDER BY is wrapped in a SELECT * that has no place in the text.
       // Nor has the query that a write's RETURNING is planned as, but that one is of a table.
       boolean wrapper =
           select.getParserPosition().equals(SqlParserPos.ZERO)
               && select.getFrom() != null
               && SqlUtil.stripAs(select.getFrom()).isA(SqlKind.QUERY);
-      return wrapper ? selectItems(SqlUtil.stripAs(requireNonNull(select.getFrom()))) : items;
+      return wrapper ? firstSelect(SqlUtil.stripAs(requireNonNull(select.getFrom()))) : select;
     } else if (query instanceof SqlWith with) {
-      return selectItems(with.body);
+      return firstSelect(with.body);
     }
-    return query.isA(SqlKind.SET_QUERY) ? selectItems(((SqlCall) query).operand(0)) : List.of();
+    return query.isA(SqlKind.SET_QUERY) ? firstSelect(((SqlCall) query).operand(0)) : null;
   }
 
   private static String labelOf(SqlNode item) {

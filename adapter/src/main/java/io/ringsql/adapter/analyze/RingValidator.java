@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -231,6 +232,15 @@ sealed class RingValidator extends SqlValidatorImpl permits ViewValidator {
     if (namespace.getNode() instanceof SqlWithItemTableRef) {
       RelDataType nullable = typeFactory.createTypeWithNullability(namespace.getRowType(), true);
       namespace.setType(typeFactory.createTypeWithNullability(nullable, false));
+    } else if (rexBuilder.types().isPostgres()
+        && namespace.getNode() instanceof SqlCall call
+        && call.getKind() == SqlKind.UNNEST) {
+      RelDataType row = namespace.getRowType();
+      namespace.setType(
+          typeFactory.createStructType(
+              row.getStructKind(),
+              RelOptUtil.getFieldTypeList(row),
+              Labels.ofUnnest(row.getFieldNames())));
     }
   }
 

@@ -91,9 +91,10 @@ final class Suggestions {
     if (keyspace == null && node instanceof SqlIdentifier name && !name.isSimple()) {
       return root.getSubSchemaMap().keySet();
     }
-    // The last path is the root, and the one before is the keyspace in use.
+    // The last path is the root, and the one before is the keyspace in use, if any.
     List<List<String>> paths = catalog.getSchemaPaths();
-    List<String> path = keyspace == null ? paths.get(paths.size() - 2) : List.of(keyspace);
+    List<String> path =
+        keyspace == null ? paths.get(Math.max(0, paths.size() - 2)) : List.of(keyspace);
     CalciteSchema schema = path.isEmpty() ? null : root.getSubSchema(path.get(0), true);
     return schema == null ? List.of() : schema.getTableNames();
   }

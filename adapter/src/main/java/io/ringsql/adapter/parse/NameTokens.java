@@ -52,8 +52,7 @@ final class NameTokens extends RingSqlParserTokenManager {
   private final Set<Context> names;
   private final Supplier<Token> source;
 
-  /** In PostgreSQL, even a reserved word is a name after AS or a dot. */
-  private final boolean takesAnyLabel;
+  private final boolean postgres;
 
   private final List<Token> tokens = new ArrayList<>();
   private final List<Integer> kinds = new ArrayList<>();
@@ -62,11 +61,8 @@ final class NameTokens extends RingSqlParserTokenManager {
   NameTokens(String sql, Protocol protocol, Set<Context> names) {
     super(new Characters(sql));
     this.names = names;
-    this.takesAnyLabel = protocol == Protocol.POSTGRES;
-    this.source =
-        protocol == Protocol.POSTGRES
-            ? new RedundantTokens(super::getNextToken)::next
-            : super::getNextToken;
+    this.postgres = protocol == Protocol.POSTGRES;
+    this.source = postgres ? new RedundantTokens(super::getNextToken)::next : super::getNextToken;
   }
 
   @Override
@@ -92,13 +88,21 @@ final class NameTokens extends RingSqlParserTokenManager {
       Token token = token(i);
       if (token.kind != IDENTIFIER
           && WORD.matcher(token.image).matches()
-          && (!ReservedWords.inCql(token.image) || (takesAnyLabel && isLabel(i)))
+          && mayBeName(i)
           && !(i > 1 && kinds.subList(i - 2, i + 1).equals(IF_NOT_EXISTS))
           && (defines || !ENDS_OF_VALUES.contains(token(i - 1).kind))) {
         suspects.add(context(i));
       }
     }
     return suspects;
+  }
+
+  /** In PostgreSQL, even a reserved word is a name after AS or a dot. */
+  private boolean mayBeName(int index) {
+    String word = token(index).image;
+    return postgres
+        ? !ReservedWords.inCqlAndPostgres(word) || isLabel(index)
+        : !ReservedWords.inCql(word);
   }
 
   /** The SELECT of {@code CREATE VIEW v AS SELECT} is no label. */

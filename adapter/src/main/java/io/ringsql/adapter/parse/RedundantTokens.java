@@ -6,6 +6,7 @@ import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.COLLATE;
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.CREATE;
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.DOT;
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.EOF;
+import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.IDENTIFIER;
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.INFIX_CAST;
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.INTO;
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.LPAREN;
@@ -14,6 +15,7 @@ import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.QUOTED_S
 import static io.ringsql.adapter.parse.generated.RingSqlParserConstants.SELECT;
 
 import io.ringsql.adapter.parse.generated.Token;
+import io.ringsql.adapter.parse.syntax.PostgresSyntax;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
@@ -38,6 +40,8 @@ final class RedundantTokens {
   /** In DDL, a name before a bracket is that of a table, until a query starts. */
   private boolean inDefinition;
 
+  private boolean afterBracket;
+
   RedundantTokens(Supplier<Token> source) {
     this.source = source;
   }
@@ -51,6 +55,7 @@ final class RedundantTokens {
         previous == EOF
             ? token.kind == CREATE || token.kind == ALTER
             : inDefinition && token.kind != SELECT;
+    afterBracket |= token.kind == LPAREN;
     previous = token.kind;
     return token;
   }
@@ -75,6 +80,7 @@ final class RedundantTokens {
                     && (previous == INFIX_CAST
                         || previous == AS
                         || isFunction()
+                        || isColumnType()
                         || peek(3).kind == QUOTED_STRING))
                 || (qualifies(0, "information_schema")
                     && nameAt(2).startsWith("_pg_")
@@ -84,6 +90,13 @@ final class RedundantTokens {
 
   private boolean isFunction() {
     return peek(3).kind == LPAREN && previous != INTO && !inDefinition;
+  }
+
+  /** The name of a table or the like comes after a keyword, and before any bracket. */
+  private boolean isColumnType() {
+    return inDefinition
+        && (afterBracket || previous == IDENTIFIER || previous == QUOTED_IDENTIFIER)
+        && PostgresSyntax.isTypeName(nameAt(2));
   }
 
   private boolean qualifies(int place, String name) {

@@ -24,6 +24,14 @@ public final class ReservedWords {
           WITH"""
               .split("\\s"));
 
+  /** Those of CQL's that PostgreSQL reserves too. */
+  private static final Set<String> ALSO_OF_POSTGRES =
+      Set.of(
+          """
+          AND ASC CREATE DESC FALSE FROM FULL GRANT IN INTO IS LIMIT NOT NULL ON OR ORDER PRIMARY
+          SELECT TABLE TO TRUE USING WHERE WITH"""
+              .split("\\s"));
+
   private static final Supplier<SqlAbstractParserImpl.Metadata> GRAMMAR =
       Suppliers.memoize(() -> new RingSqlParser(new StringReader("")).getMetadata());
 
@@ -46,6 +54,10 @@ public final class ReservedWords {
         .filter(token -> token.matches("[A-Z]\\w*") && GRAMMAR.get().isKeyword(token))
         .map(token -> token.toLowerCase(Locale.ROOT))
         .toList();
+  }
+
+  static boolean inCqlAndPostgres(String word) {
+    return ALSO_OF_POSTGRES.contains(word.toUpperCase(Locale.ROOT));
   }
 
   static boolean inCql(String word) {

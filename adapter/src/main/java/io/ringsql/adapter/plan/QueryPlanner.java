@@ -121,6 +121,10 @@ public final class QueryPlanner {
     return keyspace;
   }
 
+  public Protocol protocol() {
+    return types.isPostgres() ? Protocol.POSTGRES : Protocol.JDBC;
+  }
+
   public boolean writesStrictly() {
     return writes == WriteMode.STRICT;
   }

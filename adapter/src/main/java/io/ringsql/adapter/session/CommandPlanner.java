@@ -58,7 +58,8 @@ final class CommandPlanner {
     } else if (statement instanceof BatchSyntax batch) {
       return WriteCompiler.compile(new WritePlanner(queries).batch(batch));
     } else if (statement instanceof SqlStatement.Explain explain) {
-      return new ExplainCommand(plan(explain.statement(), queries, keyspace), explain.analyze());
+      return new ExplainCommand(
+          plan(explain.statement(), queries, keyspace), explain.analyze(), queries.protocol());
     } else if (statement instanceof AdviceSyntax advice) {
       return AdviceCommand.of(advice, queries);
     } else if (statement instanceof LockingSelect select) {

@@ -3,6 +3,7 @@ package io.ringsql.adapter.type;
 import static io.ringsql.adapter.type.RingTypeFactory.parts;
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.type.value.ArrayText;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Durations;
 import io.ringsql.adapter.type.value.Interval;
@@ -13,6 +14,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.SequenceType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -56,6 +58,8 @@ public final class Casts {
       DataType column = requireNonNull(RingTypeFactory.dataType(to));
       if (holdsJson(to)) {
         throw mismatch(from, to);
+      } else if (source == Domain.TEXT && column instanceof SequenceType.ListOf list) {
+        return (value, zone) -> ArrayText.toArray((String) value, list, zone);
       }
       return (value, zone) -> Conversions.toStored(value, column, zone);
     } else if (target == Domain.INTERVAL && converts(source, target)) {

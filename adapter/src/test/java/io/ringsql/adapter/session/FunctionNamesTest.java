@@ -80,6 +80,7 @@ class FunctionNamesTest extends SessionFixture {
       ARRAY_CAT: (ARRAY[1], ARRAY[2])
       PARSE_IDENT QUOTE_IDENT: (s)
       JSONB_EXISTS: ('{}', s)
+      JSONB_EXISTS_ALL JSONB_EXISTS_ANY: ('{}', ARRAY[s])
       FORMAT REGEXP_MATCH: (s, s)
       GENERATE_SERIES: (n, n)
       TO_NUMBER: ('1', '9')

@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.storage.error.SqlState;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +66,110 @@ class PostgresQueriesTest extends SessionFixture {
   }
 
   @Test
+  void bitOperatorsBindAlike() {
+    check("SELECT 1 | 2 & 4, 1 + 1 & 2, 1 & 3 * 2, 1 << 1 + 1, 6 & 3 = 2 => 0|2|0|4|true");
+  }
+
+  @Test
+  void keysOfJsonb() {
+    check(
+        """
+        SELECT j ? 'a', j?'z', j ?| ARRAY['z', 'a'], j ?& '{a,z}', j ?& ARRAY['a', NULL], j -> 'a' ? 'b'
+          FROM (SELECT '{"a": {"b": 1}}'::jsonb AS j) q => true|false|true|false|true|true;
+        SELECT k FROM u WHERE '["ab"]'::jsonb ? s AND '{"a": 1}' ?| '{a}' AND k > 0 => 1;
+        """);
+    assertThat(rows("SELECT $1::jsonb ? $2", "[\"a\"]", "a")).isEqualTo("true");
+    assertFails(SqlState.SYNTAX_ERROR, "$1, $2", () -> run("SELECT k FROM u WHERE k = ?"));
+  }
+
+  @Test
+  void likeAny() {
+    check(
+        """
+        SELECT s LIKE ANY (ARRAY['x', 'a%']), s ILIKE ANY ('{c%,NULL}'), s NOT LIKE ALL (ARRAY['x', 'a%']),
+          s LIKE ALL ('{a%,%b}'), s NOT ILIKE SOME ('{a%,%B}'), s LIKE ALL ('{}') FROM u ORDER BY k
+          => true|NULL|false|true|false|true / false|true|true|false|true|true / NULL|NULL|NULL|NULL|NULL|true;
+        SELECT k FROM u WHERE s LIKE ANY (ARRAY['C%', 'x']) AND k > 1 => 2;
+        """);
+    assertFails(
+        SqlState.UNSUPPORTED, "ARRAY(query)", () -> run("SELECT 'a' LIKE ANY (SELECT 'a')"));
+  }
+
+  @Test
+  void anArraysTextServesForASetInEverySession() {
+    run("CREATE TABLE st (k INT PRIMARY KEY, s SET<TEXT>, f FROZEN<SET<INT>>, v VECTOR<FLOAT, 2>)");
+    for (Session each : List.of(session, connect("fullScan=allow"))) {
+      session = each;
+      run("DELETE FROM st WHERE k = 1");
+      run("INSERT INTO st VALUES (1, '{z}', '{2,1,2}', '{1,2}')");
+      run("UPDATE st SET s = '{c,\"b b\",a}' WHERE k = 1");
+      run("UPDATE st SET s -= ('{c}') WHERE k = 1");
+      run("UPDATE st SET s += '[\"d\"]' WHERE k = 1");
+      check(
+          "SELECT s, f, v FROM st WHERE s = '{d,a,b b}' AND f IN ('{2,1}', '{}') => [\"a\",\"b b\",\"d\"]|[1,2]|[1,2]");
+      assertFails(
+          SqlState.INVALID_CAST, "set<text>", () -> run("UPDATE st SET s = $${'a'}$$ WHERE k = 1"));
+    }
+  }
+
+  @Test
+  void onlyAnExpressionsArrayHoldsNull() {
+    check(
+        """
+        SELECT '{1,NULL}'::int[], 1 = ANY ('{1,NULL}'), 2 = ANY ('{1,NULL}') => [1,null]|true|NULL;
+        SELECT k FROM u WHERE k = ANY ('{NULL,3}') => 3;
+        SELECT array_to_string('{a,NULL}'::text[], ',', '*'), array_to_string('{a,NULL}'::text[], ',', NULL) => a,*|a;
+        """);
+    assertFails(
+        SqlState.INVALID_DATA, "NULL", () -> run("UPDATE u SET a = '{NULL}'::int[] WHERE k = 1"));
+    assertFails(
+        SqlState.INVALID_DATA, "NULL", () -> run("UPDATE u SET a = a || '{NULL}' WHERE k = 1"));
+  }
+
+  @Test
+  void aSliceHasOneDimension() {
+    check("SELECT (a[2:3])[1], a[a[1]:a[2]] FROM u WHERE k = 1 => 2|[1,2]");
+    for (String slice : List.of("a[1:2][1]", "a[1][1:2]", "a[:1][:1]")) {
+      assertFails(SqlState.UNSUPPORTED, "one dimension", () -> run("SELECT " + slice + " FROM u"));
+    }
+  }
+
+  @Test
+  void columnsAsPostgresDefinesThem() {
+    run(
+        "CREATE TABLE z (k pg_catalog.int4 PRIMARY KEY, by pg_catalog.varchar(3), set INT, update INT, add INT, token INT)");
+    run("ALTER TABLE z ADD v pg_catalog.int8");
+    run("INSERT INTO z (k, by, set, update, add, token, v) VALUES (1, 'a', 2, 3, 4, 5, 6)");
+    run("UPDATE z SET set = 7, update = update + 1 WHERE k = 1");
+    check(
+        "SELECT by, set, update, add, token, v + 1 FROM z WHERE set = 7 ORDER BY by, 2 => a|7|4|4|5|7");
+    assertFails(SqlState.UNSUPPORTED, "DURATION", () -> run("ALTER TABLE z ADD i INTERVAL"));
+  }
+
+  @Test
+  void adviceReadsTheTextsOfEitherPort() {
+    run("CREATE TABLE e (k INT PRIMARY KEY, s TEXT)");
+    session = connect("");
+    String advice =
+        rows(
+            "EXPLAIN ADVICE FOR ?, ?, ?, ?",
+            "SELECT k + $3, $1::text FROM e WHERE s = $1 GROUP BY k + $3 LIMIT $4::int",
+            "SELECT pg_catalog.count(*) FROM e WHERE s = E'a' AND k ^ 2 > 0",
+            "SELECT relname FROM pg_class WHERE oid = 'e'::regclass",
+            "SELECT k FROM e WHERE s = ?");
+    assertThat(advice).startsWith("CREATE INDEX").contains("|1, 2, 4|").doesNotContain(" / ");
+    session = connectAsPostgres();
+    assertThat(
+            rows(
+                "EXPLAIN ADVICE FOR $1, $2",
+                "SELECT k FROM e WHERE s = ?",
+                "SELECT k FROM e WHERE s = $1"))
+        .contains("|1, 2|");
+    assertThat(rows("EXPLAIN ADVICE SELECT pg_catalog.count(DISTINCT k ^ 2), median(k) FROM e"))
+        .startsWith("CREATE MATERIALIZED VIEW");
+  }
+
+  @Test
   void stringsWithEscapes() {
     check(
         """
@@ -76,10 +181,24 @@ class PostgresQueriesTest extends SessionFixture {
 
   @Test
   void labels() {
-    String sql = "SELECT 1, 1, k, k, a[1], k::text, '1'::text::int, user FROM u";
-    assertThat(session.prepare(sql).describe(new Cancellation()).columns())
-        .extracting(ResultColumn::label)
+    assertThat(labels("SELECT 1, 1, k, k, a[1], k::text, '1'::text::int, user FROM u"))
         .containsExactly("?column?", "?column?", "k", "k", "a", "k", "int4", "user");
+    assertThat(labels("SELECT * FROM unnest(ARRAY[1]) WITH ORDINALITY"))
+        .containsExactly("unnest", "ordinality");
+    assertThat(
+            labels("SELECT * FROM (SELECT * FROM (SELECT 1 AS k) x, (SELECT 2 AS k, 3 AS v1) y) q"))
+        .containsExactly("k", "k", "v1");
+    assertThat(labels("SELECT * FROM (SELECT max(k), max(s) FROM u) q, (VALUES (1, 2)) v"))
+        .containsExactly("max", "max", "column1", "column2");
+    assertThat(labels("EXPLAIN TABLE u")).containsExactly("QUERY PLAN");
+    session = connect("");
+    assertThat(labels("EXPLAIN TABLE u")).containsExactly("plan");
+  }
+
+  private List<String> labels(String sql) {
+    return session.prepare(sql).describe(new Cancellation()).columns().stream()
+        .map(ResultColumn::label)
+        .toList();
   }
 
   @Test
@@ -111,6 +230,7 @@ class PostgresQueriesTest extends SessionFixture {
         SELECT s[i] FROM generate_series(1, 2) i, string_to_array('a,b', ',') s ORDER BY 1 => a / b;
         SELECT * FROM unnest(string_to_array('a,b', ',')) WITH ORDINALITY f (x, o) => a|1 / b|2;
         SELECT x, ordinality FROM u, unnest(a) WITH ORDINALITY f (x) WHERE k = 2 => 4|1;
+        SELECT unnest, (SELECT k FROM u WHERE k = ordinality) FROM unnest(ARRAY[7]) WITH ORDINALITY => 7|1;
         SELECT l, o FROM u, lower(s) WITH ORDINALITY f (l, o) WHERE k = 2 => cd|1;
         """);
   }
@@ -124,6 +244,8 @@ class PostgresQueriesTest extends SessionFixture {
         SELECT k FROM u ORDER BY k LIMIT ('1'::int4) OFFSET '1'::int8 => 2;
         SELECT k FROM u ORDER BY k LIMIT CAST('1' AS bigint) OFFSET NULL => 1;
         SELECT x.k, y.k FROM (u x LEFT JOIN u y ON y.k = (SELECT MIN(k) FROM u WHERE k > x.k)) ORDER BY 1 => 1|2 / 2|3 / 3|NULL;
+        WITH v AS MATERIALIZED (SELECT 2 AS r), w AS NOT MATERIALIZED (SELECT 1 AS n)
+          SELECT x.r = y.r, n FROM v x, v y, w => true|1;
         SELECT SUM((SELECT COUNT(*) FROM u WHERE k < x.k)) FROM u x => 3;
         """);
     assertThat(rows("SELECT k FROM u ORDER BY k LIMIT $1::INTEGER", 1)).isEqualTo("1");

@@ -80,6 +80,9 @@ public final class ColumnTypes {
         }
         yield ScalarType.TEXT;
       }
+      case "interval" ->
+          throw SqlState.UNSUPPORTED.error(
+              "A column cannot be an INTERVAL. Write DURATION, which holds an interval whose parts have one sign");
       case "dec" -> ScalarType.DECIMAL;
       case "float" -> needsDouble(syntax) ? ScalarType.DOUBLE : ScalarType.FLOAT;
       case "double precision" -> ScalarType.DOUBLE;

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The words that tell a {@link ShapeScanner} where it is. */
+/** The words that tell a {@link ClauseTracker} where it is. */
 enum Keyword {
   SELECT,
   FROM,

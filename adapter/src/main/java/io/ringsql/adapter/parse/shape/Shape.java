@@ -56,6 +56,16 @@ public record Shape(
     return new ShapeScanner(sql, false, protocol).scan();
   }
 
+  /** Says whether a statement has PostgreSQL's {@code $n}. */
+  public static boolean hasNumberedParameters(String sql) {
+    for (Lexer lexer = new Lexer(sql, true); lexer.advance(); ) {
+      if (lexer.isParameter()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * Returns the types of the user's parameters, given those of the arguments. A parameter in
    * several places has the first of their types that is not text, which a place gets by default.

@@ -4,9 +4,7 @@ import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.SqlState;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,41 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShapeScanner {
 
-  private static final String OPERATORS = "=<>+-*/%|:";
-
   /** A shorter list plans quickly as it is, and more rules can make use of it. */
   private static final int MIN_TUPLES_TO_TAKE = 1000;
-
-  /** After one of these, the word RETURNING is a name. */
-  private static final List<String> BEFORE_NAME =
-      List.of(
-          "INTO",
-          "UPDATE",
-          "DELETE",
-          "SET",
-          "SELECT",
-          "DISTINCT",
-          "FROM",
-          "JOIN",
-          "USING",
-          "AS",
-          "ON",
-          "WHERE",
-          "IF",
-          "AND",
-          "OR",
-          "NOT",
-          "BY",
-          "CASE",
-          "WHEN",
-          "THEN",
-          "ELSE",
-          "BETWEEN",
-          "LIKE",
-          "ILIKE");
-
-  /** What holds inside one pair of brackets. */
-  private record Scope(boolean takesLiterals, boolean holdsValues) {}
 
   private final String sql;
   private final boolean lifts;
@@ -62,37 +27,13 @@ final class ShapeScanner {
   private final Lexer lexer;
   private final StringBuilder text;
   private final List<Argument> arguments = new ArrayList<>();
-  private final Deque<Scope> outerScopes = new ArrayDeque<>();
-  private Scope scope = new Scope(false, true);
-  private @Nullable Keyword firstKeyword;
-
-  /** The first keyword, or in a batch or under EXPLAIN that of the current write. */
-  private @Nullable Keyword verb;
-
-  private @Nullable Keyword previousKeyword;
-  private boolean started;
+  private final ClauseTracker clause;
   private boolean ended;
-  private boolean valueMayFollow;
   private boolean fullScanHint;
-  private boolean returning;
-
-  /** Advice depends on a query's literals, and may repeat its text. */
-  private boolean advises;
-
-  /** Where the last token starts, unless it was a value. */
-  private int previousStart = -1;
-
-  /** After IF, a NULL in a list matches a NULL, so the list's values stay apart. */
-  private boolean afterIf;
-
-  private boolean inUpdateWhere;
   private int parameterCount;
 
   /** The argument of each {@code $n} that a query has in its columns or keys. */
   private final Map<Integer, Integer> selected = new HashMap<>();
-
-  /** Here an expression may have to match a selected one, parameters and all. */
-  private boolean repeatsColumns;
 
   private int copiedTo;
 
@@ -102,6 +43,7 @@ final class ShapeScanner {
     this.lifts = lifts;
     this.numbersParameters = protocol == Protocol.POSTGRES;
     this.lexer = new Lexer(sql, numbersParameters);
+    this.clause = new ClauseTracker(sql, lexer);
     this.text = new StringBuilder(sql.length());
   }
 
@@ -110,7 +52,7 @@ final class ShapeScanner {
       if (lexer.kind == Lexer.Kind.COMMENT) {
         dropComment();
       } else if (lexer.endsStatement()) {
-        ended = started;
+        ended = clause.hasStarted();
         replace(lexer.start, " ");
       } else if (ended) {
         throw SqlState.SYNTAX_ERROR.error(
@@ -118,12 +60,12 @@ final class ShapeScanner {
             lexer.lineAt(0, 1));
       } else if (isNationalPrefix()) {
         replace(lexer.start, " ");
-      } else if (lexer.isWord("ALLOW") && previousKeyword != Keyword.FROM) {
+      } else if (lexer.isWord("ALLOW") && !clause.isAfter(Keyword.FROM)) {
         takeAllowFiltering();
       } else if (takeValue()) {
-        previousKeyword = null;
-        previousStart = -1;
-        valueMayFollow = false;
+        clause.followValue();
+      } else if (numbersParameters && lexer.is('?')) {
+        nameKeyOperator();
       } else {
         if (lexer.isDollarQuoted()) {
           // The grammar knows only quotes. The blanks keep what follows in its column.
@@ -132,19 +74,17 @@ final class ShapeScanner {
         } else if (lexer.hasEscapes()) {
           replaceToken(" '" + lexer.unquoted().replace("'", "''") + "'");
         }
-        follow();
+        clause.follow();
       }
     }
     text.append(sql, copiedTo, sql.length());
-    boolean changesRows = firstKeyword != null && Keyword.START_WRITE.contains(firstKeyword);
-    boolean isQuery = firstKeyword != null && Keyword.START_QUERY.contains(firstKeyword);
     return new Shape(
         text.toString(),
         arguments,
         numbersParameters ? highestParameter() : parameterCount,
         fullScanHint,
-        isQuery || (changesRows && returning),
-        changesRows);
+        clause.returnsRows(),
+        clause.changesRows());
   }
 
   private int highestParameter() {
@@ -180,8 +120,24 @@ final class ShapeScanner {
     } else {
       lexer.rewind(start);
       lexer.advance();
-      follow();
+      clause.follow();
     }
+  }
+
+  /** Spells out jsonb's ?, ?| or ?&, since in a shape's text every ? is an argument. */
+  private void nameKeyOperator() {
+    if (!clause.isAfterValue()) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "Syntax error on line %d: write parameters as $1, $2 and so on", lexer.lineAt(0, 1));
+    }
+    int start = lexer.start;
+    String suffix =
+        sql.startsWith("|", lexer.end) ? "_any" : sql.startsWith("&", lexer.end) ? "_all" : "";
+    if (!suffix.isEmpty()) {
+      lexer.advance();
+    }
+    replace(start, " OPERATOR(jsonb_exists" + suffix + ")");
+    clause.follow();
   }
 
   /** All text is Unicode, but Calcite takes {@code N'...'} to be Latin-1. */
@@ -192,24 +148,20 @@ final class ShapeScanner {
   /** Makes an argument of what starts at this token, if it can be one. */
   private boolean takeValue() {
     int start = lexer.start;
-    if (verb == Keyword.INSERT && previousKeyword == Keyword.JSON && takeJson()) {
+    if (clause.isAfterInsertJson() && takeJson()) {
       return true;
     } else if (lexer.isParameter()) {
       takeParameter();
       return true;
-    } else if (lexer.is('?')) {
-      throw SqlState.SYNTAX_ERROR.error(
-          "Syntax error on line %d: write parameters as $1, $2 and so on. For jsonb's operator ?, write jsonb_exists(value, key)",
-          lexer.lineAt(0, 1));
     }
-    boolean isList = previousKeyword == Keyword.IN && lexer.is('(') && !afterIf;
-    if (!lifts || advises || !scope.takesLiterals() || !(isList || valueMayFollow)) {
+    boolean isList = clause.startsInList();
+    if (!lifts || !clause.takesLiterals() || !(isList || clause.valueMayFollow())) {
       return false;
     }
     if (isList && lexer.peek() == '(') {
       return takeTuples();
     }
-    ArgumentReader reader = new ArgumentReader(lexer, parameterCount, inUpdateWhere);
+    ArgumentReader reader = new ArgumentReader(lexer, parameterCount, clause.isInUpdateWhere());
     Argument argument = isList ? reader.inList() : reader.value();
     if (argument == null) {
       lexer.rewind(start);
@@ -224,12 +176,12 @@ final class ShapeScanner {
 
   private void takeParameter() {
     int index = lexer.parameterIndex(parameterCount++);
-    Integer earlier = repeatsColumns && !advises ? selected.get(index) : null;
+    Integer earlier = clause.repeatsColumns() ? selected.get(index) : null;
     if (earlier != null) {
       replaceToken(Shape.REPEAT + earlier);
       return;
     } else if (numbersParameters) {
-      if (!scope.takesLiterals() && (verb == null || Keyword.START_QUERY.contains(verb))) {
+      if (clause.isInColumnsOrKeys()) {
         selected.putIfAbsent(index, arguments.size());
       }
       replaceToken("?");
@@ -325,116 +277,10 @@ final class ShapeScanner {
   }
 
   private Argument.@Nullable InList readList() {
-    Argument.InList list = new ArgumentReader(lexer, parameterCount, inUpdateWhere).inList();
+    Argument.InList list =
+        new ArgumentReader(lexer, parameterCount, clause.isInUpdateWhere()).inList();
     parameterCount += list == null ? 0 : list.parameterCount();
     return list;
-  }
-
-  /** Keeps track of the clause and the brackets that the next token is in. */
-  private void follow() {
-    Keyword keyword = lexer.kind == Lexer.Kind.WORD ? Keyword.at(lexer) : null;
-    if (keyword != null && Keyword.ALSO_NAMES.contains(keyword) && lexer.peek() == '=') {
-      keyword = null;
-    }
-    if (keyword == Keyword.RETURNING && !startsReturning()) {
-      keyword = null;
-    }
-    returning |= keyword == Keyword.RETURNING;
-    advises |= previousKeyword == Keyword.EXPLAIN && lexer.isWord("ADVICE");
-    if (keyword != null && firstKeyword == Keyword.WITH && followsWithList(keyword)) {
-      firstKeyword = keyword;
-    }
-    if (!started && lexer.kind == Lexer.Kind.WORD) {
-      started = true;
-      firstKeyword = keyword;
-      verb = keyword;
-    }
-    if (keyword != null) {
-      enterClause(keyword);
-      valueMayFollow =
-          Keyword.BEFORE_VALUE.contains(keyword)
-              || (keyword == Keyword.KEY && previousKeyword == Keyword.CONTAINS);
-    } else if (lexer.is('(') || lexer.is('[') || lexer.is('{')) {
-      outerScopes.push(scope);
-      Limit.NESTING.check(outerScopes.size());
-      valueMayFollow |=
-          lexer.is('[')
-              || (previousKeyword != null && Keyword.BEFORE_VALUES.contains(previousKeyword));
-      scope = new Scope(scope.takesLiterals(), valueMayFollow);
-    } else if (lexer.is(')') || lexer.is(']') || lexer.is('}')) {
-      scope = outerScopes.isEmpty() ? scope : outerScopes.pop();
-      valueMayFollow = false;
-    } else if (lexer.is(',')) {
-      valueMayFollow = scope.holdsValues();
-    } else {
-      valueMayFollow = lexer.kind == Lexer.Kind.SYMBOL && OPERATORS.indexOf(lexer.firstChar()) >= 0;
-    }
-    previousKeyword = keyword;
-    previousStart = lexer.start;
-  }
-
-  /** The word starts a clause if it follows the end of a name or a value. */
-  private boolean startsReturning() {
-    if (!outerScopes.isEmpty() || verb == null || !Keyword.START_WRITE.contains(verb)) {
-      return false;
-    } else if (previousStart < 0) {
-      return true;
-    }
-    Lexer previous = new Lexer(sql);
-    previous.rewind(previousStart);
-    previous.advance();
-    return previous.kind == Lexer.Kind.SYMBOL
-        ? previous.is(')') || previous.is(']') || previous.is('}')
-        : BEFORE_NAME.stream().noneMatch(previous::isWord);
-  }
-
-  /** Says whether this is the verb of what a leading WITH belongs to. */
-  private boolean followsWithList(Keyword keyword) {
-    return outerScopes.isEmpty()
-        && previousStart >= 0
-        && sql.charAt(previousStart) == ')'
-        && (keyword == Keyword.SELECT || Keyword.START_WRITE.contains(keyword));
-  }
-
-  private void enterClause(Keyword keyword) {
-    // Neither IS DISTINCT FROM nor DISTINCT ON starts a clause.
-    if ((keyword == Keyword.FROM || keyword == Keyword.ON) && previousKeyword == Keyword.DISTINCT) {
-      return;
-    }
-    if (Keyword.KEEP_LITERALS.contains(keyword) || Keyword.TAKE_LITERALS.contains(keyword)) {
-      repeatsColumns = Keyword.REPEAT_COLUMNS.contains(keyword);
-    }
-    if (Keyword.START_WRITE.contains(keyword) && startsWrite(keyword)) {
-      verb = keyword;
-      afterIf = false;
-      inUpdateWhere = false;
-      // DELETE can name an element.
-      scope = new Scope(keyword == Keyword.DELETE, false);
-    } else if (Keyword.KEEP_LITERALS.contains(keyword)) {
-      scope = new Scope(false, false);
-    } else if (keyword == Keyword.VALUES && verb == Keyword.INSERT) {
-      scope = new Scope(outerScopes.isEmpty(), true);
-    } else if (keyword == Keyword.IF && (verb == Keyword.UPDATE || verb == Keyword.DELETE)) {
-      scope = new Scope(true, false);
-      afterIf = true;
-    } else if (Keyword.TAKE_LITERALS.contains(keyword) && takesArguments()) {
-      inUpdateWhere |= keyword == Keyword.WHERE && verb == Keyword.UPDATE && outerScopes.isEmpty();
-      scope = new Scope(true, false);
-    }
-  }
-
-  private boolean startsWrite(Keyword keyword) {
-    return outerScopes.isEmpty()
-        && (firstKeyword == keyword
-            || firstKeyword == Keyword.BEGIN
-            || firstKeyword == Keyword.EXPLAIN);
-  }
-
-  private boolean takesArguments() {
-    return firstKeyword != null
-        && (firstKeyword == Keyword.BEGIN
-            || Keyword.START_QUERY.contains(firstKeyword)
-            || Keyword.START_WRITE.contains(firstKeyword));
   }
 
   /** Puts {@code replacement} in place of the text from {@code start} to the end of this token. */

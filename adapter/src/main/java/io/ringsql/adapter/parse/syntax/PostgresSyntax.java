@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import io.ringsql.adapter.type.postgres.PgType;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.ValueText;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.time.ZoneOffset;
@@ -57,6 +58,10 @@ public final class PostgresSyntax {
           entry("%", SqlStdOperatorTable.PERCENT_REMAINDER),
           entry("^", POWER),
           entry("&", SqlStdOperatorTable.BITAND_OPERATOR),
+          entry("<<", SqlStdOperatorTable.BIT_LEFT_SHIFT),
+          entry("jsonb_exists", JsonSyntax.operator("?")),
+          entry("jsonb_exists_any", JsonSyntax.operator("?|")),
+          entry("jsonb_exists_all", JsonSyntax.operator("?&")),
           entry("|", JsonSyntax.operator("|")),
           entry("#", JsonSyntax.operator("#")),
           entry("&&", JsonSyntax.operator("&&")),
@@ -93,7 +98,7 @@ public final class PostgresSyntax {
   private PostgresSyntax() {}
 
   /** Returns the operator of {@code OPERATOR(symbol)}, or one that has no other form. */
-  public static SqlOperator operator(String symbol) {
+  public static SqlBinaryOperator operator(String symbol) {
     SqlOperator meant = OPERATORS.get(symbol);
     if (meant == null) {
       throw SqlState.NO_SUCH_FUNCTION.error("There is no operator %s", ValueText.excerpt(symbol));
@@ -121,6 +126,12 @@ public final class PostgresSyntax {
         upper == null
             ? SqlLiteral.createExactNumeric(Integer.toString(Integer.MAX_VALUE), position)
             : upper);
+  }
+
+  /** PostgreSQL reads {@code a[1:2][1]} as one slice of two dimensions. */
+  public static RingSqlException sliceOfSeveralDimensions() {
+    return SqlState.UNSUPPORTED.error(
+        "A slice has only one dimension. To take one subscript after another, write (a[1:2])[1]");
   }
 
   public static SqlNode fields(SqlNode row) {

@@ -16,6 +16,7 @@ import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.session.settings.Names;
 import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.type.ValueType;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import io.ringsql.adapter.type.value.ValueText;
@@ -25,6 +26,7 @@ import io.ringsql.storage.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -54,8 +56,7 @@ public record AdviceCommand(AdviceSyntax syntax, Signature signature) implements
     List<AdvisedQuery> queries = new ArrayList<>();
     List<Advice> refusals = new ArrayList<>();
     if (syntax instanceof AdviceSyntax.ForQuery single) {
-      queries.add(
-          AdvisedQuery.of(1, single.query().text(), invocation.keyspace(), invocation.arguments()));
+      queries.add(AdvisedQuery.ofExplained(single.query().text(), invocation));
     } else {
       read(((AdviceSyntax.ForTexts) syntax).texts(), trials, invocation, queries, refusals);
     }
@@ -81,15 +82,12 @@ public record AdviceCommand(AdviceSyntax syntax, Signature signature) implements
       String sql = valueOf(texts.get(number - 1), invocation);
       try {
         SqlStatement statement =
-            PlanningThread.plan(
-                invocation.cancellation(), () -> StatementParser.parse(Shape.verbatim(sql).text()));
+            inEitherProtocol(sql, invocation, protocol -> parse(sql, protocol, invocation));
         if (statement instanceof SqlStatement.SetProperty set
             && set.property() == Property.KEYSPACE) {
           keyspace = Names.fold(set.value());
         } else if (statement instanceof SqlStatement.Query) {
-          AdvisedQuery query = trials.withSampleValues(number, sql, keyspace);
-          List<QueryRun.PlannedRead> unused = trials.scans(query, List.of());
-          queries.add(query);
+          queries.add(checked(number, sql, keyspace, trials));
         } else {
           refusals.add(new Advice(null, List.of(number), "Only a plain query gets advice."));
         }
@@ -97,6 +95,47 @@ public record AdviceCommand(AdviceSyntax syntax, Signature signature) implements
         invocation.cancellation().check();
         refusals.add(
             new Advice(null, List.of(number), "Error " + e.state().code() + ": " + e.getMessage()));
+      }
+    }
+  }
+
+  private static SqlStatement parse(String sql, Protocol protocol, Invocation invocation) {
+    return PlanningThread.plan(
+        invocation.cancellation(),
+        () -> StatementParser.parse(Shape.verbatim(sql, protocol).text(), protocol));
+  }
+
+  private static AdvisedQuery checked(
+      int number, String sql, @Nullable String keyspace, Trials trials) {
+    return inEitherProtocol(
+        sql,
+        trials.invocation(),
+        protocol -> {
+          SqlStatement unusedSyntax = parse(sql, protocol, trials.invocation());
+          AdvisedQuery query = trials.withSampleValues(number, sql, protocol, keyspace);
+          List<QueryRun.PlannedRead> unused = trials.scans(query, List.of());
+          return query;
+        });
+  }
+
+  /**
+   * A saved text does not say which of a server's ports it came by. It is read as this session
+   * would read it, and failing that as the other port's.
+   */
+  private static <T> T inEitherProtocol(
+      String sql, Invocation invocation, Function<Protocol, T> reading) {
+    if (Shape.hasNumberedParameters(sql)) {
+      return reading.apply(Protocol.POSTGRES);
+    }
+    Protocol own = invocation.settings().protocol();
+    try {
+      return reading.apply(own);
+    } catch (RingSqlException e) {
+      try {
+        return reading.apply(own == Protocol.JDBC ? Protocol.POSTGRES : Protocol.JDBC);
+      } catch (RingSqlException inOther) {
+        e.addSuppressed(inOther);
+        throw e;
       }
     }
   }

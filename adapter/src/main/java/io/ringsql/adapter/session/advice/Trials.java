@@ -8,6 +8,7 @@ import io.ringsql.adapter.execute.query.Command;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.parse.StatementParser;
+import io.ringsql.adapter.parse.shape.Argument;
 import io.ringsql.adapter.parse.shape.Shape;
 import io.ringsql.adapter.parse.statement.Definition;
 import io.ringsql.adapter.parse.statement.SavedQuery;
@@ -23,6 +24,7 @@ import io.ringsql.adapter.session.command.SchemaCommand;
 import io.ringsql.adapter.session.command.SummarizedQuery;
 import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.adapter.session.settings.Property;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
@@ -36,6 +38,7 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -96,9 +99,11 @@ final class Trials {
       Remedy last = Iterables.getLast(remedies);
       Keyspace owner = before.keyspace(last.table().keyspace());
       String sql = RemedyText.statement(last, name -> !owner.hasRelation(name));
+      Protocol protocol = invocation.settings().protocol();
       SqlStatement statement =
           PlanningThread.plan(
-              invocation.cancellation(), () -> StatementParser.parse(Shape.of(sql).text()));
+              invocation.cancellation(),
+              () -> StatementParser.parse(Shape.of(sql, protocol).text(), protocol));
       known =
           statement instanceof Definition definition
               ? new SchemaCommand(definition, null).imagine(before, invocation.zone())
@@ -111,7 +116,7 @@ final class Trials {
 
   /** Returns the reads that the guard would still reject. */
   List<QueryRun.PlannedRead> scans(AdvisedQuery query, List<Remedy> remedies) {
-    Invocation run = invocation.withArguments(query.arguments());
+    Invocation run = invocationOf(query);
     Command select =
         planned(
             query,
@@ -153,18 +158,24 @@ final class Trials {
             .map(whole -> new Remedy.StoredResult(table, whole));
   }
 
-  /** Gives each {@code ?} of a query a value of its type, by which the guard can judge it. */
-  AdvisedQuery withSampleValues(int number, String sql, @Nullable String keyspace) {
-    Shape shape = Shape.verbatim(sql);
+  /** Gives each parameter of a query a value of its type, by which the guard can judge it. */
+  AdvisedQuery withSampleValues(
+      int number, String sql, Protocol protocol, @Nullable String keyspace) {
+    Shape shape = Shape.verbatim(sql, protocol);
     List<@Nullable Object> unknown =
-        Collections.nCopies(shape.parameterCount(), ArgumentTypes.UNKNOWN);
-    List<@Nullable Object> samples = new ArrayList<>();
-    AdvisedQuery open = new AdvisedQuery(number, sql, shape, keyspace, unknown);
-    for (RelDataType type :
-        planned(open, List.of(), queries -> queries.analyze(syntax(open))).parameterTypes()) {
-      samples.add(sample(type));
+        Collections.nCopies(shape.arguments().size(), ArgumentTypes.UNKNOWN);
+    AdvisedQuery open = new AdvisedQuery(number, sql, shape, protocol, keyspace, unknown);
+    List<RelDataType> types =
+        planned(open, List.of(), queries -> queries.analyze(syntax(open))).parameterTypes();
+    List<@Nullable Object> samples = Arrays.asList(new @Nullable Object[shape.parameterCount()]);
+    for (int i = 0; i < types.size(); i++) {
+      int index = ((Argument.Parameter) shape.arguments().get(i)).index();
+      // A place that says nothing of a repeated parameter's type takes it as text.
+      if (samples.get(index) == null || samples.get(index) instanceof String) {
+        samples.set(index, sample(types.get(i)));
+      }
     }
-    return AdvisedQuery.of(number, sql, keyspace, samples);
+    return AdvisedQuery.ofWritten(number, sql, protocol, keyspace, samples);
   }
 
   private Object sample(RelDataType type) {
@@ -204,10 +215,13 @@ final class Trials {
   private <T> T planned(
       AdvisedQuery query, List<Remedy> remedies, Function<QueryPlanner, T> planning) {
     return DefinitionCommand.planned(
-        schemaAfter(remedies),
-        query.keyspace(),
-        invocation.withArguments(query.arguments()),
-        planning);
+        schemaAfter(remedies), query.keyspace(), invocationOf(query), planning);
+  }
+
+  private Invocation invocationOf(AdvisedQuery query) {
+    return invocation
+        .with(invocation.settings().with(query.protocol()))
+        .withArguments(query.arguments());
   }
 
   private static SqlNode syntax(AdvisedQuery query) {

@@ -9,6 +9,7 @@ import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.parse.statement.RuleSyntax;
 import io.ringsql.adapter.parse.statement.SavedQuery;
 import io.ringsql.adapter.plan.QueryPlanner;
+import io.ringsql.adapter.session.settings.Protocol;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -64,7 +65,8 @@ record WholeQuery(String text, List<String> labels) {
   /** The statement may be run from another keyspace than the query was. */
   private static String withKeyspaces(String text, QueryPlanner queries, ZoneId zone) {
     RuleSyntax query =
-        ((SavedQuery.AsView) StatementParser.parse("CREATE VIEW v AS " + text)).query();
+        ((SavedQuery.AsView) StatementParser.parse("CREATE VIEW v AS " + text, Protocol.POSTGRES))
+            .query();
     QueryReferences references = new QueryReferences();
     Analysis unused = queries.analyze(query.node(), references);
     return new ViewText(query, references, zone).text();

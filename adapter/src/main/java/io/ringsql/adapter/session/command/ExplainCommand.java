@@ -10,14 +10,15 @@ import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.plan.explain.Explanation;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.plan.physical.Signature;
+import io.ringsql.adapter.session.settings.Protocol;
 import io.ringsql.storage.error.SqlState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** EXPLAIN, which gives a row for each line. With ANALYZE, it first runs the query to its end. */
-public record ExplainCommand(Command explained, boolean analyze) implements Command {
-  private static final List<ResultColumn> COLUMNS = TextResult.columns("plan");
+public record ExplainCommand(Command explained, boolean analyze, Protocol protocol)
+    implements Command {
 
   public ExplainCommand {
     if (analyze && explained instanceof LockingQuery) {
@@ -31,7 +32,7 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
 
   @Override
   public Signature signature() {
-    return new Signature(explained.signature().parameters(), COLUMNS);
+    return new Signature(explained.signature().parameters(), columns());
   }
 
   @Override
@@ -59,8 +60,12 @@ public record ExplainCommand(Command explained, boolean analyze) implements Comm
     return rows(lines, invocation);
   }
 
+  private List<ResultColumn> columns() {
+    return TextResult.columns(protocol == Protocol.POSTGRES ? "QUERY PLAN" : "plan");
+  }
+
   /** The caller's limit on rows is the explained query's. Half a plan would mislead. */
-  private static Result rows(List<String> lines, Invocation invocation) {
-    return TextResult.result(COLUMNS, lines.stream().map(List::of), invocation);
+  private Result rows(List<String> lines, Invocation invocation) {
+    return TextResult.result(columns(), lines.stream().map(List::of), invocation);
   }
 }

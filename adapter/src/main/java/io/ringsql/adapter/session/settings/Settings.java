@@ -76,6 +76,12 @@ public record Settings(
         : of(new PropertyValues(texts()), protocol, parameters, changed, ceiling);
   }
 
+  public Settings with(Protocol changed) {
+    return changed == protocol
+        ? this
+        : of(new PropertyValues(texts()), changed, parameters, account, ceiling);
+  }
+
   public Settings with(Rights changed) {
     return with(new Account(changed, account.source()));
   }

@@ -7,6 +7,7 @@ import io.ringsql.adapter.type.CatalogType;
 import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.Orderings;
 import io.ringsql.adapter.type.RingTypeFactory;
+import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.value.Equality;
 import io.ringsql.storage.type.RowValue;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -85,6 +87,50 @@ public final class ArrayFunctions {
     defineAny(library, "<=", order -> order <= 0);
     defineAny(library, ">", order -> order > 0);
     defineAny(library, ">=", order -> order >= 0);
+    for (String like : List.of("LIKE", "ILIKE")) {
+      library.add(ANY + "_" + like, anyMatch(like, true));
+      library.add(ANY + "_NOT_" + like, anyMatch(like, false));
+    }
+  }
+
+  /** Says whether a routine that matches a text gives {@code wanted} for any of some patterns. */
+  private static Overload anyMatch(String routine, boolean wanted) {
+    return (types, operands) -> {
+      RelDataType text = types.typeFor(Domain.TEXT, true);
+      Expression matches =
+          requireNonNull(Library.find(routine))
+              .bind(types, List.of(text, text))
+              .body()
+              .apply(List.of((pair, context) -> pair[0], (pair, context) -> pair[1]));
+      return new Binding(
+          List.of(text, types.createTypeWithNullability(types.createArrayType(text, -1), true)),
+          types.typeFor(Domain.BOOLEAN, true),
+          inputs ->
+              (row, context) -> {
+                Object value = inputs.get(0).evaluate(row, context);
+                return any(
+                    (List<?>) inputs.get(1).evaluate(row, context),
+                    value,
+                    pattern ->
+                        Objects.equals(
+                            wanted,
+                            matches.evaluate(new @Nullable Object[] {value, pattern}, context)));
+              });
+    };
+  }
+
+  /** Gives NULL if no element passes the test, but an unknown one might. */
+  private static @Nullable Boolean any(
+      @Nullable List<?> array, @Nullable Object value, Predicate<Object> test) {
+    Boolean any = array == null ? null : false;
+    for (Object element : array == null ? List.of() : array) {
+      if (value == null || element == null) {
+        any = null;
+      } else if (test.test(element)) {
+        return true;
+      }
+    }
+    return any;
   }
 
   private static Overload ofDimension(
@@ -177,17 +223,8 @@ public final class ArrayFunctions {
         withElement(
             1,
             Domain.BOOLEAN,
-            (array, value, order) -> {
-              Boolean any = array == null ? null : false;
-              for (Object element : array == null ? List.of() : array) {
-                if (value == null || element == null) {
-                  any = null;
-                } else if (holds.test(order.get().compare(value, element))) {
-                  return true;
-                }
-              }
-              return any;
-            }));
+            (array, value, order) ->
+                any(array, value, element -> holds.test(order.get().compare(value, element)))));
   }
 
   /**

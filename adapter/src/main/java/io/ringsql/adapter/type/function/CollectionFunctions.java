@@ -232,26 +232,35 @@ final class CollectionFunctions {
                 : TextFunctions.split(TEXT.cast(values[0]), TEXT.cast(values[1])));
   }
 
+  /** A null element is left out, unless a third operand gives its text. */
   private static @Nullable Binding bindJoin(RingTypeFactory types, List<RelDataType> operands) {
-    if (operands.size() != 2
+    if (operands.size() < 2
+        || operands.size() > 3
         || Domain.of(operands.get(0)) != Domain.LIST
-        || !isText(operands.get(1))) {
+        || !operands.stream().skip(1).allMatch(CollectionFunctions::isText)) {
       return null;
     }
-    return strict(
-        types,
+    return new Binding(
         operands,
         types.typeFor(Domain.TEXT, true),
-        (values, execution) -> {
-          StringJoiner text = new StringJoiner(TEXT.cast(values[1]));
-          for (Object element : (List<?>) values[0]) {
-            if (element != null) {
-              TextFunctions.checkSize(
-                  text.add(ValueText.format(element, execution.zone())).length());
-            }
-          }
-          return text.toString();
-        });
+        inputs ->
+            (row, context) -> {
+              List<?> array = (List<?>) inputs.get(0).evaluate(row, context);
+              String separator = (String) inputs.get(1).evaluate(row, context);
+              Object forNull = inputs.size() > 2 ? inputs.get(2).evaluate(row, context) : null;
+              if (array == null || separator == null) {
+                return null;
+              }
+              StringJoiner text = new StringJoiner(separator);
+              for (Object element : array) {
+                Object shown = element == null ? forNull : element;
+                if (shown != null) {
+                  TextFunctions.checkSize(
+                      text.add(ValueText.format(shown, context.zone())).length());
+                }
+              }
+              return text.toString();
+            });
   }
 
   private static Overload ofCollection(Domain result, IntFunction<Object> ofSize) {

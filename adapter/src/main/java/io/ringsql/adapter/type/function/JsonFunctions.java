@@ -16,10 +16,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +74,8 @@ final class JsonFunctions {
     library.add("@>", Type.JSONB, Type.JSONB, Type.BOOLEAN, JsonFunctions::contains);
     library.add("<@", Type.JSONB, Type.JSONB, Type.BOOLEAN, (part, whole) -> contains(whole, part));
     library.add("JSONB_EXISTS", Type.JSONB, Type.TEXT, Type.BOOLEAN, JsonFunctions::hasKey);
+    library.add("JSONB_EXISTS_ANY", ofKeys(Stream::anyMatch));
+    library.add("JSONB_EXISTS_ALL", ofKeys(Stream::allMatch));
     library.add("#>", (types, operands) -> bindPath(types, operands, false));
     library.add("#>>", (types, operands) -> bindPath(types, operands, true));
     Writer whole =
@@ -265,6 +271,24 @@ final class JsonFunctions {
   }
 
   /** Says whether an object has a key, an array has a string, or a string is that one. */
+  /** Takes a value and an array of keys, whose nulls do not count. */
+  private static Overload ofKeys(BiPredicate<Stream<?>, Predicate<Object>> quantifier) {
+    return (types, operands) -> {
+      RelDataType keys = types.createArrayType(types.typeFor(Domain.TEXT, true), -1);
+      return operands.size() != 2
+          ? null
+          : CollectionFunctions.strict(
+              types,
+              List.of(
+                  types.typeFor(Domain.JSONB, true), types.createTypeWithNullability(keys, true)),
+              types.typeFor(Domain.BOOLEAN, true),
+              (values, context) ->
+                  quantifier.test(
+                      ((List<?>) values[1]).stream().filter(Objects::nonNull),
+                      key -> hasKey((String) values[0], (String) key)));
+    };
+  }
+
   private static boolean hasKey(String json, String key) {
     return switch (JsonText.kind(json)) {
       case OBJECT -> JsonText.members(json).stream().anyMatch(member -> key.equals(member.key()));

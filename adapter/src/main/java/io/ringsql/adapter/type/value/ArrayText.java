@@ -1,5 +1,7 @@
 package io.ringsql.adapter.type.value;
 
+import io.ringsql.storage.type.SequenceType;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -8,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads PostgreSQL's text of an array, such as <code>{a,"b c"}</code>. */
-final class ArrayText {
+public final class ArrayText {
   private static final String QUOTED = "\"((?:[^\"\\\\]++|\\\\.)*+)\"";
 
   /** An element with what follows it. An inner array is kept as its text. */
@@ -18,10 +20,24 @@ final class ArrayText {
 
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.)");
 
+  private static final Pattern CQL_SET_OF_TEXT = Pattern.compile("\\s*+\\{\\s*+'");
+
   private ArrayText() {}
 
-  static boolean isOne(String text) {
-    return text.stripLeading().startsWith("{") && text.stripTrailing().endsWith("}");
+  /** CQL's <code>{'a', 'b'}</code> is none for a set, whose elements would keep their quotes. */
+  static boolean isOneOf(SequenceType type, String text) {
+    return text.stripLeading().startsWith("{")
+        && text.stripTrailing().endsWith("}")
+        && !(type instanceof SequenceType.SetOf && CQL_SET_OF_TEXT.matcher(text).lookingAt());
+  }
+
+  /** Reads this text or JSON as an expression's array, which unlike a column's can hold NULL. */
+  public static Object toArray(String text, SequenceType.ListOf type, ZoneId zone) {
+    return isOneOf(type, text)
+        ? parse(text).stream()
+            .map(each -> each == null ? null : Conversions.toStored(each, type.element(), zone))
+            .toList()
+        : Conversions.toStored(text, type, zone);
   }
 
   /** Returns the elements as text, with null for NULL. */

@@ -46,10 +46,10 @@ final class NestedValues {
   Object toStored(Object given, DataType type) {
     if (isOnlyField(given, type)) {
       return struct(List.of(given), (StructType) type);
-    } else if (type instanceof SequenceType.ListOf list
+    } else if (type instanceof SequenceType sequence
         && given instanceof String text
-        && ArrayText.isOne(text)) {
-      return sequence(ArrayText.parse(text), list);
+        && ArrayText.isOneOf(sequence, text)) {
+      return sequence(ArrayText.parse(text), sequence);
     }
     Object value = given instanceof String text ? parse(text, type) : given;
     if (type instanceof SequenceType sequence && value instanceof List<?> elements) {
