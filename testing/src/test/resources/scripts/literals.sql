@@ -20,6 +20,7 @@ $$a'b$$ => 'a''b'
 Infinity => Infinity :: DOUBLE
 SELECT 1 // to the end of the line
   + 1;
+!except postgres
 > 2
 
 # A column wins over a constant of its name

@@ -334,6 +334,7 @@ BEGIN;
 INSERT INTO pet (id) VALUES (60);
 SAVEPOINT a;
 ALTER TABLE home ADD note TEXT;
+!maywarn 01000
 INSERT INTO pet (id) VALUES (61);
 ROLLBACK TO a;
 !error 3B001

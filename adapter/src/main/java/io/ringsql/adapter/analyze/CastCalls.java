@@ -190,7 +190,13 @@ final class CastCalls {
   }
 
   /** Returns the length or precision that a type name states, and for a decimal also the scale. */
-  private static List<Integer> size(SqlTypeNameSpec spec, RelDataType type, SqlCall call) {
+  private List<Integer> size(SqlTypeNameSpec spec, RelDataType type, SqlCall call) {
+    if (types.isPostgres()
+        && spec instanceof SqlBasicTypeNameSpec bare
+        && bare.getPrecision() < 0
+        && bare.getTypeName().getSimple().equals("CHAR")) {
+      return List.of(1);
+    }
     if (!(spec instanceof SqlBasicTypeNameSpec basic)
         || basic.getPrecision() < 0
         || SqlTypeUtil.isApproximateNumeric(type)) {

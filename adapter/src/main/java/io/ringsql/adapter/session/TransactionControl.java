@@ -238,6 +238,14 @@ final class TransactionControl {
     List<Savepoint> kept = isPostgres ? savepointsAfterCommit() : List.of();
     boolean hadWrites = hasWrites();
     commitAndChain(invocation.options());
+    if (isPostgres && hadWrites) {
+      invocation
+          .warningLog()
+          .add(
+              new Warning(
+                  SqlState.STORE_WARNING,
+                  "This statement has committed the transaction's earlier writes, so a rollback will not undo them"));
+    }
     boolean mayBeApplied = true;
     try {
       return command.execute(invocation);

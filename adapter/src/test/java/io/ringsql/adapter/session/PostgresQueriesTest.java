@@ -66,6 +66,27 @@ class PostgresQueriesTest extends SessionFixture {
   }
 
   @Test
+  void aBareCharHasOneCharacter() {
+    check(
+        "SELECT 'abc'::char, CAST('abc' AS character), 'abc'::bpchar, 'abc'::varchar => a|a|abc|abc");
+  }
+
+  @Test
+  void twoSlashesAreNoComment() {
+    assertFails(SqlState.SYNTAX_ERROR, "no operator //", () -> run("SELECT 4 // 2"));
+  }
+
+  @Test
+  void ddlSaysThatItHasCommittedWrites() {
+    run("BEGIN");
+    assertThat(run("CREATE TABLE one (k INT PRIMARY KEY)").warnings()).isEmpty();
+    run("INSERT INTO one VALUES (1)");
+    assertThat(run("CREATE TABLE two (k INT PRIMARY KEY)").warnings())
+        .singleElement()
+        .satisfies(warning -> assertThat(warning.message()).contains("committed"));
+  }
+
+  @Test
   void bitOperatorsBindAlike() {
     check("SELECT 1 | 2 & 4, 1 + 1 & 2, 1 & 3 * 2, 1 << 1 + 1, 6 & 3 = 2 => 0|2|0|4|true");
   }

@@ -23,7 +23,7 @@ final class ShapeScanner {
 
   private final String sql;
   private final boolean lifts;
-  private final boolean numbersParameters;
+  private final boolean isPostgres;
   private final Lexer lexer;
   private final StringBuilder text;
   private final List<Argument> arguments = new ArrayList<>();
@@ -41,8 +41,8 @@ final class ShapeScanner {
     Limit.SQL_TEXT.check(sql.length());
     this.sql = sql;
     this.lifts = lifts;
-    this.numbersParameters = protocol == Protocol.POSTGRES;
-    this.lexer = new Lexer(sql, numbersParameters);
+    this.isPostgres = protocol == Protocol.POSTGRES;
+    this.lexer = new Lexer(sql, isPostgres);
     this.clause = new ClauseTracker(sql, lexer);
     this.text = new StringBuilder(sql.length());
   }
@@ -64,7 +64,7 @@ final class ShapeScanner {
         takeAllowFiltering();
       } else if (takeValue()) {
         clause.followValue();
-      } else if (numbersParameters && lexer.is('?')) {
+      } else if (isPostgres && lexer.is('?')) {
         nameKeyOperator();
       } else {
         if (lexer.isDollarQuoted()) {
@@ -81,7 +81,7 @@ final class ShapeScanner {
     return new Shape(
         text.toString(),
         arguments,
-        numbersParameters ? highestParameter() : parameterCount,
+        isPostgres ? highestParameter() : parameterCount,
         fullScanHint,
         clause.returnsRows(),
         clause.changesRows());
@@ -97,6 +97,10 @@ final class ShapeScanner {
 
   private void dropComment() {
     String comment = lexer.text();
+    if (isPostgres && comment.startsWith("//")) {
+      // CQL's comment would turn 4 // 2 into 4, where PostgreSQL has an error.
+      throw SqlState.SYNTAX_ERROR.error("There is no operator //. A comment starts with --");
+    }
     fullScanHint |= Hints.allowsFullScan(comment);
     replace(lexer.start, lifts ? " " : blanks(comment));
   }
@@ -180,7 +184,7 @@ final class ShapeScanner {
     if (earlier != null) {
       replaceToken(Shape.REPEAT + earlier);
       return;
-    } else if (numbersParameters) {
+    } else if (isPostgres) {
       if (clause.isInColumnsOrKeys()) {
         selected.putIfAbsent(index, arguments.size());
       }
@@ -202,7 +206,7 @@ final class ShapeScanner {
 
   /** The plan of INSERT JSON needs its text as an argument, so even a verbatim shape takes it. */
   private boolean takeJson() {
-    if (numbersParameters && lexer.is('(') && lexer.peek() == '\'') {
+    if (isPostgres && lexer.is('(') && lexer.peek() == '\'') {
       return takeJsonInBrackets();
     }
     if (lexer.isParameter()) {

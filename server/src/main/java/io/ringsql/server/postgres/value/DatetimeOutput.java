@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.zone.ZoneRules;
 
 /** Writes dates and times in PostgreSQL's ISO style, several characters at a time. */
@@ -24,7 +25,7 @@ final class DatetimeOutput {
   }
 
   static void time(LocalTime time, ByteBuf out) {
-    clock(time.toSecondOfDay(), time.getNano(), out);
+    clock(time.toSecondOfDay(), time.get(ChronoField.NANO_OF_SECOND), out);
   }
 
   static void timestamp(LocalDateTime time, ByteBuf out) {

@@ -2,6 +2,8 @@ package io.ringsql.storage.error;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Every SQLState that RingSQL reports. */
@@ -111,6 +113,11 @@ public enum SqlState {
   INTERNAL("XX000"),
   CORRUPT_DATA("XX001");
 
+  /** Of states that share a code, this has the first. */
+  private static final Map<String, SqlState> BY_CODE =
+      Arrays.stream(values())
+          .collect(Collectors.toMap(state -> state.code, state -> state, (first, later) -> first));
+
   private final String code;
 
   SqlState(String code) {
@@ -135,6 +142,6 @@ public enum SqlState {
 
   /** Returns the state with this code, or {@link #INTERNAL} for one that this version lacks. */
   public static SqlState ofCode(String code) {
-    return Arrays.stream(values()).filter(s -> s.code.equals(code)).findFirst().orElse(INTERNAL);
+    return BY_CODE.getOrDefault(code, INTERNAL);
   }
 }
