@@ -25,7 +25,11 @@ final class CassandraSqlTest extends SqlSuite {
   Set<String> slowScripts() {
     return Set.of(
         "alter.sql",
+        "constraints-upsert.sql",
         "definitions.sql",
+        "fanout.sql",
+        "identity.sql",
+        "json-columns.sql",
         "keyless.sql",
         "saved-queries.sql",
         "sequences.sql",
