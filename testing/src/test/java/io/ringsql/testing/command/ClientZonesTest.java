@@ -29,11 +29,13 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** In a JVM of any zone, nine o'clock is read as nine o'clock, however it was written. */
+@Tag("cluster")
 final class ClientZonesTest {
   private static final List<LocalDateTime> MORNINGS =
       List.of(LocalDateTime.parse("2024-01-01T09:00"), LocalDateTime.parse("2024-07-01T09:00"));

@@ -19,11 +19,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The same CQL leaves the same rows on every store as it does through Cassandra's own driver. */
+@Tag("cluster")
 final class CqlDifferentialTest {
   /** {@code -Dseeds=100} searches further. */
   private static final int SEEDS = Integer.getInteger("seeds", 1);

@@ -23,6 +23,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Timestamps through Avatica's Java client, which converts them by a zone that it does not send.
  */
+@Tag("cluster")
 final class StockTimeTest {
   private static final String TABLE =
       "CREATE TABLE t (k INT PRIMARY KEY, ts TIMESTAMP, l LIST<TIMESTAMP>)";

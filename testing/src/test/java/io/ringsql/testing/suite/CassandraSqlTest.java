@@ -57,4 +57,25 @@ final class CassandraSqlTest extends SqlSuite {
   void readersSeeWholeRefreshes() throws Exception {
     super.readersSeeWholeRefreshes();
   }
+
+  @Override
+  @Test
+  @Tag("cluster")
+  void aKeyspaceIsMadeAgainFromItsDescription() throws SQLException {
+    super.aKeyspaceIsMadeAgainFromItsDescription();
+  }
+
+  @Override
+  @Test
+  @Tag("cluster")
+  void theGuardsAdviceWorks() throws SQLException {
+    super.theGuardsAdviceWorks();
+  }
+
+  @Override
+  @TestFactory
+  @Tag("cluster")
+  List<DynamicNode> aValueIsFoundByWhateverWroteIt() throws SQLException {
+    return super.aValueIsFoundByWhateverWroteIt();
+  }
 }

@@ -126,7 +126,7 @@ abstract class SqlSuite {
   }
 
   @Test
-  final void aKeyspaceIsMadeAgainFromItsDescription() throws SQLException {
+  void aKeyspaceIsMadeAgainFromItsDescription() throws SQLException {
     String keyspace = newKeyspace();
     new DescriptionTrial(keepOpen(connect(keyspace, Map.of())).createStatement(), keyspace).run();
   }
@@ -138,13 +138,13 @@ abstract class SqlSuite {
   }
 
   @Test
-  final void theGuardsAdviceWorks() throws SQLException {
+  void theGuardsAdviceWorks() throws SQLException {
     String keyspace = newKeyspace();
     new AdviceTrial(keyspace, settings -> connect(keyspace, settings)).run(5 * seeds());
   }
 
   @TestFactory
-  final List<DynamicNode> aValueIsFoundByWhateverWroteIt() throws SQLException {
+  List<DynamicNode> aValueIsFoundByWhateverWroteIt() throws SQLException {
     String keyspace = newKeyspace();
     return RoundTrips.of(
         keepOpen(connect(keyspace, Map.of())),
