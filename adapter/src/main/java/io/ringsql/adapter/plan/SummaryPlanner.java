@@ -14,7 +14,6 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.schema.SavedView;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Summary;
-import io.ringsql.storage.type.Identifiers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -52,12 +51,7 @@ public final class SummaryPlanner {
     RelNode rows = analysis.root().project();
     List<Candidate> candidates = new ArrayList<>();
     for (Summary summary : summaries) {
-      SqlNode everyRow =
-          StatementParser.parseQuery(
-              "SELECT * FROM "
-                  + Identifiers.quote(summary.keyspace())
-                  + "."
-                  + Identifiers.quote(summary.name()));
+      SqlNode everyRow = StatementParser.parseQuery(summary.definition().selectAll());
       Supplier<RelNode> read =
           () -> queries.analyzerOfAll().analyzeIn(rows.getCluster(), everyRow).root().project();
       definitionOf(summary, queries)

@@ -10,9 +10,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A query's plan together with its operator. Many executions share it. */
-public record QueryPlan(PlannedQuery planned, Operator operator) {
+public record QueryPlan(PlannedQuery planned, Operator operator, boolean readsSummary) {
   public static QueryPlan compile(PlannedQuery planned) {
-    return new QueryPlan(planned, new OperatorCompiler().compile(planned.root()));
+    return new QueryPlan(
+        planned,
+        new OperatorCompiler().compile(planned.root()),
+        planned.reads().stream()
+            .anyMatch(each -> each.read().table().kind() == Table.Kind.SUMMARY));
   }
 
   public static @Nullable QueryPlan compileIfAny(@Nullable PlannedQuery query) {

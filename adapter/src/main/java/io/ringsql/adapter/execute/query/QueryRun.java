@@ -13,7 +13,6 @@ import io.ringsql.adapter.plan.summary.SummaryUse;
 import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
-import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
@@ -25,7 +24,6 @@ public final class QueryRun {
   private final Execution execution;
   private final ReadContext reads;
 
-  private final MemoryPool memory;
   private final boolean changesRows;
 
   /** {@code changesRows} is true if the query selects the rows for an UPDATE or DELETE. */
@@ -37,7 +35,7 @@ public final class QueryRun {
   public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows, Instant now) {
     Settings settings = invocation.settings();
     this.plan = plan;
-    this.memory = invocation.memory();
+
     this.changesRows = changesRows;
 
     Guard guard =
@@ -107,8 +105,8 @@ public final class QueryRun {
     checkAccesses();
     reads.guard().reportFlagged();
     Cursor rows = new ResultCursor(plan.operator(), execution, reads.maxRows());
-    if (plan.reads().stream().anyMatch(each -> each.read().table().kind() == Table.Kind.SUMMARY)) {
-      rows = ReadAhead.of(rows, memory.forQuery(execution.memory().capacity()));
+    if (plan.readsSummary()) {
+      rows = ReadAhead.of(rows, reads.openReads().pool().forQuery(execution.memory().capacity()));
     }
     for (SummaryUse use : plan.planned().summaries()) {
       reads

@@ -12,7 +12,6 @@ import io.ringsql.storage.schema.SavedViewChange;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Summary;
-import io.ringsql.storage.type.Identifiers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,17 +52,13 @@ public record CreateViewCommand(SavedQuery.AsView create, @Nullable String keysp
       }
     }
     // A view that could not be read is not made.
-    String everyRow =
-        "SELECT * FROM "
-            + Identifiers.quote(view.keyspace())
-            + "."
-            + Identifiers.quote(view.name());
+
     var unused =
         DefinitionCommand.planned(
             change.applyTo(schema),
             null,
             invocation,
-            queries -> queries.plan(StatementParser.parseQuery(everyRow)));
+            queries -> queries.plan(StatementParser.parseQuery(view.selectAll())));
     DefinitionCommand.send(change, invocation);
     return new Result.Count(0, invocation.warnings());
   }

@@ -1,5 +1,6 @@
 package io.ringsql.storage.schema;
 
+import io.ringsql.storage.type.Identifiers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -37,6 +38,11 @@ public record SavedView(
 
   public String qualifiedName() {
     return keyspace + "." + name;
+  }
+
+  /** Returns the text of a query that reads all of this view. */
+  public String selectAll() {
+    return "SELECT * FROM " + Identifiers.quote(keyspace) + "." + Identifiers.quote(name);
   }
 
   /** Describes the view for listings. The table has no key, and no store knows it. */
