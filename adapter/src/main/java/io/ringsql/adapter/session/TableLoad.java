@@ -1,7 +1,7 @@
 package io.ringsql.adapter.session;
 
 import io.ringsql.adapter.analyze.warning.Warning;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.write.insert.StagedInsert;
 import io.ringsql.adapter.parse.statement.TableName;

@@ -1,7 +1,7 @@
 package io.ringsql.driver.meta;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.driver.link.FrameLimit;
 import io.ringsql.storage.error.SqlState;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.AggregateSpec;
 import io.ringsql.adapter.plan.read.Execution;
 

@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.aggregate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.type.Bytes;
 import java.time.ZoneId;

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.aggregate;
 
 import io.ringsql.adapter.execute.buffer.KeySet;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
-import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.type.value.RowKey;
 import org.jspecify.annotations.Nullable;
 
 /** DISTINCT: gives the function only the first row with each combination of arguments. */

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

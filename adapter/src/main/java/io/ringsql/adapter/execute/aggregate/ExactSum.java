@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Numbers;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.type.value.Conversions;
 import io.ringsql.adapter.type.value.Numbers;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.aggregate;
 
 import com.google.common.primitives.Ints;
-import io.ringsql.adapter.execute.buffer.RowKey;
 import io.ringsql.adapter.plan.physical.PlanNode;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

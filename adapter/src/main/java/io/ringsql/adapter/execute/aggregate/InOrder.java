@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.ArrayList;
 import java.util.List;

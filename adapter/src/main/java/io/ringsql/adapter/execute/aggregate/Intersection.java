@@ -2,8 +2,8 @@ package io.ringsql.adapter.execute.aggregate;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
-import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.aggregate;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
-import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,8 @@
 package io.ringsql.adapter.execute.buffer;
 
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.HashSet;
 import java.util.Set;
 

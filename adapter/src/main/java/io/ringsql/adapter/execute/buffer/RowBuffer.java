@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.buffer;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.ringsql.adapter.execute.buffer;
 
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.type.value.Equality;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

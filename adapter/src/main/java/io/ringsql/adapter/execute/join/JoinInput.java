@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.join;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.join;
 
-import io.ringsql.adapter.execute.buffer.RowKey;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

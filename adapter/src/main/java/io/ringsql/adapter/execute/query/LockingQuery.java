@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.query;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.adapter.execute.transaction.TransactionStore;
 import io.ringsql.adapter.plan.physical.Signature;

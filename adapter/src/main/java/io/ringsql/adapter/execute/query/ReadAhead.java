@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.query;
 
 import com.google.common.collect.Iterables;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import java.util.ArrayDeque;
 import java.util.List;

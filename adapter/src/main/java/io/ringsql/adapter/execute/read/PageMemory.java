@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.read;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadMemory;

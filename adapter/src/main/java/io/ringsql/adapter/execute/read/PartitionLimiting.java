@@ -3,7 +3,7 @@ package io.ringsql.adapter.execute.read;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.ArrayList;
 import java.util.HashMap;

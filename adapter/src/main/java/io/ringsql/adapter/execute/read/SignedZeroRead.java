@@ -1,9 +1,9 @@
 package io.ringsql.adapter.execute.read;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.execute.buffer.Sorting;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.plan.read.Execution;

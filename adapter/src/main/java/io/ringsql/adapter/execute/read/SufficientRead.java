@@ -2,8 +2,8 @@ package io.ringsql.adapter.execute.read;
 
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.read;
 
 import com.google.common.collect.Iterators;
-import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.subquery;
 
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import org.jspecify.annotations.Nullable;
 

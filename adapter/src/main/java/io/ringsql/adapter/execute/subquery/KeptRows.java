@@ -2,12 +2,12 @@ package io.ringsql.adapter.execute.subquery;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
-import io.ringsql.adapter.execute.buffer.RowKey;
 import io.ringsql.adapter.execute.join.JoinTable;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.subquery;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.runtime.ExpressionContext;

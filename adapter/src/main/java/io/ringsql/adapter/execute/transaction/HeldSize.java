@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.transaction;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.write.RowId;
 import java.util.List;

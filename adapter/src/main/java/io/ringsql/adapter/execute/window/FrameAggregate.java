@@ -3,7 +3,7 @@ package io.ringsql.adapter.execute.window;
 import com.google.common.primitives.Ints;
 import io.ringsql.adapter.execute.aggregate.Aggregation;
 import io.ringsql.adapter.execute.aggregate.MergingAccumulator;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.AggregateSpec;
 import io.ringsql.adapter.plan.read.Execution;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.window;
 
 import io.ringsql.adapter.execute.aggregate.Accumulator;
 import io.ringsql.adapter.execute.aggregate.Aggregation;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package io.ringsql.adapter.execute.window;
 
 import io.ringsql.adapter.execute.aggregate.Aggregation;
 import io.ringsql.adapter.execute.aggregate.MergingAccumulator;
-import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
-import io.ringsql.adapter.execute.buffer.RowKey;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
+import io.ringsql.adapter.type.value.RowKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

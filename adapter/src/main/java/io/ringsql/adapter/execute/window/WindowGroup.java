@@ -1,8 +1,8 @@
 package io.ringsql.adapter.execute.window;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
 import io.ringsql.adapter.execute.buffer.RowOrder;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.WindowSpec;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.ArrayList;

@@ -100,6 +100,7 @@ record JoinLowering(RexBuilder rexBuilder, ScalarLowering scalars) {
         leftWidth,
         join.getRight().getRowType().getFieldCount(),
         equalities,
+        JoinSpec.BuildSide.SMALLER,
         residual.isEmpty()
             ? null
             : scalars.lower(RexUtil.composeConjunction(rexBuilder, residual)));

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The description of a join that all join algorithms share.
  *
  * @param equalities the hash keys; each expression reads the row of its own side only
+ * @param build the side whose rows are held in the hash table
  * @param residual the rest of the condition, over a left row followed by a right one
  */
 public record JoinSpec(
@@ -14,7 +15,16 @@ public record JoinSpec(
     int leftWidth,
     int rightWidth,
     List<KeyPair> equalities,
+    BuildSide build,
     @Nullable Scalar residual) {
+  /** Which input a hash join holds. It streams the other past those rows. */
+  public enum BuildSide {
+    LEFT,
+    RIGHT,
+    /** The sizes are not known, so both are read in turn until one ends. */
+    SMALLER
+  }
+
   /** Two values that must be equal. With {@code nullMatches}, two nulls count as equal. */
   public record KeyPair(Scalar left, Scalar right, boolean nullMatches) {}
 

@@ -3,7 +3,7 @@ package io.ringsql.server.postgres.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.server.postgres.value.Utf8Text;
 import io.ringsql.storage.error.RingSqlException;

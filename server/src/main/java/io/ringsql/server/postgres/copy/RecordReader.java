@@ -2,7 +2,7 @@ package io.ringsql.server.postgres.copy;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.ringsql.server.postgres.value;
 
-import io.ringsql.adapter.execute.buffer.HeapSize;
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.storage.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
  * @param pageWork the most rows that a store which filters or aggregates examines for one page
  * @param nullsHigh clustering columns whose stored order the caller takes for one in which NULL
  *     sorts high. A store that keeps NULL low fails the read if one would be out of place
+ * @param keyFilters hints, which a read with a limit never has
  */
 public record ReadRequest(
     Table table,
@@ -29,7 +30,8 @@ public record ReadRequest(
     long limit,
     int pageRows,
     int pageWork,
-    List<TableColumn> nullsHigh) {
+    List<TableColumn> nullsHigh,
+    List<KeyFilter> keyFilters) {
   public static final long UNLIMITED = Long.MAX_VALUE;
   public static final int DEFAULT_PAGE_ROWS = 5000;
 
@@ -55,6 +57,7 @@ public record ReadRequest(
         limit,
         pageRows,
         DEFAULT_PAGE_WORK,
+        List.of(),
         List.of());
   }
 
@@ -120,6 +123,10 @@ public record ReadRequest(
     return with(draft -> draft.nullsHigh = nullsHigh);
   }
 
+  public ReadRequest withKeyFilters(List<KeyFilter> keyFilters) {
+    return with(draft -> draft.keyFilters = keyFilters);
+  }
+
   public ReadRequest withPageRows(int pageRows) {
     return withPage(pageRows, pageWork);
   }
@@ -145,7 +152,8 @@ public record ReadRequest(
         draft.limit,
         draft.pageRows,
         draft.pageWork,
-        draft.nullsHigh);
+        draft.nullsHigh,
+        draft.keyFilters);
   }
 
   /** A copy of this request's fields that can be changed. */
@@ -159,5 +167,6 @@ public record ReadRequest(
     int pageRows = pageRows();
     int pageWork = pageWork();
     List<TableColumn> nullsHigh = nullsHigh();
+    List<KeyFilter> keyFilters = keyFilters();
   }
 }

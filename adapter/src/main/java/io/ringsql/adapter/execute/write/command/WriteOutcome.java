@@ -2,7 +2,7 @@ package io.ringsql.adapter.execute.write.command;
 
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.result.Result;
 import io.ringsql.storage.schema.TableColumn;

@@ -1,7 +1,7 @@
 package io.ringsql.adapter.execute.write.conditional;
 
 import com.google.common.util.concurrent.Striped;
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.write.pipeline.Commits;
 import io.ringsql.storage.error.RingSqlException;

@@ -1,6 +1,6 @@
 package io.ringsql.adapter.execute.write.conditional;
 
-import io.ringsql.adapter.execute.buffer.MemoryAccount;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.execute.query.Invocation;
 import io.ringsql.adapter.execute.write.pipeline.RowWrite;
 import io.ringsql.storage.write.RowId;

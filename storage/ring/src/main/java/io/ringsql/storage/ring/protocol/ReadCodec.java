@@ -77,6 +77,7 @@ public final class ReadCodec {
             in.readVarLong(),
             in.readVarInt(),
             in.readVarInt(),
+            List.of(),
             List.of());
     in.expectEnd();
     return request;

@@ -1,8 +1,14 @@
-package io.ringsql.adapter.execute.buffer;
+package io.ringsql.adapter.execute.memory;
 
 import io.ringsql.adapter.type.value.Interval;
+import io.ringsql.adapter.type.value.RowKey;
 import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.RowValue;
+import io.ringsql.storage.vector.ColumnVector;
+import io.ringsql.storage.vector.ConstantVector;
+import io.ringsql.storage.vector.DictionaryVector;
+import io.ringsql.storage.vector.LongVector;
+import io.ringsql.storage.vector.RowBatch;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -28,6 +34,7 @@ public final class HeapSize {
   public static final int SMALL_OBJECT = 24;
 
   private static final int ARRAY_HEADER = 16;
+  private static final int BATCH_BYTES = 96;
   private static final int COMPACT_DECIMAL_DIGITS = 18;
 
   private HeapSize() {}
@@ -36,6 +43,32 @@ public final class HeapSize {
     long bytes = ofReferences(row.length);
     for (Object value : row) {
       bytes += of(value);
+    }
+    return bytes;
+  }
+
+  /** Measures a batch as {@link RowBatch#compact} leaves it. */
+  public static long ofBatch(RowBatch batch) {
+    long bytes = BATCH_BYTES;
+    for (int i = 0; i < batch.width(); i++) {
+      bytes += SMALL_OBJECT + ARRAY_HEADER + ofVector(batch.column(i));
+    }
+    return bytes;
+  }
+
+  public static long ofVector(ColumnVector vector) {
+    long size = vector.size();
+    if (vector instanceof LongVector longs) {
+      return size * (Long.BYTES + (longs.nulls() == null ? 0 : 1));
+    } else if (vector instanceof DictionaryVector coded) {
+      return size * Integer.BYTES + ofVector(coded.dictionary());
+    } else if (vector instanceof ConstantVector constant) {
+      // Operators that keep rows spell it out.
+      return size * Long.BYTES + of(constant.value());
+    }
+    long bytes = size * Integer.BYTES;
+    for (int i = 0; i < size; i++) {
+      bytes += of(vector.get(i));
     }
     return bytes;
   }

@@ -1,4 +1,4 @@
-package io.ringsql.adapter.execute.buffer;
+package io.ringsql.adapter.execute.memory;
 
 import io.ringsql.adapter.type.runtime.MemoryPool;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,7 @@
-package io.ringsql.adapter.execute.buffer;
+package io.ringsql.adapter.type.value;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.type.value.Equality;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,7 @@ public final class RowKey {
     return new RowKey(parts);
   }
 
-  @Nullable Object[] parts() {
+  public @Nullable Object[] parts() {
     return parts;
   }
 

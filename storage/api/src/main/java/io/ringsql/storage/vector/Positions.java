@@ -1,0 +1,30 @@
+package io.ringsql.storage.vector;
+
+import java.util.Arrays;
+
+/** Arrays of positions in a vector or a batch. */
+public final class Positions {
+  private Positions() {}
+
+  public static int[] range(int from, int to) {
+    int[] positions = new int[to - from];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = from + i;
+    }
+    return positions;
+  }
+
+  /** Returns the elements of {@code values} at some positions. */
+  public static int[] select(int[] values, int[] positions) {
+    int[] selected = new int[positions.length];
+    for (int i = 0; i < positions.length; i++) {
+      selected[i] = values[positions[i]];
+    }
+    return selected;
+  }
+
+  /** Returns the first {@code count}, without a copy if that is all. */
+  public static int[] first(int[] positions, int count) {
+    return count == positions.length ? positions : Arrays.copyOf(positions, count);
+  }
+}
