@@ -79,7 +79,8 @@ final class CellSelection {
         ReadRequest.UNLIMITED,
         ReadRequest.DEFAULT_PAGE_ROWS,
         ReadRequest.DEFAULT_PAGE_WORK,
-        checked);
+        checked,
+        List.of());
   }
 
   /** Returns null for a row that has nothing of this selection to write. */

@@ -257,7 +257,8 @@ public final class AccessPlanner {
             pushed.limit(),
             ReadRequest.DEFAULT_PAGE_ROWS,
             ReadRequest.DEFAULT_PAGE_WORK,
-            pushed.nullsHigh());
+            pushed.nullsHigh(),
+            List.of());
     return new Access(
         kind(request),
         request,

@@ -66,7 +66,7 @@ public final class PackedLongs {
   private static int length(int count, int bits) {
     return bits == 0 || count == 0
         ? 0
-        : (int) Math.min(Integer.MAX_VALUE, ((count - 1L) * bits >>> 3) + Long.BYTES);
+        : (int) Math.min(Integer.MAX_VALUE, (((count - 1L) * bits) >>> 3) + Long.BYTES);
   }
 
   public long get(int position) {
