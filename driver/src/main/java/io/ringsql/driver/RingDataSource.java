@@ -240,6 +240,14 @@ public final class RingDataSource extends Unwrappable implements DataSource {
     set(Property.MAX_QUERY_MEMORY, maxQueryMemory);
   }
 
+  public @Nullable String getMaxSpill() {
+    return get(Property.MAX_SPILL);
+  }
+
+  public void setMaxSpill(@Nullable String maxSpill) {
+    set(Property.MAX_SPILL, maxSpill);
+  }
+
   public boolean isPushdown() {
     return Boolean.parseBoolean(get(Property.PUSHDOWN));
   }

@@ -2,26 +2,20 @@ package io.ringsql.adapter.execute.buffer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.execute.spill.TemporaryFile;
 import io.ringsql.storage.error.RingSqlException;
-import io.ringsql.storage.error.SqlState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Bytes that are written and then read back. What outgrows the buffer goes to a temporary file,
- * which only its owner can read, and which is deleted even if the process crashes.
- */
+/** Bytes that are written and then read back. What outgrows the buffer goes to a temporary file. */
 public final class TemporaryBytes implements AutoCloseable {
   private static final int FIRST_BUFFER_BYTES = 256;
 
   private final int bufferBytes;
   private ByteBuffer buffer = ByteBuffer.allocate(FIRST_BUFFER_BYTES);
-  private @Nullable FileChannel file;
+  private @Nullable TemporaryFile file;
   private long spilled;
 
   /** The buffer starts small, and grows to {@code bufferBytes}. */
@@ -66,7 +60,8 @@ public final class TemporaryBytes implements AutoCloseable {
         }
         int count = (int) Math.min(length, size() - position);
         if (position < spilled) {
-          count = requireNonNull(file).read(ByteBuffer.wrap(into, offset, count), position);
+          count = (int) Math.min(count, spilled - position);
+          requireNonNull(file).read(ByteBuffer.wrap(into, offset, count), position);
         } else {
           buffer.get((int) (position - spilled), into, offset, count);
         }
@@ -77,41 +72,20 @@ public final class TemporaryBytes implements AutoCloseable {
   }
 
   public static RingSqlException failure(IOException cause) {
-    return SqlState.IO_ERROR.error(
-        cause,
-        "Cannot use a temporary file in %s (-Djava.io.tmpdir names another folder): %s",
-        System.getProperty("java.io.tmpdir"),
-        cause);
+    return TemporaryFile.failure(cause);
   }
 
   @Override
   public void close() {
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException e) {
-      throw failure(e);
+    if (file != null) {
+      file.close();
     }
   }
 
   private void spill() {
-    try {
-      if (file == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("ringsql-rows", null),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
-      }
-      buffer.flip();
-      while (buffer.hasRemaining()) {
-        spilled += file.write(buffer);
-      }
-      buffer.clear();
-    } catch (IOException e) {
-      throw failure(e);
-    }
+    file = file == null ? new TemporaryFile() : file;
+    file.write(buffer.flip(), spilled);
+    spilled += buffer.position();
+    buffer.clear();
   }
 }

@@ -55,6 +55,10 @@ public final class Execution extends ExpressionContext {
         () -> new Snapshot(context.store(), context.guard().settings(), context.trace()));
   }
 
+  public boolean hasReads() {
+    return reads != null;
+  }
+
   public ReadContext reads() {
     return Objects.requireNonNull(reads);
   }

@@ -29,6 +29,7 @@ public enum Property {
   MAX_SCAN_ROWS("maxScanRows", null, "How many rows a scan may examine before it fails"),
   MAX_READ_ROWS("maxReadRows", null, "How many rows a statement may examine, in all its reads"),
   MAX_QUERY_MEMORY("maxQueryMemory", null, "How much memory a query may hold, such as 256MB"),
+  MAX_SPILL("maxSpill", "10GB", "How much a query may write to temporary files; 0 for none"),
   PUSHDOWN("pushdown", "true", "Whether the store is given keys, filters and limits");
 
   private final String key;

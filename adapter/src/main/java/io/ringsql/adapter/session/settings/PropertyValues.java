@@ -44,7 +44,7 @@ final class PropertyValues {
     // The bound keeps a deadline in nanoseconds from overflowing.
     String expected = "a time from 1ms to 24h, such as 30s or 500ms";
     return Duration.ofMillis(
-        quantity(property, MILLISECONDS_IN, Duration.ofDays(1).toMillis(), expected));
+        quantity(property, MILLISECONDS_IN, 1, Duration.ofDays(1).toMillis(), expected));
   }
 
   ZoneId zone(Property property) {
@@ -54,11 +54,20 @@ final class PropertyValues {
   }
 
   long countLimit(Property property) {
-    return quantity(property, Map.of("", 1L), Long.MAX_VALUE, "a whole number above zero");
+    return quantity(property, Map.of("", 1L), 1, Long.MAX_VALUE, "a whole number above zero");
   }
 
   long byteLimit(Property property) {
-    return quantity(property, BYTES_IN, Long.MAX_VALUE, "a size above zero, such as 256MB");
+    return quantity(property, BYTES_IN, 1, Long.MAX_VALUE, "a size above zero, such as 256MB");
+  }
+
+  /** Reads a size that may be zero. */
+  long size(Property property) {
+    return quantity(property, BYTES_IN, 0, Long.MAX_VALUE, "0, or a size such as 10GB");
+  }
+
+  static String sizeText(long size) {
+    return size == 0 ? "0" : inLargestUnit(size, BYTES_IN, "GB", "MB", "KB", "B");
   }
 
   static String durationText(Duration duration) {
@@ -70,7 +79,7 @@ final class PropertyValues {
   }
 
   static String byteLimitText(long limit) {
-    return limit == Long.MAX_VALUE ? "" : inLargestUnit(limit, BYTES_IN, "GB", "MB", "KB", "B");
+    return limit == Long.MAX_VALUE ? "" : sizeText(limit);
   }
 
   private static String inLargestUnit(long amount, Map<String, Long> units, String... names) {
@@ -92,8 +101,9 @@ final class PropertyValues {
         .orElseThrow(() -> property.badValue(value, "one of " + String.join(", ", choices)));
   }
 
-  /** Reads a positive number with a unit. No value at all means {@code maximum}. */
-  private long quantity(Property property, Map<String, Long> units, long maximum, String expected) {
+  /** Reads a number with a unit. No value at all means {@code maximum}. */
+  private long quantity(
+      Property property, Map<String, Long> units, long minimum, long maximum, String expected) {
     String value = text(property);
     if (value == null) {
       return maximum;
@@ -101,7 +111,7 @@ final class PropertyValues {
     Matcher quantity = QUANTITY.matcher(value.strip().toLowerCase(Locale.ROOT));
     Long unit = quantity.matches() ? units.get(quantity.group(2)) : null;
     long number = unit == null ? 0 : Long.parseLong(quantity.group(1));
-    if (unit == null || number == 0 || number > maximum / unit) {
+    if (unit == null || number < minimum || number > maximum / unit) {
       throw property.badValue(value, expected);
     }
     return number * unit;

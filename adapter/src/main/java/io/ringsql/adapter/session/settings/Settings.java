@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxScanRows rows that a scan may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxReadRows rows that a statement may examine; {@link Long#MAX_VALUE} for no limit
  * @param maxQueryMemory bytes that a query may hold; {@link Long#MAX_VALUE} for no limit
+ * @param maxSpill bytes of temporary files that a query may have at once
  * @param parameters those of {@link PostgresSettings} that were set, by their names in lower case
  * @param ceiling the loosest settings that a server allows, if it enforces its own
  */
@@ -39,6 +40,7 @@ public record Settings(
     long maxScanRows,
     long maxReadRows,
     long maxQueryMemory,
+    long maxSpill,
     boolean pushdown,
     Protocol protocol,
     Map<String, String> parameters,
@@ -134,6 +136,7 @@ public record Settings(
       case MAX_SCAN_ROWS -> PropertyValues.countLimitText(maxScanRows);
       case MAX_READ_ROWS -> PropertyValues.countLimitText(maxReadRows);
       case MAX_QUERY_MEMORY -> PropertyValues.byteLimitText(maxQueryMemory);
+      case MAX_SPILL -> PropertyValues.sizeText(maxSpill);
       case PUSHDOWN -> Boolean.toString(pushdown);
     };
   }
@@ -164,6 +167,7 @@ public record Settings(
             values.countLimit(Property.MAX_SCAN_ROWS),
             values.countLimit(Property.MAX_READ_ROWS),
             values.byteLimit(Property.MAX_QUERY_MEMORY),
+            values.size(Property.MAX_SPILL),
             values.flag(Property.PUSHDOWN),
             protocol,
             parameters,
@@ -183,6 +187,7 @@ public record Settings(
     check(Property.MAX_SCAN_ROWS, maxScanRows <= loosest.maxScanRows);
     check(Property.MAX_READ_ROWS, maxReadRows <= loosest.maxReadRows);
     check(Property.MAX_QUERY_MEMORY, maxQueryMemory <= loosest.maxQueryMemory);
+    check(Property.MAX_SPILL, maxSpill <= loosest.maxSpill);
     check(Property.TIMEOUT, timeout.compareTo(loosest.timeout) <= 0);
     check(Property.READ_ONLY, readOnly || !loosest.readOnly);
   }

@@ -37,6 +37,7 @@ class ConnectionUrlTest {
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
+                10L << 30,
                 true,
                 Protocol.JDBC,
                 Map.of(),
@@ -49,7 +50,7 @@ class ConnectionUrlTest {
     ConnectionUrl url =
         parse(
             "ring://a:1,[::1]:2,c/Air?TIMEOUT=500ms&readonly=TRUE&consistency=local_one&fullScan=warn"
-                + "&timeZone=asia/tokyo&maxReadRows=9"
+                + "&timeZone=asia/tokyo&maxReadRows=9&maxSpill=0"
                 + "&maxScanRows=7&maxQueryMemory=2MiB&pushdown=false&user=ann&password=a+b%26c&tls=true");
 
     assertThat(url.target())
@@ -73,6 +74,7 @@ class ConnectionUrlTest {
                 7,
                 9,
                 2 << 20,
+                0,
                 false,
                 Protocol.JDBC,
                 Map.of(),
