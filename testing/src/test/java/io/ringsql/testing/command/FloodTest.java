@@ -98,7 +98,8 @@ class FloodTest {
     }
     byte[] read =
         MessageCodec.encode(
-            new Request.Read(epoch, StoreConsistency.ONE, ReadCodec.encode(row), new byte[0]));
+            new Request.Read(
+                epoch, StoreConsistency.ONE, ReadCodec.encode(row), new byte[0], true));
     try (Socket socket = new Socket(node.host(), node.port())) {
       socket.setSoTimeout((int) Sandbox.TIMEOUT.toMillis());
       DataOutputStream out =

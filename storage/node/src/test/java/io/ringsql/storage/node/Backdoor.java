@@ -12,10 +12,10 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.ring.protocol.PageCodec;
 import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
-import io.ringsql.storage.ring.protocol.RowCodec;
 import io.ringsql.storage.ring.socket.Credentials;
 import io.ringsql.storage.ring.socket.EventLoops;
 import io.ringsql.storage.ring.socket.SocketTransport;
@@ -117,9 +117,12 @@ final class Backdoor implements AutoCloseable {
     byte[] position = {};
     do {
       Response.Rows rows =
-          ask(node, new Request.Read(epoch, consistency, ReadCodec.encode(request), position))
+          ask(
+                  node,
+                  new Request.Read(epoch, consistency, ReadCodec.encode(request), position, false))
               .as(Response.Rows.class);
-      RowCodec.read(rows.fields(), request.selectors(), rows.count())
+      PageCodec.decode(rows.fields(), rows.count(), request.selectors(), false)
+          .rows()
           .forEach(row -> all.add(Arrays.asList(row)));
       position = rows.next();
     } while (position.length > 0);

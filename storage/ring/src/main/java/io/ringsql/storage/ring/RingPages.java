@@ -10,12 +10,13 @@ import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Ownership;
+import io.ringsql.storage.ring.protocol.PageCodec;
 import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
-import io.ringsql.storage.ring.protocol.RowCodec;
 import io.ringsql.storage.ring.transport.Quorum;
 import io.ringsql.storage.ring.transport.QuorumCall;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,6 +52,7 @@ final class RingPages implements Pages {
   private final RingView ring;
   private final ReadRequest request;
   private final RequestOptions options;
+  private final boolean columnar;
   private final boolean ordered;
   private final Deque<Cursor> waiting = new ArrayDeque<>(2);
   private final List<Fetch> running = new ArrayList<>(MAX_RUNNING);
@@ -66,7 +68,11 @@ final class RingPages implements Pages {
 
   RingPages(RingView ring, ReadRequest request, RequestOptions options) {
     this.ring = ring;
-    this.request = request;
+    this.columnar = ring.metadata().format() >= Metadata.COLUMNAR_FORMAT;
+    this.request =
+        request.keyFilters().isEmpty()
+            ? request
+            : request.withKeyFilters(columnar ? ReadCodec.keyFiltersToSend(request) : List.of());
     this.options = options;
     this.ordered = request.limit() != ReadRequest.UNLIMITED;
     this.remaining = request.partitionLimit() <= 0 ? 0 : request.limit();
@@ -137,7 +143,8 @@ final class RingPages implements Pages {
 
   private Fetch fetch(Cursor cursor) {
     byte[] query = ReadCodec.encode(request.withSource(cursor.part.source()));
-    Request read = new Request.Read(cursor.epoch, options.consistency(), query, cursor.position);
+    Request read =
+        new Request.Read(cursor.epoch, options.consistency(), query, cursor.position, columnar);
     CompletableFuture<QuorumCall.Result> result =
         ring.askOne(cursor.part.coordinators(), read, ring.deadline(options.timeout()))
             .thenApply(this::counted);
@@ -208,7 +215,8 @@ final class RingPages implements Pages {
       }
     }
     launch();
-    return new Page(RowCodec.read(rows.fields(), request.selectors(), count), rows.examined());
+    RowBatch page = PageCodec.decode(rows.fields(), rows.count(), request.selectors(), columnar);
+    return new Page(page.slice(0, count), rows.examined());
   }
 
   /** No replica answered. Fails, unless newer metadata may name other replicas. */

@@ -18,7 +18,7 @@ import java.util.Map;
  */
 public record FormatFile(int format, FolderKind kind, boolean recorded) {
   public static final String NAME = "ringsql.format";
-  private static final int FORMAT = 3;
+  private static final int FORMAT = 4;
 
   /** Reads a folder's format file, and refuses a newer format. */
   public static FormatFile read(Path folder) throws IOException {

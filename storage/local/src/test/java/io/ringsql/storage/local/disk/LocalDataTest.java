@@ -41,8 +41,8 @@ final class LocalDataTest {
 
   @Test
   void newerOrDamagedFormatFileIsRefused() throws IOException {
-    Files.writeString(folder.resolve("ringsql.format"), "format=4\nkind=NODE\n");
-    assertRefused(folder, FolderKind.NODE, "format 4, from a newer RingSQL");
+    Files.writeString(folder.resolve("ringsql.format"), "format=5\nkind=NODE\n");
+    assertRefused(folder, FolderKind.NODE, "format 5, from a newer RingSQL");
 
     Files.writeString(folder.resolve("ringsql.format"), "");
     assertFails(SqlState.CORRUPT_DATA, () -> LocalData.open(folder, FolderKind.NODE))

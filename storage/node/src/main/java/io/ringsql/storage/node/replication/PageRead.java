@@ -3,7 +3,6 @@ package io.ringsql.storage.node.replication;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.StoreConsistency;
-import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
@@ -11,9 +10,10 @@ import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.ring.placement.Address;
 import io.ringsql.storage.ring.placement.Replicas;
+import io.ringsql.storage.ring.protocol.PageCodec;
+import io.ringsql.storage.ring.protocol.ReadCodec;
 import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
-import io.ringsql.storage.ring.protocol.RowCodec;
 import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.Quorum;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
  */
 final class PageRead {
   private final ReadRequest request;
+  private final boolean columnar;
   private final DigestRead batches;
   private final RowCollector collector;
   private final Deadline deadline;
@@ -40,13 +41,19 @@ final class PageRead {
       Instant now,
       Deadline deadline) {
     this.request = request;
+    this.columnar = read.columnar();
     this.deadline = deadline;
+    // The other replicas filter nothing.
+    byte[] query =
+        request.keyFilters().isEmpty()
+            ? read.query()
+            : ReadCodec.encode(request.withKeyFilters(List.of()));
     this.batches =
         new DigestRead(
             node,
             read.epoch(),
             request,
-            read.query(),
+            query,
             participants(node.self(), replicas, read.consistency()));
     Bytes progress = read.position().length == 0 ? null : Bytes.copyOf(read.position());
     this.collector = new RowCollector(request, batches.scan(), now, progress);
@@ -85,12 +92,11 @@ final class PageRead {
 
   private Response page() {
     Page page = collector.takePage();
-    Encoder fields = new Encoder(256);
-    page.rows().forEach(row -> RowCodec.write(fields, request.selectors(), row));
+
     Bytes next = collector.progress();
     return new Response.Rows(
-        page.rows().size(),
-        fields.toArray(),
+        page.batch().size(),
+        PageCodec.encode(page.batch(), request.selectors(), columnar),
         page.rowsExamined(),
         next == null ? new byte[0] : next.toArray(),
         batches.asked());

@@ -29,10 +29,13 @@ public final class Metadata {
   /**
    * The newest {@linkplain #format format} that this version reads. It reads all older ones too.
    */
-  public static final int NEWEST_FORMAT = 3;
+  public static final int NEWEST_FORMAT = 4;
 
   /** The first format with a transaction's commit, and with log entries in fragments. */
   public static final int TRANSACTION_FORMAT = 3;
+
+  /** The first format whose members all have columnar reads and span hashes. */
+  public static final int COLUMNAR_FORMAT = 4;
 
   private static final int ENCODING = 3;
 

@@ -37,6 +37,7 @@ public final class MessageCodec {
   private static final int ASK_TIME = 18;
   private static final int DECIDE_TRANSACTION = 19;
   private static final int ESTIMATE_SIZE = 20;
+  private static final int READ_COLUMNAR = 21;
 
   private static final int DONE = 0;
   private static final int DESCRIBED = 1;
@@ -71,7 +72,11 @@ public final class MessageCodec {
 
   /** Returns the oldest version of the protocol that has an encoded request. */
   public static int versionOf(byte[] request) {
-    return request[0] == ESTIMATE_SIZE ? 4 : 3;
+    return switch (request[0]) {
+      case READ_COLUMNAR -> 5;
+      case ESTIMATE_SIZE -> 4;
+      default -> 3;
+    };
   }
 
   public static Request decodeRequest(byte[] bytes) {
@@ -81,9 +86,13 @@ public final class MessageCodec {
           case DESCRIBE -> new Request.Describe(in.readVarLong());
           case CHANGE_SCHEMA ->
               new Request.ChangeSchema(in.readUuid(), SchemaCodec.decodeChange(in.readBytes()));
-          case READ ->
+          case READ, READ_COLUMNAR ->
               new Request.Read(
-                  in.readVarLong(), in.readOneOf(LEVELS), in.readBytes(), in.readBytes());
+                  in.readVarLong(),
+                  in.readOneOf(LEVELS),
+                  in.readBytes(),
+                  in.readBytes(),
+                  bytes[0] == READ_COLUMNAR);
           case WRITE -> new Request.Write(in.readVarLong(), in.readOneOf(LEVELS), in.readBytes());
           case REPLICA_READ ->
               new Request.ReplicaRead(
@@ -168,7 +177,7 @@ public final class MessageCodec {
 
   private static Encoder write(Request request) {
     if (request instanceof Request.Read read) {
-      return start(READ, read.query().length)
+      return start(read.columnar() ? READ_COLUMNAR : READ, read.query().length)
           .writeVarLong(read.epoch())
           .writeVarLong(LEVELS.indexOf(read.consistency()))
           .writeBytes(read.query())

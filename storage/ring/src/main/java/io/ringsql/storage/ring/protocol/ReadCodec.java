@@ -7,6 +7,7 @@ import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
@@ -16,6 +17,9 @@ import io.ringsql.storage.schema.Index;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
+import io.ringsql.storage.vector.ValueFilter;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -37,6 +41,15 @@ public final class ReadCodec {
   /** Deeper than any filter that SQL within its limits gives, and shallow enough for the stack. */
   private static final int MAX_DEPTH = 4 * Limit.NESTING.maximum();
 
+  /** Each page's request repeats its key filters. One of 128 KiB, for up to 65,000 keys, fits. */
+  private static final int MAX_FILTER_BYTES = 160 << 10;
+
+  /** A read of named partitions takes many small requests. */
+  private static final int MAX_LOOKUP_FILTER_BYTES = 8 << 10;
+
+  /** More than a key filter takes besides its bits. */
+  private static final int FILTER_HEADER_BYTES = 32;
+
   /** A kind's code on the wire is its place in this list. */
   private static final List<Selector.Kind> KINDS =
       Stream.<Selector.Kind>concat(
@@ -56,11 +69,16 @@ public final class ReadCodec {
         request.selectors(),
         each -> out.writeVarLong(each.column().id()).writeVarLong(KINDS.indexOf(each.kind())));
     write(out, request.filter());
-    return out.writeVarLong(request.partitionLimit())
+    out.writeVarLong(request.partitionLimit())
         .writeVarLong(request.limit())
         .writeVarLong(request.pageRows())
-        .writeVarLong(request.pageWork())
-        .toArray();
+        .writeVarLong(request.pageWork());
+    // Any other read ends here, so that nodes of an earlier version can decode it.
+    if (!request.keyFilters().isEmpty()) {
+      out.writeList(
+          request.keyFilters(), each -> each.values().write(out.writeVarLong(each.column().id())));
+    }
+    return out.toArray();
   }
 
   public static ReadRequest decode(byte[] bytes, Metadata metadata) {
@@ -78,9 +96,30 @@ public final class ReadCodec {
             in.readVarInt(),
             in.readVarInt(),
             List.of(),
-            List.of());
+            in.remaining() == 0 ? List.of() : readKeyFilters(in, table));
     in.expectEnd();
     return request;
+  }
+
+  /** Returns the key filters of a read that are worth sending: the smallest, up to a bound. */
+  public static List<KeyFilter> keyFiltersToSend(ReadRequest request) {
+    List<KeyFilter> filters = new ArrayList<>(request.keyFilters());
+    filters.sort(Comparator.comparingLong(filter -> filter.values().bytes()));
+    long room =
+        request.source() instanceof Source.Partitions ? MAX_LOOKUP_FILTER_BYTES : MAX_FILTER_BYTES;
+    int count = 0;
+    for (KeyFilter filter : filters) {
+      room -= filter.values().bytes() + FILTER_HEADER_BYTES;
+      count += room >= 0 ? 1 : 0;
+    }
+    return filters.subList(0, count);
+  }
+
+  private static List<KeyFilter> readKeyFilters(Decoder in, Table table) {
+    if (in.remaining() > MAX_FILTER_BYTES) {
+      throw in.corrupt("the key filters are too large");
+    }
+    return in.readList(() -> new KeyFilter(FieldCodec.readColumn(in, table), ValueFilter.read(in)));
   }
 
   private static void write(Encoder out, Table table, Source source) {

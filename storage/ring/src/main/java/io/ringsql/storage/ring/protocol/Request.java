@@ -31,8 +31,11 @@ public sealed interface Request {
    *
    * @param query from {@link ReadCodec}, with a source that one group of replicas holds
    * @param position from the page before, or empty
+   * @param columnar whether the page may come column by column, and the query may have key filters.
+   *     That is new in version 5
    */
-  record Read(long epoch, StoreConsistency consistency, byte[] query, byte[] position)
+  record Read(
+      long epoch, StoreConsistency consistency, byte[] query, byte[] position, boolean columnar)
       implements Request {}
 
   /**

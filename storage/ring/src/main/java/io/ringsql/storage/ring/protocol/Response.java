@@ -28,7 +28,7 @@ public sealed interface Response {
   /**
    * A page.
    *
-   * @param fields the rows, from {@link RowCodec}
+   * @param fields the rows, from {@link PageCodec}
    * @param next where to resume, or empty after the last page. Any replica can resume there, also
    *     with only a part of the source
    * @param asked the replicas that were consulted

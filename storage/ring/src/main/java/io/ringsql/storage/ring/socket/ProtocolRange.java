@@ -4,7 +4,7 @@ import java.util.OptionalInt;
 
 /** The versions of the ring protocol that one end of a connection speaks. */
 record ProtocolRange(int oldest, int newest) {
-  static final ProtocolRange OWN = new ProtocolRange(3, 4);
+  static final ProtocolRange OWN = new ProtocolRange(3, 5);
 
   /**
    * Reads the newest version from the low half, and how many older ones there are from the high.

@@ -5,21 +5,18 @@ import static io.ringsql.storage.ring.protocol.ProtocolTest.READS;
 import static io.ringsql.storage.ring.protocol.ProtocolTest.REQUESTS;
 import static io.ringsql.storage.ring.protocol.ProtocolTest.RESPONSES;
 
-import io.ringsql.storage.EveryType;
-import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.fuzz.DecoderContract;
 import io.ringsql.storage.fuzz.Target;
+import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import java.util.List;
+import java.util.stream.Stream;
 
 public final class MessageDecodersTest extends DecoderContract {
   @Override
   protected List<Target> targets() {
 
-    List<Selector> selectors =
-        EveryType.table("ks").columns().stream().map(Selector::value).toList();
-    Encoder row = new Encoder();
-    RowCodec.write(row, selectors, EveryType.row());
+    ReadRequest filtered = READS.get(0).withKeyFilters(List.of(ProtocolTest.keyFilter(10)));
     return List.of(
         new Target(
             "request",
@@ -32,7 +29,7 @@ public final class MessageDecodersTest extends DecoderContract {
         new Target(
             "read",
             bytes -> ReadCodec.decode(bytes, METADATA),
-            READS.stream().map(ReadCodec::encode).toList()),
+            Stream.concat(READS.stream(), Stream.of(filtered)).map(ReadCodec::encode).toList()),
         new Target(
             "mutations",
             bytes -> MutationCodec.decode(bytes, METADATA),
@@ -41,6 +38,15 @@ public final class MessageDecodersTest extends DecoderContract {
             "commit",
             bytes -> CommitCodec.decode(bytes, METADATA),
             List.of(CommitCodec.encode(ProtocolTest.COMMIT))),
-        new Target("rows", bytes -> RowCodec.read(bytes, selectors, 1), List.of(row.toArray())));
+        pageOf(1),
+        pageOf(16));
+  }
+
+  private static Target pageOf(int count) {
+    List<Selector> selectors = PageCodecTest.SELECTORS;
+    return new Target(
+        "page of " + count,
+        bytes -> PageCodec.decode(bytes, count, selectors, true).row(0),
+        List.of(PageCodec.encode(PageCodecTest.page(count), selectors, true)));
   }
 }

@@ -15,6 +15,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.Filter;
+import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
@@ -31,6 +32,9 @@ import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
+import io.ringsql.storage.vector.LongForm;
+import io.ringsql.storage.vector.LongVector;
+import io.ringsql.storage.vector.ValueFilter;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Commit;
 import io.ringsql.storage.write.ElementEdit;
@@ -79,7 +83,7 @@ class ProtocolTest {
       List.of(
           Request.PING,
           new Request.ChangeSchema(ID, CREATE),
-          new Request.Read(3, StoreConsistency.ALL, BYTES, new byte[0]),
+          new Request.Read(3, StoreConsistency.ALL, BYTES, new byte[0], true),
           new Request.Write(3, StoreConsistency.LOCAL_QUORUM, BYTES),
           new Request.ReplicaRead(3, BYTES, new byte[] {7}, 500, true),
           new Request.ReplicaWrite(3, List.of(2L, 300L), BYTES, true),
@@ -210,12 +214,35 @@ class ProtocolTest {
   }
 
   @Test
-  void rowsKeepNullApartFromEmpty() {
-    List<Selector> selectors = List.of(Selector.value(A), Selector.value(A));
-    Encoder out = new Encoder();
-    RowCodec.write(out, selectors, new Object[] {null, ""});
+  void onlyAColumnarReadNeedsVersion5() {
+    for (boolean columnar : List.of(false, true)) {
+      Request read = new Request.Read(3, StoreConsistency.ONE, BYTES, BYTES, columnar);
+      byte[] bytes = MessageCodec.encode(read);
+      assertThat(MessageCodec.versionOf(bytes)).isEqualTo(columnar ? 5 : 3);
+      assertThat(MessageCodec.decodeRequest(bytes)).usingRecursiveComparison().isEqualTo(read);
+    }
+  }
 
-    assertThat(RowCodec.read(out.toArray(), selectors, 1)).containsExactly(new Object[] {null, ""});
+  @Test
+  void theSmallestKeyFiltersAreSentUpToABound() {
+    KeyFilter few = keyFilter(10);
+    KeyFilter many = keyFilter(60_000);
+    ReadRequest scan = READS.get(0).withKeyFilters(List.of(keyFilter(500_000), many, many, few));
+    List<KeyFilter> sent = ReadCodec.keyFiltersToSend(scan);
+    assertThat(sent).containsExactly(few, many);
+    assertThat(ReadCodec.keyFiltersToSend(scan.withSource(READS.get(2).source())))
+        .containsExactly(few);
+
+    assertThat(ReadCodec.decode(ReadCodec.encode(scan.withKeyFilters(sent)), METADATA).keyFilters())
+        .usingRecursiveComparison()
+        .isEqualTo(sent);
+    assertFails(SqlState.CORRUPT_DATA, () -> ReadCodec.decode(ReadCodec.encode(scan), METADATA));
+  }
+
+  static KeyFilter keyFilter(int keys) {
+    long[] values = new Random(keys).longs(keys).toArray();
+    return new KeyFilter(
+        TABLE.column("b"), ValueFilter.of(new LongVector(LongForm.BIGINT, values, null)));
   }
 
   @Test

@@ -40,7 +40,7 @@ class OverloadTest {
   private static final long HEAP = 64 << 20;
   private static final Response DONE = new Response.Done();
   private static final Request READ =
-      new Request.Read(1, StoreConsistency.ONE, new byte[32], new byte[0]);
+      new Request.Read(1, StoreConsistency.ONE, new byte[32], new byte[0], true);
 
   /** One of these takes all the room that a connection gets. */
   private static final Request LARGE_WRITE = write(1 << 20);

@@ -161,7 +161,7 @@ class SocketTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 3, true", "3, 5, true", "1, 9, true", "2, 2, false", "4, 5, true", "5, 6, false"})
+  @CsvSource({"2, 3, true", "3, 5, true", "1, 9, true", "2, 2, false", "5, 6, true", "6, 7, false"})
   void nodeServesACallerWithWhichItSharesAVersion(int oldest, int newest, boolean served)
       throws IOException {
     try (Socket socket = Sockets.dial(listenAndDescribe())) {
@@ -181,7 +181,7 @@ class SocketTest {
     try (ServerSocket server = serverSocket()) {
       var unused = ask(addressOf(server), Request.PING, TIMEOUT);
       try (Socket accepted = server.accept()) {
-        accepted.getOutputStream().write(greeting(new ProtocolRange(3, 5).encode()));
+        accepted.getOutputStream().write(greeting(new ProtocolRange(3, 6).encode()));
         accepted.getInputStream().skipNBytes(GREETING_BYTES);
 
         assertThat(Sockets.readFrame(accepted).message().array()).isEqualTo(Password.NONE.encode());
