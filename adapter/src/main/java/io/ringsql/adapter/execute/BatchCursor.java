@@ -1,8 +1,13 @@
 package io.ringsql.adapter.execute;
 
+import com.google.common.collect.Iterators;
+import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.storage.vector.RowBatch;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows pulled in batches, by one thread at a time. */
@@ -37,9 +42,53 @@ public interface BatchCursor extends AutoCloseable {
     return new BatchRows(this, wanted);
   }
 
+  /** Returns these batches, followed by those that {@code rest} opens once these have closed. */
+  default BatchCursor followedBy(Supplier<BatchCursor> rest) {
+    Iterator<Supplier<BatchCursor>> once = Iterators.singletonIterator(rest);
+    return new ConcatenatedBatches(this, wanted -> once.hasNext() ? once.next().get() : null);
+  }
+
+  /** Returns, for each of these batches, those that {@code expand} makes of it. */
+  default BatchCursor flatMap(Function<RowBatch, BatchCursor> expand) {
+    return new ConcatenatedBatches(
+            EMPTY,
+            wanted -> {
+              RowBatch batch = next(wanted);
+              return batch == null ? null : expand.apply(batch);
+            })
+        .onEnd(this::close);
+  }
+
+  /** Returns these batches, and runs {@code release} once, when they end or are closed. */
+  default BatchCursor onEnd(Runnable release) {
+    return new ReleasingBatches(this, release);
+  }
+
+  /** Hands each batch to {@code sink}, and closes. */
+  default void drain(Execution execution, Consumer<RowBatch> sink) {
+    try (BatchCursor batches = this) {
+      for (RowBatch batch = batches.next(ALL); batch != null; batch = batches.next(ALL)) {
+        execution.cancellation().check();
+        sink.accept(batch);
+      }
+    }
+  }
+
   /** Gathers rows into batches. If one fails, those before it are returned first. */
   static BatchCursor of(Cursor rows) {
     return new GatheredRows(rows);
+  }
+
+  static BatchCursor of(RowBatch batch) {
+    return of(Iterators.singletonIterator(batch));
+  }
+
+  /**
+   * Returns the batches of each part in turn. A part is made only when the one before has closed.
+   */
+  static BatchCursor concat(Iterator<BatchCursor> parts) {
+    return new ConcatenatedBatches(
+        BatchCursor.EMPTY, wanted -> parts.hasNext() ? parts.next() : null);
   }
 
   static BatchCursor of(List<RowBatch> batches) {

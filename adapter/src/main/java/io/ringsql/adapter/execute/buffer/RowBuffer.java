@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.buffer;
 
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
@@ -15,7 +16,7 @@ public final class RowBuffer {
 
   /** Opens {@code input}, hands each of its rows to {@code sink}, and closes it. */
   public static void drain(Operator input, Execution execution, Consumer<@Nullable Object[]> sink) {
-    try (Cursor rows = input.open(execution)) {
+    try (Cursor rows = input.open(execution).rows(BatchCursor.ALL)) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         execution.cancellation().check();
         sink.accept(row);

@@ -1,6 +1,12 @@
 package io.ringsql.adapter.execute.expression;
 
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.kernel.BatchExpression;
+import io.ringsql.adapter.execute.kernel.ComparisonKernel;
+import io.ringsql.adapter.execute.kernel.Kernel;
+import io.ringsql.adapter.execute.kernel.LogicKernels;
+import io.ringsql.adapter.execute.kernel.NumberKernels;
+import io.ringsql.adapter.execute.subquery.Answer;
 import io.ringsql.adapter.execute.subquery.CorrelatedRows;
 import io.ringsql.adapter.execute.subquery.SubqueryAnswers;
 import io.ringsql.adapter.execute.subquery.SubqueryExpression;
@@ -28,67 +34,122 @@ public final class ExpressionCompiler {
     this.bodies = bodies;
   }
 
-  public Expression compile(Scalar scalar) {
+  public BatchExpression compile(Scalar scalar) {
     PlanningThread.checkpoint();
     if (scalar instanceof Scalar.Column column) {
-      int index = column.index();
-      return (row, execution) -> row[index];
+      return BatchExpression.column(column.index());
     } else if (scalar instanceof Scalar.Constant constant) {
       Object value = constant.value();
-      return (row, execution) -> value;
+      return pure((row, execution) -> value, null, List.of());
     } else if (scalar instanceof Scalar.Variable variable) {
       int index = variable.index();
-      return (row, execution) -> execution.variable(index);
+      return pure((row, execution) -> execution.variable(index), null, List.of());
     } else if (scalar instanceof Scalar.Field field) {
-      return field(compile(field.row()), field.index());
+      BatchExpression record = compile(field.row());
+      return pure(field(record.byRow(), field.index()), null, List.of(record));
     } else if (scalar instanceof Scalar.Row row) {
-      return row(row.names(), compileAll(row.fields()));
+      List<BatchExpression> fields = compileAll(row.fields());
+      return pure(row(row.names(), byRow(fields)), null, fields);
     } else if (scalar instanceof Scalar.Convert convert) {
-      return convert(compile(convert.input()), convert.converter(), convert.safe());
+      BatchExpression input = compile(convert.input());
+      return pure(
+          convert(input.byRow(), convert.converter(), convert.safe()),
+          NumberKernels.convert(input, convert.target()),
+          List.of(input));
     } else if (scalar instanceof Scalar.Call call) {
-      return call.body().apply(compileAll(call.operands()));
+      List<BatchExpression> operands = compileAll(call.operands());
+      return BatchExpression.of(
+          call.body().apply(byRow(operands)),
+          NumberKernels.call(call.name(), operands),
+          operands,
+          call.repeatable());
     } else if (scalar instanceof Scalar.Once once) {
-      return once(compile(once.constant()));
-    } else if (scalar instanceof Scalar.And and) {
-      return Logic.and(compileAll(and.operands()));
-    } else if (scalar instanceof Scalar.Or or) {
-      return Logic.or(compileAll(or.operands()));
-    } else if (scalar instanceof Scalar.Not not) {
-      return Logic.not(compile(not.operand()));
-    } else if (scalar instanceof Scalar.Is test) {
-      return Logic.is(compile(test.operand()), test.wanted(), test.negated());
-    } else if (scalar instanceof Scalar.Case choice) {
-      return Logic.firstCase(compileAll(choice.parts()));
+      return pure(once(compile(once.constant()).byRow()), null, List.of());
     } else if (scalar instanceof Scalar.Compare compare) {
-      return compare(compare, compile(compare.left()), compile(compare.right()));
+      BatchExpression left = compile(compare.left());
+      BatchExpression right = compile(compare.right());
+      return pure(
+          compare(compare, left.byRow(), right.byRow()),
+          compare.nullSafe()
+              ? null
+              : new ComparisonKernel(left, compare.relation(), right, compare.order()),
+          List.of(left, right));
+    }
+    return logic(scalar);
+  }
 
-    } else if (scalar instanceof Scalar.InArray in) {
-      return InPredicates.inArray(compile(in.probe()), compile(in.array()));
+  private BatchExpression logic(Scalar scalar) {
+    if (scalar instanceof Scalar.And and) {
+      List<BatchExpression> operands = compileAll(and.operands());
+      return pure(Logic.and(byRow(operands)), LogicKernels.decidedBy(false, operands), operands);
+    } else if (scalar instanceof Scalar.Or or) {
+      List<BatchExpression> operands = compileAll(or.operands());
+      return pure(Logic.or(byRow(operands)), LogicKernels.decidedBy(true, operands), operands);
+    } else if (scalar instanceof Scalar.Not not) {
+      BatchExpression operand = compile(not.operand());
+      return pure(Logic.not(operand.byRow()), LogicKernels.not(operand), List.of(operand));
+    } else if (scalar instanceof Scalar.Is test) {
+      BatchExpression operand = compile(test.operand());
+      return pure(
+          Logic.is(operand.byRow(), test.wanted(), test.negated()),
+          LogicKernels.is(operand, test.wanted(), test.negated()),
+          List.of(operand));
+    } else if (scalar instanceof Scalar.Case choice) {
+      List<BatchExpression> parts = compileAll(choice.parts());
+      return pure(Logic.firstCase(byRow(parts)), LogicKernels.firstCase(parts), parts);
+    }
+    return membership(scalar);
+  }
+
+  private BatchExpression membership(Scalar scalar) {
+    if (scalar instanceof Scalar.InArray in) {
+      BatchExpression probe = compile(in.probe());
+      BatchExpression array = compile(in.array());
+      return pure(InPredicates.inArray(probe.byRow(), array.byRow()), null, List.of(probe, array));
     } else if (scalar instanceof Scalar.InColumns in) {
-      return InPredicates.inColumns(compileAll(in.probes()), compileAll(in.arrays()));
+      List<BatchExpression> probes = compileAll(in.probes());
+      return pure(
+          InPredicates.inColumns(byRow(probes), byRow(compileAll(in.arrays()))), null, probes);
     } else if (scalar instanceof Scalar.InTuples in) {
-      return InPredicates.inTuples(
-          compileAll(in.probes()), in.tuples().stream().map(this::compileAll).toList());
+      List<BatchExpression> probes = compileAll(in.probes());
+      List<List<Expression>> tuples =
+          in.tuples().stream().map(tuple -> byRow(compileAll(tuple))).toList();
+      return pure(InPredicates.inTuples(byRow(probes), tuples), null, probes);
     } else if (scalar instanceof Scalar.Some some) {
-      return new SubqueryExpression(
-          compile(some.rows()),
-          List.of(compile(some.left())),
-          SubqueryAnswers.some(some.relation(), some.order()));
+      return subquery(
+          some.rows(), List.of(some.left()), SubqueryAnswers.some(some.relation(), some.order()));
     }
     Scalar.OfSubquery subquery = (Scalar.OfSubquery) scalar;
-    return new SubqueryExpression(
-        compile(subquery.rows()),
-        compileAll(subquery.compared()),
-        SubqueryAnswers.to(subquery.question()));
+    return subquery(subquery.rows(), subquery.compared(), SubqueryAnswers.to(subquery.question()));
+  }
+
+  /** A subquery that captures nothing runs once, and is then as good as a constant. */
+  private BatchExpression subquery(
+      PlanNode.Correlated rows, List<Scalar> compared, Answer.Reader reader) {
+    List<BatchExpression> operands = compileAll(compared);
+    return BatchExpression.of(
+        new SubqueryExpression(compile(rows), byRow(operands), reader),
+        null,
+        operands,
+        rows.captured().isEmpty());
   }
 
   public CorrelatedRows compile(PlanNode.Correlated rows) {
     return new CorrelatedRows(
-        bodies.apply(rows.body()), compileAll(rows.captured()), rows.variables());
+        bodies.apply(rows.body()), byRow(compileAll(rows.captured())), rows.variables());
   }
 
-  public List<Expression> compileAll(List<Scalar> scalars) {
+  public List<BatchExpression> compileAll(List<Scalar> scalars) {
     return scalars.stream().map(this::compile).toList();
+  }
+
+  public static List<Expression> byRow(List<BatchExpression> expressions) {
+    return expressions.stream().map(BatchExpression::byRow).toList();
+  }
+
+  private static BatchExpression pure(
+      Expression byRow, @Nullable Kernel kernel, List<BatchExpression> operands) {
+    return BatchExpression.of(byRow, kernel, operands, true);
   }
 
   private static Expression compare(Scalar.Compare compare, Expression left, Expression right) {

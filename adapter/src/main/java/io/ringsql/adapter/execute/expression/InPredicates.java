@@ -15,9 +15,10 @@ final class InPredicates {
 
   /** The last array that IN_LIST saw in an execution, and the hash set built from it. */
   private static final class LastList {
-    @Nullable Object list;
-    TupleSet set = new TupleSet();
+    volatile Hashed hashed = new Hashed(null, new TupleSet());
   }
+
+  private record Hashed(@Nullable Object list, TupleSet set) {}
 
   static Expression inArray(Expression probe, Expression array) {
     Object owner = new Object();
@@ -27,14 +28,15 @@ final class InPredicates {
         return null;
       }
       LastList last = execution.state(owner, LastList.class, LastList::new);
-      if (last.list != list) {
-        last.list = list;
-        last.set = new TupleSet();
+      Hashed hashed = last.hashed;
+      if (hashed.list() != list) {
+        hashed = new Hashed(list, new TupleSet());
         for (Object element : (List<?>) list) {
-          last.set.add(new @Nullable Object[] {element});
+          hashed.set().add(new @Nullable Object[] {element});
         }
+        last.hashed = hashed;
       }
-      return last.set.contains(new @Nullable Object[] {probe.evaluate(row, execution)});
+      return hashed.set().contains(new @Nullable Object[] {probe.evaluate(row, execution)});
     };
   }
 

@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.join;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
@@ -10,6 +11,7 @@ import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.JoinType;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,7 +41,7 @@ public record BatchedLookup(
 
   @Override
   public Cursor open(Execution execution, MemoryAccount memory) {
-    return new Rows(left.open(execution), new LookupCache(right, execution, memory), execution);
+    return new Rows(left.rows(execution), new LookupCache(right, execution, memory), execution);
   }
 
   private final class Rows implements Cursor {
@@ -123,7 +125,7 @@ public record BatchedLookup(
       List<@Nullable Object[]> batch = new ArrayList<>(waiting);
       waiting.clear();
       cache.aimAt(batch);
-      streamed = hashJoin.apply(ignored -> Cursor.of(batch)).open(execution);
+      streamed = hashJoin.apply(ignored -> BatchCursor.of(RowBatch.ofRows(batch))).rows(execution);
       return true;
     }
 

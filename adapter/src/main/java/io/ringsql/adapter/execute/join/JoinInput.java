@@ -56,7 +56,7 @@ final class JoinInput implements Cursor {
     }
     execution.cancellation().check();
     if (cursor == null) {
-      cursor = source.open(execution);
+      cursor = source.rows(execution);
     }
     @Nullable Object[] row = cursor.next();
     if (row == null) {

@@ -95,7 +95,7 @@ public final class LookupCache {
     long before = memory.used();
     JoinTable table = new JoinTable(memory);
     execution.setVariable(source.batchVariable(), keys);
-    try (Cursor rows = source.rows().open(execution)) {
+    try (Cursor rows = source.rows().rows(execution)) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
         execution.cancellation().check();
         if (memory.used() + HeapSize.ofRow(row) > 2 * budget) {

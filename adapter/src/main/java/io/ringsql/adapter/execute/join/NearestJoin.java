@@ -57,7 +57,7 @@ final class NearestJoin implements BufferingOperator {
     if (byKey.isEmpty() && !keepsUnmatched) {
       return Cursor.of(List.of());
     }
-    Cursor rows = left.open(execution);
+    Cursor rows = left.rows(execution);
     return new Cursor() {
       @Override
       public @Nullable Object @Nullable [] next() {

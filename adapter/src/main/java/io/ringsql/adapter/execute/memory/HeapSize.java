@@ -47,9 +47,15 @@ public final class HeapSize {
     return bytes;
   }
 
-  /** Measures a batch as {@link RowBatch#compact} leaves it. */
+  /** Measures a batch of rows, or one of columns as {@link RowBatch#compact} leaves it. */
   public static long ofBatch(RowBatch batch) {
     long bytes = BATCH_BYTES;
+    if (batch.holdsRows()) {
+      for (int i = 0; i < batch.size(); i++) {
+        bytes += LIST_SLOT + ofRow(batch.row(i));
+      }
+      return bytes;
+    }
     for (int i = 0; i < batch.width(); i++) {
       bytes += SMALL_OBJECT + ARRAY_HEADER + ofVector(batch.column(i));
     }

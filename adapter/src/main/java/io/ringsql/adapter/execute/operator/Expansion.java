@@ -20,7 +20,7 @@ final class Expansion implements Cursor {
       Operator input,
       Execution execution,
       Function<@Nullable Object[], Iterator<@Nullable Object[]>> expand) {
-    this.input = input.open(execution);
+    this.input = input.rows(execution);
     this.expand = expand;
     this.cancellation = execution.cancellation();
   }

@@ -2,14 +2,16 @@ package io.ringsql.adapter.execute.operator;
 
 import com.google.common.collect.Lists;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.Projection;
+import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.execute.aggregate.HashAggregate;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.execute.buffer.Sorting;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.execute.join.Joins;
+import io.ringsql.adapter.execute.kernel.BatchExpression;
+import io.ringsql.adapter.execute.pipeline.Filtering;
+import io.ringsql.adapter.execute.pipeline.Projection;
 import io.ringsql.adapter.execute.read.TableReads;
 import io.ringsql.adapter.execute.subquery.KeptRows;
 import io.ringsql.adapter.execute.subquery.LateralLoop;
@@ -35,14 +37,14 @@ public final class OperatorCompiler {
     if (node instanceof PlanNode.Read read) {
       return execution -> TableReads.open(read, execution);
     } else if (node instanceof PlanNode.BuiltIn read) {
-      List<Expression> keyConditions = expressions.compileAll(read.keyConditions());
-      return execution -> TableReads.open(read, keyConditions, execution);
+      List<BatchExpression> keyConditions = expressions.compileAll(read.keyConditions());
+      return (RowOperator) execution -> TableReads.open(read, keyConditions, execution);
     } else if (node instanceof PlanNode.Values values) {
       return values(values.rows().stream().map(expressions::compileAll).toList());
     } else if (node instanceof PlanNode.Filter filter) {
-      return new Filtering(compile(filter.input()), expressions.compile(filter.condition()));
+      return new Filtering(expressions.compile(filter.condition())).on(compile(filter.input()));
     } else if (node instanceof PlanNode.Project project) {
-      return new Projection(compile(project.input()), expressions.compileAll(project.columns()));
+      return new Projection(expressions.compileAll(project.columns())).on(compile(project.input()));
     } else if (node instanceof PlanNode.Distinct distinct) {
       return SetOperations.distinct(compile(distinct.input()));
     } else if (node instanceof PlanNode.Sort sort) {
@@ -58,7 +60,7 @@ public final class OperatorCompiler {
     } else if (node instanceof PlanNode.Nearest join) {
       return joins.nearest(join);
     } else if (node instanceof PlanNode.Search search) {
-      return new Filtering(candidates(search), expressions.compile(search.condition()));
+      return new Filtering(expressions.compile(search.condition())).on(candidates(search));
     } else if (node instanceof PlanNode.Lateral join) {
       return new LateralLoop(
           compile(join.input()),
@@ -93,7 +95,7 @@ public final class OperatorCompiler {
         .sessions(sessions, expressions.compile(sessions.gap()));
   }
 
-  private static Operator values(List<List<Expression>> rows) {
+  private static RowOperator values(List<List<BatchExpression>> rows) {
     return execution ->
         Cursor.of(
             Lists.transform(

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.operator;
 
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
@@ -7,6 +8,7 @@ import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.value.RowKey;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,7 @@ record Recursion(List<String> name, Operator seed, Operator step, boolean keepsD
       this.seen = seen;
       this.readMemory = new MemoryAccount(execution.memory());
       this.madeMemory = new MemoryAccount(execution.memory());
-      this.round = seed.open(execution);
+      this.round = seed.rows(execution);
     }
 
     @Override
@@ -74,8 +76,8 @@ record Recursion(List<String> name, Operator seed, Operator step, boolean keepsD
       madeMemory = new MemoryAccount(execution.memory());
       List<@Nullable Object[]> read = made;
       made = new ArrayList<>();
-      table = unused -> Cursor.of(read);
-      round = tables.with(name, table, () -> step.open(execution));
+      table = unused -> BatchCursor.of(RowBatch.ofRows(read));
+      round = tables.with(name, table, () -> step.rows(execution));
     }
 
     @Override

@@ -1,22 +1,19 @@
 package io.ringsql.adapter.execute.operator;
 
+import com.google.common.collect.Iterators;
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.PlanNode;
-import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.value.RowKey;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** UNION, INTERSECT and EXCEPT, over inputs that have the same column types. */
 final class SetOperations {
@@ -24,7 +21,10 @@ final class SetOperations {
 
   static Operator compile(PlanNode.SetOperation setOp, List<Operator> inputs) {
     if (setOp.kind() == PlanNode.SetOperation.Kind.UNION) {
-      Operator all = execution -> new Concatenation(inputs.iterator(), execution);
+      Operator all =
+          execution ->
+              BatchCursor.concat(
+                  Iterators.transform(inputs.iterator(), input -> input.open(execution)));
       return setOp.all() ? all : distinct(all);
     }
     // Remove duplicates first: in EXCEPT, a right row cancels only one copy of a left row.
@@ -39,7 +39,7 @@ final class SetOperations {
   static BufferingOperator distinct(Operator input) {
     return (execution, memory) -> {
       KeySet seen = new KeySet(memory);
-      return new Filtering(input, (row, unused) -> seen.add(RowKey.ofRow(row))).open(execution);
+      return input.rows(execution).filter(row -> seen.add(RowKey.ofRow(row)));
     };
   }
 
@@ -64,7 +64,7 @@ final class SetOperations {
             Occurrences occurrences = unpaired.get(RowKey.ofRow(row));
             return keepPaired == (occurrences != null && occurrences.count-- > 0);
           };
-      return new Filtering(left, isKept).open(execution);
+      return left.rows(execution).filter(row -> isKept.holds(row, execution));
     };
   }
 
@@ -76,35 +76,6 @@ final class SetOperations {
     Occurrences(Object key, MemoryAccount memory) {
       memory.reserveEntry(key);
       memory.reserve(BYTES);
-    }
-  }
-
-  /** Has one input open at a time. */
-  private static final class Concatenation implements Cursor {
-    private final Execution execution;
-    private Iterator<Operator> inputs;
-    private Cursor current = Cursor.of(List.of());
-
-    Concatenation(Iterator<Operator> inputs, Execution execution) {
-      this.inputs = inputs;
-      this.execution = execution;
-    }
-
-    @Override
-    public @Nullable Object @Nullable [] next() {
-      @Nullable Object[] row = current.next();
-      while (row == null && inputs.hasNext()) {
-        current.close();
-        current = inputs.next().open(execution);
-        row = current.next();
-      }
-      return row;
-    }
-
-    @Override
-    public void close() {
-      inputs = Collections.emptyIterator();
-      current.close();
     }
   }
 }

@@ -3,8 +3,8 @@ package io.ringsql.adapter.execute.operator;
 import static java.util.Objects.requireNonNull;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Filtering;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.RowOrder;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 record TimeWindows(String name, Operator input, int timeColumn) {
 
-  Operator hopping(
+  RowOperator hopping(
       Expression slideLength, Expression sizeLength, @Nullable Expression offsetLength) {
     return execution -> {
       long slide = positiveMillis(slideLength, execution);
@@ -78,8 +78,8 @@ record TimeWindows(String name, Operator input, int timeColumn) {
     };
   }
 
-  private Operator timedRows() {
-    return new Filtering(input, (row, execution) -> row[timeColumn] != null);
+  private RowOperator timedRows() {
+    return execution -> input.rows(execution).filter(row -> row[timeColumn] != null);
   }
 
   private long time(@Nullable Object[] row) {

@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.operator;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.storage.type.RowValue;
@@ -12,10 +13,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** UNNEST. Several collections are read side by side, the shorter ones padded with nulls. */
-record Unnest(PlanNode.Flatten plan, Operator input) implements Operator {
+record Unnest(PlanNode.Flatten plan, Operator input) implements RowOperator {
 
   @Override
-  public Cursor open(Execution execution) {
+  public Cursor rows(Execution execution) {
     return new Expansion(input, execution, Elements::new);
   }
 

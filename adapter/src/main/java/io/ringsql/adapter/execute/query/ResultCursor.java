@@ -19,7 +19,7 @@ final class ResultCursor implements Cursor {
     this.execution = execution;
     this.remaining = maxRows;
     try {
-      this.rows = operator.open(execution);
+      this.rows = operator.rows(execution);
     } catch (RuntimeException | StackOverflowError e) {
       throw fail(e);
     }

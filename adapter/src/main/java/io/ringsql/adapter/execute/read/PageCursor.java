@@ -1,6 +1,9 @@
 package io.ringsql.adapter.execute.read;
 
-import io.ringsql.adapter.execute.Cursor;
+import io.ringsql.adapter.execute.BatchCursor;
+import io.ringsql.adapter.execute.kernel.BatchExpression;
+import io.ringsql.adapter.execute.pipeline.Filtering;
+import io.ringsql.adapter.execute.pipeline.Pipeline;
 import io.ringsql.adapter.execute.transaction.ReadLock;
 import io.ringsql.adapter.execute.transaction.TransactionStore;
 import io.ringsql.adapter.plan.access.Access;
@@ -17,12 +20,12 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
-import java.util.Arrays;
-import java.util.List;
+import io.ringsql.storage.vector.Positions;
+import io.ringsql.storage.vector.RowBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of one store request, and applies the conditions that the store did not. */
-final class PageCursor implements Cursor, OpenReads.Read {
+/** Reads the pages of one store request. */
+final class PageCursor implements BatchCursor, OpenReads.Read {
   /** Caps pages of mostly NULLs, which a store's limit on a page's bytes does not count. */
   private static final int MAX_PAGE_FIELDS = 200_000;
 
@@ -35,7 +38,7 @@ final class PageCursor implements Cursor, OpenReads.Read {
   private final ReadRun run;
   private final Access access;
   private final ReadRequest request;
-  private final int width;
+
   private final Execution execution;
   private final PageMemory memory;
   private final Pages pages;
@@ -43,17 +46,45 @@ final class PageCursor implements Cursor, OpenReads.Read {
   private final Runnable onCancel;
   private final boolean isScan;
   private boolean isViewPreview;
-  private List<@Nullable Object[]> rows = List.of();
+
   private long rowsBytes;
-  private int position;
+
   private boolean closed;
 
-  /** Rows are cut to {@code width} fields, since those after it are only for the conditions. */
-  PageCursor(ReadRun run, Access access, ReadRequest request, int width, Execution execution) {
+  /**
+   * Reads a request, and applies the conditions that the store did not. Rows are cut to {@code
+   * width} fields, since those after it are only for the conditions.
+   */
+  static BatchCursor open(
+      ReadRun run, Access access, ReadRequest request, int width, Execution execution) {
+    PageCursor pages = new PageCursor(run, access, request, execution);
+    BatchCursor rows = pages;
+    for (Conjunct conjunct : access.leftover()) {
+      rows = Pipeline.of(rows, new Filtering(BatchExpression.of(conjunct.test())), execution);
+    }
+    ReadLock lock = pages.lock;
+    if (lock != null) {
+      // Only the rows that are taken are locked.
+      rows =
+          BatchCursor.of(
+              rows.rows()
+                  .map(
+                      row -> {
+                        lock.add(row);
+                        return row;
+                      }));
+    } else if (request.selectors().size() == width) {
+      return rows;
+    }
+    int[] kept = Positions.range(0, width);
+    return Pipeline.of(rows, (batch, context) -> BatchCursor.of(batch.project(kept)), execution);
+  }
+
+  private PageCursor(ReadRun run, Access access, ReadRequest request, Execution execution) {
     this.run = run;
     this.access = access;
     this.request = request;
-    this.width = width;
+
     this.execution = execution;
     ReadContext context = run.context();
     long start = System.nanoTime();
@@ -71,7 +102,7 @@ final class PageCursor implements Cursor, OpenReads.Read {
             : null;
     ReadRequest paged =
         lock == null ? paged(context) : paged(context).withSelectors(lock.selectors());
-    this.memory = new PageMemory(context.openReads().pool(), paged.selectors());
+    this.memory = new PageMemory(context.openReads().pool());
     RequestOptions options = context.optionsFor(request.table()).withMemory(memory);
     try {
       this.pages =
@@ -119,33 +150,8 @@ final class PageCursor implements Cursor, OpenReads.Read {
   }
 
   @Override
-  public @Nullable Object @Nullable [] next() {
-    while (position < rows.size() || nextPage()) {
-      @Nullable Object[] row = rows.get(position++);
-      if (passes(row)) {
-        if (lock != null) {
-          lock.add(row);
-        }
-        return row.length == width ? row : Arrays.copyOf(row, width);
-      }
-    }
-    return null;
-  }
-
-  private boolean passes(@Nullable Object[] row) {
-    List<Conjunct> leftover = access.leftover();
-    for (int i = 0; i < leftover.size(); i++) {
-      execution.cancellation().check();
-      if (!leftover.get(i).test().holds(row, execution)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean nextPage() {
+  public @Nullable RowBatch next(int wanted) {
     while (!closed) {
-      rows = List.of();
       checkPreview();
       Page page = fetch();
       if (page == null) {
@@ -159,14 +165,12 @@ final class PageCursor implements Cursor, OpenReads.Read {
         long bytes = memory.sizeOf(page);
         memory.reserve(bytes - rowsBytes);
         rowsBytes = bytes;
-        rows = page.rows();
-        position = 0;
-        if (!rows.isEmpty()) {
-          return true;
+        if (page.batch().size() > 0) {
+          return page.batch();
         }
       }
     }
-    return false;
+    return null;
   }
 
   private @Nullable Page fetch() {
@@ -187,7 +191,6 @@ final class PageCursor implements Cursor, OpenReads.Read {
   public void close() {
     if (!closed) {
       closed = true;
-      rows = List.of();
       execution.cancellation().removeListener(onCancel);
       run.countRequest(request, pages.nodesAsked());
       pages.close();

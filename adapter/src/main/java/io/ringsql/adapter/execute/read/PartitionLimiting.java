@@ -22,7 +22,7 @@ record PartitionLimiting(Operator input, List<Integer> key, long rowsOfEach, lon
     implements BufferingOperator {
   @Override
   public Cursor open(Execution execution, MemoryAccount memory) {
-    Cursor rows = input.open(execution);
+    Cursor rows = input.rows(execution);
     return new Cursor() {
       // Java's equality tells 1.0 from 1.00, as a store's partitions do.
       private final Map<List<@Nullable Object>, Long> counts = new HashMap<>();

@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.read;
 
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.execute.buffer.Sorting;
@@ -125,7 +126,8 @@ final class SignedZeroRead implements Cursor {
         request.withSource(source).withLimits(ReadRequest.UNLIMITED, ReadRequest.UNLIMITED);
     long wanted = Math.min(request.partitionLimit(), request.limit());
     sorted.close();
-    sorted = new Sorting(same -> pages(whole), order(), same -> wanted).open(execution);
+    sorted =
+        new Sorting(same -> BatchCursor.of(pages(whole)), order(), same -> wanted).rows(execution);
   }
 
   /** Returns what the request reads of one slice of a partition. */
@@ -162,7 +164,7 @@ final class SignedZeroRead implements Cursor {
   }
 
   private Cursor pages(ReadRequest part) {
-    return new PageCursor(run, access, part, part.selectors().size(), execution);
+    return PageCursor.open(run, access, part, part.selectors().size(), execution).rows();
   }
 
   @Override

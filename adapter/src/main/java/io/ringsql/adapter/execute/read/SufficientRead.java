@@ -1,6 +1,7 @@
 package io.ringsql.adapter.execute.read;
 
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
@@ -65,7 +66,8 @@ final class SufficientRead implements Cursor {
   private Cursor heldBack() {
     MemoryAccount memory = new MemoryAccount(execution.memory());
     try {
-      return Cursor.of(RowBuffer.readAll(same -> reader.apply(first), execution, memory));
+      return Cursor.of(
+          RowBuffer.readAll(same -> BatchCursor.of(reader.apply(first)), execution, memory));
     } finally {
       // The window above takes all the rows at once, and counts them itself.
       memory.releaseAll();

@@ -3,25 +3,22 @@ package io.ringsql.adapter.execute.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.Projection;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.execute.buffer.Sorting;
+import io.ringsql.adapter.execute.kernel.BatchExpression;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.plan.read.ReadRun;
 import io.ringsql.adapter.plan.read.RowLimit;
-import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
-import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.Table;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,29 +28,31 @@ import org.jspecify.annotations.Nullable;
 public final class TableReads {
   private TableReads() {}
 
-  public static Cursor open(PlanNode.Read read, Execution execution) {
+  public static BatchCursor open(PlanNode.Read read, Execution execution) {
     ReadRun run = read.plan().in(execution);
     Access access = read.plan().resolve(run, execution);
     ReadRequest request = access.request();
     if (request == null) {
-      return Cursor.of(List.of());
+      return BatchCursor.EMPTY;
     }
     checkFilled(request.table(), run.context());
     int width = read.selectors().size();
-    Function<ReadRequest, Cursor> pages =
+    Function<ReadRequest, BatchCursor> pages =
         each ->
             access.pastZeros().isEmpty()
-                ? new PageCursor(run, access, each, width, execution)
-                : new SignedZeroRead(run, access, each, width, execution);
+                ? PageCursor.open(run, access, each, width, execution)
+                : BatchCursor.of(new SignedZeroRead(run, access, each, width, execution));
     PartitionLimit.Sufficient sufficient = access.sufficient();
     Operator stored =
         same ->
             sufficient == null
                 ? pages.apply(request)
-                : new SufficientRead(request, sufficient, pages, execution);
+                : BatchCursor.of(
+                    new SufficientRead(
+                        request, sufficient, pages.andThen(BatchCursor::rows), execution));
     Operator rows =
         read.aggregates() && !request.aggregates()
-            ? asGroupsOfOne(stored, read.selectors())
+            ? new GroupsOfOne(read.selectors()).on(stored)
             : stored;
     Access.LeftoverLimit limit = access.leftoverLimit();
     if (limit != null) {
@@ -89,21 +88,8 @@ public final class TableReads {
     }
   }
 
-  /** If the store could not aggregate, turns each row into the partial aggregate of one row. */
-  private static Operator asGroupsOfOne(Operator rows, List<Selector> selectors) {
-    List<Expression> fields = new ArrayList<>();
-    for (Selector selector : selectors) {
-      int field = fields.size();
-      fields.add(
-          selector.kind() instanceof StoreAggregate aggregate
-              ? (row, execution) -> aggregate.ofOneRow(row[field])
-              : (row, execution) -> row[field]);
-    }
-    return new Projection(rows, fields);
-  }
-
   public static Cursor open(
-      PlanNode.BuiltIn read, List<Expression> keyConditions, Execution execution) {
+      PlanNode.BuiltIn read, List<BatchExpression> keyConditions, Execution execution) {
     Predicate<@Nullable Object[]> wanted =
         key -> keyConditions.stream().allMatch(test -> test.holds(key, execution));
     return Cursor.of(

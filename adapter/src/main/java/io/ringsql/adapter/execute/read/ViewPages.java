@@ -48,7 +48,7 @@ final class ViewPages implements Pages {
       MemoryPool pool) {
     this.request = request;
     this.translation = new ViewRequest(request, callerCounts, store.schema());
-    this.memory = new PageMemory(pool, request.selectors());
+    this.memory = new PageMemory(pool);
     this.partitions = new TreeMap<>(translation.keyOrder());
     this.rowsLeft = request.limit();
     this.basePages = store.read(translation.ofBase(), options);

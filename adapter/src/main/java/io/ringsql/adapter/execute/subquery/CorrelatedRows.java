@@ -3,6 +3,7 @@ package io.ringsql.adapter.execute.subquery;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.adapter.type.runtime.ExpressionContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param variables the index of the variable from which the body reads each captured value
  */
 public record CorrelatedRows(Operator body, List<Expression> captured, List<Integer> variables) {
-  @Nullable Object[] capture(@Nullable Object[] outerRow, Execution execution) {
+  @Nullable Object[] capture(@Nullable Object[] outerRow, ExpressionContext execution) {
     return Expression.evaluateAll(captured, outerRow, execution);
   }
 

@@ -2,8 +2,10 @@ package io.ringsql.adapter.execute.subquery;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.join.JoinTable;
+import io.ringsql.adapter.execute.kernel.BatchExpression;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
@@ -15,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  * Reads its input into a hash table, once per execution. Each opening returns the rows whose key
  * equals the current value of {@code wantedKey}. Nulls count as equal.
  */
-public record KeptRows(Operator input, List<Expression> rowKey, List<Expression> wantedKey)
-    implements Operator {
+public record KeptRows(
+    Operator input, List<BatchExpression> rowKey, List<BatchExpression> wantedKey)
+    implements RowOperator {
   @Override
-  public Cursor open(Execution execution) {
+  public Cursor rows(Execution execution) {
     JoinTable rows = execution.state(this, JoinTable.class, () -> read(execution));
     return Cursor.of(
         rows.isEmpty() ? List.of() : rows.matches(key(wantedKey, Expression.NO_ROW, execution)));
@@ -37,7 +40,8 @@ public record KeptRows(Operator input, List<Expression> rowKey, List<Expression>
     return rows;
   }
 
-  private static Object key(List<Expression> parts, @Nullable Object[] row, Execution execution) {
+  private static Object key(
+      List<BatchExpression> parts, @Nullable Object[] row, Execution execution) {
     return RowKey.ofRow(Expression.evaluateAll(parts, row, execution));
   }
 }

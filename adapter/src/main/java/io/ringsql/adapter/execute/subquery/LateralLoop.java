@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.subquery;
 
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
 import java.util.Arrays;
@@ -10,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A lateral join: runs a subquery for each input row, and pairs the row with each result. */
 public record LateralLoop(Operator input, CorrelatedRows lateral, boolean keepsUnmatched, int width)
-    implements Operator {
+    implements RowOperator {
   @Override
-  public Cursor open(Execution execution) {
-    return new Loop(input.open(execution), execution);
+  public Cursor rows(Execution execution) {
+    return new Loop(input.rows(execution), execution);
   }
 
   private final class Loop implements Cursor {
@@ -48,7 +49,7 @@ public record LateralLoop(Operator input, CorrelatedRows lateral, boolean keepsU
         }
         outer = row;
         owesRow = keepsUnmatched;
-        innerRows = lateral.given(lateral.capture(row, execution), execution).open(execution);
+        innerRows = lateral.given(lateral.capture(row, execution), execution).rows(execution);
       }
     }
 

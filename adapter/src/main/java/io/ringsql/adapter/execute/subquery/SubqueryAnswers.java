@@ -41,7 +41,7 @@ public final class SubqueryAnswers {
   }
 
   private static @Nullable Object onlyValue(Operator rows, Execution execution) {
-    try (Cursor cursor = rows.open(execution)) {
+    try (Cursor cursor = rows.rows(execution)) {
       @Nullable Object[] row = cursor.next();
       if (row != null && cursor.next() != null) {
         throw SqlState.MORE_THAN_ONE_ROW.error(
@@ -52,14 +52,14 @@ public final class SubqueryAnswers {
   }
 
   private static boolean hasRows(Operator rows, Execution execution) {
-    try (Cursor cursor = rows.open(execution)) {
+    try (Cursor cursor = rows.rows(execution)) {
       return cursor.next() != null;
     }
   }
 
   private static boolean isUnique(Operator rows, Execution execution, MemoryAccount memory) {
     KeySet seen = new KeySet(memory);
-    try (Cursor cursor = rows.open(execution)) {
+    try (Cursor cursor = rows.rows(execution)) {
       for (@Nullable Object[] row = cursor.next(); row != null; row = cursor.next()) {
         if (!TupleSet.hasNull(row) && !seen.add(RowKey.ofRow(row))) {
           return false;

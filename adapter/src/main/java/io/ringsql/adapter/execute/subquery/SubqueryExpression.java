@@ -15,7 +15,9 @@ public record SubqueryExpression(
   private static final class Latest {
     final MemoryAccount memory;
     @Nullable Object[] captured = NO_ROW;
-    @Nullable Answer answer;
+
+    /** Other threads read it if the subquery captures nothing. */
+    volatile @Nullable Answer answer;
 
     Latest(ExpressionContext execution) {
       this.memory = new MemoryAccount(execution.memory());
@@ -24,16 +26,18 @@ public record SubqueryExpression(
 
   @Override
   public @Nullable Object evaluate(@Nullable Object[] row, ExpressionContext context) {
-    // Subqueries occur only in queries, where the context is always an Execution.
-    Execution execution = (Execution) context;
-    Latest latest = execution.state(this, Latest.class, () -> new Latest(execution));
-    @Nullable Object[] captured = rows.capture(row, execution);
-    if (latest.answer == null || !Arrays.equals(captured, latest.captured)) {
+    Latest latest = context.state(this, Latest.class, () -> new Latest(context));
+    @Nullable Object[] captured = rows.capture(row, context);
+    Answer answer = latest.answer;
+    if (answer == null || !Arrays.equals(captured, latest.captured)) {
+      // Subqueries occur only in queries, where this is always an Execution.
+      Execution execution = (Execution) context.root();
       latest.answer = null;
       latest.memory.releaseAll();
       latest.captured = captured;
-      latest.answer = reader.read(rows.given(captured, execution), execution, latest.memory);
+      answer = reader.read(rows.given(captured, execution), execution, latest.memory);
+      latest.answer = answer;
     }
-    return latest.answer.to(Expression.evaluateAll(compared, row, execution));
+    return answer.to(Expression.evaluateAll(compared, row, context));
   }
 }

@@ -95,7 +95,7 @@ final class CalciteBridge {
         call.clone(types.createTypeWithNullability(resultType(call, types), true), operands);
     Function1<DataContext, @Nullable Object[]> code = generate(form, inputType.build(), rexBuilder);
     return new Scalar.Call(
-        name, compiled -> (row, context) -> run(name, code, compiled, row, context), inputs);
+        name, compiled -> (row, context) -> run(name, code, compiled, row, context), inputs, true);
   }
 
   private static Function1<DataContext, @Nullable Object[]> generate(

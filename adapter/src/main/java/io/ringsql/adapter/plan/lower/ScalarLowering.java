@@ -69,7 +69,10 @@ public final class ScalarLowering {
     } else if (node instanceof RexArgument argument) {
       Scalar value =
           new Scalar.Convert(
-              new Scalar.Variable(argument.getIndex()), Casts.conformer(argument.getType()), false);
+              new Scalar.Variable(argument.getIndex()),
+              Domain.of(argument.getType()),
+              Casts.conformer(argument.getType()),
+              false);
       return withinConstant || Domain.of(argument.getType()).isScalar()
           ? value
           : new Scalar.Once(value);
@@ -141,6 +144,7 @@ public final class ScalarLowering {
       case CAST, SAFE_CAST ->
           new Scalar.Convert(
               lower(operands.get(0)),
+              Domain.of(call.getType()),
               Casts.converter(operands.get(0).getType(), call.getType()),
               kind == SqlKind.SAFE_CAST);
       case ROW -> new Scalar.Row(List.copyOf(call.getType().getFieldNames()), lowerAll(operands));
@@ -206,7 +210,10 @@ public final class ScalarLowering {
             ? new Scalar.Variable(argument.getIndex())
             : lower(constant);
     return new Scalar.Convert(
-        input, requireNonNull(StoredForm.of(types, column, constant.getType())).converter(), false);
+        input,
+        Domain.OTHER,
+        requireNonNull(StoredForm.of(types, column, constant.getType())).converter(),
+        false);
   }
 
   private Scalar function(RexCall call) {
@@ -223,7 +230,11 @@ public final class ScalarLowering {
       inputs.add(lowerAs(operand, binding.parameters().get(inputs.size())));
     }
     return converted(
-        new Scalar.Call(routine.getName(), binding.body(), inputs),
+        new Scalar.Call(
+            routine.getName(),
+            binding.body(),
+            inputs,
+            routine.isDeterministic() && call.getOperator().isDeterministic()),
         binding.result(),
         call.getType());
   }
@@ -235,6 +246,6 @@ public final class ScalarLowering {
   private static Scalar converted(Scalar input, RelDataType from, RelDataType to) {
     return Casts.isUnchanged(from, to)
         ? input
-        : new Scalar.Convert(input, Casts.converter(from, to), false);
+        : new Scalar.Convert(input, Domain.of(to), Casts.converter(from, to), false);
   }
 }

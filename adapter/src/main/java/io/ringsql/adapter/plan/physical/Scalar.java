@@ -1,6 +1,7 @@
 package io.ringsql.adapter.plan.physical;
 
 import io.ringsql.adapter.type.Casts;
+import io.ringsql.adapter.type.Domain;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.storage.read.Filter.Relation;
 import java.util.Comparator;
@@ -22,10 +23,18 @@ public sealed interface Scalar {
   record Row(List<String> names, List<Scalar> fields) implements Scalar {}
 
   /** A {@code safe} conversion returns null instead of failing. */
-  record Convert(Scalar input, Casts.Converter converter, boolean safe) implements Scalar {}
+  record Convert(Scalar input, Domain target, Casts.Converter converter, boolean safe)
+      implements Scalar {}
 
-  /** A call of a function, whose {@code body} the library chose for the operands' types. */
-  record Call(String name, Function<List<Expression>, Expression> body, List<Scalar> operands)
+  /**
+   * A call of a function, whose {@code body} the library chose for the operands' types. It is
+   * {@code repeatable} unless each call may give a new result, or have an effect.
+   */
+  record Call(
+      String name,
+      Function<List<Expression>, Expression> body,
+      List<Scalar> operands,
+      boolean repeatable)
       implements Scalar {}
 
   /** An expression that is constant during an execution, and so is computed once. */

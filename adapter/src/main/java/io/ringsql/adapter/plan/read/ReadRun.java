@@ -68,7 +68,7 @@ public final class ReadRun {
 
   public void countPage(Page page) {
     rowsExamined += page.rowsExamined();
-    rowsFetched += page.rows().size();
+    rowsFetched += page.batch().size();
   }
 
   public void countRequest(ReadRequest request, Set<String> nodes) {

@@ -13,7 +13,7 @@ public interface Expression {
   @Nullable Object evaluate(@Nullable Object[] row, ExpressionContext context);
 
   static @Nullable Object[] evaluateAll(
-      List<Expression> expressions, @Nullable Object[] row, ExpressionContext context) {
+      List<? extends Expression> expressions, @Nullable Object[] row, ExpressionContext context) {
     @Nullable Object[] values = new Object[expressions.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = expressions.get(i).evaluate(row, context);

@@ -1,19 +1,29 @@
 package io.ringsql.adapter.type.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.ringsql.storage.error.SqlState;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What expressions see of one run of a plan. One thread at a time uses it. */
+/**
+ * What expressions see of one run of a plan. One thread at a time uses it, and others use a {@link
+ * #fork}.
+ */
 public class ExpressionContext {
   private final @Nullable Object[] variables;
   private final Environment environment;
   private final MemoryPool memory;
   private final Cancellation cancellation;
   private final IdentityHashMap<Object, Object> state = new IdentityHashMap<>(4);
+
+  /** The state that all forks agree on, once there are any. Each keeps its own copy for speed. */
+  private @Nullable Map<Object, Object> sharedState;
 
   /**
    * What SQL's context functions return.
@@ -33,6 +43,62 @@ public class ExpressionContext {
     this.environment = environment;
     this.memory = memory;
     this.cancellation = cancellation;
+  }
+
+  /** Returns a context for another thread. */
+  public Fork fork() {
+    if (sharedState == null) {
+      sharedState = Collections.synchronizedMap(new IdentityHashMap<>(state));
+    }
+    return new Fork(this);
+  }
+
+  /** Returns the statement's own context, which only its own thread may have. */
+  public ExpressionContext root() {
+    return this;
+  }
+
+  /**
+   * The context of a worker. What needs the session or the store fails there, with an {@link
+   * IllegalStateException}, until the work is handed back.
+   */
+  public static final class Fork extends ExpressionContext {
+    private final ExpressionContext parent;
+    private boolean handedBack;
+
+    private Fork(ExpressionContext parent) {
+      super(parent.variables, parent.environment, parent.memory, parent.cancellation);
+      super.sharedState = parent.sharedState;
+      this.parent = parent;
+    }
+
+    /** Called by the statement's own thread, before it goes on with the worker's task. */
+    public void handBack() {
+      handedBack = true;
+    }
+
+    @Override
+    public ExpressionContext root() {
+      if (!handedBack) {
+        throw new IllegalStateException("Only the statement's own thread can do this");
+      }
+      return parent;
+    }
+
+    @Override
+    public SequenceValues sequences() {
+      return root().sequences();
+    }
+
+    @Override
+    public SettingValues settings() {
+      return root().settings();
+    }
+
+    @Override
+    public CatalogLookup catalog() {
+      return root().catalog();
+    }
   }
 
   /** Returns an argument, or a value that an outer query has set. */
@@ -81,9 +147,17 @@ public class ExpressionContext {
     // Not computeIfAbsent: making one state may ask for another.
     Object existing = state.get(owner);
     if (existing == null) {
-      existing = initial.get();
+      existing = sharedState == null ? null : sharedState.get(owner);
+      existing = existing == null ? share(owner, initial.get()) : existing;
       state.put(owner, existing);
     }
     return type.cast(existing);
+  }
+
+  /** If threads race to make a state, all take the first. */
+  private Object share(Object owner, Object made) {
+    return sharedState == null
+        ? made
+        : requireNonNullElse(sharedState.putIfAbsent(owner, made), made);
   }
 }

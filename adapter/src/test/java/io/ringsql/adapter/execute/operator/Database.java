@@ -113,7 +113,7 @@ final class Database {
 
   private List<String> readAll(Plan plan, Execution execution) {
     List<String> rows = new ArrayList<>();
-    try (Cursor cursor = plan.operator().open(execution)) {
+    try (Cursor cursor = plan.operator().rows(execution)) {
       for (Object[] row = cursor.next(); row != null; row = cursor.next()) {
         checkClasses(row, plan.rowType());
         rows.add(format(row));

@@ -3,7 +3,7 @@ package io.ringsql.adapter.execute.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.Iterator;
 import org.apache.calcite.rel.type.RelDataType;
@@ -11,7 +11,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.impl.AbstractTable;
 
 /** A table in memory that counts how it is used, and can run an action at each use. */
-final class WatchedTable extends AbstractTable implements Operator {
+final class WatchedTable extends AbstractTable implements RowOperator {
   private final RelDataType rowType;
   private final Iterable<Object[]> rows;
   private Runnable beforeUse = () -> {};
@@ -47,7 +47,7 @@ final class WatchedTable extends AbstractTable implements Operator {
   }
 
   @Override
-  public Cursor open(Execution execution) {
+  public Cursor rows(Execution execution) {
     return new Reader();
   }
 

@@ -23,6 +23,19 @@ public final class Positions {
     return selected;
   }
 
+  /** Removes some of the positions. Both arrays are in order, without repeats. */
+  public static int[] without(int[] positions, int[] removed) {
+    int[] kept = new int[positions.length - removed.length];
+    int count = 0;
+    for (int i = 0; count < kept.length; i++) {
+      int passed = i - count;
+      if (passed == removed.length || removed[passed] != positions[i]) {
+        kept[count++] = positions[i];
+      }
+    }
+    return kept;
+  }
+
   /** Returns the first {@code count}, without a copy if that is all. */
   public static int[] first(int[] positions, int count) {
     return count == positions.length ? positions : Arrays.copyOf(positions, count);

@@ -41,6 +41,11 @@ public sealed interface RowBatch permits ColumnBatch, RowList {
   /** Returns the number of columns, which an empty batch may not know. */
   int width();
 
+  /** Says whether the rows exist as arrays, so that reading by row costs nothing. */
+  default boolean holdsRows() {
+    return this instanceof RowList;
+  }
+
   ColumnVector column(int index);
 
   /** Returns one row's values, which must not be changed. */

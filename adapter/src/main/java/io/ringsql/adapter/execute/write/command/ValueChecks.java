@@ -120,7 +120,7 @@ public final class ValueChecks {
               new ExpressionContext.Environment(
                   Instant.ofEpochMilli(System.currentTimeMillis()), zone, table.keyspace(), null);
           return plan.operator()
-              .open(
+              .rows(
                   new Execution(
                       variables, environment, MemoryPool.PROCESS, never, null, null, null));
         });
