@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +25,9 @@ final class CommitQueue {
   /** A group takes no further update once it is this large. */
   private static final int GROUP_BYTES = 4 << 20;
 
+  /** About a dozen small updates. Fewer are merged sooner than a thread is woken. */
+  private static final int BACKLOG_BYTES = 4 << 10;
+
   sealed interface Pending {
     CompletableFuture<Void> durable();
   }
@@ -40,6 +44,13 @@ final class CommitQueue {
   private long bytes;
   private boolean woken;
   private boolean closed;
+  private boolean backlogOffered;
+
+  /**
+   * The thread in {@link #awaitBacklog}. It is parked, since the monitor would wake it for every
+   * update.
+   */
+  private @Nullable Thread awaitsBacklog;
 
   /** Adds an update. If the queue is full, it either waits for room or fails the future. */
   CompletableFuture<Void> add(Update update, boolean limited, boolean waits) {
@@ -66,11 +77,13 @@ final class CommitQueue {
     return enqueue(new Maintenance(task, new CompletableFuture<>()));
   }
 
-  /** Takes the updates that come before the next maintenance task. */
-  synchronized List<Write> takeGroup() {
+  /**
+   * Takes the updates before the next maintenance task, for a group that has some bytes already.
+   */
+  synchronized List<Write> takeGroup(long groupBytes) {
     List<Write> group = new ArrayList<>();
     long taken = 0;
-    while (taken < GROUP_BYTES && queue.peek() instanceof Write write) {
+    while (groupBytes + taken < GROUP_BYTES && queue.peek() instanceof Write write) {
       queue.remove();
       group.add(write);
       taken += write.bytes;
@@ -98,6 +111,38 @@ final class CommitQueue {
     woken = false;
   }
 
+  /** Says whether {@link #awaitBacklog} may return. */
+  synchronized void offerBacklog(boolean offered) {
+    backlogOffered = offered;
+    signalBacklog();
+  }
+
+  /** Waits until many updates are queued and on offer. Returns false once the queue is closed. */
+  boolean awaitBacklog() {
+    while (true) {
+      synchronized (this) {
+        if (closed || hasBacklog()) {
+          return !closed;
+        }
+        awaitsBacklog = Thread.currentThread();
+      }
+      LockSupport.park(this);
+      // Only closing the store stops its writes.
+      var unused = Thread.interrupted();
+    }
+  }
+
+  private boolean hasBacklog() {
+    return backlogOffered && bytes >= BACKLOG_BYTES;
+  }
+
+  private void signalBacklog() {
+    if (closed || hasBacklog()) {
+      LockSupport.unpark(awaitsBacklog);
+      awaitsBacklog = null;
+    }
+  }
+
   synchronized void wake() {
     woken = true;
     notifyAll();
@@ -106,6 +151,7 @@ final class CommitQueue {
   synchronized void close() {
     closed = true;
     notifyAll();
+    signalBacklog();
   }
 
   synchronized boolean isClosedAndDrained() {
@@ -118,6 +164,7 @@ final class CommitQueue {
     }
     queue.add(pending);
     notifyAll();
+    signalBacklog();
     return pending.durable();
   }
 

@@ -127,6 +127,10 @@ final class FolderDatabase implements AutoCloseable {
     return path;
   }
 
+  boolean hasLog() {
+    return folder != null;
+  }
+
   Health health() {
     return health;
   }

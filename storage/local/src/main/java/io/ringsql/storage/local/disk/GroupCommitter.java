@@ -3,20 +3,19 @@ package io.ringsql.storage.local.disk;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.CommitQueue.Maintenance;
-import io.ringsql.storage.local.disk.CommitQueue.Write;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The one thread that writes rows. It takes the updates that arrived during the last sync, merges
  * them with what is stored, and commits them with one sync. Being alone, it needs no row locks.
- * Between commits it fills new indexes, runs the other tasks that change rows, and looks after the
- * disk.
+ * During the sync, {@link MergeAhead} may begin on the next group. Between commits it fills new
+ * indexes, runs the other tasks that change rows, and looks after the disk.
  */
 final class GroupCommitter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
@@ -29,6 +28,8 @@ final class GroupCommitter implements AutoCloseable {
   private final CommitQueue queue = new CommitQueue();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final MergeAhead ahead;
+  private final @Nullable LogAllocator log;
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
   GroupCommitter(
@@ -37,6 +38,8 @@ final class GroupCommitter implements AutoCloseable {
     this.space = space;
     this.deletions = deletions;
     this.indexes = indexes;
+    ahead = new MergeAhead(database, queue, this::newGroup);
+    log = database.hasLog() ? new LogAllocator(database.path()) : null;
     thread.setDaemon(true);
     thread.start();
   }
@@ -62,6 +65,11 @@ final class GroupCommitter implements AutoCloseable {
   @Override
   public void close() {
     queue.close();
+    awaitEnd(ahead.thread());
+    awaitEnd(thread);
+  }
+
+  private static void awaitEnd(Thread thread) {
     boolean interrupted = false;
     while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
       try {
@@ -77,9 +85,12 @@ final class GroupCommitter implements AutoCloseable {
 
   private void run() {
     long tended = System.nanoTime();
-    while (!queue.isClosedAndDrained()) {
-      commit(queue.takeGroup());
-      Maintenance maintenance = queue.takeMaintenance();
+    GroupMerge group = newGroup();
+    while (!group.isEmpty() || !queue.isClosedAndDrained()) {
+      group.add(queue.takeGroup(group.bytes()));
+      group = group.isEmpty() ? group : commit(group);
+      // A task may change rows, so it never comes between a group's merge and its write.
+      Maintenance maintenance = group.isEmpty() ? queue.takeMaintenance() : null;
       if (maintenance != null) {
         perform(maintenance);
       }
@@ -88,7 +99,8 @@ final class GroupCommitter implements AutoCloseable {
         tendDisk();
         tended = System.nanoTime();
       }
-      if (!indexes.hasWork() || !tendIndexes()) {
+      boolean filling = indexes.hasWork() && tendIndexes();
+      if (!filling && group.isEmpty()) {
         queue.await(TEND_MILLIS);
       }
     }
@@ -143,29 +155,37 @@ final class GroupCommitter implements AutoCloseable {
     }
   }
 
-  private void commit(List<Write> group) {
-    if (group.isEmpty()) {
-      return;
-    }
-    try {
-      space.checkRoomFor(group.stream().mapToLong(Write::bytes).sum());
-    } catch (RingSqlException e) {
-      fail(group, e);
-      return;
-    }
-    GroupMerge merge = new GroupMerge(group, deletions, indexes);
-    try {
-      database.write(merge::commit);
-    } catch (RuntimeException | OutOfMemoryError e) {
-      RingSqlException cause = RingSqlException.from(e);
-      fail(
-          group, cause.state().error(e, "%s. The write may have been applied", cause.getMessage()));
-      return;
-    }
-    merge.answer();
+  private GroupMerge newGroup() {
+    return new GroupMerge(deletions, indexes);
   }
 
-  private static void fail(List<Write> group, RingSqlException failure) {
-    group.forEach(pending -> pending.durable().completeExceptionally(failure));
+  /** Commits a group, and returns the next one as far as it was gathered meanwhile. */
+  private GroupMerge commit(GroupMerge group) {
+    try {
+      space.checkRoomFor(group.bytes());
+    } catch (RingSqlException e) {
+      group.fail(e);
+      return newGroup();
+    }
+    try {
+      database.write(
+          handles -> {
+            group.merge(handles, null);
+            ahead.start(group);
+            group.write(handles);
+          });
+    } catch (RuntimeException | OutOfMemoryError e) {
+      RingSqlException cause = RingSqlException.from(e);
+      group.fail(cause.state().error(e, "%s. The write may have been applied", cause.getMessage()));
+      GroupMerge next = ahead.stop();
+      // It was merged with rows that may never be stored.
+      next.reset();
+      return next;
+    }
+    group.answer();
+    if (log != null && group.loggedBytes() > 0) {
+      log.logged(group.loggedBytes());
+    }
+    return ahead.stop();
   }
 }

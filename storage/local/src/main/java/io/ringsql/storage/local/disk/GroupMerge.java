@@ -16,25 +16,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.Holder;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
-/** One commit: a group of updates, merged in order with the stored rows. */
+/**
+ * One commit: a group of updates, merged in order with the stored rows. Updates are added and
+ * merged in any number of steps, and then written. One thread at a time changes it.
+ */
 final class GroupMerge {
   private static final int MAX_ROW_BYTES = Limit.ROW_BYTES.maximum();
 
-  private final List<Write> group;
+  /** For an update of this many rows, one seek first asks whether any row lies among them. */
+  private static final int MIN_ROWS_TO_SEEK = 64;
+
+  /** That seek gives up after this many removed keys. */
+  private static final int MAX_SKIPPED_KEYS = 64;
+
+  private final List<Write> group = new ArrayList<>();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
 
   /** In the order of the keys, in which RocksDB is quickest. */
   private final Map<byte[], Version> rows = new TreeMap<>(Keys::compare);
 
-  private final Deletions deleted = new Deletions();
+  private Deletions deleted = new Deletions();
   private final IdentityHashMap<Write, RingSqlException> refused = new IdentityHashMap<>();
+
+  private long bytes;
+  private int mergedWrites;
+  private long loggedBytes;
 
   /** A row as it is stored, and as the updates accepted so far leave it. */
   private static final class Version {
+    boolean known;
     @Nullable StoredRow stored;
     @Nullable StoredRow merged;
 
@@ -45,26 +61,63 @@ final class GroupMerge {
   /** What a version was before an update that may yet be refused. */
   private record Undo(Version version, @Nullable StoredRow merged) {}
 
-  GroupMerge(List<Write> group, StoredDeletions deletions, StoredIndexes indexes) {
-    this.group = group;
+  GroupMerge(StoredDeletions deletions, StoredIndexes indexes) {
     this.deletions = deletions;
     this.indexes = indexes;
   }
 
-  void commit(FolderDatabase.Handles handles) throws RocksDBException {
-    List<Version> versions = new ArrayList<>();
-    for (Write write : group) {
-      for (StoredRow row : write.update().rows()) {
-        versions.add(rows.computeIfAbsent(row.key(), key -> new Version()));
+  void add(List<Write> writes) {
+    for (Write write : writes) {
+      group.add(write);
+      bytes += write.bytes();
+    }
+  }
+
+  boolean isEmpty() {
+    return group.isEmpty();
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  /**
+   * Merges the updates that were added since the last call.
+   *
+   * @param previous the group before, unless that is known to be written
+   */
+  void merge(FolderDatabase.Handles handles, @Nullable GroupMerge previous)
+      throws RocksDBException {
+    for (; mergedWrites < group.size(); mergedWrites++) {
+      Write write = group.get(mergedWrites);
+      List<StoredRow> arriving = write.update().rows();
+      boolean allNew = arriving.size() >= MIN_ROWS_TO_SEEK && liesApart(handles, arriving);
+      List<Version> versions = new ArrayList<>(arriving.size());
+      for (StoredRow row : arriving) {
+        Version version = rows.computeIfAbsent(row.key(), key -> new Version());
+        if (!version.known) {
+          Version before = previous == null ? null : previous.rows.get(row.key());
+          version.stored =
+              before != null ? before.merged : allNew ? null : readStored(handles, row.key());
+          version.merged = version.stored;
+          version.known = true;
+        }
+        versions.add(version);
       }
+      merge(handles, previous, write, versions);
     }
-    readStored(handles);
-    int first = 0;
-    for (Write write : group) {
-      int end = first + write.update().rows().size();
-      merge(handles, write, versions.subList(first, end));
-      first = end;
-    }
+  }
+
+  /** Forgets what was merged, but keeps the updates. */
+  void reset() {
+    rows.clear();
+    refused.clear();
+    deleted = new Deletions();
+    mergedWrites = 0;
+  }
+
+  /** Writes and syncs what was merged. Only the thread that writes rows calls it. */
+  void write(FolderDatabase.Handles handles) throws RocksDBException {
     try (WriteBatch batch = new WriteBatch()) {
       for (Version row : rows.values()) {
         // What can be read has been synced, so a write that changes nothing is already durable.
@@ -75,9 +128,18 @@ final class GroupMerge {
       }
       deletions.merge(handles, deleted, batch);
       if (batch.count() > 0) {
+        loggedBytes = batch.getDataSize();
         handles.rocks().write(handles.synced(), batch);
       }
     }
+  }
+
+  long loggedBytes() {
+    return loggedBytes;
+  }
+
+  void fail(RingSqlException failure) {
+    group.forEach(write -> write.durable().completeExceptionally(failure));
   }
 
   /** Tells each update's caller the outcome, once the commit is durable. */
@@ -92,17 +154,49 @@ final class GroupMerge {
     }
   }
 
-  /** Reads the rows one by one, since {@code multiGetAsList} takes a failed read for no row. */
-  private void readStored(FolderDatabase.Handles handles) throws RocksDBException {
-    for (Map.Entry<byte[], Version> row : rows.entrySet()) {
-      byte[] value = handles.rocks().get(handles.rows(), row.getKey());
-      Version version = row.getValue();
-      version.stored = value == null ? null : new StoredRow(row.getKey(), value);
-      version.merged = version.stored;
+  /** Says whether no stored row lies between the least and the greatest of some, as in a load. */
+  private static boolean liesApart(FolderDatabase.Handles handles, List<StoredRow> arriving)
+      throws RocksDBException {
+    byte[] least = arriving.get(0).key();
+    byte[] greatest = least;
+    for (StoredRow row : arriving) {
+      least = Keys.compare(row.key(), least) < 0 ? row.key() : least;
+      greatest = Keys.compare(row.key(), greatest) > 0 ? row.key() : greatest;
+    }
+    Span hull = new Span(least, Keys.after(greatest));
+    try (ReadOptions options = new ReadOptions().setMaxSkippableInternalKeys(MAX_SKIPPED_KEYS);
+        BoundedIterator bounded = new BoundedIterator(handles, handles.rows(), options, hull)) {
+      bounded.get().seekToFirst();
+      bounded.get().status();
+      return !bounded.get().isValid();
+    } catch (RocksDBException e) {
+      // If the fault lies in a row that is needed, reading that row reports it.
+      return false;
     }
   }
 
-  private void merge(FolderDatabase.Handles handles, Write write, List<Version> versions)
+  /**
+   * Looks in memory first, since a {@code get} of an absent key costs a C++ exception. Rows are
+   * read one by one, since {@code multiGetAsList} takes a failed read for no row.
+   */
+  private static @Nullable StoredRow readStored(FolderDatabase.Handles handles, byte[] key)
+      throws RocksDBException {
+    Holder<byte[]> found = new Holder<>();
+    if (!handles.rocks().keyMayExist(handles.rows(), key, found)) {
+      return null;
+    }
+    byte[] value = found.getValue();
+    if (value == null || value.length == 0) {
+      value = handles.rocks().get(handles.rows(), key);
+    }
+    return value == null ? null : new StoredRow(key, value);
+  }
+
+  private void merge(
+      FolderDatabase.Handles handles,
+      @Nullable GroupMerge previous,
+      Write write,
+      List<Version> versions)
       throws RocksDBException {
     Update update = write.update();
     List<Undo> undo = new ArrayList<>(versions.size());
@@ -125,7 +219,12 @@ final class GroupMerge {
     }
     if (large && write.limited()) {
       try {
-        checkGrowth(handles, update, undo);
+        List<Deletion> unwritten = new ArrayList<>(update.deletions());
+        unwritten.addAll(deleted.pieces());
+        if (previous != null) {
+          unwritten.addAll(previous.deleted.pieces());
+        }
+        checkGrowth(handles, unwritten, undo);
       } catch (RingSqlException e) {
         if (e.state() != SqlState.LIMIT_EXCEEDED) {
           throw e;
@@ -138,13 +237,14 @@ final class GroupMerge {
     update.deletions().forEach(deleted::add);
   }
 
-  private void checkGrowth(FolderDatabase.Handles handles, Update update, List<Undo> changes)
+  private static void checkGrowth(
+      FolderDatabase.Handles handles, List<Deletion> unwritten, List<Undo> changes)
       throws RocksDBException {
     for (Undo change : changes) {
       StoredRow after = change.version.merged;
       if (after != null && after.size() > MAX_ROW_BYTES) {
         // Values that a range tombstone hides do not count, so they must not stay either.
-        long deletedAt = coveringTimestamp(handles, update, after.key());
+        long deletedAt = coveringTimestamp(handles, unwritten, after.key());
         StoredRow left = after.newerThan(deletedAt);
         StoredRow before = change.merged == null ? null : change.merged.newerThan(deletedAt);
         if (valueBytes(left) > valueBytes(before)) {
@@ -155,11 +255,11 @@ final class GroupMerge {
     }
   }
 
-  /** Returns the timestamp of the newest range tombstone over a row, stored or in this commit. */
-  private long coveringTimestamp(FolderDatabase.Handles handles, Update update, byte[] key)
+  /** Returns the timestamp of the newest range tombstone over a row, stored or not yet. */
+  private static long coveringTimestamp(
+      FolderDatabase.Handles handles, List<Deletion> unwritten, byte[] key)
       throws RocksDBException {
-    List<Deletion> pieces = new ArrayList<>(update.deletions());
-    pieces.addAll(deleted.pieces());
+    List<Deletion> pieces = new ArrayList<>(unwritten);
     pieces.addAll(StoredDeletions.near(handles, Span.startingWith(key)));
     return pieces.stream()
         .filter(piece -> piece.span().contains(key))
