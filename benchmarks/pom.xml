@@ -37,6 +37,11 @@
       <version>42.7.8</version>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
@@ -69,10 +74,16 @@
   </build>
 
   <profiles>
-    <!-- Only running the benchmark needs Trino's driver. -->
+    <!-- Only running the benchmark needs these drivers, which are large. -->
     <profile>
-      <id>trino</id>
+      <id>peers</id>
       <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>1.5.6.0</version>
+          <scope>runtime</scope>
+        </dependency>
         <dependency>
           <groupId>io.trino</groupId>
           <artifactId>trino-jdbc</artifactId>

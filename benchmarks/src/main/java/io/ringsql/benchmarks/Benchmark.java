@@ -36,6 +36,9 @@ import picocli.CommandLine.Option;
 public final class Benchmark implements Callable<Integer> {
   private static final int MIN_KEYS = 100;
 
+  /** Below this, the generator repeats primary keys. */
+  private static final double MIN_TPCH_SCALE = 0.01;
+
   @Option(
       names = "--flights",
       paramLabel = "FILE",
@@ -90,6 +93,15 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--rows", paramLabel = "N", description = "Flights to generate.")
   int rows = 1_000_000;
 
+  @Option(names = "--tpch-scale", paramLabel = "SCALE", description = "For the group tpch.")
+  double tpchScale = 1;
+
+  @Option(
+      names = "--tpch-cassandra-scale",
+      paramLabel = "SCALE",
+      description = "For the group tpch-cassandra.")
+  double cassandraTpchScale = 0.1;
+
   @Option(names = "--verbose", description = "Prints every round, those of warm-ups too.")
   boolean verbose;
 
@@ -119,9 +131,14 @@ public final class Benchmark implements Callable<Integer> {
               + MIN_KEYS);
       return CommandLine.ExitCode.USAGE;
     }
+    if (!(Math.min(tpchScale, cassandraTpchScale) >= MIN_TPCH_SCALE)) {
+      System.err.println("A scale of TPC-H must be at least " + MIN_TPCH_SCALE);
+      return CommandLine.ExitCode.USAGE;
+    }
     Machine machine = new Machine(Path.of(System.getProperty("ringsql.launcher")), output);
     Cassandra cassandra = new Cassandra(machine, Path.of(System.getProperty("cassandra.jars")));
-    Workload workload = new Workload(new KeySpace(keys), flights(machine));
+    Workload workload =
+        new Workload(new KeySpace(keys), flights(machine), tpchScale, cassandraTpchScale);
     SharedServers shared = new SharedServers(machine, cassandra, cassandraPort, trinoUrl, workload);
     Duration round = Duration.ofNanos(Math.round(roundSeconds * 1e9));
     Harness harness = new Harness(new Schedule(rounds, round, trials, warmUpFactor), this::trace);

@@ -17,6 +17,9 @@ public enum Group {
   THREE("Three nodes, QUORUM", false, RingBenchmarks::runOnThreeNodes),
   TRANSACTIONS("Transactions on a ring", false, TransactionBenchmarks::run),
   SCALE("One node, ten times the rows", false, ScaleBenchmarks::run),
+  CACHE("One node, rows four times its cache", false, CacheBenchmarks::run),
+  TPCH("Embedded, TPC-H", false, TpchBenchmarks::runEmbedded),
+  TPCH_CASSANDRA("Cassandra, TPC-H", false, TpchBenchmarks::runOnCassandra),
   STARTUP("Starting and planning", false, StartupBenchmarks::run);
 
   static final int MANY_THREADS = 16;
@@ -57,6 +60,6 @@ public enum Group {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

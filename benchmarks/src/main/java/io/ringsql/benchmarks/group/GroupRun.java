@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupRun {
   private final Group group;
-  private final String conditions;
+  private String conditions;
   private final Report report;
   private final List<BenchmarkResult> results = new ArrayList<>();
   private final List<String> gaps = new ArrayList<>();
@@ -57,6 +57,16 @@ public final class GroupRun {
     results.add(result);
     print(result.toString());
     save();
+  }
+
+  /** Names data of the group's own, beside the conditions of the whole run. */
+  void describeData(String data) {
+    conditions += "; " + data;
+  }
+
+  /** Replaces the group's own page, which has what is too long for the table of results. */
+  void saveDetails(List<String> lines) throws IOException {
+    report.saveDetails(group.toString(), lines);
   }
 
   void skipForWantOfTrino(String work) throws IOException {

@@ -20,10 +20,14 @@ final class LoadedRing implements AutoCloseable {
 
   /** Starts it with all but the flights, which {@link #importFlights} adds. */
   LoadedRing(Machine machine, String name, int size, KeySpace keys) throws Exception {
+    this(machine, name, Servers.ring(machine, size), keys);
+  }
+
+  LoadedRing(Machine machine, String name, Servers nodes, KeySpace keys) throws Exception {
     this.machine = machine;
-    nodes = Servers.ring(machine, size);
+    this.nodes = nodes;
     client = new SqlClient(SystemUnderTest.watched(name, nodes.handles()), nodes.url());
-    client.setUp(size, keys);
+    client.setUp(nodes.processes().size(), keys);
   }
 
   Servers nodes() {

@@ -25,7 +25,7 @@ final class RingBenchmarks {
     Flights flights = shared.workload().flights();
     LoadedCassandra cassandra = shared.oneCassandraNode();
     LoadedRing ring = shared.oneNode();
-    comparePoints(shared, harness, results, ring, cassandra, 1.25);
+    comparePoints(shared, harness, results, ring, cassandra, 3.5, 1.5);
     for (Map.Entry<String, Question> query :
         List.of(
             Map.entry(Group.GROUP_HUB, flights.groupHub()),
@@ -35,7 +35,7 @@ final class RingBenchmarks {
         Question question = query.getValue();
         results.add(
             query.getKey(),
-            timesAsFast(8),
+            timesAsFast(query.getKey().equals(Group.GROUP_ALL) ? 50 : 8),
             harness.latency(ring.client().answers(question), shared.trino().answers(question)));
       } else {
         results.skipForWantOfTrino(query.getKey());
@@ -56,10 +56,10 @@ final class RingBenchmarks {
     // On any free port but the single node's, so that Trino leaves these nodes alone.
     try (LoadedCassandra cassandra = shared.startCassandra(3, /* port= */ 0);
         LoadedRing ring = shared.startRing(3)) {
-      comparePoints(shared, harness, results, ring, cassandra, 2);
+      comparePoints(shared, harness, results, ring, cassandra, 3, 2);
       results.add(
           Group.GROUP_ALL,
-          timesAsFast(4),
+          timesAsFast(20),
           harness.latency(
               ring.client().answers(flights.groupAll(Tables.FLIGHTS)),
               cassandra.driver().groupsAll(flights)));
@@ -72,6 +72,7 @@ final class RingBenchmarks {
       GroupRun results,
       LoadedRing ring,
       LoadedCassandra cassandra,
+      double readGoal,
       double writeGoal)
       throws Exception {
     KeySpace keys = shared.workload().keys();
@@ -79,7 +80,7 @@ final class RingBenchmarks {
     DriverClient driver = cassandra.driver();
     results.add(
         onThreads("Prepared reads", MANY_THREADS),
-        timesAsFastWithLowerP99(3),
+        timesAsFastWithLowerP99(readGoal),
         harness.throughput(MANY_THREADS, ours.reads(keys), driver.reads(keys)));
     results.add(
         onThreads("Synced writes", MANY_THREADS),

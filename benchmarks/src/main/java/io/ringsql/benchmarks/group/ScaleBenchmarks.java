@@ -14,7 +14,6 @@ import io.ringsql.benchmarks.measure.Harness.Outcome;
 import io.ringsql.benchmarks.process.Child;
 import io.ringsql.benchmarks.process.Machine;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -39,8 +38,8 @@ final class ScaleBenchmarks {
         LoadedRing large = new LoadedRing(machine, LARGE, 1, manyKeys)) {
       // A cold node would lengthen the short import by more, and flatter the ratio.
       small.importFlights(few);
-      Figure shortImport = seconds(SMALL, small.timeImport(few));
-      Figure longImport = seconds(LARGE, large.importFlights(many));
+      Figure shortImport = Figure.once(SMALL, small.timeImport(few));
+      Figure longImport = Figure.once(LARGE, large.importFlights(many));
       Question groupMany = many.groupAll(Tables.FLIGHTS);
       large.client().check(groupMany);
       results.add(
@@ -69,10 +68,6 @@ final class ScaleBenchmarks {
     return new Question(
         "SELECT /*+ FULL_SCAN */ 'keys', COUNT(*) FROM " + Tables.READS,
         Map.of("keys", List.of((long) keys.count())));
-  }
-
-  private static Figure seconds(String name, Duration time) {
-    return Figure.once(name, Unit.SECONDS, time.toNanos() / 1e9);
   }
 
   private static Figure heap(Machine machine, String name, LoadedRing ring, Flights flights)

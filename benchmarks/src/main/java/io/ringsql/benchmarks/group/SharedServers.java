@@ -1,9 +1,14 @@
 package io.ringsql.benchmarks.group;
 
 import io.ringsql.benchmarks.client.SqlClient;
+import io.ringsql.benchmarks.data.Tables;
 import io.ringsql.benchmarks.measure.SystemUnderTest;
 import io.ringsql.benchmarks.process.Cassandra;
 import io.ringsql.benchmarks.process.Machine;
+import io.ringsql.benchmarks.process.Servers;
+import io.ringsql.benchmarks.tpch.Answer;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,7 +80,6 @@ public final class SharedServers {
     return trinoUrl != null;
   }
 
-  /** A Trino that has seen an earlier Cassandra on the port takes a while to find the new one. */
   SqlClient trino() throws Exception {
     oneCassandraNode();
     if (trino == null) {
@@ -83,11 +87,31 @@ public final class SharedServers {
           new SqlClient(
               SystemUnderTest.unwatched("Trino", TRINO_WARM_UP), Objects.requireNonNull(trinoUrl));
     }
+    awaitTrino(Tables.FLIGHTS);
+    trino.check(workload.flights().groupHub());
+    return trino;
+  }
+
+  /** Starts a node on the port that Trino reads. The caller stops it. */
+  Servers startEmptyCassandra() throws Exception {
+    return cassandraStarter.start(1, cassandraPort);
+  }
+
+  /** Connects to a keyspace, once Trino can read this table of it. */
+  Connection connectToTrino(String keyspace, String table) throws Exception {
+    awaitTrino(keyspace + "." + table);
+    Connection connection = DriverManager.getConnection(Objects.requireNonNull(trinoUrl));
+    connection.setSchema(keyspace);
+    return connection;
+  }
+
+  /** A Trino that has seen an earlier Cassandra on the port takes a while to find the new one. */
+  private void awaitTrino(String table) throws SQLException, InterruptedException {
     Instant deadline = Instant.now().plus(TRINO_TIMEOUT);
     while (true) {
-      try {
-        trino.check(workload.flights().groupHub());
-        return trino;
+      try (Connection connection = DriverManager.getConnection(Objects.requireNonNull(trinoUrl))) {
+        Answer.of(connection, "SELECT * FROM " + table + " LIMIT 1");
+        return;
       } catch (SQLException e) {
         if (Instant.now().isAfter(deadline)) {
           throw new SQLException(

@@ -4,4 +4,5 @@ import io.ringsql.benchmarks.data.Flights;
 import io.ringsql.benchmarks.data.KeySpace;
 
 /** What a store is loaded with. */
-public record Workload(KeySpace keys, Flights flights) {}
+public record Workload(
+    KeySpace keys, Flights flights, double tpchScale, double cassandraTpchScale) {}

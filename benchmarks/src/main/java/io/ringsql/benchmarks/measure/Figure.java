@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,10 @@ public record Figure(
 
   public static Figure once(String name, Unit unit, double value) {
     return new Figure(name, unit, value, null, null, true, false);
+  }
+
+  public static Figure once(String name, Duration time) {
+    return once(name, Unit.SECONDS, time.toNanos() / 1e9);
   }
 
   /** How many times the other's time or memory this one takes for the same work. */

@@ -66,14 +66,20 @@ public final class Machine {
 
   /** Starts one of the benchmark's own programs, in a JVM with default settings. */
   public Child program(Class<?> main, String... arguments) throws IOException {
+    return program(List.of(), main, List.of(arguments));
+  }
+
+  public Child program(List<String> jvmOptions, Class<?> main, List<String> arguments)
+      throws IOException {
     // DriverManager would load the peers' drivers, and the time would be charged to ours.
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> !entry.matches(".*(trino-jdbc|postgresql).*"))
+            .filter(entry -> !entry.matches(".*(trino-jdbc|postgresql|duckdb_jdbc).*"))
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(joining(File.pathSeparator));
-    List<String> line = new ArrayList<>(List.of("-cp", classPath, main.getName()));
-    line.addAll(List.of(arguments));
+    List<String> line = new ArrayList<>(jvmOptions);
+    line.addAll(List.of("-cp", classPath, main.getName()));
+    line.addAll(arguments);
     return java(main.getSimpleName(), line);
   }
 

@@ -28,6 +28,16 @@ public record Servers(String url, List<Child> processes) implements AutoCloseabl
     return new Servers("jdbc:ringsql:ring://" + String.join(",", addresses), nodes);
   }
 
+  /** Starts a ring of one node with this much heap. */
+  public static Servers node(Machine machine, String heap)
+      throws IOException, InterruptedException {
+    String address = LOOPBACK + ":" + DemoRing.freePortPair();
+    Child node =
+        machine.ringsql("node", heap, List.of("node", "--data", "data", "--listen", address));
+    node.await("ready");
+    return new Servers("jdbc:ringsql:ring://" + address, List.of(node));
+  }
+
   /** Starts {@code ringsql serve} in front of a store. */
   public static Servers avatica(Machine machine, String storeUrl)
       throws IOException, InterruptedException {

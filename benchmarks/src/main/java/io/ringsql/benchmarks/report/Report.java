@@ -36,6 +36,10 @@ public record Report(Path folder, List<String> groups) {
     Files.writeString(folder.resolve("performance.svg"), Chart.of(results));
   }
 
+  public void saveDetails(String group, List<String> lines) throws IOException {
+    Files.write(folder.resolve(group + ".md"), lines);
+  }
+
   public Path table() {
     return folder.resolve("results.md");
   }
