@@ -22,7 +22,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The one order of each type. */
 public final class Orderings {
+  private static final Comparator<Object> ZONELESS =
+      Comparator.comparing(value -> (LocalDateTime) value);
+
+  private record OfStored(ScalarType type) implements Comparator<Object> {
+    @Override
+    public int compare(Object left, Object right) {
+      return type.compare(left, right);
+    }
+  }
+
   private Orderings() {}
+
+  /** Says whether an order has numbers, booleans and times rising, as their longs do. */
+  @SuppressWarnings("ReferenceEquality")
+  public static boolean isRising(Comparator<Object> order) {
+    return order instanceof OfStored || order == ZONELESS;
+  }
+
+  /** Says whether an order is that of text, by code point. */
+  public static boolean isOfText(Comparator<Object> order) {
+    return order instanceof OfStored stored
+        && (stored.type() == ScalarType.TEXT || stored.type() == ScalarType.ASCII);
+  }
+
+  public static Comparator<Object> of(ScalarType type) {
+    return new OfStored(type);
+  }
 
   /** Returns the order of a type's non-null values. Inside a collection or a row, null is high. */
   public static Comparator<Object> of(RelDataType type) {
@@ -35,11 +61,11 @@ public final class Orderings {
     } else if (domain == Domain.JSONB) {
       return (left, right) -> JsonText.compare((String) left, (String) right);
     } else if (stored != null) {
-      return stored::compare;
+      return of(stored);
     }
     return switch (domain) {
       case NULL -> Comparator.comparing(Objects::isNull);
-      case TIMESTAMP -> Comparator.comparing(value -> (LocalDateTime) value);
+      case TIMESTAMP -> ZONELESS;
       case INTERVAL -> Comparator.comparing(value -> ((Interval) value).length());
       case LIST -> {
         RelDataType elementType = requireNonNull(type.getComponentType());

@@ -56,6 +56,7 @@ final class SmallHeapTest {
     SessionFixture database = new SessionFixture() {};
     database.folder = Path.of(arguments[0]);
     database.open();
+    database.run("SET maxSpill = 0");
     database.run("CREATE TABLE n (p INT, i INT, PRIMARY KEY (p, i))");
     database.run("INSERT INTO n VALUES " + SessionFixture.list(3000, i -> "(0, " + i + ")", ","));
     for (Map.Entry<String, String> answer : ANSWERS) {

@@ -5,14 +5,13 @@ import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.execute.aggregate.HashAggregate;
-import io.ringsql.adapter.execute.buffer.RowOrder;
-import io.ringsql.adapter.execute.buffer.Sorting;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
 import io.ringsql.adapter.execute.join.Joins;
 import io.ringsql.adapter.execute.kernel.BatchExpression;
 import io.ringsql.adapter.execute.pipeline.Filtering;
 import io.ringsql.adapter.execute.pipeline.Projection;
 import io.ringsql.adapter.execute.read.TableReads;
+import io.ringsql.adapter.execute.sort.Sorting;
 import io.ringsql.adapter.execute.subquery.KeptRows;
 import io.ringsql.adapter.execute.subquery.LateralLoop;
 import io.ringsql.adapter.execute.window.WindowProjection;
@@ -105,8 +104,7 @@ public final class OperatorCompiler {
   private Operator sort(PlanNode.Sort sort) {
     RowLimit limit = new RowLimit(optional(sort.offset()), optional(sort.fetch()));
     Operator input = compile(sort.input());
-    Operator sorted =
-        sort.keys().isEmpty() ? input : new Sorting(input, new RowOrder(sort.keys()), limit::end);
+    Operator sorted = sort.keys().isEmpty() ? input : new Sorting(input, sort.keys(), limit::end);
     return sort.offset() == null && sort.fetch() == null ? sorted : new Limiting(sorted, limit);
   }
 

@@ -2,9 +2,8 @@ package io.ringsql.adapter.execute.read;
 
 import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.RowOrder;
-import io.ringsql.adapter.execute.buffer.Sorting;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.execute.sort.Sorting;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.plan.read.Execution;
@@ -152,7 +151,7 @@ final class SignedZeroRead implements Cursor {
   }
 
   /** Returns the order of the read, in which the store has NULL low. */
-  private RowOrder order() {
+  private List<SortKey> order() {
     List<SortKey> keys = new ArrayList<>();
     for (TableColumn column : access.pastZeros()) {
       boolean rising = column.descending() == request.reversed();
@@ -160,7 +159,7 @@ final class SignedZeroRead implements Cursor {
           new SortKey(
               clusteringStart + keys.size(), column::compareStored, request.reversed(), rising));
     }
-    return new RowOrder(keys);
+    return keys;
   }
 
   private Cursor pages(ReadRequest part) {

@@ -6,9 +6,8 @@ import io.ringsql.adapter.analyze.algebra.PartitionLimit;
 import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
-import io.ringsql.adapter.execute.buffer.RowOrder;
-import io.ringsql.adapter.execute.buffer.Sorting;
 import io.ringsql.adapter.execute.kernel.BatchExpression;
+import io.ringsql.adapter.execute.sort.Sorting;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.read.Execution;
@@ -63,7 +62,7 @@ public final class TableReads {
       rows =
           new PartitionLimiting(
               limit.sortsFirst()
-                  ? new Sorting(rows, new RowOrder(partitions.order()), same -> RowLimit.UNLIMITED)
+                  ? new Sorting(rows, partitions.order(), same -> RowLimit.UNLIMITED)
                   : rows,
               partitions.key(),
               limit.rows(),
@@ -73,7 +72,7 @@ public final class TableReads {
     }
     return access.ordered()
         ? rows.open(execution)
-        : new Sorting(rows, new RowOrder(read.order()), same -> run.wanted()).open(execution);
+        : new Sorting(rows, read.order(), same -> run.wanted()).open(execution);
   }
 
   private static void checkFilled(Table table, ReadContext context) {

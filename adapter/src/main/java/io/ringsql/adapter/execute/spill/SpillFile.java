@@ -2,7 +2,6 @@ package io.ringsql.adapter.execute.spill;
 
 import static io.ringsql.adapter.execute.spill.SpillBlocks.BLOCK_BYTES;
 
-import com.google.common.base.Preconditions;
 import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.type.runtime.Cancellation;
@@ -16,6 +15,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * file  = frame*
- * frame = int(length of the rest) varint(rows) column*
+ * frame = varint(rows) column*
  * </pre>
  */
 public final class SpillFile implements AutoCloseable {
@@ -43,6 +46,21 @@ public final class SpillFile implements AutoCloseable {
   private int width;
   private long rows;
   private long bytes;
+  private long largestBatchBytes;
+
+  /** Where each frame starts, by the number of its first row. */
+  private final NavigableMap<Long, Long> frames = new TreeMap<>();
+
+  /** A batch, with the number of its first row among all. */
+  public record Part(long first, RowBatch batch) {
+    public long end() {
+      return first + batch.size();
+    }
+
+    public boolean contains(long row) {
+      return row >= first && row < end();
+    }
+  }
 
   SpillFile(SpillBlocks disk, long bufferBytes, Cancellation cancellation) {
     this.disk = disk;
@@ -56,16 +74,9 @@ public final class SpillFile implements AutoCloseable {
     }
     RowBatch compact = batch.compact();
     long size = HeapSize.ofBatch(compact);
-    if (compact.size() > BatchCursor.BATCH_ROWS
-        || (size > BUFFERS_PER_FRAME * bufferBytes && compact.size() > 1)) {
-      long parts =
-          Math.max(
-              compact.size() / BatchCursor.BATCH_ROWS + 1,
-              size / (BUFFERS_PER_FRAME * bufferBytes) + 1);
-      int step = (int) ((compact.size() + parts - 1) / parts);
-      for (int from = 0; from < compact.size(); from += step) {
-        add(compact.slice(from, Math.min(from + step, compact.size())));
-      }
+    List<RowBatch> parts = split(compact, size);
+    if (parts.size() > 1) {
+      parts.forEach(this::add);
       return;
     }
     width = compact.width();
@@ -78,6 +89,29 @@ public final class SpillFile implements AutoCloseable {
     }
   }
 
+  /** Keeps a batch whole if its size is that of values which its rows share. */
+  private List<RowBatch> split(RowBatch batch, long size) {
+    int rowCount = batch.size();
+    long count =
+        Math.max((rowCount - 1) / BatchCursor.BATCH_ROWS, size / (BUFFERS_PER_FRAME * bufferBytes))
+            + 1;
+    int step = (int) ((rowCount + count - 1) / count);
+    if (step == rowCount) {
+      return List.of(batch);
+    }
+    List<RowBatch> parts = new ArrayList<>();
+    long partsSize = 0;
+    for (int from = 0; from < rowCount; from += step) {
+      RowBatch part = batch.slice(from, Math.min(from + step, rowCount));
+      parts.add(part);
+      partsSize += HeapSize.ofBatch(part);
+      if (partsSize > size + size / 2 && rowCount <= BatchCursor.BATCH_ROWS) {
+        return List.of(batch);
+      }
+    }
+    return parts;
+  }
+
   public synchronized long rows() {
     return rows;
   }
@@ -87,6 +121,11 @@ public final class SpillFile implements AutoCloseable {
     return bytes + pendingBytes;
   }
 
+  /** Estimates the heap that the largest batch written so far takes once it is read back. */
+  public synchronized long largestBatchBytes() {
+    return largestBatchBytes;
+  }
+
   /** Writes out the buffer, for a file that will wait before it is read. */
   public synchronized void flush() {
     if (pending.isEmpty()) {
@@ -94,26 +133,72 @@ public final class SpillFile implements AutoCloseable {
     }
     cancellation.check();
     RowBatch frame = RowBatch.concat(pending);
-    bytes += pending.size() == 1 ? pendingBytes : HeapSize.ofBatch(frame);
+    long size = pending.size() == 1 ? pendingBytes : HeapSize.ofBatch(frame);
+    bytes += size;
+    largestBatchBytes = Math.max(largestBatchBytes, size);
+    frames.put(rows - pendingRows, length);
     pending.clear();
     pendingRows = 0;
     pendingBytes = 0;
-    Encoder out = new Encoder().writeInt(0).writeVarLong(frame.size());
+    Encoder out = new Encoder().writeVarLong(frame.size());
     for (int i = 0; i < width; i++) {
       ColumnEncoder.write(out, frame.column(i), SpillCodec.INSTANCE);
     }
-    append(ByteBuffer.wrap(out.toArray()).putInt(0, out.size() - Integer.BYTES).array());
+    append(out.toArray());
   }
 
   /** Reads the rows that were added so far. Closing the cursor leaves the file open. */
   public synchronized BatchCursor read() {
     flush();
-    return new Frames(length, width);
+    long end = rows;
+    return new BatchCursor() {
+      private long next;
+
+      @Override
+      public @Nullable RowBatch next(int wanted) {
+        if (next == end) {
+          return null;
+        }
+        Part part = partWith(next);
+        next = part.end();
+        return part.batch();
+      }
+
+      @Override
+      public void close() {
+        next = end;
+      }
+    };
+  }
+
+  /** Reads the batch that has a row, which is counted from zero. */
+  public Part partWith(long row) {
+    cancellation.check();
+    Map.Entry<Long, Long> start;
+    byte[] frame;
+    ColumnVector[] columns;
+    synchronized (this) {
+      flush();
+      start = Objects.requireNonNull(frames.floorEntry(row), "The file is closed");
+      Map.Entry<Long, Long> next = frames.higherEntry(row);
+      frame =
+          bytesAt(
+              start.getValue(),
+              (int) ((next == null ? length : next.getValue()) - start.getValue()));
+      columns = new ColumnVector[width];
+    }
+    Decoder in = new Decoder(frame);
+    int count = in.readVarInt();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = EncodedColumn.read(frame, in, count, SpillCodec.INSTANCE).decode(null);
+    }
+    return new Part(start.getKey(), RowBatch.of(count, columns));
   }
 
   @Override
   public synchronized void close() {
     pending.clear();
+    frames.clear();
     disk.giveBack(blocks, blockCount);
     blockCount = 0;
   }
@@ -135,8 +220,7 @@ public final class SpillFile implements AutoCloseable {
     }
   }
 
-  private synchronized byte[] bytesAt(long position, int size) {
-    Preconditions.checkState(blockCount > 0, "The file is closed");
+  private byte[] bytesAt(long position, int size) {
     byte[] read = new byte[size];
     for (int done = 0; done < size; ) {
       long next = position + done;
@@ -146,39 +230,5 @@ public final class SpillFile implements AutoCloseable {
       done += count;
     }
     return read;
-  }
-
-  private final class Frames implements BatchCursor {
-    private final long end;
-    private final int columnCount;
-    private long position;
-
-    Frames(long end, int columnCount) {
-      this.end = end;
-      this.columnCount = columnCount;
-    }
-
-    @Override
-    public @Nullable RowBatch next(int wanted) {
-      if (position == end) {
-        return null;
-      }
-      cancellation.check();
-      int size = new Decoder(bytesAt(position, Integer.BYTES)).readInt();
-      byte[] frame = bytesAt(position + Integer.BYTES, size);
-      position += Integer.BYTES + size;
-      Decoder in = new Decoder(frame);
-      int count = in.readVarInt();
-      ColumnVector[] columns = new ColumnVector[columnCount];
-      for (int i = 0; i < columns.length; i++) {
-        columns[i] = EncodedColumn.read(frame, in, count, SpillCodec.INSTANCE).decode(null);
-      }
-      return RowBatch.of(count, columns);
-    }
-
-    @Override
-    public void close() {
-      position = end;
-    }
   }
 }

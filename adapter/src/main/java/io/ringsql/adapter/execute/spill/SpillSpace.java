@@ -4,7 +4,6 @@ import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.plan.read.OpenReads;
 import io.ringsql.adapter.plan.read.ReadContext;
-import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.MemoryPool;
 
@@ -12,7 +11,7 @@ import io.ringsql.adapter.type.runtime.MemoryPool;
  * What one execution may hold in memory, and the files for the rest. They are deleted when the
  * execution ends, if not before. Thread-safe.
  */
-public final class SpillSpace implements OpenReads.Read {
+public final class SpillSpace implements OpenReads.Read, AutoCloseable {
   /** For tests: a system property with the few bytes past which every operator spills. */
   public static final String FORCED_PROPERTY = "ringsql.spillAfterBytes";
 
@@ -29,23 +28,30 @@ public final class SpillSpace implements OpenReads.Read {
   /** What an operator may always hold, so that each gets on however many there are. */
   private final long floor;
 
-  private SpillSpace(Execution execution, Settings settings) {
+  private SpillSpace(Execution execution, long maxSpill) {
     this.memory = execution.memory();
     this.cancellation = execution.cancellation();
-    this.enabled = settings.maxSpill() > 0;
-    this.blocks = new SpillBlocks(settings.maxSpill());
+    this.enabled = maxSpill > 0;
+    this.blocks = new SpillBlocks(maxSpill);
     this.floor = Math.min(MAX_FLOOR, memory.capacity() / 32);
   }
 
   public static SpillSpace of(Execution execution) {
     if (!execution.hasReads()) {
-      return execution.state(
-          SpillSpace.class, SpillSpace.class, () -> new SpillSpace(execution, Settings.DEFAULTS));
+      // Nothing would delete its files at the end.
+      return attach(execution, 0);
     }
     ReadContext reads = execution.reads();
     return reads
         .openReads()
-        .shared(SpillSpace.class, () -> new SpillSpace(execution, reads.guard().settings()));
+        .shared(
+            SpillSpace.class, () -> new SpillSpace(execution, reads.guard().settings().maxSpill()));
+  }
+
+  /** Gives an execution without reads its space, unless it has one. The caller closes it. */
+  public static SpillSpace attach(Execution execution, long maxSpill) {
+    return execution.state(
+        SpillSpace.class, SpillSpace.class, () -> new SpillSpace(execution, maxSpill));
   }
 
   /**

@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import io.ringsql.adapter.analyze.Analyzer;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.spill.SpillSpace;
 import io.ringsql.adapter.parse.StatementParser;
 import io.ringsql.adapter.plan.lower.PlanLowering;
 import io.ringsql.adapter.plan.physical.PlanNode;
@@ -41,6 +42,8 @@ final class Database {
   private final Map<String, WatchedTable> tables = new LinkedHashMap<>();
 
   private long memoryLimit = 256 << 20;
+  private long maxSpill;
+  private long spilled;
   private Cancellation cancellation = new Cancellation();
 
   /** A compiled query. */
@@ -71,6 +74,15 @@ final class Database {
 
   void limitMemory(long bytes) {
     memoryLimit = bytes;
+  }
+
+  void allowSpilling() {
+    maxSpill = 1L << 30;
+  }
+
+  /** Returns the disk space that the last run took. */
+  long spilled() {
+    return spilled;
   }
 
   /** Cancels the run in progress. */
@@ -108,7 +120,11 @@ final class Database {
       work =
           () -> WorkingTables.of(execution).with(List.of(table.getKey()), table.getValue(), inner);
     }
-    return work.get();
+    try (SpillSpace space = SpillSpace.attach(execution, maxSpill)) {
+      List<String> rows = work.get();
+      spilled = space.peakBytes();
+      return rows;
+    }
   }
 
   private List<String> readAll(Plan plan, Execution execution) {
