@@ -14,7 +14,7 @@ import java.util.List;
 /** Chooses the accumulator of one call, and wraps it in the call's clauses. */
 final class AggregationCompiler {
   /** Enough for any one accumulator's own fields. */
-  private static final int ACCUMULATOR_BYTES = 64;
+  static final int ACCUMULATOR_BYTES = 64;
 
   private static final Comparator<Object> ALL_TIE = Comparator.comparingInt(value -> 0);
 

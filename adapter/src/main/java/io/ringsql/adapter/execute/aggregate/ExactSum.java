@@ -35,15 +35,18 @@ final class ExactSum implements MergingAccumulator {
 
   @Override
   public void add(@Nullable Object[] row) {
-    Object value = row[column];
-    if (value == null) {
-      return;
+    if (row[column] instanceof Number value) {
+      add(value, countColumn < 0 ? 1 : (Long) requireNonNull(row[countColumn]));
     }
-    count += countColumn < 0 ? 1 : (Long) requireNonNull(row[countColumn]);
+  }
+
+  /** Adds the sum of so many values. */
+  void add(Number value, long values) {
+    count += values;
     if (value instanceof BigDecimal decimal) {
       addDecimal(decimal);
     } else {
-      addWhole(((Number) value).longValue());
+      addWhole(value.longValue());
     }
   }
 
@@ -74,13 +77,18 @@ final class ExactSum implements MergingAccumulator {
 
   @Override
   public @Nullable Object result() {
-    if (count == 0 && kind != AggregateFunction.SUM0) {
+    return resultWith(BigDecimal.ZERO, 0);
+  }
+
+  /** Returns what the result would be with the sum of some more values. */
+  @Nullable Object resultWith(BigDecimal more, long values) {
+    if (count + values == 0 && kind != AggregateFunction.SUM0) {
       return null;
     }
-    BigDecimal sum = rest == null ? BigDecimal.valueOf(whole) : rest.add(BigDecimal.valueOf(whole));
+    BigDecimal sum = (rest == null ? more : rest.add(more)).add(BigDecimal.valueOf(whole));
     return Conversions.toNumber(
         kind == AggregateFunction.AVG
-            ? Numbers.divide(sum, BigDecimal.valueOf(count))
+            ? Numbers.divide(sum, BigDecimal.valueOf(count + values))
             : Numbers.bounded(sum),
         resultClass);
   }

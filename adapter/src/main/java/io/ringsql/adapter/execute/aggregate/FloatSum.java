@@ -28,13 +28,16 @@ final class FloatSum implements MergingAccumulator {
   @Override
   public void add(@Nullable Object[] row) {
     if (row[column] instanceof Number number) {
-      count++;
-      double value = number.doubleValue();
-      if (Double.isFinite(value)) {
-        addFinite(value);
-      } else {
-        nonFinite += value;
-      }
+      add(number.doubleValue());
+    }
+  }
+
+  void add(double value) {
+    count++;
+    if (Double.isFinite(value)) {
+      addFinite(value);
+    } else {
+      nonFinite += value;
     }
   }
 

@@ -1,47 +1,58 @@
 package io.ringsql.adapter.execute.aggregate;
 
 import com.google.common.primitives.Ints;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.PlanNode;
-import io.ringsql.adapter.type.value.RowKey;
+import io.ringsql.adapter.plan.read.Execution;
+import io.ringsql.storage.vector.ColumnVector;
+import io.ringsql.storage.vector.ConstantVector;
+import io.ringsql.storage.vector.RowBatch;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** One way in which an aggregate groups its rows, and the result rows that it gives. */
+/**
+ * One way in which an aggregate groups its rows, with its calls, and the result rows that it gives.
+ */
 final class GroupingSet {
-  private final int[] keyColumns;
-  private final int[] keyPositions;
-  private final int[] resultPositions;
+  private final PlanNode.Aggregate plan;
+  private final PlanNode.Aggregate.Grouping set;
+  private final List<Aggregation> byRow;
 
-  /** A result row with only the values of GROUPING and GROUP_ID filled in. */
-  private final @Nullable Object[] template;
-
-  GroupingSet(PlanNode.Aggregate.Grouping set, List<Integer> resultColumns) {
-    this.keyColumns = Ints.toArray(set.keyColumns());
-    this.keyPositions = Ints.toArray(set.keyPositions());
-    this.resultPositions = Ints.toArray(resultColumns);
-    this.template = set.template().toArray();
+  /** {@code byRow} has each call of the plan, compiled. */
+  GroupingSet(PlanNode.Aggregate plan, PlanNode.Aggregate.Grouping set, List<Aggregation> byRow) {
+    this.plan = plan;
+    this.set = set;
+    this.byRow = byRow;
   }
 
-  boolean isGrandTotal() {
-    return keyColumns.length == 0;
+  int[] keyColumns() {
+    return Ints.toArray(set.keyColumns());
   }
 
-  Object key(@Nullable Object[] row) {
-    return RowKey.ofColumns(row, keyColumns);
-  }
-
-  /** Returns the result row of the group that {@code row} is in, without the aggregates. */
-  @Nullable Object[] startResult(@Nullable Object[] row) {
-    @Nullable Object[] result = template.clone();
-    for (int i = 0; i < keyColumns.length; i++) {
-      result[keyPositions[i]] = row[keyColumns[i]];
+  List<GroupAggregator> start(MemoryAccount memory, Execution execution) {
+    List<GroupAggregator> aggregators = new ArrayList<>(byRow.size());
+    for (int i = 0; i < byRow.size(); i++) {
+      aggregators.add(
+          GroupAggregator.start(
+              plan.calls().get(i), byRow.get(i), !set.keyColumns().isEmpty(), memory, execution));
     }
-    return result;
+    return aggregators;
   }
 
-  void finishResult(@Nullable Object[] result, Accumulator[] accumulators) {
-    for (int i = 0; i < accumulators.length; i++) {
-      result[resultPositions[i]] = accumulators[i].result();
+  /**
+   * Returns the result rows of the groups that have these keys, and are numbered from {@code
+   * first}.
+   */
+  RowBatch results(RowBatch keys, int first, List<GroupAggregator> aggregators) {
+    ColumnVector[] columns = new ColumnVector[set.template().size()];
+    Arrays.setAll(columns, i -> new ConstantVector(set.template().get(i), keys.size()));
+    for (int i = 0; i < keys.width(); i++) {
+      columns[set.keyPositions().get(i)] = keys.column(i);
     }
+    for (int i = 0; i < aggregators.size(); i++) {
+      columns[plan.resultColumns().get(i)] = aggregators.get(i).results(first, first + keys.size());
+    }
+    return RowBatch.of(keys.size(), columns);
   }
 }

@@ -1,23 +1,25 @@
 package io.ringsql.adapter.execute.join;
 
-import static java.util.Objects.requireNonNull;
-
-import io.ringsql.adapter.execute.Cursor;
+import com.google.common.primitives.Ints;
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Operator;
+import io.ringsql.adapter.execute.hash.KeyTable;
 import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.vector.Positions;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** The right rows that each left row of a lookup join can match. Each key is fetched once. */
-public final class LookupCache {
+/**
+ * The right rows that each left row of a lookup join can match. Each key is fetched once. The rows
+ * of each fetch have a table of their own, since two fetches may give the same row.
+ */
+final class LookupCache {
   private static final int FIRST_BATCH_KEYS = 16;
   private static final int MAX_BATCH_KEYS = 1024;
   private static final long MAX_BYTES = 64 << 20;
@@ -26,26 +28,40 @@ public final class LookupCache {
    * Where right rows come from.
    *
    * @param rows reads at least the right rows that match the keys in {@code batchVariable}
-   * @param keys the hash keys that match those right rows to left rows
    * @param leftFields the fields of a left row that determine which right rows it can match
    */
-  public record Source(
-      Operator rows, JoinCondition keys, List<Integer> leftFields, int batchVariable) {}
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Source(Operator rows, int[] leftFields, int batchVariable) {}
+
+  /**
+   * How many of the leading left rows a fetch was for.
+   *
+   * @param cached false if their right rows did not fit. The source is then set to read them
+   */
+  record Served(int rows, boolean cached) {}
 
   private final Source source;
+  private final Matching join;
   private final Execution execution;
   private final MemoryAccount memory;
   private final long budget;
-  private final Map<List<@Nullable Object>, List<@Nullable Object[]>> fetched = new HashMap<>();
-  private final Map<List<@Nullable Object>, @Nullable Object[]> wanted = new LinkedHashMap<>();
+  private final List<JoinTable> tables = new ArrayList<>();
+
+  /** The keys that are fetched, followed by those that are wanted. */
+  private KeyTable keys;
+
+  private int fetchedKeys;
+  private int[] tableOfKey = {};
   private int batchKeys = FIRST_BATCH_KEYS;
   private int mostBatchKeys = MAX_BATCH_KEYS;
 
-  LookupCache(Source source, Execution execution, MemoryAccount memory) {
+  LookupCache(Source source, Matching join, Execution execution) {
     this.source = source;
+    this.join = join;
     this.execution = execution;
-    this.memory = memory;
+    this.memory = new MemoryAccount(execution.memory());
     this.budget = Math.min(MAX_BYTES, execution.memory().capacity() / 8);
+    this.keys = KeyTable.ofSpellings(source.leftFields().length);
   }
 
   /** Empties the cache if it is over budget. Reading a key again beats running out of memory. */
@@ -55,81 +71,86 @@ public final class LookupCache {
     }
   }
 
-  private void forget() {
-    fetched.clear();
+  void forget() {
+    keys = KeyTable.ofSpellings(source.leftFields().length);
+    fetchedKeys = 0;
+    tables.clear();
     memory.releaseAll();
   }
 
-  /** Adds a left row to the batch, and says whether there is room for more. */
-  boolean want(@Nullable Object[] left) {
-    List<@Nullable Object> values = valuesOf(left);
-    if (!fetched.containsKey(values)) {
-      wanted.putIfAbsent(values, left);
-    }
-    return wanted.size() < batchKeys;
+  void want(RowBatch left) {
+    keys.add(left.project(source.leftFields()));
   }
 
-  /** Fetches the batch's right rows. If they do not fit, empties the cache and returns false. */
-  boolean fetchWanted() {
-    while (!wanted.isEmpty()) {
-      List<List<@Nullable Object>> keys = wanted.keySet().stream().limit(batchKeys).toList();
+  /** Returns how many more keys the next fetch has room for. */
+  int missingKeys() {
+    return batchKeys - (keys.size() - fetchedKeys);
+  }
+
+  /** Fetches the right rows of the first left rows, all of which have been wanted. */
+  Served fetchFor(RowBatch left) {
+    RowBatch values = left.project(source.leftFields());
+    int[] firstRows = KeyTable.firstSeen(keys.find(values), fetchedKeys);
+    while (true) {
+      int count = Math.min(batchKeys, firstRows.length);
+      int served = count < firstRows.length ? firstRows[count] : left.size();
       try {
-        if (!fetch(keys)) {
-          wanted.clear();
-          forget();
-          return false;
+        if (count == 0 || fetch(values.select(Arrays.copyOf(firstRows, count)))) {
+          return new Served(served, true);
         }
+        forget();
+        aimAt(values.slice(0, served));
+        return new Served(served, false);
       } catch (RingSqlException e) {
         // Combined with the read's own IN lists, the batch may give too many keys. Halve it.
-        if (e.state() != SqlState.LIMIT_EXCEEDED || keys.size() == 1) {
+        if (e.state() != SqlState.LIMIT_EXCEEDED || count == 1) {
           throw e;
         }
-        mostBatchKeys = keys.size() / 2;
+        mostBatchKeys = count / 2;
         batchKeys = mostBatchKeys;
       }
     }
-    return true;
   }
 
-  private boolean fetch(List<List<@Nullable Object>> keys) {
+  private void aimAt(RowBatch values) {
+    execution.setVariable(
+        source.batchVariable(), values.rows().stream().map(Arrays::asList).distinct().toList());
+  }
+
+  private boolean fetch(RowBatch wanted) {
     long before = memory.used();
-    JoinTable table = new JoinTable(memory);
-    execution.setVariable(source.batchVariable(), keys);
-    try (Cursor rows = source.rows().rows(execution)) {
-      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-        execution.cancellation().check();
-        if (memory.used() + HeapSize.ofRow(row) > 2 * budget) {
+    List<RowBatch> parts = new ArrayList<>();
+    aimAt(wanted);
+    try (BatchCursor rows = source.rows().open(execution)) {
+      for (RowBatch batch = rows.next(BatchCursor.ALL);
+          batch != null;
+          batch = rows.next(BatchCursor.ALL)) {
+        RowBatch kept = batch.compact();
+        long bytes = JoinTable.bytesFor(kept, join.held());
+        if (memory.used() + bytes > 2 * budget || !execution.memory().canSpare(bytes)) {
           batchKeys = Math.max(1, batchKeys / 2);
           return false;
         }
-        memory.reserveRow(row);
-        table.add(source.keys().rightKey().of(row, execution), row);
+        memory.reserve(bytes);
+        parts.add(kept);
       }
     }
-    for (List<@Nullable Object> values : keys) {
-      @Nullable Object[] left = requireNonNull(wanted.remove(values));
-      memory.reserveEntry(values);
-      fetched.put(values, table.matches(source.keys().leftKey().of(left, execution)));
-    }
+    memory.reserve(HeapSize.ofBatch(wanted) + wanted.size() * KeyTable.bytesForKey(wanted.width()));
+    tableOfKey = Ints.ensureCapacity(tableOfKey, fetchedKeys + wanted.size(), fetchedKeys);
+    Arrays.fill(tableOfKey, fetchedKeys, fetchedKeys + wanted.size(), tables.size());
+    fetchedKeys += wanted.size();
+    tables.add(new JoinTable(parts, join.held(), memory, execution));
     // Batches grow while partitions are small, and shrink when they are large.
     boolean small = memory.used() - before < budget / 4;
     batchKeys = small ? Math.min(mostBatchKeys, batchKeys * 2) : Math.max(1, batchKeys / 2);
     return true;
   }
 
-  /** Sets the batch variable to these left rows' keys, so the caller can read the source itself. */
-  void aimAt(List<@Nullable Object[]> leftRows) {
-    execution.setVariable(
-        source.batchVariable(), leftRows.stream().map(this::valuesOf).distinct().toList());
-  }
-
-  List<@Nullable Object[]> candidates(@Nullable Object[] left) {
-    return requireNonNull(fetched.get(valuesOf(left)));
-  }
-
-  private List<@Nullable Object> valuesOf(@Nullable Object[] left) {
-    List<@Nullable Object> values = new ArrayList<>(source.leftFields().size());
-    source.leftFields().forEach(field -> values.add(left[field]));
-    return values;
+  /** Takes left rows whose keys are fetched. */
+  Partners partnersOf(RowBatch left) {
+    int[] tableOfRow = Positions.select(tableOfKey, keys.find(left.project(source.leftFields())));
+    return Arrays.stream(tableOfRow).allMatch(table -> table == tableOfRow[0])
+        ? tables.get(tableOfRow[0]).partnersOf(left, join.streamed(), execution)
+        : new MixedPartners(left, tableOfRow, tables, join.streamed(), execution);
   }
 }

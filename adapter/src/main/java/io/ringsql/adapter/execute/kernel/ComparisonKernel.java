@@ -39,11 +39,7 @@ public record ComparisonKernel(
     long[] results = new long[a.length];
     if (left.form().isFloating()) {
       for (int i = 0; i < results.length; i++) {
-        // Adding zero makes the two zeros one.
-        int sign =
-            Double.compare(
-                Double.longBitsToDouble(a[i]) + 0.0, Double.longBitsToDouble(b[i]) + 0.0);
-        results[i] = (answers >> (Integer.signum(sign) + 1)) & 1;
+        results[i] = (answers >> (Longs.compareFloating(a[i], b[i]) + 1)) & 1;
       }
     } else {
       for (int i = 0; i < results.length; i++) {

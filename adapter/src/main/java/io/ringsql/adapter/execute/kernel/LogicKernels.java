@@ -107,7 +107,7 @@ public final class LogicKernels {
     };
   }
 
-  static int[] truePositions(ColumnVector condition) {
+  public static int[] truePositions(ColumnVector condition) {
     LongVector truths = truths(condition);
     long[] values = truths.values();
     boolean[] nulls = truths.nulls();

@@ -26,6 +26,13 @@ public final class Longs {
     return new LongVector(form, values, null);
   }
 
+  /** Compares the bits of two doubles in SQL's order, and returns -1, 0 or 1. */
+  public static int compareFloating(long left, long right) {
+    // Adding zero makes the two zeros one.
+    return Integer.signum(
+        Double.compare(Double.longBitsToDouble(left) + 0.0, Double.longBitsToDouble(right) + 0.0));
+  }
+
   /** Returns where either of two vectors is null. */
   static boolean @Nullable [] nullsOfEither(LongVector left, LongVector right) {
     boolean[] first = left.nulls();

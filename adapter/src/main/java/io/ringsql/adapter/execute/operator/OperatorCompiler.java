@@ -6,6 +6,7 @@ import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.RowOperator;
 import io.ringsql.adapter.execute.aggregate.HashAggregate;
 import io.ringsql.adapter.execute.expression.ExpressionCompiler;
+import io.ringsql.adapter.execute.join.JoinSide;
 import io.ringsql.adapter.execute.join.Joins;
 import io.ringsql.adapter.execute.kernel.BatchExpression;
 import io.ringsql.adapter.execute.pipeline.Filtering;
@@ -20,6 +21,7 @@ import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.plan.read.KeyBatch;
 import io.ringsql.adapter.plan.read.RowLimit;
 import io.ringsql.adapter.type.runtime.Expression;
+import io.ringsql.storage.vector.Positions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,8 @@ public final class OperatorCompiler {
     } else if (node instanceof PlanNode.Project project) {
       return new Projection(expressions.compileAll(project.columns())).on(compile(project.input()));
     } else if (node instanceof PlanNode.Distinct distinct) {
-      return SetOperations.distinct(compile(distinct.input()));
+      return SetOperations.distinct(
+          compile(distinct.input()), Positions.range(0, distinct.width()));
     } else if (node instanceof PlanNode.Sort sort) {
       return sort(sort);
     } else if (node instanceof PlanNode.Aggregate aggregate) {
@@ -113,8 +116,8 @@ public final class OperatorCompiler {
     Operator kept =
         new KeptRows(
             rows,
-            expressions.compileAll(search.rowKey()),
-            expressions.compileAll(search.wantedKey()));
+            JoinSide.ofKeys(expressions.compileAll(search.rowKey())),
+            JoinSide.ofKeys(expressions.compileAll(search.wantedKey())));
     KeyBatch batch = search.batch();
     if (batch == null) {
       return kept;

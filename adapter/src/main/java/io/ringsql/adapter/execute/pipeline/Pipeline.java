@@ -209,11 +209,13 @@ public final class Pipeline implements BatchCursor {
         execution.memory().release(part.bytes());
       }
     }
+    // A release may close this again.
+    List<Runnable> once = List.copyOf(releases);
+    releases.clear();
     try {
       source.close();
     } finally {
-      releases.forEach(Runnable::run);
-      releases.clear();
+      once.forEach(Runnable::run);
     }
   }
 }

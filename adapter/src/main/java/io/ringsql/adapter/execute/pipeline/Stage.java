@@ -14,6 +14,21 @@ public interface Stage {
     return true;
   }
 
+  /** Returns a stage that is pure only if {@code pure} says so. */
+  static Stage of(boolean pure, Stage work) {
+    return new Stage() {
+      @Override
+      public BatchCursor apply(RowBatch batch, ExpressionContext context) {
+        return work.apply(batch, context);
+      }
+
+      @Override
+      public boolean isPure() {
+        return pure;
+      }
+    };
+  }
+
   /** Returns the operator that applies this to the rows of another. */
   default Operator on(Operator input) {
     return execution -> Pipeline.of(input.open(execution), this, execution);

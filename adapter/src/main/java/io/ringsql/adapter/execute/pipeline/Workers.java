@@ -8,6 +8,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /**
  * The threads that help statements with their batches. A statement's own thread runs any task that
@@ -26,11 +28,14 @@ public final class Workers {
   }
 
   /**
-   * Runs the tasks side by side. Once all have ended, it fails as the first of them that failed.
+   * Runs {@code work} for each number below {@code count}, side by side. Once all have ended, it
+   * fails as the first of them that failed.
    */
-  public static void runAll(List<Runnable> work) {
+  public static void runAll(int count, IntConsumer work) {
     List<FutureTask<Object>> tasks =
-        work.stream().map(each -> offer(Executors.callable(each))).toList();
+        IntStream.range(0, count)
+            .mapToObj(i -> offer(Executors.callable(() -> work.accept(i))))
+            .toList();
     tasks.forEach(FutureTask::run);
     Throwable failure = null;
     for (FutureTask<Object> task : tasks) {

@@ -7,7 +7,9 @@ import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.kernel.BatchExpression;
+import io.ringsql.adapter.execute.pipeline.Pipeline;
 import io.ringsql.adapter.execute.sort.Sorting;
+import io.ringsql.adapter.execute.transaction.TransactionStore;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.read.Execution;
@@ -15,6 +17,7 @@ import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.plan.read.ReadRun;
 import io.ringsql.adapter.plan.read.RowLimit;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
@@ -34,6 +37,40 @@ public final class TableReads {
     if (request == null) {
       return BatchCursor.EMPTY;
     }
+    List<PassedKeys.Filtered> filters =
+        isLimited(access, request) ? List.of() : PassedKeys.of(execution).forRead(read.plan());
+    // A transaction or a view can show other values than the store has.
+    boolean storeMayFilter =
+        !filters.isEmpty()
+            && !(run.context().store() instanceof TransactionStore)
+            && !run.context().readsFromBase(request.table());
+    BatchCursor rows =
+        open(
+            read, run, access, storeMayFilter ? withFilters(request, filters) : request, execution);
+    for (PassedKeys.Filtered filter : filters) {
+      rows = Pipeline.of(rows, filter, execution);
+    }
+    return rows;
+  }
+
+  private static boolean isLimited(Access access, ReadRequest request) {
+    return request.limit() != ReadRequest.UNLIMITED
+        || request.partitionLimit() != ReadRequest.UNLIMITED
+        || access.leftoverLimit() != null
+        || access.sufficient() != null;
+  }
+
+  private static ReadRequest withFilters(ReadRequest request, List<PassedKeys.Filtered> filters) {
+    return request.withKeyFilters(
+        filters.stream()
+            .map(
+                each ->
+                    new KeyFilter(request.selectors().get(each.field()).column(), each.values()))
+            .toList());
+  }
+
+  private static BatchCursor open(
+      PlanNode.Read read, ReadRun run, Access access, ReadRequest request, Execution execution) {
     checkFilled(request.table(), run.context());
     int width = read.selectors().size();
     Function<ReadRequest, BatchCursor> pages =

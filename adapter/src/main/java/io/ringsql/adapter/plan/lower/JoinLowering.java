@@ -100,6 +100,7 @@ record JoinLowering(RexBuilder rexBuilder, ScalarLowering scalars) {
         leftWidth,
         join.getRight().getRowType().getFieldCount(),
         equalities,
+        new Inequalities(rexBuilder, leftWidth).in(residual, scalars),
         JoinSpec.BuildSide.SMALLER,
         residual.isEmpty()
             ? null

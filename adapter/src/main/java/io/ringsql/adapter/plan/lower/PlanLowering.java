@@ -220,7 +220,8 @@ public final class PlanLowering {
                         lower(input),
                         input,
                         as(types, rexBuilder.identityProjects(input.getRowType()))))
-            .toList());
+            .toList(),
+        types.size());
   }
 
   private PlanNode aggregate(Aggregate aggregate) {
@@ -236,7 +237,7 @@ public final class PlanLowering {
         aggregate.getGroupSet().asList().stream()
             .<RexNode>map(column -> RexInputRef.of(column, source.getRowType()))
             .toList();
-    return new PlanNode.Distinct(project(lower(source), source, keys));
+    return new PlanNode.Distinct(project(lower(source), source, keys), keys.size());
   }
 
   private PlanNode unnest(Uncollect uncollect) {

@@ -42,5 +42,25 @@ public enum AggregateFunction {
   FUSION,
   INTERSECTION,
   JSON_ARRAYAGG,
-  JSON_OBJECTAGG
+  JSON_OBJECTAGG;
+
+  /** Says whether its state grows with the rows that it is given. */
+  public boolean keepsValues() {
+    return switch (this) {
+      case MODE,
+          MEDIAN,
+          PERCENTILE_CONT,
+          PERCENTILE_DISC,
+          STRING_AGG,
+          ARRAY_AGG,
+          ARRAY_CONCAT_AGG,
+          COLLECT,
+          FUSION,
+          INTERSECTION,
+          JSON_ARRAYAGG,
+          JSON_OBJECTAGG ->
+          true;
+      default -> false;
+    };
+  }
 }

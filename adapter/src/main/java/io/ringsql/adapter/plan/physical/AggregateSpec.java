@@ -1,8 +1,13 @@
 package io.ringsql.adapter.plan.physical;
 
 import io.ringsql.adapter.type.Domain;
+import io.ringsql.storage.vector.ColumnVector;
+import io.ringsql.storage.vector.ConstantVector;
+import io.ringsql.storage.vector.RowBatch;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,4 +32,21 @@ public record AggregateSpec(
     @Nullable List<Integer> distinctKeys,
     int filter,
     boolean keepsNulls,
-    boolean takesJson) {}
+    boolean takesJson) {
+
+  /** Returns a batch of the input in which the columns that this does not read are null. */
+  public RowBatch narrow(RowBatch rows) {
+    ColumnVector[] columns = new ColumnVector[rows.width()];
+    Arrays.fill(columns, new ConstantVector(null, rows.size()));
+    IntConsumer keep = column -> columns[column] = rows.column(column);
+    arguments.forEach(keep::accept);
+    order.forEach(key -> keep.accept(key.column()));
+    if (distinctKeys != null) {
+      distinctKeys.forEach(keep::accept);
+    }
+    if (filter >= 0) {
+      keep.accept(filter);
+    }
+    return RowBatch.of(rows.size(), columns);
+  }
+}

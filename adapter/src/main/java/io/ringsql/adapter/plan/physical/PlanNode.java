@@ -42,7 +42,7 @@ public sealed interface PlanNode {
 
   record Project(PlanNode input, List<Scalar> columns) implements PlanNode {}
 
-  record Distinct(PlanNode input) implements PlanNode {}
+  record Distinct(PlanNode input, int width) implements PlanNode {}
 
   /** Sorts, skips and limits. Each part may be absent. */
   record Sort(PlanNode input, List<SortKey> keys, @Nullable Scalar offset, @Nullable Scalar fetch)
@@ -99,7 +99,8 @@ public sealed interface PlanNode {
       implements PlanNode {}
 
   /** The inputs have the same column types. */
-  record SetOperation(Kind kind, boolean all, List<PlanNode> inputs) implements PlanNode {
+  record SetOperation(Kind kind, boolean all, List<PlanNode> inputs, int width)
+      implements PlanNode {
     /** Which operation it is. */
     public enum Kind {
       UNION,

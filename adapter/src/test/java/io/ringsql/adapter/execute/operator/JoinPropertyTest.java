@@ -36,7 +36,17 @@ class JoinPropertyTest {
           "l.a = r.a AND l.b < r.b",
           (l, r) -> l[0] != null && l[0].equals(r[0]) && (int) l[1] < (int) r[1],
           "l.a + r.b = 3",
-          (l, r) -> l[0] != null && (int) l[0] + (int) r[1] == 3);
+          (l, r) -> l[0] != null && (int) l[0] + (int) r[1] == 3,
+          "r.a BETWEEN l.a AND l.a + l.b AND l.b <> r.b",
+          (l, r) -> distance(l, r) >= 0 && distance(l, r) <= (int) l[1] && !l[1].equals(r[1]),
+          "l.b = r.b AND ABS(l.a - r.a) < 2",
+          (l, r) -> l[1].equals(r[1]) && Math.abs(distance(l, r)) < 2,
+          "50 < r.a - l.a",
+          (l, r) -> distance(l, r) > 50);
+
+  private static double distance(Object[] l, Object[] r) {
+    return l[0] == null || r[0] == null ? Double.NaN : (int) r[0] - (int) l[0];
+  }
 
   private final Random random = new Random(20_240_229);
   private final List<Object[]> left = new ArrayList<>();
@@ -48,6 +58,7 @@ class JoinPropertyTest {
     Database database = new Database();
     database.table("l", "a INT, b INT", left);
     database.table("r", "a INT, b INT", right);
+    database.allowSpilling();
     CONDITIONS.forEach(
         (sql, condition) -> {
           Database.Plan plan = Database.compile(join(database, sql, type));
@@ -55,9 +66,14 @@ class JoinPropertyTest {
             for (int rightSize : SIZES) {
               fill(left, leftSize);
               fill(right, rightSize);
-              assertThat(database.run(plan).stream().sorted().toList())
-                  .as("%s, %d and %d rows", sql, leftSize, rightSize)
-                  .isEqualTo(nestedLoops(type, condition).stream().sorted().toList());
+              List<String> expected = nestedLoops(type, condition).stream().sorted().toList();
+              for (int memory : new int[] {64 << 20, 24 << 10}) {
+                database.limitMemory(memory);
+                assertThat(database.run(plan).stream().sorted().toList())
+                    .as("%s, %d and %d rows in %d bytes", sql, leftSize, rightSize, memory)
+                    .isEqualTo(expected);
+              }
+              assertThat(database.spilled() > 0 || leftSize < 500 || rightSize < 500).isTrue();
             }
           }
         });

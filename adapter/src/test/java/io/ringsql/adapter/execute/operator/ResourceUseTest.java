@@ -142,6 +142,39 @@ class ResourceUseTest {
     assertThat(database.query(sql)).containsExactly("4999950000 | 49999 | 25001 | 100000");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "b.n BETWEEN a.n AND a.n + 2",
+        "a.n BETWEEN b.n AND b.n + 2",
+        "b.n - a.n BETWEEN 0 AND 2"
+      })
+  void rangeJoinsScale(String condition) {
+    assertThat(database.query("SELECT COUNT(*) FROM big a JOIN big b ON " + condition))
+        .containsExactly("299997");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          SELECT COUNT(*), SUM(n) FROM (SELECT DISTINCT n / 2 n FROM big); 50000 | 1249975000
+          SELECT COUNT(*), MAX(c), SUM(s) FROM (SELECT COUNT(*) c, SUM(n) s FROM big GROUP BY CAST(n / 4 AS VARCHAR)); 25000 | 4 | 4999950000
+          SELECT MIN(c), MAX(c) FROM (SELECT COUNT(DISTINCT n / 10) c FROM big GROUP BY MOD(n, 2)); 10000 | 10000
+          SELECT MAX(CARDINALITY(a)), SUM(a[1]) FROM (SELECT ARRAY_AGG(n) a FROM big GROUP BY n / 100); 100 | 49950000
+          SELECT COUNT(*), COUNT(a.n), COUNT(b.n) FROM big a FULL JOIN big b ON a.n = 2 * b.n; 150000 | 100000 | 100000
+          SELECT COUNT(*), MAX(n) FROM (SELECT n / 2 n FROM big EXCEPT ALL SELECT n FROM big); 50000 | 49999
+          SELECT COUNT(*), MAX(n) FROM (SELECT n FROM big INTERSECT SELECT 3 * n FROM big); 33334 | 99999
+          """)
+  void whatDoesNotFitIsSpilled(String sql, String expected) {
+    database.limitMemory(8 * LITTLE_MEMORY);
+    database.allowSpilling();
+    big.inBatchesOf(1000);
+    assertThat(database.query(sql)).containsExactly(expected);
+    assertThat(database.spilled()).isPositive();
+  }
+
   @Test
   void aRepeatableSampleRepeats() {
     String sql = "SELECT n FROM big TABLESAMPLE BERNOULLI (1) REPEATABLE (7)";

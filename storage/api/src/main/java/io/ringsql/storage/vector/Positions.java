@@ -1,6 +1,7 @@
 package io.ringsql.storage.vector;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 
 /** Arrays of positions in a vector or a batch. */
 public final class Positions {
@@ -34,6 +35,32 @@ public final class Positions {
       }
     }
     return kept;
+  }
+
+  /** Returns, for each of some parts, the positions at which {@code partOf} names it. */
+  public static int[][] byPart(int[] partOf, int parts) {
+    int[] counts = new int[parts];
+    for (int part : partOf) {
+      counts[part]++;
+    }
+    int[][] positions = new int[parts][];
+    Arrays.setAll(positions, part -> new int[counts[part]]);
+    for (int i = partOf.length - 1; i >= 0; i--) {
+      positions[partOf[i]][--counts[partOf[i]]] = i;
+    }
+    return positions;
+  }
+
+  /** Returns the positions below {@code size} that pass a test. */
+  public static int[] where(int size, IntPredicate test) {
+    int[] passing = new int[size];
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      if (test.test(i)) {
+        passing[count++] = i;
+      }
+    }
+    return first(passing, count);
   }
 
   /** Returns the first {@code count}, without a copy if that is all. */

@@ -20,6 +20,13 @@ public sealed interface RowBatch permits ColumnBatch, RowList {
     return new ColumnBatch(size, columns);
   }
 
+  /** Returns rows that are null in every column. */
+  static RowBatch ofNulls(int size, int width) {
+    ColumnVector[] columns = new ColumnVector[width];
+    Arrays.fill(columns, new ConstantVector(null, size));
+    return of(size, columns);
+  }
+
   /** Takes rows of one length, without a copy. It suits a few rows, or those made one by one. */
   static RowBatch ofRows(List<@Nullable Object[]> rows) {
     return new RowList(rows);
