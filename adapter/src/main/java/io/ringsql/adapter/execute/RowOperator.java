@@ -5,7 +5,6 @@ import io.ringsql.adapter.plan.read.Execution;
 /**
  * An operator that makes its rows one by one, since each may take much work or be the last wanted.
  */
-@FunctionalInterface
 public interface RowOperator extends Operator {
   @Override
   Cursor rows(Execution execution);

@@ -140,7 +140,7 @@ public final class Pipeline implements BatchCursor {
     readsAhead = MAX_AHEAD > 1 && rowsRead > ROWS_BEFORE_WORKERS && batch.size() >= MIN_WORKER_ROWS;
     long bytes = readsAhead ? RESULT_BYTES + HeapSize.ofBatch(batch) : 0;
     // It leaves most of the memory to the operators, which cannot do without.
-    readsAhead = readsAhead && execution.memory().canSpare(4 * MAX_AHEAD * bytes);
+    readsAhead = readsAhead && execution.memory().canSpare(4L * MAX_AHEAD * bytes);
     if (readsAhead) {
       execution.memory().reserve(bytes);
     }

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -23,7 +22,7 @@ public final class PassedKeys {
   private static final int MAX_KEYS = 4 << 20;
 
   /** By the identity of the list, which stands for one key of one join. */
-  private final Map<List<Target>, Supplier<Optional<ValueFilter>>> filters =
+  private final IdentityHashMap<List<Target>, Supplier<Optional<ValueFilter>>> filters =
       new IdentityHashMap<>(0);
 
   /** One column of a read's result. */

@@ -7,6 +7,7 @@ import com.google.common.base.CharMatcher;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.value.ValueText;
 import io.ringsql.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
@@ -20,11 +21,15 @@ public final class LikePattern {
 
   private static final int ANY_ONE = -1;
   private static final int ANY_RUN = -2;
+  private static final int MAX_PIECE = 64;
 
   /** Code points and wildcards. */
   private final int[] items;
 
   private final boolean ignoresCase;
+
+  /** The texts between the {@code %} signs, if a plain search for each in turn is enough. */
+  private final @Nullable List<String> pieces;
 
   private LikePattern(String pattern, String escape, boolean ignoresCase) {
     this.ignoresCase = ignoresCase;
@@ -43,6 +48,24 @@ public final class LikePattern {
       }
     }
     this.items = parsed.build().toArray();
+    this.pieces = ignoresCase ? null : piecesOf(items);
+  }
+
+  /** A long piece is left to the loop, which can be cancelled, and so is half a surrogate pair. */
+  private static @Nullable List<String> piecesOf(int[] items) {
+    List<String> pieces = new ArrayList<>();
+    int start = 0;
+    for (int i = 0; i <= items.length; i++) {
+      if (i == items.length || items[i] == ANY_RUN) {
+        pieces.add(new String(items, start, i - start));
+        start = i + 1;
+      } else if (items[i] == ANY_ONE
+          || i - start > MAX_PIECE
+          || Character.getType(items[i]) == Character.SURROGATE) {
+        return null;
+      }
+    }
+    return pieces;
   }
 
   static void define(LibraryBuilder library) {
@@ -100,6 +123,26 @@ public final class LikePattern {
   }
 
   private boolean matches(String text, Cancellation cancellation) {
+    return pieces == null ? matchesItems(text, cancellation) : matchesPieces(text, pieces);
+  }
+
+  private static boolean matchesPieces(String text, List<String> pieces) {
+    int last = pieces.size() - 1;
+    if (last == 0 || !text.startsWith(pieces.get(0))) {
+      return last == 0 && text.equals(pieces.get(0));
+    }
+    int position = pieces.get(0).length();
+    for (int i = 1; i < last; i++) {
+      int found = text.indexOf(pieces.get(i), position);
+      if (found < 0) {
+        return false;
+      }
+      position = found + pieces.get(i).length();
+    }
+    return text.length() - pieces.get(last).length() >= position && text.endsWith(pieces.get(last));
+  }
+
+  private boolean matchesItems(String text, Cancellation cancellation) {
     int item = 0;
     int position = 0;
     int retryItem = -1;

@@ -93,7 +93,7 @@ class BatchPropertyTest {
   private void fill(int size, boolean extreme) {
     rows.clear();
     for (int i = 0; i < size; i++) {
-      long small = random.nextInt(9) - 3;
+      long small = random.nextInt(9) - 3L;
       boolean far = extreme && random.nextInt(10) == 0;
       Object[] row = {
         far ? Short.MIN_VALUE : (short) small,
