@@ -2,8 +2,6 @@ package io.ringsql.storage.vector;
 
 import io.ringsql.storage.codec.Encoder;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +31,8 @@ public final class ColumnEncoder {
       PackedLongs.write(out, longs.values(), longs.nulls());
     } else if (column instanceof ConstantVector constant && constant.value() == null) {
       out.writeByte(ALL_NULL);
-    } else if (withDictionary(column) instanceof DictionaryVector coded) {
-      writeValues(
-          out.writeByte(DICTIONARY).writeVarLong(coded.dictionary().size()),
-          coded.dictionary(),
-          codec);
-      PackedLongs.write(out, Arrays.stream(coded.ids()).asLongStream().toArray(), null);
     } else {
-      writeValues(out.writeByte(OBJECTS), column, codec);
+      bytesOf(column, codec).write(out);
     }
   }
 
@@ -48,43 +40,38 @@ public final class ColumnEncoder {
     return EncodedColumn.KINDS.indexOf(form.kind());
   }
 
-  /** Returns text with a dictionary of its distinct values, if they are at most half of all. */
-  private static ColumnVector withDictionary(ColumnVector column) {
-    Map<@Nullable Object, Integer> entries = new LinkedHashMap<>();
-    int[] ids = new int[column.size()];
-    for (int i = 0; i < ids.length; i++) {
-      Object value = column.get(i);
-      if (value != null && !(value instanceof String)) {
-        return column;
+  /** Encodes each entry of a dictionary once. */
+  private static ValueBytes bytesOf(ColumnVector column, ValueCodec codec) {
+    ValueBytes values = new ValueBytes();
+    if (column instanceof DictionaryVector coded) {
+      // By entry, the position after that of its first use.
+      int[] seen = new int[coded.dictionary().size()];
+      int[] ids = coded.ids();
+      for (int i = 0; i < ids.length; i++) {
+        if (seen[ids[i]] == 0) {
+          add(values, column.get(i), codec);
+          seen[ids[i]] = i + 1;
+        } else {
+          values.repeat(seen[ids[i]] - 1);
+        }
       }
-      ids[i] = entries.computeIfAbsent(value, unused -> entries.size());
-      if (entries.size() > ids.length / 2) {
-        return column;
+    } else {
+      for (int i = 0; i < column.size(); i++) {
+        add(values, column.get(i), codec);
       }
     }
-    return new DictionaryVector(new ObjectVector(entries.keySet().toArray()), ids);
+    return values;
   }
 
-  private static void writeValues(Encoder out, ColumnVector column, ValueCodec codec) {
-    Encoder data = new Encoder();
-    long[] ends = new long[column.size()];
-    boolean[] nulls = null;
-    for (int i = 0; i < ends.length; i++) {
-      Object value = column.get(i);
-      if (value == null) {
-        nulls = nulls == null ? new boolean[ends.length] : nulls;
-        nulls[i] = true;
-      } else {
-        data.writeRaw(codec.encode(value));
-      }
-      ends[i] = data.size();
+  private static void add(ValueBytes values, @Nullable Object value, ValueCodec codec) {
+    if (value == null) {
+      values.addNull();
+    } else {
+      values.add(codec.encode(value));
     }
-    writeNulls(out, nulls);
-    PackedLongs.write(out, ends, null);
-    out.writeBytes(data.toArray());
   }
 
-  private static void writeNulls(Encoder out, boolean @Nullable [] nulls) {
+  static void writeNulls(Encoder out, boolean @Nullable [] nulls) {
     out.writeBoolean(nulls != null);
     if (nulls != null) {
       long[] flags = new long[nulls.length];

@@ -28,6 +28,11 @@ public abstract class EncodedColumn {
   /** Returns the values at some positions, or all if that is null. */
   public abstract ColumnVector decode(int @Nullable [] positions);
 
+  /** Returns about how many bytes decoding leaves on the heap, for as long as this is kept. */
+  public long decodedBytes() {
+    return 0;
+  }
+
   private static @Nullable PackedLongs readNulls(byte[] bytes, Decoder in, int size) {
     return in.readBoolean() ? new PackedLongs(bytes, in, size) : null;
   }
@@ -45,7 +50,8 @@ public abstract class EncodedColumn {
     }
   }
 
-  private static final class Longs extends EncodedColumn {
+  /** A column of packed longs, which can be tested without being decoded. */
+  public static final class Longs extends EncodedColumn {
     private final LongForm form;
     private final @Nullable PackedLongs nulls;
     private final PackedLongs values;
@@ -57,6 +63,16 @@ public abstract class EncodedColumn {
       }
       nulls = readNulls(bytes, in, size);
       values = new PackedLongs(bytes, in, size);
+    }
+
+    public LongForm form() {
+      return form;
+    }
+
+    /** Returns those of some positions that have a long from {@code low} to {@code high}. */
+    public int[] between(long low, long high, int[] positions) {
+      int[] kept = values.between(low, high, positions);
+      return nulls == null ? kept : nulls.between(0, 0, kept);
     }
 
     @Override
@@ -111,6 +127,9 @@ public abstract class EncodedColumn {
   }
 
   private static final class Coded extends EncodedColumn {
+    /** About what an entry's objects take, besides its bytes. */
+    private static final int ENTRY_BYTES = 56;
+
     private final int entryCount;
     private final Values entries;
     private final PackedLongs ids;
@@ -125,6 +144,11 @@ public abstract class EncodedColumn {
       }
       entries = new Values(bytes, in, entryCount, codec);
       ids = new PackedLongs(bytes, in, size);
+    }
+
+    @Override
+    public long decodedBytes() {
+      return (long) ENTRY_BYTES * entryCount + entries.length;
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.ringsql.storage.codec.Encoder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,15 +52,29 @@ public final class PackedLongs {
     int needed = Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
     int bits = needed > MAX_UNALIGNED_BITS ? Long.SIZE : needed;
     byte[] packed = new byte[length(values.length, bits)];
-    for (int i = 0; bits > 0 && i < values.length; i++) {
-      if (ignored == null || !ignored[i]) {
-        long bit = (long) i * bits;
-        int offset = (int) (bit >>> 3);
-        long placed = (values[i] - least) << (Long.SIZE - bits - (bit & 7));
-        WORD.set(packed, offset, (long) WORD.get(packed, offset) | placed);
-      }
+    if (packed.length > 0) {
+      pack(values, ignored, least, bits, packed);
     }
     out.writeVarLong((least << 1) ^ (least >> 63)).writeByte(bits).writeRaw(packed);
+  }
+
+  /** Gathers bits in a word, and stores it when the next value does not fit. */
+  private static void pack(
+      long[] values, boolean @Nullable [] ignored, long least, int bits, byte[] packed) {
+    long word = 0;
+    int used = 0;
+    int offset = 0;
+    for (int i = 0; i < values.length; i++) {
+      if (used + bits > Long.SIZE) {
+        WORD.set(packed, offset, word);
+        offset += used >>> 3;
+        word = used == Long.SIZE ? 0 : word << (used & ~7);
+        used &= 7;
+      }
+      used += bits;
+      word |= ignored != null && ignored[i] ? 0 : (values[i] - least) << (Long.SIZE - used);
+    }
+    WORD.set(packed, offset, word);
   }
 
   /** Leaves room to load a whole word at the last value. */
@@ -70,28 +85,68 @@ public final class PackedLongs {
   }
 
   public long get(int position) {
-    if (bits == 0) {
-      return least;
-    }
-    long bit = (long) position * bits;
-    long word = (long) WORD.get(bytes, start + (int) (bit >>> 3));
-    return least + (word << (bit & 7) >>> (Long.SIZE - bits));
+    return bits == 0 ? least : least + distance(position);
   }
 
   /** Returns the values at some positions, or all if that is null. */
   public long[] toLongs(int @Nullable [] positions) {
     long[] values = new long[positions == null ? count : positions.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = get(positions == null ? i : positions[i]);
+    if (bits == 0) {
+      Arrays.fill(values, least);
+    } else if (positions == null) {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = least + distance(i);
+      }
+    } else {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = least + distance(positions[i]);
+      }
     }
     return values;
   }
 
   int[] toInts(int @Nullable [] positions) {
     int[] values = new int[positions == null ? count : positions.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = (int) get(positions == null ? i : positions[i]);
+    if (bits == 0) {
+      Arrays.fill(values, (int) least);
+    } else if (positions == null) {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = (int) (least + distance(i));
+      }
+    } else {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = (int) (least + distance(positions[i]));
+      }
     }
     return values;
+  }
+
+  /** Returns those of some positions whose value is from {@code low} to {@code high}. */
+  int[] between(long low, long high, int[] positions) {
+    if (bits == 0 || low > high) {
+      return low <= least && least <= high ? positions : new int[0];
+    }
+    // One unsigned comparison tests both ends, and the loop has no branch to mispredict.
+    long shift = least - low + Long.MIN_VALUE;
+    long width = high - low + Long.MIN_VALUE;
+    int[] kept = new int[positions.length];
+    int found = 0;
+    for (int position : positions) {
+      kept[found] = position;
+      found += isGreater(distance(position) + shift, width) ^ 1;
+    }
+    return Positions.first(kept, found);
+  }
+
+  /** Returns 1 or 0, by arithmetic, since the JIT may compile a comparison to a branch. */
+  private static int isGreater(long left, long right) {
+    long difference = right - left;
+    return (int) ((difference ^ ((right ^ left) & (difference ^ right))) >>> 63);
+  }
+
+  private long distance(int position) {
+    long bit = (long) position * bits;
+    long word = (long) WORD.get(bytes, start + (int) (bit >>> 3));
+    return word << (bit & 7) >>> (Long.SIZE - bits);
   }
 }

@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.disk;
 
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.local.format.Deletion;
 import io.ringsql.storage.local.format.Deletions;
 import io.ringsql.storage.local.format.Keys;
@@ -76,6 +77,21 @@ final class BatchReader implements AutoCloseable {
         stored.mayExistIn(tableId)
             ? new BoundedIterator(handles, handles.deletions(), options, Keys.table(tableId))
             : null;
+  }
+
+  /** Reads a batch, and reports a failure in the store's health too. */
+  static ReplicaBatch read(
+      FolderDatabase database,
+      StoredDeletions stored,
+      Scan scan,
+      @Nullable Bytes position,
+      int maxRows) {
+    try {
+      return database.use(handles -> read(handles, stored, scan, position, maxRows));
+    } catch (RingSqlException e) {
+      database.health().noteFailedRead(e);
+      throw e;
+    }
   }
 
   static ReplicaBatch read(

@@ -81,7 +81,8 @@ final class DiskSpace {
         reserve() >> 20);
   }
 
-  private boolean hasRoomFor(long bytes) {
+  /** Says whether so many bytes would leave the reserve alone. Any thread may ask. */
+  boolean hasRoomFor(long bytes) {
     long left = free() - bytes;
     // Mostly there is no need to add up the files.
     return left >= floor + MAX_REWRITTEN || left >= reserve();

@@ -21,6 +21,7 @@ final class Eviction {
 
   private final long tableId;
   private final StoredIndexes indexes;
+  private final StoredSegments segments;
   private final Queue<Span> gaps = new ArrayDeque<>();
 
   /** The rows below this key have been dealt with. */
@@ -28,9 +29,10 @@ final class Eviction {
 
   private boolean removedAny;
 
-  Eviction(long tableId, List<TokenRange> owned, StoredIndexes indexes) {
+  Eviction(long tableId, List<TokenRange> owned, StoredIndexes indexes, StoredSegments segments) {
     this.tableId = tableId;
     this.indexes = indexes;
+    this.segments = segments;
     Span rest = Keys.table(tableId);
     for (TokenRange range : owned) {
       Span kept = Keys.tokens(tableId, range);
@@ -71,7 +73,9 @@ final class Eviction {
         batch.deleteRange(handles.deletions(), gap.start(), gap.end());
         gaps.remove();
       }
+      Runnable written = segments.changing(handles, batch, List.of(), List.of(gap));
       handles.rocks().write(handles.synced(), batch);
+      written.run();
       removedAny = true;
     }
   }

@@ -7,7 +7,9 @@ public enum Family {
   METADATA("default"),
   ROWS("rows"),
   DELETIONS("deletions"),
-  INDEXES("indexes");
+  INDEXES("indexes"),
+  SEGMENTS("segments"),
+  HASHES("hashes");
 
   private final String storedName;
 
@@ -18,6 +20,11 @@ public enum Family {
   @SuppressWarnings("EnumOrdinal")
   public int id() {
     return ordinal();
+  }
+
+  /** Says whether a folder of an older format lacks it, until it is first opened for writing. */
+  boolean isOptional() {
+    return compareTo(INDEXES) > 0;
   }
 
   public byte[] storedName() {

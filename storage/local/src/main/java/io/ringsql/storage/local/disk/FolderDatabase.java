@@ -13,10 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.StampedLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
@@ -64,17 +66,21 @@ final class FolderDatabase implements AutoCloseable {
   private long backgroundErrors;
   private long nextReopening = System.nanoTime();
 
-  /** The database and its column families. */
+  /** The database and its column families. An older folder that is only read lacks some. */
   record Handles(
       RocksDB rocks,
       ColumnFamilyHandle metadata,
       ColumnFamilyHandle rows,
       ColumnFamilyHandle deletions,
       ColumnFamilyHandle indexes,
+      @Nullable ColumnFamilyHandle segments,
+      @Nullable ColumnFamilyHandle hashes,
       WriteOptions synced,
       ReadOptions memoryOnly) {
     List<ColumnFamilyHandle> families() {
-      return List.of(metadata, rows, deletions, indexes);
+      return Stream.of(metadata, rows, deletions, indexes, segments, hashes)
+          .filter(Objects::nonNull)
+          .toList();
     }
 
     long blobBytes() throws RocksDBException {

@@ -28,16 +28,22 @@ final class GroupCommitter implements AutoCloseable {
   private final CommitQueue queue = new CommitQueue();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final StoredSegments segments;
   private final MergeAhead ahead;
   private final @Nullable LogAllocator log;
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
   GroupCommitter(
-      FolderDatabase database, DiskSpace space, StoredDeletions deletions, StoredIndexes indexes) {
+      FolderDatabase database,
+      DiskSpace space,
+      StoredDeletions deletions,
+      StoredIndexes indexes,
+      StoredSegments segments) {
     this.database = database;
     this.space = space;
     this.deletions = deletions;
     this.indexes = indexes;
+    this.segments = segments;
     ahead = new MergeAhead(database, queue, this::newGroup);
     log = database.hasLog() ? new LogAllocator(database.path()) : null;
     thread.setDaemon(true);
@@ -156,7 +162,7 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private GroupMerge newGroup() {
-    return new GroupMerge(deletions, indexes);
+    return new GroupMerge(deletions, indexes, segments);
   }
 
   /** Commits a group, and returns the next one as far as it was gathered meanwhile. */

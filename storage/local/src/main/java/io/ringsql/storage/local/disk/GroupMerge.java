@@ -37,6 +37,7 @@ final class GroupMerge {
   private final List<Write> group = new ArrayList<>();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final StoredSegments segments;
 
   /** In the order of the keys, in which RocksDB is quickest. */
   private final Map<byte[], Version> rows = new TreeMap<>(Keys::compare);
@@ -61,9 +62,10 @@ final class GroupMerge {
   /** What a version was before an update that may yet be refused. */
   private record Undo(Version version, @Nullable StoredRow merged) {}
 
-  GroupMerge(StoredDeletions deletions, StoredIndexes indexes) {
+  GroupMerge(StoredDeletions deletions, StoredIndexes indexes, StoredSegments segments) {
     this.deletions = deletions;
     this.indexes = indexes;
+    this.segments = segments;
   }
 
   void add(List<Write> writes) {
@@ -119,17 +121,21 @@ final class GroupMerge {
   /** Writes and syncs what was merged. Only the thread that writes rows calls it. */
   void write(FolderDatabase.Handles handles) throws RocksDBException {
     try (WriteBatch batch = new WriteBatch()) {
+      List<byte[]> changed = new ArrayList<>(rows.size());
       for (Version row : rows.values()) {
         // What can be read has been synced, so a write that changes nothing is already durable.
         if (row.merged != null && !row.merged.equals(row.stored)) {
           batch.put(handles.rows(), row.merged.key(), row.merged.value());
           indexes.update(handles, row.stored, row.merged, batch);
+          changed.add(row.merged.key());
         }
       }
       deletions.merge(handles, deleted, batch);
       if (batch.count() > 0) {
+        Runnable written = segments.changing(handles, batch, changed, deleted.spans());
         loggedBytes = batch.getDataSize();
         handles.rocks().write(handles.synced(), batch);
+        written.run();
       }
     }
   }

@@ -10,8 +10,12 @@ import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.PurgeCutoff;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.local.segment.LocalRead;
+import io.ringsql.storage.local.segment.SegmentPolicy;
+import io.ringsql.storage.local.segment.Segments;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
@@ -52,6 +56,8 @@ public class LocalData implements AutoCloseable {
   private final DiskSpace space;
   private final StoredDeletions deletions;
   private final StoredIndexes indexes = new StoredIndexes();
+  private final StoredSegments storedSegments;
+  private final Segments segments;
   private final Purger purger;
   private final GroupCommitter committer;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -64,15 +70,23 @@ public class LocalData implements AutoCloseable {
   private LocalData(FolderDatabase database, FolderKind kind, LongSupplier freeBytes) {
     this.waitsForRoom = kind == FolderKind.EMBEDDED;
     this.database = database;
+    SegmentPolicy policy;
     try {
+      policy = SegmentPolicy.fromSystemProperty();
       deletions = new StoredDeletions(database.use(db -> tableIds(db, db.deletions())));
+      storedSegments = database.use(StoredSegments::new);
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
     space = new DiskSpace(database.path(), kind, freeBytes, database::size, database.health());
-    purger = new Purger(deletions, indexes);
-    committer = new GroupCommitter(database, space, deletions, indexes);
+    purger = new Purger(deletions, indexes, storedSegments);
+    committer = new GroupCommitter(database, space, deletions, indexes, storedSegments);
+    segments =
+        new Segments(
+            storedSegments.directory(),
+            new FolderSegmentStorage(database, committer, space, deletions),
+            policy);
   }
 
   /**
@@ -180,7 +194,7 @@ public class LocalData implements AutoCloseable {
    * @param owned in order and apart
    */
   public void retain(long tableId, List<TokenRange> owned) {
-    Eviction eviction = new Eviction(tableId, owned, indexes);
+    Eviction eviction = new Eviction(tableId, owned, indexes, storedSegments);
     try {
       while (!eviction.isDone()) {
         committer.execute(eviction::step).join();
@@ -217,16 +231,22 @@ public class LocalData implements AutoCloseable {
     if (maxRows < 1) {
       throw SqlState.INVALID_ARGUMENT.error("A batch must have room for a row");
     }
-    try {
-      return database.use(db -> BatchReader.read(db, deletions, scan, position, maxRows));
-    } catch (RingSqlException e) {
-      database.health().noteFailedRead(e);
-      throw e;
-    }
+    segments.noteUse();
+    return BatchReader.read(database, deletions, scan, position, maxRows);
+  }
+
+  /** Starts to read for a collector, from segments where they can answer, and else from rows. */
+  public LocalRead localRead(RowCollector collector) {
+    return segments.read(collector);
+  }
+
+  public Segments segments() {
+    return segments;
   }
 
   /** Reads a whole scan without blocking, if it is of one small row that needs no disk. */
   public @Nullable ReplicaBatch readFromMemory(Scan scan) {
+    segments.noteUse();
     return database.use(db -> BatchReader.readFromMemory(db, deletions, scan)).orElse(null);
   }
 
@@ -239,6 +259,7 @@ public class LocalData implements AutoCloseable {
   public void conformTo(Schema schema) {
     purger.follow(schema);
     committer.follow(schema);
+    segments.follow(schema);
     Set<Long> stale = database.use(LocalData::tableIds);
     schema.storedTables().forEach(table -> stale.remove(table.id()));
     stale.removeIf(id -> id > schema.version());
@@ -262,7 +283,9 @@ public class LocalData implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       committer.close();
+      storedSegments.save(database);
       database.close();
+      segments.close();
     }
   }
 

@@ -9,6 +9,7 @@ import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.Table;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ final class Purger {
 
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final StoredSegments segments;
   private volatile Map<Long, Table> tables = Map.of();
   private long schemaVersion;
   private long unflushedRows;
@@ -35,9 +37,10 @@ final class Purger {
   /** A stored row, and what is left of it. */
   private record Change(StoredRow before, @Nullable StoredRow after) {}
 
-  Purger(StoredDeletions deletions, StoredIndexes indexes) {
+  Purger(StoredDeletions deletions, StoredIndexes indexes, StoredSegments segments) {
     this.deletions = deletions;
     this.indexes = indexes;
+    this.segments = segments;
   }
 
   /** Learns the keys of a schema's tables, unless a newer one is known. */
@@ -71,7 +74,10 @@ final class Purger {
         write(handles, change, batch);
       }
       if (batch.count() > 0) {
+        // A read as of an earlier time would see the expired cells go.
+        Runnable written = segments.changing(handles, batch, changes.keySet(), List.of());
         handles.rocks().write(handles.synced(), batch);
+        written.run();
       }
     }
     if (unflushedRows >= FLUSH_AFTER_ROWS || unflushedBytes >= FLUSH_AFTER_BYTES) {

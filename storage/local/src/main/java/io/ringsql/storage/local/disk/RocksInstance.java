@@ -1,12 +1,18 @@
 package io.ringsql.storage.local.disk;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.storage.local.files.BlobFile;
 import io.ringsql.storage.local.files.RocksFiles;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -63,7 +69,7 @@ public final class RocksInstance implements AutoCloseable {
   /** In the order in which to close them. */
   private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
 
-  private final List<ColumnFamilyHandle> families = new ArrayList<>();
+  private final Map<Family, ColumnFamilyHandle> families = new EnumMap<>(Family.class);
   private final FolderDatabase.Handles handles;
 
   public RocksInstance(Path folder, Mode mode) throws RocksDBException {
@@ -71,12 +77,17 @@ public final class RocksInstance implements AutoCloseable {
     try {
       String path =
           mode == Mode.MEMORY ? MEMORY_PATH : folder.resolve(RocksFiles.FOLDER).toString();
+      boolean writes = mode.creates() || mode == Mode.WRITE;
+      List<Family> wanted = writes ? List.of(Family.values()) : familiesIn(path);
+      List<ColumnFamilyHandle> opened = new ArrayList<>();
       RocksDB rocks =
           own(
-              mode.creates() || mode == Mode.WRITE
-                  ? RocksDB.open(options(folder, mode), path, descriptors(), families)
-                  : RocksDB.openReadOnly(options(folder, mode), path, descriptors(), families));
-      families.forEach(resources::push);
+              writes
+                  ? RocksDB.open(options(folder, mode), path, descriptors(wanted), opened)
+                  : RocksDB.openReadOnly(options(folder, mode), path, descriptors(wanted), opened));
+      for (int i = 0; i < opened.size(); i++) {
+        families.put(wanted.get(i), own(opened.get(i)));
+      }
       handles =
           new FolderDatabase.Handles(
               rocks,
@@ -84,6 +95,8 @@ public final class RocksInstance implements AutoCloseable {
               handle(Family.ROWS),
               handle(Family.DELETIONS),
               handle(Family.INDEXES),
+              families.get(Family.SEGMENTS),
+              families.get(Family.HASHES),
               own(new WriteOptions())
                   .setSync(mode != Mode.MEMORY)
                   .setDisableWAL(mode == Mode.MEMORY),
@@ -99,7 +112,7 @@ public final class RocksInstance implements AutoCloseable {
   }
 
   public ColumnFamilyHandle handle(Family family) {
-    return families.get(family.id());
+    return requireNonNull(families.get(family));
   }
 
   /** Returns the number below which logs hold only what is in the table files. */
@@ -121,7 +134,8 @@ public final class RocksInstance implements AutoCloseable {
     DBOptions options =
         own(new DBOptions())
             .setCreateIfMissing(mode.creates())
-            .setCreateMissingColumnFamilies(mode.creates())
+            // Only optional ones can be missing from a folder that has passed its check.
+            .setCreateMissingColumnFamilies(mode.creates() || mode == Mode.WRITE)
             .setParanoidChecks(mode != Mode.READ_DAMAGED_TABLES)
             // The table files then hold all writes up to one sequence number, and the log the rest.
             .setAtomicFlush(true)
@@ -140,14 +154,27 @@ public final class RocksInstance implements AutoCloseable {
     return withoutLogs ? options.setWalDir(folder.toString()) : options;
   }
 
-  private List<ColumnFamilyDescriptor> descriptors() {
+  /** Returns the families that a database must have, and the others that it has. */
+  private static List<Family> familiesIn(String path) throws RocksDBException {
+    try (Options options = new Options()) {
+      List<byte[]> names = RocksDB.listColumnFamilies(options, path);
+      return Stream.of(Family.values())
+          .filter(
+              family ->
+                  !family.isOptional()
+                      || names.stream().anyMatch(name -> Arrays.equals(name, family.storedName())))
+          .toList();
+    }
+  }
+
+  private List<ColumnFamilyDescriptor> descriptors(List<Family> wanted) {
     BlockBasedTableConfig blocks =
         new BlockBasedTableConfig()
             .setBlockCache(own(new LRUCache(CACHE_BYTES)))
             .setBlockSize(BLOCK_BYTES)
             .setFilterPolicy(own(new BloomFilter(BLOOM_BITS_PER_KEY)));
     List<ColumnFamilyDescriptor> descriptors = new ArrayList<>();
-    for (Family family : Family.values()) {
+    for (Family family : wanted) {
       descriptors.add(new ColumnFamilyDescriptor(family.storedName(), tuned(family, blocks)));
     }
     return descriptors;
@@ -167,7 +194,7 @@ public final class RocksInstance implements AutoCloseable {
             .setTableFormatConfig(blocks)
             .setCompressionType(CompressionType.LZ4_COMPRESSION);
     return switch (family) {
-      case METADATA, DELETIONS ->
+      case METADATA, DELETIONS, HASHES ->
           options.setWriteBufferSize(8L << 20).setTargetFileSizeBase(2L << 20);
       // Each write first looks for its row, which is mostly absent, so memtables have a filter too.
       case ROWS ->
@@ -179,6 +206,7 @@ public final class RocksInstance implements AutoCloseable {
               .setEnableBlobGarbageCollection(true)
               .setBlobGarbageCollectionForceThreshold(BLOB_GARBAGE_SHARE);
       case INDEXES -> options;
+      case SEGMENTS -> options.setWriteBufferSize(32L << 20);
     };
   }
 

@@ -22,6 +22,11 @@ public final class Deletions {
     return Collections.unmodifiableCollection(byStart.values());
   }
 
+  /** Returns the pieces' keys, in a list of their own. */
+  public List<Span> spans() {
+    return isEmpty() ? List.of() : byStart.values().stream().map(Deletion::span).toList();
+  }
+
   public boolean isEmpty() {
     return byStart.isEmpty();
   }

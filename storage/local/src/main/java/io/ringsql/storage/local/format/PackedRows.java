@@ -84,6 +84,11 @@ public final class PackedRows extends AbstractList<StoredRow> implements RandomA
     return size;
   }
 
+  /** Returns the sum of the rows' {@linkplain StoredRow#size sizes}. */
+  public int totalBytes() {
+    return bounds[2 * size];
+  }
+
   /** Feeds a hash with bytes that only equal rows give. */
   public void addTo(MessageDigest hash) {
     ByteBuffer layout = ByteBuffer.allocate((2 * size + 1) * Integer.BYTES);

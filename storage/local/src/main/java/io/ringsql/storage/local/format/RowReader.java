@@ -9,6 +9,8 @@ import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.StoreAggregate;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.vector.ValueBytes;
+import io.ringsql.storage.vector.VectorBuilder;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -60,6 +62,8 @@ public final class RowReader {
   private byte @Nullable [] key;
 
   private long latestTimestamp;
+  private long lastExpiry;
+  private long nextExpiry;
   private byte[] partition = NO_BYTES;
   private @Nullable List<Object> partitionValues;
 
@@ -109,10 +113,16 @@ public final class RowReader {
     boolean withPaths = StoredRow.hasPaths(bytes[rows.valueStart(row)]);
     edited = Map.of();
     decoded.clear();
+    lastExpiry = Long.MIN_VALUE;
+    nextExpiry = Long.MAX_VALUE;
     while (in.remaining() > 0) {
       Stamp stamp = Stamp.read(in);
       latestTimestamp = Math.max(latestTimestamp, stamp.timestamp());
       boolean live = stamp.isLive(deletedAt, nowMillis);
+      if (stamp.expiresAt() != Stamp.NEVER && stamp.timestamp() > deletedAt) {
+        nextExpiry = live ? Math.min(nextExpiry, stamp.expiresAt()) : nextExpiry;
+        lastExpiry = live ? lastExpiry : Math.max(lastExpiry, stamp.expiresAt());
+      }
       for (int cells = in.readVarInt(); cells > 0; cells--) {
         int slot = in.readVarInt();
         int pathLength = withPaths ? in.readVarInt() - 1 : -1;
@@ -218,6 +228,50 @@ public final class RowReader {
       byte[] encoded = column.type().encode(value);
       group.add(encoded, 0, encoded.length);
     }
+  }
+
+  /** Adds a column's value to a vector. */
+  public void addTo(VectorBuilder vector, TableColumn column) {
+    int slot = Cell.slot(column);
+    if (stamps[slot] != null && edited.isEmpty()) {
+      PackedCells.add(vector, column.type(), bytes, offsets[slot], lengths[slot]);
+    } else {
+      vector.add(value(column));
+    }
+  }
+
+  /** Adds the bytes of a column's value. */
+  public void addTo(ValueBytes values, TableColumn column) {
+    int slot = Cell.slot(column);
+    if (stamps[slot] != null && edited.isEmpty()) {
+      values.add(bytes, offsets[slot], lengths[slot]);
+      return;
+    }
+    Object value = value(column);
+    if (value == null) {
+      values.addNull();
+    } else {
+      values.add(column.type().encode(value));
+    }
+  }
+
+  /** Returns the length of a value that is in one cell of the row, or else 0. */
+  public int cellLength(TableColumn column) {
+    int slot = Cell.slot(column);
+    return stamps[slot] == null ? 0 : lengths[slot];
+  }
+
+  /**
+   * Returns when the row's last expired cell expired, in milliseconds, or the least long. From then
+   * until {@link #nextExpiry}, the row reads as it does now.
+   */
+  public long lastExpiry() {
+    return lastExpiry;
+  }
+
+  /** Returns when the row's next live cell expires, in milliseconds, or the greatest long. */
+  public long nextExpiry() {
+    return nextExpiry;
   }
 
   public @Nullable Object select(Selector selector) {

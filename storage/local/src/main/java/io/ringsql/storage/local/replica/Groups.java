@@ -6,6 +6,7 @@ import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +73,7 @@ final class Groups implements PageRows {
   }
 
   @Override
-  public List<@Nullable Object[]> rows() {
+  public RowBatch build() {
     List<@Nullable Object[]> rows = new ArrayList<>(groups.size());
     for (StoredAccumulator[] group : groups.values()) {
       @Nullable Object[] fields = new Object[group.length];
@@ -81,6 +82,6 @@ final class Groups implements PageRows {
       }
       rows.add(fields);
     }
-    return rows;
+    return RowBatch.ofRows(rows);
   }
 }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * it fetches the others, {@link #merge}s them, and sends each replica what is {@link #missingFrom}
  * its batch. Only then does it hand the batch to a {@link RowCollector}.
  */
-public final class ReplicaBatch {
+public final class ReplicaBatch implements ScanBatch {
   private final PackedRows rows;
   private final List<StoredRow> statics;
   private final Deletions deletions;
@@ -147,7 +147,12 @@ public final class ReplicaBatch {
     return key.stream().map(column -> Objects.requireNonNull(reader.value(column))).toList();
   }
 
-  /** Returns the position from which the scan goes on, or null if this batch finishes it. */
+  /** Takes this as a reading of {@link Scan#until} a position, as a part of the whole scan. */
+  public ReplicaBatch endingAt(Bytes position) {
+    return new ReplicaBatch(rows, statics, deletions, position);
+  }
+
+  @Override
   public @Nullable Bytes end() {
     return end;
   }
@@ -205,11 +210,11 @@ public final class ReplicaBatch {
     return statics;
   }
 
-  PackedRows rows() {
+  public PackedRows rows() {
     return rows;
   }
 
-  Deletions deletions() {
+  public Deletions deletions() {
     return deletions;
   }
 }

@@ -17,8 +17,10 @@ import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
+import io.ringsql.storage.vector.RowBatch;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
@@ -70,6 +72,11 @@ public final class RowCollector {
   private byte[] livePartition = {};
 
   private @Nullable RowReader staticReader;
+
+  /** The page's rows: those that are in batches already, and then those being gathered. */
+  private final List<RowBatch> parts = new ArrayList<>(0);
+
+  private int partRows;
   private PageRows page;
   private long pageBytes;
   private long pageExamined;
@@ -109,6 +116,18 @@ public final class RowCollector {
     done = returned >= request.limit() || request.partitionLimit() <= 0;
   }
 
+  public ReadRequest request() {
+    return request;
+  }
+
+  public Scan scan() {
+    return scan;
+  }
+
+  public Instant now() {
+    return now;
+  }
+
   /** Says whether the current page needs another batch. */
   public boolean wantsBatch() {
     return !done && !isPageFull() && pageWork < maxWork();
@@ -123,14 +142,69 @@ public final class RowCollector {
    * Returns how many rows to ask for: just enough at first, and more each time that falls short.
    */
   public int batchRows() {
-    long missing = Math.min(request.pageRows() - page.size(), request.limit() - returned);
-    int room = Math.min(maxBatchRows, Math.max(1, maxWork() - pageWork));
-    return (int) Math.min(Math.max(missing, pageWork - page.size()), room);
+    int missing = (int) Math.min(rowsLeftInPage(), rowsLeftInLimit());
+    int room = Math.min(maxBatchRows, workLeftInPage());
+    return Math.min(Math.max(missing, pageWork - pageRows()), room);
+  }
+
+  public int rowsLeftInPage() {
+    return request.pageRows() - pageRows();
+  }
+
+  public long rowsLeftInLimit() {
+    return request.limit() - returned;
+  }
+
+  public long bytesLeftInPage() {
+    return MAX_PAGE_BYTES - pageBytes;
+  }
+
+  /** Returns how many more rows the page may examine, which is at least one. */
+  public int workLeftInPage() {
+    return Math.max(1, maxWork() - pageWork);
   }
 
   /** Takes as much as the page has room for from the batch that starts at {@link #position()}. */
-  public void add(ReplicaBatch batch) {
-    pageWork += batchRows();
+  public void add(ScanBatch batch) {
+    if (batch instanceof ResultBatch result) {
+      addResult(result);
+    } else {
+      addStored((ReplicaBatch) batch);
+    }
+  }
+
+  private void addResult(ResultBatch batch) {
+    endPart();
+    if (batch.rows().size() > 0) {
+      parts.add(batch.rows());
+      partRows += batch.rows().size();
+    }
+    returned += batch.rows().size();
+    pageBytes += batch.bytes();
+    pageExamined += batch.examined();
+    pageWork += batch.work();
+    position = batch.end();
+    done = position == null || returned >= request.limit();
+    // Filling up a page that is half full would copy its vectors, for little gain.
+    if (2L * partRows >= request.pageRows() || 2 * pageBytes >= MAX_PAGE_BYTES) {
+      pageWork = maxWork();
+    }
+  }
+
+  private void endPart() {
+    if (page.size() > 0) {
+      parts.add(page.build());
+      partRows += page.size();
+      page = PageRows.startFor(request);
+    }
+  }
+
+  private int pageRows() {
+    return partRows + page.size();
+  }
+
+  private void addStored(ReplicaBatch batch) {
+    pageWork += workOf(batch);
     PackedRows rows = batch.rows();
     Deletions deletions = batch.deletions();
     Queue<StoredRow> statics = new ArrayDeque<>(batch.statics());
@@ -226,7 +300,12 @@ public final class RowCollector {
 
   /** Returns the rows gathered since the last page. */
   public Page takePage() {
-    Page taken = new Page(page.rows(), pageExamined);
+    if (partRows > 0) {
+      endPart();
+    }
+    Page taken = new Page(partRows > 0 ? RowBatch.concat(parts) : page.build(), pageExamined);
+    parts.clear();
+    partRows = 0;
     page = PageRows.startFor(request);
     pageBytes = 0;
     pageExamined = 0;
@@ -287,6 +366,17 @@ public final class RowCollector {
     position = Bytes.copyOf(next);
   }
 
+  /** A batch that was cut short counts for less, unless its scan may have skipped rows. */
+  private int workOf(ReplicaBatch batch) {
+    int asked = batchRows();
+    if (!scan.wantsEveryRow()) {
+      return asked;
+    }
+    int entries = batch.rows().size() + batch.deletions().pieces().size();
+    int bySize = batch.rows().totalBytes() / (MAX_PAGE_BYTES / MAX_BATCH_ROWS);
+    return Math.min(asked, Math.max(ROWS_WORTH_SKIPPING, Math.max(entries, bySize)));
+  }
+
   /** Leaves room for static cells and a few dead rows, besides those that show a long partition. */
   private int smallestBatch() {
     return request.table().clustering().isEmpty() || request.partitionLimit() >= MAX_BATCH_ROWS
@@ -305,6 +395,6 @@ public final class RowCollector {
   }
 
   private boolean isPageFull() {
-    return page.size() >= request.pageRows() || pageBytes >= MAX_PAGE_BYTES;
+    return pageRows() >= request.pageRows() || pageBytes >= MAX_PAGE_BYTES;
   }
 }

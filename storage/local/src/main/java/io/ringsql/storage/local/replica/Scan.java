@@ -86,6 +86,22 @@ public final class Scan {
     return of(request.table(), request.source(), request.reversed());
   }
 
+  /** Makes a forward scan of steps that are in order and apart. */
+  public static Scan of(Table table, List<Step> steps) {
+    return new Scan(table, false, steps, List.of(), null);
+  }
+
+  /** Returns the part of this scan that comes before a position. */
+  public Scan until(byte[] position) {
+    int count = firstWhere(steps.size(), i -> before(steps.get(i).span, position).isEmpty());
+    List<Step> kept = new ArrayList<>(steps.subList(0, count));
+    if (count > 0) {
+      Step last = kept.get(count - 1);
+      kept.set(count - 1, new Step(before(last.span, position), last.singleRow));
+    }
+    return new Scan(table, reversed, kept, slices, lookup);
+  }
+
   private static Scan ofIndex(Table table, Source.Indexed source) {
     IndexKeys index = new IndexKeys(table, source.index());
 

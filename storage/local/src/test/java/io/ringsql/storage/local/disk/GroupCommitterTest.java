@@ -41,6 +41,7 @@ final class GroupCommitterTest {
 
   private FolderDatabase database;
   private GroupCommitter committer;
+  private StoredSegments segments;
   private final StoredDeletions deletions = new StoredDeletions(List.of());
   private final StoredIndexes indexes = new StoredIndexes();
 
@@ -50,7 +51,8 @@ final class GroupCommitterTest {
     DiskSpace space =
         new DiskSpace(
             folder, FolderKind.NODE, () -> Long.MAX_VALUE, database::size, database.health());
-    committer = new GroupCommitter(database, space, deletions, indexes);
+    segments = database.use(StoredSegments::new);
+    committer = new GroupCommitter(database, space, deletions, indexes, segments);
   }
 
   @AfterEach
@@ -191,7 +193,7 @@ final class GroupCommitterTest {
   }
 
   private GroupMerge groupOf(Update update) {
-    GroupMerge group = new GroupMerge(deletions, indexes);
+    GroupMerge group = new GroupMerge(deletions, indexes, segments);
     group.add(List.of(new CommitQueue.Write(update, true, 1, new CompletableFuture<>())));
     return group;
   }

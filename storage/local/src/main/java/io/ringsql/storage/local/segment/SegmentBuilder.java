@@ -1,0 +1,144 @@
+package io.ringsql.storage.local.segment;
+
+import io.ringsql.storage.local.format.RowReader;
+import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.Bytes;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Builds and stores one store's segments, a bounded number at a time. Thread-safe. */
+final class SegmentBuilder {
+  /** A segment is full once its values take this much heap. */
+  private static final int MAX_BYTES = 4 << 20;
+
+  /** It also ends after reading so many times its most rows, or so many batches. */
+  private static final int MAX_DEAD_FACTOR = 4;
+
+  private static final int MAX_BATCHES = 64;
+  private static final int BATCH_ROWS = 2048;
+
+  /** Segments leave this much disk free, besides as much as they take and the store's reserve. */
+  private static final long SPARE_DISK_BYTES = 128 << 20;
+
+  /** A read waits this long at most for other builds, and then goes on with rows. */
+  private static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  private static final Logger LOG = LoggerFactory.getLogger(SegmentBuilder.class);
+
+  private final SegmentDirectory directory;
+  private final SegmentStorage storage;
+  private final SegmentMemory memory = SegmentMemory.SHARED;
+
+  /** The segments being built or stored. Guarded by this, which is notified as each ends. */
+  private int builds;
+
+  SegmentBuilder(SegmentDirectory directory, SegmentStorage storage) {
+    this.directory = directory;
+    this.storage = storage;
+  }
+
+  /**
+   * Builds the segment at the start of a span, unless someone else does. It can be read at once,
+   * and is stored afterwards. Says whether there is now a segment.
+   */
+  boolean buildAt(Table table, Span span, Instant now, SegmentPolicy policy) {
+    if (memory.isShort() || !storage.hasRoomFor(SPARE_DISK_BYTES + directory.storedBytes())) {
+      return false;
+    }
+    Segment claim = claim(table, span, policy);
+    if (claim == null) {
+      Segment other = directory.at(span.start());
+      return other != null && !other.isClaim();
+    }
+    Segment segment = null;
+    try {
+      segment = build(table, claim, now, policy);
+    } finally {
+      directory.drop(claim);
+      endBuild(segment == null ? 1 : 0);
+    }
+    if (segment != null) {
+      CompletableFuture<?> stored = store(segment);
+      if (!policy.background()) {
+        stored.join();
+      }
+    }
+    return segment != null;
+  }
+
+  private synchronized @Nullable Segment claim(Table table, Span span, SegmentPolicy policy) {
+    long deadline = System.nanoTime() + MAX_WAIT_NANOS;
+    while (true) {
+      Segment there = directory.at(span.start());
+      long left = deadline - System.nanoTime();
+      if (there == null && builds < memory.maxBuilds()) {
+        Segment claim = directory.claim(table, span, policy.segmentRows() / 4);
+        builds += claim == null ? 0 : 1;
+        return claim;
+      } else if ((there != null && !there.isClaim()) || left <= 0) {
+        return null;
+      }
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return null;
+      }
+    }
+  }
+
+  private synchronized void endBuild(int ended) {
+    builds -= ended;
+    notifyAll();
+  }
+
+  private @Nullable Segment build(Table table, Segment claim, Instant now, SegmentPolicy policy) {
+    Scan scan = Scan.of(table, List.of(new Scan.Step(claim.span, false)));
+    RowsBuilder rows = new RowsBuilder(table, policy.keyStep());
+    RowReader reader = new RowReader(table, now);
+    Bytes position = null;
+    long read = 0;
+    int batches = 0;
+    do {
+      int wanted = Math.min(BATCH_ROWS, policy.segmentRows() - rows.size());
+      ReplicaBatch batch = storage.readRows(scan, position, wanted);
+      for (int row = 0; row < batch.rows().size(); row++) {
+        byte[] key = batch.rows().key(row);
+        if (rows.bytes() >= MAX_BYTES) {
+          return directory.install(claim, key, rows.build());
+        }
+        rows.add(reader, batch, row, key);
+      }
+      position = batch.end();
+      read += wanted;
+    } while (position != null
+        && rows.size() < policy.segmentRows()
+        && read < (long) MAX_DEAD_FACTOR * policy.segmentRows()
+        && ++batches < MAX_BATCHES);
+    return directory.install(
+        claim, position == null ? claim.span.end() : position.toArray(), rows.build());
+  }
+
+  private CompletableFuture<?> store(Segment segment) {
+    return storage
+        .write(() -> directory.storing(segment))
+        .handle(
+            (stored, failure) -> {
+              if (failure != null) {
+                LOG.debug("A segment could not be stored, and is dropped", failure);
+                directory.drop(segment);
+              }
+              segment.unstored = null;
+              endBuild(1);
+              return stored;
+            });
+  }
+}

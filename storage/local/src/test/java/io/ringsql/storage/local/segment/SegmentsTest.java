@@ -1,0 +1,201 @@
+package io.ringsql.storage.local.segment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringsql.storage.contract.Sandbox;
+import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.image.FolderImage;
+import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
+import io.ringsql.storage.read.Source;
+import io.ringsql.storage.read.StoreAggregate;
+import io.ringsql.storage.schema.Schema;
+import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.write.Mutation;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class SegmentsTest {
+  private static final Schema SCHEMA =
+      new SchemaChange.CreateTable(
+              Table.builder("public", "t")
+                  .column("k", ScalarType.INT)
+                  .column("c", ScalarType.INT)
+                  .column("v", ScalarType.INT)
+                  .partitionKey("k")
+                  .clustering("c")
+                  .build(),
+              false)
+          .applyTo(Schema.initial());
+
+  private static final Table TABLE = SCHEMA.table("public", "t");
+  private static final ReadRequest ALL = ReadRequest.of(TABLE, Source.everything());
+  private static final Instant NOW = Instant.parse("2020-01-01T00:00:00Z");
+
+  @TempDir Path folders;
+
+  private final AtomicLong freeBytes = new AtomicLong(Long.MAX_VALUE);
+  private LocalData data;
+
+  @BeforeEach
+  void open() {
+    open("data");
+  }
+
+  @AfterEach
+  void close() {
+    data.close();
+  }
+
+  @Test
+  void aScanOrALongPartitionBuildsAndShortReadsDoNot() {
+    fill(1, 3000);
+    fill(2, 300);
+
+    assertThat(read(ALL.withLimits(ReadRequest.UNLIMITED, 4000)).fromSegments()).isZero();
+    assertThat(read(Sandbox.partition(TABLE, 2)).fromSegments()).isZero();
+    assertThat(read(Sandbox.partition(TABLE, 1)).fromSegments()).isPositive();
+    assertThat(read(Sandbox.partition(TABLE, 1, Sandbox.between(5, 50))).fromSegments()).isZero();
+    assertThat(read(ALL).rows()).hasSize(3300);
+  }
+
+  @Test
+  void changedSegmentsOutlastARestartButNotACrash() {
+    fill(1, 3000);
+    read(ALL);
+    write(2, 1, 7, 70);
+    FolderImage.take(folders.resolve("data"), folders.resolve("crashed"), Duration.ofMinutes(1));
+
+    for (String folder : List.of("data", "crashed")) {
+      data.close();
+      open(folder);
+      assertThat(hasSegments()).isEqualTo(folder.equals("data"));
+      assertThat(read(ALL).rows()).hasSize(3000).contains(List.of(1, 7, 70));
+    }
+  }
+
+  @Test
+  void writesWhileSegmentsAreOffStillReachThem() {
+    fill(1, 3000);
+    read(ALL);
+    data.segments().setPolicy(SegmentPolicy.OFF);
+    write(2, 1, 7, 70);
+    assertThat(hasSegments()).isFalse();
+
+    data.close();
+    open();
+
+    assertThat(hasSegments()).isTrue();
+    assertThat(read(ALL).rows()).contains(List.of(1, 7, 70));
+  }
+
+  @Test
+  void aNearlyFullDiskGetsNoSegmentsAndLosesThoseItHas() throws InterruptedException {
+    fill(1, 3000);
+    freeBytes.set(100 << 20);
+    assertThat(read(ALL).fromSegments()).isZero();
+    freeBytes.set(1 << 30);
+    assertThat(read(ALL).fromSegments()).isPositive();
+
+    freeBytes.set(50 << 20);
+
+    while (hasSegments()) {
+      Thread.sleep(50);
+    }
+    assertThat(read(ALL).rows()).hasSize(3000);
+  }
+
+  @Test
+  void aLoadedTableGetsSegmentsOnceTheStoreIsIdle() throws InterruptedException {
+    fill(1, 50_000);
+
+    while (!data.segments().covers(Keys.table(TABLE.id()).start())) {
+      Thread.sleep(50);
+    }
+
+    assertThat(hasSegments()).isTrue();
+  }
+
+  @Test
+  void groupsAreMadeOnlyWhereTheyAreFewerThanRows() {
+    fill(1, 3000);
+    Selector rows = new Selector(TABLE.column("v"), StoreAggregate.ROWS);
+
+    assertThat(read(ALL.withSelectors(List.of(Selector.value(TABLE.column("k")), rows))).rows())
+        .containsExactly(List.of(1, 3000L));
+    assertThat(read(ALL.withSelectors(List.of(Selector.value(TABLE.column("c")), rows))).rows())
+        .hasSize(3000)
+        .allMatch(row -> row.get(1).equals(1L));
+  }
+
+  /** Each commit gives two rows one value, which must show in both, and as soon as in either. */
+  @Test
+  void aScanShowsWhatPointReadsShowWhileCommitsAndBuildsGoOn() {
+    fill(1, 600);
+    data.segments().setPolicy(SegmentPolicy.eager(1000));
+    CompletableFuture<Void> writes =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int value = 1; value <= 400; value++) {
+                apply(
+                    List.of(
+                        Sandbox.insert(TABLE, 1L + value, 1, 0, value),
+                        Sandbox.insert(TABLE, 1L + value, 1, 599, value)));
+              }
+            });
+    ReadRequest point = Sandbox.partition(TABLE, 1, Slice.of(List.of(0)));
+    do {
+      int before = (Integer) read(point).rows().get(0).get(2);
+      List<List<Object>> rows = read(ALL).rows();
+      int after = (Integer) read(point).rows().get(0).get(2);
+
+      assertThat((Integer) rows.get(0).get(2))
+          .isBetween(before, after)
+          .isEqualTo(rows.get(599).get(2));
+    } while (!writes.isDone());
+    writes.join();
+  }
+
+  private void open(String folder) {
+    data = LocalData.open(folders.resolve(folder), FolderKind.EMBEDDED, freeBytes::get);
+    data.segments().setPolicy(SegmentPolicy.ON);
+    data.conformTo(SCHEMA);
+  }
+
+  /** A read with a limit uses segments, and builds none. */
+  private boolean hasSegments() {
+    return read(ALL.withLimits(ReadRequest.UNLIMITED, 2000)).fromSegments() > 0;
+  }
+
+  private ReadOutcome read(ReadRequest request) {
+    return ReadOutcome.local(data, request, NOW);
+  }
+
+  private void fill(int partition, int rows) {
+    apply(
+        IntStream.range(0, rows).mapToObj(c -> Sandbox.insert(TABLE, 1, partition, c, 0)).toList());
+  }
+
+  private void write(long timestamp, Object... values) {
+    apply(List.of(Sandbox.insert(TABLE, timestamp, values)));
+  }
+
+  private void apply(List<Mutation> mutations) {
+    data.apply(Update.of(mutations, NOW)).join();
+  }
+}
