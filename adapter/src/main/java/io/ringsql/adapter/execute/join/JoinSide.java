@@ -5,6 +5,7 @@ import io.ringsql.adapter.plan.physical.JoinSpec;
 import io.ringsql.adapter.plan.physical.JoinType;
 import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
+import io.ringsql.adapter.type.value.RowKey;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.vector.ColumnVector;
@@ -95,6 +96,17 @@ public record JoinSide(
       return RowBatch.ofRows(
           rows.rows().stream().<@Nullable Object[]>map(row -> keyOf(row, context)).toList());
     }
+  }
+
+  /** Returns one row's key for a Java map, or null if the row can match nothing. */
+  @Nullable Object mapKeyOf(@Nullable Object[] row, ExpressionContext context) {
+    @Nullable Object[] key = keyOf(row, context);
+    for (int i = 0; i < key.length; i++) {
+      if (key[i] == null && !nullMatches.get(i)) {
+        return null;
+      }
+    }
+    return RowKey.ofRow(key);
   }
 
   /** A row can match nothing once one value is null, and so the rest are not computed. */

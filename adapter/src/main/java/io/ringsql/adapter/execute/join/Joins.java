@@ -30,7 +30,7 @@ public record Joins(
   public Operator nearest(PlanNode.Nearest nearest) {
     PlanNode.Join join = nearest.join();
     return new NearestJoin(
-        nearest, inputs.apply(join.left()), inputs.apply(join.right()), expressions::apply);
+        nearest, inputs.apply(join.left()), inputs.apply(join.right()), expressions);
   }
 
   /** Uses a hash join if the arguments make the right side a scan, so that it is read just once. */

@@ -54,7 +54,7 @@ public final class OperatorCompiler {
     } else if (node instanceof PlanNode.Aggregate aggregate) {
       return new HashAggregate(aggregate, compile(aggregate.input()));
     } else if (node instanceof PlanNode.Window window) {
-      return new WindowProjection(compile(window.input()), window.windows());
+      return new WindowProjection(window, compile(window.input()));
     } else if (node instanceof PlanNode.Join join) {
       return joins.hash(join);
     } else if (node instanceof PlanNode.BatchedJoin join) {
@@ -107,7 +107,13 @@ public final class OperatorCompiler {
   private Operator sort(PlanNode.Sort sort) {
     RowLimit limit = new RowLimit(optional(sort.offset()), optional(sort.fetch()));
     Operator input = compile(sort.input());
-    Operator sorted = sort.keys().isEmpty() ? input : new Sorting(input, sort.keys(), limit::end);
+    Operator sorted =
+        sort.keys().isEmpty()
+            ? input
+            : SortOverWindows.of(
+                new Sorting(input, sort.keys(), limit::end),
+                sort.input(),
+                value -> expressions.compile(value).isPure());
     return sort.offset() == null && sort.fetch() == null ? sorted : new Limiting(sorted, limit);
   }
 

@@ -1,15 +1,15 @@
 package io.ringsql.adapter.execute.operator;
 
-import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.BufferingOperator;
 import io.ringsql.adapter.execute.buffer.KeySet;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.execute.spill.BatchBuffer;
+import io.ringsql.adapter.execute.spill.RowGatherer;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.value.RowKey;
 import io.ringsql.storage.vector.RowBatch;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +31,9 @@ record Recursion(List<String> name, Operator seed, Operator step, boolean keepsD
     private final Execution execution;
     private final WorkingTables tables;
     private final KeySet seen;
-    private MemoryAccount readMemory;
-    private MemoryAccount madeMemory;
-    private List<@Nullable Object[]> made = new ArrayList<>();
+    private final RowGatherer gatherer;
+    private BatchBuffer read;
+    private BatchBuffer made;
     private Cursor round;
 
     /** The rows of the round before, or null while the seed is read. */
@@ -43,8 +43,9 @@ record Recursion(List<String> name, Operator seed, Operator step, boolean keepsD
       this.execution = execution;
       this.tables = WorkingTables.of(execution);
       this.seen = seen;
-      this.readMemory = new MemoryAccount(execution.memory());
-      this.madeMemory = new MemoryAccount(execution.memory());
+      this.read = new BatchBuffer(execution);
+      this.made = new BatchBuffer(execution);
+      this.gatherer = new RowGatherer(this::keep, execution);
       this.round = seed.rows(execution);
     }
 
@@ -57,33 +58,36 @@ record Recursion(List<String> name, Operator seed, Operator step, boolean keepsD
                 ? round.next()
                 : tables.<@Nullable Object @Nullable []>with(name, table, round::next);
         if (row == null) {
-          if (made.isEmpty()) {
+          gatherer.flush();
+          if (made.rows() == 0) {
             return null;
           }
           startRound();
         } else if (keepsDuplicates || seen.add(RowKey.ofRow(row))) {
-          madeMemory.reserveRow(row);
-          made.add(row);
+          gatherer.add(row);
           return row;
         }
       }
     }
 
+    private void keep(RowBatch batch) {
+      made.add(batch);
+    }
+
     private void startRound() {
       round.close();
-      readMemory.releaseAll();
-      readMemory = madeMemory;
-      madeMemory = new MemoryAccount(execution.memory());
-      List<@Nullable Object[]> read = made;
-      made = new ArrayList<>();
-      table = unused -> BatchCursor.of(RowBatch.ofRows(read));
+      read.close();
+      read = made;
+      made = new BatchBuffer(execution);
+      BatchBuffer rows = read;
+      table = unused -> rows.read();
       round = tables.with(name, table, () -> step.rows(execution));
     }
 
     @Override
     public void close() {
-      readMemory.releaseAll();
-      madeMemory.releaseAll();
+      read.close();
+      made.close();
       round.close();
     }
   }

@@ -2,13 +2,9 @@ package io.ringsql.adapter.execute.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.RowOperator;
-import io.ringsql.adapter.execute.buffer.BufferingOperator;
-import io.ringsql.adapter.execute.buffer.RowBuffer;
-import io.ringsql.adapter.execute.buffer.RowOrder;
-import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.window.SessionWindows;
 import io.ringsql.adapter.plan.physical.PlanNode;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
@@ -20,9 +16,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,39 +36,21 @@ record TimeWindows(String name, Operator input, int timeColumn) {
           timedRows(),
           execution,
           row -> {
-            long time = clockTime(row, execution.zone());
+            long time = clockTime(requireNonNull(row[timeColumn]), execution.zone());
             long latest = time - Math.floorMod(time - offset, slide);
             return LongStream.iterate(latest, start -> start > time - size, start -> start - slide)
-                .<@Nullable Object[]>mapToObj(
-                    start -> inWindow(row, start, start + size, ZoneOffset.UTC))
+                .<@Nullable Object[]>mapToObj(start -> inWindow(row, start, start + size))
                 .iterator();
           });
     };
   }
 
-  BufferingOperator sessions(PlanNode.Sessions sessions, Expression gapLength) {
-    RowOrder byKey = new RowOrder(sessions.keys());
-    RowOrder byKeyAndTime =
-        new RowOrder(Stream.concat(sessions.keys().stream(), Stream.of(sessions.time())).toList());
-    return (execution, memory) -> {
+  Operator sessions(PlanNode.Sessions sessions, Expression gapLength) {
+    return execution -> {
       long gap = positiveMillis(gapLength, execution);
       ZoneId zone = sessions.ofInstants() ? execution.zone() : ZoneOffset.UTC;
-      List<@Nullable Object[]> rows = RowBuffer.readAll(timedRows(), execution, memory);
-      byKeyAndTime.sort(rows, execution.cancellation());
-      int first = 0;
-      for (int next = 1; next <= rows.size(); next++) {
-        long end = time(rows.get(next - 1)) + gap;
-        if (next == rows.size()
-            || time(rows.get(next)) >= end
-            || byKey.compare(rows.get(first), rows.get(next)) != 0) {
-          long start = time(rows.get(first));
-          for (; first < next; first++) {
-            memory.reserve(2 * (HeapSize.LIST_SLOT + HeapSize.of(LocalDateTime.MIN)));
-            rows.set(first, inWindow(rows.get(first), start, end, zone));
-          }
-        }
-      }
-      return Cursor.of(rows);
+      return new SessionWindows(timeColumn, TimeWindows::time, gap, zone)
+          .of(timedRows().open(execution), sessions, execution);
     };
   }
 
@@ -82,22 +58,21 @@ record TimeWindows(String name, Operator input, int timeColumn) {
     return execution -> input.rows(execution).filter(row -> row[timeColumn] != null);
   }
 
-  private long time(@Nullable Object[] row) {
-    return row[timeColumn] instanceof Instant instant
+  private static long time(Object value) {
+    return value instanceof Instant instant
         ? instant.toEpochMilli()
-        : clockTime(row, ZoneOffset.UTC);
+        : clockTime(value, ZoneOffset.UTC);
   }
 
-  private long clockTime(@Nullable Object[] row, ZoneId zone) {
-    Object shown = Conversions.convert(requireNonNull(row[timeColumn]), LocalDateTime.class, zone);
+  private static long clockTime(Object value, ZoneId zone) {
+    Object shown = Conversions.convert(value, LocalDateTime.class, zone);
     return ((LocalDateTime) shown).toInstant(ZoneOffset.UTC).toEpochMilli();
   }
 
-  private static @Nullable Object[] inWindow(
-      @Nullable Object[] row, long start, long end, ZoneId zone) {
+  private static @Nullable Object[] inWindow(@Nullable Object[] row, long start, long end) {
     @Nullable Object[] extended = Arrays.copyOf(row, row.length + 2);
-    extended[row.length] = LocalDateTime.ofInstant(Instant.ofEpochMilli(start), zone);
-    extended[row.length + 1] = LocalDateTime.ofInstant(Instant.ofEpochMilli(end), zone);
+    extended[row.length] = LocalDateTime.ofInstant(Instant.ofEpochMilli(start), ZoneOffset.UTC);
+    extended[row.length + 1] = LocalDateTime.ofInstant(Instant.ofEpochMilli(end), ZoneOffset.UTC);
     return extended;
   }
 

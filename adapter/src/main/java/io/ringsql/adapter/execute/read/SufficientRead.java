@@ -2,13 +2,12 @@ package io.ringsql.adapter.execute.read;
 
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
 import io.ringsql.adapter.execute.BatchCursor;
-import io.ringsql.adapter.execute.Cursor;
-import io.ringsql.adapter.execute.buffer.RowBuffer;
-import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.execute.spill.BatchBuffer;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +17,19 @@ import org.jspecify.annotations.Nullable;
  * last if those are wanted too. If the store finds a {@linkplain ReadRequest#nullsHigh NULL out of
  * place}, it starts again without the limit.
  */
-final class SufficientRead implements Cursor {
+final class SufficientRead implements BatchCursor {
   private final ReadRequest first;
   private final PartitionLimit.Sufficient limit;
-  private final Function<ReadRequest, Cursor> reader;
+  private final Function<ReadRequest, BatchCursor> reader;
   private final Execution execution;
-  private Cursor rows = Cursor.of(List.of());
+  private BatchCursor rows = EMPTY;
   private boolean started;
   private boolean readingFirst = true;
 
   SufficientRead(
       ReadRequest first,
       PartitionLimit.Sufficient limit,
-      Function<ReadRequest, Cursor> reader,
+      Function<ReadRequest, BatchCursor> reader,
       Execution execution) {
     this.first = first;
     this.limit = limit;
@@ -39,7 +38,7 @@ final class SufficientRead implements Cursor {
   }
 
   @Override
-  public @Nullable Object @Nullable [] next() {
+  public @Nullable RowBatch next(int wanted) {
     if (readingFirst) {
       try {
         if (!started) {
@@ -47,9 +46,9 @@ final class SufficientRead implements Cursor {
           rows =
               limit.mayRepeat() || first.nullsHigh().isEmpty() ? reader.apply(first) : heldBack();
         }
-        @Nullable Object[] row = rows.next();
-        if (row != null || !limit.bothEnds()) {
-          return row;
+        RowBatch batch = rows.next(wanted);
+        if (batch != null || !limit.bothEnds()) {
+          return batch;
         }
         goOnWith(first.withReversed(!first.reversed()));
       } catch (RingSqlException e) {
@@ -59,19 +58,15 @@ final class SufficientRead implements Cursor {
         goOnWith(first.withLimits(ReadRequest.UNLIMITED, first.limit()));
       }
     }
-    return rows.next();
+    return rows.next(wanted);
   }
 
   /** Gives no row until all are read, so that starting again repeats none. */
-  private Cursor heldBack() {
-    MemoryAccount memory = new MemoryAccount(execution.memory());
-    try {
-      return Cursor.of(
-          RowBuffer.readAll(same -> BatchCursor.of(reader.apply(first)), execution, memory));
-    } finally {
-      // The window above takes all the rows at once, and counts them itself.
-      memory.releaseAll();
-    }
+  private BatchCursor heldBack() {
+    BatchBuffer held = new BatchBuffer(execution);
+    rows = EMPTY.onEnd(held::close);
+    reader.apply(first).drain(execution, held::add);
+    return held.read().onEnd(held::close);
   }
 
   private void goOnWith(ReadRequest request) {

@@ -33,10 +33,11 @@ public final class TableReads {
   public static BatchCursor open(PlanNode.Read read, Execution execution) {
     ReadRun run = read.plan().in(execution);
     Access access = read.plan().resolve(run, execution);
-    ReadRequest request = access.request();
-    if (request == null) {
+    ReadRequest planned = access.request();
+    if (planned == null) {
       return BatchCursor.EMPTY;
     }
+    ReadRequest request = run.adjusted(planned);
     List<PassedKeys.Filtered> filters =
         isLimited(access, request) ? List.of() : PassedKeys.of(execution).forRead(read.plan());
     // A transaction or a view can show other values than the store has.
@@ -83,9 +84,7 @@ public final class TableReads {
         same ->
             sufficient == null
                 ? pages.apply(request)
-                : BatchCursor.of(
-                    new SufficientRead(
-                        request, sufficient, pages.andThen(BatchCursor::rows), execution));
+                : new SufficientRead(request, sufficient, pages, execution);
     Operator rows =
         read.aggregates() && !request.aggregates()
             ? new GroupsOfOne(read.selectors()).on(stored)

@@ -6,33 +6,40 @@ import org.jspecify.annotations.Nullable;
 final class CandidateValues {
   private final Partition partition;
   private final int column;
-  private final int[] positions;
-  private final int[] countsBefore;
+  private final boolean ignoreNulls;
+
+  // What was found last. Its row need not be kept.
+  private long index = -1;
+  private long position;
+  private @Nullable Object value;
 
   CandidateValues(Partition partition, int column, boolean ignoreNulls) {
     this.partition = partition;
     this.column = column;
-    this.positions = new int[partition.size()];
-    this.countsBefore = new int[partition.size() + 1];
-    int count = 0;
-    for (int position = 0; position < partition.size(); position++) {
-      if (!ignoreNulls || partition.row(position)[column] != null) {
-        positions[count++] = position;
-      }
-      countsBefore[position + 1] = count;
-    }
-  }
-
-  int size() {
-    return countBefore(partition.size());
+    this.ignoreNulls = ignoreNulls;
   }
 
   /** Returns how many values precede a row position, which is also the next value's index. */
-  int countBefore(int position) {
-    return countsBefore[position];
+  long countBefore(long row) {
+    return ignoreNulls ? partition.valuesBefore(row, column) : row;
   }
 
-  @Nullable Object get(long index) {
-    return partition.row(positions[(int) index])[column];
+  /** Returns the value that has an index, or {@code absent} if there are too few. */
+  @Nullable Object get(long wanted, @Nullable Object absent) {
+    if (wanted != index) {
+      position =
+          ignoreNulls ? partition.search(position, row -> countBefore(row + 1) > wanted) : wanted;
+      if (!partition.has(position)) {
+        return absent;
+      }
+      index = wanted;
+      value = partition.value(position, column);
+    }
+    return value;
+  }
+
+  /** Returns the position that was looked at last. */
+  long position() {
+    return position;
   }
 }

@@ -6,29 +6,30 @@ import io.ringsql.adapter.execute.aggregate.MergingAccumulator;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.AggregateSpec;
 import io.ringsql.adapter.plan.read.Execution;
-import org.jspecify.annotations.Nullable;
 
 /** An aggregate function over each row's frame. */
 final class FrameAggregate implements WindowFunction {
   private final WindowFrame frame;
   private final Aggregation aggregation;
   private final Aggregation withoutDistinct;
-  private final int @Nullable [] distinctColumns;
+  private final int[] arguments;
+  private final boolean distinct;
   private final boolean usesTree;
 
   FrameAggregate(AggregateSpec call, WindowFrame frame) {
     this.frame = frame;
     this.aggregation = Aggregation.compile(call);
     this.withoutDistinct = Aggregation.ofAllValues(call);
-    this.distinctColumns = call.distinct() ? Ints.toArray(call.arguments()) : null;
+    this.arguments = Ints.toArray(call.arguments());
+    this.distinct = call.distinct();
     this.usesTree = !frame.onlyGrows() && !(call.distinct() && frame.excludesRows());
   }
 
   @Override
   public Results over(Partition partition, Execution execution) {
     return usesTree && merges(execution)
-        ? new SegmentTree(withoutDistinct, distinctColumns, frame, partition, execution)
-        : new RunningAggregate(aggregation, frame, partition, execution);
+        ? new SegmentTree(withoutDistinct, arguments, distinct, frame, partition, execution)
+        : new RunningAggregate(aggregation, arguments, frame, partition, execution);
   }
 
   private boolean merges(Execution execution) {

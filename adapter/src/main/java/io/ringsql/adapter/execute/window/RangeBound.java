@@ -13,7 +13,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.function.ToIntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One end of a RANGE frame, where the sort key differs from the current row's by an offset. Exact
@@ -25,30 +24,32 @@ record RangeBound(SortKey key, int offsetColumn, boolean preceding, boolean isEn
   private static final int NANOSECOND_DIGITS = 9;
 
   @Override
-  public int from(Partition partition, int position) {
-    @Nullable Object[] row = partition.row(position);
-    Object offset = WindowFrame.checkOffset(row[offsetColumn]);
-    Object value = row[key.column()];
+  public long from(Partition partition, long previous, ZoneId zone) {
+    Object offset = WindowFrame.checkOffset(partition.value(offsetColumn));
+    Object value = partition.value(key.column());
     if (value == null) {
-      return isEnd ? partition.peersEnd(position) : partition.peersStart(position);
+      return isEnd ? partition.peersEnd() : partition.peersStart();
     }
     boolean descending = key.descending();
-    ToIntFunction<Object> toEdge =
-        comparisonWithEdge(value, offset, preceding == descending, partition.zone());
+    ToIntFunction<Object> toEdge = comparisonWithEdge(value, offset, preceding == descending, zone);
     int nullSide = key.nullsFirst() ? -1 : 1;
-    int low = 0;
-    int high = partition.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      Object other = partition.row(middle)[key.column()];
-      int side = other == null ? nullSide : (descending ? -1 : 1) * toEdge.applyAsInt(other);
-      if (side < 0 || (side == 0 && isEnd)) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
+    return partition.search(
+        previous,
+        position -> {
+          Object other = partition.value(position, key.column());
+          int side = other == null ? nullSide : (descending ? -1 : 1) * toEdge.applyAsInt(other);
+          return side > 0 || (side == 0 && !isEnd);
+        });
+  }
+
+  /** A month before a later time can be earlier, and so can a day where the clocks change. */
+  @Override
+  public boolean neverRetreats(Partition partition, ZoneId zone) {
+    Object offset = partition.value(offsetColumn);
+    if (offset instanceof Interval interval) {
+      return interval.months() == 0 && (interval.days() == 0 || zone.getRules().isFixedOffset());
     }
-    return low;
+    return offset instanceof Number number && Double.isFinite(number.doubleValue());
   }
 
   /** Returns a function that compares a value with {@code value} plus or minus {@code offset}. */

@@ -10,29 +10,31 @@ import org.jspecify.annotations.Nullable;
 record Ranking(Kind kind, List<Integer> arguments, Class<?> resultClass) implements WindowFunction {
   @Override
   public Results over(Partition partition, Execution execution) {
-    return position -> {
-      Object rank = rank(partition, position);
-      return rank == null ? null : Conversions.toNumber(rank, resultClass);
+    Object buckets = kind == Kind.NTILE ? partition.value(arguments.get(0)) : null;
+    return () -> {
+      Object rank = rank(partition, buckets);
+      return rank == null || resultClass.isInstance(rank)
+          ? rank
+          : Conversions.toNumber(rank, resultClass);
     };
   }
 
-  private @Nullable Object rank(Partition partition, int position) {
-    int size = partition.size();
+  private @Nullable Object rank(Partition partition, @Nullable Object buckets) {
     return switch (kind) {
-      case ROW_NUMBER -> position + 1L;
-      case RANK -> partition.peersStart(position) + 1L;
-      case DENSE_RANK -> partition.peerGroup(position) + 1L;
-      case PERCENT_RANK -> (double) partition.peersStart(position) / Math.max(1, size - 1);
-      case CUME_DIST -> (double) partition.peersEnd(position) / size;
-      default -> {
-        Object buckets = partition.row(0)[arguments.get(0)];
-        yield buckets == null ? null : bucket(position, size, Counts.positive(buckets, kind));
-      }
+      case ROW_NUMBER -> partition.position() + 1;
+      case RANK -> partition.peersStart() + 1;
+      case DENSE_RANK -> partition.peerGroup() + 1;
+      case PERCENT_RANK -> (double) partition.peersStart() / Math.max(1, partition.size() - 1);
+      case CUME_DIST -> (double) partition.peersEnd() / partition.size();
+      default ->
+          buckets == null
+              ? null
+              : bucket(partition.position(), partition.size(), Counts.positive(buckets, kind));
     };
   }
 
   /** The rows that do not divide evenly go to the first buckets, one each. */
-  private static long bucket(int position, int size, long buckets) {
+  private static long bucket(long position, long size, long buckets) {
     long smallSize = size / buckets;
     long largeBuckets = size % buckets;
     long inLargeBuckets = largeBuckets * (smallSize + 1);

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** Aggregates a frame incrementally while only its end advances, and otherwise from scratch. */
 final class RunningAggregate implements WindowFunction.Results {
   private final Aggregation aggregation;
-  private final WindowFrame frame;
+  private final int[] arguments;
+  private final boolean onlyGrows;
+  private final WindowFrame.Moving frame;
   private final Partition partition;
   private final Execution execution;
   private final MemoryAccount memory;
@@ -19,17 +21,23 @@ final class RunningAggregate implements WindowFunction.Results {
   private @Nullable Object result;
 
   RunningAggregate(
-      Aggregation aggregation, WindowFrame frame, Partition partition, Execution execution) {
+      Aggregation aggregation,
+      int[] arguments,
+      WindowFrame frame,
+      Partition partition,
+      Execution execution) {
     this.aggregation = aggregation;
-    this.frame = frame;
+    this.arguments = arguments;
+    this.onlyGrows = frame.onlyGrows();
+    this.frame = frame.over(partition, execution.zone());
     this.partition = partition;
     this.execution = execution;
     this.memory = new MemoryAccount(execution.memory());
   }
 
   @Override
-  public @Nullable Object at(int position) {
-    List<PositionRange> spans = frame.spans(partition, position);
+  public @Nullable Object current() {
+    List<PositionRange> spans = frame.spans();
     if (spans.equals(added)) {
       return result;
     }
@@ -47,6 +55,11 @@ final class RunningAggregate implements WindowFunction.Results {
     return result;
   }
 
+  @Override
+  public long firstNeeded() {
+    return frame.firstNeeded(onlyGrows);
+  }
+
   private boolean hasGrownInto(List<PositionRange> spans) {
     return spans.size() == 1
         && spans.get(0).start() == added.get(0).start()
@@ -54,9 +67,9 @@ final class RunningAggregate implements WindowFunction.Results {
   }
 
   private void add(Accumulator to, PositionRange span) {
-    for (int position = span.start(); position < span.end(); position++) {
+    for (long position = span.start(); position < span.end(); position++) {
       execution.cancellation().check();
-      to.add(partition.row(position));
+      to.add(partition.row(position, arguments));
     }
   }
 

@@ -5,11 +5,8 @@ import io.ringsql.adapter.execute.aggregate.MergingAccumulator;
 import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
-import io.ringsql.adapter.type.value.RowKey;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,126 +14,72 @@ import org.jspecify.annotations.Nullable;
 /**
  * Aggregates any span of a partition in logarithmic time, by merging the partial aggregates of
  * blocks of rows, of blocks of those blocks, and so on. Nothing is ever subtracted, so floats do
- * not drift.
- *
- * <p>For DISTINCT, a row is hidden while an equal row lies between it and the frame's start.
+ * not drift. A sliding frame uses the blocks near its two ends, so each level keeps only those that
+ * were used last, and a partition of any size takes little memory.
  */
 final class SegmentTree implements WindowFunction.Results {
   private static final int FAN_OUT = 8;
-  private static final int NONE = -1;
+
+  /** Enough blocks of one level for the ends of a frame's spans. */
+  private static final int NEAR_BLOCKS = 8 * FAN_OUT;
+
+  /** How many are kept for a frame whose ends jump about. */
+  private static final int SCATTERED_BLOCKS = 4096;
 
   private final Aggregation aggregation;
-  private final int @Nullable [] distinctColumns;
-  private final WindowFrame frame;
+  private final int[] arguments;
+  private final WindowFrame.Moving frame;
   private final Partition partition;
   private final Execution execution;
   private final MemoryAccount memory;
   private final MemoryAccount scratch;
+  private final @Nullable Repeats repeats;
 
-  /** Element {@code n} is level {@code n + 1}; level 0 is the rows. Only full blocks are kept. */
-  private final List<MergingAccumulator[]> levels = new ArrayList<>();
+  /** Element {@code n} is level {@code n + 1}, in order of use. Level 0 is the rows. */
+  private final List<Map<Long, Block>> levels = new ArrayList<>();
 
-  private final BitSet hidden = new BitSet();
-  private int[] nextEqual = {};
-  private int frameStart;
+  private record Block(MergingAccumulator partial, long bytes) {}
 
   SegmentTree(
       Aggregation aggregation,
-      int @Nullable [] distinctColumns,
+      int[] arguments,
+      boolean distinct,
       WindowFrame frame,
       Partition partition,
       Execution execution) {
     this.aggregation = aggregation;
-    this.distinctColumns = distinctColumns;
-    this.frame = frame;
+    this.arguments = arguments;
+    this.frame = frame.over(partition, execution.zone());
     this.partition = partition;
     this.execution = execution;
     this.memory = new MemoryAccount(execution.memory());
     this.scratch = new MemoryAccount(execution.memory());
+    this.repeats =
+        distinct ? new Repeats(partition, arguments, this.frame.neverRetreats(), execution) : null;
   }
 
   @Override
-  public @Nullable Object at(int position) {
-    if (position == 0) {
-      build();
+  public @Nullable Object current() {
+    List<PositionRange> spans = frame.spans();
+    if (repeats != null) {
+      repeats.moveTo(spans.get(0), this::forgetBlocksWith);
     }
-    List<PositionRange> spans = frame.spans(partition, position);
-    if (distinctColumns != null) {
-      moveStart(spans.get(0).start());
-    }
-    scratch.releaseAll();
-    MergingAccumulator total = start(scratch);
+    scratch.reserve(-scratch.used());
+    MergingAccumulator total = start();
     for (PositionRange span : spans) {
       addSpan(total, 0, span.start(), span.end());
     }
     return total.result();
   }
 
-  private void build() {
-    if (distinctColumns != null) {
-      hideRepeats(distinctColumns);
-    }
-    for (int size = partition.size() / FAN_OUT; size > 0; size /= FAN_OUT) {
-      memory.reserve(HeapSize.ofReferences(size));
-      MergingAccumulator[] blocks = new MergingAccumulator[size];
-      int level = levels.size() + 1;
-      Arrays.setAll(blocks, block -> aggregateBlock(level, block, memory));
-      levels.add(blocks);
-    }
+  @Override
+  public long firstNeeded() {
+    return frame.firstNeeded(false);
   }
 
-  private void hideRepeats(int[] columns) {
-    nextEqual = new int[partition.size()];
-    Map<Object, Integer> following = new HashMap<>();
-    for (int position = partition.size() - 1; position >= 0; position--) {
-      execution.cancellation().check();
-      Object key = RowKey.ofColumns(partition.row(position), columns);
-      Integer next = following.put(key, position);
-      nextEqual[position] = next == null ? NONE : next;
-      if (next == null) {
-        scratch.reserveEntry(key);
-      } else {
-        hidden.set(next);
-      }
-    }
-  }
-
-  private void moveStart(int start) {
-    while (frameStart < start) {
-      setHidden(nextEqual[frameStart++], false);
-    }
-    while (frameStart > start) {
-      setHidden(nextEqual[--frameStart], true);
-    }
-  }
-
-  private void setHidden(int position, boolean isHidden) {
-    if (position == NONE) {
-      return;
-    }
-    hidden.set(position, isHidden);
-    int block = position;
-    for (int level = 1; level <= levels.size(); level++) {
-      block /= FAN_OUT;
-      MergingAccumulator[] blocks = levels.get(level - 1);
-      if (block < blocks.length) {
-        // The new block takes over the memory that was reserved for the block it replaces.
-        scratch.releaseAll();
-        blocks[block] = aggregateBlock(level, block, scratch);
-      }
-    }
-  }
-
-  private MergingAccumulator aggregateBlock(int level, int block, MemoryAccount account) {
-    execution.cancellation().check();
-    MergingAccumulator partial = start(account);
-    addEach(partial, level - 1, block * FAN_OUT, (block + 1) * FAN_OUT);
-    return partial;
-  }
-
-  private void addSpan(MergingAccumulator total, int level, int start, int end) {
-    int firstBlock = (start + FAN_OUT - 1) / FAN_OUT;
-    int endBlock = end / FAN_OUT;
+  private void addSpan(MergingAccumulator total, int level, long start, long end) {
+    long firstBlock = (start + FAN_OUT - 1) / FAN_OUT;
+    long endBlock = end / FAN_OUT;
     if (firstBlock >= endBlock) {
       addEach(total, level, start, end);
       return;
@@ -146,23 +89,73 @@ final class SegmentTree implements WindowFunction.Results {
     addEach(total, level, endBlock * FAN_OUT, end);
   }
 
-  private void addEach(MergingAccumulator total, int level, int start, int end) {
-    for (int i = start; i < end; i++) {
+  private void addEach(MergingAccumulator total, int level, long start, long end) {
+    for (long i = start; i < end; i++) {
       if (level > 0) {
-        total.merge(levels.get(level - 1)[i]);
-      } else if (!hidden.get(i)) {
-        total.add(partition.row(i));
+        total.merge(block(level, i));
+      } else if (repeats == null || !repeats.isRepeat(i)) {
+        total.add(partition.row(i, arguments));
       }
     }
   }
 
-  private MergingAccumulator start(MemoryAccount account) {
-    return (MergingAccumulator) aggregation.start(account, execution);
+  private MergingAccumulator block(int level, long index) {
+    while (levels.size() < level) {
+      levels.add(new LinkedHashMap<>(16, 0.75f, true));
+    }
+    Map<Long, Block> blocks = levels.get(level - 1);
+    Block block = blocks.get(index);
+    if (block == null) {
+      execution.cancellation().check();
+      long before = scratch.used();
+      MergingAccumulator partial = start();
+      addEach(partial, level - 1, index * FAN_OUT, (index + 1) * FAN_OUT);
+      // What it reserved moves to the account that lasts.
+      long bytes = scratch.used() - before;
+      scratch.reserve(-bytes);
+      block = new Block(partial, HeapSize.MAP_ENTRY + bytes);
+      memory.reserve(block.bytes());
+      blocks.put(index, block);
+      if (blocks.size() > capacity()) {
+        forget(blocks, blocks.keySet().iterator().next());
+      }
+    }
+    return block.partial();
+  }
+
+  /** With DISTINCT, any block of the frame may have to be made again from the level below. */
+  private int capacity() {
+    if (repeats != null) {
+      return NEAR_BLOCKS + repeats.size() / (FAN_OUT / 2);
+    }
+    return frame.neverRetreats() ? NEAR_BLOCKS : SCATTERED_BLOCKS;
+  }
+
+  private void forgetBlocksWith(long position) {
+    long index = position;
+    for (Map<Long, Block> blocks : levels) {
+      index /= FAN_OUT;
+      forget(blocks, index);
+    }
+  }
+
+  private void forget(Map<Long, Block> blocks, long index) {
+    Block block = blocks.remove(index);
+    if (block != null) {
+      memory.reserve(-block.bytes());
+    }
+  }
+
+  private MergingAccumulator start() {
+    return (MergingAccumulator) aggregation.start(scratch, execution);
   }
 
   @Override
   public void close() {
-    memory.releaseAll();
-    scratch.releaseAll();
+    memory.close();
+    scratch.close();
+    if (repeats != null) {
+      repeats.close();
+    }
   }
 }

@@ -1,67 +1,45 @@
 package io.ringsql.adapter.execute.window;
 
-import io.ringsql.adapter.execute.buffer.RowOrder;
-import io.ringsql.adapter.execute.memory.HeapSize;
-import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.execute.BatchCursor;
+import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.plan.physical.WindowSpec;
 import io.ringsql.adapter.plan.read.Execution;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The window functions that partition and order their rows alike, and so share one sort. */
-final class WindowGroup {
-  /** The sorted copy of the list of rows, and the arrays of positions for one partition. */
-  static final int WORKING_BYTES_PER_ROW = HeapSize.LIST_SLOT + 4 * Integer.BYTES;
-
-  private final RowOrder byPartition;
-  private final RowOrder withinPartition;
-  private final RowOrder byBoth;
-  private final List<Call> calls = new ArrayList<>();
-
-  private record Call(WindowFunction function, int resultColumn) {}
-
-  WindowGroup(WindowSpec window) {
-    this.byPartition = new RowOrder(window.partition());
-    this.withinPartition = new RowOrder(window.order());
-    this.byBoth =
-        new RowOrder(Stream.concat(window.partition().stream(), window.order().stream()).toList());
-    window
-        .calls()
-        .forEach(
-            call ->
-                calls.add(
-                    new Call(WindowFunction.compile(call, window.order()), call.resultColumn())));
+/**
+ * The window functions that partition and order their rows alike, and so share one sort.
+ *
+ * @param resultColumns the column that each function fills in
+ */
+record WindowGroup(WindowSpec spec, List<WindowFunction> functions, List<Integer> resultColumns) {
+  /** {@code isFixed} says whether a column has the same value in all rows. */
+  static WindowGroup compile(WindowSpec spec, IntPredicate isFixed) {
+    return new WindowGroup(
+        spec,
+        spec.calls().stream()
+            .map(call -> WindowFunction.compile(call, spec.order(), isFixed))
+            .toList(),
+        spec.calls().stream().map(WindowSpec.WindowCall::resultColumn).toList());
   }
 
-  void fill(List<@Nullable Object[]> rows, Execution execution, MemoryAccount memory) {
-    List<@Nullable Object[]> sorted = new ArrayList<>(rows);
-    byBoth.sort(sorted, execution.cancellation());
-    int start = 0;
-    for (int end = 1; end <= sorted.size(); end++) {
-      if (end == sorted.size() || byPartition.compare(sorted.get(start), sorted.get(end)) != 0) {
-        Partition partition =
-            new Partition(sorted.subList(start, end), withinPartition, execution.zone());
-        calls.forEach(call -> fill(call, partition, execution, memory));
-        start = end;
-      }
-    }
+  List<SortKey> keys() {
+    return Stream.concat(spec.partition().stream(), spec.order().stream()).toList();
   }
 
-  private static void fill(
-      Call call, Partition partition, Execution execution, MemoryAccount memory) {
-    try (WindowFunction.Results results = call.function().over(partition, execution)) {
-
-      for (int position = 0; position < partition.size(); position++) {
-        execution.cancellation().check();
-        Object value = results.at(position);
-        // An object shared with the previous row takes no extra memory.
-        if (position == 0 || value != partition.row(position - 1)[call.resultColumn()]) {
-          memory.reserve(HeapSize.of(value));
-        }
-        partition.row(position)[call.resultColumn()] = value;
-      }
-    }
+  /** Fills in the results, in rows that come partition by partition, each in the window's order. */
+  BatchCursor fill(BatchCursor sorted, Execution execution) {
+    List<Integer> counted =
+        spec.calls().stream()
+            .filter(
+                call ->
+                    call.ignoreNulls() && call.aggregate() == null && !call.arguments().isEmpty())
+            .map(call -> call.arguments().get(0))
+            .distinct()
+            .toList();
+    // A function reads at the current row and at its frame's ends, each of which can span batches.
+    WindowRows rows = new WindowRows(sorted, spec, counted, 4 + 4 * functions.size(), execution);
+    return new WindowCursor(this, rows, execution);
   }
 }

@@ -303,6 +303,7 @@ public final class PlanLowering {
       List<Integer> keys = descriptors.size() > 1 ? descriptors.get(1) : List.of();
       return new PlanNode.Sessions(
           lower(source),
+          types.size(),
           keys.stream().map(key -> SortKeys.ascending(key, types)).toList(),
           SortKeys.ascending(time, types),
           Domain.of(types.get(time)) == Domain.TIMESTAMPTZ,

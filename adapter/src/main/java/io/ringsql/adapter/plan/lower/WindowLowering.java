@@ -53,7 +53,7 @@ final class WindowLowering extends RexShuttle {
   static PlanNode lower(Project project, PlanNode input, ScalarLowering scalars) {
     WindowLowering lowering = new WindowLowering(project);
     List<RexNode> results = lowering.apply(project.getProjects());
-    PlanNode widened = new PlanNode.Project(input, scalars.lowerAll(lowering.columns));
+    PlanNode.Project widened = new PlanNode.Project(input, scalars.lowerAll(lowering.columns));
     return new PlanNode.Project(
         new PlanNode.Window(widened, List.copyOf(lowering.windows.values())),
         scalars.lowerAll(results));

@@ -63,7 +63,7 @@ public sealed interface PlanNode {
   }
 
   /** Fills in the columns that the input has left empty for window functions. */
-  record Window(PlanNode input, List<WindowSpec> windows) implements PlanNode {}
+  record Window(Project input, List<WindowSpec> windows) implements PlanNode {}
 
   record Join(PlanNode left, PlanNode right, JoinSpec spec) implements PlanNode {}
 
@@ -148,7 +148,8 @@ public sealed interface PlanNode {
       implements PlanNode {}
 
   /** SESSION. {@code ofInstants} says that the time column holds instants. */
-  record Sessions(PlanNode input, List<SortKey> keys, SortKey time, boolean ofInstants, Scalar gap)
+  record Sessions(
+      PlanNode input, int width, List<SortKey> keys, SortKey time, boolean ofInstants, Scalar gap)
       implements PlanNode {}
 
   /** A subquery's rows. The {@code captured} values of the outer row go to its variables. */

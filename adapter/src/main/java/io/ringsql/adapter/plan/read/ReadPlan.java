@@ -37,7 +37,8 @@ public final class ReadPlan {
         || (request != null && request.source() instanceof Source.TokenRanges);
   }
 
-  boolean isDeferred() {
+  /** Says whether the access depends on values that are found only while the query runs. */
+  public boolean isDeferred() {
     return planner.isDeferred();
   }
 

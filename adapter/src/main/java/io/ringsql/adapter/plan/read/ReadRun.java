@@ -21,6 +21,8 @@ public final class ReadRun {
   private long rowsExamined;
   private long rowsFetched;
   private long nanosWaited;
+  private boolean partitionsTogether;
+  private boolean turned;
 
   ReadRun(ReadContext context, long wanted, Access access) {
     this.context = context;
@@ -30,6 +32,30 @@ public final class ReadRun {
 
   public Access access() {
     return access;
+  }
+
+  /** Has each partition's rows come together, for the windows above the read. */
+  public void keepPartitionsTogether() {
+    partitionsTogether = true;
+  }
+
+  /** Has the read go against the direction of its access, which spares the sort above it. */
+  public void turnRound() {
+    turned = !turned;
+  }
+
+  public boolean isReversed(ReadRequest request) {
+    return request.reversed() != turned;
+  }
+
+  /** Returns an access's request as the operators above the read need it. */
+  public ReadRequest adjusted(ReadRequest request) {
+    ReadRequest directed = turned ? request.withReversed(!request.reversed()) : request;
+    // Under any limit, a store gives one partition after another.
+    return partitionsTogether
+        ? directed.withLimits(
+            request.partitionLimit(), Math.min(request.limit(), ReadRequest.UNLIMITED - 1))
+        : directed;
   }
 
   public Set<String> nodesAsked() {

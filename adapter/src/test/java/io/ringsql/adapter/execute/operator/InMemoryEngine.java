@@ -66,6 +66,9 @@ final class InMemoryEngine implements Engine {
     }
     assertThat(afterFailingEachRead(database, plan)).isEqualTo(rows);
     assertThat(afterRunningOutOfMemory(database, plan)).isEqualTo(rows);
+    database.allowSpilling();
+    assertThat(afterRunningOutOfMemory(database, plan)).isEqualTo(rows);
+    assertThat(afterFailingEachRead(database, plan)).isEqualTo(rows);
     return new Outcome(rows, -1, Set.of());
   }
 

@@ -15,8 +15,9 @@ import java.util.List;
  * <p>A row with a null clustering value lies only in slices whose bounds end before that column.
  *
  * <p>One partition's rows come in clustering order. Rows of different partitions may come in any
- * order, even interleaved, since they are read in parallel. A read with a limit is repeatable: the
- * same data gives the same rows in the same order, and a lower limit gives a prefix of them.
+ * order, even interleaved, since they are read in parallel. A read with a limit gives one partition
+ * after another, unless it goes by an index. It is also repeatable: the same data gives the same
+ * rows in the same order, and a lower limit gives a prefix of them.
  */
 public sealed interface Source {
   /** Some slices of one partition. */
