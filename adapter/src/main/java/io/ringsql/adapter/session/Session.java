@@ -275,6 +275,22 @@ public final class Session implements AutoCloseable {
     return recorder.sessionId();
   }
 
+  /**
+   * Says whether a table that the user is about to load has a stored row. It plans no query, since
+   * starting the planner would be half the time of a small import.
+   */
+  public boolean hasRows(Table table) {
+    settings.renewRights().rights().checkWrite(table.keyspace(), table.name());
+    awaitWrites();
+    return BulkInsert.hasRows(
+        table, invocation("SELECT FROM " + table.qualifiedName(), new Cancellation()));
+  }
+
+  /** Says whether {@link #insertAll} is quicker with rows in the order of their tokens. */
+  public boolean prefersTokenOrder() {
+    return store.prefersTokenOrder();
+  }
+
   public Optional<Admin> admin() {
     return store.admin();
   }

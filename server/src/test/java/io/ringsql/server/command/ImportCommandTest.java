@@ -159,6 +159,30 @@ class ImportCommandTest extends CommandTest {
   }
 
   @Test
+  void theLastRowWinsAmongManyPartitions() throws IOException {
+    StringBuilder file = new StringBuilder("k,c,v\n");
+    for (int row = 0; row < 9000; row++) {
+      file.append("key").append(row % 3000).append(",1,round").append(row / 3000).append('\n');
+    }
+
+    assertThat(load("in.csv", file.toString().getBytes(UTF_8), "--last-wins").status()).isZero();
+
+    assertThat(sql("csv", "SELECT /*+ FULL_SCAN */ v, COUNT(*) AS n FROM t GROUP BY v"))
+        .containsExactly("v,n", "round2,3000");
+  }
+
+  @Test
+  void aSequenceNumbersRowsInTheOrderOfTheFile() throws IOException {
+    sql("csv", "CREATE TABLE numbered (k INT PRIMARY KEY, n SERIAL)");
+    Path file = Files.writeString(folder.resolve("in.csv"), "k\n1\n2\n3\n4\n5\n6\n7\n8\n");
+
+    assertThat(run("import", url(), "numbered", file.toString()).status()).isZero();
+
+    assertThat(sql("csv", "SELECT /*+ FULL_SCAN */ COUNT(*) AS same FROM numbered WHERE k = n"))
+        .containsExactly("same", "8");
+  }
+
+  @Test
   void theLastRowOfAKeyWinsOnRequest() throws IOException {
     assertThat(load("in.csv", "k,c,v\na,1,z\na,1,last\n".getBytes(UTF_8), "--last-wins").status())
         .isZero();

@@ -160,6 +160,14 @@ public interface Store extends AutoCloseable {
     return true;
   }
 
+  /**
+   * Says whether a large load is quicker in the order of its tokens. On a cluster that order would
+   * keep all but a few nodes idle.
+   */
+  default boolean prefersTokenOrder() {
+    return false;
+  }
+
   /** Returns where the positions of sequences are kept. */
   default SequenceStore sequences() {
     return new SequenceRows(this);

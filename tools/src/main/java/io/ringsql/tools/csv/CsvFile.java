@@ -37,12 +37,16 @@ final class CsvFile implements AutoCloseable {
   private final BoundedInputStream bytes;
   private final Header header;
   private final @Nullable AmbiguousText ambiguities;
+  private final ReadAhead ahead;
+  private @Nullable CsvRecord upcoming;
+
+  // Only the thread that reads ahead uses these, and changes the ambiguities.
   private final RecentText recent;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private long line;
   private long recordCharacters;
-  private @Nullable CsvRecord upcoming;
+  private @Nullable CsvRecord latest;
 
   CsvFile(CsvSource source, CsvDialect dialect, KnownColumns known) {
     this.source = source;
@@ -74,14 +78,16 @@ final class CsvFile implements AutoCloseable {
       if (header.inFile()) {
         read();
       }
-      this.upcoming = read();
+      this.latest = read();
     } catch (IOException e) {
-      close();
+      closeInput();
       throw unreadable(e);
     } catch (RuntimeException e) {
-      close();
+      closeInput();
       throw e;
     }
+    this.upcoming = latest;
+    this.ahead = new ReadAhead(this::readOn, this::closeInput);
   }
 
   Header header() {
@@ -92,7 +98,7 @@ final class CsvFile implements AutoCloseable {
   @Nullable CsvRecord next() {
     CsvRecord current = upcoming;
     if (current != null) {
-      upcoming = read();
+      upcoming = ahead.next();
     }
     return current;
   }
@@ -150,6 +156,10 @@ final class CsvFile implements AutoCloseable {
 
   @Override
   public void close() {
+    ahead.close();
+  }
+
+  private void closeInput() {
     try {
       bytes.close();
     } catch (IOException e) {
@@ -157,9 +167,14 @@ final class CsvFile implements AutoCloseable {
     }
   }
 
+  private @Nullable CsvRecord readOn() {
+    latest = latest == null ? null : read();
+    return latest;
+  }
+
   private @Nullable CsvRecord read() {
     try {
-      boolean afterGap = upcoming != null && upcoming.afterGap() && upcoming.isLone();
+      boolean afterGap = latest != null && latest.afterGap() && latest.isLone();
       for (; ; afterGap = true) {
         line = parser.getCurrentLineNumber() + header.line();
         recordCharacters = 0;

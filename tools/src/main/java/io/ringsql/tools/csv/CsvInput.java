@@ -79,7 +79,7 @@ public final class CsvInput implements ImportSource {
           inferences.get(i).see(fields.get(i), fields.line());
         }
       }
-      progress.show("Reading", ++rows, file.fractionRead());
+      progress.show("Reading", ++rows, file::fractionRead);
     }
     if (rows == 0) {
       throw SqlState.INVALID_DATA.error(

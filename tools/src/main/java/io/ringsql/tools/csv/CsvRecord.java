@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // The parser's array is handed on, never compared.
 record CsvRecord(long line, @Nullable String[] values, boolean afterGap) {
+  private static final int OBJECT_BYTES = 48;
   private static final Pattern TOTAL =
       Pattern.compile("(?i)(grand |sub-?)?(totals?|sum)\\b[^\\p{L}]*+(rows|records)?\\W*+");
   private static final Pattern FIGURE = Pattern.compile("\\P{L}*+");
@@ -29,6 +30,15 @@ record CsvRecord(long line, @Nullable String[] values, boolean afterGap) {
       }
     }
     return null;
+  }
+
+  /** Returns about the most memory that this takes. */
+  long heapBytes() {
+    long bytes = (long) OBJECT_BYTES * (values.length + 1);
+    for (String value : values) {
+      bytes += value == null ? 0 : 2L * value.length();
+    }
+    return bytes;
   }
 
   /** Returns a field, or null past the end of the record. */

@@ -52,6 +52,8 @@ final class NumberFields {
       long value = Long.parseLong(text);
       if (type == ScalarType.INT && value == (int) value) {
         return (int) value;
+      } else if (type == ScalarType.BIGINT) {
+        return value;
       }
       return Conversions.toStored(value, type, ZoneOffset.UTC);
     }
@@ -76,6 +78,11 @@ final class NumberFields {
         && text.length() <= SAFE_DOUBLE_LENGTH
         && isPlain(text, !dialect.decimalComma())) {
       return Double.parseDouble(text);
+    }
+    if (type == ScalarType.DECIMAL
+        && text.length() <= SAFE_LONG_DIGITS
+        && isPlain(text, !dialect.decimalComma())) {
+      return new BigDecimal(text);
     }
     String plain = plain(text);
     return type == ScalarType.DECIMAL

@@ -23,7 +23,14 @@ public sealed interface Destination permits OpenStore, RemoteServer {
   /** Returns the newest schema. */
   Schema schema();
 
+  /** Says whether {@link #insertAll} is quicker with rows in the order of their tokens. */
+  default boolean prefersTokenOrder() {
+    return false;
+  }
+
   void execute(String sql);
+
+  boolean hasRows(Table table);
 
   /** Returns the first row of a query whose columns are all whole numbers. */
   Optional<List<@Nullable Long>> firstRow(String sql, List<@Nullable Object> parameters);

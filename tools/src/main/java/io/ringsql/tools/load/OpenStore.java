@@ -41,8 +41,18 @@ public record OpenStore(Session session) implements Destination {
   }
 
   @Override
+  public boolean prefersTokenOrder() {
+    return session.prefersTokenOrder();
+  }
+
+  @Override
   public void execute(String sql) {
     session.prepare(sql).execute(List.of(), unbounded());
+  }
+
+  @Override
+  public boolean hasRows(Table table) {
+    return session.hasRows(schema().table(table.keyspace(), table.name()));
   }
 
   @Override

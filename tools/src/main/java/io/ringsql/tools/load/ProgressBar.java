@@ -3,6 +3,7 @@ package io.ringsql.tools.load;
 import io.ringsql.tools.output.Console;
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.function.DoubleSupplier;
 
 /** One line at a terminal, drawn again as rows go by. */
 public final class ProgressBar {
@@ -20,12 +21,12 @@ public final class ProgressBar {
   }
 
   /** Shows how far a phase has got. A fraction that is NaN is unknown. */
-  public void show(String phase, long rows, double fraction) {
+  public void show(String phase, long rows, DoubleSupplier fraction) {
     if (!visible || Math.abs(rows - drawnAt) < ROWS_A_STEP) {
       return;
     }
     drawnAt = rows;
-    double done = Math.min(fraction, 1);
+    double done = Math.min(fraction.getAsDouble(), 1);
     String bar =
         Double.isNaN(done)
             ? ""

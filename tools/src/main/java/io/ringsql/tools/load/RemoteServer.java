@@ -49,6 +49,11 @@ public record RemoteServer(
   }
 
   @Override
+  public boolean hasRows(Table table) {
+    return firstRow(Statements.anyRow(table), List.of()).isPresent();
+  }
+
+  @Override
   public Optional<List<@Nullable Long>> firstRow(String sql, List<@Nullable Object> parameters) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       InsertBatches.bind(statement, parameters, timeZone);

@@ -5,6 +5,7 @@ import io.ringsql.adapter.analyze.ddl.ColumnSequences;
 import io.ringsql.adapter.execute.write.load.CheckedRows;
 import io.ringsql.adapter.execute.write.load.RepeatedKeys;
 import io.ringsql.adapter.parse.statement.TableName;
+import io.ringsql.adapter.plan.write.OmittedColumns;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Keyspace;
@@ -87,7 +88,7 @@ public final class TableImport {
   private <R> long checkAndLoad(Table table, SourceRows<R> file, Runnable onceChecked) {
     TableRows rows = file.target();
     try (BadRows<R> bad = new BadRows<>(options.skipBad(), file::saveTo);
-        CheckedRows checked = new CheckedRows(rows.columns())) {
+        CheckedRows checked = newCheckedRows(table, rows.columns())) {
       RepeatedKeys.Repeats repeats = beforeLoading(() -> check(file, checked, bad));
       RepeatedKeys.Repeats statics = beforeLoading(() -> checkStatics(table, file, rows, checked));
       onceChecked.run();
@@ -107,6 +108,13 @@ public final class TableImport {
     }
   }
 
+  /** Defaults, such as a sequence's numbers, are given out in the order of the file. */
+  private CheckedRows newCheckedRows(Table table, List<TableColumn> columns) {
+    return destination.prefersTokenOrder() && OmittedColumns.of(table, columns).isEmpty()
+        ? CheckedRows.inTokenOrder(table, columns)
+        : new CheckedRows(columns);
+  }
+
   private <R> RepeatedKeys.Repeats check(SourceRows<R> file, CheckedRows checked, BadRows<R> bad) {
     TableRows rows = file.target();
     try (RepeatedKeys keys = RepeatedKeys.ofRows(rows.givenKey())) {
@@ -120,7 +128,7 @@ public final class TableImport {
         }
         checked.add(file.number(), row);
         keys.add(row);
-        progress.show("Checking", checked.count(), file.fractionRead());
+        progress.show("Checking", checked.count(), file::fractionRead);
       }
       file.checkSettled();
       RepeatedKeys.Repeats repeats =
@@ -172,7 +180,7 @@ public final class TableImport {
     }
   }
 
-  /** Rows get their timestamps in the order of the file, so the last wins whichever lands first. */
+  /** A partition's rows are stamped in the file's order, so the last wins whichever lands first. */
   private void load(Table table, TableRows read, CheckedRows checked, boolean keysRepeat) {
     List<TableColumn> columns = read.columns();
     AtomicLong sent = new AtomicLong();
@@ -181,7 +189,7 @@ public final class TableImport {
             checked.iterator(),
             row -> {
               long count = sent.incrementAndGet();
-              progress.show("Loading", count, (double) count / checked.count());
+              progress.show("Loading", count, () -> (double) count / checked.count());
               return row;
             });
     // The rows of a partition share its static cells, so one may have to clear another's.
@@ -249,9 +257,9 @@ public final class TableImport {
 
   private boolean isEmpty(Table table) {
     try {
-      return destination.firstRow(Statements.anyRow(table), List.of()).isEmpty();
+      return !destination.hasRows(table);
     } catch (RingSqlException e) {
-      // The query fails for a role that may only write, or on too many tombstones. Assume that
+      // The read fails for a role that may only write, or on too many tombstones. Assume that
       // there are rows.
       return false;
     }

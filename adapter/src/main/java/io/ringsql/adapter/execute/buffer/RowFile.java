@@ -1,18 +1,14 @@
 package io.ringsql.adapter.execute.buffer;
 
+import com.google.common.collect.AbstractIterator;
 import io.ringsql.storage.type.DataType;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are written first and then read back in order. Large amounts spill to a file. */
-public final class RowFile implements AutoCloseable {
+/** Rows that are read back in the order in which they were added. */
+public final class RowFile implements TemporaryRows {
   private static final int READ_BUFFER_BYTES = 1 << 16;
-  private static final int NULL_LENGTH = -1;
 
   private final List<DataType> types;
   private final TemporaryBytes bytes;
@@ -23,50 +19,37 @@ public final class RowFile implements AutoCloseable {
     this.bytes = new TemporaryBytes(bytesInMemory);
   }
 
+  @Override
   public long count() {
     return count;
   }
 
+  @Override
   public long bytes() {
     return bytes.size();
   }
 
+  @Override
   public void add(@Nullable Object[] row) {
-    for (int i = 0; i < row.length; i++) {
-      Object value = row[i];
-      if (value == null) {
-        bytes.room(Integer.BYTES).putInt(NULL_LENGTH);
-      } else {
-        byte[] encoded = types.get(i).encode(value);
-        bytes.room(Integer.BYTES + encoded.length).putInt(encoded.length).put(encoded);
-      }
-    }
+    RowBytes.write(row, types, bytes::room);
     count++;
   }
 
-  /** Reads the rows from the first. */
+  @Override
   public Iterator<@Nullable Object[]> iterator() {
-    int bufferBytes = (int) Math.min(READ_BUFFER_BYTES, bytes.size() + 1);
-    DataInputStream in = new DataInputStream(new BufferedInputStream(bytes.read(), bufferBytes));
-    return LongStream.range(0, count).<@Nullable Object[]>mapToObj(unused -> read(in)).iterator();
+    RowBytes in = new RowBytes(bytes.read(), (int) Math.min(READ_BUFFER_BYTES, bytes.size()));
+    return new AbstractIterator<@Nullable Object[]>() {
+      private long left = count;
+
+      @Override
+      protected @Nullable Object @Nullable [] computeNext() {
+        return left-- > 0 ? in.readRow(types) : endOfData();
+      }
+    };
   }
 
   @Override
   public void close() {
     bytes.close();
-  }
-
-  private @Nullable Object[] read(DataInputStream in) {
-    @Nullable Object[] row = new Object[types.size()];
-    try {
-      for (int i = 0; i < row.length; i++) {
-        int length = in.readInt();
-        row[i] =
-            length == NULL_LENGTH ? null : types.get(i).decode(in.readNBytes(length), 0, length);
-      }
-    } catch (IOException e) {
-      throw TemporaryBytes.failure(e);
-    }
-    return row;
   }
 }

@@ -44,8 +44,12 @@ public final class TemporaryBytes implements AutoCloseable {
 
   /** Reads from the start. The stream has no buffer, and needs no closing. */
   public InputStream read() {
+    return read(0);
+  }
+
+  InputStream read(long start) {
     return new InputStream() {
-      private long position;
+      private long position = start;
 
       @Override
       public int read() throws IOException {

@@ -158,8 +158,9 @@ public final class RowLayout {
       Object stored = Conversions.toStored(value, column.type(), zone);
       ColumnRules.TypeSize size = column.rules().size();
       stored = size == null ? stored : SizedValues.fit(stored, size);
-      boolean empty = stored.equals(List.of()) || stored.equals(Map.of());
-      return empty && column.type().isMultiCell() ? null : stored;
+      boolean isNull =
+          column.type().isMultiCell() && (stored.equals(List.of()) || stored.equals(Map.of()));
+      return isNull ? null : stored;
     } catch (RingSqlException e) {
       throw e.state().error(e, "Column '%s': %s", column.name(), e.getMessage());
     }

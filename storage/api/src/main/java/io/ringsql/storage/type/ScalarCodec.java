@@ -23,6 +23,9 @@ final class ScalarCodec {
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
+  /** A long holds any number of this many digits. */
+  private static final int LONG_DIGITS = 18;
+
   private ScalarCodec() {}
 
   static byte[] encode(ScalarType type, Object value) {
@@ -33,11 +36,7 @@ final class ScalarCodec {
       case INT -> bytes((int) (Integer) value);
       case BIGINT -> bytes((long) (Long) value);
       case VARINT -> ((BigDecimal) value).toBigIntegerExact().toByteArray();
-      case DECIMAL -> {
-        BigDecimal decimal = (BigDecimal) value;
-        byte[] digits = decimal.unscaledValue().toByteArray();
-        yield ByteBuffer.allocate(4 + digits.length).putInt(decimal.scale()).put(digits).array();
-      }
+      case DECIMAL -> bytes((BigDecimal) value);
       case FLOAT -> bytes(Float.floatToIntBits((Float) value));
       case DOUBLE -> bytes(Double.doubleToLongBits((Double) value));
       case BOOLEAN -> new byte[] {(byte) ((Boolean) value ? 1 : 0)};
@@ -66,8 +65,7 @@ final class ScalarCodec {
       case INT -> intAt(bytes, offset);
       case BIGINT -> longAt(bytes, offset);
       case VARINT -> new BigDecimal(new BigInteger(bytes, offset, length));
-      case DECIMAL ->
-          new BigDecimal(new BigInteger(bytes, offset + 4, length - 4), intAt(bytes, offset));
+      case DECIMAL -> decimal(bytes, offset, length);
       case FLOAT -> Float.intBitsToFloat(intAt(bytes, offset));
       case DOUBLE -> Double.longBitsToDouble(longAt(bytes, offset));
       case BOOLEAN -> bytes[offset] != 0;
@@ -78,6 +76,34 @@ final class ScalarCodec {
       case TIMESTAMP -> Instant.ofEpochMilli(longAt(bytes, offset));
       case UUID, TIMEUUID -> new UUID(longAt(bytes, offset), longAt(bytes, offset + 8));
     };
+  }
+
+  /** The scale, then the digits in two's complement with no byte to spare. */
+  private static byte[] bytes(BigDecimal decimal) {
+    if (decimal.precision() > LONG_DIGITS || decimal.scale() < 0) {
+      byte[] digits = decimal.unscaledValue().toByteArray();
+      return ByteBuffer.allocate(4 + digits.length).putInt(decimal.scale()).put(digits).array();
+    }
+    // Unlike unscaledValue(), this makes no BigInteger.
+    long digits = decimal.scaleByPowerOfTen(decimal.scale()).longValue();
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(digits < 0 ? ~digits : digits);
+    byte[] bytes = new byte[4 + bits / 8 + 1];
+    INT.set(bytes, 0, decimal.scale());
+    for (int i = bytes.length - 1; i >= 4; i--, digits >>= 8) {
+      bytes[i] = (byte) digits;
+    }
+    return bytes;
+  }
+
+  private static BigDecimal decimal(byte[] bytes, int offset, int length) {
+    if (length - 4 > Long.BYTES) {
+      return new BigDecimal(new BigInteger(bytes, offset + 4, length - 4), intAt(bytes, offset));
+    }
+    long digits = bytes[offset + 4];
+    for (int i = offset + 5; i < offset + length; i++) {
+      digits = digits << 8 | (bytes[i] & 0xff);
+    }
+    return BigDecimal.valueOf(digits, intAt(bytes, offset));
   }
 
   private static LocalTime time(long nanoOfDay) {

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringsql.storage.RandomValues;
 import io.ringsql.storage.error.SqlState;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -26,6 +29,25 @@ final class ScalarTypeTest {
       assertThat(type.decode(padded, 1, bytes.length))
           .isInstanceOf(type.javaClass())
           .isEqualTo(value);
+    }
+  }
+
+  @Test
+  void aDecimalHasItsScaleAndThenTheFewestBytesThatHoldItsDigits() {
+    for (int bits = 0; bits < 72; bits++) {
+      for (int step = -1; step <= 1; step++) {
+        BigInteger near = BigInteger.ONE.shiftLeft(bits).add(BigInteger.valueOf(step));
+        for (BigInteger digits : List.of(near, near.negate())) {
+          for (int scale : List.of(Integer.MIN_VALUE, -3, 0, 2, 40, Integer.MAX_VALUE)) {
+            byte[] tail = digits.toByteArray();
+            byte[] bytes = ByteBuffer.allocate(4 + tail.length).putInt(scale).put(tail).array();
+            BigDecimal decimal = new BigDecimal(digits, scale);
+
+            assertThat(ScalarType.DECIMAL.encode(decimal)).isEqualTo(bytes);
+            assertThat(ScalarType.DECIMAL.decode(bytes, 0, bytes.length)).isEqualTo(decimal);
+          }
+        }
+      }
     }
   }
 

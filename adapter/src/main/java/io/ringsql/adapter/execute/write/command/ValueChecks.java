@@ -52,6 +52,9 @@ public final class ValueChecks {
       Table table = layout.table();
       boolean makesRow = layout.clustering(row).size() == table.clustering().size();
       for (TableColumn column : table.columns()) {
+        if (!column.rules().notNull() && column.rules().checks().isEmpty()) {
+          continue;
+        }
         int place = layout.columns().indexOf(column);
         boolean written =
             column.isStatic() ? place >= 0 : makesRow || table.partitionKey().contains(column);

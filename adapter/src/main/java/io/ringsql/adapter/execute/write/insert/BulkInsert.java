@@ -18,6 +18,10 @@ import io.ringsql.adapter.plan.write.WritePlan;
 import io.ringsql.adapter.plan.write.WritePlanner;
 import io.ringsql.adapter.session.settings.WriteMode;
 import io.ringsql.adapter.type.runtime.PlanningThread;
+import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.Arrays;
@@ -77,6 +81,24 @@ public final class BulkInsert extends Insertion {
     BulkInsert insert =
         new BulkInsert(omitted.layout(table, columns), RowDefaults.compile(omitted), rows, areNew);
     insert.command(areNew ? null : existingRow(table, omitted, invocation)).execute(invocation);
+  }
+
+  /** Says whether a table has any row that new ones could replace. */
+  public static boolean hasRows(Table table, Invocation invocation) {
+    try (Pages pages = readAnyRow(table, invocation)) {
+      for (Page page = pages.next(); page != null; page = pages.next()) {
+        if (!page.rows().isEmpty()) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  static Pages readAnyRow(Table table, Invocation invocation) {
+    ReadRequest any =
+        ReadRequest.of(table, Source.everything()).withSelectors(List.of()).withLimits(1, 1);
+    return invocation.store().read(any, invocation.options());
   }
 
   /** Returns what to do where a row has the key, or null if rows can be written without looking. */

@@ -23,8 +23,6 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Page;
 import io.ringsql.storage.read.Pages;
-import io.ringsql.storage.read.ReadRequest;
-import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.write.Mutation;
@@ -191,11 +189,7 @@ public final class StagedInsert implements AutoCloseable {
 
   /** One read of an empty table spares one for each key. */
   private boolean isEmpty(Invocation invocation) {
-    ReadRequest any =
-        ReadRequest.of(layout.table(), Source.everything())
-            .withSelectors(List.of())
-            .withLimits(1, 1);
-    try (Pages pages = invocation.store().read(any, invocation.atLeastQuorum().options())) {
+    try (Pages pages = BulkInsert.readAnyRow(layout.table(), invocation.atLeastQuorum())) {
       Page page = pages.next();
       // A table of many deleted rows has many empty pages, and is quicker to ask by key.
       return page == null || (page.rows().isEmpty() && pages.next() == null);

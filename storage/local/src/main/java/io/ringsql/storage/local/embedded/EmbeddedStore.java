@@ -123,6 +123,12 @@ public final class EmbeddedStore implements Store {
     return new CommitWriter(folder, clock).commit(commit, options.timeout());
   }
 
+  /** RocksDB then adds to the end of its memtable, and writes files that need no compaction. */
+  @Override
+  public boolean prefersTokenOrder() {
+    return true;
+  }
+
   @Override
   public Optional<Admin> admin() {
     return Optional.empty();

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MutationWriter {
   private static final byte[] EMPTY = {};
+  private static final Comparator<Field> BY_SLOT =
+      (left, right) -> Integer.compare(left.column.id(), right.column.id());
 
   private final Table table;
   private final byte[] partition;
@@ -167,8 +169,9 @@ public final class MutationWriter {
 
   /** Returns the number of cells, then the cells in the order of their slots. */
   private static byte[] encodeCells(List<Field> fields, boolean marked) {
-    fields.sort(Comparator.comparingInt(field -> field.column.id()));
-    Encoder out = new Encoder(128).writeVarLong(fields.size() + (marked ? 1L : 0L));
+    fields.sort(BY_SLOT);
+    Encoder out =
+        new Encoder(32 + 16 * fields.size()).writeVarLong(fields.size() + (marked ? 1L : 0L));
     if (marked) {
       Cell.write(out, Cell.MARKER, EMPTY);
     }
