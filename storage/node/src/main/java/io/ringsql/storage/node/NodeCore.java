@@ -21,6 +21,7 @@ import io.ringsql.storage.node.membership.MetadataView;
 import io.ringsql.storage.node.membership.Watermarks;
 import io.ringsql.storage.node.repair.MoveRunner;
 import io.ringsql.storage.node.repair.Repairs;
+import io.ringsql.storage.node.repair.Scrubber;
 import io.ringsql.storage.node.replication.Coordinator;
 import io.ringsql.storage.node.replication.QuorumRows;
 import io.ringsql.storage.node.replication.Replica;
@@ -67,6 +68,7 @@ public final class NodeCore implements Service, AutoCloseable {
   private final MembershipController controller;
   private final MoveRunner moveRunner;
   private final Repairs repairs;
+  private final Scrubber scrubber;
   private final RingClock clock;
   private final Watermarks watermarks;
   private final WritesUnderWay writes = new WritesUnderWay();
@@ -115,6 +117,7 @@ public final class NodeCore implements Service, AutoCloseable {
     repairs =
         new Repairs(
             access, proposer, data, host, repairConfig.repairEvery(), repairConfig.purgeAfter());
+    scrubber = new Scrubber(data, view, host, repairConfig.repairEvery());
   }
 
   @Override
@@ -143,6 +146,7 @@ public final class NodeCore implements Service, AutoCloseable {
       formats.tick(host.deadline(MAINTENANCE_TIMEOUT));
     }
     if (view.isActive() && fault().isEmpty()) {
+      scrubber.tick();
       repairs.tick();
     }
     advanceMove();

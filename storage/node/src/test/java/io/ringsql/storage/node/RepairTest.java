@@ -1,5 +1,6 @@
 package io.ringsql.storage.node;
 
+import static io.ringsql.storage.Eventually.await;
 import static io.ringsql.storage.contract.Sandbox.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,10 +11,15 @@ import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
+import io.ringsql.storage.ring.metadata.Metadata;
+import io.ringsql.storage.ring.protocol.Request;
+import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
+import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -80,6 +86,68 @@ class RepairTest {
           .containsExactly(Sandbox.row("k", 1, "before", null));
       assertThat(backdoor.stored(node, namesake).rows()).isEmpty();
     }
+  }
+
+  @Test
+  void onlyTheSpansThatDifferAreRead() {
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, 20_000));
+    Events.write(
+        store,
+        StoreConsistency.ALL,
+        List.of(Sandbox.delete(table, store.clock().next(), "k1", Slice.ALL)));
+    // The spans of a ring that has only just formed may still be being hashed.
+    await(() -> readsServedDuring(RepairTest::repair) == 0);
+
+    backdoor.writeTo(1, Events.inserts(table, 20_000, 20_001));
+    // Each replica reads one batch, and those that differ from the coordinator read it again.
+    assertThat(readsServedDuring(() -> assertThat(repair()).isEqualTo(2))).isBetween(4L, 5L);
+  }
+
+  @Test
+  void aScanIsAnsweredByOneReplicaWhereTheHashesAgree() {
+    Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, 20_000));
+    await(() -> readsServedDuring(RepairTest::repair) == 0);
+    ReadRequest all = ReadRequest.of(table, Source.everything());
+
+    List<RequestCounts> others = ring.requestCounts().subList(1, 3);
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, all)).hasSize(20_000);
+    assertThat(ring.requestCounts().subList(1, 3)).isEqualTo(others);
+
+    // The coordinator's segments lack a row, and have one that is deleted.
+    for (int node : List.of(1, 2)) {
+      backdoor.writeTo(node, Events.inserts(table, 20_000, 20_001));
+      backdoor.writeTo(node, List.of(Sandbox.delete(table, 2, "k0", Slice.ALL)));
+    }
+    assertThat(backdoor.readAt(0, StoreConsistency.QUORUM, all).stream().map(row -> row.get(1)))
+        .hasSize(20_000)
+        .contains(20_000)
+        .doesNotContain(0);
+    assertThat(backdoor.stored(0, table)).isEqualTo(backdoor.stored(1, table));
+  }
+
+  @Test
+  void aPurgeThatReachedOneReplicaIsMadeUpForByTheNextRepair() {
+    long old = WriteClock.micros(Instant.now().minus(Duration.ofDays(3)));
+    Events.write(store, StoreConsistency.ALL, List.of(Sandbox.delete(table, old, "k", Slice.ALL)));
+    Metadata metadata = backdoor.metadata(0);
+    byte[] garbage = backdoor.stored(0, table).encode();
+    backdoor
+        .ask(0, new Request.Purge(0, metadata.membership().since(), Instant.now(), garbage))
+        .as(Response.Done.class);
+    assertThat(backdoor.stored(0, table).deletions()).isEmpty();
+
+    repair();
+
+    for (int node = 0; node < 3; node++) {
+      assertThat(backdoor.stored(node, table).deletions()).isEmpty();
+    }
+    await(() -> readsServedDuring(RepairTest::repair) == 0);
+  }
+
+  private static long readsServedDuring(Runnable work) {
+    long before = ring.requestCounts().stream().mapToLong(RequestCounts::readsServed).sum();
+    work.run();
+    return ring.requestCounts().stream().mapToLong(RequestCounts::readsServed).sum() - before;
   }
 
   @Test

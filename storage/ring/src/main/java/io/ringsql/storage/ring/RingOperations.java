@@ -66,7 +66,7 @@ final class RingOperations implements RingAdmin {
       try {
         return repairHealthy(health, timeout, news);
       } catch (RingSqlException e) {
-        // A repair reads every block, so it is often the first to meet a bad one.
+        // The repair may have been the first to meet a bad block.
         RingHealth later = askHealth(timeout);
         if (later.faulty().size() <= health.faulty().size()) {
           throw e;

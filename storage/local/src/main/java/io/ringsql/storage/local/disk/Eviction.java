@@ -8,6 +8,7 @@ import io.ringsql.storage.local.format.Span;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
@@ -21,6 +22,7 @@ final class Eviction {
 
   private final long tableId;
   private final StoredIndexes indexes;
+  private final StoredHashes hashes;
   private final StoredSegments segments;
   private final Queue<Span> gaps = new ArrayDeque<>();
 
@@ -29,9 +31,15 @@ final class Eviction {
 
   private boolean removedAny;
 
-  Eviction(long tableId, List<TokenRange> owned, StoredIndexes indexes, StoredSegments segments) {
+  Eviction(
+      long tableId,
+      List<TokenRange> owned,
+      StoredIndexes indexes,
+      StoredSegments segments,
+      StoredHashes hashes) {
     this.tableId = tableId;
     this.indexes = indexes;
+    this.hashes = hashes;
     this.segments = segments;
     Span rest = Keys.table(tableId);
     for (TokenRange range : owned) {
@@ -62,19 +70,25 @@ final class Eviction {
     if (gap == null) {
       return;
     }
-    try (WriteBatch batch = new WriteBatch()) {
+    SpanChanges spans = hashes.changes(handles);
+    try (WriteBatch batch = new WriteBatch();
+        ReadOptions latest = new ReadOptions()) {
       Span rest = gap.from(reached);
-      reached = indexes.existOn(tableId) ? unlistSome(handles, rest, batch) : gap.end();
+      reached =
+          indexes.existOn(tableId) || spans.areKept()
+              ? unlistSome(handles, rest, batch, spans)
+              : gap.end();
       // An empty range would take a sequence number that RocksDB forgets when it is reopened.
       if (!rest.isEmpty()) {
         batch.deleteRange(handles.rows(), rest.start(), reached);
       }
       if (!gap.contains(reached)) {
+        StoredDeletions.forEach(handles, latest, gap, spans::removed);
         batch.deleteRange(handles.deletions(), gap.start(), gap.end());
         gaps.remove();
       }
       Runnable written = segments.changing(handles, batch, List.of(), List.of(gap));
-      handles.rocks().write(handles.synced(), batch);
+      spans.write(handles, batch);
       written.run();
       removedAny = true;
     }
@@ -86,11 +100,22 @@ final class Eviction {
             || BoundedIterator.findsKey(handles, handles.deletions(), gap));
   }
 
-  /** Removes the index entries of a span's first rows, and returns the key that it stopped at. */
-  private byte[] unlistSome(FolderDatabase.Handles handles, Span span, WriteBatch batch)
+  /**
+   * Takes a span's first rows out of indexes and hashes, and returns the key that it stopped at.
+   */
+  private byte[] unlistSome(
+      FolderDatabase.Handles handles, Span span, WriteBatch batch, SpanChanges spans)
       throws RocksDBException {
     byte[] next =
-        visitRows(handles, span, STEP_ROWS, STEP_BYTES, row -> indexes.remove(handles, row, batch));
+        visitRows(
+            handles,
+            span,
+            STEP_ROWS,
+            STEP_BYTES,
+            row -> {
+              indexes.remove(handles, row, batch);
+              spans.row(row, null);
+            });
     return next == null ? span.end() : next;
   }
 }

@@ -28,6 +28,7 @@ final class GroupCommitter implements AutoCloseable {
   private final CommitQueue queue = new CommitQueue();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final StoredHashes hashes;
   private final StoredSegments segments;
   private final MergeAhead ahead;
   private final @Nullable LogAllocator log;
@@ -38,11 +39,13 @@ final class GroupCommitter implements AutoCloseable {
       DiskSpace space,
       StoredDeletions deletions,
       StoredIndexes indexes,
-      StoredSegments segments) {
+      StoredSegments segments,
+      StoredHashes hashes) {
     this.database = database;
     this.space = space;
     this.deletions = deletions;
     this.indexes = indexes;
+    this.hashes = hashes;
     this.segments = segments;
     ahead = new MergeAhead(database, queue, this::newGroup);
     log = database.hasLog() ? new LogAllocator(database.path()) : null;
@@ -162,7 +165,7 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private GroupMerge newGroup() {
-    return new GroupMerge(deletions, indexes, segments);
+    return new GroupMerge(deletions, indexes, segments, hashes);
   }
 
   /** Commits a group, and returns the next one as far as it was gathered meanwhile. */

@@ -37,6 +37,7 @@ final class GroupMerge {
   private final List<Write> group = new ArrayList<>();
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final StoredHashes hashes;
   private final StoredSegments segments;
 
   /** In the order of the keys, in which RocksDB is quickest. */
@@ -62,9 +63,14 @@ final class GroupMerge {
   /** What a version was before an update that may yet be refused. */
   private record Undo(Version version, @Nullable StoredRow merged) {}
 
-  GroupMerge(StoredDeletions deletions, StoredIndexes indexes, StoredSegments segments) {
+  GroupMerge(
+      StoredDeletions deletions,
+      StoredIndexes indexes,
+      StoredSegments segments,
+      StoredHashes hashes) {
     this.deletions = deletions;
     this.indexes = indexes;
+    this.hashes = hashes;
     this.segments = segments;
   }
 
@@ -120,6 +126,7 @@ final class GroupMerge {
 
   /** Writes and syncs what was merged. Only the thread that writes rows calls it. */
   void write(FolderDatabase.Handles handles) throws RocksDBException {
+    SpanChanges spans = hashes.changes(handles);
     try (WriteBatch batch = new WriteBatch()) {
       List<byte[]> changed = new ArrayList<>(rows.size());
       for (Version row : rows.values()) {
@@ -127,14 +134,15 @@ final class GroupMerge {
         if (row.merged != null && !row.merged.equals(row.stored)) {
           batch.put(handles.rows(), row.merged.key(), row.merged.value());
           indexes.update(handles, row.stored, row.merged, batch);
+          spans.row(row.stored, row.merged);
           changed.add(row.merged.key());
         }
       }
-      deletions.merge(handles, deleted, batch);
+      deletions.merge(handles, deleted, batch, spans);
       if (batch.count() > 0) {
         Runnable written = segments.changing(handles, batch, changed, deleted.spans());
         loggedBytes = batch.getDataSize();
-        handles.rocks().write(handles.synced(), batch);
+        spans.write(handles, batch);
         written.run();
       }
     }

@@ -58,6 +58,8 @@ public class LocalData implements AutoCloseable {
   private final StoredIndexes indexes = new StoredIndexes();
   private final StoredSegments storedSegments;
   private final Segments segments;
+  private final StoredHashes storedHashes = new StoredHashes();
+  private final SpanHashes hashes;
   private final Purger purger;
   private final GroupCommitter committer;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -80,8 +82,10 @@ public class LocalData implements AutoCloseable {
       throw e;
     }
     space = new DiskSpace(database.path(), kind, freeBytes, database::size, database.health());
-    purger = new Purger(deletions, indexes, storedSegments);
-    committer = new GroupCommitter(database, space, deletions, indexes, storedSegments);
+    purger = new Purger(deletions, indexes, storedSegments, storedHashes);
+    committer =
+        new GroupCommitter(database, space, deletions, indexes, storedSegments, storedHashes);
+    hashes = new SpanHashes(database, committer, storedHashes, closed::get);
     segments =
         new Segments(
             storedSegments.directory(),
@@ -194,7 +198,7 @@ public class LocalData implements AutoCloseable {
    * @param owned in order and apart
    */
   public void retain(long tableId, List<TokenRange> owned) {
-    Eviction eviction = new Eviction(tableId, owned, indexes, storedSegments);
+    Eviction eviction = new Eviction(tableId, owned, indexes, storedSegments, storedHashes);
     try {
       while (!eviction.isDone()) {
         committer.execute(eviction::step).join();
@@ -207,6 +211,10 @@ public class LocalData implements AutoCloseable {
     }
   }
 
+  public SpanHashes hashes() {
+    return hashes;
+  }
+
   /** Returns the bytes that the data takes on disk, its log included. */
   public long size() {
     return database.size();
@@ -217,7 +225,15 @@ public class LocalData implements AutoCloseable {
    * 8 MiB.
    */
   public TableSize estimateSize(Table table, List<TokenRange> ranges, Instant now) {
-    return database.use(db -> new SizeEstimator(db, deletions, table, ranges).estimate(now));
+    return database.use(
+        db ->
+            new SizeEstimator(
+                    db,
+                    deletions,
+                    table,
+                    ranges,
+                    storedHashes.synced(db, table.id()).summary(ranges))
+                .estimate(now));
   }
 
   /**
@@ -298,8 +314,10 @@ public class LocalData implements AutoCloseable {
             batch.deleteRange(db.rows(), table.start(), table.end());
             batch.deleteRange(db.deletions(), table.start(), table.end());
             batch.deleteRange(db.indexes(), table.start(), table.end());
+            StoredHashes.drop(db, table, batch);
             db.rocks().write(db.synced(), batch);
           }
+          storedHashes.forget(Keys.tableId(table.start()));
           // This frees most of a large table's space at once. Compaction gets to the rest.
           for (ColumnFamilyHandle family :
               mostlyBlobs ? List.of(db.indexes()) : List.of(db.rows(), db.indexes())) {
@@ -321,9 +339,13 @@ public class LocalData implements AutoCloseable {
     }
   }
 
-  private static Set<Long> tableIds(FolderDatabase.Handles db) throws RocksDBException {
+  /** Returns the ids of the tables of which anything is stored. */
+  static Set<Long> tableIds(FolderDatabase.Handles db) throws RocksDBException {
     Set<Long> ids = tableIds(db, db.rows());
     ids.addAll(tableIds(db, db.deletions()));
+    if (db.hashes() != null) {
+      ids.addAll(tableIds(db, db.hashes()));
+    }
     return ids;
   }
 

@@ -28,6 +28,7 @@ final class Purger {
 
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
+  private final StoredHashes hashes;
   private final StoredSegments segments;
   private volatile Map<Long, Table> tables = Map.of();
   private long schemaVersion;
@@ -37,9 +38,14 @@ final class Purger {
   /** A stored row, and what is left of it. */
   private record Change(StoredRow before, @Nullable StoredRow after) {}
 
-  Purger(StoredDeletions deletions, StoredIndexes indexes, StoredSegments segments) {
+  Purger(
+      StoredDeletions deletions,
+      StoredIndexes indexes,
+      StoredSegments segments,
+      StoredHashes hashes) {
     this.deletions = deletions;
     this.indexes = indexes;
+    this.hashes = hashes;
     this.segments = segments;
   }
 
@@ -66,17 +72,18 @@ final class Purger {
     garbage.deletions().stream()
         .filter(piece -> cutoff.hasPassed(piece.timestamp()))
         .forEach(old::add);
+    SpanChanges spans = hashes.changes(handles);
     try (WriteBatch batch = new WriteBatch()) {
-      for (Deletion removed : deletions.remove(handles, old, batch)) {
+      for (Deletion removed : deletions.remove(handles, old, batch, spans)) {
         removeHiddenCells(handles, removed, changes);
       }
       for (Change change : changes.values()) {
-        write(handles, change, batch);
+        write(handles, change, batch, spans);
       }
       if (batch.count() > 0) {
         // A read as of an earlier time would see the expired cells go.
         Runnable written = segments.changing(handles, batch, changes.keySet(), List.of());
-        handles.rocks().write(handles.synced(), batch);
+        spans.write(handles, batch);
         written.run();
       }
     }
@@ -115,7 +122,8 @@ final class Purger {
     }
   }
 
-  private void write(FolderDatabase.Handles handles, Change change, WriteBatch batch)
+  private void write(
+      FolderDatabase.Handles handles, Change change, WriteBatch batch, SpanChanges spans)
       throws RocksDBException {
     StoredRow after = change.after;
     if (change.before.equals(after)) {
@@ -128,6 +136,7 @@ final class Purger {
       batch.put(handles.rows(), after.key(), after.value());
       indexes.update(handles, change.before, after, batch);
     }
+    spans.row(change.before, after);
     unflushedRows++;
     unflushedBytes += change.before.size();
   }

@@ -194,7 +194,7 @@ public final class RocksInstance implements AutoCloseable {
             .setTableFormatConfig(blocks)
             .setCompressionType(CompressionType.LZ4_COMPRESSION);
     return switch (family) {
-      case METADATA, DELETIONS, HASHES ->
+      case METADATA, DELETIONS ->
           options.setWriteBufferSize(8L << 20).setTargetFileSizeBase(2L << 20);
       // Each write first looks for its row, which is mostly absent, so memtables have a filter too.
       case ROWS ->
@@ -205,7 +205,7 @@ public final class RocksInstance implements AutoCloseable {
               .setMinBlobSize(BlobFile.MIN_VALUE_BYTES)
               .setEnableBlobGarbageCollection(true)
               .setBlobGarbageCollectionForceThreshold(BLOB_GARBAGE_SHARE);
-      case INDEXES -> options;
+      case INDEXES, HASHES -> options;
       case SEGMENTS -> options.setWriteBufferSize(32L << 20);
     };
   }

@@ -3,6 +3,7 @@ package io.ringsql.storage.local.disk;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.Span;
+import io.ringsql.storage.local.hash.SpanSummary;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowSample;
 import io.ringsql.storage.local.replica.Scan;
@@ -25,10 +26,18 @@ import org.rocksdb.Slice;
  * that by the space that RocksDB says they and all rows take. Tokens are spread evenly, but rows
  * are not, so only the number of partitions is scaled by tokens.
  *
+ * <p>A node has counted its stored rows with its span hashes. It scales by that count instead, and
+ * so needs only a small sample.
+ *
  * @param ranges in order and apart
+ * @param stored the summary of those ranges
  */
 record SizeEstimator(
-    FolderDatabase.Handles db, StoredDeletions deletions, Table table, List<TokenRange> ranges) {
+    FolderDatabase.Handles db,
+    StoredDeletions deletions,
+    Table table,
+    List<TokenRange> ranges,
+    SpanSummary stored) {
   private static final int BATCH_ROWS = 2_500;
 
   /** A batch also ends at about 1 MiB. */
@@ -52,7 +61,7 @@ record SizeEstimator(
       ReplicaBatch batch = BatchReader.read(db, deletions, scan, position, BATCH_ROWS);
       sample.add(batch);
       position = batch.end();
-    } while (position != null && ++batches < SAMPLE_BATCHES);
+    } while (position != null && ++batches < SAMPLE_BATCHES && !isEnough(sample));
     if (position != null) {
       return sample.rows() == 0 ? TableSize.UNKNOWN : scale(sample, position.toArray());
     }
@@ -63,6 +72,13 @@ record SizeEstimator(
         bytes.getSum(),
         Math.max(0, bytes.getMax()),
         sample.rows());
+  }
+
+  /** A small table is counted whole, and dead rows at the start may not be typical. */
+  private boolean isEnough(RowSample sample) {
+    return stored.complete()
+        && stored.rows() > (long) SAMPLE_BATCHES * BATCH_ROWS
+        && 2 * sample.rows() > sample.entries();
   }
 
   private TableSize scale(RowSample sample, byte[] end) throws RocksDBException {
@@ -78,7 +94,13 @@ record SizeEstimator(
                     : first.size() / shareUpTo(first.get(first.size() - 1).start()));
     long sampled = space(spans.stream().map(span -> span.until(end)).toList()).getSum();
     double factor;
-    if (table.clustering().isEmpty()) {
+    if (stored.complete()) {
+      factor = Math.max(1, (double) stored.rows() / sample.entries());
+      partitions =
+          table.clustering().isEmpty()
+              ? Math.round(factor * sample.rows())
+              : Math.min(partitions, stored.rows());
+    } else if (table.clustering().isEmpty()) {
       factor = (double) partitions / sample.partitions();
     } else if (sampled >= MIN_SAMPLE_SPACE) {
       factor = Math.max(1, (double) space(spans).getSum() / sampled);

@@ -11,7 +11,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
@@ -44,6 +46,20 @@ final class StoredDeletions {
     return Deletion.ofEntry(iterator.key(), iterator.value());
   }
 
+  /** Visits the pieces that start in a span. */
+  static void forEach(
+      FolderDatabase.Handles handles, ReadOptions options, Span span, Consumer<Deletion> visitor)
+      throws RocksDBException {
+    try (BoundedIterator bounded =
+        new BoundedIterator(handles, handles.deletions(), options, span)) {
+      RocksIterator pieces = bounded.get();
+      for (pieces.seekToFirst(); pieces.isValid(); pieces.next()) {
+        visitor.accept(current(pieces));
+      }
+      pieces.status();
+    }
+  }
+
   /** Moves to the last piece that starts below {@code key}. */
   static void seekBelow(RocksIterator iterator, byte[] key) {
     iterator.seekForPrev(key);
@@ -62,7 +78,7 @@ final class StoredDeletions {
   }
 
   /** Adds to {@code batch} the writes that merge {@code added} into what is stored. */
-  void merge(FolderDatabase.Handles handles, Deletions added, WriteBatch batch)
+  void merge(FolderDatabase.Handles handles, Deletions added, WriteBatch batch, SpanChanges spans)
       throws RocksDBException {
     if (added.pieces().isEmpty()) {
       return;
@@ -71,25 +87,33 @@ final class StoredDeletions {
     Deletions after = new Deletions();
     before.pieces().forEach(after::add);
     added.pieces().forEach(after::add);
-    replace(handles, before, after, batch);
+    replace(handles, before, after, batch, spans);
   }
 
   /** Adds to {@code batch} what {@link Deletions#remove} does, and returns the removed parts. */
-  List<Deletion> remove(FolderDatabase.Handles handles, Deletions unwanted, WriteBatch batch)
+  List<Deletion> remove(
+      FolderDatabase.Handles handles, Deletions unwanted, WriteBatch batch, SpanChanges spans)
       throws RocksDBException {
     Deletions before = neighbours(handles, unwanted);
     Deletions after = new Deletions();
     before.pieces().forEach(after::add);
     List<Deletion> parts = new ArrayList<>();
     unwanted.pieces().forEach(piece -> parts.addAll(after.remove(piece)));
-    replace(handles, before, after, batch);
+    replace(handles, before, after, batch, spans);
     return parts;
   }
 
   private void replace(
-      FolderDatabase.Handles handles, Deletions before, Deletions after, WriteBatch batch)
+      FolderDatabase.Handles handles,
+      Deletions before,
+      Deletions after,
+      WriteBatch batch,
+      SpanChanges spans)
       throws RocksDBException {
     for (Deletion piece : before.pieces()) {
+      if (!after.has(piece)) {
+        spans.removed(piece);
+      }
       if (!after.hasPieceAt(piece.span().start())) {
         batch.delete(handles.deletions(), piece.span().start());
         lastRemoved = piece.span().start();
@@ -98,6 +122,7 @@ final class StoredDeletions {
     }
     for (Deletion piece : after.pieces()) {
       if (!before.has(piece)) {
+        spans.added(piece);
         tableIds.add(Keys.tableId(piece.span().start()));
         Encoder value = new Encoder().writeBytes(piece.span().end()).writeLong(piece.timestamp());
         batch.put(handles.deletions(), piece.span().start(), value.toArray());

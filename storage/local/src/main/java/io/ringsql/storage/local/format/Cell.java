@@ -36,12 +36,15 @@ record Cell(int slot, @Nullable Bytes path, Stamp stamp, @Nullable Bytes value) 
     return new Cell(slot, withPath ? readOptional(in) : null, stamp, readOptional(in));
   }
 
-  static void skip(Decoder in, boolean withPath) {
+  /** Passes over a cell, and says whether it has a value. */
+  static boolean skip(Decoder in, boolean withPath) {
     in.readVarInt();
     if (withPath) {
       in.skip(Math.max(in.readVarInt() - 1, 0));
     }
-    in.skip(Math.max(in.readVarInt() - 1, 0));
+    int length = in.readVarInt() - 1;
+    in.skip(Math.max(length, 0));
+    return length >= 0;
   }
 
   /** Writes a cell of a row that has no paths. */

@@ -40,6 +40,23 @@ public final class Keys {
     return in.readLong() ^ Long.MIN_VALUE;
   }
 
+  /**
+   * Returns the least token whose keys are not all below a position. After the table, it is the
+   * last.
+   */
+  public static long tokenAt(long tableId, byte[] position) {
+    byte[] table = table(tableId).start();
+    if (!startsWith(position, table)) {
+      return compare(position, table) < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+    }
+    return tokenOf(Arrays.copyOf(position, table.length + Long.BYTES));
+  }
+
+  /** Returns what the keys of a token start with. */
+  public static byte[] ofToken(long tableId, long token) {
+    return token(tableId, token).toArray();
+  }
+
   public static Span tokens(long tableId, TokenRange range) {
     return new Span(
         after(token(tableId, range.after()).toArray()),

@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.format;
 
+import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.Bytes;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ public final class PurgeCutoff {
    */
   private static final long MIN_REAL_TIMESTAMP = 1_000_000_000_000_000L;
 
+  /** What {@link #purgeableAfter} gives for an entry in which no purge finds garbage. */
+  public static final long NEVER = Long.MAX_VALUE;
+
   private final long micros;
   private final long millis;
 
@@ -32,6 +37,33 @@ public final class PurgeCutoff {
 
   public boolean hasPassed(long timestamp) {
     return MIN_REAL_TIMESTAMP <= timestamp && timestamp < micros;
+  }
+
+  /** Returns the timestamp that must have passed for a tombstone to go. */
+  public static long purgeableAfter(long tombstone) {
+    return tombstone < MIN_REAL_TIMESTAMP ? NEVER : tombstone;
+  }
+
+  /** Returns a timestamp that has passed for each cutoff which finds garbage in a row. */
+  public static long purgeableAfter(StoredRow row) {
+    Decoder in = new Decoder(row.value());
+    long first = purgeableAfter(StoredRow.readHeader(in));
+    boolean withPaths = StoredRow.hasPaths(row.value()[0]);
+    while (in.remaining() > 0) {
+      Stamp stamp = Stamp.read(in);
+      boolean anyDeleted = false;
+      for (int count = in.readVarInt(); count > 0; count--) {
+        anyDeleted |= !Cell.skip(in, withPaths);
+      }
+      long written = purgeableAfter(stamp.timestamp());
+      if (anyDeleted) {
+        first = Math.min(first, written);
+      } else if (stamp.expiresAt() != Stamp.NEVER) {
+        first =
+            Math.min(first, Math.max(written, TimeUnit.MILLISECONDS.toMicros(stamp.expiresAt())));
+      }
+    }
+    return first;
   }
 
   /** Says whether a row has a tombstone, a deleted cell or an expired cell that may go. */

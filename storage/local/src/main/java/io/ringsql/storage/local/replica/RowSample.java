@@ -20,11 +20,14 @@ public final class RowSample {
   private final RowReader reader;
   private final Map<Bytes, Tally> partitions = new HashMap<>();
 
+  private long entries;
+
   public RowSample(Table table, Instant now) {
     this.reader = new RowReader(table, now);
   }
 
   public void add(ReplicaBatch batch) {
+    entries += batch.rows().size() + batch.statics().size();
     for (StoredRow cells : batch.statics()) {
       // Each batch that touches a partition has its static cells.
       if (reader.moveTo(cells, StoredRow.NOT_DELETED) && tally(cells).bytes == 0) {
@@ -43,6 +46,11 @@ public final class RowSample {
   /** A partition with only static cells reads as one row. */
   public long rows() {
     return partitions.values().stream().mapToLong(tally -> Math.max(1, tally.rows)).sum();
+  }
+
+  /** Returns how many stored rows and entries of static cells it has seen, live or not. */
+  public long entries() {
+    return entries;
   }
 
   public long partitions() {

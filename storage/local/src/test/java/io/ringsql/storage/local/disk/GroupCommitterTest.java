@@ -52,7 +52,8 @@ final class GroupCommitterTest {
         new DiskSpace(
             folder, FolderKind.NODE, () -> Long.MAX_VALUE, database::size, database.health());
     segments = database.use(StoredSegments::new);
-    committer = new GroupCommitter(database, space, deletions, indexes, segments);
+    committer =
+        new GroupCommitter(database, space, deletions, indexes, segments, new StoredHashes());
   }
 
   @AfterEach
@@ -193,7 +194,7 @@ final class GroupCommitterTest {
   }
 
   private GroupMerge groupOf(Update update) {
-    GroupMerge group = new GroupMerge(deletions, indexes, segments);
+    GroupMerge group = new GroupMerge(deletions, indexes, segments, new StoredHashes());
     group.add(List.of(new CommitQueue.Write(update, true, 1, new CompletableFuture<>())));
     return group;
   }

@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * replicas.
  *
  * <p>Progress is not stored. After a crash the node starts its part again. Ranges that were already
- * copied have equal digests, so they are not sent twice.
+ * copied have equal hashes, so they are not sent twice.
  */
 public final class MoveRunner {
   private static final Logger LOG = LoggerFactory.getLogger(MoveRunner.class);
@@ -70,13 +70,7 @@ public final class MoveRunner {
     RepairSession copy =
         known != null && known.since() == membership.since()
             ? known
-            : new RepairSession(
-                node,
-                host,
-                metadata,
-                Replicas::isMoving,
-                List.of(),
-                (ranges, batch) -> completedFuture(null));
+            : new RepairSession(node, host, metadata, Replicas::isMoving, List.of(), null);
     session = copy;
     List<Address> nodes = membership.addresses();
     work =

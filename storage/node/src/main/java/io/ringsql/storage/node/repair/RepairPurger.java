@@ -2,6 +2,8 @@ package io.ringsql.storage.node.repair;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.ringsql.storage.local.format.PurgeCutoff;
+import io.ringsql.storage.local.hash.SpanSummary;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.node.consensus.Proposer;
@@ -53,6 +55,10 @@ final class RepairPurger {
     this.stalls = new StallRetry(node, host);
     this.since = since;
     this.before = Instant.ofEpochMilli(before.toEpochMilli());
+  }
+
+  boolean mayFindGarbageIn(SpanSummary span) {
+    return span.mayHaveGarbage(new PurgeCutoff(before));
   }
 
   CompletableFuture<?> collect(RepairTask task, ReplicaBatch onEveryHolder) {

@@ -51,6 +51,24 @@ record RepairTask(long tableId, List<TokenRange> ranges, List<Address> holders) 
     return tasks;
   }
 
+  /** Returns this task with only its tokens in some spans, which are in order and apart. */
+  RepairTask within(List<TokenRange> spans) {
+    List<TokenRange> parts = new ArrayList<>();
+    int next = 0;
+    for (TokenRange range : ranges) {
+      while (next < spans.size() && spans.get(next).last() <= range.after()) {
+        next++;
+      }
+      for (int i = next; i < spans.size() && spans.get(i).after() < range.last(); i++) {
+        TokenRange part = spans.get(i).intersection(range).orElseThrow();
+        boolean touches = !parts.isEmpty() && parts.get(parts.size() - 1).last() == part.after();
+        parts.add(
+            touches ? new TokenRange(parts.remove(parts.size() - 1).after(), part.last()) : part);
+      }
+    }
+    return new RepairTask(tableId, parts, holders);
+  }
+
   /** Returns about how much of these ranges lies before a position, from 0 to 1. */
   double fractionBefore(Bytes position) {
     byte[] place = position.toArray();

@@ -133,13 +133,7 @@ public final class Repairs {
     // Purge only if all replicas take part, and no move has just begun.
     boolean purges = metadata.membership().move() == null && without.isEmpty();
     RepairSession session =
-        new RepairSession(
-            node,
-            host,
-            metadata,
-            replicas -> true,
-            without,
-            purges ? purger::collect : (task, batch) -> CompletableFuture.completedFuture(null));
+        new RepairSession(node, host, metadata, replicas -> true, without, purges ? purger : null);
     due = now.plus(Collections.min(List.of(every, RETRY)));
     running =
         session

@@ -3,8 +3,10 @@ package io.ringsql.storage.node.replication;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.hash.SpanMap;
+import io.ringsql.storage.local.hash.SpanSummary;
 import io.ringsql.storage.local.replica.ReplicaBatch;
-import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
@@ -26,6 +28,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,18 +103,41 @@ public final class DigestRead {
     return read(new Step(position, budget, deadline));
   }
 
+  /**
+   * Compares the hashes of the first spans that have tokens of some ranges, and reads no row. The
+   * ring must have {@link Metadata#COLUMNAR_FORMAT}.
+   *
+   * @param from the least token that matters
+   */
+  public CompletableFuture<List<SpanComparison>> compareSpans(
+      List<TokenRange> ranges, long from, int maxCount, Deadline deadline) {
+    SpanMap own = node.replica().spans(epoch, request.table().id());
+    List<TokenRange> spans = own.covering(ranges, from, maxCount);
+    Request question = new Request.HashSpans(epoch, request.table().id(), spans);
+    return ask(List.of(node.self()), question, Response.Hashes.class, deadline)
+        .thenApplyAsync(
+            theirs -> {
+              theirs.answers().keySet().forEach(this::noteAsked);
+              return IntStream.range(0, spans.size())
+                  .mapToObj(i -> compareSpan(spans.get(i), own.summary(spans.get(i)), theirs, i))
+                  .toList();
+            },
+            executor);
+  }
+
   /** Returns how many copies of rows and range tombstones were missing or stale. */
   public long repaired() {
     return repaired;
   }
 
-  Scan scan() {
-    return reader.scan();
+  /** Returns this node's side of the read. Call {@link #read} on its executor. */
+  Replica.Reader reader() {
+    return reader;
   }
 
-  /** Returns where to call {@link #read}, and where its later steps run. */
-  Executor executor() {
-    return executor;
+  /** Says whether this node's own rows are enough. */
+  boolean needsNoOther() {
+    return participants.required().isMetBy(node.self()::equals);
   }
 
   List<Address> asked() {
@@ -118,7 +145,7 @@ public final class DigestRead {
   }
 
   private CompletableFuture<ReplicaBatch> read(Step step) {
-    if (participants.required().isMetBy(node.self()::equals)) {
+    if (needsNoOther()) {
       return completedFuture(reader.read(step.position(), step.budget()));
     }
     CompletableFuture<QuorumCall.Result> digests =
@@ -137,13 +164,15 @@ public final class DigestRead {
    * cannot.
    */
   private CompletableFuture<QuorumCall.Result> ask(
-      Collection<Address> counted, Request question, Step step) {
+      Collection<Address> counted,
+      Request question,
+      Class<? extends Response> answer,
+      Deadline deadline) {
     List<Address> others = node.bestFirst(participants.others());
     others.removeAll(unrepaired);
     others.addAll(unrepaired);
     others.removeAll(counted);
-    return new QuorumCall(
-            node.transport(), others, question, step.deadline(), Response.Entries.class::isInstance)
+    return new QuorumCall(node.transport(), others, question, deadline, answer::isInstance)
         .askInTurn(participants.required().given(counted))
         .thenApply(
             result -> {
@@ -152,6 +181,24 @@ public final class DigestRead {
               }
               return result;
             });
+  }
+
+  private CompletableFuture<QuorumCall.Result> ask(
+      Collection<Address> counted, Request question, Step step) {
+    return ask(counted, question, Response.Entries.class, step.deadline());
+  }
+
+  private SpanComparison compareSpan(
+      TokenRange span, SpanSummary own, QuorumCall.Result theirs, int index) {
+    Bytes hash = own.hash();
+    Predicate<Address> holdsTheSame =
+        other ->
+            other.equals(node.self())
+                || (theirs.answers().get(other) instanceof Response.Hashes answer
+                    && index < answer.hashes().size()
+                    && answer.hashes().get(index).equals(hash));
+    return new SpanComparison(
+        span, own, own.complete() && participants.required().isMetBy(holdsTheSame));
   }
 
   private CompletableFuture<ReplicaBatch> compare(
@@ -175,7 +222,7 @@ public final class DigestRead {
         .thenComposeAsync(
             batches -> {
               ReplicaBatch merged = merge(held, batches);
-              return scan().lookup() == null
+              return reader.scan().lookup() == null
                   ? repairAll(held, merged, step)
                   : readByKey(merged, step);
             },
@@ -183,7 +230,7 @@ public final class DigestRead {
   }
 
   private CompletableFuture<ReplicaBatch> readByKey(ReplicaBatch candidates, Step step) {
-    Source.Partitions rows = candidates.rowsAsSource(scan());
+    Source.Partitions rows = candidates.rowsAsSource(reader.scan());
     if (rows.partitions().isEmpty()) {
       return completedFuture(candidates);
     }
@@ -193,7 +240,7 @@ public final class DigestRead {
     Map<Address, ReplicaBatch> held = new LinkedHashMap<>();
     held.put(node.self(), node.replica().reader(epoch, byKey).read(step.position(), step.budget()));
     return theirs.thenComposeAsync(
-        batches -> repairAll(held, merge(held, batches).inPlaceOf(candidates, scan()), step),
+        batches -> repairAll(held, merge(held, batches).inPlaceOf(candidates, reader.scan()), step),
         executor);
   }
 
@@ -206,7 +253,7 @@ public final class DigestRead {
               noteAsked(other);
               held.put(other, ReplicaBatch.decode(answer.as(Response.Entries.class).bytes()));
             });
-    return ReplicaBatch.merge(scan(), held.values().stream().distinct().toList());
+    return ReplicaBatch.merge(reader.scan(), held.values().stream().distinct().toList());
   }
 
   private CompletableFuture<ReplicaBatch> repairAll(

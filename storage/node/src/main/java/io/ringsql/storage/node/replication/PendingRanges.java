@@ -61,7 +61,8 @@ record PendingRanges(MetadataView view, Cleanup cleanup, NodeHost host) {
             });
   }
 
-  private boolean isClear(Metadata metadata) {
+  /** Says whether no range is waiting for its cleanup. */
+  boolean isClear(Metadata metadata) {
     Membership membership = metadata.membership();
     return membership.move() == null || cleanup.isDoneFor(membership.since());
   }

@@ -5,9 +5,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.hash.SpanMap;
 import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.local.replica.ScanBatch;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.local.segment.LocalRead;
 import io.ringsql.storage.node.host.NodeHost;
 import io.ringsql.storage.node.membership.Cleanup;
 import io.ringsql.storage.node.membership.MetadataView;
@@ -108,6 +112,10 @@ public final class Replica implements Service {
               workers);
     } else if (request instanceof Request.Purge purge) {
       return view.reach(purge.fence(), deadline).thenComposeAsync(reached -> purge(purge), workers);
+    } else if (request instanceof Request.HashSpans hash) {
+      return view.reach(hash.epoch(), deadline)
+          .thenApplyAsync(reached -> hash(hash, reached), workers)
+          .exceptionally(Outdated::asStale);
     } else if (request instanceof Request.EstimateSize estimate) {
       return view.reach(estimate.epoch(), deadline)
           .thenApplyAsync(reached -> estimate(estimate, deadline), workers);
@@ -122,6 +130,13 @@ public final class Replica implements Service {
   /** Starts a read that was asked for at {@code epoch}. It does not block. */
   Reader reader(long epoch, ReadRequest request) {
     return new Reader(epoch, Scan.of(request));
+  }
+
+  /** Returns a table's span hashes. It may block, and fails as {@link Reader#read} does. */
+  SpanMap spans(long epoch, long table) {
+    SpanMap spans = data.hashes().of(table);
+    checkStillHeld(epoch, table);
+    return spans;
   }
 
   /** A large write or query is decoded by a worker, so that it does not hold up an event loop. */
@@ -220,6 +235,25 @@ public final class Replica implements Service {
                 : completedFuture(new Response.Stale(metadata, false)));
   }
 
+  private Response hash(Request.HashSpans request, Metadata metadata) {
+    if (metadata.epoch() > request.epoch()) {
+      return new Response.Stale(metadata, false);
+    }
+    // Leftover rows that are about to be deleted must not count towards a quorum.
+    SpanMap spans =
+        pendingRanges.isClear(metadata) ? spans(request.epoch(), request.table()) : SpanMap.UNKNOWN;
+    return new Response.Hashes(
+        request.spans().stream().map(span -> spans.summary(span).hash()).toList());
+  }
+
+  /** Checking after a read is enough: rows are deleted only once the new metadata is current. */
+  private void checkStillHeld(long epoch, long table) {
+    Metadata after = view.current();
+    if (!after.hasTable(table) || after.membership().since() > epoch) {
+      throw new Outdated(after);
+    }
+  }
+
   private Response estimate(Request.EstimateSize request, Deadline deadline) {
     deadline.checkNotPassed();
     Metadata metadata = view.current();
@@ -249,6 +283,7 @@ public final class Replica implements Service {
     private final Scan scan;
     private final Executor executor;
     private @Nullable ReplicaBatch readAhead;
+    private @Nullable LocalRead local;
 
     private Reader(long epoch, Scan scan) {
       this.epoch = epoch;
@@ -275,12 +310,31 @@ public final class Replica implements Service {
       ReplicaBatch batch =
           readAhead != null && position == null ? readAhead : data.read(scan, position, budget);
       readAhead = null;
-      // Checking afterwards is enough: rows are deleted only once the new metadata is current.
-      Metadata after = view.current();
-      if (!after.hasTable(scan.table().id()) || after.membership().since() > epoch) {
-        throw new Outdated(after);
-      }
+      checkStillHeld(epoch, scan.table().id());
       return batch;
+    }
+
+    /**
+     * Reads a collector's next batch, from segments where there are any. It cannot be merged with
+     * another replica's. It fails as {@link #read} does.
+     *
+     * @param until a position not to pass, if any
+     */
+    ScanBatch readAlone(RowCollector collector, byte @Nullable [] until) {
+      if (readAhead != null) {
+        return read(collector.position(), collector.batchRows());
+      }
+      reads.increment();
+      if (local == null) {
+        local = data.localRead(collector);
+      }
+      ScanBatch batch = local.read(until);
+      checkStillHeld(epoch, scan.table().id());
+      return batch;
+    }
+
+    SpanMap spans() {
+      return Replica.this.spans(epoch, scan.table().id());
     }
   }
 }

@@ -2,8 +2,11 @@ package io.ringsql.storage.local.disk;
 
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.local.segment.LocalRead;
+import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Schema;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,6 +23,7 @@ public final class PacedData extends LocalData {
   private final BooleanSupplier cached;
   private Executor pace = Runnable::run;
   private long purges;
+  private long localReads;
 
   public PacedData(Path folder, BooleanSupplier cached) {
     super(DataFolder.claim(folder, FolderKind.NODE), FolderKind.NODE, () -> Long.MAX_VALUE);
@@ -35,6 +39,20 @@ public final class PacedData extends LocalData {
   /** Returns how many purges of something it has carried out. */
   public long purges() {
     return purges;
+  }
+
+  /**
+   * Returns how many pages of scans it has begun to read alone, without merging other replicas'
+   * rows.
+   */
+  public long localReads() {
+    return localReads;
+  }
+
+  @Override
+  public LocalRead localRead(RowCollector collector) {
+    localReads += collector.request().source() instanceof Source.TokenRanges ? 1 : 0;
+    return super.localRead(collector);
   }
 
   @Override

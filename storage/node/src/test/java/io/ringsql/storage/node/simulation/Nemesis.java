@@ -41,6 +41,7 @@ final class Nemesis {
             this::pause,
             this::cutLink,
             cluster.raft()::depose,
+            this::changeSegments,
             this::repair);
     List<Runnable> moves =
         List.of(
@@ -103,6 +104,17 @@ final class Nemesis {
             machine.start();
           }
         });
+  }
+
+  private void changeSegments() {
+    for (SimulatedMachine machine : cluster.members()) {
+      if (time.chance(0.5)) {
+        time.note(machine.address() + " drops its segments");
+        machine.data().segments().dropAll();
+      } else {
+        machine.data().segments().build(cluster.rows(), time.skewedClock().instant());
+      }
+    }
   }
 
   private void pause() {

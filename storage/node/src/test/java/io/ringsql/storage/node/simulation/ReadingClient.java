@@ -67,6 +67,7 @@ final class ReadingClient implements AutoCloseable {
     List<Runnable> requests =
         new ArrayList<>(List.of(this::readRow, this::readPartition, this::increment));
     if (time.chance(0.4)) {
+      requests.add(this::scan);
       requests.add(() -> time.oneOf(List.<Runnable>of(this::scan, this::lookUp)).run());
     } else if (time.chance(0.4)) {
       requests.addAll(Collections.nCopies(10, this::increment));

@@ -108,6 +108,10 @@ final class SimulatedCluster implements AutoCloseable {
     return machines.values().stream().mapToLong(machine -> machine.data().purges()).sum();
   }
 
+  long localReads() {
+    return machines.values().stream().mapToLong(machine -> machine.data().localReads()).sum();
+  }
+
   void afterEachMove(Runnable check) {
     afterMove = check;
   }

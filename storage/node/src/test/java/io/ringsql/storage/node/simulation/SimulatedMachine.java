@@ -3,6 +3,7 @@ package io.ringsql.storage.node.simulation;
 import static io.ringsql.storage.node.simulation.Timeline.MILLI;
 
 import io.ringsql.storage.local.disk.PacedData;
+import io.ringsql.storage.local.segment.SegmentPolicy;
 import io.ringsql.storage.node.NodeCore;
 import io.ringsql.storage.node.consensus.Consensus;
 import io.ringsql.storage.node.host.NodeHost;
@@ -42,6 +43,8 @@ final class SimulatedMachine implements AutoCloseable {
     address = member.address();
     clock = time.skewedClock();
     data = new PacedData(folder, () -> time.chance(0.7));
+    data.segments()
+        .setPolicy(time.chance(0.2) ? SegmentPolicy.OFF : SegmentPolicy.eager(2 + time.below(12)));
     new Identity(member.id(), address, known).save(data);
   }
 

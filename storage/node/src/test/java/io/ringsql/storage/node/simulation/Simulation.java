@@ -19,10 +19,11 @@ final class Simulation implements AutoCloseable {
       long batches,
       long moves,
       long purges,
+      long localReads,
       long hints,
       long elections,
       long fingerprint) {
-    static final Totals NOTHING = new Totals(0, 0, 0, 0, 0, 0, 0, 0, 0);
+    static final Totals NOTHING = new Totals(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     Totals plus(Totals other) {
       return new Totals(
@@ -32,6 +33,7 @@ final class Simulation implements AutoCloseable {
           batches + other.batches,
           moves + other.moves,
           purges + other.purges,
+          localReads + other.localReads,
           hints + other.hints,
           elections + other.elections,
           fingerprint ^ other.fingerprint);
@@ -77,6 +79,7 @@ final class Simulation implements AutoCloseable {
     time.runUntil("the disk resumes", () -> time.now() >= resumes);
     audit();
     SimulationAudit.ofReplicas(cluster, model);
+    time.runUntil("all spans are hashed", () -> SimulationAudit.allAreHashed(cluster));
     newReader().startLastRound();
     time.runUntil("the readers are done", () -> readers.stream().allMatch(ReadingClient::isDone));
 
@@ -87,6 +90,7 @@ final class Simulation implements AutoCloseable {
         batches.acknowledged(),
         cluster.movesEnded(),
         cluster.purges(),
+        cluster.localReads(),
         cluster.network().hints(),
         cluster.raft().term(),
         time.fingerprint());
@@ -113,6 +117,7 @@ final class Simulation implements AutoCloseable {
 
   private void audit() {
     SimulationAudit.ofQuorums(cluster, model);
+    SimulationAudit.ofHashes(cluster, model);
   }
 
   private boolean hasSettled() {

@@ -3,9 +3,14 @@ package io.ringsql.storage.node.simulation;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.local.format.Deletions;
+import io.ringsql.storage.local.format.Keys;
+import io.ringsql.storage.local.hash.EntryHasher;
+import io.ringsql.storage.local.hash.SpanMap;
+import io.ringsql.storage.local.hash.SpanSummary;
 import io.ringsql.storage.local.replica.ReplicaBatch;
 import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
+import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
@@ -20,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Looks at the disks, as no client can. A client's read asks one quorum and repairs it, so it would
@@ -59,6 +65,55 @@ final class SimulationAudit {
         cluster.agreed().schema().keyspace(SimulatedCluster.KEYSPACE).tables().values()) {
       SimulationAudit audit = new SimulationAudit(cluster, model, table);
       audit.forEachPartition(audit::checkAgree);
+    }
+  }
+
+  /** Checks that each span's hash, if it is complete, is that of its rows. */
+  static void ofHashes(SimulatedCluster cluster, Model model) {
+    for (Table table : cluster.agreed().schema().storedTables().toList()) {
+      cluster.members().forEach(new SimulationAudit(cluster, model, table)::checkHashes);
+    }
+  }
+
+  static boolean allAreHashed(SimulatedCluster cluster) {
+    return cluster
+        .agreed()
+        .schema()
+        .storedTables()
+        .allMatch(
+            table ->
+                cluster.members().stream()
+                    .allMatch(
+                        machine ->
+                            machine
+                                .data()
+                                .hashes()
+                                .of(table.id())
+                                .summary(TokenRange.ALL)
+                                .complete()));
+  }
+
+  private void checkHashes(SimulatedMachine machine) {
+    Update held =
+        storedOn(machine.address()).missingFrom(new ReplicaBatch(List.of(), new Deletions(), null));
+    SpanMap spans = machine.data().hashes().of(table.id());
+    EntryHasher hasher = new EntryHasher();
+    for (TokenRange span :
+        spans.covering(List.of(TokenRange.ALL), Long.MIN_VALUE, Integer.MAX_VALUE)) {
+      Update own = held.filter(key -> span.contains(Keys.tokenOf(key)));
+      SpanSummary kept = spans.summary(span);
+      SpanSummary actual =
+          Stream.concat(
+                  own.rows().stream().map(hasher::of), own.deletions().stream().map(hasher::of))
+              .reduce(SpanSummary.EMPTY, SpanSummary::plus);
+      if (kept.complete()
+          && !(kept.matches(actual) && kept.purgeableAfter() <= actual.purgeableAfter())) {
+        throw new AssertionError(
+            machine.address() + " keeps " + kept + " for " + actual + " in " + table.name());
+      }
+    }
+    if (machine.data().hashes().mismatches() > 0) {
+      throw new AssertionError("A scrub has found a wrong hash on " + machine.address());
     }
   }
 

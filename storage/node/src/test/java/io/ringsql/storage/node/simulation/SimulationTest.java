@@ -55,6 +55,7 @@ final class SimulationTest {
       assertThat(total.batches()).as("batches").isGreaterThan(10L * SEEDS);
       assertThat(total.moves()).as("moves that ended").isGreaterThan(SEEDS);
       assertThat(total.purges()).as("purges").isGreaterThan(SEEDS);
+      assertThat(total.localReads()).as("pages of scans read alone").isGreaterThan(10L * SEEDS);
       assertThat(total.hints()).as("hints").isGreaterThan(SEEDS);
       assertThat(total.elections()).as("elections").isGreaterThan(2L * SEEDS);
     }

@@ -5,9 +5,11 @@ import io.ringsql.storage.codec.Encoder;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,26 @@ final class FieldCodec {
       prefix[i] = readValue(in, table.clustering().get(i).type());
     }
     return List.of(prefix);
+  }
+
+  static Encoder writeRanges(Encoder out, List<TokenRange> ranges) {
+    return out.writeList(ranges, range -> out.writeLong(range.after()).writeLong(range.last()));
+  }
+
+  /** Reads ranges, which must be in order and apart. */
+  static List<TokenRange> readRanges(Decoder in) {
+    List<TokenRange> ranges = new ArrayList<>();
+    long reached = Long.MIN_VALUE;
+    for (int left = in.readVarInt(); left > 0; left--) {
+      long after = in.readLong();
+      long last = in.readLong();
+      if (after < reached || after >= last) {
+        throw in.corrupt("a token range is empty or out of order");
+      }
+      ranges.add(new TokenRange(after, last));
+      reached = last;
+    }
+    return ranges;
   }
 
   static void writeSlice(Encoder out, Table table, Slice slice) {

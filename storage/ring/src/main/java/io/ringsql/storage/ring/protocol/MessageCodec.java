@@ -38,6 +38,7 @@ public final class MessageCodec {
   private static final int DECIDE_TRANSACTION = 19;
   private static final int ESTIMATE_SIZE = 20;
   private static final int READ_COLUMNAR = 21;
+  private static final int HASH_SPANS = 22;
 
   private static final int DONE = 0;
   private static final int DESCRIBED = 1;
@@ -52,6 +53,7 @@ public final class MessageCodec {
   private static final int ALIVE = 10;
   private static final int TIME = 11;
   private static final int SIZE = 12;
+  private static final int HASHES = 13;
 
   /** Room for the small fields around a payload. */
   private static final int SLACK = 64;
@@ -73,7 +75,7 @@ public final class MessageCodec {
   /** Returns the oldest version of the protocol that has an encoded request. */
   public static int versionOf(byte[] request) {
     return switch (request[0]) {
-      case READ_COLUMNAR -> 5;
+      case READ_COLUMNAR, HASH_SPANS -> 5;
       case ESTIMATE_SIZE -> 4;
       default -> 3;
     };
@@ -120,6 +122,8 @@ public final class MessageCodec {
           case REPAIR -> new Request.Repair(in.readUuid(), in.readList(() -> Address.read(in)));
           case HEARTBEAT -> new Request.Heartbeat(in.readVarLong());
           case ESTIMATE_SIZE -> SizeCodec.readRequest(in);
+          case HASH_SPANS ->
+              new Request.HashSpans(in.readVarLong(), in.readVarLong(), FieldCodec.readRanges(in));
           case ASK_TIME -> new Request.AskTime();
           case REMOVE_MEMBER ->
               new Request.RemoveMember(in.readUuid(), in.readUuid(), in.readOneOf(REMOVAL_MODES));
@@ -164,6 +168,7 @@ public final class MessageCodec {
           case REPAIRING ->
               new Response.Repairing(in.readBoolean(), in.readVarInt(), in.readVarLong());
           case SIZE -> new Response.Size(SizeCodec.readSize(in));
+          case HASHES -> new Response.Hashes(in.readList(() -> in.readRaw(in.readVarInt())));
           case NOT_LEADER -> new Response.NotLeader();
           case FAILURE -> new Response.Failure(SqlState.ofCode(in.readString()), in.readString());
           case DECIDED ->
@@ -221,6 +226,10 @@ public final class MessageCodec {
     }
     if (request instanceof Request.EstimateSize estimate) {
       return SizeCodec.write(start(ESTIMATE_SIZE, 0), estimate);
+    }
+    if (request instanceof Request.HashSpans hash) {
+      Encoder out = start(HASH_SPANS, 0).writeVarLong(hash.epoch()).writeVarLong(hash.table());
+      return FieldCodec.writeRanges(out, hash.spans());
     }
     if (request instanceof Request.AskTime) {
       return start(ASK_TIME, 0);
@@ -311,6 +320,10 @@ public final class MessageCodec {
       alive.clock().write(out.writeBoolean(alive.faulty()));
       return out.writeList(alive.watermarks(), mark -> mark.write(out))
           .writeVarLong(alive.newestFormat());
+    }
+    if (response instanceof Response.Hashes spans) {
+      Encoder out = start(HASHES, 0);
+      return out.writeList(spans.hashes(), hash -> out.writeBytes(hash.toArray()));
     }
     if (response instanceof Response.Size size) {
       return SizeCodec.write(start(SIZE, 0), size.size());

@@ -100,6 +100,13 @@ public sealed interface Request {
       implements BetweenNodes {}
 
   /**
+   * Asks for the hashes of a table's rows in some spans. It is new in version 5.
+   *
+   * @param spans in order and apart
+   */
+  record HashSpans(long epoch, long table, List<TokenRange> spans) implements BetweenNodes {}
+
+  /**
    * Asks for entries of these tables to be merged and synced.
    *
    * @param accepted whether the ring holds them already, so that no limit on a row may refuse them

@@ -6,6 +6,7 @@ import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.placement.Address;
+import io.ringsql.storage.type.Bytes;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
@@ -38,6 +39,9 @@ public sealed interface Response {
 
   /** A replica's entries, or their digest. */
   record Entries(byte[] bytes) implements Response {}
+
+  /** One hash for each span that was asked for. It is empty if the replica does not know it. */
+  record Hashes(List<Bytes> hashes) implements Response {}
 
   /** A commit was applied with this timestamp or, without one, was not. */
   record Decided(OptionalLong timestamp) implements Response {}

@@ -2,7 +2,6 @@ package io.ringsql.storage.ring.protocol;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
-import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.TableSize;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +10,12 @@ final class SizeCodec {
   private SizeCodec() {}
 
   static Encoder write(Encoder out, Request.EstimateSize request) {
-    return out.writeVarLong(request.epoch())
-        .writeVarLong(request.table())
-        .writeList(request.ranges(), range -> out.writeLong(range.after()).writeLong(range.last()));
+    return FieldCodec.writeRanges(
+        out.writeVarLong(request.epoch()).writeVarLong(request.table()), request.ranges());
   }
 
   static Request.EstimateSize readRequest(Decoder in) {
-    return new Request.EstimateSize(
-        in.readVarLong(), in.readVarLong(), in.readList(() -> readRange(in)));
+    return new Request.EstimateSize(in.readVarLong(), in.readVarLong(), FieldCodec.readRanges(in));
   }
 
   static Encoder write(Encoder out, TableSize size) {
@@ -36,14 +33,5 @@ final class SizeCodec {
 
   private static @Nullable Long readCount(Decoder in) {
     return in.readBoolean() ? in.readVarLong() : null;
-  }
-
-  private static TokenRange readRange(Decoder in) {
-    long after = in.readLong();
-    long last = in.readLong();
-    if (after >= last) {
-      throw in.corrupt("an empty range of tokens");
-    }
-    return new TokenRange(after, last);
   }
 }

@@ -29,6 +29,7 @@ import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
+import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.MapType;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
@@ -98,6 +99,7 @@ class ProtocolTest {
           new Request.Heartbeat(3),
           new Request.AskTime(),
           new Request.EstimateSize(1, 2, List.of(TokenRange.ALL)),
+          new Request.HashSpans(1, 2, TokenRange.ALL.split(2)),
           new Request.Announce(METADATA),
           new Request.Propose(BYTES),
           new Request.RemoveMember(ID, new UUID(3, 4), Request.RemoveMember.Mode.REMOVE));
@@ -109,6 +111,7 @@ class ProtocolTest {
           new Response.Stale(METADATA, true),
           new Response.Rows(2, BYTES, 9, new byte[] {7}, List.of(NODE)),
           new Response.Entries(BYTES),
+          new Response.Hashes(List.of(Bytes.copyOf(new byte[0]), Bytes.copyOf(BYTES))),
           new Response.Decided(OptionalLong.of(-7)),
           new Response.NotLeader(),
           new Response.Status(
