@@ -10,6 +10,7 @@ import io.ringsql.storage.security.Rights;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query as the planner leaves it. It is immutable, and holds no verdict of the guard.
@@ -20,6 +21,7 @@ import org.apache.calcite.rel.RelNode;
  * @param summaries those that it reads in place of what the query names
  * @param usesHiddenQuery whether it was planned for a user who may not see one of its views'
  *     queries
+ * @param replanner null if the sizes of its tables cannot give a better plan
  */
 public record PlannedQuery(
     Signature signature,
@@ -28,7 +30,9 @@ public record PlannedQuery(
     List<BoundRead> reads,
     int variableCount,
     List<SummaryUse> summaries,
-    boolean usesHiddenQuery) {
+    boolean usesHiddenQuery,
+    @Nullable Replanner replanner,
+    long heapBytes) {
   /** With {@code analyzed}, the execution has run, and each read shows what it cost. */
   public List<String> explain(Execution execution, boolean analyzed) {
     Rights rights = execution.reads().rights();

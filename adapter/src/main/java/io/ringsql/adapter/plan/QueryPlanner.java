@@ -15,7 +15,6 @@ import io.ringsql.adapter.plan.lower.PlanLowering;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.plan.physical.Scalar;
 import io.ringsql.adapter.plan.physical.Signature;
-import io.ringsql.adapter.plan.read.ReadBinder;
 import io.ringsql.adapter.plan.rule.Optimizer;
 import io.ringsql.adapter.plan.summary.SummaryUse;
 import io.ringsql.adapter.session.settings.Protocol;
@@ -236,23 +235,24 @@ public final class QueryPlanner {
 
   /** Plans other algebra that gives an analyzed query's rows, by reading these summaries. */
   PlannedQuery plan(Analysis analysis, RelNode rows, boolean pushdown, List<SummaryUse> summaries) {
-    Optimizer optimizer = new Optimizer(pushdown, scanTables, argumentTypes.size());
-    RelNode optimized = optimizer.optimize(rows);
-    PlanLowering lowering = new PlanLowering(optimized.getCluster().getRexBuilder());
-    ReadBinder binder =
-        new ReadBinder(operand -> compiler.apply(lowering.scalars().lower(operand)), pushdown);
-    RelNode root = binder.bind(optimized);
-    heapBytes += PlanSize.of(optimized);
-    return new PlannedQuery(
+    Signature signature =
         new Signature(
             analysis.parameterTypes().stream().map(RingTypeFactory::valueType).toList(),
-            columns(analysis)),
-        lowering.lower(root),
-        root,
-        binder.reads(),
-        optimizer.variableCount(),
-        summaries,
-        usesHiddenQuery);
+            columns(analysis));
+    // Copies, so that a cached plan does not keep this planner.
+    ScanTables preferred = scanTables;
+    int arguments = argumentTypes.size();
+    PlannedQuery planned =
+        new Replanner(
+                rows,
+                signature,
+                summaries,
+                usesHiddenQuery,
+                estimator -> new Optimizer(pushdown, preferred, arguments, estimator),
+                compiler)
+            .byKeys(pushdown);
+    heapBytes += planned.heapBytes();
+    return planned;
   }
 
   private List<ResultColumn> columns(Analysis analysis) {

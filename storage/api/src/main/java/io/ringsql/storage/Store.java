@@ -3,6 +3,7 @@ package io.ringsql.storage;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadPrices;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
@@ -132,6 +133,10 @@ public interface Store extends AutoCloseable {
    * rows of its own} is empty.
    */
   TableSize estimateSize(Table table, Duration timeout);
+
+  default ReadPrices readPrices() {
+    return ReadPrices.LOCAL;
+  }
 
   /** Opens a read. The timeout applies to each page. */
   Pages read(ReadRequest request, RequestOptions options);

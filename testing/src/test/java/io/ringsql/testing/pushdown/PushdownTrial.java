@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /**
@@ -21,6 +22,7 @@ public final class PushdownTrial {
   private static final int STATEMENTS = 25;
   private static final int JOINS = 6;
   private static final int PARTIAL_JOINS = 4;
+  private static final int JOINS_BY_SIZE = 4;
   private static final int AGGREGATES = 10;
   private static final int PARTITION_LIMITS = 6;
   private static final int FIRST_ROWS = 8;
@@ -92,6 +94,11 @@ public final class PushdownTrial {
     }
     for (int i = 0; i < FIRST_ROWS && !table.clustering().isEmpty(); i++) {
       compare(i % 2 == 0 ? extremes() : ranked(random.nextInt(3)), false);
+    }
+    try (AssumedRows unused = new AssumedRows(pushed, Map.of("t", 1_000_000L))) {
+      for (int i = 0; i < JOINS_BY_SIZE; i++) {
+        compare(i % 2 == 0 ? aggregated(true) : withTotalOfEqualRows(), false);
+      }
     }
   }
 
@@ -228,6 +235,14 @@ public final class PushdownTrial {
     new RandomCondition(table, table.columns(), random, sql)
         .writeOptional(table.partitionKey().get(1));
     return sql.add(inSubquery ? ") FROM a" : ") b ON b.p0 = a.p0");
+  }
+
+  /** Counts for each row those that agree with it in a column, whatever the type of that. */
+  private Sql withTotalOfEqualRows() {
+    String column = someColumns().get(0).name();
+    Sql sql = new Sql().add("SELECT a.p0, (SELECT COUNT(*) FROM t");
+    where(sql.add(" JOIN (SELECT " + column + " AS other FROM t"), table.columns());
+    return sql.add(") b ON other = " + column + " WHERE other = a." + column + ") FROM t a");
   }
 
   /** Groups the rows of the table, or those of a join. */

@@ -13,13 +13,13 @@ public record QueryCommand(QueryPlan plan) implements Command {
 
   @Override
   public Result execute(Invocation invocation) {
-    QueryRun run = new QueryRun(plan, invocation, false);
+    QueryRun run = new QueryRun(plan, invocation, false).bySize();
     return new Result.Rows(
         signature().columns(), run.open(), invocation.zone(), invocation.warnings());
   }
 
   @Override
   public List<String> explain(Invocation invocation) {
-    return plan.planned().explain(new QueryRun(plan, invocation, false).execution(), false);
+    return new QueryRun(plan, invocation, false).bySize().explain(false);
   }
 }

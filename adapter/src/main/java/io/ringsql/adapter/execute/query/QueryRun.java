@@ -1,5 +1,7 @@
 package io.ringsql.adapter.execute.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringsql.adapter.analyze.warning.Warning;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.plan.access.Access;
@@ -13,10 +15,12 @@ import io.ringsql.adapter.plan.summary.SummaryUse;
 import io.ringsql.adapter.session.history.Verdict;
 import io.ringsql.adapter.session.settings.Settings;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
+import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.schema.Table;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One execution of a {@link QueryPlan}. The guard checks it before any row is read. */
 public final class QueryRun {
@@ -25,6 +29,12 @@ public final class QueryRun {
   private final ReadContext reads;
 
   private final boolean changesRows;
+  private final Invocation invocation;
+
+  /** The run of the query's plan by keys, if this is of one by size. */
+  private @Nullable QueryRun fallback;
+
+  private boolean fellBack;
 
   /** {@code changesRows} is true if the query selects the rows for an UPDATE or DELETE. */
   public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows) {
@@ -35,6 +45,7 @@ public final class QueryRun {
   public QueryRun(QueryPlan plan, Invocation invocation, boolean changesRows, Instant now) {
     Settings settings = invocation.settings();
     this.plan = plan;
+    this.invocation = invocation;
 
     this.changesRows = changesRows;
 
@@ -71,6 +82,29 @@ public final class QueryRun {
     return execution;
   }
 
+  QueryPlan plan() {
+    return plan;
+  }
+
+  /** Returns the run of the plan that suits the sizes of the tables, which may be this one. */
+  public QueryRun bySize() {
+    return plan.bySize() == null ? this : plan.bySize().choose(this, invocation);
+  }
+
+  /** Returns a run of another plan for the same query, which falls back on this one. */
+  QueryRun of(QueryPlan other) {
+    QueryRun run = new QueryRun(other, invocation, changesRows, execution.environment().now());
+    run.fallback = this;
+    return run;
+  }
+
+  /** With {@code analyzed}, this has run, and each read shows what it cost. */
+  public List<String> explain(boolean analyzed) {
+    return fellBack
+        ? requireNonNull(fallback).explain(analyzed)
+        : plan.planned().explain(execution, analyzed);
+  }
+
   /** A read of the plan, as this execution would make it. */
   public record PlannedRead(Table table, Access access, Verdict verdict) {}
 
@@ -102,6 +136,22 @@ public final class QueryRun {
    * row is returned, when the statement can still be planned again.
    */
   public Cursor open() {
+    int earlierReads = reads.trace().readCount();
+    try {
+      return openOwnPlan();
+    } catch (RingSqlException e) {
+      // The plan by keys may never meet the value that failed. Classes 21 and 22 are about values.
+      if (fallback == null
+          || !(e.state().code().startsWith("21") || e.state().code().startsWith("22"))) {
+        throw e;
+      }
+      reads.trace().keepFirstReads(earlierReads);
+      fellBack = true;
+      return fallback.open();
+    }
+  }
+
+  private Cursor openOwnPlan() {
     checkAccesses();
     reads.guard().reportFlagged();
     Cursor rows = new ResultCursor(plan.operator(), execution, reads.maxRows());

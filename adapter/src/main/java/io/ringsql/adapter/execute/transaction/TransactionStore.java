@@ -11,6 +11,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadPrices;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Selector;
@@ -313,6 +314,16 @@ public final class TransactionStore implements Store {
   @Override
   public boolean canIndex(Table table, TableColumn column) {
     return store.canIndex(table, column);
+  }
+
+  /** Returns the store itself, whose reads show none of this transaction's writes. */
+  public Store committed() {
+    return store;
+  }
+
+  @Override
+  public ReadPrices readPrices() {
+    return store.readPrices();
   }
 
   @Override

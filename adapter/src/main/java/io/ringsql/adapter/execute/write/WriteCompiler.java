@@ -130,7 +130,7 @@ public final class WriteCompiler {
         insert.layout(),
         RowDefaults.compile(insert.omitted()),
         insert.using(),
-        QueryPlan.compile(insert.query()),
+        QueryPlan.compileReplannable(insert.query()),
         insert.guard());
   }
 

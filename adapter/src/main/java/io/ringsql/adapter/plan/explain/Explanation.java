@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.ringsql.adapter.analyze.algebra.LateralJoin;
 import io.ringsql.adapter.analyze.algebra.LookupJoin;
 import io.ringsql.adapter.analyze.algebra.Probe;
+import io.ringsql.adapter.analyze.algebra.SizedJoin;
 import io.ringsql.adapter.analyze.algebra.Subquery;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.analyze.builtin.BuiltInRead;
+import io.ringsql.adapter.plan.guard.ScanSizes;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.plan.read.KeyBatch;
@@ -87,7 +89,8 @@ public final class Explanation {
       return (join instanceof LookupJoin ? "Lookup join " : "Join ")
           + join.getJoinType()
           + " ON "
-          + text.of(join.getCondition());
+          + text.of(join.getCondition())
+          + (join instanceof SizedJoin sized ? sizes(sized.sizes()) : "");
     } else if (rel instanceof LateralJoin join) {
       return "Join " + (join.keepsUnmatched() ? "LEFT " : "") + text.of(join.call());
     } else if (rel instanceof Aggregate aggregate) {
@@ -102,6 +105,14 @@ public final class Explanation {
       return "Values rows=" + values.getTuples().size();
     }
     return rel.getRelTypeName().replace("Logical", "");
+  }
+
+  private static String sizes(SizedJoin.Sizes sizes) {
+    return " (holds %s; estimated rows: %s left, %s right)"
+        .formatted(
+            sizes.buildsLeft() ? "left" : "right",
+            ScanSizes.rounded(Math.rint(sizes.leftRows())),
+            ScanSizes.rounded(Math.rint(sizes.rightRows())));
   }
 
   private static String aggregate(Aggregate aggregate, List<String> fields) {

@@ -48,9 +48,11 @@ public final class Guard {
   }
 
   public Verdict verdictOn(Table table, Access access) {
-    if (access.kind() != AccessKind.FULL_SCAN) {
-      return Verdict.PASSED;
-    } else if (hinted) {
+    return access.kind() == AccessKind.FULL_SCAN ? verdictOnScan(table) : Verdict.PASSED;
+  }
+
+  public Verdict verdictOnScan(Table table) {
+    if (hinted) {
       return Verdict.FLAGGED;
     } else if (changesRows) {
       return Verdict.REJECTED;

@@ -6,13 +6,13 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.math.LongMath;
 import io.ringsql.adapter.plan.access.Access;
+import io.ringsql.adapter.plan.estimate.TableStatistics;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.schema.Table;
-import io.ringsql.storage.schema.ViewQuery;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.NumberFormat;
@@ -54,13 +54,7 @@ public final class ScanSizes {
       return size == null ? TableSize.UNKNOWN : size;
     }
     try {
-      ViewQuery view = table.view();
-      size =
-          store.estimateSize(
-              view == null || store.keepsViewRows(table)
-                  ? table
-                  : store.schema().table(table.keyspace(), view.base()),
-              left);
+      size = store.estimateSize(TableStatistics.stored(store, table), left);
     } catch (RingSqlException e) {
       size = TableSize.UNKNOWN;
     }
@@ -125,7 +119,8 @@ public final class ScanSizes {
     return rounded(amount) + " " + UNITS.get(unit);
   }
 
-  private static String rounded(double amount) {
+  /** Writes an estimate, with two digits. */
+  public static String rounded(double amount) {
     return NumberFormat.getInstance(Locale.ROOT)
         .format(BigDecimal.valueOf(amount).round(new MathContext(2)));
   }

@@ -5,6 +5,7 @@ import io.ringsql.adapter.analyze.algebra.JoinComparison;
 import io.ringsql.adapter.analyze.algebra.LookupJoin;
 import io.ringsql.adapter.analyze.algebra.Probe;
 import io.ringsql.adapter.analyze.algebra.Relations;
+import io.ringsql.adapter.analyze.algebra.SizedJoin;
 import io.ringsql.adapter.plan.physical.JoinSpec;
 import io.ringsql.adapter.plan.physical.JoinType;
 import io.ringsql.adapter.plan.physical.PlanNode;
@@ -101,10 +102,17 @@ record JoinLowering(RexBuilder rexBuilder, ScalarLowering scalars) {
         join.getRight().getRowType().getFieldCount(),
         equalities,
         new Inequalities(rexBuilder, leftWidth).in(residual, scalars),
-        JoinSpec.BuildSide.SMALLER,
+        buildSide(join),
         residual.isEmpty()
             ? null
             : scalars.lower(RexUtil.composeConjunction(rexBuilder, residual)));
+  }
+
+  private static JoinSpec.BuildSide buildSide(Join join) {
+    if (!(join instanceof SizedJoin sized)) {
+      return JoinSpec.BuildSide.SMALLER;
+    }
+    return sized.sizes().buildsLeft() ? JoinSpec.BuildSide.LEFT : JoinSpec.BuildSide.RIGHT;
   }
 
   private static JoinType type(Join join) {

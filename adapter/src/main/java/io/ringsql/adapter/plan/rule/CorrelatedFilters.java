@@ -29,7 +29,7 @@ record CorrelatedFilters(boolean pushdown, Variables variables, ReadCost costs) 
 
   /** Rewrites a subquery's body. Any other plan has no variables, and is returned as it is. */
   RelNode hash(RelNode body) {
-    if (Trees.nodes(body).noneMatch(CorrelatedFilters::usesVariables)) {
+    if (!isCorrelated(body)) {
       return body;
     }
     if (body instanceof Filter filter && isRepeatable(filter.getInput())) {
@@ -39,6 +39,10 @@ record CorrelatedFilters(boolean pushdown, Variables variables, ReadCost costs) 
           : probe(filter);
     }
     return Trees.mapInputs(body, this::hashOrKeep);
+  }
+
+  static boolean isCorrelated(RelNode body) {
+    return Trees.nodes(body).anyMatch(CorrelatedFilters::usesVariables);
   }
 
   /** A total is worth keeping. A bare read stays open to conditions that may name its key. */

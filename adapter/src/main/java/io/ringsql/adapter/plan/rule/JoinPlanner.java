@@ -58,7 +58,10 @@ record JoinPlanner(ReadCost costs, @Nullable Lookups lookups) {
 
   /** Joins a planned left side to a right side that is planned once it knows of any lookup. */
   private RelNode join(RelNode left, RelNode right, RexNode condition, JoinRelType type) {
-    LookupJoin lookup = lookups == null ? null : lookups.tryJoin(left, right, condition, type);
+    LookupJoin lookup =
+        lookups == null
+            ? null
+            : lookups.tryJoin(left, right, condition, type, Lookups.Narrowing.NONE);
     return lookup == null
         ? LogicalJoin.create(left, plan(right), List.of(), condition, Set.of(), type)
         : lookup.copy(lookup.getTraitSet(), List.of(left, plan(lookup.getRight())));

@@ -30,6 +30,12 @@ import org.jspecify.annotations.Nullable;
 /** Makes a join a {@link LookupJoin} where its left side gives the key of a read on its right. */
 record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushFilters) {
 
+  /** What is worth a lookup in a read that names its partitions itself. */
+  enum Narrowing {
+    NONE,
+    BY_VALUES
+  }
+
   /** Says whether a join's condition gives the same answer in a read as it does in the join. */
   static boolean canCarry(RexNode condition) {
     return !Dependence.isVolatile(condition)
@@ -37,10 +43,11 @@ record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushF
   }
 
   /** Returns null if the right side needs no lookup, or can have none. */
-  @Nullable LookupJoin tryJoin(RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+  @Nullable LookupJoin tryJoin(
+      RelNode left, RelNode right, RexNode condition, JoinRelType type, Narrowing slices) {
     int leftWidth = left.getRowType().getFieldCount();
     List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
-    List<RexNode> carried = bestToCarry(conjuncts, right, leftWidth);
+    List<RexNode> carried = bestToCarry(conjuncts, right, leftWidth, slices);
     if (carried.isEmpty()) {
       return null;
     }
@@ -70,8 +77,10 @@ record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushF
   }
 
   /** Picks the read of the right side to look up, and returns the conjuncts that narrow it. */
-  private List<RexNode> bestToCarry(List<RexNode> conjuncts, RelNode right, int leftWidth) {
-    if (ReadCost.isKeyed(costs.of(right, Set.of()))) {
+  private List<RexNode> bestToCarry(
+      List<RexNode> conjuncts, RelNode right, int leftWidth, Narrowing slices) {
+    boolean isKeyed = ReadCost.isKeyed(costs.of(right, Set.of()));
+    if (isKeyed && slices == Narrowing.NONE) {
       return List.of();
     }
     List<RexNode> carried = List.of();
@@ -81,7 +90,8 @@ record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushF
           conjuncts.stream().filter(each -> narrows(each, read, right, leftWidth)).toList();
       Set<Origin> given = new HashSet<>();
       onRead.forEach(each -> given.addAll(KeyListing.in(each, right, leftWidth)));
-      if (costs.savesScan(read, given) && costs.of(right, given) < best) {
+      if ((isKeyed ? Slices.narrow(read, given) : costs.savesScan(read, given))
+          && costs.of(right, given) < best) {
         best = costs.of(right, given);
         carried = onRead;
       }

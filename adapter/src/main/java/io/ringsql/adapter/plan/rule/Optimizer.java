@@ -2,9 +2,11 @@ package io.ringsql.adapter.plan.rule;
 
 import io.ringsql.adapter.analyze.Dialect;
 import io.ringsql.adapter.analyze.algebra.ViewBarrier;
+import io.ringsql.adapter.plan.estimate.Estimator;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.type.runtime.PlanningThread;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelRule;
@@ -16,6 +18,7 @@ import org.apache.calcite.rel.rules.FilterJoinRule;
 import org.apache.calcite.rel.rules.FilterMergeRule;
 import org.apache.calcite.rel.rules.FilterSetOpTransposeRule;
 import org.apache.calcite.rel.rules.ProjectRemoveRule;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the rules and passes over one statement, in their order. */
 public final class Optimizer {
@@ -32,6 +35,7 @@ public final class Optimizer {
   private final SubqueryLifter subqueries;
   private final ReadCost costs;
   private final JoinPlanner joins;
+  private final @Nullable SizedJoinPlanner bySize;
 
   /**
    * Plans one statement.
@@ -39,16 +43,23 @@ public final class Optimizer {
    * @param pushdown whether reads may be given anything to do
    * @param scanTables where a join must scan some table, these are preferred
    * @param argumentCount how many variables the statement's arguments take up
+   * @param estimator null to plan by keys alone, as for tables that are small or of unknown size
    */
-  public Optimizer(boolean pushdown, ScanTables scanTables, int argumentCount) {
+  public Optimizer(
+      boolean pushdown, ScanTables scanTables, int argumentCount, @Nullable Estimator estimator) {
     this.pushdown = pushdown;
     this.variables = new Variables(argumentCount);
+    UnaryOperator<RelNode> makeJoins =
+        estimator == null ? SemiJoins::convert : Decorrelation::convert;
     this.subqueries =
-        new SubqueryLifter(
-            variables, pushdown ? SemiJoins::convert : query -> query, this::optimizeLifted);
+        new SubqueryLifter(variables, pushdown ? makeJoins : query -> query, this::optimizeLifted);
     this.costs = new ReadCost(scanTables);
-    this.joins =
-        new JoinPlanner(costs, pushdown ? new Lookups(costs, variables, this::pushFilters) : null);
+    Lookups lookups = new Lookups(costs, variables, Optimizer::pushFilters);
+    this.joins = new JoinPlanner(costs, pushdown ? lookups : null);
+    this.bySize =
+        estimator == null
+            ? null
+            : new SizedJoinPlanner(new InputCosts(estimator, costs), lookups, joins);
   }
 
   public RelNode optimize(RelNode query) {
@@ -66,9 +77,16 @@ public final class Optimizer {
     if (!pushdown) {
       return ViewBarrier.removeAll(joins.plan(run(plan, MOVE_FILTERS)));
     }
-    plan = pushFilters(Equalities.follow(plan));
-    plan = EarlySemiJoins.sink(plan, costs);
-    plan = joins.plan(new ColumnPruning(plan.getCluster()).trim(plan));
+    // A correlated subquery runs once for each outer row, which the sizes do not allow for.
+    SizedJoinPlanner sized = CorrelatedFilters.isCorrelated(plan) ? null : bySize;
+    ColumnPruning pruning = new ColumnPruning(plan.getCluster());
+    plan = Equalities.follow(plan);
+    if (sized == null) {
+      plan = joins.plan(pruning.trim(EarlySemiJoins.sink(pushFilters(plan), costs)));
+    } else {
+      plan = pruning.trim(pushFilters(Disjunctions.split(run(plan, MOVE_FILTERS))));
+      plan = sized.plan(new EagerAggregates(sized.costs().estimator()).push(plan));
+    }
     plan = PartitionLimits.push(ViewBarrier.removeAll(plan));
     plan =
         run(
@@ -77,10 +95,12 @@ public final class Optimizer {
                 new MergeProjectsRule(),
                 configured(ProjectRemoveRule.Config.DEFAULT),
                 new SortIntoReadRule()));
-    return PartialAggregates.push(LateSubqueries.raise(plan));
+    return PartialAggregates.push(
+        LateSubqueries.raise(plan),
+        (read, keys) -> sized == null || sized.costs().groupsWell(read, keys));
   }
 
-  private RelNode pushFilters(RelNode plan) {
+  private static RelNode pushFilters(RelNode plan) {
     return run(run(plan, MOVE_FILTERS), List.of(new FilterIntoReadRule()));
   }
 

@@ -2,11 +2,13 @@ package io.ringsql.adapter.plan.rule;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.plan.rule.PartiallyAggregated.Partial;
 import io.ringsql.storage.read.StoreAggregate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -27,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 final class PartialAggregates {
   private PartialAggregates() {}
 
-  static RelNode push(RelNode plan) {
-    return Trees.rewrite(plan, rel -> rel instanceof Aggregate aggregate ? split(aggregate) : rel);
+  /** {@code pays} says whether a read should group its rows by some of its fields. */
+  static RelNode push(RelNode plan, BiPredicate<TableRead, ImmutableBitSet> pays) {
+    return Trees.rewrite(
+        plan, rel -> rel instanceof Aggregate aggregate ? split(aggregate, pays) : rel);
   }
 
-  private static RelNode split(Aggregate aggregate) {
+  private static RelNode split(Aggregate aggregate, BiPredicate<TableRead, ImmutableBitSet> pays) {
     ImmutableBitSet.Builder kept = aggregate.getGroupSet().rebuild();
     List<Partial> partials = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
@@ -51,7 +55,7 @@ final class PartialAggregates {
         partials.isEmpty() ? List.of(Partial.ROWS) : partials.stream().distinct().toList();
     PartiallyAggregated input =
         PartiallyAggregated.of(aggregate.getInput(), kept.build(), distinct);
-    if (input == null) {
+    if (input == null || !pays.test(input.read(), input.groupKeys())) {
       return aggregate;
     }
     List<AggregateCall> calls = new ArrayList<>();
@@ -106,7 +110,7 @@ final class PartialAggregates {
     };
   }
 
-  private static AggregateCall combining(AggregateCall call, List<Integer> parts) {
+  static AggregateCall combining(AggregateCall call, List<Integer> parts) {
     SqlAggFunction function = call.getAggregation();
     boolean counts = function.getKind() == SqlKind.COUNT;
     return AggregateCall.create(

@@ -3,6 +3,7 @@ package io.ringsql.adapter.plan.rule;
 import io.ringsql.adapter.analyze.algebra.Dependence;
 import io.ringsql.adapter.analyze.algebra.LookupJoin;
 import io.ringsql.adapter.analyze.algebra.PartitionLimit;
+import io.ringsql.adapter.analyze.algebra.SizedJoin;
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.storage.read.Selector;
@@ -33,8 +34,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param layout what each field holds: an old field's index, or the complement of a partial
  *     aggregate's. Old fields keep their order
+ * @param read the read as it was, which now groups by its fields {@code groupKeys}
  */
-record PartiallyAggregated(RelNode rel, List<Integer> layout) {
+record PartiallyAggregated(
+    RelNode rel, List<Integer> layout, TableRead read, ImmutableBitSet groupKeys) {
   /** An aggregate of a field. */
   record Partial(StoreAggregate function, int field) {
     static final Partial ROWS = new Partial(StoreAggregate.ROWS, -1);
@@ -58,7 +61,9 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
       return ofProject(project, kept, partials);
     } else if (rel instanceof Filter filter) {
       return ofFilter(filter, kept, partials);
-    } else if (rel instanceof LogicalJoin || rel instanceof LookupJoin) {
+    } else if (rel instanceof LogicalJoin
+        || rel instanceof LookupJoin
+        || rel instanceof SizedJoin) {
       return ofJoin((Join) rel, kept, partials);
     }
     return null;
@@ -100,7 +105,8 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
       }
       selectors.add(new Selector(column, partial.function()));
     }
-    return new PartiallyAggregated(read.withSelectors(selectors), layoutOf(kept, partials));
+    return new PartiallyAggregated(
+        read.withSelectors(selectors), layoutOf(kept, partials), read, kept);
   }
 
   /**
@@ -145,7 +151,7 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
       results.add(RexInputRef.of(input.placeOfPartial(i), input.rel.getRowType()));
       names.add(input.rel.getRowType().getFieldNames().get(input.placeOfPartial(i)));
     }
-    return new PartiallyAggregated(
+    return input.under(
         LogicalProject.create(input.rel, List.of(), results, names, Set.of()),
         layoutOf(kept, partials));
   }
@@ -159,7 +165,7 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
             : null;
     return input == null
         ? null
-        : new PartiallyAggregated(
+        : input.under(
             filter.copy(
                 filter.getTraitSet(), input.rel, Trees.moveFields(condition, input::placeOf)),
             input.layout);
@@ -182,7 +188,7 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
             ? of(join.getLeft(), used.get(0, split), partials)
             : null;
     if (left != null) {
-      return joined(join, left, unchanged(join.getRight()));
+      return left.joined(join, 0);
     }
     PartiallyAggregated right =
         type == JoinRelType.INNER && partials.stream().allMatch(each -> each.isWithin(split, width))
@@ -191,30 +197,37 @@ record PartiallyAggregated(RelNode rel, List<Integer> layout) {
                 used.get(split, width).shift(-split),
                 moved(partials, field -> field - split))
             : null;
-    return right == null ? null : joined(join, unchanged(join.getLeft()), right);
+    return right == null ? null : right.joined(join, 1);
   }
 
-  private static PartiallyAggregated joined(
-      Join join, PartiallyAggregated left, PartiallyAggregated right) {
+  /** Puts this in place of one input of a join. */
+  private PartiallyAggregated joined(Join join, int side) {
     int split = join.getLeft().getRowType().getFieldCount();
-    List<Integer> both = new ArrayList<>(left.layout);
-    right.layout.forEach(field -> both.add(field < 0 ? field : field + split));
-    RelNode rel =
+    List<Integer> ofLeft = side == 0 ? layout : unchanged(join.getLeft());
+    List<Integer> both = new ArrayList<>(ofLeft);
+    (side == 0 ? unchanged(join.getRight()) : layout)
+        .forEach(field -> both.add(field < 0 ? field : field + split));
+    RelNode left = side == 0 ? rel : join.getLeft();
+    RelNode right = side == 0 ? join.getRight() : rel;
+    RelNode joined =
         join instanceof LookupJoin lookup
-            ? lookup.over(left.rel, right.rel, both::indexOf)
-            : LogicalJoin.create(
-                left.rel,
-                right.rel,
-                List.of(),
+            ? lookup.over(left, right, both::indexOf)
+            : join.copy(
+                join.getTraitSet(),
                 Trees.moveFields(join.getCondition(), both::indexOf),
-                Set.of(),
-                join.getJoinType());
-    return new PartiallyAggregated(rel, join.getJoinType().projectsRight() ? both : left.layout);
+                left,
+                right,
+                join.getJoinType(),
+                false);
+    return under(joined, join.getJoinType().projectsRight() ? both : ofLeft);
   }
 
-  private static PartiallyAggregated unchanged(RelNode rel) {
-    return new PartiallyAggregated(
-        rel, ImmutableBitSet.range(rel.getRowType().getFieldCount()).asList());
+  private PartiallyAggregated under(RelNode parent, List<Integer> parentLayout) {
+    return new PartiallyAggregated(parent, parentLayout, read, groupKeys);
+  }
+
+  private static List<Integer> unchanged(RelNode rel) {
+    return ImmutableBitSet.range(rel.getRowType().getFieldCount()).asList();
   }
 
   private static List<Partial> moved(List<Partial> partials, IntUnaryOperator places) {

@@ -1,6 +1,7 @@
 package io.ringsql.adapter.plan.rule;
 
 import io.ringsql.adapter.analyze.algebra.Dependence;
+import io.ringsql.adapter.analyze.algebra.JoinComparison;
 import io.ringsql.adapter.analyze.algebra.Origin;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.plan.access.KeyListing;
@@ -8,6 +9,7 @@ import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -15,40 +17,61 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexCorrelVariable;
-import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * Turns IN, EXISTS and their negations into semi and anti joins, where one side can give the other
- * a key. A join can then read by key in batches, in whichever direction serves.
+ * Turns IN, EXISTS and their negations into semi and anti joins. Without sizes, it does so only
+ * where one side can give the other a key. A join can then read by key in batches, in whichever
+ * direction serves.
  */
 final class SemiJoins {
-  private final Filter filter;
   private final RexBuilder rexBuilder;
   private final int leftWidth;
+  private final boolean bySize;
+  private final UnaryOperator<RelNode> convertWithin;
   private final List<RexNode> kept = new ArrayList<>();
   private RelNode input;
 
-  private SemiJoins(Filter filter) {
-    this.filter = filter;
-    this.rexBuilder = filter.getCluster().getRexBuilder();
-    this.leftWidth = filter.getRowType().getFieldCount();
-    this.input = filter.getInput();
+  /** The subqueries must use no other outer row than that of {@code input}. */
+  SemiJoins(RelNode input, boolean bySize, UnaryOperator<RelNode> convertWithin) {
+    this.rexBuilder = input.getCluster().getRexBuilder();
+    this.leftWidth = input.getRowType().getFieldCount();
+    this.bySize = bySize;
+    this.convertWithin = convertWithin;
+    this.input = input;
   }
 
   /** Leaves a correlated query alone, since it would run a join again for every outer row. */
   static RelNode convert(RelNode query) {
-    return RelOptUtil.getVariablesUsed(query).isEmpty() ? within(query) : query;
+    return Decorrelated.isCorrelated(query) ? query : within(query);
+  }
+
+  /** Makes joins of some conjuncts, and returns what is left to test above those. */
+  List<RexNode> convert(List<RexNode> conjuncts) {
+    for (RexNode conjunct : conjuncts) {
+      boolean negated = conjunct.isA(SqlKind.NOT);
+      RexNode test = negated ? ((RexCall) conjunct).getOperands().get(0) : conjunct;
+      boolean joinable = test.isA(SqlKind.IN) || test.isA(SqlKind.EXISTS);
+      if (!(joinable && test instanceof RexSubQuery subquery && join(subquery, negated))) {
+        kept.add(conjunct);
+      }
+    }
+    return kept;
+  }
+
+  /** Returns the input with the joins so far. */
+  RelNode joined() {
+    return input;
   }
 
   private static RelNode within(RelNode query) {
@@ -57,97 +80,105 @@ final class SemiJoins {
         node ->
             node instanceof Filter filter
                     && RexUtil.SubQueryFinder.containsSubQuery(filter)
-                    && RelOptUtil.getVariablesUsed(filter).isEmpty()
-                ? new SemiJoins(filter).convertConjuncts()
+                    && !Decorrelated.isCorrelated(filter)
+                ? ofFilter(filter)
                 : node);
   }
 
-  private RelNode convertConjuncts() {
-    for (RexNode conjunct : RelOptUtil.conjunctions(filter.getCondition())) {
-      boolean negated = conjunct.isA(SqlKind.NOT);
-      RexNode test = negated ? ((RexCall) conjunct).getOperands().get(0) : conjunct;
-      boolean joinable = test.isA(SqlKind.IN) || test.isA(SqlKind.EXISTS);
-      if (!(joinable && test instanceof RexSubQuery subquery && join(subquery, negated))) {
-        kept.add(conjunct);
-      }
-    }
+  private static RelNode ofFilter(Filter filter) {
+    SemiJoins joins = new SemiJoins(filter.getInput(), false, SemiJoins::within);
+    List<RexNode> kept = joins.convert(RelOptUtil.conjunctions(filter.getCondition()));
     return kept.isEmpty()
-        ? input
-        : filter.copy(filter.getTraitSet(), input, RexUtil.composeConjunction(rexBuilder, kept));
+        ? joins.input
+        : filter.copy(
+            filter.getTraitSet(), joins.input, RexUtil.composeConjunction(joins.rexBuilder, kept));
   }
 
   private boolean join(RexSubQuery subquery, boolean negated) {
-    RelNode right = subquery.rel;
-    List<RexNode> values =
-        new ArrayList<>(
-            rexBuilder
-                .identityProjects(right.getRowType())
-                .subList(0, subquery.getOperands().size()));
-    List<RexNode> conditions = new ArrayList<>();
-    boolean correlated = !RelOptUtil.getVariablesUsed(right).isEmpty();
-    if (correlated) {
-      while (right instanceof Project project && !project.containsOver()) {
-        values = new ArrayList<>(RelOptUtil.pushPastProject(values, project));
-        right = project.getInput();
-      }
-      right = right instanceof Filter where ? withoutCorrelation(where, conditions) : right;
-    }
-    for (int i = 0; i < values.size(); i++) {
-      RexNode value = overBothSides(values.get(i));
-      conditions.add(
-          rexBuilder.makeCall(SqlStdOperatorTable.EQUALS, subquery.getOperands().get(i), value));
-    }
-    RexNode condition = RexUtil.composeConjunction(rexBuilder, conditions);
-    boolean isNotIn = negated && subquery.isA(SqlKind.IN);
-    boolean testsNull =
-        isNotIn && subquery.getOperands().stream().anyMatch(each -> each.getType().isNullable());
-    if (!RelOptUtil.getVariablesUsed(right).isEmpty()
-        || Trees.contains(condition, RexSubQuery.class::isInstance)
-        || Dependence.isVolatile(condition)
-        || (isNotIn && !neverNull(values, right))
-        || (testsNull && (correlated || values.size() > 1))
-        || !(givesKey(condition, right, leftWidth)
-            || (!negated && givesKey(condition, input, 0)))) {
+    Decorrelated parts = Decorrelated.of(subquery.rel);
+    if (parts == null) {
       return false;
     }
-    if (testsNull) {
-      // No key is null, but a null is "not in" only what is empty.
-      RexNode isValue =
-          rexBuilder.makeCall(SqlStdOperatorTable.IS_NOT_NULL, subquery.getOperands().get(0));
-      RexNode isEmpty =
-          rexBuilder.makeCall(SqlStdOperatorTable.NOT, RexSubQuery.exists(withDuplicates(right)));
-      kept.add(rexBuilder.makeCall(SqlStdOperatorTable.OR, isValue, isEmpty));
+    RelNode right = parts.rows();
+    List<RexNode> compared = subquery.getOperands();
+    List<RexNode> values = parts.values().subList(0, compared.size());
+    boolean isNotIn = negated && subquery.isA(SqlKind.IN);
+    boolean leftHasNulls =
+        isNotIn && compared.stream().anyMatch(each -> each.getType().isNullable());
+    boolean rightHasNulls = isNotIn && !neverNull(values, right);
+    boolean isOneSet = !Decorrelated.isCorrelated(subquery.rel) && values.size() == 1;
+    // A row that may be equal, since one of them is null, rules out the outer row too.
+    boolean matchesNulls = (leftHasNulls || rightHasNulls) && !isOneSet;
+
+    List<RexNode> conditions = new ArrayList<>();
+    parts
+        .conditions()
+        .forEach(each -> conditions.add(Decorrelated.overJoin(each, input.getRowType())));
+    for (int i = 0; i < values.size(); i++) {
+      RexNode equal =
+          rexBuilder.makeCall(
+              SqlStdOperatorTable.EQUALS,
+              compared.get(i),
+              Decorrelated.overJoin(values.get(i), input.getRowType()));
+      conditions.add(
+          matchesNulls ? rexBuilder.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, equal) : equal);
+    }
+    RexNode condition = RexUtil.composeConjunction(rexBuilder, conditions);
+    if (Trees.contains(condition, RexSubQuery.class::isInstance)
+        || Dependence.isVolatile(condition)) {
+      return false;
+    }
+    boolean pays =
+        bySize
+            ? comparesSides(conditions) && (!(leftHasNulls || rightHasNulls) || isRepeatable(right))
+            : !rightHasNulls
+                && !matchesNulls
+                && (givesKey(condition, right, leftWidth)
+                    || (!negated && givesKey(condition, input, 0)));
+    if (!pays) {
+      return false;
+    }
+    if (leftHasNulls && isOneSet) {
+      // A null is "not in" only what is empty.
+      RexNode isValue = rexBuilder.makeCall(SqlStdOperatorTable.IS_NOT_NULL, compared.get(0));
+      kept.add(
+          rexBuilder.makeCall(SqlStdOperatorTable.OR, isValue, isEmpty(withDuplicates(right))));
+    }
+    if (rightHasNulls && isOneSet) {
+      // Nothing is "not in" what holds a null.
+      kept.add(
+          isEmpty(
+              LogicalFilter.create(
+                  right, rexBuilder.makeCall(SqlStdOperatorTable.IS_NULL, values.get(0)))));
     }
     JoinRelType type = negated ? JoinRelType.ANTI : JoinRelType.SEMI;
-    input = LogicalJoin.create(input, within(right), List.of(), condition, Set.of(), type);
+    input =
+        LogicalJoin.create(input, convertWithin.apply(right), List.of(), condition, Set.of(), type);
     return true;
   }
 
-  /** Moves the conjuncts that use the outer row to {@code conditions}. */
-  private RelNode withoutCorrelation(Filter where, List<RexNode> conditions) {
-    List<RexNode> local = new ArrayList<>();
-    for (RexNode conjunct : RelOptUtil.conjunctions(where.getCondition())) {
-      if (Trees.contains(conjunct, RexCorrelVariable.class::isInstance)) {
-        conditions.add(overBothSides(conjunct));
-      } else {
-        local.add(conjunct);
-      }
-    }
-    return where.copy(
-        where.getTraitSet(), where.getInput(), RexUtil.composeConjunction(rexBuilder, local));
+  private RexNode isEmpty(RelNode rows) {
+    return rexBuilder.makeCall(SqlStdOperatorTable.NOT, RexSubQuery.exists(rows));
   }
 
-  private RexNode overBothSides(RexNode inner) {
-    return RexUtil.shift(inner, leftWidth)
-        .accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitFieldAccess(RexFieldAccess access) {
-                return access.getReferenceExpr() instanceof RexCorrelVariable
-                    ? RexInputRef.of(access.getField().getIndex(), filter.getRowType())
-                    : super.visitFieldAccess(access);
-              }
-            });
+  /** Says whether a join can find its pairs by hashing or sorting. */
+  private boolean comparesSides(List<RexNode> conditions) {
+    return conditions.stream()
+        .anyMatch(
+            each ->
+                (each.isA(SqlKind.EQUALS)
+                        || each.isA(SqlKind.IS_NOT_DISTINCT_FROM)
+                        || each.isA(SqlKind.ORDER_COMPARISON))
+                    && JoinComparison.of(each, leftWidth, rexBuilder) != null);
+  }
+
+  /** Says whether a second run is sure to give the same rows, which a limit among ties is not. */
+  private static boolean isRepeatable(RelNode rows) {
+    return Trees.withSubqueries(rows)
+        .noneMatch(
+            node ->
+                node instanceof Sort
+                    || (node instanceof Project project && project.containsOver()));
   }
 
   private static boolean givesKey(RexNode condition, RelNode side, int offset) {

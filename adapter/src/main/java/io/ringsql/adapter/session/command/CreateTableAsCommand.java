@@ -53,7 +53,7 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
     // The guard judges the query as it opens, which is before there is a table.
     try (Cursor rows =
         create.withData()
-            ? new QueryRun(planned.query(), invocation.forAllRows(), false).open()
+            ? new QueryRun(planned.query(), invocation.forAllRows(), false).bySize().open()
             : Cursor.of(List.of())) {
       boolean isOwn =
           DefinitionCommand.create(
@@ -70,7 +70,7 @@ public record CreateTableAsCommand(SavedQuery.AsTable create, @Nullable String k
     Table table =
         new QueryColumns(create, analysis, query.signature().columns(), schema)
             .asTable(owner, create.name().name(), create.key());
-    return new Planned(table, QueryPlan.compile(query));
+    return new Planned(table, QueryPlan.compileReplannable(query));
   }
 
   private static long fill(Table definition, Cursor rows, Invocation invocation) {

@@ -46,8 +46,8 @@ public record ExplainCommand(Command explained, boolean analyze, Protocol protoc
       return rows(explained.explain(invocation), invocation);
     }
     QueryPlan plan = SummarizedQuery.planOf(explained, invocation);
+    QueryRun run = new QueryRun(plan, invocation, false).bySize();
     long start = System.nanoTime();
-    QueryRun run = new QueryRun(plan, invocation, false);
     long count = 0;
     try (Cursor rows = run.open()) {
       while (rows.next() != null) {
@@ -55,7 +55,7 @@ public record ExplainCommand(Command explained, boolean analyze, Protocol protoc
       }
     }
     String time = Explanation.milliseconds(Duration.ofNanos(System.nanoTime() - start));
-    List<String> lines = new ArrayList<>(plan.planned().explain(run.execution(), true));
+    List<String> lines = new ArrayList<>(run.explain(true));
     lines.add("Returned " + count + (count == 1 ? " row in " : " rows in ") + time);
     return rows(lines, invocation);
   }

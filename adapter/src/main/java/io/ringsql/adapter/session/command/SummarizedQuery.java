@@ -67,7 +67,7 @@ public final class SummarizedQuery implements Command {
 
   /** Plans a SELECT, whether or not there are such summaries. */
   public static Command plan(SqlNode query, QueryPlanner queries) {
-    QueryCommand plain = new QueryCommand(QueryPlan.compile(queries.plan(query)));
+    QueryCommand plain = new QueryCommand(QueryPlan.compileReplannable(queries.plan(query)));
     List<Summary> summaries = SummaryPlanner.over(plain.plan().planned(), queries.wholeSchema());
     return summaries.isEmpty() ? plain : new SummarizedQuery(plain, query, summaries, queries);
   }
@@ -188,7 +188,8 @@ public final class SummarizedQuery implements Command {
               SummaryPlanner.Alternatives found =
                   SummaryPlanner.plan(queries, query, summaries, occasion);
               return new Variant(
-                  found.plans().stream().map(QueryPlan::compile).toList(), found.serve());
+                  found.plans().stream().map(QueryPlan::compileReplannable).toList(),
+                  found.serve());
             });
     variants = Stream.concat(Stream.of(made), known.stream()).limit(MAX_VARIANTS).toList();
     return made.plans;

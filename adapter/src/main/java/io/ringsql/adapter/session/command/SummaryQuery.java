@@ -112,7 +112,7 @@ final class SummaryQuery {
     checkUnmasked();
     // Both queries must mean the same partitions by a condition on the time.
     Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
-    long rows = write(new QueryRun(fresh, invocation, false, now), generation);
+    long rows = write(new QueryRun(fresh, invocation, false, now).bySize(), generation);
     if (kept != null) {
       // Neither the guard nor a budget judges the copy, which no condition could make smaller.
       Settings unguarded =
@@ -247,6 +247,6 @@ final class SummaryQuery {
 
   private QueryPlan plan(Schema known, SqlNode query) {
     return DefinitionCommand.planned(
-        known, null, invocation, queries -> QueryPlan.compile(queries.plan(query)));
+        known, null, invocation, queries -> QueryPlan.compileReplannable(queries.plan(query)));
   }
 }

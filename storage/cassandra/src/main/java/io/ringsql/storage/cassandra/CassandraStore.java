@@ -28,6 +28,7 @@ import io.ringsql.storage.cassandra.write.StaticCounters;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.read.Filter;
 import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadPrices;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.RowProbe;
 import io.ringsql.storage.read.Source;
@@ -170,6 +171,11 @@ final class CassandraStore implements Store {
   @Override
   public WriteClock clock() {
     return clock;
+  }
+
+  @Override
+  public ReadPrices readPrices() {
+    return new ReadPrices(1_000, 50, 40_000, 1_000);
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Pages;
+import io.ringsql.storage.read.ReadPrices;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.TableSize;
 import io.ringsql.storage.ring.placement.Address;
@@ -115,6 +116,11 @@ final class RingStore implements Store {
       clock = new WriteClock(time);
     }
     return clock;
+  }
+
+  @Override
+  public ReadPrices readPrices() {
+    return new ReadPrices(10, 5, 10_000, 1_000);
   }
 
   @Override

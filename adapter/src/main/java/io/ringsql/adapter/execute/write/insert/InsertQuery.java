@@ -74,6 +74,7 @@ public final class InsertQuery extends Insertion {
   private Cursor rows(Invocation invocation) {
     UnaryOperator<@Nullable Object[]> completion = defaults.completion(layout, invocation);
     return new QueryRun(query, invocation.forAllRows(), false)
+        .bySize()
         .open()
         .map(row -> converted(row, completion));
   }

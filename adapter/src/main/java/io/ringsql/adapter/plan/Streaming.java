@@ -1,0 +1,44 @@
+package io.ringsql.adapter.plan;
+
+import io.ringsql.adapter.analyze.algebra.Subquery;
+import io.ringsql.adapter.analyze.algebra.Trees;
+import io.ringsql.adapter.plan.read.BoundRead;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Sort;
+
+/** Tells whether a plan's joins and subqueries still run while it returns rows. */
+public final class Streaming {
+  private Streaming() {}
+
+  /** Says whether a plan has a join or a subquery. */
+  static boolean combinesRows(RelNode plan) {
+    return Trees.nodes(plan).anyMatch(Streaming::isJoin);
+  }
+
+  /** Says whether a plan may return its first row before its joins and subqueries have ended. */
+  public static boolean streamsFromJoin(RelNode plan) {
+    if (isJoin(plan)) {
+      return true;
+    }
+    // DISTINCT passes on each new row at once.
+    boolean readsAllFirst =
+        (plan instanceof Aggregate aggregate && !aggregate.getAggCallList().isEmpty())
+            || (plan instanceof Sort sort && !sort.getCollation().getKeys().isEmpty());
+    return !readsAllFirst && plan.getInputs().stream().anyMatch(Streaming::streamsFromJoin);
+  }
+
+  /** Says whether a limit ends a join early, which is faster than the best way to run all of it. */
+  static boolean limitsJoin(RelNode plan) {
+    return Trees.nodes(plan)
+        .anyMatch(node -> node instanceof Sort sort && sort.fetch != null && streamsFromJoin(sort));
+  }
+
+  private static boolean isJoin(RelNode node) {
+    RelNode withExpressions = node instanceof BoundRead bound ? bound.read() : node;
+    return node instanceof Join
+        || Trees.callsAndParameters(withExpressions).stream()
+            .anyMatch(part -> Subquery.of(part) != null);
+  }
+}
