@@ -24,6 +24,7 @@ import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -80,16 +81,18 @@ final class FaultyReplicaTest {
   }
 
   @Test
-  void aBadBlockCostsNothingAndARebuildRepairsIt() throws IOException {
+  void aScrubFindsABadBlockWhichCostsNothingAndARebuildRepairs() throws IOException {
     // Hints, or a clean-up left from the joins, would put the block in the cache before its damage.
-    rows = 2000;
+    rows = 6000;
     Events.write(store, StoreConsistency.ALL, Events.inserts(table, 0, rows));
     try (Backdoor backdoor = new Backdoor(ring)) {
       Request cleaned = new Request.PrepareMove(backdoor.metadata(0).membership().since());
       await(() -> backdoor.ask(0, cleaned) instanceof Response.Done);
     }
     ring.stop(0);
-    ring.restart(0);
+    RepairConfig usual = RepairConfig.DEFAULT;
+    ring.restart(
+        0, new RepairConfig(Duration.ofMillis(200), usual.purgeAfter(), usual.hintBytes()));
     Path data = ring.config(0).data();
     Path largest =
         FileDamage.files(data).stream()
@@ -100,8 +103,7 @@ final class FaultyReplicaTest {
             largest, FileDamage.Harm.CHANGED_BYTE, Files.size(data.resolve(largest)) / 2, 0xff)
         .applyTo(data);
 
-    admin.repair(TIMEOUT, line -> {});
-    assertThat(faultOf(0)).isEqualTo(SqlState.CORRUPT_DATA);
+    await(() -> faultOf(0) == SqlState.CORRUPT_DATA);
     assertThat(ring.node(0).isServing()).isFalse();
     exercise();
 

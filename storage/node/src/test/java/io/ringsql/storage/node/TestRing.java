@@ -144,6 +144,14 @@ public final class TestRing implements AutoCloseable {
     running.put(index, machine(index).launch(configs.get(index), line -> {}));
   }
 
+  /** Starts a stopped node again, this once with other settings for repair. */
+  public void restart(int index, RepairConfig repairs) {
+    NodeConfig old = config(index);
+    NodeConfig changed =
+        new NodeConfig(old.data(), old.listen(), null, old.capacity(), old.protection(), repairs);
+    running.put(index, machine(index).launch(changed, line -> {}));
+  }
+
   /** Rebuilds a stopped node from the others, and returns once it has its rows. */
   public void rebuild(int index) {
     NodeConfig old = config(index);
