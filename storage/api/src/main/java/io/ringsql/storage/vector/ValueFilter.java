@@ -68,10 +68,7 @@ public final class ValueFilter {
     long greatest = in.readLong();
     boolean hashed = in.readBoolean();
     long[] words = in.readList(in::readLong).stream().mapToLong(Long::longValue).toArray();
-    boolean whole =
-        hashed
-            ? Integer.bitCount(words.length) == 1
-            : least > greatest || (greatest - least) >>> 6 < words.length;
+    boolean whole = hashed ? Integer.bitCount(words.length) == 1 : words.length > 0;
     if (!whole) {
       throw in.corrupt("a filter is cut short");
     }
@@ -98,23 +95,39 @@ public final class ValueFilter {
     if (coded == null) {
       return Positions.range(0, values.size());
     }
-    long[] codes = coded.values();
+    int[] passing = hashed ? inBloomFilter(coded.values()) : inBitmap(coded.values());
+    return coded.nulls() == null
+        ? passing
+        : Arrays.stream(passing).filter(position -> !coded.isNull(position)).toArray();
+  }
+
+  /** This loop and the next have no branch that depends on the values. */
+  private int[] inBitmap(long[] codes) {
+    long[] words = this.words;
+    long least = this.least;
+    long bits = (long) Long.SIZE * words.length;
     int[] passing = new int[codes.length];
     int count = 0;
     for (int i = 0; i < codes.length; i++) {
+      long place = codes[i] - least;
+      long inside = (~place & (place - bits)) >> 63;
       passing[count] = i;
-      count += mayHold(codes[i]) && !coded.isNull(i) ? 1 : 0;
+      count += (int) ((words[(int) ((place & inside) >>> 6)] >>> place) & inside & 1);
     }
     return Positions.first(passing, count);
   }
 
-  private boolean mayHold(long code) {
-    if (code < least || code > greatest) {
-      return false;
+  private int[] inBloomFilter(long[] codes) {
+    long[] words = this.words;
+    int[] passing = new int[codes.length];
+    int count = 0;
+    for (int i = 0; i < codes.length; i++) {
+      long place = mix(codes[i]);
+      long word = words[(int) (place >>> 32) & (words.length - 1)];
+      passing[count] = i;
+      count += (int) ((word >>> place) & (word >>> (place >>> 6)) & (word >>> (place >>> 12)) & 1);
     }
-    long place = place(code);
-    long mask = mask(place);
-    return (words[word(place)] & mask) == mask;
+    return Positions.first(passing, count);
   }
 
   private long place(long code) {
