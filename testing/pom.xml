@@ -279,5 +279,35 @@
         </plugins>
       </build>
     </profile>
+    <!-- Repeats the embedded suites with every operator spilling after a few rows. -->
+    <profile>
+      <id>spill</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spill</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/EmbeddedSqlTest.java</include>
+                    <include>**/FoodMartTest.java</include>
+                    <include>**/SqlLogicTest.java</include>
+                  </includes>
+                  <reportNameSuffix>spill</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <ringsql.spillAfterBytes>600</ringsql.spillAfterBytes>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

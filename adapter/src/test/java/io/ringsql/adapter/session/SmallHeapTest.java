@@ -7,10 +7,14 @@ import io.ringsql.storage.error.RingSqlException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** In a process with a small heap, what does not fit is refused before the heap runs out. */
+/**
+ * In a process with a small heap, what does not fit is spilled, or if spilling is off, refused
+ * before the heap runs out.
+ */
 final class SmallHeapTest {
   private static final String NINE_MILLION_ROWS =
       "WITH big AS (SELECT a.i * 3000 + b.i AS k, a.i || '-' || b.i AS s FROM n a, n b WHERE a.p = 0 AND b.p = 0) ";
@@ -31,6 +35,14 @@ final class SmallHeapTest {
           Map.entry(
               "SELECT k FROM (SELECT * FROM big LIMIT 1000000) ORDER BY k, s LIMIT 2", "0 / 1"));
 
+  private static final String MILLION = "(SELECT * FROM big LIMIT 1000000)";
+  private static final List<Map.Entry<String, String>> SPILLED =
+      List.of(
+          Map.entry(
+              "SELECT MAX(r) FROM (SELECT RANK() OVER (ORDER BY s) r FROM " + MILLION + ")",
+              "1000000"),
+          Map.entry("SELECT COUNT(DISTINCT s) FROM " + MILLION, "1000000"));
+
   @Test
   void queriesFailOrFit(@TempDir Path folder) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -46,7 +58,8 @@ final class SmallHeapTest {
             .start();
     try {
       assertThat(new String(process.getInputStream().readAllBytes(), UTF_8).lines())
-          .containsSequence(ANSWERS.stream().map(Map.Entry::getValue).toList());
+          .containsSequence(
+              Stream.concat(ANSWERS.stream(), SPILLED.stream()).map(Map.Entry::getValue).toList());
     } finally {
       process.destroyForcibly().waitFor();
     }
@@ -59,13 +72,19 @@ final class SmallHeapTest {
     database.run("SET maxSpill = 0");
     database.run("CREATE TABLE n (p INT, i INT, PRIMARY KEY (p, i))");
     database.run("INSERT INTO n VALUES " + SessionFixture.list(3000, i -> "(0, " + i + ")", ","));
-    for (Map.Entry<String, String> answer : ANSWERS) {
+    print(database, ANSWERS);
+    database.run("RESET maxSpill");
+    print(database, SPILLED);
+    database.close();
+  }
+
+  private static void print(SessionFixture database, List<Map.Entry<String, String>> answers) {
+    for (Map.Entry<String, String> answer : answers) {
       try {
         System.out.println(database.rows(NINE_MILLION_ROWS + answer.getKey()));
       } catch (RingSqlException e) {
         System.out.println(e.state().code());
       }
     }
-    database.close();
   }
 }

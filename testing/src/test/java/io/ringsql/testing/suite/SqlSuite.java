@@ -96,8 +96,12 @@ abstract class SqlSuite {
 
   @TestFactory
   final List<DynamicNode> pushdownNeverChangesAnAnswer() throws SQLException {
+    return pushdownTrials(seeds());
+  }
+
+  final List<DynamicNode> pushdownTrials(int seeds) throws SQLException {
     List<DynamicNode> trials = new ArrayList<>();
-    for (int seed = 0; seed < seeds(); seed++) {
+    for (int seed = 0; seed < seeds; seed++) {
       String zone = ZONES.get(seed % ZONES.size());
       PushdownTrial trial =
           new PushdownTrial(

@@ -6,7 +6,6 @@ import com.google.common.primitives.Ints;
 import io.ringsql.adapter.execute.buffer.RowOrder;
 import io.ringsql.adapter.plan.physical.AggregateFunction;
 import io.ringsql.adapter.plan.physical.AggregateSpec;
-import io.ringsql.adapter.plan.physical.SortKey;
 import io.ringsql.adapter.type.Domain;
 import java.util.Comparator;
 import java.util.List;
@@ -36,6 +35,11 @@ final class AggregationCompiler {
       memory.reserve(ACCUMULATOR_BYTES);
       return complete.start(memory, execution);
     };
+  }
+
+  /** Compiles the bare function, for rows that have passed its clauses and are in its order. */
+  Aggregation ofSortedRows() {
+    return unordered();
   }
 
   private Aggregation function() {
@@ -71,8 +75,7 @@ final class AggregationCompiler {
       case ANY_VALUE -> extreme(arguments[0], ALL_TIE);
       case SINGLE_VALUE -> (memory, execution) -> new SingleValue(arguments[0], memory);
       case MODE -> (memory, execution) -> new Mode(arguments[0], ranking(), memory);
-      case MEDIAN -> median();
-      case PERCENTILE_CONT, PERCENTILE_DISC -> percentile();
+      case MEDIAN, PERCENTILE_CONT, PERCENTILE_DISC -> percentile();
       case BIT_AND, BIT_OR, BIT_XOR ->
           (memory, execution) -> new Bitwise(function, arguments[0], memory);
       case STRING_AGG ->
@@ -113,21 +116,8 @@ final class AggregationCompiler {
     return (memory, execution) -> new Elements(kind, arguments[0], nullIfNoRows, memory);
   }
 
-  private Aggregation median() {
-    Percentile.Definition definition =
-        new Percentile.Definition(row -> 0.5, arguments[0], ranking(), true, resultClass);
-    return (memory, execution) -> new Percentile(definition, memory, execution.cancellation());
-  }
-
   private Aggregation percentile() {
-    SortKey key = call.order().get(0);
-    Percentile.Definition definition =
-        new Percentile.Definition(
-            row -> (Number) row[arguments[0]],
-            key.column(),
-            key.descending() ? key.order().reversed() : key.order(),
-            function == AggregateFunction.PERCENTILE_CONT,
-            resultClass);
+    Percentile.Definition definition = requireNonNull(Percentile.Definition.of(call));
     return (memory, execution) -> new Percentile(definition, memory, execution.cancellation());
   }
 

@@ -44,7 +44,7 @@ interface GroupAggregator extends AutoCloseable {
     boolean keepsValues =
         call.distinctKeys() != null || !call.order().isEmpty() || function.keepsValues();
     GroupAggregator aggregator;
-    if (keepsValues && grouped) {
+    if (keepsValues && (grouped || !SortingAggregator.orderOf(call).isEmpty())) {
       aggregator = new SortingAggregator(call, byRow, execution);
     } else if (keepsValues) {
       aggregator = new AccumulatorArray(call, byRow, memory, execution);

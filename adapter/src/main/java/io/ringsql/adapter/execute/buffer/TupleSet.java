@@ -42,6 +42,11 @@ public final class TupleSet {
     return unknown ? null : Boolean.FALSE;
   }
 
+  /** Says whether this very tuple was added. */
+  public boolean has(@Nullable Object[] tuple) {
+    return keys.contains(RowKey.ofRow(tuple));
+  }
+
   public static boolean hasNull(@Nullable Object[] tuple) {
     return Arrays.asList(tuple).contains(null);
   }
@@ -55,7 +60,8 @@ public final class TupleSet {
     return false;
   }
 
-  private static boolean mayEqual(@Nullable Object[] left, @Nullable Object[] right) {
+  /** Says whether two tuples agree wherever neither has a null. */
+  public static boolean mayEqual(@Nullable Object[] left, @Nullable Object[] right) {
     for (int i = 0; i < left.length; i++) {
       if (left[i] != null
           && right[i] != null

@@ -22,7 +22,8 @@ public final class HashPartitions implements AutoCloseable {
 
   /** {@code depth} is how often these rows have been divided before. */
   public HashPartitions(SpillSpace space, int depth) {
-    this.files = Stream.generate(space::newFile).limit(COUNT).toList();
+    this.files =
+        Stream.generate(() -> space.newFile(SpillSpace.Purpose.HASHING)).limit(COUNT).toList();
     this.depth = depth;
   }
 

@@ -99,7 +99,7 @@ public record JoinSide(
   }
 
   /** Returns one row's key for a Java map, or null if the row can match nothing. */
-  @Nullable Object mapKeyOf(@Nullable Object[] row, ExpressionContext context) {
+  public @Nullable Object mapKeyOf(@Nullable Object[] row, ExpressionContext context) {
     @Nullable Object[] key = keyOf(row, context);
     for (int i = 0; i < key.length; i++) {
       if (key[i] == null && !nullMatches.get(i)) {

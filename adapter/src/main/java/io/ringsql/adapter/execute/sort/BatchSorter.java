@@ -154,7 +154,7 @@ public final class BatchSorter implements AutoCloseable {
   }
 
   private void writeRun(BatchCursor rows, int place) {
-    SpillFile run = space.newFile();
+    SpillFile run = space.newFile(SpillSpace.Purpose.SORTING);
     runs.add(place, run);
     rows.drain(execution, run::add);
     run.flush();

@@ -143,7 +143,7 @@ public final class BatchBuffer implements AutoCloseable {
 
   private void spill() {
     if (file == null) {
-      file = space.newFile();
+      file = space.newFile(SpillSpace.Purpose.KEEPING);
       fileStart = held.firstKey();
     }
     try {

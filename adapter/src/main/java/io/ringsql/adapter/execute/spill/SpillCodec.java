@@ -10,14 +10,14 @@ import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.vector.ValueCodec;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of any value, with no type given. Text is UTF-8, and all else starts with a tag. */
-enum SpillCodec implements ValueCodec {
-  INSTANCE;
+final class SpillCodec implements ValueCodec {
 
   /** No UTF-8 has this byte. */
   private static final byte TAGGED = -1;
@@ -28,7 +28,13 @@ enum SpillCodec implements ValueCodec {
   private static final int NAMED_FIELDS = 3;
   private static final int ROW = 4;
   private static final int CHARS = 5;
-  private static final int FIRST_SCALAR = 6;
+  private static final int KEPT = 6;
+  private static final int FIRST_SCALAR = 7;
+
+  /** What has no SQL type stays in memory: a function's keyword, or the operand of FORMAT JSON. */
+  private final List<Object> kept = new ArrayList<>(0);
+
+  private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>(0);
 
   @Override
   public byte[] encode(Object value) {
@@ -57,7 +63,7 @@ enum SpillCodec implements ValueCodec {
     return false;
   }
 
-  private static void write(Encoder out, @Nullable Object value) {
+  private void write(Encoder out, @Nullable Object value) {
     if (value == null) {
       out.writeByte(NULL);
     } else if (value instanceof String text && hasSurrogate(text)) {
@@ -74,17 +80,30 @@ enum SpillCodec implements ValueCodec {
           });
     } else if (value instanceof RowValue row) {
       writeAll(out.writeByte(ROW).writeList(row.names(), out::writeString), row.fields());
-    } else {
+    } else if (ScalarBytes.CLASSES.contains(value.getClass())) {
       ScalarBytes.write(out, FIRST_SCALAR, value);
+    } else {
+      out.writeByte(KEPT).writeVarLong(keep(value));
     }
   }
 
-  private static void writeAll(Encoder out, List<?> values) {
+  private synchronized int keep(Object value) {
+    if (places.putIfAbsent(value, kept.size()) == null) {
+      kept.add(value);
+    }
+    return Objects.requireNonNull(places.get(value));
+  }
+
+  private synchronized Object keptAt(int place) {
+    return kept.get(place);
+  }
+
+  private void writeAll(Encoder out, List<?> values) {
     out.writeVarLong(values.size());
     values.forEach(value -> write(out, value));
   }
 
-  private static @Nullable Object read(Decoder in) {
+  private @Nullable Object read(Decoder in) {
     int tag = in.readByte();
     return switch (tag) {
       case NULL -> null;
@@ -92,6 +111,7 @@ enum SpillCodec implements ValueCodec {
       case MAP -> Collections.unmodifiableMap(NamedFields.pairsOf(readAll(in)));
       case NAMED_FIELDS -> NamedFields.of(readAll(in));
       case ROW -> new RowValue(in.readList(in::readString), readAll(in));
+      case KEPT -> keptAt(in.readVarInt());
       case CHARS -> {
         char[] chars = new char[in.readVarInt()];
         for (int i = 0; i < chars.length; i++) {
@@ -103,7 +123,7 @@ enum SpillCodec implements ValueCodec {
     };
   }
 
-  private static List<@Nullable Object> readAll(Decoder in) {
+  private List<@Nullable Object> readAll(Decoder in) {
     int count = in.readVarInt();
     List<@Nullable Object> values = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {

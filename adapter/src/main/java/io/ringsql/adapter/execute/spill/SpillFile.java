@@ -2,6 +2,7 @@ package io.ringsql.adapter.execute.spill;
 
 import static io.ringsql.adapter.execute.spill.SpillBlocks.BLOCK_BYTES;
 
+import com.google.common.primitives.Longs;
 import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.type.runtime.Cancellation;
@@ -15,10 +16,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +36,8 @@ public final class SpillFile implements AutoCloseable {
   private final SpillBlocks disk;
   private final long bufferBytes;
   private final Cancellation cancellation;
+  private final LongAdder written;
+  private final SpillCodec codec = new SpillCodec();
   private final List<RowBatch> pending = new ArrayList<>();
   private long pendingBytes;
   private int pendingRows;
@@ -48,8 +49,10 @@ public final class SpillFile implements AutoCloseable {
   private long bytes;
   private long largestBatchBytes;
 
-  /** Where each frame starts, by the number of its first row. */
-  private final NavigableMap<Long, Long> frames = new TreeMap<>();
+  // The number of each frame's first row, and where it starts.
+  private long[] firstRows = {};
+  private long[] starts = {};
+  private int frameCount;
 
   /** A batch, with the number of its first row among all. */
   public record Part(long first, RowBatch batch) {
@@ -62,10 +65,11 @@ public final class SpillFile implements AutoCloseable {
     }
   }
 
-  SpillFile(SpillBlocks disk, long bufferBytes, Cancellation cancellation) {
+  SpillFile(SpillBlocks disk, long bufferBytes, Cancellation cancellation, LongAdder written) {
     this.disk = disk;
     this.bufferBytes = bufferBytes;
     this.cancellation = cancellation;
+    this.written = written;
   }
 
   public synchronized void add(RowBatch batch) {
@@ -136,23 +140,31 @@ public final class SpillFile implements AutoCloseable {
     long size = pending.size() == 1 ? pendingBytes : HeapSize.ofBatch(frame);
     bytes += size;
     largestBatchBytes = Math.max(largestBatchBytes, size);
-    frames.put(rows - pendingRows, length);
+    firstRows = Longs.ensureCapacity(firstRows, frameCount + 1, frameCount);
+    starts = Longs.ensureCapacity(starts, frameCount + 1, frameCount);
+    firstRows[frameCount] = rows - pendingRows;
+    starts[frameCount++] = length;
     pending.clear();
     pendingRows = 0;
     pendingBytes = 0;
     Encoder out = new Encoder().writeVarLong(frame.size());
     for (int i = 0; i < width; i++) {
-      ColumnEncoder.write(out, frame.column(i), SpillCodec.INSTANCE);
+      ColumnEncoder.write(out, frame.column(i), codec);
     }
     append(out.toArray());
+    written.add(out.size());
   }
 
   /** Reads the rows that were added so far. Closing the cursor leaves the file open. */
   public synchronized BatchCursor read() {
     flush();
-    long end = rows;
+    return read(0, rows);
+  }
+
+  /** Reads some rows, of which the first and the one after the last each start a batch. */
+  public BatchCursor read(long from, long end) {
     return new BatchCursor() {
-      private long next;
+      private long next = from;
 
       @Override
       public @Nullable RowBatch next(int wanted) {
@@ -174,31 +186,32 @@ public final class SpillFile implements AutoCloseable {
   /** Reads the batch that has a row, which is counted from zero. */
   public Part partWith(long row) {
     cancellation.check();
-    Map.Entry<Long, Long> start;
+    long first;
     byte[] frame;
     ColumnVector[] columns;
     synchronized (this) {
       flush();
-      start = Objects.requireNonNull(frames.floorEntry(row), "The file is closed");
-      Map.Entry<Long, Long> next = frames.higherEntry(row);
+      int found = Arrays.binarySearch(firstRows, 0, frameCount, row);
+      int index = Objects.checkIndex(found >= 0 ? found : -found - 2, frameCount);
+      first = firstRows[index];
       frame =
           bytesAt(
-              start.getValue(),
-              (int) ((next == null ? length : next.getValue()) - start.getValue()));
+              starts[index],
+              (int) ((index + 1 == frameCount ? length : starts[index + 1]) - starts[index]));
       columns = new ColumnVector[width];
     }
     Decoder in = new Decoder(frame);
     int count = in.readVarInt();
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = EncodedColumn.read(frame, in, count, SpillCodec.INSTANCE).decode(null);
+      columns[i] = EncodedColumn.read(frame, in, count, codec).decode(null);
     }
-    return new Part(start.getKey(), RowBatch.of(count, columns));
+    return new Part(first, RowBatch.of(count, columns));
   }
 
   @Override
   public synchronized void close() {
     pending.clear();
-    frames.clear();
+    frameCount = 0;
     disk.giveBack(blocks, blockCount);
     blockCount = 0;
   }

@@ -6,6 +6,12 @@ import io.ringsql.adapter.plan.read.OpenReads;
 import io.ringsql.adapter.plan.read.ReadContext;
 import io.ringsql.adapter.type.runtime.Cancellation;
 import io.ringsql.adapter.type.runtime.MemoryPool;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * What one execution may hold in memory, and the files for the rest. They are deleted when the
@@ -27,6 +33,22 @@ public final class SpillSpace implements OpenReads.Read, AutoCloseable {
 
   /** What an operator may always hold, so that each gets on however many there are. */
   private final long floor;
+
+  /** The bytes that have been written, by what for. */
+  private final Map<Purpose, LongAdder> written = new ConcurrentSkipListMap<>();
+
+  /** What a file is for, as EXPLAIN ANALYZE tells it. */
+  public enum Purpose {
+    SORTING("sorts"),
+    HASHING("joins and groups"),
+    KEEPING("rows to read again");
+
+    private final String text;
+
+    Purpose(String text) {
+      this.text = text;
+    }
+  }
 
   private SpillSpace(Execution execution, long maxSpill) {
     this.memory = execution.memory();
@@ -65,8 +87,12 @@ public final class SpillSpace implements OpenReads.Read, AutoCloseable {
         || (wanted <= forced && (wanted <= floor || memory.canSpare(wanted + moreBytes)));
   }
 
-  public SpillFile newFile() {
-    return new SpillFile(blocks, bufferBytes(), cancellation);
+  public SpillFile newFile(Purpose purpose) {
+    return new SpillFile(
+        blocks,
+        bufferBytes(),
+        cancellation,
+        written.computeIfAbsent(purpose, unused -> new LongAdder()));
   }
 
   /** Returns the heap that a file takes while it is written, which no pool counts. */
@@ -77,6 +103,25 @@ public final class SpillSpace implements OpenReads.Read, AutoCloseable {
   /** Returns the most disk space that the files have taken at once. */
   public long peakBytes() {
     return blocks.peakBytes();
+  }
+
+  /** Returns a line for EXPLAIN ANALYZE, if anything was written. */
+  public Optional<String> describe() {
+    StringJoiner parts = new StringJoiner(", ");
+    written.forEach(
+        (purpose, bytes) -> {
+          if (bytes.sum() > 0) {
+            parts.add(kilobytes(bytes.sum()) + " for " + purpose.text);
+          }
+        });
+    return parts.length() == 0
+        ? Optional.empty()
+        : Optional.of(
+            "Spilled " + parts + "; temporary files took " + kilobytes(peakBytes()) + " at most");
+  }
+
+  private static String kilobytes(long bytes) {
+    return String.format(Locale.ROOT, "%,d KB", (bytes + 1023) / 1024);
   }
 
   @Override

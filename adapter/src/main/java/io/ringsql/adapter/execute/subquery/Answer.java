@@ -11,6 +11,9 @@ public interface Answer {
   /** Returns the subquery's value, given the values that IN or SOME compares. */
   @Nullable Object to(@Nullable Object[] compared);
 
+  /** Deletes its files, if it has any. */
+  default void close() {}
+
   /** Reads as much of a subquery as its answer needs. */
   @FunctionalInterface
   interface Reader {

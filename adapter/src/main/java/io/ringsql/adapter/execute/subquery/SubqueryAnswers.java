@@ -3,7 +3,6 @@ package io.ringsql.adapter.execute.subquery;
 import io.ringsql.adapter.execute.Cursor;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.buffer.KeySet;
-import io.ringsql.adapter.execute.buffer.RowBuffer;
 import io.ringsql.adapter.execute.buffer.TupleSet;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.Scalar;
@@ -23,12 +22,7 @@ public final class SubqueryAnswers {
       case VALUE -> (rows, execution, memory) -> constant(onlyValue(rows, execution));
       case EXISTS -> (rows, execution, memory) -> constant(hasRows(rows, execution));
       case UNIQUE -> (rows, execution, memory) -> constant(isUnique(rows, execution, memory));
-      case IN ->
-          (rows, execution, memory) -> {
-            TupleSet set = new TupleSet();
-            RowBuffer.drain(rows, execution, row -> memory.reserve(set.add(row)));
-            return set::contains;
-          };
+      case IN -> Membership::new;
     };
   }
 

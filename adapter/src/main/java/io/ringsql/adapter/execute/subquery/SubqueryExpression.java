@@ -33,6 +33,9 @@ public record SubqueryExpression(
       // Subqueries occur only in queries, where this is always an Execution.
       Execution execution = (Execution) context.root();
       latest.answer = null;
+      if (answer != null) {
+        answer.close();
+      }
       latest.memory.releaseAll();
       latest.captured = captured;
       answer = reader.read(rows.given(captured, execution), execution, latest.memory);

@@ -9,27 +9,29 @@ import io.ringsql.adapter.plan.read.Execution;
 
 /** An aggregate function over each row's frame. */
 final class FrameAggregate implements WindowFunction {
+  private final AggregateSpec call;
   private final WindowFrame frame;
   private final Aggregation aggregation;
   private final Aggregation withoutDistinct;
   private final int[] arguments;
-  private final boolean distinct;
+
   private final boolean usesTree;
 
   FrameAggregate(AggregateSpec call, WindowFrame frame) {
+    this.call = call;
     this.frame = frame;
     this.aggregation = Aggregation.compile(call);
     this.withoutDistinct = Aggregation.ofAllValues(call);
     this.arguments = Ints.toArray(call.arguments());
-    this.distinct = call.distinct();
+
     this.usesTree = !frame.onlyGrows() && !(call.distinct() && frame.excludesRows());
   }
 
   @Override
   public Results over(Partition partition, Execution execution) {
     return usesTree && merges(execution)
-        ? new SegmentTree(withoutDistinct, arguments, distinct, frame, partition, execution)
-        : new RunningAggregate(aggregation, arguments, frame, partition, execution);
+        ? new SegmentTree(withoutDistinct, arguments, call.distinct(), frame, partition, execution)
+        : new RunningAggregate(call, aggregation, arguments, frame, partition, execution);
   }
 
   private boolean merges(Execution execution) {

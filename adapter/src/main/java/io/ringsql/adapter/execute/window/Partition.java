@@ -1,5 +1,6 @@
 package io.ringsql.adapter.execute.window;
 
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.spill.SpillFile.Part;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,10 @@ final class Partition {
       row[column] = value(other, column);
     }
     return row;
+  }
+
+  BatchCursor read(PositionRange span) {
+    return rows.read(start + span.start(), start + span.end());
   }
 
   /** Returns how many rows before a position are not null in a column that is counted. */

@@ -1,14 +1,17 @@
 package io.ringsql.adapter.execute.window;
 
+import io.ringsql.adapter.execute.BatchCursor;
 import io.ringsql.adapter.execute.aggregate.Accumulator;
 import io.ringsql.adapter.execute.aggregate.Aggregation;
 import io.ringsql.adapter.execute.memory.MemoryAccount;
+import io.ringsql.adapter.plan.physical.AggregateSpec;
 import io.ringsql.adapter.plan.read.Execution;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates a frame incrementally while only its end advances, and otherwise from scratch. */
 final class RunningAggregate implements WindowFunction.Results {
+  private final AggregateSpec call;
   private final Aggregation aggregation;
   private final int[] arguments;
   private final boolean onlyGrows;
@@ -21,11 +24,13 @@ final class RunningAggregate implements WindowFunction.Results {
   private @Nullable Object result;
 
   RunningAggregate(
+      AggregateSpec call,
       Aggregation aggregation,
       int[] arguments,
       WindowFrame frame,
       Partition partition,
       Execution execution) {
+    this.call = call;
     this.aggregation = aggregation;
     this.arguments = arguments;
     this.onlyGrows = frame.onlyGrows();
@@ -41,7 +46,12 @@ final class RunningAggregate implements WindowFunction.Results {
     if (spans.equals(added)) {
       return result;
     }
-    if (accumulator != null && hasGrownInto(spans)) {
+    if (added.isEmpty() && isAllOfManyRows(spans)) {
+      added = spans;
+      result = Aggregation.over(call, partition.read(spans.get(0)), execution);
+      memory.reserveValue(result);
+      return result;
+    } else if (accumulator != null && hasGrownInto(spans)) {
       add(accumulator, new PositionRange(added.get(0).end(), spans.get(0).end()));
     } else {
       memory.releaseAll();
@@ -58,6 +68,11 @@ final class RunningAggregate implements WindowFunction.Results {
   @Override
   public long firstNeeded() {
     return frame.firstNeeded(onlyGrows);
+  }
+
+  private boolean isAllOfManyRows(List<PositionRange> spans) {
+    long end = spans.get(0).end();
+    return onlyGrows && end > BatchCursor.BATCH_ROWS && !partition.has(end);
   }
 
   private boolean hasGrownInto(List<PositionRange> spans) {

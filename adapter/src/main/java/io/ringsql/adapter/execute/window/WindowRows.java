@@ -77,6 +77,10 @@ final class WindowRows implements AutoCloseable {
     return buffer.partWith(row);
   }
 
+  BatchCursor read(long from, long to) {
+    return buffer.read(from, to);
+  }
+
   long[] marks(Part part) {
     return ((LongVector) part.batch().column(width)).values();
   }

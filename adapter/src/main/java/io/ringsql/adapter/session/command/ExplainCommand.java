@@ -7,6 +7,7 @@ import io.ringsql.adapter.execute.query.LockingQuery;
 import io.ringsql.adapter.execute.query.QueryPlan;
 import io.ringsql.adapter.execute.query.QueryRun;
 import io.ringsql.adapter.execute.result.Result;
+import io.ringsql.adapter.execute.spill.SpillSpace;
 import io.ringsql.adapter.plan.explain.Explanation;
 import io.ringsql.adapter.plan.physical.ResultColumn;
 import io.ringsql.adapter.plan.physical.Signature;
@@ -56,6 +57,7 @@ public record ExplainCommand(Command explained, boolean analyze, Protocol protoc
     }
     String time = Explanation.milliseconds(Duration.ofNanos(System.nanoTime() - start));
     List<String> lines = new ArrayList<>(run.explain(true));
+    SpillSpace.of(run.execution()).describe().ifPresent(lines::add);
     lines.add("Returned " + count + (count == 1 ? " row in " : " rows in ") + time);
     return rows(lines, invocation);
   }

@@ -75,13 +75,14 @@ public record ClientPolicy(ConnectionUrl served, boolean enforced, @Nullable Use
   }
 
   private Account accountOf(@Nullable String user) {
+    long maxSpill = served.settings().maxSpill();
     if (users == null) {
-      return Account.UNLIMITED;
+      return new Account(Rights.ALL, () -> Rights.ALL, maxSpill);
     } else if (user == null) {
       throw Users.refusal();
     }
     Supplier<Rights> rights = users.rightsOf(user);
-    return new Account(rights.get(), rights);
+    return new Account(rights.get(), rights, maxSpill);
   }
 
   private static RingSqlException refusal(String name, Property meant) {

@@ -85,7 +85,7 @@ public record Settings(
   }
 
   public Settings with(Rights changed) {
-    return with(new Account(changed, account.source()));
+    return with(new Account(changed, account.source(), account.maxSpill()));
   }
 
   /** Returns a copy with one of {@link #parameters} set, or if the value is null, not set. */
@@ -173,6 +173,7 @@ public record Settings(
             parameters,
             account,
             ceiling);
+    check(Property.MAX_SPILL, settings.maxSpill <= account.maxSpill());
     if (ceiling != null) {
       settings.checkWithin(ceiling);
     }
@@ -187,7 +188,7 @@ public record Settings(
     check(Property.MAX_SCAN_ROWS, maxScanRows <= loosest.maxScanRows);
     check(Property.MAX_READ_ROWS, maxReadRows <= loosest.maxReadRows);
     check(Property.MAX_QUERY_MEMORY, maxQueryMemory <= loosest.maxQueryMemory);
-    check(Property.MAX_SPILL, maxSpill <= loosest.maxSpill);
+
     check(Property.TIMEOUT, timeout.compareTo(loosest.timeout) <= 0);
     check(Property.READ_ONLY, readOnly || !loosest.readOnly);
   }

@@ -66,9 +66,10 @@ final class InMemoryEngine implements Engine {
     }
     assertThat(afterFailingEachRead(database, plan)).isEqualTo(rows);
     assertThat(afterRunningOutOfMemory(database, plan)).isEqualTo(rows);
+    // Joins and groups that spill give their rows in another order.
     database.allowSpilling();
-    assertThat(afterRunningOutOfMemory(database, plan)).isEqualTo(rows);
-    assertThat(afterFailingEachRead(database, plan)).isEqualTo(rows);
+    assertThat(afterRunningOutOfMemory(database, plan)).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(afterFailingEachRead(database, plan)).containsExactlyInAnyOrderElementsOf(rows);
     return new Outcome(rows, -1, Set.of());
   }
 

@@ -166,6 +166,12 @@ class ResourceUseTest {
           SELECT COUNT(*), COUNT(a.n), COUNT(b.n) FROM big a FULL JOIN big b ON a.n = 2 * b.n; 150000 | 100000 | 100000
           SELECT COUNT(*), MAX(n) FROM (SELECT n / 2 n FROM big EXCEPT ALL SELECT n FROM big); 50000 | 49999
           SELECT COUNT(*), MAX(n) FROM (SELECT n FROM big INTERSECT SELECT 3 * n FROM big); 33334 | 99999
+          SELECT MEDIAN(n), PERCENTILE_DISC(0.25) WITHIN GROUP (ORDER BY n DESC), MODE(NULLIF(MOD(n, 40000), 0)) FROM big; 49999.5 | 75000 | 1
+          SELECT SUM(m) FROM (SELECT MEDIAN(n) m FROM big GROUP BY MOD(n, 2)); 99999
+          SELECT SUM(r), MAX(m), MAX(c) FROM (SELECT RANK() OVER (ORDER BY n DESC) r, MEDIAN(n) OVER () m, COUNT(DISTINCT n / 2) OVER () c FROM big); 5000050000 | 49999.5 | 50000
+          SELECT SUM(c) FROM (SELECT COUNT(*) OVER (ORDER BY n ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) c FROM big); 5000050000
+          WITH t AS (SELECT n, n / 10 k FROM big) SELECT COUNT(*), SUM(a.n - b.n) FROM t a ASOF JOIN t b MATCH_CONDITION a.n > b.n ON a.k = b.k; 90000 | 90000
+          WITH RECURSIVE t(n, d) AS (SELECT n, 0 FROM big UNION ALL SELECT n, d + 1 FROM t WHERE d < 1) SELECT COUNT(*), SUM(d) FROM t; 200000 | 100000
           """)
   void whatDoesNotFitIsSpilled(String sql, String expected) {
     database.limitMemory(8 * LITTLE_MEMORY);

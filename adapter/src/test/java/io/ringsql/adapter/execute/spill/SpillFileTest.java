@@ -11,6 +11,7 @@ import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.vector.RowBatch;
 import java.math.BigDecimal;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -66,7 +68,8 @@ class SpillFileTest {
             Arrays.asList(1, null, List.of("\uDE00")),
             Map.of(1.5, List.of()),
             NamedFields.of(Arrays.asList("a", null)),
-            new RowValue(List.of("a", "b"), Arrays.asList(null, Map.of())));
+            new RowValue(List.of("a", "b"), Arrays.asList(null, Map.of())),
+            DayOfWeek.MONDAY);
     try (SpillFile mixed = file();
         SpillFile wide = file()) {
       values.forEach(value -> mixed.add(rows(1, value)));
@@ -135,7 +138,7 @@ class SpillFileTest {
   }
 
   private SpillFile file() {
-    return new SpillFile(disk, 64 << 10, cancellation);
+    return new SpillFile(disk, 64 << 10, cancellation, new LongAdder());
   }
 
   private static RowBatch rows(int count, @Nullable Object... row) {
