@@ -259,6 +259,53 @@
         </plugins>
       </build>
     </profile>
+    <!-- Repeats the embedded suites without column segments, and with them for every table. -->
+    <profile>
+      <id>segments</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>segments-off</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/EmbeddedSqlTest.java</include>
+                    <include>**/FoodMartTest.java</include>
+                    <include>**/SqlLogicTest.java</include>
+                  </includes>
+                  <reportNameSuffix>segments-off</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <ringsql.segments>off</ringsql.segments>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>segments-eager</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/EmbeddedSqlTest.java</include>
+                    <include>**/FoodMartTest.java</include>
+                    <include>**/SqlLogicTest.java</include>
+                  </includes>
+                  <reportNameSuffix>segments-eager</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <ringsql.segments>eager</ringsql.segments>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Runs every FoodMart query and a large draw of sqllogictest, in place of their samples. -->
     <profile>
       <id>compatibility</id>

@@ -154,10 +154,12 @@ public abstract class EncodedColumn {
     @Override
     public ColumnVector decode(int @Nullable [] positions) {
       int[] wanted = ids.toInts(positions);
+      int outside = 0;
       for (int id : wanted) {
-        if (id < 0 || id >= entryCount) {
-          throw SqlState.CORRUPT_DATA.error("A value lies outside its dictionary");
-        }
+        outside |= id | (entryCount - 1 - id);
+      }
+      if (outside < 0) {
+        throw SqlState.CORRUPT_DATA.error("A value lies outside its dictionary");
       }
       if (wanted.length < entryCount) {
         return entries.decode(wanted);

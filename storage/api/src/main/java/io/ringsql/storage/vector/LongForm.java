@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,11 @@ public record LongForm(Kind kind, int scale) {
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(MAX_SCALE + 1).toArray();
 
+  private static final LongForm[] DECIMALS =
+      IntStream.rangeClosed(0, MAX_SCALE)
+          .mapToObj(scale -> new LongForm(Kind.DECIMAL, scale))
+          .toArray(LongForm[]::new);
+
   /** What the long is. Encoded columns hold these by their order, so new ones go last. */
   public enum Kind {
     /** 0 or 1. */
@@ -59,7 +65,7 @@ public record LongForm(Kind kind, int scale) {
   }
 
   public static LongForm decimal(int scale) {
-    return new LongForm(Kind.DECIMAL, scale);
+    return scale >= 0 && scale <= MAX_SCALE ? DECIMALS[scale] : new LongForm(Kind.DECIMAL, scale);
   }
 
   /** Takes an exponent of up to {@link #MAX_SCALE}. */

@@ -93,14 +93,17 @@ public final class PackedLongs {
     long[] values = new long[positions == null ? count : positions.length];
     if (bits == 0) {
       Arrays.fill(values, least);
-    } else if (positions == null) {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = least + distance(i);
-      }
-    } else {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = least + distance(positions[i]);
-      }
+      return values;
+    }
+    int paired = pairedCount(positions);
+    long bit = paired == 0 || positions == null ? 0 : (long) positions[0] * bits;
+    for (int i = 0; i < paired; i += 2, bit += 2L * bits) {
+      long word = wordAt(bit);
+      values[i] = least + (word >>> (Long.SIZE - bits));
+      values[i + 1] = least + (word << bits >>> (Long.SIZE - bits));
+    }
+    for (int i = paired; i < values.length; i++) {
+      values[i] = least + distance(positions == null ? i : positions[i]);
     }
     return values;
   }
@@ -109,16 +112,39 @@ public final class PackedLongs {
     int[] values = new int[positions == null ? count : positions.length];
     if (bits == 0) {
       Arrays.fill(values, (int) least);
-    } else if (positions == null) {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = (int) (least + distance(i));
-      }
-    } else {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = (int) (least + distance(positions[i]));
-      }
+      return values;
+    }
+    int paired = pairedCount(positions);
+    long bit = paired == 0 || positions == null ? 0 : (long) positions[0] * bits;
+    for (int i = 0; i < paired; i += 2, bit += 2L * bits) {
+      long word = wordAt(bit);
+      values[i] = (int) (least + (word >>> (Long.SIZE - bits)));
+      values[i + 1] = (int) (least + (word << bits >>> (Long.SIZE - bits)));
+    }
+    for (int i = paired; i < values.length; i++) {
+      values[i] = (int) (least + distance(positions == null ? i : positions[i]));
     }
     return values;
+  }
+
+  /** Returns how many of the values can be read two with a load: none, unless they are a run. */
+  private int pairedCount(int @Nullable [] positions) {
+    int length = positions == null ? count : positions.length;
+    boolean pairs =
+        2 * bits <= MAX_UNALIGNED_BITS && length > 1 && (positions == null || isRun(positions));
+    return pairs ? length & ~1 : 0;
+  }
+
+  private static boolean isRun(int[] positions) {
+    int first = positions[0];
+    if (positions[positions.length - 1] - first != positions.length - 1) {
+      return false;
+    }
+    int differences = 0;
+    for (int i = 0; i < positions.length; i++) {
+      differences |= (positions[i] - i) ^ first;
+    }
+    return differences == 0;
   }
 
   /** Returns those of some positions whose value is from {@code low} to {@code high}. */
@@ -145,8 +171,11 @@ public final class PackedLongs {
   }
 
   private long distance(int position) {
-    long bit = (long) position * bits;
-    long word = (long) WORD.get(bytes, start + (int) (bit >>> 3));
-    return word << (bit & 7) >>> (Long.SIZE - bits);
+    return wordAt((long) position * bits) >>> (Long.SIZE - bits);
+  }
+
+  /** Returns a word that starts with the bits from one on. */
+  private long wordAt(long bit) {
+    return (long) WORD.get(bytes, start + (int) (bit >>> 3)) << (bit & 7);
   }
 }

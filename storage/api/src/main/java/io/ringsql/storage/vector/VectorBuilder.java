@@ -85,7 +85,7 @@ public final class VectorBuilder {
       form = own;
       longs = new long[capacity];
     }
-    return own.equals(form);
+    return form != null && own.kind() == form.kind() && own.scale() == form.scale();
   }
 
   private void append(long packed) {

@@ -94,6 +94,46 @@ class VectorTest {
   }
 
   @Test
+  void packedLongsOfEveryWidthAreReadAndTested() {
+    for (int bits = 1; bits <= Long.SIZE; bits++) {
+      int shift = Long.SIZE - bits;
+      long[] values = RANDOM.longs(61 + bits % 8).map(value -> value >> shift).toArray();
+      Encoder out = new Encoder();
+      PackedLongs.write(out, values, null);
+      byte[] bytes = out.toArray();
+      PackedLongs packed = new PackedLongs(bytes, new Decoder(bytes), values.length);
+      int[] all = Positions.range(0, values.length);
+      long low = Math.min(values[0], values[1]);
+      long high = Math.max(values[0], values[1]);
+
+      assertThat(packed.toLongs(null)).isEqualTo(values);
+      assertThat(packed.toLongs(Positions.range(3, 50)))
+          .isEqualTo(Arrays.copyOfRange(values, 3, 50));
+      assertThat(packed.toInts(new int[] {4, 4, 6}))
+          .containsExactly((int) values[4], (int) values[4], (int) values[6]);
+      assertThat(packed.between(low, high, all))
+          .isEqualTo(
+              Arrays.stream(all).filter(i -> low <= values[i] && values[i] <= high).toArray());
+      assertThat(packed.between(Long.MIN_VALUE, Long.MAX_VALUE, all)).isEqualTo(all);
+    }
+  }
+
+  @Test
+  void textThatStartsUniqueAndThenRepeatsSurvivesEncoding() {
+    List<String> values =
+        IntStream.range(0, 9000)
+            .mapToObj(i -> i % 997 == 0 ? null : "v" + Math.min(i, 3000))
+            .toList();
+    Encoder out = new Encoder();
+    ValueCodec codec = ValueCodec.of(ScalarType.TEXT);
+    ColumnEncoder.write(out, vectorOf(values), codec);
+    byte[] bytes = out.toArray();
+
+    assertThat(valuesOf(EncodedColumn.read(bytes, new Decoder(bytes), 9000, codec).decode(null)))
+        .isEqualTo(values);
+  }
+
+  @Test
   void selectionsOfABatchCompose() {
     RowBatch left = RowBatch.of(3, vectorOf(List.of(1, 2, 3))).select(new int[] {2, 0, 1, 1});
     RowBatch right = RowBatch.ofRows(List.of(new Object[] {"a"}, new Object[] {"b"}));

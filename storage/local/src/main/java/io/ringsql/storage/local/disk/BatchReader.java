@@ -79,15 +79,20 @@ final class BatchReader implements AutoCloseable {
             : null;
   }
 
-  /** Reads a batch, and reports a failure in the store's health too. */
+  /**
+   * Reads a batch, and reports a failure in the store's health too.
+   *
+   * @param caches whether the blocks that it reads stay in the cache
+   */
   static ReplicaBatch read(
       FolderDatabase database,
       StoredDeletions stored,
       Scan scan,
       @Nullable Bytes position,
-      int maxRows) {
+      int maxRows,
+      boolean caches) {
     try {
-      return database.use(handles -> read(handles, stored, scan, position, maxRows));
+      return database.use(handles -> read(handles, stored, scan, position, maxRows, caches));
     } catch (RingSqlException e) {
       database.health().noteFailedRead(e);
       throw e;
@@ -99,7 +104,8 @@ final class BatchReader implements AutoCloseable {
       StoredDeletions stored,
       Scan scan,
       @Nullable Bytes position,
-      int maxRows)
+      int maxRows,
+      boolean caches)
       throws RocksDBException {
     List<Scan.Step> steps = scan.stepsFrom(position);
     long tableId = scan.table().id();
@@ -117,6 +123,7 @@ final class BatchReader implements AutoCloseable {
     }
     try (BatchReader reader =
         new BatchReader(handles, stored, scan, maxRows, ReadTier.READ_ALL_TIER)) {
+      reader.options.setFillCache(caches);
       byte[] end = reader.readFrom(steps, position == null ? null : position.toArray());
       if (end != null) {
         reader.enter(end);

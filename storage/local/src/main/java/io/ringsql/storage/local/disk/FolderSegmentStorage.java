@@ -15,8 +15,8 @@ record FolderSegmentStorage(
     FolderDatabase database, GroupCommitter committer, DiskSpace space, StoredDeletions deletions)
     implements SegmentStorage {
   @Override
-  public ReplicaBatch readRows(Scan scan, @Nullable Bytes position, int maxRows) {
-    return BatchReader.read(database, deletions, scan, position, maxRows);
+  public ReplicaBatch readRows(Scan scan, @Nullable Bytes position, int maxRows, boolean caches) {
+    return BatchReader.read(database, deletions, scan, position, maxRows, caches);
   }
 
   @Override

@@ -248,7 +248,7 @@ public class LocalData implements AutoCloseable {
       throw SqlState.INVALID_ARGUMENT.error("A batch must have room for a row");
     }
     segments.noteUse();
-    return BatchReader.read(database, deletions, scan, position, maxRows);
+    return BatchReader.read(database, deletions, scan, position, maxRows, /* caches= */ true);
   }
 
   /** Starts to read for a collector, from segments where they can answer, and else from rows. */

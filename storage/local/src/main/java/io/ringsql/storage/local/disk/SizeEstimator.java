@@ -58,7 +58,8 @@ record SizeEstimator(
     Bytes position = null;
     int batches = 0;
     do {
-      ReplicaBatch batch = BatchReader.read(db, deletions, scan, position, BATCH_ROWS);
+      ReplicaBatch batch =
+          BatchReader.read(db, deletions, scan, position, BATCH_ROWS, /* caches= */ true);
       sample.add(batch);
       position = batch.end();
     } while (position != null && ++batches < SAMPLE_BATCHES && !isEnough(sample));

@@ -134,6 +134,11 @@ record Grouping(int[] groups, int[] firsts) {
     int[] table = new int[mask + 2];
     int count = 0;
     for (int i = 0; i < keys.length; i++) {
+      // A partition's rows come together.
+      if (nulls == null && i > 0 && keys[i] == keys[i - 1]) {
+        groups[i] = groups[i - 1];
+        continue;
+      }
       int slot = mask + 1;
       if (nulls == null || !nulls[i]) {
         slot = (int) ValueFilter.mix(keys[i]) & mask;

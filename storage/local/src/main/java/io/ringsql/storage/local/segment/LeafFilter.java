@@ -53,7 +53,7 @@ final class LeafFilter {
               ? firstRank(form, bounds, value -> isBeyond(value, 1)) - 1
               : Long.MAX_VALUE;
       return form.isFloating()
-          ? testRanks(longs, positions, rank -> low <= rank & rank <= high)
+          ? testRanks(longs, positions, rank -> low <= rank && rank <= high)
           : longs.between(low, high, positions);
     }
 
@@ -196,7 +196,7 @@ final class LeafFilter {
     int count = 0;
     for (int i = 0; i < positions.length; i++) {
       kept[count] = positions[i];
-      count += test.test(VectorOrder.rank(vector.form(), values[i])) & !vector.isNull(i) ? 1 : 0;
+      count += test.test(VectorOrder.rank(vector.form(), values[i])) && !vector.isNull(i) ? 1 : 0;
     }
     return Positions.first(kept, count);
   }

@@ -27,11 +27,14 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class LocalRead {
+  /** After so many builds were refused or came to nothing, a read leaves the rest to others. */
+  private static final int MAX_FAILED_BUILDS = 3;
+
   private final Segments segments;
   private final RowCollector collector;
   private final ReadRequest request;
   private final boolean ofTokens;
-  private boolean mayBuild;
+  private int failuresLeft;
 
   // Made when first needed, which for a short read is never.
   private @Nullable Boolean answerable;
@@ -42,7 +45,7 @@ public final class LocalRead {
     this.collector = collector;
     this.request = collector.request();
     this.ofTokens = request.source() instanceof Source.TokenRanges;
-    this.mayBuild = request.limit() == ReadRequest.UNLIMITED;
+    this.failuresLeft = request.limit() == ReadRequest.UNLIMITED ? MAX_FAILED_BUILDS : 0;
   }
 
   /**
@@ -69,11 +72,11 @@ public final class LocalRead {
       return result;
     }
     ReplicaBatch rows = null;
-    if (mayBuild && !segments.covers(span.start())) {
+    if (failuresLeft > 0 && !segments.covers(span.start())) {
       // Unless it goes on from a segment, the first rows show whether the read is long.
       rows = segments.continuesSegment(span.start(), ofTokens) ? null : readRows(until);
       if ((rows == null || isLong(rows, span)) && isAnswerable()) {
-        mayBuild = build(span.start());
+        failuresLeft -= build(span.start()) ? 0 : 1;
         result = readSegment(span);
       }
     }

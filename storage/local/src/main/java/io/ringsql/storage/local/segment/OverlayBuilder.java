@@ -67,7 +67,7 @@ final class OverlayBuilder {
       if (rows > maxRows() || bytes > MAX_READ_BYTES) {
         return false;
       }
-      ReplicaBatch batch = storage.readRows(scan, position, 2 * maxRows());
+      ReplicaBatch batch = storage.readRows(scan, position, 2 * maxRows(), /* caches= */ false);
       batches.add(batch);
       position = batch.end();
       // A batch that ends early has its most rows, or a MiB.

@@ -78,7 +78,8 @@ final class Segment {
   /** Whether the disk may have a header, which the next change must then remove. */
   boolean headerStored;
 
-  long heapBytes;
+  /** The heap that its changes and overlay take. */
+  long changeBytes;
 
   Segment(
       long id,

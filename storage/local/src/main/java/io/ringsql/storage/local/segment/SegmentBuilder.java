@@ -1,5 +1,6 @@
 package io.ringsql.storage.local.segment;
 
+import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.RowReader;
 import io.ringsql.storage.local.format.Span;
 import io.ringsql.storage.local.replica.ReplicaBatch;
@@ -7,6 +8,7 @@ import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.Bytes;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +42,9 @@ final class SegmentBuilder {
   /** The segments being built or stored. Guarded by this, which is notified as each ends. */
   private int builds;
 
+  /** Where threads wait to build. A claim stops short of these, or it could starve them. */
+  private final List<byte[]> awaited = new ArrayList<>();
+
   SegmentBuilder(SegmentDirectory directory, SegmentStorage storage) {
     this.directory = directory;
     this.storage = storage;
@@ -50,7 +55,8 @@ final class SegmentBuilder {
    * and is stored afterwards. Says whether there is now a segment.
    */
   boolean buildAt(Table table, Span span, Instant now, SegmentPolicy policy) {
-    if (memory.isShort() || !storage.hasRoomFor(SPARE_DISK_BYTES + directory.storedBytes())) {
+    if (memory.hasTooManyHeaders()
+        || !storage.hasRoomFor(SPARE_DISK_BYTES + directory.storedBytes())) {
       return false;
     }
     Segment claim = claim(table, span, policy);
@@ -63,7 +69,7 @@ final class SegmentBuilder {
       segment = build(table, claim, now, policy);
     } finally {
       directory.drop(claim);
-      endBuild(segment == null ? 1 : 0);
+      endClaim(segment != null);
     }
     if (segment != null) {
       CompletableFuture<?> stored = store(segment);
@@ -80,23 +86,36 @@ final class SegmentBuilder {
       Segment there = directory.at(span.start());
       long left = deadline - System.nanoTime();
       if (there == null && builds < memory.maxBuilds()) {
-        Segment claim = directory.claim(table, span, policy.segmentRows() / 4);
+        Span free = span;
+        for (byte[] start : awaited) {
+          free = Keys.compare(start, span.start()) > 0 ? free.until(start) : free;
+        }
+        Segment claim = directory.claim(table, free, policy.segmentRows() / 4);
         builds += claim == null ? 0 : 1;
         return claim;
       } else if ((there != null && !there.isClaim()) || left <= 0) {
         return null;
       }
+      awaited.add(span.start());
       try {
         TimeUnit.NANOSECONDS.timedWait(this, left);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         return null;
+      } finally {
+        awaited.remove(span.start());
       }
     }
   }
 
-  private synchronized void endBuild(int ended) {
-    builds -= ended;
+  /** A build that gave a segment goes on until that is stored. */
+  private synchronized void endClaim(boolean built) {
+    builds -= built ? 0 : 1;
+    notifyAll();
+  }
+
+  private synchronized void endStoring() {
+    builds--;
     notifyAll();
   }
 
@@ -109,7 +128,7 @@ final class SegmentBuilder {
     int batches = 0;
     do {
       int wanted = Math.min(BATCH_ROWS, policy.segmentRows() - rows.size());
-      ReplicaBatch batch = storage.readRows(scan, position, wanted);
+      ReplicaBatch batch = storage.readRows(scan, position, wanted, /* caches= */ false);
       for (int row = 0; row < batch.rows().size(); row++) {
         byte[] key = batch.rows().key(row);
         if (rows.bytes() >= MAX_BYTES) {
@@ -137,8 +156,8 @@ final class SegmentBuilder {
                 directory.drop(segment);
               }
               segment.unstored = null;
-              endBuild(1);
-              return stored;
+              endStoring();
+              return null;
             });
   }
 }

@@ -71,7 +71,7 @@ public final class SegmentDirectory {
     }
     segment.headerStored = true;
     put(segment);
-    if (memory.isOverdrawn()) {
+    if (memory.hasTooManyHeaders() || memory.hasTooManyChanges()) {
       drop(segment);
     }
   }
@@ -154,8 +154,11 @@ public final class SegmentDirectory {
       return null;
     }
     Span free = span;
+    // Only one, so that a table of many small ones does not lose them all at once.
+    boolean absorbed = false;
     for (Segment next : startingIn(span)) {
-      if (next.isClaim()
+      if (absorbed
+          || next.isClaim()
           || next.full
           || next.header().size() >= smallRows
           || !span.covers(next.span)) {
@@ -163,8 +166,7 @@ public final class SegmentDirectory {
         break;
       }
       drop(next);
-      // Only one, so that a table of many small ones does not lose them all at once.
-      smallRows = 0;
+      absorbed = true;
     }
     Segment claim = new Segment(nextId++, free, layout, false, 0, null);
     put(claim);
@@ -219,8 +221,9 @@ public final class SegmentDirectory {
     }
     segment.dropped = true;
     segments.remove(segment.span.start());
-    memory.hold(-segment.heapBytes);
+    memory.holdChanges(-segment.changeBytes);
     if (!segment.isClaim()) {
+      memory.holdHeader(-segment.header().heapBytes());
       memory.evict(segment);
       removed.add(segment.id);
       storedBytes -= segment.storedBytes;
@@ -302,10 +305,9 @@ public final class SegmentDirectory {
   }
 
   private void put(Segment segment) {
-    segment.heapBytes =
-        (segment.isClaim() ? 0 : segment.header().heapBytes())
-            + segment.changes.stream().mapToLong(Change::heapBytes).sum();
-    memory.hold(segment.heapBytes);
+    segment.changeBytes = segment.changes.stream().mapToLong(Change::heapBytes).sum();
+    memory.holdChanges(segment.changeBytes);
+    memory.holdHeader(segment.isClaim() ? 0 : segment.header().heapBytes());
     storedBytes += segment.storedBytes;
     segments.put(segment.span.start(), segment);
   }
@@ -351,9 +353,9 @@ public final class SegmentDirectory {
   }
 
   private void grow(Segment segment, long bytes) {
-    segment.heapBytes += bytes;
-    memory.hold(bytes);
-    if (memory.isOverdrawn()) {
+    segment.changeBytes += bytes;
+    memory.holdChanges(bytes);
+    if (memory.hasTooManyChanges()) {
       drop(segment);
     }
   }

@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The heap that segments take: a cache of their columns, and a bound on their headers, changes and
- * overlays. Thread-safe.
+ * The heap that segments take: a cache of their columns, and bounds on their headers, and on their
+ * changes and overlays. Thread-safe.
  */
 final class SegmentMemory {
   /** The heap is the process's, so all its stores share this. */
@@ -35,7 +35,8 @@ final class SegmentMemory {
 
   private final long heap;
   private final long maxCached;
-  private final AtomicLong held = new AtomicLong();
+  private final AtomicLong headerBytes = new AtomicLong();
+  private final AtomicLong changeBytes = new AtomicLong();
 
   // Guarded by this.
   private final Map<Key, Entry> cache = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
@@ -54,18 +55,21 @@ final class SegmentMemory {
             1, Math.min(heap / HEAP_FOR_BUILD, 2L * Runtime.getRuntime().availableProcessors()));
   }
 
-  /** Counts bytes outside the cache, or takes them back if they are negative. */
-  void hold(long bytes) {
-    held.addAndGet(bytes);
+  /** Counts bytes, or takes them back if they are negative. */
+  void holdHeader(long bytes) {
+    headerBytes.addAndGet(bytes);
   }
 
-  /** Says whether more segments would leave too little room for changes. */
-  boolean isShort() {
-    return held.get() > heap / 32;
+  void holdChanges(long bytes) {
+    changeBytes.addAndGet(bytes);
   }
 
-  boolean isOverdrawn() {
-    return held.get() > heap / 16;
+  boolean hasTooManyHeaders() {
+    return headerBytes.get() > heap / 32;
+  }
+
+  boolean hasTooManyChanges() {
+    return changeBytes.get() > heap / 16;
   }
 
   synchronized @Nullable EncodedColumn get(Segment segment, int slot) {

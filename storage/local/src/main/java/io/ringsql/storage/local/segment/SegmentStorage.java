@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that holds segments, and the rows that they are made of. */
 public interface SegmentStorage {
-  /** Reads the next part of a scan from the rows. */
-  ReplicaBatch readRows(Scan scan, @Nullable Bytes position, int maxRows);
+  /**
+   * Reads the next part of a scan from the rows.
+   *
+   * @param caches whether they may push other rows out of the block cache
+   */
+  ReplicaBatch readRows(Scan scan, @Nullable Bytes position, int maxRows, boolean caches);
 
   /** Returns one of a segment's values, or null if it is not there. */
   byte @Nullable [] read(long id, int slot);

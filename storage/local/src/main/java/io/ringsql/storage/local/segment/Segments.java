@@ -136,7 +136,7 @@ public final class Segments implements AutoCloseable {
   }
 
   ReplicaBatch readRows(Scan scan, @Nullable Bytes position, int maxRows) {
-    return storage.readRows(scan, position, maxRows);
+    return storage.readRows(scan, position, maxRows, /* caches= */ true);
   }
 
   /** Returns the built segment that covers a position. */

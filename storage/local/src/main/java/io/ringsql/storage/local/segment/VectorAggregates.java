@@ -67,6 +67,16 @@ final class VectorAggregates {
   static ColumnVector extreme(Grouping grouping, ColumnVector values, DataType type, int sign) {
     int[] groups = grouping.groups();
     int[] best = grouping.firsts().clone();
+    if (values instanceof LongVector longs && longs.nulls() == null && !longs.form().isFloating()) {
+      long[] packed = longs.values();
+      for (int i = 0; i < groups.length; i++) {
+        long rival = packed[best[groups[i]]];
+        if (sign > 0 ? packed[i] > rival : packed[i] < rival) {
+          best[groups[i]] = i;
+        }
+      }
+      return values.select(best);
+    }
     for (int i = 0; i < groups.length; i++) {
       int rival = best[groups[i]];
       if (!values.isNull(i)

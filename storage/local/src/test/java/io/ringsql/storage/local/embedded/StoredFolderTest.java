@@ -36,14 +36,15 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Every version must open the folders that earlier ones wrote. An archive is never made again: a
- * new format adds one. {@link #fill} made that of format 1, and {@link Format2Data#fill} and {@link
- * Format3Data#fill} the others.
+ * new format adds one. {@link #fill} made that of format 1, {@link Format2Data#fill} and {@link
+ * Format3Data#fill} the next, and {@link #fillWithSegments} that of format 4.
  */
 final class StoredFolderTest {
   private static final Instant WRITTEN = Instant.parse("2020-01-01T00:00:00Z");
@@ -66,6 +67,57 @@ final class StoredFolderTest {
   @Test
   void folderOfFormat3ReadsWholeAndIsSalvagedWhole() throws IOException {
     checkAlsoSalvaged("format-3.zip", Format3Data::check);
+  }
+
+  @Test
+  void folderOfFormat4ReadsWholeAndIsSalvagedWhole() throws IOException {
+    checkAlsoSalvaged("format-4.zip", StoredFolderTest::checkSegments);
+  }
+
+  @Test
+  void newFolderWithSegmentsReadsTheSame() {
+    fillWithSegments(folder);
+    try (Store store = open(folder, WRITTEN)) {
+      checkSegments(store);
+    }
+  }
+
+  /** Leaves a segment that a row and a range have changed in since it was built. */
+  static void fillWithSegments(Path folder) {
+    try (Store store = open(folder, WRITTEN)) {
+      Table definition =
+          Table.builder("public", "scanned")
+              .column("k", ScalarType.TEXT)
+              .column("c", ScalarType.INT)
+              .column("a", ScalarType.TEXT)
+              .column("b", ScalarType.INT)
+              .partitionKey("k")
+              .clustering("c")
+              .build();
+      store.changeSchema(new SchemaChange.CreateTable(definition, false), Sandbox.TIMEOUT);
+      Table table = table(store, "scanned");
+      write(
+          store,
+          IntStream.range(0, 600)
+              .mapToObj(c -> insert(table, MICROS, "p", c, "a" + c % 3, c % 7 == 0 ? null : c))
+              .toArray(Mutation[]::new));
+      assertThat(new Sandbox(store).readAll(table)).hasSize(600);
+      write(
+          store,
+          insert(table, MICROS + 1, "p", 0, "new", -1),
+          delete(table, MICROS + 1, "p", between(1, 9)));
+    }
+  }
+
+  private static void checkSegments(Store store) {
+    List<List<Object>> rows = new Sandbox(store).readAll(table(store, "scanned"));
+
+    assertThat(rows.get(0)).isEqualTo(row("p", 0, "new", -1));
+    assertThat(rows.subList(1, rows.size()))
+        .isEqualTo(
+            IntStream.range(10, 600)
+                .mapToObj(c -> row("p", c, "a" + c % 3, c % 7 == 0 ? null : c))
+                .toList());
   }
 
   private void checkAlsoSalvaged(String archive, Consumer<Store> check) throws IOException {

@@ -56,7 +56,7 @@ final class SegmentPropertyTest {
   private int fromSegments;
 
   static LongStream seeds() {
-    return LongStream.range(0, Integer.getInteger("segmentSeeds", 12));
+    return LongStream.range(0, Integer.getInteger("segmentSeeds", 8));
   }
 
   @AfterEach

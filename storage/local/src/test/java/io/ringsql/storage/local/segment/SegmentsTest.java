@@ -2,13 +2,17 @@ package io.ringsql.storage.local.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringsql.storage.codec.SchemaCodec;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.local.disk.Family;
 import io.ringsql.storage.local.disk.FolderKind;
 import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.disk.RocksInstance;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.image.FolderImage;
 import io.ringsql.storage.local.replica.Update;
+import io.ringsql.storage.local.salvage.Salvage;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
@@ -18,9 +22,12 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.write.Mutation;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,6 +36,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.LiveFileMetaData;
+import org.rocksdb.RocksDBException;
 
 final class SegmentsTest {
   private static final Schema SCHEMA =
@@ -87,6 +96,28 @@ final class SegmentsTest {
       assertThat(hasSegments()).isEqualTo(folder.equals("data"));
       assertThat(read(ALL).rows()).hasSize(3000).contains(List.of(1, 7, 70));
     }
+  }
+
+  @Test
+  void salvageSavesEveryRowOfAFolderWhoseSegmentsAreDamaged() throws IOException, RocksDBException {
+    fill(1, 3000);
+    read(ALL);
+    data.putMetadata("schema", SchemaCodec.encode(SCHEMA));
+    data.close();
+    Path folder = folders.resolve("data");
+    try (RocksInstance files = new RocksInstance(folder, RocksInstance.Mode.READ)) {
+      LiveFileMetaData segments =
+          files.rocks().getLiveFilesMetaData().stream()
+              .filter(file -> Arrays.equals(file.columnFamilyName(), Family.SEGMENTS.storedName()))
+              .findAny()
+              .orElseThrow();
+      Files.delete(Path.of(segments.path(), segments.fileName()));
+    }
+
+    Salvage.run(folder, folders.resolve("salvaged"));
+
+    open("salvaged");
+    assertThat(read(ALL).rows()).hasSize(3000);
   }
 
   @Test
