@@ -9,6 +9,7 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
@@ -16,6 +17,9 @@ import io.ringsql.storage.ring.protocol.Request;
 import io.ringsql.storage.ring.protocol.Response;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableChange;
+import io.ringsql.storage.vector.LongForm;
+import io.ringsql.storage.vector.LongVector;
+import io.ringsql.storage.vector.ValueFilter;
 import io.ringsql.storage.write.WriteClock;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -112,6 +116,11 @@ class RepairTest {
     List<RequestCounts> others = ring.requestCounts().subList(1, 3);
     assertThat(backdoor.readAt(0, StoreConsistency.ALL, all)).hasSize(20_000);
     assertThat(ring.requestCounts().subList(1, 3)).isEqualTo(others);
+
+    ValueFilter keys = ValueFilter.of(new LongVector(LongForm.INT, new long[] {7, 8}, null));
+    assertThat(box.read(all.withKeyFilters(List.of(new KeyFilter(table.column("c"), keys))), "c"))
+        .contains(7, 8)
+        .hasSizeLessThan(10_000);
 
     // The coordinator's segments lack a row, and have one that is deleted.
     for (int node : List.of(1, 2)) {

@@ -29,7 +29,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.Range;
@@ -276,9 +278,11 @@ public class LocalData implements AutoCloseable {
     purger.follow(schema);
     committer.follow(schema);
     segments.follow(schema);
+    Set<Long> current = schema.storedTables().map(Table::id).collect(Collectors.toSet());
+    LongPredicate dropped = id -> id <= schema.version() && !current.contains(id);
+    storedHashes.forget(dropped);
     Set<Long> stale = database.use(LocalData::tableIds);
-    schema.storedTables().forEach(table -> stale.remove(table.id()));
-    stale.removeIf(id -> id > schema.version());
+    stale.removeIf(id -> !dropped.test(id));
     try {
       stale.forEach(id -> drop(Keys.table(id)));
     } catch (RingSqlException e) {
@@ -317,7 +321,7 @@ public class LocalData implements AutoCloseable {
             StoredHashes.drop(db, table, batch);
             db.rocks().write(db.synced(), batch);
           }
-          storedHashes.forget(Keys.tableId(table.start()));
+          storedHashes.forget(id -> id == Keys.tableId(table.start()));
           // This frees most of a large table's space at once. Compaction gets to the rest.
           for (ColumnFamilyHandle family :
               mostlyBlobs ? List.of(db.indexes()) : List.of(db.rows(), db.indexes())) {

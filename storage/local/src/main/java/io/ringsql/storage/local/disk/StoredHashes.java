@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
@@ -100,8 +101,9 @@ final class StoredHashes {
     }
   }
 
-  synchronized void forget(long tableId) {
-    tables.remove(tableId);
+  /** Drops the copies of tables that have left the schema. */
+  synchronized void forget(LongPredicate dropped) {
+    tables.keySet().removeIf(dropped::test);
   }
 
   /** Writes a batch, together with a change to the summary of each span that it touches. */

@@ -52,6 +52,8 @@ public final class PacedData extends LocalData {
   @Override
   public LocalRead localRead(RowCollector collector) {
     localReads += collector.request().source() instanceof Source.TokenRanges ? 1 : 0;
+    // A write may land after its span's hashes were compared, and before the span is read.
+    commitNext();
     return super.localRead(collector);
   }
 
