@@ -1,8 +1,9 @@
 package io.ringsql.benchmarks.client;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.config.OptionsMap;
+import com.datastax.oss.driver.api.core.config.TypedDriverOption;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
@@ -23,6 +24,7 @@ import io.ringsql.benchmarks.measure.SystemUnderTest;
 import io.ringsql.benchmarks.measure.Worker;
 import io.ringsql.benchmarks.process.Cassandra;
 import io.ringsql.benchmarks.process.Servers;
+import io.ringsql.storage.cassandra.session.DriverSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -73,23 +75,18 @@ public final class DriverClient implements AutoCloseable {
   /** The URL is the one at which RingSQL would reach the cluster. */
   static CqlSession connect(String url) {
     URI node = URI.create(url.substring(url.indexOf("//")));
-    DriverConfigLoader options =
-        DriverConfigLoader.programmaticBuilder()
-            .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
-            .withInt(DefaultDriverOption.REQUEST_PAGE_SIZE, PAGE_ROWS)
-            .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, TIMEOUT)
-            .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, TIMEOUT)
-            .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, TIMEOUT)
-            .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, TIMEOUT)
-            .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(10))
-            // Otherwise closing the session, which is part of a timed load, would idle for seconds.
-            .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-            .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-            .build();
+    OptionsMap options = DriverSettings.forTimeout(TIMEOUT);
+    // RingSQL states these with each request.
+    options.put(TypedDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM");
+    options.put(TypedDriverOption.REQUEST_PAGE_SIZE, PAGE_ROWS);
+    options.put(TypedDriverOption.REQUEST_TIMEOUT, TIMEOUT);
+    // A cluster that has just started on few cores can be slow to answer.
+    options.put(TypedDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, TIMEOUT);
+    options.put(TypedDriverOption.CONTROL_CONNECTION_TIMEOUT, TIMEOUT);
     return CqlSession.builder()
         .addContactPoint(new InetSocketAddress(node.getHost(), node.getPort()))
         .withLocalDatacenter(Cassandra.DATACENTER)
-        .withConfigLoader(options)
+        .withConfigLoader(DriverConfigLoader.fromMap(options))
         .build();
   }
 

@@ -12,13 +12,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.ringsql.storage.Admin;
+import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.Store;
+import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.Bound;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.Page;
+import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
@@ -27,15 +31,23 @@ import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.vector.DictionaryVector;
+import io.ringsql.storage.vector.LongForm;
+import io.ringsql.storage.vector.LongVector;
+import io.ringsql.storage.vector.RowBatch;
+import io.ringsql.storage.vector.ValueFilter;
 import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.Mutation;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +77,42 @@ class CassandraStoreTest extends KeyspaceFixture {
     try (Store other = connect()) {
       assertThat(names(other.schema().table(box.keyspace(), "declared")))
           .containsExactly("k", odd, "c", "z", "a");
+    }
+  }
+
+  @Test
+  void pagesComeAsVectorsThatEqualTheRowsAndHeedKeyFilters() {
+    cql(
+        "CREATE TABLE ks.packed (k int, c int, price decimal, odd decimal, tag text, note text,"
+            + " PRIMARY KEY (k, c))");
+    Table table = table("packed");
+    List<String> odd = List.of("-1E+3", "0.5", "-92233720368547758.08", "92233720368547758.08");
+    List<List<Object>> rows = new ArrayList<>();
+    for (int c = 0; c < 900; c++) {
+      BigDecimal price = BigDecimal.valueOf(c % 2 == 0 ? 130L * c : Long.MIN_VALUE + c, 2);
+      String tag = c % 7 == 0 ? null : "ç".repeat(c % 3);
+      rows.add(row(1, c, "n" + c, new BigDecimal(odd.get(c % 4)), price, tag));
+    }
+    box.write(rows.stream().map(row -> insert(table, 1, row.toArray())).toList());
+    cql("UPDATE ks.packed SET price = blobAsDecimal(0x) WHERE k = 1 AND c = 899");
+    rows.get(899).set(4, null);
+    // The first read learns how many rows fit in a page.
+    assertThat(box.read(partition(table, 1))).isEqualTo(rows);
+    ReadRequest all = partition(table, 1);
+    ValueFilter keys =
+        ValueFilter.of(new LongVector(LongForm.INT, LongStream.range(20, 40).toArray(), null));
+    ReadRequest some = all.withKeyFilters(List.of(new KeyFilter(table.column("c"), keys)));
+
+    RequestOptions options = new RequestOptions(StoreConsistency.ONE, TIMEOUT);
+    try (Pages whole = store.read(all, options);
+        Pages filtered = store.read(some, options)) {
+      RowBatch batch = whole.next().batch();
+      assertThat(batch.rows().stream().map(Arrays::asList)).isEqualTo(rows);
+      assertThat(batch.column(4)).isInstanceOf(LongVector.class);
+      assertThat(batch.column(5)).isInstanceOf(DictionaryVector.class);
+      Page page = filtered.next();
+      assertThat(page.rows().stream().map(Arrays::asList)).isEqualTo(rows.subList(20, 40));
+      assertThat(page.rowsExamined()).isEqualTo(900);
     }
   }
 

@@ -1,11 +1,14 @@
 package io.ringsql.storage.cassandra.cql;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ringsql.storage.key.PartitionKey;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.Identifiers;
 import io.ringsql.storage.type.MapType;
+import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
 import io.ringsql.storage.write.Change;
@@ -21,6 +24,15 @@ import org.jspecify.annotations.Nullable;
  * @param stamped whether each states its timestamp. Those of a lightweight transaction may not
  */
 record ChangeStatements(Table table, List<ByteBuffer> key, boolean stamped) {
+  /** Each table's last INSERT, since most have the same text as the one before. */
+  private static final Cache<Table, InsertText> LAST_INSERTS =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private record InsertForm(
+      int keyWidth, List<TableColumn> cells, String condition, boolean stamped) {}
+
+  private record InsertText(InsertForm form, String text) {}
+
   static ChangeStatements to(Table table, PartitionKey key, boolean stamped) {
     return new ChangeStatements(
         table, CqlValues.encode(table.partitionKey(), key.values()), stamped);
@@ -45,9 +57,7 @@ record ChangeStatements(Table table, List<ByteBuffer> key, boolean stamped) {
 
   /** Returns an INSERT of a key and of {@code cells}, with the values that {@code put} has. */
   Cql insert(Change.Put put, List<TableColumn> cells, String condition) {
-    List<TableColumn> columns = new ArrayList<>(table.partitionKey());
-    columns.addAll(table.clustering().subList(0, put.clustering().size()));
-    columns.addAll(cells);
+
     List<@Nullable ByteBuffer> values = new ArrayList<>(key);
     values.addAll(CqlValues.encode(table.clustering(), put.clustering()));
     boolean same = cells.equals(put.columns());
@@ -55,12 +65,29 @@ record ChangeStatements(Table table, List<ByteBuffer> key, boolean stamped) {
       int position = same ? i : put.columns().indexOf(cells.get(i));
       values.add(position < 0 ? Cql.UNSET : cell(put, position));
     }
+    if (stamped) {
+      values.add(CqlValues.encode(ScalarType.BIGINT, put.timestamp()));
+    }
+    values.add(CqlValues.encode(ScalarType.INT, put.ttl()));
+    InsertForm form = new InsertForm(put.clustering().size(), cells, condition, stamped);
+    InsertText last = LAST_INSERTS.getIfPresent(table);
+    if (last == null || !last.form.equals(form)) {
+      last = new InsertText(form, insertText(put, cells, condition));
+      LAST_INSERTS.put(table, last);
+    }
+    return new Cql(last.text, values);
+  }
+
+  private String insertText(Change.Put put, List<TableColumn> cells, String condition) {
+    List<TableColumn> columns = new ArrayList<>(table.partitionKey());
+    columns.addAll(table.clustering().subList(0, put.clustering().size()));
+    columns.addAll(cells);
     CqlBuilder cql = new CqlBuilder().add("INSERT INTO ").table(table);
     cql.add(" (").nameAll(columns).add(") VALUES (");
     for (int i = 0; i < columns.size(); i++) {
-      cql.add(i == 0 ? "" : ", ").value(columns.get(i).type(), values.get(i));
+      cql.add(i == 0 ? "" : ", ").value(columns.get(i).type(), null);
     }
-    return using(cql.add(")").add(condition), put).build();
+    return using(cql.add(")").add(condition), put).build().text();
   }
 
   /** Starts an UPDATE, as far as its SET. */

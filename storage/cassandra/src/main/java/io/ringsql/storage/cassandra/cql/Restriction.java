@@ -12,7 +12,6 @@ import io.ringsql.storage.type.SequenceType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +60,12 @@ public final class Restriction {
 
   /** Returns the value of each restricted column, or null if one of them can have several. */
   public @Nullable List<ByteBuffer> onlyPrefix() {
-    return isNone() || listed.size() == 1
-        ? Stream.concat(prefix.stream(), listed.stream()).toList()
-        : null;
+    if (!isNone() && listed.size() != 1) {
+      return null;
+    }
+    List<ByteBuffer> values = new ArrayList<>(prefix);
+    values.addAll(listed);
+    return values;
   }
 
   public boolean isNone() {

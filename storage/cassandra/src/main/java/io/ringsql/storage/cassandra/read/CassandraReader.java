@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.catalog.CassandraCatalog;
 import io.ringsql.storage.cassandra.catalog.Masks;
@@ -32,6 +33,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,11 @@ public final class CassandraReader {
     /** Leaves out the table's columns, which may be many. */
     @Override
     public int hashCode() {
-      return 31 * Long.hashCode(table.id()) + selectors.hashCode();
+      int hash = Long.hashCode(table.id());
+      for (Selector selector : selectors) {
+        hash = 31 * (31 * hash + selector.column().id()) + selector.kind().hashCode();
+      }
+      return hash;
     }
 
     CqlSelection toCql() {
@@ -65,6 +71,9 @@ public final class CassandraReader {
   private final Cache<Selected, CqlSelection> selections =
       Requests.newCache(
           key -> HEAP_PER_COLUMN * (key.selectors.size() + key.table.columns().size()));
+
+  private final Cache<Node, Set<String>> addresses =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
   /** Falls to the cluster's guardrail on page sizes, once that has refused a page. */
   private volatile int maxPageRows = Integer.MAX_VALUE;
@@ -123,7 +132,7 @@ public final class CassandraReader {
       }
       named.partitions().forEach(partition -> addSteps(request, selection, partition, steps));
       if (named.partitions().size() == 1
-          && steps.stream().filter(PartitionStep.class::isInstance).count() == 1
+          && !steps.isEmpty()
           && steps.get(steps.size() - 1) instanceof PartitionStep only
           && !only.namesOneRow()
           && !anyMasked(table, table.clustering(), options)) {
@@ -155,6 +164,11 @@ public final class CassandraReader {
   /** Says whether a read as of a later second purges every tombstone that a table has now. */
   boolean purgesBy(Table table, int second) {
     return catalog.purgesBy(table, Duration.between(clock.now(), Instant.ofEpochSecond(second)));
+  }
+
+  /** Returns a set of just one node's address. */
+  Set<String> addressOf(Node node) {
+    return addresses.get(node, known -> Set.of(Topology.address(known)));
   }
 
   int maxPageRows() {

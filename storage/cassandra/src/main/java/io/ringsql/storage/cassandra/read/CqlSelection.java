@@ -1,15 +1,19 @@
 package io.ringsql.storage.cassandra.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.ringsql.storage.cassandra.catalog.CqlTypes;
+import io.ringsql.storage.cassandra.cql.Cql;
 import io.ringsql.storage.cassandra.cql.CqlValues;
+import io.ringsql.storage.cassandra.cql.Restriction;
 import io.ringsql.storage.cassandra.cql.Selects;
 import io.ringsql.storage.cassandra.session.Feature;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Table;
@@ -20,8 +24,12 @@ import io.ringsql.storage.type.RowValue;
 import io.ringsql.storage.type.ScalarType;
 import io.ringsql.storage.type.SequenceType;
 import io.ringsql.storage.type.StructType;
+import io.ringsql.storage.vector.ColumnVector;
+import io.ringsql.storage.vector.RowBatch;
+import io.ringsql.storage.vector.VectorBuilder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +47,9 @@ final class CqlSelection {
   private static final DataType WRITE_TIMES = new SequenceType.ListOf(ScalarType.BIGINT, true);
   private static final DataType TTLS = new SequenceType.ListOf(ScalarType.INT, true);
 
+  /** Up to this many rows cost less as arrays than as vectors. */
+  private static final int FEW_ROWS = 8;
+
   private interface Field {
     /** Reads a row whose TTLs count from {@code nowInSeconds}. */
     @Nullable Object read(Row row, int nowInSeconds);
@@ -52,6 +63,10 @@ final class CqlSelection {
   private final Field[] fields;
   private final String text;
   private final RowSize rowSize = new RowSize();
+
+  // What every read of one row would otherwise work out again.
+  private volatile @Nullable String oneRowText;
+  private volatile @Nullable ColumnDefinitions fitting;
 
   /** {@code ordered} are the clustering columns in which a value of no bytes fails the read. */
   CqlSelection(Table table, List<Selector> selectors, List<TableColumn> ordered) {
@@ -108,6 +123,18 @@ final class CqlSelection {
     return text;
   }
 
+  /** Returns the read of a row that a partition's key and a restriction name. */
+  Cql oneRow(List<ByteBuffer> key, Restriction row) {
+    String known = oneRowText;
+    if (known == null) {
+      known = Selects.partition(table, text, key, row, false).text();
+      oneRowText = known;
+    }
+    List<@Nullable ByteBuffer> values = new ArrayList<>(key);
+    values.addAll(requireNonNull(row.onlyPrefix()));
+    return new Cql(known, values);
+  }
+
   /** Returns the same terms, followed by a column unless they have it. */
   String termsWith(TableColumn column) {
     return positionWith(column) < terms.size()
@@ -133,7 +160,41 @@ final class CqlSelection {
     return termsWithKey() + ", " + Selects.term(Selector.value(last));
   }
 
-  @Nullable Object[] decode(Row row, int nowInSeconds) {
+  /** Decodes the rows that may pass the filters. The others' columns are mostly left undecoded. */
+  RowBatch decode(List<Row> rows, List<KeyFilter> filters, int nowInSeconds) {
+    List<Row> passing = rows;
+    for (KeyFilter filter : filters) {
+      int position = terms.indexOf(Selector.value(filter.column()));
+      if (position >= 0 && passing.size() > FEW_ROWS) {
+        ColumnVector keys = CqlVectors.decode(filter.column().type(), passing, position);
+        passing = Arrays.stream(filter.values().passing(keys)).mapToObj(passing::get).toList();
+      }
+    }
+    if (passing.size() <= FEW_ROWS) {
+      List<@Nullable Object[]> few = new ArrayList<>(passing.size());
+      for (Row row : passing) {
+        few.add(decode(row, nowInSeconds));
+      }
+      return RowBatch.ofRows(few);
+    }
+    ColumnVector[] columns = new ColumnVector[fields.length];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = column(i, passing, nowInSeconds);
+    }
+    return RowBatch.of(passing.size(), columns);
+  }
+
+  private ColumnVector column(int field, List<Row> rows, int nowInSeconds) {
+    Selector selector = selectors.get(field);
+    if (selector.kind() == Selector.Aspect.VALUE) {
+      return CqlVectors.decode(selector.type(), rows, terms.indexOf(selector));
+    }
+    VectorBuilder values = new VectorBuilder(rows.size());
+    rows.forEach(row -> values.add(fields[field].read(row, nowInSeconds)));
+    return values.build();
+  }
+
+  private @Nullable Object[] decode(Row row, int nowInSeconds) {
     @Nullable Object[] values = new Object[fields.length];
     for (int i = 0; i < values.length; i++) {
       values[i] = fields[i].read(row, nowInSeconds);
@@ -142,7 +203,11 @@ final class CqlSelection {
   }
 
   /** Says whether an answer's columns have the types that {@link #decode} takes them for. */
+  @SuppressWarnings("ReferenceEquality") // A prepared statement's answers share theirs.
   boolean fits(ColumnDefinitions columns) {
+    if (columns == fitting) {
+      return true;
+    }
     for (int i = 0; i < terms.size(); i++) {
       Selector term = terms.get(i);
       if (term.kind() == Selector.Aspect.VALUE
@@ -150,6 +215,7 @@ final class CqlSelection {
         return false;
       }
     }
+    fitting = columns;
     return true;
   }
 

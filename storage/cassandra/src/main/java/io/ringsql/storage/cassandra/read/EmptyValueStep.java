@@ -26,7 +26,10 @@ record EmptyValueStep(PartitionStep partition, List<Restriction> places, Progres
     implements ReadStep {
   /** Returns the steps for the places that are known before any row is read. */
   static List<ReadStep> before(PartitionStep first) {
-    List<ReadStep> steps = new ArrayList<>();
+    List<ReadStep> steps = new ArrayList<>(1);
+    if (first.request().nullsHigh().isEmpty()) {
+      return steps;
+    }
     for (Restriction part : first.parts()) {
       List<ByteBuffer> prefix = part.onlyPrefix();
       if (prefix != null && meetsNullLast(first, prefix.size())) {

@@ -48,8 +48,10 @@ record PartitionStep(
   @Override
   public Query query() {
     Cql cql =
-        Selects.partition(
-            request.table(), selection.terms(), key, parts.get(0), request.reversed());
+        namesOneRow() && !request.reversed()
+            ? selection.oneRow(key, parts.get(0))
+            : Selects.partition(
+                request.table(), selection.terms(), key, parts.get(0), request.reversed());
     return new Query(cql, pagingState, wanted, true, OptionalLong.empty());
   }
 

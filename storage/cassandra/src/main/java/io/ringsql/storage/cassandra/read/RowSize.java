@@ -22,7 +22,11 @@ final class RowSize {
   void observe(int rows, int totalBytes) {
     if (rows > 0) {
       int floor = Math.max(1, bytes / FASTEST_FALL);
-      bytes = Math.max(floor, totalBytes / rows);
+      int observed = Math.max(floor, totalBytes / rows);
+      // Each write would take the field out of the other cores' caches.
+      if (observed != bytes) {
+        bytes = observed;
+      }
     }
   }
 }

@@ -7,7 +7,6 @@ import com.datastax.oss.driver.api.core.metadata.Node;
 import io.ringsql.storage.RequestOptions;
 import io.ringsql.storage.cassandra.request.BlockingWaits;
 import io.ringsql.storage.cassandra.session.DriverFailures;
-import io.ringsql.storage.cassandra.session.Topology;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.read.Page;
@@ -15,6 +14,7 @@ import io.ringsql.storage.read.Pages;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.vector.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +52,8 @@ final class StepPages implements Pages {
   private final boolean inOrder;
   private final PageLimit pageLimit = new PageLimit();
   private final Deque<ReadStep> waiting;
-  private final Deque<Running> running = new ArrayDeque<>();
-  private final Set<String> nodesAsked = ConcurrentHashMap.newKeySet();
+  private final Deque<Running> running = new ArrayDeque<>(1);
+  private volatile Set<String> nodesAsked = Set.of();
 
   private List<Row> unread = List.of();
 
@@ -119,7 +118,7 @@ final class StepPages implements Pages {
 
   @Override
   public Set<String> nodesAsked() {
-    return new TreeSet<>(nodesAsked);
+    return nodesAsked;
   }
 
   @Override
@@ -133,10 +132,7 @@ final class StepPages implements Pages {
 
   private Page page() {
     int count = Math.min(unread.size(), rowsInPage());
-    List<@Nullable Object[]> rows = new ArrayList<>(count);
-    for (Row row : unread.subList(0, count)) {
-      rows.add(selection.decode(row, unreadAt));
-    }
+    RowBatch rows = selection.decode(unread.subList(0, count), request.keyFilters(), unreadAt);
     unread = count == unread.size() ? List.of() : unread.subList(count, unread.size());
     Page page = new Page(rows, examined);
     examined = 0;
@@ -213,7 +209,7 @@ final class StepPages implements Pages {
       running.clear();
       return;
     }
-    if (inOrder) {
+    if (inOrder && !successors.isEmpty()) {
       // They are sent in their order, so that the first is answered first.
       Deque<Running> started = new ArrayDeque<>(successors.size());
       successors.forEach(step -> started.addFirst(start(step)));
@@ -278,7 +274,15 @@ final class StepPages implements Pages {
 
   private void noteNode(@Nullable Node coordinator) {
     if (coordinator != null) {
-      nodesAsked.add(Topology.address(coordinator));
+      Set<String> known = nodesAsked;
+      Set<String> address = reader.addressOf(coordinator);
+      if (known.isEmpty()) {
+        nodesAsked = address;
+      } else if (!known.containsAll(address)) {
+        Set<String> all = new TreeSet<>(known);
+        all.addAll(address);
+        nodesAsked = all;
+      }
       if (onlyNode == null && request.table().kind() == Table.Kind.SYSTEM) {
         onlyNode = coordinator;
       }

@@ -1,6 +1,5 @@
 package io.ringsql.storage.cassandra.session;
 
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.OptionsMap;
 import com.datastax.oss.driver.api.core.config.TypedDriverOption;
 import java.time.Duration;
@@ -8,7 +7,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** The Java driver's settings. None comes from the host application's files or properties. */
-final class DriverSettings {
+public final class DriverSettings {
   private static final Duration MAX_CONNECT_TIME = Duration.ofSeconds(5);
   private static final Duration METADATA_TIMEOUT = Duration.ofSeconds(30);
   private static final int IO_THREADS =
@@ -16,7 +15,7 @@ final class DriverSettings {
 
   private DriverSettings() {}
 
-  static DriverConfigLoader forTimeout(Duration timeout) {
+  public static OptionsMap forTimeout(Duration timeout) {
     OptionsMap options = OptionsMap.driverDefaults();
     options.put(TypedDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy");
     options.put(
@@ -60,6 +59,6 @@ final class DriverSettings {
     options.put(TypedDriverOption.NETTY_ADMIN_SHUTDOWN_UNIT, "MILLISECONDS");
     options.put(TypedDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 100);
     options.put(TypedDriverOption.NETTY_ADMIN_SHUTDOWN_TIMEOUT, 15_000);
-    return DriverConfigLoader.fromMap(options);
+    return options;
   }
 }

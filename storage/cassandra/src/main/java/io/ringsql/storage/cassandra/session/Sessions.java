@@ -2,6 +2,7 @@ package io.ringsql.storage.cassandra.session;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
@@ -74,7 +75,7 @@ public final class Sessions {
     CqlSessionBuilder builder =
         CqlSession.builder()
             .withClassLoader(Sessions.class.getClassLoader())
-            .withConfigLoader(DriverSettings.forTimeout(timeout))
+            .withConfigLoader(DriverConfigLoader.fromMap(DriverSettings.forTimeout(timeout)))
             .withApplicationName("RingSQL")
             .addContactPoints(contactPoints(target.location()));
     String datacenter = options.get("datacenter");
