@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreConsistency;
+import io.ringsql.storage.contract.DeadRowsContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
 import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.read.Source;
 import io.ringsql.storage.ring.metadata.Metadata;
 import io.ringsql.storage.ring.protocol.Request;
@@ -58,6 +60,36 @@ class RepairTest {
   void createTable() {
     box = new Sandbox(store, 3);
     table = box.createEvents();
+  }
+
+  @Test
+  void deadRowsArePassedOverOnlyWhereTheReplicasHoldTheSame() {
+    ReadRequest head =
+        DeadRowsContract.head(table).withSelectors(List.of(Selector.value(table.column("c"))));
+    for (int node = 0; node < 3; node++) {
+      backdoor.writeTo(
+          node, DeadRowsContract.kill(table, DeadRowsContract.Death.ROW_DELETE, 2, 10_000));
+      backdoor.writeTo(node, List.of(Sandbox.insert(table, 1, "q", 20_000)));
+    }
+    // Only one replica has this tombstone, and only another has this row.
+    backdoor.writeTo(0, List.of(Sandbox.delete(table, 2, "q", Slice.of(List.of(3001)))));
+    backdoor.writeTo(1, List.of(Sandbox.insert(table, 1, "q", 7001)));
+    assertThat(backdoor.readAt(0, StoreConsistency.ONE, head)).containsExactly(List.of(20_000));
+
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, head)).containsExactly(List.of(7001));
+
+    for (int node = 0; node < 3; node++) {
+      assertThat(backdoor.stored(node, table).rows()).hasSize(5003);
+    }
+    // Now the rows are equal, but one is dead only here.
+    backdoor.writeTo(0, List.of(Sandbox.delete(table, 2, "q", Sandbox.between(7000, 7002))));
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, head)).containsExactly(List.of(20_000));
+    assertThat(backdoor.readAt(2, StoreConsistency.ONE, head)).containsExactly(List.of(20_000));
+
+    backdoor.readAt(0, StoreConsistency.ALL, head);
+    long before = ring.node(0).requestCounts().readsServed();
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, head)).containsExactly(List.of(20_000));
+    assertThat(ring.node(0).requestCounts().readsServed() - before).isLessThan(4);
   }
 
   @Test

@@ -14,6 +14,7 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.CommitContract;
 import io.ringsql.storage.contract.ConditionalContract;
+import io.ringsql.storage.contract.DeadRowsContract;
 import io.ringsql.storage.contract.ElementContract;
 import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.IndexSearchContract;
@@ -63,6 +64,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A ring of three nodes that all stay up. */
 class RingContractTest extends StoreContract
     implements ConditionalContract,
+        DeadRowsContract,
         IndexContract,
         IndexSearchContract,
         ElementContract,

@@ -23,6 +23,7 @@ final class Eviction {
   private final long tableId;
   private final StoredIndexes indexes;
   private final StoredHashes hashes;
+  private final StoredDeadRuns deadRuns;
   private final StoredSegments segments;
   private final Queue<Span> gaps = new ArrayDeque<>();
 
@@ -36,10 +37,12 @@ final class Eviction {
       List<TokenRange> owned,
       StoredIndexes indexes,
       StoredSegments segments,
-      StoredHashes hashes) {
+      StoredHashes hashes,
+      StoredDeadRuns deadRuns) {
     this.tableId = tableId;
     this.indexes = indexes;
     this.hashes = hashes;
+    this.deadRuns = deadRuns;
     this.segments = segments;
     Span rest = Keys.table(tableId);
     for (TokenRange range : owned) {
@@ -88,8 +91,10 @@ final class Eviction {
         gaps.remove();
       }
       Runnable written = segments.changing(handles, batch, List.of(), List.of(gap));
+      Runnable settled = deadRuns.changing(handles, batch, List.of(), List.of(gap));
       spans.write(handles, batch);
       written.run();
+      settled.run();
       removedAny = true;
     }
   }

@@ -9,7 +9,8 @@ public enum Family {
   DELETIONS("deletions"),
   INDEXES("indexes"),
   SEGMENTS("segments"),
-  HASHES("hashes");
+  HASHES("hashes"),
+  DEAD_RUNS("dead_runs");
 
   private final String storedName;
 

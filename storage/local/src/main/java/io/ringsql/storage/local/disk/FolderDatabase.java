@@ -75,10 +75,11 @@ final class FolderDatabase implements AutoCloseable {
       ColumnFamilyHandle indexes,
       @Nullable ColumnFamilyHandle segments,
       @Nullable ColumnFamilyHandle hashes,
+      @Nullable ColumnFamilyHandle deadRuns,
       WriteOptions synced,
       ReadOptions memoryOnly) {
     List<ColumnFamilyHandle> families() {
-      return Stream.of(metadata, rows, deletions, indexes, segments, hashes)
+      return Stream.of(metadata, rows, deletions, indexes, segments, hashes, deadRuns)
           .filter(Objects::nonNull)
           .toList();
     }

@@ -29,6 +29,7 @@ final class GroupCommitter implements AutoCloseable {
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
   private final StoredHashes hashes;
+  private final StoredDeadRuns deadRuns;
   private final StoredSegments segments;
   private final MergeAhead ahead;
   private final @Nullable LogAllocator log;
@@ -40,12 +41,14 @@ final class GroupCommitter implements AutoCloseable {
       StoredDeletions deletions,
       StoredIndexes indexes,
       StoredSegments segments,
-      StoredHashes hashes) {
+      StoredHashes hashes,
+      StoredDeadRuns deadRuns) {
     this.database = database;
     this.space = space;
     this.deletions = deletions;
     this.indexes = indexes;
     this.hashes = hashes;
+    this.deadRuns = deadRuns;
     this.segments = segments;
     ahead = new MergeAhead(database, queue, this::newGroup);
     log = database.hasLog() ? new LogAllocator(database.path()) : null;
@@ -165,7 +168,7 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private GroupMerge newGroup() {
-    return new GroupMerge(deletions, indexes, segments, hashes);
+    return new GroupMerge(deletions, indexes, segments, hashes, deadRuns);
   }
 
   /** Commits a group, and returns the next one as far as it was gathered meanwhile. */

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.Holder;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -38,6 +37,7 @@ final class GroupMerge {
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
   private final StoredHashes hashes;
+  private final StoredDeadRuns deadRuns;
   private final StoredSegments segments;
 
   /** In the order of the keys, in which RocksDB is quickest. */
@@ -67,10 +67,12 @@ final class GroupMerge {
       StoredDeletions deletions,
       StoredIndexes indexes,
       StoredSegments segments,
-      StoredHashes hashes) {
+      StoredHashes hashes,
+      StoredDeadRuns deadRuns) {
     this.deletions = deletions;
     this.indexes = indexes;
     this.hashes = hashes;
+    this.deadRuns = deadRuns;
     this.segments = segments;
   }
 
@@ -141,9 +143,11 @@ final class GroupMerge {
       deletions.merge(handles, deleted, batch, spans);
       if (batch.count() > 0) {
         Runnable written = segments.changing(handles, batch, changed, deleted.spans());
-        loggedBytes = batch.getDataSize();
+        Runnable settled = deadRuns.changing(handles, batch, changed, List.of());
         spans.write(handles, batch);
         written.run();
+        settled.run();
+        loggedBytes = batch.getDataSize();
       }
     }
   }
@@ -189,20 +193,10 @@ final class GroupMerge {
     }
   }
 
-  /**
-   * Looks in memory first, since a {@code get} of an absent key costs a C++ exception. Rows are
-   * read one by one, since {@code multiGetAsList} takes a failed read for no row.
-   */
+  /** Rows are read one by one, since {@code multiGetAsList} takes a failed read for no row. */
   private static @Nullable StoredRow readStored(FolderDatabase.Handles handles, byte[] key)
       throws RocksDBException {
-    Holder<byte[]> found = new Holder<>();
-    if (!handles.rocks().keyMayExist(handles.rows(), key, found)) {
-      return null;
-    }
-    byte[] value = found.getValue();
-    if (value == null || value.length == 0) {
-      value = handles.rocks().get(handles.rows(), key);
-    }
+    byte[] value = handles.rocks().get(handles.rows(), key);
     return value == null ? null : new StoredRow(key, value);
   }
 

@@ -6,6 +6,7 @@ import io.ringsql.storage.error.Limit;
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.dead.DeadRows;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.format.PurgeCutoff;
 import io.ringsql.storage.local.format.Span;
@@ -62,6 +63,8 @@ public class LocalData implements AutoCloseable {
   private final Segments segments;
   private final StoredHashes storedHashes = new StoredHashes();
   private final SpanHashes hashes;
+  private final StoredDeadRuns deadRuns;
+  private final DeadRows deadRows;
   private final Purger purger;
   private final GroupCommitter committer;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -79,14 +82,20 @@ public class LocalData implements AutoCloseable {
       policy = SegmentPolicy.fromSystemProperty();
       deletions = new StoredDeletions(database.use(db -> tableIds(db, db.deletions())));
       storedSegments = database.use(StoredSegments::new);
+      deadRuns = database.use(StoredDeadRuns::new);
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
     space = new DiskSpace(database.path(), kind, freeBytes, database::size, database.health());
-    purger = new Purger(deletions, indexes, storedSegments, storedHashes);
+    deadRows =
+        new DeadRows(
+            deadRuns.runs(),
+            (scan, maxRows) -> BatchReader.read(database, deletions, scan, null, maxRows));
+    purger = new Purger(deletions, indexes, storedSegments, storedHashes, deadRuns);
     committer =
-        new GroupCommitter(database, space, deletions, indexes, storedSegments, storedHashes);
+        new GroupCommitter(
+            database, space, deletions, indexes, storedSegments, storedHashes, deadRuns);
     hashes = new SpanHashes(database, committer, storedHashes, closed::get);
     segments =
         new Segments(
@@ -200,7 +209,8 @@ public class LocalData implements AutoCloseable {
    * @param owned in order and apart
    */
   public void retain(long tableId, List<TokenRange> owned) {
-    Eviction eviction = new Eviction(tableId, owned, indexes, storedSegments, storedHashes);
+    Eviction eviction =
+        new Eviction(tableId, owned, indexes, storedSegments, storedHashes, deadRuns);
     try {
       while (!eviction.isDone()) {
         committer.execute(eviction::step).join();
@@ -258,6 +268,10 @@ public class LocalData implements AutoCloseable {
     return segments.read(collector);
   }
 
+  public DeadRows deadRows() {
+    return deadRows;
+  }
+
   public Segments segments() {
     return segments;
   }
@@ -304,6 +318,7 @@ public class LocalData implements AutoCloseable {
     if (closed.compareAndSet(false, true)) {
       committer.close();
       storedSegments.save(database);
+      deadRuns.save(database);
       database.close();
       segments.close();
     }
@@ -319,6 +334,7 @@ public class LocalData implements AutoCloseable {
             batch.deleteRange(db.deletions(), table.start(), table.end());
             batch.deleteRange(db.indexes(), table.start(), table.end());
             StoredHashes.drop(db, table, batch);
+            deadRuns.drop(db, table, batch);
             db.rocks().write(db.synced(), batch);
           }
           storedHashes.forget(id -> id == Keys.tableId(table.start()));

@@ -29,6 +29,7 @@ final class Purger {
   private final StoredDeletions deletions;
   private final StoredIndexes indexes;
   private final StoredHashes hashes;
+  private final StoredDeadRuns deadRuns;
   private final StoredSegments segments;
   private volatile Map<Long, Table> tables = Map.of();
   private long schemaVersion;
@@ -42,10 +43,12 @@ final class Purger {
       StoredDeletions deletions,
       StoredIndexes indexes,
       StoredSegments segments,
-      StoredHashes hashes) {
+      StoredHashes hashes,
+      StoredDeadRuns deadRuns) {
     this.deletions = deletions;
     this.indexes = indexes;
     this.hashes = hashes;
+    this.deadRuns = deadRuns;
     this.segments = segments;
   }
 
@@ -83,8 +86,10 @@ final class Purger {
       if (batch.count() > 0) {
         // A read as of an earlier time would see the expired cells go.
         Runnable written = segments.changing(handles, batch, changes.keySet(), List.of());
+        Runnable settled = deadRuns.changing(handles, batch, changes.keySet(), List.of());
         spans.write(handles, batch);
         written.run();
+        settled.run();
       }
     }
     if (unflushedRows >= FLUSH_AFTER_ROWS || unflushedBytes >= FLUSH_AFTER_BYTES) {

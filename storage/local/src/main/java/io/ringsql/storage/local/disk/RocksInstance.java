@@ -97,6 +97,7 @@ public final class RocksInstance implements AutoCloseable {
               handle(Family.INDEXES),
               families.get(Family.SEGMENTS),
               families.get(Family.HASHES),
+              families.get(Family.DEAD_RUNS),
               own(new WriteOptions())
                   .setSync(mode != Mode.MEMORY)
                   .setDisableWAL(mode == Mode.MEMORY),
@@ -194,7 +195,7 @@ public final class RocksInstance implements AutoCloseable {
             .setTableFormatConfig(blocks)
             .setCompressionType(CompressionType.LZ4_COMPRESSION);
     return switch (family) {
-      case METADATA, DELETIONS ->
+      case DEAD_RUNS, METADATA, DELETIONS ->
           options.setWriteBufferSize(8L << 20).setTargetFileSizeBase(2L << 20);
       // Each write first looks for its row, which is mostly absent, so memtables have a filter too.
       case ROWS ->

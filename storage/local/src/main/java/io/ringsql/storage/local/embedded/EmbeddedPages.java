@@ -206,7 +206,9 @@ final class EmbeddedPages implements Pages {
   private Page fetch(RowCollector collector, LocalRead read) {
     while (collector.wantsBatch()) {
       checkOpen();
-      collector.add(read.read(null));
+      if (!folder.data().deadRows().skip(collector)) {
+        collector.add(read.read(null));
+      }
     }
     // Had the table lost its rows meanwhile, the read would seem to have reached their end.
     request.checkCurrentIn(folder.schema());

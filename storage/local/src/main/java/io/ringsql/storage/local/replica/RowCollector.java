@@ -73,6 +73,8 @@ public final class RowCollector {
 
   private @Nullable RowReader staticReader;
 
+  private @Nullable Span deadStretch;
+
   /** The page's rows: those that are in batches already, and then those being gathered. */
   private final List<RowBatch> parts = new ArrayList<>(0);
 
@@ -166,10 +168,25 @@ public final class RowCollector {
 
   /** Takes as much as the page has room for from the batch that starts at {@link #position()}. */
   public void add(ScanBatch batch) {
+    deadStretch = null;
     if (batch instanceof ResultBatch result) {
       addResult(result);
     } else {
       addStored((ReplicaBatch) batch);
+    }
+  }
+
+  /** Returns {@link Scan#stretchAt} the start of the last batch, if that had no live row. */
+  public @Nullable Span deadStretch() {
+    return deadStretch;
+  }
+
+  /** Moves on to a position, unless it is there already. No row before that may be live. */
+  public void skipTo(byte[] reached, int work) {
+    deadStretch = null;
+    pageWork += work;
+    if (position == null || scan.compare(reached, position.toArray()) > 0) {
+      advanceTo(reached);
     }
   }
 
@@ -205,6 +222,7 @@ public final class RowCollector {
 
   private void addStored(ReplicaBatch batch) {
     pageWork += workOf(batch);
+    long examinedBefore = pageExamined;
     PackedRows rows = batch.rows();
     Deletions deletions = batch.deletions();
     Queue<StoredRow> statics = new ArrayDeque<>(batch.statics());
@@ -244,6 +262,8 @@ public final class RowCollector {
     if (end == null) {
       done = true;
     } else {
+      deadStretch =
+          pageExamined == examinedBefore && passedOver == 0 ? scan.stretchAt(position) : null;
       advanceTo(end);
     }
   }

@@ -113,6 +113,30 @@ public final class Scan {
         table, false, steps, List.of(), new Lookup(index, source, source.filter(table)));
   }
 
+  /** Returns a scan of every row in a span, in the same direction. */
+  public Scan over(Span span) {
+    return new Scan(table, reversed, List.of(new Step(span, false)), List.of(), null);
+  }
+
+  /**
+   * Returns the keys that come next after a position, as far as dead rows can be passed over
+   * without a batch: to the end of the step, or of the partition if it may have static cells.
+   * Returns null if there are none such.
+   */
+  public @Nullable Span stretchAt(@Nullable Bytes position) {
+    List<Step> left = stepsFrom(position);
+    if (left.isEmpty() || left.get(0).singleRow || lookup != null) {
+      return null;
+    }
+    Span span = position == null ? left.get(0).span : past(left.get(0).span, position.toArray());
+    if (!meetsStatics()) {
+      return span;
+    }
+    byte[] partition = Keys.partitionAt(entry(span));
+    Span within = partition == null ? null : span.intersection(Span.startingWith(partition));
+    return within == null || within.isEmpty() ? null : within;
+  }
+
   /** Returns null unless this is a read of an index. */
   public @Nullable Lookup lookup() {
     return lookup;

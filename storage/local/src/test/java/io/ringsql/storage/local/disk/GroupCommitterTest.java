@@ -53,7 +53,14 @@ final class GroupCommitterTest {
             folder, FolderKind.NODE, () -> Long.MAX_VALUE, database::size, database.health());
     segments = database.use(StoredSegments::new);
     committer =
-        new GroupCommitter(database, space, deletions, indexes, segments, new StoredHashes());
+        new GroupCommitter(
+            database,
+            space,
+            deletions,
+            indexes,
+            segments,
+            new StoredHashes(),
+            database.use(StoredDeadRuns::new));
   }
 
   @AfterEach
@@ -194,7 +201,9 @@ final class GroupCommitterTest {
   }
 
   private GroupMerge groupOf(Update update) {
-    GroupMerge group = new GroupMerge(deletions, indexes, segments, new StoredHashes());
+    GroupMerge group =
+        new GroupMerge(
+            deletions, indexes, segments, new StoredHashes(), database.use(StoredDeadRuns::new));
     group.add(List.of(new CommitQueue.Write(update, true, 1, new CompletableFuture<>())));
     return group;
   }

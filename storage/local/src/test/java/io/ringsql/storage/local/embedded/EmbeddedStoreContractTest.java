@@ -4,6 +4,7 @@ import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreTarget;
 import io.ringsql.storage.contract.CommitContract;
 import io.ringsql.storage.contract.ConditionalContract;
+import io.ringsql.storage.contract.DeadRowsContract;
 import io.ringsql.storage.contract.ElementContract;
 import io.ringsql.storage.contract.IndexContract;
 import io.ringsql.storage.contract.IndexSearchContract;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 final class EmbeddedStoreContractTest extends StoreContract
     implements ConditionalContract,
+        DeadRowsContract,
         IndexContract,
         IndexSearchContract,
         ElementContract,

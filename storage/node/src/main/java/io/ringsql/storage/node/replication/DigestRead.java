@@ -4,9 +4,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.dead.DeadRun;
 import io.ringsql.storage.local.hash.SpanMap;
 import io.ringsql.storage.local.hash.SpanSummary;
 import io.ringsql.storage.local.replica.ReplicaBatch;
+import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Source;
@@ -19,6 +21,7 @@ import io.ringsql.storage.ring.transport.Deadline;
 import io.ringsql.storage.ring.transport.QuorumCall;
 import io.ringsql.storage.ring.transport.ResponseRequirement;
 import io.ringsql.storage.type.Bytes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -121,6 +124,32 @@ public final class DigestRead {
               return IntStream.range(0, spans.size())
                   .mapToObj(i -> compareSpan(spans.get(i), own.summary(spans.get(i)), theirs, i))
                   .toList();
+            },
+            executor);
+  }
+
+  /**
+   * Says whether enough replicas hold just the rows of this node's dead run, and have them dead
+   * too. The ring must have {@link Metadata#COLUMNAR_FORMAT}.
+   */
+  CompletableFuture<Boolean> confirm(DeadRun run, Instant now, Deadline deadline) {
+    reader.checkStillHeld();
+    if (needsNoOther()) {
+      return completedFuture(true);
+    }
+    Scan scan = reader.scan();
+    Request question =
+        new Request.HashDeadRows(epoch, query, scan.entry(run.span()), scan.exit(run.span()), now);
+    Response same = new Response.Hashes(List.of(run.hash()));
+    return ask(List.of(node.self()), question, Response.Hashes.class, deadline)
+        .thenApplyAsync(
+            theirs -> {
+              theirs.answers().keySet().forEach(this::noteAsked);
+              return participants
+                  .required()
+                  .isMetBy(
+                      other ->
+                          other.equals(node.self()) || same.equals(theirs.answers().get(other)));
             },
             executor);
   }

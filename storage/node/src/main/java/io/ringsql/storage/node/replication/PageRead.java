@@ -51,6 +51,7 @@ final class PageRead {
   private final Replica.Reader reader;
   private final RowCollector collector;
   private final boolean hashesAreOn;
+  private final DeadRowSkip deadRows;
 
   // Steps run one after another, though on different threads.
   private @Nullable AgreedSpans spans;
@@ -84,6 +85,7 @@ final class PageRead {
     this.hashesAreOn = node.view().current().format() >= Metadata.COLUMNAR_FORMAT;
     Bytes progress = read.position().length == 0 ? null : Bytes.copyOf(read.position());
     this.collector = new RowCollector(request, reader.scan(), now, progress);
+    this.deadRows = new DeadRowSkip(batches, collector, deadline);
   }
 
   CompletableFuture<Response> start() {
@@ -103,7 +105,10 @@ final class PageRead {
   }
 
   private CompletableFuture<Void> step() {
-    if (batches.needsNoOther()) {
+    CompletableFuture<Void> skip = hashesAreOn ? deadRows.start() : null;
+    if (skip != null) {
+      return skip;
+    } else if (batches.needsNoOther()) {
       collector.add(reader.readAlone(collector, null));
       return completedFuture(null);
     } else if (!comparesHashes()) {

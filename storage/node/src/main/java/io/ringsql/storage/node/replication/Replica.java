@@ -3,6 +3,7 @@ package io.ringsql.storage.node.replication;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.local.dead.DeadRows;
 import io.ringsql.storage.local.disk.LocalData;
 import io.ringsql.storage.local.format.Keys;
 import io.ringsql.storage.local.hash.SpanMap;
@@ -115,6 +116,10 @@ public final class Replica implements Service {
     } else if (request instanceof Request.HashSpans hash) {
       return view.reach(hash.epoch(), deadline)
           .thenApplyAsync(reached -> hash(hash, reached), workers)
+          .exceptionally(Outdated::asStale);
+    } else if (request instanceof Request.HashDeadRows dead) {
+      return view.reach(dead.epoch(), deadline)
+          .thenApplyAsync(reached -> hash(dead, reached, deadline), workers)
           .exceptionally(Outdated::asStale);
     } else if (request instanceof Request.EstimateSize estimate) {
       return view.reach(estimate.epoch(), deadline)
@@ -235,6 +240,26 @@ public final class Replica implements Service {
                 : completedFuture(new Response.Stale(metadata, false)));
   }
 
+  private Response hash(Request.HashDeadRows request, Metadata metadata, Deadline deadline) {
+    deadline.checkNotPassed();
+    if (metadata.epoch() > request.epoch()) {
+      return new Response.Stale(metadata, false);
+    } else if (!pendingRanges.isClear(metadata)) {
+      return new Response.Hashes(List.of());
+    }
+    Scan scan = Scan.of(ReadCodec.decode(request.query(), metadata));
+    DeadRows.Found found =
+        data.deadRows()
+            .search(
+                scan,
+                request.from(),
+                request.until(),
+                request.now(),
+                ReadRequest.DEFAULT_PAGE_WORK);
+    checkStillHeld(request.epoch(), scan.table().id());
+    return new Response.Hashes(found.reachedLimit() ? List.of(found.run().hash()) : List.of());
+  }
+
   private Response hash(Request.HashSpans request, Metadata metadata) {
     if (metadata.epoch() > request.epoch()) {
       return new Response.Stale(metadata, false);
@@ -310,7 +335,7 @@ public final class Replica implements Service {
       ReplicaBatch batch =
           readAhead != null && position == null ? readAhead : data.read(scan, position, budget);
       readAhead = null;
-      checkStillHeld(epoch, scan.table().id());
+      checkStillHeld();
       return batch;
     }
 
@@ -329,8 +354,17 @@ public final class Replica implements Service {
         local = data.localRead(collector);
       }
       ScanBatch batch = local.read(until);
-      checkStillHeld(epoch, scan.table().id());
+      checkStillHeld();
       return batch;
+    }
+
+    DeadRows deadRows() {
+      return data.deadRows();
+    }
+
+    /** Fails as {@link #read} does, for what was read in another way. */
+    void checkStillHeld() {
+      Replica.this.checkStillHeld(epoch, scan.table().id());
     }
 
     SpanMap spans() {

@@ -39,6 +39,7 @@ public final class MessageCodec {
   private static final int ESTIMATE_SIZE = 20;
   private static final int READ_COLUMNAR = 21;
   private static final int HASH_SPANS = 22;
+  private static final int HASH_DEAD_ROWS = 23;
 
   private static final int DONE = 0;
   private static final int DESCRIBED = 1;
@@ -75,7 +76,7 @@ public final class MessageCodec {
   /** Returns the oldest version of the protocol that has an encoded request. */
   public static int versionOf(byte[] request) {
     return switch (request[0]) {
-      case READ_COLUMNAR, HASH_SPANS -> 5;
+      case READ_COLUMNAR, HASH_SPANS, HASH_DEAD_ROWS -> 5;
       case ESTIMATE_SIZE -> 4;
       default -> 3;
     };
@@ -124,6 +125,13 @@ public final class MessageCodec {
           case ESTIMATE_SIZE -> SizeCodec.readRequest(in);
           case HASH_SPANS ->
               new Request.HashSpans(in.readVarLong(), in.readVarLong(), FieldCodec.readRanges(in));
+          case HASH_DEAD_ROWS ->
+              new Request.HashDeadRows(
+                  in.readVarLong(),
+                  in.readBytes(),
+                  in.readBytes(),
+                  in.readBytes(),
+                  Instant.ofEpochMilli(in.readLong()));
           case ASK_TIME -> new Request.AskTime();
           case REMOVE_MEMBER ->
               new Request.RemoveMember(in.readUuid(), in.readUuid(), in.readOneOf(REMOVAL_MODES));
@@ -226,6 +234,14 @@ public final class MessageCodec {
     }
     if (request instanceof Request.EstimateSize estimate) {
       return SizeCodec.write(start(ESTIMATE_SIZE, 0), estimate);
+    }
+    if (request instanceof Request.HashDeadRows dead) {
+      return start(HASH_DEAD_ROWS, dead.query().length)
+          .writeVarLong(dead.epoch())
+          .writeBytes(dead.query())
+          .writeBytes(dead.from())
+          .writeBytes(dead.until())
+          .writeLong(dead.now().toEpochMilli());
     }
     if (request instanceof Request.HashSpans hash) {
       Encoder out = start(HASH_SPANS, 0).writeVarLong(hash.epoch()).writeVarLong(hash.table());

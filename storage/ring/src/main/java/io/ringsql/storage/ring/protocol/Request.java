@@ -107,6 +107,13 @@ public sealed interface Request {
   record HashSpans(long epoch, long table, List<TokenRange> spans) implements BetweenNodes {}
 
   /**
+   * Asks for the hash of the rows between two positions of a read, if none of them is live at
+   * {@code now}. It is new in version 5.
+   */
+  record HashDeadRows(long epoch, byte[] query, byte[] from, byte[] until, Instant now)
+      implements BetweenNodes {}
+
+  /**
    * Asks for entries of these tables to be merged and synced.
    *
    * @param accepted whether the ring holds them already, so that no limit on a row may refuse them

@@ -100,6 +100,8 @@ class ProtocolTest {
           new Request.AskTime(),
           new Request.EstimateSize(1, 2, List.of(TokenRange.ALL)),
           new Request.HashSpans(1, 2, TokenRange.ALL.split(2)),
+          new Request.HashDeadRows(
+              1, new byte[] {2}, new byte[] {3}, new byte[] {4}, Instant.ofEpochMilli(5)),
           new Request.Announce(METADATA),
           new Request.Propose(BYTES),
           new Request.RemoveMember(ID, new UUID(3, 4), Request.RemoveMember.Mode.REMOVE));
