@@ -91,7 +91,8 @@ public class LocalData implements AutoCloseable {
     deadRows =
         new DeadRows(
             deadRuns.runs(),
-            (scan, maxRows) -> BatchReader.read(database, deletions, scan, null, maxRows));
+            (scan, maxRows) ->
+                BatchReader.read(database, deletions, scan, null, maxRows, /* caches= */ true));
     purger = new Purger(deletions, indexes, storedSegments, storedHashes, deadRuns);
     committer =
         new GroupCommitter(
