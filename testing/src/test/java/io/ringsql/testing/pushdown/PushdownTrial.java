@@ -26,6 +26,7 @@ public final class PushdownTrial {
   private static final int AGGREGATES = 10;
   private static final int PARTITION_LIMITS = 6;
   private static final int FIRST_ROWS = 8;
+  private static final int WINDOWS = 4;
   private static final List<String> JOIN_FORMS =
       List.of(
           "JOIN t b ON ",
@@ -100,6 +101,35 @@ public final class PushdownTrial {
         compare(i % 2 == 0 ? aggregated(true) : withTotalOfEqualRows(), false);
       }
     }
+    for (int i = 0; i < WINDOWS && !table.clustering().isEmpty(); i++) {
+      compare(windowed(), false);
+    }
+  }
+
+  /** Windows that the stored order may serve, with functions that give peers the same value. */
+  private Sql windowed() {
+    List<Field> clustering = table.clustering();
+    int parting = random.nextInt(clustering.size());
+    List<Field> keys = new ArrayList<>(table.partitionKey());
+    keys.addAll(clustering.subList(0, parting));
+    List<String> order = new ArrayList<>();
+    for (Field key : clustering.subList(parting, clustering.size())) {
+      order.add(key.name() + (key.descending() ^ (random.nextInt(6) == 0) ? " DESC" : ""));
+    }
+    String window =
+        "OVER (PARTITION BY "
+            + RandomTable.names(keys)
+            + " ORDER BY "
+            + String.join(", ", order)
+            + ")";
+    return perhapsWhere(
+        "SELECT "
+            + RandomTable.names(table.primaryKey())
+            + ", RANK() "
+            + window
+            + ", CUME_DIST() "
+            + window
+            + " FROM t");
   }
 
   /** Aggregates that mostly need only the ends of each partition. */
