@@ -11,6 +11,7 @@ import io.ringsql.storage.error.RingSqlException;
 import io.ringsql.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.util.EnumSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
@@ -34,6 +35,7 @@ import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorException;
@@ -63,6 +65,9 @@ sealed class RingValidator extends SqlValidatorImpl permits ViewValidator {
   private final Parameters parameters;
   private final ConstructTypes constructs;
 
+  /** Whether each select list has an aggregate. */
+  private final IdentityHashMap<List<SqlNode>, Boolean> aggregating = new IdentityHashMap<>();
+
   /** What the latest error is about. */
   private @Nullable SqlNode faulty;
 
@@ -90,6 +95,18 @@ sealed class RingValidator extends SqlValidatorImpl permits ViewValidator {
       return deriveQuantifiedType(scope, (SqlCall) node);
     }
     return super.deriveType(scope, node);
+  }
+
+  /** Calcite asks this for each item of a select list, and searches the whole list each time. */
+  @Override
+  public boolean isAggregate(SqlSelect select) {
+    if (select.getGroup() != null || select.getHaving() != null) {
+      return true;
+    }
+    SelectScope scope = getRawSelectScope(select);
+    List<SqlNode> expanded = scope == null ? null : scope.getExpandedSelectList();
+    return aggregating.computeIfAbsent(
+        expanded == null ? select.getSelectList() : expanded, items -> super.isAggregate(select));
   }
 
   ConstructTypes constructs() {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param summaries those that it reads in place of what the query names
  * @param usesHiddenQuery whether it was planned for a user who may not see one of its views'
  *     queries
- * @param replanner null if the sizes of its tables cannot give a better plan
+ * @param replanning null if the sizes of its tables cannot give a better plan
  */
 public record PlannedQuery(
     Signature signature,
@@ -31,7 +31,7 @@ public record PlannedQuery(
     int variableCount,
     List<SummaryUse> summaries,
     boolean usesHiddenQuery,
-    @Nullable Replanner replanner,
+    @Nullable Replanning replanning,
     long heapBytes) {
   /** With {@code analyzed}, the execution has run, and each read shows what it cost. */
   public List<String> explain(Execution execution, boolean analyzed) {

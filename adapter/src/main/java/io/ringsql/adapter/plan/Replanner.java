@@ -50,7 +50,7 @@ public final class Replanner {
     this.compiler = compiler;
   }
 
-  /** Returns a plan that has this as its replanner, if sizes could give a better one. */
+  /** Returns a plan that can be made again, if sizes could give a better one. */
   PlannedQuery byKeys(boolean pushdown) {
     Optimizer optimizer = optimizers.apply(null);
     RelNode optimized = optimizer.optimize(rows);
@@ -59,7 +59,14 @@ public final class Replanner {
             && Streaming.combinesRows(optimized)
             && isFreeToChange()
             && !Streaming.limitsJoin(optimized);
-    return lower(optimized, optimizer, pushdown, mayGain ? this : null);
+    return lower(
+        optimized,
+        optimizer,
+        pushdown,
+        mayGain
+            ? new Replanning(
+                this, Streaming.streamsFromJoin(optimized), optimizer.wholePartitions(optimized))
+            : null);
   }
 
   /**
@@ -96,7 +103,7 @@ public final class Replanner {
   }
 
   private PlannedQuery lower(
-      RelNode optimized, Optimizer optimizer, boolean pushdown, @Nullable Replanner replanner) {
+      RelNode optimized, Optimizer optimizer, boolean pushdown, @Nullable Replanning replanning) {
     PlanLowering lowering = lowering();
     ReadBinder binder = new ReadBinder(operands(lowering), pushdown);
     RelNode root = binder.bind(optimized);
@@ -109,8 +116,8 @@ public final class Replanner {
         optimizer.variableCount(),
         summaries,
         usesHiddenQuery,
-        binder.reads().isEmpty() ? null : replanner,
-        replanner == null ? bytes : KEPT_PLANS * bytes);
+        binder.reads().isEmpty() ? null : replanning,
+        replanning == null ? bytes : KEPT_PLANS * bytes);
   }
 
   private PlanLowering lowering() {

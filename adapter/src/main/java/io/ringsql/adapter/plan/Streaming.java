@@ -2,14 +2,13 @@ package io.ringsql.adapter.plan;
 
 import io.ringsql.adapter.analyze.algebra.Subquery;
 import io.ringsql.adapter.analyze.algebra.Trees;
-import io.ringsql.adapter.plan.read.BoundRead;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Sort;
 
 /** Tells whether a plan's joins and subqueries still run while it returns rows. */
-public final class Streaming {
+final class Streaming {
   private Streaming() {}
 
   /** Says whether a plan has a join or a subquery. */
@@ -18,7 +17,7 @@ public final class Streaming {
   }
 
   /** Says whether a plan may return its first row before its joins and subqueries have ended. */
-  public static boolean streamsFromJoin(RelNode plan) {
+  static boolean streamsFromJoin(RelNode plan) {
     if (isJoin(plan)) {
       return true;
     }
@@ -36,9 +35,8 @@ public final class Streaming {
   }
 
   private static boolean isJoin(RelNode node) {
-    RelNode withExpressions = node instanceof BoundRead bound ? bound.read() : node;
+
     return node instanceof Join
-        || Trees.callsAndParameters(withExpressions).stream()
-            .anyMatch(part -> Subquery.of(part) != null);
+        || Trees.callsAndParameters(node).stream().anyMatch(part -> Subquery.of(part) != null);
   }
 }

@@ -3,8 +3,7 @@ package io.ringsql.adapter.execute.query;
 import io.ringsql.adapter.execute.Operator;
 import io.ringsql.adapter.execute.operator.OperatorCompiler;
 import io.ringsql.adapter.plan.PlannedQuery;
-import io.ringsql.adapter.plan.Replanner;
-import io.ringsql.adapter.plan.Streaming;
+import io.ringsql.adapter.plan.Replanning;
 import io.ringsql.adapter.plan.physical.Signature;
 import io.ringsql.adapter.plan.read.BoundRead;
 import io.ringsql.storage.schema.Table;
@@ -21,12 +20,8 @@ public record QueryPlan(
 
   /** Compiles a query for which {@link QueryRun#bySize} may find a faster plan. */
   public static QueryPlan compileReplannable(PlannedQuery planned) {
-    Replanner replanner = planned.replanner();
-    return compile(
-        planned,
-        replanner == null
-            ? null
-            : new SizedPlans(replanner, Streaming.streamsFromJoin(planned.algebra())));
+    Replanning replanning = planned.replanning();
+    return compile(planned, replanning == null ? null : new SizedPlans(replanning));
   }
 
   private static QueryPlan compile(PlannedQuery planned, @Nullable SizedPlans bySize) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.ringsql.adapter.execute.transaction.TransactionStore;
-import io.ringsql.adapter.plan.Replanner;
+import io.ringsql.adapter.plan.Replanning;
 import io.ringsql.adapter.plan.access.AccessKind;
 import io.ringsql.adapter.plan.access.AccessPlanner;
 import io.ringsql.adapter.plan.estimate.Statistics;
@@ -32,13 +32,16 @@ import org.slf4j.LoggerFactory;
 /**
  * The plans that were made for one query by the sizes of its tables. The query's own plan goes by
  * keys alone, and is the one that the guard's verdict follows from. An execution takes one of these
- * instead if it may scan, a table is large, and the verdict gets no worse. Any thread may use it.
+ * instead if it reads large tables or partitions whole, and the verdict gets no worse. Any thread
+ * may use it.
  */
 public final class SizedPlans {
   private static final Logger LOG = LoggerFactory.getLogger(SizedPlans.class);
 
   /** With smaller tables, another plan could hardly save the time that it takes to make. */
   private static final double LARGE_ROWS = 50_000;
+
+  private static final double LARGE_PARTITION_ROWS = 2_000;
 
   /** How far a table's size must be below a limit on the rows read, since it is an estimate. */
   private static final double BUDGET_MARGIN = 2;
@@ -48,24 +51,23 @@ public final class SizedPlans {
   /** Without a plan, it records that there is none to be had. */
   private record Variant(Statistics.Assumptions assumptions, @Nullable QueryPlan plan) {}
 
-  private final Replanner replanner;
-  private final boolean streams;
+  private final Replanning replanning;
 
   /** Newest first. Threads may lose each other's updates, which only costs a plan. */
   private volatile List<Variant> variants = List.of();
 
-  SizedPlans(Replanner replanner, boolean streams) {
-    this.replanner = replanner;
-    this.streams = streams;
+  SizedPlans(Replanning replanning) {
+    this.replanning = replanning;
   }
 
   /** Returns the run to make in place of {@code byKeys}, which may be that one. */
   QueryRun choose(QueryRun byKeys, Invocation invocation) {
     List<QueryRun.PlannedRead> reads = byKeys.plannedReads();
     Verdict verdict = worst(reads);
+    boolean scans = reads.stream().anyMatch(SizedPlans::isScan);
     if (verdict == Verdict.REJECTED
-        || reads.stream().noneMatch(SizedPlans::isScan)
-        || (streams && invocation.maxRows() <= AccessPlanner.PREVIEW_ROWS)) {
+        || (!scans && replanning.wholePartitions().isEmpty())
+        || (replanning.streams() && invocation.maxRows() <= AccessPlanner.PREVIEW_ROWS)) {
       return byKeys;
     }
     // A sample outlives the transaction, so it must not show that one's writes.
@@ -80,7 +82,9 @@ public final class SizedPlans {
       }
       counts.put(read.table(), count);
     }
-    if (counts.values().stream().allMatch(count -> count.rows() < LARGE_ROWS)
+    if (!(scans
+            ? counts.values().stream().anyMatch(count -> count.rows() >= LARGE_ROWS)
+            : hasLargePartitions(counts))
         || !fitsBudget(reads, counts, invocation.settings())
         || hasMasks(counts.keySet(), invocation)) {
       return byKeys;
@@ -96,11 +100,18 @@ public final class SizedPlans {
             store,
             counts,
             scannable,
+            guard.rights()::mayRead,
             byKeys.of(byKeys.plan()).execution(),
             invocation.arguments().hashCode());
     QueryPlan plan = variantFor(statistics, invocation.cancellation()).plan();
     QueryRun bySize = plan == null ? null : byKeys.of(plan);
     return bySize != null && passes(bySize, verdict) ? bySize : byKeys;
+  }
+
+  private boolean hasLargePartitions(Map<Table, TableCount> counts) {
+    return replanning.wholePartitions().stream()
+        .anyMatch(
+            table -> requireNonNull(counts.get(table)).rowsPerPartition() >= LARGE_PARTITION_ROWS);
   }
 
   private Variant variantFor(Statistics statistics, Cancellation cancellation) {
@@ -118,7 +129,7 @@ public final class SizedPlans {
           PlanningThread.plan(
               cancellation,
               () -> {
-                QueryPlan plan = QueryPlan.compileIfAny(replanner.bySize(statistics));
+                QueryPlan plan = QueryPlan.compileIfAny(replanning.planner().bySize(statistics));
                 return new Variant(statistics.assumptions(), plan);
               });
     } catch (RingSqlException e) {

@@ -41,6 +41,11 @@ public final class KeyListing {
     return over(condition, input, 0, Listing.PERHAPS);
   }
 
+  /** Like {@link #in}, with the columns that the other fields give only a bound for. */
+  public static Set<Origin> boundedIn(RexNode condition, RelNode input, int offset) {
+    return over(condition, input, offset, Listing.OR_BOUNDS);
+  }
+
   /** Looks at the conditions that a read has already. */
   public static Set<TableColumn> own(TableRead read) {
     return conditionOf(read).listedColumns(Listing.ALWAYS);

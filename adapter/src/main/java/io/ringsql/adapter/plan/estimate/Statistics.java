@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -68,6 +69,7 @@ public final class Statistics {
   private final Store store;
   private final Map<Table, TableCount> counts;
   private final Set<Table> scannable;
+  private final Predicate<Table> readable;
   private final ExpressionContext context;
   private final int argumentsHash;
   private final Map<Table, TableSample> samples = new HashMap<>();
@@ -78,16 +80,20 @@ public final class Statistics {
    *
    * @param counts for every table that the query reads
    * @param scannable the tables that it may scan
+   * @param readable those that its user may read. A sample of another, behind a view, could show in
+   *     the plan
    */
   public Statistics(
       Store store,
       Map<Table, TableCount> counts,
       Set<Table> scannable,
+      Predicate<Table> readable,
       ExpressionContext context,
       int argumentsHash) {
     this.store = store;
     this.counts = counts;
     this.scannable = scannable;
+    this.readable = readable;
     this.context = context;
     this.argumentsHash = argumentsHash;
   }
@@ -134,7 +140,9 @@ public final class Statistics {
 
   TableSample sample(Table table) {
     context.cancellation().check();
-    return samples.computeIfAbsent(table, any -> TableStatistics.sample(store, table));
+    return samples.computeIfAbsent(
+        table,
+        any -> readable.test(table) ? TableStatistics.sample(store, table) : TableSample.NONE);
   }
 
   /** Counts the sampled rows that meet a condition on a table's columns. */

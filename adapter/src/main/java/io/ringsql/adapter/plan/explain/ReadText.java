@@ -2,6 +2,7 @@ package io.ringsql.adapter.plan.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import io.ringsql.adapter.analyze.algebra.LookupKeys;
 import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.plan.access.Access;
 import io.ringsql.adapter.plan.access.AccessKind;
@@ -47,6 +48,11 @@ final class ReadText {
     ReadRequest request = access.request();
     if (request != null) {
       addSource(request.source());
+      if (request.source() instanceof Source.Partitions) {
+        add(
+            "narrowed to",
+            conjunction(read.conjuncts().stream().filter(each -> LookupKeys.of(each) != null)));
+      }
       addBase(request);
       add("columns", String.join(", ", read.getRowType().getFieldNames()));
       add("store filter", request.filter().equals(Filter.ALL) ? "" : filter(request.filter()));

@@ -19,9 +19,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * Tells a condition that chooses rows from one that keeps all or nearly all. There are no
- * statistics, so it goes by form: a condition that only rules values out chooses nothing, and nor
- * does one that the arguments make true.
+ * Tells a condition that chooses rows from one that keeps all or nearly all. A verdict must not
+ * depend on the data, so it goes by form: a condition that only rules values out chooses nothing,
+ * and nor does one that the arguments make true.
  */
 record Selectivity(OperandCompiler expressions, RexBuilder rexBuilder) {
   private static final Predicate<Execution> CHOOSES = Predicates.alwaysTrue();

@@ -66,7 +66,16 @@ record InputCosts(Estimator estimator, ReadCost kinds) {
    *
    * @param keys how many different keys there are
    */
-  record Lookup(double costOfKey, double keys) {}
+  record Lookup(double costOfKey, double keys) {
+    private static final double OUTER_ROW = 200;
+
+    /** Too low an estimate costs a lookup dearly, and a scan next to nothing. */
+    private static final double RISK = 2;
+
+    double cost(double outerRows) {
+      return RISK * (outerRows * OUTER_ROW + Math.min(outerRows, keys) * costOfKey);
+    }
+  }
 
   /** Returns null unless values for some columns let each read of an input find its rows. */
   @Nullable Lookup ofLookup(RelNode input, Set<Origin> given) {

@@ -29,13 +29,11 @@ final class JoinCosts {
   private static final double FILTERED_ROW = 3;
   private static final double RESULT_ROW = 15;
   private static final double COMPARED_PAIR = 2;
-  private static final double LOOKUP_ROW = 200;
 
-  /** Too low an estimate costs a lookup dearly, and a scan next to nothing. */
-  private static final double LOOKUP_RISK = 2;
+  /** A small cross product can give the two halves of a key. It must save more than it risks. */
+  private static final double SMALL_CROSS_ROWS = 10_000;
 
-  /** Likewise for a cross product, which is taken only if there is no other way. */
-  private static final double CROSS_PRODUCT = 1e12;
+  private static final double SMALL_CROSS_RISK = 1e7;
 
   /** The columns of an input that a set gives values for, if it has any and all of some inputs. */
   private record Link(long anyOf, long allOf, Set<Origin> lists) {}
@@ -67,7 +65,12 @@ final class JoinCosts {
     RelNode rel = graph.inputs().get(index).rel();
     double operators = inputs.ofOperators(rel);
     return new JoinTree(
-        1L << index, sizes.ofInput(index).rows(), inputs.ofReads(rel) + operators, operators, null);
+        1L << index,
+        sizes.ofInput(index).rows(),
+        0,
+        inputs.ofReads(rel) + operators,
+        operators,
+        null);
   }
 
   /** Returns null if {@code left} and {@code right} cannot be those sides of a join. */
@@ -86,12 +89,14 @@ final class JoinCosts {
             ? hasKeys(left.set(), right.set())
             : graph.inputs().get(right.input()).on().stream().anyMatch(JoinCosts::isEquality);
     double shared = rows * RESULT_ROW + (hasKeys ? 0 : left.rows() * right.rows() * COMPARED_PAIR);
-    if (isInner
-        && !hasKeys
-        && graph.conditions().stream()
-            .noneMatch(each -> spans(each.needs(), left.set(), right.set()))) {
-      shared += CROSS_PRODUCT;
-    }
+    boolean isCross =
+        isInner
+            && !hasKeys
+            && graph.conditions().stream()
+                .noneMatch(each -> spans(each.needs(), left.set(), right.set()));
+    int crossProducts =
+        left.crossProducts() + right.crossProducts() + (isCross && rows > SMALL_CROSS_ROWS ? 1 : 0);
+    shared += isCross ? SMALL_CROSS_RISK : 0;
     // An outer or anti join needs its unmatched left rows, so no keys can filter those.
     double cost =
         hash(right, left, hasKeys && (isInner || type == JoinRelType.SEMI), isInner ? pairs : rows);
@@ -103,17 +108,14 @@ final class JoinCosts {
     }
     InputCosts.Lookup lookup = right.step() == null ? lookup(right.input(), left.set()) : null;
     if (lookup != null) {
-      double byKey =
-          left.cost()
-              + LOOKUP_RISK
-                  * (left.rows() * LOOKUP_ROW
-                      + Math.min(left.rows(), lookup.keys()) * lookup.costOfKey());
+      double byKey = left.cost() + lookup.cost(left.rows());
       if (byKey < cost) {
         cost = byKey;
         method = JoinTree.Method.LOOKUP;
       }
     }
-    return new JoinTree(set, rows, cost + shared, 0, new JoinTree.Step(left, right, method));
+    return new JoinTree(
+        set, rows, crossProducts, cost + shared, 0, new JoinTree.Step(left, right, method));
   }
 
   /** Returns the type of a join that has this part on its right. */

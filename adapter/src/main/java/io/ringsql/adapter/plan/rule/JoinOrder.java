@@ -22,8 +22,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Orders a run of inner joins. There are no statistics, so it tries each input as the first and
- * goes on greedily, and keeps the order with the fewest scans.
+ * Orders a run of inner joins. Without sizes, it tries each input as the first and goes on
+ * greedily, and keeps the order with the fewest scans.
  */
 final class JoinOrder {
   /** One input of the run, and the fields that it has among all of theirs. */
@@ -67,9 +67,25 @@ final class JoinOrder {
 
   static List<Side> of(List<Side> sides, List<RexNode> conditions, ReadCost costs) {
     JoinOrder order = new JoinOrder(sides, conditions, costs);
+    // Of orders that cost the same, one that can narrow a partition should not start with it.
+    Slices slices = new Slices(costs);
+    Set<Side> narrowable =
+        sides.stream()
+            .filter(
+                side ->
+                    !side.fields().isEmpty()
+                        && conditions.stream()
+                            .anyMatch(
+                                each ->
+                                    slices
+                                        .wholePartitions(each, side.rel(), side.fields().nth(0))
+                                        .findAny()
+                                        .isPresent()))
+            .collect(Collectors.toSet());
+    List<Side> starts = sides.stream().sorted(Comparator.comparing(narrowable::contains)).toList();
     // A cross product can supply the two halves of a key, but is otherwise the worst choice.
     return Stream.of(false, true)
-        .flatMap(crossing -> sides.stream().map(first -> order.routeFrom(first, crossing)))
+        .flatMap(crossing -> starts.stream().map(first -> order.routeFrom(first, crossing)))
         .min(Comparator.comparingLong(Route::cost))
         .orElseThrow()
         .sides();

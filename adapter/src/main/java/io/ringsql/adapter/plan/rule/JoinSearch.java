@@ -44,7 +44,7 @@ final class JoinSearch {
         JoinTree right = best[set ^ part];
         JoinTree joined = left == null || right == null ? null : costs.join(left, right);
         JoinTree known = best[set];
-        if (joined != null && (known == null || joined.cost() < known.cost())) {
+        if (joined != null && (known == null || JoinTree.CHEAPEST.compare(joined, known) < 0)) {
           best[set] = joined;
         }
       }
@@ -58,7 +58,8 @@ final class JoinSearch {
     List<JoinTree> joins = new ArrayList<>();
     inputs.forEach(input -> add(input, parts, joins));
     while (parts.size() > 1) {
-      JoinTree next = Collections.min(joins, Comparator.comparingDouble(JoinSearch::addedCost));
+      JoinTree next =
+          Collections.min(joins, Comparator.comparing(JoinSearch::lastJoin, JoinTree.CHEAPEST));
       parts.removeIf(part -> (part.set() & next.set()) != 0);
       joins.removeIf(join -> (join.set() & next.set()) != 0);
       add(next, parts, joins);
@@ -76,8 +77,15 @@ final class JoinSearch {
     parts.add(part);
   }
 
-  private static double addedCost(JoinTree join) {
+  /** Leaves out what a tree's two sides cost by themselves. */
+  private static JoinTree lastJoin(JoinTree join) {
     JoinTree.Step step = requireNonNull(join.step());
-    return join.cost() - step.left().cost() - step.right().cost();
+    return new JoinTree(
+        join.set(),
+        join.rows(),
+        join.crossProducts() - step.left().crossProducts() - step.right().crossProducts(),
+        join.cost() - step.left().cost() - step.right().cost(),
+        0,
+        step);
   }
 }

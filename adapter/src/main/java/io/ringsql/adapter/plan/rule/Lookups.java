@@ -30,21 +30,19 @@ import org.jspecify.annotations.Nullable;
 /** Makes a join a {@link LookupJoin} where its left side gives the key of a read on its right. */
 record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushFilters) {
 
-  /** What is worth a lookup in a read that names its partitions itself. */
-  enum Narrowing {
-    NONE,
-    BY_VALUES
-  }
-
   /** Says whether a join's condition gives the same answer in a read as it does in the join. */
   static boolean canCarry(RexNode condition) {
     return !Dependence.isVolatile(condition)
         && !Trees.contains(condition, part -> Subquery.of(part) != null);
   }
 
-  /** Returns null if the right side needs no lookup, or can have none. */
+  /**
+   * Returns null if the right side needs no lookup, or can have none.
+   *
+   * @param slices what may narrow a right side that has its partition keys already
+   */
   @Nullable LookupJoin tryJoin(
-      RelNode left, RelNode right, RexNode condition, JoinRelType type, Narrowing slices) {
+      RelNode left, RelNode right, RexNode condition, JoinRelType type, Slices.Narrowing slices) {
     int leftWidth = left.getRowType().getFieldCount();
     List<RexNode> conjuncts = RelOptUtil.conjunctions(condition);
     List<RexNode> carried = bestToCarry(conjuncts, right, leftWidth, slices);
@@ -78,9 +76,9 @@ record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushF
 
   /** Picks the read of the right side to look up, and returns the conjuncts that narrow it. */
   private List<RexNode> bestToCarry(
-      List<RexNode> conjuncts, RelNode right, int leftWidth, Narrowing slices) {
+      List<RexNode> conjuncts, RelNode right, int leftWidth, Slices.Narrowing slices) {
     boolean isKeyed = ReadCost.isKeyed(costs.of(right, Set.of()));
-    if (isKeyed && slices == Narrowing.NONE) {
+    if (isKeyed && slices == Slices.Narrowing.NONE) {
       return List.of();
     }
     List<RexNode> carried = List.of();
@@ -89,7 +87,13 @@ record Lookups(ReadCost costs, Variables variables, UnaryOperator<RelNode> pushF
       List<RexNode> onRead =
           conjuncts.stream().filter(each -> narrows(each, read, right, leftWidth)).toList();
       Set<Origin> given = new HashSet<>();
-      onRead.forEach(each -> given.addAll(KeyListing.in(each, right, leftWidth)));
+      boolean byBounds = isKeyed && slices == Slices.Narrowing.BY_BOUNDS;
+      for (RexNode each : onRead) {
+        given.addAll(
+            byBounds
+                ? KeyListing.boundedIn(each, right, leftWidth)
+                : KeyListing.in(each, right, leftWidth));
+      }
       if ((isKeyed ? Slices.narrow(read, given) : costs.savesScan(read, given))
           && costs.of(right, given) < best) {
         best = costs.of(right, given);

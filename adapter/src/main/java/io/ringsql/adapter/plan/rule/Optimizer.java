@@ -5,7 +5,9 @@ import io.ringsql.adapter.analyze.algebra.ViewBarrier;
 import io.ringsql.adapter.plan.estimate.Estimator;
 import io.ringsql.adapter.session.settings.ScanTables;
 import io.ringsql.adapter.type.runtime.PlanningThread;
+import io.ringsql.storage.schema.Table;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;
@@ -64,6 +66,11 @@ public final class Optimizer {
 
   public RelNode optimize(RelNode query) {
     return optimizeLifted(subqueries.lift(query));
+  }
+
+  /** Returns the tables of which a plan reads whole partitions, where sizes might advise slices. */
+  public Set<Table> wholePartitions(RelNode optimized) {
+    return new Slices(costs).wholePartitions(optimized);
   }
 
   /** Returns how many variables an execution needs, for arguments and for other rows' values. */

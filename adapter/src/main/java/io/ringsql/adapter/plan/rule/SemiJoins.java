@@ -7,6 +7,7 @@ import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.plan.access.KeyListing;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -62,7 +63,9 @@ final class SemiJoins {
       boolean negated = conjunct.isA(SqlKind.NOT);
       RexNode test = negated ? ((RexCall) conjunct).getOperands().get(0) : conjunct;
       boolean joinable = test.isA(SqlKind.IN) || test.isA(SqlKind.EXISTS);
-      if (!(joinable && test instanceof RexSubQuery subquery && join(subquery, negated))) {
+      if (!(joinable
+          && test instanceof RexSubQuery subquery
+          && join(subquery, negated, conjuncts))) {
         kept.add(conjunct);
       }
     }
@@ -94,7 +97,7 @@ final class SemiJoins {
             filter.getTraitSet(), joins.input, RexUtil.composeConjunction(joins.rexBuilder, kept));
   }
 
-  private boolean join(RexSubQuery subquery, boolean negated) {
+  private boolean join(RexSubQuery subquery, boolean negated, List<RexNode> siblings) {
     Decorrelated parts = Decorrelated.of(subquery.rel);
     if (parts == null) {
       return false;
@@ -106,7 +109,8 @@ final class SemiJoins {
     boolean leftHasNulls =
         isNotIn && compared.stream().anyMatch(each -> each.getType().isNullable());
     boolean rightHasNulls = isNotIn && !neverNull(values, right);
-    boolean isOneSet = !Decorrelated.isCorrelated(subquery.rel) && values.size() == 1;
+    boolean isUncorrelated = !Decorrelated.isCorrelated(subquery.rel);
+    boolean isOneSet = isUncorrelated && values.size() == 1;
     // A row that may be equal, since one of them is null, rules out the outer row too.
     boolean matchesNulls = (leftHasNulls || rightHasNulls) && !isOneSet;
 
@@ -134,7 +138,9 @@ final class SemiJoins {
             : !rightHasNulls
                 && !matchesNulls
                 && (givesKey(condition, right, leftWidth)
-                    || (!negated && givesKey(condition, input, 0)));
+                    || (!negated && givesKey(condition, input, 0))
+                    || (isUncorrelated && givesSlice(condition, right, leftWidth, List.of()))
+                    || (isUncorrelated && !negated && givesSlice(condition, input, 0, siblings)));
     if (!pays) {
       return false;
     }
@@ -185,6 +191,26 @@ final class SemiJoins {
     return KeyListing.in(condition, side, offset).stream()
         .anyMatch(
             origin -> origin.findsRows() && origin.column().role() != TableColumn.Role.CLUSTERING);
+  }
+
+  /** Says whether a condition lists clustering values in partitions that other conditions name. */
+  private static boolean givesSlice(
+      RexNode condition, RelNode side, int offset, List<RexNode> above) {
+    Set<Origin> named = new HashSet<>();
+    above.stream()
+        .filter(each -> !Trees.contains(each, RexSubQuery.class::isInstance))
+        .forEach(each -> named.addAll(KeyListing.in(each, side, 0)));
+    for (RelNode node : Trees.nodes(side).toList()) {
+      if (node instanceof Filter filter && Trees.subqueries(filter).isEmpty()) {
+        named.addAll(KeyListing.in(filter.getCondition(), filter.getInput(), 0));
+      }
+    }
+    return KeyListing.in(condition, side, offset).stream()
+        .anyMatch(
+            origin ->
+                origin.column().role() == TableColumn.Role.CLUSTERING
+                    && origin.read().table().partitionKey().stream()
+                        .allMatch(key -> named.contains(new Origin(origin.read(), key))));
   }
 
   private static boolean neverNull(List<RexNode> values, RelNode subquery) {

@@ -2,11 +2,14 @@ package io.ringsql.adapter.plan.rule;
 
 import com.google.common.collect.Lists;
 import io.ringsql.adapter.analyze.algebra.LookupJoin;
+import io.ringsql.adapter.analyze.algebra.Origin;
 import io.ringsql.adapter.analyze.algebra.SizedJoin;
+import io.ringsql.adapter.analyze.algebra.TableRead;
 import io.ringsql.adapter.analyze.algebra.Trees;
 import io.ringsql.adapter.plan.estimate.JoinGraph;
 import io.ringsql.adapter.plan.estimate.JoinSizes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -38,6 +41,33 @@ import org.jspecify.annotations.Nullable;
 record SizedJoinPlanner(InputCosts costs, Lookups lookups, JoinPlanner byKey) {
 
   RelNode plan(RelNode rel) {
+    return order(withDrivingSubqueries(rel));
+  }
+
+  /** Lets subqueries come first, where their few values can spare the outer table's read. */
+  private RelNode withDrivingSubqueries(RelNode rel) {
+    DrivingSubqueries driving =
+        rel instanceof Join top ? DrivingSubqueries.of(top, join -> true, this::gains) : null;
+    if (driving == null) {
+      return Trees.mapInputs(rel, this::withDrivingSubqueries);
+    }
+    RelNode joined = withDrivingSubqueries(driving.joined());
+    for (Join semi : driving.rechecks()) {
+      joined = semi.copy(semi.getTraitSet(), List.of(joined, semi.getRight()));
+    }
+    return joined;
+  }
+
+  private boolean gains(TableRead read, Set<Origin> given, Collection<Join> semiJoins) {
+    InputCosts.Lookup lookup = costs.ofLookup(read, given);
+    double keys =
+        semiJoins.stream()
+            .mapToDouble(semi -> costs.estimator().of(semi.getRight()).rows())
+            .reduce(1, (one, other) -> one * other);
+    return lookup != null && lookup.cost(keys) < costs.ofReads(read);
+  }
+
+  private RelNode order(RelNode rel) {
     JoinGraph graph = JoinGraph.of(rel);
     if (graph != null) {
       return new Assembly(graph, graph.result())
@@ -52,7 +82,7 @@ record SizedJoinPlanner(InputCosts costs, Lookups lookups, JoinPlanner byKey) {
     }
     return rel instanceof Join join && join.getJoinType() == JoinRelType.INNER
         ? byKey.plan(rel)
-        : Trees.mapInputs(rel, this::plan);
+        : Trees.mapInputs(rel, this::order);
   }
 
   /** Planned joins, and which of the graph's fields they give. */
@@ -91,7 +121,7 @@ record SizedJoinPlanner(InputCosts costs, Lookups lookups, JoinPlanner byKey) {
       JoinTree.Step step = tree.step();
       if (step == null) {
         JoinGraph.Input input = graph.inputs().get(tree.input());
-        return new Part(plan(input.rel()), input.fields().asList());
+        return new Part(order(input.rel()), input.fields().asList());
       }
       JoinRelType type = joinCosts.typeOf(step.right());
       List<RexNode> tests = newConditions(step.left().set(), step.right().set());
@@ -125,7 +155,7 @@ record SizedJoinPlanner(InputCosts costs, Lookups lookups, JoinPlanner byKey) {
       List<Integer> fields = concat(left.fields(), input.fields().asList());
       LookupJoin join =
           lookups.tryJoin(
-              left.rel(), input.rel(), over(fields, on), type, Lookups.Narrowing.BY_VALUES);
+              left.rel(), input.rel(), over(fields, on), type, Slices.Narrowing.BY_VALUES);
       return join == null
           ? null
           : new Part(

@@ -7,7 +7,9 @@ import io.ringsql.storage.read.Selector;
 import io.ringsql.storage.schema.Table;
 import io.ringsql.storage.schema.TableColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -28,18 +30,20 @@ public final class CellStamps {
   /** The marker, then the row's own cells, then the static cells. */
   private final List<TableColumn> columns = new ArrayList<>();
 
+  private final Map<TableColumn, Integer> cells = new HashMap<>();
   private final int firstStatic;
   private final int rowField;
   private final int firstField;
   private final boolean withExpiry;
 
   CellStamps(Table table, boolean withExpiry) {
-    List<TableColumn> cells =
+    List<TableColumn> stamped =
         table.columns().stream().filter(c -> !c.isKey() && !c.isCounter()).toList();
     columns.add(table.primaryKey().get(0));
-    cells.stream().filter(column -> !column.isStatic()).forEach(columns::add);
+    stamped.stream().filter(column -> !column.isStatic()).forEach(columns::add);
     this.firstStatic = columns.size();
-    cells.stream().filter(TableColumn::isStatic).forEach(columns::add);
+    stamped.stream().filter(TableColumn::isStatic).forEach(columns::add);
+    columns.forEach(column -> cells.put(column, cells.size()));
     this.rowField = table.primaryKey().size();
     this.firstField = rowField + 1;
     this.withExpiry = withExpiry;
@@ -72,7 +76,7 @@ public final class CellStamps {
 
   /** Returns what stands for a column in {@link #writeTime} and {@link #expiry}. */
   public int cellOf(TableColumn column) {
-    return columns.indexOf(column);
+    return cells.getOrDefault(column, -1);
   }
 
   public long writeTime(@Nullable Object[] found, int cell) {

@@ -42,8 +42,9 @@ final class GeneratedValues {
   static List<List<SqlNode>> overridden(
       Overriding overriding, List<TableColumn> columns, List<List<SqlNode>> rows) {
     List<List<SqlNode>> result = rows.stream().<List<SqlNode>>map(ArrayList::new).toList();
-    for (TableColumn column : columns) {
-      int place = columns.indexOf(column);
+    for (int i = 0; i < columns.size(); i++) {
+      int place = i;
+      TableColumn column = columns.get(place);
       List<List<SqlNode>> giving =
           result.stream()
               .filter(row -> place < row.size() && row.get(place).getKind() != SqlKind.DEFAULT)

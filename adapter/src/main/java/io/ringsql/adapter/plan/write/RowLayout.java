@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a statement's rows give values for, and the checks on those values. */
@@ -50,7 +51,8 @@ public final class RowLayout {
             .map(TableColumn::rules)
             .anyMatch(
                 rules -> rules.notNull() || rules.size() != null || !rules.checks().isEmpty());
-    this.regular = positions(regularColumns);
+    this.regular =
+        IntStream.range(0, columns.size()).filter(i -> !columns.get(i).isKey()).toArray();
   }
 
   public Table table() {

@@ -2,6 +2,7 @@ package io.ringsql.storage.schema;
 
 import io.ringsql.storage.type.DataType;
 import io.ringsql.storage.type.ForeignType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's column.
@@ -58,5 +59,24 @@ public record TableColumn(
   /** Compares two of this column's values in the order in which a partition stores them. */
   public int compareStored(Object left, Object right) {
     return descending ? type.compare(right, left) : type.compare(left, right);
+  }
+
+  /**
+   * Tests the id first, so that a search among a table's columns passes over the others at once.
+   */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TableColumn that
+        && id == that.id
+        && name.equals(that.name)
+        && type.equals(that.type)
+        && role == that.role
+        && descending == that.descending
+        && rules.equals(that.rules);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
   }
 }
