@@ -177,6 +177,14 @@ EXPLAIN SELECT nextval('once');
 SELECT nextval('once');
 > 19
 
+# A subquery that fails is not run again
+SELECT setval('once', 1);
+> 1
+SELECT i + (SELECT 1 / (nextval('once') - 2)) FROM numbered WHERE k = 1;
+!error 22012
+SELECT nextval('once');
+> 3
+
 # CURRVAL can name a key
 SELECT setval('once', 1);
 > 1

@@ -4,6 +4,7 @@ import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.read.Execution;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
+import io.ringsql.storage.error.RingSqlException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ public record SubqueryExpression(
     /** Other threads read it if the subquery captures nothing. */
     volatile @Nullable Answer answer;
 
+    /** Kept because a batch that fails is tried again, which must not run the subquery again. */
+    @Nullable RingSqlException failure;
+
     Latest(ExpressionContext execution) {
       this.memory = new MemoryAccount(execution.memory());
     }
@@ -32,13 +36,22 @@ public record SubqueryExpression(
     if (answer == null || !Arrays.equals(captured, latest.captured)) {
       // Subqueries occur only in queries, where this is always an Execution.
       Execution execution = (Execution) context.root();
+      if (latest.failure != null && Arrays.equals(captured, latest.captured)) {
+        throw latest.failure;
+      }
+      latest.failure = null;
       latest.answer = null;
       if (answer != null) {
         answer.close();
       }
       latest.memory.releaseAll();
       latest.captured = captured;
-      answer = reader.read(rows.given(captured, execution), execution, latest.memory);
+      try {
+        answer = reader.read(rows.given(captured, execution), execution, latest.memory);
+      } catch (RingSqlException e) {
+        latest.failure = e;
+        throw e;
+      }
       latest.answer = answer;
     }
     return answer.to(Expression.evaluateAll(compared, row, context));
