@@ -1,6 +1,8 @@
 package io.ringsql.adapter.execute.join;
 
 import io.ringsql.adapter.execute.kernel.BatchExpression;
+import io.ringsql.adapter.execute.memory.HeapSize;
+import io.ringsql.adapter.execute.memory.MemoryAccount;
 import io.ringsql.adapter.plan.physical.JoinSpec;
 import io.ringsql.adapter.plan.physical.JoinType;
 import io.ringsql.adapter.plan.physical.Scalar;
@@ -92,10 +94,22 @@ public record JoinSide(
     try {
       Arrays.setAll(values, i -> keys.get(i).evaluateAll(rows, context));
       return RowBatch.of(rows.size(), values);
-    } catch (RingSqlException perhapsAfterNull) {
-      return RowBatch.ofRows(
-          rows.rows().stream().<@Nullable Object[]>map(row -> keyOf(row, context)).toList());
+    } catch (RingSqlException perhapsAfterNullOrTooLarge) {
+      return keysRowByRow(rows, context.root());
     }
+  }
+
+  private RowBatch keysRowByRow(RowBatch rows, ExpressionContext context) {
+    List<@Nullable Object[]> found = new ArrayList<>(rows.size());
+    try (MemoryAccount memory = new MemoryAccount(context.memory())) {
+      for (@Nullable Object[] row : rows.rows()) {
+        context.cancellation().check();
+        @Nullable Object[] key = keyOf(row, context);
+        memory.reserve(Arrays.stream(key).mapToLong(HeapSize::of).sum());
+        found.add(key);
+      }
+    }
+    return RowBatch.ofRows(found);
   }
 
   /** Returns one row's key for a Java map, or null if the row can match nothing. */

@@ -1,8 +1,10 @@
 package io.ringsql.adapter.execute.kernel;
 
+import io.ringsql.adapter.execute.memory.HeapSize;
 import io.ringsql.adapter.type.runtime.Expression;
 import io.ringsql.adapter.type.runtime.ExpressionContext;
 import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.vector.ColumnVector;
 import io.ringsql.storage.vector.ConstantVector;
 import io.ringsql.storage.vector.DictionaryVector;
@@ -19,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class BatchExpression implements Expression {
   /** For fewer rows, setting up the loops costs more than they save. */
   private static final int MIN_KERNEL_ROWS = 8;
+
+  /** No pool counts a batch's results, so they may take only this, and a little for each row. */
+  private static final long MAX_RESULT_BYTES = 2 << 20;
+
+  private static final long ROW_RESULT_BYTES = 256;
 
   private static final int[] NO_COLUMNS = {};
 
@@ -94,7 +101,10 @@ public final class BatchExpression implements Expression {
     return byRow.evaluate(row, context);
   }
 
-  /** Returns the value for each row, or fails as the first row that fails would. */
+  /**
+   * Returns the value for each row, or fails as the first row that fails would. It also fails if
+   * the values are too large to hold together. The caller then goes on row by row.
+   */
   public ColumnVector evaluateAll(RowBatch batch, ExpressionContext context) {
     if (plainColumn < 0 && (!pure || isSmall(batch))) {
       return rowByRow(batch, context);
@@ -130,7 +140,7 @@ public final class BatchExpression implements Expression {
       used[id] = true;
     }
     @Nullable Object[] row = new Object[columns[0] + 1];
-    VectorBuilder results = new VectorBuilder(used.length);
+    Results results = new Results(used.length, coded.size());
     for (int id = 0; id < used.length; id++) {
       context.cancellation().check();
       row[columns[0]] = coded.dictionary().get(id);
@@ -144,7 +154,7 @@ public final class BatchExpression implements Expression {
     @Nullable Object[] row = new Object[wholeRows ? 0 : batch.width()];
     ColumnVector[] inputs = new ColumnVector[wholeRows ? 0 : columns.length];
     Arrays.setAll(inputs, i -> batch.column(columns[i]));
-    VectorBuilder results = new VectorBuilder(batch.size());
+    Results results = new Results(batch.size(), batch.size());
     for (int position = 0; position < batch.size(); position++) {
       context.cancellation().check();
       for (int i = 0; i < inputs.length; i++) {
@@ -153,5 +163,28 @@ public final class BatchExpression implements Expression {
       results.add(byRow.evaluate(wholeRows ? batch.row(position) : row, context));
     }
     return results.build();
+  }
+
+  /** Gathers computed values, up to a size. */
+  private static final class Results {
+    private final VectorBuilder values;
+    private long room;
+
+    Results(int count, int rows) {
+      this.values = new VectorBuilder(count);
+      this.room = rows == 1 ? Long.MAX_VALUE : MAX_RESULT_BYTES + ROW_RESULT_BYTES * rows;
+    }
+
+    void add(@Nullable Object value) {
+      room -= HeapSize.of(value);
+      if (room < 0) {
+        throw SqlState.OUT_OF_MEMORY.error("The values are too large to compute together");
+      }
+      values.add(value);
+    }
+
+    ColumnVector build() {
+      return values.build();
+    }
   }
 }

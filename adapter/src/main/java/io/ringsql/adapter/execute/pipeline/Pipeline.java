@@ -45,7 +45,12 @@ public final class Pipeline implements BatchCursor {
   private final Queue<Part> ahead = new ArrayDeque<>(1);
   private BatchCursor current = EMPTY;
   private long rowsRead;
+  private long rowsAhead;
   private boolean readsAhead;
+
+  /** Whether the source's last batch had more rows than were asked for, as a page may. */
+  private boolean gaveMore;
+
   private boolean sourceEnded;
   private @Nullable RuntimeException sourceFailure;
 
@@ -103,8 +108,8 @@ public final class Pipeline implements BatchCursor {
   }
 
   private @Nullable BatchCursor nextResults(int wanted) {
-    while (!sourceEnded && (ahead.isEmpty() || (readsAhead && ahead.size() < MAX_AHEAD))) {
-      read(wanted);
+    while (!sourceEnded && (ahead.isEmpty() || mayReadAhead(wanted))) {
+      read(wanted == ALL ? ALL : (int) Math.max(1, wanted - rowsAhead));
     }
     Part part = ahead.poll();
     if (part == null) {
@@ -113,6 +118,7 @@ public final class Pipeline implements BatchCursor {
       }
       return null;
     }
+    rowsAhead -= part.batch().size();
     FutureTask<BatchCursor> task = part.task();
     if (task != null) {
       execution.memory().release(part.bytes());
@@ -123,6 +129,16 @@ public final class Pipeline implements BatchCursor {
       }
     }
     return through(stages, 0, part.batch(), execution);
+  }
+
+  /**
+   * A source that gives just what is wanted may take locks or draw from a sequence. One that gives
+   * whole pages spends the read budget, so it is kept ahead by only a share of what it has given.
+   */
+  private boolean mayReadAhead(int wanted) {
+    return readsAhead
+        && ahead.size() < MAX_AHEAD
+        && (wanted == ALL || rowsAhead < (gaveMore ? rowsRead / 4 : wanted));
   }
 
   private void read(int wanted) {
@@ -137,6 +153,8 @@ public final class Pipeline implements BatchCursor {
       return;
     }
     rowsRead += batch.size();
+    rowsAhead += batch.size();
+    gaveMore = batch.size() > wanted;
     readsAhead = MAX_AHEAD > 1 && rowsRead > ROWS_BEFORE_WORKERS && batch.size() >= MIN_WORKER_ROWS;
     long bytes = readsAhead ? RESULT_BYTES + HeapSize.ofBatch(batch) : 0;
     // It leaves most of the memory to the operators, which cannot do without.

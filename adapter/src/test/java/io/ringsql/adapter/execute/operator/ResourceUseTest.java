@@ -76,6 +76,38 @@ class ResourceUseTest {
   }
 
   @Test
+  void workersReadNoRowPastALimit() {
+    assertThat(database.query("SELECT MAX(m) FROM (SELECT n + 1 m FROM big LIMIT 9000)"))
+        .containsExactly("9000");
+    assertThat(big.rowsRead()).isEqualTo(9_000);
+  }
+
+  @Test
+  void workersReadFewPagesPastALimit() {
+    big.inBatchesOf(2_000);
+    assertThat(database.query("SELECT n FROM big WHERE n + 1 = 10000 LIMIT 1"))
+        .containsExactly("9999");
+    assertThat(big.rowsRead()).isLessThanOrEqualTo(12_000);
+  }
+
+  /** The values of the first batch would take 100 GB together. */
+  @Test
+  void largeValuesAreComputedOneAtATime() {
+    big.inBatchesOf(MANY);
+    assertThat(database.query("SELECT REPEAT('x', 1000000 + n) FROM big LIMIT 2"))
+        .extracting(String::length)
+        .containsExactly(1_000_000, 1_000_001);
+  }
+
+  @Test
+  void largeComputedKeysAreCounted() {
+    database.limitMemory(32 << 20);
+    assertFails(
+        SqlState.OUT_OF_MEMORY,
+        "SELECT * FROM big a JOIN big b ON REPEAT('x', 1000000 + a.n) = REPEAT('x', 1000000 + b.n)");
+  }
+
+  @Test
   void limitClosesItsInputWithItsLastRow() {
     database.numbers("after", 1).beforeUse(() -> assertThat(big.openCursors()).isZero());
     assertThat(
