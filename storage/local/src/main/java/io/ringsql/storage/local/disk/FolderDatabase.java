@@ -134,10 +134,6 @@ final class FolderDatabase implements AutoCloseable {
     return path;
   }
 
-  boolean hasLog() {
-    return folder != null;
-  }
-
   Health health() {
     return health;
   }

@@ -7,7 +7,6 @@ import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.schema.Schema;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +31,6 @@ final class GroupCommitter implements AutoCloseable {
   private final StoredDeadRuns deadRuns;
   private final StoredSegments segments;
   private final MergeAhead ahead;
-  private final @Nullable LogAllocator log;
   private final Thread thread = new Thread(this::run, "ringsql-commit");
 
   GroupCommitter(
@@ -51,7 +49,6 @@ final class GroupCommitter implements AutoCloseable {
     this.deadRuns = deadRuns;
     this.segments = segments;
     ahead = new MergeAhead(database, queue, this::newGroup);
-    log = database.hasLog() ? new LogAllocator(database.path()) : null;
     thread.setDaemon(true);
     thread.start();
   }
@@ -195,9 +192,6 @@ final class GroupCommitter implements AutoCloseable {
       return next;
     }
     group.answer();
-    if (log != null && group.loggedBytes() > 0) {
-      log.logged(group.loggedBytes());
-    }
     return ahead.stop();
   }
 }

@@ -48,7 +48,6 @@ final class GroupMerge {
 
   private long bytes;
   private int mergedWrites;
-  private long loggedBytes;
 
   /** A row as it is stored, and as the updates accepted so far leave it. */
   private static final class Version {
@@ -147,13 +146,8 @@ final class GroupMerge {
         spans.write(handles, batch);
         written.run();
         settled.run();
-        loggedBytes = batch.getDataSize();
       }
     }
-  }
-
-  long loggedBytes() {
-    return loggedBytes;
   }
 
   void fail(RingSqlException failure) {
