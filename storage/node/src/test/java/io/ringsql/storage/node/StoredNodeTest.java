@@ -11,8 +11,15 @@ import io.ringsql.storage.RingAdmin;
 import io.ringsql.storage.Store;
 import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.StoreTarget;
+import io.ringsql.storage.contract.DeadRowsContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.error.SqlState;
+import io.ringsql.storage.key.TokenRange;
+import io.ringsql.storage.local.dead.DeadRows;
+import io.ringsql.storage.local.disk.FolderKind;
+import io.ringsql.storage.local.disk.LocalData;
+import io.ringsql.storage.local.hash.SpanSummary;
+import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.schema.Replication;
 import io.ringsql.storage.schema.SchemaChange;
 import io.ringsql.storage.schema.Table;
@@ -21,6 +28,7 @@ import io.ringsql.storage.write.Commit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,8 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Every version must start on the folders that earlier nodes wrote: their identity, Raft snapshot
  * and log. An archive is never made again. {@link #fill} made that of format 1. The others are of
- * nodes that were killed after {@link Format2Data#fill} and {@link Format3Data#fill}, so their logs
- * are replayed.
+ * nodes that were killed, so their logs are replayed: after {@link Format2Data#fill}, after {@link
+ * Format3Data#fill}, and with the span hashes and dead runs of format 4.
  */
 final class StoredNodeTest {
   /** A node's address is in its folder. This one is below the ports that other tests take. */
@@ -88,6 +96,48 @@ final class StoredNodeTest {
     try (Node node = Node.start(new NodeConfig(folder, "127.0.0.1:21982", null, 16));
         Store store = connect(node)) {
       Format3Data.check(store);
+    }
+  }
+
+  /**
+   * Its table has 50 partitions of one row, a deleted partition, and a queue of 600 deleted rows
+   * before row 2000. Replicas of different versions compare hashes, so those must stay the same.
+   */
+  @Test
+  void folderOfFormat4StartsWholeWithHashesAndDeadRunsThatStillHold(@TempDir Path unstarted)
+      throws IOException {
+    FolderArchive.unpack(getClass(), "format-4.zip", folder);
+    FolderArchive.unpack(getClass(), "format-4.zip", unstarted);
+    Table table;
+    try (Node node = Node.start(new NodeConfig(folder, "127.0.0.1:21984", null, 16));
+        Store store = connect(node)) {
+      table = store.schema().table("public", "events");
+      Sandbox box = new Sandbox(store);
+      assertThat(box.read(DeadRowsContract.head(table), "c")).containsExactly(2000);
+      Events.write(
+          store,
+          StoreConsistency.ALL,
+          List.of(
+              Sandbox.insert(table, 1, "gone", 99),
+              Sandbox.insert(table, 1, "q", 51),
+              Sandbox.insert(table, 3, "q", 50),
+              Sandbox.delete(table, 2, "q", Sandbox.between(2000, 2000))));
+      Events.assertHolds(box, table, 52);
+    }
+
+    try (LocalData data = LocalData.open(unstarted, FolderKind.NODE)) {
+      SpanSummary stored = data.hashes().of(table.id()).summary(TokenRange.ALL);
+      assertThat(stored.complete()).isTrue();
+      assertThat(stored.rows()).isEqualTo(651);
+      assertThat(data.hashes().scrubSome()).isTrue();
+      assertThat(data.hashes().mismatches()).isZero();
+
+      Scan queue = Scan.of(DeadRowsContract.head(table));
+      DeadRows.Found found =
+          data.deadRows()
+              .search(queue, queue.entry(queue.stretchAt(null)), null, Instant.now(), 1000);
+      assertThat(found.run().entries()).isEqualTo(600);
+      assertThat(found.work()).isLessThan(100);
     }
   }
 
