@@ -10,6 +10,7 @@ import io.ringsql.storage.StoreConsistency;
 import io.ringsql.storage.contract.DeadRowsContract;
 import io.ringsql.storage.contract.Sandbox;
 import io.ringsql.storage.key.Slice;
+import io.ringsql.storage.key.TokenRange;
 import io.ringsql.storage.read.KeyFilter;
 import io.ringsql.storage.read.ReadRequest;
 import io.ringsql.storage.read.Selector;
@@ -90,6 +91,25 @@ class RepairTest {
     long before = ring.node(0).requestCounts().readsServed();
     assertThat(backdoor.readAt(0, StoreConsistency.ALL, head)).containsExactly(List.of(20_000));
     assertThat(ring.node(0).requestCounts().readsServed() - before).isLessThan(4);
+  }
+
+  @Test
+  void scanGetsPastDeadRowsThatDifferWhereItRepairsNothing() {
+    for (int node = 0; node < 3; node++) {
+      backdoor.writeTo(
+          node, DeadRowsContract.kill(table, DeadRowsContract.Death.ROW_DELETE, 2, 6000));
+      backdoor.writeTo(node, List.of(Sandbox.insert(table, 1, "q", 20_000)));
+    }
+    // This row lies in the dead run, but outside the scan's slice.
+    backdoor.writeTo(1, List.of(Sandbox.insert(table, 1, "q", 3)));
+    Source sliced =
+        new Source.TokenRanges(List.of(TokenRange.ALL), List.of(Sandbox.between(100, 20_000)));
+    ReadRequest scan =
+        ReadRequest.of(table, sliced)
+            .withSelectors(List.of(Selector.value(table.column("c"))))
+            .withPage(1000, ReadRequest.DEFAULT_PAGE_WORK);
+
+    assertThat(backdoor.readAt(0, StoreConsistency.ALL, scan)).containsExactly(List.of(20_000));
   }
 
   @Test

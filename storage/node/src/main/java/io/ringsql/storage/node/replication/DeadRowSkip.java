@@ -32,6 +32,12 @@ final class DeadRowSkip {
   /** Replicas differ somewhere before this position, so nothing is asked until it is reached. */
   private byte @Nullable [] disputedUntil;
 
+  /**
+   * The read's position at that time. The difference may lie behind it, where no batch will repair
+   * it, so the read must move on before it asks again.
+   */
+  private @Nullable Bytes disputedAt;
+
   DeadRowSkip(DigestRead replicas, RowCollector collector, Deadline deadline) {
     this.replicas = replicas;
     this.deadRows = replicas.reader().deadRows();
@@ -49,7 +55,9 @@ final class DeadRowSkip {
   private boolean isDisputed() {
     Bytes position = collector.position();
     return disputedUntil != null
-        && (position == null || scan.compare(position.toArray(), disputedUntil) < 0);
+        && (position == null
+            || position.equals(disputedAt)
+            || scan.compare(position.toArray(), disputedUntil) < 0);
   }
 
   /**
@@ -73,6 +81,7 @@ final class DeadRowSkip {
 
   private CompletableFuture<Void> narrow(Span disputed, double share) {
     disputedUntil = scan.exit(disputed);
+    disputedAt = collector.position();
     byte[] cut = deadRows.cut(scan, disputed, share);
     if (cut == null) {
       return completedFuture(null);
