@@ -102,8 +102,8 @@ final class DeadRunSearch {
     boolean metLiveRow = false;
     for (StoredRow row : batch.rows()) {
       long deletedAt = deletions.timestampAt(row.key());
-      if (beforeExpiry.moveTo(row, deletedAt)) {
-        metLiveRow = atPresent.moveTo(row, deletedAt);
+      if (beforeExpiry.mayBeLive(row, deletedAt)) {
+        metLiveRow = atPresent.mayBeLive(row, deletedAt);
         if (metLiveRow) {
           break;
         }

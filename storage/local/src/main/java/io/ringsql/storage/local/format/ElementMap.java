@@ -151,6 +151,10 @@ final class ElementMap {
     return elements.isEmpty();
   }
 
+  boolean isOfUserType() {
+    return type instanceof StructType;
+  }
+
   boolean has(Bytes path) {
     return elements.containsKey(path);
   }

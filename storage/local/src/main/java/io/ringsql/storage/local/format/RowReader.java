@@ -179,6 +179,24 @@ public final class RowReader {
     return moveTo(PackedRows.of(List.of(single)), 0, deletedAt);
   }
 
+  /**
+   * Moves to a row, and says whether it is live, or might be by a field that a user type has gained
+   * since this reader's schema.
+   */
+  public boolean mayBeLive(StoredRow single, long deletedAt) {
+    return moveTo(single, deletedAt)
+        || (!edited.isEmpty()
+            && single.cells().stream().anyMatch(cell -> isLiveUserValue(cell, deletedAt)));
+  }
+
+  private boolean isLiveUserValue(Cell cell, long deletedAt) {
+    ElementMap elements = edited.get(cell.slot());
+    return elements != null
+        && elements.isOfUserType()
+        && cell.value() != null
+        && cell.stamp().isLive(deletedAt, nowMillis);
+  }
+
   /** Returns the {@linkplain StoredRow#size size} of the current row, without static cells. */
   public int size() {
     return rows.end(row) - rows.keyStart(row);

@@ -59,8 +59,8 @@ public final class SpanMap {
   }
 
   /**
-   * * Returns the first spans that have tokens of some ranges, in order. Empty spans that follow
-   * one another count as one.
+   * Returns the first spans that have tokens of some ranges, in order. Empty spans that follow one
+   * another count as one.
    *
    * @param ranges in order and apart
    * @param from the least token that matters

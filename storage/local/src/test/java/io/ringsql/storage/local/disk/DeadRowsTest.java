@@ -20,10 +20,15 @@ import io.ringsql.storage.local.replica.RowCollector;
 import io.ringsql.storage.local.replica.Scan;
 import io.ringsql.storage.local.replica.Update;
 import io.ringsql.storage.read.ReadRequest;
+import io.ringsql.storage.schema.Schema;
 import io.ringsql.storage.schema.SchemaChange;
+import io.ringsql.storage.schema.SchemaChange.NewColumn;
 import io.ringsql.storage.schema.Table;
+import io.ringsql.storage.schema.TypeChange;
 import io.ringsql.storage.type.ScalarType;
+import io.ringsql.storage.type.StructType;
 import io.ringsql.storage.write.Change;
+import io.ringsql.storage.write.ElementEdit;
 import io.ringsql.storage.write.Mutation;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,7 +81,7 @@ final class DeadRowsTest {
 
   @Test
   void rowsAreNotDeadForAnEarlierTimeOrALaterColumn() {
-    SchemaChange.NewColumn added = new SchemaChange.NewColumn("w", ScalarType.INT);
+    NewColumn added = new NewColumn("w", ScalarType.INT);
     Table wider =
         new SchemaChange.AddColumns("public", "t", List.of(added), false)
             .applyTo(TestTables.SCHEMA)
@@ -95,6 +100,30 @@ final class DeadRowsTest {
       assertThat(search(data, TABLE, false, later).run().entries()).isEqualTo(1002);
       assertThat(search(data, TABLE, false, START).run().entries()).isEqualTo(602);
       assertThat(search(data, wider, false, later).run().entries()).isEqualTo(301);
+    }
+  }
+
+  @Test
+  void rowsAreNotDeadForALaterFieldOfAUserType() {
+    NewColumn column = new NewColumn("u", new StructType("pair", List.of(), List.of(), false));
+    Schema typed =
+        new TypeChange.Create("public", "pair", List.of(new NewColumn("a", ScalarType.INT)), false)
+            .applyTo(TestTables.SCHEMA);
+    Schema before =
+        new SchemaChange.AddColumns("public", "t", List.of(column), false).applyTo(typed);
+    Table narrow = before.table("public", "t");
+    Table wide =
+        new TypeChange.AddField("public", "pair", new NewColumn("b", ScalarType.INT), false)
+            .applyTo(before)
+            .table("public", "t");
+    Change field =
+        new Change.Elements(List.of(300.5), wide.column("u"), ElementEdit.set(1, 7), 1, 0, 0);
+    try (LocalData data = LocalData.inMemory()) {
+      await(data.apply(deleted(0, 1000)));
+      await(data.apply(update(new Mutation(wide, Sandbox.key(wide, 1), List.of(field)))));
+
+      assertThat(read(data, Sandbox.partition(narrow, 1).withPage(1, 5000), START, true)).isEmpty();
+      assertThat(read(data, Sandbox.partition(wide, 1).withPage(1, 5000), START, true)).hasSize(1);
     }
   }
 
