@@ -109,6 +109,16 @@ SELECT PERCENTILE_DISC(0.4) WITHIN GROUP (ORDER BY pay),
 > 20 | 60 | 15
 SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY id) FROM emp;
 > 3.5
+SELECT dept, PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY id) FILTER (WHERE pay > 10),
+  percentile_disc(0) WITHIN GROUP (ORDER BY pay DESC NULLS LAST) FILTER (WHERE id IN (1, 5, 6)),
+  MODE() WITHIN GROUP (ORDER BY name) FILTER (WHERE id > 1)
+FROM emp GROUP BY dept;
+> a | 2.25 | 10 | bob
+> b | 4 | NULL | dee
+> NULL | 6 | 60 | fay
+# A median that is too near to zero for a double
+SELECT MEDIAN(CAST(x AS DOUBLE)) = 0 FROM (VALUES ('0'), ('-4.9e-324'), ('-1'), ('1')) t(x);
+> true
 
 # JSON
 SELECT JSON_ARRAYAGG(pay), JSON_ARRAYAGG(pay NULL ON NULL), JSON_OBJECTAGG(name : pay)

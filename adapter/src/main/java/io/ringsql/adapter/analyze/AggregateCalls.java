@@ -1,5 +1,6 @@
 package io.ringsql.adapter.analyze;
 
+import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -7,7 +8,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Reads calls of aggregate functions as the parser leaves them. */
 public final class AggregateCalls {
@@ -51,6 +54,38 @@ public final class AggregateCalls {
         AS_PLAIN_ARRAY.createCall(
             concatenation.getParserPosition(), concatenation.<SqlNode>operand(0)));
     return concatenation;
+  }
+
+  /**
+   * Moves a percentile's FILTER into its sort key, as a null that is skipped. Calcite cannot derive
+   * the type of a percentile under a FILTER.
+   */
+  static SqlCall withoutPercentileFilter(SqlCall filter) {
+    SqlCall withinGroup = filter.operand(0);
+    if (withinGroup.getKind() != SqlKind.WITHIN_GROUP) {
+      return filter;
+    }
+    SqlCall aggregate = withinGroup.operand(0);
+    if (!aggregate.getOperator().getName().matches("(?i)PERCENTILE_(CONT|DISC)")) {
+      return filter;
+    }
+    SqlNodeList keys = withinGroup.operand(1);
+    List<SqlNode> filtered = keys.stream().map(key -> nullUnless(filter.operand(1), key)).toList();
+    return withinGroup
+        .getOperator()
+        .createCall(
+            filter.getParserPosition(),
+            aggregate,
+            new SqlNodeList(filtered, keys.getParserPosition()));
+  }
+
+  private static SqlNode nullUnless(SqlNode condition, SqlNode key) {
+    SqlParserPos position = key.getParserPosition();
+    return key instanceof SqlCall direction
+            && RingValidator.withoutDirection(key).getKind() != key.getKind()
+        ? direction.getOperator().createCall(position, nullUnless(condition, direction.operand(0)))
+        : SqlCase.createSwitched(
+            position, null, SqlNodeList.of(condition), SqlNodeList.of(key), null);
   }
 
   /** Turns {@code MODE() WITHIN GROUP (ORDER BY x)} into {@code MODE(x)}. */

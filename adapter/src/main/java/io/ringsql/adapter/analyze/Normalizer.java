@@ -149,6 +149,7 @@ final class Normalizer extends SqlShuttle {
       }
       case ARRAY_CONCAT_AGG -> AggregateCalls.overPlainArrays(copy(call));
       case WITHIN_GROUP -> copy(AggregateCalls.withPlainMode(call));
+      case FILTER -> copy(AggregateCalls.withoutPercentileFilter(call));
       case OVER -> copy(WindowCalls.withoutFilter(call));
       case AS -> {
         List<SqlNode> parts = new ArrayList<>(List.of(normalize(call.operand(0))));

@@ -112,6 +112,8 @@ final class Percentile implements Accumulator {
       return low.doubleValue() + high.doubleValue();
     }
     BigDecimal start = Numbers.toDecimal(low);
-    return Numbers.fitScale(start.add(Numbers.toDecimal(high).subtract(start).multiply(weight)));
+    BigDecimal exact = start.add(Numbers.toDecimal(high).subtract(start).multiply(weight));
+    // A cast would refuse a result that rounds to zero.
+    return low instanceof Double ? (Object) exact.doubleValue() : Numbers.fitScale(exact);
   }
 }
