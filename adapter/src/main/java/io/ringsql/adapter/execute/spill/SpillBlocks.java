@@ -1,6 +1,7 @@
 package io.ringsql.adapter.execute.spill;
 
 import io.ringsql.storage.error.SqlState;
+import java.io.File;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Objects;
@@ -17,6 +18,7 @@ final class SpillBlocks implements AutoCloseable {
   private static final int BLOCKS_PER_CHECK = 256;
 
   private final long maxSpill;
+  private final File folder;
   private final BitSet taken = new BitSet();
   private @Nullable TemporaryFile file;
   private int length;
@@ -24,7 +26,9 @@ final class SpillBlocks implements AutoCloseable {
   private int mostTaken;
   private boolean closed;
 
-  SpillBlocks(long maxSpill) {
+  /** {@code folder} tells how much of the disk is free. */
+  SpillBlocks(long maxSpill, File folder) {
+    this.folder = folder;
     this.maxSpill = maxSpill;
   }
 
@@ -38,7 +42,7 @@ final class SpillBlocks implements AutoCloseable {
             maxSpill);
       }
       if (length % BLOCKS_PER_CHECK == BLOCKS_PER_CHECK - 1) {
-        TemporaryFile.checkRoom();
+        TemporaryFile.checkRoom(folder);
       }
       file = file == null ? new TemporaryFile() : file;
       length++;

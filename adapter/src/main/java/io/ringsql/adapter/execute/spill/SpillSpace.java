@@ -54,7 +54,7 @@ public final class SpillSpace implements OpenReads.Read, AutoCloseable {
     this.memory = execution.memory();
     this.cancellation = execution.cancellation();
     this.enabled = maxSpill > 0;
-    this.blocks = new SpillBlocks(maxSpill);
+    this.blocks = new SpillBlocks(maxSpill, TemporaryFile.folder());
     this.floor = Math.min(MAX_FLOOR, memory.capacity() / 32);
   }
 

@@ -75,9 +75,12 @@ public final class TemporaryFile implements AutoCloseable {
         .error(cause, "%s: %s", cannotUse(), cause);
   }
 
+  static File folder() {
+    return new File(System.getProperty("java.io.tmpdir"));
+  }
+
   /** Fails unless a store that shares the disk would still have the reserve that it writes with. */
-  static void checkRoom() {
-    File folder = new File(System.getProperty("java.io.tmpdir"));
+  static void checkRoom(File folder) {
     long reserve = Math.min(folder.getTotalSpace() / 20, 5L << 28);
     if (folder.getUsableSpace() < reserve) {
       throw SqlState.DISK_FULL.error(
@@ -88,7 +91,7 @@ public final class TemporaryFile implements AutoCloseable {
 
   private static String cannotUse() {
     return "Cannot use a temporary file in "
-        + System.getProperty("java.io.tmpdir")
+        + folder()
         + " (-Djava.io.tmpdir names another folder)";
   }
 }

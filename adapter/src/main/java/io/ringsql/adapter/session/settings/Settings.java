@@ -188,7 +188,6 @@ public record Settings(
     check(Property.MAX_SCAN_ROWS, maxScanRows <= loosest.maxScanRows);
     check(Property.MAX_READ_ROWS, maxReadRows <= loosest.maxReadRows);
     check(Property.MAX_QUERY_MEMORY, maxQueryMemory <= loosest.maxQueryMemory);
-
     check(Property.TIMEOUT, timeout.compareTo(loosest.timeout) <= 0);
     check(Property.READ_ONLY, readOnly || !loosest.readOnly);
   }

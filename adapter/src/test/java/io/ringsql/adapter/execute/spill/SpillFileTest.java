@@ -31,7 +31,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SpillFileTest {
-  private final SpillBlocks disk = new SpillBlocks(1 << 20);
+  private final SpillBlocks disk = new SpillBlocks(1 << 20, TemporaryFile.folder());
   private final Cancellation cancellation = new Cancellation();
 
   @AfterEach

@@ -57,7 +57,6 @@ record ChangeStatements(Table table, List<ByteBuffer> key, boolean stamped) {
 
   /** Returns an INSERT of a key and of {@code cells}, with the values that {@code put} has. */
   Cql insert(Change.Put put, List<TableColumn> cells, String condition) {
-
     List<@Nullable ByteBuffer> values = new ArrayList<>(key);
     values.addAll(CqlValues.encode(table.clustering(), put.clustering()));
     boolean same = cells.equals(put.columns());
