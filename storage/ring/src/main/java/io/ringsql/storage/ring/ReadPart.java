@@ -71,10 +71,10 @@ record ReadPart(Source source, Replicas replicas, List<Address> coordinators) {
       int wanted) {
     Map<Integer, List<TokenRange>> groups = new LinkedHashMap<>();
     for (TokenRange range : ranges) {
-      for (Ownership.Segment segment : ownership.cut(range)) {
+      for (Ownership.OwnedRange owned : ownership.cut(range)) {
         groups
-            .computeIfAbsent(segment.replicas().group(), group -> new ArrayList<>())
-            .add(segment.range());
+            .computeIfAbsent(owned.replicas().group(), group -> new ArrayList<>())
+            .add(owned.range());
       }
     }
     List<ReadPart> parts = new ArrayList<>();

@@ -63,16 +63,16 @@ record RingSizes(RingView ring, Table table, Deadline deadline) {
   /** Returns nothing if all the replicas of some range have failed. */
   private Map<Address, List<TokenRange>> shares(Metadata metadata, Set<Address> failed) {
     Map<Address, List<TokenRange>> shares = new HashMap<>();
-    for (Ownership.Segment segment : metadata.ownership(table.keyspace()).cut(TokenRange.ALL)) {
+    for (Ownership.OwnedRange owned : metadata.ownership(table.keyspace()).cut(TokenRange.ALL)) {
       List<Address> left =
-          segment.replicas().nodes().stream().filter(node -> !failed.contains(node)).toList();
+          owned.replicas().nodes().stream().filter(node -> !failed.contains(node)).toList();
       if (left.isEmpty()) {
         return Map.of();
       }
       shares
           .computeIfAbsent(
               QuorumCall.upFirst(ring.transport(), left).get(0), node -> new ArrayList<>())
-          .add(segment.range());
+          .add(owned.range());
     }
     return shares;
   }

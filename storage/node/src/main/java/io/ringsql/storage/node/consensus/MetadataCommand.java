@@ -107,8 +107,8 @@ public sealed interface MetadataCommand {
     private static void checkNothingLost(Metadata metadata, List<Address> lost) {
       for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
         boolean lostQuorum =
-            metadata.ownership(keyspace.name()).segments().stream()
-                .map(segment -> segment.replicas().nodes())
+            metadata.ownership(keyspace.name()).ranges().stream()
+                .map(owned -> owned.replicas().nodes())
                 .anyMatch(
                     nodes ->
                         ResponseRequirement.count(

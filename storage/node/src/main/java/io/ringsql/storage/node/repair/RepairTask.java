@@ -31,20 +31,20 @@ record RepairTask(long tableId, List<TokenRange> ranges, List<Address> holders) 
         other -> !metadata.membership().isLost(other) && !without.contains(other);
     List<RepairTask> tasks = new ArrayList<>();
     for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
-      Map<Integer, List<Ownership.Segment>> groups = new LinkedHashMap<>();
-      for (Ownership.Segment segment : metadata.ownership(keyspace.name()).segments()) {
-        Replicas replicas = segment.replicas();
+      Map<Integer, List<Ownership.OwnedRange>> groups = new LinkedHashMap<>();
+      for (Ownership.OwnedRange owned : metadata.ownership(keyspace.name()).ranges()) {
+        Replicas replicas = owned.replicas();
         if (wanted.test(replicas)
             && replicas.nodes().stream().filter(live).findFirst().equals(Optional.of(node))) {
-          groups.computeIfAbsent(replicas.group(), group -> new ArrayList<>()).add(segment);
+          groups.computeIfAbsent(replicas.group(), group -> new ArrayList<>()).add(owned);
         }
       }
       for (Table table : keyspace.storedTables()) {
-        for (List<Ownership.Segment> group : groups.values()) {
+        for (List<Ownership.OwnedRange> group : groups.values()) {
           List<Address> holders = group.get(0).replicas().all().stream().filter(live).toList();
           tasks.add(
               new RepairTask(
-                  table.id(), group.stream().map(Ownership.Segment::range).toList(), holders));
+                  table.id(), group.stream().map(Ownership.OwnedRange::range).toList(), holders));
         }
       }
     }

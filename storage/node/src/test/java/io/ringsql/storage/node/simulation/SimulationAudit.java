@@ -165,9 +165,9 @@ final class SimulationAudit {
   private void checkHoldsOnlyItsOwn(SimulatedMachine machine) {
     Metadata agreed = cluster.agreed();
     List<TokenRange> foreign =
-        agreed.ownership(table.keyspace()).segments().stream()
+        agreed.ownership(table.keyspace()).ranges().stream()
             .filter(segment -> !segment.replicas().nodes().contains(machine.address()))
-            .map(Ownership.Segment::range)
+            .map(Ownership.OwnedRange::range)
             .toList();
     if (!foreign.isEmpty() && machine.hasCleanedFor(agreed.membership())) {
       Scan outside =

@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 /** Which nodes hold each token of a keyspace, now and after any move. Immutable. */
 public final class Ownership {
   /** Some tokens that all have one group of replicas. */
-  public record Segment(TokenRange range, Replicas replicas) {}
+  public record OwnedRange(TokenRange range, Replicas replicas) {}
 
-  /** The last token of each segment. The highest token is always among them, so none wraps. */
+  /** The last token of each range. The highest token is always among them, so none wraps. */
   private final long[] ends;
 
-  private final List<Segment> segments = new ArrayList<>();
+  private final List<OwnedRange> ranges = new ArrayList<>();
 
   public Ownership(TokenRing now, int factor, TokenRing next, int nextFactor) {
     ends =
@@ -38,34 +38,34 @@ public final class Ownership {
       int group =
           groups.computeIfAbsent(
               List.of(Set.copyOf(holders), Set.copyOf(nextHolders)), sets -> groups.size());
-      segments.add(
-          new Segment(new TokenRange(after, end), new Replicas(holders, nextHolders, group)));
+      ranges.add(
+          new OwnedRange(new TokenRange(after, end), new Replicas(holders, nextHolders, group)));
       after = end;
     }
   }
 
   public Replicas replicas(long token) {
-    return segments.get(indexOf(token)).replicas();
+    return ranges.get(indexOf(token)).replicas();
   }
 
   /** Returns all tokens in order, cut at every virtual node. */
-  public List<Segment> segments() {
-    return Collections.unmodifiableList(segments);
+  public List<OwnedRange> ranges() {
+    return Collections.unmodifiableList(ranges);
   }
 
   /** Cuts a range wherever its group of replicas changes. */
-  public List<Segment> cut(TokenRange range) {
-    List<Segment> parts = new ArrayList<>();
+  public List<OwnedRange> cut(TokenRange range) {
+    List<OwnedRange> parts = new ArrayList<>();
     long after = range.after();
     int index = indexOf(after + 1);
     for (; ends[index] < range.last(); index++) {
-      Replicas replicas = segments.get(index).replicas();
-      if (replicas.group() != segments.get(index + 1).replicas().group()) {
-        parts.add(new Segment(new TokenRange(after, ends[index]), replicas));
+      Replicas replicas = ranges.get(index).replicas();
+      if (replicas.group() != ranges.get(index + 1).replicas().group()) {
+        parts.add(new OwnedRange(new TokenRange(after, ends[index]), replicas));
         after = ends[index];
       }
     }
-    parts.add(new Segment(new TokenRange(after, range.last()), segments.get(index).replicas()));
+    parts.add(new OwnedRange(new TokenRange(after, range.last()), ranges.get(index).replicas()));
     return parts;
   }
 
@@ -73,7 +73,7 @@ public final class Ownership {
   public List<TokenRange> heldBy(Address node) {
     return cut(TokenRange.ALL).stream()
         .filter(part -> part.replicas().nodes().contains(node))
-        .map(Segment::range)
+        .map(OwnedRange::range)
         .toList();
   }
 

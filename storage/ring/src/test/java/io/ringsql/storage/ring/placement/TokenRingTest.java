@@ -62,9 +62,9 @@ class TokenRingTest {
   void equalNodesHoldAboutAsManyCopies(int size) {
     List<Member> members = ring("256 ".repeat(size));
     Map<Address, Double> copies = new HashMap<>();
-    for (Ownership.Segment segment : settled(new TokenRing(members), 3).cut(TokenRange.ALL)) {
-      double width = ((double) segment.range().last() - (double) segment.range().after()) / 0x1p64;
-      segment.replicas().nodes().forEach(node -> copies.merge(node, width, Double::sum));
+    for (Ownership.OwnedRange owned : settled(new TokenRing(members), 3).cut(TokenRange.ALL)) {
+      double width = ((double) owned.range().last() - (double) owned.range().after()) / 0x1p64;
+      owned.replicas().nodes().forEach(node -> copies.merge(node, width, Double::sum));
     }
 
     assertThat(copies.values())
@@ -73,20 +73,20 @@ class TokenRingTest {
   }
 
   @Test
-  void segmentsCoverARangeAndAgreeWithItsTokens() {
+  void partsCoverARangeAndAgreeWithItsTokens() {
     TokenRing ring = new TokenRing(ring("16 16 16 16 4"));
     Random random = new Random(1);
     for (int i = 0; i < 200; i++) {
       long[] ends = random.longs(2).sorted().toArray();
       TokenRange range = i == 0 ? TokenRange.ALL : new TokenRange(ends[0], ends[1]);
       long reached = range.after();
-      for (Ownership.Segment segment : settled(ring, 2).cut(range)) {
-        assertThat(segment.range().after()).isEqualTo(reached);
-        reached = segment.range().last();
-        for (TokenRange piece : segment.range().split(8)) {
+      for (Ownership.OwnedRange owned : settled(ring, 2).cut(range)) {
+        assertThat(owned.range().after()).isEqualTo(reached);
+        reached = owned.range().last();
+        for (TokenRange piece : owned.range().split(8)) {
           for (long token : List.of(piece.after() + 1, piece.last())) {
             assertThat(ring.replicas(token, 2))
-                .containsExactlyInAnyOrderElementsOf(segment.replicas().nodes());
+                .containsExactlyInAnyOrderElementsOf(owned.replicas().nodes());
           }
         }
       }
