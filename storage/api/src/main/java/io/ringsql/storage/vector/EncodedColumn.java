@@ -113,12 +113,13 @@ public abstract class EncodedColumn {
       @Nullable Object[] values = new Object[positions == null ? size : positions.length];
       for (int i = 0; i < values.length; i++) {
         int position = positions == null ? i : positions[i];
+        long from = position == 0 ? 0 : ends.get(position - 1);
+        long to = ends.get(position);
+        // Nulls are checked too, or an end could go back, and many values share the same bytes.
+        if (from < 0 || to < from || to > length) {
+          throw SqlState.CORRUPT_DATA.error("A value lies outside its column");
+        }
         if (nulls == null || nulls.get(position) == 0) {
-          long from = position == 0 ? 0 : ends.get(position - 1);
-          long to = ends.get(position);
-          if (from < 0 || to < from || to > length) {
-            throw SqlState.CORRUPT_DATA.error("A value lies outside its column");
-          }
           values[i] = codec.decode(bytes, start + (int) from, (int) (to - from));
         }
       }
@@ -139,8 +140,8 @@ public abstract class EncodedColumn {
 
     Coded(byte[] bytes, Decoder in, int size, ValueCodec codec) {
       entryCount = in.readVarInt();
-      if (entryCount > size + in.remaining()) {
-        throw in.corrupt("a dictionary is cut short");
+      if (entryCount > size) {
+        throw in.corrupt("a dictionary has more entries than its column has values");
       }
       entries = new Values(bytes, in, entryCount, codec);
       ids = new PackedLongs(bytes, in, size);

@@ -1,9 +1,12 @@
 package io.ringsql.storage.vector;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringsql.storage.codec.Decoder;
 import io.ringsql.storage.codec.Encoder;
+import io.ringsql.storage.error.RingSqlException;
+import io.ringsql.storage.error.SqlState;
 import io.ringsql.storage.type.ScalarType;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -131,6 +134,26 @@ class VectorTest {
 
     assertThat(valuesOf(EncodedColumn.read(bytes, new Decoder(bytes), 9000, codec).decode(null)))
         .isEqualTo(values);
+  }
+
+  @Test
+  void aColumnCannotHaveOneValueCopiedForManyRows() {
+    Encoder endsGoBack = new Encoder().writeByte(ColumnEncoder.OBJECTS);
+    ColumnEncoder.writeNulls(endsGoBack, new boolean[] {false, true, false});
+    PackedLongs.write(endsGoBack, new long[] {100, 0, 100}, null);
+    endsGoBack.writeBytes(new byte[100]);
+
+    Encoder unusedEntries = new Encoder().writeByte(ColumnEncoder.DICTIONARY).writeVarLong(4);
+    ColumnEncoder.writeNulls(unusedEntries, null);
+    PackedLongs.write(unusedEntries, new long[] {100, 100, 100, 100}, null);
+    PackedLongs.write(unusedEntries.writeBytes(new byte[100]), new long[3], null);
+
+    ValueCodec codec = ValueCodec.of(ScalarType.BLOB);
+    for (byte[] bytes : List.of(endsGoBack.toArray(), unusedEntries.toArray())) {
+      assertThatThrownBy(() -> EncodedColumn.read(bytes, new Decoder(bytes), 3, codec).decode(null))
+          .isInstanceOfSatisfying(
+              RingSqlException.class, e -> assertThat(e.state()).isEqualTo(SqlState.CORRUPT_DATA));
+    }
   }
 
   @Test
