@@ -34,10 +34,17 @@ record FolderSegmentStorage(
     return database.health().fault().isEmpty() && space.hasRoomFor(bytes);
   }
 
+  /** A compaction that met a bad block would stop all writes. */
+  @Override
+  public boolean canCompact() {
+    Health health = database.health();
+    return health.get(Health.Problem.BAD_BLOCK) == null
+        && health.get(Health.Problem.FAILED_WRITE) == null
+        && space.free() > database.unflushedBytes();
+  }
+
   @Override
   public void compact() {
-    if (space.free() > database.unflushedBytes()) {
-      database.run(StoredSegments::compact);
-    }
+    database.run(StoredSegments::compact);
   }
 }

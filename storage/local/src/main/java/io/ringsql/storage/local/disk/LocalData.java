@@ -199,6 +199,7 @@ public class LocalData implements AutoCloseable {
 
   /** Starts to free the space of what was purged. Call it after a run of purges. */
   public CompletableFuture<Void> reclaim() {
+    segments.dropLongChanged();
     return committer.execute(purger::flush);
   }
 
@@ -320,6 +321,7 @@ public class LocalData implements AutoCloseable {
       committer.close();
       storedSegments.save(database);
       deadRuns.save(database);
+      segments.freeSpaceBeforeClosing();
       database.close();
       segments.close();
     }

@@ -44,6 +44,8 @@ final class StoredSegments {
       }
       values.status();
     }
+    directory.restoreGarbage(
+        handles.rocks().getLongProperty(family, "rocksdb.live-sst-files-size"));
   }
 
   SegmentDirectory directory() {

@@ -42,6 +42,9 @@ final class SegmentBuilder {
   /** The segments being built or stored. Guarded by this, which is notified as each ends. */
   private int builds;
 
+  /** Whether a wait ran out since a build last ended, as on a stuck disk. Then nobody waits. */
+  private boolean stalled;
+
   /** Where threads wait to build. A claim stops short of these, or it could starve them. */
   private final List<byte[]> awaited = new ArrayList<>();
 
@@ -93,7 +96,10 @@ final class SegmentBuilder {
         Segment claim = directory.claim(table, free, policy.segmentRows() / 4);
         builds += claim == null ? 0 : 1;
         return claim;
-      } else if ((there != null && !there.isClaim()) || left <= 0) {
+      } else if (there != null && !there.isClaim()) {
+        return null;
+      } else if (stalled || left <= 0) {
+        stalled = true;
         return null;
       }
       awaited.add(span.start());
@@ -111,11 +117,13 @@ final class SegmentBuilder {
   /** A build that gave a segment goes on until that is stored. */
   private synchronized void endClaim(boolean built) {
     builds -= built ? 0 : 1;
+    stalled = false;
     notifyAll();
   }
 
   private synchronized void endStoring() {
     builds--;
+    stalled = false;
     notifyAll();
   }
 

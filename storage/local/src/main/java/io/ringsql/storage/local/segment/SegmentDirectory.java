@@ -54,6 +54,7 @@ public final class SegmentDirectory {
   private long settledCommit;
   private long storedBytes;
   private long garbageBytes;
+  private long lastCommitAtPurge;
   private volatile LongConsumer onLoad = table -> {};
 
   private record Commit(long number, Collection<byte[]> rows, Collection<Span> spans) {}
@@ -74,6 +75,11 @@ public final class SegmentDirectory {
     if (memory.hasTooManyHeaders() || memory.hasTooManyChanges()) {
       drop(segment);
     }
+  }
+
+  /** Takes what the files hold beyond the restored segments for the remains of dropped ones. */
+  public synchronized void restoreGarbage(long fileBytes) {
+    garbageBytes = Math.max(garbageBytes, fileBytes - storedBytes);
   }
 
   /**
@@ -235,6 +241,19 @@ public final class SegmentDirectory {
     segments.values().forEach(this::drop);
   }
 
+  /** Drops the segments that had changed by the last call or opening, and returns their spans. */
+  synchronized List<Span> dropLongChanged() {
+    List<Span> spans = new ArrayList<>();
+    for (Segment segment : segments.values()) {
+      if (!segment.changes.isEmpty() && segment.changes.get(0).commit() <= lastCommitAtPurge) {
+        drop(segment);
+        spans.add(segment.span);
+      }
+    }
+    lastCommitAtPurge = lastCommit;
+    return spans;
+  }
+
   /** Returns the write that stores a new segment. No commit may be under way until it is made. */
   synchronized SegmentWrite storing(Segment segment) {
     List<SegmentWrite.Value> values = new ArrayList<>();
@@ -271,11 +290,15 @@ public final class SegmentDirectory {
     return !removed.isEmpty();
   }
 
-  /** Says whether dropped segments take more than some bytes, and if so counts them from zero. */
-  synchronized boolean takeGarbageOver(long bytes) {
-    boolean over = garbageBytes > bytes;
-    garbageBytes = over ? 0 : garbageBytes;
-    return over;
+  synchronized boolean hasGarbage() {
+    return garbageBytes > 0;
+  }
+
+  /** Says whether removed segments take at least some bytes, and if so counts them from zero. */
+  synchronized boolean takeGarbage(long bytes) {
+    boolean enough = removed.isEmpty() && garbageBytes >= bytes;
+    garbageBytes = enough ? 0 : garbageBytes;
+    return enough;
   }
 
   private SegmentWrite.Value headerOf(Segment segment) {

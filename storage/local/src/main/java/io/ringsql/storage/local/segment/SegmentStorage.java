@@ -29,6 +29,9 @@ public interface SegmentStorage {
   /** Says whether the store is well, and its disk has so much room besides its reserve. */
   boolean hasRoomFor(long bytes);
 
+  /** Says whether a compaction has the room that it needs, and is not known to fail. */
+  boolean canCompact();
+
   /** Frees the space of removed segments. */
   void compact();
 }

@@ -38,6 +38,12 @@ final class SegmentThread implements AutoCloseable {
   private volatile Schema schema = Schema.initial();
   private volatile boolean used;
 
+  /** Whether a compaction is due even with no garbage counted, since the count may miss some. */
+  private volatile boolean erases;
+
+  /** Is held during a compaction, so that closing can wait for its end. */
+  private final Object compactionLock = new Object();
+
   /** As of the last tick. Only the thread uses it. */
   private long lastCommit;
 
@@ -57,7 +63,10 @@ final class SegmentThread implements AutoCloseable {
   }
 
   synchronized void follow(Schema next) {
-    schema = next.version() > schema.version() ? next : schema;
+    if (next.version() > schema.version()) {
+      schema = next;
+      wanted.removeIf(span -> tableOf(span) == null);
+    }
   }
 
   void noteUse() {
@@ -80,6 +89,23 @@ final class SegmentThread implements AutoCloseable {
     if (policy.get().background()) {
       wanted.add(span);
       start();
+    }
+  }
+
+  /** Has the files rewritten without the segments that have been dropped, however small. */
+  synchronized void eraseGarbage() {
+    // The thread runs if the store has or had any.
+    erases = started;
+  }
+
+  void compactIfDue() {
+    synchronized (compactionLock) {
+      boolean isShort = !storage.hasRoomFor(MIN_SPARE_DISK_BYTES);
+      long worthwhile = isShort ? 1 : Math.max(MIN_GARBAGE_BYTES, directory.storedBytes() / 2);
+      if (storage.canCompact() && directory.takeGarbage(erases ? 0 : worthwhile)) {
+        erases = false;
+        storage.compact();
+      }
     }
   }
 
@@ -134,23 +160,23 @@ final class SegmentThread implements AutoCloseable {
   }
 
   private void tendDisk() {
-    boolean isShort = !storage.hasRoomFor(MIN_SPARE_DISK_BYTES);
-    if (isShort) {
+    if (!storage.hasRoomFor(MIN_SPARE_DISK_BYTES)) {
       directory.dropAll();
     }
     if (directory.hasSegmentsToRemove()) {
       storage.write(directory::removing).join();
     }
-    long tolerated = isShort ? 0 : Math.max(MIN_GARBAGE_BYTES, directory.storedBytes() / 2);
-    if (directory.takeGarbageOver(tolerated)) {
-      storage.compact();
-    }
+    compactIfDue();
+  }
+
+  private @Nullable Table tableOf(Span span) {
+    long tableId = Keys.tableId(span.start());
+    return schema.storedTables().filter(each -> each.id() == tableId).findAny().orElse(null);
   }
 
   /** Builds until the store is used again, and returns what is left to do. */
   private Span fill(Span span) {
-    long tableId = Keys.tableId(span.start());
-    Table table = schema.storedTables().filter(each -> each.id() == tableId).findAny().orElse(null);
+    Table table = tableOf(span);
     Span rest = span;
     while (!rest.isEmpty() && !wasUsed() && closed.getCount() > 0) {
       Segment there = directory.at(rest.start());

@@ -14,7 +14,9 @@ import io.ringsql.storage.type.Bytes;
 import io.ringsql.storage.vector.EncodedColumn;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ public final class Segments implements AutoCloseable {
 
   /** A segment from this far in the future was built while the clock was wrong. */
   private static final long MAX_CLOCK_LEAD_MILLIS = TimeUnit.HOURS.toMillis(1);
+
+  /** Compacting may rewrite every segment. With more than this, it waits for the next opening. */
+  private static final long MAX_REWRITTEN_ON_CLOSING = 256 << 20;
 
   private static final Logger LOG = LoggerFactory.getLogger(Segments.class);
 
@@ -64,7 +69,7 @@ public final class Segments implements AutoCloseable {
 
   /** Learns a schema's tables, unless a newer one is known, and drops the segments of others. */
   public void follow(Schema schema) {
-    if (!directory.isEmpty()) {
+    if (!directory.isEmpty() || directory.hasGarbage()) {
       thread.start();
     }
     directory.follow(schema);
@@ -95,6 +100,15 @@ public final class Segments implements AutoCloseable {
   }
 
   /**
+   * Ends a purge. A segment still holds the values that were deleted or overwritten since it was
+   * built, so one that had changed before the previous purge is dropped, and erased from the files.
+   */
+  public void dropLongChanged() {
+    directory.dropLongChanged().forEach(thread::buildWhenIdle);
+    thread.eraseGarbage();
+  }
+
+  /**
    * Returns tokens that cut a table's segments into some parts of about equal rows, or none if
    * segments do not cover a range.
    */
@@ -118,6 +132,17 @@ public final class Segments implements AutoCloseable {
             .mapToObj(part -> Keys.tokenOf(keys.get((int) ((long) part * keys.size() / parts))))
             .distinct()
             .toList();
+  }
+
+  /** Frees the space that a program which ends soon after a DROP would otherwise leave taken. */
+  public void freeSpaceBeforeClosing() {
+    if (policy.background() && directory.storedBytes() <= MAX_REWRITTEN_ON_CLOSING) {
+      try {
+        thread.compactIfDue();
+      } catch (RingSqlException e) {
+        LOG.debug("The space of dropped segments is freed after the next opening", e);
+      }
+    }
   }
 
   /** Ends the background work, and gives back the memory. Call it once the database is closed. */
@@ -167,12 +192,18 @@ public final class Segments implements AutoCloseable {
     thread.buildWhenIdle(span);
   }
 
-  /** Returns a segment's rows as they read at an instant, or null if it cannot tell. */
+  /** Returns a segment's rows as of an instant, for one thread, or null if it cannot tell. */
   @Nullable SegmentView view(Segment segment, Table table, Instant now) {
     if (segment.layout != Segment.layoutOf(table)) {
       return null;
     }
-    ColumnarRows base = new ColumnarRows(table, segment.header(), column -> load(segment, column));
+    // The cache may have no room, and an overlay needs the key columns once for each change.
+    Map<Integer, EncodedColumn> loaded = new HashMap<>();
+    ColumnarRows base =
+        new ColumnarRows(
+            table,
+            segment.header(),
+            column -> loaded.computeIfAbsent(column.id(), id -> load(segment, column)));
     SegmentView view = new SegmentView(base, segment.overlay);
     if (isBehind(view, segment, now)) {
       synchronized (segment.refreshLock) {

@@ -19,7 +19,9 @@ import io.ringsql.storage.write.Change;
 import io.ringsql.storage.write.ElementEdit;
 import io.ringsql.storage.write.Mutation;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -44,7 +46,13 @@ final class RandomRequests {
           ScalarType.DATE,
           ScalarType.BOOLEAN,
           ScalarType.UUID,
-          ScalarType.BLOB);
+          ScalarType.BLOB,
+          ScalarType.INET,
+          ScalarType.TIMEUUID,
+          ScalarType.VARINT,
+          ScalarType.TINYINT,
+          ScalarType.TIME,
+          ScalarType.TIMESTAMP);
 
   private static final double[] DOUBLES = {
     0.0, -0.0, 1.5, -1.5, 2.25, Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY
@@ -147,6 +155,9 @@ final class RandomRequests {
     return switch ((ScalarType) column.type()) {
       case BIGINT -> number % 2 == 0 ? Long.MAX_VALUE - number : Long.MIN_VALUE + number;
       case INT -> number * 100_000;
+      case VARINT -> BigDecimal.valueOf(-7).pow(20 + number);
+      case TIMESTAMP ->
+          Instant.ofEpochMilli(number % 2 == 0 ? Long.MAX_VALUE - number : Long.MIN_VALUE + number);
       case DECIMAL -> BigDecimal.valueOf(number * 5L, random.nextInt(5) - 1);
       case TEXT -> "\uD83D\uDE00".repeat(number * 5) + "\uFFFD";
       case BLOB -> Bytes.copyOf(new byte[number * 700]);
@@ -164,6 +175,12 @@ final class RandomRequests {
       case FLOAT -> (float) DOUBLES[number];
       case DATE -> LocalDate.ofEpochDay(number * 400L - 1000);
       case BOOLEAN -> number % 2 == 0;
+      case INET -> number % 3 == 0 ? "::" + (number + 1) : number * 35 + ".0.0.1";
+      case TIMEUUID -> new UUID((number * 0x3141592653589793L & ~0xF000L) | 0x1000, Long.MIN_VALUE);
+      case VARINT -> BigDecimal.valueOf(number * 200L - 600);
+      case TINYINT -> (byte) (number * 36);
+      case TIME -> LocalTime.of(3 * number, 0);
+      case TIMESTAMP -> Instant.ofEpochMilli(number - 3L);
       case UUID -> new UUID(number * 0x3141592653589793L, number);
       default -> Bytes.copyOf(new byte[number]);
     };
