@@ -82,7 +82,7 @@ public final class Replanner {
       cluster.invalidateMetadataQuery();
       Optimizer optimizer = optimizers.apply(new Estimator(statistics, operands(lowering())));
       RelNode optimized = optimizer.optimize(rows);
-      return Streaming.streamsFromJoin(optimized) && Failures.mayFailOnTheWay(optimized)
+      return Streaming.joinsAfterFirstRow(optimized) && Failures.mayFailOnTheWay(optimized)
           ? null
           : lower(optimized, optimizer, true, null);
     }

@@ -96,6 +96,56 @@ class SizedPlansTest extends SessionFixture {
   }
 
   @Test
+  void raisesNoSuchErrorInALaterPartOfAUnion() {
+    run("INSERT INTO sized_fact VALUES (5000, 0, -1)");
+    String query =
+        "SELECT 7 UNION ALL SELECT COUNT(*) FROM sized_dim d WHERE d.v >= 0"
+            + " AND (SELECT SUM(10 / (f.v + 1)) FROM sized_fact f WHERE f.k = d.k) > 10";
+
+    assertThat(rows(query)).isEqualTo("7 / 200");
+  }
+
+  @Test
+  void runsThePlanByKeysIfTheOtherDoesNotFitInMemory() {
+    run("ALTER TABLE sized_fact ADD note TEXT");
+    run("UPDATE /*+ FULL_SCAN */ sized_fact SET note = REPEAT('x', 10000) || CAST(n AS TEXT)");
+    assume(10_000_000, 1_000);
+    session = connect("fullScan=allow&maxQueryMemory=8MB&maxSpill=0");
+    String query =
+        "SELECT COUNT(*) FROM sized_dim d LEFT JOIN sized_fact f ON f.k = d.k"
+            + " WHERE d.v + 0 < 5 AND COALESCE(f.note, '') <> CAST(d.w AS TEXT)";
+
+    assertThat(plan(query)).contains("holds right");
+    assertThat(rows(query)).isEqualTo("10");
+  }
+
+  @Test
+  void startsNoScanBeyondItsLimit() {
+    assume(10, 1_000_000);
+    session = connect("fullScan=allow&maxScanRows=1500");
+
+    assertThat(plan("SELECT COUNT(*) FROM sized_dim WHERE v IN (SELECT v FROM sized_fact)"))
+        .doesNotContain("estimated");
+  }
+
+  @Test
+  void joinsTheCountsAndSumsOfASelectList() {
+    String query =
+        "SELECT (SELECT COUNT(*) FROM sized_fact WHERE v = d.k), (SELECT SUM(n) FROM sized_fact WHERE v = d.k) FROM sized_dim d";
+
+    assertThat(plan(query)).contains("Join LEFT").doesNotContain("Subquery");
+    assertThat(rows(query).split(" / ")).hasSize(1000).contains("200|199000", "0|NULL");
+  }
+
+  @Test
+  void mergesTheListsOfOneColumn() {
+    String query = "SELECT COUNT(*) FROM sized_dim WHERE v IN (1, 2) OR v IN (2, 3) OR v = 5";
+
+    assertThat(plan(query)).contains("store filter: v IN (1, 2, 3, 5)");
+    assertThat(rows(query)).isEqualTo("4");
+  }
+
+  @Test
   void givesEachTableItsPartOfAnOr() {
     String query =
         "SELECT COUNT(*) FROM sized_dim d, sized_fact f"

@@ -79,7 +79,7 @@ public final class QueryRun {
   }
 
   public Execution execution() {
-    return execution;
+    return fellBack ? requireNonNull(fallback).execution() : execution;
   }
 
   QueryPlan plan() {
@@ -140,15 +140,22 @@ public final class QueryRun {
     try {
       return openOwnPlan();
     } catch (RingSqlException e) {
-      // The plan by keys may never meet the value that failed. Classes 21 and 22 are about values.
-      if (fallback == null
-          || !(e.state().code().startsWith("21") || e.state().code().startsWith("22"))) {
+      if (fallback == null || !dependsOnPlan(e.state())) {
         throw e;
       }
       reads.trace().keepFirstReads(earlierReads);
       fellBack = true;
       return fallback.open();
     }
+  }
+
+  /** Another plan may never meet the value that failed, and may read and hold fewer rows. */
+  private static boolean dependsOnPlan(SqlState state) {
+    return switch (state) {
+      case OUT_OF_MEMORY, SPILL_LIMIT_EXCEEDED, LIMIT_EXCEEDED, SCAN_BUDGET_EXCEEDED -> true;
+      // Classes 21 and 22 are about values.
+      default -> state.code().startsWith("21") || state.code().startsWith("22");
+    };
   }
 
   private Cursor openOwnPlan() {

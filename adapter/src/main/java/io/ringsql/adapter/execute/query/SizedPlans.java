@@ -158,8 +158,8 @@ public final class SizedPlans {
     double total = 0;
     for (QueryRun.PlannedRead read : reads) {
       double rows = requireNonNull(counts.get(read.table())).rows() * BUDGET_MARGIN;
-      boolean isReadWhole = isScan(read) && !read.access().awaitsKeys();
-      if (rows > settings.maxScanRows() && !isReadWhole) {
+      // Even a scan of the plan by keys may end early, or never start.
+      if (rows > settings.maxScanRows()) {
         return false;
       }
       total += rows;

@@ -21,7 +21,7 @@ final class Filters {
     return join(operands, false);
   }
 
-  /** Equalities under OR become IN, and inequalities under AND become NOT IN, to search by. */
+  /** Equalities and INs under OR become one IN, and inequalities under AND one NOT IN. */
   private static Filter join(List<Filter> operands, boolean conjunction) {
     if (operands.size() == 1) {
       return operands.get(0);
@@ -36,6 +36,8 @@ final class Filters {
         return decisive;
       } else if (operand instanceof Filter.Comparison each && each.relation() == listable) {
         lists.computeIfAbsent(each.column(), column -> new ArrayList<>()).add(each.constant());
+      } else if (!conjunction && operand instanceof Filter.In in && !in.negated()) {
+        lists.computeIfAbsent(in.column(), column -> new ArrayList<>()).addAll(in.constants());
       } else if (!operand.equals(neutral)) {
         kept.add(operand);
       }

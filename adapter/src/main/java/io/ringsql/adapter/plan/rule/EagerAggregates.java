@@ -115,7 +115,7 @@ record EagerAggregates(Estimator estimator) {
         key -> selected.add(RexInputRef.of(moved.applyAsInt(key), joined.getRowType())));
     for (AggregateCall call : aggregate.getAggCallList()) {
       int partial = start + keys.cardinality() + combined.size();
-      combined.add(PartialAggregates.combining(call, List.of(selected.size())));
+      combined.add(PartialAggregates.combining(call, aggregate, List.of(selected.size())));
       selected.add(RexInputRef.of(partial, joined.getRowType()));
     }
     List<String> names =

@@ -78,7 +78,11 @@ public final class Failures {
                             .allMatch(call -> isSafe(call, aggregate))));
   }
 
-  private static boolean isSafe(AggregateCall call, Aggregate aggregate) {
+  static boolean isSafe(AggregateCall call, Aggregate aggregate) {
+    if (call.getAggregation() instanceof PartialAggregates.Combination combination) {
+      return combination.isSafe;
+    }
+
     SqlKind kind = call.getAggregation().getKind();
     if (!SUMS.contains(kind)) {
       return SAFE_AGGREGATES.contains(kind);

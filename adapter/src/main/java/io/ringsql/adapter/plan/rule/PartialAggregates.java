@@ -66,6 +66,7 @@ final class PartialAggregates {
               ? call.withArgList(call.getArgList().stream().map(input::placeOf).toList())
               : combining(
                   call,
+                  aggregate,
                   parts.stream()
                       .map(part -> input.placeOfPartial(distinct.indexOf(part)))
                       .toList());
@@ -110,14 +111,15 @@ final class PartialAggregates {
     };
   }
 
-  static AggregateCall combining(AggregateCall call, List<Integer> parts) {
+  static AggregateCall combining(AggregateCall call, Aggregate original, List<Integer> parts) {
     SqlAggFunction function = call.getAggregation();
     boolean counts = function.getKind() == SqlKind.COUNT;
     return AggregateCall.create(
         new Combination(
             counts ? "SUM" : function.getName(),
             counts ? SqlKind.SUM0 : function.getKind(),
-            call.getType()),
+            call.getType(),
+            Failures.isSafe(call, original)),
         false,
         false,
         false,
@@ -134,8 +136,11 @@ final class PartialAggregates {
    * An aggregate of partial aggregates, with the type that it had over rows. AVG takes a sum and a
    * count.
    */
-  private static final class Combination extends SqlAggFunction {
-    Combination(String name, SqlKind kind, RelDataType type) {
+  static final class Combination extends SqlAggFunction {
+    /** Whether it cannot fail, which the types of its wider operands no longer show. */
+    final boolean isSafe;
+
+    Combination(String name, SqlKind kind, RelDataType type, boolean isSafe) {
       super(
           name,
           null,
@@ -147,6 +152,7 @@ final class PartialAggregates {
           false,
           false,
           Optionality.FORBIDDEN);
+      this.isSafe = isSafe;
     }
   }
 }
