@@ -86,7 +86,7 @@ class NearMissesTest {
     for (String name : names.split(" ", -1)) {
       assertThat(parse("", Map.of(name, "x")).settings()).isEqualTo(Settings.DEFAULTS);
       assertThat(SERVER.admit(Map.of(name, "x"), null, Protocol.JDBC).settings())
-          .isEqualTo(Settings.DEFAULTS);
+          .isEqualTo(SERVER.admit(Map.of(), null, Protocol.JDBC).settings());
     }
   }
 
