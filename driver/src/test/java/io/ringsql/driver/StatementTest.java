@@ -195,7 +195,7 @@ class StatementTest extends EmbeddedTest {
         () ->
             !worker.isAlive()
                 || Arrays.stream(worker.getStackTrace())
-                    .anyMatch(frame -> frame.getMethodName().equals("advance")));
+                    .anyMatch(frame -> frame.getClassName().contains(".join.Probe")));
 
     connection.close();
 

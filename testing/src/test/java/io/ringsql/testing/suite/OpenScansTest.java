@@ -65,10 +65,11 @@ final class OpenScansTest {
           "CREATE KEYSPACE open_scans WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
       statement.execute("USE open_scans");
       statement.execute("CREATE TABLE t (p INT, c INT, v TEXT, PRIMARY KEY (p, c))");
+      // The values differ, since a page would hold equal ones only once.
       statement.execute(
           """
           INSERT INTO t WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3000)
-          SELECT MOD(n, 100), n, SPACE(3000) FROM r
+          SELECT MOD(n, 100), n, LPAD(CAST(n AS TEXT), 3000) FROM r
           """);
       System.out.println(openScansUntilRefused(connection));
       ResultSet count = statement.executeQuery("SELECT COUNT(*) FROM t WHERE LENGTH(v) = 3000");
