@@ -54,7 +54,7 @@ public sealed interface DataType
    * do. Such a partition key can be found only by a scan.
    */
   default boolean hashesApart() {
-    return this == ScalarType.DECIMAL || parts().stream().anyMatch(DataType::hashesApart);
+    return parts().stream().anyMatch(DataType::hashesApart);
   }
 
   /**

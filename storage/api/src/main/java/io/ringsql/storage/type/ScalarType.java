@@ -74,6 +74,11 @@ public enum ScalarType implements DataType {
   }
 
   @Override
+  public boolean hashesApart() {
+    return this == DECIMAL;
+  }
+
+  @Override
   public int compare(Object left, Object right) {
     return switch (this) {
       case TEXT, ASCII -> Orders.byCodePoint((String) left, (String) right);
