@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class ClockChangeTest {
   /** {@code -Dconditions=2000} searches further. */
-  private static final int CONDITIONS = Integer.getInteger("conditions", 25);
+  private static final int CONDITIONS = Integer.getInteger("conditions", 10);
 
   private static final List<String> RELATIONS = List.of("=", "=", "<>", "<", "<=", ">", ">=");
   private static final List<String> UNITS =

@@ -26,14 +26,22 @@ final class CassandraSqlTest extends SqlSuite {
     return Set.of(
         "alter.sql",
         "constraints-upsert.sql",
+        "constraints.sql",
+        "contains.sql",
         "definitions.sql",
+        "elements.sql",
         "fanout.sql",
         "identity.sql",
         "json-columns.sql",
         "keyless.sql",
+        "literals.sql",
+        "model.sql",
+        "rewrites.sql",
         "saved-queries.sql",
         "sequences.sql",
-        "summaries.sql");
+        "summaries.sql",
+        "transactions.sql",
+        "views.sql");
   }
 
   /** Cassandra's slow schema changes make a second pass too long for every build. */
