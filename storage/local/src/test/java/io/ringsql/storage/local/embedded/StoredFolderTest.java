@@ -85,15 +85,7 @@ final class StoredFolderTest {
   /** Leaves a segment that a row and a range have changed in since it was built. */
   static void fillWithSegments(Path folder) {
     try (Store store = open(folder, WRITTEN)) {
-      Table definition =
-          Table.builder("public", "scanned")
-              .column("k", ScalarType.TEXT)
-              .column("c", ScalarType.INT)
-              .column("a", ScalarType.TEXT)
-              .column("b", ScalarType.INT)
-              .partitionKey("k")
-              .clustering("c")
-              .build();
+      Table definition = eventsTable("scanned");
       store.changeSchema(new SchemaChange.CreateTable(definition, false), Sandbox.TIMEOUT);
       Table table = table(store, "scanned");
       write(
@@ -193,15 +185,7 @@ final class StoredFolderTest {
    */
   static void fill(Path folder) {
     try (Store store = open(folder, WRITTEN)) {
-      Table events =
-          Table.builder("public", "events")
-              .column("k", ScalarType.TEXT)
-              .column("c", ScalarType.INT)
-              .column("a", ScalarType.TEXT)
-              .column("b", ScalarType.INT)
-              .partitionKey("k")
-              .clustering("c")
-              .build();
+      Table events = eventsTable("events");
       Stream.of(
               new SchemaChange.CreateTable(EveryType.table("public"), false),
               new SchemaChange.CreateTable(events, false),
@@ -276,5 +260,16 @@ final class StoredFolderTest {
 
   private static Store open(Path folder, Instant now) {
     return EmbeddedStore.open(folder, Clock.fixed(now, ZoneOffset.UTC));
+  }
+
+  private static Table eventsTable(String name) {
+    return Table.builder("public", name)
+        .column("k", ScalarType.TEXT)
+        .column("c", ScalarType.INT)
+        .column("a", ScalarType.TEXT)
+        .column("b", ScalarType.INT)
+        .partitionKey("k")
+        .clustering("c")
+        .build();
   }
 }
